@@ -1,0 +1,73 @@
+package io.catamount.analyzers.internal;
+
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.internal.Keys;
+import io.catamount.common.message.MessageId;
+import io.catamount.consumer.analyzer.TreeView;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The id of the tree that scored highest, by time or by duration. It keeps the id's two parts, so that an offer
+ * allocates nothing. Ties go to the greater id, so that the winner does not depend on the order of offers.
+ */
+public final class TraceLink {
+    private long score = Long.MIN_VALUE;
+    private String prefix = "";
+    private long number = MessageId.NO_NUMBER;
+
+    public void offer(long treeScore, TreeView tree) {
+        if (treeScore >= score) {
+            offer(treeScore, tree.idPrefix(), tree.idNumber());
+        }
+    }
+
+    public void merge(TraceLink other) {
+        offer(other.score, other.prefix, other.number);
+    }
+
+    private void offer(long newScore, String newPrefix, long newNumber) {
+        boolean wins = newScore != score
+                ? newScore > score
+                : newNumber != number ? newNumber > number : newPrefix.compareTo(prefix) > 0;
+        if (wins && isId(newPrefix, newNumber)) {
+            score = newScore;
+            prefix = newPrefix;
+            number = newNumber;
+        }
+    }
+
+    /** Null if no tree with an id was offered. */
+    public @Nullable String id() {
+        return isId(prefix, number) ? new MessageId(prefix, number).toString() : null;
+    }
+
+    public void addTo(Consumer<String> ids) {
+        String id = id();
+        if (id != null) {
+            ids.accept(id);
+        }
+    }
+
+    public void writeTo(ByteSink sink) {
+        sink.writeString(prefix);
+        sink.writeVarint(number + 1);
+        if (isId(prefix, number)) {
+            sink.writeVarint(score);
+        }
+    }
+
+    public void readFrom(ByteSource source) {
+        prefix = source.readString();
+        number = source.readVarint() - 1;
+        if (isId(prefix, number)) {
+            score = source.readVarint();
+        }
+    }
+
+    /** An absurdly long id is not linked to, as a report could then be made to hold any amount of text. */
+    private static boolean isId(String prefix, long number) {
+        return (number != MessageId.NO_NUMBER || !prefix.isEmpty()) && prefix.length() <= Keys.MAX_CHARS;
+    }
+}

@@ -1,0 +1,186 @@
+package io.catamount.analyzers.transaction;
+
+import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.TraceLink;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.histogram.Histogram;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.report.Caveat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of one transaction: how many, how slow, and a trace of each sort. Durations are microseconds. */
+final class TransactionCell implements Cell<TransactionCell> {
+    private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
+            Map.entry("p50Ms", 500_000),
+            Map.entry("p90Ms", 900_000),
+            Map.entry("p95Ms", 950_000),
+            Map.entry("p99Ms", 990_000),
+            Map.entry("p999Ms", 999_000),
+            Map.entry("p9999Ms", 999_900));
+
+    private final Histogram histogram = new Histogram();
+    private final TraceLink recent = new TraceLink();
+    private final TraceLink slowest = new TraceLink();
+    private final TraceLink failed = new TraceLink();
+    private long count;
+    private long failures;
+    private long sum;
+    private double sumOfSquares;
+    private long min = Long.MAX_VALUE;
+    private long max;
+    private long coarseCalls;
+    private long possibleRepeats;
+
+    void record(TreeView tree, int span) {
+        long micros = tree.calls().durationMicros(span);
+        long time = tree.timeOf(span);
+        count++;
+        sum = Figures.add(sum, micros);
+        sumOfSquares += (double) micros * (double) micros;
+        min = Math.min(min, micros);
+        max = Math.max(max, micros);
+        histogram.record(micros);
+        recent.offer(time, tree);
+        slowest.offer(micros, tree);
+        if (tree.spans().failed(span)) {
+            failures++;
+            failed.offer(time, tree);
+        }
+        if (tree.calls().mayBeRepeated(span)) {
+            possibleRepeats++;
+        }
+    }
+
+    void record(Aggregate calls) {
+        histogram.merge(Histogram.readFrom(new ByteSource(calls.getHistogram().toByteArray())));
+        count = Figures.add(count, calls.getCount());
+        failures = Figures.add(failures, calls.getFailures());
+        sum = Figures.add(sum, calls.getSumMicros());
+        sumOfSquares += calls.getSumSquaredMicros();
+        min = Math.min(min, calls.getMinMicros());
+        max = Math.max(max, calls.getMaxMicros());
+        coarseCalls = Figures.add(coarseCalls, calls.getCoarse() ? calls.getCount() : 0);
+    }
+
+    @Override
+    public void merge(TransactionCell other) {
+        count = Figures.add(count, other.count);
+        failures = Figures.add(failures, other.failures);
+        sum = Figures.add(sum, other.sum);
+        sumOfSquares += other.sumOfSquares;
+        min = Math.min(min, other.min);
+        max = Math.max(max, other.max);
+        coarseCalls = Figures.add(coarseCalls, other.coarseCalls);
+        possibleRepeats += other.possibleRepeats;
+        histogram.merge(other.histogram);
+        recent.merge(other.recent);
+        slowest.merge(other.slowest);
+        failed.merge(other.failed);
+    }
+
+    @Override
+    public void writeTo(ByteSink sink) {
+        sink.writeVarint(count);
+        sink.writeVarint(failures);
+        sink.writeVarint(sum);
+        sink.writeDouble(sumOfSquares);
+        sink.writeVarint(min);
+        sink.writeVarint(max);
+        sink.writeVarint(coarseCalls);
+        sink.writeVarint(possibleRepeats);
+        histogram.writeTo(sink);
+        recent.writeTo(sink);
+        slowest.writeTo(sink);
+        failed.writeTo(sink);
+    }
+
+    static TransactionCell readFrom(ByteSource source) {
+        TransactionCell cell = new TransactionCell();
+        cell.count = source.readVarint();
+        cell.failures = source.readVarint();
+        cell.sum = source.readVarint();
+        cell.sumOfSquares = source.readDouble();
+        cell.min = source.readVarint();
+        cell.max = source.readVarint();
+        cell.coarseCalls = source.readVarint();
+        cell.possibleRepeats = source.readVarint();
+        cell.histogram.merge(Histogram.readFrom(source));
+        cell.recent.readFrom(source);
+        cell.slowest.readFrom(source);
+        cell.failed.readFrom(source);
+        return cell;
+    }
+
+    @Override
+    public long calls() {
+        return count;
+    }
+
+    @Override
+    public long failures() {
+        return failures;
+    }
+
+    @Override
+    public void describe(Map<String, @Nullable Object> row, double seconds) {
+        double mean = (double) sum / (double) count;
+        row.put("count", count);
+        row.put("failures", failures);
+        row.put("perSecond", Figures.perSecond(count, seconds));
+        row.put("sumMs", Figures.millis((double) sum));
+        row.put("minMs", millisIfAny((double) min));
+        row.put("maxMs", millisIfAny((double) max));
+        row.put("meanMs", millisIfAny(mean));
+        row.put("stdDevMs", millisIfAny(Math.sqrt(Math.max(0, sumOfSquares / (double) count - mean * mean))));
+        for (Map.Entry<String, Integer> percentile : PERCENTILES_PER_MILLION) {
+            long micros = Math.max(min, Math.min(max, histogram.percentile(percentile.getValue())));
+            row.put(percentile.getKey(), millisIfAny((double) micros));
+        }
+        row.put("recentTraceId", recent.id());
+        row.put("slowestTraceId", slowest.id());
+        row.put("failedTraceId", failed.id());
+        if (coarseCalls > 0) {
+            row.put("coarseCalls", coarseCalls);
+        }
+        if (possibleRepeats > 0) {
+            row.put("possibleRepeats", possibleRepeats);
+        }
+    }
+
+    private @Nullable Double millisIfAny(double micros) {
+        return count == 0 ? null : Figures.millis(micros);
+    }
+
+    @Override
+    public void linkedTraces(Consumer<String> ids) {
+        recent.addTo(ids);
+        slowest.addTo(ids);
+        failed.addTo(ids);
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        List<Caveat> caveats = new ArrayList<>();
+        if (coarseCalls > 0) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.COARSE_DURATIONS,
+                    coarseCalls
+                            + " calls came from a sampling CAT client, in buckets up to a third wide. Count, failures"
+                            + " and sum are exact; min, max, deviation and percentiles are not."));
+        }
+        if (possibleRepeats > 0) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.REPEATED_CALLS,
+                    "Up to " + possibleRepeats + " calls may be counted twice: a CAT client cut a long tree there, and"
+                            + " repeats whichever transactions were still open."));
+        }
+        return caveats;
+    }
+}

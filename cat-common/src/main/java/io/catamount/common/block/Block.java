@@ -1,0 +1,109 @@
+package io.catamount.common.block;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.UnsafeByteOperations;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.schema.BlockRecord;
+import io.catamount.common.schema.ClientDrop;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch of trees as dictionaries and columns: what the log stores and analyzers read. Immutable, and safe for any
+ * thread.
+ *
+ * <p>Columns are decoded on first use and then shared, so the log can index a block without touching its spans, and any
+ * number of analyzers decode it once. Whatever decodes throws {@link MalformedException} on bad bytes.
+ */
+public final class Block {
+    static final int VERSION = 1;
+
+    private final byte[] bytes;
+    private final BlockRecord record;
+    private final List<Refusal> refusals = new ArrayList<>();
+    private @Nullable Trees trees;
+    private @Nullable Spans spans;
+
+    private Block(byte[] bytes, BlockRecord record) {
+        this.bytes = bytes;
+        this.record = record;
+        record.getRefusalsList().forEach(refusal -> refusals.add(new Refusal(refusal)));
+    }
+
+    /** Reads a block. It keeps the array, which must not change afterwards. */
+    public static Block parse(byte[] bytes) {
+        BlockRecord record;
+        try {
+            CodedInputStream input = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
+            input.enableAliasing(true);
+            record = BlockRecord.parseFrom(input);
+        } catch (IOException e) {
+            throw new MalformedException("not a block: " + e.getMessage());
+        }
+        if (record.getVersion() != VERSION) {
+            throw new MalformedException(
+                    "the block has format " + record.getVersion() + ", and this release reads format " + VERSION);
+        }
+        // Each tree and span takes at least a byte of its column, which bounds what decoding can allocate.
+        if (record.getTreeCount() != record.getTreeFlags().size()
+                || record.getSpanCount() < 0
+                || record.getSpanCount() > record.getShape().size()) {
+            throw new MalformedException("the block's counts do not match its columns");
+        }
+        return new Block(bytes, record);
+    }
+
+    /** The serialized form. Do not change it. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int treeCount() {
+        return record.getTreeCount();
+    }
+
+    /** About how much heap the block takes once it is decoded. */
+    public long heapBytes() {
+        return 2L * bytes.length + 48L * record.getTreeCount() + 38L * record.getSpanCount() + 1_000;
+    }
+
+    /** Who made the block, or 0. */
+    public long producer() {
+        return record.getProducer();
+    }
+
+    public long sequence() {
+        return record.getSequence();
+    }
+
+    public List<Refusal> refusals() {
+        return Collections.unmodifiableList(refusals);
+    }
+
+    public List<ClientDrop> clientDrops() {
+        return record.getClientDropsList();
+    }
+
+    public synchronized Trees trees() {
+        if (trees == null) {
+            trees = new Trees(record);
+        }
+        return trees;
+    }
+
+    public synchronized Spans spans() {
+        if (spans == null) {
+            spans = new Spans(record, trees());
+        }
+        return spans;
+    }
+
+    /** One tree as plain objects, exactly as it was sent. */
+    public MessageTree tree(int tree) {
+        return trees().describe(tree, spans().assemble(tree));
+    }
+}

@@ -1,0 +1,100 @@
+package io.catamount.common.block;
+
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.Keys;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.schema.BlockRecord;
+import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.RefusalRecord;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gathers trees and refusals into blocks, reusing its arrays from one block to the next. For one thread. */
+public final class BlockBuilder {
+    // Larger blocks compress little better, and make one trace slower to fetch.
+    private static final int FULL_TREES = 4_096;
+    private static final int FULL_SPANS = 60_000;
+    private static final int FULL_BYTES = 1 << 20;
+    private static final int FULL_REFUSALS = 500;
+
+    private final Map<List<Object>, RefusalRecord.Builder> refusals = new LinkedHashMap<>();
+    private final List<ClientDrop> clientDrops = new ArrayList<>();
+    private Columns columns = new Columns();
+    private TreeWriter writer = new TreeWriter(columns);
+
+    /** The way in for a parser. It is good until the next {@link #seal}. */
+    public TreeWriter writer() {
+        return writer;
+    }
+
+    /** Adds a tree, or throws {@link RefusedException} and adds nothing. */
+    public BlockBuilder add(MessageTree tree) {
+        try {
+            new TreeFlattener(writer).write(tree);
+            writer.commit();
+        } catch (MalformedException e) {
+            writer.abandon();
+            throw e;
+        }
+        return this;
+    }
+
+    /** Notes one refused tree, so that the log's books balance. */
+    public BlockBuilder refuse(RefusalReason reason, String domain, String host, String example) {
+        String shortDomain = Keys.shorten(domain);
+        String shortHost = Keys.shorten(host);
+        RefusalRecord.Builder record = refusals.computeIfAbsent(
+                Arrays.asList(reason, shortDomain, shortHost),
+                key -> RefusalRecord.newBuilder()
+                        .setReason(reason.code())
+                        .setDomain(shortDomain)
+                        .setHost(shortHost)
+                        .setExample(example));
+        record.setCount(record.getCount() + 1);
+        return this;
+    }
+
+    public BlockBuilder addClientDrop(ClientDrop drop) {
+        clientDrops.add(drop);
+        return this;
+    }
+
+    public boolean isEmpty() {
+        return columns.treeCount == 0 && refusals.isEmpty() && clientDrops.isEmpty();
+    }
+
+    /** Whether it is time to seal. */
+    public boolean isFull() {
+        return columns.treeCount >= FULL_TREES
+                || columns.spanCount >= FULL_SPANS
+                || columns.markedBytes() >= FULL_BYTES
+                || refusals.size() >= FULL_REFUSALS;
+    }
+
+    /** Finishes the block and starts an empty one. */
+    public Block seal() {
+        return seal(0, 0);
+    }
+
+    /** Like {@link #seal()}, for a producer that may send the block again. */
+    public Block seal(long producer, long sequence) {
+        BlockRecord.Builder record =
+                columns.toRecord().setProducer(producer).setSequence(sequence).addAllClientDrops(clientDrops);
+        refusals.values().forEach(record::addRefusals);
+        byte[] bytes = record.build().toByteArray();
+        refusals.clear();
+        clientDrops.clear();
+        if (bytes.length > 4 * FULL_BYTES) {
+            // One huge tree should not leave huge arrays behind.
+            columns = new Columns();
+            writer = new TreeWriter(columns);
+        } else {
+            columns.clear();
+            writer.startBlock();
+        }
+        return Block.parse(bytes);
+    }
+}

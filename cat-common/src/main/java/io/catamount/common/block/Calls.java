@@ -1,0 +1,90 @@
+package io.catamount.common.block;
+
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.common.schema.SpanDetail;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the spans of one tree count as. It is moved from tree to tree, so one thread at a time.
+ *
+ * <p>Most spans are one call. A span with an {@link #aggregate} is many. And a CAT client cuts a long tree into parts
+ * that each repeat the root: only the last part's root is a call, and it may carry the true duration in an event.
+ */
+public final class Calls {
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
+
+    private final Trees trees;
+    private final Spans spans;
+    private boolean cat;
+    private int root;
+    private long rootMicros;
+
+    /** The event that points to the next part, or -1 if this is the last or only part. */
+    private int nextPartEvent;
+
+    public Calls(Block block) {
+        trees = block.trees();
+        spans = block.spans();
+    }
+
+    public void moveTo(int tree) {
+        cat = trees.followsCatConventions(tree);
+        root = spans.root(tree);
+        rootMicros = spans.durationMicros(root);
+        nextPartEvent = -1;
+        int last = spans.end(root) - 1;
+        if (!cat || last == root || !spans.is(last, SpanKind.EVENT)) {
+            return;
+        }
+        Label label = spans.label(last);
+        if (label.is("RemoteCall", "Next") && isChildOfRoot(last)) {
+            nextPartEvent = last;
+        } else if (label.is("TruncatedTransaction", "TotalDuration") && isChildOfRoot(last)) {
+            String total = spans.data(last);
+            if (DIGITS.matcher(total).matches()) {
+                rootMicros = Long.parseLong(total);
+            }
+        }
+    }
+
+    /** Whether the span is the root of a tree that goes on in a later part, where it is counted. */
+    public boolean isProvisional(int span) {
+        return span == root && nextPartEvent >= 0;
+    }
+
+    /**
+     * Whether the transaction may have been open when its tree was cut. The next part then repeats it, but nothing on
+     * the wire tells such a copy from a call that had just ended.
+     */
+    public boolean mayBeRepeated(int span) {
+        return spans.end(span) == nextPartEvent && !spans.failed(span);
+    }
+
+    public long durationMicros(int span) {
+        return span == root ? rootMicros : spans.durationMicros(span);
+    }
+
+    /** The calls that the client counted itself and sent in this span's place, or null if it is a single call. */
+    public @Nullable Aggregate aggregate(int span) {
+        if (!cat) {
+            SpanDetail detail = spans.detail(span);
+            return detail != null && detail.hasAggregate() ? detail.getAggregate() : null;
+        }
+        if (!spans.dataStartsWith(span, '@')) {
+            return null;
+        }
+        return spans.is(span, SpanKind.TRANSACTION)
+                ? CatBatches.ofTransactions(spans.data(span))
+                : CatBatches.ofEvents(spans.data(span));
+    }
+
+    private boolean isChildOfRoot(int span) {
+        int child = root + 1;
+        while (child < span) {
+            child = spans.end(child);
+        }
+        return child == span;
+    }
+}

@@ -1,0 +1,183 @@
+package io.catamount.common.block;
+
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.message.MessageId;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.SpanDetail;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one tree at a time into a block, straight from a parser's bytes. For one thread.
+ *
+ * <p>Call {@link #begin}, {@link #thread}, {@link #id} and {@link #links}, then the spans in document order, then
+ * {@link #commit} or {@link #abandon}. Ranges are half-open. "Packed" bytes are strings end to end, each after its byte
+ * count as a varint, which is also how NT1 sends them: a type and name are then looked up as one piece.
+ */
+public final class TreeWriter {
+    public static final int MAX_DEPTH = 4_096;
+    public static final int MAX_SPANS = 500_000;
+
+    private final Columns columns;
+    private long[] lastIdNumbers = new long[64];
+    private long lastTreeMillis;
+
+    private int origin = -1;
+    private int thread;
+    private int idPrefix;
+    private long idNumber;
+    private boolean catConventions;
+    private @Nullable W3cIds w3cIds;
+    private int firstSpan;
+    private int depth;
+    private long rootMillis;
+    private long lastSpanMillis;
+
+    TreeWriter(Columns columns) {
+        this.columns = columns;
+    }
+
+    /** Starts a tree from the packed domain, host name and address. */
+    public void begin(byte[] packed, int from, int to, boolean followsCatConventions) {
+        origin = columns.origins.intern(packed, from, to);
+        catConventions = followsCatConventions;
+        w3cIds = null;
+        firstSpan = columns.spanCount;
+        depth = 0;
+    }
+
+    /** Takes the packed thread group, id and name. */
+    public void thread(byte[] packed, int from, int to) {
+        thread = columns.threads.intern(packed, from, to);
+    }
+
+    public void id(byte[] text, int from, int to) {
+        int split = MessageId.numberStart(text, from, to);
+        idPrefix = columns.idPrefixes.intern(text, from, split);
+        idNumber = MessageId.number(text, split, to);
+    }
+
+    /** Takes the packed parent id, root id and session. */
+    public void links(byte[] packed, int from, int to) {
+        columns.treeLinks.write(packed, from, to);
+    }
+
+    public void w3cIds(@Nullable W3cIds ids) {
+        w3cIds = ids;
+    }
+
+    /** Starts a span from its packed type and name. {@link #close} or {@link #finishLeaf} ends it. */
+    public void open(SpanKind kind, long startMillis, byte[] packed, int from, int to) {
+        Columns out = columns;
+        if (out.spanCount == firstSpan) {
+            rootMillis = startMillis;
+        } else {
+            checkRoomForChild();
+            out.spanTimes.writeSigned(startMillis - lastSpanMillis);
+        }
+        lastSpanMillis = startMillis;
+        out.shape.writeByte(kind.code());
+        out.spanLabels.writeVarint(out.labels.intern(packed, from, to));
+        out.spanCount++;
+        if (kind.canHaveChildren()) {
+            depth++;
+        }
+    }
+
+    private void checkRoomForChild() {
+        if (depth == 0) {
+            throw new MalformedException("the frame has a second root");
+        }
+        if (depth >= MAX_DEPTH) {
+            throw new RefusedException(RefusalReason.TOO_DEEP, "the tree is over " + MAX_DEPTH + " levels deep");
+        }
+        if (columns.spanCount - firstSpan >= MAX_SPANS) {
+            throw new RefusedException(RefusalReason.OVERSIZED, "the tree has over " + MAX_SPANS + " spans");
+        }
+    }
+
+    /** Attaches detail to the span that was opened last. */
+    public void detail(SpanDetail detail) {
+        columns.spanDetails.put(columns.spanCount - 1, detail);
+    }
+
+    /** Ends the span just opened, which is of a kind that has no children. */
+    public void finishLeaf(byte[] text, int statusFrom, int statusTo, int dataFrom, int dataTo) {
+        Columns out = columns;
+        boolean success = statusTo - statusFrom == 1 && text[statusFrom] == '0';
+        out.spanStatuses.writeVarint(success ? 0 : out.statuses.intern(text, statusFrom, statusTo));
+        out.spanDataLengths.writeVarint(dataTo - dataFrom);
+        if (dataTo > dataFrom) {
+            out.spanData.write(text, dataFrom, dataTo);
+        }
+    }
+
+    /** Ends the innermost open transaction or group. A negative duration, from a clock step, is taken as zero. */
+    public void close(byte[] text, int statusFrom, int statusTo, int dataFrom, int dataTo, long durationMicros) {
+        if (depth == 0) {
+            throw new MalformedException("a transaction ends that never began");
+        }
+        depth--;
+        columns.shape.writeByte(Columns.SHAPE_END);
+        columns.spanDurations.writeVarint(Math.max(0, durationMicros));
+        finishLeaf(text, statusFrom, statusTo, dataFrom, dataTo);
+    }
+
+    /** When the root began. Throws {@link MalformedException} unless the tree is whole. */
+    public long startMillis() {
+        if (columns.spanCount == firstSpan) {
+            throw new MalformedException("the frame has a header and no root");
+        }
+        if (depth > 0) {
+            throw new MalformedException("a transaction never ends");
+        }
+        return rootMillis;
+    }
+
+    /** Moves every span of the tree in time. */
+    public void shift(long millis) {
+        rootMillis += millis;
+    }
+
+    public void commit() {
+        long start = startMillis();
+        Columns out = columns;
+        W3cIds ids = w3cIds;
+        out.treeFlags.writeByte(
+                (catConventions ? Columns.FLAG_CAT_CONVENTIONS : 0) | (ids == null ? 0 : Columns.FLAG_W3C_IDS));
+        out.treeOrigins.writeVarint(origin);
+        out.treeThreads.writeVarint(thread);
+        out.treeIdPrefixes.writeVarint(idPrefix);
+        if (idPrefix >= lastIdNumbers.length) {
+            lastIdNumbers = Arrays.copyOf(lastIdNumbers, idPrefix * 2);
+        }
+        out.treeIdNumbers.writeSigned(idNumber - lastIdNumbers[idPrefix]);
+        lastIdNumbers[idPrefix] = idNumber;
+        out.treeTimes.writeSigned(start - lastTreeMillis);
+        lastTreeMillis = start;
+        if (ids != null) {
+            out.treeW3cIds.writeLong(ids.traceIdHigh());
+            out.treeW3cIds.writeLong(ids.traceIdLow());
+            out.treeW3cIds.writeLong(ids.spanId());
+            out.treeW3cIds.writeLong(ids.parentSpanId());
+        }
+        out.treeCount++;
+        out.mark();
+        origin = -1;
+    }
+
+    /** Takes back all that was written of the tree, and returns its origin if it got as far as having one. */
+    public @Nullable Origin abandon() {
+        Origin known = origin < 0 ? null : Trees.readOrigin(columns.origins.entry(origin));
+        columns.fallBack();
+        origin = -1;
+        return known;
+    }
+
+    void startBlock() {
+        Arrays.fill(lastIdNumbers, 0);
+        lastTreeMillis = 0;
+    }
+}

@@ -1,0 +1,161 @@
+package io.catamount.common.block;
+
+import com.google.protobuf.ByteString;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.message.MessageId;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.Span;
+import io.catamount.common.message.ThreadInfo;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.BlockRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The headers of a block's trees, by their place in the block. Immutable. */
+public final class Trees {
+    private static final int W3C_BYTES = 4 * Long.BYTES;
+
+    private final BlockRecord record;
+    private final Entries<Origin> originEntries;
+    private final Entries<String> prefixEntries;
+    private final byte[] flags;
+    private final int[] origins;
+    private final int[] idPrefixes;
+    private final long[] idNumbers;
+    private final long[] startMillis;
+    private @Nullable Rest rest;
+
+    Trees(BlockRecord record) {
+        this.record = record;
+        int count = record.getTreeCount();
+        originEntries = Entries.ofPacked(record.getOrigins(), Trees::readOrigin);
+        prefixEntries = Entries.ofText(record.getIdPrefixes());
+        flags = record.getTreeFlags().toByteArray();
+        origins = readNumbers(record.getTreeOrigins(), count, originEntries.size());
+        idPrefixes = readNumbers(record.getTreeIdPrefixes(), count, prefixEntries.size());
+        idNumbers = new long[count];
+        startMillis = new long[count];
+        ByteSource numberSteps = source(record.getTreeIdNumbers());
+        ByteSource timeSteps = source(record.getTreeTimes());
+        long[] lastNumbers = new long[prefixEntries.size()];
+        long time = 0;
+        for (int tree = 0; tree < count; tree++) {
+            lastNumbers[idPrefixes[tree]] += numberSteps.readSigned();
+            idNumbers[tree] = lastNumbers[idPrefixes[tree]];
+            time += timeSteps.readSigned();
+            startMillis[tree] = time;
+        }
+    }
+
+    public int count() {
+        return flags.length;
+    }
+
+    public long startMillis(int tree) {
+        return startMillis[tree];
+    }
+
+    public int originCount() {
+        return originEntries.size();
+    }
+
+    /** The tree's origin as a number below {@link #originCount}, so that a reader can resolve each origin once. */
+    public int originNumber(int tree) {
+        return origins[tree];
+    }
+
+    public Origin originByNumber(int number) {
+        return originEntries.get(number);
+    }
+
+    public int idPrefixCount() {
+        return prefixEntries.size();
+    }
+
+    public int idPrefixNumber(int tree) {
+        return idPrefixes[tree];
+    }
+
+    public String idPrefixByNumber(int number) {
+        return prefixEntries.get(number);
+    }
+
+    /** See {@link MessageId#number()}. */
+    public long idNumber(int tree) {
+        return idNumbers[tree];
+    }
+
+    public MessageId id(int tree) {
+        return new MessageId(prefixEntries.get(idPrefixes[tree]), idNumbers[tree]);
+    }
+
+    boolean followsCatConventions(int tree) {
+        return (flags[tree] & Columns.FLAG_CAT_CONVENTIONS) != 0;
+    }
+
+    MessageTree describe(int tree, Span root) {
+        Rest more = rest();
+        ByteSource links = new ByteSource(more.links, more.linkStarts[tree], more.links.length);
+        MessageTree.Builder builder = MessageTree.builder(originByNumber(origins[tree]), root)
+                .thread(more.threadEntries.get(more.threads[tree]))
+                .id(id(tree).toString())
+                .parentId(links.readString())
+                .rootId(links.readString())
+                .session(links.readString())
+                .followsCatConventions(followsCatConventions(tree));
+        if ((flags[tree] & Columns.FLAG_W3C_IDS) != 0) {
+            ByteSource ids = new ByteSource(more.w3cIds, more.w3cStarts[tree], more.w3cIds.length);
+            builder.w3cIds(new W3cIds(ids.readLong(), ids.readLong(), ids.readLong(), ids.readLong()));
+        }
+        return builder.build();
+    }
+
+    private synchronized Rest rest() {
+        if (rest == null) {
+            rest = new Rest();
+        }
+        return rest;
+    }
+
+    static Origin readOrigin(ByteSource packed) {
+        return new Origin(packed.readString(), packed.readString(), packed.readString());
+    }
+
+    static ByteSource source(ByteString column) {
+        return new ByteSource(column.toByteArray());
+    }
+
+    static int[] readNumbers(ByteString column, int count, int bound) {
+        ByteSource source = source(column);
+        int[] numbers = new int[count];
+        for (int i = 0; i < count; i++) {
+            numbers[i] = source.readBelow(bound);
+        }
+        return numbers;
+    }
+
+    /** The columns that counting never needs. */
+    private final class Rest {
+        final Entries<ThreadInfo> threadEntries = Entries.ofPacked(
+                record.getThreads(),
+                packed -> new ThreadInfo(packed.readString(), packed.readString(), packed.readString()));
+        final int[] threads = readNumbers(record.getTreeThreads(), count(), threadEntries.size());
+        final byte[] links = record.getTreeLinks().toByteArray();
+        final byte[] w3cIds = record.getTreeW3CIds().toByteArray();
+        final int[] linkStarts = new int[count()];
+        final int[] w3cStarts = new int[count()];
+
+        Rest() {
+            ByteSource source = new ByteSource(links);
+            int w3cAt = 0;
+            for (int tree = 0; tree < count(); tree++) {
+                linkStarts[tree] = source.position();
+                source.skipSized();
+                source.skipSized();
+                source.skipSized();
+                w3cStarts[tree] = w3cAt;
+                w3cAt += (flags[tree] & Columns.FLAG_W3C_IDS) == 0 ? 0 : W3C_BYTES;
+            }
+        }
+    }
+}

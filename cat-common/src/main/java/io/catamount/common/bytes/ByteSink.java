@@ -1,0 +1,86 @@
+package io.catamount.common.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** A growing array of varints and strings that can be cut back and reused. For one thread at a time. */
+public final class ByteSink {
+    private static final int MAX_VARINT_BYTES = 10;
+
+    private byte[] bytes = new byte[64];
+    private int size;
+
+    public int size() {
+        return size;
+    }
+
+    /** The backing array, good until the next write. */
+    public byte[] array() {
+        return bytes;
+    }
+
+    public byte[] toByteArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
+    public void truncate(int newSize) {
+        size = newSize;
+    }
+
+    public void writeByte(int value) {
+        reserve(1);
+        bytes[size++] = (byte) value;
+    }
+
+    public void write(byte[] source, int from, int to) {
+        reserve(to - from);
+        System.arraycopy(source, from, bytes, size, to - from);
+        size += to - from;
+    }
+
+    public void writeVarint(long value) {
+        reserve(MAX_VARINT_BYTES);
+        byte[] target = bytes;
+        int at = size;
+        long rest = value;
+        while ((rest & ~0x7FL) != 0) {
+            target[at++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        target[at] = (byte) rest;
+        size = at + 1;
+    }
+
+    /** Zigzag-coded, so that small negative numbers stay short. */
+    public void writeSigned(long value) {
+        writeVarint((value << 1) ^ (value >> 63));
+    }
+
+    public void writeLong(long value) {
+        for (int shift = 56; shift >= 0; shift -= 8) {
+            writeByte((int) (value >>> shift));
+        }
+    }
+
+    public void writeDouble(double value) {
+        writeLong(Double.doubleToLongBits(value));
+    }
+
+    /** A byte count, then the bytes. */
+    public void writeSized(byte[] source, int from, int to) {
+        writeVarint(to - from);
+        write(source, from, to);
+    }
+
+    public void writeString(String value) {
+        byte[] utf8 = value.getBytes(UTF_8);
+        writeSized(utf8, 0, utf8.length);
+    }
+
+    private void reserve(int more) {
+        if (bytes.length - size < more) {
+            bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, size + more));
+        }
+    }
+}

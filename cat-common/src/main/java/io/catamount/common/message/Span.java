@@ -1,0 +1,131 @@
+package io.catamount.common.message;
+
+import io.catamount.common.schema.SpanDetail;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One node of a {@link MessageTree}. Immutable. */
+public final class Span {
+    public static final String SUCCESS = "0";
+
+    private final SpanKind kind;
+    private final String type;
+    private final String name;
+    private final long startMillis;
+    private final long durationMicros;
+    private final String status;
+    private final String data;
+    private final @Nullable SpanDetail detail;
+    private final List<Span> children;
+
+    private Span(Builder builder) {
+        kind = builder.kind;
+        type = builder.type;
+        name = builder.name;
+        startMillis = builder.startMillis;
+        durationMicros = builder.durationMicros;
+        status = builder.status;
+        data = builder.data;
+        detail = builder.detail;
+        children = Collections.unmodifiableList(new ArrayList<>(builder.children));
+    }
+
+    public static Builder builder(SpanKind kind, String type, String name, long startMillis) {
+        return new Builder(kind, type, name, startMillis);
+    }
+
+    public SpanKind kind() {
+        return kind;
+    }
+
+    public String type() {
+        return type;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public long startMillis() {
+        return startMillis;
+    }
+
+    public long durationMicros() {
+        return durationMicros;
+    }
+
+    public String status() {
+        return status;
+    }
+
+    /** Whether this is a transaction or an event whose status is not {@link #SUCCESS}. */
+    public boolean failed() {
+        return (kind == SpanKind.TRANSACTION || kind == SpanKind.EVENT) && !status.equals(SUCCESS);
+    }
+
+    public String data() {
+        return data;
+    }
+
+    public @Nullable SpanDetail detail() {
+        return detail;
+    }
+
+    public List<Span> children() {
+        return children;
+    }
+
+    /** Starts as a success with no duration, data or children. */
+    public static final class Builder {
+        private final SpanKind kind;
+        private final String type;
+        private final String name;
+        private final long startMillis;
+        private final List<Span> children = new ArrayList<>();
+        private long durationMicros;
+        private String status = SUCCESS;
+        private String data = "";
+        private @Nullable SpanDetail detail;
+
+        private Builder(SpanKind kind, String type, String name, long startMillis) {
+            this.kind = kind;
+            this.type = type;
+            this.name = name;
+            this.startMillis = startMillis;
+        }
+
+        public Builder durationMicros(long value) {
+            durationMicros = value;
+            return this;
+        }
+
+        public Builder status(String value) {
+            status = value;
+            return this;
+        }
+
+        public Builder data(String value) {
+            data = value;
+            return this;
+        }
+
+        public Builder detail(@Nullable SpanDetail value) {
+            detail = value;
+            return this;
+        }
+
+        public Builder child(Span child) {
+            if (!kind.canHaveChildren()) {
+                throw new IllegalStateException("a span of kind " + kind + " cannot have children");
+            }
+            children.add(child);
+            return this;
+        }
+
+        public Span build() {
+            return new Span(this);
+        }
+    }
+}

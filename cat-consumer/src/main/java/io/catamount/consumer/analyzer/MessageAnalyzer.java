@@ -1,0 +1,17 @@
+package io.catamount.consumer.analyzer;
+
+import io.catamount.common.block.Refusal;
+
+/**
+ * Counts trees into a report. An instance serves one task of one period, and is called by one thread at a time. It must
+ * keep all that matters in the report's cells, as it is replaced at every checkpoint.
+ *
+ * <p>If it throws, that tree is set aside and the report says so.
+ */
+@FunctionalInterface
+public interface MessageAnalyzer {
+    void analyze(TreeView tree);
+
+    /** Hears of trees that the server did not accept, under the domain to report them in. */
+    default void refused(Refusal refusal, String domain, long receivedMillis) {}
+}

@@ -1,0 +1,75 @@
+package io.catamount.consumer.internal.table;
+
+import io.catamount.consumer.analyzer.Cell;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A report as a tree with a level for each dimension and cells at the leaves. For one thread.
+ *
+ * <p>A node is <i>capped</i> once some of its children have been folded into its overflow child. A key that one side of
+ * a merge lacks, where that side is capped, may have calls hidden in the overflow, so it becomes a <i>lower bound</i>.
+ * Sums over a whole level stay exact whatever was folded.
+ */
+final class ReportNode<C extends Cell<C>> {
+    /** Stays the shared empty map in a leaf. */
+    private Map<String, ReportNode<C>> children = Map.of();
+
+    @Nullable
+    C cell;
+
+    boolean capped;
+    boolean lowerBound;
+
+    Map<String, ReportNode<C>> children() {
+        return children;
+    }
+
+    void put(String key, ReportNode<C> child) {
+        if (children.isEmpty()) {
+            children = new HashMap<>();
+        }
+        children.put(key, child);
+    }
+
+    ReportNode<C> child(String key) {
+        ReportNode<C> child = children.get(key);
+        if (child == null) {
+            child = new ReportNode<>();
+            put(key, child);
+        }
+        return child;
+    }
+
+    /** Merges the other into this one, taking over its nodes and cells. */
+    void absorb(ReportNode<C> other) {
+        lowerBound |= other.lowerBound;
+        if (cell == null) {
+            cell = other.cell;
+        } else if (other.cell != null) {
+            cell.merge(other.cell);
+        }
+        if (other.capped) {
+            children.forEach((key, child) -> child.lowerBound |= !other.children.containsKey(key));
+        }
+        other.children.forEach((key, theirs) -> {
+            ReportNode<C> ours = children.get(key);
+            if (ours == null) {
+                theirs.lowerBound |= capped;
+                put(key, theirs);
+            } else {
+                ours.absorb(theirs);
+            }
+        });
+        capped |= other.capped;
+    }
+
+    void forEachCell(Consumer<C> action) {
+        if (cell != null) {
+            action.accept(cell);
+        }
+        children.values().forEach(child -> child.forEachCell(action));
+    }
+}

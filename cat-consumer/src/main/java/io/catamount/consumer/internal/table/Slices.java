@@ -1,0 +1,38 @@
+package io.catamount.consumer.internal.table;
+
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.ReportShape;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Lays changes out as the slices of one view of one domain. It copies the cells. For one thread. */
+final class Slices<C extends Cell<C>> {
+    private final ReportShape<C> shape;
+    private final View view;
+    private final int[] places;
+    private final NavigableMap<Long, ReportNode<C>> byStart = new TreeMap<>();
+
+    Slices(ReportShape<C> shape, View view) {
+        this.shape = shape;
+        this.view = view;
+        this.places =
+                view.dimensions().stream().mapToInt(shape.dimensions()::indexOf).toArray();
+    }
+
+    void add(Change<C> change) {
+        ReportNode<C> node =
+                byStart.computeIfAbsent(view.resolution().floor(change.minuteMillis()), start -> new ReportNode<>());
+        for (int place : places) {
+            node = node.child(change.value(place));
+        }
+        if (node.cell == null) {
+            node.cell = shape.newCell().get();
+        }
+        node.cell.merge(change.cell());
+    }
+
+    Map<Long, ReportNode<C>> byStart() {
+        return byStart;
+    }
+}

@@ -1,0 +1,31 @@
+package io.catamount.consumer.internal.table;
+
+import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.SliceKey;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One of the forms in which a report is stored: some of its dimensions, by the minute or the hour. */
+record View(Resolution resolution, List<Dimension> dimensions) {
+    /** The hour view, then the minute views. */
+    static List<View> of(ReportShape<?> shape) {
+        List<View> views = new ArrayList<>();
+        views.add(new View(Resolution.HOUR, shape.dimensions()));
+        shape.minuteViews().forEach(dimensions -> views.add(new View(Resolution.MINUTE, dimensions)));
+        return views;
+    }
+
+    List<String> names() {
+        return dimensions.stream().map(Dimension::name).toList();
+    }
+
+    String label() {
+        return String.join(",", names());
+    }
+
+    SliceKey key(String analyzer, String domain, long startMillis) {
+        return new SliceKey(analyzer, domain, resolution, label(), startMillis);
+    }
+}

@@ -1,0 +1,50 @@
+package io.catamount.consumer.log;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** The calls by which the log writes a segment, and so the place where a test makes a disk fail. */
+interface AppendFile extends Closeable {
+    void write(ByteBuffer bytes, long position) throws IOException;
+
+    void force() throws IOException;
+
+    void truncate(long size) throws IOException;
+
+    /** Opens a file for writing, emptying it if it exists. */
+    interface Opener {
+        AppendFile create(Path path) throws IOException;
+    }
+
+    static AppendFile create(Path path) throws IOException {
+        FileChannel channel = FileChannel.open(
+                path, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE);
+        return new AppendFile() {
+            @Override
+            public void write(ByteBuffer bytes, long position) throws IOException {
+                for (long at = position; bytes.hasRemaining(); ) {
+                    at += channel.write(bytes, at);
+                }
+            }
+
+            @Override
+            public void force() throws IOException {
+                channel.force(false);
+            }
+
+            @Override
+            public void truncate(long size) throws IOException {
+                channel.truncate(size);
+            }
+
+            @Override
+            public void close() throws IOException {
+                channel.close();
+            }
+        };
+    }
+}

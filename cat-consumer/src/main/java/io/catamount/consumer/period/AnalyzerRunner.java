@@ -1,0 +1,229 @@
+package io.catamount.consumer.period;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.internal.NamedThreads;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.log.LogCursor;
+import io.catamount.consumer.log.LogEntry;
+import io.catamount.consumer.log.LogPosition;
+import io.catamount.consumer.store.FencedException;
+import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.StoreException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that moves one analyzer's cursor along the log, hands the blocks to its tasks, and checkpoints it.
+ *
+ * <p>Recovery is this same loop, begun at the last checkpoint's position. If the analyzer or the store is slow, only this
+ * cursor waits.
+ */
+final class AnalyzerRunner<C extends Cell<C>> {
+    private static final Logger LOG = LoggerFactory.getLogger(RealtimeConsumer.class);
+    private static final Duration IDLE = Duration.ofMinutes(1);
+    private static final long RETRY_MILLIS = 1_000;
+
+    /** Bounds the replay after a crash to a second or two, however fast trees come. */
+    private static final long CHECKPOINT_TREES = 2_000_000;
+
+    private final String name;
+    private final Engine engine;
+    private final LogCursor cursor;
+    private final Incidents incidents;
+    private final TaskGroup<C> group;
+    private final OpenReport<C> report;
+    private final Distributor distributor;
+    private final Thread thread;
+    private final AtomicReference<@Nullable CompletableFuture<Void>> wantedCheckpoint = new AtomicReference<>();
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private LogPosition savedPosition;
+    private long lastReceivedMillis;
+    private volatile long drainDeadlineNanos;
+    private volatile @Nullable String problem;
+
+    AnalyzerRunner(AnalyzerDefinition<C> definition, Engine engine) {
+        this.name = definition.name();
+        this.engine = engine;
+        Lease lease = engine.store().claim(name);
+        Checkpoint saved = Checkpoint.of(lease);
+        savedPosition = saved.position();
+        cursor = engine.log().openCursor(savedPosition);
+        incidents = new Incidents(saved.incidents());
+        group = new TaskGroup<>(
+                definition, savedPosition, engine.pool(), incidents, engine.clock(), this::checkpointSoon);
+        report = new OpenReport<>(definition, engine, group, incidents, lease);
+        distributor = new Distributor(group.size(), engine.domains(), incidents);
+        thread = new NamedThreads("cursor-" + name).newThread(this::run);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    OpenReport<C> report() {
+        return report;
+    }
+
+    TaskGroup<C> group() {
+        return group;
+    }
+
+    EngineState.Analyzer state(long acceptedTrees) {
+        return new EngineState.Analyzer(
+                name, Math.max(0, acceptedTrees - group.analyzedTrees()), incidents.treesSetAside(), problem);
+    }
+
+    /** Completes once all that the analyzer has been given so far is in the store. */
+    CompletableFuture<Void> checkpoint() {
+        CompletableFuture<Void> wanted =
+                wantedCheckpoint.updateAndGet(known -> known == null ? new CompletableFuture<>() : known);
+        cursor.wake();
+        return requireNonNull(wanted);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is retried, and shown in the state.
+    void checkpointSoon() {
+        checkpoint();
+    }
+
+    /** Asks it to read on to the end of the log, or until the deadline, and then to checkpoint and end. */
+    void stop(long deadlineNanos) {
+        drainDeadlineNanos = deadlineNanos;
+        stopping.countDown();
+        cursor.wake();
+    }
+
+    /** Returns what kept it from saving, if anything did. The log still has what it did not save. */
+    Optional<String> awaitStop(long deadlineNanos) throws InterruptedException {
+        TimeUnit.NANOSECONDS.timedJoin(thread, Math.max(1, deadlineNanos - System.nanoTime()));
+        if (thread.isAlive()) {
+            problem = "did not finish in time";
+            thread.interrupt();
+        }
+        cursor.close();
+        return Optional.ofNullable(problem).map(why -> "the " + name + " analyzer " + why);
+    }
+
+    private void run() {
+        try {
+            boolean going = true;
+            while (going) {
+                going = step();
+            }
+            if (problem == null) {
+                saveUntilDone();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException | Error e) {
+            problem = "has stopped: " + e;
+            LOG.error("The {} analyzer has stopped. It resumes from its checkpoint at the next start.", name, e);
+        }
+    }
+
+    private boolean step() throws InterruptedException {
+        boolean draining = stopping.getCount() == 0;
+        LogEntry entry;
+        try {
+            entry = cursor.poll(draining ? Duration.ZERO : IDLE);
+            problem = null;
+        } catch (IOException e) {
+            return retryLater("cannot read the log", e);
+        }
+        if (entry != null) {
+            dispatch(entry);
+        }
+        boolean due =
+                wantedCheckpoint.get() != null || group.position().trees() - savedPosition.trees() >= CHECKPOINT_TREES;
+        if (due && !saveUntilDone()) {
+            return false;
+        }
+        return !draining || (entry != null && System.nanoTime() - drainDeadlineNanos < 0);
+    }
+
+    private void dispatch(LogEntry entry) throws InterruptedException {
+        noteGapBefore(entry);
+        Map<Long, @Nullable Batch[]> byPeriod = distributor.distribute(entry);
+        long batches = byPeriod.values().stream()
+                .flatMap(Arrays::stream)
+                .filter(Objects::nonNull)
+                .count();
+        group.admit(entry, (int) batches);
+        for (Map.Entry<Long, @Nullable Batch[]> period : byPeriod.entrySet()) {
+            List<PeriodTask<C>> tasks = engine.periods().startTasks(period.getKey(), group);
+            for (int task = 0; task < tasks.size(); task++) {
+                Batch batch = period.getValue()[task];
+                if (batch != null) {
+                    tasks.get(task).enqueue(batch);
+                }
+            }
+        }
+    }
+
+    private void noteGapBefore(LogEntry entry) {
+        long missing = group.position().treesMissingBefore(entry);
+        if (missing > 0) {
+            LOG.error("The {} analyzer missed {} trees in a damaged part of the log", name, missing);
+            long since = lastReceivedMillis > 0
+                    ? lastReceivedMillis
+                    : entry.receivedMillis() - PeriodStrategy.DURATION_MILLIS;
+            incidents.add(IncidentRecord.newBuilder()
+                    .setKind(IncidentRecord.Kind.DAMAGED_LOG)
+                    .setFromMillis(since - Resolution.MINUTE.millis())
+                    .setToMillis(entry.receivedMillis())
+                    .setTrees(missing)
+                    .build());
+        }
+        lastReceivedMillis = entry.receivedMillis();
+    }
+
+    /** False if it was told to stop before the store would take the changes. */
+    private boolean saveUntilDone() throws InterruptedException {
+        group.awaitIdle();
+        CompletableFuture<Void> wanted = wantedCheckpoint.getAndSet(null);
+        while (!group.position().equals(savedPosition)) {
+            try {
+                report.save();
+                savedPosition = group.position();
+                cursor.release(savedPosition);
+                problem = null;
+            } catch (FencedException e) {
+                throw e;
+            } catch (StoreException e) {
+                if (!retryLater("cannot save its report", e)) {
+                    return false;
+                }
+            }
+        }
+        if (wanted != null) {
+            wanted.complete(null);
+        }
+        return true;
+    }
+
+    private boolean retryLater(String what, Exception cause) throws InterruptedException {
+        if (problem == null) {
+            LOG.error("The {} analyzer {}, and will keep trying: {}", name, what, cause.getMessage());
+        }
+        problem = what + ": " + cause.getMessage();
+        boolean lastTry = stopping.getCount() == 0;
+        stopping.await(RETRY_MILLIS, TimeUnit.MILLISECONDS);
+        return !lastTry;
+    }
+}

@@ -1,0 +1,40 @@
+package io.catamount.consumer.period;
+
+import io.catamount.common.block.Refusal;
+import io.catamount.consumer.log.LogEntry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** One task's share of a block. The block itself is decoded once and shared by all. */
+final class Batch {
+    final LogEntry entry;
+
+    /** The domain to report under, by origin number. */
+    final String[] domains;
+
+    final List<Map.Entry<String, Refusal>> refusals = new ArrayList<>();
+    private int[] trees = new int[16];
+    private int size;
+
+    Batch(LogEntry entry, String[] domains) {
+        this.entry = entry;
+        this.domains = domains;
+    }
+
+    void add(int tree) {
+        if (size == trees.length) {
+            trees = Arrays.copyOf(trees, size * 4);
+        }
+        trees[size++] = tree;
+    }
+
+    int size() {
+        return size;
+    }
+
+    int tree(int place) {
+        return trees[place];
+    }
+}

@@ -1,0 +1,108 @@
+package io.catamount.consumer.period;
+
+import io.catamount.common.block.Refusal;
+import io.catamount.common.block.Trees;
+import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.log.LogEntry;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Shares a block out among one analyzer's tasks: by the hour of each tree's root, then by domain hash. One thread. */
+final class Distributor {
+    private final int tasks;
+    private final DomainRegistry registry;
+    private final Incidents incidents;
+    private int blocks;
+
+    Distributor(int tasks, DomainRegistry registry, Incidents incidents) {
+        this.tasks = tasks;
+        this.registry = registry;
+        this.incidents = incidents;
+    }
+
+    /** By the start of a period, the batch for each of its tasks that gets one. */
+    Map<Long, @Nullable Batch[]> distribute(LogEntry entry) {
+        Trees trees = entry.block().trees();
+        int[] treesOfOrigin = new int[trees.originCount()];
+        for (int tree = 0; tree < trees.count(); tree++) {
+            treesOfOrigin[trees.originNumber(tree)]++;
+        }
+        String[] domains = new String[treesOfOrigin.length];
+        Arrays.setAll(
+                domains,
+                origin -> registry.admit(
+                        trees.originByNumber(origin).domain(), treesOfOrigin[origin], entry.receivedMillis()));
+        if (Arrays.asList(domains).contains(ReportLimits.OVERFLOW)) {
+            noteOverflow(trees, domains);
+        }
+        int[] taskOfOrigin = assignTasks(domains, treesOfOrigin, trees.count());
+
+        Map<Long, @Nullable Batch[]> byPeriod = new HashMap<>();
+        long start = 0;
+        @Nullable Batch[] batches = null;
+        for (int tree = 0; tree < trees.count(); tree++) {
+            long millis = trees.startMillis(tree);
+            if (batches == null || millis < start || millis >= start + PeriodStrategy.DURATION_MILLIS) {
+                start = PeriodStrategy.startOf(millis);
+                batches = byPeriod.computeIfAbsent(start, hour -> new Batch[tasks]);
+            }
+            batchOf(batches, taskOfOrigin[trees.originNumber(tree)], entry, domains)
+                    .add(tree);
+        }
+        for (Refusal refusal : entry.block().refusals()) {
+            String domain = refusal.reason().isTimeError()
+                    ? registry.admit(refusal.domain(), 1, entry.receivedMillis())
+                    : registry.knownOrUnknown(refusal.domain());
+            batches =
+                    byPeriod.computeIfAbsent(PeriodStrategy.startOf(entry.receivedMillis()), hour -> new Batch[tasks]);
+            batchOf(batches, taskOf(domain), entry, domains).refusals.add(Map.entry(domain, refusal));
+        }
+        return byPeriod;
+    }
+
+    private int[] assignTasks(String[] domains, int[] treesOfOrigin, int treeCount) {
+        int[] taskOfOrigin = new int[domains.length];
+        int[] load = new int[tasks];
+        for (int origin = 0; origin < domains.length; origin++) {
+            taskOfOrigin[origin] = taskOf(domains[origin]);
+            load[taskOfOrigin[origin]] += treesOfOrigin[origin];
+        }
+        // A hot domain would keep to one core. Such blocks go round the tasks in turn; their reports merge exactly.
+        if (Arrays.stream(load).anyMatch(trees -> trees > 1_000 && trees > treeCount * 3 / 4)) {
+            blocks = (blocks + 1) % tasks;
+            Arrays.setAll(taskOfOrigin, origin -> (taskOfOrigin[origin] + blocks) % tasks);
+        }
+        return taskOfOrigin;
+    }
+
+    private int taskOf(String domain) {
+        return Math.floorMod(domain.hashCode(), tasks);
+    }
+
+    private void noteOverflow(Trees trees, String[] domains) {
+        LongSummaryStatistics times = IntStream.range(0, trees.count())
+                .filter(tree -> domains[trees.originNumber(tree)].equals(ReportLimits.OVERFLOW))
+                .mapToLong(trees::startMillis)
+                .summaryStatistics();
+        incidents.add(IncidentRecord.newBuilder()
+                .setKind(IncidentRecord.Kind.TOO_MANY_DOMAINS)
+                .setFromMillis(times.getMin())
+                .setToMillis(times.getMax())
+                .setTrees(times.getCount())
+                .build());
+    }
+
+    private static Batch batchOf(@Nullable Batch[] batches, int task, LogEntry entry, String[] domains) {
+        Batch batch = batches[task];
+        if (batch == null) {
+            batch = new Batch(entry, domains);
+            batches[task] = batch;
+        }
+        return batch;
+    }
+}

@@ -1,0 +1,182 @@
+package io.catamount.consumer.period;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.Refusal;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.log.Ledger;
+import io.catamount.consumer.log.LogPosition;
+import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+
+/**
+ * The period engine: it puts blocks in the log, runs every analyzer over the log, and checkpoints them.
+ *
+ * <p>It keeps no timer. Its owner calls {@link #tick} about once a second and {@link #compact} now and then.
+ */
+public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
+    /** How far in the future a tree may be dated. */
+    public static final Duration MAX_AHEAD = Duration.ofHours(1);
+
+    private static final Duration DRAIN = Duration.ofSeconds(10);
+    private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(10);
+
+    private final Engine engine;
+    private final Map<String, AnalyzerRunner<?>> runners = new TreeMap<>();
+    private final EngineReports reports;
+    private final RecentRefusals recentRefusals = new RecentRefusals();
+    private final LogPosition endAtStart;
+    private final long checkpointNanos;
+    private long lastCheckpointNanos;
+    private volatile boolean recovered;
+    private volatile boolean closed;
+
+    /** Trees read whose block has not come yet. It changes under the same lock as the ledger, so the books balance. */
+    private long announced;
+
+    /**
+     * Claims the analyzers in the store. They begin to read at {@link #start}.
+     *
+     * @param partIds never repeats a number for this store
+     */
+    public RealtimeConsumer(
+            MessageLog log,
+            Store store,
+            Horizons horizons,
+            MessageAnalyzerManager analyzers,
+            AnalysisPool pool,
+            ReportLimits limits,
+            Duration checkpointInterval,
+            LongSupplier partIds,
+            Clock clock) {
+        DomainRegistry domains = new DomainRegistry(limits.domains(), store.domains(), clock.millis());
+        engine = new Engine(log, store, horizons, new PeriodManager(), domains, pool, limits, partIds, clock);
+        for (AnalyzerDefinition<?> definition : analyzers.definitions()) {
+            runners.put(definition.name(), new AnalyzerRunner<>(definition, engine));
+        }
+        reports = new EngineReports(engine, runners);
+        endAtStart = log.end();
+        checkpointNanos = checkpointInterval.toNanos();
+        lastCheckpointNanos = clock.nanos();
+    }
+
+    public void start() {
+        tick();
+        runners.values().forEach(AnalyzerRunner::start);
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> consume(Block block) {
+        long trees = block.treeCount();
+        for (Refusal refusal : block.refusals()) {
+            recentRefusals.add(refusal, engine.clock().millis());
+            trees += refusal.count();
+        }
+        announced = Math.max(0, announced - trees);
+        return engine.log().append(block);
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return engine.log().hasRoom();
+    }
+
+    @Override
+    public synchronized void announce(int trees) {
+        announced += trees;
+    }
+
+    public Reports reports() {
+        return reports;
+    }
+
+    /** Opens and ends periods, and starts a checkpoint when one is due. It does not wait for anything. */
+    public synchronized void tick() {
+        long now = engine.clock().nanos();
+        boolean periodEnded = engine.periods().tick(engine.clock().millis());
+        if (periodEnded || now - lastCheckpointNanos >= checkpointNanos) {
+            lastCheckpointNanos = now;
+            engine.domains().forgetSilent(engine.clock().millis());
+            checkpointSoon();
+        }
+        engine.pool().makeUpForStalls();
+        reports.tick();
+    }
+
+    /** Completes once all that has been counted so far is in the store. */
+    public CompletableFuture<Void> checkpoint() {
+        return CompletableFuture.allOf(
+                runners.values().stream().map(AnalyzerRunner::checkpoint).toArray(CompletableFuture<?>[]::new));
+    }
+
+    public void checkpointSoon() {
+        runners.values().forEach(AnalyzerRunner::checkpointSoon);
+    }
+
+    /** Merges the parts that checkpoints have added to the store, which keeps queries quick and the store small. */
+    public void compact() {
+        long settled = PeriodStrategy.settledAt(engine.clock().millis());
+        runners.values().forEach(runner -> runner.report().compact(settled, () -> closed));
+    }
+
+    public EngineState state() {
+        // Progress is read before the ledger, so that it can never be ahead of it.
+        long analyzed = runners.values().stream()
+                .mapToLong(runner -> runner.group().analyzedTrees())
+                .min()
+                .orElse(Long.MAX_VALUE);
+        Ledger ledger;
+        long received;
+        synchronized (this) {
+            ledger = engine.log().ledger();
+            received = ledger.total() + announced;
+        }
+        long counted = Math.min(analyzed, ledger.accepted());
+        recovered = recovered
+                || (counted >= endAtStart.trees()
+                        && runners.values().stream()
+                                .allMatch(runner -> runner.group().position().reaches(endAtStart)));
+        long pending = received - counted - ledger.duplicates() - ledger.refused();
+        return new EngineState(
+                new EngineState.Books(
+                        received, counted, ledger.duplicates(), ledger.refused(), pending, ledger.refusedByReason()),
+                recovered,
+                !hasRoom(),
+                engine.log().problem().orElse(null),
+                engine.periods().openPeriods(),
+                runners.values().stream()
+                        .map(runner -> runner.state(ledger.accepted()))
+                        .toList(),
+                recentRefusals.latestFirst());
+    }
+
+    /** Counts what the log still holds and saves every open period. Close the log first, so that it has an end. */
+    @Override
+    public void close() throws IOException, InterruptedException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        long drained = System.nanoTime() + DRAIN.toNanos();
+        runners.values().forEach(runner -> runner.stop(drained));
+        List<String> problems = new ArrayList<>();
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            runner.awaitStop(drained + LAST_CHECKPOINT.toNanos()).ifPresent(problems::add);
+        }
+        if (!problems.isEmpty()) {
+            throw new IOException("the next start will count again from the log, as " + String.join("; ", problems));
+        }
+    }
+}

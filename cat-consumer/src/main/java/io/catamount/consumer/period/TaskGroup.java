@@ -1,0 +1,126 @@
+package io.catamount.consumer.period;
+
+import io.catamount.common.block.Trees;
+import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.Throttle;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.log.LogEntry;
+import io.catamount.consumer.log.LogPosition;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All of one analyzer's tasks, in every period: what they have been given, and what they hold. Safe for any thread. */
+final class TaskGroup<C extends Cell<C>> {
+    private static final Logger LOG = LoggerFactory.getLogger(RealtimeConsumer.class);
+
+    /** Each task's queue is bounded, but late data can open many tasks. */
+    private static final int MAX_QUEUED_BATCHES = 32;
+
+    private final AnalyzerDefinition<C> definition;
+    private final int size;
+    private final AnalysisPool pool;
+    private final Incidents incidents;
+    private final Throttle logThrottle;
+    private final long maxUnsavedBytes = Runtime.getRuntime().maxMemory() / 12;
+    private final Runnable onFull;
+    private LogPosition position;
+    private int queuedBatches;
+    private long queuedTrees;
+    private long unsavedBytes;
+
+    /** Calls {@code onFull} when the unsaved changes take more heap than they should. */
+    TaskGroup(
+            AnalyzerDefinition<C> definition,
+            LogPosition position,
+            AnalysisPool pool,
+            Incidents incidents,
+            Clock clock,
+            Runnable onFull) {
+        this.definition = definition;
+        this.size = definition.tasks();
+        this.position = position;
+        this.pool = pool;
+        this.incidents = incidents;
+        this.logThrottle = new Throttle(clock);
+        this.onFull = onFull;
+    }
+
+    int size() {
+        return size;
+    }
+
+    List<PeriodTask<C>> newTasks() {
+        return Stream.generate(() -> new PeriodTask<>(this, definition, pool))
+                .limit(size)
+                .toList();
+    }
+
+    /** Waits for room, and then counts the entry as given out in so many batches. */
+    synchronized void admit(LogEntry entry, int batches) throws InterruptedException {
+        while (queuedBatches >= MAX_QUEUED_BATCHES) {
+            wait();
+        }
+        position = position.after(entry);
+        queuedBatches += batches;
+        queuedTrees += entry.block().treeCount();
+    }
+
+    void finished(Batch batch, long heapGrowth) {
+        boolean full;
+        synchronized (this) {
+            queuedBatches--;
+            queuedTrees -= batch.size();
+            unsavedBytes += heapGrowth;
+            full = unsavedBytes > maxUnsavedBytes;
+            notifyAll();
+        }
+        if (full) {
+            onFull.run();
+        }
+    }
+
+    /** Records that the analyzer failed on the batch's trees at these places. */
+    void setAside(Batch batch, int fromPlace, int toPlace, Throwable cause) {
+        Trees trees = batch.entry.block().trees();
+        for (int place = fromPlace; place < toPlace; place++) {
+            int tree = batch.tree(place);
+            incidents.add(IncidentRecord.newBuilder()
+                    .setKind(IncidentRecord.Kind.SET_ASIDE)
+                    .setDomain(batch.domains[trees.originNumber(tree)])
+                    .setFromMillis(trees.startMillis(tree))
+                    .setToMillis(trees.startMillis(tree))
+                    .setTrees(1)
+                    .setDetail(Keys.shorten(trees.id(tree) + ": " + cause))
+                    .build());
+        }
+        if (logThrottle.allows()) {
+            LOG.error(
+                    "The {} analyzer threw, so {} trees are set aside", definition.name(), toPlace - fromPlace, cause);
+        }
+    }
+
+    synchronized void awaitIdle() throws InterruptedException {
+        while (queuedBatches > 0) {
+            wait();
+        }
+    }
+
+    synchronized void saved() {
+        unsavedBytes = 0;
+    }
+
+    /** The position after the last entry given out. */
+    synchronized LogPosition position() {
+        return position;
+    }
+
+    /** How many of the log's trees a query can see. */
+    synchronized long analyzedTrees() {
+        return position.trees() - queuedTrees;
+    }
+}

@@ -1,0 +1,39 @@
+package io.catamount.consumer.report;
+
+/** A reason why a report may not be exactly what happened, with a sentence for the person reading it. */
+public record Caveat(Reason reason, String message) {
+    /** The kinds of caveat. */
+    public enum Reason {
+        /** A sampling CAT client sent durations in its own wide buckets. */
+        COARSE_DURATIONS("coarseDurations", false),
+        /** A cut tree may repeat a nested transaction in its next part. */
+        REPEATED_CALLS("repeatedCalls", false),
+        /** The answer covers whole hours, and so more than was asked for. */
+        WIDENED("widened", false),
+        CAPPED("capped", true),
+        REFUSED("refused", true),
+        UNCLEAN_STOP("uncleanStop", true),
+        LAGGING("lagging", true),
+        SET_ASIDE("setAside", true),
+        DAMAGED_LOG("damagedLog", true),
+        EXPIRED("expired", true);
+
+        private final String label;
+        private final boolean callsMissing;
+
+        Reason(String label, boolean callsMissing) {
+            this.label = label;
+            this.callsMissing = callsMissing;
+        }
+
+        /** The word for it in the API. */
+        public String label() {
+            return label;
+        }
+
+        /** Whether rows may lack calls, rather than only being imprecise. */
+        public boolean callsMissing() {
+            return callsMissing;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.catamount.consumer.report;
+
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.Store;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** How far back reports still reach, once something has been removed. Safe for any thread. */
+public final class Horizons {
+    private static final String COLLECTION = "horizons";
+
+    private final Store store;
+    private final Map<Resolution, Long> millis = new ConcurrentHashMap<>();
+
+    public Horizons(Store store) {
+        this.store = store;
+        store.list(COLLECTION).forEach((key, value) -> millis.put(Resolution.valueOf(key), Long.parseLong(value)));
+    }
+
+    /** Slices before this time have been removed. */
+    public long of(Resolution resolution) {
+        return millis.getOrDefault(resolution, Long.MIN_VALUE);
+    }
+
+    /** Removes older slices, having first recorded that they are going. False if there were none. */
+    public synchronized boolean expire(Resolution resolution, long beforeMillis) {
+        if (store.oldest(resolution).orElse(Long.MAX_VALUE) >= beforeMillis) {
+            return false;
+        }
+        if (beforeMillis > of(resolution)) {
+            store.put(COLLECTION, resolution.name(), Long.toString(beforeMillis));
+            millis.put(resolution, beforeMillis);
+        }
+        store.expire(resolution, beforeMillis);
+        return true;
+    }
+}

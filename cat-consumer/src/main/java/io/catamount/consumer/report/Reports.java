@@ -1,0 +1,19 @@
+package io.catamount.consumer.report;
+
+import java.util.List;
+import java.util.Set;
+
+/** Answers questions from what is stored and what the open periods hold. Safe for any thread. */
+public interface Reports {
+    /** The analyzers' names, sorted. */
+    List<String> names();
+
+    /** The domains that have reports, sorted. */
+    List<String> domains();
+
+    /** Throws {@link BadQueryException} for an unknown analyzer or dimension. */
+    ReportResult query(String analyzer, ReportQuery query);
+
+    /** The ids of the traces that one hour of a domain's reports link to. */
+    Set<String> linkedTraces(String domain, long hourMillis);
+}

@@ -1,0 +1,18 @@
+package io.catamount.consumer.retention;
+
+import java.time.Duration;
+
+/**
+ * How long things are kept, and in how much disk.
+ *
+ * @param minutes for reports by the minute
+ * @param reports for reports by the hour; also how late a tree may be
+ * @param slowTrace a trace whose root took this long outlives ordinary ones when the disk cap is reached
+ */
+public record RetentionPolicy(
+        Duration traces, Duration minutes, Duration reports, long diskCapBytes, Duration slowTrace) {
+    /** Small enough beside the cap that removing one segment is a small step. */
+    public long segmentBytes() {
+        return Math.min(64 << 20, diskCapBytes / 20);
+    }
+}

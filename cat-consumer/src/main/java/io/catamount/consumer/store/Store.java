@@ -1,0 +1,58 @@
+package io.catamount.consumer.store;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/**
+ * Keeps reports, analyzers' positions and small documents. Safe for any thread; failures are {@link StoreException}s.
+ *
+ * <p>A store never looks inside what it keeps. It needs only atomic writes of several keys and reads of a range, so a
+ * key-value server can be one as well as a database.
+ */
+public interface Store extends AutoCloseable {
+    /** Takes over an analyzer, fencing off its previous owner. */
+    Lease claim(String analyzer);
+
+    /**
+     * Durably adds the parts and replaces the analyzer's state, all or nothing. It does nothing unless the sequence is
+     * above the last one committed, so a commit whose outcome is unknown can safely be repeated.
+     *
+     * @throws FencedException if the lease is no longer the newest
+     */
+    void commit(Lease lease, long sequence, byte[] state, List<ReportPart> parts);
+
+    /**
+     * Visits the parts of the slices from {@code first} up to {@code toMillis}, which is left out, in order of time. No
+     * slice is seen halfway through a commit or a replacement.
+     */
+    void read(SliceKey first, long toMillis, Consumer<ReportPart> visitor);
+
+    /** The slices that have committed parts which {@link #replace} has not yet merged, and how many each has. */
+    Map<SliceKey, Integer> unmerged(String analyzer);
+
+    /** Swaps parts of one slice for their merge, all or nothing. False, with nothing changed, if any is gone. */
+    boolean replace(List<Long> partIds, ReportPart merged);
+
+    /** Removes the slices that start before this time, and the domains that are left with no hour. */
+    void expire(Resolution resolution, long beforeMillis);
+
+    /** When the oldest slice starts. */
+    OptionalLong oldest(Resolution resolution);
+
+    /** Every domain that has an hour's slice, with the start of its newest. */
+    Map<String, Long> domains();
+
+    void put(String collection, String key, String value);
+
+    void delete(String collection, String key);
+
+    Map<String, String> list(String collection);
+
+    /** What the store takes of this machine's disk. */
+    long diskBytes();
+
+    @Override
+    void close();
+}

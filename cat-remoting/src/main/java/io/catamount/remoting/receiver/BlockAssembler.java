@@ -1,0 +1,130 @@
+package io.catamount.remoting.receiver;
+
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.block.RefusalReason;
+import io.catamount.common.block.RefusedException;
+import io.catamount.common.block.TreeWriter;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.Throttle;
+import io.catamount.common.message.Origin;
+import io.catamount.common.time.Clock;
+import io.catamount.remoting.codec.MessageCodec;
+import io.catamount.remoting.codec.MetricBagCodec;
+import io.catamount.remoting.codec.NativeMessageCodec;
+import io.catamount.remoting.codec.PlainTextMessageCodec;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns the frames of all connections on one I/O thread into blocks, so that even a trickle of each fills them. */
+final class BlockAssembler {
+    private static final Logger LOG = LoggerFactory.getLogger(TcpSocketReceiver.class);
+
+    private final MessageCodec[] codecs = {new NativeMessageCodec(), new PlainTextMessageCodec(), new MetricBagCodec()};
+    private final BlockBuilder builder = new BlockBuilder();
+    private final MessageHandler handler;
+    private final Clock clock;
+    private final Throttle logThrottle;
+    private long nowMillis;
+    private long earliestMillis;
+    private long latestMillis;
+    private int unannounced;
+
+    BlockAssembler(MessageHandler handler, Clock clock) {
+        this.handler = handler;
+        this.clock = clock;
+        this.logThrottle = new Throttle(clock);
+    }
+
+    /** Notes the time for the frames that follow. */
+    void readClock() {
+        nowMillis = clock.millis();
+        earliestMillis = handler.earliestMillis(nowMillis);
+        latestMillis = handler.latestMillis(nowMillis);
+    }
+
+    @Nullable
+    MessageCodec codecFor(byte[] bytes, int at) {
+        for (MessageCodec codec : codecs) {
+            String magic = codec.magic();
+            if (bytes[at] == magic.charAt(0) && bytes[at + 1] == magic.charAt(1) && bytes[at + 2] == magic.charAt(2)) {
+                return codec;
+            }
+        }
+        return null;
+    }
+
+    void accept(MessageCodec codec, byte[] bytes, int from, int to, String peer) {
+        TreeWriter tree = builder.writer();
+        try {
+            codec.decode(bytes, from, to, nowMillis, tree);
+            checkTime(tree.startMillis());
+            tree.commit();
+        } catch (MalformedException e) {
+            RefusalReason reason =
+                    e instanceof RefusedException ? ((RefusedException) e).reason() : RefusalReason.MALFORMED;
+            refuse(reason, tree.abandon(), peer, codec.magic() + ": " + e.getMessage());
+            return;
+        }
+        counted();
+    }
+
+    /** Refuses a frame of which only the beginning is at hand, under the origin that it names if that much came. */
+    void refusePartial(RefusalReason reason, byte[] bytes, int magicAt, int to, String peer, String detail) {
+        MessageCodec codec = to - magicAt < MessageCodec.MAGIC_BYTES ? null : codecFor(bytes, magicAt);
+        Origin origin = null;
+        if (codec != null) {
+            TreeWriter tree = builder.writer();
+            try {
+                codec.decode(bytes, magicAt + MessageCodec.MAGIC_BYTES, to, nowMillis, tree);
+            } catch (MalformedException expected) {
+                // The frame is cut short. Only its header is wanted.
+            }
+            origin = tree.abandon();
+        }
+        refuse(reason, origin, peer, detail);
+    }
+
+    void refuse(RefusalReason reason, @Nullable Origin origin, String peer, String detail) {
+        builder.refuse(reason, origin == null ? "" : origin.domain(), origin == null ? peer : origin.host(), detail);
+        if (logThrottle.allows()) {
+            LOG.warn("Refused a frame from {} as {}: {}. /api/v1/state counts them all.", peer, reason.label(), detail);
+        }
+        counted();
+    }
+
+    private void checkTime(long startMillis) {
+        if (startMillis < earliestMillis || startMillis > latestMillis) {
+            throw new RefusedException(
+                    startMillis < earliestMillis ? RefusalReason.TOO_OLD : RefusalReason.TOO_EARLY,
+                    "the tree is dated " + Instant.ofEpochMilli(startMillis) + " and arrived at "
+                            + Instant.ofEpochMilli(nowMillis));
+        }
+    }
+
+    private void counted() {
+        unannounced++;
+        if (builder.isFull()) {
+            seal();
+        }
+    }
+
+    void announce() {
+        if (unannounced > 0) {
+            handler.announce(unannounced);
+            unannounced = 0;
+        }
+    }
+
+    boolean isEmpty() {
+        return builder.isEmpty();
+    }
+
+    void seal() {
+        announce();
+        if (!builder.isEmpty()) {
+            handler.handle(builder.seal());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.catamount.remoting.receiver;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One CAT client's connection. Only its I/O thread touches it. */
+final class CatConnection extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(TcpSocketReceiver.class);
+
+    private final Intake intake;
+    private final Channel channel;
+    private final FrameSplitter splitter;
+    private long lastReadNanos;
+
+    CatConnection(Intake intake, Channel channel, FrameSplitter splitter, long nowNanos) {
+        this.intake = intake;
+        this.channel = channel;
+        this.splitter = splitter;
+        this.lastReadNanos = nowNanos;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf bytes = (ByteBuf) message;
+        try {
+            intake.read(this, bytes);
+        } finally {
+            bytes.release();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        intake.close(this, "the connection closed");
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        // An I/O error is how the C client says goodbye: it closes with a reset.
+        if (!(cause instanceof IOException)) {
+            LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
+        }
+        intake.close(this, "the connection failed");
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    FrameSplitter splitter() {
+        return splitter;
+    }
+
+    long lastReadNanos() {
+        return lastReadNanos;
+    }
+
+    void heardAt(long nanos) {
+        lastReadNanos = nanos;
+    }
+}

@@ -1,0 +1,187 @@
+package io.catamount.server;
+
+import io.catamount.analyzers.state.RefusedTrees;
+import io.catamount.common.id.IdGenerator;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.log.FileMessageLog;
+import io.catamount.consumer.period.AnalysisPool;
+import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.retention.DiskKeeper;
+import io.catamount.consumer.retention.RetentionPolicy;
+import io.catamount.consumer.store.Store;
+import io.catamount.remoting.receiver.TcpSocketReceiver;
+import io.catamount.server.internal.config.Setting;
+import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.http.CatRouter;
+import io.catamount.server.internal.http.HttpListener;
+import io.catamount.server.internal.http.ReportApi;
+import io.catamount.server.internal.http.Routes;
+import io.catamount.server.internal.http.StateApi;
+import io.catamount.server.internal.http.TraceApi;
+import io.catamount.server.internal.intake.DefaultMessageHandler;
+import io.catamount.server.internal.lifecycle.Chores;
+import io.catamount.server.internal.lifecycle.DataDirectory;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.lifecycle.UncleanStops;
+import io.catamount.server.internal.status.MetricsManager;
+import io.catamount.server.internal.status.ServerState;
+import io.catamount.server.internal.store.SqliteStore;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one place where the server's parts are made and joined. Each registers its own end as soon as it exists. */
+final class Wiring {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final String ID_MARKS = "id-high-water";
+
+    // The order of a shutdown.
+    private static final int STOP_INTAKE = 1;
+    private static final int STOP_CHORES = 2;
+    private static final int DRAIN_TO_LOG = 3;
+    private static final int CHECKPOINT = 4;
+    private static final int STOP_THREADS = 5;
+    private static final int CLOSE_STORE = 6;
+    private static final int UNLOCK = 7;
+
+    final TcpSocketReceiver receiver;
+    final HttpListener http;
+
+    private final Settings settings;
+    private final Clock clock;
+    private final ShutdownHook hook;
+
+    /** Takes both ports before anything on disk is touched. */
+    Wiring(Settings settings, Clock clock, ShutdownHook hook) {
+        this.settings = settings;
+        this.clock = clock;
+        this.hook = hook;
+        receiver = listen(Setting.PORT, address -> new TcpSocketReceiver(address, settings.receiverLimits(), clock));
+        hook.addDisposable(receiver::close, STOP_INTAKE);
+        http = listen(Setting.HTTP_PORT, HttpListener::new);
+        hook.addDisposable(http, STOP_THREADS);
+    }
+
+    private interface Binder<T> {
+        T bind(InetSocketAddress address) throws IOException;
+    }
+
+    private <T> T listen(Setting<Integer> port, Binder<T> binder) {
+        try {
+            return binder.bind(new InetSocketAddress(settings.get(Setting.HOST), settings.get(port)));
+        } catch (IOException e) {
+            throw new StartupException(
+                    "cannot listen on " + address(settings.get(port)) + " (" + port.flag() + "): " + e.getMessage(), e);
+        }
+    }
+
+    void start() throws IOException {
+        MetricsManager metrics = new MetricsManager();
+        AnalysisPool pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
+        hook.addDisposable(pool::close, STOP_THREADS);
+        Chores chores = new Chores(clock);
+        hook.addDisposable(chores, STOP_CHORES);
+
+        DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR));
+        hook.addDisposable(directory::close, UNLOCK);
+        // Both formats are checked before either the store or the log writes.
+        FileMessageLog.checkFormat(directory.log());
+        Store store = new SqliteStore(directory.store());
+        hook.addDisposable(store::close, CLOSE_STORE);
+        boolean tokenIsSet = !settings.get(Setting.ADMIN_TOKEN).isEmpty();
+        String token = tokenIsSet ? settings.get(Setting.ADMIN_TOKEN) : directory.token();
+        IdGenerator ids = idGenerator(store);
+
+        RetentionPolicy retention = settings.retention();
+        UncleanStops stops = new UncleanStops(
+                directory.runMarker(),
+                store,
+                clock.millis() - retention.reports().toMillis(),
+                clock);
+        FileMessageLog log = FileMessageLog.open(directory.log(), retention.segmentBytes(), clock);
+        hook.addDisposable(
+                () -> {
+                    log.close();
+                    stops.stoppedCleanly();
+                },
+                DRAIN_TO_LOG);
+        Horizons horizons = new Horizons(store);
+        RealtimeConsumer consumer = new RealtimeConsumer(
+                log,
+                store,
+                horizons,
+                MessageAnalyzerManager.discover(Server.class.getClassLoader()),
+                pool,
+                settings.reportLimits(),
+                settings.get(Setting.CHECKPOINT_INTERVAL),
+                ids::next,
+                clock);
+        hook.addDisposable(consumer::close, CHECKPOINT);
+        consumer.start();
+
+        Duration tick = Collections.min(List.of(Duration.ofSeconds(1), settings.get(Setting.CHECKPOINT_INTERVAL)));
+        chores.repeat("periods", tick, consumer::tick);
+        chores.repeat("compaction", Duration.ofSeconds(5), consumer::compact);
+        chores.repeat(
+                "retention",
+                Duration.ofSeconds(1),
+                new DiskKeeper(log, store, horizons, consumer, retention, clock)::sweep);
+        chores.repeat("marker", Duration.ofSeconds(5), () -> {
+            if (log.problem().isEmpty()) {
+                stops.stillRunning();
+            }
+        });
+
+        receiver.start(new DefaultMessageHandler(consumer, retention.reports()));
+        Supplier<ServerState> state = () -> new ServerState(
+                consumer.state(),
+                receiver.connections(),
+                receiver.connectionsTurnedAway(),
+                log.diskBytes(),
+                store.diskBytes(),
+                retention.diskCapBytes(),
+                log.failedWrites(),
+                log.expiredBeforeMillis());
+        Reports reports = consumer.reports();
+        http.serve(
+                new Routes(
+                        token,
+                        new ReportApi(reports, List.of(stops, new RefusedTrees(reports)), clock),
+                        new TraceApi(log),
+                        new StateApi(state, metrics, stops, Server.version(), clock.millis())),
+                new CatRouter(
+                        receiver.address(),
+                        settings.get(Setting.ADVERTISE),
+                        settings.get(Setting.SAMPLE),
+                        settings.get(Setting.DOMAIN_SAMPLE)));
+        if (!tokenIsSet) {
+            LOG.info("The API's admin token is in {}", directory.tokenFile());
+        }
+        LOG.info(
+                "Catamount {} is listening: CAT clients on {}, HTTP on {}, data in {}",
+                Server.version(),
+                address(receiver.address().getPort()),
+                "http://" + address(http.port()),
+                directory.root());
+    }
+
+    private IdGenerator idGenerator(Store store) {
+        int node = settings.get(Setting.SERVER_NODE);
+        String key = Integer.toString(node);
+        long highWater = Long.parseLong(store.list(ID_MARKS).getOrDefault(key, "0"));
+        return new IdGenerator(node, clock, highWater, mark -> store.put(ID_MARKS, key, Long.toString(mark)));
+    }
+
+    private String address(int port) {
+        return NetUtil.toSocketAddressString(new InetSocketAddress(settings.get(Setting.HOST), port));
+    }
+}

@@ -1,0 +1,123 @@
+package io.catamount.server.internal.config;
+
+import io.catamount.common.id.IdGenerator;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * One setting: the flag {@code --name}, the YAML key {@code name} and the variable {@code CAT_NAME}.
+ *
+ * @param fallback the default, as a user would type it
+ * @param parser throws {@link IllegalArgumentException} saying what it expected
+ */
+public record Setting<T>(String name, String fallback, String placeholder, String help, Function<String, T> parser) {
+    public static final Setting<Path> DATA_DIR =
+            new Setting<>("data-dir", "data", "DIR", "Where traces and reports are kept.", Values::path);
+    public static final Setting<InetAddress> HOST = new Setting<>(
+            "host", "127.0.0.1", "ADDRESS", "The address to listen on; 0.0.0.0 for all.", Values::address);
+    public static final Setting<Integer> PORT =
+            new Setting<>("port", "2280", "PORT", "For CAT clients; 0 picks a free one.", Values.whole(0, 65_535));
+    public static final Setting<Integer> HTTP_PORT = new Setting<>(
+            "http-port", "8080", "PORT", "For the API and the router; 0 picks a free one.", Values.whole(0, 65_535));
+    public static final Setting<List<InetSocketAddress>> ADVERTISE = new Setting<>(
+            "advertise",
+            "",
+            "HOST[:PORT],...",
+            "Where the router tells clients to send. By default, the address that they reached it on.",
+            Values::endpoints);
+    public static final Setting<String> ADMIN_TOKEN = new Setting<>(
+            "admin-token",
+            "",
+            "TOKEN",
+            "The API's bearer token. By default one is made and kept in the data directory.",
+            Values::token);
+    public static final Setting<String> STORE_MODE =
+            new Setting<>("store-mode", "file", "MODE", "Where reports are stored.", Values.oneOf("file"));
+    public static final Setting<Integer> SERVER_NODE = new Setting<>(
+            "server-node",
+            "0",
+            "N",
+            "This server's number in the ids it makes.",
+            Values.whole(0, IdGenerator.MAX_NODE));
+    public static final Setting<Double> SAMPLE =
+            new Setting<>("sample", "1.0", "RATE", "The share of trees that CAT clients send whole.", Values::rate);
+    public static final Setting<Map<String, Double>> DOMAIN_SAMPLE = new Setting<>(
+            "domain-sample", "", "DOMAIN=RATE,...", "The same, for single domains.", Values::ratesByDomain);
+    public static final Setting<Long> DISK_CAP = new Setting<>(
+            "disk-cap", "20GB", "SIZE", "The most that the data directory takes.", Values.size("16MB", "1000TB"));
+    public static final Setting<Duration> TRACE_RETENTION =
+            new Setting<>("trace-retention", "7d", "TIME", "How long traces are kept.", Values.duration("1h", "3650d"));
+    public static final Setting<Duration> MINUTE_RETENTION = new Setting<>(
+            "minute-retention",
+            "14d",
+            "TIME",
+            "How long reports are kept by the minute.",
+            Values.duration("1h", "3650d"));
+    public static final Setting<Duration> REPORT_RETENTION = new Setting<>(
+            "report-retention",
+            "90d",
+            "TIME",
+            "How long reports are kept by the hour, and so how late a tree may be.",
+            Values.duration("2h", "3650d"));
+    public static final Setting<Duration> SLOW_TRACE = new Setting<>(
+            "slow-trace",
+            "1s",
+            "TIME",
+            "Traces this slow outlive ordinary ones at the disk cap.",
+            Values.duration("1ms", "1d"));
+    public static final Setting<Duration> CHECKPOINT_INTERVAL = new Setting<>(
+            "checkpoint-interval", "30s", "TIME", "How often reports are saved.", Values.duration("100ms", "1h"));
+    public static final Setting<Long> MAX_FRAME =
+            new Setting<>("max-frame", "16MB", "SIZE", "The largest frame accepted.", Values.size("1KB", "128MB"));
+    public static final Setting<Integer> MAX_CONNECTIONS =
+            new Setting<>("max-connections", "20000", "N", "The most CAT clients at once.", Values.whole(1, 1_000_000));
+    public static final Setting<Duration> IDLE_TIMEOUT = new Setting<>(
+            "idle-timeout", "30m", "TIME", "A connection this long silent is closed.", Values.duration("1s", "30d"));
+    public static final Setting<Integer> MAX_DOMAINS = new Setting<>(
+            "max-domains", "10000", "N", "The domains that get reports of their own.", Values.whole(1, 1_000_000));
+    public static final Setting<Integer> MAX_TYPES = new Setting<>(
+            "max-types", "1000", "N", "The types that get rows, for each domain.", Values.whole(2, 1_000_000));
+    public static final Setting<Integer> MAX_NAMES = new Setting<>(
+            "max-names", "10000", "N", "The names that get rows, for each type.", Values.whole(2, 1_000_000));
+    public static final Setting<Integer> MAX_HOSTS = new Setting<>(
+            "max-hosts", "2000", "N", "The hosts that get rows, for each name.", Values.whole(2, 1_000_000));
+
+    public static final List<Setting<?>> ALL = List.of(
+            DATA_DIR,
+            HOST,
+            PORT,
+            HTTP_PORT,
+            ADVERTISE,
+            ADMIN_TOKEN,
+            STORE_MODE,
+            SERVER_NODE,
+            SAMPLE,
+            DOMAIN_SAMPLE,
+            DISK_CAP,
+            TRACE_RETENTION,
+            MINUTE_RETENTION,
+            REPORT_RETENTION,
+            SLOW_TRACE,
+            CHECKPOINT_INTERVAL,
+            MAX_FRAME,
+            MAX_CONNECTIONS,
+            IDLE_TIMEOUT,
+            MAX_DOMAINS,
+            MAX_TYPES,
+            MAX_NAMES,
+            MAX_HOSTS);
+
+    public String flag() {
+        return "--" + name;
+    }
+
+    public String variable() {
+        return "CAT_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
+    }
+}

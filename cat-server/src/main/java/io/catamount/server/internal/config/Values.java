@@ -1,0 +1,148 @@
+package io.catamount.server.internal.config;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the values of settings. A bad one throws {@link IllegalArgumentException} saying what was expected. */
+final class Values {
+    private static final Pattern QUANTITY = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,6})?)\\s*([a-zA-Z]+)");
+    private static final Pattern ENDPOINT = Pattern.compile("([A-Za-z0-9._-]{1,253})(?::(\\d{1,5}))?");
+    private static final Pattern DECIMAL = Pattern.compile("\\d*\\.?\\d+");
+    private static final int MAX_ENDPOINTS = 5;
+    private static final Map<String, Long> MILLIS =
+            Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+
+    private Values() {}
+
+    static Path path(String text) {
+        require(!text.isEmpty(), "a path");
+        return Path.of(text).toAbsolutePath().normalize();
+    }
+
+    static InetAddress address(String text) {
+        require(!text.isEmpty(), "an address");
+        try {
+            return InetAddress.getByName(text);
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException("an address, or a name that resolves to one", e);
+        }
+    }
+
+    /** Unresolved, with port 0 where none is given. */
+    static List<InetSocketAddress> endpoints(String text) {
+        List<InetSocketAddress> endpoints = new ArrayList<>();
+        for (String item : items(text)) {
+            Matcher endpoint = ENDPOINT.matcher(item);
+            require(endpoint.matches(), "host names or IPv4 addresses, each with an optional :port");
+            int port = endpoint.group(2) == null ? 0 : whole(1, 65_535).apply(endpoint.group(2));
+            endpoints.add(InetSocketAddress.createUnresolved(endpoint.group(1), port));
+        }
+        // The C client keeps only the first 2 KB of the router's reply.
+        require(endpoints.size() <= MAX_ENDPOINTS, "at most " + MAX_ENDPOINTS + " addresses");
+        return endpoints;
+    }
+
+    static String token(String text) {
+        require(text.matches("[!-~]{0,1024}"), "at most 1024 ASCII characters, with no spaces");
+        return text;
+    }
+
+    static Function<String, String> oneOf(String... choices) {
+        return text -> {
+            require(List.of(choices).contains(text), String.join(" or ", choices));
+            return text;
+        };
+    }
+
+    static Function<String, Integer> whole(int min, int max) {
+        return text -> {
+            long value = text.matches("\\d{1,10}") ? Long.parseLong(text) : -1;
+            require(value >= min && value <= max, "a whole number from " + min + " to " + max);
+            return (int) value;
+        };
+    }
+
+    /** Never 0: CAT's C client divides by the rate, and takes its application down. */
+    static double rate(String text) {
+        double rate = DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : 0;
+        require(rate >= 0.0001 && rate <= 1, "a rate from 0.0001 to 1");
+        return rate;
+    }
+
+    static Map<String, Double> ratesByDomain(String text) {
+        Map<String, Double> rates = new HashMap<>();
+        for (String item : items(text)) {
+            int split = item.lastIndexOf('=');
+            require(split > 0, "pairs such as shop=0.1");
+            Double earlier = rates.put(
+                    item.substring(0, split).strip(),
+                    rate(item.substring(split + 1).strip()));
+            require(earlier == null, "each domain once");
+        }
+        return rates;
+    }
+
+    static Function<String, Long> size(String min, String max) {
+        return text -> {
+            long bytes = bytes(text);
+            require(bytes >= bytes(min) && bytes <= bytes(max), "a size with its unit, from " + min + " to " + max);
+            return bytes;
+        };
+    }
+
+    static Function<String, Duration> duration(String min, String max) {
+        return text -> {
+            long millis = millis(text);
+            require(
+                    millis >= millis(min) && millis <= millis(max),
+                    "a time from " + min + " to " + max + ", in ms, s, m, h or d");
+            return Duration.ofMillis(millis);
+        };
+    }
+
+    /** KB, K and KiB all mean 1024 bytes. */
+    private static long bytes(String text) {
+        return quantity(text, unit -> {
+            String upper = unit.toUpperCase(Locale.ROOT);
+            return upper.matches("B|[KMGT](I?B)?") ? 1L << (10 * "BKMGT".indexOf(upper.charAt(0))) : -1;
+        });
+    }
+
+    private static long millis(String text) {
+        return quantity(text, unit -> MILLIS.getOrDefault(unit, -1L));
+    }
+
+    /** Negative if the text is no number with a known unit. */
+    private static long quantity(String text, ToLongFunction<String> unitValue) {
+        Matcher quantity = QUANTITY.matcher(text);
+        return quantity.matches()
+                ? (long) (Double.parseDouble(quantity.group(1)) * (double) unitValue.applyAsLong(quantity.group(2)))
+                : -1;
+    }
+
+    private static List<String> items(String text) {
+        return Pattern.compile("[,;]")
+                .splitAsStream(text)
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    private static void require(boolean condition, String expected) {
+        if (!condition) {
+            throw new IllegalArgumentException(expected);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.catamount.server.internal.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.util.NetUtil;
+import java.math.BigDecimal;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code /cat/s/router}, which tells a CAT client where to send and how much to sample, in the form that it can read.
+ *
+ * <p>Nothing that the caller sent is put in a reply, except a checked host name or address, so no reply needs escaping.
+ */
+public final class CatRouter {
+    static final String PATH = "/cat/s/router";
+
+    private final InetSocketAddress receiver;
+    private final List<InetSocketAddress> advertised;
+    private final double sample;
+    private final Map<String, Double> sampleByDomain;
+
+    record Reply(String contentType, String body) {}
+
+    /**
+     * Routes clients to one receiver.
+     *
+     * @param advertised overrides the receiver's address; a port of 0 stands for the receiver's
+     */
+    public CatRouter(
+            InetSocketAddress receiver,
+            List<InetSocketAddress> advertised,
+            double sample,
+            Map<String, Double> sampleByDomain) {
+        this.receiver = receiver;
+        this.advertised = advertised;
+        this.sample = sample;
+        this.sampleByDomain = sampleByDomain;
+    }
+
+    /** It may look a name up, so it must not run on an event loop. */
+    Reply answer(String uri, @Nullable String hostHeader, String localAddress) {
+        String routers = routers(uri, hostHeader, localAddress);
+        double rate = sampleByDomain.getOrDefault(parameter(uri, "domain").orElse(""), sample);
+        Map<String, String> values = new LinkedHashMap<>();
+        values.put("routers", routers);
+        values.put("sample", BigDecimal.valueOf(rate).toPlainString());
+        values.put("block", "false");
+        values.put("startTransactionTypes", "Cache.;Squirrel.");
+        values.put("matchTransactionTypes", "SQL");
+        values.put("multiInstances", "false");
+        return switch (parameter(uri, "op").orElse("")) {
+            // Only the Java client 4.0 sends a token. It asks for JSON and reads a map's toString.
+            case "json" ->
+                parameter(uri, "token").isPresent()
+                        ? new Reply("text/plain", values.toString())
+                        : new Reply(
+                                "application/json",
+                                new String(new Json().with("kvs", values).toBytes(), UTF_8));
+            case "xml" -> new Reply("application/xml", xml(values));
+            default -> new Reply("text/plain", routers);
+        };
+    }
+
+    private static String xml(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(entry -> "  <property id=\"" + entry.getKey() + "\" value=\"" + entry.getValue() + "\"/>\n")
+                .collect(Collectors.joining(
+                        "", "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<property-config>\n", "</property-config>\n"));
+    }
+
+    private String routers(String uri, @Nullable String hostHeader, String localAddress) {
+        boolean fromC = !uri.startsWith("/");
+        if (advertised.isEmpty()) {
+            String asked = fromC ? uri.replaceFirst("^[^/]*//", "") : Objects.toString(hostHeader, "");
+            return reachable(asked.replaceFirst("[:/].*", ""), localAddress) + ":" + receiver.getPort() + ";";
+        }
+        StringBuilder routers = new StringBuilder();
+        for (InetSocketAddress address : advertised) {
+            // Only the C client and those built on it send an absolute URL, and they cannot resolve names.
+            routers.append(fromC ? resolve(address.getHostString()) : address.getHostString())
+                    .append(':')
+                    .append(address.getPort() == 0 ? receiver.getPort() : address.getPort())
+                    .append(';');
+        }
+        return routers.toString();
+    }
+
+    /** The address that the caller asked for survives address translation; the one it arrived on is next best. */
+    private String reachable(String askedHost, String localAddress) {
+        if (receiver.getAddress().isAnyLocalAddress() && NetUtil.isValidIpV4Address(askedHost)) {
+            return askedHost;
+        }
+        // No CAT client can parse an IPv6 address in this list, so such a caller gets back the name it used.
+        if (NetUtil.isValidIpV4Address(localAddress)) {
+            return localAddress;
+        }
+        return askedHost.matches("[A-Za-z0-9.-]{1,253}") ? askedHost : "localhost";
+    }
+
+    private static String resolve(String host) {
+        try {
+            return Stream.of(InetAddress.getAllByName(host))
+                    .filter(Inet4Address.class::isInstance)
+                    .map(InetAddress::getHostAddress)
+                    .findFirst()
+                    .orElse(host);
+        } catch (UnknownHostException e) {
+            return host;
+        }
+    }
+
+    /** Clients do not all escape their values, so one that cannot be decoded is taken as it stands. */
+    private static Optional<String> parameter(String uri, String name) {
+        Matcher found = Pattern.compile("[?&]" + name + "=([^&]*)").matcher(uri);
+        if (!found.find()) {
+            return Optional.empty();
+        }
+        String raw = new String(found.group(1).getBytes(ISO_8859_1), UTF_8);
+        try {
+            return Optional.of(URLDecoder.decode(raw, UTF_8));
+        } catch (IllegalArgumentException e) {
+            return Optional.of(raw);
+        }
+    }
+}

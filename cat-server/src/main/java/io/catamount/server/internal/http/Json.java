@@ -1,0 +1,52 @@
+package io.catamount.server.internal.http;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object whose fields keep their order. */
+final class Json {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+
+    Json with(String name, @Nullable Object value) {
+        fields.put(name, value);
+        return this;
+    }
+
+    /** Leaves out what is empty. */
+    Json withText(String name, String value) {
+        return value.isEmpty() ? this : with(name, value);
+    }
+
+    @JsonValue
+    Map<String, @Nullable Object> fields() {
+        return fields;
+    }
+
+    byte[] toBytes() {
+        try {
+            return MAPPER.writeValueAsBytes(this);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void send(HttpServerResponse response) {
+        send(response, "application/json");
+    }
+
+    void send(HttpServerResponse response, String contentType) {
+        response.putHeader("Content-Type", contentType)
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .putHeader("Cache-Control", "no-store")
+                .end(Buffer.buffer(toBytes()));
+    }
+}

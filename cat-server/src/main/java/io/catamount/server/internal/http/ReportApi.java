@@ -1,0 +1,92 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.CaveatSource;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Resolution;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code /api/v1/domains} and {@code /api/v1/reports}. */
+public final class ReportApi {
+    private final Reports reports;
+    private final List<CaveatSource> caveatSources;
+    private final Clock clock;
+
+    public ReportApi(Reports reports, List<CaveatSource> caveatSources, Clock clock) {
+        this.reports = reports;
+        this.caveatSources = List.copyOf(caveatSources);
+        this.clock = clock;
+    }
+
+    Json domains() {
+        return new Json().with("domains", named(reports.domains()));
+    }
+
+    Json names() {
+        return new Json().with("reports", named(reports.names()));
+    }
+
+    private static List<Json> named(List<String> names) {
+        return names.stream().map(name -> new Json().with("name", name)).toList();
+    }
+
+    Json report(String analyzer, Parameters parameters) {
+        if (!reports.names().contains(analyzer)) {
+            throw new Problem(
+                    404,
+                    "There is no report named \"" + analyzer + "\". There are: " + String.join(", ", reports.names()));
+        }
+        ReportQuery query = query(parameters);
+        ReportResult result = reports.query(analyzer, query);
+        List<Caveat> caveats = new ArrayList<>(result.caveats());
+        for (CaveatSource source : caveatSources) {
+            caveats.addAll(source.caveats(query.domain(), result.fromMillis(), result.toMillis()));
+        }
+        Json answer = new Json()
+                .with("domain", query.domain())
+                .with("from", result.fromMillis())
+                .with("to", result.toMillis())
+                .with("completeness", completeness(caveats))
+                .with("total", result.total())
+                .with("rows", result.rows());
+        return query.step() == null ? answer : answer.with("series", result.series());
+    }
+
+    private ReportQuery query(Parameters parameters) {
+        String domain = parameters
+                .take("domain")
+                .orElseThrow(() -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+        long to = parameters.takeTime("to").orElse(Resolution.MINUTE.ceil(clock.millis() + 1));
+        long from = parameters.takeTime("from").orElse(to - Resolution.HOUR.millis());
+        String by = parameters.take("by").orElse(null);
+        Resolution step = parameters.take("step").map(ReportApi::step).orElse(null);
+        return new ReportQuery(domain, from, to, parameters.rest(), by, step);
+    }
+
+    private static Resolution step(String text) {
+        return switch (text) {
+            case "minute" -> Resolution.MINUTE;
+            case "hour" -> Resolution.HOUR;
+            default -> throw new Problem(400, "step must be minute or hour, not \"" + text + "\".");
+        };
+    }
+
+    private static Json completeness(List<Caveat> caveats) {
+        return new Json()
+                .with(
+                        "complete",
+                        caveats.stream().noneMatch(caveat -> caveat.reason().callsMissing()))
+                .with("exact", caveats.isEmpty())
+                .with(
+                        "reasons",
+                        caveats.stream()
+                                .map(caveat -> new Json()
+                                        .with("reason", caveat.reason().label())
+                                        .with("message", caveat.message()))
+                                .toList());
+    }
+}

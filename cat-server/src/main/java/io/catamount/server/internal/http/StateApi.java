@@ -1,0 +1,139 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.common.block.RefusalReason;
+import io.catamount.consumer.period.EngineState;
+import io.catamount.server.internal.lifecycle.UncleanStops;
+import io.catamount.server.internal.status.MetricsManager;
+import io.catamount.server.internal.status.ServerState;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** {@code /api/v1/state}, {@code /readyz} and {@code /metrics}. */
+public final class StateApi {
+    private static final int STOPS_SHOWN = 20;
+
+    private final Supplier<ServerState> state;
+    private final MetricsManager metrics;
+    private final UncleanStops uncleanStops;
+    private final String version;
+    private final long startedMillis;
+
+    public StateApi(
+            Supplier<ServerState> state,
+            MetricsManager metrics,
+            UncleanStops uncleanStops,
+            String version,
+            long startedMillis) {
+        this.state = state;
+        this.metrics = metrics;
+        this.uncleanStops = uncleanStops;
+        this.version = version;
+        this.startedMillis = startedMillis;
+    }
+
+    Json readiness() {
+        ServerState now = state.get();
+        if (now.problems().isEmpty()) {
+            return new Json().with("status", "ready");
+        }
+        // This route takes no credentials, so it gives the kind of trouble and none of its paths.
+        if (now.engine().logProblem() != null) {
+            throw new Problem(503, "disk", "The disk is full or failing, so intake is held back. See /api/v1/state.");
+        }
+        if (now.engine().analyzers().stream().anyMatch(analyzer -> analyzer.problem() != null)) {
+            throw new Problem(503, "store", "Reports cannot be saved: the disk may be full. See /api/v1/state.");
+        }
+        throw new Problem(503, "recovering", "The log is being replayed.");
+    }
+
+    void sendMetrics(HttpServerResponse response) {
+        try {
+            response.putHeader("Content-Type", MetricsManager.CONTENT_TYPE)
+                    .end(Buffer.buffer(metrics.scrape(state.get())));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Json state() {
+        ServerState now = state.get();
+        EngineState engine = now.engine();
+        EngineState.Books books = engine.trees();
+        Json byReason = new Json();
+        long timeErrors = 0;
+        for (RefusalReason reason : RefusalReason.values()) {
+            long count = books.refusedByReason().getOrDefault(reason, 0L);
+            byReason.with(reason.label(), count);
+            timeErrors += reason.isTimeError() ? count : 0;
+        }
+        List<UncleanStops.Stop> stops = uncleanStops.all();
+        return new Json()
+                .with("version", version)
+                .with("started", startedMillis)
+                .with("ready", now.problems().isEmpty())
+                .with("problems", now.problems())
+                .with("pushingBack", engine.pushingBack())
+                .with(
+                        "trees",
+                        new Json()
+                                .with("received", books.received())
+                                .with("counted", books.counted())
+                                .with("duplicates", books.duplicates())
+                                .with("refused", books.refused())
+                                .with("pending", books.pending()))
+                .with("refusedByReason", byReason)
+                .with("networkTimeError", timeErrors)
+                .with(
+                        "recentRefusals",
+                        engine.recentRefusals().stream().map(StateApi::describe).toList())
+                .with(
+                        "analyzers",
+                        engine.analyzers().stream().map(StateApi::describe).toList())
+                .with("openPeriods", engine.openPeriods())
+                .with(
+                        "connections",
+                        new Json().with("open", now.connections()).with("turnedAway", now.connectionsTurnedAway()))
+                .with("disk", disk(now))
+                .with(
+                        "uncleanStops",
+                        stops.stream()
+                                .skip(Math.max(0, stops.size() - STOPS_SHOWN))
+                                .map(stop -> new Json()
+                                        .with("from", stop.fromMillis())
+                                        .with("to", stop.toMillis()))
+                                .toList());
+    }
+
+    private static Json disk(ServerState state) {
+        OptionalLong expiredBefore = state.tracesExpiredBeforeMillis();
+        return new Json()
+                .with("traceBytes", state.logBytes())
+                .with("reportBytes", state.storeBytes())
+                .with("capBytes", state.diskCapBytes())
+                .with("failedWrites", state.failedWrites())
+                .with("tracesExpiredBefore", expiredBefore.isPresent() ? expiredBefore.getAsLong() : null);
+    }
+
+    private static Json describe(EngineState.RecentRefusal refusal) {
+        return new Json()
+                .with("reason", refusal.reason().label())
+                .with("domain", refusal.domain())
+                .with("host", refusal.host())
+                .with("count", refusal.count())
+                .with("last", refusal.lastMillis())
+                .with("example", refusal.example());
+    }
+
+    private static Json describe(EngineState.Analyzer analyzer) {
+        return new Json()
+                .with("name", analyzer.name())
+                .with("lagTrees", analyzer.lagTrees())
+                .with("setAsideTrees", analyzer.setAsideTrees())
+                .with("problem", analyzer.problem());
+    }
+}

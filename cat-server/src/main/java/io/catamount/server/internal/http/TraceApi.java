@@ -1,0 +1,85 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.common.message.MessageId;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Span;
+import io.catamount.common.message.SpanKind;
+import io.catamount.consumer.log.MessageLog;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+
+/** {@code /api/v1/traces/{id}}. */
+public final class TraceApi {
+    /** CAT's clients may repeat an id, so a trace can be several trees. */
+    private static final int MAX_TREES = 10;
+
+    private final MessageLog log;
+
+    public TraceApi(MessageLog log) {
+        this.log = log;
+    }
+
+    Json trace(String id) {
+        List<MessageTree> trees;
+        try {
+            trees = log.find(id, MAX_TREES);
+        } catch (IOException e) {
+            throw new Problem(500, "unreadable", "The trace " + id + " could not be read: " + e.getMessage());
+        }
+        if (trees.isEmpty()) {
+            throw notFound(id);
+        }
+        return new Json()
+                .with("id", id)
+                .with("trees", trees.stream().map(TraceApi::describe).toList());
+    }
+
+    private Problem notFound(String id) {
+        OptionalLong expiredBefore = log.expiredBeforeMillis();
+        OptionalLong minted = MessageId.parse(id).hourMillis();
+        if (expiredBefore.isPresent() && minted.isPresent() && minted.getAsLong() < expiredBefore.getAsLong()) {
+            return new Problem(
+                    404,
+                    "expired",
+                    "The trace " + id + " has expired, if it ever arrived: its id dates from "
+                            + Instant.ofEpochMilli(minted.getAsLong()) + ", and traces are kept in full only from "
+                            + Instant.ofEpochMilli(expiredBefore.getAsLong()) + ".");
+        }
+        return new Problem(
+                404, "unknown", "The trace " + id + " is unknown. A client that samples sends only some of its trees.");
+    }
+
+    private static Json describe(MessageTree tree) {
+        // A flat list, as JSON parsers give up long before a tree's depth limit.
+        List<Json> spans = new ArrayList<>();
+        tree.walk((span, depth) -> spans.add(describe(span, depth)));
+        return new Json()
+                .with("id", tree.id())
+                .withText("parentId", tree.parentId())
+                .withText("rootId", tree.rootId())
+                .with("domain", tree.origin().domain())
+                .with("host", tree.origin().host())
+                .withText("hostName", tree.origin().hostName())
+                .withText("threadGroup", tree.thread().group())
+                .withText("threadId", tree.thread().id())
+                .withText("threadName", tree.thread().name())
+                .with("spans", spans);
+    }
+
+    private static Json describe(Span span, int depth) {
+        Json json = new Json()
+                .with("depth", depth)
+                .with("kind", span.kind().name().toLowerCase(Locale.ROOT))
+                .with("type", span.type())
+                .with("name", span.name())
+                .with("start", span.startMillis());
+        if (span.kind() == SpanKind.TRANSACTION) {
+            json.with("durationMs", (double) span.durationMicros() / 1_000);
+        }
+        return json.with("status", span.status()).with("failed", span.failed()).withText("data", span.data());
+    }
+}

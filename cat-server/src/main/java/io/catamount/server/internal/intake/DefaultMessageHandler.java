@@ -1,0 +1,44 @@
+package io.catamount.server.internal.intake;
+
+import io.catamount.common.block.Block;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.remoting.receiver.MessageHandler;
+import java.time.Duration;
+
+/** Joins the receiver to the consumer, and tells it which times the reports can take. */
+public final class DefaultMessageHandler implements MessageHandler {
+    private final MessageConsumer consumer;
+    private final long retentionMillis;
+
+    public DefaultMessageHandler(MessageConsumer consumer, Duration reportRetention) {
+        this.consumer = consumer;
+        this.retentionMillis = reportRetention.toMillis();
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // CAT's protocol has no acknowledgement to wait for.
+    public void handle(Block block) {
+        consumer.consume(block);
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return consumer.hasRoom();
+    }
+
+    @Override
+    public void announce(int frames) {
+        consumer.announce(frames);
+    }
+
+    @Override
+    public long earliestMillis(long nowMillis) {
+        return nowMillis - retentionMillis;
+    }
+
+    @Override
+    public long latestMillis(long nowMillis) {
+        return nowMillis + RealtimeConsumer.MAX_AHEAD.toMillis();
+    }
+}

@@ -1,0 +1,138 @@
+package io.catamount.server.internal.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.server.StartupException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The server's folder, locked against a second server for as long as this is open. */
+public final class DataDirectory implements Closeable {
+    private static final int FORMAT = 1;
+    private static final Pattern FORMAT_LINE = Pattern.compile("catamount (\\d{1,9})");
+
+    /** Closing any channel to a file drops the process's lock on it, so a second server in this JVM must not open one. */
+    private final String ownerKey;
+
+    private final Path root;
+    private final FileChannel lock;
+
+    private DataDirectory(Path root, FileChannel lock, String ownerKey) {
+        this.root = root;
+        this.lock = lock;
+        this.ownerKey = ownerKey;
+    }
+
+    /** Creates the folder if need be. It changes nothing if the folder is in use or of a newer format. */
+    public static DataDirectory open(Path root) throws IOException {
+        if (Files.exists(root) && !Files.isDirectory(root)) {
+            throw new StartupException("the data directory " + root + " is a file");
+        }
+        Files.createDirectories(root);
+        Path format = root.resolve("FORMAT");
+        checkFormat(format);
+        String ownerKey = "catamount.locked." + root.toRealPath();
+        if (System.getProperties().putIfAbsent(ownerKey, "true") != null) {
+            throw inUse(root);
+        }
+        FileChannel lock = null;
+        try {
+            lock = FileChannel.open(root.resolve("LOCK"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (lock.tryLock() == null) {
+                throw inUse(root);
+            }
+            if (!Files.exists(format)) {
+                writeDurably(format, "catamount " + FORMAT + "\n");
+            }
+            return new DataDirectory(root, lock, ownerKey);
+        } catch (IOException | RuntimeException e) {
+            System.clearProperty(ownerKey);
+            if (lock != null) {
+                lock.close();
+            }
+            throw e;
+        }
+    }
+
+    private static StartupException inUse(Path root) {
+        return new StartupException("another server is using the data directory " + root);
+    }
+
+    private static void checkFormat(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            return;
+        }
+        Matcher line = FORMAT_LINE.matcher(Files.readString(file).strip());
+        if (!line.matches()) {
+            throw new StartupException(file + " does not name a Catamount format");
+        }
+        if (Integer.parseInt(line.group(1)) > FORMAT) {
+            throw new NewerFormatException(file, Integer.parseInt(line.group(1)), FORMAT);
+        }
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public Path log() {
+        return root.resolve("log");
+    }
+
+    public Path store() {
+        return root.resolve("reports.db");
+    }
+
+    public Path runMarker() {
+        return root.resolve("RUNNING");
+    }
+
+    public Path tokenFile() {
+        return root.resolve("admin-token");
+    }
+
+    /** The token kept here, which is made on the first call. */
+    public String token() throws IOException {
+        if (!Files.exists(tokenFile())) {
+            byte[] random = new byte[24];
+            new SecureRandom().nextBytes(random);
+            writeDurably(tokenFile(), HexFormat.of().formatHex(random) + "\n");
+        }
+        String token = Files.readString(tokenFile()).strip();
+        if (!token.matches("[!-~]+")) {
+            throw new StartupException(
+                    tokenFile() + " must hold one word of ASCII characters; delete it to have a new token made");
+        }
+        return token;
+    }
+
+    /** The file appears whole or not at all, and only its owner can read it. */
+    static void writeDurably(Path file, String text) throws IOException {
+        Path folder = requireNonNull(file.getParent());
+        Path temporary = Files.createTempFile(folder, null, null);
+        try (FileChannel directory = FileChannel.open(folder)) {
+            Files.writeString(temporary, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+            directory.force(true);
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            System.clearProperty(ownerKey);
+        }
+    }
+}

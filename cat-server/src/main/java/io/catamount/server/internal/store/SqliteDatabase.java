@@ -1,0 +1,151 @@
+package io.catamount.server.internal.store;
+
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.sqlite.SQLiteConfig;
+
+/** The connections to one SQLite file: one that writes, and a few that read beside it. Safe for any thread. */
+final class SqliteDatabase implements AutoCloseable {
+    private static final int BUSY_MILLIS = 10_000;
+    private static final int JOURNAL_BYTES = 4 << 20;
+
+    private final Path file;
+    private final Connection writer;
+    private final Deque<Connection> idleReaders = new ArrayDeque<>();
+    private boolean closed;
+
+    /** Work on a connection. */
+    interface Work<T> {
+        T run(Sql sql) throws SQLException;
+    }
+
+    /** Takes each step of the schema that the file has not had. Its number of steps is the file's format. */
+    SqliteDatabase(Path file, List<List<String>> migrations) throws IOException {
+        this.file = file;
+        try {
+            writer = connect();
+        } catch (SQLException e) {
+            throw new IOException("cannot open " + file + ": " + e.getMessage(), e);
+        }
+        try {
+            migrate(migrations);
+        } catch (SQLException | StoreException e) {
+            close();
+            throw new IOException("cannot open " + file + ": " + e.getMessage(), e);
+        } catch (NewerFormatException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void migrate(List<List<String>> migrations) throws SQLException, NewerFormatException {
+        Sql sql = new Sql(writer);
+        int format = (int) sql.number("PRAGMA user_version").orElse(0);
+        if (format > migrations.size()) {
+            throw new NewerFormatException(file, format, migrations.size());
+        }
+        if (format == 0) {
+            // Only before the first table can a file be told to give its free pages back.
+            sql.script("PRAGMA auto_vacuum = INCREMENTAL");
+        }
+        sql.script("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = " + JOURNAL_BYTES);
+        for (int step = format; step < migrations.size(); step++) {
+            String script = String.join(";", migrations.get(step)) + "; PRAGMA user_version = " + (step + 1);
+            write(transaction -> transaction.script(script));
+        }
+    }
+
+    private Connection connect() throws SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        // The log drops what a checkpoint covers, so a commit must survive a power cut.
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setBusyTimeout(BUSY_MILLIS);
+        config.setGetGeneratedKeys(false);
+        return config.createConnection("jdbc:sqlite:" + file.toUri());
+    }
+
+    /** Runs the work as one transaction. */
+    <T> T write(Work<T> work) {
+        synchronized (writer) {
+            Sql sql = new Sql(writer);
+            try {
+                sql.script("BEGIN IMMEDIATE");
+                T result = work.run(sql);
+                sql.script("COMMIT");
+                return result;
+            } catch (SQLException e) {
+                rollBack(sql, e);
+                throw failure(e);
+            } catch (RuntimeException e) {
+                rollBack(sql, e);
+                throw e;
+            }
+        }
+    }
+
+    private static void rollBack(Sql sql, Exception cause) {
+        try {
+            sql.script("ROLLBACK");
+        } catch (SQLException alreadyUndone) {
+            cause.addSuppressed(alreadyUndone);
+        }
+    }
+
+    <T> T read(Work<T> work) {
+        try {
+            Connection connection = borrowReader();
+            try {
+                return work.run(new Sql(connection));
+            } finally {
+                giveBack(connection);
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private synchronized Connection borrowReader() throws SQLException {
+        if (closed) {
+            throw new SQLException("it is closed");
+        }
+        Connection idle = idleReaders.poll();
+        return idle != null ? idle : connect();
+    }
+
+    private synchronized void giveBack(Connection connection) throws SQLException {
+        if (closed) {
+            connection.close();
+        } else {
+            idleReaders.push(connection);
+        }
+    }
+
+    long diskBytes() {
+        return file.toFile().length() + Path.of(file + "-wal").toFile().length();
+    }
+
+    private StoreException failure(SQLException cause) {
+        return new StoreException(file + ": " + cause.getMessage(), cause);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        synchronized (writer) {
+            try (writer) {
+                while (!idleReaders.isEmpty()) {
+                    idleReaders.pop().close();
+                }
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        }
+    }
+}
