@@ -10,24 +10,34 @@ import java.util.concurrent.ThreadLocalRandom;
 /**
  * Numbers byte strings in the order they are first seen, without making an object for any of them.
  *
- * <p>Entries lie end to end in the form that a block stores. Hashing and comparing go eight bytes at a time, and the
- * hash has a random seed, so that no fixed set of names can be made to collide.
+ * <p>A lookup runs for every span, and a loop over a name's bytes would end in a mispredicted branch each time. So a
+ * name is taken as four words, overlapping if it is short, which cover all of it up to 32 bytes; only the middle of a
+ * longer one needs a loop. The hash has a random seed, so that no fixed set of names can be made to collide.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
 final class Dictionary {
     private static final long MIX = 0x9E3779B97F4A7C15L;
+    private static final int WORD = Long.BYTES;
+    private static final int MIDDLE_START = 3 * WORD;
+
+    // An entry's record: its four words, its length, where its bytes end, and its hash.
+    private static final int LENGTH = 4;
+    private static final int END = 5;
+    private static final int HASH = 6;
+    private static final int RECORD = 8;
 
     private final long seed = ThreadLocalRandom.current().nextLong();
+
+    /** The entries end to end, in the form that a block stores. */
     private final ByteSink entries = new ByteSink();
+
     private ByteBuffer entryWords = wordsOf(entries.array());
     private ByteBuffer inputWords = entryWords;
 
     /** Open addressing. Each slot is an entry's number plus one, or zero. */
     private int[] slots = new int[256];
 
-    private int[] starts = new int[64];
-    private int[] ends = new int[64];
-    private int[] hashes = new int[64];
+    private long[] records = new long[32 * RECORD];
     private int size;
 
     int size() {
@@ -39,21 +49,46 @@ final class Dictionary {
     }
 
     ByteSource entry(int number) {
-        return new ByteSource(entries.array(), starts[number], ends[number]);
+        return new ByteSource(entries.array(), field(number, END) - field(number, LENGTH), field(number, END));
     }
 
     int intern(byte[] input, int from, int to) {
         if (inputWords.array() != input) {
             inputWords = wordsOf(input);
         }
-        int hash = hash(input, from, to);
+        int length = to - from;
+        long first;
+        long second = 0;
+        long third = 0;
+        long last = 0;
+        if (length < WORD) {
+            first = shortWord(input, from, to);
+        } else {
+            ByteBuffer words = inputWords;
+            first = words.getLong(from);
+            second = words.getLong(Math.min(from + WORD, to - WORD));
+            third = words.getLong(Math.min(from + 2 * WORD, to - WORD));
+            last = words.getLong(to - WORD);
+        }
+        boolean hasMiddle = length > MIDDLE_START + WORD;
+        long mixed = mix(mix(mix(mix(hasMiddle ? hashMiddle(from, to) : seed + length, first), second), third), last);
+        int hash = (int) ((mixed * MIX) >>> 32);
         int mask = slots.length - 1;
         for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
             int number = slots[slot] - 1;
             if (number < 0) {
-                return add(input, from, to, hash, slot);
+                int added = add(input, from, to, hash, slot) * RECORD;
+                records[added] = first;
+                records[added + 1] = second;
+                records[added + 2] = third;
+                records[added + 3] = last;
+                return size - 1;
             }
-            if (hashes[number] == hash && matches(number, input, from, to)) {
+            long[] known = records;
+            int at = number * RECORD;
+            long difference = (known[at] ^ first) | (known[at + 1] ^ second) | (known[at + 2] ^ third);
+            if ((difference | (known[at + 3] ^ last) | (known[at + LENGTH] ^ length)) == 0
+                    && (!hasMiddle || middleMatches(number, from, length))) {
                 return number;
             }
         }
@@ -63,30 +98,38 @@ final class Dictionary {
     void truncate(int newSize) {
         int mask = slots.length - 1;
         for (; size > newSize; size--) {
-            int slot = hashes[size - 1] & mask;
+            int slot = field(size - 1, HASH) & mask;
             while (slots[slot] != size) {
                 slot = (slot + 1) & mask;
             }
             slots[slot] = 0;
         }
-        entries.truncate(size == 0 ? 0 : ends[size - 1]);
+        entries.truncate(size == 0 ? 0 : field(size - 1, END));
     }
 
-    private int hash(byte[] input, int from, int to) {
-        long hash = seed + (to - from);
-        if (to - from < Long.BYTES) {
-            long word = 0;
-            for (int at = from; at < to; at++) {
-                word = (word << 8) | (input[at] & 0xFF);
-            }
-            hash = mix(hash, word);
-        } else {
-            for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-                hash = mix(hash, inputWords.getLong(at));
-            }
-            hash = mix(hash, inputWords.getLong(to - Long.BYTES));
+    private static long shortWord(byte[] input, int from, int to) {
+        long word = 0;
+        for (int at = from; at < to; at++) {
+            word = (word << 8) | (input[at] & 0xFF);
         }
-        return (int) ((hash * MIX) >>> 32);
+        return word;
+    }
+
+    private long hashMiddle(int from, int to) {
+        long hash = seed + (to - from);
+        for (int at = from + MIDDLE_START; at < to - WORD; at += WORD) {
+            hash = mix(hash, inputWords.getLong(at));
+        }
+        return hash;
+    }
+
+    private boolean middleMatches(int number, int from, int length) {
+        int start = field(number, END) - length;
+        long difference = 0;
+        for (int i = MIDDLE_START; i < length - WORD; i += WORD) {
+            difference |= entryWords.getLong(start + i) ^ inputWords.getLong(from + i);
+        }
+        return difference == 0;
     }
 
     private static long mix(long hash, long word) {
@@ -94,42 +137,23 @@ final class Dictionary {
         return product ^ (product >>> 29);
     }
 
-    private boolean matches(int number, byte[] input, int from, int to) {
-        int start = starts[number];
-        int length = to - from;
-        if (ends[number] - start != length) {
-            return false;
-        }
-        long difference = 0;
-        if (length < Long.BYTES) {
-            byte[] stored = entries.array();
-            for (int i = 0; i < length; i++) {
-                difference |= stored[start + i] ^ input[from + i];
-            }
-            return difference == 0;
-        }
-        int last = length - Long.BYTES;
-        for (int i = 0; i < last; i += Long.BYTES) {
-            difference |= entryWords.getLong(start + i) ^ inputWords.getLong(from + i);
-        }
-        return difference == 0 && entryWords.getLong(start + last) == inputWords.getLong(from + last);
+    private int field(int number, int field) {
+        return (int) records[number * RECORD + field];
     }
 
     private int add(byte[] input, int from, int to, int hash, int slot) {
-        if (size == starts.length) {
-            starts = Arrays.copyOf(starts, size * 2);
-            ends = Arrays.copyOf(ends, size * 2);
-            hashes = Arrays.copyOf(hashes, size * 2);
+        if (size * RECORD == records.length) {
+            records = Arrays.copyOf(records, records.length * 2);
         }
         entries.writeSized(input, from, to);
         if (entryWords.array() != entries.array()) {
             entryWords = wordsOf(entries.array());
         }
-        ends[size] = entries.size();
-        starts[size] = entries.size() - (to - from);
-        hashes[size] = hash;
+        records[size * RECORD + LENGTH] = to - from;
+        records[size * RECORD + END] = entries.size();
+        records[size * RECORD + HASH] = hash;
         slots[slot] = ++size;
-        if (size * 4 > slots.length) {
+        if (size * 8 > slots.length) {
             rehash();
         }
         return size - 1;
@@ -139,7 +163,7 @@ final class Dictionary {
         slots = new int[slots.length * 2];
         int mask = slots.length - 1;
         for (int number = 0; number < size; number++) {
-            int slot = hashes[number] & mask;
+            int slot = field(number, HASH) & mask;
             while (slots[slot] != 0) {
                 slot = (slot + 1) & mask;
             }

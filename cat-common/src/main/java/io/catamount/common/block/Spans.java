@@ -1,6 +1,7 @@
 package io.catamount.common.block;
 
-import com.google.protobuf.ByteString;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.Span;
@@ -21,13 +22,14 @@ public final class Spans {
     private final Trees trees;
     private final Entries<Label> labelEntries;
     private final Entries<String> statusEntries;
-    private final ByteString data;
+    private final byte[] data;
     private final Map<Integer, SpanDetail> details;
     private final int[] roots;
     private final byte[] kinds;
     private final int[] ends;
     private final int[] labels;
     private final int[] statuses;
+    private final byte[] firstDataBytes;
     private final int[] dataStarts;
     private final int[] dataLengths;
     private final long[] startMillis;
@@ -39,13 +41,14 @@ public final class Spans {
         labelEntries =
                 Entries.ofPacked(record.getLabels(), packed -> new Label(packed.readString(), packed.readString()));
         statusEntries = Entries.ofText(record.getStatuses());
-        data = record.getSpanData();
+        data = record.getSpanData().toByteArray();
         details = record.getSpanDetailsMap();
         labels = Trees.readNumbers(record.getSpanLabels(), count, labelEntries.size());
         roots = new int[trees.count()];
         kinds = new byte[count];
         ends = new int[count];
         statuses = new int[count];
+        firstDataBytes = new byte[count];
         dataStarts = new int[count];
         dataLengths = new int[count];
         startMillis = new long[count];
@@ -104,8 +107,7 @@ public final class Spans {
     }
 
     public String data(int span) {
-        return data.substring(dataStarts[span], dataStarts[span] + dataLengths[span])
-                .toStringUtf8();
+        return new String(data, dataStarts[span], dataLengths[span], UTF_8);
     }
 
     public @Nullable SpanDetail detail(int span) {
@@ -113,7 +115,7 @@ public final class Spans {
     }
 
     boolean dataStartsWith(int span, char ascii) {
-        return dataLengths[span] > 0 && data.byteAt(dataStarts[span]) == ascii;
+        return firstDataBytes[span] == ascii;
     }
 
     /** Builds the tree's objects from its last span back, so that children exist before their parent. */
@@ -144,7 +146,7 @@ public final class Spans {
         private int[] open = new int[32];
         private int next;
         private int dataAt;
-        private int dataLeft = data.size();
+        private int dataLeft = data.length;
 
         Decoder(BlockRecord record) {
             shape = Trees.source(record.getShape());
@@ -162,7 +164,7 @@ public final class Spans {
                 int code = shape.readByte();
                 if (code == Columns.SHAPE_END && depth > 0) {
                     int span = open[--depth];
-                    durationMicros[span] = Math.max(0, durationColumn.readVarint());
+                    durationMicros[span] = Math.max(0, durationColumn.readSmallVarint());
                     finish(span);
                     continue;
                 }
@@ -188,6 +190,7 @@ public final class Spans {
             ends[span] = next;
             statuses[span] = statusColumn.readBelow(statusEntries.size());
             int length = lengthColumn.readBelow(dataLeft + 1);
+            firstDataBytes[span] = length == 0 ? 0 : data[dataAt];
             dataStarts[span] = dataAt;
             dataLengths[span] = length;
             dataAt += length;

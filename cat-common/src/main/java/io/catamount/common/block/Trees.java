@@ -129,7 +129,7 @@ public final class Trees {
         ByteSource source = source(column);
         int[] numbers = new int[count];
         for (int i = 0; i < count; i++) {
-            numbers[i] = source.readBelow(bound);
+            numbers[i] = source.readSmallBelow(bound);
         }
         return numbers;
     }

@@ -40,6 +40,20 @@ public final class ByteSink {
     }
 
     public void writeVarint(long value) {
+        byte[] target = bytes;
+        int at = size;
+        if ((value >>> 14) != 0 || at + 2 > target.length) {
+            writeLongVarint(value);
+            return;
+        }
+        // Whether a small number takes one byte or two is a coin toss, so both are written and no branch is taken.
+        int more = (127 - (int) value) >>> 31;
+        target[at] = (byte) (value | (more << 7));
+        target[at + 1] = (byte) (value >>> 7);
+        size = at + 1 + more;
+    }
+
+    private void writeLongVarint(long value) {
         reserve(MAX_VARINT_BYTES);
         byte[] target = bytes;
         int at = size;

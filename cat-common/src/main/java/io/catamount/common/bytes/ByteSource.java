@@ -38,20 +38,36 @@ public final class ByteSource {
     }
 
     public long readVarint() {
-        int first = readByte();
-        return first < 0x80 ? first : finishVarint(first & 0x7F);
+        if (at < end && bytes[at] >= 0) {
+            return bytes[at++];
+        }
+        return readLongVarint();
     }
 
-    private long finishVarint(long lowBits) {
-        long value = lowBits;
-        for (int shift = 7; shift < 70; shift += 7) {
-            int next = readByte();
-            value |= (long) (next & 0x7F) << shift;
-            if (next < 0x80) {
+    /** The same as {@link #readVarint}, but quicker where one byte is about as likely as two. */
+    public long readSmallVarint() {
+        int from = at;
+        if (from + 2 > end || (bytes[from] & bytes[from + 1]) < 0) {
+            return readLongVarint();
+        }
+
+        int more = bytes[from] >> 7;
+        at = from + 1 - more;
+        return (bytes[from] & 0x7F) | ((bytes[from + 1] << 7) & more);
+    }
+
+    private long readLongVarint() {
+        byte[] source = bytes;
+        long value = 0;
+        for (int next = at, shift = 0; next < end && shift < 70; shift += 7) {
+            byte group = source[next++];
+            value |= (long) (group & 0x7F) << shift;
+            if (group >= 0) {
+                at = next;
                 return value;
             }
         }
-        throw new MalformedException("a varint is longer than 10 bytes");
+        throw new MalformedException(end - at < 10 ? "a field runs past the end" : "a varint is longer than 10 bytes");
     }
 
     public long readSigned() {
@@ -61,7 +77,15 @@ public final class ByteSource {
 
     /** A varint that must be at least 0 and below {@code bound}. */
     public int readBelow(int bound) {
-        long value = readVarint();
+        return below(readVarint(), bound);
+    }
+
+    /** The same, through {@link #readSmallVarint}. */
+    public int readSmallBelow(int bound) {
+        return below(readSmallVarint(), bound);
+    }
+
+    private static int below(long value, int bound) {
         if (value < 0 || value >= bound) {
             throw new MalformedException("found " + value + " where a number below " + bound + " belongs");
         }
@@ -82,6 +106,16 @@ public final class ByteSource {
 
     /** Steps over a byte count and its bytes, and returns where the bytes began. They end at {@link #position}. */
     public int skipSized() {
+        int start = at + 1;
+        int shortLength = start <= end ? bytes[at] : -1;
+        if (shortLength < 0 || shortLength > end - start) {
+            return skipLongSized();
+        }
+        at = start + shortLength;
+        return start;
+    }
+
+    private int skipLongSized() {
         long length = readVarint();
         if (length < 0 || length > end - at) {
             throw new MalformedException("a string claims " + length + " bytes, but " + (end - at) + " are left");

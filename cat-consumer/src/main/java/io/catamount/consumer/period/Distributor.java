@@ -45,7 +45,7 @@ final class Distributor {
         Map<Long, @Nullable Batch[]> byPeriod = new HashMap<>();
         long start = 0;
         @Nullable Batch[] batches = null;
-        for (int tree = 0; tree < trees.count(); tree++) {
+        for (int tree : byOrigin(trees, treesOfOrigin)) {
             long millis = trees.startMillis(tree);
             if (batches == null || millis < start || millis >= start + PeriodStrategy.DURATION_MILLIS) {
                 start = PeriodStrategy.startOf(millis);
@@ -63,6 +63,19 @@ final class Distributor {
             batchOf(batches, taskOf(domain), entry, domains).refusals.add(Map.entry(domain, refusal));
         }
         return byPeriod;
+    }
+
+    /** One host's trees touch the same few cells, so taking them together keeps those cells in the processor's cache. */
+    private static int[] byOrigin(Trees trees, int[] treesOfOrigin) {
+        int[] next = new int[treesOfOrigin.length];
+        for (int origin = 1; origin < next.length; origin++) {
+            next[origin] = next[origin - 1] + treesOfOrigin[origin - 1];
+        }
+        int[] ordered = new int[trees.count()];
+        for (int tree = 0; tree < ordered.length; tree++) {
+            ordered[next[trees.originNumber(tree)]++] = tree;
+        }
+        return ordered;
     }
 
     private int[] assignTasks(String[] domains, int[] treesOfOrigin, int treeCount) {

@@ -9,7 +9,6 @@ import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -25,14 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private static final int CELL_HEAP_BYTES = 320;
-    private static final int KEY_HEAP_BYTES = 160;
+    private static final int KEY_HEAP_BYTES = 240;
     private static final int UPDATE_HEAP_BYTES = 3;
     private static final long MINUTE_MILLIS = 60_000;
     private static final int[] NONE = {};
 
     private final ReportShape<C> shape;
     private final Supplier<C> newCell;
-    private final CellMap<C> cells = new CellMap<>();
+    private final List<CellMap<C>> cellsBySource = new ArrayList<>();
+    private int cellCount;
     private final Numbering sources = new Numbering();
     private final Numbering subjects = new Numbering();
     private long updates;
@@ -41,19 +41,23 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     /** By a label's number in the current block: its number here plus one, or zero until it is met. */
     private int[] subjectOfLabel = NONE;
 
-    private final IdentityHashMap<Origin, Integer> sourceOfOrigin = new IdentityHashMap<>();
+    /** Trees come grouped by origin, so remembering one is enough. */
     private @Nullable Origin lastOrigin;
-    private int lastSource;
+
+    private CellMap<C> lastCells = new CellMap<>();
 
     public ReportChanges(ReportShape<C> shape) {
         this.shape = shape;
-        this.newCell = shape.newCell();
+        this.newCell = () -> {
+            cellCount++;
+            return shape.newCell().get();
+        };
     }
 
     /** Forgets what it knew of the previous block's dictionaries. */
     public void endBlock() {
         subjectOfLabel = NONE;
-        sourceOfOrigin.clear();
+
         lastOrigin = null;
     }
 
@@ -69,52 +73,56 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
                     + subject(
                             List.of(spans.label(span).type(), spans.label(span).name()));
         }
-        return find(source(tree), subjectOfLabel[label] - 1, tree.timeOf(span));
+        return find(cellsOf(tree), subjectOfLabel[label] - 1, tree.timeOf(span));
     }
 
     @Override
     public C cell(TreeView tree, long millis, List<String> subject) {
-        return find(source(tree), subject(subject), millis);
+        return find(cellsOf(tree), subject(subject), millis);
     }
 
     @Override
     public C cell(String domain, String host, long millis, List<String> subject) {
-        return find(sources.numberOf(List.of(domain, host)), subject(subject), millis);
+        return find(cellsOf(domain, host), subject(subject), millis);
     }
 
     /** An estimate, which takes a cell to be a few counters and a histogram. */
     public long heapBytes() {
-        return (long) cells.size() * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES + keyBytes;
+        return (long) cellCount * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES + keyBytes;
     }
 
     public void forEach(Predicate<String> domains, Consumer<Change<C>> action) {
-        cells.forEach((source, subject, minute, cell) -> {
+        for (int source = 0; source < cellsBySource.size(); source++) {
             List<String> from = sources.keys.get(source);
             if (domains.test(from.get(0))) {
-                action.accept(new Change<>(
-                        from.get(0), from.get(1), subjects.keys.get(subject), minute * MINUTE_MILLIS, cell));
+                cellsBySource
+                        .get(source)
+                        .forEach((subject, minute, cell) -> action.accept(new Change<>(
+                                from.get(0), from.get(1), subjects.keys.get(subject), minute * MINUTE_MILLIS, cell)));
             }
-        });
+        }
     }
 
-    private C find(int source, int subject, long millis) {
+    private C find(CellMap<C> cells, int subject, long millis) {
         updates++;
-        return cells.computeIfAbsent(source, subject, Math.floorDiv(millis, MINUTE_MILLIS), newCell);
+        return cells.computeIfAbsent(subject, (int) (millis / MINUTE_MILLIS), newCell);
     }
 
     @SuppressWarnings("ReferenceEquality") // A block makes each of its origins once.
-    private int source(TreeView tree) {
-        Origin origin = tree.origin();
-        if (origin != lastOrigin) {
-            Integer known = sourceOfOrigin.get(origin);
-            if (known == null) {
-                known = sources.numberOf(List.of(tree.domain(), origin.host()));
-                sourceOfOrigin.put(origin, known);
-            }
-            lastOrigin = origin;
-            lastSource = known;
+    private CellMap<C> cellsOf(TreeView tree) {
+        if (tree.origin() != lastOrigin) {
+            lastCells = cellsOf(tree.domain(), tree.origin().host());
+            lastOrigin = tree.origin();
         }
-        return lastSource;
+        return lastCells;
+    }
+
+    private CellMap<C> cellsOf(String domain, String host) {
+        int source = sources.numberOf(List.of(domain, host));
+        if (source == cellsBySource.size()) {
+            cellsBySource.add(new CellMap<>());
+        }
+        return cellsBySource.get(source);
     }
 
     private int subject(List<String> values) {
