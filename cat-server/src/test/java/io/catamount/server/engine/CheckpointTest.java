@@ -1,0 +1,138 @@
+package io.catamount.server.engine;
+
+import static io.catamount.server.engine.Rig.HOUR;
+import static io.catamount.server.engine.Rig.TEN_O_CLOCK;
+import static io.catamount.server.engine.Rig.count;
+import static io.catamount.server.engine.Rig.reasons;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.store.ReportPart;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.SliceKey;
+import io.catamount.testkit.Await;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CheckpointTest {
+    private Rig rig;
+    private Path directory;
+
+    @BeforeEach
+    void start(@TempDir Path temporary) throws IOException {
+        directory = temporary;
+        rig = new Rig(directory).start();
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        rig.close();
+    }
+
+    @Test
+    void theTickSavesOnceTheIntervalHasPassed() {
+        rig.send(rig.urls("/a", 5));
+        assertThat(rig.store.unmerged("transaction")).isEmpty();
+        rig.clock.advance(Duration.ofSeconds(30));
+        rig.consumer.tick();
+        Await.until(() -> !rig.store.unmerged("transaction").isEmpty());
+        assertThat(count(rig.urlRows())).isEqualTo(5);
+    }
+
+    @Test
+    void anOverduePeriodIsSavedBeforeItIsLetGo() {
+        rig.send(rig.urls("/a", 5));
+        rig.clock.set(TEN_O_CLOCK + 5 * HOUR + HOUR / 2);
+        rig.consumer.tick();
+        Await.until(() -> rig.consumer.state().openPeriods(), List.of(TEN_O_CLOCK + 5 * HOUR)::equals);
+        assertThat(count(rig.urlRows())).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"FAIL", "WORK_BUT_SEEM_TO_FAIL"})
+    void aFailedCheckpointIsRetriedAndCountsOnce(Rig.Commits fault) throws Exception {
+        rig.send(rig.urls("/a", 5));
+        rig.commits = fault;
+        CompletableFuture<Void> saved = rig.consumer.checkpoint();
+        Await.until(() -> rig.consumer.state().analyzers().stream().allMatch(analyzer -> analyzer.problem() != null));
+        rig.append(rig.urls("/a", 2));
+
+        rig.commits = Rig.Commits.WORK;
+        saved.get();
+        rig.settle();
+        assertThat(count(rig.urlRows())).isEqualTo(7);
+        rig.restart();
+        assertThat(count(rig.urlRows())).isEqualTo(7);
+    }
+
+    @Test
+    void aQueryNeverSeesACallTwiceOrNotAtAllWhileCheckpointsRun() throws Exception {
+        AtomicLong sent = new AtomicLong();
+        CompletableFuture<Void> traffic = CompletableFuture.runAsync(() -> {
+            for (int round = 0; round < 40; round++) {
+                sent.addAndGet(100);
+                rig.send(rig.urls("/a", 100));
+                rig.checkpoint();
+                rig.consumer.compact();
+            }
+        });
+        while (!traffic.isDone()) {
+            long countedBefore = rig.consumer.state().trees().counted();
+            assertThat(count(rig.urlRows())).isBetween(countedBefore, sent.get());
+        }
+        traffic.get();
+        assertThat(count(rig.urlRows())).isEqualTo(4_000);
+    }
+
+    @Test
+    void compactionLeavesOnePartOfASettledHour() {
+        for (int round = 0; round < 3; round++) {
+            rig.send(rig.urls("/a", 5));
+            rig.checkpoint();
+        }
+        rig.clock.advance(Duration.ofHours(1));
+        rig.consumer.compact();
+        List<ReportPart> parts = new ArrayList<>();
+        rig.store.read(
+                new SliceKey("transaction", "shop", Resolution.HOUR, "type,name,host", 0), Long.MAX_VALUE, parts::add);
+        assertThat(parts).hasSize(1);
+        assertThat(count(rig.urlRows())).isEqualTo(15);
+    }
+
+    @Test
+    void aDamagedBlockThatWasNeverSavedIsOwnedUpTo() throws Exception {
+        rig.send(rig.urls("/a", 5));
+        Path segment;
+        try (Stream<Path> files = Files.list(directory.resolve("log"))) {
+            segment = files.filter(file -> file.toString().endsWith(".log"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+        int secondBlock = (int) Files.size(segment);
+        rig.send(rig.urls("/a", 7));
+        rig.send(rig.urls("/a", 9));
+        rig.crash();
+        byte[] bytes = Files.readAllBytes(segment);
+        bytes[secondBlock + 40] ^= 1;
+        Files.write(segment, bytes);
+
+        rig.start().settle();
+        rig.restart();
+        assertThat(count(rig.urlRows())).isEqualTo(14);
+        assertThat(reasons(rig.urlRows())).containsExactly(Caveat.Reason.DAMAGED_LOG);
+        assertThat(rig.urlRows().caveats().get(0).message()).startsWith("7 trees");
+    }
+}

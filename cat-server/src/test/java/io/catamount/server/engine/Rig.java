@@ -1,0 +1,190 @@
+package io.catamount.server.engine;
+
+import static java.lang.reflect.Proxy.newProxyInstance;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catamount.analyzers.event.EventAnalyzer;
+import io.catamount.analyzers.state.StateAnalyzer;
+import io.catamount.analyzers.transaction.TransactionAnalyzer;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.Span;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.log.FileMessageLog;
+import io.catamount.consumer.period.AnalysisPool;
+import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.retention.DiskKeeper;
+import io.catamount.consumer.retention.RetentionPolicy;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.testkit.Await;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** The engine on a real log and a real store, with no timers: the test ticks, checkpoints and sweeps. */
+final class Rig implements AutoCloseable {
+    static final long TEN_O_CLOCK = Instant.parse("2026-03-02T10:00:00Z").toEpochMilli();
+    static final long MINUTE = 60_000;
+    static final long HOUR = 60 * MINUTE;
+
+    /** What a commit does. */
+    enum Commits {
+        WORK,
+        FAIL,
+        WORK_BUT_SEEM_TO_FAIL
+    }
+
+    final ManualClock clock = new ManualClock(TEN_O_CLOCK + 30 * MINUTE);
+    volatile Commits commits = Commits.WORK;
+    ReportLimits limits = ReportLimits.defaults();
+    RetentionPolicy retention = new RetentionPolicy(
+            Duration.ofDays(1), Duration.ofDays(2), Duration.ofDays(5), 1L << 30, Duration.ofSeconds(1));
+    List<AnalyzerDefinition<?>> analyzers =
+            List.of(new TransactionAnalyzer(), new EventAnalyzer(), new StateAnalyzer());
+    FileMessageLog log;
+    Store store;
+    RealtimeConsumer consumer;
+    DiskKeeper keeper;
+
+    private final Path directory;
+    private final AtomicLong partIds = new AtomicLong();
+    private AnalysisPool pool;
+    private long trees;
+
+    Rig(Path directory) {
+        this.directory = directory;
+    }
+
+    Rig start() throws IOException {
+        store = new SqliteStore(directory.resolve("reports.db"));
+        log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), clock);
+        pool = new AnalysisPool(2, clock);
+        Horizons horizons = new Horizons(store);
+        consumer = new RealtimeConsumer(
+                log,
+                withFaultyCommits(store),
+                horizons,
+                new MessageAnalyzerManager(analyzers),
+                pool,
+                limits,
+                Duration.ofSeconds(30),
+                partIds::incrementAndGet,
+                clock);
+        keeper = new DiskKeeper(log, store, horizons, consumer, retention, clock);
+        consumer.start();
+        return this;
+    }
+
+    private Store withFaultyCommits(Store real) {
+        return (Store) newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Store.class}, (self, method, args) -> {
+                    Commits now = method.getName().equals("commit") ? commits : Commits.WORK;
+                    try {
+                        Object result = now == Commits.FAIL ? null : method.invoke(real, args);
+                        if (now != Commits.WORK) {
+                            throw new StoreException("the store is down", null);
+                        }
+                        return result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
+    MessageTree tree(String domain, String host, Span.Builder root) {
+        return MessageTree.builder(new Origin(domain, "", host), root.build())
+                .id(domain + "-" + trees++)
+                .build();
+    }
+
+    static Span.Builder call(String type, String name, long millis) {
+        return Span.builder(SpanKind.TRANSACTION, type, name, millis).durationMicros(1_000);
+    }
+
+    /** So many calls of one URL in the domain "shop", now. */
+    List<MessageTree> urls(String name, int count) {
+        return Stream.generate(() -> tree("shop", "h", call("URL", name, clock.millis())))
+                .limit(count)
+                .toList();
+    }
+
+    /** Returns once the trees are in the log. */
+    void append(List<MessageTree> batch) {
+        BlockBuilder builder = new BlockBuilder();
+        batch.forEach(builder::add);
+        consumer.consume(builder.seal()).join();
+    }
+
+    /** Returns once the trees are counted. */
+    void send(List<MessageTree> batch) {
+        append(batch);
+        settle();
+    }
+
+    void settle() {
+        Await.until(consumer::state, state -> state.recovered() && state.trees().pending() == 0);
+    }
+
+    void checkpoint() {
+        consumer.checkpoint().join();
+    }
+
+    ReportResult transactions(String domain, long from, long to, Map<String, String> filters) {
+        return consumer.reports().query("transaction", new ReportQuery(domain, from, to, filters));
+    }
+
+    /** The URL rows of "shop" in the hour from ten o'clock. */
+    ReportResult urlRows() {
+        return transactions("shop", TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of("type", "URL"));
+    }
+
+    static long count(ReportResult result) {
+        return (Long) result.total().get("count");
+    }
+
+    static List<Caveat.Reason> reasons(ReportResult result) {
+        return result.caveats().stream().map(Caveat::reason).toList();
+    }
+
+    void restart() throws Exception {
+        close();
+        start().settle();
+    }
+
+    /** Stops with nothing more saved than the log and the last checkpoint, as a crash would. */
+    void crash() throws Exception {
+        commits = Commits.FAIL;
+        try {
+            close();
+        } catch (IOException unsaved) {
+            assertThat(unsaved).hasMessageContaining("the store is down");
+        }
+        commits = Commits.WORK;
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (Store closedLast = store;
+                AnalysisPool closedThird = pool;
+                RealtimeConsumer closedSecond = consumer) {
+            log.close();
+        }
+    }
+}
