@@ -1,0 +1,88 @@
+package io.catamount.catctl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+
+/** Asks a server's HTTP API, and turns all that can go wrong into a {@link Failure}. */
+final class ApiClient {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
+
+    record Answer(String text, JsonNode json) {}
+
+    private final String url;
+    private final String token;
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build();
+
+    ApiClient(String url, String token) {
+        // The JDK would refuse it too, but with the secret in its message.
+        if (!token.matches("[!-~]+")) {
+            throw new Failure("the token must be one word of ASCII characters");
+        }
+        this.url = url.replaceFirst("/+$", "");
+        this.token = token;
+    }
+
+    /** The path is below {@code /api/v1/}, and already escaped. */
+    Answer get(String path) {
+        HttpResponse<String> response = send(request(path));
+        JsonNode json = parse(response.body());
+        if (response.statusCode() == 200 && json.isObject()) {
+            return new Answer(response.body(), json);
+        }
+        throw new Failure(json.path("detail")
+                .asText(url + " answered " + response.statusCode() + ", and not as a Catamount server does"));
+    }
+
+    static String escape(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    private HttpRequest request(String path) {
+        try {
+            return HttpRequest.newBuilder(URI.create(url + "/api/v1/" + path))
+                    .header("Authorization", "Bearer " + token)
+                    .timeout(ANSWER_TIMEOUT)
+                    .build();
+        } catch (IllegalArgumentException e) {
+            throw new Failure("--url must look like http://127.0.0.1:8080, not \"" + url + "\"", e);
+        }
+    }
+
+    private HttpResponse<String> send(HttpRequest request) {
+        try {
+            return client.send(request, HttpResponse.BodyHandlers.ofString(UTF_8));
+        } catch (ConnectException | HttpConnectTimeoutException e) {
+            throw new Failure("cannot connect to " + url + "; start the server, or give its --url", e);
+        } catch (IOException e) {
+            throw new Failure("no answer from " + url + ": " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("interrupted", e);
+        }
+    }
+
+    private static JsonNode parse(String body) {
+        try {
+            return new ObjectMapper().readTree(body);
+        } catch (JsonProcessingException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.catamount.catctl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code bin/catctl}. Every failure ends as one line on standard error. */
+@Command(
+        name = "catctl",
+        description = "Shows a Catamount server's reports and traces.",
+        subcommands = {ReportCommand.class, TraceCommand.class, DomainsCommand.class, StateCommand.class})
+public final class Catctl {
+    private static final Map<String, String> VARIABLE_OF_FLAG =
+            Map.of("--url", "CAT_URL", "--token", "CAT_ADMIN_TOKEN", "--data-dir", "CAT_DATA_DIR");
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Catctl() {}
+
+    public static void main(String[] arguments) {
+        PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8));
+        PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8));
+        System.exit(run(System.getenv(), out, err, arguments));
+    }
+
+    /** Returns the exit status. */
+    static int run(Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+        int status = new CommandLine(new Catctl())
+                .setOut(out)
+                .setErr(err)
+                // A name may well begin with an at sign.
+                .setExpandAtFiles(false)
+                .setDefaultValueProvider(argument -> {
+                    String variable =
+                            argument instanceof OptionSpec option ? VARIABLE_OF_FLAG.get(option.longestName()) : null;
+                    String value = variable == null ? null : environment.get(variable);
+                    return value == null || value.isEmpty() ? null : value;
+                })
+                .setParameterExceptionHandler((e, given) -> {
+                    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+                    return fail(err, e.getMessage() + "; see " + command + " --help", ExitCode.USAGE);
+                })
+                .setExecutionExceptionHandler((e, command, parsed) -> fail(
+                        err, e instanceof Failure ? String.valueOf(e.getMessage()) : e.toString(), ExitCode.SOFTWARE))
+                .execute(arguments);
+        out.flush();
+        err.flush();
+        return status;
+    }
+
+    private static int fail(PrintWriter err, String message, int status) {
+        err.println("catctl: " + TerminalText.safe(message));
+        return status;
+    }
+}

@@ -1,0 +1,32 @@
+package io.catamount.catctl;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The server's state, a line for each fact. It names no field, so it also shows what a newer server adds. */
+final class StateView {
+    private StateView() {}
+
+    static List<String> render(JsonNode state) {
+        Table table = new Table(List.of(Table.Style.LABEL, Table.Style.WHOLE));
+        state.forEachEntry((field, value) -> {
+            if (value.isArray() && !value.isEmpty()) {
+                value.forEach(element -> table.add(List.of(field, describe(field, element))));
+            } else {
+                table.add(List.of(field, describe(field, value)));
+            }
+        });
+        return table.lines();
+    }
+
+    private static String describe(String field, JsonNode value) {
+        if (!value.isObject()) {
+            return Values.format(field, value);
+        }
+        return value.propertyStream()
+                .filter(member -> !Values.isAbsent(member.getValue()))
+                .map(member -> member.getKey() + " " + Values.format(member.getKey(), member.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+}
