@@ -1,0 +1,122 @@
+package io.catamount.testkit.load;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Sends {@link ShopTraffic} to a port on loopback from a thread of its own. Any thread may watch or end it. */
+public final class Load {
+    public static final int CONNECTIONS = 4;
+
+    /** As a rate: as fast as the server reads. */
+    public static final long UNLIMITED = 0;
+
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private record Connection(Socket socket, FrameBuffer frames) {
+        void flush() throws IOException {
+            frames.drainTo(socket.getOutputStream());
+        }
+    }
+
+    private final ShopTraffic traffic;
+    private final long treesPerSecond;
+    private final long maxTrees;
+    private final List<Connection> connections = new ArrayList<>();
+    private final CompletableFuture<Long> done = new CompletableFuture<>();
+    private volatile long sent;
+    private volatile boolean stopping;
+
+    private Load(ShopTraffic traffic, long treesPerSecond, long maxTrees) {
+        this.traffic = traffic;
+        this.treesPerSecond = treesPerSecond;
+        this.maxTrees = maxTrees;
+    }
+
+    public static Load start(int port, ShopTraffic traffic, long treesPerSecond, long maxTrees) {
+        Load load = new Load(traffic, treesPerSecond, maxTrees);
+        Thread thread = new Thread(() -> load.run(port), "load");
+        thread.setDaemon(true);
+        thread.start();
+        return load;
+    }
+
+    /** The trees made so far. The last of them may not have been written yet. */
+    public long sent() {
+        return sent;
+    }
+
+    /** Completes with the number of trees once all are written and the connections closed; fails if one broke. */
+    public CompletableFuture<Long> done() {
+        return done;
+    }
+
+    /** Makes no more trees. */
+    public CompletableFuture<Long> stop() {
+        stopping = true;
+        return done;
+    }
+
+    private void run(int port) {
+        try {
+            try {
+                for (int i = 0; i < CONNECTIONS; i++) {
+                    Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
+                    connections.add(new Connection(socket, new FrameBuffer()));
+                }
+                send();
+            } finally {
+                for (Connection connection : connections) {
+                    connection.socket.close();
+                }
+            }
+            done.complete(sent);
+        } catch (IOException e) {
+            done.completeExceptionally(new UncheckedIOException(e));
+        } catch (RuntimeException e) {
+            done.completeExceptionally(e);
+        }
+    }
+
+    private void send() throws IOException {
+        long startNanos = System.nanoTime();
+        while (!stopping && sent < maxTrees) {
+            long elapsedMicros = (System.nanoTime() - startNanos) / 1_000;
+            long due = treesPerSecond == UNLIMITED ? maxTrees : elapsedMicros * treesPerSecond / 1_000_000;
+            if (sent < due) {
+                writeTrees(Math.min(Math.min(due, maxTrees), sent + ShopTraffic.HOSTS));
+            }
+            if (sent >= due) {
+                flush();
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        }
+        flush();
+    }
+
+    private void writeTrees(long upTo) throws IOException {
+        long nowMillis = System.currentTimeMillis();
+        long first = sent;
+        sent = upTo;
+        for (long tree = first; tree < upTo; tree++) {
+            int host = (int) (tree % ShopTraffic.HOSTS);
+            Connection connection = connections.get(host * CONNECTIONS / ShopTraffic.HOSTS);
+            traffic.writeTree(host, nowMillis, connection.frames);
+            if (connection.frames.isFull()) {
+                connection.flush();
+            }
+        }
+    }
+
+    private void flush() throws IOException {
+        for (Connection connection : connections) {
+            connection.flush();
+        }
+    }
+}
