@@ -11,6 +11,10 @@
   <artifactId>distribution</artifactId>
   <description>The tarball, its scripts, catctl, and the tests of the packaged product.</description>
 
+  <properties>
+    <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.catamount</groupId>
@@ -50,6 +54,98 @@
                 <descriptor>src/assembly/tarball.xml</descriptor>
               </descriptors>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Copied one by one: as dependencies they would join our class path and get our Netty's version. -->
+          <execution>
+            <id>dianping-cat-client</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${catamount.catClientJars}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.dianping.cat</groupId>
+                  <artifactId>cat-client</artifactId>
+                  <version>3.1.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-all</artifactId>
+                  <version>4.1.42.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.code.gson</groupId>
+                  <artifactId>gson</artifactId>
+                  <version>2.3.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.unidal.framework</groupId>
+                  <artifactId>foundation-service</artifactId>
+                  <version>2.5.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.plexus</groupId>
+                  <artifactId>plexus-container-default</artifactId>
+                  <version>1.6</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.plexus</groupId>
+                  <artifactId>plexus-classworlds</artifactId>
+                  <version>2.5.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.plexus</groupId>
+                  <artifactId>plexus-utils</artifactId>
+                  <version>3.0.24</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.xbean</groupId>
+                  <artifactId>xbean-reflect</artifactId>
+                  <version>3.7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>guava</artifactId>
+                  <version>19.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.aspectj</groupId>
+                  <artifactId>aspectjrt</artifactId>
+                  <version>1.5.4</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <systemPropertyVariables>
+            <catamount.shared>${catamount.shared}</catamount.shared>
+            <catamount.long>${catamount.long}</catamount.long>
+            <catamount.root>${maven.multiModuleProjectDirectory}</catamount.root>
+            <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+            <catamount.tarball>${project.build.directory}/catamount-${project.version}.tar.gz</catamount.tarball>
+            <catamount.catClientJars>${catamount.catClientJars}</catamount.catClientJars>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

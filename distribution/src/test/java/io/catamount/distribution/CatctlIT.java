@@ -1,0 +1,85 @@
+package io.catamount.distribution;
+
+import static io.catamount.testkit.Call.event;
+import static io.catamount.testkit.Call.transaction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.catamount.distribution.Installation.Outcome;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Sender;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CatctlIT extends PackagedProduct {
+    @Test
+    void aFirstStartMakesATokenWithWhichCatctlShowsReportsAndTraces() throws IOException {
+        ServerProcess server = launch();
+        Path tokenFile = data.resolve("admin-token");
+        String token = Files.readString(tokenFile).strip();
+        assertThat(server.output()).contains(tokenFile.toString()).doesNotContain(token);
+        Sender sender = new Sender("shop");
+        send(
+                server,
+                3,
+                i -> sender.binary(transaction("URL", "/订单", now, 25_000)
+                        .with(event("Error", "Late\033[2J", now + 5)
+                                .status("ERROR")
+                                .data("Late\n\tat Pay.run"))));
+        new Api(server.httpPort(), token).awaitSettled(3);
+
+        assertThat(catctl(server, "report --domain shop --type URL --name /订单 --last 15m")
+                        .out())
+                .containsPattern("URL +/订单 +3 +0 ")
+                .contains("Complete and exact.");
+        assertThat(catctl(server, "trace " + sender.lastId()).out())
+                .contains("25.000  URL /订单", "Error Late\\u001b[2J  FAILED: ERROR", "|     at Pay.run");
+        assertThat(total(new ObjectMapper()
+                        .readTree(catctl(server, "report event --domain shop --json")
+                                .out())))
+                .isEqualTo(3);
+        assertThat(catctl(server, "report state --domain shop").out()).contains("10.0.0.1");
+        assertThat(catctl(server, "domains").out()).isEqualTo("shop\n");
+        assertThat(catctl(server, "state").out()).contains("received 3, counted 3");
+        assertOneLineError(catctl(server, "report"), 2, "the server has shop");
+    }
+
+    @Test
+    void everyErrorIsOneLine() throws IOException {
+        ServerProcess server = start();
+        String token = " --token " + ServerProcess.TOKEN;
+
+        assertOneLineError(catctl(server, "state"), 1, "no token: cannot read " + data);
+        assertOneLineError(catctl(server, "state --token wrong"), 1, "The token is not this server's.");
+        assertOneLineError(catctl(server, "trace nothing" + token), 1, "The trace nothing is unknown.");
+        assertOneLineError(catctl(server, "report --domain shop --last soon" + token), 2, "--last must be like 15m");
+        assertOneLineError(catctl(server, "state --url nonsense" + token), 1, "--url must look like");
+        assertOneLineError(catctl(server, ""), 2, "subcommand");
+        server.kill();
+        assertOneLineError(
+                catctl(server, "state" + token), 1, "cannot connect to http://127.0.0.1:" + server.httpPort());
+    }
+
+    /** Runs in an ASCII locale. The arguments go by way of a script, as this JVM's own locale might mangle them. */
+    private Outcome catctl(ServerProcess server, String arguments) throws IOException {
+        Map<String, String> variables = Map.of(
+                "LC_ALL", "C", "CAT_URL", "http://127.0.0.1:" + server.httpPort(), "CAT_DATA_DIR", data.toString());
+        ProcessBuilder command = installation.command("catctl", variables, List.of());
+        Path script = Files.writeString(data.resolveSibling("call.sh"), "exec \"$1\" " + arguments, UTF_8);
+        Outcome outcome = Installation.run(
+                command.command("sh", script.toString(), command.command().get(0)));
+        System.out.println("$ catctl " + arguments + "\n" + outcome.out() + outcome.err());
+        return outcome;
+    }
+
+    private static void assertOneLineError(Outcome outcome, int status, String text) {
+        assertThat(outcome.err()).hasLineCount(1).startsWith("catctl: ").contains(text);
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.status()).isEqualTo(status);
+    }
+}

@@ -1,0 +1,78 @@
+package io.catamount.distribution;
+
+import static io.catamount.testkit.Call.event;
+import static io.catamount.testkit.Call.transaction;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Await;
+import io.catamount.testkit.Call;
+import io.catamount.testkit.Sender;
+import io.catamount.testkit.load.Load;
+import io.catamount.testkit.load.ShopTraffic;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SmallHeapIT extends PackagedProduct {
+    @ParameterizedTest
+    @ValueSource(strings = {"transaction", "event"})
+    void aFloodOfLongNamesKeepsTotalsExactAndSparesOtherDomains(String analyzer) throws IOException {
+        int names = LONG ? 1_000_000 : 200_000;
+        String padding = "x".repeat(490);
+        ServerProcess server = startWithHeap("256m");
+        Sender noisy = new Sender("noisy");
+        Sender quiet = new Sender("quiet");
+
+        send(server, 50, i -> quiet.binary(call(analyzer, "/before/" + i)));
+        send(server, names, i -> noisy.binary(call(analyzer, "/" + (100_000_000 + i) + padding)));
+        send(server, 50, i -> quiet.binary(call(analyzer, "/after/" + i)));
+        server.api().awaitSettled(names + 100);
+
+        assertOnlyTheNoisyDomainIsCapped(server.api(), analyzer, names);
+        server.terminate();
+        assertOnlyTheNoisyDomainIsCapped(startWithHeap("256m").api(), analyzer, names);
+    }
+
+    @Test
+    void overloadIsPushedBackWhileHttpKeepsAnswering() throws IOException {
+        long trees = LONG ? 10_000_000 : 1_000_000;
+        ServerProcess server = startWithHeap("128m", "--checkpoint-interval", "2s");
+        Api api = server.api();
+        ShopTraffic traffic = new ShopTraffic(1);
+
+        Load load = Load.start(server.port(), traffic, Load.UNLIMITED, trees);
+        while (!load.done().isDone()) {
+            api.get("/healthz");
+            report(api, "transaction", ShopTraffic.DOMAINS.get(0));
+            long next = load.sent() + 20_000;
+            Await.until(() -> load.sent() >= next || load.done().isDone());
+        }
+        assertShopTreesCountedOnce(api, load.done().join());
+
+        Load.start(server.port(), traffic, Load.UNLIMITED, 100).done().join();
+        assertShopTreesCountedOnce(api, trees + 100);
+    }
+
+    private void assertOnlyTheNoisyDomainIsCapped(Api api, String analyzer, int names) {
+        JsonNode noisy = report(api, analyzer, "noisy", "type", "URL");
+        List<JsonNode> rows = noisy.path("rows").valueStream().toList();
+        assertThat(total(noisy)).isEqualTo(names);
+        assertThat(rows.stream().mapToLong(row -> row.path("count").asLong()).sum())
+                .isEqualTo(names);
+        assertThat(rows.stream().filter(row -> row.path("overflow").asBoolean()))
+                .hasSize(1);
+        assertThat(Api.reasons(noisy)).contains("capped");
+
+        JsonNode quiet = report(api, analyzer, "quiet", "type", "URL");
+        assertThat(quiet.path("rows")).hasSize(100);
+        assertThat(Api.reasons(quiet)).isEmpty();
+    }
+
+    private Call call(String analyzer, String name) {
+        return analyzer.equals("event") ? event("URL", name, now) : transaction("URL", name, now, 1_000);
+    }
+}
