@@ -127,6 +127,17 @@ final class SqliteDatabase implements AutoCloseable {
         }
     }
 
+    /** Freed pages leave the disk only when the journal is folded into the file, which an idle database never does. */
+    void shrink() {
+        synchronized (writer) {
+            try {
+                new Sql(writer).script("PRAGMA wal_checkpoint(TRUNCATE)");
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        }
+    }
+
     long diskBytes() {
         return file.toFile().length() + Path.of(file + "-wal").toFile().length();
     }

@@ -171,6 +171,7 @@ public final class SqliteStore implements Store {
         if (resolution == Resolution.HOUR) {
             database.write(sql -> sql.update("DELETE FROM domain WHERE last_hour < ?", beforeMillis));
         }
+        database.shrink();
     }
 
     @Override
