@@ -2,6 +2,7 @@ package io.catamount.server;
 
 import io.catamount.common.time.Clock;
 import io.catamount.server.internal.config.ParameterParser;
+import io.catamount.server.internal.config.SettingException;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import java.io.IOException;
@@ -44,12 +45,20 @@ public final class Server implements AutoCloseable {
      * @throws StartupException if a setting is wrong
      */
     public Server(List<String> arguments, Map<String, String> environment, Clock clock) {
-        this(new ParameterParser(arguments, environment).settings(), clock);
+        this(parse(arguments, environment), clock);
     }
 
     private Server(Settings settings, Clock clock) {
         this.settings = settings;
         this.clock = clock;
+    }
+
+    private static Settings parse(List<String> arguments, Map<String, String> environment) {
+        try {
+            return new ParameterParser(arguments, environment).settings();
+        } catch (SettingException e) {
+            throw new StartupException(describe(e), e);
+        }
     }
 
     public static void main(String[] arguments) throws InterruptedException {
@@ -67,7 +76,7 @@ public final class Server implements AutoCloseable {
             server.start();
             // Only a signal ends the process from here.
             Thread.currentThread().join();
-        } catch (StartupException e) {
+        } catch (SettingException | StartupException e) {
             System.err.println("cat-server: " + String.valueOf(e.getMessage()).replaceAll("\\s*\\R\\s*", " "));
             System.exit(status);
         }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
-import io.catamount.server.StartupException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -33,20 +32,20 @@ final class ConfigFile {
     static Map<String, Given> read(Path file) {
         try {
             if (Files.size(file) > MAX_BYTES) {
-                throw new StartupException(file + " is larger than 1 MB, so it is no configuration file");
+                throw new SettingException(file + " is larger than 1 MB, so it is no configuration file");
             }
             try (YAMLParser yaml = new YAMLFactory().createParser(Files.readString(file))) {
                 yaml.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
                 return new ConfigFile(file, yaml).readSettings();
             }
         } catch (NoSuchFileException e) {
-            throw new StartupException("the configuration file " + file + " does not exist", e);
+            throw new SettingException("the configuration file " + file + " does not exist", e);
         } catch (CharacterCodingException e) {
-            throw new StartupException(file + " is not UTF-8 text; save it as UTF-8", e);
+            throw new SettingException(file + " is not UTF-8 text; save it as UTF-8", e);
         } catch (JsonProcessingException e) {
-            throw new StartupException(file + describe(e), e);
+            throw new SettingException(file + describe(e), e);
         } catch (IOException e) {
-            throw new StartupException("cannot read the configuration file " + file + ": " + e, e);
+            throw new SettingException("cannot read the configuration file " + file + ": " + e, e);
         }
     }
 
@@ -65,11 +64,11 @@ final class ConfigFile {
                 readSetting(settings);
             }
         } else if (!isBlank()) {
-            throw new StartupException(here() + ": expected lines such as \"port: 2280\"");
+            throw new SettingException(here() + ": expected lines such as \"port: 2280\"");
         }
         while (yaml.nextToken() != null) {
             if (!isBlank()) {
-                throw new StartupException(here() + ": a second document begins; keep all settings in one");
+                throw new SettingException(here() + ": a second document begins; keep all settings in one");
             }
         }
         return settings;
@@ -79,7 +78,7 @@ final class ConfigFile {
         String name = yaml.currentName();
         String where = here();
         if (Setting.ALL.stream().noneMatch(setting -> setting.name().equals(name))) {
-            throw new StartupException(where + ": unknown setting \"" + name + "\""
+            throw new SettingException(where + ": unknown setting \"" + name + "\""
                     + Spelling.hint(name, Setting.ALL.stream().map(Setting::name)));
         }
         JsonToken token = yaml.nextToken();
@@ -105,7 +104,7 @@ final class ConfigFile {
 
     private String scalar() throws IOException {
         if (!yaml.currentToken().isScalarValue() || yaml.isCurrentAlias()) {
-            throw new StartupException(here() + ": expected a plain value");
+            throw new SettingException(here() + ": expected a plain value");
         }
         return yaml.getText();
     }

@@ -1,6 +1,5 @@
 package io.catamount.server.internal.config;
 
-import io.catamount.server.StartupException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -27,19 +26,19 @@ public final class ParameterParser {
     private final CommandLine.ParseResult flags;
     private final Map<String, String> environment;
 
-    /** Throws {@link StartupException} for a bad command line. */
+    /** Throws {@link SettingException} for a bad command line. */
     public ParameterParser(List<String> arguments, Map<String, String> environment) {
         this.environment = environment;
         try {
             flags = command.parseArgs(arguments.toArray(String[]::new));
         } catch (CommandLine.UnmatchedArgumentException e) {
             String typed = e.getUnmatched().get(0).replaceAll("=.*", "");
-            throw new StartupException(
+            throw new SettingException(
                     "unknown setting \"" + typed + "\""
                             + Spelling.hint(typed, Setting.ALL.stream().map(Setting::flag)),
                     e);
         } catch (CommandLine.ParameterException e) {
-            throw new StartupException(String.valueOf(e.getMessage()), e);
+            throw new SettingException(String.valueOf(e.getMessage()), e);
         }
     }
 
@@ -52,7 +51,7 @@ public final class ParameterParser {
         return flags.isVersionHelpRequested() ? Optional.of("Catamount " + version) : Optional.empty();
     }
 
-    /** Throws {@link StartupException} naming the setting that is wrong and where it was given. */
+    /** Throws {@link SettingException} naming the setting that is wrong and where it was given. */
     public Settings settings() {
         checkVariables();
         Map<String, Given> file = given("--config", CONFIG_VARIABLE)
@@ -66,7 +65,7 @@ public final class ParameterParser {
                 values.put(setting.name(), setting.parser().apply(given.text().strip()));
             } catch (IllegalArgumentException e) {
                 String shown = setting.equals(Setting.ADMIN_TOKEN) ? "" : ", not \"" + given.text() + "\"";
-                throw new StartupException(given.where() + " must be " + e.getMessage() + shown, e);
+                throw new SettingException(given.where() + " must be " + e.getMessage() + shown, e);
             }
         }
         return new Settings(values);
@@ -89,7 +88,7 @@ public final class ParameterParser {
             if (name.startsWith("CAT_") && !known.contains(name) && !OTHER_VARIABLES.contains(name)) {
                 String hint = Spelling.hint(name, known.stream());
                 if (!hint.isEmpty()) {
-                    throw new StartupException("unknown setting " + name + " in the environment" + hint);
+                    throw new SettingException("unknown setting " + name + " in the environment" + hint);
                 }
                 LOG.warn("Ignoring the variable {}, which is no setting of this server", name);
             }

@@ -3,7 +3,6 @@ package io.catamount.server.internal.lifecycle;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.NewerFormatException;
-import io.catamount.server.StartupException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -36,7 +35,7 @@ public final class DataDirectory implements Closeable {
     /** Creates the folder if need be. It changes nothing if the folder is in use or of a newer format. */
     public static DataDirectory open(Path root) throws IOException {
         if (Files.exists(root) && !Files.isDirectory(root)) {
-            throw new StartupException("the data directory " + root + " is a file");
+            throw new IOException("the data directory " + root + " is a file");
         }
         Files.createDirectories(root);
         Path format = root.resolve("FORMAT");
@@ -64,8 +63,8 @@ public final class DataDirectory implements Closeable {
         }
     }
 
-    private static StartupException inUse(Path root) {
-        return new StartupException("another server is using the data directory " + root);
+    private static IOException inUse(Path root) {
+        return new IOException("another server is using the data directory " + root);
     }
 
     private static void checkFormat(Path file) throws IOException {
@@ -74,7 +73,7 @@ public final class DataDirectory implements Closeable {
         }
         Matcher line = FORMAT_LINE.matcher(Files.readString(file).strip());
         if (!line.matches()) {
-            throw new StartupException(file + " does not name a Catamount format");
+            throw new IOException(file + " does not name a Catamount format");
         }
         if (Integer.parseInt(line.group(1)) > FORMAT) {
             throw new NewerFormatException(file, Integer.parseInt(line.group(1)), FORMAT);
@@ -110,7 +109,7 @@ public final class DataDirectory implements Closeable {
         }
         String token = Files.readString(tokenFile()).strip();
         if (!token.matches("[!-~]+")) {
-            throw new StartupException(
+            throw new IOException(
                     tokenFile() + " must hold one word of ASCII characters; delete it to have a new token made");
         }
         return token;
