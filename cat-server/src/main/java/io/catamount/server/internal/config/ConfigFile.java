@@ -64,7 +64,8 @@ final class ConfigFile {
                 readSetting(settings);
             }
         } else if (!isBlank()) {
-            throw new SettingException(here() + ": expected lines such as \"port: 2280\"");
+            throw new SettingException(
+                    here() + ": expected lines such as \"port: 2280\", with an ASCII colon and space");
         }
         while (yaml.nextToken() != null) {
             if (!isBlank()) {
