@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Builds the tarball and measures it, on Linux, in about five minutes. --help lists the options.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+target=$root/distribution/target
+
+echo "Building Catamount..." >&2
+(cd "$root" && ./mvnw --quiet --batch-mode -DskipTests package) >&2
+
+# Not in the system's temporary folder, which may be memory rather than a disk.
+scratch=$(mktemp -d "$target/bench.XXXXXX")
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/home"
+tar -xzf "$(ls -t "$target"/catamount-*.tar.gz | head -n 1)" -C "$scratch/home" --strip-components=1
+
+"${JAVA_HOME:+$JAVA_HOME/bin/}java" -Dcatamount.scratch="$scratch" \
+  -cp "$target/test-classes:$root/cat-testkit/target/classes:$scratch/home/lib/*" \
+  io.catamount.distribution.bench.Benchmark "$@"
