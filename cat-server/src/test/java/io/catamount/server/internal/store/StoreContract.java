@@ -1,0 +1,214 @@
+package io.catamount.server.internal.store;
+
+import static io.catamount.consumer.store.Resolution.HOUR;
+import static io.catamount.consumer.store.Resolution.MINUTE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.catamount.consumer.store.FencedException;
+import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.ReportPart;
+import io.catamount.consumer.store.SliceKey;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every store mode must do. A mode's test extends this and says how to open its store. */
+public abstract class StoreContract {
+    private static final long H = HOUR.millis();
+
+    protected Store store;
+    private Lease lease;
+    private long sequence;
+
+    /** Opens a store that is empty when a test begins. A later call in the same test opens the same data. */
+    protected abstract Store open() throws IOException;
+
+    @BeforeEach
+    void openStore() throws IOException {
+        store = open();
+        lease = store.claim("transaction");
+    }
+
+    @AfterEach
+    void closeStore() {
+        store.close();
+    }
+
+    @Test
+    void startsEmpty() {
+        assertThat(lease.sequence()).isZero();
+        assertThat(lease.state()).isEmpty();
+        assertThat(store.domains()).isEmpty();
+        assertThat(store.oldest(HOUR)).isEmpty();
+        assertThat(store.unmerged("transaction")).isEmpty();
+        assertThat(store.list("users")).isEmpty();
+    }
+
+    @Test
+    void aNewLeaseResumesFromTheLastCommitAndFencesTheOld() {
+        Lease other = store.claim("event");
+        store.commit(lease, 7, new byte[] {0, -1}, List.of());
+        Lease next = store.claim("transaction");
+
+        assertThat(next.fence()).isGreaterThan(lease.fence());
+        assertThat(next.sequence()).isEqualTo(7);
+        assertThat(next.state()).containsExactly(0, -1);
+        assertThatThrownBy(() -> store.commit(lease, 8, new byte[0], List.of(part(1, hour(0)))))
+                .isInstanceOf(FencedException.class);
+        assertThat(ids(hour(0), H)).isEmpty();
+        assertThatCode(() -> store.commit(other, 1, new byte[0], List.of())).doesNotThrowAnyException();
+    }
+
+    @Test
+    void aRepeatedOrOlderCommitChangesNothing() {
+        store.commit(lease, 2, new byte[] {2}, List.of(part(1, hour(0))));
+        store.commit(lease, 2, new byte[] {3}, List.of(part(1, hour(0))));
+        store.commit(lease, 1, new byte[] {4}, List.of(part(2, hour(0))));
+
+        assertThat(ids(hour(0), H)).containsExactly(1L);
+        assertThat(store.claim("transaction").state()).containsExactly(2);
+    }
+
+    @Test
+    void readsAHalfOpenRangeInOrderOfTime() {
+        commit(part(1, hour(3)), part(2, hour(2)), part(3, hour(1)), part(4, hour(0)));
+        assertThat(ids(hour(1), 3 * H)).containsExactly(3L, 2L);
+    }
+
+    @Test
+    void keepsApartKeysThatDifferInAnyWay() {
+        List<SliceKey> keys = new ArrayList<>(List.of(
+                hour(0),
+                new SliceKey("event", "shop", HOUR, "type", 0),
+                new SliceKey("transaction", "shop", MINUTE, "type", 0),
+                new SliceKey("transaction", "shop", HOUR, "type,name", 0)));
+        for (String domain :
+                List.of("SHOP", "shop ", "sho%", "shop:HOUR", "shop\0x", "o'; --", "商店🛒", "x".repeat(1_024))) {
+            keys.add(new SliceKey("transaction", domain, HOUR, "type", 0));
+        }
+        commit(IntStream.range(0, keys.size())
+                .mapToObj(i -> part(i, keys.get(i)))
+                .toArray(ReportPart[]::new));
+
+        for (int i = 0; i < keys.size(); i++) {
+            assertThat(ids(keys.get(i), H)).as("%s", keys.get(i)).containsExactly((long) i);
+        }
+        assertThat(store.domains().keySet())
+                .isEqualTo(keys.stream().map(SliceKey::domain).collect(Collectors.toSet()));
+    }
+
+    @Test
+    void replacesPartsWithTheirMergeOnlyIfAllAreThere() {
+        commit(part(1, hour(0)), part(2, hour(0)), part(3, hour(0)), part(4, hour(1)));
+        assertThat(store.unmerged("transaction")).isEqualTo(Map.of(hour(0), 3, hour(1), 1));
+        assertThat(store.unmerged("event")).isEmpty();
+
+        assertThat(store.replace(List.of(1L, 2L), part(5, hour(0)))).isTrue();
+        assertThat(store.replace(List.of(3L, 2L), part(6, hour(0)))).isFalse();
+
+        assertThat(ids(hour(0), H)).containsExactlyInAnyOrder(3L, 5L);
+        assertThat(store.unmerged("transaction")).isEqualTo(Map.of(hour(0), 1, hour(1), 1));
+    }
+
+    @Test
+    void aReaderNeverSeesHalfACommitOrReplacement() throws Exception {
+        commit(part(0, hour(0)), part(1, hour(0)));
+        // Every whole step leaves an even number of parts.
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            for (long id = 10; id < 500; id += 10) {
+                commit(part(id, hour(0)), part(id + 1, hour(0)), part(id + 2, hour(0)), part(id + 3, hour(0)));
+                store.replace(List.of(id, id + 1, id + 2), part(id + 4, hour(0)));
+            }
+        });
+        do {
+            assertThat(ids(hour(0), H).size()).isEven();
+        } while (!writer.isDone());
+        writer.get();
+        assertThat(ids(hour(0), H)).hasSize(100);
+    }
+
+    @Test
+    void expiresOneResolutionAndTheDomainsLeftWithNothing() {
+        SliceKey minute = new SliceKey("transaction", "shop", MINUTE, "type", 0);
+        commit(part(1, hour(2)), part(2, hour(1)), part(3, minute));
+        commit(part(4, hour(0)), part(5, new SliceKey("transaction", "gone", HOUR, "type", 0)));
+        assertThat(store.domains()).isEqualTo(Map.of("shop", 2 * H, "gone", 0L));
+
+        store.expire(HOUR, H);
+
+        assertThat(ids(hour(0), 3 * H)).containsExactly(2L, 1L);
+        assertThat(store.oldest(HOUR)).hasValue(H);
+        assertThat(store.oldest(MINUTE)).hasValue(0);
+        assertThat(store.domains()).containsOnlyKeys("shop");
+    }
+
+    @Test
+    void keepsDocumentsByCollection() {
+        store.put("users", "李", "old");
+        store.put("users", "李", "new 🛒");
+        store.put("users", "bob", "b");
+        store.put("rules", "bob", "");
+        store.delete("users", "bob");
+        store.delete("users", "nobody");
+
+        assertThat(store.list("users")).isEqualTo(Map.of("李", "new 🛒"));
+        assertThat(store.list("rules")).isEqualTo(Map.of("bob", ""));
+    }
+
+    @Test
+    void everythingSurvivesReopening() throws IOException {
+        byte[] bytes = new byte[2 << 20];
+        new Random(1).nextBytes(bytes);
+        store.commit(lease, 3, new byte[] {9}, List.of(new ReportPart(Long.MAX_VALUE, hour(0), bytes)));
+        store.put("users", "ann", "a");
+        store.close();
+        store = open();
+
+        List<ReportPart> parts = new ArrayList<>();
+        store.read(hour(0), H, parts::add);
+        assertThat(parts).extracting(ReportPart::id, ReportPart::key).containsExactly(tuple(Long.MAX_VALUE, hour(0)));
+        assertThat(parts.get(0).bytes()).isEqualTo(bytes);
+        assertThat(store.list("users")).containsOnlyKeys("ann");
+        Lease next = store.claim("transaction");
+        assertThat(next.fence()).isGreaterThan(lease.fence());
+        assertThat(next.sequence()).isEqualTo(3);
+    }
+
+    @Test
+    void aClosedStoreFailsWithItsOwnException() {
+        store.close();
+        assertThatThrownBy(store::domains).isInstanceOf(StoreException.class);
+        assertThatThrownBy(() -> store.put("a", "b", "c")).isInstanceOf(StoreException.class);
+    }
+
+    protected final void commit(ReportPart... parts) {
+        store.commit(lease, ++sequence, new byte[0], List.of(parts));
+    }
+
+    protected final List<Long> ids(SliceKey first, long toMillis) {
+        List<Long> ids = new ArrayList<>();
+        store.read(first, toMillis, part -> ids.add(part.id()));
+        return ids;
+    }
+
+    protected static SliceKey hour(int number) {
+        return new SliceKey("transaction", "shop", HOUR, "type", number * H);
+    }
+
+    protected static ReportPart part(long id, SliceKey key) {
+        return new ReportPart(id, key, new byte[] {1});
+    }
+}
