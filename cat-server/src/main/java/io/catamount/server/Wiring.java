@@ -24,14 +24,16 @@ import io.catamount.server.internal.http.TraceApi;
 import io.catamount.server.internal.intake.DefaultMessageHandler;
 import io.catamount.server.internal.lifecycle.Chores;
 import io.catamount.server.internal.lifecycle.DataDirectory;
+import io.catamount.server.internal.lifecycle.OutageWatch;
+import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
-import io.catamount.server.internal.lifecycle.UncleanStops;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.catamount.server.internal.store.SqliteStore;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -102,16 +104,14 @@ final class Wiring {
         IdGenerator ids = idGenerator(store);
 
         RetentionPolicy retention = settings.retention();
-        UncleanStops stops = new UncleanStops(
-                directory.runMarker(),
-                store,
-                clock.millis() - retention.reports().toMillis(),
-                clock);
+        Outages outages =
+                new Outages(store, clock.millis() - retention.reports().toMillis());
+        OutageWatch watch = new OutageWatch(directory.runMarker(), store, outages, clock);
         FileMessageLog log = FileMessageLog.open(directory.log(), retention.segmentBytes(), clock);
         hook.addDisposable(
                 () -> {
                     log.close();
-                    stops.stoppedCleanly();
+                    watch.stoppedCleanly();
                 },
                 DRAIN_TO_LOG);
         Horizons horizons = new Horizons(store);
@@ -135,11 +135,10 @@ final class Wiring {
                 "retention",
                 Duration.ofSeconds(1),
                 new DiskKeeper(log, store, horizons, consumer, retention, clock)::sweep);
-        chores.repeat("marker", Duration.ofSeconds(5), () -> {
-            if (log.problem().isEmpty()) {
-                stops.stillRunning();
-            }
-        });
+        chores.repeat(
+                "outages",
+                Duration.ofSeconds(2),
+                () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
         receiver.start(new DefaultMessageHandler(consumer, retention.reports()));
         Supplier<ServerState> state = () -> new ServerState(
@@ -155,14 +154,20 @@ final class Wiring {
         http.serve(
                 new Routes(
                         token,
-                        new ReportApi(reports, List.of(stops, new RefusedTrees(reports)), clock),
+                        new ReportApi(reports, List.of(outages, new RefusedTrees(reports)), clock),
                         new TraceApi(log),
-                        new StateApi(state, metrics, stops, Server.version(), clock.millis())),
+                        new StateApi(state, metrics, outages, Server.version(), clock.millis())),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),
                         settings.get(Setting.SAMPLE),
                         settings.get(Setting.DOMAIN_SAMPLE)));
+        long room = Files.getFileStore(directory.root()).getUsableSpace() + log.diskBytes() + store.diskBytes();
+        if (room < retention.diskCapBytes()) {
+            LOG.warn(
+                    "The disk has room for {} MB, which is less than --disk-cap. Intake will stop when it is full.",
+                    room >> 20);
+        }
         if (!tokenIsSet) {
             LOG.info("The API's admin token is in {}", directory.tokenFile());
         }

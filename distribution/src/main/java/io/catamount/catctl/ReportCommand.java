@@ -66,7 +66,12 @@ final class ReportCommand extends QueryCommand {
         add(query, "name", name);
         add(query, "host", host);
         add(query, "by", by);
-        return api.get("reports/" + ApiClient.escape(report) + "?" + query);
+        ApiClient.Answer answer = api.get("reports/" + ApiClient.escape(report) + "?" + query);
+        if (answer.json().path("rows").isEmpty()
+                && !api.get("domains").json().findValuesAsText("name").contains(domain)) {
+            throw usage("no domain is named \"" + domain + "\"; " + suggestDomains(api));
+        }
+        return answer;
     }
 
     @Override

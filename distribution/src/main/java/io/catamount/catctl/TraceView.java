@@ -21,6 +21,10 @@ final class TraceView {
             addHeading(tree, lines);
             long startMillis = tree.path("spans").path(0).path("start").asLong();
             tree.path("spans").forEach(span -> addSpan(span, startMillis, lines));
+            if (tree.hasNonNull("nextSkip")) {
+                lines.add("The tree has " + tree.path("spanCount") + " spans. For the next ones, add --skip "
+                        + tree.path("nextSkip"));
+            }
         }
         return lines.stream().map(TerminalText::safe).toList();
     }

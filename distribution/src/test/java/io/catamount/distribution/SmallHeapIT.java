@@ -13,6 +13,9 @@ import io.catamount.testkit.load.Load;
 import io.catamount.testkit.load.ShopTraffic;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,6 +58,37 @@ class SmallHeapIT extends PackagedProduct {
 
         Load.start(server.port(), traffic, Load.UNLIMITED, 100).done().join();
         assertShopTreesCountedOnce(api, trees + 100);
+    }
+
+    @Test
+    void theLargestTreesWithEveryNameDifferentAreCountedAndOpen() throws IOException {
+        int children = 249_999;
+        ServerProcess server = startWithHeap("256m");
+        Sender job = new Sender("job");
+        send(server, 3, tree -> {
+            Call root = transaction("Job", "import", now, 1_000);
+            IntStream.range(0, children).forEach(row -> root.with(transaction("SQL", tree + "/" + row, now, 1_000)));
+            return job.binary(root);
+        });
+        server.api().awaitSettled(3);
+        server.kill();
+        Api api = startWithHeap("256m").api();
+
+        JsonNode byName = report(api, "transaction", "job", "type", "SQL");
+        assertThat(total(byName)).isEqualTo(3L * children);
+        assertThat(Api.reasons(byName)).contains("capped");
+        List<CompletableFuture<JsonNode>> lookups = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> api.trace(job.lastId()).json(), task -> new Thread(task).start()))
+                .limit(3)
+                .toList();
+        for (CompletableFuture<JsonNode> lookup : lookups) {
+            assertThat(lookup.join().at("/trees/0/spanCount").asInt()).isEqualTo(children + 1);
+            assertThat(lookup.join().at("/trees/0/nextSkip").asInt()).isEqualTo(20_000);
+        }
+        JsonNode last =
+                api.get("/api/v1/traces/" + job.lastId() + "?skip=" + children).at("/trees/0");
+        assertThat(last.findValuesAsText("name")).containsExactly("2/249998");
+        assertThat(last.path("nextSkip").isNull()).isTrue();
     }
 
     private void assertOnlyTheNoisyDomainIsCapped(Api api, String analyzer, int names) {

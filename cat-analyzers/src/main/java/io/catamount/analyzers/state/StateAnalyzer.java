@@ -9,7 +9,7 @@ import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
 
-/** What each host sent and what became of it. Unlike the other reports it goes by the time of receipt. */
+/** What each host sent and what became of it. Accepted trees go by the time of receipt. */
 public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
     static final String NAME = "state";
 
@@ -33,7 +33,8 @@ public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
 
             @Override
             public void refused(Refusal refusal, String domain, long receivedMillis) {
-                report.cell(domain, refusal.host(), receivedMillis, List.of()).record(refusal, receivedMillis);
+                report.cell(domain, refusal.host(), refusal.millis(receivedMillis), List.of())
+                        .record(refusal, receivedMillis);
             }
         };
     }

@@ -130,7 +130,8 @@ final class TransactionCell implements Cell<TransactionCell> {
 
     @Override
     public void describe(Map<String, @Nullable Object> row, double seconds) {
-        double mean = (double) sum / (double) count;
+        // A sum that is pinned at its limit must not pull the mean out of range.
+        double mean = Math.max((double) min, (double) sum / (double) count);
         row.put("count", count);
         row.put("failures", failures);
         row.put("perSecond", Figures.perSecond(count, seconds));

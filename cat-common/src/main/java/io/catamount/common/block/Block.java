@@ -62,6 +62,10 @@ public final class Block {
         return bytes;
     }
 
+    public int spanCount() {
+        return record.getSpanCount();
+    }
+
     public int treeCount() {
         return record.getTreeCount();
     }

@@ -44,14 +44,21 @@ public final class BlockBuilder {
 
     /** Notes one refused tree, so that the log's books balance. */
     public BlockBuilder refuse(RefusalReason reason, String domain, String host, String example) {
+        return refuse(reason, domain, host, 0, example);
+    }
+
+    /** The same, for a tree whose start is known, so that the reports of that minute can own up to it. */
+    public BlockBuilder refuse(RefusalReason reason, String domain, String host, long startMillis, String example) {
+        long minuteMillis = startMillis - Math.floorMod(startMillis, 60_000L);
         String shortDomain = Keys.shorten(domain);
         String shortHost = Keys.shorten(host);
         RefusalRecord.Builder record = refusals.computeIfAbsent(
-                Arrays.asList(reason, shortDomain, shortHost),
+                Arrays.asList(reason, shortDomain, shortHost, minuteMillis),
                 key -> RefusalRecord.newBuilder()
                         .setReason(reason.code())
                         .setDomain(shortDomain)
                         .setHost(shortHost)
+                        .setMinuteMillis(minuteMillis)
                         .setExample(example));
         record.setCount(record.getCount() + 1);
         return this;

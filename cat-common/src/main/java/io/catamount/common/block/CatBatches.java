@@ -47,9 +47,8 @@ final class CatBatches {
     }
 
     private static Aggregate.Builder counts(Matcher batch) {
-        return Aggregate.newBuilder()
-                .setCount(Long.parseLong(batch.group(1)))
-                .setFailures(Long.parseLong(batch.group(2)));
+        long count = Long.parseLong(batch.group(1));
+        return Aggregate.newBuilder().setCount(count).setFailures(Math.min(count, Long.parseLong(batch.group(2))));
     }
 
     /** Gives every call a duration: its bucket's, or for calls that no bucket covers, an even share of what is left. */

@@ -149,7 +149,7 @@ final class Dictionary {
         if (entryWords.array() != entries.array()) {
             entryWords = wordsOf(entries.array());
         }
-        records[size * RECORD + LENGTH] = to - from;
+        records[size * RECORD + LENGTH] = (long) to - from;
         records[size * RECORD + END] = entries.size();
         records[size * RECORD + HASH] = hash;
         slots[slot] = ++size;

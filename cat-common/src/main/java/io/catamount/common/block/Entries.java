@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One dictionary of a finished block. An entry becomes an object when it is first asked for. Safe for any thread. */
 final class Entries<T> {
+    /** Where nearly every entry is used once, keeping the objects would only multiply the block's size. */
+    private static final int MAX_KEPT = 16_384;
+
     private final byte[] bytes;
     private final int[] bounds;
     private final Parser<T> parser;
@@ -29,7 +32,7 @@ final class Entries<T> {
             bounds[2 * i] = source.skipSized();
             bounds[2 * i + 1] = source.position();
         }
-        values = new Object[size];
+        values = new Object[Math.min(size, MAX_KEPT)];
     }
 
     static Entries<String> ofText(ByteString column) {
@@ -41,11 +44,14 @@ final class Entries<T> {
     }
 
     int size() {
-        return values.length;
+        return bounds.length / 2;
     }
 
     @SuppressWarnings("unchecked")
     T get(int number) {
+        if (number >= values.length) {
+            return parser.parse(bytes, bounds[2 * number], bounds[2 * number + 1]);
+        }
         Object value = values[number];
         if (value == null) {
             value = parser.parse(bytes, bounds[2 * number], bounds[2 * number + 1]);

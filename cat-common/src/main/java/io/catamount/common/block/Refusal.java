@@ -26,6 +26,11 @@ public final class Refusal {
         return record.getHost();
     }
 
+    /** The minute whose reports lack these trees: their own, or else that in which they were received. */
+    public long millis(long receivedMillis) {
+        return record.getMinuteMillis() == 0 ? receivedMillis : record.getMinuteMillis();
+    }
+
     public long count() {
         return record.getCount();
     }

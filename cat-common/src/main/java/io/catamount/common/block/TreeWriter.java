@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TreeWriter {
     public static final int MAX_DEPTH = 4_096;
-    public static final int MAX_SPANS = 500_000;
+    public static final int MAX_SPANS = 250_000;
 
     private final Columns columns;
     private long[] lastIdNumbers = new long[64];
@@ -134,6 +134,11 @@ public final class TreeWriter {
             throw new MalformedException("a transaction never ends");
         }
         return rootMillis;
+    }
+
+    /** When the root began, if the tree has come that far; otherwise zero. */
+    public long startMillisSoFar() {
+        return origin < 0 || columns.spanCount == firstSpan ? 0 : rootMillis;
     }
 
     /** Moves every span of the tree in time. */

@@ -29,7 +29,9 @@ public final class Span {
         status = builder.status;
         data = builder.data;
         detail = builder.detail;
-        children = Collections.unmodifiableList(new ArrayList<>(builder.children));
+        children = builder.children.isEmpty()
+                ? Collections.emptyList()
+                : Collections.unmodifiableList(new ArrayList<>(builder.children));
     }
 
     public static Builder builder(SpanKind kind, String type, String name, long startMillis) {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -123,14 +122,14 @@ public final class FileMessageLog implements MessageLog {
     @Override
     public List<MessageTree> find(String id, int limit) throws IOException {
         MessageId wanted = MessageId.parse(id);
-        List<MessageTree> found = new ArrayList<>();
+        Matches found = new Matches(limit);
         Set<Long> searched = new HashSet<>();
         // Whole segments first: one that is thinned meanwhile has its kept twin before it goes.
         for (Segments tier : List.of(segments, kept)) {
             for (Segment segment : tier.newestFirst()) {
                 try {
-                    if (found.size() < limit && !searched.contains(segment.firstOffset)) {
-                        segment.find(wanted, limit, found);
+                    if (!found.isFull() && !searched.contains(segment.firstOffset)) {
+                        segment.find(wanted, found);
                         searched.add(segment.firstOffset);
                     }
                 } catch (NoSuchFileException e) {
@@ -138,7 +137,7 @@ public final class FileMessageLog implements MessageLog {
                 }
             }
         }
-        return found;
+        return found.trees();
     }
 
     @Override

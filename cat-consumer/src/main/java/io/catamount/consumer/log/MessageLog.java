@@ -25,7 +25,9 @@ public interface MessageLog extends AutoCloseable {
     /** The log keeps all from this position on until the cursor releases it. */
     LogCursor openCursor(LogPosition from);
 
-    /** The stored trees with this id, newest first. There can be several, as CAT's clients may repeat an id. */
+    /** The stored trees with this id, newest first. There can be several, as CAT's clients may repeat an id.
+     * It stops short of the limit once it has found a few megabytes.
+     */
     List<MessageTree> find(String id, int limit) throws IOException;
 
     /** Some trees received before this time are no longer stored. Empty while none has been removed. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
-import io.catamount.common.message.MessageTree;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -113,16 +112,16 @@ final class Segment {
     }
 
     /** Adds the trees with this id to {@code found}, newest first. */
-    void find(MessageId id, int limit, List<MessageTree> found) throws IOException {
+    void find(MessageId id, Matches found) throws IOException {
         List<Integer> candidates = new ArrayList<>(new TreeSet<>(candidates(id)).descendingSet());
         if (candidates.isEmpty()) {
             return;
         }
         try (SegmentReader reader = new SegmentReader(path)) {
-            for (int i = 0; i < candidates.size() && found.size() < limit; i++) {
+            for (int i = 0; i < candidates.size() && !found.isFull(); i++) {
                 Block block = reader.at(candidates.get(i)).block();
                 Trees trees = block.trees();
-                for (int tree = trees.count() - 1; tree >= 0 && found.size() < limit; tree--) {
+                for (int tree = trees.count() - 1; tree >= 0 && !found.isFull(); tree--) {
                     if (trees.idNumber(tree) == id.number()
                             && trees.id(tree).prefix().equals(id.prefix())) {
                         found.add(block.tree(tree));

@@ -7,9 +7,13 @@ import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.TreeView;
+import java.util.concurrent.TimeUnit;
 
 /** Shows the trees of a batch one after another. */
 final class BatchView implements TreeView {
+    /** Bounds the minutes that one tree can touch. */
+    private static final long MAX_TREE_MILLIS = TimeUnit.DAYS.toMillis(1);
+
     private final Batch batch;
     private final Trees trees;
     private final Spans spans;
@@ -83,7 +87,10 @@ final class BatchView implements TreeView {
     public long timeOf(int span) {
         // The children of a merged tree are somewhat older than its root, but never by an hour.
         long own = spans.startMillis(span);
-        return own >= rootMillis - PeriodStrategy.DURATION_MILLIS && own <= latestMillis ? own : rootMillis;
+        return own >= rootMillis - PeriodStrategy.DURATION_MILLIS
+                        && own <= Math.min(latestMillis, rootMillis + MAX_TREE_MILLIS)
+                ? own
+                : rootMillis;
     }
 
     @Override

@@ -22,6 +22,8 @@ final class DomainRegistry {
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, Integer> candidates = new HashMap<>();
 
+    private boolean everFolded;
+
     private static final class Member {
         /** False if some of its trees may have gone to the overflow domain before it got in. */
         final boolean neverFolded;
@@ -37,9 +39,9 @@ final class DomainRegistry {
     /** Takes the stored domains with the time that each was last seen. */
     DomainRegistry(int cap, Map<String, Long> stored, long nowMillis) {
         this.cap = cap;
-        // Which of too many stored domains came in past the cap is not known, so all are taken to have.
-        boolean neverFolded = stored.size() <= cap;
-        stored.forEach((domain, lastSeen) -> members.put(domain, new Member(neverFolded, lastSeen)));
+        // Which domains an earlier run folded is not known, and its cap may have been lower, so any may have been.
+        everFolded = stored.containsKey(ReportLimits.OVERFLOW);
+        stored.forEach((domain, lastSeen) -> members.put(domain, new Member(!everFolded, lastSeen)));
         members.remove(ReportLimits.OVERFLOW);
         forgetSilent(nowMillis);
     }
@@ -50,11 +52,11 @@ final class DomainRegistry {
         Member member = members.get(domain);
         if (member != null) {
             member.lastSeenMillis = Math.max(member.lastSeenMillis, receivedMillis);
-        } else if (members.size() < cap && candidates.isEmpty()) {
-            members.put(domain, new Member(true, receivedMillis));
+
         } else if (members.size() < cap || (members.size() < 2 * cap && isBusy(domain, trees))) {
-            members.put(domain, new Member(false, receivedMillis));
+            members.put(domain, new Member(!everFolded, receivedMillis));
         } else {
+            everFolded = true;
             return ReportLimits.OVERFLOW;
         }
         return domain;

@@ -9,7 +9,9 @@ import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.log.LogEntry;
 import io.catamount.consumer.log.LogPosition;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,10 +29,16 @@ final class TaskGroup<C extends Cell<C>> {
     private final Incidents incidents;
     private final Throttle logThrottle;
     private final long maxUnsavedBytes = Runtime.getRuntime().maxMemory() / 12;
+
+    /** Any span in a queue may become a new cell before the next checkpoint can start. */
+    private final long maxQueuedSpans = Runtime.getRuntime().maxMemory() / 8_192;
+
+    private final Map<LogEntry, Integer> batchesLeft = new HashMap<>();
     private final Runnable onFull;
     private LogPosition position;
     private int queuedBatches;
     private long queuedTrees;
+    private long queuedSpans;
     private long unsavedBytes;
 
     /** Calls {@code onFull} when the unsaved changes take more heap than they should. */
@@ -62,11 +70,15 @@ final class TaskGroup<C extends Cell<C>> {
 
     /** Waits for room, and then counts the entry as given out in so many batches. */
     synchronized void admit(LogEntry entry, int batches) throws InterruptedException {
-        while (queuedBatches >= MAX_QUEUED_BATCHES) {
+        while (queuedBatches >= MAX_QUEUED_BATCHES || queuedSpans > maxQueuedSpans) {
             wait();
         }
         position = position.after(entry);
         queuedBatches += batches;
+        if (batches > 0) {
+            queuedSpans += entry.block().spanCount();
+            batchesLeft.put(entry, batches);
+        }
         queuedTrees += entry.block().treeCount();
     }
 
@@ -74,6 +86,10 @@ final class TaskGroup<C extends Cell<C>> {
         boolean full;
         synchronized (this) {
             queuedBatches--;
+            if (batchesLeft.merge(batch.entry, -1, Integer::sum) == 0) {
+                batchesLeft.remove(batch.entry);
+                queuedSpans -= batch.entry.block().spanCount();
+            }
             queuedTrees -= batch.size();
             unsavedBytes += heapGrowth;
             full = unsavedBytes > maxUnsavedBytes;

@@ -13,9 +13,12 @@ public record Caveat(Reason reason, String message) {
         CAPPED("capped", true),
         REFUSED("refused", true),
         UNCLEAN_STOP("uncleanStop", true),
+        /** The server was down, out of disk or out of connections, and CAT clients do not send again. */
+        NOT_RECEIVING("notReceiving", true),
         LAGGING("lagging", true),
         SET_ASIDE("setAside", true),
         DAMAGED_LOG("damagedLog", true),
+        DAMAGED_REPORT("damagedReport", true),
         EXPIRED("expired", true);
 
         private final String label;

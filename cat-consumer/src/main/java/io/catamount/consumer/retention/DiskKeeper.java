@@ -9,6 +9,7 @@ import io.catamount.consumer.store.Store;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,12 +27,15 @@ public final class DiskKeeper {
 
     private static final double WRITABLE_SHARE = 0.9;
 
+    private static final long SWELLING_NANOS = TimeUnit.MINUTES.toNanos(10);
+
     private final FileMessageLog log;
     private final Store store;
     private final Horizons horizons;
     private final RealtimeConsumer consumer;
     private final RetentionPolicy policy;
     private final Clock clock;
+    private long lastSmallNanos;
 
     public DiskKeeper(
             FileMessageLog log,
@@ -46,6 +50,7 @@ public final class DiskKeeper {
         this.consumer = consumer;
         this.policy = policy;
         this.clock = clock;
+        this.lastSmallNanos = clock.nanos();
     }
 
     public synchronized void sweep() throws IOException {
@@ -56,9 +61,18 @@ public final class DiskKeeper {
                 Resolution.MINUTE, Resolution.HOUR.floor(now - policy.minutes().toMillis()));
         horizons.expire(
                 Resolution.HOUR, Resolution.HOUR.floor(now - policy.reports().toMillis()));
-        if (store.diskBytes() > policy.diskCapBytes() / 2 && !dropOldestHour(Resolution.MINUTE, now)) {
+        if (reportsAreTooLarge() && !dropOldestHour(Resolution.MINUTE, now)) {
             dropOldestHour(Resolution.HOUR, now);
         }
+    }
+
+    /** Parts that wait to be merged, and the journal, swell the store for a while. History must not pay for that. */
+    private boolean reportsAreTooLarge() {
+        long bytes = store.diskBytes();
+        if (bytes <= policy.diskCapBytes() / 2) {
+            lastSmallNanos = clock.nanos();
+        }
+        return bytes > policy.diskCapBytes() / 2 && clock.nanos() - lastSmallNanos >= SWELLING_NANOS;
     }
 
     private void trimTraces() throws IOException {

@@ -64,7 +64,7 @@ final class BlockAssembler {
         } catch (MalformedException e) {
             RefusalReason reason =
                     e instanceof RefusedException ? ((RefusedException) e).reason() : RefusalReason.MALFORMED;
-            refuse(reason, tree.abandon(), peer, codec.magic() + ": " + e.getMessage());
+            refuseBegun(reason, codec, peer, codec.magic() + ": " + e.getMessage());
             return;
         }
         counted();
@@ -73,21 +73,43 @@ final class BlockAssembler {
     /** Refuses a frame of which only the beginning is at hand, under the origin that it names if that much came. */
     void refusePartial(RefusalReason reason, byte[] bytes, int magicAt, int to, String peer, String detail) {
         MessageCodec codec = to - magicAt < MessageCodec.MAGIC_BYTES ? null : codecFor(bytes, magicAt);
-        Origin origin = null;
-        if (codec != null) {
-            TreeWriter tree = builder.writer();
-            try {
-                codec.decode(bytes, magicAt + MessageCodec.MAGIC_BYTES, to, nowMillis, tree);
-            } catch (MalformedException expected) {
-                // The frame is cut short. Only its header is wanted.
-            }
-            origin = tree.abandon();
+        if (codec == null) {
+            refuse(reason, peer, detail);
+            return;
         }
-        refuse(reason, origin, peer, detail);
+        try {
+            codec.decode(bytes, magicAt + MessageCodec.MAGIC_BYTES, to, nowMillis, builder.writer());
+        } catch (MalformedException expected) {
+            // The frame is cut short. Only its header is wanted.
+        }
+        refuseBegun(reason, codec, peer, detail);
     }
 
-    void refuse(RefusalReason reason, @Nullable Origin origin, String peer, String detail) {
-        builder.refuse(reason, origin == null ? "" : origin.domain(), origin == null ? peer : origin.host(), detail);
+    /** Takes back the tree being written, and refuses it under whatever origin and time it had come to. */
+    private void refuseBegun(RefusalReason reason, MessageCodec codec, String peer, String detail) {
+        // A text tree's time is local until its zone has been worked out, at its end.
+        long start =
+                codec instanceof PlainTextMessageCodec ? 0 : builder.writer().startMillisSoFar();
+        Origin origin = builder.writer().abandon();
+        if (origin == null) {
+            refuse(reason, peer, detail);
+            return;
+        }
+        builder.refuse(
+                reason,
+                origin.domain(),
+                origin.host(),
+                start >= earliestMillis && start <= latestMillis ? start : 0,
+                detail);
+        refused(reason, peer, detail);
+    }
+
+    void refuse(RefusalReason reason, String peer, String detail) {
+        builder.refuse(reason, "", peer, detail);
+        refused(reason, peer, detail);
+    }
+
+    private void refused(RefusalReason reason, String peer, String detail) {
         if (logThrottle.allows()) {
             LOG.warn("Refused a frame from {} as {}: {}. /api/v1/state counts them all.", peer, reason.label(), detail);
         }

@@ -140,18 +140,17 @@ final class FrameSplitter {
     private void refuseUnbelievable(byte[] bytes, int from, int to, int length) {
         lost = true;
         if (length < 0) {
-            assembler.refuse(RefusalReason.NEGATIVE_LENGTH, null, peer, "the frame claims " + length + " bytes");
+            assembler.refuse(RefusalReason.NEGATIVE_LENGTH, peer, "the frame claims " + length + " bytes");
         } else if (to - from >= HEAD_BYTES && assembler.codecFor(bytes, from + LENGTH_BYTES) == null) {
             refuseUnknown(bytes, from, to);
         } else {
-            assembler.refuse(RefusalReason.OVERSIZED, null, peer, tooLong(length));
+            assembler.refuse(RefusalReason.OVERSIZED, peer, tooLong(length));
         }
     }
 
     private void refuseUnknown(byte[] bytes, int from, int to) {
         String head = ByteBufUtil.hexDump(bytes, from, Math.min(HEAD_BYTES, to - from));
-        assembler.refuse(
-                RefusalReason.UNKNOWN_PROTOCOL, null, peer, "the bytes " + head + " open no NT1, PT1 or NM1 frame");
+        assembler.refuse(RefusalReason.UNKNOWN_PROTOCOL, peer, "the bytes " + head + " open no NT1, PT1 or NM1 frame");
     }
 
     private String tooLong(int length) {

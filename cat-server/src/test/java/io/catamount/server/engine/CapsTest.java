@@ -107,6 +107,18 @@ class CapsTest {
                 .isEqualTo(3);
     }
 
+    @Test
+    void raisingTheCapOnDomainsDoesNotHideWhatWasFolded() throws Exception {
+        for (String domain : List.of("a", "b", "c", "late")) {
+            rig.send(List.of(rig.tree(domain, "h", call("URL", "/a", rig.clock.millis()))));
+        }
+        rig.limits = ReportLimits.defaults();
+        rig.restart();
+        rig.send(List.of(rig.tree("late", "h", call("URL", "/a", rig.clock.millis()))));
+        assertThat(count(inHour("late"))).isEqualTo(1);
+        assertThat(reasons(inHour("late"))).containsExactly(Caveat.Reason.CAPPED);
+    }
+
     private ReportResult inHour(String domain) {
         return rig.transactions(domain, TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of());
     }

@@ -113,6 +113,27 @@ class CheckpointTest {
     }
 
     @Test
+    void aDamagedPartCostsOnlyItselfAndIsOwnedUpTo() {
+        rig.send(rig.urls("/a", 5));
+        rig.checkpoint();
+        SliceKey hour = new SliceKey("transaction", "shop", Resolution.HOUR, "type,name,host", TEN_O_CLOCK);
+        List<ReportPart> parts = new ArrayList<>();
+        rig.store.read(hour, TEN_O_CLOCK + 1, parts::add);
+        byte[] bytes = parts.get(0).bytes();
+        bytes[bytes.length - 5] ^= 1;
+        assertThat(rig.store.replace(List.of(parts.get(0).id()), new ReportPart(-1, hour, bytes)))
+                .isTrue();
+        rig.send(rig.urls("/a", 7));
+        rig.checkpoint();
+        rig.clock.advance(Duration.ofHours(1));
+        rig.consumer.compact();
+
+        assertThat(rig.store.unmerged("transaction")).isEmpty();
+        assertThat(count(rig.urlRows())).isEqualTo(7);
+        assertThat(reasons(rig.urlRows())).containsExactly(Caveat.Reason.DAMAGED_REPORT);
+    }
+
+    @Test
     void aDamagedBlockThatWasNeverSavedIsOwnedUpTo() throws Exception {
         rig.send(rig.urls("/a", 5));
         Path segment;

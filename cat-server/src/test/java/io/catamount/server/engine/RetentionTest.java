@@ -12,6 +12,7 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.retention.RetentionPolicy;
+import io.catamount.consumer.store.Resolution;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,6 +98,23 @@ class RetentionTest {
                 assertThat(rig.log.find(notable.id(), 1)).as(notable.id()).hasSize(1);
             }
             assertThat(count(rig.urlRows())).isEqualTo(3_005);
+        }
+    }
+
+    @Test
+    void oldReportsGoOnlyOnceTheStoreHasStayedOverHalfOfTheCap() throws Exception {
+        try (Rig rig = new Rig(directory)) {
+            Duration day = Duration.ofDays(1);
+            rig.retention = new RetentionPolicy(day, day, day, 1 << 20, day);
+            rig.start().send(List.of(rig.tree("shop", "h", call("URL", "/a", TEN_O_CLOCK - 5 * HOUR))));
+            rig.checkpoint();
+            rig.store.put("ballast", "key", "x".repeat(1 << 20));
+
+            sweepAfter(rig, Duration.ofMinutes(9));
+            assertThat(rig.store.oldest(Resolution.MINUTE)).hasValue(TEN_O_CLOCK - 5 * HOUR);
+            sweepAfter(rig, Duration.ofMinutes(1));
+            assertThat(rig.store.oldest(Resolution.MINUTE).orElseThrow()).isGreaterThan(TEN_O_CLOCK);
+            assertThat(rig.store.oldest(Resolution.HOUR)).hasValue(TEN_O_CLOCK - 5 * HOUR);
         }
     }
 

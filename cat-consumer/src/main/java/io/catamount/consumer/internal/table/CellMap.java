@@ -15,6 +15,10 @@ final class CellMap<C> {
         void visit(int subject, int minute, C cell);
     }
 
+    boolean contains(int subject, int minute) {
+        return cells[slotOf(((long) minute << 32) | subject)] != null;
+    }
+
     @SuppressWarnings("unchecked")
     C computeIfAbsent(int subject, int minute, Supplier<C> newCell) {
         long key = ((long) minute << 32) | subject;

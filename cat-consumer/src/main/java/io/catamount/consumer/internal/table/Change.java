@@ -2,8 +2,12 @@ package io.catamount.consumer.internal.table;
 
 import java.util.List;
 
-/** What was counted for one key in one minute since the last checkpoint. The cell still belongs to its task. */
-public record Change<C>(String domain, String host, List<String> subject, long minuteMillis, C cell) {
+/**
+ * What was counted for one key in one minute since the last checkpoint. The cell still belongs to its task.
+ *
+ * @param folded whether the subject's overflow values stand for keys that there was no room to tell apart
+ */
+public record Change<C>(String domain, String host, List<String> subject, long minuteMillis, C cell, boolean folded) {
     /** The key's value in the dimension at this place of the report's shape. */
     String value(int dimension) {
         return dimension < subject.size() ? subject.get(dimension) : host;

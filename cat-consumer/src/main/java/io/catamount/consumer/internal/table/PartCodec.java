@@ -1,19 +1,23 @@
 package io.catamount.consumer.internal.table;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.store.ReportPart;
 import java.io.UncheckedIOException;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a {@link ReportPart}. Numbers are varints.
  *
  * <pre>
- * part = version length zstd(node)
+ * part = version crc32c(8) length zstd(node)            the checksum covers all after it
  * node = flags [cell] childCount (key node)*        flags: 1 has a cell, 2 capped, 4 lower bound
  * </pre>
  */
@@ -29,18 +33,40 @@ final class PartCodec {
         ByteSink plain = new ByteSink();
         write(root, plain);
         byte[] compressed = Zstd.compress(plain.toByteArray(), 1);
+        ByteSink body = new ByteSink();
+        body.writeVarint(plain.size());
+        body.write(compressed, 0, compressed.length);
         ByteSink part = new ByteSink();
         part.writeVarint(VERSION);
-        part.writeVarint(plain.size());
-        part.write(compressed, 0, compressed.length);
+        part.writeLong(checksum(body.toByteArray(), 0));
+        part.write(body.array(), 0, body.size());
         return part.toByteArray();
     }
 
-    static <C extends Cell<C>> ReportNode<C> decode(ReportPart part, ReportShape<C> shape) {
+    /** Null if the part is damaged. */
+    static <C extends Cell<C>> @Nullable ReportNode<C> decode(ReportPart part, ReportShape<C> shape) {
+        try {
+            return decodeSound(part, shape);
+        } catch (MalformedException | ZstdException e) {
+            return null;
+        }
+    }
+
+    private static long checksum(byte[] bytes, int from) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, from, bytes.length - from);
+        return crc.getValue();
+    }
+
+    private static <C extends Cell<C>> ReportNode<C> decodeSound(ReportPart part, ReportShape<C> shape) {
         ByteSource header = new ByteSource(part.bytes());
         long version = header.readVarint();
-        if (version != VERSION) {
+        if (version > VERSION) {
             throw new UncheckedIOException(new NewerFormatException(part.key(), version, VERSION));
+        }
+        long checksum = header.readLong();
+        if (checksum != checksum(part.bytes(), header.position())) {
+            throw new MalformedException("the checksum does not hold");
         }
         byte[] plain = new byte[header.readBelow(Integer.MAX_VALUE)];
         Zstd.decompressByteArray(plain, 0, plain.length, part.bytes(), header.position(), header.remaining());

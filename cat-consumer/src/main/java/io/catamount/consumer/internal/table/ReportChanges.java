@@ -7,7 +7,10 @@ import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.report.ReportLimits;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A span thus updates a single cell; the stored views are derived at the checkpoint. No cap applies here either:
  * when this grows large the checkpoint comes early, and the caps are applied then, with whole counts to rank by.
+ * But a checkpoint cannot come within a block, so a block that brings a flood of keys all at once has the rest folded.
  */
 public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private static final int CELL_HEAP_BYTES = 320;
@@ -28,6 +32,8 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private static final int UPDATE_HEAP_BYTES = 3;
     private static final long MINUTE_MILLIS = 60_000;
     private static final int[] NONE = {};
+    private static final long BLOCK_GROWTH_BYTES =
+            Math.max(12 << 20, Runtime.getRuntime().maxMemory() / 24);
 
     private final ReportShape<C> shape;
     private final Supplier<C> newCell;
@@ -37,6 +43,12 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private final Numbering subjects = new Numbering();
     private long updates;
     private long keyBytes;
+    private long bytesBeforeBlock;
+
+    /** Whether the current block has used up its allowance. */
+    private boolean flooded;
+
+    private final BitSet foldedSubjects = new BitSet();
 
     /** By a label's number in the current block: its number here plus one, or zero until it is met. */
     private int[] subjectOfLabel = NONE;
@@ -50,6 +62,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         this.shape = shape;
         this.newCell = () -> {
             cellCount++;
+            flooded = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES;
             return shape.newCell().get();
         };
     }
@@ -59,11 +72,19 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         subjectOfLabel = NONE;
 
         lastOrigin = null;
+        bytesBeforeBlock = heapBytes();
+        flooded = false;
     }
 
     @Override
     public C cellOf(TreeView tree, int span) {
         Spans spans = tree.spans();
+        if (flooded) {
+            return cell(
+                    tree,
+                    tree.timeOf(span),
+                    List.of(spans.label(span).type(), spans.label(span).name()));
+        }
         int label = spans.labelNumber(span);
         if (subjectOfLabel.length == 0) {
             subjectOfLabel = new int[spans.labelCount()];
@@ -78,12 +99,12 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     @Override
     public C cell(TreeView tree, long millis, List<String> subject) {
-        return find(cellsOf(tree), subject(subject), millis);
+        return find(cellsOf(tree), subject, millis);
     }
 
     @Override
     public C cell(String domain, String host, long millis, List<String> subject) {
-        return find(cellsOf(domain, host), subject(subject), millis);
+        return find(cellsOf(domain, host), subject, millis);
     }
 
     /** An estimate, which takes a cell to be a few counters and a histogram. */
@@ -98,9 +119,28 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
                 cellsBySource
                         .get(source)
                         .forEach((subject, minute, cell) -> action.accept(new Change<>(
-                                from.get(0), from.get(1), subjects.keys.get(subject), minute * MINUTE_MILLIS, cell)));
+                                from.get(0),
+                                from.get(1),
+                                subjects.keys.get(subject),
+                                minute * MINUTE_MILLIS,
+                                cell,
+                                foldedSubjects.get(subject))));
             }
         }
+    }
+
+    private C find(CellMap<C> cells, List<String> subject, long millis) {
+        Integer known = flooded ? subjects.numbers.get(subject) : null;
+        if (!flooded || subject.isEmpty() || (known != null && cells.contains(known, (int) (millis / MINUTE_MILLIS)))) {
+            return find(cells, subject(subject), millis);
+        }
+        // The last dimension goes first, so that the totals by type stay whole unless the types are the flood.
+        boolean foldAll = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES * 5 / 4;
+        List<String> folded = new ArrayList<>(subject);
+        Collections.fill(folded.subList(foldAll ? 0 : folded.size() - 1, folded.size()), ReportLimits.OVERFLOW);
+        int number = subject(folded);
+        foldedSubjects.set(number);
+        return find(cells, number, millis);
     }
 
     private C find(CellMap<C> cells, int subject, long millis) {
@@ -134,7 +174,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     private final class Numbering {
         final List<List<String>> keys = new ArrayList<>();
-        private final Map<List<String>, Integer> numbers = new HashMap<>();
+        final Map<List<String>, Integer> numbers = new HashMap<>();
 
         int numberOf(List<String> key) {
             Integer known = numbers.get(key);

@@ -21,6 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class ReportReader<C extends Cell<C>> {
     private final Unsaved<C> unsaved;
     private final Horizons horizons;
     private final long nowMillis;
+    private final SortedSet<Long> damagedMillis = new TreeSet<>();
 
     public ReportReader(StoredReport<C> stored, Unsaved<C> unsaved, Horizons horizons, long nowMillis) {
         this.stored = stored;
@@ -75,6 +78,12 @@ public final class ReportReader<C extends Cell<C>> {
                     Caveat.Reason.CAPPED,
                     "There were more keys than the cap allows. The rest are counted under " + ReportLimits.OVERFLOW
                             + ", and a row marked lowerBound may have more calls there."));
+        }
+        if (!damagedMillis.isEmpty()) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.DAMAGED_REPORT,
+                    "Stored counts are damaged and left out, first at " + Instant.ofEpochMilli(damagedMillis.first())
+                            + "."));
         }
         if (plan.fromMillis() < horizons.of(Resolution.HOUR)) {
             caveats.add(new Caveat(
@@ -171,7 +180,13 @@ public final class ReportReader<C extends Cell<C>> {
 
     private void readSlices(QueryPlan.Read read, String domain, BiConsumer<Long, ReportNode<C>> visitor) {
         String key = Keys.shorten(domain);
-        stored.read(read.view(), key, read.fromMillis(), read.toMillis(), visitor);
+        stored.read(read.view(), key, read.fromMillis(), read.toMillis(), (start, slice) -> {
+            if (slice == null) {
+                damagedMillis.add(start);
+            } else {
+                visitor.accept(start, slice);
+            }
+        });
         Slices<C> recent = new Slices<>(stored.shape, read.view());
         unsaved.forEach(key, change -> {
             if (change.minuteMillis() >= read.fromMillis() && change.minuteMillis() < read.toMillis()) {

@@ -2,6 +2,8 @@ package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -13,6 +15,9 @@ final class Slices<C extends Cell<C>> {
     private final int[] places;
     private final NavigableMap<Long, ReportNode<C>> byStart = new TreeMap<>();
 
+    /** Kept apart and merged last, which marks the rows that may have lost calls to it. */
+    private final Map<Long, ReportNode<C>> folded = new HashMap<>();
+
     Slices(ReportShape<C> shape, View view) {
         this.shape = shape;
         this.view = view;
@@ -21,9 +26,10 @@ final class Slices<C extends Cell<C>> {
     }
 
     void add(Change<C> change) {
-        ReportNode<C> node =
-                byStart.computeIfAbsent(view.resolution().floor(change.minuteMillis()), start -> new ReportNode<>());
+        ReportNode<C> node = (change.folded() ? folded : byStart)
+                .computeIfAbsent(view.resolution().floor(change.minuteMillis()), start -> new ReportNode<>());
         for (int place : places) {
+            node.capped |= change.folded() && change.value(place).equals(ReportLimits.OVERFLOW);
             node = node.child(change.value(place));
         }
         if (node.cell == null) {
@@ -33,6 +39,9 @@ final class Slices<C extends Cell<C>> {
     }
 
     Map<Long, ReportNode<C>> byStart() {
+        folded.forEach((start, slice) ->
+                byStart.computeIfAbsent(start, absent -> new ReportNode<>()).absorb(slice));
+        folded.clear();
         return byStart;
     }
 }

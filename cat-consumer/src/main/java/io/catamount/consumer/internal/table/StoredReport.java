@@ -9,10 +9,13 @@ import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +32,7 @@ public final class StoredReport<C extends Cell<C>> {
     final ReportLimits limits;
     private final Store store;
     private final LongSupplier partIds;
+    private final Set<SliceKey> damaged = ConcurrentHashMap.newKeySet();
 
     public StoredReport(AnalyzerDefinition<C> definition, ReportLimits limits, Store store, LongSupplier partIds) {
         this.analyzer = definition.name();
@@ -60,6 +64,7 @@ public final class StoredReport<C extends Cell<C>> {
             for (View view : views) {
                 if ((settled || parts >= MERGE_AT_PARTS)
                         && view.key(analyzer, key.domain(), key.startMillis()).equals(key)
+                        && !(settled && parts == 1 && damaged.contains(key))
                         && !stopping.getAsBoolean()) {
                     merge(key, view);
                 }
@@ -71,16 +76,28 @@ public final class StoredReport<C extends Cell<C>> {
         ReportNode<C> merged = new ReportNode<>();
         List<Long> ids = new ArrayList<>();
         store.read(key, key.startMillis() + 1, part -> {
-            ids.add(part.id());
-            merged.absorb(PartCodec.decode(part, shape));
-            Trimmer.trim(merged, view.dimensions(), limits);
+            // A damaged part stays where it is, so that queries go on owning up to it.
+            ReportNode<C> slice = PartCodec.decode(part, shape);
+            if (slice != null) {
+                ids.add(part.id());
+                merged.absorb(slice);
+                Trimmer.trim(merged, view.dimensions(), limits);
+            } else {
+                damaged.add(key);
+            }
         });
         if (ids.isEmpty() || !store.replace(ids, toPart(key, view, merged))) {
             LOG.debug("{} changed while it was being merged", key);
         }
     }
 
-    void read(View view, String domain, long fromMillis, long toMillis, BiConsumer<Long, ReportNode<C>> visitor) {
+    /** Visits each part with the start of its slice. A damaged one comes as null. */
+    void read(
+            View view,
+            String domain,
+            long fromMillis,
+            long toMillis,
+            BiConsumer<Long, @Nullable ReportNode<C>> visitor) {
         store.read(
                 view.key(analyzer, domain, fromMillis),
                 toMillis,

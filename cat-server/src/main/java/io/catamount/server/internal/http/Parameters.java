@@ -39,6 +39,15 @@ final class Parameters {
         return Optional.ofNullable(values.remove(name)).filter(value -> !value.isEmpty());
     }
 
+    Optional<Integer> takeCount(String name) {
+        return take(name).map(text -> {
+            if (!text.matches("\\d{1,9}")) {
+                throw new Problem(400, name + " must be a whole number, not \"" + text + "\".");
+            }
+            return Integer.parseInt(text);
+        });
+    }
+
     Optional<Long> takeTime(String name) {
         return take(name).map(text -> {
             long millis = parseTime(name, text);

@@ -52,7 +52,11 @@ public final class Routes {
                 call -> reports.report(
                         call.pathParam("analyzer"),
                         new Parameters(call.request().uri())));
-        query(router, "/api/v1/traces/:id", call -> traces.trace(call.pathParam("id")));
+        query(
+                router,
+                "/api/v1/traces/:id",
+                call -> traces.trace(
+                        call.pathParam("id"), new Parameters(call.request().uri())));
         for (int status : new int[] {400, 404, 405, 500}) {
             router.errorHandler(status, call -> explain(call, status).send(call.response()));
         }

@@ -2,7 +2,7 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.block.RefusalReason;
 import io.catamount.consumer.period.EngineState;
-import io.catamount.server.internal.lifecycle.UncleanStops;
+import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.vertx.core.buffer.Buffer;
@@ -15,23 +15,19 @@ import java.util.function.Supplier;
 
 /** {@code /api/v1/state}, {@code /readyz} and {@code /metrics}. */
 public final class StateApi {
-    private static final int STOPS_SHOWN = 20;
+    private static final int OUTAGES_SHOWN = 20;
 
     private final Supplier<ServerState> state;
     private final MetricsManager metrics;
-    private final UncleanStops uncleanStops;
+    private final Outages outages;
     private final String version;
     private final long startedMillis;
 
     public StateApi(
-            Supplier<ServerState> state,
-            MetricsManager metrics,
-            UncleanStops uncleanStops,
-            String version,
-            long startedMillis) {
+            Supplier<ServerState> state, MetricsManager metrics, Outages outages, String version, long startedMillis) {
         this.state = state;
         this.metrics = metrics;
-        this.uncleanStops = uncleanStops;
+        this.outages = outages;
         this.version = version;
         this.startedMillis = startedMillis;
     }
@@ -71,7 +67,7 @@ public final class StateApi {
             byReason.with(reason.label(), count);
             timeErrors += reason.isTimeError() ? count : 0;
         }
-        List<UncleanStops.Stop> stops = uncleanStops.all();
+        List<Outages.Outage> all = outages.all();
         return new Json()
                 .with("version", version)
                 .with("started", startedMillis)
@@ -100,12 +96,13 @@ public final class StateApi {
                         new Json().with("open", now.connections()).with("turnedAway", now.connectionsTurnedAway()))
                 .with("disk", disk(now))
                 .with(
-                        "uncleanStops",
-                        stops.stream()
-                                .skip(Math.max(0, stops.size() - STOPS_SHOWN))
-                                .map(stop -> new Json()
-                                        .with("from", stop.fromMillis())
-                                        .with("to", stop.toMillis()))
+                        "outages",
+                        all.stream()
+                                .skip(Math.max(0, all.size() - OUTAGES_SHOWN))
+                                .map(outage -> new Json()
+                                        .with("kind", outage.kind().label)
+                                        .with("from", outage.fromMillis())
+                                        .with("to", outage.toMillis()))
                                 .toList());
     }
 

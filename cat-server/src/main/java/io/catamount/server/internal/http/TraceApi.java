@@ -17,13 +17,19 @@ public final class TraceApi {
     /** CAT's clients may repeat an id, so a trace can be several trees. */
     private static final int MAX_TREES = 10;
 
+    private static final int PAGE_SPANS = 20_000;
+    private static final int PAGE_CHARS = 4 << 20;
+    private static final int FIELD_CHARS = 1 << 20;
+
     private final MessageLog log;
 
     public TraceApi(MessageLog log) {
         this.log = log;
     }
 
-    Json trace(String id) {
+    /** One lookup at a time, since the largest tree takes tens of megabytes to read. */
+    synchronized Json trace(String id, Parameters parameters) {
+        int skip = parameters.takeCount("skip").orElse(0);
         List<MessageTree> trees;
         try {
             trees = log.find(id, MAX_TREES);
@@ -35,7 +41,7 @@ public final class TraceApi {
         }
         return new Json()
                 .with("id", id)
-                .with("trees", trees.stream().map(TraceApi::describe).toList());
+                .with("trees", trees.stream().map(tree -> describe(tree, skip)).toList());
     }
 
     private Problem notFound(String id) {
@@ -53,10 +59,9 @@ public final class TraceApi {
                 404, "unknown", "The trace " + id + " is unknown. A client that samples sends only some of its trees.");
     }
 
-    private static Json describe(MessageTree tree) {
-        // A flat list, as JSON parsers give up long before a tree's depth limit.
-        List<Json> spans = new ArrayList<>();
-        tree.walk((span, depth) -> spans.add(describe(span, depth)));
+    private static Json describe(MessageTree tree, int skip) {
+        Page page = new Page(skip);
+        tree.walk(page);
         return new Json()
                 .with("id", tree.id())
                 .withText("parentId", tree.parentId())
@@ -67,19 +72,52 @@ public final class TraceApi {
                 .withText("threadGroup", tree.thread().group())
                 .withText("threadId", tree.thread().id())
                 .withText("threadName", tree.thread().name())
-                .with("spans", spans);
+                .with("spans", page.spans)
+                .with("spanCount", page.seen)
+                .with("nextSkip", skip + page.spans.size() < page.seen ? skip + page.spans.size() : null);
+    }
+
+    /** A flat list, as JSON parsers give up long before a tree's depth limit. */
+    private static final class Page implements MessageTree.Visitor {
+        final List<Json> spans = new ArrayList<>();
+        int seen;
+        private final int skip;
+        private long chars;
+
+        Page(int skip) {
+            this.skip = skip;
+        }
+
+        @Override
+        public void enter(Span span, int depth) {
+            if (seen++ >= skip && spans.size() < PAGE_SPANS && chars < PAGE_CHARS) {
+                spans.add(describe(span, depth));
+                chars += span.type().length()
+                        + span.name().length()
+                        + span.status().length()
+                        + span.data().length();
+            }
+        }
+    }
+
+    private static String cut(String text) {
+        return text.length() <= FIELD_CHARS
+                ? text
+                : text.substring(0, FIELD_CHARS) + "… (" + (text.length() - FIELD_CHARS) + " more characters)";
     }
 
     private static Json describe(Span span, int depth) {
         Json json = new Json()
                 .with("depth", depth)
                 .with("kind", span.kind().name().toLowerCase(Locale.ROOT))
-                .with("type", span.type())
-                .with("name", span.name())
+                .with("type", cut(span.type()))
+                .with("name", cut(span.name()))
                 .with("start", span.startMillis());
         if (span.kind() == SpanKind.TRANSACTION) {
             json.with("durationMs", (double) span.durationMicros() / 1_000);
         }
-        return json.with("status", span.status()).with("failed", span.failed()).withText("data", span.data());
+        return json.with("status", cut(span.status()))
+                .with("failed", span.failed())
+                .withText("data", cut(span.data()));
     }
 }

@@ -29,6 +29,7 @@ final class SqliteDatabase implements AutoCloseable {
     /** Takes each step of the schema that the file has not had. Its number of steps is the file's format. */
     SqliteDatabase(Path file, List<List<String>> migrations) throws IOException {
         this.file = file;
+        SqliteLibrary.load();
         try {
             writer = connect();
         } catch (SQLException e) {

@@ -1,0 +1,78 @@
+package io.catamount.server.internal.lifecycle;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Notices {@link Outages}: how the last run ended, and whether this one is taking what it is sent.
+ *
+ * <p>A marker file exists while the server runs, and its time is kept fresh. Finding one at the start means that the last
+ * run ended, uncleanly, soon after that time.
+ */
+public final class OutageWatch {
+    private static final Logger LOG = LoggerFactory.getLogger(OutageWatch.class);
+    private static final String COLLECTION = "last-run";
+    private static final String STOPPED_AT = "stopped";
+
+    /** Clients ride out a shorter stop or stall in their own queues. */
+    private static final long GRACE_MILLIS = 30_000;
+
+    private final Path marker;
+    private final Store store;
+    private final Outages outages;
+    private final Clock clock;
+    private long lastWritingMillis;
+    private long lastTurnedAway;
+
+    /** Records how the last run ended, and marks this one as running. */
+    public OutageWatch(Path marker, Store store, Outages outages, Clock clock) throws IOException {
+        this.marker = marker;
+        this.store = store;
+        this.outages = outages;
+        this.clock = clock;
+        long now = clock.millis();
+        String stopped = store.list(COLLECTION).get(STOPPED_AT);
+        if (Files.exists(marker)) {
+            long lastAlive = Files.getLastModifiedTime(marker).toMillis();
+            outages.add(Outages.Kind.UNCLEAN_STOP, lastAlive, Math.max(now, lastAlive));
+            LOG.warn(
+                    "The last run did not stop cleanly. Reports from around {} will say so.",
+                    Instant.ofEpochMilli(lastAlive));
+        } else if (stopped != null && now - Long.parseLong(stopped) > GRACE_MILLIS) {
+            outages.add(Outages.Kind.STOPPED, Long.parseLong(stopped), now);
+        }
+        outages.save();
+        DataDirectory.writeDurably(marker, "");
+        observe(true, 0);
+    }
+
+    /** Call every few seconds, with whether the log can write and how many connections have been turned away so far. */
+    public synchronized void observe(boolean writing, long turnedAway) throws IOException {
+        long now = clock.millis();
+        if (turnedAway > lastTurnedAway) {
+            lastTurnedAway = turnedAway;
+            outages.add(Outages.Kind.CONNECTION_LIMIT, now, now);
+        }
+        if (writing) {
+            lastWritingMillis = now;
+            Files.setLastModifiedTime(marker, FileTime.fromMillis(now));
+            outages.save();
+        } else if (now - lastWritingMillis > GRACE_MILLIS) {
+            outages.add(Outages.Kind.DISK, lastWritingMillis, now);
+        }
+    }
+
+    /** Call once all that was received is in the log. */
+    public synchronized void stoppedCleanly() throws IOException {
+        outages.save();
+        store.put(COLLECTION, STOPPED_AT, Long.toString(clock.millis()));
+        Files.deleteIfExists(marker);
+    }
+}

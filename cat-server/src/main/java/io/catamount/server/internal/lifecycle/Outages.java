@@ -1,0 +1,120 @@
+package io.catamount.server.internal.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.CaveatSource;
+import io.catamount.consumer.store.Store;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/**
+ * The times at which the server was not taking all that clients had for it. CAT's protocol has no acknowledgement, so
+ * what was lost then left no trace, and the reports of those minutes must say that they may be short. Safe for any thread.
+ */
+public final class Outages implements CaveatSource {
+    private static final String COLLECTION = "outages";
+
+    /** Clients hold small messages for up to half a minute, so a lost tree can be dated before the outage. */
+    private static final long MARGIN_MILLIS = 60_000;
+
+    /** What happened, in the API's word for it and as the start of a sentence. */
+    public enum Kind {
+        UNCLEAN_STOP("uncleanStop", "The server stopped uncleanly"),
+        STOPPED("stopped", "The server was stopped"),
+        DISK("disk", "The server could not write to its disk"),
+        CONNECTION_LIMIT("connectionLimit", "The server turned clients away at max-connections");
+
+        public final String label;
+        private final String phrase;
+
+        Kind(String label, String phrase) {
+            this.label = label;
+            this.phrase = phrase;
+        }
+    }
+
+    /** Both ends are included. */
+    public record Outage(Kind kind, long fromMillis, long toMillis) {
+        private String key() {
+            return kind + " " + fromMillis;
+        }
+    }
+
+    private final Store store;
+    private final Map<String, Outage> outages = new ConcurrentHashMap<>();
+    private final Set<String> unsaved = new HashSet<>();
+
+    /** Loads those that are stored, and forgets those that ended before {@code oldestMillis}. */
+    public Outages(Store store, long oldestMillis) {
+        this.store = store;
+        store.list(COLLECTION).forEach((key, end) -> {
+            int split = key.indexOf(' ');
+            if (Long.parseLong(end) < oldestMillis) {
+                store.delete(COLLECTION, key);
+            } else {
+                Kind kind = Kind.valueOf(key.substring(0, split));
+                outages.put(key, new Outage(kind, Long.parseLong(key.substring(split + 1)), Long.parseLong(end)));
+            }
+        });
+    }
+
+    /** Records an outage, or lengthens one of its kind that it follows closely. {@link #save} stores it. */
+    synchronized void add(Kind kind, long fromMillis, long toMillis) {
+        Outage outage = outages.values().stream()
+                .filter(known -> known.kind == kind
+                        && known.fromMillis <= fromMillis
+                        && fromMillis - known.toMillis <= MARGIN_MILLIS)
+                .findFirst()
+                .map(known -> new Outage(kind, known.fromMillis, Math.max(known.toMillis, toMillis)))
+                .orElse(new Outage(kind, fromMillis, toMillis));
+        outages.put(outage.key(), outage);
+        unsaved.add(outage.key());
+    }
+
+    /** If it throws, as it may while the disk is full, the next call tries again. */
+    synchronized void save() {
+        for (String key : List.copyOf(unsaved)) {
+            store.put(COLLECTION, key, Long.toString(requireNonNull(outages.get(key)).toMillis));
+            unsaved.remove(key);
+        }
+    }
+
+    /** Oldest first. */
+    public List<Outage> all() {
+        return outages.values().stream()
+                .sorted(Comparator.comparingLong(Outage::fromMillis))
+                .toList();
+    }
+
+    @Override
+    public List<Caveat> caveats(String domain, long fromMillis, long toMillis) {
+        return all().stream()
+                .filter(outage -> touches(outage, fromMillis, toMillis))
+                .collect(Collectors.groupingBy(Outage::kind, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(Outages::explain)
+                .toList();
+    }
+
+    private static boolean touches(Outage outage, long fromMillis, long toMillis) {
+        return outage.fromMillis - MARGIN_MILLIS < toMillis && outage.toMillis >= fromMillis;
+    }
+
+    private static Caveat explain(List<Outage> ofOneKind) {
+        Outage first = ofOneKind.get(0);
+        return new Caveat(
+                first.kind == Kind.UNCLEAN_STOP ? Caveat.Reason.UNCLEAN_STOP : Caveat.Reason.NOT_RECEIVING,
+                first.kind.phrase + " between " + Instant.ofEpochMilli(first.fromMillis) + " and "
+                        + Instant.ofEpochMilli(ofOneKind.get(ofOneKind.size() - 1).toMillis)
+                        + ". Trees that CAT clients sent then may be missing.");
+    }
+}
