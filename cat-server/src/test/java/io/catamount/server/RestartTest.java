@@ -54,7 +54,8 @@ class RestartTest {
         try (TestServer server = new TestServer(data, eleven - 1_000)) {
             server.deliver(sender, at(eleven - 1_000));
             String first = sender.lastId();
-            server.restartAfter(Duration.ofMinutes(1));
+            server.clock.advance(Duration.ofSeconds(40));
+            server.restartAfter(Duration.ofSeconds(20));
             server.deliver(sender, at(eleven - 1), at(eleven));
 
             server.clock.advance(Duration.ofMinutes(5));
