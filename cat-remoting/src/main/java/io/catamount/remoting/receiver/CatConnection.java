@@ -15,6 +15,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private final Intake intake;
     private final Channel channel;
     private final FrameSplitter splitter;
+    private final ReadPace pace = new ReadPace();
     private long lastReadNanos;
 
     CatConnection(Intake intake, Channel channel, FrameSplitter splitter, long nowNanos) {
@@ -35,6 +36,11 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        intake.drained(this);
+    }
+
+    @Override
     public void channelInactive(ChannelHandlerContext context) {
         intake.close(this, "the connection closed");
     }
@@ -50,6 +56,10 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
 
     Channel channel() {
         return channel;
+    }
+
+    ReadPace pace() {
+        return pace;
     }
 
     FrameSplitter splitter() {

@@ -22,7 +22,7 @@ final class Intake {
     /** How long a block waits for more trees. With the log's own delay this stays well under a second. */
     private static final long LINGER_MILLIS = 200;
 
-    private static final long RESUME_CHECK_MILLIS = 10;
+    private static final long RESUME_CHECK_MILLIS = 25;
     private static final long SWEEP_MILLIS = 1_000;
     private static final long STALLED_FRAME_NANOS = TimeUnit.SECONDS.toNanos(60);
     private static final int READ_BYTES = 128 << 10;
@@ -64,6 +64,7 @@ final class Intake {
     void read(CatConnection connection, ByteBuf bytes) {
         FrameSplitter splitter = connection.splitter();
         reads++;
+        connection.pace().add(bytes.readableBytes());
         connection.heardAt(clock.nanos());
         assembler.readClock();
         heldBytes -= splitter.heldBytes();
@@ -79,11 +80,22 @@ final class Intake {
         if (splitter.isLost()) {
             close(connection, "the framing was lost");
         } else if (!mayRead(connection)) {
-            connection.channel().config().setAutoRead(false);
-            paused.add(connection);
-            scheduleResume();
+            pause(connection);
         }
         scheduleSeal();
+    }
+
+    /** Call when the connection has nothing more to give for now. */
+    void drained(CatConnection connection) {
+        if (connection.pace().shouldRest() && connections.contains(connection)) {
+            pause(connection);
+        }
+    }
+
+    private void pause(CatConnection connection) {
+        connection.channel().config().setAutoRead(false);
+        paused.add(connection);
+        scheduleResume();
     }
 
     void close(CatConnection connection, String why) {
