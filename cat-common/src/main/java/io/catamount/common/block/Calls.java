@@ -3,6 +3,7 @@ package io.catamount.common.block;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.SpanDetail;
+import java.util.BitSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,10 @@ public final class Calls {
 
     private final Trees trees;
     private final Spans spans;
+
+    /** Labels already seen to say nothing about a cut. */
+    private final BitSet ordinaryLabels = new BitSet();
+
     private boolean cat;
     private int root;
     private long rootMicros;
@@ -34,14 +39,16 @@ public final class Calls {
         root = spans.root(tree);
         rootMicros = spans.durationMicros(root);
         nextPartEvent = -1;
-        int last = spans.end(root) - 1;
-        if (!cat || last == root || !spans.is(last, SpanKind.EVENT)) {
+        int last = spans.endOfTree(tree) - 1;
+        if (!cat || last == root || !spans.is(last, SpanKind.EVENT) || ordinaryLabels.get(spans.labelNumber(last))) {
             return;
         }
         Label label = spans.label(last);
-        if (label.is("RemoteCall", "Next") && isChildOfRoot(last)) {
-            nextPartEvent = last;
-        } else if (label.is("TruncatedTransaction", "TotalDuration") && isChildOfRoot(last)) {
+        if (label.is("RemoteCall", "Next")) {
+            nextPartEvent = isChildOfRoot(last) ? last : -1;
+        } else if (!label.is("TruncatedTransaction", "TotalDuration")) {
+            ordinaryLabels.set(spans.labelNumber(last));
+        } else if (isChildOfRoot(last)) {
             String total = spans.data(last);
             if (DIGITS.matcher(total).matches()) {
                 rootMicros = Long.parseLong(total);
@@ -59,7 +66,7 @@ public final class Calls {
      * the wire tells such a copy from a call that had just ended.
      */
     public boolean mayBeRepeated(int span) {
-        return spans.end(span) == nextPartEvent && !spans.failed(span);
+        return nextPartEvent >= 0 && spans.end(span) == nextPartEvent && !spans.failed(span);
     }
 
     public long durationMicros(int span) {

@@ -19,21 +19,29 @@ import org.jspecify.annotations.Nullable;
  * up to its {@link #end}. Values are as sent; {@link Calls} says what they count as.
  */
 public final class Spans {
+    private static final int WORDS = 3;
+    private static final int DURATION = 1;
+    private static final int PACKED = 2;
+    private static final int DATA_START = 1;
+    private static final int DATA_END = 2;
+
+    // The packed word, from the top: status (24 bits), label (24), first byte of data (8), kind (8).
+    private static final int STATUS_SHIFT = 40;
+    private static final int LABEL_SHIFT = 16;
+    private static final int LABEL_MASK = (1 << 24) - 1;
+
     private final Trees trees;
     private final Entries<Label> labelEntries;
     private final Entries<String> statusEntries;
     private final byte[] data;
     private final Map<Integer, SpanDetail> details;
     private final int[] roots;
-    private final byte[] kinds;
-    private final int[] ends;
-    private final int[] labels;
-    private final int[] statuses;
-    private final byte[] firstDataBytes;
-    private final int[] dataStarts;
-    private final int[] dataLengths;
-    private final long[] startMillis;
-    private final long[] durationMicros;
+
+    /** What counting reads, side by side, since trees are not visited in order: start, duration, and packed fields. */
+    private final long[] hot;
+
+    /** The rest: end, and where the data starts and ends. */
+    private final int[] cold;
 
     Spans(BlockRecord record, Trees trees) {
         int count = record.getSpanCount();
@@ -43,18 +51,12 @@ public final class Spans {
         statusEntries = Entries.ofText(record.getStatuses());
         data = record.getSpanData().toByteArray();
         details = record.getSpanDetailsMap();
-        labels = Trees.readNumbers(record.getSpanLabels(), count, labelEntries.size());
-        roots = new int[trees.count()];
-        kinds = new byte[count];
-        ends = new int[count];
-        statuses = new int[count];
-        firstDataBytes = new byte[count];
-        dataStarts = new int[count];
-        dataLengths = new int[count];
-        startMillis = new long[count];
-        durationMicros = new long[count];
+
+        roots = new int[trees.count() + 1];
+        hot = new long[count * WORDS];
+        cold = new int[count * WORDS];
         Decoder decoder = new Decoder(record);
-        for (int tree = 0; tree < roots.length; tree++) {
+        for (int tree = 0; tree < trees.count(); tree++) {
             decoder.readTree(tree);
         }
     }
@@ -65,15 +67,20 @@ public final class Spans {
 
     /** The number just past the span's last descendant. */
     public int end(int span) {
-        return ends[span];
+        return cold[span * WORDS];
+    }
+
+    /** The same as the end of the tree's root. */
+    public int endOfTree(int tree) {
+        return roots[tree + 1];
     }
 
     public boolean is(int span, SpanKind kind) {
-        return kinds[span] == kind.code();
+        return (byte) hot[span * WORDS + PACKED] == kind.code();
     }
 
     public SpanKind kind(int span) {
-        return SpanKind.ofCode(kinds[span]);
+        return SpanKind.ofCode((byte) hot[span * WORDS + PACKED]);
     }
 
     public int labelCount() {
@@ -82,32 +89,37 @@ public final class Spans {
 
     /** The span's label as a number below {@link #labelCount}, so that a reader can resolve each label once. */
     public int labelNumber(int span) {
-        return labels[span];
+        return (int) (hot[span * WORDS + PACKED] >>> LABEL_SHIFT) & LABEL_MASK;
     }
 
     public Label label(int span) {
-        return labelEntries.get(labels[span]);
+        return labelEntries.get(labelNumber(span));
     }
 
     public long startMillis(int span) {
-        return startMillis[span];
+        return hot[span * WORDS];
     }
 
     public long durationMicros(int span) {
-        return durationMicros[span];
+        return hot[span * WORDS + DURATION];
     }
 
     /** Whether the span is a transaction or an event whose status is not success. */
     public boolean failed(int span) {
-        return statuses[span] != 0 && (is(span, SpanKind.TRANSACTION) || is(span, SpanKind.EVENT));
+        return statusNumber(span) != 0 && (is(span, SpanKind.TRANSACTION) || is(span, SpanKind.EVENT));
     }
 
     public String status(int span) {
-        return statusEntries.get(statuses[span]);
+        return statusEntries.get(statusNumber(span));
+    }
+
+    private int statusNumber(int span) {
+        return (int) (hot[span * WORDS + PACKED] >>> STATUS_SHIFT);
     }
 
     public String data(int span) {
-        return new String(data, dataStarts[span], dataLengths[span], UTF_8);
+        int start = cold[span * WORDS + DATA_START];
+        return new String(data, start, cold[span * WORDS + DATA_END] - start, UTF_8);
     }
 
     public @Nullable SpanDetail detail(int span) {
@@ -115,21 +127,21 @@ public final class Spans {
     }
 
     boolean dataStartsWith(int span, char ascii) {
-        return firstDataBytes[span] == ascii;
+        return (byte) (hot[span * WORDS + PACKED] >>> 8) == ascii;
     }
 
     /** Builds the tree's objects from its last span back, so that children exist before their parent. */
     Span assemble(int tree) {
         int root = roots[tree];
-        Span[] built = new Span[ends[root] - root];
-        for (int span = ends[root] - 1; span >= root; span--) {
+        Span[] built = new Span[end(root) - root];
+        for (int span = end(root) - 1; span >= root; span--) {
             Label label = label(span);
-            Span.Builder builder = Span.builder(kind(span), label.type(), label.name(), startMillis[span])
-                    .durationMicros(durationMicros[span])
+            Span.Builder builder = Span.builder(kind(span), label.type(), label.name(), startMillis(span))
+                    .durationMicros(durationMicros(span))
                     .status(status(span))
                     .data(data(span))
                     .detail(detail(span));
-            for (int child = span + 1; child < ends[span]; child = ends[child]) {
+            for (int child = span + 1; child < end(span); child = end(child)) {
                 builder.child(built[child - root]);
             }
             built[span - root] = builder.build();
@@ -139,6 +151,7 @@ public final class Spans {
 
     private final class Decoder {
         private final ByteSource shape;
+        private final ByteSource labelColumn;
         private final ByteSource timeSteps;
         private final ByteSource statusColumn;
         private final ByteSource durationColumn;
@@ -150,6 +163,7 @@ public final class Spans {
 
         Decoder(BlockRecord record) {
             shape = Trees.source(record.getShape());
+            labelColumn = Trees.source(record.getSpanLabels());
             timeSteps = Trees.source(record.getSpanTimes());
             statusColumn = Trees.source(record.getSpanStatuses());
             durationColumn = Trees.source(record.getSpanDurations());
@@ -157,24 +171,25 @@ public final class Spans {
         }
 
         void readTree(int tree) {
-            roots[tree] = next;
+
             long time = trees.startMillis(tree);
             int depth = 0;
             do {
                 int code = shape.readByte();
                 if (code == Columns.SHAPE_END && depth > 0) {
                     int span = open[--depth];
-                    durationMicros[span] = Math.max(0, durationColumn.readSmallVarint());
+                    hot[span * WORDS + DURATION] = Math.max(0, durationColumn.readSmallVarint());
                     finish(span);
                     continue;
                 }
-                if (next == kinds.length || depth == TreeWriter.MAX_DEPTH) {
+                if (next * WORDS == hot.length || depth == TreeWriter.MAX_DEPTH) {
                     throw new MalformedException("the block's shape passes its span count or the depth limit");
                 }
                 int span = next++;
-                kinds[span] = (byte) code;
+                hot[span * WORDS + PACKED] =
+                        ((long) labelColumn.readSmallBelow(labelEntries.size()) << LABEL_SHIFT) | code;
                 time += depth == 0 ? 0 : timeSteps.readSigned();
-                startMillis[span] = time;
+                hot[span * WORDS] = time;
                 if (SpanKind.ofCode(code).canHaveChildren()) {
                     if (depth == open.length) {
                         open = Arrays.copyOf(open, depth * 2);
@@ -184,15 +199,17 @@ public final class Spans {
                     finish(span);
                 }
             } while (depth > 0);
+            roots[tree + 1] = next;
         }
 
         private void finish(int span) {
-            ends[span] = next;
-            statuses[span] = statusColumn.readBelow(statusEntries.size());
+            long status = statusColumn.readBelow(statusEntries.size());
             int length = lengthColumn.readBelow(dataLeft + 1);
-            firstDataBytes[span] = length == 0 ? 0 : data[dataAt];
-            dataStarts[span] = dataAt;
-            dataLengths[span] = length;
+            int firstByte = length == 0 ? 0 : data[dataAt] & 0xFF;
+            hot[span * WORDS + PACKED] |= (status << STATUS_SHIFT) | (firstByte << 8);
+            cold[span * WORDS] = next;
+            cold[span * WORDS + DATA_START] = dataAt;
+            cold[span * WORDS + DATA_END] = dataAt + length;
             dataAt += length;
             dataLeft -= length;
         }

@@ -11,8 +11,8 @@ import java.util.Arrays;
  * <p>Values under 128 have a bucket each. Above that every doubling is cut into 64 equal buckets, so a bucket's middle
  * is at most 1/128 from any value in it.
  *
- * <p>A report has tens of thousands of these, hit in no order, so recording only appends two bytes to a short list.
- * The list is tallied into the sorted buckets when it fills or is read. Reads therefore write too: one thread at a time.
+ * <p>A report has tens of thousands of these, hit in no order, so recording touches as little memory as it can: it shifts
+ * the bucket into a field, which every few values is emptied into a short list. The list is tallied into the sorted buckets when it fills or is read. Reads therefore write too: one thread at a time.
  */
 public final class Histogram {
     private static final int STEP_BITS = 6;
@@ -21,6 +21,9 @@ public final class Histogram {
     private static final long MAX_COUNT = (1L << COUNT_BITS) - 1;
     private static final int MAX_RECENT = 512;
     private static final int FEW = 16;
+    private static final int BUCKET_BITS = 12;
+    private static final int BUCKET_MASK = (1 << BUCKET_BITS) - 1;
+    private static final int PER_WORD = 5;
     private static final long[] NO_ENTRIES = {};
     private static final short[] NO_RECENT = {};
 
@@ -30,8 +33,27 @@ public final class Histogram {
     private short[] recent = NO_RECENT;
     private int recentCount;
 
+    /** The very latest buckets, {@link #PER_WORD} to a word. */
+    private long newestLow;
+
+    private long newestHigh;
+    private int newestCount;
+
     public void record(long value) {
-        append(bucketOf(value));
+        newestHigh = (newestHigh << BUCKET_BITS) | ((newestLow >>> (BUCKET_BITS * (PER_WORD - 1))) & BUCKET_MASK);
+        newestLow = (newestLow << BUCKET_BITS) | bucketOf(value);
+        if (++newestCount == 2 * PER_WORD) {
+            spill();
+        }
+    }
+
+    private void spill() {
+        int count = newestCount;
+        newestCount = 0;
+        for (int i = 0; i < count; i++) {
+            long word = i < PER_WORD ? newestLow : newestHigh;
+            append((int) (word >>> (BUCKET_BITS * (i % PER_WORD))) & BUCKET_MASK);
+        }
     }
 
     public void record(long value, long times) {
@@ -41,6 +63,7 @@ public final class Histogram {
     }
 
     public void merge(Histogram other) {
+        other.spill();
         if (other.recentCount > FEW) {
             other.tally();
         }
@@ -51,7 +74,7 @@ public final class Histogram {
     }
 
     public long count() {
-        long count = recentCount;
+        long count = (long) recentCount + newestCount;
         for (long entry : entries) {
             count += countOf(entry);
         }
@@ -60,6 +83,7 @@ public final class Histogram {
 
     /** Nearest rank: the least value that {@code perMillion} in a million do not exceed. 0 when empty. */
     public long percentile(int perMillion) {
+        spill();
         tally();
         long count = count();
         // In two parts, so that a huge count cannot overflow.
@@ -75,6 +99,7 @@ public final class Histogram {
 
     /** The number of buckets, then for each the step from the previous bucket and the count. */
     public void writeTo(ByteSink sink) {
+        spill();
         tally();
         sink.writeVarint(entries.length);
         int previous = 0;
@@ -106,7 +131,7 @@ public final class Histogram {
             if (recentCount == MAX_RECENT) {
                 tally();
             } else {
-                recent = Arrays.copyOf(recent, Math.max(8, recentCount * 4));
+                recent = Arrays.copyOf(recent, Math.min(MAX_RECENT, Math.max(32, recentCount * 4)));
             }
         }
         recent[recentCount++] = (short) bucket;

@@ -75,7 +75,7 @@ final class BatchView implements TreeView {
 
     @Override
     public int end() {
-        return spans.end(root);
+        return spans.endOfTree(tree);
     }
 
     @Override

@@ -169,7 +169,8 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         if (values.size() != shape.subject().size()) {
             throw new IllegalArgumentException(values + " does not fit the dimensions " + shape.subject());
         }
-        return subjects.numberOf(values);
+        // With no dimensions there is only one subject, and nothing to look up.
+        return values.isEmpty() && !subjects.keys.isEmpty() ? 0 : subjects.numberOf(values);
     }
 
     private final class Numbering {
