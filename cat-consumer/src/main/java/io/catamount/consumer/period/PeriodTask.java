@@ -1,7 +1,5 @@
 package io.catamount.consumer.period;
 
-import static java.util.Objects.requireNonNull;
-
 import io.catamount.common.block.Refusal;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
@@ -10,7 +8,6 @@ import io.catamount.consumer.internal.table.Change;
 import io.catamount.consumer.internal.table.ReportChanges;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -26,7 +23,6 @@ final class PeriodTask<C extends Cell<C>> {
     private final AnalyzerDefinition<C> definition;
     private final AnalysisPool pool;
     private final MessageQueue queue = new MessageQueue();
-    private final AtomicBoolean scheduled = new AtomicBoolean();
 
     /** Held while the changes are written or read. Fair, so that a busy task cannot keep a query out. */
     private final Lock lock = new ReentrantLock(true);
@@ -42,8 +38,9 @@ final class PeriodTask<C extends Cell<C>> {
     }
 
     void enqueue(Batch batch) throws InterruptedException {
-        queue.put(batch);
-        schedule();
+        if (queue.put(batch)) {
+            pool.execute(this::runOneBatch);
+        }
     }
 
     /** Shows the changes between two batches. False if the analyzer is stuck in one. */
@@ -64,14 +61,8 @@ final class PeriodTask<C extends Cell<C>> {
         }
     }
 
-    private void schedule() {
-        if (!queue.isEmpty() && scheduled.compareAndSet(false, true)) {
-            pool.execute(this::runOneBatch);
-        }
-    }
-
     private void runOneBatch() {
-        Batch batch = requireNonNull(queue.poll());
+        Batch batch = queue.take();
         long growth;
         lock.lock();
         try {
@@ -82,8 +73,9 @@ final class PeriodTask<C extends Cell<C>> {
             lock.unlock();
         }
         group.finished(batch, growth);
-        scheduled.set(false);
-        schedule();
+        if (queue.endTurn()) {
+            pool.execute(this::runOneBatch);
+        }
     }
 
     private void analyze(Batch batch) {
