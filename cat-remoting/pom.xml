@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>cat-remoting</artifactId>
-  <description>The TCP receiver and the codecs of CAT's wire protocol.</description>
+  <description>Protocol V1 as an RPC library, and the receiver and codecs of CAT's protocol.</description>
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
@@ -40,6 +40,11 @@
       <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -54,4 +59,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>
