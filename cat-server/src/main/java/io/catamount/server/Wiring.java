@@ -12,7 +12,10 @@ import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.retention.DiskKeeper;
 import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.consumer.store.Store;
+import io.catamount.remoting.receiver.MessageHandler;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
+import io.catamount.remoting.rpc.NettyRemotingServer;
+import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.CatRouter;
@@ -21,6 +24,8 @@ import io.catamount.server.internal.http.ReportApi;
 import io.catamount.server.internal.http.Routes;
 import io.catamount.server.internal.http.StateApi;
 import io.catamount.server.internal.http.TraceApi;
+import io.catamount.server.internal.intake.BlockScreen;
+import io.catamount.server.internal.intake.ClientSessions;
 import io.catamount.server.internal.intake.DefaultMessageHandler;
 import io.catamount.server.internal.lifecycle.Chores;
 import io.catamount.server.internal.lifecycle.DataDirectory;
@@ -30,14 +35,19 @@ import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.catamount.server.internal.store.SqliteStore;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,6 +68,7 @@ final class Wiring {
     final TcpSocketReceiver receiver;
     final HttpListener http;
 
+    private final NettyRemotingServer rpc;
     private final Settings settings;
     private final Clock clock;
     private final ShutdownHook hook;
@@ -67,6 +78,7 @@ final class Wiring {
         this.settings = settings;
         this.clock = clock;
         this.hook = hook;
+        rpc = new NettyRemotingServer(RemotingOptions.DEFAULT.withTls(tls()).withClock(clock));
         receiver = listen(Setting.PORT, address -> new TcpSocketReceiver(address, settings.receiverLimits(), clock));
         hook.addDisposable(receiver::close, STOP_INTAKE);
         http = listen(Setting.HTTP_PORT, HttpListener::new);
@@ -140,7 +152,14 @@ final class Wiring {
                 Duration.ofSeconds(2),
                 () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
-        receiver.start(new DefaultMessageHandler(consumer, retention.reports()));
+        MessageHandler handler = new DefaultMessageHandler(consumer, retention.reports());
+        new ClientSessions(
+                        consumer,
+                        new BlockScreen(handler, clock),
+                        settings.get(Setting.INGEST_TOKEN),
+                        domain -> settings.forClient(domain, receiver.address().getPort()))
+                .serve(rpc);
+        receiver.start(handler, rpc);
         Supplier<ServerState> state = () -> new ServerState(
                 consumer.state(),
                 receiver.connections(),
@@ -177,6 +196,23 @@ final class Wiring {
                 address(receiver.address().getPort()),
                 "http://" + address(http.port()),
                 directory.root());
+    }
+
+    private @Nullable SslContext tls() {
+        Optional<Path> chain = settings.get(Setting.TLS_CERT);
+        Optional<Path> key = settings.get(Setting.TLS_KEY);
+        if (chain.isPresent() != key.isPresent()) {
+            throw new StartupException("tls-cert and tls-key must be given together");
+        }
+        try {
+            return chain.isEmpty()
+                    ? null
+                    : SslContextBuilder.forServer(
+                                    chain.get().toFile(), key.orElseThrow().toFile())
+                            .build();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new StartupException("tls-cert or tls-key cannot be used: " + e.getMessage(), e);
+        }
     }
 
     private IdGenerator idGenerator(Store store) {

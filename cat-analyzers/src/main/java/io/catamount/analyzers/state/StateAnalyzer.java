@@ -1,6 +1,7 @@
 package io.catamount.analyzers.state;
 
 import io.catamount.common.block.Refusal;
+import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
@@ -35,6 +36,11 @@ public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
             public void refused(Refusal refusal, String domain, long receivedMillis) {
                 report.cell(domain, refusal.host(), refusal.millis(receivedMillis), List.of())
                         .record(refusal, receivedMillis);
+            }
+
+            @Override
+            public void dropped(ClientDrop drop, String domain, long receivedMillis) {
+                report.cell(domain, drop.getHost(), receivedMillis, List.of()).record(drop);
             }
         };
     }

@@ -6,6 +6,7 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.Keys;
+import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.EnumMap;
@@ -21,6 +22,7 @@ final class StateCell implements Cell<StateCell> {
     private final Map<RefusalReason, Long> refused = new EnumMap<>(RefusalReason.class);
     private long trees;
     private long spans;
+    private long droppedCalls;
     private long lastSeenMillis;
 
     /** From the end of a tree to its receipt. It is negative when the host's clock is ahead. */
@@ -48,6 +50,10 @@ final class StateCell implements Cell<StateCell> {
         lastSeenMillis = Math.max(lastSeenMillis, receivedMillis);
     }
 
+    void record(ClientDrop drop) {
+        droppedCalls = Figures.add(droppedCalls, drop.getCalls());
+    }
+
     private void noteHostName(String name) {
         if (!name.equals(hostName)) {
             hostName = hostName == null && name.length() <= Keys.MAX_CHARS ? name : "";
@@ -59,6 +65,7 @@ final class StateCell implements Cell<StateCell> {
         other.refused.forEach((reason, count) -> refused.merge(reason, count, Long::sum));
         trees += other.trees;
         spans += other.spans;
+        droppedCalls = Figures.add(droppedCalls, other.droppedCalls);
         delaySumMillis += other.delaySumMillis;
         maxDelayMillis = Math.max(maxDelayMillis, other.maxDelayMillis);
         lastSeenMillis = Math.max(lastSeenMillis, other.lastSeenMillis);
@@ -71,6 +78,7 @@ final class StateCell implements Cell<StateCell> {
     public void writeTo(ByteSink sink) {
         sink.writeVarint(trees);
         sink.writeVarint(spans);
+        sink.writeVarint(droppedCalls);
         sink.writeVarint(lastSeenMillis);
         sink.writeSigned(delaySumMillis);
         sink.writeSigned(maxDelayMillis);
@@ -86,6 +94,7 @@ final class StateCell implements Cell<StateCell> {
         StateCell cell = new StateCell();
         cell.trees = source.readVarint();
         cell.spans = source.readVarint();
+        cell.droppedCalls = source.readVarint();
         cell.lastSeenMillis = source.readVarint();
         cell.delaySumMillis = source.readSigned();
         cell.maxDelayMillis = source.readSigned();
@@ -118,6 +127,7 @@ final class StateCell implements Cell<StateCell> {
         row.put("refused", failures());
         row.put(REFUSED_BY_REASON, byReason);
         row.put("networkTimeError", refusedFor(RefusalReason::isTimeError));
+        row.put("droppedCalls", droppedCalls);
         row.put("meanDelayMs", trees == 0 ? null : delaySumMillis / trees);
         row.put("maxDelayMs", trees == 0 ? null : maxDelayMillis);
         row.put("lastSeen", lastSeenMillis == 0 ? null : lastSeenMillis);

@@ -59,14 +59,20 @@ final class TransactionCell implements Cell<TransactionCell> {
     }
 
     void record(Aggregate calls) {
-        histogram.merge(Histogram.readFrom(new ByteSource(calls.getHistogram().toByteArray())));
+        boolean spread = !calls.getHistogram().isEmpty();
+        if (spread) {
+            histogram.merge(
+                    Histogram.readFrom(new ByteSource(calls.getHistogram().toByteArray())));
+        } else {
+            histogram.record(calls.getSumMicros() / calls.getCount(), calls.getCount());
+        }
         count = Figures.add(count, calls.getCount());
         failures = Figures.add(failures, calls.getFailures());
         sum = Figures.add(sum, calls.getSumMicros());
         sumOfSquares += calls.getSumSquaredMicros();
         min = Math.min(min, calls.getMinMicros());
         max = Math.max(max, calls.getMaxMicros());
-        coarseCalls = Figures.add(coarseCalls, calls.getCoarse() ? calls.getCount() : 0);
+        coarseCalls = Figures.add(coarseCalls, calls.getCoarse() || !spread ? calls.getCount() : 0);
     }
 
     @Override

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Block {
     static final int VERSION = 1;
 
+    /** A block that is just short of full, and then the largest tree. */
+    static final int MAX_SPANS = BlockBuilder.FULL_SPANS + TreeWriter.MAX_SPANS;
+
     private final byte[] bytes;
     private final BlockRecord record;
     private final List<Refusal> refusals = new ArrayList<>();
@@ -50,16 +53,27 @@ public final class Block {
         }
         // Each tree and span takes at least a byte of its column, which bounds what decoding can allocate.
         if (record.getTreeCount() != record.getTreeFlags().size()
-                || record.getSpanCount() < 0
+                || record.getSpanCount() < record.getTreeCount()
+                || record.getSpanCount() > MAX_SPANS
                 || record.getSpanCount() > record.getShape().size()) {
             throw new MalformedException("the block's counts do not match its columns");
         }
         return new Block(bytes, record);
     }
 
+    /** Throws {@link MalformedException} unless every part of it can be read, as a block from outside must be. */
+    public void check() {
+        BlockCheck.run(this, record);
+    }
+
     /** The serialized form. Do not change it. */
     public byte[] bytes() {
         return bytes;
+    }
+
+    /** All that it accounts for in the books. */
+    public long treesAndRefusals() {
+        return treeCount() + refusals.stream().mapToLong(Refusal::count).sum();
     }
 
     public int spanCount() {

@@ -16,7 +16,7 @@ import java.util.Map;
 public final class BlockBuilder {
     // Larger blocks compress little better, and make one trace slower to fetch.
     private static final int FULL_TREES = 4_096;
-    private static final int FULL_SPANS = 60_000;
+    static final int FULL_SPANS = 60_000;
     private static final int FULL_BYTES = 1 << 20;
     private static final int FULL_REFUSALS = 500;
 
@@ -71,6 +71,11 @@ public final class BlockBuilder {
 
     public boolean isEmpty() {
         return columns.treeCount == 0 && refusals.isEmpty() && clientDrops.isEmpty();
+    }
+
+    /** Roughly the size of the trees so far. */
+    public int sizeBytes() {
+        return columns.markedBytes();
     }
 
     /** Whether it is time to seal. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.bytes.MalformedException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ final class Entries<T> {
         for (ByteSource source = new ByteSource(bytes); source.remaining() > 0; size++) {
             source.skipSized();
         }
+        if (size > Block.MAX_SPANS + 1) {
+            throw new MalformedException("a dictionary has more entries than a block has spans");
+        }
         bounds = new int[2 * size];
         ByteSource source = new ByteSource(bytes);
         for (int i = 0; i < size; i++) {
@@ -45,6 +49,12 @@ final class Entries<T> {
 
     int size() {
         return bounds.length / 2;
+    }
+
+    void check() {
+        for (int number = 0; number < size(); number++) {
+            get(number);
+        }
     }
 
     @SuppressWarnings("unchecked")

@@ -1,6 +1,7 @@
 package io.catamount.common.block;
 
 import io.catamount.common.bytes.MalformedException;
+import java.time.Instant;
 
 /** A tree that is well formed so far but passes a limit. */
 public final class RefusedException extends MalformedException {
@@ -9,6 +10,14 @@ public final class RefusedException extends MalformedException {
     public RefusedException(RefusalReason reason, String message) {
         super(message);
         this.reason = reason;
+    }
+
+    /** For a tree whose time lies outside what can be accepted. */
+    public static RefusedException forTime(long startMillis, long nowMillis) {
+        return new RefusedException(
+                startMillis < nowMillis ? RefusalReason.TOO_OLD : RefusalReason.TOO_EARLY,
+                "the tree is dated " + Instant.ofEpochMilli(startMillis) + " and arrived at "
+                        + Instant.ofEpochMilli(nowMillis));
     }
 
     public RefusalReason reason() {

@@ -126,6 +126,13 @@ public final class Spans {
         return details.isEmpty() ? null : details.get(span);
     }
 
+    void check() {
+        labelEntries.check();
+        if (statusEntries.size() == 0 || !statusEntries.get(0).equals(Span.SUCCESS)) {
+            throw new MalformedException("the first status is not \"0\"");
+        }
+    }
+
     boolean dataStartsWith(int span, char ascii) {
         return (byte) (hot[span * WORDS + PACKED] >>> 8) == ascii;
     }

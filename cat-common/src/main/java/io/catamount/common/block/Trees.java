@@ -2,6 +2,7 @@ package io.catamount.common.block;
 
 import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
@@ -89,6 +90,11 @@ public final class Trees {
         return new MessageId(prefixEntries.get(idPrefixes[tree]), idNumbers[tree]);
     }
 
+    void check() {
+        originEntries.check();
+        rest().threadEntries.check();
+    }
+
     boolean followsCatConventions(int tree) {
         return (flags[tree] & Columns.FLAG_CAT_CONVENTIONS) != 0;
     }
@@ -155,6 +161,9 @@ public final class Trees {
                 source.skipSized();
                 w3cStarts[tree] = w3cAt;
                 w3cAt += (flags[tree] & Columns.FLAG_W3C_IDS) == 0 ? 0 : W3C_BYTES;
+            }
+            if (w3cAt > w3cIds.length) {
+                throw new MalformedException("the block has fewer W3C ids than its flags say");
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.catamount.consumer.analyzer;
 
 import io.catamount.common.block.Refusal;
+import io.catamount.common.schema.ClientDrop;
 
 /**
  * Counts trees into a report. An instance serves one task of one period, and is called by one thread at a time. It must
@@ -14,4 +15,7 @@ public interface MessageAnalyzer {
 
     /** Hears of trees that the server did not accept, under the domain to report them in. */
     default void refused(Refusal refusal, String domain, long receivedMillis) {}
+
+    /** Hears of calls that a client had to give up. */
+    default void dropped(ClientDrop drop, String domain, long receivedMillis) {}
 }

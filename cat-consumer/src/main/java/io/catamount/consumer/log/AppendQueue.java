@@ -1,6 +1,7 @@
 package io.catamount.consumer.log;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,11 +17,14 @@ final class AppendQueue {
 
     private final long maxBytes;
     private final Deque<Pending> waiting = new ArrayDeque<>();
+    private final Producers producers;
+    private final Block nothing = new BlockBuilder().seal();
     private volatile long bytes;
     private Ledger ledger;
     private boolean closed;
 
-    AppendQueue(Ledger ledger, long maxBytes) {
+    AppendQueue(Ledger ledger, Producers producers, long maxBytes) {
+        this.producers = producers;
         this.ledger = ledger;
         this.maxBytes = maxBytes;
     }
@@ -29,16 +33,25 @@ final class AppendQueue {
         if (closed) {
             return CompletableFuture.failedFuture(new IOException("the log is closed"));
         }
-        ledger = ledger.plus(block);
-        Pending pending = new Pending(block, receivedMillis, ledger, new CompletableFuture<>());
+        // A repeat still takes its turn, as an empty block: it may be acknowledged only once the original is durable.
+        boolean repeat = producers.has(block);
+        ledger = repeat ? ledger.plusDuplicate(block) : ledger.plus(block);
+        if (!repeat) {
+            producers.note(block.producer(), block.sequence());
+        }
+        Pending pending = new Pending(repeat ? nothing : block, receivedMillis, ledger, new CompletableFuture<>());
         waiting.add(pending);
-        bytes += block.bytes().length;
+        bytes += weightOf(pending);
         notifyAll();
         return pending.durable;
     }
 
     boolean hasRoom() {
         return bytes < maxBytes;
+    }
+
+    synchronized Producers producers() {
+        return producers.copy();
     }
 
     synchronized Ledger ledger() {
@@ -64,7 +77,12 @@ final class AppendQueue {
 
     /** Gives back the room of a block that is now durable. */
     synchronized void settle(Pending pending) {
-        bytes -= pending.block.bytes().length;
+        bytes -= weightOf(pending);
+    }
+
+    /** A client's block has been decoded to check it, and is several times its serialized size. */
+    private static long weightOf(Pending pending) {
+        return pending.block.producer() == 0 ? pending.block.bytes().length + 500L : pending.block.heapBytes() / 2;
     }
 
     synchronized void close() {

@@ -68,19 +68,20 @@ public final class FileMessageLog implements MessageLog {
         segments = new Segments(directory);
         kept = new Segments(directory.resolve("kept"));
         Files.createDirectories(kept.directory);
-        LogRecord last = recover();
+        Producers producers = new Producers();
+        LogRecord last = recover(producers);
         // Offsets jump ahead with the clock, so that positions saved against a log since deleted lie before this one.
         long firstOffset = Math.max(last == null ? 0 : last.offset + 1, clock.millis() * OFFSETS_PER_MILLI);
         long heap = Runtime.getRuntime().maxMemory();
-        queue = new AppendQueue(last == null ? Ledger.EMPTY : last.ledger, Math.min(heap / 32, 32 << 20));
+        queue = new AppendQueue(last == null ? Ledger.EMPTY : last.ledger, producers, Math.min(heap / 32, 32 << 20));
         tail = new Tail(firstOffset + 1, Math.min(heap / 12, 128 << 20));
         writer = new LogWriter(segments, queue, tail, segmentBytes, opener, clock);
         thread = new NamedThreads("log").newThread(writer);
     }
 
-    private @Nullable LogRecord recover() throws IOException {
+    private @Nullable LogRecord recover(Producers producers) throws IOException {
         for (Segment newest; (newest = segments.newest()) != null; segments.delete(newest)) {
-            LogRecord last = newest.recover();
+            LogRecord last = newest.recover(producers);
             if (last != null) {
                 return last;
             }

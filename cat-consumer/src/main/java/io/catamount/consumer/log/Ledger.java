@@ -29,6 +29,10 @@ public record Ledger(long accepted, long duplicates, Map<RefusalReason, Long> re
         return new Ledger(accepted + block.treeCount(), duplicates, refused);
     }
 
+    Ledger plusDuplicate(Block block) {
+        return new Ledger(accepted, duplicates + block.treesAndRefusals(), refusedByReason);
+    }
+
     void writeTo(ByteSink sink) {
         sink.writeVarint(accepted);
         sink.writeVarint(duplicates);

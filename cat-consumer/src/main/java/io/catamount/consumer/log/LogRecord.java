@@ -17,10 +17,11 @@ import java.util.zip.CRC32C;
  * <pre>
  * segment = "CATL" version(4) record*
  * record  = sync(4) bodyLength(4) crc32c(4) body
- * body    = offset receivedMillis ledger blockLength zstd(block)
+ * body    = offset receivedMillis ledger producers blockLength zstd(block)
  * </pre>
  *
- * The ledger includes this block. The sync word lets a reader find the next record after a damaged one.
+ * The ledger includes this block. The producers are the block's own, or in a segment's first record all so far.
+ * The sync word lets a reader find the next record after a damaged one.
  */
 final class LogRecord {
     static final int SEGMENT_MAGIC = 0x4341544C;
@@ -34,6 +35,8 @@ final class LogRecord {
     final long receivedMillis;
     final Ledger ledger;
     private final byte[] body;
+    private final int producersStart;
+    private final int producersEnd;
     private final int blockLength;
     private final int compressedStart;
 
@@ -45,8 +48,14 @@ final class LogRecord {
         offset = source.readVarint();
         receivedMillis = source.readVarint();
         ledger = Ledger.readFrom(source);
+        producersStart = source.skipSized();
+        producersEnd = source.position();
         blockLength = source.readBelow(Integer.MAX_VALUE);
         compressedStart = source.position();
+    }
+
+    ByteSource producers() {
+        return new ByteSource(body, producersStart, producersEnd);
     }
 
     Block block() throws IOException {
@@ -74,12 +83,13 @@ final class LogRecord {
         private byte[] kept = new byte[0];
 
         /** The result is good until the next call. */
-        ByteBuffer encode(long offset, long receivedMillis, Ledger ledger, Block block) {
+        ByteBuffer encode(long offset, long receivedMillis, Ledger ledger, Producers producers, Block block) {
             byte[] bytes = block.bytes();
             fields.truncate(0);
             fields.writeVarint(offset);
             fields.writeVarint(receivedMillis);
             ledger.writeTo(fields);
+            producers.writeTo(fields);
             fields.writeVarint(bytes.length);
             int start = HEADER_BYTES + fields.size();
             byte[] record = bufferOf(start + (int) Zstd.compressBound(bytes.length));

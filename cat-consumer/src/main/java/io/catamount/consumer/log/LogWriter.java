@@ -37,6 +37,7 @@ final class LogWriter implements Runnable {
     private final Clock clock;
     private final LogRecord.Encoder encoder = new LogRecord.Encoder();
     private final List<AppendQueue.Pending> unforced = new ArrayList<>();
+    private final Producers durableProducers;
     private SegmentWriter active;
     private Ledger durableLedger;
     private long nextOffset;
@@ -61,6 +62,7 @@ final class LogWriter implements Runnable {
         this.opener = opener;
         this.clock = clock;
         this.durableLedger = queue.ledger();
+        this.durableProducers = queue.producers();
         // The first record is written before there is any reader, so the tail begins just after it.
         this.nextOffset = tail.start() - 1;
         this.active = startSegment();
@@ -182,6 +184,7 @@ final class LogWriter implements Runnable {
                     durableLedger.accepted(),
                     pending.block()));
             durableLedger = pending.ledger();
+            durableProducers.note(pending.block().producer(), pending.block().sequence());
             queue.settle(pending);
             pending.durable().complete(null);
         }
@@ -205,7 +208,7 @@ final class LogWriter implements Runnable {
 
     private SegmentWriter startSegment() throws IOException {
         Segment segment = new Segment(segments.directory, nextOffset, clock.millis(), durableLedger.accepted());
-        SegmentWriter writer = SegmentWriter.create(segment, durableLedger, opener, encoder);
+        SegmentWriter writer = SegmentWriter.create(segment, durableLedger, durableProducers, opener, encoder);
         segments.add(segment);
         nextOffset++;
         return writer;

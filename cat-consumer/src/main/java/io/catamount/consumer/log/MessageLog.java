@@ -10,7 +10,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** The durable record of all that was received: both the write-ahead log and the trace store. Safe for any thread. */
 public interface MessageLog extends AutoCloseable {
-    /** Takes a block without blocking. The result completes once the block would survive a power cut. */
+    /**
+     * Takes a block without blocking. The result completes once the block would survive a power cut. A block whose
+     * producer has already sent that sequence, or a later one, is only counted as a duplicate.
+     */
     CompletableFuture<Void> append(Block block);
 
     /** False while too much is waiting to be written. Callers must then stop appending soon. */

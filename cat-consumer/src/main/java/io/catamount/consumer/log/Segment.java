@@ -91,13 +91,14 @@ final class Segment {
         openIndex = null;
     }
 
-    /** Cuts off a torn tail, and returns the last sound record. */
+    /** Cuts off a torn tail, notes the producers of the sound records, and returns the last of those. */
     @Nullable
-    LogRecord recover() throws IOException {
+    LogRecord recover(Producers producers) throws IOException {
         LogRecord last = null;
         try (SegmentReader reader = new SegmentReader(path);
                 FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
             for (LogRecord record; (record = reader.next(durableBytes)) != null; ) {
+                producers.addAll(record.producers());
                 last = record;
             }
             if (reader.position() < durableBytes) {

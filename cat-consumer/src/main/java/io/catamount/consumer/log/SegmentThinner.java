@@ -13,7 +13,8 @@ final class SegmentThinner {
         Segment target = new Segment(into.directory, source.firstOffset, endMillis, 0);
         try (LogRecord.Encoder encoder = new LogRecord.Encoder();
                 SegmentReader reader = new SegmentReader(source.path);
-                SegmentWriter writer = SegmentWriter.create(target, Ledger.EMPTY, AppendFile::create, encoder)) {
+                SegmentWriter writer =
+                        SegmentWriter.create(target, Ledger.EMPTY, new Producers(), AppendFile::create, encoder)) {
             BlockBuilder builder = new BlockBuilder();
             for (LogRecord record; (record = reader.next(source.durableBytes())) != null; ) {
                 Block block = record.block();

@@ -22,6 +22,7 @@ final class SegmentWriter implements Closeable {
     private final IdIndex index = new IdIndex();
     private final List<Written> unforced = new ArrayList<>();
     private long size;
+    private long openingBytes;
 
     private record Written(Block block, int position) {}
 
@@ -33,7 +34,8 @@ final class SegmentWriter implements Closeable {
     }
 
     /** Durably creates the segment with its first record, or leaves no file behind. */
-    static SegmentWriter create(Segment segment, Ledger ledger, AppendFile.Opener opener, LogRecord.Encoder encoder)
+    static SegmentWriter create(
+            Segment segment, Ledger ledger, Producers producers, AppendFile.Opener opener, LogRecord.Encoder encoder)
             throws IOException {
         SegmentWriter writer = new SegmentWriter(segment, opener.create(segment.path), encoder);
         try {
@@ -41,8 +43,10 @@ final class SegmentWriter implements Closeable {
                     .putInt(LogRecord.SEGMENT_MAGIC)
                     .putInt(LogRecord.SEGMENT_VERSION)
                     .flip());
-            writer.write(segment.firstOffset, segment.createdMillis, ledger, new BlockBuilder().seal());
+            writer.append(encoder.encode(
+                    segment.firstOffset, segment.createdMillis, ledger, producers, new BlockBuilder().seal()));
             writer.force();
+            writer.openingBytes = writer.size;
             try (FileChannel directory = FileChannel.open(requireNonNull(segment.path.getParent()))) {
                 directory.force(true);
             }
@@ -59,12 +63,12 @@ final class SegmentWriter implements Closeable {
     }
 
     boolean isFull(long maxBytes) {
-        return size >= maxBytes || index.size() >= MAX_INDEX_ENTRIES;
+        return size - openingBytes >= maxBytes || index.size() >= MAX_INDEX_ENTRIES;
     }
 
     void write(long offset, long receivedMillis, Ledger ledger, Block block) throws IOException {
         int position = Math.toIntExact(size);
-        append(encoder.encode(offset, receivedMillis, ledger, block));
+        append(encoder.encode(offset, receivedMillis, ledger, Producers.of(block), block));
         unforced.add(new Written(block, position));
     }
 

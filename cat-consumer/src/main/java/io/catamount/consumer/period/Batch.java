@@ -1,6 +1,7 @@
 package io.catamount.consumer.period;
 
 import io.catamount.common.block.Refusal;
+import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.log.LogEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ final class Batch {
     final String[] domains;
 
     final List<Map.Entry<String, Refusal>> refusals = new ArrayList<>();
+    final List<Map.Entry<String, ClientDrop>> drops = new ArrayList<>();
     private int[] trees = new int[16];
     private int size;
 

@@ -2,6 +2,7 @@ package io.catamount.consumer.period;
 
 import io.catamount.common.block.Refusal;
 import io.catamount.common.block.Trees;
+import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.log.LogEntry;
 import io.catamount.consumer.report.ReportLimits;
@@ -58,9 +59,18 @@ final class Distributor {
             String domain = refusal.reason().isTimeError()
                     ? registry.admit(refusal.domain(), 1, entry.receivedMillis())
                     : registry.knownOrUnknown(refusal.domain());
-            batches =
-                    byPeriod.computeIfAbsent(PeriodStrategy.startOf(entry.receivedMillis()), hour -> new Batch[tasks]);
-            batchOf(batches, taskOf(domain), entry, domains).refusals.add(Map.entry(domain, refusal));
+            batchAtReceipt(byPeriod, domain, entry, domains).refusals.add(Map.entry(domain, refusal));
+        }
+        for (ClientDrop drop : entry.block().clientDrops()) {
+            String domain = registry.admit(drop.getDomain(), 1, entry.receivedMillis());
+            incidents.add(IncidentRecord.newBuilder()
+                    .setKind(IncidentRecord.Kind.CLIENT_DROP)
+                    .setDomain(domain)
+                    .setFromMillis(drop.getFromMillis())
+                    .setToMillis(drop.getToMillis())
+                    .setTrees(drop.getCalls())
+                    .build());
+            batchAtReceipt(byPeriod, domain, entry, domains).drops.add(Map.entry(domain, drop));
         }
         return byPeriod;
     }
@@ -108,6 +118,12 @@ final class Distributor {
                 .setToMillis(times.getMax())
                 .setTrees(times.getCount())
                 .build());
+    }
+
+    private Batch batchAtReceipt(
+            Map<Long, @Nullable Batch[]> byPeriod, String domain, LogEntry entry, String[] domains) {
+        long start = PeriodStrategy.startOf(entry.receivedMillis());
+        return batchOf(byPeriod.computeIfAbsent(start, hour -> new Batch[tasks]), taskOf(domain), entry, domains);
     }
 
     private static Batch batchOf(@Nullable Batch[] batches, int task, LogEntry entry, String[] domains) {

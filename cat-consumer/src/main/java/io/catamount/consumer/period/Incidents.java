@@ -4,6 +4,7 @@ import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.Resolution;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -71,6 +72,12 @@ final class Incidents {
                 new Caveat(
                         Caveat.Reason.DAMAGED_LOG,
                         record.getTrees() + " trees, of any domain, were in a damaged part of the log.");
+            case CLIENT_DROP ->
+                new Caveat(
+                        Caveat.Reason.CLIENT_DROPS,
+                        "Clients that ran out of room dropped " + record.getTrees() + " calls between "
+                                + Instant.ofEpochMilli(record.getFromMillis()) + " and "
+                                + Instant.ofEpochMilli(record.getToMillis()) + ".");
             case TOO_MANY_DOMAINS ->
                 new Caveat(
                         Caveat.Reason.CAPPED,

@@ -1,6 +1,7 @@
 package io.catamount.consumer.period;
 
 import io.catamount.common.block.Refusal;
+import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
@@ -95,6 +96,9 @@ final class PeriodTask<C extends Cell<C>> {
             }
             for (Map.Entry<String, Refusal> refusal : batch.refusals) {
                 analyzer.refused(refusal.getValue(), refusal.getKey(), batch.entry.receivedMillis());
+            }
+            for (Map.Entry<String, ClientDrop> drop : batch.drops) {
+                analyzer.dropped(drop.getValue(), drop.getKey(), batch.entry.receivedMillis());
             }
         } catch (Throwable e) {
             group.setAside(batch, done, batch.size(), e);

@@ -1,7 +1,6 @@
 package io.catamount.consumer.period;
 
 import io.catamount.common.block.Block;
-import io.catamount.common.block.Refusal;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.MessageAnalyzerManager;
@@ -79,12 +78,9 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     @Override
     public synchronized CompletableFuture<Void> consume(Block block) {
-        long trees = block.treeCount();
-        for (Refusal refusal : block.refusals()) {
-            recentRefusals.add(refusal, engine.clock().millis());
-            trees += refusal.count();
-        }
-        announced = Math.max(0, announced - trees);
+        block.refusals()
+                .forEach(refusal -> recentRefusals.add(refusal, engine.clock().millis()));
+        announced = Math.max(0, announced - block.treesAndRefusals());
         return engine.log().append(block);
     }
 

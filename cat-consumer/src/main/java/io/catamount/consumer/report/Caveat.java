@@ -12,6 +12,7 @@ public record Caveat(Reason reason, String message) {
         WIDENED("widened", false),
         CAPPED("capped", true),
         REFUSED("refused", true),
+        CLIENT_DROPS("clientDrops", true),
         UNCLEAN_STOP("uncleanStop", true),
         /** The server was down, out of disk or out of connections, and CAT clients do not send again. */
         NOT_RECEIVING("notReceiving", true),

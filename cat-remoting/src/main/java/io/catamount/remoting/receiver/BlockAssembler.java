@@ -12,7 +12,6 @@ import io.catamount.remoting.codec.MessageCodec;
 import io.catamount.remoting.codec.MetricBagCodec;
 import io.catamount.remoting.codec.NativeMessageCodec;
 import io.catamount.remoting.codec.PlainTextMessageCodec;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,10 +117,7 @@ final class BlockAssembler {
 
     private void checkTime(long startMillis) {
         if (startMillis < earliestMillis || startMillis > latestMillis) {
-            throw new RefusedException(
-                    startMillis < earliestMillis ? RefusalReason.TOO_OLD : RefusalReason.TOO_EARLY,
-                    "the tree is dated " + Instant.ofEpochMilli(startMillis) + " and arrived at "
-                            + Instant.ofEpochMilli(nowMillis));
+            throw RefusedException.forTime(startMillis, nowMillis);
         }
     }
 

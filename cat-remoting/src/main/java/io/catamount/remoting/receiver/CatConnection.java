@@ -17,6 +17,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private final FrameSplitter splitter;
     private final ReadPace pace = new ReadPace();
     private long lastReadNanos;
+    private boolean sniffed;
 
     CatConnection(Intake intake, Channel channel, FrameSplitter splitter, long nowNanos) {
         this.intake = intake;
@@ -29,7 +30,10 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
         try {
-            intake.read(this, bytes);
+            if (sniffed || !intake.handOver(this, bytes)) {
+                sniffed = true;
+                intake.read(this, bytes);
+            }
         } finally {
             bytes.release();
         }

@@ -1,6 +1,7 @@
 package io.catamount.remoting.receiver;
 
 import io.catamount.common.time.Clock;
+import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -30,6 +31,7 @@ final class Intake {
 
     private final EventLoop loop;
     private final MessageHandler handler;
+    private final @Nullable NettyRemotingServer rpc;
     private final ReceiverLimits limits;
     private final Clock clock;
     private final long maxHeldBytes;
@@ -43,9 +45,16 @@ final class Intake {
     private boolean sealScheduled;
     private boolean resumeScheduled;
 
-    Intake(EventLoop loop, MessageHandler handler, ReceiverLimits limits, Clock clock, long maxHeldBytes) {
+    Intake(
+            EventLoop loop,
+            MessageHandler handler,
+            @Nullable NettyRemotingServer rpc,
+            ReceiverLimits limits,
+            Clock clock,
+            long maxHeldBytes) {
         this.loop = loop;
         this.handler = handler;
+        this.rpc = rpc;
         this.limits = limits;
         this.clock = clock;
         this.maxHeldBytes = maxHeldBytes;
@@ -57,8 +66,23 @@ final class Intake {
         FrameSplitter splitter = new FrameSplitter(assembler, limits.maxFrameBytes(), peer);
         CatConnection connection = new CatConnection(this, channel, splitter, clock.nanos());
         connections.add(connection);
-        channel.config().setRecvByteBufAllocator(new GatedReadSize(READ_BYTES, () -> mayRead(connection)));
+        channel.config()
+                .setRecvByteBufAllocator(
+                        new GatedReadSize(READ_BYTES, () -> !connections.contains(connection) || mayRead(connection)));
         channel.pipeline().addLast(connection);
+    }
+
+    /** Gives the connection to the V1 server if its first bytes are of that protocol. */
+    boolean handOver(CatConnection connection, ByteBuf first) {
+        if (rpc == null || !first.isReadable() || !rpc.recognizes(first.getUnsignedByte(first.readerIndex()))) {
+            return false;
+        }
+        connections.remove(connection);
+        Channel channel = connection.channel();
+        channel.pipeline().remove(connection);
+        rpc.adopt(channel);
+        channel.pipeline().fireChannelRead(first.retain());
+        return true;
     }
 
     void read(CatConnection connection, ByteBuf bytes) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.internal.Throttle;
 import io.catamount.common.time.Clock;
+import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -26,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -81,7 +83,12 @@ public final class TcpSocketReceiver implements AutoCloseable {
         this.address = (InetSocketAddress) listener.localAddress();
     }
 
-    public synchronized void start(MessageHandler handler) {
+    public void start(MessageHandler handler) {
+        start(handler, null);
+    }
+
+    /** Connections that open as protocol V1 go to {@code rpc}, on the same threads. */
+    public synchronized void start(MessageHandler handler, @Nullable NettyRemotingServer rpc) {
         if (closed || !intakes.isEmpty()) {
             throw new IllegalStateException("a receiver starts once, before it is closed");
         }
@@ -89,7 +96,7 @@ public final class TcpSocketReceiver implements AutoCloseable {
         loops.forEach(executors::add);
         long maxHeldBytes = Runtime.getRuntime().maxMemory() / 16 / executors.size();
         for (EventExecutor loop : executors) {
-            intakes.put(loop, new Intake((EventLoop) loop, handler, limits, clock, maxHeldBytes));
+            intakes.put(loop, new Intake((EventLoop) loop, handler, rpc, limits, clock, maxHeldBytes));
         }
         listener.config().setAutoRead(true);
     }

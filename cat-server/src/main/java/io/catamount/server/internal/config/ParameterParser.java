@@ -19,8 +19,9 @@ public final class ParameterParser {
     private static final Logger LOG = LoggerFactory.getLogger(ParameterParser.class);
     private static final String CONFIG_VARIABLE = "CAT_CONFIG";
 
-    /** These belong to CAT's clients and to catctl, which may share the server's environment. */
-    private static final Set<String> OTHER_VARIABLES = Set.of("CAT_HOME", "CAT_URL");
+    /** These belong to clients and to catctl, which may share the server's environment. */
+    private static final Set<String> OTHER_VARIABLES =
+            Set.of("CAT_HOME", "CAT_URL", "CAT_DOMAIN", "CAT_SERVERS", "CAT_TLS");
 
     private final CommandLine command = new CommandLine(commandSpec()).setExpandAtFiles(false);
     private final CommandLine.ParseResult flags;
@@ -64,7 +65,7 @@ public final class ParameterParser {
             try {
                 values.put(setting.name(), setting.parser().apply(given.text().strip()));
             } catch (IllegalArgumentException e) {
-                String shown = setting.equals(Setting.ADMIN_TOKEN) ? "" : ", not \"" + given.text() + "\"";
+                String shown = setting.name().endsWith("-token") ? "" : ", not \"" + given.text() + "\"";
                 throw new SettingException(given.where() + " must be " + e.getMessage() + shown, e);
             }
         }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -22,7 +23,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
     public static final Setting<InetAddress> HOST = new Setting<>(
             "host", "127.0.0.1", "ADDRESS", "The address to listen on; 0.0.0.0 for all.", Values::address);
     public static final Setting<Integer> PORT =
-            new Setting<>("port", "2280", "PORT", "For CAT clients; 0 picks a free one.", Values.whole(0, 65_535));
+            new Setting<>("port", "2280", "PORT", "For clients; 0 picks a free one.", Values.whole(0, 65_535));
     public static final Setting<Integer> HTTP_PORT = new Setting<>(
             "http-port", "8080", "PORT", "For the API and the router; 0 picks a free one.", Values.whole(0, 65_535));
     public static final Setting<List<InetSocketAddress>> ADVERTISE = new Setting<>(
@@ -37,6 +38,20 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "TOKEN",
             "The API's bearer token. By default one is made and kept in the data directory.",
             Values::token);
+    public static final Setting<String> INGEST_TOKEN = new Setting<>(
+            "ingest-token",
+            "",
+            "TOKEN",
+            "What Catamount's own clients must show. CAT's cannot, and are let in.",
+            Values::token);
+    public static final Setting<Optional<Path>> TLS_CERT = new Setting<>(
+            "tls-cert",
+            "",
+            "FILE",
+            "A PEM certificate chain. With it, Catamount's own clients must use TLS.",
+            Values::optionalPath);
+    public static final Setting<Optional<Path>> TLS_KEY =
+            new Setting<>("tls-key", "", "FILE", "The certificate's private key, as PKCS#8 PEM.", Values::optionalPath);
     public static final Setting<String> STORE_MODE =
             new Setting<>("store-mode", "file", "MODE", "Where reports are stored.", Values.oneOf("file"));
     public static final Setting<Integer> SERVER_NODE = new Setting<>(
@@ -46,7 +61,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "This server's number in the ids it makes.",
             Values.whole(0, IdGenerator.MAX_NODE));
     public static final Setting<Double> SAMPLE =
-            new Setting<>("sample", "1.0", "RATE", "The share of trees that CAT clients send whole.", Values::rate);
+            new Setting<>("sample", "1.0", "RATE", "The share of trees that clients send whole.", Values::rate);
     public static final Setting<Map<String, Double>> DOMAIN_SAMPLE = new Setting<>(
             "domain-sample", "", "DOMAIN=RATE,...", "The same, for single domains.", Values::ratesByDomain);
     public static final Setting<Long> DISK_CAP = new Setting<>(
@@ -76,7 +91,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
     public static final Setting<Long> MAX_FRAME =
             new Setting<>("max-frame", "16MB", "SIZE", "The largest frame accepted.", Values.size("1KB", "128MB"));
     public static final Setting<Integer> MAX_CONNECTIONS =
-            new Setting<>("max-connections", "20000", "N", "The most CAT clients at once.", Values.whole(1, 1_000_000));
+            new Setting<>("max-connections", "20000", "N", "The most clients at once.", Values.whole(1, 1_000_000));
     public static final Setting<Duration> IDLE_TIMEOUT = new Setting<>(
             "idle-timeout", "30m", "TIME", "A connection this long silent is closed.", Values.duration("1s", "30d"));
     public static final Setting<Integer> MAX_DOMAINS = new Setting<>(
@@ -95,6 +110,9 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             HTTP_PORT,
             ADVERTISE,
             ADMIN_TOKEN,
+            INGEST_TOKEN,
+            TLS_CERT,
+            TLS_KEY,
             STORE_MODE,
             SERVER_NODE,
             SAMPLE,

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.remoting.receiver.ReceiverLimits;
+import io.catamount.remoting.schema.ClientSettings;
+import java.net.InetSocketAddress;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,16 @@ public final class Settings {
                 get(Setting.MAX_NAMES),
                 get(Setting.MAX_HOSTS),
                 ReportLimits.defaults().sliceHeapBytes());
+    }
+
+    /** What a client of this domain is told. An advertised address with no port takes the one given. */
+    public ClientSettings forClient(String domain, int port) {
+        ClientSettings.Builder settings = ClientSettings.newBuilder()
+                .setSample(get(Setting.DOMAIN_SAMPLE).getOrDefault(domain, get(Setting.SAMPLE)));
+        for (InetSocketAddress server : get(Setting.ADVERTISE)) {
+            settings.addServers(server.getHostString() + ":" + (server.getPort() == 0 ? port : server.getPort()));
+        }
+        return settings.build();
     }
 
     public ReceiverLimits receiverLimits() {

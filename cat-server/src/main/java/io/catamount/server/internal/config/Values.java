@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
@@ -29,6 +30,10 @@ final class Values {
     static Path path(String text) {
         require(!text.isEmpty(), "a path");
         return Path.of(text).toAbsolutePath().normalize();
+    }
+
+    static Optional<Path> optionalPath(String text) {
+        return text.isEmpty() ? Optional.empty() : Optional.of(path(text));
     }
 
     static InetAddress address(String text) {

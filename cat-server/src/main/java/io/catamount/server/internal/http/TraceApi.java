@@ -4,13 +4,18 @@ import io.catamount.common.message.MessageId;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.log.MessageLog;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /api/v1/traces/{id}}. */
 public final class TraceApi {
@@ -66,6 +71,7 @@ public final class TraceApi {
                 .with("id", tree.id())
                 .withText("parentId", tree.parentId())
                 .withText("rootId", tree.rootId())
+                .withText("w3cTraceId", traceId(tree.w3cIds()))
                 .with("domain", tree.origin().domain())
                 .with("host", tree.origin().host())
                 .withText("hostName", tree.origin().hostName())
@@ -100,6 +106,12 @@ public final class TraceApi {
         }
     }
 
+    private static String traceId(@Nullable W3cIds ids) {
+        return ids == null
+                ? ""
+                : HexFormat.of().toHexDigits(ids.traceIdHigh()) + HexFormat.of().toHexDigits(ids.traceIdLow());
+    }
+
     private static String cut(String text) {
         return text.length() <= FIELD_CHARS
                 ? text
@@ -115,6 +127,10 @@ public final class TraceApi {
                 .with("start", span.startMillis());
         if (span.kind() == SpanKind.TRANSACTION) {
             json.with("durationMs", (double) span.durationMicros() / 1_000);
+        }
+        SpanDetail detail = span.detail();
+        if (detail != null && detail.getTagsCount() > 0) {
+            json.with("tags", new TreeMap<>(detail.getTagsMap()));
         }
         return json.with("status", cut(span.status()))
                 .with("failed", span.failed())

@@ -1,0 +1,67 @@
+package io.catamount.common.block;
+
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.histogram.Histogram;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.common.schema.BlockRecord;
+import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.SpanDetail;
+
+/** Reads all of a block that came from outside, so that nothing in the log can later fail to be read. */
+final class BlockCheck {
+    private static final int MAX_CLIENT_DROPS = 100;
+
+    private BlockCheck() {}
+
+    static void run(Block block, BlockRecord record) {
+        Trees trees = block.trees();
+        Spans spans = block.spans();
+        trees.check();
+        spans.check();
+        int end = 0;
+        for (int tree = 0; tree < trees.count(); tree++) {
+            end = spans.end(spans.root(tree));
+            require(end - spans.root(tree) <= TreeWriter.MAX_SPANS, "a tree has too many spans");
+        }
+        require(end == record.getSpanCount(), "the trees hold fewer spans than the block claims");
+        require(record.getRefusalsCount() == 0, "only a server can refuse trees");
+        require(record.getClientDropsCount() <= MAX_CLIENT_DROPS, "the block has too many notices of drops");
+        for (ClientDrop drop : record.getClientDropsList()) {
+            require(
+                    drop.getCalls() > 0 && drop.getFromMillis() >= 0 && drop.getToMillis() >= drop.getFromMillis(),
+                    "a notice of drops has no calls, or ends before it begins");
+        }
+        for (SpanDetail detail : record.getSpanDetailsMap().values()) {
+            require(
+                    detail.getMetric().getCount() >= 0
+                            && Double.isFinite(detail.getMetric().getSum()),
+                    "a metric is not a finite number");
+            if (detail.hasAggregate()) {
+                check(detail.getAggregate());
+            }
+        }
+    }
+
+    private static void check(Aggregate calls) {
+        require(
+                calls.getFailures() >= 0
+                        && calls.getFailures() <= calls.getCount()
+                        && calls.getSumMicros() >= 0
+                        && calls.getMinMicros() >= 0
+                        && calls.getMinMicros() <= calls.getMaxMicros()
+                        && Double.isFinite(calls.getSumSquaredMicros()),
+                "an aggregate's figures contradict each other");
+        require(
+                calls.getHistogram().isEmpty()
+                        || Histogram.readFrom(Trees.source(calls.getHistogram()))
+                                        .count()
+                                == calls.getCount(),
+                "an aggregate's histogram does not add up to its count");
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new MalformedException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package io.catamount.common.message;
+
+/** The tags of a span's detail that have a meaning to reports. */
+public final class Tags {
+    /** On an aggregate: the outermost transaction under which its calls ran. Absent when they were outermost. */
+    public static final String ENTRY_TYPE = "entry.type";
+
+    public static final String ENTRY_NAME = "entry.name";
+
+    /** The service at the other end of a call. */
+    public static final String PEER = "peer";
+
+    public static final String DATABASE = "database";
+
+    private Tags() {}
+}

@@ -1,0 +1,135 @@
+package io.catamount.server.internal.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.block.RefusalReason;
+import io.catamount.common.block.RefusedException;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.remoting.rpc.BodyTypes;
+import io.catamount.remoting.rpc.NettyRemotingServer;
+import io.catamount.remoting.rpc.Peer;
+import io.catamount.remoting.rpc.RemotingException;
+import io.catamount.remoting.rpc.RpcMessage;
+import io.catamount.remoting.schema.ClientSettings;
+import io.catamount.remoting.schema.Registration;
+import io.catamount.remoting.schema.Welcome;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * Protocol V1's processors: it registers clients, and takes their blocks.
+ *
+ * <p>They run on the I/O thread, because the log can tell a repeat by one number only if each connection's blocks reach
+ * it in order. For the same reason, once a block is turned away as busy, so are all after it until it comes again.
+ */
+public final class ClientSessions {
+    private static final int MAX_UNREGISTERED_BYTES = 16 << 10;
+    private static final int MAX_BLOCK_BYTES = 4 << 20;
+    private static final int WINDOW_BYTES = 2 << 20;
+
+    private final MessageConsumer consumer;
+    private final BlockScreen screen;
+    private final byte[] ingestToken;
+    private final Function<String, ClientSettings> settingsOfDomain;
+    private final Map<Peer, Session> sessions = new ConcurrentHashMap<>();
+
+    /** Only its connection's I/O thread touches it. */
+    private static final class Session {
+        final Registration client;
+        long turnedAwaySequence = Long.MAX_VALUE;
+
+        Session(Registration client) {
+            this.client = client;
+        }
+    }
+
+    /** An empty token lets every client in. */
+    public ClientSessions(
+            MessageConsumer consumer,
+            BlockScreen screen,
+            String ingestToken,
+            Function<String, ClientSettings> settingsOfDomain) {
+        this.consumer = consumer;
+        this.screen = screen;
+        this.ingestToken = ingestToken.getBytes(UTF_8);
+        this.settingsOfDomain = settingsOfDomain;
+    }
+
+    public void serve(NettyRemotingServer server) {
+        server.onConnect(peer -> peer.limitFrames(MAX_UNREGISTERED_BYTES));
+        server.onBadFrame(this::refuse);
+        server.registerProcessor(BodyTypes.REGISTER, this::register, null);
+        server.registerProcessor(BodyTypes.BATCH, this::takeBlock, null);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A client that misses the push registers again.
+    private CompletionStage<byte[]> register(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
+        Registration client = Registration.parseFrom(message.body());
+        if (ingestToken.length > 0
+                && !MessageDigest.isEqual(client.getIngestToken().getBytes(UTF_8), ingestToken)) {
+            throw new RemotingException(
+                    RemotingException.Code.UNAUTHORIZED,
+                    client.getIngestToken().isEmpty()
+                            ? "the server needs an ingest token"
+                            : "the ingest token is wrong");
+        }
+        if (sessions.putIfAbsent(peer, new Session(client)) == null) {
+            peer.whenClosed().thenRun(() -> sessions.remove(peer));
+        }
+        peer.limitFrames(MAX_BLOCK_BYTES);
+        peer.send(RpcMessage.of(
+                BodyTypes.SETTINGS, settingsOfDomain.apply(client.getDomain()).toByteArray()));
+        return CompletableFuture.completedFuture(
+                Welcome.newBuilder().setWindowBytes(WINDOW_BYTES).build().toByteArray());
+    }
+
+    private CompletionStage<byte[]> takeBlock(Peer peer, RpcMessage message) {
+        Session session = sessions.get(peer);
+        if (session == null) {
+            throw new RemotingException(RemotingException.Code.UNAUTHORIZED, "register before sending blocks");
+        }
+        Block block;
+        try {
+            block = Block.parse(message.body());
+            if (block.sequence() > session.turnedAwaySequence || !consumer.hasRoom()) {
+                session.turnedAwaySequence = Math.min(session.turnedAwaySequence, block.sequence());
+                throw new RemotingException(RemotingException.Code.BUSY, "the server cannot take more just now");
+            }
+            block = screen.pass(block);
+        } catch (MalformedException e) {
+            session.turnedAwaySequence = Long.MAX_VALUE;
+            refuse(peer, e);
+            throw e;
+        }
+        session.turnedAwaySequence = Long.MAX_VALUE;
+        return consume(block).thenApply(durable -> new byte[0]);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal to be durable.
+    private void refuse(Peer peer, MalformedException cause) {
+        Session session = sessions.get(peer);
+        // Anyone can cause these without end, so they too yield to back-pressure.
+        if (consumer.hasRoom()) {
+            consume(new BlockBuilder()
+                    .refuse(
+                            cause instanceof RefusedException refused ? refused.reason() : RefusalReason.MALFORMED,
+                            session == null ? "" : session.client.getDomain(),
+                            session == null ? peer.address() : session.client.getHost(),
+                            "V1: " + cause.getMessage())
+                    .seal());
+        }
+    }
+
+    private CompletableFuture<Void> consume(Block block) {
+        consumer.announce((int) block.treesAndRefusals());
+        return consumer.consume(block);
+    }
+}
