@@ -21,6 +21,7 @@
     <module>cat-common</module>
     <module>cat-testkit</module>
     <module>cat-remoting</module>
+    <module>cat-client</module>
     <module>cat-consumer</module>
     <module>cat-analyzers</module>
     <module>cat-server</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>io.catamount</groupId>
         <artifactId>cat-remoting</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

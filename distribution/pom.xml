@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>io.catamount</groupId>
+      <artifactId>cat-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
       <artifactId>cat-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,0 +1,143 @@
+package io.catamount.client;
+
+import io.catamount.common.message.Span;
+import io.catamount.common.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An application's connection to Catamount. One is enough for a process, and it is safe for any thread.
+ *
+ * <pre>{@code
+ * Catamount cat = Catamount.start("shop", "cat.internal:2280");
+ * try (Transaction request = cat.transaction("URL", "/pay")) {
+ *     ...
+ * }
+ * }</pre>
+ *
+ * Only starting it can throw, for a setting that is wrong. Recording never blocks or throws, takes nulls, and keeps
+ * within a fixed amount of memory, whatever the server does.
+ */
+public final class Catamount implements AutoCloseable {
+    private final Tracer tracer;
+    private final @Nullable Reporter reporter;
+
+    Catamount(Tracer tracer, @Nullable Reporter reporter) {
+        this.tracer = tracer;
+        this.reporter = reporter;
+    }
+
+    /** Starts with the domain, and one or more {@code host:port} separated by commas. It does not wait to connect. */
+    public static Catamount start(String domain, String servers) {
+        return builder().domain(domain).servers(servers).start();
+    }
+
+    /** Starts from system properties and variables alone, such as {@code cat.domain} or {@code CAT_DOMAIN}. */
+    public static Catamount start() {
+        return builder().start();
+    }
+
+    /** What the builder is not told, it takes from system properties, then variables, then the defaults. */
+    public static CatamountBuilder builder() {
+        return new CatamountBuilder();
+    }
+
+    /** Starts a child of this thread's current transaction, or else a new trace, and makes it current until closed. */
+    public Transaction transaction(@Nullable String type, @Nullable String name) {
+        return tracer.startCurrent(type, name);
+    }
+
+    /**
+     * Starts the transaction for an incoming request, and makes it current. It continues the caller's trace if the
+     * headers name one, and is never a child of whatever this thread was doing before.
+     *
+     * @param headers gives a request header's value, or null
+     */
+    public Transaction entry(
+            @Nullable String type, @Nullable String name, @Nullable Function<String, @Nullable String> headers) {
+        Caller caller = null;
+        try {
+            caller = headers == null ? null : Propagation.extract(headers);
+        } catch (RuntimeException e) {
+            tracer.faults.note("reading trace headers", e);
+        }
+        return tracer.startEntry(type, name, caller);
+    }
+
+    public void event(@Nullable String type, @Nullable String name) {
+        event(type, name, Span.SUCCESS, null);
+    }
+
+    /** Records an event in the current transaction, if there is one. Any status but {@code "0"} is a failure. */
+    public void event(@Nullable String type, @Nullable String name, @Nullable String status, @Nullable String data) {
+        tracer.event(tracer.threadState().current(), type, name, status, data);
+    }
+
+    /** Records an error with its causes, without failing the current transaction. */
+    public void error(@Nullable Throwable error) {
+        tracer.error(tracer.threadState().current(), error);
+    }
+
+    /** Adds to a counter. Tags are keys and values in turn. */
+    public void count(@Nullable String name, long amount, @Nullable String @Nullable ... tags) {
+        tracer.metric(MetricKind.COUNT, name, (double) amount, tags);
+    }
+
+    /** Records a reading of a level, such as the length of a queue. */
+    public void gauge(@Nullable String name, double value, @Nullable String @Nullable ... tags) {
+        tracer.metric(MetricKind.GAUGE, name, value, tags);
+    }
+
+    /** Records a duration that is not a transaction. */
+    public void time(@Nullable String name, @Nullable Duration duration, @Nullable String @Nullable ... tags) {
+        if (duration != null) {
+            tracer.metric(
+                    MetricKind.DURATION, name, (double) duration.getSeconds() * 1e3 + duration.getNano() / 1e6, tags);
+        }
+    }
+
+    /** Adds a reading to each minute's heartbeat, in place of any of the same name. Null removes it. */
+    public void heartbeatGauge(@Nullable String name, @Nullable DoubleSupplier reading) {
+        if (reporter != null) {
+            reporter.heartbeat.setGauge(Texts.name(name), reading);
+        }
+    }
+
+    /** This thread's current transaction, as a handle for other threads and services. It may be empty. */
+    public TraceContext context() {
+        return new TraceContext(tracer, tracer.threadState().current());
+    }
+
+    /** An executor that runs each task in the context of the thread that submitted it. */
+    public Executor wrap(Executor executor) {
+        return task -> executor.execute(context().wrap(task));
+    }
+
+    /** Waits until the server has all that is finished so far. False if the time ran out first. */
+    public boolean flush(@Nullable Duration timeout) {
+        return reporter == null || reporter.flush(timeout == null ? Duration.ZERO : timeout);
+    }
+
+    /** How many calls, events and metric values it has had to give up. The server is told of them too. */
+    public long droppedCalls() {
+        return tracer.drops.total();
+    }
+
+    /** Flushes for a bounded time and ends its threads. The JVM's exit does the same. Later calls record nothing. */
+    @Override
+    public void close() {
+        if (reporter != null) {
+            reporter.close();
+        }
+    }
+
+    /** An instance that records nothing, though contexts and headers still work. */
+    static Catamount disabled() {
+        Tracer tracer = new Tracer(new Identity("", "", ""), 0, Clock.SYSTEM);
+        tracer.stop();
+        return new Catamount(tracer, null);
+    }
+}

@@ -1,0 +1,46 @@
+package io.catamount.client;
+
+import io.catamount.common.message.Origin;
+import io.catamount.common.schema.ClientDrop;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that had to be given up and of which the server has not yet been told. Safe for any thread. */
+final class Drops {
+    private long total;
+    private long unreported;
+    private long fromMillis = Long.MAX_VALUE;
+    private long toMillis = Long.MIN_VALUE;
+
+    synchronized void add(long calls, long earliestMillis, long latestMillis) {
+        total += calls;
+        unreported += calls;
+        fromMillis = Math.min(fromMillis, earliestMillis);
+        toMillis = Math.max(toMillis, latestMillis);
+    }
+
+    synchronized long total() {
+        return total;
+    }
+
+    synchronized boolean hasUnreported() {
+        return unreported > 0;
+    }
+
+    /** The notice for the server, or null if there is nothing to tell. */
+    synchronized @Nullable ClientDrop take(Origin origin) {
+        if (unreported == 0) {
+            return null;
+        }
+        ClientDrop drop = ClientDrop.newBuilder()
+                .setDomain(origin.domain())
+                .setHost(origin.host())
+                .setCalls(unreported)
+                .setFromMillis(fromMillis)
+                .setToMillis(toMillis)
+                .build();
+        unreported = 0;
+        fromMillis = Long.MAX_VALUE;
+        toMillis = Long.MIN_VALUE;
+        return drop;
+    }
+}

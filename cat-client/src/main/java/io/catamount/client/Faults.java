@@ -1,0 +1,31 @@
+package io.catamount.client;
+
+import io.catamount.common.internal.Throttle;
+import io.catamount.common.time.Clock;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Tells the application's log of the client's own trouble, sparingly, through the one logger that every JVM has. */
+final class Faults {
+    private static final Logger LOG = Logger.getLogger("io.catamount.client");
+
+    private final Throttle throttle;
+
+    Faults(Clock clock) {
+        throttle = new Throttle(clock);
+    }
+
+    void note(String doing, Throwable cause) {
+        if (throttle.allows()) {
+            LOG.log(Level.WARNING, "Catamount failed while " + doing, cause);
+        }
+    }
+
+    void warn(String message) {
+        LOG.warning(message);
+    }
+
+    void inform(String message) {
+        LOG.info(message);
+    }
+}

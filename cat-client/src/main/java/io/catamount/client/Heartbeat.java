@@ -1,0 +1,113 @@
+package io.catamount.client;
+
+import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.message.Span;
+import io.catamount.common.message.SpanKind;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the JVM's readings once a minute. It has its own thread, as an application's gauge may be slow, or hang. */
+final class Heartbeat {
+    private static final long INTERVAL_MILLIS = 60_000;
+    private static final int MAX_GAUGES = 1_000;
+
+    private final Tracer tracer;
+    private final Map<String, DoubleSupplier> gauges = new ConcurrentHashMap<>();
+    private final AtomicReference<@Nullable Span> latest = new AtomicReference<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final Thread thread = new NamedThreads("client-heartbeat").newThread(this::run);
+
+    Heartbeat(Tracer tracer) {
+        this.tracer = tracer;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void stop() {
+        stopped.countDown();
+        thread.interrupt();
+    }
+
+    void join() throws InterruptedException {
+        thread.join(1_000);
+    }
+
+    void setGauge(String name, @Nullable DoubleSupplier reading) {
+        if (reading == null) {
+            gauges.remove(name);
+        } else if (gauges.size() < MAX_GAUGES || gauges.containsKey(name)) {
+            gauges.put(name, reading);
+        }
+    }
+
+    /** The heartbeat that has not been sent yet, if there is one. */
+    @Nullable
+    Span take() {
+        return latest.getAndSet(null);
+    }
+
+    private void run() {
+        try {
+            // The first comes soon after the start, and the rest in the middle of each minute, so none is skipped.
+            for (long wait = 1_000; !stopped.await(wait, TimeUnit.MILLISECONDS); ) {
+                try {
+                    latest.set(read());
+                } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+                    tracer.faults.note("reading the JVM's figures", e);
+                }
+                wait = INTERVAL_MILLIS * 3 / 2 - tracer.clock.millis() % INTERVAL_MILLIS;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** In the XML form that all of CAT's clients share. */
+    Span read() {
+        Map<String, Map<String, Double>> groups = JvmReadings.read();
+        groups.put("Catamount", Collections.singletonMap("droppedCalls", (double) tracer.drops.total()));
+        Map<String, Double> own = new TreeMap<>();
+        gauges.forEach((name, gauge) -> {
+            try {
+                own.put(name, gauge.getAsDouble());
+            } catch (RuntimeException e) {
+                tracer.faults.note("reading the gauge " + name, e);
+            }
+        });
+        groups.put("Application", own);
+
+        StringBuilder xml = new StringBuilder("<status>");
+        groups.forEach((group, readings) -> {
+            xml.append("<extension id=\"").append(group).append("\">");
+            readings.forEach((name, value) -> {
+                if (Double.isFinite(value)) {
+                    xml.append("<extensionDetail id=\"")
+                            .append(escape(name))
+                            .append("\" value=\"")
+                            .append(value)
+                            .append("\"/>");
+                }
+            });
+            xml.append("</extension>");
+        });
+        return Span.builder(SpanKind.HEARTBEAT, "Heartbeat", tracer.identity.origin.host(), tracer.clock.millis())
+                .data(xml.append("</status>").toString())
+                .build();
+    }
+
+    private static String escape(String text) {
+        return text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace("\"", "&quot;")
+                .replaceAll("\\p{Cntrl}", " ");
+    }
+}

@@ -1,0 +1,108 @@
+package io.catamount.client;
+
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that the server has not acknowledged, in order. They are sent again until it does. Safe for any thread. */
+final class Outbox {
+    private static final int BATCH_OVERHEAD_BYTES = 150;
+
+    /** A block, and what would have to be reported as dropped if the server rejected it. */
+    static final class Batch {
+        final long sequence;
+        final byte[] bytes;
+        final long calls;
+        final long fromMillis;
+        final long toMillis;
+
+        Batch(long sequence, byte[] bytes, long calls, long fromMillis, long toMillis) {
+            this.sequence = sequence;
+            this.bytes = bytes;
+            this.calls = calls;
+            this.fromMillis = fromMillis;
+            this.toMillis = toMillis;
+        }
+
+        private int size() {
+            return bytes.length + BATCH_OVERHEAD_BYTES;
+        }
+    }
+
+    private final long maxBytes;
+    private final NavigableMap<Long, Batch> batches = new TreeMap<>();
+    private volatile long bytes;
+    private long lastSent;
+    private long bytesInFlight;
+
+    Outbox(long maxBytes) {
+        this.maxBytes = maxBytes;
+    }
+
+    /** Whether less than this share of it is used. Callers ask before they make a block; adding never fails. */
+    boolean isBelow(double share) {
+        return (double) bytes < (double) maxBytes * share;
+    }
+
+    synchronized void add(Batch batch) {
+        batches.put(batch.sequence, batch);
+        bytes += batch.size();
+        notifyAll();
+    }
+
+    /** The next block that the window allows, or null once {@code going} is false. {@link #wake} has it asked again. */
+    synchronized @Nullable Batch awaitNext(long windowBytes, BooleanSupplier going) throws InterruptedException {
+        while (going.getAsBoolean()) {
+            Map.Entry<Long, Batch> next = batches.higherEntry(lastSent);
+            if (next != null
+                    && (bytesInFlight == 0 || bytesInFlight + next.getValue().size() <= windowBytes)) {
+                lastSent = next.getKey();
+                bytesInFlight += next.getValue().size();
+                return next.getValue();
+            }
+            wait();
+        }
+        return null;
+    }
+
+    synchronized void wake() {
+        notifyAll();
+    }
+
+    /** Has sending start again from the oldest block. */
+    synchronized void rewind() {
+        lastSent = 0;
+        bytesInFlight = 0;
+    }
+
+    /** Forgets a block. False if it had already gone. */
+    synchronized boolean remove(Batch batch) {
+        if (batches.remove(batch.sequence) == null) {
+            return false;
+        }
+        bytes -= batch.size();
+        bytesInFlight -= batch.sequence <= lastSent ? batch.size() : 0;
+        notifyAll();
+        return true;
+    }
+
+    /** Waits until the blocks that are here now have gone. */
+    synchronized boolean awaitDelivery(long deadlineNanos) throws InterruptedException {
+        long last = batches.isEmpty() ? 0 : batches.lastKey();
+        while (batches.floorKey(last) != null) {
+            long left = deadlineNanos - System.nanoTime();
+            if (left <= 0) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        return true;
+    }
+
+    synchronized long calls() {
+        return batches.values().stream().mapToLong(batch -> batch.calls).sum();
+    }
+}

@@ -1,0 +1,74 @@
+package io.catamount.client;
+
+import io.catamount.common.internal.Keys;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes what an application passes safe to keep: never null, never unbounded, and never a reason to throw. */
+final class Texts {
+    static final int MAX_DATA_CHARS = 64 << 10;
+
+    private static final int MAX_CAUSES = 20;
+    private static final int MAX_FRAMES = 100;
+    private static final int MAX_MESSAGE_CHARS = 4 << 10;
+
+    private Texts() {}
+
+    static String name(@Nullable String name) {
+        return name == null ? "(null)" : Keys.shorten(name);
+    }
+
+    static String of(@Nullable Object value) {
+        try {
+            return String.valueOf(String.valueOf(value));
+        } catch (RuntimeException | StackOverflowError e) {
+            return "(toString threw " + e.getClass().getName() + ")";
+        }
+    }
+
+    static String cut(String text, int maxChars) {
+        if (text.length() <= maxChars) {
+            return text;
+        }
+        int end = maxChars > 0 && Character.isHighSurrogate(text.charAt(maxChars - 1)) ? maxChars - 1 : maxChars;
+        return text.substring(0, end) + "…";
+    }
+
+    /** The usual form of a stack trace. Each cause has its own bound, so that a deep one cannot crowd out the root cause. */
+    static String stackTrace(Throwable error) {
+        StringBuilder text = new StringBuilder();
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        StackTraceElement[] outer = {};
+        try {
+            for (Throwable cause = error;
+                    cause != null && seen.size() < MAX_CAUSES && seen.add(cause);
+                    cause = cause.getCause()) {
+                text.append(seen.size() == 1 ? "" : "Caused by: ")
+                        .append(cut(of(cause), MAX_MESSAGE_CHARS))
+                        .append('\n');
+                StackTraceElement[] frames = cause.getStackTrace();
+                int shown = Math.min(MAX_FRAMES, frames.length - sharedFrames(frames, outer));
+                for (int i = 0; i < shown; i++) {
+                    text.append("\tat ").append(frames[i]).append('\n');
+                }
+                if (shown < frames.length) {
+                    text.append("\t... ").append(frames.length - shown).append(" more\n");
+                }
+                outer = frames;
+            }
+        } catch (RuntimeException e) {
+            text.append("(the rest threw ").append(e.getClass().getName()).append(')');
+        }
+        return text.toString();
+    }
+
+    private static int sharedFrames(StackTraceElement[] a, StackTraceElement[] b) {
+        int shared = 0;
+        while (shared < Math.min(a.length, b.length) && a[a.length - 1 - shared].equals(b[b.length - 1 - shared])) {
+            shared++;
+        }
+        return shared;
+    }
+}

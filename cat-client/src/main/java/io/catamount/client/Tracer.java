@@ -1,0 +1,171 @@
+package io.catamount.client;
+
+import io.catamount.common.time.Clock;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** What runs on the application's threads: it makes calls, and leaves their parts in an inbox for the reporter. */
+final class Tracer {
+    static final int MAX_STATUS_CHARS = 256;
+
+    /** Deeper than this a call begins a new trace. It is what stops a forgotten close from chaining without end. */
+    static final int MAX_DEPTH = 1_000;
+
+    // The budget is charged once for every few calls, which keeps most of them off the shared counter.
+    private static final int CALLS_PER_CHARGE = 8;
+    private static final int CHARGE_BYTES = 2_048;
+    private static final int SHORT_LABEL_CHARS = 64;
+
+    final Identity identity;
+    final Clock clock;
+    final Budget budget;
+    final Drops drops = new Drops();
+    final Aggregates aggregates;
+    final Faults faults;
+
+    @SuppressWarnings("ThreadLocalUsage") // Each instance has its own traces.
+    private final ThreadLocal<ThreadState> threads = ThreadLocal.withInitial(ThreadState::new);
+
+    private final AtomicReference<@Nullable Part> inbox = new AtomicReference<>();
+    private volatile double sample = 1;
+    private volatile boolean stopped;
+
+    Tracer(Identity identity, long memoryBytes, Clock clock) {
+        this.identity = identity;
+        this.clock = clock;
+        this.budget = new Budget(memoryBytes * 3 / 8);
+        this.aggregates = new Aggregates(memoryBytes / 4, drops);
+        this.faults = new Faults(clock);
+    }
+
+    ThreadState threadState() {
+        return threads.get();
+    }
+
+    void sampleAt(double rate) {
+        sample = rate;
+    }
+
+    void stop() {
+        stopped = true;
+    }
+
+    /** The parts begun since the last call, newest first, linked by {@link Part#nextInInbox}. */
+    @Nullable
+    Part takeInbox() {
+        return inbox.getAndSet(null);
+    }
+
+    Call startCurrent(@Nullable String type, @Nullable String name) {
+        ThreadState thread = threads.get();
+        Call call = start(thread.current(), true, type, name);
+        thread.setCurrent(call);
+        return call;
+    }
+
+    Call startEntry(@Nullable String type, @Nullable String name, @Nullable Caller caller) {
+        Call call = startTrace(true, Texts.name(type), Texts.name(name), caller);
+        threads.get().setCurrent(call);
+        return call;
+    }
+
+    Call start(@Nullable Call parent, boolean timed, @Nullable String type, @Nullable String name) {
+        if (parent == null || parent.depth >= MAX_DEPTH) {
+            return startTrace(timed, Texts.name(type), Texts.name(name), null);
+        }
+        Part first = parent.part.first;
+        Part latest = first.latest;
+        Call call = new Call(first, parent, timed, Texts.name(type), Texts.name(name), clock.nanos());
+        if (!canHold()) {
+            call.letLoose();
+        } else if ((latest == null ? first : latest).add(call)) {
+            charge(call);
+        } else {
+            Part next = new Part(first);
+            open(next, call);
+            first.latest = next;
+        }
+        return call;
+    }
+
+    private Call startTrace(boolean timed, String type, String name, @Nullable Caller caller) {
+        double rate = sample;
+        boolean sampled = (caller != null && caller.parentSpanId != 0)
+                ? caller.sampled
+                : (rate >= 1 || ThreadLocalRandom.current().nextDouble() < rate);
+        long nanos = clock.nanos();
+        Part part = new Part(this, clock.millis(), nanos, sampled, caller);
+        Call call = new Call(part, null, timed, type, name, nanos);
+        if (canHold()) {
+            open(part, call);
+        } else {
+            part.seal();
+            call.letLoose();
+        }
+        return call;
+    }
+
+    private boolean canHold() {
+        return !stopped && budget.hasRoom();
+    }
+
+    private void open(Part part, Call call) {
+        part.add(call);
+        charge(call);
+        Part head;
+        do {
+            head = inbox.get();
+            part.nextInInbox = head;
+        } while (!inbox.compareAndSet(head, part));
+    }
+
+    private void charge(Call call) {
+        long bytes = chargeOf(call);
+        if (bytes > 0) {
+            budget.take(bytes);
+        }
+    }
+
+    /** What a call takes of the budget, by its place in its part. */
+    static long chargeOf(Call call) {
+        int chars = call.type.length() + call.name.length();
+        return (call.place % CALLS_PER_CHARGE == 0 ? CHARGE_BYTES : 0) + (chars > SHORT_LABEL_CHARS ? 2L * chars : 0);
+    }
+
+    void event(
+            @Nullable Call parent,
+            @Nullable String type,
+            @Nullable String name,
+            @Nullable String status,
+            @Nullable String data) {
+        Call event = start(parent, false, type, name);
+        event.status(status);
+        if (data != null) {
+            event.append(data);
+        }
+        event.finish(0);
+    }
+
+    void error(@Nullable Call parent, @Nullable Throwable error) {
+        if (error != null) {
+            // The types under which CAT's clients file errors.
+            String type = error instanceof Error
+                    ? "Error"
+                    : error instanceof RuntimeException ? "RuntimeException" : "Exception";
+            event(parent, type, error.getClass().getName(), "ERROR", canHold() ? Texts.stackTrace(error) : null);
+        }
+    }
+
+    void metric(MetricKind kind, @Nullable String name, double value, @Nullable String @Nullable [] tags) {
+        if (!stopped && Double.isFinite(value)) {
+            aggregates.addMetric(kind, Texts.name(name), tags, value, clock.millis());
+        }
+    }
+
+    void countLoose(Call call) {
+        if (!stopped) {
+            aggregates.add(call);
+        }
+    }
+}

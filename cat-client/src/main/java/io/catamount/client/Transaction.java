@@ -1,0 +1,52 @@
+package io.catamount.client;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One timed call. It is counted when it is closed, so use it with try-with-resources:
+ *
+ * <pre>{@code
+ * try (Transaction call = cat.transaction("SQL", "order.insert")) {
+ *     call.data("rows", insert(order));
+ * }
+ * }</pre>
+ *
+ * Any thread may use or close it. No method blocks or throws, and after the first close they do nothing to it.
+ */
+public interface Transaction extends AutoCloseable {
+    /** Adds {@code key=value} to the trace. */
+    Transaction data(@Nullable String key, @Nullable Object value);
+
+    /** Marks it failed, and records the error with its causes. */
+    Transaction fail(@Nullable Throwable error);
+
+    /** Any status but {@code "0"}, the default, is a failure. */
+    Transaction status(@Nullable String status);
+
+    /** Names the service at the other end, for the service map. */
+    Transaction peer(@Nullable String service);
+
+    /** Names the database or cache that it uses. */
+    Transaction database(@Nullable String database);
+
+    /** Starts a child, which is no thread's current transaction. */
+    Transaction child(@Nullable String type, @Nullable String name);
+
+    /** Records an event in this transaction. */
+    void event(@Nullable String type, @Nullable String name);
+
+    /**
+     * Stops it being this thread's current transaction, and leaves it open. Call it when the work goes on elsewhere, so
+     * that what this thread does next is not taken for its child.
+     */
+    Transaction detach();
+
+    /** A handle by which other threads and services can add to this transaction. */
+    TraceContext context();
+
+    /** The id under which its trace can be fetched, if it is sampled, failed or slow. */
+    String traceId();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,224 @@
+package io.catamount.client;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.catamount.common.internal.NamedThreads;
+import io.catamount.remoting.rpc.BodyTypes;
+import io.catamount.remoting.rpc.Compressor;
+import io.catamount.remoting.rpc.NettyRemotingClient;
+import io.catamount.remoting.rpc.Peer;
+import io.catamount.remoting.rpc.RemotingException;
+import io.catamount.remoting.rpc.RemotingOptions;
+import io.catamount.remoting.rpc.RpcMessage;
+import io.catamount.remoting.schema.ClientSettings;
+import io.catamount.remoting.schema.Registration;
+import io.catamount.remoting.schema.Welcome;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that keeps a connection to a server and empties the outbox through it.
+ *
+ * <p>Blocks go in order, and after any trouble they go again from the oldest that is not acknowledged. The server tells
+ * a repeat by its producer and sequence, so sending too often is always safe.
+ */
+final class Uplink {
+    private static final long MIN_BACKOFF_MILLIS = 50;
+    private static final long MAX_BACKOFF_MILLIS = 5_000;
+
+    /** A server remembers only what it has seen itself, so one that is merely restarting is waited for. */
+    private static final int TRIES_BEFORE_FAILOVER = 7;
+
+    private static final int MAX_PUSHED_SERVERS = 32;
+    private static final long MAX_WINDOW_BYTES = 2 << 20;
+
+    private final List<Endpoint> configured;
+    private final RemotingOptions options;
+    private final Registration registration;
+    private final Outbox outbox;
+    private final Tracer tracer;
+    private final DoubleConsumer onSample;
+    private final Thread thread = new NamedThreads("client-uplink").newThread(this::run);
+    private final Semaphore hurry = new Semaphore(0);
+    private volatile List<Endpoint> servers;
+    private volatile boolean connected;
+    private volatile boolean stopped;
+    private volatile int failures;
+    private boolean complained;
+
+    Uplink(
+            List<Endpoint> servers,
+            RemotingOptions options,
+            Registration registration,
+            Outbox outbox,
+            Tracer tracer,
+            DoubleConsumer onSample) {
+        this.configured = servers;
+        this.servers = servers;
+        this.options = options;
+        this.registration = registration;
+        this.outbox = outbox;
+        this.tracer = tracer;
+        this.onSample = onSample;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    boolean isConnected() {
+        return connected;
+    }
+
+    /** Cuts a back-off short, because someone is waiting. */
+    void hurry() {
+        if (hurry.availablePermits() == 0) {
+            hurry.release();
+        }
+    }
+
+    void stop() throws InterruptedException {
+        stopped = true;
+        thread.interrupt();
+        thread.join(3_000);
+    }
+
+    private void run() {
+        // Made here, so that the application's start does not wait for Netty's.
+        try (NettyRemotingClient client = new NettyRemotingClient(options)) {
+            client.registerProcessor(BodyTypes.SETTINGS, this::applySettings, null);
+            keepConnected(client);
+        }
+    }
+
+    private void keepConnected(NettyRemotingClient client) {
+        int choice = 0;
+        int triesLeft = 1;
+        try {
+            while (!stopped) {
+                List<Endpoint> known = servers;
+                Endpoint server = known.get(choice % known.size());
+                if (tryServer(client, server)) {
+                    triesLeft = TRIES_BEFORE_FAILOVER;
+                } else if (--triesLeft <= 0) {
+                    choice = (choice + 1) % known.size();
+                }
+                backOff();
+            }
+        } catch (InterruptedException stopping) {
+            // The flag stays clear, so that closing the client can wait for its thread.
+        }
+    }
+
+    /** Sends until the connection fails. Returns whether the server let this client in at all. */
+    private boolean tryServer(NettyRemotingClient client, Endpoint server) throws InterruptedException {
+        Peer peer = null;
+        try {
+            peer = client.connect(server.host, server.port).get();
+            RpcMessage reply = peer.request(RpcMessage.of(BodyTypes.REGISTER, registration.toByteArray()))
+                    .get();
+            long window = Math.min(
+                    MAX_WINDOW_BYTES,
+                    Integer.toUnsignedLong(Welcome.parseFrom(reply.body()).getWindowBytes()));
+            connected = true;
+            if (complained) {
+                complained = false;
+                tracer.faults.inform("Catamount is connected to " + server);
+            }
+            while (peer.isOpen() && !stopped) {
+                sendUntilRefused(peer, window);
+                if (peer.isOpen()) {
+                    backOff();
+                }
+            }
+            return true;
+        } catch (ExecutionException | InvalidProtocolBufferException | RuntimeException e) {
+            if (!complained) {
+                complained = true;
+                String why =
+                        RemotingException.from(e, RemotingException.Code.FAILED).getMessage();
+                tracer.faults.warn("Catamount cannot reach " + server + ", and will keep trying: " + why);
+            }
+            return false;
+        } finally {
+            connected = false;
+            if (peer != null) {
+                peer.close();
+            }
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback deals with every outcome.
+    private void sendUntilRefused(Peer peer, long windowBytes) throws InterruptedException {
+        AtomicBoolean refused = new AtomicBoolean();
+        outbox.rewind();
+        Outbox.Batch next;
+        while ((next = outbox.awaitNext(windowBytes, () -> !refused.get())) != null) {
+            Outbox.Batch batch = next;
+            peer.request(RpcMessage.of(BodyTypes.BATCH, batch.bytes).compressedBy(Compressor.LZ4))
+                    .whenComplete((reply, failure) -> {
+                        if (!settle(peer, batch, failure)) {
+                            refused.set(true);
+                            outbox.wake();
+                        }
+                    });
+        }
+    }
+
+    /** False if the block must go again. */
+    private boolean settle(Peer peer, Outbox.Batch batch, @Nullable Throwable failure) {
+        if (failure == null) {
+            failures = 0;
+            outbox.remove(batch);
+            return true;
+        }
+        RemotingException.Code code =
+                RemotingException.from(failure, RemotingException.Code.FAILED).code();
+        if (code == RemotingException.Code.BAD_REQUEST || code == RemotingException.Code.TOO_LARGE) {
+            if (outbox.remove(batch) && batch.calls > 0) {
+                tracer.drops.add(batch.calls, batch.fromMillis, batch.toMillis);
+                tracer.faults.note("sending a block that can never be accepted", failure);
+            }
+            return true;
+        }
+        if (code != RemotingException.Code.BUSY) {
+            peer.close();
+        }
+        return false;
+    }
+
+    /** Random within a doubling bound, so that a restarted server is not met by all its clients at once. */
+    private void backOff() throws InterruptedException {
+        int failed = failures;
+        failures = Math.min(failed + 1, 16);
+        long bound = Math.min(MAX_BACKOFF_MILLIS, MIN_BACKOFF_MILLIS << failed);
+        hurry.tryAcquire(ThreadLocalRandom.current().nextLong(bound / 2, bound), TimeUnit.MILLISECONDS);
+    }
+
+    private CompletionStage<byte[]> applySettings(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
+        ClientSettings settings = ClientSettings.parseFrom(message.body());
+        if (settings.getSample() > 0) {
+            onSample.accept(settings.getSample());
+        }
+        Map<String, Endpoint> all = new LinkedHashMap<>();
+        Stream.concat(
+                        configured.stream(),
+                        settings.getServersList().stream()
+                                .limit(MAX_PUSHED_SERVERS)
+                                .map(Endpoint::parse))
+                .forEach(server -> all.putIfAbsent(server.toString(), server));
+        servers = new ArrayList<>(all.values());
+        return CompletableFuture.completedFuture(new byte[0]);
+    }
+}
