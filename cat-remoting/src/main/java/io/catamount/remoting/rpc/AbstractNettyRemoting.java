@@ -87,6 +87,9 @@ public abstract class AbstractNettyRemoting implements AutoCloseable {
         peers.add(peer);
         peer.whenClosed().thenRun(() -> peers.remove(peer));
         long pingMillis = pings ? options.pingAfter.toMillis() : 0;
+        if (pings) {
+            channel.pipeline().addLast(new PingWhenUnanswered(pingMillis));
+        }
         channel.pipeline()
                 .addLast(new IdleStateHandler(options.closeAfter.toMillis(), pingMillis, 0, TimeUnit.MILLISECONDS))
                 .addLast(decoder, new ProtocolV1Encoder(), handler);
@@ -155,6 +158,18 @@ public abstract class AbstractNettyRemoting implements AutoCloseable {
             peer.closeBecause(cause);
             return null;
         });
+    }
+
+    /** A client that sends only one-way messages is never idle at writing, and would take the silence for a dead peer. */
+    private static final class PingWhenUnanswered extends IdleStateHandler {
+        PingWhenUnanswered(long millis) {
+            super(millis, 0, 0, TimeUnit.MILLISECONDS);
+        }
+
+        @Override
+        protected void channelIdle(ChannelHandlerContext context, IdleStateEvent event) {
+            context.fireUserEventTriggered(IdleStateEvent.WRITER_IDLE_STATE_EVENT);
+        }
     }
 
     @ChannelHandler.Sharable

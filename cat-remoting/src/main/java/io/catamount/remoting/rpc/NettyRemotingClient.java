@@ -46,6 +46,12 @@ public final class NettyRemotingClient extends AbstractNettyRemoting {
     /** It looks the host up on the calling thread, and waits for nothing else. With TLS the certificate must name it. */
     public CompletableFuture<Peer> connect(String host, int port) {
         CompletableFuture<Peer> connected = new CompletableFuture<>();
+        if (loop.isShuttingDown()) {
+            // A loop that has ended would never run the listener below.
+            connected.completeExceptionally(
+                    new RemotingException(RemotingException.Code.CLOSED, "the client is closed"));
+            return connected;
+        }
         AtomicReference<@Nullable Peer> peer = new AtomicReference<>();
         new Bootstrap()
                 .group(loop)
