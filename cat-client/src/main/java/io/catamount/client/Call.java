@@ -32,7 +32,7 @@ final class Call implements Transaction {
     @Nullable
     Call previous;
 
-    /** Its place in the part, and once the reporter has it, in what is being sent. */
+    /** Its place in the part, which never changes once the part has taken it. */
     short place;
 
     final short depth;

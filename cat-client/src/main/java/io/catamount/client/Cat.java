@@ -32,6 +32,8 @@ public final class Cat {
                 known = Catamount.start();
             } catch (RuntimeException e) {
                 known = Catamount.disabled();
+                // Before the warning, as a log handler may itself use the facade.
+                instance = known;
                 new Faults(Clock.SYSTEM).warn("Catamount records nothing: " + e.getMessage());
             }
             instance = known;

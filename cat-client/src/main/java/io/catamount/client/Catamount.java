@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * within a fixed amount of memory, whatever the server does.
  */
 public final class Catamount implements AutoCloseable {
-    private final Tracer tracer;
+    final Tracer tracer;
     private final @Nullable Reporter reporter;
 
     Catamount(Tracer tracer, @Nullable Reporter reporter) {
@@ -52,7 +52,7 @@ public final class Catamount implements AutoCloseable {
 
     /**
      * Starts the transaction for an incoming request, and makes it current. It continues the caller's trace if the
-     * headers name one, and is never a child of whatever this thread was doing before.
+     * headers name one, and is never a child of whatever this thread was doing before, which is current again once it closes.
      *
      * @param headers gives a request header's value, or null
      */
@@ -61,7 +61,8 @@ public final class Catamount implements AutoCloseable {
         Caller caller = null;
         try {
             caller = headers == null ? null : Propagation.extract(headers);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
+            Faults.rethrowIfFatal(e);
             tracer.faults.note("reading trace headers", e);
         }
         return tracer.startEntry(type, name, caller);
@@ -121,7 +122,7 @@ public final class Catamount implements AutoCloseable {
         return reporter == null || reporter.flush(timeout == null ? Duration.ZERO : timeout);
     }
 
-    /** How many calls, events and metric values it has had to give up. The server is told of them too. */
+    /** How many calls, events and metric values it has had to give up. Until the close, the server is told of them too. */
     public long droppedCalls() {
         return tracer.drops.total();
     }

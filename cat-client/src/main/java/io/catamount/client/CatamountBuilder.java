@@ -135,8 +135,9 @@ public final class CatamountBuilder {
                             .endpointIdentificationAlgorithm("HTTPS")
                             .trustManager(trust.isEmpty() ? null : new File(trust))
                             .build();
-        } catch (SSLException e) {
-            throw new IllegalArgumentException("TLS cannot be set up: " + e.getMessage(), e);
+        } catch (SSLException | IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    (trust.isEmpty() ? "tls" : "tls-trust") + " cannot be used: " + e.getMessage(), e);
         }
     }
 

@@ -15,6 +15,16 @@ final class Faults {
         throttle = new Throttle(clock);
     }
 
+    /**
+     * For what the application's own callbacks throw, which may be checked, from Kotlin, or an error such as a failed
+     * assertion. Only a JVM in trouble is the application's to hear of.
+     */
+    static void rethrowIfFatal(Throwable thrown) {
+        if (thrown instanceof VirtualMachineError && !(thrown instanceof StackOverflowError)) {
+            throw (VirtualMachineError) thrown;
+        }
+    }
+
     void note(String doing, Throwable cause) {
         if (throttle.allows()) {
             LOG.log(Level.WARNING, "Catamount failed while " + doing, cause);

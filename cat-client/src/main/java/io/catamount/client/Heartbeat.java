@@ -56,18 +56,26 @@ final class Heartbeat {
     }
 
     private void run() {
-        try {
-            // The first comes soon after the start, and the rest in the middle of each minute, so none is skipped.
-            for (long wait = 1_000; !stopped.await(wait, TimeUnit.MILLISECONDS); ) {
-                try {
-                    latest.set(read());
-                } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-                    tracer.faults.note("reading the JVM's figures", e);
-                }
-                wait = INTERVAL_MILLIS * 3 / 2 - tracer.clock.millis() % INTERVAL_MILLIS;
+        // The first comes soon after the start, and the rest in the middle of each minute, so none is skipped.
+        for (long wait = 1_000; !awaitStop(wait); ) {
+            try {
+                latest.set(read());
+            } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+                tracer.faults.note("reading the JVM's figures", e);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            wait = INTERVAL_MILLIS * 3 / 2 - tracer.clock.millis() % INTERVAL_MILLIS;
+        }
+    }
+
+    /** An interrupt that is not the close's, such as one left by a gauge, does not end the heartbeats. */
+    private boolean awaitStop(long millis) {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        while (true) {
+            try {
+                return stopped.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            } catch (InterruptedException e) {
+                // The latch says whose it was.
+            }
         }
     }
 
@@ -79,7 +87,8 @@ final class Heartbeat {
         gauges.forEach((name, gauge) -> {
             try {
                 own.put(name, gauge.getAsDouble());
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
+                Faults.rethrowIfFatal(e);
                 tracer.faults.note("reading the gauge " + name, e);
             }
         });
@@ -108,6 +117,6 @@ final class Heartbeat {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace("\"", "&quot;")
-                .replaceAll("\\p{Cntrl}", " ");
+                .replaceAll("[\\p{Cntrl}\\x{FFFE}\\x{FFFF}]", " ");
     }
 }

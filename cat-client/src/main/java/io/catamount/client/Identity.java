@@ -16,6 +16,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -76,7 +77,10 @@ final class Identity {
     private static List<InetAddress> localAddresses() {
         List<InetAddress> addresses = new ArrayList<>();
         try {
-            for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+            // Java 8 gives null where there are none.
+            Enumeration<NetworkInterface> devices = NetworkInterface.getNetworkInterfaces();
+            while (devices != null && devices.hasMoreElements()) {
+                NetworkInterface device = devices.nextElement();
                 // Every machine that runs Docker has the same address on its bridge.
                 if (device.isUp() && !device.getName().matches("docker.*|br-.*|virbr.*")) {
                     addresses.addAll(Collections.list(device.getInetAddresses()));

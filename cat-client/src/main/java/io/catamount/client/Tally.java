@@ -75,7 +75,8 @@ final class Tally {
     }
 
     void addDuration(long micros) {
-        sumMicros += micros;
+        // A sum that overflowed would have the server reject the whole block, and so here and below it saturates.
+        sumMicros += Math.min(micros, Long.MAX_VALUE - sumMicros);
         sumSquaredMicros += (double) micros * (double) micros;
         minMicros = Math.min(minMicros, micros);
         maxMicros = Math.max(maxMicros, micros);
@@ -83,7 +84,7 @@ final class Tally {
     }
 
     void addMetric(double value) {
-        metricSum += value;
+        metricSum = Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, metricSum + value));
     }
 
     Span toSpan(Key key) {

@@ -23,7 +23,8 @@ final class Texts {
     static String of(@Nullable Object value) {
         try {
             return String.valueOf(String.valueOf(value));
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (Throwable e) {
+            Faults.rethrowIfFatal(e);
             return "(toString threw " + e.getClass().getName() + ")";
         }
     }
@@ -58,7 +59,8 @@ final class Texts {
                 }
                 outer = frames;
             }
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
+            Faults.rethrowIfFatal(e);
             text.append("(the rest threw ").append(e.getClass().getName()).append(')');
         }
         return text.toString();

@@ -4,19 +4,48 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's current transaction. Only that thread uses it. */
 final class ThreadState {
+    /** Entries that are never closed would otherwise each keep the one before. */
+    private static final int MAX_SUSPENDED = 8;
+
     private @Nullable Call current;
 
     /** The call of the innermost scope. It stays a parent even once closed, as work may outlive its request. */
     private @Nullable Call pinned;
+
+    private @Nullable Suspended suspended;
+
+    /** What was current when an entry began, and will be again when it ends. */
+    private static final class Suspended {
+        final Call entry;
+        final Call outer;
+        final @Nullable Suspended earlier;
+        final int count;
+
+        Suspended(Call entry, Call outer, @Nullable Suspended earlier) {
+            this.entry = entry;
+            this.outer = outer;
+            this.earlier = earlier;
+            this.count = earlier == null ? 1 : earlier.count + 1;
+        }
+    }
 
     @Nullable
     Call current() {
         Call call = current;
         // Another thread may have closed it.
         while (call != null && !call.isOpen() && call != pinned) {
-            call = call.parent;
+            call = stepOutOf(call);
+            current = call;
         }
         return call;
+    }
+
+    /** Makes the root of a new trace current, whatever this thread is inside. */
+    void setEntry(Call entry) {
+        Call outer = current();
+        Suspended earlier = suspended != null && suspended.count < MAX_SUSPENDED ? suspended : null;
+        suspended = outer == null ? null : new Suspended(entry, outer, earlier);
+        current = entry;
     }
 
     void setCurrent(Call call) {
@@ -26,20 +55,34 @@ final class ThreadState {
     /** Steps out of the call, and out of any descendant that was left open, if this thread is inside it. */
     void leave(Call call) {
         Call inside = current;
-        while (inside != null && inside.depth > call.depth) {
+        while (inside != null && inside.depth > call.depth && inside != pinned) {
             inside = inside.parent;
         }
         if (inside == call && call != pinned) {
-            current = call.parent != null ? call.parent : pinned;
+            current = stepOutOf(call);
         }
+    }
+
+    private @Nullable Call stepOutOf(Call call) {
+        if (call.parent != null) {
+            return call.parent;
+        }
+        Suspended latest = suspended;
+        if (latest == null || latest.entry != call) {
+            return pinned;
+        }
+        suspended = latest.earlier;
+        return latest.outer;
     }
 
     TraceContext.Scope enter(@Nullable Call call) {
         Call outerCurrent = current;
         Call outerPinned = pinned;
+        Suspended outerSuspended = suspended;
         Thread owner = Thread.currentThread();
         current = call;
         pinned = call;
+        suspended = null;
         return new TraceContext.Scope() {
             private boolean closed;
 
@@ -49,6 +92,7 @@ final class ThreadState {
                     closed = true;
                     current = outerCurrent;
                     pinned = outerPinned;
+                    suspended = outerSuspended;
                 }
             }
         };

@@ -55,7 +55,8 @@ public final class TraceContext {
         if (call != null && headers != null) {
             try {
                 Propagation.inject(call, headers);
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
+                Faults.rethrowIfFatal(e);
                 tracer.faults.note("writing trace headers", e);
             }
         }

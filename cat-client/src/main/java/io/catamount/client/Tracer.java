@@ -1,6 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.common.time.Clock;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,7 @@ final class Tracer {
 
     Call startEntry(@Nullable String type, @Nullable String name, @Nullable Caller caller) {
         Call call = startTrace(true, Texts.name(type), Texts.name(name), caller);
-        threads.get().setCurrent(call);
+        threads.get().setEntry(call);
         return call;
     }
 
@@ -161,6 +162,16 @@ final class Tracer {
         if (!stopped && Double.isFinite(value)) {
             aggregates.addMetric(kind, Texts.name(name), tags, value, clock.millis());
         }
+    }
+
+    /** Owns up to the calls from an index on, which a failure has kept from being sent. */
+    void drop(List<Call> calls, int from, Throwable cause) {
+        for (int at = from; at < calls.size(); at++) {
+            Call call = calls.get(at);
+            long millis = call.part.millisAt(call.startNanos);
+            drops.add(1, millis, millis);
+        }
+        faults.note("making a block", cause);
     }
 
     void countLoose(Call call) {
