@@ -1,13 +1,11 @@
 package io.catamount.client;
 
-import static java.util.Objects.requireNonNull;
-
+import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.ClientDrop;
-import io.catamount.common.schema.SpanDetail;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -35,8 +33,9 @@ final class Batcher implements Harvester.Sink {
     private final Outbox outbox;
     private final long slowNanos;
     private final TreeEncoder encoder;
-    private final BlockBuilder builder = new BlockBuilder();
     private final List<Span> group = new ArrayList<>();
+    private final BlockBuilder builder = new BlockBuilder();
+    private long groupCalls;
     private long sequence;
     private long calls;
     private long fromMillis = Long.MAX_VALUE;
@@ -53,27 +52,36 @@ final class Batcher implements Harvester.Sink {
 
     @Override
     public void accept(Part part, List<Call> closed) {
-        if (!(part.sampled && outbox.isBelow(ORDINARY_SHARE)) && !takeAsNotable(closed)) {
-            closed.forEach(tracer.aggregates::add);
-            return;
+        int done = 0;
+        try {
+            boolean whole = (part.sampled && outbox.isBelow(ORDINARY_SHARE)) || takeAsNotable(closed);
+            while (done < closed.size()) {
+                if (whole) {
+                    done = addTree(part, closed, done);
+                    sealIfFull();
+                } else {
+                    tracer.aggregates.add(closed.get(done));
+                    done++;
+                }
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            recover();
+            tracer.drop(closed, done, e);
         }
-        int from = 0;
-        long chars = 0;
-        for (int at = 0; at < closed.size(); at++) {
-            Call call = closed.get(at);
+    }
+
+    /** Writes as many calls as make one tree, and returns the index after them. */
+    private int addTree(Part part, List<Call> closed, int from) {
+        int to = from;
+        for (long chars = 0; to < closed.size() && chars <= TREE_CHARS; to++) {
+            Call call = closed.get(to);
             Call.Extras extras = call.extras;
             chars += call.type.length() + call.name.length() + call.status.length();
             chars += extras == null ? 0 : extras.data.length() + extras.peer.length() + extras.database.length();
-            if (chars > TREE_CHARS || at == closed.size() - 1) {
-                encoder.write(
-                        part,
-                        from == 0 && at == closed.size() - 1 ? closed : closed.subList(from, at + 1),
-                        builder.writer());
-                added(at + 1 - from, part.millisAt(closed.get(from).startNanos), part.millisAt(call.startNanos));
-                from = at + 1;
-                chars = 0;
-            }
         }
+        encoder.write(part, to - from == closed.size() ? closed : closed.subList(from, to), builder.writer());
+        added(to - from, part.millisAt(closed.get(from).startNanos), part.millisAt(closed.get(to - 1).startNanos));
+        return to;
     }
 
     private boolean takeAsNotable(List<Call> closed) {
@@ -92,23 +100,32 @@ final class Batcher implements Harvester.Sink {
         return notableSent++ < NOTABLE_PER_SECOND;
     }
 
-    /** Adds the aggregates and any notice of drops, if the outbox has room. */
-    void addAggregates() {
+    /** Adds the aggregates and any notice of drops. False if the outbox has no room for them. */
+    boolean addAggregates() {
         if (!outbox.isBelow(1)) {
-            return;
+            return false;
         }
-        tracer.aggregates.drain((key, tally) -> {
+        tracer.aggregates.drain(this::addTally);
+        addGroup();
+        ClientDrop drop = tracer.drops.take(tracer.identity.origin);
+        if (drop != null) {
+            builder.addClientDrop(drop);
+        }
+        return true;
+    }
+
+    private void addTally(Tally.Key key, Tally tally) {
+        try {
             // The server judges a tree's age by its root, so a group keeps to one minute.
             if (group.size() == SPANS_PER_GROUP
                     || (!group.isEmpty() && group.get(0).startMillis() != key.minuteMillis)) {
                 addGroup();
             }
             group.add(tally.toSpan(key));
-        });
-        addGroup();
-        ClientDrop drop = tracer.drops.take(tracer.identity.origin);
-        if (drop != null) {
-            builder.addClientDrop(drop);
+            groupCalls += tally.count();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            tracer.drops.add(tally.count(), key.minuteMillis, key.minuteMillis);
+            tracer.faults.note("making a block", e);
         }
     }
 
@@ -125,23 +142,30 @@ final class Batcher implements Harvester.Sink {
             return;
         }
         long millis = group.get(0).startMillis();
-        Span.Builder root = Span.builder(SpanKind.GROUP, "Aggregates", "", millis);
-        long count = 0;
-        for (Span span : group) {
-            SpanDetail detail = requireNonNull(span.detail());
-            count += Math.max(
-                    detail.getAggregate().getCount(), detail.getMetric().getCount());
-            root.child(span);
+        try {
+            Span.Builder root = Span.builder(SpanKind.GROUP, "Aggregates", "", millis);
+            group.forEach(root::child);
+            builder.add(
+                    MessageTree.builder(tracer.identity.origin, root.build()).build());
+            added(groupCalls, millis, millis);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            recover();
+            tracer.drops.add(groupCalls, millis, millis);
+            tracer.faults.note("making a block", e);
+        } finally {
+            group.clear();
+            groupCalls = 0;
         }
-        group.clear();
-        builder.add(MessageTree.builder(tracer.identity.origin, root.build()).build());
-        added(count, millis, millis);
+        sealIfFull();
     }
 
     private void added(long count, long earliestMillis, long latestMillis) {
         calls += count;
         fromMillis = Math.min(fromMillis, earliestMillis);
         toMillis = Math.max(toMillis, latestMillis);
+    }
+
+    private void sealIfFull() {
         if (builder.isFull() || builder.sizeBytes() >= BLOCK_BYTES || calls >= BLOCK_CALLS) {
             seal();
         }
@@ -150,13 +174,14 @@ final class Batcher implements Harvester.Sink {
     /** Takes back a tree that was left half written. */
     void recover() {
         builder.writer().abandon();
-        group.clear();
     }
 
     void seal() {
         if (!builder.isEmpty()) {
-            byte[] bytes = builder.seal(tracer.identity.producer, ++sequence).bytes();
-            outbox.add(new Outbox.Batch(sequence, bytes, calls, fromMillis, toMillis));
+            Block block = builder.seal(tracer.identity.producer, ++sequence);
+            // A copy, as the block's own list would keep all of its parsed form.
+            List<ClientDrop> notices = new ArrayList<>(block.clientDrops());
+            outbox.add(new Outbox.Batch(sequence, block.bytes(), calls, fromMillis, toMillis, notices));
             calls = 0;
             fromMillis = Long.MAX_VALUE;
             toMillis = Long.MIN_VALUE;

@@ -27,6 +27,10 @@ final class Budget {
         return usedBytes.get() > maxBytes / 2;
     }
 
+    long usedBytes() {
+        return usedBytes.get();
+    }
+
     long maxBytes() {
         return maxBytes;
     }

@@ -18,6 +18,12 @@ final class Drops {
         toMillis = Math.max(toMillis, latestMillis);
     }
 
+    /** Takes back a notice that did not get through. */
+    synchronized void restore(ClientDrop notice) {
+        add(notice.getCalls(), notice.getFromMillis(), notice.getToMillis());
+        total -= notice.getCalls();
+    }
+
     synchronized long total() {
         return total;
     }

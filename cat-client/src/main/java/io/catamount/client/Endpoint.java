@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A server's host and port. */
 final class Endpoint {
@@ -38,6 +39,16 @@ final class Endpoint {
             throw new IllegalArgumentException("servers must be host:port, not \"" + text + "\"");
         }
         return new Endpoint(form.group(1) != null ? form.group(1) : form.group(2), port);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Endpoint && host.equals(((Endpoint) other).host) && port == ((Endpoint) other).port;
+    }
+
+    @Override
+    public int hashCode() {
+        return host.hashCode() * 31 + port;
     }
 
     @Override

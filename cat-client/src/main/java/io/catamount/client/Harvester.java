@@ -1,7 +1,9 @@
 package io.catamount.client;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +20,19 @@ final class Harvester {
     /** A call open for longer is let loose: still counted if it ever closes, but no longer kept for its trace. */
     private static final long HOLD_NANOS = TimeUnit.HOURS.toNanos(1);
 
-    /** Takes closed calls of one part, in the order in which they began. The list is reused. */
+    /** Takes closed calls of one part, in the order in which they began. The list is reused. If it throws, it has kept none of them. */
     interface Sink {
         void accept(Part part, List<Call> calls);
     }
 
     private final Tracer tracer;
     private final Sink sink;
-    private final List<Call> closed = new ArrayList<>();
-    private final List<Call> scratch = new ArrayList<>();
-    private List<Waiting> waiting = new ArrayList<>();
+    private final List<Call> closed = new ArrayList<>(Part.MAX_CALLS);
+    private final List<Call> scratch = new ArrayList<>(Part.MAX_CALLS);
+
+    // What is yet to be visited is kept in fields, so that a harvest that runs out of memory leaves it to the next.
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private @Nullable Part unvisited;
 
     private static final class Waiting {
         final Part part;
@@ -53,29 +58,32 @@ final class Harvester {
     /** With {@code everything}, no finished call is left waiting for an open one. */
     void harvest(boolean everything) {
         long now = tracer.clock.nanos();
-        List<Waiting> earlier = waiting;
-        waiting = new ArrayList<>();
-        for (Waiting entry : earlier) {
+        for (int left = waiting.size(); left > 0; left--) {
+            visit(waiting.remove(), now, everything);
+        }
+        visitNew(now, everything);
+        unvisited = reversed(tracer.takeInbox());
+        visitNew(now, everything);
+        makeRoom(now);
+    }
+
+    private void visitNew(long now, boolean everything) {
+        for (Part part = unvisited; part != null; part = unvisited) {
+            Waiting entry = new Waiting(part, now);
+            unvisited = part.nextInInbox;
+            part.nextInInbox = null;
             visit(entry, now, everything);
         }
-        for (Part part = reversed(tracer.takeInbox()), next; part != null; part = next) {
-            next = part.nextInInbox;
-            part.nextInInbox = null;
-            visit(new Waiting(part, now), now, everything);
-        }
-        makeRoom(now);
     }
 
     /** Calls that never close must not use up the budget, so when they hold half of it the oldest are let loose. */
     private void makeRoom(long now) {
         long excess = waiting.stream().mapToLong(entry -> entry.chargedBytes).sum() - tracer.budget.maxBytes() / 2;
-        int done = 0;
-        for (; done < waiting.size() && excess > 0; done++) {
-            Waiting entry = waiting.get(done);
+        while (excess > 0 && !waiting.isEmpty()) {
+            Waiting entry = waiting.remove();
             excess -= entry.chargedBytes;
             send(entry, now, true);
         }
-        waiting.subList(0, done).clear();
     }
 
     private void visit(Waiting entry, long now, boolean everything) {
@@ -121,6 +129,8 @@ final class Harvester {
             if (!closed.isEmpty()) {
                 sink.accept(entry.part, closed);
             }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            tracer.drop(closed, 0, e);
         } finally {
             for (Call call : closed) {
                 freed += call.releaseData();
@@ -136,6 +146,7 @@ final class Harvester {
 
     /** The calls in the order they began. The links are cut, so that one call kept by the application keeps no other. */
     private List<Call> unlink(@Nullable Call newest) {
+        scratch.clear();
         for (Call call = newest, previous; call != null; call = previous) {
             previous = call.previous;
             call.previous = null;

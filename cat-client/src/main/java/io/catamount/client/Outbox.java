@@ -1,5 +1,7 @@
 package io.catamount.client;
 
+import io.catamount.common.schema.ClientDrop;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -18,13 +20,15 @@ final class Outbox {
         final long calls;
         final long fromMillis;
         final long toMillis;
+        final List<ClientDrop> notices;
 
-        Batch(long sequence, byte[] bytes, long calls, long fromMillis, long toMillis) {
+        Batch(long sequence, byte[] bytes, long calls, long fromMillis, long toMillis, List<ClientDrop> notices) {
             this.sequence = sequence;
             this.bytes = bytes;
             this.calls = calls;
             this.fromMillis = fromMillis;
             this.toMillis = toMillis;
+            this.notices = notices;
         }
 
         private int size() {
@@ -89,6 +93,16 @@ final class Outbox {
         return true;
     }
 
+    /** Forgets a block and counts it as dropped, in one step, so that a flush that sees it gone also sees the drop. */
+    synchronized boolean reject(Batch batch, Drops drops) {
+        boolean known = remove(batch);
+        if (known) {
+            drops.add(batch.calls, batch.fromMillis, batch.toMillis);
+            batch.notices.forEach(drops::restore);
+        }
+        return known;
+    }
+
     /** Waits until the blocks that are here now have gone. */
     synchronized boolean awaitDelivery(long deadlineNanos) throws InterruptedException {
         long last = batches.isEmpty() ? 0 : batches.lastKey();
@@ -102,7 +116,11 @@ final class Outbox {
         return true;
     }
 
-    synchronized long calls() {
-        return batches.values().stream().mapToLong(batch -> batch.calls).sum();
+    /** Gives up every block, and counts its calls as dropped. */
+    synchronized void abandon(Drops drops) {
+        batches.values().forEach(batch -> drops.add(batch.calls, batch.fromMillis, batch.toMillis));
+        batches.clear();
+        bytes = 0;
+        notifyAll();
     }
 }

@@ -16,6 +16,8 @@ final class Reporter {
     /** With no server to take them, fewer and fuller blocks make the outbox last far longer. */
     private static final long OFFLINE_SEND_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    private static final Duration LONGEST_FLUSH = Duration.ofDays(365);
+
     final Heartbeat heartbeat;
 
     private final Tracer tracer;
@@ -31,6 +33,7 @@ final class Reporter {
     private final Thread thread = new NamedThreads("client-reporter").newThread(this::run);
     private final Thread exitHook = new Thread(this::close, "cat-client-exit");
     private volatile boolean closed;
+    private volatile boolean closedCleanly;
     private long lastSendNanos = System.nanoTime();
 
     Reporter(Tracer tracer, Outbox outbox, Uplink uplink, long slowNanos, Duration closeTimeout) {
@@ -69,7 +72,8 @@ final class Reporter {
         }
     }
 
-    private void report(boolean everything) {
+    /** Returns whether the aggregates, too, have gone into the outbox. */
+    private boolean report(boolean everything) {
         try {
             harvester.harvest(everything);
             long now = System.nanoTime();
@@ -81,66 +85,89 @@ final class Reporter {
                 if (beat != null) {
                     batcher.addHeartbeat(beat);
                 }
-                batcher.addAggregates();
+                boolean added = batcher.addAggregates();
                 batcher.seal();
+                return added;
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             // The application may run out of memory and get over it, and then so must this thread.
             batcher.recover();
             tracer.faults.note("making a block", e);
         }
+        return false;
     }
 
     boolean flush(Duration timeout) {
         long deadline = System.nanoTime()
-                + TimeUnit.SECONDS.toNanos(Math.min(timeout.getSeconds(), 1_000_000))
-                + timeout.getNano();
+                + (timeout.isNegative()
+                        ? 0
+                        : (timeout.compareTo(LONGEST_FLUSH) < 0 ? timeout : LONGEST_FLUSH).toNanos());
         try {
-            boolean complete = false;
-            while (!complete) {
-                if (!lock.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-                    return false;
-                }
-                try {
-                    // With a full outbox the aggregates stay behind, and take another round.
-                    complete = outbox.isBelow(0.5);
-                    report(true);
-                    complete |= tracer.aggregates.isEmpty() && !tracer.drops.hasUnreported();
-                } finally {
-                    lock.unlock();
-                }
-                uplink.hurry();
-                if (closed || !outbox.awaitDelivery(deadline)) {
-                    return outbox.calls() == 0 && complete;
-                }
-            }
-            return true;
+            // The second time is for the notice of any block that the server has rejected meanwhile.
+            return deliver(deadline) && (!tracer.drops.hasUnreported() || deliver(deadline));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
         }
     }
 
+    private boolean deliver(long deadline) throws InterruptedException {
+        while (lock.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+            boolean complete;
+            try {
+                if (closed) {
+                    return closedCleanly;
+                }
+                // With a full outbox the aggregates stay behind, and take another round.
+                complete = report(true);
+            } finally {
+                lock.unlock();
+            }
+            uplink.hurry();
+            if (!outbox.awaitDelivery(deadline)) {
+                return false;
+            }
+            if (closed) {
+                return closedCleanly;
+            }
+            if (complete || System.nanoTime() - deadline >= 0) {
+                return complete;
+            }
+        }
+        return false;
+    }
+
     synchronized void close() {
         if (closed) {
             return;
         }
-        if (!flush(closeTimeout)) {
-            tracer.faults.warn("Catamount closed before the server had acknowledged its last calls");
-        }
-        closed = true;
+        // Applications often close on a thread that was interrupted to stop it, and that must not cost the last calls.
+        boolean interrupted = Thread.interrupted();
         tracer.stop();
+        closedCleanly = flush(closeTimeout);
+        closed = true;
+        interrupted |= Thread.interrupted();
         LockSupport.unpark(thread);
         heartbeat.stop();
         try {
             uplink.stop();
             thread.join(1_000);
             heartbeat.join();
-            Runtime.getRuntime().removeShutdownHook(exitHook);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            interrupted = true;
+        }
+        outbox.abandon(tracer.drops);
+        tracer.aggregates.drain((key, tally) -> tracer.drops.add(tally.count(), key.minuteMillis, key.minuteMillis));
+        try {
+            Runtime.getRuntime().removeShutdownHook(exitHook);
         } catch (IllegalStateException exiting) {
             // This is the hook itself, or runs beside it.
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (!closedCleanly) {
+            tracer.faults.warn("Catamount closed before the server had acknowledged its last calls");
         }
     }
 }

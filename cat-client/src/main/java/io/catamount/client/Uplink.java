@@ -13,9 +13,9 @@ import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.remoting.schema.Registration;
 import io.catamount.remoting.schema.Welcome;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -23,8 +23,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +38,9 @@ final class Uplink {
     private static final long MAX_BACKOFF_MILLIS = 5_000;
 
     /** A server remembers only what it has seen itself, so one that is merely restarting is waited for. */
-    private static final int TRIES_BEFORE_FAILOVER = 7;
+    private static final long FAILOVER_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    private static final int MAX_BLOCKS_IN_FLIGHT = 1_024;
     private static final int MAX_PUSHED_SERVERS = 32;
     private static final long MAX_WINDOW_BYTES = 2 << 20;
 
@@ -64,8 +65,8 @@ final class Uplink {
             Outbox outbox,
             Tracer tracer,
             DoubleConsumer onSample) {
-        this.configured = servers;
-        this.servers = servers;
+        this.configured = new ArrayList<>(new LinkedHashSet<>(servers));
+        this.servers = configured;
         this.options = options;
         this.registration = registration;
         this.outbox = outbox;
@@ -99,29 +100,40 @@ final class Uplink {
         try (NettyRemotingClient client = new NettyRemotingClient(options)) {
             client.registerProcessor(BodyTypes.SETTINGS, this::applySettings, null);
             keepConnected(client);
+            // The flag must be clear, so that closing the client can wait for its thread.
+            Thread.interrupted();
         }
     }
 
     private void keepConnected(NettyRemotingClient client) {
-        int choice = 0;
-        int triesLeft = 1;
-        try {
-            while (!stopped) {
-                List<Endpoint> known = servers;
-                Endpoint server = known.get(choice % known.size());
+        Endpoint server = configured.get(0);
+        long patientUntil = tracer.clock.nanos();
+        while (!stopped) {
+            try {
                 if (tryServer(client, server)) {
-                    triesLeft = TRIES_BEFORE_FAILOVER;
-                } else if (--triesLeft <= 0) {
-                    choice = (choice + 1) % known.size();
+                    patientUntil = tracer.clock.nanos() + FAILOVER_NANOS;
+                } else if (tracer.clock.nanos() - patientUntil >= 0) {
+                    server = after(server);
                 }
                 backOff();
+            } catch (InterruptedException | OutOfMemoryError e) {
+                // Only a stop ends this thread: the interrupt may be someone else's, and memory may come back.
+                if (e instanceof OutOfMemoryError && !stopped) {
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+                }
+                patientUntil = tracer.clock.nanos() + FAILOVER_NANOS;
             }
-        } catch (InterruptedException stopping) {
-            // The flag stays clear, so that closing the client can wait for its thread.
         }
     }
 
+    /** By name and not by index, since a push may have changed the list. */
+    private Endpoint after(Endpoint server) {
+        List<Endpoint> known = servers;
+        return known.get((known.indexOf(server) + 1) % known.size());
+    }
+
     /** Sends until the connection fails. Returns whether the server let this client in at all. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
     private boolean tryServer(NettyRemotingClient client, Endpoint server) throws InterruptedException {
         Peer peer = null;
         try {
@@ -131,6 +143,7 @@ final class Uplink {
             long window = Math.min(
                     MAX_WINDOW_BYTES,
                     Integer.toUnsignedLong(Welcome.parseFrom(reply.body()).getWindowBytes()));
+            peer.whenClosed().thenRun(outbox::wake);
             connected = true;
             if (complained) {
                 complained = false;
@@ -162,18 +175,29 @@ final class Uplink {
     @SuppressWarnings("FutureReturnValueIgnored") // The callback deals with every outcome.
     private void sendUntilRefused(Peer peer, long windowBytes) throws InterruptedException {
         AtomicBoolean refused = new AtomicBoolean();
+        Semaphore slots = new Semaphore(MAX_BLOCKS_IN_FLIGHT);
         outbox.rewind();
         Outbox.Batch next;
-        while ((next = outbox.awaitNext(windowBytes, () -> !refused.get())) != null) {
+        while ((next = outbox.awaitNext(windowBytes, () -> !refused.get() && peer.isOpen())) != null) {
             Outbox.Batch batch = next;
+            slots.acquire();
             peer.request(RpcMessage.of(BodyTypes.BATCH, batch.bytes).compressedBy(Compressor.LZ4))
                     .whenComplete((reply, failure) -> {
-                        if (!settle(peer, batch, failure)) {
-                            refused.set(true);
-                            outbox.wake();
+                        boolean settled = false;
+                        try {
+                            settled = settle(peer, batch, failure);
+                        } finally {
+                            if (!settled) {
+                                refused.set(true);
+                                outbox.wake();
+                            }
+                            slots.release();
                         }
                     });
         }
+        // A server that turns a block away takes no later one until that block comes again. So a block whose answer is
+        // still to come must not go again: its copy could be turned away and the original then be acknowledged.
+        slots.acquire(MAX_BLOCKS_IN_FLIGHT);
     }
 
     /** False if the block must go again. */
@@ -186,8 +210,7 @@ final class Uplink {
         RemotingException.Code code =
                 RemotingException.from(failure, RemotingException.Code.FAILED).code();
         if (code == RemotingException.Code.BAD_REQUEST || code == RemotingException.Code.TOO_LARGE) {
-            if (outbox.remove(batch) && batch.calls > 0) {
-                tracer.drops.add(batch.calls, batch.fromMillis, batch.toMillis);
+            if (outbox.reject(batch, tracer.drops)) {
                 tracer.faults.note("sending a block that can never be accepted", failure);
             }
             return true;
@@ -211,14 +234,15 @@ final class Uplink {
         if (settings.getSample() > 0) {
             onSample.accept(settings.getSample());
         }
-        Map<String, Endpoint> all = new LinkedHashMap<>();
-        Stream.concat(
-                        configured.stream(),
-                        settings.getServersList().stream()
-                                .limit(MAX_PUSHED_SERVERS)
-                                .map(Endpoint::parse))
-                .forEach(server -> all.putIfAbsent(server.toString(), server));
-        servers = new ArrayList<>(all.values());
+        Set<Endpoint> all = new LinkedHashSet<>(configured);
+        for (int i = 0; i < Math.min(settings.getServersCount(), MAX_PUSHED_SERVERS); i++) {
+            try {
+                all.add(Endpoint.parse(settings.getServers(i)));
+            } catch (IllegalArgumentException e) {
+                tracer.faults.note("reading the servers that the server named", e);
+            }
+        }
+        servers = new ArrayList<>(all);
         return CompletableFuture.completedFuture(new byte[0]);
     }
 }
