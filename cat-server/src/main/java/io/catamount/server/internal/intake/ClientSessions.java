@@ -96,21 +96,30 @@ public final class ClientSessions {
         if (session == null) {
             throw new RemotingException(RemotingException.Code.UNAUTHORIZED, "register before sending blocks");
         }
-        Block block;
         try {
-            block = Block.parse(message.body());
-            if (block.sequence() > session.turnedAwaySequence || !consumer.hasRoom()) {
-                session.turnedAwaySequence = Math.min(session.turnedAwaySequence, block.sequence());
-                throw new RemotingException(RemotingException.Code.BUSY, "the server cannot take more just now");
-            }
-            block = screen.pass(block);
+            return takeInOrder(session, Block.parse(message.body())).thenApply(durable -> new byte[0]);
         } catch (MalformedException e) {
-            session.turnedAwaySequence = Long.MAX_VALUE;
             refuse(peer, e);
             throw e;
         }
-        session.turnedAwaySequence = Long.MAX_VALUE;
-        return consume(block).thenApply(durable -> new byte[0]);
+    }
+
+    /** A block bars later ones until it is taken or refused for good. If one got in first, it would pass for a repeat. */
+    private CompletableFuture<Void> takeInOrder(Session session, Block block) {
+        long awaited = session.turnedAwaySequence;
+        session.turnedAwaySequence = Math.min(awaited, block.sequence());
+        if (block.sequence() > awaited || !consumer.hasRoom()) {
+            throw new RemotingException(RemotingException.Code.BUSY, "the server cannot take more just now");
+        }
+        long stillAwaited = block.sequence() == awaited ? Long.MAX_VALUE : awaited;
+        try {
+            CompletableFuture<Void> durable = consume(screen.pass(block));
+            session.turnedAwaySequence = stillAwaited;
+            return durable;
+        } catch (MalformedException e) {
+            session.turnedAwaySequence = stillAwaited;
+            throw e;
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal to be durable.
