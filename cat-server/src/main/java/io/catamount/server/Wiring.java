@@ -57,7 +57,8 @@ final class Wiring {
     private static final String ID_MARKS = "id-high-water";
 
     // The order of a shutdown.
-    private static final int STOP_INTAKE = 1;
+    private static final int ACKNOWLEDGE = 0;
+private static final int STOP_INTAKE = 1;
     private static final int STOP_CHORES = 2;
     private static final int DRAIN_TO_LOG = 3;
     private static final int CHECKPOINT = 4;
@@ -153,12 +154,13 @@ final class Wiring {
                 () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
         MessageHandler handler = new DefaultMessageHandler(consumer, retention.reports());
-        new ClientSessions(
+        ClientSessions clients = new ClientSessions(
                         consumer,
                         new BlockScreen(handler, clock),
                         settings.get(Setting.INGEST_TOKEN),
-                        domain -> settings.forClient(domain, receiver.address().getPort()))
-                .serve(rpc);
+                        domain -> settings.forClient(domain, receiver.address().getPort()));
+clients.serve(rpc);
+hook.addDisposable(clients::drain, ACKNOWLEDGE);
         receiver.start(handler, rpc);
         Supplier<ServerState> state = () -> new ServerState(
                 consumer.state(),

@@ -1,5 +1,7 @@
 package io.catamount.server;
 
+import io.catamount.testkit.Certificates;
+
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
@@ -274,7 +276,7 @@ class ProtocolV1Test {
                         .mapToObj(sequence -> client.startSending(block(sequence)))
                         .toList();
                 server.restartAfter(Duration.ZERO);
-                assertThat(calls).allSatisfy(call -> assertThat(call.join()).isIn(OK, "CLOSED"));
+                assertThat(calls).allSatisfy(call -> assertThat(call.join()).isIn(OK, "BUSY", "CLOSED"));
             }
             try (V1Client client = V1Client.registered(server.port())) {
                 List<CompletableFuture<String>> resent = new ArrayList<>();
@@ -304,7 +306,7 @@ class ProtocolV1Test {
 
     @Test
     void withACertificateV1NeedsTlsAndCatDoesNot(@TempDir Path folder) throws Exception {
-        KeyStore.PrivateKeyEntry identity = certify(folder.resolve("server.p12"));
+        KeyStore.PrivateKeyEntry identity = Certificates.make(folder.resolve("server.p12"), "ip:127.0.0.1");
         Path chain = writePem(folder, "CERTIFICATE", identity.getCertificate().getEncoded());
         Path key = writePem(folder, "PRIVATE KEY", identity.getPrivateKey().getEncoded());
         RemotingOptions tls = RemotingOptions.DEFAULT.withTls(
@@ -318,19 +320,6 @@ class ProtocolV1Test {
             server.deliver(new Sender("shop"), Call.transaction("URL", "/", NOW, 1));
             assertThat(server.count("shop", TEN)).isEqualTo(2);
         }
-    }
-
-    private static KeyStore.PrivateKeyEntry certify(Path file) throws Exception {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-        command.addAll(List.of("-genkeypair", "-alias", "test", "-keyalg", "EC", "-dname", "CN=test"));
-        command.addAll(List.of("-ext", "san=ip:127.0.0.1", "-keystore", file.toString(), "-storepass", "password"));
-        Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(keytool.waitFor()).as(output).isZero();
-        char[] password = "password".toCharArray();
-        return (KeyStore.PrivateKeyEntry) KeyStore.getInstance(file.toFile(), password)
-                .getEntry("test", new KeyStore.PasswordProtection(password));
     }
 
     private static Path writePem(Path folder, String label, byte[] der) throws IOException {

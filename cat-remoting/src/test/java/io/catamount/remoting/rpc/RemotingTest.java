@@ -1,5 +1,7 @@
 package io.catamount.remoting.rpc;
 
+import io.catamount.testkit.Certificates;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -289,8 +291,8 @@ class RemotingTest {
 
     @Test
     void tlsNeedsATrustedCertificateThatNamesTheServer(@TempDir Path folder) throws Exception {
-        KeyStore.PrivateKeyEntry right = certify(folder.resolve("right.p12"), "ip:" + LOOPBACK.getHostAddress());
-        KeyStore.PrivateKeyEntry misnamed = certify(folder.resolve("misnamed.p12"), "dns:other.invalid");
+        KeyStore.PrivateKeyEntry right = Certificates.make(folder.resolve("right.p12"), "ip:" + LOOPBACK.getHostAddress());
+        KeyStore.PrivateKeyEntry misnamed = Certificates.make(folder.resolve("misnamed.p12"), "dns:other.invalid");
 
         listen(serving(right));
         assertAnswers(connect(trusting(right)));
@@ -311,19 +313,6 @@ class RemotingTest {
         return options.withTls(SslContextBuilder.forClient()
                 .trustManager((X509Certificate) identity.getCertificate())
                 .build());
-    }
-
-    private static KeyStore.PrivateKeyEntry certify(Path file, String name) throws Exception {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-        command.addAll(List.of("-genkeypair", "-alias", "test", "-keyalg", "EC", "-dname", "CN=test"));
-        command.addAll(List.of("-ext", "san=" + name, "-keystore", file.toString(), "-storepass", "password"));
-        Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(keytool.waitFor()).as(output).isZero();
-        char[] password = "password".toCharArray();
-        return (KeyStore.PrivateKeyEntry) KeyStore.getInstance(file.toFile(), password)
-                .getEntry("test", new KeyStore.PasswordProtection(password));
     }
 
     private Peer start() throws IOException {

@@ -1,5 +1,9 @@
 package io.catamount.server.internal.intake;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -33,13 +37,15 @@ import java.util.function.Function;
 public final class ClientSessions {
     private static final int MAX_UNREGISTERED_BYTES = 16 << 10;
     private static final int MAX_BLOCK_BYTES = 4 << 20;
-    private static final int WINDOW_BYTES = 2 << 20;
+    private static final long DRAIN_SECONDS = 3;
+private static final int WINDOW_BYTES = 2 << 20;
 
     private final MessageConsumer consumer;
     private final BlockScreen screen;
     private final byte[] ingestToken;
     private final Function<String, ClientSettings> settingsOfDomain;
     private final Map<Peer, Session> sessions = new ConcurrentHashMap<>();
+private volatile boolean stopping;
 
     /** Only its connection's I/O thread touches it. */
     private static final class Session {
@@ -70,7 +76,19 @@ public final class ClientSessions {
         server.registerProcessor(BodyTypes.BATCH, this::takeBlock, null);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A client that misses the push registers again.
+    /**
+ * Takes no more blocks, and waits until those taken are acknowledged. A client that was not told of a stored block
+ * would send it again, perhaps to a server that has never seen it.
+ */
+public void drain() throws InterruptedException, ExecutionException, TimeoutException {
+stopping = true;
+if (!sessions.isEmpty()) {
+// The log completes blocks in order, so this empty one comes after every acknowledgement.
+consumer.consume(new BlockBuilder().seal()).get(DRAIN_SECONDS, TimeUnit.SECONDS);
+}
+}
+
+@SuppressWarnings("FutureReturnValueIgnored") // A client that misses the push registers again.
     private CompletionStage<byte[]> register(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
         Registration client = Registration.parseFrom(message.body());
         if (ingestToken.length > 0
@@ -108,7 +126,7 @@ public final class ClientSessions {
     private CompletableFuture<Void> takeInOrder(Session session, Block block) {
         long awaited = session.turnedAwaySequence;
         session.turnedAwaySequence = Math.min(awaited, block.sequence());
-        if (block.sequence() > awaited || !consumer.hasRoom()) {
+        if (block.sequence() > awaited || stopping || !consumer.hasRoom()) {
             throw new RemotingException(RemotingException.Code.BUSY, "the server cannot take more just now");
         }
         long stillAwaited = block.sequence() == awaited ? Long.MAX_VALUE : awaited;

@@ -1,0 +1,32 @@
+package io.catamount.testkit;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+
+/** Self-signed certificates, made by the JDK's keytool. */
+public final class Certificates {
+    private static final String PASSWORD = "password";
+
+    private Certificates() {}
+
+    /** Makes one in a new key store, for a name such as {@code ip:127.0.0.1} or {@code dns:example.test}. */
+    public static KeyStore.PrivateKeyEntry make(Path file, String name) throws IOException, InterruptedException, GeneralSecurityException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+        command.addAll(List.of("-genkeypair", "-alias", "test", "-keyalg", "EC", "-dname", "CN=test"));
+        command.addAll(List.of("-ext", "san=" + name, "-keystore", file.toString(), "-storepass", PASSWORD));
+        Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
+        if (keytool.waitFor() != 0) {
+            throw new IOException("keytool failed: " + output);
+        }
+        return (KeyStore.PrivateKeyEntry) KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray())
+                .getEntry("test", new KeyStore.PasswordProtection(PASSWORD.toCharArray()));
+    }
+}
