@@ -13,6 +13,7 @@
 
   <properties>
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
+    <catamount.olderLibraries>${project.build.directory}/older-libraries</catamount.olderLibraries>
   </properties>
 
   <dependencies>
@@ -128,6 +129,29 @@
               </artifactItems>
             </configuration>
           </execution>
+          <!-- What an application might have beside our client. -->
+          <execution>
+            <id>older-libraries</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${catamount.olderLibraries}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-all</artifactId>
+                  <version>4.1.42.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.protobuf</groupId>
+                  <artifactId>protobuf-java</artifactId>
+                  <version>3.25.5</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -143,6 +167,7 @@
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             <catamount.tarball>${project.build.directory}/catamount-${project.version}.tar.gz</catamount.tarball>
             <catamount.catClientJars>${catamount.catClientJars}</catamount.catClientJars>
+            <catamount.olderLibraries>${catamount.olderLibraries}</catamount.olderLibraries>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -20,6 +20,13 @@
       </includes>
     </fileSet>
   </fileSets>
+  <files>
+    <!-- For applications. The server must not have it on its class path. -->
+    <file>
+      <source>../cat-client/target/cat-client-${project.version}.jar</source>
+      <outputDirectory>client</outputDirectory>
+    </file>
+  </files>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
