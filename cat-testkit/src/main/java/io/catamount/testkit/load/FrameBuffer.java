@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.testkit.Sender;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 
 /** NT1 frames waiting for one connection. It allocates nothing, so that a generator can outrun the server. */
@@ -87,8 +86,8 @@ final class FrameBuffer {
         return buffer.position() >= FULL_BYTES;
     }
 
-    void drainTo(OutputStream out) throws IOException {
-        out.write(buffer.array(), 0, buffer.position());
+    void drainTo(Link link) throws IOException {
+        link.write(buffer.array(), buffer.position());
         buffer.clear();
     }
 }

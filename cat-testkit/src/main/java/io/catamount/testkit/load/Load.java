@@ -2,8 +2,6 @@ package io.catamount.testkit.load;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,9 +17,9 @@ public final class Load {
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-    private record Connection(Socket socket, FrameBuffer frames) {
+    private record Connection(Link link, FrameBuffer frames) {
         void flush() throws IOException {
-            frames.drainTo(socket.getOutputStream());
+            frames.drainTo(link);
         }
     }
 
@@ -40,8 +38,12 @@ public final class Load {
     }
 
     public static Load start(int port, ShopTraffic traffic, long treesPerSecond, long maxTrees) {
+        return start(() -> Link.nt1(port), traffic, treesPerSecond, maxTrees);
+    }
+
+    public static Load start(Link.Connector connector, ShopTraffic traffic, long treesPerSecond, long maxTrees) {
         Load load = new Load(traffic, treesPerSecond, maxTrees);
-        Thread thread = new Thread(() -> load.run(port), "load");
+        Thread thread = new Thread(() -> load.run(connector), "load");
         thread.setDaemon(true);
         thread.start();
         return load;
@@ -63,17 +65,16 @@ public final class Load {
         return done;
     }
 
-    private void run(int port) {
+    private void run(Link.Connector connector) {
         try {
             try {
                 for (int i = 0; i < CONNECTIONS; i++) {
-                    Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
-                    connections.add(new Connection(socket, new FrameBuffer()));
+                    connections.add(new Connection(connector.connect(), new FrameBuffer()));
                 }
                 send();
             } finally {
                 for (Connection connection : connections) {
-                    connection.socket.close();
+                    connection.link.close();
                 }
             }
             done.complete(sent);

@@ -7,8 +7,10 @@ import io.catamount.testkit.load.Load;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
@@ -16,7 +18,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Measures the packaged server from outside. It fails if a count or a percentile is wrong, and never for a speed. */
-@Command(name = "bench.sh", showDefaultValues = true, description = "Measures what a tree costs the packaged server.")
+@Command(
+        name = "bench.sh",
+        showDefaultValues = true,
+        description = {
+            "Measures what a tree costs the packaged server.",
+            "To measure the client, see bench.sh client --help."
+        })
 public final class Benchmark implements Callable<Integer> {
     private static final long MAX_TREES = 1_000_000_000;
     private static final double MAX_PERCENTILE_ERROR = 0.01;
@@ -28,10 +36,19 @@ public final class Benchmark implements Callable<Integer> {
             description = "Trees a second, for each run; 0 is unlimited.")
     List<Long> rates;
 
+    @Option(
+            names = "--protocols",
+            split = ",",
+            defaultValue = "NT1,V1",
+            description = "Each rate is run over each of these. With --generator there is only NT1.")
+    List<Protocol> protocols;
+
     @Option(names = "--seconds", description = "The length of each run. The default holds two checkpoints.")
     int seconds = 60;
 
-    @Option(names = "--warm-up-seconds", description = "Load before the runs, at the highest paced rate.")
+    @Option(
+            names = "--warm-up-seconds",
+            description = "Load before the runs, for each protocol, at the highest paced rate.")
     int warmUpSeconds = 40;
 
     @Option(names = "--idle-seconds", description = "How long to let the idle server settle, and then to watch it.")
@@ -61,19 +78,26 @@ public final class Benchmark implements Callable<Integer> {
     private boolean correct = true;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Benchmark()).execute(arguments));
+        System.exit(new CommandLine(new Benchmark())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override
     public Integer call() throws Exception {
         Installation installation = new Installation(scratch.resolve("home"));
-        Generator generator = generatorSource == null ? new BuiltInGenerator() : new ExternalGenerator(generatorSource);
-        Yardstick yardstick = new Yardstick(generator);
+        Map<Protocol, Generator> generators = new LinkedHashMap<>();
+        if (generatorSource == null) {
+            protocols.forEach(protocol -> generators.put(protocol, new BuiltInGenerator(protocol)));
+        } else {
+            generators.put(Protocol.NT1, new ExternalGenerator(generatorSource));
+        }
+        Yardstick yardstick = new Yardstick(generators.getOrDefault(Protocol.NT1, new BuiltInGenerator(Protocol.NT1)));
         print(
                 "Java %s, %d cores, server with %s",
                 Runtime.version(), Runtime.getRuntime().availableProcessors(), javaOptions);
         print(
-                "Load: %s, %.0f bytes a tree",
+                "Load: %s, %.0f bytes a tree as NT1",
                 generatorSource == null ? "built in" : generatorSource, yardstick.wireBytesPerTree());
 
         // A rehearsal, so that loading this JVM's HTTP client is not billed to the server's start.
@@ -84,9 +108,12 @@ public final class Benchmark implements Callable<Integer> {
             Runtime.getRuntime().addShutdownHook(new Thread(server::close));
             print("Ready after %.2f s", (double) (System.nanoTime() - startNanos) / 1e9);
             measureIdle(server);
-            warmUp(server, generator);
+            for (Map.Entry<Protocol, Generator> entry : generators.entrySet()) {
+                warmUp(server, entry.getKey(), entry.getValue());
+            }
             print(
-                    "%n%9s %11s %9s %12s %11s %9s %9s %7s %11s %8s %8s",
+                    "%n%8s %9s %11s %9s %12s %11s %9s %9s %7s %11s %8s %8s",
+                    "protocol",
                     "rate",
                     "trees",
                     "trees/s",
@@ -99,10 +126,12 @@ public final class Benchmark implements Callable<Integer> {
                     "peak MB",
                     "counted");
             for (long rate : rates) {
-                measureRun(server, generator, yardstick, rate);
+                for (Map.Entry<Protocol, Generator> entry : generators.entrySet()) {
+                    measureRun(server, entry.getKey(), entry.getValue(), yardstick, rate);
+                }
             }
         }
-        print("%nThe yardstick is zlib level 1 over the same frames, in CPU-us a tree, timed after each run.");
+        print("%nThe yardstick is zlib level 1 over the same trees as NT1, in CPU-us a tree, timed after each run.");
         print(
                 "Scaled is the cost on a machine whose yardstick is %.1f us. CAT took %.1f yardsticks a tree on such a machine;",
                 Yardstick.REFERENCE_MICROS, Yardstick.CAT_IN_YARDSTICKS);
@@ -120,13 +149,17 @@ public final class Benchmark implements Callable<Integer> {
                 100 * idle.cpuSeconds() / idle.wallSeconds(), idle.peakResidentBytes() >> 20);
     }
 
-    /** Percentiles are checked here, while the reports hold just one run of the generator. */
-    private void warmUp(ServerProcess server, Generator generator) throws IOException {
+    /** Percentiles are checked in the first warm-up, while the reports hold just one run of the generator. */
+    private void warmUp(ServerProcess server, Protocol protocol, Generator generator) throws IOException {
+        boolean first = sentInAll == 0;
         long margin = Duration.ofHours(1).toMillis();
         long from = System.currentTimeMillis() - margin;
         long rate = rates.stream().mapToLong(Long::longValue).max().orElseThrow();
         Generator.Sent sent = generator.send(server.port(), rate, warmUpSeconds, MAX_TREES);
-        print("Warm-up: %,d trees, counted: %s", sent.trees(), checkCounted(server, sent));
+        print("Warm-up over %s: %,d trees, counted: %s", protocol, sent.trees(), checkCounted(server, sent));
+        if (!first) {
+            return;
+        }
         JsonNode urls = server.api()
                 .report("transaction", sent.domain(), from, System.currentTimeMillis() + margin, "type", "URL")
                 .path("total");
@@ -142,7 +175,8 @@ public final class Benchmark implements Callable<Integer> {
         }
     }
 
-    private void measureRun(ServerProcess server, Generator generator, Yardstick yardstick, long rate)
+    private void measureRun(
+            ServerProcess server, Protocol protocol, Generator generator, Yardstick yardstick, long rate)
             throws IOException {
         Usage before = Usage.of(server, data);
         Generator.Sent sent = generator.send(server.port(), rate, seconds, MAX_TREES);
@@ -154,7 +188,8 @@ public final class Benchmark implements Callable<Integer> {
         double yardstickMicros = yardstick.microsPerTree();
         double yardsticks = micros / yardstickMicros;
         print(
-                "%9s %,11d %,9.0f %,12.0f %11.2f %9.2f %9.2f %6.1fx %11.1f %8d %8s",
+                "%8s %9s %,11d %,9.0f %,12.0f %11.2f %9.2f %9.2f %6.1fx %11.1f %8d %8s",
+                protocol,
                 rate == Load.UNLIMITED ? "unlimited" : String.format(Locale.ROOT, "%,d", rate),
                 sent.trees(),
                 trees / seconds,

@@ -9,12 +9,17 @@ import java.util.concurrent.TimeUnit;
 
 /** Sends {@link ShopTraffic}, with a new seed for each run. */
 final class BuiltInGenerator implements Generator {
+    private final Protocol protocol;
     private long seed;
+
+    BuiltInGenerator(Protocol protocol) {
+        this.protocol = protocol;
+    }
 
     @Override
     public Sent send(int port, long treesPerSecond, int seconds, long maxTrees) {
         ShopTraffic traffic = new ShopTraffic(++seed);
-        Load load = Load.start(port, traffic, treesPerSecond, maxTrees);
+        Load load = Load.start(() -> protocol.connect(port), traffic, treesPerSecond, maxTrees);
         CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS).execute(() -> {
             var unused = load.stop();
         });
