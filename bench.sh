@@ -1,7 +1,19 @@
 #!/usr/bin/env bash
-# Builds the tarball and measures it, on Linux, in about five minutes. --help lists the options.
+# Builds the tarball and measures it, on Linux, in about ten minutes. --help lists the options.
+# "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+
+if [[ ${1:-} == client ]]; then
+  shift
+  target=$root/cat-benchmarks/target
+  echo "Building the benchmark..." >&2
+  (cd "$root" && ./mvnw --quiet --batch-mode -DskipTests -Pbenchmarks --projects cat-benchmarks --also-make package) >&2
+  exec "$java" -Dcatamount.target="$target" -cp "$target/classes:$(<"$target/class-path")" \
+    io.catamount.benchmarks.ClientComparison "$@"
+fi
+
 target=$root/distribution/target
 
 echo "Building Catamount..." >&2
@@ -13,6 +25,6 @@ trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/home"
 tar -xzf "$(ls -t "$target"/catamount-*.tar.gz | head -n 1)" -C "$scratch/home" --strip-components=1
 
-"${JAVA_HOME:+$JAVA_HOME/bin/}java" -Dcatamount.scratch="$scratch" \
+"$java" -Dcatamount.scratch="$scratch" \
   -cp "$target/test-classes:$root/cat-testkit/target/classes:$scratch/home/lib/*" \
   io.catamount.distribution.bench.Benchmark "$@"

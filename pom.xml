@@ -269,6 +269,13 @@
   </build>
 
   <profiles>
+    <!-- Kept out of a plain build, which would otherwise fetch JMH and three other tracers. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>cat-benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter, the linter and the null checker. ./test.sh turns them on; a plain build stays quick. -->
     <profile>
       <id>checks</id>

@@ -8,5 +8,26 @@ if [[ ${1:-} == --long ]]; then
   long=true
   shift
 fi
+
+# The client jar is tested on other Javas too. This sets JAVA8_HOME or JAVA25_HOME, unless it is set already.
+find_java() {
+  local release=$1 variable=JAVA$1_HOME
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/jdk$release
+  [[ -z ${!variable:-} ]] || return 0
+  if [[ ! -x $home/bin/java ]] && command -v micromamba >/dev/null; then
+    echo "Installing Java $release in $home..." >&2
+    micromamba create --quiet --yes --prefix "$home" --override-channels --channel conda-forge "openjdk=$release" >&2 ||
+      rm -rf "$home"
+  fi
+  if [[ -x $home/bin/java ]]; then
+    export "$variable=$home"
+  else
+    echo "The tests on Java $release will be skipped. To run them, install a JDK $release and set $variable to its" \
+      "folder, or install micromamba, with which this script gets conda-forge's openjdk=$release." >&2
+  fi
+}
+find_java 8
+find_java 25
+
 # From clean, since the linters see only what is compiled.
-exec ./mvnw --batch-mode --no-transfer-progress -Pchecks -Dcatamount.long=$long clean verify "$@"
+exec ./mvnw --batch-mode --no-transfer-progress -Pchecks,benchmarks -Dcatamount.long=$long clean verify "$@"

@@ -1,0 +1,117 @@
+package io.catamount.benchmarks;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Runs {@link TreeBenchmark} for each library in a JVM of its own, and prints one table. */
+@Command(
+        name = "bench.sh client",
+        showDefaultValues = true,
+        description = "Measures what a root with five children costs an application, in each of four libraries.")
+public final class ClientComparison implements Callable<Integer> {
+    @Option(names = "--libraries", split = ",", description = "Which to measure.")
+    List<Library> libraries = new ArrayList<>(List.of(Library.values()));
+
+    @Option(names = "--rate", description = "Trees a second. Lower it if a library does not deliver them all.")
+    int rate = 10_000;
+
+    @Option(names = "--seconds", description = "How long to measure each library.")
+    int seconds = 6;
+
+    @Option(names = "--warm-up-seconds", description = "Load before that.")
+    int warmUpSeconds = 8;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new ClientComparison())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, RunnerException {
+        Path target = Path.of(System.getProperty("catamount.target"));
+        Path scratch = Files.createTempDirectory(target, "run");
+        try (Sink sink = new Sink()) {
+            // JMH gives its forks this class path, where CAT's client must find the Netty that it was built for.
+            System.setProperty(
+                    "java.class.path",
+                    target.resolve("netty-all.jar") + File.pathSeparator + System.getProperty("java.class.path"));
+            printTable(run(sink, scratch), scratch);
+        }
+        return 0;
+    }
+
+    private Collection<RunResult> run(Sink sink, Path scratch) throws RunnerException {
+        List<String> javaOptions = new ArrayList<>(sink.javaOptions());
+        javaOptions.addAll(List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"));
+        javaOptions.addAll(List.of("-DCAT_HOME=" + scratch, "-Dtotals.folder=" + scratch));
+        // CAT's threads never end, and JMH would wait half a minute for them.
+        javaOptions.add("-Djmh.shutdownTimeout=0");
+        return new Runner(new OptionsBuilder()
+                        .include(TreeBenchmark.class.getName())
+                        .param("library", libraries.stream().map(Library::name).toArray(String[]::new))
+                        .param("treesPerSecond", Integer.toString(rate))
+                        .forks(1)
+                        .jvmArgs(javaOptions.toArray(String[]::new))
+                        .warmupIterations(warmUpSeconds)
+                        .warmupTime(TimeValue.seconds(1))
+                        .measurementIterations(seconds)
+                        .measurementTime(TimeValue.seconds(1))
+                        .shouldFailOnError(true)
+                        .build())
+                .run();
+    }
+
+    private void printTable(Collection<RunResult> results, Path scratch) throws IOException {
+        System.out.printf(
+                Locale.ROOT,
+                "%nJava %s, %d cores; %,d trees a second in bursts of %d. For each tree:%n%n",
+                Runtime.version(),
+                Runtime.getRuntime().availableProcessors(),
+                rate,
+                TreeBenchmark.BURST);
+        System.out.printf(
+                "%-14s %10s %8s %9s %14s %7s %16s%n",
+                "library", "caller ns", "+-", "caller B", "background ns", "wire B", "delivered whole");
+        for (RunResult result : results) {
+            String library = result.getParams().getParam("library");
+            Totals totals = Totals.parse(Files.readString(scratch.resolve(library)));
+            Result<?> time = result.getPrimaryResult();
+            double trees = (double) totals.trees();
+            System.out.printf(
+                    Locale.ROOT,
+                    "%-14s %,10.0f %,8.0f %,9.0f %,14.0f %,7.1f %15.2f%%%n",
+                    library,
+                    time.getScore(),
+                    time.getScoreError(),
+                    (double) totals.callerBytes() / trees,
+                    (double) totals.backgroundNanos() / trees,
+                    (double) totals.wireBytes() / trees,
+                    100 * (double) totals.wholeTrees() / trees);
+        }
+        System.out.println("\nThe margin is JMH's, at 99.9%. Background is the CPU time of the library's own threads,");
+        System.out.println("without the collector's. A row that is not delivered whole is not comparable.");
+    }
+}

@@ -1,0 +1,20 @@
+package io.catamount.benchmarks;
+
+/** What is compared. */
+public enum Library {
+    CATAMOUNT,
+    OPENTELEMETRY,
+    BRAVE,
+    CAT;
+
+    /** In a measured JVM, which has the sink's ports as system properties. */
+    Client start() {
+        int httpPort = Integer.getInteger("sink.http");
+        return switch (this) {
+            case CATAMOUNT -> new CatamountClient(Integer.getInteger("sink.v1"));
+            case OPENTELEMETRY -> new OpenTelemetryClient(httpPort);
+            case BRAVE -> new BraveClient(httpPort);
+            case CAT -> new DianpingClient(Integer.getInteger("sink.nt1"), httpPort);
+        };
+    }
+}

@@ -1,0 +1,25 @@
+package io.catamount.benchmarks;
+
+import java.util.Arrays;
+
+/** What a measured JVM and the sink have done so far. It passes between them as text. */
+record Totals(long trees, long callerBytes, long backgroundNanos, long wholeTrees, long wireBytes) {
+    static Totals parse(String text) {
+        long[] values =
+                Arrays.stream(text.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+        return new Totals(values[0], values[1], values[2], values[3], values[4]);
+    }
+
+    String format() {
+        return trees + " " + callerBytes + " " + backgroundNanos + " " + wholeTrees + " " + wireBytes;
+    }
+
+    Totals since(Totals start) {
+        return new Totals(
+                trees - start.trees,
+                callerBytes - start.callerBytes,
+                backgroundNanos - start.backgroundNanos,
+                wholeTrees - start.wholeTrees,
+                wireBytes - start.wireBytes);
+    }
+}
