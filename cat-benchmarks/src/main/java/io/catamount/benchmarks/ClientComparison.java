@@ -113,5 +113,6 @@ public final class ClientComparison implements Callable<Integer> {
         }
         System.out.println("\nThe margin is JMH's, at 99.9%. Background is the CPU time of the library's own threads,");
         System.out.println("without the collector's. A row that is not delivered whole is not comparable.");
+        System.out.println("The trees are all alike and carry no data, which flatters the formats that compress.");
     }
 }

@@ -29,6 +29,7 @@ final class V1Link implements Link {
     private static final long BLOCK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long BUSY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Sent(byte[] block, CompletableFuture<RpcMessage> acknowledgement) {}
 
     private final NettyRemotingClient client = new NettyRemotingClient(RemotingOptions.DEFAULT);
