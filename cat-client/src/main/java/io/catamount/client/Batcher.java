@@ -36,7 +36,7 @@ final class Batcher implements Harvester.Sink {
     private final List<Span> group = new ArrayList<>();
     private final BlockBuilder builder = new BlockBuilder();
     private long groupCalls;
-private long groupBytes;
+    private long groupBytes;
     private long sequence;
     private long calls;
     private long fromMillis = Long.MAX_VALUE;
@@ -118,11 +118,13 @@ private long groupBytes;
     private void addTally(Tally.Key key, Tally tally) {
         try {
             // The server judges a tree's age by its root, so a group keeps to one minute.
-            if (group.size() == SPANS_PER_GROUP || groupBytes > TREE_CHARS || (!group.isEmpty() && group.get(0).startMillis() != key.minuteMillis)) {
+            if (group.size() == SPANS_PER_GROUP
+                    || groupBytes > TREE_CHARS
+                    || (!group.isEmpty() && group.get(0).startMillis() != key.minuteMillis)) {
                 addGroup();
             }
             groupBytes = key.heapBytes() + (group.isEmpty() ? 0 : groupBytes);
-group.add(tally.toSpan(key));
+            group.add(tally.toSpan(key));
             groupCalls += tally.count();
         } catch (RuntimeException | OutOfMemoryError e) {
             tracer.drops.add(tally.count(), key.minuteMillis, key.minuteMillis);

@@ -58,7 +58,7 @@ final class Wiring {
 
     // The order of a shutdown.
     private static final int ACKNOWLEDGE = 0;
-private static final int STOP_INTAKE = 1;
+    private static final int STOP_INTAKE = 1;
     private static final int STOP_CHORES = 2;
     private static final int DRAIN_TO_LOG = 3;
     private static final int CHECKPOINT = 4;
@@ -155,12 +155,12 @@ private static final int STOP_INTAKE = 1;
 
         MessageHandler handler = new DefaultMessageHandler(consumer, retention.reports());
         ClientSessions clients = new ClientSessions(
-                        consumer,
-                        new BlockScreen(handler, clock),
-                        settings.get(Setting.INGEST_TOKEN),
-                        domain -> settings.forClient(domain, receiver.address().getPort()));
-clients.serve(rpc);
-hook.addDisposable(clients::drain, ACKNOWLEDGE);
+                consumer,
+                new BlockScreen(handler, clock),
+                settings.get(Setting.INGEST_TOKEN),
+                domain -> settings.forClient(domain, receiver.address().getPort()));
+        clients.serve(rpc);
+        hook.addDisposable(clients::drain, ACKNOWLEDGE);
         receiver.start(handler, rpc);
         Supplier<ServerState> state = () -> new ServerState(
                 consumer.state(),

@@ -1,7 +1,5 @@
 package io.catamount.server;
 
-import io.catamount.testkit.Certificates;
-
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
@@ -11,7 +9,6 @@ import static io.catamount.server.V1Client.PRODUCER;
 import static io.catamount.server.V1Client.SHOP;
 import static io.catamount.server.V1Client.block;
 import static io.catamount.server.V1Client.tree;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,6 +27,7 @@ import io.catamount.common.schema.SpanDetail;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Call;
+import io.catamount.testkit.Certificates;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
 import io.netty.handler.ssl.SslContextBuilder;

@@ -1,13 +1,13 @@
 package io.catamount.testkit;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Self-signed certificates, made by the JDK's keytool. */
 public final class Certificates {
@@ -16,7 +16,8 @@ public final class Certificates {
     private Certificates() {}
 
     /** Makes one in a new key store, for a name such as {@code ip:127.0.0.1} or {@code dns:example.test}. */
-    public static KeyStore.PrivateKeyEntry make(Path file, String name) throws IOException, InterruptedException, GeneralSecurityException {
+    public static KeyStore.PrivateKeyEntry make(Path file, String name)
+            throws IOException, InterruptedException, GeneralSecurityException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
         command.addAll(List.of("-genkeypair", "-alias", "test", "-keyalg", "EC", "-dname", "CN=test"));

@@ -1,7 +1,5 @@
 package io.catamount.remoting.rpc;
 
-import io.catamount.testkit.Certificates;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +9,7 @@ import io.catamount.common.time.ManualClock;
 import io.catamount.remoting.rpc.RemotingException.Code;
 import io.catamount.remoting.schema.Registration;
 import io.catamount.testkit.Await;
+import io.catamount.testkit.Certificates;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -291,7 +290,8 @@ class RemotingTest {
 
     @Test
     void tlsNeedsATrustedCertificateThatNamesTheServer(@TempDir Path folder) throws Exception {
-        KeyStore.PrivateKeyEntry right = Certificates.make(folder.resolve("right.p12"), "ip:" + LOOPBACK.getHostAddress());
+        KeyStore.PrivateKeyEntry right =
+                Certificates.make(folder.resolve("right.p12"), "ip:" + LOOPBACK.getHostAddress());
         KeyStore.PrivateKeyEntry misnamed = Certificates.make(folder.resolve("misnamed.p12"), "dns:other.invalid");
 
         listen(serving(right));

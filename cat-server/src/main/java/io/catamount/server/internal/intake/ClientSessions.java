@@ -1,9 +1,5 @@
 package io.catamount.server.internal.intake;
 
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -26,6 +22,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
 /**
@@ -38,14 +37,14 @@ public final class ClientSessions {
     private static final int MAX_UNREGISTERED_BYTES = 16 << 10;
     private static final int MAX_BLOCK_BYTES = 4 << 20;
     private static final long DRAIN_SECONDS = 3;
-private static final int WINDOW_BYTES = 2 << 20;
+    private static final int WINDOW_BYTES = 2 << 20;
 
     private final MessageConsumer consumer;
     private final BlockScreen screen;
     private final byte[] ingestToken;
     private final Function<String, ClientSettings> settingsOfDomain;
     private final Map<Peer, Session> sessions = new ConcurrentHashMap<>();
-private volatile boolean stopping;
+    private volatile boolean stopping;
 
     /** Only its connection's I/O thread touches it. */
     private static final class Session {
@@ -77,18 +76,18 @@ private volatile boolean stopping;
     }
 
     /**
- * Takes no more blocks, and waits until those taken are acknowledged. A client that was not told of a stored block
- * would send it again, perhaps to a server that has never seen it.
- */
-public void drain() throws InterruptedException, ExecutionException, TimeoutException {
-stopping = true;
-if (!sessions.isEmpty()) {
-// The log completes blocks in order, so this empty one comes after every acknowledgement.
-consumer.consume(new BlockBuilder().seal()).get(DRAIN_SECONDS, TimeUnit.SECONDS);
-}
-}
+     * Takes no more blocks, and waits until those taken are acknowledged. A client that was not told of a stored block
+     * would send it again, perhaps to a server that has never seen it.
+     */
+    public void drain() throws InterruptedException, ExecutionException, TimeoutException {
+        stopping = true;
+        if (!sessions.isEmpty()) {
+            // The log completes blocks in order, so this empty one comes after every acknowledgement.
+            consumer.consume(new BlockBuilder().seal()).get(DRAIN_SECONDS, TimeUnit.SECONDS);
+        }
+    }
 
-@SuppressWarnings("FutureReturnValueIgnored") // A client that misses the push registers again.
+    @SuppressWarnings("FutureReturnValueIgnored") // A client that misses the push registers again.
     private CompletionStage<byte[]> register(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
         Registration client = Registration.parseFrom(message.body());
         if (ingestToken.length > 0
