@@ -172,10 +172,11 @@ final class Harvester {
         return bytes;
     }
 
-    /** An open call counts for something even when a neighbour bore its charge. */
+    /** An open call counts for itself and the ancestors that it keeps alive, even when a neighbour bore its charge. */
     private static long heldBy(Call call) {
         Call.Extras extras = call.extras;
-        return Math.max(128, Tracer.chargeOf(call)) + (extras == null ? 0 : Math.max(0, extras.chargedBytes));
+        return Math.max(128L * (call.depth + 1), Tracer.chargeOf(call))
+                + (extras == null ? 0 : Math.max(0, extras.chargedBytes));
     }
 
     private static @Nullable Part reversed(@Nullable Part newest) {

@@ -1,12 +1,14 @@
 package io.catamount.client;
 
 import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.internal.Throttle;
 import io.catamount.common.message.Span;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /** The thread that turns finished calls into blocks, and the client's flush and close. */
 final class Reporter {
@@ -32,12 +34,15 @@ final class Reporter {
 
     private final Thread thread = new NamedThreads("client-reporter").newThread(this::run);
     private final Thread exitHook = new Thread(this::close, "cat-client-exit");
+    private final Throttle dropLogThrottle;
+    private long loggedDrops;
     private volatile boolean closed;
     private volatile boolean closedCleanly;
     private long lastSendNanos = System.nanoTime();
 
     Reporter(Tracer tracer, Outbox outbox, Uplink uplink, long slowNanos, Duration closeTimeout) {
         this.tracer = tracer;
+        this.dropLogThrottle = new Throttle(tracer.clock);
         this.outbox = outbox;
         this.uplink = uplink;
         this.closeTimeout = closeTimeout;
@@ -76,6 +81,7 @@ final class Reporter {
     private boolean report(boolean everything) {
         try {
             harvester.harvest(everything);
+            logDrops();
             long now = System.nanoTime();
             boolean flowing = uplink.isConnected() && outbox.isBelow(0.5);
             boolean due = everything || now - lastSendNanos >= (flowing ? SEND_NANOS : OFFLINE_SEND_NANOS);
@@ -95,6 +101,15 @@ final class Reporter {
             tracer.faults.note("making a block", e);
         }
         return false;
+    }
+
+    private void logDrops() {
+        long dropped = tracer.drops.total();
+        if (dropped > loggedDrops && dropLogThrottle.allows()) {
+            loggedDrops = dropped;
+            tracer.faults.warn("Catamount has dropped " + dropped
+                    + " calls so far. More memory-mb, or fewer distinct names and tags, would keep them.");
+        }
     }
 
     boolean flush(Duration timeout) {
@@ -156,18 +171,23 @@ final class Reporter {
         } catch (InterruptedException e) {
             interrupted = true;
         }
+        long droppedBefore = tracer.drops.total();
         outbox.abandon(tracer.drops);
         tracer.aggregates.drain((key, tally) -> tracer.drops.add(tally.count(), key.minuteMillis, key.minuteMillis));
+        Consumer<String> warn = tracer.faults::warn;
         try {
             Runtime.getRuntime().removeShutdownHook(exitHook);
         } catch (IllegalStateException exiting) {
-            // This is the hook itself, or runs beside it.
+            // The logging framework is being taken down by a hook of its own.
+            warn = System.err::println;
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
         if (!closedCleanly) {
-            tracer.faults.warn("Catamount closed before the server had acknowledged its last calls");
+            warn.accept(("Catamount closed before the server had acknowledged its last "
+                            + (tracer.drops.total() - droppedBefore) + " calls. " + uplink.lastComplaint())
+                    .trim());
         }
     }
 }

@@ -14,6 +14,10 @@ final class Texts {
     private static final int MAX_FRAMES = 100;
     private static final int MAX_MESSAGE_CHARS = 4 << 10;
 
+    // Once a third of the room is used, later causes are kept short so that the last of them still fits.
+    private static final int BRIEF_FRAMES = 6;
+    private static final int BRIEF_MESSAGE_CHARS = 500;
+
     private Texts() {}
 
     static String name(@Nullable String name) {
@@ -46,11 +50,12 @@ final class Texts {
             for (Throwable cause = error;
                     cause != null && seen.size() < MAX_CAUSES && seen.add(cause);
                     cause = cause.getCause()) {
+                boolean brief = text.length() > MAX_DATA_CHARS / 3;
                 text.append(seen.size() == 1 ? "" : "Caused by: ")
-                        .append(cut(of(cause), MAX_MESSAGE_CHARS))
+                        .append(cut(of(cause), brief ? BRIEF_MESSAGE_CHARS : MAX_MESSAGE_CHARS))
                         .append('\n');
                 StackTraceElement[] frames = cause.getStackTrace();
-                int shown = Math.min(MAX_FRAMES, frames.length - sharedFrames(frames, outer));
+                int shown = Math.min(brief ? BRIEF_FRAMES : MAX_FRAMES, frames.length - sharedFrames(frames, outer));
                 for (int i = 0; i < shown; i++) {
                     text.append("\tat ").append(frames[i]).append('\n');
                 }

@@ -60,8 +60,13 @@ final class Tracer {
 
     Call startCurrent(@Nullable String type, @Nullable String name) {
         ThreadState thread = threads.get();
-        Call call = start(thread.current(), true, type, name);
-        thread.setCurrent(call);
+        Call parent = thread.current();
+        Call call = start(parent, true, type, name);
+        if (parent != null && call.parent == null) {
+            thread.setEntry(call);
+        } else {
+            thread.setCurrent(call);
+        }
         return call;
     }
 

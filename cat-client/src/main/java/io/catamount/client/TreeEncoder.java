@@ -65,6 +65,11 @@ final class TreeEncoder {
         boolean grouped = calls.get(0).parent != null || nextSibling[0] != NONE;
         if (grouped) {
             tree.open(SpanKind.GROUP, part.millisAt(calls.get(0).startNanos), partLabel, 0, partLabel.length);
+            Call entry = calls.get(0).entryPoint();
+            tree.detail(SpanDetail.newBuilder()
+                    .putTags(Tags.ENTRY_TYPE, entry.type)
+                    .putTags(Tags.ENTRY_NAME, entry.name)
+                    .build());
         }
         for (int at = 0; at != group; ) {
             open(calls.get(at), tree);

@@ -13,8 +13,10 @@ import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.remoting.schema.Registration;
 import io.catamount.remoting.schema.Welcome;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -41,6 +43,9 @@ final class Uplink {
     private static final long FAILOVER_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private static final int MAX_BLOCKS_IN_FLIGHT = 1_024;
+    /** A server that takes no block for this long is as good as down, although it answers. */
+    private static final long REFUSING_NANOS = TimeUnit.SECONDS.toNanos(60);
+
     private static final int MAX_PUSHED_SERVERS = 32;
     private static final long MAX_WINDOW_BYTES = 2 << 20;
 
@@ -56,7 +61,14 @@ final class Uplink {
     private volatile boolean connected;
     private volatile boolean stopped;
     private volatile int failures;
-    private boolean complained;
+
+    /** Why each server last failed. A reason is logged when it changes, so a new one is never hidden by an old one. */
+    private final Map<Endpoint, String> complaints = new HashMap<>();
+
+    private volatile String lastComplaint = "";
+
+    /** When the server began to refuse every block; null while it takes them. */
+    private volatile @Nullable Long refusingSinceNanos;
 
     Uplink(
             List<Endpoint> servers,
@@ -113,7 +125,11 @@ final class Uplink {
                 if (tryServer(client, server)) {
                     patientUntil = tracer.clock.nanos() + FAILOVER_NANOS;
                 } else if (tracer.clock.nanos() - patientUntil >= 0) {
-                    server = after(server);
+                    Endpoint next = after(server);
+                    if (!next.equals(server)) {
+                        refusingSinceNanos = null;
+                    }
+                    server = next;
                 }
                 backOff();
             } catch (InterruptedException | OutOfMemoryError e) {
@@ -145,24 +161,28 @@ final class Uplink {
                     Integer.toUnsignedLong(Welcome.parseFrom(reply.body()).getWindowBytes()));
             peer.whenClosed().thenRun(outbox::wake);
             connected = true;
-            if (complained) {
-                complained = false;
+            if (refusingSinceNanos == null && !complaints.isEmpty()) {
+                complaints.clear();
+                lastComplaint = "";
                 tracer.faults.inform("Catamount is connected to " + server);
             }
             while (peer.isOpen() && !stopped) {
                 sendUntilRefused(peer, window);
+                Long since = refusingSinceNanos;
+                if (since != null && tracer.clock.nanos() - since >= REFUSING_NANOS) {
+                    complain(server, "it has taken no block for a minute");
+                    return false;
+                }
                 if (peer.isOpen()) {
                     backOff();
                 }
             }
             return true;
         } catch (ExecutionException | InvalidProtocolBufferException | RuntimeException e) {
-            if (!complained) {
-                complained = true;
-                String why =
-                        RemotingException.from(e, RemotingException.Code.FAILED).getMessage();
-                tracer.faults.warn("Catamount cannot reach " + server + ", and will keep trying: " + why);
-            }
+            complain(
+                    server,
+                    String.valueOf(RemotingException.from(e, RemotingException.Code.FAILED)
+                            .getMessage()));
             return false;
         } finally {
             connected = false;
@@ -170,6 +190,18 @@ final class Uplink {
                 peer.close();
             }
         }
+    }
+
+    private void complain(Endpoint server, String why) {
+        lastComplaint = server + ": " + why;
+        if (!why.equals(complaints.put(server, why))) {
+            tracer.faults.warn("Catamount cannot send to " + server + ", and will keep trying: " + why);
+        }
+    }
+
+    /** The latest reason why a server could not be used, or nothing. */
+    String lastComplaint() {
+        return lastComplaint;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback deals with every outcome.
@@ -204,6 +236,7 @@ final class Uplink {
     private boolean settle(Peer peer, Outbox.Batch batch, @Nullable Throwable failure) {
         if (failure == null) {
             failures = 0;
+            refusingSinceNanos = null;
             outbox.remove(batch);
             return true;
         }
@@ -214,6 +247,9 @@ final class Uplink {
                 tracer.faults.note("sending a block that can never be accepted", failure);
             }
             return true;
+        }
+        if (refusingSinceNanos == null && code != RemotingException.Code.CLOSED) {
+            refusingSinceNanos = tracer.clock.nanos();
         }
         if (code != RemotingException.Code.BUSY) {
             peer.close();

@@ -209,6 +209,25 @@ class DeliveryTest {
     }
 
     @Test
+    void leavesAServerThatAnswersButTakesNothing() {
+        ManualClock clock = new ManualClock(1_800_000_000_000L);
+        try (StandIn full = new StandIn();
+                Catamount cat = full.client()
+                        .servers(full.address() + "," + server.address())
+                        .clock(clock)
+                        .start()) {
+            full.onBlock = (peer, block) -> StandIn.refuse(RemotingException.Code.BUSY);
+            cat.event("Step", "moved");
+            Await.until(() -> {
+                clock.advance(Duration.ofSeconds(10));
+                return cat.flush(Duration.ofMillis(50));
+            });
+            assertThat(full.registrations).isNotEmpty();
+            assertThat(ledger.spans("Step")).map(Span::name).containsExactly("moved");
+        }
+    }
+
+    @Test
     void waitsForItsServerBeforeFailingOverToOneThatWasPushed() {
         ManualClock clock = new ManualClock(1_800_000_000_000L);
         StandIn first = new StandIn();

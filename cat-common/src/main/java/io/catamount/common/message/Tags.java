@@ -2,7 +2,7 @@ package io.catamount.common.message;
 
 /** The tags of a span's detail that have a meaning to reports. */
 public final class Tags {
-    /** On an aggregate: the outermost transaction under which its calls ran. Absent when they were outermost. */
+    /** On an aggregate, or the group that heads a part of a trace: the outermost transaction under which its calls ran. Absent when they were outermost. */
     public static final String ENTRY_TYPE = "entry.type";
 
     public static final String ENTRY_NAME = "entry.name";

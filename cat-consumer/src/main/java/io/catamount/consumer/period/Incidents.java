@@ -75,8 +75,9 @@ final class Incidents {
             case CLIENT_DROP ->
                 new Caveat(
                         Caveat.Reason.CLIENT_DROPS,
-                        "Clients that ran out of room dropped " + record.getTrees() + " calls between "
-                                + Instant.ofEpochMilli(record.getFromMillis()) + " and "
+                        "Clients that ran out of room dropped " + record.getTrees()
+                                + " calls or metric values from the minute of "
+                                + Instant.ofEpochMilli(record.getFromMillis()) + " to that of "
                                 + Instant.ofEpochMilli(record.getToMillis()) + ".");
             case TOO_MANY_DOMAINS ->
                 new Caveat(
