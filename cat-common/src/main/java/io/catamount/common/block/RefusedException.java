@@ -20,6 +20,11 @@ public final class RefusedException extends MalformedException {
                         + Instant.ofEpochMilli(nowMillis));
     }
 
+    /** What to count bad bytes as: the limit that they passed, or else malformed. */
+    public static RefusalReason reasonOf(MalformedException cause) {
+        return cause instanceof RefusedException ? ((RefusedException) cause).reason : RefusalReason.MALFORMED;
+    }
+
     public RefusalReason reason() {
         return reason;
     }

@@ -61,9 +61,7 @@ final class BlockAssembler {
             checkTime(tree.startMillis());
             tree.commit();
         } catch (MalformedException e) {
-            RefusalReason reason =
-                    e instanceof RefusedException ? ((RefusedException) e).reason() : RefusalReason.MALFORMED;
-            refuseBegun(reason, codec, peer, codec.magic() + ": " + e.getMessage());
+            refuseBegun(RefusedException.reasonOf(e), codec, peer, codec.magic() + ": " + e.getMessage());
             return;
         }
         counted();

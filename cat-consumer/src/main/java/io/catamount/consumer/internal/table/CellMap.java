@@ -16,12 +16,12 @@ final class CellMap<C> {
     }
 
     boolean contains(int subject, int minute) {
-        return cells[slotOf(((long) minute << 32) | subject)] != null;
+        return cells[slotOf(keyOf(subject, minute))] != null;
     }
 
     @SuppressWarnings("unchecked")
     C computeIfAbsent(int subject, int minute, Supplier<C> newCell) {
-        long key = ((long) minute << 32) | subject;
+        long key = keyOf(subject, minute);
         Object cell = cells[slotOf(key)];
         return cell != null ? (C) cell : add(key, newCell.get());
     }
@@ -34,6 +34,10 @@ final class CellMap<C> {
                 visitor.visit((int) keys[slot], (int) (keys[slot] >>> 32), (C) cell);
             }
         }
+    }
+
+    private static long keyOf(int subject, int minute) {
+        return ((long) minute << 32) | subject;
     }
 
     /** The slot that holds the key, or the free one where it belongs. */

@@ -1,5 +1,6 @@
 package io.catamount.consumer.internal.table;
 
+import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.message.Origin;
@@ -80,19 +81,14 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     public C cellOf(TreeView tree, int span) {
         Spans spans = tree.spans();
         if (flooded) {
-            return cell(
-                    tree,
-                    tree.timeOf(span),
-                    List.of(spans.label(span).type(), spans.label(span).name()));
+            return cell(tree, tree.timeOf(span), subjectOf(spans.label(span)));
         }
         int label = spans.labelNumber(span);
         if (subjectOfLabel.length == 0) {
             subjectOfLabel = new int[spans.labelCount()];
         }
         if (subjectOfLabel[label] == 0) {
-            subjectOfLabel[label] = 1
-                    + subject(
-                            List.of(spans.label(span).type(), spans.label(span).name()));
+            subjectOfLabel[label] = 1 + subject(subjectOf(spans.label(span)));
         }
         return find(cellsOf(tree), subjectOfLabel[label] - 1, tree.timeOf(span));
     }
@@ -131,7 +127,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     private C find(CellMap<C> cells, List<String> subject, long millis) {
         Integer known = flooded ? subjects.numbers.get(subject) : null;
-        if (!flooded || subject.isEmpty() || (known != null && cells.contains(known, (int) (millis / MINUTE_MILLIS)))) {
+        if (!flooded || subject.isEmpty() || (known != null && cells.contains(known, minuteOf(millis)))) {
             return find(cells, subject(subject), millis);
         }
         // The last dimension goes first, so that the totals by type stay whole unless the types are the flood.
@@ -145,7 +141,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     private C find(CellMap<C> cells, int subject, long millis) {
         updates++;
-        return cells.computeIfAbsent(subject, (int) (millis / MINUTE_MILLIS), newCell);
+        return cells.computeIfAbsent(subject, minuteOf(millis), newCell);
     }
 
     @SuppressWarnings("ReferenceEquality") // A block makes each of its origins once.
@@ -163,6 +159,14 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
             cellsBySource.add(new CellMap<>());
         }
         return cellsBySource.get(source);
+    }
+
+    private static List<String> subjectOf(Label label) {
+        return List.of(label.type(), label.name());
+    }
+
+    private static int minuteOf(long millis) {
+        return (int) (millis / MINUTE_MILLIS);
     }
 
     private int subject(List<String> values) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.period.MessageConsumer;
@@ -146,7 +145,7 @@ public final class ClientSessions {
         if (consumer.hasRoom()) {
             consume(new BlockBuilder()
                     .refuse(
-                            cause instanceof RefusedException refused ? refused.reason() : RefusalReason.MALFORMED,
+                            RefusedException.reasonOf(cause),
                             session == null ? "" : session.client.getDomain(),
                             session == null ? peer.address() : session.client.getHost(),
                             "V1: " + cause.getMessage())
