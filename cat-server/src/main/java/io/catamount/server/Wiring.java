@@ -175,9 +175,10 @@ final class Wiring {
         http.serve(
                 new Routes(
                         token,
-                        new ReportApi(reports, List.of(outages, new RefusedTrees(reports)), clock),
-                        new TraceApi(log),
-                        new StateApi(state, metrics, outages, Server.version(), clock.millis())),
+                        new StateApi(state, metrics, outages, Server.version(), clock.millis()),
+                        List.of(
+                                new ReportApi(reports, List.of(outages, new RefusedTrees(reports)), clock),
+                                new TraceApi(log))),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),

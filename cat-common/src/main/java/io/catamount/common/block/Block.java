@@ -10,6 +10,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,7 @@ public final class Block {
     private final byte[] bytes;
     private final BlockRecord record;
     private final List<Refusal> refusals = new ArrayList<>();
+    private final Map<Function<Block, ?>, Derived> derived = new ConcurrentHashMap<>();
     private @Nullable Trees trees;
     private @Nullable Spans spans;
 
@@ -118,6 +122,27 @@ public final class Block {
             spans = new Spans(record, trees());
         }
         return spans;
+    }
+
+    /**
+     * What the function makes of this block. It runs once for all equal functions, so readers can share work. The result
+     * must be safe for any thread.
+     */
+    @SuppressWarnings("unchecked") // Equal functions give the same type.
+    public <T> T derived(Function<Block, T> function) {
+        Derived slot = derived.computeIfAbsent(function, absent -> new Derived());
+        synchronized (slot) {
+            if (slot.value == null) {
+                slot.value = function.apply(this);
+            }
+            return (T) slot.value;
+        }
+    }
+
+    /** A lock of its own for each function, so that a slow one holds up only those who asked for it. */
+    private static final class Derived {
+        @Nullable
+        Object value;
     }
 
     /** One tree as plain objects, exactly as it was sent. */

@@ -5,7 +5,7 @@ public final class Label {
     private final String type;
     private final String name;
 
-    Label(String type, String name) {
+    public Label(String type, String name) {
         this.type = type;
         this.name = name;
     }

@@ -86,7 +86,8 @@ final class ConfigFile {
         if (isBlank()) {
             return;
         }
-        boolean plural = name.equals(Setting.ADVERTISE.name()) || name.equals(Setting.DOMAIN_SAMPLE.name());
+        boolean plural =
+                Setting.PLURAL.stream().anyMatch(setting -> setting.name().equals(name));
         settings.put(name, new Given(plural && token.isStructStart() ? readItems() : scalar(), where + ": " + name));
     }
 

@@ -1,6 +1,9 @@
 package io.catamount.server.internal.config;
 
+import io.catamount.analyzers.problem.SlowThresholds;
 import io.catamount.common.id.IdGenerator;
+import io.catamount.consumer.names.NamePattern;
+import io.catamount.consumer.names.NameRules;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -9,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -103,6 +107,27 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
     public static final Setting<Integer> MAX_HOSTS = new Setting<>(
             "max-hosts", "2000", "N", "The hosts that get rows, for each name.", Values.whole(2, 1_000_000));
 
+    public static final Setting<Set<NameRules.BuiltIn>> FOLD_NAMES = new Setting<>(
+            "fold-names", "paths,sql", "paths,sql|off", "Which ids are folded out of names.", RuleValues::builtInRules);
+    public static final Setting<List<NamePattern>> NAME_PATTERNS = new Setting<>(
+            "name-patterns",
+            "",
+            "TYPE=PATTERN,...",
+            "Names to report as one, such as URL=/user/{login}/*.",
+            RuleValues::namePatterns);
+    public static final Setting<SlowThresholds> SLOW_CALLS = new Setting<>(
+            "slow-calls",
+            "",
+            "[DOMAIN/]KIND=TIME,...",
+            "When a url, sql, call, service or cache is a problem.",
+            RuleValues::slowThresholds);
+    public static final Setting<Optional<Path>> PLUGINS = new Setting<>(
+            "plugins",
+            "",
+            "DIR",
+            "Where the jars of your own analyzers are. By default, plugins/ beside bin/.",
+            Values::optionalPath);
+
     public static final List<Setting<?>> ALL = List.of(
             DATA_DIR,
             HOST,
@@ -129,7 +154,14 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             MAX_DOMAINS,
             MAX_TYPES,
             MAX_NAMES,
-            MAX_HOSTS);
+            MAX_HOSTS,
+            FOLD_NAMES,
+            NAME_PATTERNS,
+            SLOW_CALLS,
+            PLUGINS);
+
+    /** Those that a file may give as a list or a map. */
+    static final List<Setting<?>> PLURAL = List.of(ADVERTISE, DOMAIN_SAMPLE, FOLD_NAMES, NAME_PATTERNS, SLOW_CALLS);
 
     public String flag() {
         return "--" + name;

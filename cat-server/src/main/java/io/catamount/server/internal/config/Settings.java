@@ -2,6 +2,7 @@ package io.catamount.server.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.remoting.receiver.ReceiverLimits;
@@ -40,6 +41,10 @@ public final class Settings {
                 get(Setting.MAX_NAMES),
                 get(Setting.MAX_HOSTS),
                 ReportLimits.defaults().sliceHeapBytes());
+    }
+
+    public NameRules nameRules() {
+        return new NameRules(get(Setting.FOLD_NAMES), get(Setting.NAME_PATTERNS));
     }
 
     /** What a client of this domain is told. An advertised address with no port takes the one given. */

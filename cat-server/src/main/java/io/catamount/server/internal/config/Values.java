@@ -137,7 +137,7 @@ final class Values {
                 : -1;
     }
 
-    private static List<String> items(String text) {
+    static List<String> items(String text) {
         return Pattern.compile("[,;]")
                 .splitAsStream(text)
                 .map(String::strip)
@@ -145,7 +145,7 @@ final class Values {
                 .toList();
     }
 
-    private static void require(boolean condition, String expected) {
+    static void require(boolean condition, String expected) {
         if (!condition) {
             throw new IllegalArgumentException(expected);
         }

@@ -3,7 +3,6 @@ package io.catamount.server.internal.http;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -11,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object whose fields keep their order. */
-final class Json {
+final class Json implements Reply {
     private static final ObjectMapper MAPPER = new ObjectMapper();
 
     private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -39,14 +38,12 @@ final class Json {
         }
     }
 
-    void send(HttpServerResponse response) {
+    @Override
+    public void send(HttpServerResponse response) {
         send(response, "application/json");
     }
 
     void send(HttpServerResponse response, String contentType) {
-        response.putHeader("Content-Type", contentType)
-                .putHeader("X-Content-Type-Options", "nosniff")
-                .putHeader("Cache-Control", "no-store")
-                .end(Buffer.buffer(toBytes()));
+        Reply.of(contentType, toBytes()).send(response);
     }
 }

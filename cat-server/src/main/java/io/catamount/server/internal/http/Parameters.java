@@ -3,6 +3,7 @@ package io.catamount.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.vertx.ext.web.RoutingContext;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -17,6 +18,10 @@ final class Parameters {
     private static final long MAX_MILLIS = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
     private final Map<String, String> values = new LinkedHashMap<>();
+
+    Parameters(RoutingContext call) {
+        this(call.request().uri());
+    }
 
     Parameters(String uri) {
         Map<String, List<String>> decoded;

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** {@code /api/v1/domains} and {@code /api/v1/reports}. */
-public final class ReportApi {
+public final class ReportApi extends Api {
     private final Reports reports;
     private final List<CaveatSource> caveatSources;
     private final Clock clock;
@@ -22,19 +22,18 @@ public final class ReportApi {
         this.clock = clock;
     }
 
-    Json domains() {
-        return new Json().with("domains", named(reports.domains()));
-    }
-
-    Json names() {
-        return new Json().with("reports", named(reports.names()));
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/domains", call -> new Json().with("domains", named(reports.domains())));
+        routes.query("/api/v1/reports", call -> new Json().with("reports", named(reports.names())));
+        routes.query("/api/v1/reports/:analyzer", call -> report(call.pathParam("analyzer"), new Parameters(call)));
     }
 
     private static List<Json> named(List<String> names) {
         return names.stream().map(name -> new Json().with("name", name)).toList();
     }
 
-    Json report(String analyzer, Parameters parameters) {
+    private Json report(String analyzer, Parameters parameters) {
         if (!reports.names().contains(analyzer)) {
             throw new Problem(
                     404,

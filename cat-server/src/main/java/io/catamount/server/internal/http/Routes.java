@@ -5,13 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.store.StoreException;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.security.MessageDigest;
-import java.util.concurrent.Semaphore;
-import java.util.function.Function;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,70 +17,32 @@ public final class Routes {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
     private static final String BEARER = "Bearer ";
 
-    /** Queries that may be running or waiting. More are turned away rather than queued without end. */
-    private static final int MAX_QUERIES = 256;
-
     private final byte[] token;
-    private final ReportApi reports;
-    private final TraceApi traces;
     private final StateApi state;
-    private final Semaphore queries = new Semaphore(MAX_QUERIES);
+    private final List<Api> apis;
 
-    public Routes(String token, ReportApi reports, TraceApi traces, StateApi state) {
+    public Routes(String token, StateApi state, List<Api> apis) {
         this.token = token.getBytes(UTF_8);
-        this.reports = reports;
-        this.traces = traces;
         this.state = state;
+        this.apis = List.copyOf(apis);
     }
 
     Router mount(Vertx vertx) {
         Router router = Router.router(vertx);
-        get(router, "/healthz").handler(call -> new Json().with("status", "ok").send(call.response()));
-        get(router, "/readyz").handler(call -> state.readiness().send(call.response()));
+        Mount routes = new Mount(router);
+        routes.get("/healthz").handler(call -> new Json().with("status", "ok").send(call.response()));
+        routes.get("/readyz").handler(call -> state.readiness().send(call.response()));
         router.route().handler(this::authenticate);
+
         // These two only read counters, so they answer even while every worker is busy.
-        get(router, "/api/v1/state").handler(call -> state.state().send(call.response()));
-        get(router, "/metrics").handler(call -> state.sendMetrics(call.response()));
-        query(router, "/api/v1/domains", call -> reports.domains());
-        query(router, "/api/v1/reports", call -> reports.names());
-        query(
-                router,
-                "/api/v1/reports/:analyzer",
-                call -> reports.report(
-                        call.pathParam("analyzer"),
-                        new Parameters(call.request().uri())));
-        query(
-                router,
-                "/api/v1/traces/:id",
-                call -> traces.trace(
-                        call.pathParam("id"), new Parameters(call.request().uri())));
+        routes.get("/api/v1/state").handler(call -> state.state().send(call.response()));
+        routes.get("/metrics").handler(call -> state.sendMetrics(call.response()));
+        apis.forEach(api -> api.mount(routes));
+
         for (int status : new int[] {400, 404, 405, 500}) {
             router.errorHandler(status, call -> explain(call, status).send(call.response()));
         }
         return router;
-    }
-
-    private static Route get(Router router, String path) {
-        return router.get(path).method(HttpMethod.HEAD);
-    }
-
-    private void query(Router router, String path, Function<RoutingContext, Json> answer) {
-        get(router, path).handler(call -> {
-            if (!queries.tryAcquire()) {
-                throw new Problem(503, "busy", "Over " + MAX_QUERIES + " queries are waiting. Try again shortly.");
-            }
-            call.vertx()
-                    .executeBlocking(
-                            () -> {
-                                if (!call.response().closed()) {
-                                    answer.apply(call).send(call.response());
-                                }
-                                return true;
-                            },
-                            false)
-                    .onComplete(done -> queries.release())
-                    .onFailure(call::fail);
-        });
     }
 
     private void authenticate(RoutingContext call) {

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /api/v1/traces/{id}}. */
-public final class TraceApi {
+public final class TraceApi extends Api {
     /** CAT's clients may repeat an id, so a trace can be several trees. */
     private static final int MAX_TREES = 10;
 
@@ -30,6 +30,11 @@ public final class TraceApi {
 
     public TraceApi(MessageLog log) {
         this.log = log;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/traces/:id", call -> trace(call.pathParam("id"), new Parameters(call)));
     }
 
     /** One lookup at a time, since the largest tree takes tens of megabytes to read. */

@@ -1,0 +1,62 @@
+package io.catamount.server.internal.config;
+
+import io.catamount.analyzers.problem.SlowThresholds;
+import io.catamount.consumer.names.NamePattern;
+import io.catamount.consumer.names.NameRules;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads the settings that tell analyzers how to judge names and calls. It fails as {@link Values} does. */
+final class RuleValues {
+    private RuleValues() {}
+
+    static Set<NameRules.BuiltIn> builtInRules(String text) {
+        Set<NameRules.BuiltIn> rules = EnumSet.noneOf(NameRules.BuiltIn.class);
+        // YAML reads a bare "off" as false.
+        if (!text.matches("(?i)off|false|none")) {
+            for (String item : Values.items(text)) {
+                Values.require(item.matches("(?i)paths|sql"), "paths, sql, both or off");
+                rules.add(NameRules.BuiltIn.valueOf(item.toUpperCase(Locale.ROOT)));
+            }
+        }
+        return rules;
+    }
+
+    static List<NamePattern> namePatterns(String text) {
+        List<NamePattern> patterns = new ArrayList<>();
+        for (String item : Values.items(text)) {
+            int split = item.indexOf('=');
+            Values.require(split > 0, "pairs such as URL=/user/{login}");
+            patterns.add(new NamePattern(
+                    item.substring(0, split).strip(), item.substring(split + 1).strip()));
+        }
+        return patterns;
+    }
+
+    static SlowThresholds slowThresholds(String text) {
+        Map<SlowThresholds.Kind, Duration> everywhere = new EnumMap<>(SlowThresholds.Kind.class);
+        Map<String, Map<SlowThresholds.Kind, Duration>> byDomain = new HashMap<>();
+        for (String item : Values.items(text)) {
+            int split = item.lastIndexOf('=');
+            Values.require(split > 0, "pairs such as sql=200ms or shop/url=2s");
+            int slash = item.lastIndexOf('/', split);
+            String kind = item.substring(slash + 1, split).strip();
+            Values.require(kind.matches("(?i)url|sql|call|service|cache"), "the kind url, sql, call, service or cache");
+            Map<SlowThresholds.Kind, Duration> scope = slash < 0
+                    ? everywhere
+                    : byDomain.computeIfAbsent(item.substring(0, slash).strip(), domain -> new HashMap<>());
+            Duration earlier = scope.put(
+                    SlowThresholds.Kind.valueOf(kind.toUpperCase(Locale.ROOT)),
+                    Values.duration("1ms", "1d").apply(item.substring(split + 1).strip()));
+            Values.require(earlier == null, "each kind once for each domain");
+        }
+        return new SlowThresholds(everywhere, byDomain);
+    }
+}
