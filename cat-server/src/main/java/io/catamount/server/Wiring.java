@@ -1,5 +1,7 @@
 package io.catamount.server;
 
+import io.catamount.analyzers.BuiltInAnalyzers;
+import io.catamount.analyzers.dependency.BatchedCalls;
 import io.catamount.analyzers.state.RefusedTrees;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
@@ -7,6 +9,7 @@ import io.catamount.consumer.analyzer.MessageAnalyzerManager;
 import io.catamount.consumer.log.FileMessageLog;
 import io.catamount.consumer.period.AnalysisPool;
 import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.report.CandidReports;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.retention.DiskKeeper;
@@ -132,9 +135,10 @@ final class Wiring {
                 log,
                 store,
                 horizons,
-                MessageAnalyzerManager.discover(Server.class.getClassLoader()),
+                new MessageAnalyzerManager(BuiltInAnalyzers.all(settings.get(Setting.SLOW_CALLS))),
                 pool,
                 settings.reportLimits(),
+                settings.nameRules(),
                 settings.get(Setting.CHECKPOINT_INTERVAL),
                 ids::next,
                 clock);
@@ -144,6 +148,7 @@ final class Wiring {
         Duration tick = Collections.min(List.of(Duration.ofSeconds(1), settings.get(Setting.CHECKPOINT_INTERVAL)));
         chores.repeat("periods", tick, consumer::tick);
         chores.repeat("compaction", Duration.ofSeconds(5), consumer::compact);
+        chores.repeat("plugin-compaction", Duration.ofSeconds(5), consumer::compactPlugins);
         chores.repeat(
                 "retention",
                 Duration.ofSeconds(1),
@@ -171,14 +176,14 @@ final class Wiring {
                 retention.diskCapBytes(),
                 log.failedWrites(),
                 log.expiredBeforeMillis());
-        Reports reports = consumer.reports();
+        Reports counted = consumer.reports();
+        Reports reports =
+                new CandidReports(counted, List.of(outages, new RefusedTrees(counted), new BatchedCalls(counted)));
         http.serve(
                 new Routes(
                         token,
                         new StateApi(state, metrics, outages, Server.version(), clock.millis()),
-                        List.of(
-                                new ReportApi(reports, List.of(outages, new RefusedTrees(reports)), clock),
-                                new TraceApi(log))),
+                        List.of(new ReportApi(reports, clock), new TraceApi(log))),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),

@@ -70,7 +70,8 @@ class MissingTreesTest {
             for (int seconds = 20; seconds <= 120; seconds += 20) {
                 clock.advance(Duration.ofSeconds(20));
                 watch.observe(false, 0);
-                assertThat(outages.caveats("shop", TEN, TEN + HOUR)).hasSize(seconds > 30 ? 1 : 0);
+                assertThat(outages.caveats("transaction", "shop", TEN, TEN + HOUR))
+                        .hasSize(seconds > 30 ? 1 : 0);
             }
             watch.observe(true, 0);
             assertThat(new Outages(store, 0).all())

@@ -30,9 +30,9 @@ class SmallHeapIT extends PackagedProduct {
         Sender noisy = new Sender("noisy");
         Sender quiet = new Sender("quiet");
 
-        send(server, 50, i -> quiet.binary(call(analyzer, "/before/" + i)));
+        send(server, 50, i -> quiet.binary(call(analyzer, "/before-" + i)));
         send(server, names, i -> noisy.binary(call(analyzer, "/" + (100_000_000 + i) + padding)));
-        send(server, 50, i -> quiet.binary(call(analyzer, "/after/" + i)));
+        send(server, 50, i -> quiet.binary(call(analyzer, "/after-" + i)));
         server.api().awaitSettled(names + 100);
 
         assertOnlyTheNoisyDomainIsCapped(server.api(), analyzer, names);

@@ -71,7 +71,7 @@ final class EventCell implements Cell<EventCell> {
     public void describe(Map<String, @Nullable Object> row, double seconds) {
         row.put("count", count);
         row.put("failures", failures);
-        row.put("perSecond", Figures.perSecond(count, seconds));
+        row.put("perSecond", Figures.ratio(count, seconds));
         row.put("recentTraceId", recent.id());
         row.put("failedTraceId", failed.id());
     }

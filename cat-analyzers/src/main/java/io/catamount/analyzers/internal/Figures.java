@@ -1,5 +1,11 @@
 package io.catamount.analyzers.internal;
 
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.histogram.Histogram;
+import io.catamount.common.schema.Aggregate;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The arithmetic that reports share. */
 public final class Figures {
     private Figures() {}
@@ -15,7 +21,26 @@ public final class Figures {
         return Math.rint(micros) / 1_000;
     }
 
-    public static double perSecond(long count, double seconds) {
-        return Math.rint((double) count / seconds * 1e6) / 1e6;
+    /** To six decimals. */
+    public static double ratio(long count, double per) {
+        return Math.rint((double) count / per * 1e6) / 1e6;
+    }
+
+    /** An aggregate with no histogram has all its calls at their mean. */
+    public static Histogram durationsOf(Aggregate calls) {
+        if (!calls.getHistogram().isEmpty()) {
+            return Histogram.readFrom(new ByteSource(calls.getHistogram().toByteArray()));
+        }
+        Histogram histogram = new Histogram();
+        histogram.record(calls.getSumMicros() / Math.max(1, calls.getCount()), calls.getCount());
+        return histogram;
+    }
+
+    /** Pairs of milliseconds and a count, the quickest first. */
+    public static List<List<Number>> distribution(Histogram micros, long minMicros, long maxMicros) {
+        List<List<Number>> pairs = new ArrayList<>();
+        micros.forEachBucket((middle, count) ->
+                pairs.add(List.of(millis((double) Math.max(minMicros, Math.min(maxMicros, middle))), count)));
+        return pairs;
     }
 }

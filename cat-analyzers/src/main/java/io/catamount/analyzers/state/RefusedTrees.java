@@ -18,7 +18,7 @@ public final class RefusedTrees implements CaveatSource {
     }
 
     @Override
-    public List<Caveat> caveats(String domain, long fromMillis, long toMillis) {
+    public List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis) {
         ReportResult state = reports.query(StateAnalyzer.NAME, new ReportQuery(domain, fromMillis, toMillis, Map.of()));
         if (!(state.total().get(StateCell.REFUSED_BY_REASON) instanceof Map<?, ?> byReason) || byReason.isEmpty()) {
             return List.of();
@@ -28,7 +28,7 @@ public final class RefusedTrees implements CaveatSource {
                 .collect(Collectors.joining(", "));
         return List.of(new Caveat(
                 Caveat.Reason.REFUSED,
-                "Trees from this domain were refused in this range (" + counts
-                        + "). The state report names the hosts."));
+                (domain.equals(ReportQuery.ALL_DOMAINS) ? "Trees" : "Trees from this domain")
+                        + " were refused in this range (" + counts + "). The state report names the hosts."));
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 /** What each host sent and what became of it. Accepted trees go by the time of receipt. */
 public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
     static final String NAME = "state";
+    private static final List<String> SUBJECT = List.of(ReportWriter.OWN_DOMAIN);
 
     @Override
     public String name() {
@@ -21,7 +22,9 @@ public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
 
     @Override
     public ReportShape<StateCell> shape() {
-        return new ReportShape<>(List.of(), List.of(List.of(Dimension.HOST)), StateCell::new, StateCell::readFrom);
+        return ReportShape.of(List.of(Dimension.DOMAIN), StateCell::new, StateCell::readFrom)
+                .withRowsFor(List.of(Dimension.DOMAIN, Dimension.HOST))
+                .acrossDomains();
     }
 
     @Override
@@ -29,18 +32,18 @@ public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
         return new MessageAnalyzer() {
             @Override
             public void analyze(TreeView tree) {
-                report.cell(tree, tree.receivedMillis(), List.of()).record(tree);
+                report.cell(tree, tree.receivedMillis(), SUBJECT).record(tree);
             }
 
             @Override
             public void refused(Refusal refusal, String domain, long receivedMillis) {
-                report.cell(domain, refusal.host(), refusal.millis(receivedMillis), List.of())
+                report.cell(domain, refusal.host(), refusal.millis(receivedMillis), SUBJECT)
                         .record(refusal, receivedMillis);
             }
 
             @Override
             public void dropped(ClientDrop drop, String domain, long receivedMillis) {
-                report.cell(domain, drop.getHost(), receivedMillis, List.of()).record(drop);
+                report.cell(domain, drop.getHost(), receivedMillis, SUBJECT).record(drop);
             }
         };
     }

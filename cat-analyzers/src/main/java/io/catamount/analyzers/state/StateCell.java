@@ -123,7 +123,7 @@ final class StateCell implements Cell<StateCell> {
         row.put("hostName", hostName == null || hostName.isEmpty() ? null : hostName);
         row.put("trees", trees);
         row.put("spans", spans);
-        row.put("perSecond", Figures.perSecond(trees, seconds));
+        row.put("perSecond", Figures.ratio(trees, seconds));
         row.put("refused", failures());
         row.put(REFUSED_BY_REASON, byReason);
         row.put("networkTimeError", refusedFor(RefusalReason::isTimeError));

@@ -1,24 +1,23 @@
 package io.catamount.analyzers.transaction;
 
-import io.catamount.common.block.Calls;
+import io.catamount.analyzers.internal.TimedCalls;
 import io.catamount.common.block.Spans;
 import io.catamount.common.message.SpanKind;
-import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 
 /** Counts and times every transaction, at any depth, by type and name. */
-public final class TransactionAnalyzer implements AnalyzerDefinition<TransactionCell> {
+public final class TransactionAnalyzer implements AnalyzerDefinition<TimedCalls> {
     @Override
     public String name() {
         return "transaction";
     }
 
     @Override
-    public ReportShape<TransactionCell> shape() {
-        return ReportShape.byTypeAndName(TransactionCell::new, TransactionCell::readFrom);
+    public ReportShape<TimedCalls> shape() {
+        return ReportShape.byTypeAndName(TimedCalls::new, TimedCalls::readFrom);
     }
 
     @Override
@@ -27,19 +26,12 @@ public final class TransactionAnalyzer implements AnalyzerDefinition<Transaction
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<TransactionCell> report) {
+    public MessageAnalyzer newAnalyzer(ReportWriter<TimedCalls> report) {
         return tree -> {
             Spans spans = tree.spans();
-            Calls calls = tree.calls();
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                if (!spans.is(span, SpanKind.TRANSACTION) || calls.isProvisional(span)) {
-                    continue;
-                }
-                Aggregate aggregate = calls.aggregate(span);
-                if (aggregate == null) {
+                if (spans.is(span, SpanKind.TRANSACTION) && tree.calls().counts(span)) {
                     report.cellOf(tree, span).record(tree, span);
-                } else if (aggregate.getCount() > 0) {
-                    report.cellOf(tree, span).record(aggregate);
                 }
             }
         };

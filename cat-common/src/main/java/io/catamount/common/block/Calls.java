@@ -29,6 +29,11 @@ public final class Calls {
     /** The event that points to the next part, or -1 if this is the last or only part. */
     private int nextPartEvent;
 
+    /** A reader asks about one span several times, and a batch is parsed from text. */
+    private int batchSpan = -1;
+
+    private @Nullable Aggregate batch;
+
     public Calls(Block block) {
         trees = block.trees();
         spans = block.spans();
@@ -54,6 +59,12 @@ public final class Calls {
                 rootMicros = Long.parseLong(total);
             }
         }
+    }
+
+    /** Whether a transaction or event stands for at least one call here. */
+    public boolean counts(int span) {
+        Aggregate aggregate = aggregate(span);
+        return aggregate == null ? !isProvisional(span) : aggregate.getCount() > 0;
     }
 
     /** Whether the span is the root of a tree that goes on in a later part, where it is counted. */
@@ -82,9 +93,13 @@ public final class Calls {
         if (!spans.dataStartsWith(span, '@')) {
             return null;
         }
-        return spans.is(span, SpanKind.TRANSACTION)
-                ? CatBatches.ofTransactions(spans.data(span))
-                : CatBatches.ofEvents(spans.data(span));
+        if (span != batchSpan) {
+            batchSpan = span;
+            batch = spans.is(span, SpanKind.TRANSACTION)
+                    ? CatBatches.ofTransactions(spans.data(span))
+                    : CatBatches.ofEvents(spans.data(span));
+        }
+        return batch;
     }
 
     private boolean isChildOfRoot(int span) {

@@ -37,6 +37,9 @@ public final class Spans {
     private final Map<Integer, SpanDetail> details;
     private final int[] roots;
 
+    /** For each tree, a bit for the code of each kind of span in it. */
+    private final byte[] kinds;
+
     /** What counting reads, side by side, since trees are not visited in order: start, duration, and packed fields. */
     private final long[] hot;
 
@@ -53,6 +56,7 @@ public final class Spans {
         details = record.getSpanDetailsMap();
 
         roots = new int[trees.count() + 1];
+        kinds = new byte[trees.count()];
         hot = new long[count * WORDS];
         cold = new int[count * WORDS];
         Decoder decoder = new Decoder(record);
@@ -73,6 +77,10 @@ public final class Spans {
     /** The same as the end of the tree's root. */
     public int endOfTree(int tree) {
         return roots[tree + 1];
+    }
+
+    public boolean treeHas(int tree, SpanKind kind) {
+        return (kinds[tree] & (1 << kind.code())) != 0;
     }
 
     public boolean is(int span, SpanKind kind) {
@@ -181,6 +189,7 @@ public final class Spans {
 
             long time = trees.startMillis(tree);
             int depth = 0;
+            int seen = 0;
             do {
                 int code = shape.readByte();
                 if (code == Columns.SHAPE_END && depth > 0) {
@@ -193,6 +202,7 @@ public final class Spans {
                     throw new MalformedException("the block's shape passes its span count or the depth limit");
                 }
                 int span = next++;
+                seen |= 1 << code;
                 hot[span * WORDS + PACKED] =
                         ((long) labelColumn.readSmallBelow(labelEntries.size()) << LABEL_SHIFT) | code;
                 time += depth == 0 ? 0 : timeSteps.readSigned();
@@ -207,6 +217,7 @@ public final class Spans {
                 }
             } while (depth > 0);
             roots[tree + 1] = next;
+            kinds[tree] = (byte) seen;
         }
 
         private void finish(int span) {

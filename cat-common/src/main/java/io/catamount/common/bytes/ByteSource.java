@@ -125,6 +125,13 @@ public final class ByteSource {
         return from;
     }
 
+    /** Steps over so many bytes, and returns where they began. */
+    public int skip(int length) {
+        int from = at;
+        at += below(length, remaining() + 1);
+        return from;
+    }
+
     public String readString() {
         int from = skipSized();
         return new String(bytes, from, at - from, UTF_8);

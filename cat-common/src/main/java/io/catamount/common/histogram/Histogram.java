@@ -97,6 +97,21 @@ public final class Histogram {
         return 0;
     }
 
+    /** Visits the buckets that hold something, the lowest first. */
+    public void forEachBucket(BucketVisitor visitor) {
+        spill();
+        tally();
+        for (long entry : entries) {
+            visitor.visit(middleOf(bucketIn(entry)), countOf(entry));
+        }
+    }
+
+    /** See {@link #forEachBucket}. */
+    @FunctionalInterface
+    public interface BucketVisitor {
+        void visit(long middle, long count);
+    }
+
     /** The number of buckets, then for each the step from the previous bucket and the count. */
     public void writeTo(ByteSink sink) {
         spill();

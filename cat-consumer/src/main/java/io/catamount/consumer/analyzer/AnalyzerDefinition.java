@@ -1,6 +1,10 @@
 package io.catamount.consumer.analyzer;
 
-/** A kind of report and the way to make it. Implementations are found through {@link ServiceLoader}. */
+import io.catamount.common.message.SpanKind;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** A kind of report and the way to make it. A plug-in offers one through {@link java.util.ServiceLoader}. */
 public interface AnalyzerDefinition<C extends Cell<C>> {
     /** Names the report in the API and the store: lower-case letters, digits and dashes. */
     String name();
@@ -10,6 +14,11 @@ public interface AnalyzerDefinition<C extends Cell<C>> {
     /** How many tasks of a period may analyze at once. Each domain goes to one of them, unless it dominates. */
     default int tasks() {
         return 1;
+    }
+
+    /** The analyzer is shown only the trees that have a span of one of these kinds. */
+    default Set<SpanKind> spanKinds() {
+        return EnumSet.allOf(SpanKind.class);
     }
 
     MessageAnalyzer newAnalyzer(ReportWriter<C> report);

@@ -30,6 +30,9 @@ public interface Cell<C extends Cell<C>> {
     /** Adds the fields of a row: strings, numbers, nulls, lists and maps. The cell covers this many seconds. */
     void describe(Map<String, @Nullable Object> row, double seconds);
 
+    /** Adds the fields that are too bulky to send unasked. */
+    default void describeInDetail(Map<String, @Nullable Object> row) {}
+
     /** Names the traces that the row links to, so that they are stored longer. */
     default void linkedTraces(Consumer<String> ids) {}
 

@@ -1,6 +1,7 @@
 package io.catamount.consumer.analyzer;
 
 import io.catamount.common.block.Calls;
+import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
@@ -29,6 +30,12 @@ public interface TreeView {
     int end();
 
     Calls calls();
+
+    /** A transaction's or event's type and name as reports have them, with ids folded out. */
+    Label label(int span);
+
+    /** Keep the digest in a constant: analyzers share its result when they pass the same one. */
+    <T> T digest(BlockDigest<T> digest);
 
     /** The time to count a span at: its own start, or the root's where that is not believable. */
     long timeOf(int span);

@@ -21,12 +21,16 @@ public final class FoldedLabels {
         this.labels = new Label[Math.min(spans.labelCount(), MAX_KEPT)];
     }
 
+    public Label fold(String type, String name) {
+        return new Label(type, rules.fold(type, name));
+    }
+
     public Label of(int span) {
         int number = spans.labelNumber(span);
         Label label = number < labels.length ? labels[number] : null;
         if (label == null) {
             Label sent = spans.label(span);
-            label = new Label(sent.type(), rules.fold(sent.type(), sent.name()));
+            label = fold(sent.type(), sent.name());
             if (number < labels.length) {
                 labels[number] = label;
             }

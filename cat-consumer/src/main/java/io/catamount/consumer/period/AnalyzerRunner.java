@@ -3,6 +3,7 @@ package io.catamount.consumer.period;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.internal.Throttle;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.internal.schema.IncidentRecord;
@@ -43,12 +44,14 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private static final long CHECKPOINT_TREES = 2_000_000;
 
     private final String name;
+    private final boolean plugin;
     private final Engine engine;
     private final LogCursor cursor;
     private final Incidents incidents;
     private final TaskGroup<C> group;
     private final OpenReport<C> report;
     private final Distributor distributor;
+    private final Throttle logThrottle;
     private final Thread thread;
     private final AtomicReference<@Nullable CompletableFuture<Void>> wantedCheckpoint = new AtomicReference<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
@@ -57,7 +60,8 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private volatile long drainDeadlineNanos;
     private volatile @Nullable String problem;
 
-    AnalyzerRunner(AnalyzerDefinition<C> definition, Engine engine) {
+    AnalyzerRunner(AnalyzerDefinition<C> definition, boolean plugin, Engine engine) {
+        this.plugin = plugin;
         this.name = definition.name();
         this.engine = engine;
         Lease lease = engine.store().claim(name);
@@ -65,15 +69,43 @@ final class AnalyzerRunner<C extends Cell<C>> {
         savedPosition = saved.position();
         cursor = engine.log().openCursor(savedPosition);
         incidents = new Incidents(saved.incidents());
-        group = new TaskGroup<>(
-                definition, savedPosition, engine.pool(), incidents, engine.clock(), this::checkpointSoon);
-        report = new OpenReport<>(definition, engine, group, incidents, lease);
-        distributor = new Distributor(group.size(), engine.domains(), incidents);
+        group = new TaskGroup<>(definition, savedPosition, engine, incidents, this::checkpointSoon);
+        report = new OpenReport<>(name, engine, group, incidents, lease);
+        distributor = new Distributor(group.size(), definition.spanKinds(), engine.domains(), incidents);
+        logThrottle = new Throttle(engine.clock());
         thread = new NamedThreads("cursor-" + name).newThread(this::run);
     }
 
     void start() {
         thread.start();
+    }
+
+    boolean isPlugin() {
+        return plugin;
+    }
+
+    /** Whether it is a plug-in that has failed, or has not counted all these trees. Nothing then waits for it. */
+    boolean isDetached(long dueTrees) {
+        return plugin && (problem != null || group.analyzedTrees() < dueTrees);
+    }
+
+    /** Runs work that calls into the analyzer's cells. If a plug-in's code throws, that goes no further. */
+    void containing(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            if (!plugin) {
+                throw e;
+            }
+            if (logThrottle.allows()) {
+                LOG.error("The {} plug-in could not read or merge its stored report", name, e);
+            }
+        }
+    }
+
+    /** Lets the log remove what this analyzer has not saved, should the disk cap ask for that. */
+    void releaseLog() {
+        cursor.release(engine.log().end());
     }
 
     OpenReport<C> report() {
@@ -86,7 +118,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
 
     EngineState.Analyzer state(long acceptedTrees) {
         return new EngineState.Analyzer(
-                name, Math.max(0, acceptedTrees - group.analyzedTrees()), incidents.treesSetAside(), problem);
+                name, plugin, Math.max(0, acceptedTrees - group.analyzedTrees()), incidents.treesSetAside(), problem);
     }
 
     /** Completes once all that the analyzer has been given so far is in the store. */
@@ -160,11 +192,12 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private void dispatch(LogEntry entry) throws InterruptedException {
         noteGapBefore(entry);
         Map<Long, @Nullable Batch[]> byPeriod = distributor.distribute(entry);
-        long batches = byPeriod.values().stream()
-                .flatMap(Arrays::stream)
-                .filter(Objects::nonNull)
-                .count();
-        group.admit(entry, (int) batches);
+        group.admit(
+                entry,
+                byPeriod.values().stream()
+                        .flatMap(Arrays::stream)
+                        .filter(Objects::nonNull)
+                        .toList());
         for (Map.Entry<Long, @Nullable Batch[]> period : byPeriod.entrySet()) {
             List<PeriodTask<C>> tasks = engine.periods().startTasks(period.getKey(), group);
             for (int task = 0; task < tasks.size(); task++) {
@@ -177,9 +210,15 @@ final class AnalyzerRunner<C extends Cell<C>> {
     }
 
     private void noteGapBefore(LogEntry entry) {
+        if (group.position().equals(LogPosition.BEGINNING) && entry.treesBefore() > 0) {
+            incidents.add(IncidentRecord.newBuilder()
+                    .setKind(IncidentRecord.Kind.ADDED_LATER)
+                    .setToMillis(entry.receivedMillis())
+                    .build());
+        }
         long missing = group.position().treesMissingBefore(entry);
         if (missing > 0) {
-            LOG.error("The {} analyzer missed {} trees in a damaged part of the log", name, missing);
+            LOG.error("The {} analyzer missed {} trees in a damaged or removed part of the log", name, missing);
             long since = lastReceivedMillis > 0
                     ? lastReceivedMillis
                     : entry.receivedMillis() - PeriodStrategy.DURATION_MILLIS;
@@ -199,9 +238,11 @@ final class AnalyzerRunner<C extends Cell<C>> {
         CompletableFuture<Void> wanted = wantedCheckpoint.getAndSet(null);
         while (!group.position().equals(savedPosition)) {
             try {
-                report.save();
+                save();
                 savedPosition = group.position();
-                cursor.release(savedPosition);
+                if (!plugin) {
+                    cursor.release(savedPosition);
+                }
                 problem = null;
             } catch (FencedException e) {
                 throw e;
@@ -215,6 +256,20 @@ final class AnalyzerRunner<C extends Cell<C>> {
             wanted.complete(null);
         }
         return true;
+    }
+
+    private void save() throws InterruptedException {
+        if (plugin) {
+            // If it hangs here, it must not keep a permit from the others.
+            report.save();
+            return;
+        }
+        engine.budget().checkpoints.acquire();
+        try {
+            report.save();
+        } finally {
+            engine.budget().checkpoints.release();
+        }
     }
 
     private boolean retryLater(String what, Exception cause) throws InterruptedException {

@@ -1,13 +1,21 @@
 package io.catamount.consumer.period;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Calls;
+import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
+import io.catamount.consumer.analyzer.BlockDigest;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.names.FoldedLabels;
+import io.catamount.consumer.names.NameRules;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the trees of a batch one after another. */
 final class BatchView implements TreeView {
@@ -18,19 +26,33 @@ final class BatchView implements TreeView {
     private final Trees trees;
     private final Spans spans;
     private final Calls calls;
+    private final FoldedLabels labels;
     private final long latestMillis;
     private int tree;
     private int root;
     private long rootMillis;
+    private int originNumber = -1;
     private Origin origin = new Origin("", "", "");
+    private int idPrefixNumber = -1;
     private String idPrefix = "";
+    private int callsTree = -1;
+    private @Nullable BlockDigest<?> lastDigest;
+    private @Nullable Object digested;
 
-    BatchView(Batch batch) {
+    private record Digesting<T>(BlockDigest<T> digest, FoldedLabels labels) implements Function<Block, T> {
+        @Override
+        public T apply(Block block) {
+            return digest.of(block, labels);
+        }
+    }
+
+    BatchView(Batch batch, NameRules names) {
         Block block = batch.entry.block();
         this.batch = batch;
         this.trees = block.trees();
         this.spans = block.spans();
         this.calls = new Calls(block);
+        this.labels = names.labelsOf(block);
         this.latestMillis = batch.entry.receivedMillis() + RealtimeConsumer.MAX_AHEAD.toMillis();
     }
 
@@ -38,9 +60,14 @@ final class BatchView implements TreeView {
         tree = number;
         root = spans.root(number);
         rootMillis = trees.startMillis(number);
-        origin = trees.originByNumber(trees.originNumber(number));
-        idPrefix = trees.idPrefixByNumber(trees.idPrefixNumber(number));
-        calls.moveTo(number);
+        if (trees.originNumber(number) != originNumber) {
+            originNumber = trees.originNumber(number);
+            origin = trees.originByNumber(originNumber);
+        }
+        if (trees.idPrefixNumber(number) != idPrefixNumber) {
+            idPrefixNumber = trees.idPrefixNumber(number);
+            idPrefix = trees.idPrefixByNumber(idPrefixNumber);
+        }
     }
 
     @Override
@@ -50,7 +77,7 @@ final class BatchView implements TreeView {
 
     @Override
     public String domain() {
-        return batch.domains[trees.originNumber(tree)];
+        return batch.domains[originNumber];
     }
 
     @Override
@@ -80,7 +107,26 @@ final class BatchView implements TreeView {
 
     @Override
     public Calls calls() {
+        if (callsTree != tree) {
+            calls.moveTo(tree);
+            callsTree = tree;
+        }
         return calls;
+    }
+
+    @Override
+    public Label label(int span) {
+        return labels.of(span);
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The same digest gives the same type.
+    public <T> T digest(BlockDigest<T> digest) {
+        if (digest != lastDigest) {
+            digested = batch.entry.block().derived(new Digesting<>(digest, labels));
+            lastDigest = digest;
+        }
+        return (T) requireNonNull(digested);
     }
 
     @Override

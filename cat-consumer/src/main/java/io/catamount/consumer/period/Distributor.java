@@ -1,7 +1,9 @@
 package io.catamount.consumer.period;
 
 import io.catamount.common.block.Refusal;
+import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
+import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.log.LogEntry;
@@ -10,18 +12,21 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Shares a block out among one analyzer's tasks: by the hour of each tree's root, then by domain hash. One thread. */
 final class Distributor {
     private final int tasks;
+    private final SpanKind[] kinds;
     private final DomainRegistry registry;
     private final Incidents incidents;
     private int blocks;
 
-    Distributor(int tasks, DomainRegistry registry, Incidents incidents) {
+    Distributor(int tasks, Set<SpanKind> kinds, DomainRegistry registry, Incidents incidents) {
         this.tasks = tasks;
+        this.kinds = kinds.toArray(SpanKind[]::new);
         this.registry = registry;
         this.incidents = incidents;
     }
@@ -29,24 +34,22 @@ final class Distributor {
     /** By the start of a period, the batch for each of its tasks that gets one. */
     Map<Long, @Nullable Batch[]> distribute(LogEntry entry) {
         Trees trees = entry.block().trees();
-        int[] treesOfOrigin = new int[trees.originCount()];
-        for (int tree = 0; tree < trees.count(); tree++) {
-            treesOfOrigin[trees.originNumber(tree)]++;
-        }
-        String[] domains = new String[treesOfOrigin.length];
-        Arrays.setAll(
-                domains,
-                origin -> registry.admit(
-                        trees.originByNumber(origin).domain(), treesOfOrigin[origin], entry.receivedMillis()));
+        Sorting sorting = Sorting.of(entry, registry);
+        String[] domains = sorting.domains;
         if (Arrays.asList(domains).contains(ReportLimits.OVERFLOW)) {
             noteOverflow(trees, domains);
         }
-        int[] taskOfOrigin = assignTasks(domains, treesOfOrigin, trees.count());
+        int[] taskOfOrigin = assignTasks(domains, sorting.treesOfOrigin, trees.count());
 
         Map<Long, @Nullable Batch[]> byPeriod = new HashMap<>();
         long start = 0;
         @Nullable Batch[] batches = null;
-        for (int tree : byOrigin(trees, treesOfOrigin)) {
+        Spans spans =
+                kinds.length == SpanKind.values().length ? null : entry.block().spans();
+        for (int tree : sorting.byOrigin) {
+            if (spans != null && !isWanted(spans, tree)) {
+                continue;
+            }
             long millis = trees.startMillis(tree);
             if (batches == null || millis < start || millis >= start + PeriodStrategy.DURATION_MILLIS) {
                 start = PeriodStrategy.startOf(millis);
@@ -75,17 +78,13 @@ final class Distributor {
         return byPeriod;
     }
 
-    /** One host's trees touch the same few cells, so taking them together keeps those cells in the processor's cache. */
-    private static int[] byOrigin(Trees trees, int[] treesOfOrigin) {
-        int[] next = new int[treesOfOrigin.length];
-        for (int origin = 1; origin < next.length; origin++) {
-            next[origin] = next[origin - 1] + treesOfOrigin[origin - 1];
+    private boolean isWanted(Spans spans, int tree) {
+        for (SpanKind kind : kinds) {
+            if (spans.treeHas(tree, kind)) {
+                return true;
+            }
         }
-        int[] ordered = new int[trees.count()];
-        for (int tree = 0; tree < ordered.length; tree++) {
-            ordered[next[trees.originNumber(tree)]++] = tree;
-        }
-        return ordered;
+        return false;
     }
 
     private int[] assignTasks(String[] domains, int[] treesOfOrigin, int treeCount) {

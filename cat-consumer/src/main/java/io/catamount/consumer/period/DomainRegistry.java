@@ -67,6 +67,10 @@ final class DomainRegistry {
         return members.containsKey(sent) ? sent : ReportLimits.UNKNOWN_DOMAIN;
     }
 
+    synchronized boolean knows(String domain) {
+        return members.containsKey(domain);
+    }
+
     synchronized boolean mayHaveBeenFolded(String domain) {
         Member member = members.get(domain);
         return member == null || !member.neverFolded;

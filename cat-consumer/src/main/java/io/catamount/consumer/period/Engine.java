@@ -1,20 +1,30 @@
 package io.catamount.consumer.period;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.table.ReportCache;
 import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.Store;
 import java.util.function.LongSupplier;
 
-/** What the runners of all analyzers share. */
+/**
+ * What the runners of all analyzers share.
+ *
+ * @param peers caps the names that reports are shared with, which need not be domains that send anything
+ */
 record Engine(
         MessageLog log,
         Store store,
+        ReportCache cache,
         Horizons horizons,
         PeriodManager periods,
         DomainRegistry domains,
+        DomainRegistry peers,
         AnalysisPool pool,
+        HeapBudget budget,
         ReportLimits limits,
+        NameRules names,
         LongSupplier partIds,
         Clock clock) {}

@@ -1,5 +1,6 @@
 package io.catamount.consumer.period;
 
+import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -44,9 +45,25 @@ final class EngineReports implements Reports {
         }
     }
 
+    boolean isDetached(AnalyzerRunner<?> runner) {
+        return runner.isDetached(dueTrees);
+    }
+
     @Override
     public List<String> names() {
         return List.copyOf(runners.keySet());
+    }
+
+    @Override
+    public boolean isAcrossDomains(String analyzer) {
+        return runner(analyzer).group().shape().isAcrossDomains();
+    }
+
+    @Override
+    public List<String> dimensions(String analyzer) {
+        return runner(analyzer).group().shape().dimensions().stream()
+                .map(Dimension::name)
+                .toList();
     }
 
     @Override
@@ -59,17 +76,29 @@ final class EngineReports implements Reports {
 
     @Override
     public ReportResult query(String analyzer, ReportQuery query) {
+        AnalyzerRunner<?> runner = runner(analyzer);
+        if (query.domain().equals(ReportQuery.ALL_DOMAINS) && !isAcrossDomains(analyzer)) {
+            throw new BadQueryException("the " + analyzer + " report needs a domain");
+        }
+        return runner.report().query(query, dueTrees - runner.group().analyzedTrees());
+    }
+
+    private AnalyzerRunner<?> runner(String analyzer) {
         AnalyzerRunner<?> runner = runners.get(analyzer);
         if (runner == null) {
             throw new BadQueryException("there is no report named \"" + analyzer + "\"");
         }
-        return runner.report().query(query, dueTrees - runner.group().analyzedTrees());
+        return runner;
     }
 
     @Override
     public Set<String> linkedTraces(String domain, long hourMillis) {
         Set<String> ids = new HashSet<>();
-        runners.values().forEach(runner -> ids.addAll(runner.report().linkedTraces(domain, hourMillis)));
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            if (!isDetached(runner)) {
+                runner.containing(() -> ids.addAll(runner.report().linkedTraces(domain, hourMillis)));
+            }
+        }
         return ids;
     }
 }

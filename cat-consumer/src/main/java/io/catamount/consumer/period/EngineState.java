@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The engine at one moment.
  *
- * @param recovered whether every analyzer has caught up with what the log held at the start
+ * @param recovered whether every built-in analyzer has caught up with what the log held at the start
  * @param logProblem why the log cannot write, if it cannot
  * @param recentRefusals since the start, the latest first
  */
@@ -22,7 +22,7 @@ public record EngineState(
         List<RecentRefusal> recentRefusals) {
     /**
      * Where every tree ever received is: {@code received = counted + duplicates + refused + pending}. A tree is counted
-     * once every analyzer has dealt with it.
+     * once every analyzer has dealt with it, but for plug-ins that have failed or are far behind.
      */
     public record Books(
             long received,
@@ -35,6 +35,7 @@ public record EngineState(
     /** One analyzer's progress. {@code problem} says why it is not moving, if it is not. */
     public record Analyzer(
             String name,
+            boolean plugin,
             long lagTrees,
             long setAsideTrees,
             @Nullable String problem) {}

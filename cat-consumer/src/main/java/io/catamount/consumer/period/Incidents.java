@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** The times at which one analyzer's report may lack calls. They are saved with its checkpoints. Safe for any thread. */
 final class Incidents {
@@ -49,12 +50,13 @@ final class Incidents {
     }
 
     /** One caveat for each kind of incident that touches the range. */
-    synchronized List<Caveat> caveats(String domain, boolean mayHaveBeenFolded, long fromMillis, long toMillis) {
+    synchronized List<Caveat> caveats(
+            Predicate<String> domains, boolean mayHaveBeenFolded, long fromMillis, long toMillis) {
         Map<IncidentRecord.Kind, IncidentRecord> byKind = new EnumMap<>(IncidentRecord.Kind.class);
         for (IncidentRecord record : records) {
             boolean touchesDomain = record.getKind() == IncidentRecord.Kind.TOO_MANY_DOMAINS
                     ? mayHaveBeenFolded
-                    : record.getDomain().isEmpty() || record.getDomain().equals(domain);
+                    : record.getDomain().isEmpty() || domains.test(record.getDomain());
             if (touchesDomain && overlaps(record, fromMillis, toMillis)) {
                 byKind.merge(record.getKind(), record, Incidents::join);
             }
@@ -71,7 +73,12 @@ final class Incidents {
             case DAMAGED_LOG ->
                 new Caveat(
                         Caveat.Reason.DAMAGED_LOG,
-                        record.getTrees() + " trees, of any domain, were in a damaged part of the log.");
+                        record.getTrees() + " trees, of any domain, were in a damaged or removed part of the log.");
+            case ADDED_LATER ->
+                new Caveat(
+                        Caveat.Reason.EXPIRED,
+                        "This analyzer was added later, and has seen only the trees received since "
+                                + Instant.ofEpochMilli(record.getToMillis()) + ".");
             case CLIENT_DROP ->
                 new Caveat(
                         Caveat.Reason.CLIENT_DROPS,

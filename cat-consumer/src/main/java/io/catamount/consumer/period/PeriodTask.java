@@ -5,8 +5,10 @@ import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.internal.table.Change;
 import io.catamount.consumer.internal.table.ReportChanges;
+import io.catamount.consumer.names.NameRules;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
@@ -23,6 +25,7 @@ final class PeriodTask<C extends Cell<C>> {
     private final TaskGroup<C> group;
     private final AnalyzerDefinition<C> definition;
     private final AnalysisPool pool;
+    private final NameRules names;
     private final MessageQueue queue = new MessageQueue();
 
     /** Held while the changes are written or read. Fair, so that a busy task cannot keep a query out. */
@@ -31,11 +34,12 @@ final class PeriodTask<C extends Cell<C>> {
     private final ReportChanges<C> changes;
     private @Nullable MessageAnalyzer analyzer;
 
-    PeriodTask(TaskGroup<C> group, AnalyzerDefinition<C> definition, AnalysisPool pool) {
+    PeriodTask(TaskGroup<C> group, AnalyzerDefinition<C> definition, ReportShape<C> shape, Engine engine) {
         this.group = group;
         this.definition = definition;
-        this.pool = pool;
-        this.changes = new ReportChanges<>(definition.shape());
+        this.pool = engine.pool();
+        this.names = engine.names();
+        this.changes = new ReportChanges<>(shape);
     }
 
     void enqueue(Batch batch) throws InterruptedException {
@@ -85,7 +89,7 @@ final class PeriodTask<C extends Cell<C>> {
             if (analyzer == null) {
                 analyzer = definition.newAnalyzer(changes);
             }
-            BatchView view = new BatchView(batch);
+            BatchView view = new BatchView(batch, names);
             for (; done < batch.size(); done++) {
                 try {
                     view.moveTo(batch.tree(done));

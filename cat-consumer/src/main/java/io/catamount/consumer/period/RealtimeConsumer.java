@@ -4,9 +4,11 @@ import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.internal.table.ReportCache;
 import io.catamount.consumer.log.Ledger;
 import io.catamount.consumer.log.LogPosition;
 import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.Reports;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /**
  * The period engine: it puts blocks in the log, runs every analyzer over the log, and checkpoints them.
@@ -45,6 +48,8 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
     /** Trees read whose block has not come yet. It changes under the same lock as the ledger, so the books balance. */
     private long announced;
 
+    private long countedSoFar;
+
     /**
      * Claims the analyzers in the store. They begin to read at {@link #start}.
      *
@@ -57,13 +62,30 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
             MessageAnalyzerManager analyzers,
             AnalysisPool pool,
             ReportLimits limits,
+            NameRules names,
             Duration checkpointInterval,
             LongSupplier partIds,
             Clock clock) {
         DomainRegistry domains = new DomainRegistry(limits.domains(), store.domains(), clock.millis());
-        engine = new Engine(log, store, horizons, new PeriodManager(), domains, pool, limits, partIds, clock);
+        DomainRegistry peers = new DomainRegistry(limits.domains(), Map.of(), clock.millis());
+        HeapBudget budget = new HeapBudget(analyzers.definitions().size());
+        engine = new Engine(
+                log,
+                store,
+                new ReportCache(),
+                horizons,
+                new PeriodManager(),
+                domains,
+                peers,
+                pool,
+                budget,
+                limits,
+                names,
+                partIds,
+                clock);
         for (AnalyzerDefinition<?> definition : analyzers.definitions()) {
-            runners.put(definition.name(), new AnalyzerRunner<>(definition, engine));
+            runners.put(
+                    definition.name(), new AnalyzerRunner<>(definition, analyzers.isPlugin(definition.name()), engine));
         }
         reports = new EngineReports(engine, runners);
         endAtStart = log.end();
@@ -105,16 +127,18 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         if (periodEnded || now - lastCheckpointNanos >= checkpointNanos) {
             lastCheckpointNanos = now;
             engine.domains().forgetSilent(engine.clock().millis());
+            engine.peers().forgetSilent(engine.clock().millis());
             checkpointSoon();
         }
         engine.pool().makeUpForStalls();
         reports.tick();
+        runners.values().stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
     }
 
     /** Completes once all that has been counted so far is in the store. */
     public CompletableFuture<Void> checkpoint() {
         return CompletableFuture.allOf(
-                runners.values().stream().map(AnalyzerRunner::checkpoint).toArray(CompletableFuture<?>[]::new));
+                attached().map(AnalyzerRunner::checkpoint).toArray(CompletableFuture<?>[]::new));
     }
 
     public void checkpointSoon() {
@@ -123,26 +147,47 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     /** Merges the parts that checkpoints have added to the store, which keeps queries quick and the store small. */
     public void compact() {
+        compact(false);
+    }
+
+    /** The same for the plug-ins' reports. It runs their code, so give it a thread that nothing else needs. */
+    public void compactPlugins() {
+        compact(true);
+    }
+
+    private void compact(boolean plugins) {
         long settled = PeriodStrategy.settledAt(engine.clock().millis());
-        runners.values().forEach(runner -> runner.report().compact(settled, () -> closed));
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            if (runner.isPlugin() == plugins) {
+                runner.containing(() -> runner.report().compact(settled, () -> closed));
+            }
+        }
+    }
+
+    private Stream<AnalyzerRunner<?>> attached() {
+        return runners.values().stream().filter(runner -> !reports.isDetached(runner));
     }
 
     public EngineState state() {
         // Progress is read before the ledger, so that it can never be ahead of it.
-        long analyzed = runners.values().stream()
+        long analyzed = attached()
                 .mapToLong(runner -> runner.group().analyzedTrees())
                 .min()
                 .orElse(Long.MAX_VALUE);
         Ledger ledger;
         long received;
+        long counted;
         synchronized (this) {
             ledger = engine.log().ledger();
             received = ledger.total() + announced;
+            // A plug-in that catches up is waited for again, but takes nothing back.
+            counted = Math.max(countedSoFar, Math.min(analyzed, ledger.accepted()));
+            countedSoFar = counted;
         }
-        long counted = Math.min(analyzed, ledger.accepted());
         recovered = recovered
                 || (counted >= endAtStart.trees()
                         && runners.values().stream()
+                                .filter(runner -> !runner.isPlugin())
                                 .allMatch(runner -> runner.group().position().reaches(endAtStart)));
         long pending = received - counted - ledger.duplicates() - ledger.refused();
         return new EngineState(
@@ -169,7 +214,10 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         runners.values().forEach(runner -> runner.stop(drained));
         List<String> problems = new ArrayList<>();
         for (AnalyzerRunner<?> runner : runners.values()) {
-            runner.awaitStop(drained + LAST_CHECKPOINT.toNanos()).ifPresent(problems::add);
+            // A plug-in only replays more at the next start, so one that is far behind is not waited for.
+            runner.awaitStop(reports.isDetached(runner) ? System.nanoTime() : drained + LAST_CHECKPOINT.toNanos())
+                    .filter(problem -> !runner.isPlugin())
+                    .ifPresent(problems::add);
         }
         if (!problems.isEmpty()) {
             throw new IOException("the next start will count again from the log, as " + String.join("; ", problems));

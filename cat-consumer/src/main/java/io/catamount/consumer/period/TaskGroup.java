@@ -3,9 +3,9 @@ package io.catamount.consumer.period;
 import io.catamount.common.block.Trees;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.internal.Throttle;
-import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.log.LogEntry;
 import io.catamount.consumer.log.LogPosition;
@@ -25,10 +25,10 @@ final class TaskGroup<C extends Cell<C>> {
 
     private final AnalyzerDefinition<C> definition;
     private final int size;
-    private final AnalysisPool pool;
+    private final ReportShape<C> shape;
+    private final Engine engine;
     private final Incidents incidents;
     private final Throttle logThrottle;
-    private final long maxUnsavedBytes = Runtime.getRuntime().maxMemory() / 12;
 
     /** Any span in a queue may become a new cell before the next checkpoint can start. */
     private final long maxQueuedSpans = Runtime.getRuntime().maxMemory() / 8_192;
@@ -45,17 +45,21 @@ final class TaskGroup<C extends Cell<C>> {
     TaskGroup(
             AnalyzerDefinition<C> definition,
             LogPosition position,
-            AnalysisPool pool,
+            Engine engine,
             Incidents incidents,
-            Clock clock,
             Runnable onFull) {
         this.definition = definition;
         this.size = definition.tasks();
         this.position = position;
-        this.pool = pool;
+        this.shape = definition.shape();
+        this.engine = engine;
         this.incidents = incidents;
-        this.logThrottle = new Throttle(clock);
+        this.logThrottle = new Throttle(engine.clock());
         this.onFull = onFull;
+    }
+
+    ReportShape<C> shape() {
+        return shape;
     }
 
     int size() {
@@ -63,23 +67,23 @@ final class TaskGroup<C extends Cell<C>> {
     }
 
     List<PeriodTask<C>> newTasks() {
-        return Stream.generate(() -> new PeriodTask<>(this, definition, pool))
+        return Stream.generate(() -> new PeriodTask<>(this, definition, shape, engine))
                 .limit(size)
                 .toList();
     }
 
-    /** Waits for room, and then counts the entry as given out in so many batches. */
-    synchronized void admit(LogEntry entry, int batches) throws InterruptedException {
+    /** Waits for room, and then counts the entry as given out in these batches. */
+    synchronized void admit(LogEntry entry, List<Batch> batches) throws InterruptedException {
         while (queuedBatches >= MAX_QUEUED_BATCHES || queuedSpans > maxQueuedSpans) {
             wait();
         }
         position = position.after(entry);
-        queuedBatches += batches;
-        if (batches > 0) {
+        queuedBatches += batches.size();
+        if (!batches.isEmpty()) {
             queuedSpans += entry.block().spanCount();
-            batchesLeft.put(entry, batches);
+            batchesLeft.put(entry, batches.size());
         }
-        queuedTrees += entry.block().treeCount();
+        queuedTrees += batches.stream().mapToInt(Batch::size).sum();
     }
 
     void finished(Batch batch, long heapGrowth) {
@@ -92,7 +96,8 @@ final class TaskGroup<C extends Cell<C>> {
             }
             queuedTrees -= batch.size();
             unsavedBytes += heapGrowth;
-            full = unsavedBytes > maxUnsavedBytes;
+            engine.budget().add(heapGrowth);
+            full = engine.budget().isTooMuch(unsavedBytes);
             notifyAll();
         }
         if (full) {
@@ -127,6 +132,7 @@ final class TaskGroup<C extends Cell<C>> {
     }
 
     synchronized void saved() {
+        engine.budget().add(-unsavedBytes);
         unsavedBytes = 0;
     }
 

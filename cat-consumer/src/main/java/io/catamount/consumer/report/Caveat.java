@@ -8,8 +8,12 @@ public record Caveat(Reason reason, String message) {
         COARSE_DURATIONS("coarseDurations", false),
         /** A cut tree may repeat a nested transaction in its next part. */
         REPEATED_CALLS("repeatedCalls", false),
+        /** Some figure rests on the trees that a sampling client sent whole, or on the parts of a long one. */
+        SAMPLED("sampled", false),
         /** The answer covers whole hours, and so more than was asked for. */
         WIDENED("widened", false),
+        /** A sampling CAT client's batches do not say which request or which other end their calls belong to. */
+        UNATTRIBUTED("unattributed", true),
         CAPPED("capped", true),
         REFUSED("refused", true),
         CLIENT_DROPS("clientDrops", true),

@@ -2,8 +2,9 @@ package io.catamount.consumer.report;
 
 import java.util.List;
 
-/** Knows of trouble that touches every report of a domain. */
+/** Knows of trouble that a report cannot see in its own figures. */
 @FunctionalInterface
 public interface CaveatSource {
-    List<Caveat> caveats(String domain, long fromMillis, long toMillis);
+    /** The domain may be {@link ReportQuery#ALL_DOMAINS}. */
+    List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis);
 }

@@ -32,6 +32,9 @@ public final class Horizons {
             millis.put(resolution, beforeMillis);
         }
         store.expire(resolution, beforeMillis);
+        if (resolution == Resolution.HOUR) {
+            store.expire(Resolution.DAY, beforeMillis);
+        }
         return true;
     }
 }

@@ -8,6 +8,12 @@ public interface Reports {
     /** The analyzers' names, sorted. */
     List<String> names();
 
+    /** Whether the report can be asked about {@link ReportQuery#ALL_DOMAINS}. */
+    boolean isAcrossDomains(String analyzer);
+
+    /** What the report can be filtered and grouped by. */
+    List<String> dimensions(String analyzer);
+
     /** The domains that have reports, sorted. */
     List<String> domains();
 

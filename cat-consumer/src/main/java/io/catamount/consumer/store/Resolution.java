@@ -3,7 +3,9 @@ package io.catamount.consumer.store;
 /** How much time one slice of a report covers. Slices start at multiples of it. */
 public enum Resolution {
     MINUTE(60_000),
-    HOUR(3_600_000);
+    HOUR(3_600_000),
+    /** A day of UTC. */
+    DAY(86_400_000);
 
     private final long millis;
 

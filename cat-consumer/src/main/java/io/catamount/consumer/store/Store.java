@@ -3,6 +3,7 @@ package io.catamount.consumer.store;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -19,9 +20,10 @@ public interface Store extends AutoCloseable {
      * Durably adds the parts and replaces the analyzer's state, all or nothing. It does nothing unless the sequence is
      * above the last one committed, so a commit whose outcome is unknown can safely be repeated.
      *
+     * @param domains those whose trees were counted, each with the start of its newest hour
      * @throws FencedException if the lease is no longer the newest
      */
-    void commit(Lease lease, long sequence, byte[] state, List<ReportPart> parts);
+    void commit(Lease lease, long sequence, byte[] state, List<ReportPart> parts, Map<String, Long> domains);
 
     /**
      * Visits the parts of the slices from {@code first} up to {@code toMillis}, which is left out, in order of time. No
@@ -29,10 +31,13 @@ public interface Store extends AutoCloseable {
      */
     void read(SliceKey first, long toMillis, Consumer<ReportPart> visitor);
 
+    /** The same as {@link #read}, but it gives only each part's start and id, and is cheap. */
+    void index(SliceKey first, long toMillis, BiConsumer<Long, Long> visitor);
+
     /** The slices that have committed parts which {@link #replace} has not yet merged, and how many each has. */
     Map<SliceKey, Integer> unmerged(String analyzer);
 
-    /** Swaps parts of one slice for their merge, all or nothing. False, with nothing changed, if any is gone. */
+    /** Swaps parts of one slice, or none, for another, all or nothing. False, with nothing changed, if any is gone. */
     boolean replace(List<Long> partIds, ReportPart merged);
 
     /** Removes the slices that start before this time, and the domains that are left with no hour. */
@@ -41,7 +46,7 @@ public interface Store extends AutoCloseable {
     /** When the oldest slice starts. */
     OptionalLong oldest(Resolution resolution);
 
-    /** Every domain that has an hour's slice, with the start of its newest. */
+    /** Every domain that a commit has named, with the start of its newest hour. */
     Map<String, Long> domains();
 
     void put(String collection, String key, String value);

@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.log.LogEntry;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DistributorTest {
-    private final Distributor distributor =
-            new Distributor(3, new DomainRegistry(100, Map.of(), TEN_O_CLOCK), new Incidents(List.of()));
+    private final Distributor distributor = new Distributor(
+            3, EnumSet.allOf(SpanKind.class), new DomainRegistry(100, Map.of(), TEN_O_CLOCK), new Incidents(List.of()));
 
     @Test
     void aDomainKeepsToOneTaskEvenWhenItsHashIsTheMostNegativeNumber() {

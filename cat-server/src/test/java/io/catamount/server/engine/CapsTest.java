@@ -72,7 +72,10 @@ class CapsTest {
         rig.checkpoint();
         ReportResult hosts = rig.consumer
                 .reports()
-                .query("transaction", new ReportQuery("shop", TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of(), "host", null));
+                .query(
+                        "transaction",
+                        new ReportQuery("shop", TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of())
+                                .withRowsFor(List.of("host")));
         assertThat(hosts.rows().size()).isBetween(100, 230);
         assertThat(count(hosts)).isEqualTo(900);
         assertThat(reasons(hosts)).containsExactly(Caveat.Reason.CAPPED);
@@ -125,7 +128,7 @@ class CapsTest {
 
     private List<MessageTree> flood(int first, int count) {
         return IntStream.range(first, first + count)
-                .mapToObj(number -> rig.urls("/item/" + number, 1).get(0))
+                .mapToObj(number -> rig.urls("/item-" + number, 1).get(0))
                 .toList();
     }
 }

@@ -116,7 +116,8 @@ class ReportsAgreeWithTheTruthTest {
         String by = List.of("type", "name", "host").get(random.nextInt(3));
         long from = START + random.nextInt(-10, 150) * MINUTE;
         ReportQuery query = new ReportQuery(
-                "d" + random.nextInt(3), from, from + random.nextInt(1, 170) * MINUTE, filters, by, null);
+                        "d" + random.nextInt(3), from, from + random.nextInt(1, 170) * MINUTE, filters)
+                .withRowsFor(List.of(by));
         ReportResult result = rig.consumer.reports().query(kind.name().toLowerCase(Locale.ROOT), query);
 
         boolean widened = result.fromMillis() != query.fromMillis() || result.toMillis() != query.toMillis();

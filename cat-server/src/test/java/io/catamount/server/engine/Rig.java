@@ -15,6 +15,7 @@ import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.MessageAnalyzerManager;
 import io.catamount.consumer.log.FileMessageLog;
+import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.period.AnalysisPool;
 import io.catamount.consumer.period.RealtimeConsumer;
 import io.catamount.consumer.report.Caveat;
@@ -84,6 +85,7 @@ final class Rig implements AutoCloseable {
                 new MessageAnalyzerManager(analyzers),
                 pool,
                 limits,
+                NameRules.DEFAULT,
                 Duration.ofSeconds(30),
                 partIds::incrementAndGet,
                 clock);

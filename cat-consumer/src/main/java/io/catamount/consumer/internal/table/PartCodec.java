@@ -6,35 +6,35 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.NewerFormatException;
-import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.store.ReportPart;
 import java.io.UncheckedIOException;
 import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of a {@link ReportPart}. Numbers are varints.
+ * The bytes of a {@link ReportPart}, around those of {@link NodeCodec}. Numbers are varints.
  *
  * <pre>
- * part = version crc32c(8) length zstd(node)            the checksum covers all after it
- * node = flags [cell] childCount (key node)*        flags: 1 has a cell, 2 capped, 4 lower bound
+ * part = version crc32c(8) sources(8) length zstd(node)      the checksum covers all after it
  * </pre>
  */
 final class PartCodec {
     private static final int VERSION = 1;
-    private static final int HAS_CELL = 1;
-    private static final int CAPPED = 2;
-    private static final int LOWER_BOUND = 4;
+
+    /**
+     * What a part holds.
+     *
+     * @param sources in a day's roll-up, the {@link Fingerprint} of the parts that it was made from
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
+    record Content(long sources, byte[] node) {}
 
     private PartCodec() {}
 
-    static <C extends Cell<C>> byte[] encode(ReportNode<C> root) {
-        ByteSink plain = new ByteSink();
-        write(root, plain);
-        byte[] compressed = Zstd.compress(plain.toByteArray(), 1);
+    static byte[] encode(Content content) {
+        byte[] compressed = Zstd.compress(content.node, 1);
         ByteSink body = new ByteSink();
-        body.writeVarint(plain.size());
+        body.writeLong(content.sources);
+        body.writeVarint(content.node.length);
         body.write(compressed, 0, compressed.length);
         ByteSink part = new ByteSink();
         part.writeVarint(VERSION);
@@ -43,22 +43,8 @@ final class PartCodec {
         return part.toByteArray();
     }
 
-    /** Null if the part is damaged. */
-    static <C extends Cell<C>> @Nullable ReportNode<C> decode(ReportPart part, ReportShape<C> shape) {
-        try {
-            return decodeSound(part, shape);
-        } catch (MalformedException | ZstdException e) {
-            return null;
-        }
-    }
-
-    private static long checksum(byte[] bytes, int from) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes, from, bytes.length - from);
-        return crc.getValue();
-    }
-
-    private static <C extends Cell<C>> ReportNode<C> decodeSound(ReportPart part, ReportShape<C> shape) {
+    /** Throws {@link MalformedException} if the part is damaged. */
+    static Content decode(ReportPart part) {
         ByteSource header = new ByteSource(part.bytes());
         long version = header.readVarint();
         if (version > VERSION) {
@@ -68,36 +54,19 @@ final class PartCodec {
         if (checksum != checksum(part.bytes(), header.position())) {
             throw new MalformedException("the checksum does not hold");
         }
+        long sources = header.readLong();
         byte[] plain = new byte[header.readBelow(Integer.MAX_VALUE)];
-        Zstd.decompressByteArray(plain, 0, plain.length, part.bytes(), header.position(), header.remaining());
-        return read(new ByteSource(plain), shape);
+        try {
+            Zstd.decompressByteArray(plain, 0, plain.length, part.bytes(), header.position(), header.remaining());
+        } catch (ZstdException e) {
+            throw new MalformedException(e.toString());
+        }
+        return new Content(sources, plain);
     }
 
-    private static <C extends Cell<C>> void write(ReportNode<C> node, ByteSink sink) {
-        C cell = node.cell;
-        sink.writeByte(
-                (cell != null ? HAS_CELL : 0) | (node.capped ? CAPPED : 0) | (node.lowerBound ? LOWER_BOUND : 0));
-        if (cell != null) {
-            cell.writeTo(sink);
-        }
-        sink.writeVarint(node.children().size());
-        node.children().forEach((key, child) -> {
-            sink.writeString(key);
-            write(child, sink);
-        });
-    }
-
-    private static <C extends Cell<C>> ReportNode<C> read(ByteSource source, ReportShape<C> shape) {
-        ReportNode<C> node = new ReportNode<>();
-        int flags = source.readByte();
-        node.capped = (flags & CAPPED) != 0;
-        node.lowerBound = (flags & LOWER_BOUND) != 0;
-        if ((flags & HAS_CELL) != 0) {
-            node.cell = shape.readCell().apply(source);
-        }
-        for (long left = source.readVarint(); left > 0; left--) {
-            node.put(source.readString(), read(source, shape));
-        }
-        return node;
+    private static long checksum(byte[] bytes, int from) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, from, bytes.length - from);
+        return crc.getValue();
     }
 }

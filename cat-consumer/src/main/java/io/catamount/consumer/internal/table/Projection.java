@@ -1,34 +1,44 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.Dimension;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Filters a slice and sums it down to one dimension, or to a single cell. It takes the slice apart as it goes. */
-final class Projection {
-    private final List<String> dimensions;
-    private final Map<String, String> filters;
-    private final @Nullable String by;
+/**
+ * Filters a slice and sums it down to some of its dimensions, or to a single cell.
+ *
+ * @param by in the order of the report's dimensions
+ */
+record Projection(Map<String, String> filters, List<Dimension> by) {
+    static final Projection NONE = new Projection(Map.of(), List.of());
 
-    Projection(View view, Map<String, String> filters, @Nullable String by) {
-        this.dimensions = view.names();
-        this.filters = filters;
-        this.by = by;
+    boolean needs(Dimension dimension) {
+        return by.contains(dimension) || filters.containsKey(dimension.name());
     }
 
-    <C extends Cell<C>> ReportNode<C> apply(ReportNode<C> slice) {
-        return project(slice, 0);
+    /** How many of the view's levels matter. Those below are only summed. */
+    int depthIn(View view) {
+        int depth = view.dimensions().size();
+        while (depth > 0 && !needs(view.dimensions().get(depth - 1))) {
+            depth--;
+        }
+        return depth;
     }
 
-    private <C extends Cell<C>> ReportNode<C> project(ReportNode<C> node, int level) {
+    /** It takes the slice apart as it goes. */
+    <C extends Cell<C>> ReportNode<C> apply(View view, ReportNode<C> slice) {
+        return project(view.dimensions().subList(0, depthIn(view)), slice, 0);
+    }
+
+    private <C extends Cell<C>> ReportNode<C> project(List<Dimension> levels, ReportNode<C> node, int level) {
         ReportNode<C> result = new ReportNode<>();
-        if (level == dimensions.size()) {
-            result.cell = node.cell;
+        if (level == levels.size()) {
+            node.forEachCell(result::absorb);
             return result;
         }
-        String wanted = filters.get(dimensions.get(level));
-        boolean grouped = dimensions.get(level).equals(by);
+        String wanted = filters.get(levels.get(level).name());
+        boolean grouped = by.contains(levels.get(level));
         Map<String, ReportNode<C>> children = node.children();
         if (wanted == null) {
             result.capped = grouped && node.capped;
@@ -38,13 +48,13 @@ final class Projection {
             result.lowerBound = match == null && node.capped;
         }
         children.forEach((key, child) -> {
-            ReportNode<C> projected = project(child, level + 1);
+            ReportNode<C> projected = project(levels, child, level + 1);
             // In a sum over every key it does not matter which of them a call was filed under.
             projected.lowerBound |= child.lowerBound && (grouped || wanted != null);
-            if (grouped) {
-                result.put(key, projected);
-            } else {
+            if (!grouped) {
                 result.absorb(projected);
+            } else if (!projected.isBlank()) {
+                result.put(key, projected);
             }
         });
         return result;

@@ -1,55 +1,67 @@
 package io.catamount.consumer.internal.table;
 
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.store.Resolution;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Which stored views answer a range: whole hours from the hour view, and the ends from a minute view if one will do. */
-record QueryPlan(long fromMillis, long toMillis, List<Read> reads, List<Caveat> caveats) {
+/** Which stored views answer a question: whole hours from the hour view, and the rest from a minute view if one will do. */
+final class QueryPlan {
+    private final View hours;
+    private final @Nullable View minutes;
+    private final long oldestMinute;
+    private final String whyHours;
+
+    /** A range of one view, within one UTC day. */
     record Read(View view, long fromMillis, long toMillis) {}
 
-    /**
-     * Plans a range of whole minutes.
-     *
-     * @param views the hour view first
-     * @param byMinute whether the caller wants single minutes even within whole hours
-     */
-    static QueryPlan of(List<View> views, Set<String> needed, long from, long to, boolean byMinute, Horizons horizons) {
-        View hours = views.get(0);
-        View minutes = views.stream()
-                .filter(view ->
-                        view.resolution() == Resolution.MINUTE && view.names().containsAll(needed))
+    /** The hour view comes first. */
+    QueryPlan(List<View> views, Projection projection, Horizons horizons) {
+        hours = views.get(0);
+        List<Dimension> needed =
+                hours.dimensions().stream().filter(projection::needs).toList();
+        minutes = views.stream()
+                .filter(view -> view.resolution() == Resolution.MINUTE
+                        && view.dimensions().containsAll(needed))
                 .findFirst()
                 .orElse(null);
-        long oldestMinute = minutes == null ? Long.MAX_VALUE : horizons.of(Resolution.MINUTE);
-        if (from == to) {
-            return new QueryPlan(from, to, List.of(), List.of());
-        }
-        if (minutes != null && byMinute && from >= oldestMinute) {
-            return new QueryPlan(from, to, List.of(new Read(minutes, from, to)), List.of());
-        }
-        long start = byMinute || from < oldestMinute ? Resolution.HOUR.floor(from) : from;
-        long end = byMinute || to <= oldestMinute ? Resolution.HOUR.ceil(to) : to;
-        long firstHour = Math.min(Resolution.HOUR.ceil(start), end);
-        long lastHour = Math.max(Resolution.HOUR.floor(end), firstHour);
-        List<Read> reads = Stream.of(
-                        new Read(minutes == null ? hours : minutes, start, firstHour),
-                        new Read(hours, firstHour, lastHour),
-                        new Read(minutes == null ? hours : minutes, lastHour, end))
-                .filter(read -> read.fromMillis < read.toMillis)
-                .toList();
-        if (start == from && end == to && !byMinute) {
-            return new QueryPlan(from, to, reads, List.of());
-        }
-        String why = minutes == null
-                ? String.join(" with ", new TreeSet<>(needed)) + " is kept by the hour only"
+        oldestMinute = minutes == null ? Long.MAX_VALUE : horizons.of(Resolution.MINUTE);
+        whyHours = minutes == null
+                ? needed.stream().map(Dimension::name).sorted().collect(Collectors.joining(" with "))
+                        + " is kept by the hour only"
                 : "minutes before " + Instant.ofEpochMilli(oldestMinute) + " are no longer kept";
-        String message = (byMinute ? "The series is by the hour" : "Widened to whole hours") + ", as " + why + ".";
-        return new QueryPlan(start, end, reads, List.of(new Caveat(Caveat.Reason.WIDENED, message)));
+    }
+
+    /** The nearest time at or before this one at which a range can start. */
+    long floor(long millis) {
+        return millis < oldestMinute ? Resolution.HOUR.floor(millis) : millis;
+    }
+
+    long ceil(long millis) {
+        return millis < oldestMinute ? Resolution.HOUR.ceil(millis) : millis;
+    }
+
+    Caveat widened(String what) {
+        return new Caveat(Caveat.Reason.WIDENED, what + ", as " + whyHours + ".");
+    }
+
+    /** Both ends must have been through {@link #floor} or {@link #ceil}. */
+    List<Read> reads(long from, long to) {
+        List<Read> reads = new ArrayList<>();
+        for (long start = from; start < to; start = reads.get(reads.size() - 1).toMillis) {
+            long wholeHoursEnd = Math.min(Resolution.HOUR.floor(to), Resolution.DAY.ceil(start + 1));
+            reads.add(
+                    start == Resolution.HOUR.floor(start) && wholeHoursEnd > start
+                            ? new Read(hours, start, wholeHoursEnd)
+                            : new Read(requireNonNull(minutes), start, Math.min(to, Resolution.HOUR.ceil(start + 1))));
+        }
+        return reads;
     }
 }

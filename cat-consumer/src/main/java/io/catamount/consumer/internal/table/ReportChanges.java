@@ -9,9 +9,9 @@ import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.ReportQuery;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +31,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private static final int CELL_HEAP_BYTES = 320;
     private static final int KEY_HEAP_BYTES = 240;
     private static final int UPDATE_HEAP_BYTES = 3;
+    private static final int MAX_CELL_HEAP_BYTES = 4_096;
     private static final long MINUTE_MILLIS = 60_000;
     private static final int[] NONE = {};
     private static final long BLOCK_GROWTH_BYTES =
@@ -54,9 +55,13 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     /** By a label's number in the current block: its number here plus one, or zero until it is met. */
     private int[] subjectOfLabel = NONE;
 
+    private CodeMap subjectOfCode = new CodeMap();
+
     /** Trees come grouped by origin, so remembering one is enough. */
     private @Nullable Origin lastOrigin;
 
+    private @Nullable List<String> lastSubject;
+    private int lastSubjectNumber;
     private CellMap<C> lastCells = new CellMap<>();
 
     public ReportChanges(ReportShape<C> shape) {
@@ -64,14 +69,14 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         this.newCell = () -> {
             cellCount++;
             flooded = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES;
-            return shape.newCell().get();
+            return shape.newCell();
         };
     }
 
     /** Forgets what it knew of the previous block's dictionaries. */
     public void endBlock() {
         subjectOfLabel = NONE;
-
+        subjectOfCode = new CodeMap();
         lastOrigin = null;
         bytesBeforeBlock = heapBytes();
         flooded = false;
@@ -81,16 +86,29 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     public C cellOf(TreeView tree, int span) {
         Spans spans = tree.spans();
         if (flooded) {
-            return cell(tree, tree.timeOf(span), subjectOf(spans.label(span)));
+            return cell(tree, tree.timeOf(span), subjectOf(tree.label(span)));
         }
         int label = spans.labelNumber(span);
         if (subjectOfLabel.length == 0) {
             subjectOfLabel = new int[spans.labelCount()];
         }
         if (subjectOfLabel[label] == 0) {
-            subjectOfLabel[label] = 1 + subject(subjectOf(spans.label(span)));
+            subjectOfLabel[label] = 1 + subject(subjectOf(tree.label(span)));
         }
         return find(cellsOf(tree), subjectOfLabel[label] - 1, tree.timeOf(span));
+    }
+
+    @Override
+    public C cellOf(TreeView tree, int span, long code, SubjectOfCode subject) {
+        if (flooded) {
+            return cell(tree, tree.timeOf(span), subject.apply(tree, span, code));
+        }
+        int number = subjectOfCode.get(code);
+        if (number == CodeMap.ABSENT) {
+            number = subject(subject.apply(tree, span, code));
+            subjectOfCode.add(code, number);
+        }
+        return find(cellsOf(tree), number, tree.timeOf(span));
     }
 
     @Override
@@ -105,24 +123,47 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     /** An estimate, which takes a cell to be a few counters and a histogram. */
     public long heapBytes() {
-        return (long) cellCount * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES + keyBytes;
+        return Math.min(
+                        (long) cellCount * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES,
+                        (long) cellCount * MAX_CELL_HEAP_BYTES)
+                + keyBytes;
     }
 
+    /** Shows each change once for each of these domains that it is filed under. */
     public void forEach(Predicate<String> domains, Consumer<Change<C>> action) {
+        boolean forAll = shape.isAcrossDomains() && domains.test(ReportQuery.ALL_DOMAINS);
         for (int source = 0; source < cellsBySource.size(); source++) {
-            List<String> from = sources.keys.get(source);
-            if (domains.test(from.get(0))) {
-                cellsBySource
-                        .get(source)
-                        .forEach((subject, minute, cell) -> action.accept(new Change<>(
-                                from.get(0),
-                                from.get(1),
-                                subjects.keys.get(subject),
-                                minute * MINUTE_MILLIS,
-                                cell,
-                                foldedSubjects.get(subject))));
+            String domain = sources.keys.get(source).get(0);
+            String host = sources.keys.get(source).get(1);
+            boolean forOwn = domains.test(domain);
+            if (forOwn || forAll || shape.isShared()) {
+                cellsBySource.get(source).forEach((number, minute, cell) -> {
+                    List<String> subject = filledIn(subjects.keys.get(number), domain, host);
+                    Change<C> change = new Change<>(
+                            domain, host, subject, minute * MINUTE_MILLIS, cell, foldedSubjects.get(number), true);
+                    if (forOwn) {
+                        action.accept(change);
+                    }
+                    if (forAll) {
+                        action.accept(change.under(ReportQuery.ALL_DOMAINS));
+                    }
+                    for (String other : shape.otherDomains(subject)) {
+                        if (!other.equals(domain) && !other.equals(ReportQuery.ALL_DOMAINS) && domains.test(other)) {
+                            action.accept(change.under(other));
+                        }
+                    }
+                });
             }
         }
+    }
+
+    private static List<String> filledIn(List<String> subject, String domain, String host) {
+        if (!subject.contains(OWN_DOMAIN) && !subject.contains(OWN_HOST)) {
+            return subject;
+        }
+        List<String> filled = new ArrayList<>(subject);
+        filled.replaceAll(value -> value.equals(OWN_DOMAIN) ? domain : value.equals(OWN_HOST) ? host : value);
+        return filled;
     }
 
     private C find(CellMap<C> cells, List<String> subject, long millis) {
@@ -130,10 +171,12 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         if (!flooded || subject.isEmpty() || (known != null && cells.contains(known, minuteOf(millis)))) {
             return find(cells, subject(subject), millis);
         }
-        // The last dimension goes first, so that the totals by type stay whole unless the types are the flood.
+        // What names multiply goes first, so that the totals by type stay whole unless the types are the flood.
         boolean foldAll = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES * 5 / 4;
         List<String> folded = new ArrayList<>(subject);
-        Collections.fill(folded.subList(foldAll ? 0 : folded.size() - 1, folded.size()), ReportLimits.OVERFLOW);
+        folded.subList(foldAll || subject.size() == 1 ? 0 : 1, folded.size())
+                .replaceAll(
+                        value -> value.equals(OWN_DOMAIN) || value.equals(OWN_HOST) ? value : ReportLimits.OVERFLOW);
         int number = subject(folded);
         foldedSubjects.set(number);
         return find(cells, number, millis);
@@ -169,12 +212,18 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         return (int) (millis / MINUTE_MILLIS);
     }
 
+    @SuppressWarnings("ReferenceEquality") // An analyzer that has one subject keeps it in a constant.
     private int subject(List<String> values) {
-        if (values.size() != shape.subject().size()) {
-            throw new IllegalArgumentException(values + " does not fit the dimensions " + shape.subject());
+        if (values == lastSubject) {
+            return lastSubjectNumber;
         }
-        // With no dimensions there is only one subject, and nothing to look up.
-        return values.isEmpty() && !subjects.keys.isEmpty() ? 0 : subjects.numberOf(values);
+        if (values.size() != shape.dimensions().size() - 1) {
+            throw new IllegalArgumentException(values + " and a host do not fit the dimensions " + shape.dimensions());
+        }
+        // The copy is the list itself unless the analyzer could change it.
+        lastSubject = List.copyOf(values);
+        lastSubjectNumber = subjects.numberOf(values);
+        return lastSubjectNumber;
     }
 
     private final class Numbering {

@@ -46,10 +46,8 @@ final class ReportNode<C extends Cell<C>> {
     /** Merges the other into this one, taking over its nodes and cells. */
     void absorb(ReportNode<C> other) {
         lowerBound |= other.lowerBound;
-        if (cell == null) {
-            cell = other.cell;
-        } else if (other.cell != null) {
-            cell.merge(other.cell);
+        if (other.cell != null) {
+            absorb(other.cell);
         }
         if (other.capped) {
             children.forEach((key, child) -> child.lowerBound |= !other.children.containsKey(key));
@@ -64,6 +62,24 @@ final class ReportNode<C extends Cell<C>> {
             }
         });
         capped |= other.capped;
+    }
+
+    void absorb(C other) {
+        if (cell == null) {
+            cell = other;
+        } else {
+            cell.merge(other);
+        }
+    }
+
+    /** Whether it says nothing at all. */
+    boolean isBlank() {
+        return cell == null && children.isEmpty() && !capped && !lowerBound;
+    }
+
+    /** Whether a cap has touched it or anything under it. */
+    boolean isMarked() {
+        return capped || lowerBound || children.values().stream().anyMatch(ReportNode::isMarked);
     }
 
     void forEachCell(Consumer<C> action) {

@@ -11,39 +11,41 @@ import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Step;
 import io.catamount.consumer.store.Resolution;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one query from a stored report and its unsaved changes. The caller keeps checkpoints out meanwhile. */
+/** Answers one query about one domain, from what is stored and what is unsaved. The caller keeps checkpoints out. */
 public final class ReportReader<C extends Cell<C>> {
-    private static final int MAX_POINTS = 2_500;
+    /** Longer than reports can be kept, so that a query for all time does not go through it day by day. */
+    private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
 
-    /** Shows a domain's unsaved changes, each while its task stands still. */
-    public interface Unsaved<C> {
-        void forEach(String domain, Consumer<Change<C>> action);
-    }
-
-    private final StoredReport<C> stored;
-    private final Unsaved<C> unsaved;
+    private final StoredReport<C> report;
+    private final StoredRanges<C> stored;
+    private final Consumer<Consumer<Change<C>>> unsaved;
     private final Horizons horizons;
     private final long nowMillis;
-    private final SortedSet<Long> damagedMillis = new TreeSet<>();
 
-    public ReportReader(StoredReport<C> stored, Unsaved<C> unsaved, Horizons horizons, long nowMillis) {
-        this.stored = stored;
+    /** {@code unsaved} shows the domain's changes, each while its task stands still. */
+    public ReportReader(
+            StoredReport<C> report,
+            ReportCache cache,
+            String domain,
+            Consumer<Consumer<Change<C>>> unsaved,
+            Horizons horizons,
+            long nowMillis) {
+        this.report = report;
+        this.stored = new StoredRanges<>(report, cache, domain);
         this.unsaved = unsaved;
         this.horizons = horizons;
         this.nowMillis = nowMillis;
@@ -52,148 +54,115 @@ public final class ReportReader<C extends Cell<C>> {
     public ReportResult query(ReportQuery query) {
         Map<String, String> filters = new HashMap<>();
         query.filters().forEach((name, value) -> filters.put(dimension(name).name(), Keys.shorten(value)));
-        Dimension by = query.by() == null ? defaultGrouping(filters) : dimension(query.by());
-        Set<String> needed = new HashSet<>(filters.keySet());
-        needed.add(by.name());
-        QueryPlan plan = QueryPlan.of(stored.views, needed, query.fromMillis(), query.toMillis(), false, horizons);
-        List<Caveat> caveats = new ArrayList<>(plan.caveats());
-        List<Map<String, @Nullable Object>> series =
-                query.step() == null ? List.of() : series(query, filters, query.step(), caveats);
+        Projection projection = new Projection(filters, grouping(query.by(), filters));
+        RangeSums<C> sums = sums(projection);
+        boolean empty = query.fromMillis() == query.toMillis();
+        long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
+        long to = empty ? from : sums.plan.ceil(query.toMillis());
+        Set<Caveat> caveats = new LinkedHashSet<>();
+        if (from != query.fromMillis() || to != query.toMillis()) {
+            caveats.add(sums.plan.widened("Widened to whole hours"));
+        }
 
-        ReportNode<C> table = new ReportNode<>();
-        read(plan, query.domain(), filters, by.name(), (start, slice) -> {
-            table.absorb(slice);
-            if (table.children().size() > 3 * by.cap().of(stored.limits)) {
-                Trimmer.trim(table, List.of(by), stored.limits);
-            }
-        });
-        Trimmer.trim(table, List.of(by), stored.limits);
-        C total = stored.shape.newCell().get();
+        ReportNode<C> table = sumWhereStored(sums, from, to);
+        C total = report.shape.newCell();
         table.forEachCell(total::merge);
+        List<Row<C>> leaves = Row.of(table);
+        List<Map<String, @Nullable Object>> rows = leaves.stream()
+                .map(leaf -> row(leaf, projection, query, from, to))
+                .toList();
+        Map<String, @Nullable Object> totalRow = new LinkedHashMap<>();
+        describe(total, totalRow, query, from, to);
+
+        List<Map<String, @Nullable Object>> series = List.of();
+        Step step = query.step();
+        if (step != null) {
+            series = requireNonNull(series(query, step, new Projection(filters, List.of()), List.of(List.of()), caveats)
+                    .get(List.<String>of()));
+            if (query.wantsSeriesForRows()) {
+                var points = series(
+                        query, step, projection, leaves.stream().map(Row::key).toList(), caveats);
+                for (int i = 0; i < rows.size(); i++) {
+                    rows.get(i).put("series", points.get(leaves.get(i).key()));
+                }
+            }
+        }
         caveats.addAll(total.caveats());
-        if (table.capped
-                || table.lowerBound
-                || table.children().values().stream().anyMatch(row -> row.lowerBound)) {
+        caveats.addAll(gaps(table, from));
+        List<String> by = projection.by().stream().map(Dimension::name).toList();
+        return new ReportResult(from, to, by, rows, totalRow, series, List.copyOf(caveats));
+    }
+
+    public void linkedTraces(long hourMillis, Consumer<String> ids) {
+        sums(new Projection(Map.of(), report.shape.dimensions()))
+                .sum(hourMillis, hourMillis + Resolution.HOUR.millis())
+                .forEachCell(cell -> cell.linkedTraces(ids));
+    }
+
+    private RangeSums<C> sums(Projection projection) {
+        return new RangeSums<>(report, stored, unsaved, projection, horizons);
+    }
+
+    private ReportNode<C> sumWhereStored(RangeSums<C> sums, long from, long to) {
+        long today = Resolution.DAY.floor(nowMillis);
+        return sums.sum(Math.max(from, today - LONGEST_MILLIS), Math.min(to, today + LONGEST_MILLIS));
+    }
+
+    private Map<List<String>, List<Map<String, @Nullable Object>>> series(
+            ReportQuery query, Step step, Projection projection, List<List<String>> keys, Set<Caveat> caveats) {
+        Series<C> series = new Series<>(
+                query,
+                step,
+                sums(projection),
+                (cell, point, from, to) ->
+                        (cell == null ? report.shape.newCell() : cell).describe(point, secondsSoFar(from, to)));
+        caveats.addAll(series.caveats());
+        return series.pointsOf(keys);
+    }
+
+    private Map<String, @Nullable Object> row(
+            Row<C> leaf, Projection projection, ReportQuery query, long from, long to) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        for (Dimension dimension : report.shape.dimensions()) {
+            int place = projection.by().indexOf(dimension);
+            row.put(
+                    dimension.name(),
+                    place >= 0 ? leaf.key().get(place) : projection.filters().get(dimension.name()));
+        }
+        describe(leaf.cell(), row, query, from, to);
+        if (leaf.overflow() || leaf.lowerBound()) {
+            row.put(leaf.overflow() ? "overflow" : "lowerBound", true);
+        }
+        return row;
+    }
+
+    private void describe(C cell, Map<String, @Nullable Object> row, ReportQuery query, long from, long to) {
+        cell.describe(row, secondsSoFar(from, to));
+        if (query.isDetailed()) {
+            cell.describeInDetail(row);
+        }
+    }
+
+    private List<Caveat> gaps(ReportNode<C> table, long fromMillis) {
+        List<Caveat> caveats = new ArrayList<>();
+        if (table.isMarked()) {
             caveats.add(new Caveat(
                     Caveat.Reason.CAPPED,
                     "There were more keys than the cap allows. The rest are counted under " + ReportLimits.OVERFLOW
                             + ", and a row marked lowerBound may have more calls there."));
         }
-        if (!damagedMillis.isEmpty()) {
+        if (!stored.damagedMillis().isEmpty()) {
             caveats.add(new Caveat(
                     Caveat.Reason.DAMAGED_REPORT,
-                    "Stored counts are damaged and left out, first at " + Instant.ofEpochMilli(damagedMillis.first())
-                            + "."));
+                    "Stored counts are damaged and left out, first at "
+                            + Instant.ofEpochMilli(stored.damagedMillis().first()) + "."));
         }
-        if (plan.fromMillis() < horizons.of(Resolution.HOUR)) {
+        if (fromMillis < horizons.of(Resolution.HOUR)) {
             caveats.add(new Caveat(
                     Caveat.Reason.EXPIRED,
                     "Reports before " + Instant.ofEpochMilli(horizons.of(Resolution.HOUR)) + " are no longer kept."));
         }
-        double seconds = secondsSoFar(plan.fromMillis(), plan.toMillis());
-        Map<String, @Nullable Object> totalRow = new LinkedHashMap<>();
-        total.describe(totalRow, seconds);
-        return new ReportResult(
-                plan.fromMillis(), plan.toMillis(), rows(table, filters, by, seconds), totalRow, series, caveats);
-    }
-
-    public void linkedTraces(String domain, long hourMillis, Consumer<String> ids) {
-        QueryPlan.Read hour =
-                new QueryPlan.Read(stored.views.get(0), hourMillis, hourMillis + Resolution.HOUR.millis());
-        readSlices(hour, domain, (start, slice) -> slice.forEachCell(cell -> cell.linkedTraces(ids)));
-    }
-
-    private List<Map<String, @Nullable Object>> rows(
-            ReportNode<C> table, Map<String, String> filters, Dimension by, double seconds) {
-        List<Map.Entry<String, ReportNode<C>>> entries = table.children().entrySet().stream()
-                .filter(entry -> entry.getValue().cell != null)
-                .sorted(Comparator.<Map.Entry<String, ReportNode<C>>>comparingLong(
-                                entry -> -requireNonNull(entry.getValue().cell).calls())
-                        .thenComparing(Map.Entry::getKey))
-                .toList();
-        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
-        for (Map.Entry<String, ReportNode<C>> entry : entries) {
-            Map<String, @Nullable Object> row = new LinkedHashMap<>();
-            for (Dimension dimension : stored.shape.dimensions()) {
-                row.put(dimension.name(), dimension.equals(by) ? entry.getKey() : filters.get(dimension.name()));
-            }
-            requireNonNull(entry.getValue().cell).describe(row, seconds);
-            if (table.capped && entry.getKey().equals(ReportLimits.OVERFLOW)) {
-                row.put("overflow", true);
-            } else if (table.lowerBound || entry.getValue().lowerBound) {
-                row.put("lowerBound", true);
-            }
-            rows.add(row);
-        }
-        return rows;
-    }
-
-    private List<Map<String, @Nullable Object>> series(
-            ReportQuery query, Map<String, String> filters, Resolution asked, List<Caveat> caveats) {
-        long from = asked.floor(query.fromMillis());
-        long to = asked.ceil(query.toMillis());
-        if ((to - from) / asked.millis() > MAX_POINTS) {
-            throw new BadQueryException("a series has at most " + MAX_POINTS + " points, and this one would have "
-                    + (to - from) / asked.millis() + "; shorten the range or lengthen the step");
-        }
-        boolean byMinute = asked == Resolution.MINUTE;
-        QueryPlan plan = byMinute
-                ? QueryPlan.of(stored.views, filters.keySet(), from, to, true, horizons)
-                : QueryPlan.of(stored.views, filters.keySet(), query.fromMillis(), query.toMillis(), false, horizons);
-        plan.caveats().stream().filter(caveat -> !caveats.contains(caveat)).forEach(caveats::add);
-        Resolution step = plan.caveats().isEmpty() ? asked : Resolution.HOUR;
-        Map<Long, ReportNode<C>> points = new HashMap<>();
-        read(
-                plan,
-                query.domain(),
-                filters,
-                null,
-                (start, slice) -> points.computeIfAbsent(step.floor(start), time -> new ReportNode<>())
-                        .absorb(slice));
-        List<Map<String, @Nullable Object>> series = new ArrayList<>();
-        for (long time = step.floor(plan.fromMillis()); time < plan.toMillis(); time += step.millis()) {
-            ReportNode<C> node = points.getOrDefault(time, new ReportNode<>());
-            long start = Math.max(time, plan.fromMillis());
-            Map<String, @Nullable Object> point = new LinkedHashMap<>();
-            point.put("time", start);
-            C cell = node.cell == null ? stored.shape.newCell().get() : node.cell;
-            cell.describe(point, secondsSoFar(start, Math.min(time + step.millis(), plan.toMillis())));
-            if (node.lowerBound) {
-                point.put("lowerBound", true);
-            }
-            series.add(point);
-        }
-        return series;
-    }
-
-    private void read(
-            QueryPlan plan,
-            String domain,
-            Map<String, String> filters,
-            @Nullable String by,
-            BiConsumer<Long, ReportNode<C>> visitor) {
-        for (QueryPlan.Read read : plan.reads()) {
-            Projection projection = new Projection(read.view(), filters, by);
-            readSlices(read, domain, (start, slice) -> visitor.accept(start, projection.apply(slice)));
-        }
-    }
-
-    private void readSlices(QueryPlan.Read read, String domain, BiConsumer<Long, ReportNode<C>> visitor) {
-        String key = Keys.shorten(domain);
-        stored.read(read.view(), key, read.fromMillis(), read.toMillis(), (start, slice) -> {
-            if (slice == null) {
-                damagedMillis.add(start);
-            } else {
-                visitor.accept(start, slice);
-            }
-        });
-        Slices<C> recent = new Slices<>(stored.shape, read.view());
-        unsaved.forEach(key, change -> {
-            if (change.minuteMillis() >= read.fromMillis() && change.minuteMillis() < read.toMillis()) {
-                recent.add(change);
-            }
-        });
-        recent.byStart().forEach(visitor);
+        return caveats;
     }
 
     /** A rate is over the part of the range that has passed. */
@@ -202,19 +171,28 @@ public final class ReportReader<C extends Cell<C>> {
         return Math.max(1, (double) (end - fromMillis) / 1_000);
     }
 
-    private Dimension defaultGrouping(Map<String, String> filters) {
-        List<Dimension> subject = stored.shape.subject();
-        return subject.stream()
-                .filter(dimension -> !filters.containsKey(dimension.name()))
-                .findFirst()
-                .orElse(subject.isEmpty() ? Dimension.HOST : subject.get(subject.size() - 1));
+    private List<Dimension> grouping(List<String> asked, Map<String, String> filters) {
+        List<Dimension> all = report.shape.dimensions();
+        if (!asked.isEmpty()) {
+            return all.stream()
+                    .filter(asked.stream().map(this::dimension).toList()::contains)
+                    .toList();
+        }
+        if (!report.shape.rows().isEmpty()) {
+            return report.shape.rows();
+        }
+        int level = 0;
+        while (level < all.size() - 2 && filters.containsKey(all.get(level).name())) {
+            level++;
+        }
+        return List.of(all.get(level));
     }
 
     private Dimension dimension(String name) {
-        return stored.shape.dimensions().stream()
+        return report.shape.dimensions().stream()
                 .filter(dimension -> dimension.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new BadQueryException("the " + stored.analyzer + " report has no \"" + name
-                        + "\"; it has " + String.join(", ", stored.views.get(0).names())));
+                .orElseThrow(() -> new BadQueryException("the " + report.analyzer + " report has no \"" + name
+                        + "\"; it has " + String.join(", ", report.hours().names())));
     }
 }

@@ -33,12 +33,12 @@ final class Slices<C extends Cell<C>> {
             node = node.child(change.value(place));
         }
         if (node.cell == null) {
-            node.cell = shape.newCell().get();
+            node.cell = shape.newCell();
         }
         node.cell.merge(change.cell());
     }
 
-    Map<Long, ReportNode<C>> byStart() {
+    NavigableMap<Long, ReportNode<C>> byStart() {
         folded.forEach((start, slice) ->
                 byStart.computeIfAbsent(start, absent -> new ReportNode<>()).absorb(slice));
         folded.clear();

@@ -29,7 +29,7 @@ final class Trimmer {
     static <C extends Cell<C>> void trim(ReportNode<C> root, List<Dimension> dimensions, ReportLimits limits) {
         int[] caps =
                 dimensions.stream().mapToInt(level -> level.cap().of(limits)).toArray();
-        while (true) {
+        while (caps.length > 0) {
             int[] widths = new int[caps.length];
             long heapBytes = trim(root, 0, caps, widths);
             int widest = 0;

@@ -7,7 +7,7 @@ import io.catamount.consumer.store.SliceKey;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One of the forms in which a report is stored: some of its dimensions, by the minute or the hour. */
+/** One of the forms in which a report is stored: some of its dimensions, by the minute, the hour or the day. */
 record View(Resolution resolution, List<Dimension> dimensions) {
     /** The hour view, then the minute views. */
     static List<View> of(ReportShape<?> shape) {
@@ -15,6 +15,10 @@ record View(Resolution resolution, List<Dimension> dimensions) {
         views.add(new View(Resolution.HOUR, shape.dimensions()));
         shape.minuteViews().forEach(dimensions -> views.add(new View(Resolution.MINUTE, dimensions)));
         return views;
+    }
+
+    View rolledUp() {
+        return new View(Resolution.DAY, dimensions);
     }
 
     List<String> names() {

@@ -1,6 +1,6 @@
 package io.catamount.server.internal.config;
 
-import io.catamount.analyzers.problem.SlowThresholds;
+import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
 import java.time.Duration;

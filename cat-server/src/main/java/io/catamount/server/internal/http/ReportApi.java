@@ -2,23 +2,22 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.report.CaveatSource;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.report.Step;
 import io.catamount.consumer.store.Resolution;
-import java.util.ArrayList;
 import java.util.List;
 
 /** {@code /api/v1/domains} and {@code /api/v1/reports}. */
 public final class ReportApi extends Api {
     private final Reports reports;
-    private final List<CaveatSource> caveatSources;
+
     private final Clock clock;
 
-    public ReportApi(Reports reports, List<CaveatSource> caveatSources, Clock clock) {
+    public ReportApi(Reports reports, Clock clock) {
         this.reports = reports;
-        this.caveatSources = List.copyOf(caveatSources);
+
         this.clock = clock;
     }
 
@@ -39,37 +38,39 @@ public final class ReportApi extends Api {
                     404,
                     "There is no report named \"" + analyzer + "\". There are: " + String.join(", ", reports.names()));
         }
-        ReportQuery query = query(parameters);
+        ReportQuery query = query(analyzer, parameters);
         ReportResult result = reports.query(analyzer, query);
-        List<Caveat> caveats = new ArrayList<>(result.caveats());
-        for (CaveatSource source : caveatSources) {
-            caveats.addAll(source.caveats(query.domain(), result.fromMillis(), result.toMillis()));
-        }
         Json answer = new Json()
-                .with("domain", query.domain())
+                .withText("domain", query.domain())
                 .with("from", result.fromMillis())
                 .with("to", result.toMillis())
-                .with("completeness", completeness(caveats))
+                .with("completeness", completeness(result.caveats()))
+                .with("by", result.by())
                 .with("total", result.total())
                 .with("rows", result.rows());
         return query.step() == null ? answer : answer.with("series", result.series());
     }
 
-    private ReportQuery query(Parameters parameters) {
-        String domain = parameters
-                .take("domain")
-                .orElseThrow(() -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+    private ReportQuery query(String analyzer, Parameters parameters) {
+        String domain = parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS);
+        if (domain.equals(ReportQuery.ALL_DOMAINS) && !reports.isAcrossDomains(analyzer)) {
+            throw new Problem(400, "The parameter domain is required; /api/v1/domains lists them.");
+        }
         long to = parameters.takeTime("to").orElse(Resolution.MINUTE.ceil(clock.millis() + 1));
         long from = parameters.takeTime("from").orElse(to - Resolution.HOUR.millis());
-        String by = parameters.take("by").orElse(null);
-        Resolution step = parameters.take("step").map(ReportApi::step).orElse(null);
-        return new ReportQuery(domain, from, to, parameters.rest(), by, step);
+        List<String> by = parameters
+                .take("by")
+                .map(names -> List.of(names.split(" *, *", -1)))
+                .orElse(List.of());
+        Step step = parameters.take("step").map(ReportApi::step).orElse(null);
+        ReportQuery query = new ReportQuery(domain, from, to, parameters.rest()).withRowsFor(by);
+        return step == null ? query : query.withSeries(step, false);
     }
 
-    private static Resolution step(String text) {
+    private static Step step(String text) {
         return switch (text) {
-            case "minute" -> Resolution.MINUTE;
-            case "hour" -> Resolution.HOUR;
+            case "minute" -> Step.MINUTE;
+            case "hour" -> Step.HOUR;
             default -> throw new Problem(400, "step must be minute or hour, not \"" + text + "\".");
         };
     }

@@ -41,7 +41,7 @@ public final class StateApi {
         if (now.engine().logProblem() != null) {
             throw new Problem(503, "disk", "The disk is full or failing, so intake is held back. See /api/v1/state.");
         }
-        if (now.engine().analyzers().stream().anyMatch(analyzer -> analyzer.problem() != null)) {
+        if (now.engine().analyzers().stream().anyMatch(analyzer -> analyzer.problem() != null && !analyzer.plugin())) {
             throw new Problem(503, "store", "Reports cannot be saved: the disk may be full. See /api/v1/state.");
         }
         throw new Problem(503, "recovering", "The log is being replayed.");
@@ -129,6 +129,7 @@ public final class StateApi {
     private static Json describe(EngineState.Analyzer analyzer) {
         return new Json()
                 .with("name", analyzer.name())
+                .with("plugin", analyzer.plugin())
                 .with("lagTrees", analyzer.lagTrees())
                 .with("setAsideTrees", analyzer.setAsideTrees())
                 .with("problem", analyzer.problem());

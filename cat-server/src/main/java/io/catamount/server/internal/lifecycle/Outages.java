@@ -95,7 +95,7 @@ public final class Outages implements CaveatSource {
     }
 
     @Override
-    public List<Caveat> caveats(String domain, long fromMillis, long toMillis) {
+    public List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis) {
         return all().stream()
                 .filter(outage -> touches(outage, fromMillis, toMillis))
                 .collect(Collectors.groupingBy(Outage::kind, TreeMap::new, Collectors.toList()))

@@ -22,7 +22,7 @@ public record ServerState(
             problems.add("Intake is held back: " + engine.logProblem());
         }
         for (EngineState.Analyzer analyzer : engine.analyzers()) {
-            if (analyzer.problem() != null) {
+            if (analyzer.problem() != null && !analyzer.plugin()) {
                 problems.add("The " + analyzer.name() + " analyzer " + analyzer.problem());
             }
         }

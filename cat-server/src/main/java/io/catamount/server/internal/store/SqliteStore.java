@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** The {@code file} store mode: one SQLite database in the data directory. */
@@ -64,7 +65,7 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public void commit(Lease lease, long sequence, byte[] state, List<ReportPart> parts) {
+    public void commit(Lease lease, long sequence, byte[] state, List<ReportPart> parts, Map<String, Long> domains) {
         database.write(sql -> {
             Lease current = leaseOf(sql, lease.analyzer());
             if (current.fence() != lease.fence()) {
@@ -77,11 +78,8 @@ public final class SqliteStore implements Store {
             sql.updateEach(
                     "INSERT INTO domain VALUES (?, ?) ON CONFLICT DO UPDATE SET last_hour = excluded.last_hour"
                             + " WHERE excluded.last_hour > last_hour",
-                    parts.stream()
-                            .map(ReportPart::key)
-                            .filter(key -> key.resolution() == Resolution.HOUR)
-                            .toList(),
-                    key -> new Object[] {key.domain(), key.startMillis()});
+                    domains.entrySet(),
+                    domain -> new Object[] {domain.getKey(), domain.getValue()});
             return sql.update(
                     "UPDATE analyzer SET sequence = ?, state = ? WHERE name = ?", sequence, state, lease.analyzer());
         });
@@ -105,13 +103,26 @@ public final class SqliteStore implements Store {
 
     @Override
     public void read(SliceKey first, long toMillis, Consumer<ReportPart> visitor) {
-        database.read(sql -> sql.query(
+        readRange(
+                "id, start, bytes",
+                first,
+                toMillis,
                 row -> visitor.accept(new ReportPart(
                         row.getLong(1),
                         new SliceKey(
                                 first.analyzer(), first.domain(), first.resolution(), first.view(), row.getLong(2)),
-                        row.getBytes(3))),
-                "SELECT id, start, bytes FROM report_part INDEXED BY part_by_slice WHERE analyzer = ? AND domain = ?"
+                        row.getBytes(3))));
+    }
+
+    @Override
+    public void index(SliceKey first, long toMillis, BiConsumer<Long, Long> visitor) {
+        readRange("start, id", first, toMillis, row -> visitor.accept(row.getLong(1), row.getLong(2)));
+    }
+
+    private void readRange(String columns, SliceKey first, long toMillis, Sql.RowVisitor reader) {
+        database.read(sql -> sql.query(
+                reader,
+                "SELECT " + columns + " FROM report_part INDEXED BY part_by_slice WHERE analyzer = ? AND domain = ?"
                         + " AND resolution = ? AND view = ? AND start >= ? AND start < ? ORDER BY start, id",
                 first.analyzer(),
                 first.domain(),

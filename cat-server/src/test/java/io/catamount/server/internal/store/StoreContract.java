@@ -15,6 +15,7 @@ import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -60,23 +61,24 @@ public abstract class StoreContract {
     @Test
     void aNewLeaseResumesFromTheLastCommitAndFencesTheOld() {
         Lease other = store.claim("event");
-        store.commit(lease, 7, new byte[] {0, -1}, List.of());
+        store.commit(lease, 7, new byte[] {0, -1}, List.of(), Map.of());
         Lease next = store.claim("transaction");
 
         assertThat(next.fence()).isGreaterThan(lease.fence());
         assertThat(next.sequence()).isEqualTo(7);
         assertThat(next.state()).containsExactly(0, -1);
-        assertThatThrownBy(() -> store.commit(lease, 8, new byte[0], List.of(part(1, hour(0)))))
+        assertThatThrownBy(() -> store.commit(lease, 8, new byte[0], List.of(part(1, hour(0))), Map.of()))
                 .isInstanceOf(FencedException.class);
         assertThat(ids(hour(0), H)).isEmpty();
-        assertThatCode(() -> store.commit(other, 1, new byte[0], List.of())).doesNotThrowAnyException();
+        assertThatCode(() -> store.commit(other, 1, new byte[0], List.of(), Map.of()))
+                .doesNotThrowAnyException();
     }
 
     @Test
     void aRepeatedOrOlderCommitChangesNothing() {
-        store.commit(lease, 2, new byte[] {2}, List.of(part(1, hour(0))));
-        store.commit(lease, 2, new byte[] {3}, List.of(part(1, hour(0))));
-        store.commit(lease, 1, new byte[] {4}, List.of(part(2, hour(0))));
+        store.commit(lease, 2, new byte[] {2}, List.of(part(1, hour(0))), Map.of());
+        store.commit(lease, 2, new byte[] {3}, List.of(part(1, hour(0))), Map.of());
+        store.commit(lease, 1, new byte[] {4}, List.of(part(2, hour(0))), Map.of());
 
         assertThat(ids(hour(0), H)).containsExactly(1L);
         assertThat(store.claim("transaction").state()).containsExactly(2);
@@ -106,8 +108,9 @@ public abstract class StoreContract {
         for (int i = 0; i < keys.size(); i++) {
             assertThat(ids(keys.get(i), H)).as("%s", keys.get(i)).containsExactly((long) i);
         }
-        assertThat(store.domains().keySet())
-                .isEqualTo(keys.stream().map(SliceKey::domain).collect(Collectors.toSet()));
+        Map<String, Long> domains = keys.stream().collect(Collectors.toMap(SliceKey::domain, key -> 0L, Math::max));
+        store.commit(lease, ++sequence, new byte[0], List.of(), domains);
+        assertThat(store.domains()).isEqualTo(domains);
     }
 
     @Test
@@ -145,6 +148,8 @@ public abstract class StoreContract {
         SliceKey minute = new SliceKey("transaction", "shop", MINUTE, "type", 0);
         commit(part(1, hour(2)), part(2, hour(1)), part(3, minute));
         commit(part(4, hour(0)), part(5, new SliceKey("transaction", "gone", HOUR, "type", 0)));
+        store.commit(lease, ++sequence, new byte[0], List.of(), Map.of("shop", 2 * H));
+        store.commit(lease, ++sequence, new byte[0], List.of(), Map.of("shop", H, "gone", 0L));
         assertThat(store.domains()).isEqualTo(Map.of("shop", 2 * H, "gone", 0L));
 
         store.expire(HOUR, H);
@@ -153,6 +158,16 @@ public abstract class StoreContract {
         assertThat(store.oldest(HOUR)).hasValue(H);
         assertThat(store.oldest(MINUTE)).hasValue(0);
         assertThat(store.domains()).containsOnlyKeys("shop");
+    }
+
+    @Test
+    void indexesTheSamePartsThatItReads() {
+        commit(part(1, hour(3)), part(2, hour(1)), part(3, hour(1)), part(4, hour(0)));
+        store.replace(List.of(), part(5, hour(2)));
+
+        Map<Long, Long> startById = new HashMap<>();
+        store.index(hour(1), 3 * H, (start, id) -> startById.put(id, start));
+        assertThat(startById).isEqualTo(Map.of(2L, H, 3L, H, 5L, 2 * H));
     }
 
     @Test
@@ -172,7 +187,7 @@ public abstract class StoreContract {
     void everythingSurvivesReopening() throws IOException {
         byte[] bytes = new byte[2 << 20];
         new Random(1).nextBytes(bytes);
-        store.commit(lease, 3, new byte[] {9}, List.of(new ReportPart(Long.MAX_VALUE, hour(0), bytes)));
+        store.commit(lease, 3, new byte[] {9}, List.of(new ReportPart(Long.MAX_VALUE, hour(0), bytes)), Map.of());
         store.put("users", "ann", "a");
         store.close();
         store = open();
@@ -195,7 +210,7 @@ public abstract class StoreContract {
     }
 
     protected final void commit(ReportPart... parts) {
-        store.commit(lease, ++sequence, new byte[0], List.of(parts));
+        store.commit(lease, ++sequence, new byte[0], List.of(parts), Map.of());
     }
 
     protected final List<Long> ids(SliceKey first, long toMillis) {

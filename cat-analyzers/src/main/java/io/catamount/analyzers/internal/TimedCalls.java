@@ -1,7 +1,5 @@
-package io.catamount.analyzers.transaction;
+package io.catamount.analyzers.internal;
 
-import io.catamount.analyzers.internal.Figures;
-import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.histogram.Histogram;
@@ -15,8 +13,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one transaction: how many, how slow, and a trace of each sort. Durations are microseconds. */
-final class TransactionCell implements Cell<TransactionCell> {
+/** Timed calls: how many, how slow, and a trace of each sort. Durations are microseconds. */
+public final class TimedCalls implements Cell<TimedCalls> {
     private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
             Map.entry("p50Ms", 500_000),
             Map.entry("p90Ms", 900_000),
@@ -38,7 +36,13 @@ final class TransactionCell implements Cell<TransactionCell> {
     private long coarseCalls;
     private long possibleRepeats;
 
-    void record(TreeView tree, int span) {
+    /** Adds the calls that a transaction stands for. It must be one that {@link Calls#counts}. */
+    public void record(TreeView tree, int span) {
+        Aggregate aggregate = tree.calls().aggregate(span);
+        if (aggregate != null) {
+            record(aggregate);
+            return;
+        }
         long micros = tree.calls().durationMicros(span);
         long time = tree.timeOf(span);
         count++;
@@ -58,25 +62,20 @@ final class TransactionCell implements Cell<TransactionCell> {
         }
     }
 
-    void record(Aggregate calls) {
-        boolean spread = !calls.getHistogram().isEmpty();
-        if (spread) {
-            histogram.merge(
-                    Histogram.readFrom(new ByteSource(calls.getHistogram().toByteArray())));
-        } else {
-            histogram.record(calls.getSumMicros() / calls.getCount(), calls.getCount());
-        }
+    private void record(Aggregate calls) {
+        histogram.merge(Figures.durationsOf(calls));
         count = Figures.add(count, calls.getCount());
         failures = Figures.add(failures, calls.getFailures());
         sum = Figures.add(sum, calls.getSumMicros());
         sumOfSquares += calls.getSumSquaredMicros();
         min = Math.min(min, calls.getMinMicros());
         max = Math.max(max, calls.getMaxMicros());
-        coarseCalls = Figures.add(coarseCalls, calls.getCoarse() || !spread ? calls.getCount() : 0);
+        coarseCalls = Figures.add(
+                coarseCalls, calls.getCoarse() || calls.getHistogram().isEmpty() ? calls.getCount() : 0);
     }
 
     @Override
-    public void merge(TransactionCell other) {
+    public void merge(TimedCalls other) {
         count = Figures.add(count, other.count);
         failures = Figures.add(failures, other.failures);
         sum = Figures.add(sum, other.sum);
@@ -107,8 +106,8 @@ final class TransactionCell implements Cell<TransactionCell> {
         failed.writeTo(sink);
     }
 
-    static TransactionCell readFrom(ByteSource source) {
-        TransactionCell cell = new TransactionCell();
+    public static TimedCalls readFrom(ByteSource source) {
+        TimedCalls cell = new TimedCalls();
         cell.count = source.readVarint();
         cell.failures = source.readVarint();
         cell.sum = source.readVarint();
@@ -136,11 +135,10 @@ final class TransactionCell implements Cell<TransactionCell> {
 
     @Override
     public void describe(Map<String, @Nullable Object> row, double seconds) {
-        // A sum that is pinned at its limit must not pull the mean out of range.
-        double mean = Math.max((double) min, (double) sum / (double) count);
+        double mean = meanMicros();
         row.put("count", count);
         row.put("failures", failures);
-        row.put("perSecond", Figures.perSecond(count, seconds));
+        row.put("perSecond", Figures.ratio(count, seconds));
         row.put("sumMs", Figures.millis((double) sum));
         row.put("minMs", millisIfAny((double) min));
         row.put("maxMs", millisIfAny((double) max));
@@ -159,6 +157,16 @@ final class TransactionCell implements Cell<TransactionCell> {
         if (possibleRepeats > 0) {
             row.put("possibleRepeats", possibleRepeats);
         }
+    }
+
+    @Override
+    public void describeInDetail(Map<String, @Nullable Object> row) {
+        row.put("distribution", Figures.distribution(histogram, min, max));
+    }
+
+    /** A sum that is pinned at its limit must not pull the mean out of range. */
+    public double meanMicros() {
+        return Math.max((double) min, (double) sum / (double) count);
     }
 
     private @Nullable Double millisIfAny(double micros) {

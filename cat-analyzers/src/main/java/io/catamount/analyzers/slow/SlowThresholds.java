@@ -1,4 +1,4 @@
-package io.catamount.analyzers.problem;
+package io.catamount.analyzers.slow;
 
 import java.time.Duration;
 import java.util.Locale;

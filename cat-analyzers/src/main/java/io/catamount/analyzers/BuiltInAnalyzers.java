@@ -1,0 +1,32 @@
+package io.catamount.analyzers;
+
+import io.catamount.analyzers.cross.CrossAnalyzer;
+import io.catamount.analyzers.dependency.DependencyAnalyzer;
+import io.catamount.analyzers.event.EventAnalyzer;
+import io.catamount.analyzers.matrix.MatrixAnalyzer;
+import io.catamount.analyzers.problem.ProblemAnalyzer;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.analyzers.state.StateAnalyzer;
+import io.catamount.analyzers.storage.StorageAnalyzer;
+import io.catamount.analyzers.top.TopAnalyzer;
+import io.catamount.analyzers.transaction.TransactionAnalyzer;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import java.util.List;
+
+/** The analyzers that every server runs. The twelfth, CAT's dump, is the message log itself. */
+public final class BuiltInAnalyzers {
+    private BuiltInAnalyzers() {}
+
+    public static List<AnalyzerDefinition<?>> all(SlowThresholds slow) {
+        return List.of(
+                new TransactionAnalyzer(),
+                new EventAnalyzer(),
+                new StateAnalyzer(),
+                new ProblemAnalyzer(slow),
+                new CrossAnalyzer(),
+                new DependencyAnalyzer(),
+                new MatrixAnalyzer(),
+                new StorageAnalyzer(slow),
+                new TopAnalyzer(slow));
+    }
+}

@@ -1,0 +1,141 @@
+package io.catamount.analyzers.internal;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.Label;
+import io.catamount.common.block.Spans;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.Tags;
+import io.catamount.common.schema.SpanDetail;
+import io.catamount.consumer.analyzer.BlockDigest;
+import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.names.FoldedLabels;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link Route} of every span in a block. It is worked out in one pass, which six analyzers share, and each label is
+ * read only once. Immutable.
+ */
+public final class CallMap {
+    /** Stands for an end that the client did not name. */
+    public static final String UNKNOWN = "(unknown)";
+
+    private static final BlockDigest<CallMap> DIGEST = CallMap::new;
+
+    private final Spans spans;
+    private final FoldedLabels labels;
+    private final long[] routes;
+    private final List<String> texts;
+
+    public static CallMap of(TreeView tree) {
+        return tree.digest(DIGEST);
+    }
+
+    private CallMap(Block block, FoldedLabels labels) {
+        this.spans = block.spans();
+        this.labels = labels;
+        this.routes = new long[block.spanCount()];
+        Mapper mapper = new Mapper();
+        for (int tree = 0; tree < block.treeCount(); tree++) {
+            mapper.map(spans.root(tree), spans.endOfTree(tree));
+        }
+        this.texts = mapper.conventions.texts;
+    }
+
+    public long route(int span) {
+        return routes[span];
+    }
+
+    public String text(long route, Route.Field field) {
+        return texts.get(field.in(route));
+    }
+
+    /** The request that an aggregate, or a part of a long tree, says that its calls belong to. */
+    public @Nullable Label taggedRequest(int span) {
+        SpanDetail detail = spans.detail(span);
+        if (detail == null || !(detail.containsTags(Tags.ENTRY_TYPE) || detail.containsTags(Tags.ENTRY_NAME))) {
+            return null;
+        }
+        return labels.fold(detail.getTagsOrDefault(Tags.ENTRY_TYPE, ""), detail.getTagsOrDefault(Tags.ENTRY_NAME, ""));
+    }
+
+    /** Those of the ends that are real names. */
+    public static List<String> named(List<String> ends) {
+        return ends.stream()
+                .filter(end -> !end.equals(UNKNOWN) && !end.equals(ReportLimits.OVERFLOW))
+                .distinct()
+                .toList();
+    }
+
+    public static boolean canBeRequest(Label label) {
+        return Role.ofTransaction(label.type()).canBeRequest();
+    }
+
+    private final class Mapper {
+        final Conventions conventions = new Conventions();
+        private final long[] transactionByLabel = new long[spans.labelCount()];
+        private final long[] eventByLabel = new long[spans.labelCount()];
+
+        void map(int root, int end) {
+            for (int span = root; span < end; span++) {
+                if (spans.is(span, SpanKind.TRANSACTION)) {
+                    routes[span] = ofTransaction(span);
+                } else if (spans.is(span, SpanKind.EVENT) && Route.role(ofEvent(span)) == Role.ERROR) {
+                    routes[span] = Route.of(Role.ERROR);
+                }
+            }
+            if (spans.is(root, SpanKind.GROUP) || Route.role(routes[root]) == Role.WRAPPER) {
+                routes[root] = Route.of(Role.WRAPPER);
+                markWrappedRequests(root, end);
+            } else if (Route.role(routes[root]).canBeRequest()) {
+                routes[root] |= Route.REQUEST;
+            }
+        }
+
+        private void markWrappedRequests(int wrapper, int end) {
+            Label ofPart = taggedRequest(wrapper);
+            for (int child = wrapper + 1; child < end; child = spans.end(child)) {
+                Role role = Route.role(routes[child]);
+                boolean outermost;
+                if (ofPart != null) {
+                    outermost = ofPart.type().equals(labels.of(child).type())
+                            && ofPart.name().equals(labels.of(child).name());
+                } else if (spans.is(wrapper, SpanKind.GROUP)) {
+                    outermost = taggedRequest(child) == null;
+                } else {
+                    // CAT's batches do not say how deep their calls were, so only the type can tell.
+                    outermost = role != Role.OTHER;
+                }
+                routes[child] |= outermost && role.canBeRequest() ? Route.REQUEST : 0;
+            }
+        }
+
+        private long ofTransaction(int span) {
+            int label = spans.labelNumber(span);
+            if (transactionByLabel[label] == 0) {
+                transactionByLabel[label] = conventions.ofTransaction(labels.of(span));
+            }
+            long route = transactionByLabel[label];
+            SpanDetail detail = spans.detail(span);
+            if (detail != null) {
+                route = conventions.withTags(route, labels.of(span), detail.getTagsMap());
+            }
+            for (int child = span + 1, end = spans.end(span); child < end; child = spans.end(child)) {
+                long hint = spans.is(child, SpanKind.EVENT) ? ofEvent(child) : 0;
+                if (((hint ^ route) & Route.ROLE) == 0) {
+                    route = Route.withHint(route, hint);
+                }
+            }
+            return route;
+        }
+
+        private long ofEvent(int span) {
+            int label = spans.labelNumber(span);
+            if (eventByLabel[label] == 0) {
+                eventByLabel[label] = conventions.ofEvent(spans.label(span));
+            }
+            return eventByLabel[label];
+        }
+    }
+}

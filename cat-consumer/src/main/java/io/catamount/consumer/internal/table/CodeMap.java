@@ -1,0 +1,49 @@
+package io.catamount.consumer.internal.table;
+
+/** Numbers by a long, in flat arrays. For one thread. */
+final class CodeMap {
+    static final int ABSENT = -1;
+
+    private static final long MIX = 0x9E3779B97F4A7C15L;
+
+    private long[] codes = new long[64];
+
+    /** Each number plus one, so that zero is a free slot. */
+    private int[] numbers = new int[64];
+
+    private int size;
+
+    int get(long code) {
+        return numbers[slotOf(code)] - 1;
+    }
+
+    void add(long code, int number) {
+        if (++size * 4 > codes.length) {
+            long[] oldCodes = codes;
+            int[] oldNumbers = numbers;
+            codes = new long[4 * oldCodes.length];
+            numbers = new int[codes.length];
+            for (int old = 0; old < oldCodes.length; old++) {
+                if (oldNumbers[old] != 0) {
+                    put(oldCodes[old], oldNumbers[old]);
+                }
+            }
+        }
+        put(code, number + 1);
+    }
+
+    private void put(long code, int stored) {
+        int slot = slotOf(code);
+        codes[slot] = code;
+        numbers[slot] = stored;
+    }
+
+    private int slotOf(long code) {
+        int mask = codes.length - 1;
+        int slot = (int) (((code ^ (code >>> 29)) * MIX) >>> Long.numberOfLeadingZeros(mask));
+        while (codes[slot] != code && numbers[slot] != 0) {
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+}

@@ -1,0 +1,145 @@
+package io.catamount.consumer.internal.table;
+
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.ReportShape;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The plain bytes of a {@link ReportNode}. Lengths let a reader step over what it does not need.
+ *
+ * <pre>
+ * node = flags [length cell] childCount (key length node)*
+ * flags: 1 has a cell, 2 capped, 4 lower bound      lengths are 4 bytes; other numbers are varints
+ * </pre>
+ *
+ * A cell in a node that has children is their subtotal, so that a query by type need not read every name and host.
+ */
+final class NodeCodec<C extends Cell<C>> {
+    private static final int HAS_CELL = 1;
+    private static final int CAPPED = 2;
+    private static final int LOWER_BOUND = 4;
+    private static final int LENGTH_BYTES = 4;
+
+    private final ReportShape<C> shape;
+
+    NodeCodec(ReportShape<C> shape) {
+        this.shape = shape;
+    }
+
+    byte[] encode(ReportNode<C> root, boolean withSubtotals) {
+        Map<ReportNode<C>, C> subtotals = new IdentityHashMap<>();
+        if (withSubtotals) {
+            addUp(root, subtotals);
+        }
+        ByteSink sink = new ByteSink();
+        write(root, subtotals, sink);
+        return sink.toByteArray();
+    }
+
+    private @Nullable C addUp(ReportNode<C> node, Map<ReportNode<C>, C> subtotals) {
+        if (node.children().size() < 2) {
+            return node.children().isEmpty()
+                    ? node.cell
+                    : addUp(node.children().values().iterator().next(), subtotals);
+        }
+        C sum = shape.newCell();
+        for (ReportNode<C> child : node.children().values()) {
+            C part = addUp(child, subtotals);
+            if (part != null) {
+                sum.merge(part);
+            }
+        }
+        subtotals.put(node, sum);
+        return sum;
+    }
+
+    private void write(ReportNode<C> node, Map<ReportNode<C>, C> subtotals, ByteSink sink) {
+        C cell = node.children().isEmpty() ? node.cell : subtotals.get(node);
+        sink.writeByte(
+                (cell != null ? HAS_CELL : 0) | (node.capped ? CAPPED : 0) | (node.lowerBound ? LOWER_BOUND : 0));
+        if (cell != null) {
+            int start = leaveRoomForLength(sink);
+            cell.writeTo(sink);
+            fillInLength(sink, start);
+        }
+        sink.writeVarint(node.children().size());
+        node.children().forEach((key, child) -> {
+            sink.writeString(key);
+            int start = leaveRoomForLength(sink);
+            write(child, subtotals, sink);
+            fillInLength(sink, start);
+        });
+    }
+
+    private static int leaveRoomForLength(ByteSink sink) {
+        for (int i = 0; i < LENGTH_BYTES; i++) {
+            sink.writeByte(0);
+        }
+        return sink.size();
+    }
+
+    private static void fillInLength(ByteSink sink, int start) {
+        for (int i = 0; i < LENGTH_BYTES; i++) {
+            sink.array()[start - 1 - i] = (byte) ((sink.size() - start) >>> (8 * i));
+        }
+    }
+
+    ReportNode<C> decode(byte[] bytes) {
+        return new Reader(bytes, List.of(), Integer.MAX_VALUE).read(new ByteSource(bytes), 0);
+    }
+
+    /** Only as much of a view's slice as the projection needs. */
+    ReportNode<C> decode(byte[] bytes, View view, Projection projection) {
+        List<@Nullable String> wanted = new ArrayList<>();
+        view.names().forEach(name -> wanted.add(projection.filters().get(name)));
+        return new Reader(bytes, wanted, projection.depthIn(view)).read(new ByteSource(bytes), 0);
+    }
+
+    private final class Reader {
+        private final byte[] bytes;
+        private final List<@Nullable String> wantedKeys;
+        private final int depth;
+
+        Reader(byte[] bytes, List<@Nullable String> wantedKeys, int depth) {
+            this.bytes = bytes;
+            this.wantedKeys = wantedKeys;
+            this.depth = depth;
+        }
+
+        ReportNode<C> read(ByteSource source, int level) {
+            ReportNode<C> node = new ReportNode<>();
+            int flags = source.readByte();
+            node.capped = (flags & CAPPED) != 0;
+            node.lowerBound = (flags & LOWER_BOUND) != 0;
+            ByteSource cell = (flags & HAS_CELL) != 0 ? nextField(source) : null;
+            long children = source.readVarint();
+            if (cell != null && (children == 0 || level >= depth)) {
+                node.cell = shape.readCell(cell);
+                return node;
+            }
+            String wanted = level < wantedKeys.size() ? wantedKeys.get(level) : null;
+            for (; children > 0; children--) {
+                String key = source.readString();
+                ByteSource child = nextField(source);
+                if (wanted == null || wanted.equals(key)) {
+                    node.put(key, read(child, level + 1));
+                }
+            }
+            return node;
+        }
+
+        private ByteSource nextField(ByteSource source) {
+            int length = 0;
+            for (int i = 0; i < LENGTH_BYTES; i++) {
+                length = (length << 8) | source.readByte();
+            }
+            return new ByteSource(bytes, source.skip(length), source.position());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.catamount.consumer.internal.table;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.catamount.consumer.store.SliceKey;
+import org.jspecify.annotations.Nullable;
+
+/** What queries have read from the store, already filtered and summed. Safe for any thread. */
+public final class ReportCache {
+    private static final int ENTRY_HEAP_BYTES = 400;
+
+    /** The {@link Fingerprint} is that of the parts in the range, so a change in them leaves the entry unused. */
+    record Key(SliceKey first, long toMillis, Projection projection, long fingerprint) {}
+
+    private final Cache<Key, byte[]> cache = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(Runtime.getRuntime().maxMemory() / 32)
+            .<Key, byte[]>weigher((key, node) -> ENTRY_HEAP_BYTES + node.length)
+            .build();
+
+    byte @Nullable [] get(Key key) {
+        return cache.getIfPresent(key);
+    }
+
+    void put(Key key, byte[] node) {
+        cache.put(key, node);
+    }
+}

@@ -1,0 +1,119 @@
+package io.catamount.consumer.internal.table;
+
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.store.ReportPart;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.SliceKey;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** One query's way into one domain's stored slices: from the cache if it can, else from a day's roll-up, else part by part. */
+final class StoredRanges<C extends Cell<C>> {
+    private final StoredReport<C> report;
+    private final ReportCache cache;
+    private final String domain;
+    private final SortedSet<Long> damagedMillis = new TreeSet<>();
+
+    /** By a view's first slice of a day, the {@link Fingerprint} of each of that day's slices. */
+    private final Map<SliceKey, NavigableMap<Long, Long>> fingerprints = new HashMap<>();
+
+    StoredRanges(StoredReport<C> report, ReportCache cache, String domain) {
+        this.report = report;
+        this.cache = cache;
+        this.domain = domain;
+    }
+
+    /** The starts of the slices in which damaged parts were met. */
+    SortedSet<Long> damagedMillis() {
+        return damagedMillis;
+    }
+
+    ReportNode<C> read(QueryPlan.Read read, Projection projection) {
+        long fingerprint = fingerprintOf(read);
+        if (fingerprint == Fingerprint.OF_NOTHING) {
+            return new ReportNode<>();
+        }
+        SliceKey first = read.view().key(report.analyzer, domain, read.fromMillis());
+        ReportCache.Key key = new ReportCache.Key(first, read.toMillis(), projection, fingerprint);
+        byte[] cached = cache.get(key);
+        if (cached != null) {
+            return report.codec.decode(cached);
+        }
+        Sum sum = new Sum(read.view(), projection);
+        if (read.toMillis() - read.fromMillis() == Resolution.DAY.millis()) {
+            SliceKey day = read.view().rolledUp().key(report.analyzer, domain, read.fromMillis());
+            report.store.read(day, read.toMillis(), part -> sum.addIfMadeFrom(part, fingerprint));
+        }
+        if (sum.fingerprint != fingerprint) {
+            report.store.read(first, read.toMillis(), sum::add);
+        }
+        // They differ if a part is damaged, or if some were merged since the index was read.
+        if (sum.fingerprint == fingerprint) {
+            cache.put(key, report.codec.encode(sum.node, false));
+        }
+        return sum.node;
+    }
+
+    private long fingerprintOf(QueryPlan.Read read) {
+        SliceKey day = read.view().key(report.analyzer, domain, Resolution.DAY.floor(read.fromMillis()));
+        return fingerprints
+                .computeIfAbsent(day, this::index)
+                .subMap(read.fromMillis(), read.toMillis())
+                .values()
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    private NavigableMap<Long, Long> index(SliceKey day) {
+        NavigableMap<Long, Long> bySlice = new TreeMap<>();
+        report.store.index(
+                day,
+                day.startMillis() + Resolution.DAY.millis(),
+                (start, id) -> bySlice.merge(start, Fingerprint.of(id), Long::sum));
+        return bySlice;
+    }
+
+    private final class Sum {
+        final ReportNode<C> node = new ReportNode<>();
+        long fingerprint = Fingerprint.OF_NOTHING;
+        private final View view;
+        private final Projection projection;
+
+        Sum(View view, Projection projection) {
+            this.view = view;
+            this.projection = projection;
+        }
+
+        void add(ReportPart part) {
+            try {
+                absorb(PartCodec.decode(part));
+                fingerprint += Fingerprint.of(part.id());
+            } catch (MalformedException e) {
+                damagedMillis.add(part.key().startMillis());
+            }
+        }
+
+        void addIfMadeFrom(ReportPart rollUp, long sources) {
+            try {
+                PartCodec.Content content = PartCodec.decode(rollUp);
+                if (content.sources() == sources && fingerprint != sources) {
+                    absorb(content);
+                    fingerprint = sources;
+                }
+            } catch (MalformedException e) {
+                // Nothing is lost: the hours are read in its place.
+            }
+        }
+
+        private void absorb(PartCodec.Content content) {
+            node.absorb(projection.apply(view, report.codec.decode(content.node(), view, projection)));
+            Trimmer.trim(node, projection.by(), report.limits);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.catamount.consumer.report;
+
+import java.util.List;
+import java.util.Set;
+
+/** Reports whose answers also carry the caveats that others know of. */
+public final class CandidReports implements Reports {
+    private final Reports reports;
+    private final List<CaveatSource> sources;
+
+    public CandidReports(Reports reports, List<CaveatSource> sources) {
+        this.reports = reports;
+        this.sources = List.copyOf(sources);
+    }
+
+    @Override
+    public ReportResult query(String analyzer, ReportQuery query) {
+        ReportResult result = reports.query(analyzer, query);
+        return result.withCaveats(sources.stream()
+                .flatMap(source ->
+                        source.caveats(analyzer, query.domain(), result.fromMillis(), result.toMillis()).stream())
+                .toList());
+    }
+
+    @Override
+    public List<String> names() {
+        return reports.names();
+    }
+
+    @Override
+    public boolean isAcrossDomains(String analyzer) {
+        return reports.isAcrossDomains(analyzer);
+    }
+
+    @Override
+    public List<String> dimensions(String analyzer) {
+        return reports.dimensions(analyzer);
+    }
+
+    @Override
+    public List<String> domains() {
+        return reports.domains();
+    }
+
+    @Override
+    public Set<String> linkedTraces(String domain, long hourMillis) {
+        return reports.linkedTraces(domain, hourMillis);
+    }
+}
