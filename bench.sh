@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # Builds the tarball and measures it, on Linux, in about ten minutes. --help lists the options.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
+# "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
-if [[ ${1:-} == client ]]; then
+if [[ ${1:-} == client || ${1:-} == nodes ]]; then
+  [[ $1 == client ]] && main=ClientComparison || main=NodeComparison
   shift
   target=$root/cat-benchmarks/target
   echo "Building the benchmark..." >&2
   (cd "$root" && ./mvnw --quiet --batch-mode -DskipTests -Pbenchmarks --projects cat-benchmarks --also-make package) >&2
   exec "$java" -Dcatamount.target="$target" -cp "$target/classes:$(<"$target/class-path")" \
-    io.catamount.benchmarks.ClientComparison "$@"
+    "io.catamount.benchmarks.$main" "$@"
 fi
 
 target=$root/distribution/target

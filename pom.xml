@@ -173,6 +173,11 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>com.alibaba.csp</groupId>
+        <artifactId>sentinel-core</artifactId>
+        <version>1.8.10</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

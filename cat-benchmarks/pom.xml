@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>cat-benchmarks</artifactId>
-  <description>The client beside its rivals, in JMH. Run by ./bench.sh client. Not shipped.</description>
+  <description>The client and the nodes beside their rivals, in JMH. Run by ./bench.sh. Not shipped.</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>
@@ -25,6 +25,14 @@
     <dependency>
       <groupId>io.catamount</groupId>
       <artifactId>cat-remoting</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-analyzers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.csp</groupId>
+      <artifactId>sentinel-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
