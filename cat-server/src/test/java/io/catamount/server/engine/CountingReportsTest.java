@@ -1,0 +1,90 @@
+package io.catamount.server.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catamount.analyzers.event.EventAnalyzer;
+import io.catamount.analyzers.state.StateAnalyzer;
+import io.catamount.analyzers.transaction.TransactionAnalyzer;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.SpanKind;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Nested;
+
+/** The reports that count spans as they are, against {@link Naive}. */
+class CountingReportsTest {
+    @Nested
+    class Transactions extends AnalyzerContract {
+        @Override
+        AnalyzerDefinition<?> analyzer() {
+            return new TransactionAnalyzer();
+        }
+
+        @Override
+        List<Fact> factsOf(MessageTree tree) {
+            return byTypeAndName(tree, SpanKind.TRANSACTION);
+        }
+
+        @Override
+        void compare(Map<String, Object> row, List<Fact> facts) {
+            Naive.compareTimed(row, facts);
+        }
+    }
+
+    @Nested
+    class Events extends AnalyzerContract {
+        @Override
+        AnalyzerDefinition<?> analyzer() {
+            return new EventAnalyzer();
+        }
+
+        @Override
+        List<Fact> factsOf(MessageTree tree) {
+            return byTypeAndName(tree, SpanKind.EVENT);
+        }
+
+        @Override
+        void compare(Map<String, Object> row, List<Fact> facts) {
+            Naive.compareCounts(row, facts);
+        }
+    }
+
+    @Nested
+    class State extends AnalyzerContract {
+        private static final long RECEIVED = Rig.TEN_O_CLOCK + 30 * Rig.MINUTE;
+
+        @Override
+        AnalyzerDefinition<?> analyzer() {
+            return new StateAnalyzer();
+        }
+
+        @Override
+        List<Fact> factsOf(MessageTree tree) {
+            Fact fact =
+                    Fact.of(tree, tree.root(), "domain", tree.origin().domain()).alsoIn("");
+            return List.of(new Fact(fact.domains(), fact.key(), RECEIVED, tree, tree.root()));
+        }
+
+        @Override
+        void compare(Map<String, Object> row, List<Fact> facts) {
+            long spans = facts.stream()
+                    .mapToLong(fact -> Stream.of(SpanKind.values())
+                            .flatMap(kind -> Naive.spans(fact.tree(), kind))
+                            .count())
+                    .sum();
+            long delays = Naive.sum(facts, root -> RECEIVED - root.startMillis() - root.durationMicros() / 1_000);
+            assertThat(row)
+                    .containsEntry("trees", (long) facts.size())
+                    .containsEntry("spans", spans)
+                    .containsEntry("meanDelayMs", delays / facts.size());
+        }
+    }
+
+    private static List<AnalyzerContract.Fact> byTypeAndName(MessageTree tree, SpanKind kind) {
+        return Naive.spans(tree, kind)
+                .map(span -> AnalyzerContract.Fact.of(tree, span, "type", span.type(), "name", Naive.name(span.name())))
+                .toList();
+    }
+}
