@@ -29,5 +29,30 @@ find_java() {
 find_java 8
 find_java 25
 
+# Prometheus's own checker reads what the server exports. conda-forge's prometheus lacks it, so it comes out of Debian's
+# package, which is only unpacked. This sets PROMTOOL, unless it is set already.
+find_promtool() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/promtool
+  PROMTOOL=${PROMTOOL:-$(command -v promtool || echo "$home/usr/bin/promtool")}
+  if [[ $PROMTOOL == "$home"/* && ! -x $PROMTOOL ]] && command -v apt-get >/dev/null; then
+    echo "Unpacking promtool in $home..." >&2
+    mkdir -p "$home"
+    unpack_promtool "$home" || { apt-get -qq update >&2 && unpack_promtool "$home"; } || rm -rf "$home"
+  fi
+  if [[ -x $PROMTOOL ]]; then
+    export PROMTOOL
+  else
+    unset PROMTOOL
+    echo "The check by promtool will be skipped. To run it, put Prometheus's promtool on the PATH." >&2
+  fi
+}
+
+# Newer releases give it a package of its own.
+unpack_promtool() (
+  cd "$1" && { apt-get -qq download promtool 2>/dev/null || apt-get -qq download prometheus; } >&2 &&
+    dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/promtool && rm ./*.deb
+)
+find_promtool
+
 # From clean, since the linters see only what is compiled.
 exec ./mvnw --batch-mode --no-transfer-progress -Pchecks,benchmarks -Dcatamount.long=$long clean verify "$@"

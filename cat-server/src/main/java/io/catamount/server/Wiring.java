@@ -2,10 +2,12 @@ package io.catamount.server;
 
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.dependency.BatchedCalls;
+import io.catamount.analyzers.live.LiveView;
 import io.catamount.analyzers.state.RefusedTrees;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.live.LogFollower;
 import io.catamount.consumer.log.FileMessageLog;
 import io.catamount.consumer.period.AnalysisPool;
 import io.catamount.consumer.period.RealtimeConsumer;
@@ -23,6 +25,7 @@ import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.CatRouter;
 import io.catamount.server.internal.http.HttpListener;
+import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.ReportApi;
 import io.catamount.server.internal.http.Routes;
 import io.catamount.server.internal.http.StateApi;
@@ -158,6 +161,11 @@ final class Wiring {
                 Duration.ofSeconds(2),
                 () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
+        LiveView live = new LiveView(settings.nameRules(), Runtime.getRuntime().maxMemory() / 8, clock);
+        hook.addDisposable(LogFollower.start(log, live, clock), STOP_CHORES);
+        LiveApi liveApi = new LiveApi(live);
+        hook.addDisposable(liveApi, STOP_INTAKE);
+
         MessageHandler handler = new DefaultMessageHandler(consumer, retention.reports());
         ClientSessions clients = new ClientSessions(
                 consumer,
@@ -183,7 +191,7 @@ final class Wiring {
                 new Routes(
                         token,
                         new StateApi(state, metrics, outages, Server.version(), clock.millis()),
-                        List.of(new ReportApi(reports, clock), new TraceApi(log))),
+                        List.of(new ReportApi(reports, clock), liveApi, new TraceApi(log))),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),

@@ -131,7 +131,7 @@ class ArchitectureTest {
                                 "a mutable holder",
                                 type -> type.getName()
                                         .matches(
-                                                "java\\.util\\.(concurrent\\.(atomic\\..*|Concurrent.*)|(Array|Hash|Tree|Linked).*)")))
+                                                "java\\.util\\.(concurrent\\.(atomic\\.(?!.*FieldUpdater).*|Concurrent.*)|(Array|Hash|Tree|Linked).*)")))
                 .check(PRODUCT);
     }
 

@@ -39,6 +39,24 @@ public record MetricNode(
         return success == 0 ? 0 : (double) rtMicros / 1_000 / (double) success;
     }
 
+    /** The mean number of calls running during this second. */
+    public double concurrency() {
+        return (double) busyMicros / 1e6;
+    }
+
+    /** This and a later one together. */
+    public MetricNode plus(MetricNode later) {
+        return new MetricNode(
+                startMillis,
+                pass + later.pass,
+                block + later.block,
+                success + later.success,
+                exception + later.exception,
+                rtMicros + later.rtMicros,
+                occupiedPass + later.occupiedPass,
+                busyMicros + later.busyMicros);
+    }
+
     boolean isEmpty() {
         return (pass | block | success | exception | rtMicros | busyMicros) == 0;
     }

@@ -1,0 +1,180 @@
+package io.catamount.analyzers.live;
+
+import io.catamount.analyzers.live.Incidents.Kind;
+import io.catamount.analyzers.live.LiveAnswer.Reason;
+import io.catamount.analyzers.node.DefaultNode;
+import io.catamount.analyzers.node.StatisticNode;
+import io.catamount.common.block.Block;
+import io.catamount.common.time.Clock;
+import io.catamount.common.window.WindowClock;
+import io.catamount.consumer.live.BlockListener;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.report.BadQueryException;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each domain is doing right now, second by second, and each resource's totals since the start. It is all in
+ * memory. Safe for any thread.
+ *
+ * <p>A call is added to its node's {@link Tally}. A query takes the lock only to flush one domain's tallies, and then
+ * reads the nodes while counting goes on. So nothing runs on a timer, and an answer has all that has been accepted.
+ */
+public final class LiveView implements BlockListener {
+    public static final int RESOURCE_SECONDS = 60;
+
+    /** Fewer, as a call tree has many times more nodes than there are resources. */
+    public static final int TREE_SECONDS = 10;
+
+    static final int MAX_DEPTH = 16;
+
+    private static final int MAX_COUNTERS = 5_000;
+    private static final int BYTES_PER_COUNTER = 8_000;
+    private static final long LAG_MILLIS = 2_000;
+
+    private final NameRules rules;
+    private final WindowClock clock;
+    private final NodeKeys keys = new NodeKeys();
+    private final Incidents incidents = new Incidents();
+    private final CounterRegistry counters;
+    private final LiveDomains domains;
+    private final long startedMillis;
+    private long behindMillis;
+
+    /** The nodes keep within so many bytes of heap. */
+    public LiveView(NameRules rules, long maxBytes, Clock clock) {
+        this.rules = rules;
+        this.clock = WindowClock.of(clock);
+        counters = new CounterRegistry((int) Math.min(MAX_COUNTERS, maxBytes / BYTES_PER_COUNTER));
+        domains = new LiveDomains(maxBytes, this.clock, counters);
+        startedMillis = this.clock.millis();
+    }
+
+    @Override
+    public void accept(Block block, long receivedMillis) {
+        // Whoever comes first decodes the block, and that needs no lock.
+        block.spans();
+        synchronized (this) {
+            long now = clock.millis();
+            long ahead = clock.aheadMillis();
+            long received = Math.min(now, receivedMillis + ahead);
+            behindMillis = now - received;
+            domains.maintain(now);
+            new BlockWalk(block, rules, keys, new BlockWalk.Times(now, received, ahead)).countInto(domains);
+            block.refusals().forEach(refusal -> note(refusal.domain(), Kind.REFUSED, refusal.count(), now));
+            block.clientDrops().forEach(drop -> note(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
+        }
+    }
+
+    private void note(String name, Kind kind, long count, long now) {
+        LiveDomain domain = domains.find(name);
+        if (domain != null) {
+            domain.incidents.add(kind, count, now);
+        }
+    }
+
+    @Override
+    public synchronized void missed(long trees) {
+        incidents.add(Kind.MISSED, trees, clock.millis());
+    }
+
+    @Override
+    public synchronized void idle() {
+        behindMillis = 0;
+        domains.maintain(clock.millis());
+    }
+
+    /** A row for each resource, wherever it was called, for up to {@link #RESOURCE_SECONDS}. */
+    public LiveAnswer resources(LiveQuery query) {
+        return answer(query, false);
+    }
+
+    /** A row for each entry point, with the calls made under it, for up to {@link #TREE_SECONDS}. */
+    public LiveAnswer tree(LiveQuery query) {
+        return answer(query, true);
+    }
+
+    /** The totals of one domain's resources, or with null of all. */
+    public synchronized List<CallTotals> totals(@Nullable String domain) {
+        return counters.totals(domain);
+    }
+
+    private LiveAnswer answer(LiveQuery query, boolean tree) {
+        int kept = tree ? TREE_SECONDS : RESOURCE_SECONDS;
+        if (query.seconds() < 1 || query.seconds() > kept) {
+            throw new BadQueryException("seconds must be from 1 to " + kept + ", not " + query.seconds());
+        }
+        Reading reading = read(query, tree);
+        RowPicker picker = new RowPicker(reading.from, reading.to, reading.aggregated);
+        List<LiveAnswer.Row> rows = picker.pick(reading.nodes, query);
+        return new LiveAnswer(
+                reading.from - reading.ahead,
+                reading.to - reading.ahead,
+                rows,
+                picker.omitted(),
+                reading.lateCalls,
+                reading.reasons);
+    }
+
+    private record Reading(
+            long from,
+            long to,
+            long ahead,
+            List<StatisticNode> nodes,
+            Set<StatisticNode> aggregated,
+            long lateCalls,
+            List<Reason> reasons) {}
+
+    private synchronized Reading read(LiveQuery query, boolean tree) {
+        long now = clock.millis();
+        long to = (now / 1_000 + 1) * 1_000;
+        long from = to - query.seconds() * 1_000L;
+        Kind otherView = tree ? Kind.NO_RESOURCE : Kind.NO_PATH;
+        LiveDomain domain = domains.find(query.domain());
+        List<Reason> reasons = gaps(domain, from);
+        reasons.addAll(incidents.reasons(otherView, from, to));
+        List<StatisticNode> nodes = new ArrayList<>();
+        Set<StatisticNode> aggregated = new HashSet<>();
+        if (domain == null) {
+            return new Reading(from, to, clock.aheadMillis(), nodes, aggregated, 0, reasons);
+        }
+        domain.forEachTally(tally -> {
+            tally.flush(now);
+            if (tally.aggregatedMillis >= from) {
+                aggregated.add(tally.node);
+                aggregated.add(tally.resource == null ? tally.node : tally.resource.node);
+            }
+        });
+        if (tree) {
+            nodes.addAll(((DefaultNode) domain.root.node).getChildList());
+        } else {
+            domain.resources.forEach(resource -> nodes.add(resource.node));
+            nodes.add(domain.otherResources.node);
+        }
+        reasons.addAll(domain.incidents.reasons(otherView, from, to));
+        long late = domain.incidents.sum(Kind.LATE, from, to);
+        return new Reading(from, to, clock.aheadMillis(), nodes, aggregated, late, reasons);
+    }
+
+    private List<Reason> gaps(@Nullable LiveDomain domain, long from) {
+        List<Reason> reasons = new ArrayList<>();
+        if (startedMillis > from) {
+            reasons.add(new Reason("notReceiving", true, "The server started during these seconds."));
+        }
+        if (behindMillis > LAG_MILLIS) {
+            reasons.add(new Reason("lagging", true, "The live view is " + behindMillis + " ms behind."));
+        }
+        if ((domain == null ? domains.foldedMillis() : domain.sinceMillis) >= from) {
+            reasons.add(new Reason(
+                    "capped",
+                    true,
+                    "For lack of room, calls of this domain may be under the domain " + ReportLimits.OVERFLOW
+                            + ", or its nodes may have been started afresh."));
+        }
+        return reasons;
+    }
+}

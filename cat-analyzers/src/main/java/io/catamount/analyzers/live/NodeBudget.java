@@ -1,0 +1,63 @@
+package io.catamount.analyzers.live;
+
+import io.catamount.analyzers.node.Resource;
+import io.catamount.analyzers.node.Windows;
+
+/**
+ * The heap that nodes may take, charged as if each had a call in every second. Three quarters go to whoever asks first.
+ * The rest is for domains that have less than an equal share.
+ */
+final class NodeBudget {
+    private static final int NODE_BYTES = 440;
+    private static final int BUCKET_BYTES = 84;
+
+    /** So that the first domains leave room for those that have yet to come. */
+    private static final int MIN_SHARES = 8;
+
+    /** Each kind of node stops at its own mark, so that the call tree gives way first and overflow nodes last. */
+    enum Priority {
+        PATH(92),
+        RESOURCE(97),
+        OVERFLOW(100);
+
+        private final int percent;
+
+        Priority(int percent) {
+            this.percent = percent;
+        }
+    }
+
+    private final long maxBytes;
+    private long usedBytes;
+    private int domains;
+
+    NodeBudget(long maxBytes) {
+        this.maxBytes = maxBytes;
+    }
+
+    static int bytesOf(Windows windows) {
+        return NODE_BYTES + BUCKET_BYTES * windows.bucketsPerSecond() * windows.secondsKept();
+    }
+
+    /** A resource's node also holds the text, which its places in the call tree share. */
+    static int bytesOf(Resource resource) {
+        return 200 + 2 * (resource.type().length() + resource.name().length());
+    }
+
+    boolean allows(long domainBytes, int bytes, Priority priority) {
+        long mark = maxBytes / 100 * priority.percent;
+        return usedBytes + bytes <= (domainBytes < share() ? mark : mark / 4 * 3);
+    }
+
+    void charge(long bytes) {
+        usedBytes += bytes;
+    }
+
+    void divideAmong(int count) {
+        domains = count;
+    }
+
+    long share() {
+        return maxBytes / Math.max(MIN_SHARES, domains);
+    }
+}
