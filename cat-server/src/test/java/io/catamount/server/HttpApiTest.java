@@ -101,7 +101,7 @@ class HttpApiTest {
             &from=-5                  | from
             &to=999999999999999999    | 9999
             &from=120000&to=60000     | is after
-            &step=week                | week
+            &step=year                | year
             &by=colour                | colour
             &colour=red               | colour
             &type=a&type=b            | 2 times

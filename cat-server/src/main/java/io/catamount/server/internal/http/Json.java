@@ -38,6 +38,10 @@ final class Json implements Reply {
         }
     }
 
+    static String text(Object value) {
+        return MAPPER.valueToTree(value).toString();
+    }
+
     @Override
     public void send(HttpServerResponse response) {
         send(response, "application/json");

@@ -4,13 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.ext.web.RoutingContext;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A request's query string. Each parameter is taken once; the caller decides what the rest mean. */
 final class Parameters {
@@ -18,6 +26,7 @@ final class Parameters {
     private static final long MAX_MILLIS = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
     private final Map<String, String> values = new LinkedHashMap<>();
+    private final Set<String> known = new LinkedHashSet<>();
 
     Parameters(RoutingContext call) {
         this(call.request().uri());
@@ -41,6 +50,7 @@ final class Parameters {
 
     /** An empty value counts as none, as a form sends it. */
     Optional<String> take(String name) {
+        known.add(name);
         return Optional.ofNullable(values.remove(name)).filter(value -> !value.isEmpty());
     }
 
@@ -53,13 +63,64 @@ final class Parameters {
         });
     }
 
-    Optional<Long> takeTime(String name) {
+    Optional<String> takeChoice(String name, String... choices) {
         return take(name).map(text -> {
-            long millis = parseTime(name, text);
-            if (millis < 0 || millis > MAX_MILLIS) {
-                throw new Problem(400, name + " must lie between the years 1970 and 9999, and " + text + " does not.");
+            if (!List.of(choices).contains(text)) {
+                throw new Problem(
+                        400, name + " must be one of " + String.join(", ", choices) + ", not \"" + text + "\".");
             }
-            return millis;
+            return text;
+        });
+    }
+
+    /** The choices are units of time in the singular. */
+    Optional<ChronoUnit> takeUnit(String name, String... choices) {
+        return takeChoice(name, choices).map(Parameters::unit);
+    }
+
+    static ChronoUnit unit(String singular) {
+        return ChronoUnit.valueOf(singular.toUpperCase(Locale.ROOT) + "S");
+    }
+
+    Optional<Long> takeTime(String name) {
+        return take(name).map(text -> believable(name, text, parseTime(name, text)));
+    }
+
+    /** A month, a day or a time of day on this zone's calendar, or else any time. */
+    Optional<Long> takeDate(String name, ZoneId zone) {
+        return take(name)
+                .map(text -> believable(
+                        name,
+                        text,
+                        text.matches("\\d{9,}|.*T.*[-+ Z].*") ? parseTime(name, text) : parseDate(name, text, zone)));
+    }
+
+    Optional<ZoneId> takeZone(String name) {
+        return take(name).map(text -> {
+            try {
+                ZoneId zone = ZoneId.of(text.replace(' ', '+'));
+                if (zone.normalized() instanceof ZoneOffset offset && offset.getTotalSeconds() % 60 != 0) {
+                    throw new Problem(400, name + " must be an offset of whole minutes, not \"" + text + "\".");
+                }
+                return zone;
+            } catch (DateTimeException e) {
+                throw new Problem(
+                        400,
+                        name + " must be a name such as Asia/Shanghai, or an offset such as +05:30, not \"" + text
+                                + "\".");
+            }
+        });
+    }
+
+    /** The names that have been asked for so far, for an error message. */
+    String known() {
+        return String.join(", ", known);
+    }
+
+    /** Refuses any parameter that has not been taken. */
+    void refuseOthers() {
+        rest().keySet().stream().findFirst().ifPresent(name -> {
+            throw new Problem(400, "There is no parameter \"" + name + "\". There are: " + known() + ".");
         });
     }
 
@@ -67,6 +128,26 @@ final class Parameters {
     Map<String, String> rest() {
         values.values().removeIf(String::isEmpty);
         return values;
+    }
+
+    private static long believable(String name, String text, long millis) {
+        if (millis < 0 || millis > MAX_MILLIS) {
+            throw new Problem(400, name + " must lie between the years 1970 and 9999, and " + text + " does not.");
+        }
+        return millis;
+    }
+
+    private static long parseDate(String name, String text, ZoneId zone) {
+        String start = "0000-01-01T00:00";
+        try {
+            boolean partial = text.matches("\\d{4}-\\d\\d(-\\d\\d(T\\d\\d)?)?");
+            return LocalDateTime.parse(partial ? text + start.substring(text.length()) : text)
+                    .atZone(zone)
+                    .toInstant()
+                    .toEpochMilli();
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new Problem(400, name + " must be like 2026-01, 2026-01-31 or 2026-01-31T09, not \"" + text + "\".");
+        }
     }
 
     private static long parseTime(String name, String text) {

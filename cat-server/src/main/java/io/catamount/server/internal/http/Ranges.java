@@ -1,0 +1,76 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.consumer.report.Step;
+import io.catamount.consumer.store.Resolution;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The range that a request asks about, and perhaps an earlier one to compare it with. Both are of whole minutes. */
+record Ranges(Range current, @Nullable Range earlier, ZoneId zone) {
+    /** Half-open. */
+    record Range(long fromMillis, long toMillis) {
+        long lengthMillis() {
+            return toMillis - fromMillis;
+        }
+    }
+
+    /** With no parameters, the range is the usual length up to the end of the minute under way. */
+    static Ranges take(Parameters parameters, Duration usualLength, long nowMillis) {
+        long soFar = Resolution.MINUTE.ceil(nowMillis + 1);
+        ZoneId zone = parameters.takeZone("zone").orElse(ZoneOffset.UTC);
+        Optional<Long> from = parameters.takeTime("from");
+        Optional<Long> to = parameters.takeTime("to");
+        Step period = parameters
+                .takeUnit("period", "hour", "day", "week", "month")
+                .map(unit -> new Step(unit, zone))
+                .orElse(null);
+        Optional<Long> date = parameters.takeDate("date", zone);
+        Range current;
+        if (period == null) {
+            if (date.isPresent()) {
+                throw new Problem(400, "date needs a period, such as period=day.");
+            }
+            long end = to.orElse(soFar);
+            current = minutes("from", from.orElse(end - usualLength.toMillis()), "to", end);
+        } else if (from.isPresent() || to.isPresent()) {
+            throw new Problem(400, "Give either period, or from and to.");
+        } else {
+            current = holding(period, date.orElse(nowMillis));
+        }
+
+        Optional<String> compare = parameters.takeChoice("compare", "previous", "day", "week", "month");
+        Optional<Long> compareFrom = parameters.takeTime("compareFrom");
+        Optional<Long> compareTo = parameters.takeTime("compareTo");
+        if (compareFrom.isEmpty() && compareTo.isEmpty()) {
+            EarlierRange earlier = new EarlierRange(current, period, zone, soFar);
+            return new Ranges(
+                    current,
+                    compare.map(how ->
+                                    how.equals("previous") ? earlier.previous() : earlier.oneAgo(Parameters.unit(how)))
+                            .orElse(null),
+                    zone);
+        }
+        if (compare.isPresent() || compareFrom.isEmpty() || compareTo.isEmpty()) {
+            throw new Problem(400, "Give either compare, or both compareFrom and compareTo.");
+        }
+        return new Ranges(current, minutes("compareFrom", compareFrom.get(), "compareTo", compareTo.get()), zone);
+    }
+
+    static Range holding(Step period, long millis) {
+        return new Range(period.floor(millis), period.plus(millis, 1));
+    }
+
+    private static Range minutes(String fromName, long from, String toName, long to) {
+        if (from > to) {
+            throw new Problem(
+                    400,
+                    fromName + " (" + Instant.ofEpochMilli(from) + ") is after " + toName + " ("
+                            + Instant.ofEpochMilli(to) + ").");
+        }
+        return new Range(Resolution.MINUTE.floor(from), Resolution.MINUTE.ceil(to));
+    }
+}

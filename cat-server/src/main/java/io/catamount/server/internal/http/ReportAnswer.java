@@ -1,0 +1,118 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Reports;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A report's rows for one range, each beside its figures in an earlier range if that was asked for. */
+final class ReportAnswer {
+    static final String EARLIER = "earlier";
+    static final String SERIES = "series";
+
+    final ReportResult current;
+    final @Nullable ReportResult earlier;
+    final List<String> dimensions;
+
+    /** Up to the limit. */
+    final List<Map<String, @Nullable Object>> rows;
+
+    final int rowCount;
+
+    private final ReportQuery query;
+
+    ReportAnswer(Reports reports, ReportRequest request) {
+        query = request.query();
+        dimensions = reports.dimensions(request.analyzer());
+        current = reports.query(request.analyzer(), query);
+        Ranges.Range range = request.ranges().earlier();
+        List<Map<String, @Nullable Object>> all = current.rows();
+        if (range == null) {
+            earlier = null;
+        } else {
+            ReportResult before = reports.query(request.analyzer(), query.over(range.fromMillis(), range.toMillis()));
+            ReportResult nothing =
+                    reports.query(request.analyzer(), query.over(query.fromMillis(), query.fromMillis()));
+            earlier = before;
+            all = sideBySide(before, nothing.total());
+        }
+        rowCount = all.size();
+        rows = all.subList(0, Math.min(rowCount, request.limit()));
+    }
+
+    Json json() {
+        Json answer = describe(current, new Json().withText("domain", query.domain()));
+        if (earlier != null) {
+            answer.with(EARLIER, describe(earlier, new Json()));
+        }
+        return answer.with("by", current.by()).with("rowCount", rowCount).with("rows", rows);
+    }
+
+    private Json describe(ReportResult result, Json json) {
+        json.with("from", result.fromMillis())
+                .with("to", result.toMillis())
+                .with("completeness", new Completeness(result.caveats()).json())
+                .with("total", result.total());
+        return query.step() == null ? json : json.with(SERIES, result.series());
+    }
+
+    /** The current rows, and then those that are gone. */
+    private List<Map<String, @Nullable Object>> sideBySide(ReportResult before, Map<String, @Nullable Object> noCalls) {
+        Map<List<?>, Map<String, @Nullable Object>> unmatched = new LinkedHashMap<>();
+        before.rows().forEach(row -> unmatched.put(key(row), row));
+        Map<String, @Nullable Object> absentBefore = absentFrom(before, noCalls);
+        Map<String, @Nullable Object> absentNow = absentFrom(current, noCalls);
+        List<Map<String, @Nullable Object>> joined = new ArrayList<>();
+        for (Map<String, @Nullable Object> row : current.rows()) {
+            Map<String, @Nullable Object> match = unmatched.remove(key(row));
+            joined.add(withEarlier(row, match == null ? absentBefore : match));
+        }
+        for (Map<String, @Nullable Object> gone : unmatched.values()) {
+            Map<String, @Nullable Object> row = new LinkedHashMap<>();
+            dimensions.forEach(dimension -> row.put(dimension, gone.get(dimension)));
+            row.putAll(absentNow);
+            if (gone.containsKey("overflow")) {
+                row.put("overflow", true);
+            }
+            joined.add(withEarlier(row, gone));
+        }
+        return joined;
+    }
+
+    private List<?> key(Map<String, @Nullable Object> row) {
+        return current.by().stream().map(row::get).toList();
+    }
+
+    private Map<String, @Nullable Object> withEarlier(
+            Map<String, @Nullable Object> row, Map<String, @Nullable Object> before) {
+        Map<String, @Nullable Object> figures = new LinkedHashMap<>(before);
+        dimensions.forEach(figures::remove);
+        Map<String, @Nullable Object> joined = new LinkedHashMap<>(row);
+        joined.put(EARLIER, figures);
+        return joined;
+    }
+
+    /** The figures of a key that has no row in this result. Where keys were folded, it may have had calls even so. */
+    private Map<String, @Nullable Object> absentFrom(ReportResult result, Map<String, @Nullable Object> noCalls) {
+        Map<String, @Nullable Object> figures = new LinkedHashMap<>(noCalls);
+        if (result.caveats().stream().anyMatch(caveat -> caveat.reason() == Caveat.Reason.CAPPED)) {
+            figures.put("lowerBound", true);
+        }
+        if (query.wantsSeriesForRows()) {
+            List<Map<String, @Nullable Object>> points = new ArrayList<>();
+            for (Map<String, @Nullable Object> ofTotal : result.series()) {
+                Map<String, @Nullable Object> point = new LinkedHashMap<>(ofTotal);
+                point.replaceAll((field, value) -> field.equals("time") ? value : figures.get(field));
+                point.keySet().removeIf(field -> !field.equals("time") && !figures.containsKey(field));
+                points.add(point);
+            }
+            figures.put(SERIES, points);
+        }
+        return figures;
+    }
+}

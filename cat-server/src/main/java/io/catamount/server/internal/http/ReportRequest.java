@@ -1,0 +1,64 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.report.Step;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the parameters of {@code /api/v1/reports/{name}} ask for, checked. */
+record ReportRequest(String analyzer, ReportQuery query, Ranges ranges, int limit) {
+    /** Reaches any dimension, even one that has the name of a parameter. */
+    private static final String WHERE = "where.";
+
+    /** Takes every parameter that is left. */
+    static ReportRequest take(Parameters parameters, Reports reports, String analyzer, long nowMillis) {
+        String domain = parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS);
+        if (domain.equals(ReportQuery.ALL_DOMAINS) && !reports.isAcrossDomains(analyzer)) {
+            throw new Problem(400, "The parameter domain is required; /api/v1/domains lists them.");
+        }
+        Ranges ranges = Ranges.take(parameters, Duration.ofHours(1), nowMillis);
+        List<String> by = parameters
+                .take("by")
+                .map(names -> List.of(names.split(" *, *", -1)))
+                .orElse(List.of());
+        Optional<ChronoUnit> step = parameters.takeUnit("step", "minute", "hour", "day", "week", "month");
+        Optional<String> series = parameters.takeChoice("series", "total", "rows");
+        if (series.isPresent() && step.isEmpty()) {
+            throw new Problem(400, "series needs a step, such as step=hour.");
+        }
+        boolean detailed = parameters.takeChoice("detail", "true", "false").equals(Optional.of("true"));
+        int limit = parameters.takeCount("limit").orElse(Integer.MAX_VALUE);
+
+        Map<String, String> filters = filters(parameters, analyzer, reports.dimensions(analyzer));
+        ReportQuery query = new ReportQuery(
+                        domain, ranges.current().fromMillis(), ranges.current().toMillis(), filters)
+                .withRowsFor(by);
+        if (step.isPresent()) {
+            query = query.withSeries(new Step(step.get(), ranges.zone()), series.equals(Optional.of("rows")));
+        }
+        return new ReportRequest(analyzer, detailed ? query.inDetail() : query, ranges, limit);
+    }
+
+    private static Map<String, String> filters(Parameters parameters, String analyzer, List<String> dimensions) {
+        Map<String, String> filters = new HashMap<>();
+        parameters.rest().forEach((name, value) -> {
+            String dimension = name.startsWith(WHERE) ? name.substring(WHERE.length()) : name;
+            if (!dimensions.contains(dimension)) {
+                throw new Problem(
+                        400,
+                        "The " + analyzer + " report has no \"" + name + "\". Its dimensions are "
+                                + String.join(", ", dimensions) + "; the other parameters are " + parameters.known()
+                                + ".");
+            }
+            if (filters.put(dimension, value) != null) {
+                throw new Problem(400, "Give either " + dimension + " or " + WHERE + dimension + ", not both.");
+            }
+        });
+        return filters;
+    }
+}
