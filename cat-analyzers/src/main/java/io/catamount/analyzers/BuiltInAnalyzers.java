@@ -1,8 +1,10 @@
 package io.catamount.analyzers;
 
+import io.catamount.analyzers.business.BusinessAnalyzer;
 import io.catamount.analyzers.cross.CrossAnalyzer;
 import io.catamount.analyzers.dependency.DependencyAnalyzer;
 import io.catamount.analyzers.event.EventAnalyzer;
+import io.catamount.analyzers.heartbeat.HeartbeatAnalyzer;
 import io.catamount.analyzers.matrix.MatrixAnalyzer;
 import io.catamount.analyzers.problem.ProblemAnalyzer;
 import io.catamount.analyzers.slow.SlowThresholds;
@@ -23,6 +25,8 @@ public final class BuiltInAnalyzers {
                 new EventAnalyzer(),
                 new StateAnalyzer(),
                 new ProblemAnalyzer(slow),
+                new HeartbeatAnalyzer(),
+                new BusinessAnalyzer(),
                 new CrossAnalyzer(),
                 new DependencyAnalyzer(),
                 new MatrixAnalyzer(),

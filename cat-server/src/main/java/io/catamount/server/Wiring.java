@@ -2,6 +2,7 @@ package io.catamount.server;
 
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.dependency.BatchedCalls;
+import io.catamount.analyzers.heartbeat.Instances;
 import io.catamount.analyzers.live.LiveView;
 import io.catamount.analyzers.state.RefusedTrees;
 import io.catamount.common.id.IdGenerator;
@@ -25,6 +26,7 @@ import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.CatRouter;
 import io.catamount.server.internal.http.HttpListener;
+import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.ReportApi;
 import io.catamount.server.internal.http.Routes;
@@ -191,7 +193,11 @@ final class Wiring {
                 new Routes(
                         token,
                         new StateApi(state, metrics, outages, Server.version(), clock.millis()),
-                        List.of(new ReportApi(reports, clock), liveApi, new TraceApi(log))),
+                        List.of(
+                                new ReportApi(reports, clock),
+                                new InstanceApi(new Instances(counted, outages), clock),
+                                liveApi,
+                                new TraceApi(log))),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),

@@ -1,0 +1,65 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.analyzers.heartbeat.Instances;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import java.util.List;
+
+/** {@code /api/v1/instances}. */
+public final class InstanceApi extends Api {
+    private final Instances instances;
+    private final Clock clock;
+
+    public InstanceApi(Instances instances, Clock clock) {
+        this.instances = instances;
+        this.clock = clock;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/instances", call -> list(new Parameters(call)));
+    }
+
+    private Json list(Parameters parameters) {
+        String domain = parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS);
+        if (!parameters.rest().isEmpty()) {
+            throw new Problem(
+                    400,
+                    "The only parameter is domain, not "
+                            + String.join(", ", parameters.rest().keySet()) + ".");
+        }
+        Instances.Roll roll = instances.of(domain, clock.millis());
+        return new Json()
+                .with("silentAfterMs", Instances.SILENT_AFTER_MILLIS)
+                .with("completeness", completeness(roll.caveats()))
+                .with(
+                        "instances",
+                        roll.instances().stream().map(InstanceApi::describe).toList());
+    }
+
+    private static Json completeness(List<Caveat> caveats) {
+        return new Json()
+                .with(
+                        "complete",
+                        caveats.stream().noneMatch(caveat -> caveat.reason().callsMissing()))
+                .with("exact", caveats.isEmpty())
+                .with(
+                        "reasons",
+                        caveats.stream()
+                                .map(caveat -> new Json()
+                                        .with("reason", caveat.reason().label())
+                                        .with("message", caveat.message()))
+                                .toList());
+    }
+
+    private static Json describe(Instances.Instance instance) {
+        return new Json()
+                .with("domain", instance.domain())
+                .with("host", instance.host())
+                .with("hostName", instance.hostName())
+                .with("lastTree", instance.lastTreeMillis())
+                .with("lastHeartbeat", instance.lastHeartbeatMillis())
+                .with("silent", instance.silent());
+    }
+}
