@@ -22,8 +22,10 @@ import io.catamount.remoting.receiver.MessageHandler;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
+import io.catamount.server.internal.catpages.CatPages;
 import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.http.CatReportApi;
 import io.catamount.server.internal.http.CatRouter;
 import io.catamount.server.internal.http.HttpListener;
 import io.catamount.server.internal.http.InstanceApi;
@@ -51,6 +53,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -195,6 +198,7 @@ final class Wiring {
                         new StateApi(state, metrics, outages, Server.version(), clock.millis()),
                         List.of(
                                 new ReportApi(reports, clock),
+                                new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 liveApi,
                                 new TraceApi(log))),
