@@ -18,6 +18,7 @@ import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.retention.DiskKeeper;
 import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.consumer.store.Store;
+import io.catamount.consumer.trace.Traces;
 import io.catamount.remoting.receiver.MessageHandler;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
@@ -201,7 +202,7 @@ final class Wiring {
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 liveApi,
-                                new TraceApi(log))),
+                                new TraceApi(new Traces(log, settings.nameRules()), clock))),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),

@@ -90,6 +90,39 @@ public final class Trees {
         return new MessageId(prefixEntries.get(idPrefixes[tree]), idNumbers[tree]);
     }
 
+    /** Whether any tree may name another or have W3C ids. It decodes nothing. */
+    public boolean hasLinks() {
+        // A tree without links has three empty strings.
+        return record.getTreeLinks().size() > 3 * count()
+                || !record.getTreeW3CIds().isEmpty();
+    }
+
+    /** See {@link MessageTree#parentId()}. */
+    public String parentId(int tree) {
+        return links(tree).readString();
+    }
+
+    /** See {@link MessageTree#rootId()}. */
+    public String rootId(int tree) {
+        ByteSource links = links(tree);
+        links.skipSized();
+        return links.readString();
+    }
+
+    public @Nullable W3cIds w3cIds(int tree) {
+        if ((flags[tree] & Columns.FLAG_W3C_IDS) == 0) {
+            return null;
+        }
+        Rest more = rest();
+        ByteSource ids = new ByteSource(more.w3cIds, more.w3cStarts[tree], more.w3cIds.length);
+        return new W3cIds(ids.readLong(), ids.readLong(), ids.readLong(), ids.readLong());
+    }
+
+    private ByteSource links(int tree) {
+        Rest more = rest();
+        return new ByteSource(more.links, more.linkStarts[tree], more.links.length);
+    }
+
     void check() {
         originEntries.check();
         rest().threadEntries.check();
@@ -101,26 +134,26 @@ public final class Trees {
 
     MessageTree describe(int tree, Span root) {
         Rest more = rest();
-        ByteSource links = new ByteSource(more.links, more.linkStarts[tree], more.links.length);
-        MessageTree.Builder builder = MessageTree.builder(originByNumber(origins[tree]), root)
+        ByteSource links = links(tree);
+        return MessageTree.builder(originByNumber(origins[tree]), root)
                 .thread(more.threadEntries.get(more.threads[tree]))
                 .id(id(tree).toString())
                 .parentId(links.readString())
                 .rootId(links.readString())
                 .session(links.readString())
-                .followsCatConventions(followsCatConventions(tree));
-        if ((flags[tree] & Columns.FLAG_W3C_IDS) != 0) {
-            ByteSource ids = new ByteSource(more.w3cIds, more.w3cStarts[tree], more.w3cIds.length);
-            builder.w3cIds(new W3cIds(ids.readLong(), ids.readLong(), ids.readLong(), ids.readLong()));
-        }
-        return builder.build();
+                .followsCatConventions(followsCatConventions(tree))
+                .w3cIds(w3cIds(tree))
+                .build();
     }
 
-    private synchronized Rest rest() {
-        if (rest == null) {
-            rest = new Rest();
+    private Rest rest() {
+        Rest known = rest;
+        if (known == null) {
+            // Made without a lock: its fields are final, so a race only makes it twice.
+            known = new Rest();
+            rest = known;
         }
-        return rest;
+        return known;
     }
 
     static Origin readOrigin(ByteSource packed) {

@@ -1,6 +1,5 @@
 package io.catamount.consumer.log;
 
-import io.catamount.common.block.Block;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -74,9 +73,7 @@ final class FileCursor implements LogCursor {
         }
         for (LogRecord record; (record = reader.next(current.durableBytes())) != null; ) {
             if (record.offset >= place.next()) {
-                Block block = record.block();
-                long treesBefore = record.ledger.accepted() - block.treeCount();
-                return new LogEntry(FileMessageLog.PARTITION, record.offset, record.receivedMillis, treesBefore, block);
+                return record.entry();
             }
         }
         return null;

@@ -2,14 +2,12 @@ package io.catamount.consumer.log;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.internal.NamedThreads;
-import io.catamount.common.message.MessageId;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.time.Clock;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -122,23 +120,27 @@ public final class FileMessageLog implements MessageLog {
 
     @Override
     public List<MessageTree> find(String id, int limit) throws IOException {
-        MessageId wanted = MessageId.parse(id);
+        TreeKeys keys = TreeKeys.ofIds(Set.of(id));
         Matches found = new Matches(limit);
-        Set<Long> searched = new HashSet<>();
-        // Whole segments first: one that is thinned meanwhile has its kept twin before it goes.
-        for (Segments tier : List.of(segments, kept)) {
-            for (Segment segment : tier.newestFirst()) {
-                try {
-                    if (!found.isFull() && !searched.contains(segment.firstOffset)) {
-                        segment.find(wanted, found);
-                        searched.add(segment.firstOffset);
-                    }
-                } catch (NoSuchFileException e) {
-                    LOG.debug("{} expired during a lookup", segment.path);
-                }
+        locate(keys, stored -> {
+            Block block = stored.read().block();
+            BitSet trees = keys.select(block);
+            for (int tree = trees.length() - 1; tree >= 0 && !found.isFull(); tree = trees.previousSetBit(tree - 1)) {
+                found.add(block.tree(tree));
             }
-        }
+            return !found.isFull();
+        });
         return found.trees();
+    }
+
+    @Override
+    public void locate(TreeKeys keys, BlockVisitor visitor) throws IOException {
+        new Lookups(segments, kept).locate(keys, visitor);
+    }
+
+    @Override
+    public void search(BlockQuery query, long lastOffset, BlockVisitor visitor) throws IOException {
+        new Lookups(segments, kept).search(query, lastOffset, visitor);
     }
 
     @Override

@@ -58,6 +58,13 @@ final class LogRecord {
         return new ByteSource(body, producersStart, producersEnd);
     }
 
+    LogEntry entry() throws IOException {
+        Block block = block();
+        // A thinned segment keeps no books.
+        long treesBefore = Math.max(0, ledger.accepted() - block.treeCount());
+        return new LogEntry(FileMessageLog.PARTITION, offset, receivedMillis, treesBefore, block);
+    }
+
     Block block() throws IOException {
         byte[] bytes = new byte[blockLength];
         try {

@@ -33,6 +33,12 @@ public interface MessageLog extends AutoCloseable {
      */
     List<MessageTree> find(String id, int limit) throws IOException;
 
+    /** Shows the visitor every block that holds a tree with one of the keys, and perhaps a few others. */
+    void locate(TreeKeys keys, BlockVisitor visitor) throws IOException;
+
+    /** Shows the visitor every block up to this offset that may hold a match. */
+    void search(BlockQuery query, long lastOffset, BlockVisitor visitor) throws IOException;
+
     /** Some trees received before this time are no longer stored. Empty while none has been removed. */
     OptionalLong expiredBeforeMillis();
 

@@ -2,18 +2,12 @@ package io.catamount.consumer.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.common.block.Block;
-import io.catamount.common.block.Trees;
-import io.catamount.common.message.MessageId;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,10 +30,8 @@ final class Segment {
     private volatile long durableBytes;
     private volatile long indexBytes;
 
-    /** The index while it is in memory: until the segment is sealed. */
-    private @Nullable IdIndex openIndex;
-
-    private boolean indexChecked;
+    /** In memory until the segment is sealed. After a start it is null until it is first needed. */
+    private volatile @Nullable SegmentIndex index;
 
     Segment(Path directory, long firstOffset, long createdMillis, long treesBefore) {
         this.firstOffset = firstOffset;
@@ -80,15 +72,16 @@ final class Segment {
         durableBytes = bytes;
     }
 
-    synchronized void useOpenIndex(IdIndex index) {
-        openIndex = index;
+    void useOpenIndex(OpenIndex open) {
+        index = open;
     }
 
-    synchronized void saveIndex(IdIndex index) throws IOException {
-        index.save(indexPath);
+    synchronized void saveIndex(OpenIndex open) throws IOException {
+        // It stays in memory if the file cannot be written.
+        index = open;
+        SavedIndex saved = open.save(indexPath);
         indexBytes = Files.size(indexPath);
-        indexChecked = true;
-        openIndex = null;
+        index = saved;
     }
 
     /** Cuts off a torn tail, notes the producers of the sound records, and returns the last of those. */
@@ -112,46 +105,58 @@ final class Segment {
         return last;
     }
 
-    /** Adds the trees with this id to {@code found}, newest first. */
-    void find(MessageId id, Matches found) throws IOException {
-        List<Integer> candidates = new ArrayList<>(new TreeSet<>(candidates(id)).descendingSet());
-        if (candidates.isEmpty()) {
-            return;
-        }
-        try (SegmentReader reader = new SegmentReader(path)) {
-            for (int i = 0; i < candidates.size() && !found.isFull(); i++) {
-                Block block = reader.at(candidates.get(i)).block();
-                Trees trees = block.trees();
-                for (int tree = trees.count() - 1; tree >= 0 && !found.isFull(); tree--) {
-                    if (trees.idNumber(tree) == id.number()
-                            && trees.id(tree).prefix().equals(id.prefix())) {
-                        found.add(block.tree(tree));
-                    }
-                }
-            }
-        }
+    interface Question<T> {
+        T ask(SegmentIndex index) throws IOException;
     }
 
-    private synchronized List<Integer> candidates(MessageId id) throws IOException {
-        if (openIndex == null && !indexChecked && !IdIndex.isSound(indexPath)) {
-            rebuildIndex();
-        }
-        indexChecked = true;
-        return openIndex != null ? openIndex.search(id) : IdIndex.search(indexPath, id);
-    }
-
-    private void rebuildIndex() throws IOException {
-        IdIndex index = new IdIndex();
-        try (SegmentReader reader = new SegmentReader(path)) {
-            for (LogRecord record; (record = reader.next(durableBytes)) != null; ) {
-                index.add(record.block(), record.position);
-            }
-        }
-        openIndex = index;
+    /** Asks the index, which is rebuilt if it turns out to be missing or damaged. */
+    <T> T ask(Question<T> question) throws IOException {
+        SegmentIndex known = index;
+        SegmentIndex asked = known != null ? known : replaceIndex(null);
         try {
-            saveIndex(index);
+            return question.ask(asked);
         } catch (IOException e) {
-            LOG.warn("Keeping the index of {} in memory, as it cannot be saved: {}", path, e.toString());
+            return question.ask(replaceIndex(asked));
+        }
+    }
+
+    private synchronized SegmentIndex replaceIndex(@Nullable SegmentIndex unusable) throws IOException {
+        if (index == null) {
+            index = SavedIndex.load(indexPath);
+        }
+        if (index == null || index == unusable) {
+            OpenIndex rebuilt = rebuildIndex();
+            try {
+                saveIndex(rebuilt);
+            } catch (IOException e) {
+                LOG.warn("Keeping the index of {} in memory, as it cannot be saved: {}", path, e.toString());
+            }
+        }
+        return requireNonNull(index);
+    }
+
+    private OpenIndex rebuildIndex() throws IOException {
+        OpenIndex rebuilt = new OpenIndex();
+        try (SegmentReader reader = new SegmentReader(path)) {
+            long offset = firstOffset;
+            long millis = createdMillis;
+            while (true) {
+                int expected = reader.position();
+                LogRecord record = reader.next(durableBytes);
+                if ((record == null ? durableBytes : record.position) > expected) {
+                    rebuilt.addDamage(offset, expected, millis);
+                }
+                if (record == null) {
+                    return rebuilt;
+                }
+                try {
+                    rebuilt.add(record.block(), record.offset, record.position);
+                } catch (IOException e) {
+                    rebuilt.addDamage(record.offset, record.position, record.receivedMillis);
+                }
+                offset = record.offset + 1;
+                millis = record.receivedMillis;
+            }
         }
     }
 

@@ -13,18 +13,15 @@ import java.util.List;
 
 /** Appends to one segment. Nothing is visible to readers until it has been forced. For one thread. */
 final class SegmentWriter implements Closeable {
-    /** Bounds the index that is held in memory, when every id has a prefix of its own. */
-    private static final int MAX_INDEX_ENTRIES = 250_000;
-
     private final Segment segment;
     private final AppendFile file;
     private final LogRecord.Encoder encoder;
-    private final IdIndex index = new IdIndex();
+    private final OpenIndex index = new OpenIndex();
     private final List<Written> unforced = new ArrayList<>();
     private long size;
     private long openingBytes;
 
-    private record Written(Block block, int position) {}
+    private record Written(Block block, long offset, int position) {}
 
     private SegmentWriter(Segment segment, AppendFile file, LogRecord.Encoder encoder) {
         this.segment = segment;
@@ -63,13 +60,15 @@ final class SegmentWriter implements Closeable {
     }
 
     boolean isFull(long maxBytes) {
-        return size - openingBytes >= maxBytes || index.size() >= MAX_INDEX_ENTRIES;
+        return size - openingBytes >= maxBytes || index.isFull();
     }
 
     void write(long offset, long receivedMillis, Ledger ledger, Block block) throws IOException {
+        // If the next segment could not be started, this one goes on after its index was saved.
+        segment.useOpenIndex(index);
         int position = Math.toIntExact(size);
         append(encoder.encode(offset, receivedMillis, ledger, Producers.of(block), block));
-        unforced.add(new Written(block, position));
+        unforced.add(new Written(block, offset, position));
     }
 
     private void append(ByteBuffer bytes) throws IOException {
@@ -81,7 +80,7 @@ final class SegmentWriter implements Closeable {
     void force() throws IOException {
         file.force();
         segment.durableUpTo(size);
-        unforced.forEach(written -> index.add(written.block, written.position));
+        unforced.forEach(written -> index.add(written.block, written.offset, written.position));
         unforced.clear();
     }
 

@@ -3,8 +3,8 @@ package io.catamount.consumer.log;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
@@ -42,8 +42,13 @@ final class Segments {
         byOffset.remove(segment.firstOffset, segment);
     }
 
-    Collection<Segment> newestFirst() {
-        return byOffset.descendingMap().values();
+    Set<Long> firstOffsets() {
+        return byOffset.keySet();
+    }
+
+    @Nullable
+    Segment startingAt(long firstOffset) {
+        return byOffset.get(firstOffset);
     }
 
     @Nullable

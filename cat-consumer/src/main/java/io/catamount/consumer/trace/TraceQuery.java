@@ -1,0 +1,41 @@
+package io.catamount.consumer.trace;
+
+import io.catamount.consumer.report.BadQueryException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A search among one domain's trees that began in a half-open range. Null stands for any value.
+ *
+ * <p>Type, name, failure and duration are conditions on one and the same span, at any depth. With neither a type nor a
+ * name, the duration is the root's and the failure is any span's.
+ *
+ * @param name as it was sent, or as reports fold it
+ * @param text a piece of any span's name, status or data
+ * @param after where the page before ended, as {@link SearchPage#next} gave it
+ */
+public record TraceQuery(
+        String domain,
+        long fromMillis,
+        long toMillis,
+        @Nullable String host,
+        @Nullable String type,
+        @Nullable String name,
+        @Nullable Boolean failed,
+        long minMicros,
+        @Nullable String text,
+        int limit,
+        @Nullable SearchPosition after) {
+    public static final int MAX_LIMIT = 1_000;
+
+    public TraceQuery {
+        if (fromMillis >= toMillis) {
+            throw new BadQueryException("from must be before to");
+        }
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new BadQueryException("limit must be from 1 to " + MAX_LIMIT + ", not " + limit);
+        }
+        if (minMicros < 0) {
+            throw new BadQueryException("the least duration is negative");
+        }
+    }
+}

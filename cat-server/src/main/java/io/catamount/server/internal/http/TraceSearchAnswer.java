@@ -1,0 +1,169 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.BadQueryException;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.trace.SearchPage;
+import io.catamount.consumer.trace.SearchPosition;
+import io.catamount.consumer.trace.TraceQuery;
+import io.catamount.consumer.trace.Traces;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Reads a search's parameters, and writes its page as JSON. */
+final class TraceSearchAnswer {
+    private static final int DEFAULT_LIMIT = 50;
+
+    private final Traces traces;
+    private final Clock clock;
+
+    TraceSearchAnswer(Traces traces, Clock clock) {
+        this.traces = traces;
+        this.clock = clock;
+    }
+
+    /** The value of {@code next}. It carries the range, as the default one moves with the clock. */
+    private record Bookmark(long fromMillis, long toMillis, SearchPosition position) {
+        static Bookmark parse(String text) {
+            try {
+                long[] fields = Stream.of(text.split("_", -1))
+                        .mapToLong(field -> Long.parseUnsignedLong(field, Character.MAX_RADIX))
+                        .toArray();
+                if (fields.length == 5) {
+                    return new Bookmark(fields[0], fields[1], new SearchPosition(fields[2], fields[3], fields[4]));
+                }
+            } catch (NumberFormatException e) {
+                // Refused below, like one of the wrong length.
+            }
+            throw new Problem(400, "next must be as an earlier page gave it, not \"" + text + "\".");
+        }
+
+        String text() {
+            return LongStream.of(fromMillis, toMillis, position.offset(), position.startMillis(), position.idHash())
+                    .mapToObj(field -> Long.toUnsignedString(field, Character.MAX_RADIX))
+                    .collect(Collectors.joining("_"));
+        }
+    }
+
+    Json answer(Parameters parameters) {
+        TraceQuery query = query(parameters);
+        SearchPage page;
+        try {
+            page = traces.search(query);
+        } catch (IOException e) {
+            throw new Problem(500, "unreadable", "The traces could not be read: " + e.getMessage());
+        }
+        SearchPosition next = page.next();
+        return new Json()
+                .with("domain", query.domain())
+                .with("from", query.fromMillis())
+                .with("to", query.toMillis())
+                .with("completeness", completeness(page.caveats()))
+                .with("traces", page.hits().stream().map(TraceSearchAnswer::hit).toList())
+                .with("next", next == null ? null : new Bookmark(query.fromMillis(), query.toMillis(), next).text())
+                .with("stoppedEarly", page.stoppedEarly());
+    }
+
+    private TraceQuery query(Parameters parameters) {
+        String domain = parameters
+                .take("domain")
+                .orElseThrow(() -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+        Optional<Bookmark> next = parameters.take("next").map(Bookmark::parse);
+        long to = parameters
+                .takeTime("to")
+                .or(() -> next.map(Bookmark::toMillis))
+                .orElse(Resolution.MINUTE.ceil(clock.millis() + 1));
+        long from = parameters
+                .takeTime("from")
+                .or(() -> next.map(Bookmark::fromMillis))
+                .orElse(to - Resolution.HOUR.millis());
+        if (from >= to) {
+            throw new BadQueryException("from must be before to");
+        }
+        TraceQuery query = new TraceQuery(
+                domain,
+                Resolution.MINUTE.floor(from),
+                Resolution.MINUTE.ceil(to),
+                parameters.take("host").orElse(null),
+                parameters.take("type").orElse(null),
+                parameters.take("name").orElse(null),
+                parameters.take("failed").map(TraceSearchAnswer::failed).orElse(null),
+                parameters.take("minMs").map(TraceSearchAnswer::micros).orElse(0L),
+                parameters.take("text").orElse(null),
+                parameters.takeCount("limit").orElse(DEFAULT_LIMIT),
+                next.map(Bookmark::position).orElse(null));
+        if (!parameters.rest().isEmpty()) {
+            throw new Problem(
+                    400,
+                    "A search has no parameter \""
+                            + parameters.rest().keySet().iterator().next()
+                            + "\". It takes domain, from, to, host, type, name, failed, minMs, text, limit and next.");
+        }
+        return query;
+    }
+
+    private static boolean failed(String text) {
+        return switch (text) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default -> throw new Problem(400, "failed must be true or false, not \"" + text + "\".");
+        };
+    }
+
+    private static long micros(String millis) {
+        if (!millis.matches("\\d{1,12}(\\.\\d{1,20})?")) {
+            throw new Problem(
+                    400, "minMs must be a number of milliseconds, such as 500 or 0.5, not \"" + millis + "\".");
+        }
+        return new BigDecimal(millis)
+                .movePointRight(3)
+                .setScale(0, RoundingMode.CEILING)
+                .longValue();
+    }
+
+    private static Json completeness(List<Caveat> caveats) {
+        return new Json()
+                .with("complete", caveats.isEmpty())
+                .with("exact", caveats.isEmpty())
+                .with(
+                        "reasons",
+                        caveats.stream()
+                                .map(caveat -> new Json()
+                                        .with("reason", caveat.reason().label())
+                                        .with("message", caveat.message()))
+                                .toList());
+    }
+
+    private static Json hit(SearchPage.Hit hit) {
+        SearchPage.Glimpse root = hit.root();
+        SearchPage.Glimpse match = hit.match();
+        return new Json()
+                .with("id", hit.id())
+                .with("domain", hit.origin().domain())
+                .with("host", hit.origin().host())
+                .with("start", root.startMillis())
+                .with("type", root.type())
+                .with("name", root.name())
+                .with("durationMs", TraceAnswer.millis(root.durationMicros()))
+                .with("status", root.status())
+                .with("failed", root.failed())
+                .with("anyFailed", hit.failed())
+                .with(
+                        "match",
+                        new Json()
+                                .with("span", match.number())
+                                .with("type", match.type())
+                                .with("name", match.name())
+                                .with("start", match.startMillis())
+                                .with("durationMs", TraceAnswer.millis(match.durationMicros()))
+                                .with("status", match.status())
+                                .with("failed", match.failed()));
+    }
+}
