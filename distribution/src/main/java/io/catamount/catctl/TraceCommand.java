@@ -6,12 +6,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "trace", description = "Show a trace as a tree.")
+@Command(name = "trace", description = "Show a whole trace, with self times and its critical path.")
 final class TraceCommand extends QueryCommand {
-    @Parameters(paramLabel = "ID", description = "A message id, as in a report's last column.")
+    @Parameters(paramLabel = "ID", description = "A message id, as in a report's last column, or a W3C trace id.")
     String id = "";
 
-    @Option(names = "--skip", paramLabel = "N", description = "Start after so many spans, in a very large tree.")
+    @Option(names = "--skip", paramLabel = "N", description = "Start after so many spans, in a very large trace.")
     int skip;
 
     @Override

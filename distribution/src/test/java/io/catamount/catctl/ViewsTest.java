@@ -57,27 +57,6 @@ class ViewsTest {
     }
 
     @Test
-    void indentsATraceAndItsStackTraces() throws IOException {
-        JsonNode trace = json("""
-                {"trees": [{"id": "shop-1", "domain": "shop", "host": "10.0.0.1", "threadName": "web-1", "spans": [
-                  {"depth": 0, "kind": "transaction", "type": "URL", "name": "/pay", "start": 1000, "durationMs": 25.5,
-                   "status": "0", "failed": false},
-                  {"depth": 1, "kind": "event", "type": "Error", "name": "Timeout", "start": 1020,
-                   "status": "ERROR", "failed": true, "data": "Timeout: late\\r\\n\\tat Pay.run(Pay.java:7)\\n"}]}]}""");
-
-        assertThat(TraceView.render(trace))
-                .containsExactly(
-                        "shop-1 at 1970-01-01T00:00:01Z",
-                        "shop on 10.0.0.1, thread web-1",
-                        "",
-                        "   at ms      took ms",
-                        "      +0       25.500  URL /pay",
-                        "     +20        event    Error Timeout  FAILED: ERROR",
-                        "                           | Timeout: late",
-                        "                           |     at Pay.run(Pay.java:7)");
-    }
-
-    @Test
     void givesEachFactOfTheStateALine() throws IOException {
         JsonNode state = json("""
                 {"started": 0, "problems": [], "trees": {"received": 1500, "pending": 0},

@@ -1,0 +1,54 @@
+package io.catamount.catctl;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options that give a command its range of time. */
+final class TimeRange {
+    private static final Pattern LENGTH_OF_TIME = Pattern.compile("([1-9]\\d{0,5})([mhd])");
+
+    @Option(names = "--from", paramLabel = "TIME", description = "Epoch milliseconds, or as 2026-01-31T09:00Z.")
+    @Nullable
+    String from;
+
+    @Option(names = "--to", paramLabel = "TIME", description = "The end, not included.")
+    @Nullable
+    String to;
+
+    @Option(names = "--last", paramLabel = "LENGTH", description = "Up to now, such as 15m, 6h or 7d.")
+    @Nullable
+    String last;
+
+    /** Gives the API's {@code from} and {@code to}, each of which may be null. */
+    void addTo(BiConsumer<String, @Nullable String> parameters, CommandLine command) {
+        if (last == null) {
+            parameters.accept("from", from);
+            parameters.accept("to", to);
+            return;
+        }
+        if (from != null || to != null) {
+            throw new ParameterException(command, "give either --last, or --from and --to");
+        }
+        Matcher length = LENGTH_OF_TIME.matcher(last);
+        if (!length.matches()) {
+            throw new ParameterException(command, "--last must be like 15m, 6h or 7d, not \"" + last + "\"");
+        }
+        ChronoUnit unit = switch (length.group(2)) {
+            case "m" -> ChronoUnit.MINUTES;
+            case "h" -> ChronoUnit.HOURS;
+            default -> ChronoUnit.DAYS;
+        };
+        // The server goes by whole minutes, and the one under way is the last of them.
+        Instant end = Instant.now().truncatedTo(ChronoUnit.MINUTES).plus(Duration.ofMinutes(1));
+        parameters.accept("from", end.minus(Long.parseLong(length.group(1)), unit).toString());
+        parameters.accept("to", end.toString());
+    }
+}
