@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "catctl",
         description = "Shows a Catamount server's reports and traces.",
-        subcommands = {ReportCommand.class, TraceCommand.class, TracesCommand.class, DomainsCommand.class, StateCommand.class})
+        subcommands = {
+            ReportCommand.class,
+            TraceCommand.class,
+            TracesCommand.class,
+            DomainsCommand.class,
+            StateCommand.class
+        })
 public final class Catctl {
     private static final Map<String, String> VARIABLE_OF_FLAG =
             Map.of("--url", "CAT_URL", "--token", "CAT_ADMIN_TOKEN", "--data-dir", "CAT_DATA_DIR");

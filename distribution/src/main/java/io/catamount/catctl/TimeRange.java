@@ -7,9 +7,9 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The options that give a command its range of time. */
 final class TimeRange {
@@ -48,7 +48,8 @@ final class TimeRange {
         };
         // The server goes by whole minutes, and the one under way is the last of them.
         Instant end = Instant.now().truncatedTo(ChronoUnit.MINUTES).plus(Duration.ofMinutes(1));
-        parameters.accept("from", end.minus(Long.parseLong(length.group(1)), unit).toString());
+        parameters.accept(
+                "from", end.minus(Long.parseLong(length.group(1)), unit).toString());
         parameters.accept("to", end.toString());
     }
 }

@@ -32,7 +32,9 @@ final class TraceView {
             JsonNode parent = tree(tree).path("parent");
             if (parent.isObject()) {
                 // A part goes on where its parent ends, and is no deeper.
-                int span = isPart(tree(tree)) ? Integer.MAX_VALUE : parent.path("span").asInt();
+                int span = isPart(tree(tree))
+                        ? Integer.MAX_VALUE
+                        : parent.path("span").asInt();
                 hanging.computeIfAbsent(parent.path("tree").asInt(), absent -> new TreeMap<>())
                         .computeIfAbsent(span, absent -> new ArrayList<>())
                         .add(tree);
@@ -40,7 +42,11 @@ final class TraceView {
         }
         for (JsonNode missing : trace.path("missing")) {
             if (missing.path("role").asText().equals("child")) {
-                missingChildren.put(new Place(missing.path("tree").asInt(), missing.path("span").asInt()), missing);
+                missingChildren.put(
+                        new Place(
+                                missing.path("tree").asInt(),
+                                missing.path("span").asInt()),
+                        missing);
             }
         }
     }
@@ -90,7 +96,10 @@ final class TraceView {
         for (int number : numbers == null ? List.<Integer>of() : numbers) {
             JsonNode tree = tree(number);
             if (!tree.path("spans").isEmpty()) {
-                addNote(depth, "> " + Values.of(tree.path("parent"), "relation") + " " + Values.of(tree, "id") + ": " + origin(tree));
+                addNote(
+                        depth,
+                        "> " + Values.of(tree.path("parent"), "relation") + " " + Values.of(tree, "id") + ": "
+                                + origin(tree));
             }
             addSpans(number, depth);
         }
@@ -99,7 +108,9 @@ final class TraceView {
     private void addSpan(JsonNode span, int depth) {
         lines.add(line(
                 String.format(Locale.ROOT, "%+,d", span.path("start").asLong() - startMillis),
-                span.has("durationMs") ? Values.of(span, "durationMs") : span.path("kind").asText(),
+                span.has("durationMs")
+                        ? Values.of(span, "durationMs")
+                        : span.path("kind").asText(),
                 span.has("selfMs") ? Values.of(span, "selfMs") : "",
                 span.has("criticalMs"),
                 indent(depth) + (depth > MAX_INDENTED_DEPTH ? "(depth " + depth + ") " : "")
@@ -119,10 +130,15 @@ final class TraceView {
         lines.addAll(List.of("", "Most of the critical path (*), in ms:"));
         trace.path("criticalPath")
                 .valueStream()
-                .sorted(Comparator.comparingDouble(step -> -step.path("criticalMs").asDouble()))
+                .sorted(Comparator.comparingDouble(
+                        step -> -step.path("criticalMs").asDouble()))
                 .limit(STEPS_SHOWN)
                 .forEach(step -> lines.add("%12s  %s: %s %s"
-                        .formatted(Values.of(step, "criticalMs"), Values.of(step, "domain"), Values.of(step, "type"), Values.of(step, "name"))));
+                        .formatted(
+                                Values.of(step, "criticalMs"),
+                                Values.of(step, "domain"),
+                                Values.of(step, "type"),
+                                Values.of(step, "name"))));
     }
 
     private void addGaps() {
@@ -159,7 +175,9 @@ final class TraceView {
     }
 
     private static String line(String offset, String duration, String self, boolean critical, String text) {
-        return "%8s %12s %12s %s %s".formatted(offset, duration, self, critical ? "*" : " ", text).stripTrailing();
+        return "%8s %12s %12s %s %s"
+                .formatted(offset, duration, self, critical ? "*" : " ", text)
+                .stripTrailing();
     }
 
     private static String optional(JsonNode tree, String field, String introduction) {

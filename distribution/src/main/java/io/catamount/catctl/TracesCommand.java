@@ -6,8 +6,8 @@ import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "traces", description = "Search a domain's traces; by default, those of the last hour.")
 final class TracesCommand extends QueryCommand {
@@ -32,7 +32,10 @@ final class TracesCommand extends QueryCommand {
     @Option(names = "--failed", description = "That span failed; without a type or name, any span.")
     boolean failed;
 
-    @Option(names = "--min-ms", paramLabel = "MS", description = "That span took so long; without a type or name, the root.")
+    @Option(
+            names = "--min-ms",
+            paramLabel = "MS",
+            description = "That span took so long; without a type or name, the root.")
     @Nullable
     String minMillis;
 

@@ -10,7 +10,8 @@ final class TracesView {
 
     static List<String> render(JsonNode page) {
         List<String> lines = new ArrayList<>();
-        lines.add("traces of " + Values.of(page, "domain") + ", " + Values.of(page, "from") + " to " + Values.of(page, "to"));
+        lines.add("traces of " + Values.of(page, "domain") + ", " + Values.of(page, "from") + " to "
+                + Values.of(page, "to"));
         lines.add("");
         lines.addAll(page.path("traces").isEmpty() ? List.of("None found.") : table(page.path("traces")));
         for (JsonNode reason : page.at("/completeness/reasons")) {
@@ -25,7 +26,12 @@ final class TracesView {
 
     private static List<String> table(JsonNode hits) {
         Table table = new Table(List.of(
-                Table.Style.WHOLE, Table.Style.LABEL, Table.Style.NUMBER, Table.Style.LABEL, Table.Style.LABEL, Table.Style.WHOLE));
+                Table.Style.WHOLE,
+                Table.Style.LABEL,
+                Table.Style.NUMBER,
+                Table.Style.LABEL,
+                Table.Style.LABEL,
+                Table.Style.WHOLE));
         table.add(List.of("start", "host", "took ms", "root", "match", "trace"));
         for (JsonNode hit : hits) {
             JsonNode match = hit.path("match");
@@ -41,6 +47,7 @@ final class TracesView {
     }
 
     private static String label(JsonNode span) {
-        return (span.path("failed").asBoolean() ? "FAILED " : "") + Values.of(span, "type") + " " + Values.of(span, "name");
+        return (span.path("failed").asBoolean() ? "FAILED " : "") + Values.of(span, "type") + " "
+                + Values.of(span, "name");
     }
 }

@@ -39,7 +39,8 @@ class CatctlIT extends PackagedProduct {
                 .contains("Complete and exact.");
         assertThat(catctl(server, "trace " + sender.lastId()).out())
                 .contains("25.000 * URL /订单", "Error Late\\u001b[2J  FAILED: ERROR", "|     at Pay.run");
-        assertThat(catctl(server, "traces --domain shop --last 15m --type Error --failed --limit 2").out())
+        assertThat(catctl(server, "traces --domain shop --last 15m --type Error --failed --limit 2")
+                        .out())
                 .contains("URL /订单  FAILED Error Late", sender.lastId(), "There are more. To go on, add --next ");
         assertThat(total(new ObjectMapper()
                         .readTree(catctl(server, "report event --domain shop --json")

@@ -1,6 +1,11 @@
 package io.catamount.distribution;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.client.Catamount;
+import io.catamount.client.Transaction;
+import io.catamount.testkit.Api;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -10,10 +15,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.catamount.client.Catamount;
-import io.catamount.client.Transaction;
-import io.catamount.testkit.Api;
 
 /** What the real client sends across services and in parts comes back as one trace. */
 class TracesIT extends PackagedProduct {
@@ -29,8 +30,9 @@ class TracesIT extends PackagedProduct {
             Transaction pay = shop.transaction("URL", "/pay");
             Transaction call = shop.transaction("Call", "reserve");
             call.context().inject(headers::put);
-            Transaction serve = stock.entry("Service", "reserve", name -> name.matches(passedOn) ? headers.get(name) : null);
-            serve.close();
+            Transaction serve =
+                    stock.entry("Service", "reserve", name -> name.matches(passedOn) ? headers.get(name) : null);
+            serve.data("items", 3).fail(new IllegalStateException("sold out")).close();
             call.close();
             pay.close();
             assertThat(stock.flush(FLUSH) && shop.flush(FLUSH)).isTrue();
@@ -38,10 +40,14 @@ class TracesIT extends PackagedProduct {
             Api api = server.api();
             JsonNode trace = api.trace(serve.traceId()).json();
             assertThat(trace.path("trees").findValuesAsText("domain")).containsExactly("stock", "shop");
-            assertThat(trace.at("/trees/0/parent").toString()).isEqualTo("{\"tree\":1,\"span\":2,\"relation\":\"call\"}");
+            assertThat(trace.at("/trees/0/parent").toString())
+                    .isEqualTo("{\"tree\":1,\"span\":2,\"relation\":\"call\"}");
             assertThat(trace.path("missing")).isEmpty();
             assertThat(trace.path("criticalPath").findValuesAsText("type")).containsExactly("URL", "Call", "Service");
-            assertThat(api.trace(headers.get("traceparent").split("-", -1)[1]).json().path("trees").findValuesAsText("id"))
+            assertThat(api.trace(headers.get("traceparent").split("-", -1)[1])
+                            .json()
+                            .path("trees")
+                            .findValuesAsText("id"))
                     .containsExactly(pay.traceId(), serve.traceId());
         }
     }
@@ -52,7 +58,8 @@ class TracesIT extends PackagedProduct {
         ServerProcess server = start();
         try (Catamount cat = Catamount.start("shop", "127.0.0.1:" + server.port())) {
             Transaction job = cat.transaction("Job", "import");
-            IntStream.range(0, rows).forEach(row -> cat.transaction("SQL", "insert").close());
+            IntStream.range(0, rows)
+                    .forEach(row -> cat.transaction("SQL", "insert").close());
             assertThat(cat.flush(FLUSH)).isTrue();
             JsonNode running = server.api().trace(job.traceId()).json();
             job.close();
@@ -63,9 +70,15 @@ class TracesIT extends PackagedProduct {
             assertThat(running.path("missing").findValuesAsText("id")).containsExactly(job.traceId());
             assertThat(ended.path("missing")).isEmpty();
             assertThat(ended.at("/trees/0/spans/0/type").asText()).isEqualTo("Job");
-            assertThat(ended.findValuesAsText("relation")).hasSize(ended.path("trees").size() - 1).containsOnly("part");
-            assertThat(ended.at("/trees/0/spans/0/selfMs").asDouble()).isLessThan(ended.at("/trees/0/spans/0/durationMs").asDouble());
-            assertThat(Stream.of(ended, rest).flatMap(page -> page.path("trees").findValuesAsText("type").stream()).filter("SQL"::equals).count())
+            assertThat(ended.findValuesAsText("relation"))
+                    .hasSize(ended.path("trees").size() - 1)
+                    .containsOnly("part");
+            assertThat(ended.at("/trees/0/spans/0/selfMs").asDouble())
+                    .isLessThan(ended.at("/trees/0/spans/0/durationMs").asDouble());
+            assertThat(Stream.of(ended, rest)
+                            .flatMap(page -> page.path("trees").findValuesAsText("type").stream())
+                            .filter("SQL"::equals)
+                            .count())
                     .isEqualTo(rows);
             assertThat(rest.path("nextSkip").isNull()).isTrue();
         }

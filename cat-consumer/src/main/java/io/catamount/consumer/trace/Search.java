@@ -102,7 +102,7 @@ final class Search implements BlockVisitor {
         NavigableMap<SearchPosition, Integer> matches = new TreeMap<>(SearchPosition.NEWEST_FIRST);
         for (int tree = 0; tree < trees.count(); tree++) {
             if (matcher.match(tree) != TreeMatcher.NO_MATCH) {
-                matches.put(new SearchPosition(entry.offset(), trees.startMillis(tree), matcher.idHash(tree)), tree);
+                matches.put(new SearchPosition(entry.offset(), trees.startMillis(tree), matcher.tieBreak(tree)), tree);
             }
         }
         for (Map.Entry<SearchPosition, Integer> match :

@@ -51,9 +51,10 @@ final class Timeline {
         double millis = (double) graph.startMillis[span] - graph.startMillis[parent];
         long start = (long) Math.max(-MAX_OFFSET_MILLIS, Math.min(MAX_OFFSET_MILLIS, millis)) * GRAIN_MICROS;
         long room = graph.micros[parent] - graph.micros[span];
-        if (graph.called.get(span) && graph.otherClock.get(span)) {
-            // A callee cannot begin before its caller, and one that fits is taken to lie within: clocks disagree.
-            start = Math.max(0, room >= 0 ? Math.min(start, room) : start);
+        // A callee cannot begin before its caller, and one that fits is taken to lie within: clocks disagree.
+        long within = Math.max(0, room >= 0 ? Math.min(start, room) : start);
+        if (graph.called.get(span) && (graph.otherClock.get(span) || Math.abs(within - start) <= SLACK_MICROS)) {
+            start = within;
         }
         starts[span] = start;
         // A caller that gave up on a remote call had still been waiting for it.

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class TreeMatcher {
     static final int NO_MATCH = -1;
 
+    private static final long MIX = 0x9E3779B97F4A7C15L;
     private static final byte UNJUDGED = 0;
     private static final byte YES = 1;
     private static final byte NO = 2;
@@ -114,21 +115,21 @@ final class TreeMatcher {
         return wanted == null || wanted.equals(value) || wanted.equals(Keys.shorten(value));
     }
 
-    String idOf(int tree) {
+    private String idOf(int tree) {
         String id = trees.id(tree).toString();
         return id.isEmpty() ? TreeKeys.traceId(trees.w3cIds(tree)) : id;
     }
 
-    /** Tells apart the trees of a block that began in the same millisecond, whatever their places in it. */
-    long idHash(int tree) {
+    /** Orders the trees of a block that began in the same millisecond: a client's by their numbers. */
+    long tieBreak(int tree) {
         W3cIds ids = trees.w3cIds(tree);
-        long hash = trees.originByNumber(trees.originNumber(tree)).host().hashCode() + (ids == null ? 0 : ids.spanId());
-        String id = idOf(tree);
-        for (int i = 0; i < id.length(); i++) {
-            hash = (hash ^ id.charAt(i)) * 0x9E3779B97F4A7C15L;
+        long hash = trees.originByNumber(trees.originNumber(tree)).host().hashCode();
+        hash = hash * MIX + trees.idPrefixByNumber(trees.idPrefixNumber(tree)).hashCode();
+        if (ids != null && trees.idNumber(tree) == MessageId.NO_NUMBER) {
+            hash = (hash * MIX + ids.traceIdLow()) * MIX + ids.spanId();
         }
         // Never the highest value, which marks the place before a block.
-        return hash >> 1;
+        return ((hash * MIX) >> 2) + trees.idNumber(tree);
     }
 
     SearchPage.Hit describe(int tree) {

@@ -46,7 +46,7 @@ final class TraceSearchAnswer {
         }
 
         String text() {
-            return LongStream.of(fromMillis, toMillis, position.offset(), position.startMillis(), position.idHash())
+            return LongStream.of(fromMillis, toMillis, position.offset(), position.startMillis(), position.tieBreak())
                     .mapToObj(field -> Long.toUnsignedString(field, Character.MAX_RADIX))
                     .collect(Collectors.joining("_"));
         }
