@@ -64,8 +64,6 @@ final class SegmentWriter implements Closeable {
     }
 
     void write(long offset, long receivedMillis, Ledger ledger, Block block) throws IOException {
-        // If the next segment could not be started, this one goes on after its index was saved.
-        segment.useOpenIndex(index);
         int position = Math.toIntExact(size);
         append(encoder.encode(offset, receivedMillis, ledger, Producers.of(block), block));
         unforced.add(new Written(block, offset, position));

@@ -56,7 +56,7 @@ final class Gatherer implements AutoCloseable {
     private record Taken(Object blockKey, BitSet trees) {}
 
     /** The keys of one kind that have been met, and those of them that are yet to be sought. */
-    private final class Frontier {
+    private static final class Frontier {
         private final Set<String> met = new HashSet<>();
         private Set<String> waiting = new HashSet<>();
         boolean overflowed;

@@ -6,6 +6,8 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.ThreadInfo;
+import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.log.TreeKeys;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,11 @@ final class Member {
         rootMicros = calls.durationMicros(root);
         spans = new Span[block.spans().end(root) - root];
         depths = new int[spans.length];
+        Origin origin = tree.origin();
+        ThreadInfo thread = tree.thread();
+        chars = charsOf(tree.id(), tree.parentId(), tree.rootId(), tree.session())
+                + charsOf(origin.domain(), origin.hostName(), origin.address())
+                + charsOf(thread.group(), thread.id(), thread.name());
         int[] next = {0};
         tree.walk((span, depth) -> add(span, depth, next[0]++));
     }
@@ -36,14 +43,21 @@ final class Member {
     private void add(Span span, int depth, int number) {
         spans[number] = span;
         depths[number] = depth;
-        chars += (long) span.type().length()
-                + span.name().length()
-                + span.status().length()
-                + span.data().length();
+        SpanDetail detail = span.detail();
+        chars += charsOf(span.type(), span.name(), span.status(), span.data())
+                + (detail == null ? 0 : detail.getSerializedSize());
         Link link = Link.of(span, number);
         if (link != null && !link.childId().equals(tree.id())) {
             links.add(link);
         }
+    }
+
+    private static long charsOf(String... texts) {
+        long sum = 0;
+        for (String text : texts) {
+            sum += text.length();
+        }
+        return sum;
     }
 
     long chars() {

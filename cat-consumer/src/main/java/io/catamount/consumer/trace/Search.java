@@ -26,6 +26,8 @@ final class Search implements BlockVisitor {
     private static final int BLOCK_OVERHEAD_BYTES = 1_000;
     /** Sifting an index is much quicker than decoding as many bytes of blocks. */
     private static final int INDEX_DISCOUNT = 4;
+    /** Ids and hosts are given whole, and a client can make them as long as it likes. */
+    private static final int MAX_HEADER_CHARS = 2 << 20;
     /** A name that a rule has changed has a placeholder in it, and one that was shortened an ellipsis. */
     private static final Pattern MARKS_OF_FOLDING = Pattern.compile("[{*?…]");
 
@@ -35,6 +37,7 @@ final class Search implements BlockVisitor {
     private final List<SearchPage.Hit> hits = new ArrayList<>();
     private SearchPosition reached;
     private long bytesLeft;
+    private long headerChars;
     private boolean full;
     private boolean stoppedEarly;
     private int damagedBlocks;
@@ -108,11 +111,16 @@ final class Search implements BlockVisitor {
         for (Map.Entry<SearchPosition, Integer> match :
                 matches.tailMap(start, false).entrySet()) {
             // A page is full only once another hit is seen, so that the last one does not promise more.
-            full = hits.size() == query.limit();
+            full = hits.size() == query.limit() || headerChars > MAX_HEADER_CHARS;
             if (full) {
                 return;
             }
-            hits.add(matcher.describe(match.getValue()));
+            SearchPage.Hit hit = matcher.describe(match.getValue());
+            hits.add(hit);
+            headerChars += (long) hit.id().length()
+                    + hit.origin().domain().length()
+                    + hit.origin().hostName().length()
+                    + hit.origin().address().length();
             reached = match.getKey();
         }
         reached = SearchPosition.past(entry.offset());

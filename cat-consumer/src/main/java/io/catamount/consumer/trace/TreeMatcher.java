@@ -6,6 +6,7 @@ import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.internal.Keys;
+import io.catamount.common.message.MessageId;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.W3cIds;
 import io.catamount.consumer.log.TreeKeys;
