@@ -49,7 +49,7 @@ final class Timeline {
 
     private void place(int span, int parent) {
         double millis = (double) graph.startMillis[span] - graph.startMillis[parent];
-        long start = (long) Math.max(-MAX_OFFSET_MILLIS, Math.min(MAX_OFFSET_MILLIS, millis)) * GRAIN_MICROS;
+        long start = Math.round(Math.max(-MAX_OFFSET_MILLIS, Math.min(MAX_OFFSET_MILLIS, millis))) * GRAIN_MICROS;
         long room = graph.micros[parent] - graph.micros[span];
         // A callee cannot begin before its caller, and one that fits is taken to lie within: clocks disagree.
         long within = Math.max(0, room >= 0 ? Math.min(start, room) : start);

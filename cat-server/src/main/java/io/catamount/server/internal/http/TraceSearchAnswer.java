@@ -2,7 +2,6 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.BadQueryException;
-import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.SearchPosition;
@@ -11,7 +10,6 @@ import io.catamount.consumer.trace.Traces;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -65,7 +63,7 @@ final class TraceSearchAnswer {
                 .with("domain", query.domain())
                 .with("from", query.fromMillis())
                 .with("to", query.toMillis())
-                .with("completeness", completeness(page.caveats()))
+                .with("completeness", new Completeness(page.caveats()).json())
                 .with("traces", page.hits().stream().map(TraceSearchAnswer::hit).toList())
                 .with("next", next == null ? null : new Bookmark(query.fromMillis(), query.toMillis(), next).text())
                 .with("stoppedEarly", page.stoppedEarly());
@@ -126,19 +124,6 @@ final class TraceSearchAnswer {
                 .movePointRight(3)
                 .setScale(0, RoundingMode.CEILING)
                 .longValue();
-    }
-
-    private static Json completeness(List<Caveat> caveats) {
-        return new Json()
-                .with("complete", caveats.isEmpty())
-                .with("exact", caveats.isEmpty())
-                .with(
-                        "reasons",
-                        caveats.stream()
-                                .map(caveat -> new Json()
-                                        .with("reason", caveat.reason().label())
-                                        .with("message", caveat.message()))
-                                .toList());
     }
 
     private static Json hit(SearchPage.Hit hit) {
