@@ -167,7 +167,7 @@ final class Wiring {
                 Duration.ofSeconds(2),
                 () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
-        LiveView live = new LiveView(settings.nameRules(), Runtime.getRuntime().maxMemory() / 8, clock);
+        LiveView live = new LiveView(settings.nameRules(), Runtime.getRuntime().maxMemory() / 10, clock);
         hook.addDisposable(LogFollower.start(log, live, clock), STOP_CHORES);
         LiveApi liveApi = new LiveApi(live);
         hook.addDisposable(liveApi, STOP_INTAKE);

@@ -1,5 +1,8 @@
 package io.catamount.analyzers.live;
 
+import static io.catamount.analyzers.live.CallTree.NONE;
+import static io.catamount.analyzers.live.CallTree.ROOT;
+
 import io.catamount.analyzers.live.Incidents.Kind;
 import io.catamount.analyzers.node.PastCalls;
 import io.catamount.common.block.Block;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts the transactions of one block, in the order that they lie. */
 final class BlockWalk {
     private static final long MINUTE = 60_000;
+    private static final Aggregate ONE_CALL = Aggregate.newBuilder().setCount(1).build();
 
     // A client's absurd figures are cut to these, so that sums do not wrap.
     private static final long MAX_CALLS = 1L << 40;
@@ -42,10 +46,10 @@ final class BlockWalk {
     private final long ahead;
     private final long oldest;
 
-    /** The open calls: where each ends, and its node, which is null from where the tree has no room. */
+    /** The open calls: where each ends, and its path, which is none from where the tree has no room. */
     private final int[] ends = new int[LiveView.MAX_DEPTH + 2];
 
-    private final @Nullable Tally[] parents = new Tally[LiveView.MAX_DEPTH + 2];
+    private final int[] paths = new int[LiveView.MAX_DEPTH + 2];
 
     BlockWalk(Block block, NameRules rules, NodeKeys keys, Times times) {
         this.rules = rules;
@@ -80,7 +84,7 @@ final class BlockWalk {
         int end = spans.endOfTree(tree);
         int depth = 0;
         ends[0] = end;
-        parents[0] = underEntry(domain, domain.root, spans.detail(root));
+        paths[0] = underEntry(domain, ROOT, spans.detail(root));
         for (int span = root; span < end; span++) {
             if (!spans.is(span, SpanKind.TRANSACTION)) {
                 continue;
@@ -88,103 +92,91 @@ final class BlockWalk {
             while (span >= ends[depth]) {
                 depth--;
             }
-            SpanDetail detail = spans.detail(span);
-            Tally parent = underEntry(domain, parents[depth], detail);
-            Tally path = parent == null ? null : domain.knownPath(parent, keyOf(span));
-            if (path == null) {
-                path = countNewPath(domain, parent, span, detail);
-            } else {
-                count(domain, path, path.counters, span, detail);
-            }
-            if (parents[depth] != null) {
+            int path = visit(domain, paths[depth], span);
+            if (paths[depth] != NONE) {
                 ends[++depth] = spans.end(span);
-                parents[depth] = path;
+                paths[depth] = path;
             }
         }
     }
 
+    /** Counts the transaction, and returns its own path if it has one. */
+    private int visit(LiveDomain domain, int above, int span) {
+        SpanDetail detail = spans.detail(span);
+        int parent = underEntry(domain, above, detail);
+        long key = keyOf(span);
+        Tally resource = domain.resources.get(key);
+        if (resource == null) {
+            resource = domain.newResource(key, labels.of(span), now);
+        }
+        resource.usedMillis = now;
+        int own = parent == NONE ? NONE : pathOf(domain, parent, key, resource);
+        if (calls.isProvisional(span)) {
+            return own;
+        }
+        int path = own == NONE && parent != NONE ? domain.tree.overflowUnder(parent) : own;
+        CallCounters counters = resource.counters != null ? resource.counters : domain.countersOf(labels.of(span), now);
+        boolean blocked = detail != null && detail.getBlocked();
+        Aggregate aggregate = calls.aggregate(span);
+        long shown = aggregate == null && !blocked
+                ? countCall(domain, resource, path, counters, span)
+                : countOther(domain, resource, path, counters, span, aggregate, blocked);
+        if (own == NONE) {
+            domain.incidents.add(Kind.NO_PATH, shown, now);
+            domain.incidents.add(Kind.NO_RESOURCE, resource == domain.otherResources ? shown : 0, now);
+        }
+        return own;
+    }
+
+    private static int pathOf(LiveDomain domain, int parent, long key, Tally resource) {
+        int known = domain.tree.find(parent, key);
+        return known != NONE ? known : domain.newPath(parent, resource);
+    }
+
     /** An aggregate, or a later part of a trace, names the entry point that its calls ran under. */
-    private @Nullable Tally underEntry(LiveDomain domain, @Nullable Tally parent, @Nullable SpanDetail detail) {
+    private int underEntry(LiveDomain domain, int parent, @Nullable SpanDetail detail) {
         if (detail == null
-                || parent != domain.root
+                || parent != ROOT
                 || !(detail.containsTags(Tags.ENTRY_TYPE) || detail.containsTags(Tags.ENTRY_NAME))) {
             return parent;
         }
         String type = detail.getTagsOrDefault(Tags.ENTRY_TYPE, "");
         Label label = new Label(type, rules.fold(type, detail.getTagsOrDefault(Tags.ENTRY_NAME, "")));
         long key = keys.of(label);
-        Tally entry = domain.knownPath(domain.root, key);
-        if (entry == null) {
-            entry = domain.newPath(domain.root, domain.resource(key, label, now));
-        }
-        if (entry == null) {
-            entry = domain.overflowUnder(domain.root);
-        }
-        entry.usedMillis = now;
-        return entry;
+        Tally known = domain.resources.get(key);
+        Tally resource = known != null ? known : domain.newResource(key, label, now);
+        resource.usedMillis = now;
+        int entry = pathOf(domain, ROOT, key, resource);
+        return entry != NONE ? entry : domain.tree.overflowUnder(ROOT);
     }
 
-    private @Nullable Tally countNewPath(
-            LiveDomain domain, @Nullable Tally parent, int span, @Nullable SpanDetail detail) {
-        Label label = labels.of(span);
-        Tally resource = domain.resource(keyOf(span), label, now);
-        Tally path = parent != null ? domain.newPath(parent, resource) : null;
-        if (path != null) {
-            count(domain, path, path.counters, span, detail);
-            return path;
-        }
-        long counted = count(domain, resource, domain.countersOf(resource, label, now), span, detail);
-        domain.incidents.add(Kind.NO_PATH, counted, now);
-        domain.incidents.add(Kind.NO_RESOURCE, resource == domain.otherResources ? counted : 0, now);
-        if (parent != null) {
-            count(domain, domain.overflowUnder(parent), null, span, detail);
-        }
-        return null;
-    }
-
-    /**
-     * Returns how many calls the node was given.
-     *
-     * @param counters null when the span has been counted already, and this is only its place in the tree
-     */
-    private long count(
-            LiveDomain domain, Tally tally, @Nullable CallCounters counters, int span, @Nullable SpanDetail detail) {
-        tally.usedMillis = now;
-        if (calls.isProvisional(span)) {
-            return 0;
-        }
-        boolean blocked = detail != null && detail.getBlocked();
-        Aggregate aggregate = calls.aggregate(span);
-        if (aggregate != null) {
-            return countAggregate(domain, tally, counters, span, aggregate, blocked);
-        }
-        long micros = blocked ? 0 : Math.min(calls.durationMicros(span), MAX_MICROS);
+    /** Returns how many calls the live view will show: none if it is late. */
+    private long countCall(LiveDomain domain, Tally resource, int path, CallCounters counters, int span) {
+        long micros = Math.min(calls.durationMicros(span), MAX_MICROS);
         boolean failed = spans.failed(span);
-        if (counters != null && blocked) {
-            counters.addBlocked(1);
-        } else if (counters != null) {
-            counters.add(micros, failed);
-        }
+        counters.add(micros, failed);
         long endMicros = Math.min(startOf(span) * 1_000 + micros, received * 1_000);
         if (endMicros < oldest * 1_000) {
-            domain.incidents.add(Kind.LATE, counters == null ? 0 : 1, now);
+            domain.incidents.add(Kind.LATE, 1, now);
             return 0;
         }
-        if (blocked) {
-            tally.node.addPast(endMicros / 1_000, now, new PastCalls(0, 0, 1, 0, 0, 0));
-        } else {
-            tally.add(endMicros, micros, failed, now);
+        resource.add(endMicros, micros, failed, now);
+        if (path != NONE) {
+            domain.tree.counts.add(path, endMicros, micros, failed);
         }
         return 1;
     }
 
-    private long countAggregate(
+    /** The same for an aggregate, a blocked call, or an aggregate of blocked calls. */
+    private long countOther(
             LiveDomain domain,
-            Tally tally,
-            @Nullable CallCounters counters,
+            Tally resource,
+            int path,
+            CallCounters counters,
             int span,
-            Aggregate sent,
+            @Nullable Aggregate aggregate,
             boolean blocked) {
+        Aggregate sent = aggregate != null ? aggregate : ONE_CALL;
         long count = clamp(sent.getCount(), MAX_CALLS);
         if (count == 0) {
             return 0;
@@ -193,17 +185,24 @@ final class BlockWalk {
         PastCalls past = blocked
                 ? new PastCalls(0, 0, count, 0, 0, 0)
                 : new PastCalls(count, clamp(sent.getFailures(), count), 0, micros, sent.getMinMicros(), micros);
-        // It is dated only to the minute, and may have calls up to the end of that.
-        boolean late = startOf(span) + MINUTE < oldest || received < oldest;
-        if (counters != null) {
-            counters.add(past, sent.getHistogram());
-            domain.incidents.add(late ? Kind.LATE : Kind.AGGREGATED, count, now);
-        }
-        if (late) {
+        counters.add(past, sent.getHistogram());
+        long time = aggregate == null ? startOf(span) : received;
+        // An aggregate is dated only to the minute, and may have calls up to the end of that.
+        if (Math.min(time, startOf(span) + MINUTE) < oldest) {
+            domain.incidents.add(Kind.LATE, count, now);
             return 0;
         }
-        tally.node.addPast(received, now, past);
-        tally.aggregatedMillis = received;
+        resource.node.addPast(time, now, past);
+        if (path != NONE) {
+            domain.tree.counts.add(path, time, past);
+        }
+        if (aggregate != null) {
+            domain.incidents.add(Kind.AGGREGATED, count, now);
+            resource.aggregatedMillis = time;
+            if (path != NONE) {
+                domain.tree.markAggregated(path, time);
+            }
+        }
         return count;
     }
 

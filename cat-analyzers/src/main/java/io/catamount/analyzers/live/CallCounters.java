@@ -39,13 +39,9 @@ final class CallCounters {
         }
     }
 
-    void addBlocked(long calls) {
-        blocked = Figures.add(blocked, calls);
-    }
-
     /** Adds an aggregate. Without a histogram its calls are placed at the mean. */
     void add(PastCalls calls, ByteString histogram) {
-        addBlocked(calls.blocked());
+        blocked = Figures.add(blocked, calls.blocked());
         failures = Figures.add(failures, calls.failed());
         sumMicros = Figures.add(sumMicros, calls.rtMicros());
         if (calls.completed() == 0) {

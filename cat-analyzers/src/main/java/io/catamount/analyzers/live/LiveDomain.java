@@ -4,38 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.live.NodeBudget.Priority;
 import io.catamount.analyzers.node.ClusterNode;
-import io.catamount.analyzers.node.DefaultNode;
-import io.catamount.analyzers.node.EntranceNode;
 import io.catamount.analyzers.node.Resource;
 import io.catamount.analyzers.node.Windows;
 import io.catamount.common.block.Label;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.window.WindowClock;
 import io.catamount.consumer.report.ReportLimits;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** One domain's nodes: a {@link ClusterNode} for each resource, and the call tree. One thread at a time. */
+/** One domain's {@link ClusterNode} for each resource, and its call tree. One thread at a time. */
 final class LiveDomain {
     static final Resource OVERFLOW = new Resource(ReportLimits.OVERFLOW, ReportLimits.OVERFLOW);
 
-    /** Its incidents and the nodes that it always has. */
-    private static final int OWN_BYTES = 16_000;
+    /** Its incidents, its overflow node and the smallest tree. */
+    private static final int OWN_BYTES = 22_000;
 
     private static final long IDLE_MILLIS = (LiveView.RESOURCE_SECONDS + 1) * 1_000L;
 
     final String name;
     final Incidents incidents = new Incidents();
-    final Tally root;
     final Tally otherResources;
     final TallyTable resources = new TallyTable();
 
     /** Its nodes know nothing from before this. */
     final long sinceMillis;
 
-    private final TallyTable paths = new TallyTable();
-    private final Windows resourceWindows;
-    private final Windows pathWindows;
+    CallTree tree = new CallTree();
+    long usedMillis;
+
+    private final Windows windows;
     private final NodeBudget budget;
     private final CounterRegistry registry;
     private long bytes;
@@ -46,129 +42,69 @@ final class LiveDomain {
         this.sinceMillis = sinceMillis;
         this.budget = budget;
         this.registry = registry;
-        resourceWindows = new Windows(clock, 1, LiveView.RESOURCE_SECONDS);
-        pathWindows = new Windows(clock, 1, LiveView.TREE_SECONDS);
-        root = new Tally(1, new EntranceNode(new Resource("", name), pathWindows), null);
-        otherResources = new Tally(0, new ClusterNode(OVERFLOW, resourceWindows), null);
+        windows = new Windows(clock, 1, LiveView.RESOURCE_SECONDS);
+        otherResources = new Tally(0, new ClusterNode(OVERFLOW, windows), null);
         charge(OWN_BYTES);
     }
 
-    static Resource resourceOf(Label label) {
-        return new Resource(Keys.shorten(label.type()), Keys.shorten(label.name()));
-    }
-
-    @Nullable
-    Tally knownPath(Tally parent, long labelKey) {
-        return paths.get(NodeKeys.join(parent.key, labelKey));
-    }
-
-    /** The resource's tally, which is {@link #otherResources} if there is no room for it. */
-    Tally resource(long labelKey, Label label, long nowMillis) {
-        Tally known = resources.get(labelKey);
-        if (known != null) {
-            return known;
-        }
+    /** A new tally for the resource, or {@link #otherResources} if there is no room for it. */
+    Tally newResource(long labelKey, Label label, long nowMillis) {
         Resource id = resourceOf(label);
-        int cost = NodeBudget.bytesOf(resourceWindows) + NodeBudget.bytesOf(id);
-        if (!tryCharge(cost, Priority.RESOURCE)) {
+        if (!tryCharge(NodeBudget.bytesOf(id), Priority.RESOURCE)) {
             return otherResources;
         }
-        Tally tally = new Tally(labelKey, new ClusterNode(id, resourceWindows), registry.of(name, id, nowMillis));
-        tally.bytes = cost;
+        Tally tally = new Tally(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
         tally.usedMillis = nowMillis;
         resources.add(tally);
         return tally;
     }
 
-    /** A new place for the resource in the call tree, or null if there is no room. */
-    @Nullable
-    Tally newPath(Tally parent, Tally resource) {
-        if (resource == otherResources
-                || parent.depth >= LiveView.MAX_DEPTH
-                || !tryCharge(NodeBudget.bytesOf(pathWindows), Priority.PATH)) {
-            return null;
+    /** A new place for the resource in the call tree, or {@link CallTree#NONE} if there is no room. */
+    int newPath(int parent, Tally resource) {
+        if (resource == otherResources || !tree.mayHaveChildren(parent) || (tree.isFull() && !growTree())) {
+            return CallTree.NONE;
         }
-        ClusterNode cluster = (ClusterNode) resource.node;
-        DefaultNode node = new DefaultNode(cluster.getId(), cluster, pathWindows);
-        Tally tally = attach(parent, new Tally(NodeKeys.join(parent.key, resource.key), node, resource.counters));
-        tally.resource = resource;
-        return tally;
+        return tree.add(parent, resource.key, resource.node.getId());
     }
 
-    /** The node for the parent's children that have none. If even that has no room, there is one at the top. */
-    Tally overflowUnder(Tally parent) {
-        Tally known = parent.overflow;
-        if (known != null) {
-            return known;
+    private boolean growTree() {
+        int more = Math.min(tree.capacity() / 4, CallTree.MAX_CAPACITY - tree.capacity());
+        if (more == 0 || !tryCharge(more * CallTree.BYTES_PER_PATH, Priority.PATH)) {
+            return false;
         }
-        int cost = NodeBudget.bytesOf(pathWindows);
-        if (parent != root && !budget.allows(bytes, cost, Priority.OVERFLOW)) {
-            return overflowUnder(root);
-        }
-        charge(cost);
-        Tally tally = new Tally(NodeKeys.join(parent.key, 0), new DefaultNode(OVERFLOW, null, pathWindows), null);
-        parent.overflow = tally;
-        return attach(parent, tally);
+        tree = tree.copy(tree.capacity() + more);
+        return !tree.isFull();
     }
 
-    private Tally attach(Tally parent, Tally child) {
-        ((DefaultNode) parent.node).addChild((DefaultNode) child.node);
-        child.parent = parent;
-        child.depth = parent.depth + 1;
-        child.bytes = NodeBudget.bytesOf(pathWindows);
-        paths.add(child);
-        return child;
+    /** For a call that is in {@link #otherResources}, as counters have caps of their own. */
+    CallCounters countersOf(Label label, long nowMillis) {
+        return registry.of(name, resourceOf(label), nowMillis);
     }
 
-    CallCounters countersOf(Tally resource, Label label, long nowMillis) {
-        CallCounters own = resource.counters;
-        return own != null ? own : registry.of(name, resourceOf(label), nowMillis);
-    }
-
-    void forEachTally(Consumer<Tally> action) {
-        paths.forEach(action);
-        resources.forEach(action);
-        action.accept(otherResources);
-    }
-
-    /** Removes the nodes that have had no call for a minute. A node was never used later than the one above it. */
+    /** Removes the resources and paths that have had no call for as long as they keep. */
     void evictIdle(long nowMillis) {
-        paths.removeIf(path -> {
-            Tally resource = path.resource;
-            if (resource != null) {
-                resource.usedMillis = Math.max(resource.usedMillis, path.usedMillis);
-            }
-            if (!release(path, nowMillis)) {
-                return false;
-            }
-            Tally parent = requireNonNull(path.parent);
-            ((DefaultNode) parent.node).removeChild((DefaultNode) path.node);
-            parent.overflow = parent.overflow == path ? null : parent.overflow;
-            return true;
-        });
+        long before = bytes;
         resources.removeIf(resource -> {
             requireNonNull(resource.counters).usedMillis = nowMillis;
-            return release(resource, nowMillis);
+            boolean idle = nowMillis - resource.usedMillis > IDLE_MILLIS;
+            charge(idle ? -NodeBudget.bytesOf(resource.node.getId()) : 0);
+            return idle;
         });
-    }
-
-    private boolean release(Tally tally, long nowMillis) {
-        boolean idle = nowMillis - tally.usedMillis > IDLE_MILLIS;
-        if (idle) {
-            charge(-tally.bytes);
-        }
-        return idle;
+        // A path shares the text of its resource, so it must not outstay that.
+        CallTree smaller = tree.withoutIdle(nowMillis - LiveView.TREE_SECONDS * 1_000L, bytes < before);
+        charge((long) (smaller.capacity() - tree.capacity()) * CallTree.BYTES_PER_PATH);
+        tree = smaller;
     }
 
     boolean isIdle(long nowMillis) {
-        return nowMillis - root.usedMillis > IDLE_MILLIS;
+        return nowMillis - usedMillis > IDLE_MILLIS;
     }
 
     long bytes() {
         return bytes;
     }
 
-    /** How often it was denied a node since {@link #forgetRefusals}. */
+    /** How often it was denied room since {@link #forgetRefusals}. */
     long refusals() {
         return refusals;
     }
@@ -193,5 +129,9 @@ final class LiveDomain {
     private void charge(long cost) {
         bytes += cost;
         budget.charge(cost);
+    }
+
+    private static Resource resourceOf(Label label) {
+        return new Resource(Keys.shorten(label.type()), Keys.shorten(label.name()));
     }
 }

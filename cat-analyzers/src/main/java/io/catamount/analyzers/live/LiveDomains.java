@@ -49,7 +49,7 @@ final class LiveDomains {
             }
             domain = open(name, foldedMillis);
         }
-        domain.root.usedMillis = nowMillis;
+        domain.usedMillis = nowMillis;
         return domain;
     }
 
@@ -86,7 +86,7 @@ final class LiveDomains {
                 .anyMatch(domain -> domain.refusals() >= STARVED_REFUSALS
                         && domain.bytes() < Math.min(budget.share(), largest.bytes() / 2) * 3 / 4)) {
             close(largest);
-            open(largest.name, nowMillis).root.usedMillis = nowMillis;
+            open(largest.name, nowMillis).usedMillis = nowMillis;
             domains.values().forEach(LiveDomain::forgetRefusals);
         }
     }

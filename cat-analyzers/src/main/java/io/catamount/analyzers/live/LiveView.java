@@ -2,8 +2,8 @@ package io.catamount.analyzers.live;
 
 import io.catamount.analyzers.live.Incidents.Kind;
 import io.catamount.analyzers.live.LiveAnswer.Reason;
-import io.catamount.analyzers.node.DefaultNode;
 import io.catamount.analyzers.node.StatisticNode;
+import io.catamount.analyzers.node.Windows;
 import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.common.window.WindowClock;
@@ -12,17 +12,20 @@ import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportLimits;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What each domain is doing right now, second by second, and each resource's totals since the start. It is all in
  * memory. Safe for any thread.
  *
- * <p>A call is added to its node's {@link Tally}. A query takes the lock only to flush one domain's tallies, and then
- * reads the nodes while counting goes on. So nothing runs on a timer, and an answer has all that has been accepted.
+ * <p>A call is added to its resource's {@link Tally} and to the {@link CallTree}. A query takes the lock only to flush
+ * one domain's tallies or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
+ * has all that has been accepted.
  */
 public final class LiveView implements BlockListener {
     public static final int RESOURCE_SECONDS = 60;
@@ -109,8 +112,15 @@ public final class LiveView implements BlockListener {
             throw new BadQueryException("seconds must be from 1 to " + kept + ", not " + query.seconds());
         }
         Reading reading = read(query, tree);
+        Collection<? extends StatisticNode> nodes = reading.resources;
+        if (reading.tree != null) {
+            Windows windows = new Windows(clock, 1, TREE_SECONDS);
+            nodes = reading.tree
+                    .toNodes(query, reading.from, reading.to, windows, reading.aggregated)
+                    .getChildList();
+        }
         RowPicker picker = new RowPicker(reading.from, reading.to, reading.aggregated);
-        List<LiveAnswer.Row> rows = picker.pick(reading.nodes, query);
+        List<LiveAnswer.Row> rows = picker.pick(nodes, query.limit());
         return new LiveAnswer(
                 reading.from - reading.ahead,
                 reading.to - reading.ahead,
@@ -120,44 +130,52 @@ public final class LiveView implements BlockListener {
                 reading.reasons);
     }
 
-    private record Reading(
-            long from,
-            long to,
-            long ahead,
-            List<StatisticNode> nodes,
-            Set<StatisticNode> aggregated,
-            long lateCalls,
-            List<Reason> reasons) {}
+    /** What a query takes under the lock. */
+    private static final class Reading {
+        final List<StatisticNode> resources = new ArrayList<>();
+        final Set<StatisticNode> aggregated = new HashSet<>();
+        final List<Reason> reasons = new ArrayList<>();
+
+        @Nullable
+        CallTree tree;
+
+        long from;
+        long to;
+        long ahead;
+        long lateCalls;
+    }
 
     private synchronized Reading read(LiveQuery query, boolean tree) {
         long now = clock.millis();
-        long to = (now / 1_000 + 1) * 1_000;
-        long from = to - query.seconds() * 1_000L;
+        Reading reading = new Reading();
+        reading.to = (now / 1_000 + 1) * 1_000;
+        reading.from = reading.to - query.seconds() * 1_000L;
+        reading.ahead = clock.aheadMillis();
         Kind otherView = tree ? Kind.NO_RESOURCE : Kind.NO_PATH;
         LiveDomain domain = domains.find(query.domain());
-        List<Reason> reasons = gaps(domain, from);
-        reasons.addAll(incidents.reasons(otherView, from, to));
-        List<StatisticNode> nodes = new ArrayList<>();
-        Set<StatisticNode> aggregated = new HashSet<>();
+        reading.reasons.addAll(gaps(domain, reading.from));
+        reading.reasons.addAll(incidents.reasons(otherView, reading.from, reading.to));
         if (domain == null) {
-            return new Reading(from, to, clock.aheadMillis(), nodes, aggregated, 0, reasons);
+            return reading;
         }
-        domain.forEachTally(tally -> {
-            tally.flush(now);
-            if (tally.aggregatedMillis >= from) {
-                aggregated.add(tally.node);
-                aggregated.add(tally.resource == null ? tally.node : tally.resource.node);
-            }
-        });
+        reading.reasons.addAll(domain.incidents.reasons(otherView, reading.from, reading.to));
+        reading.lateCalls = domain.incidents.sum(Kind.LATE, reading.from, reading.to);
         if (tree) {
-            nodes.addAll(((DefaultNode) domain.root.node).getChildList());
-        } else {
-            domain.resources.forEach(resource -> nodes.add(resource.node));
-            nodes.add(domain.otherResources.node);
+            reading.tree = domain.tree.copy(domain.tree.capacity());
+            return reading;
         }
-        reasons.addAll(domain.incidents.reasons(otherView, from, to));
-        long late = domain.incidents.sum(Kind.LATE, from, to);
-        return new Reading(from, to, clock.aheadMillis(), nodes, aggregated, late, reasons);
+        Consumer<Tally> take = resource -> {
+            if (query.matches(resource.node.getId())) {
+                resource.flush(now);
+                reading.resources.add(resource.node);
+                if (resource.aggregatedMillis >= reading.from) {
+                    reading.aggregated.add(resource.node);
+                }
+            }
+        };
+        domain.resources.forEach(take);
+        take.accept(domain.otherResources);
+        return reading;
     }
 
     private List<Reason> gaps(@Nullable LiveDomain domain, long from) {

@@ -1,24 +1,22 @@
 package io.catamount.analyzers.live;
 
 import io.catamount.analyzers.node.Resource;
-import io.catamount.analyzers.node.Windows;
 
 /**
  * The heap that nodes may take, charged as if each had a call in every second. Three quarters go to whoever asks first.
  * The rest is for domains that have less than an equal share.
  */
 final class NodeBudget {
-    private static final int NODE_BYTES = 440;
+    private static final int NODE_BYTES = 600;
     private static final int BUCKET_BYTES = 84;
 
     /** So that the first domains leave room for those that have yet to come. */
     private static final int MIN_SHARES = 8;
 
-    /** Each kind of node stops at its own mark, so that the call tree gives way first and overflow nodes last. */
+    /** Each stops at its own mark, so that the call tree gives way first. */
     enum Priority {
-        PATH(92),
-        RESOURCE(97),
-        OVERFLOW(100);
+        PATH(95),
+        RESOURCE(100);
 
         private final int percent;
 
@@ -35,13 +33,10 @@ final class NodeBudget {
         this.maxBytes = maxBytes;
     }
 
-    static int bytesOf(Windows windows) {
-        return NODE_BYTES + BUCKET_BYTES * windows.bucketsPerSecond() * windows.secondsKept();
-    }
-
-    /** A resource's node also holds the text, which its places in the call tree share. */
     static int bytesOf(Resource resource) {
-        return 200 + 2 * (resource.type().length() + resource.name().length());
+        return NODE_BYTES
+                + BUCKET_BYTES * LiveView.RESOURCE_SECONDS
+                + 2 * (resource.type().length() + resource.name().length());
     }
 
     boolean allows(long domainBytes, int bytes, Priority priority) {

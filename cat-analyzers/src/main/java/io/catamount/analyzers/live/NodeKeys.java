@@ -5,7 +5,7 @@ import java.util.SplittableRandom;
 
 /**
  * Gives labels, and paths of them, 64-bit hashes that stand for them, so that finding a call's node compares no text.
- * Among a domain's nodes two hashes agree less than once in ten billion starts; the seed keeps that so for chosen names.
+ * The odds that two of a domain's are taken for one are below one in ten billion; the seed keeps that so for chosen names.
  */
 final class NodeKeys {
     private static final long ODD = 0x9E3779B97F4A7C15L;

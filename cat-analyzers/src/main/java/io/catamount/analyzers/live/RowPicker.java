@@ -46,12 +46,11 @@ final class RowPicker {
         this.aggregated = aggregated;
     }
 
-    List<LiveAnswer.Row> pick(Collection<? extends StatisticNode> nodes, LiveQuery query) {
-        List<Candidate> top =
-                active(nodes.stream().filter(node -> query.matches(idOf(node))).toList());
+    List<LiveAnswer.Row> pick(Collection<? extends StatisticNode> nodes, int limit) {
+        List<Candidate> top = active(nodes);
         PriorityQueue<Candidate> next = new PriorityQueue<>(BUSIEST_FIRST);
         next.addAll(top);
-        for (int picked = 0; picked < query.limit() && !next.isEmpty(); picked++) {
+        for (int picked = 0; picked < limit && !next.isEmpty(); picked++) {
             Candidate busiest = next.remove();
             busiest.picked = true;
             omitted--;

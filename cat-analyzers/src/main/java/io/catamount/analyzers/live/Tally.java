@@ -1,36 +1,22 @@
 package io.catamount.analyzers.live;
 
+import io.catamount.analyzers.node.ClusterNode;
 import io.catamount.analyzers.node.PastCalls;
-import io.catamount.analyzers.node.StatisticNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands before a node and adds up its newest second in plain fields, so that the node is written about once a second
+ * Stands before a resource's node and adds up its newest second in plain fields, so that the node is written about once a second
  * and not once a call. One thread at a time.
  */
 final class Tally {
     private static final long SECOND_MICROS = 1_000_000;
 
     final long key;
-    final StatisticNode node;
+    final ClusterNode node;
 
-    /** Null for an overflow node, whose calls have many names. */
+    /** Null for the overflow node, whose calls have many names. */
     final @Nullable CallCounters counters;
 
-    /** For a node of the call tree, the one above it. */
-    @Nullable
-    Tally parent;
-
-    /** For a node of the call tree, the resource that it writes on to. */
-    @Nullable
-    Tally resource;
-
-    /** Takes the calls below this node that have no room for their own. */
-    @Nullable
-    Tally overflow;
-
-    int depth;
-    int bytes;
     long usedMillis;
     long aggregatedMillis;
 
@@ -41,7 +27,7 @@ final class Tally {
     private long minRtMicros = Long.MAX_VALUE;
     private long busyMicros;
 
-    Tally(long key, StatisticNode node, @Nullable CallCounters counters) {
+    Tally(long key, ClusterNode node, @Nullable CallCounters counters) {
         this.key = key;
         this.node = node;
         this.counters = counters;
