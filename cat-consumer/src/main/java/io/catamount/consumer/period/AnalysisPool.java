@@ -57,6 +57,11 @@ public final class AnalysisPool implements AutoCloseable {
         executor.setCorePoolSize(size + (int) Math.min(stalled, MAX_EXTRA_THREADS));
     }
 
+    /** Stops without waiting for a thread that is stuck. */
+    void abandon() {
+        executor.shutdownNow();
+    }
+
     @Override
     public void close() throws InterruptedException, TimeoutException {
         executor.shutdownNow();

@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +46,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
 
     private final String name;
     private final boolean plugin;
+    private final @Nullable PluginThreads ownThreads;
     private final Engine engine;
     private final LogCursor cursor;
     private final Incidents incidents;
@@ -69,7 +71,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
         savedPosition = saved.position();
         cursor = engine.log().openCursor(savedPosition);
         incidents = new Incidents(saved.incidents());
-        group = new TaskGroup<>(definition, savedPosition, engine, incidents, this::checkpointSoon);
+        ownThreads = plugin ? new PluginThreads(name, definition.tasks(), engine.clock()) : null;
+        Engine ofTasks = ownThreads == null ? engine : engine.on(ownThreads.tasks);
+        group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, this::checkpointSoon);
         report = new OpenReport<>(name, engine, group, incidents, lease);
         distributor = new Distributor(group.size(), definition.spanKinds(), engine.domains(), incidents);
         logThrottle = new Throttle(engine.clock());
@@ -87,6 +91,20 @@ final class AnalyzerRunner<C extends Cell<C>> {
     /** Whether it is a plug-in that has failed, or has not counted all these trees. Nothing then waits for it. */
     boolean isDetached(long dueTrees) {
         return plugin && (problem != null || group.analyzedTrees() < dueTrees);
+    }
+
+    /** Runs a query of its report. For a plug-in's it waits only so long. */
+    <T> T ask(Supplier<T> query) {
+        return ownThreads == null ? query.get() : ownThreads.ask(query);
+    }
+
+    /** Runs upkeep of its report. For a plug-in's it does not wait. */
+    void maintain(Runnable work) {
+        if (ownThreads == null) {
+            work.run();
+        } else {
+            ownThreads.inBackground(() -> containing(work));
+        }
     }
 
     /** Runs work that calls into the analyzer's cells. If a plug-in's code throws, that goes no further. */
@@ -149,6 +167,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
             thread.interrupt();
         }
         cursor.close();
+        if (ownThreads != null) {
+            ownThreads.abandon();
+        }
         return Optional.ofNullable(problem).map(why -> "the " + name + " analyzer " + why);
     }
 

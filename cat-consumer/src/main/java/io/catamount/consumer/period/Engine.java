@@ -27,4 +27,9 @@ record Engine(
         ReportLimits limits,
         NameRules names,
         LongSupplier partIds,
-        Clock clock) {}
+        Clock clock) {
+    Engine on(AnalysisPool otherPool) {
+        return new Engine(
+                log, store, cache, horizons, periods, domains, peers, otherPool, budget, limits, names, partIds, clock);
+    }
+}

@@ -80,7 +80,8 @@ final class EngineReports implements Reports {
         if (query.domain().equals(ReportQuery.ALL_DOMAINS) && !isAcrossDomains(analyzer)) {
             throw new BadQueryException("the " + analyzer + " report needs a domain");
         }
-        return runner.report().query(query, dueTrees - runner.group().analyzedTrees());
+        return runner.ask(
+                () -> runner.report().query(query, dueTrees - runner.group().analyzedTrees()));
     }
 
     private AnalyzerRunner<?> runner(String analyzer) {
@@ -96,7 +97,8 @@ final class EngineReports implements Reports {
         Set<String> ids = new HashSet<>();
         for (AnalyzerRunner<?> runner : runners.values()) {
             if (!isDetached(runner)) {
-                runner.containing(() -> ids.addAll(runner.report().linkedTraces(domain, hourMillis)));
+                runner.containing(
+                        () -> ids.addAll(runner.ask(() -> runner.report().linkedTraces(domain, hourMillis))));
             }
         }
         return ids;

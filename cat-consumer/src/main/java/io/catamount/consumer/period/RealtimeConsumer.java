@@ -33,6 +33,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
     public static final Duration MAX_AHEAD = Duration.ofHours(1);
 
     private static final Duration DRAIN = Duration.ofSeconds(10);
+    private static final Duration PLUGIN_GRACE = Duration.ofSeconds(2);
     private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(10);
 
     private final Engine engine;
@@ -150,7 +151,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         compact(false);
     }
 
-    /** The same for the plug-ins' reports. It runs their code, so give it a thread that nothing else needs. */
+    /** The same for the plug-ins' reports. It only starts the work, on their own threads. */
     public void compactPlugins() {
         compact(true);
     }
@@ -159,7 +160,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         long settled = PeriodStrategy.settledAt(engine.clock().millis());
         for (AnalyzerRunner<?> runner : runners.values()) {
             if (runner.isPlugin() == plugins) {
-                runner.containing(() -> runner.report().compact(settled, () -> closed));
+                runner.maintain(() -> runner.report().compact(settled, () -> closed));
             }
         }
     }
@@ -214,10 +215,16 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         runners.values().forEach(runner -> runner.stop(drained));
         List<String> problems = new ArrayList<>();
         for (AnalyzerRunner<?> runner : runners.values()) {
-            // A plug-in only replays more at the next start, so one that is far behind is not waited for.
-            runner.awaitStop(reports.isDetached(runner) ? System.nanoTime() : drained + LAST_CHECKPOINT.toNanos())
-                    .filter(problem -> !runner.isPlugin())
-                    .ifPresent(problems::add);
+            if (!runner.isPlugin()) {
+                runner.awaitStop(drained + LAST_CHECKPOINT.toNanos()).ifPresent(problems::add);
+            }
+        }
+        // A plug-in that has not saved only replays more at the next start.
+        long graceEnd = System.nanoTime() + PLUGIN_GRACE.toNanos();
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            if (runner.isPlugin()) {
+                runner.awaitStop(graceEnd);
+            }
         }
         if (!problems.isEmpty()) {
             throw new IOException("the next start will count again from the log, as " + String.join("; ", problems));
