@@ -40,6 +40,13 @@
       <artifactId>cat-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- So that it is built before the tarball. -->
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>tree-size</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

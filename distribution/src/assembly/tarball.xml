@@ -19,12 +19,20 @@
         <include>docs/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>src/main/plugins</directory>
+      <outputDirectory>plugins</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <!-- For applications. The server must not have it on its class path. -->
     <file>
       <source>../cat-client/target/cat-client-${project.version}.jar</source>
       <outputDirectory>client</outputDirectory>
+    </file>
+    <file>
+      <source>../examples/tree-size/target/tree-size-${project.version}.jar</source>
+      <outputDirectory>examples</outputDirectory>
     </file>
   </files>
   <dependencySets>

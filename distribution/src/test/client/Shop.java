@@ -46,6 +46,13 @@ public final class Shop {
             case "order-across-virtual-threads":
                 orderAcrossVirtualThreads(count);
                 return orders;
+            case "measure":
+                for (int i = 1; i <= count; i++) {
+                    cat.count("orders", 3, "tier", "gold", "region", "eu");
+                    cat.time("wait", Duration.ofMillis(i));
+                }
+                cat.gauge("level", -2.5);
+                return count;
             case "start-trading":
                 trade.start();
                 return orders;

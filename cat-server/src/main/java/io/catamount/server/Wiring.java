@@ -7,7 +7,6 @@ import io.catamount.analyzers.live.LiveView;
 import io.catamount.analyzers.state.RefusedTrees;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.analyzer.MessageAnalyzerManager;
 import io.catamount.consumer.live.LogFollower;
 import io.catamount.consumer.log.FileMessageLog;
 import io.catamount.consumer.period.AnalysisPool;
@@ -43,6 +42,7 @@ import io.catamount.server.internal.lifecycle.DataDirectory;
 import io.catamount.server.internal.lifecycle.OutageWatch;
 import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.plugin.Plugins;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.catamount.server.internal.store.SqliteStore;
@@ -118,6 +118,10 @@ final class Wiring {
         Chores chores = new Chores(clock);
         hook.addDisposable(chores, STOP_CHORES);
 
+        Plugins plugins =
+                new Plugins(settings.get(Setting.PLUGINS), BuiltInAnalyzers.all(settings.get(Setting.SLOW_CALLS)));
+        hook.addDisposable(plugins::close, UNLOCK);
+
         DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR));
         hook.addDisposable(directory::close, UNLOCK);
         // Both formats are checked before either the store or the log writes.
@@ -144,7 +148,7 @@ final class Wiring {
                 log,
                 store,
                 horizons,
-                new MessageAnalyzerManager(BuiltInAnalyzers.all(settings.get(Setting.SLOW_CALLS))),
+                plugins.analyzers(),
                 pool,
                 settings.reportLimits(),
                 settings.nameRules(),
@@ -196,7 +200,7 @@ final class Wiring {
         http.serve(
                 new Routes(
                         token,
-                        new StateApi(state, metrics, outages, Server.version(), clock.millis()),
+                        new StateApi(state, metrics, outages, plugins.jars(), Server.version(), clock.millis()),
                         List.of(
                                 new ReportApi(reports, clock),
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),

@@ -2,9 +2,7 @@ package io.catamount.server.internal.http;
 
 import io.catamount.analyzers.heartbeat.Instances;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
-import java.util.List;
 
 /** {@code /api/v1/instances}. */
 public final class InstanceApi extends Api {
@@ -32,25 +30,10 @@ public final class InstanceApi extends Api {
         Instances.Roll roll = instances.of(domain, clock.millis());
         return new Json()
                 .with("silentAfterMs", Instances.SILENT_AFTER_MILLIS)
-                .with("completeness", completeness(roll.caveats()))
+                .with("completeness", new Completeness(roll.caveats()).json())
                 .with(
                         "instances",
                         roll.instances().stream().map(InstanceApi::describe).toList());
-    }
-
-    private static Json completeness(List<Caveat> caveats) {
-        return new Json()
-                .with(
-                        "complete",
-                        caveats.stream().noneMatch(caveat -> caveat.reason().callsMissing()))
-                .with("exact", caveats.isEmpty())
-                .with(
-                        "reasons",
-                        caveats.stream()
-                                .map(caveat -> new Json()
-                                        .with("reason", caveat.reason().label())
-                                        .with("message", caveat.message()))
-                                .toList());
     }
 
     private static Json describe(Instances.Instance instance) {

@@ -3,6 +3,7 @@ package io.catamount.server.internal.http;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.consumer.period.EngineState;
 import io.catamount.server.internal.lifecycle.Outages;
+import io.catamount.server.internal.plugin.PluginJar;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.vertx.core.buffer.Buffer;
@@ -20,14 +21,21 @@ public final class StateApi {
     private final Supplier<ServerState> state;
     private final MetricsManager metrics;
     private final Outages outages;
+    private final List<PluginJar> plugins;
     private final String version;
     private final long startedMillis;
 
     public StateApi(
-            Supplier<ServerState> state, MetricsManager metrics, Outages outages, String version, long startedMillis) {
+            Supplier<ServerState> state,
+            MetricsManager metrics,
+            Outages outages,
+            List<PluginJar> plugins,
+            String version,
+            long startedMillis) {
         this.state = state;
         this.metrics = metrics;
         this.outages = outages;
+        this.plugins = plugins;
         this.version = version;
         this.startedMillis = startedMillis;
     }
@@ -90,6 +98,7 @@ public final class StateApi {
                 .with(
                         "analyzers",
                         engine.analyzers().stream().map(StateApi::describe).toList())
+                .with("plugins", plugins.stream().map(StateApi::describe).toList())
                 .with("openPeriods", engine.openPeriods())
                 .with(
                         "connections",
@@ -124,6 +133,13 @@ public final class StateApi {
                 .with("count", refusal.count())
                 .with("last", refusal.lastMillis())
                 .with("example", refusal.example());
+    }
+
+    private static Json describe(PluginJar jar) {
+        return new Json()
+                .with("jar", jar.file())
+                .with("analyzers", jar.analyzers())
+                .with("problem", jar.problem());
     }
 
     private static Json describe(EngineState.Analyzer analyzer) {
