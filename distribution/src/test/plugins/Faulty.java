@@ -24,6 +24,8 @@ public abstract class Faulty implements AnalyzerDefinition<Faulty.Count> {
 
     public static class ThrowsInDescribe extends Faulty {}
 
+    public static class HangsInName extends Faulty {}
+
     public static class HangsInAnalyze extends Faulty {}
 
     public static class HangsInMerge extends Faulty {}

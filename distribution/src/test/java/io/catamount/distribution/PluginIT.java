@@ -1,5 +1,6 @@
 package io.catamount.distribution;
 
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -96,7 +97,7 @@ class PluginIT extends PackagedProduct {
         jar("event", THIS_JAVA, "Event");
         jar("sound", THIS_JAVA, "Sound");
         jar("twin", THIS_JAVA, "Sound");
-        Map<String, String> why = Map.of(
+        Map<String, String> why = new HashMap<>(Map.of(
                 "broken.jar", "cannot be read as a jar",
                 "empty.jar", "names no analyzer",
                 "future.jar", "newer Java",
@@ -106,7 +107,11 @@ class PluginIT extends PackagedProduct {
                 "static.jar", "NumberFormatException",
                 "invalid.jar", "\"bad_name\", which does not match",
                 "event.jar", "taken by a built-in report",
-                "twin.jar", "taken by sound.jar");
+                "twin.jar", "taken by sound.jar"));
+if (LONG) {
+jar("hung", THIS_JAVA, "HangsInName");
+why.put("hung.jar", "did not load within 10 seconds");
+}
 
         ServerProcess server = start("--plugins", folder.toString());
         sendOrders(server, 10, 10);
@@ -166,7 +171,7 @@ class PluginIT extends PackagedProduct {
                             () -> callers.submit(() -> api.call("/api/v1/reports/hangsindescribe?domain=shop")))
                     .limit(40)
                     .toList();
-            Await.until(() -> replies.stream().filter(Future::isDone).count() >= 37);
+            Await.until(() -> replies.stream().filter(Future::isDone).count() >= 38);
             assertThat(api.call("/api/v1/reports/hangsindescribe?domain=shop").body())
                     .contains("still busy");
             assertThat(total(report(api, "transaction", "shop"))).isEqualTo(100);

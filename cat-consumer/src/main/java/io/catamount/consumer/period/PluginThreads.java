@@ -15,7 +15,8 @@ import java.util.function.Supplier;
 
 /** The threads on which one plug-in's code runs, so that if it hangs it keeps none that others need. Safe for any thread. */
 final class PluginThreads {
-    private static final int MAX_QUERIES = 3;
+    /** Fewer than the server has query threads, so that a plug-in that hangs never holds them all. */
+    private static final int MAX_QUERIES = 2;
 
     /** Long enough for a query to give up on a stuck task and answer without it. */
     private static final Duration PATIENCE = AnalysisPool.STALL.multipliedBy(2);
