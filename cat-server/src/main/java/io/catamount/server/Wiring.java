@@ -27,6 +27,7 @@ import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.CatReportApi;
 import io.catamount.server.internal.http.CatRouter;
+import io.catamount.server.internal.http.ChangesApi;
 import io.catamount.server.internal.http.HttpListener;
 import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
@@ -203,6 +204,7 @@ final class Wiring {
                         new StateApi(state, metrics, outages, plugins.jars(), Server.version(), clock.millis()),
                         List.of(
                                 new ReportApi(reports, clock),
+                                new ChangesApi(reports, clock),
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 liveApi,

@@ -1,0 +1,86 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.analyzers.changes.Changes;
+import io.catamount.analyzers.changes.Explanation;
+import io.catamount.analyzers.changes.Finding;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Reports;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** {@code /api/v1/changes}. */
+public final class ChangesApi extends Api {
+    private static final Duration USUAL_LENGTH = Duration.ofMinutes(15);
+    private static final long SHORTEST_USUAL_BASELINE_MILLIS =
+            Duration.ofHours(1).toMillis();
+
+    private final Changes changes;
+    private final Clock clock;
+
+    public ChangesApi(Reports reports, Clock clock) {
+        this.changes = new Changes(reports);
+        this.clock = clock;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/changes", call -> explain(new Parameters(call)));
+    }
+
+    private Json explain(Parameters parameters) {
+        Optional<String> given = parameters.take("domain");
+        Ranges ranges = Ranges.take(parameters, USUAL_LENGTH, clock.millis());
+        parameters.refuseOthers();
+        String domain = given.orElseThrow(
+                () -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+        Ranges.Range current = ranges.current();
+        Ranges.Range earlier = ranges.earlier() != null
+                ? ranges.earlier()
+                : new Ranges.Range(
+                        current.fromMillis() - Math.max(SHORTEST_USUAL_BASELINE_MILLIS, current.lengthMillis()),
+                        current.fromMillis());
+        Explanation explanation = changes.explain(
+                domain, earlier.fromMillis(), earlier.toMillis(), current.fromMillis(), current.toMillis());
+        Json answer = new Json()
+                .with("domain", domain)
+                .with("verdict", label(explanation.verdict()))
+                .with("summary", explanation.summary());
+        return describe(explanation.after(), answer)
+                .with("earlier", describe(explanation.before(), new Json()))
+                .with(
+                        "findings",
+                        explanation.findings().stream()
+                                .map(ChangesApi::describe)
+                                .toList());
+    }
+
+    private static Json describe(Explanation.Side side, Json json) {
+        return json.with("from", side.fromMillis())
+                .with("to", side.toMillis())
+                .with("completeness", new Completeness(side.caveats()).json())
+                .with("requests", side.requests());
+    }
+
+    private static Json describe(Finding finding) {
+        return new Json()
+                .with("kind", label(finding.kind()))
+                .with("measure", label(finding.measure()))
+                .with("worse", finding.worse())
+                .with("subject", finding.subject())
+                .with("summary", finding.summary())
+                .with("share", finding.share())
+                .with("traceId", finding.traceId())
+                .with("explainedBy", finding.explainedBy())
+                .with("before", finding.before())
+                .with("after", finding.after());
+    }
+
+    /** DOWNSTREAM_HOST becomes downstreamHost. */
+    private static String label(Enum<?> constant) {
+        return Pattern.compile("_(.)")
+                .matcher(constant.name().toLowerCase(Locale.ROOT))
+                .replaceAll(part -> part.group(1).toUpperCase(Locale.ROOT));
+    }
+}
