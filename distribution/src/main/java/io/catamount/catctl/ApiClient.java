@@ -21,6 +21,7 @@ final class ApiClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
 
+    /** The JSON is missing from an answer in CSV. */
     record Answer(String text, JsonNode json) {}
 
     private final String url;
@@ -43,7 +44,8 @@ final class ApiClient {
     Answer get(String path) {
         HttpResponse<String> response = send(request(path));
         JsonNode json = parse(response.body());
-        if (response.statusCode() == 200 && json.isObject()) {
+        boolean csv = response.headers().firstValue("Content-Type").orElse("").startsWith("text/csv");
+        if (response.statusCode() == 200 && (csv || json.isObject())) {
             return new Answer(response.body(), json);
         }
         throw new Failure(json.path("detail")

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
         description = "Shows a Catamount server's reports and traces.",
         subcommands = {
             ReportCommand.class,
+            ChangesCommand.class,
             TraceCommand.class,
             TracesCommand.class,
             DomainsCommand.class,

@@ -44,7 +44,10 @@ abstract class QueryCommand implements Runnable {
     @Override
     public final void run() {
         ApiClient.Answer answer = ask(new ApiClient(url, token == null ? tokenFromFile() : token));
-        PrintWriter out = spec.commandLine().getOut();
+        print(answer, spec.commandLine().getOut());
+    }
+
+    void print(ApiClient.Answer answer, PrintWriter out) {
         if (json) {
             out.println(TerminalText.safeJson(answer.text().strip()));
         } else {

@@ -1,42 +1,27 @@
 package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "report", description = "Show a domain's report as a table; by default, for the last hour.")
-final class ReportCommand extends QueryCommand {
-    private static final Pattern LENGTH_OF_TIME = Pattern.compile("([1-9]\\d{0,5})([mhd])");
-    private static final int DOMAINS_SUGGESTED = 30;
+@Command(name = "report", description = "Show a report as a table; by default, for the last hour.")
+final class ReportCommand extends DomainCommand {
+    private static final Pattern BETWEEN_SEPARATORS = Pattern.compile("[^\\r\\n\\t]+");
 
-    @Parameters(arity = "0..1", paramLabel = "REPORT", description = "transaction (the default), event, state, ...")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "REPORT",
+            description = "transaction (the default), event, problem, top, ...")
     String report = "transaction";
-
-    @Option(names = "--domain", paramLabel = "DOMAIN", description = "The application. Required.")
-    @Nullable
-    String domain;
-
-    @Option(names = "--from", paramLabel = "TIME", description = "Epoch milliseconds, or as 2026-01-31T09:00Z.")
-    @Nullable
-    String from;
-
-    @Option(names = "--to", paramLabel = "TIME", description = "The end, not included.")
-    @Nullable
-    String to;
-
-    @Option(names = "--last", paramLabel = "LENGTH", description = "Up to now, such as 15m, 6h or 7d.")
-    @Nullable
-    String last;
 
     @Option(names = "--type", paramLabel = "TYPE", description = "Only this type, with a row for each name.")
     @Nullable
@@ -50,79 +35,66 @@ final class ReportCommand extends QueryCommand {
     @Nullable
     String host;
 
-    @Option(names = "--by", paramLabel = "KEY", description = "A row for each type, name or host.")
+    @Option(
+            names = "--where",
+            paramLabel = "KEY=VALUE",
+            description = "Only this value of any dimension, as kind=error.")
+    Map<String, String> where = new LinkedHashMap<>();
+
+    @Option(names = "--by", paramLabel = "KEYS", description = "A row for each of these, as host or name,host.")
     @Nullable
     String by;
 
+    @Option(
+            names = "--step",
+            paramLabel = "STEP",
+            description = "Show the total for each minute, hour, day, week or month.")
+    @Nullable
+    String step;
+
+    @Option(names = "--limit", paramLabel = "ROWS", description = "At most so many rows.")
+    @Nullable
+    String limit;
+
+    @Option(names = "--csv", description = "Print CSV, for a spreadsheet.")
+    boolean csv;
+
     @Override
     ApiClient.Answer ask(ApiClient api) {
-        StringJoiner query = new StringJoiner("&");
-        addRange(query);
-        if (domain == null) {
-            throw usage("give --domain; " + suggestDomains(api));
+        if (csv && json) {
+            throw usage("give either --csv or --json");
         }
-        add(query, "domain", domain);
+        StringJoiner query = query();
         add(query, "type", type);
         add(query, "name", name);
         add(query, "host", host);
+        where.forEach((dimension, value) -> add(query, "where." + dimension, value));
         add(query, "by", by);
-        ApiClient.Answer answer = api.get("reports/" + ApiClient.escape(report) + "?" + query);
+        add(query, "step", step);
+        add(query, "limit", limit);
+        add(query, "format", csv ? "csv" : null);
+        ApiClient.Answer answer =
+                askingForDomain(api, () -> api.get("reports/" + ApiClient.escape(report) + "?" + query));
         if (answer.json().path("rows").isEmpty()
-                && !api.get("domains").json().findValuesAsText("name").contains(domain)) {
-            throw usage("no domain is named \"" + domain + "\"; " + suggestDomains(api));
+                && (!csv || answer.text().lines().count() <= 1)) {
+            checkDomainExists(api);
         }
         return answer;
     }
 
     @Override
+    void print(ApiClient.Answer answer, PrintWriter out) {
+        if (csv) {
+            out.print(BETWEEN_SEPARATORS
+                    .matcher(answer.text())
+                    .replaceAll(text -> Matcher.quoteReplacement(TerminalText.safe(text.group()))));
+        } else {
+            super.print(answer, out);
+        }
+    }
+
+    @Override
     List<String> render(JsonNode answer) {
         return ReportView.render(report, answer);
-    }
-
-    private void addRange(StringJoiner query) {
-        if (last == null) {
-            add(query, "from", from);
-            add(query, "to", to);
-        } else if (from != null || to != null) {
-            throw usage("give either --last, or --from and --to");
-        } else {
-            // Reports go by whole minutes, and the one under way is the last of them.
-            Instant end = Instant.now().truncatedTo(ChronoUnit.MINUTES).plus(Duration.ofMinutes(1));
-            add(query, "from", end.minus(lengthOf(last)).toString());
-            add(query, "to", end.toString());
-        }
-    }
-
-    private Duration lengthOf(String text) {
-        Matcher length = LENGTH_OF_TIME.matcher(text);
-        if (!length.matches()) {
-            throw usage("--last must be like 15m, 6h or 7d, not \"" + text + "\"");
-        }
-        long amount = Long.parseLong(length.group(1));
-        return switch (length.group(2)) {
-            case "m" -> Duration.ofMinutes(amount);
-            case "h" -> Duration.ofHours(amount);
-            default -> Duration.ofDays(amount);
-        };
-    }
-
-    private static String suggestDomains(ApiClient api) {
-        List<String> names = api.get("domains").json().findValuesAsText("name");
-        if (names.isEmpty()) {
-            return "none has reported yet";
-        }
-        int shown = Math.min(names.size(), DOMAINS_SUGGESTED);
-        return "the server has " + String.join(", ", names.subList(0, shown))
-                + (shown == names.size() ? "" : " and " + (names.size() - shown) + " more that catctl domains lists");
-    }
-
-    private static void add(StringJoiner query, String parameter, @Nullable String value) {
-        if (value != null) {
-            query.add(parameter + "=" + ApiClient.escape(value));
-        }
-    }
-
-    private ParameterException usage(String message) {
-        return new ParameterException(spec.commandLine(), message);
     }
 }

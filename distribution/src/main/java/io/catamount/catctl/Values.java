@@ -8,8 +8,17 @@ import java.util.Set;
 /** How single values of an answer are written. */
 final class Values {
     /** The API's fields that hold epoch milliseconds. */
-    private static final Set<String> TIMES =
-            Set.of("from", "to", "start", "started", "last", "lastSeen", "tracesExpiredBefore", "openPeriods");
+    private static final Set<String> TIMES = Set.of(
+            "from",
+            "to",
+            "start",
+            "started",
+            "last",
+            "time",
+            "firstSeen",
+            "lastSeen",
+            "tracesExpiredBefore",
+            "openPeriods");
 
     private Values() {}
 
@@ -18,7 +27,7 @@ final class Values {
             return "-";
         }
         if (value.isIntegralNumber()) {
-            return TIMES.contains(field)
+            return isTime(field)
                     ? Instant.ofEpochMilli(value.asLong()).toString()
                     : String.format(Locale.ROOT, "%,d", value.asLong());
         }
@@ -26,6 +35,11 @@ final class Values {
             return String.format(Locale.ROOT, "%,.3f", value.asDouble());
         }
         return value.isTextual() ? value.asText() : value.toString();
+    }
+
+    /** The field may be nested, as {@code earlier.lastSeen}. */
+    static boolean isTime(String field) {
+        return TIMES.contains(field.substring(field.lastIndexOf('.') + 1));
     }
 
     static String of(JsonNode object, String field) {

@@ -1,0 +1,49 @@
+package io.catamount.catctl;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "changes",
+        description = "Say what changed in a domain; by default, in the last 15 minutes against the hour before.")
+final class ChangesCommand extends DomainCommand {
+    @Override
+    ApiClient.Answer ask(ApiClient api) {
+        StringJoiner query = query();
+        ApiClient.Answer answer = askingForDomain(api, () -> api.get("changes?" + query));
+        if (answer.json().path("findings").isEmpty()) {
+            checkDomainExists(api);
+        }
+        return answer;
+    }
+
+    @Override
+    List<String> render(JsonNode answer) {
+        List<String> lines = new ArrayList<>(ReportView.heading("changes in " + Values.of(answer, "domain"), answer));
+        JsonNode findings = answer.path("findings");
+        if (findings.isEmpty()) {
+            lines.add(TerminalText.safe(Values.of(answer, "summary")));
+        }
+        for (int index = 0; index < findings.size(); index++) {
+            JsonNode finding = findings.get(index);
+            String cause = finding.hasNonNull("explainedBy")
+                    ? ", a symptom of " + (finding.path("explainedBy").asInt() + 1)
+                    : "";
+            lines.add(
+                    TerminalText.safe(String.format(Locale.ROOT, "%2d. %s", index + 1, Values.of(finding, "summary"))));
+            lines.add(TerminalText.safe(String.format(
+                    Locale.ROOT,
+                    "    %.0f%% of the change in %s%s; trace %s",
+                    100 * finding.path("share").asDouble(),
+                    Values.of(finding, "measure"),
+                    cause,
+                    Values.of(finding, "traceId"))));
+        }
+        lines.addAll(ReportView.completeness(answer));
+        return lines;
+    }
+}
