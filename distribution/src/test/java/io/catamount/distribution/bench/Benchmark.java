@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench.sh",
         showDefaultValues = true,
+        subcommands = QueryBenchmark.class,
         description = {
             "Measures what a tree costs the packaged server.",
             "To measure the client, see bench.sh client --help."
@@ -212,7 +213,7 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
-    private static void print(String format, Object... arguments) {
+    static void print(String format, Object... arguments) {
         System.out.println(String.format(Locale.ROOT, format, arguments));
     }
 }

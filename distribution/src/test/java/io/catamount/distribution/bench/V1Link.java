@@ -1,6 +1,7 @@
 package io.catamount.distribution.bench;
 
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.message.MessageTree;
 import io.catamount.remoting.codec.MessageCodec;
 import io.catamount.remoting.codec.NativeMessageCodec;
 import io.catamount.remoting.rpc.BodyTypes;
@@ -70,6 +71,12 @@ final class V1Link implements Link {
             at = end;
         }
         if (System.nanoTime() - sealedNanos >= BLOCK_NANOS) {
+            seal();
+        }
+    }
+
+    void add(MessageTree tree) {
+        if (builder.add(tree).isFull() || builder.sizeBytes() >= BLOCK_BYTES) {
             seal();
         }
     }
