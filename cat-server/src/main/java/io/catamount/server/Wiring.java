@@ -31,6 +31,7 @@ import io.catamount.server.internal.http.ChangesApi;
 import io.catamount.server.internal.http.HttpListener;
 import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
+import io.catamount.server.internal.http.OpenApi;
 import io.catamount.server.internal.http.ReportApi;
 import io.catamount.server.internal.http.Routes;
 import io.catamount.server.internal.http.StateApi;
@@ -205,6 +206,7 @@ final class Wiring {
                         List.of(
                                 new ReportApi(reports, clock),
                                 new ChangesApi(reports, clock),
+                                new OpenApi(reports, Server.version()),
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 liveApi,

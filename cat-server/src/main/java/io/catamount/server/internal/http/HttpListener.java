@@ -12,8 +12,12 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Route;
+import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -66,6 +70,19 @@ public final class HttpListener implements Disposable {
     public void serve(Routes api, CatRouter router) {
         catRouter = router;
         routes = api.mount(vertx);
+    }
+
+    /** Every method and path that is answered, such as {@code GET /api/v1/traces/:id}. */
+    public List<String> mountedRoutes() {
+        List<String> all = new ArrayList<>(List.of("GET " + CatRouter.PATH));
+        if (routes instanceof Router router) {
+            for (Route route : router.getRoutes()) {
+                if (route.getPath() != null) {
+                    route.methods().forEach(method -> all.add(method + " " + route.getPath()));
+                }
+            }
+        }
+        return all;
     }
 
     private void dispatch(HttpServerRequest request, Handler<HttpServerRequest> otherwise) {

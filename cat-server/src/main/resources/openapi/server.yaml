@@ -1,0 +1,227 @@
+# The files of this folder are merged into /api/v1/openapi.json. OpenApiTest checks them against a running server, and
+# fails on any field that they leave out.
+openapi: 3.1.0
+info:
+  title: Catamount
+  description: >-
+    The HTTP API of a Catamount server. Times in answers are epoch milliseconds. An empty parameter counts as none.
+    Later versions may add fields to any answer.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+security:
+  - token: []
+
+paths:
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the process serves
+      security: []
+      responses:
+        '200':
+          description: It does.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {const: ok}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /readyz:
+    get:
+      operationId: readiness
+      summary: Whether it listens, has caught up with its log, and can write
+      description: If not, the answer is a 503 with the reason starting, recovering, disk or store.
+      security: []
+      responses:
+        '200':
+          description: It is ready.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {const: ready}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      operationId: serverMetrics
+      summary: The main figures of the server's state
+      responses:
+        '200': {$ref: '#/components/responses/Prometheus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/openapi.json:
+    get:
+      operationId: openApi
+      summary: This document
+      responses:
+        '200':
+          description: OpenAPI 3.1.
+          content:
+            application/json:
+              schema: {type: object, required: [openapi, info, paths], additionalProperties: true}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/state:
+    get:
+      operationId: state
+      summary: The server's books and health
+      responses:
+        '200':
+          description: The state at this moment.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/State'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/instances:
+    get:
+      operationId: instances
+      summary: The hosts heard from in the last day, and which have gone silent
+      parameters:
+        - $ref: '#/components/parameters/anyDomain'
+      responses:
+        '200':
+          description: By domain and host.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Instances'}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The admin token.}
+
+  parameters:
+    domain: {name: domain, in: query, required: true, description: The application., schema: {type: string}, example: shop}
+    anyDomain: {name: domain, in: query, description: One application. By default all., schema: {type: string}, example: shop}
+
+  responses:
+    Problem:
+      description: >-
+        400 for a bad parameter, 401 without the token, 404 for what is not there, 500 for what cannot be read, and 503
+        while the server is starting or busy.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Prometheus:
+      description: Prometheus's text format.
+      content:
+        text/plain:
+          schema: {type: string}
+
+  schemas:
+    Time: {type: integer, format: int64, description: Epoch milliseconds.}
+    TimeOrNull: {type: [integer, 'null'], format: int64, description: Epoch milliseconds.}
+    Count: {type: integer, format: int64, minimum: 0}
+    Millis: {type: [number, 'null'], description: Milliseconds. Null when there are no calls to measure.}
+    TraceId: {type: [string, 'null'], description: 'An id for /api/v1/traces/{id}.'}
+    Problem:
+      description: An RFC 9457 problem document.
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: Names the cause.}
+        reason: {type: string, description: 'A word for scripts, where one status has several causes.'}
+    Completeness:
+      type: object
+      required: [complete, exact, reasons]
+      properties:
+        complete: {type: boolean, description: False when a row may lack calls.}
+        exact: {type: boolean, description: False when there is any reason at all.}
+        reasons:
+          type: array
+          items:
+            type: object
+            required: [reason, message]
+            properties:
+              reason: {type: string, examples: [capped, refused, lagging, expired, widened]}
+              message: {type: string}
+    RefusalReason:
+      enum: [unknownProtocol, negativeLength, oversized, truncated, malformed, tooDeep, tooOld, tooEarly]
+    RefusedByReason:
+      type: object
+      propertyNames: {$ref: '#/components/schemas/RefusalReason'}
+      additionalProperties: {$ref: '#/components/schemas/Count'}
+    State:
+      type: object
+      required: [version, started, ready, problems, pushingBack, trees, refusedByReason, networkTimeError,
+                 recentRefusals, analyzers, openPeriods, connections, disk, outages]
+      properties:
+        version: {type: string}
+        started: {$ref: '#/components/schemas/Time'}
+        ready: {type: boolean}
+        problems: {type: array, items: {type: string}}
+        pushingBack: {type: boolean, description: Whether clients are not being read at this moment.}
+        trees:
+          description: Since the data directory was made. The first is the sum of the others.
+          type: object
+          required: [received, counted, duplicates, refused, pending]
+          properties:
+            received: {$ref: '#/components/schemas/Count'}
+            counted: {$ref: '#/components/schemas/Count'}
+            duplicates: {$ref: '#/components/schemas/Count'}
+            refused: {$ref: '#/components/schemas/Count'}
+            pending: {$ref: '#/components/schemas/Count'}
+        refusedByReason: {$ref: '#/components/schemas/RefusedByReason'}
+        networkTimeError: {$ref: '#/components/schemas/Count', description: Trees refused as tooOld or tooEarly.}
+        recentRefusals:
+          type: array
+          items:
+            type: object
+            required: [reason, domain, host, count, last, example]
+            properties:
+              reason: {$ref: '#/components/schemas/RefusalReason'}
+              domain: {type: string}
+              host: {type: string}
+              count: {$ref: '#/components/schemas/Count'}
+              last: {$ref: '#/components/schemas/Time'}
+              example: {type: string}
+        analyzers:
+          type: array
+          items:
+            type: object
+            required: [name, plugin, lagTrees, setAsideTrees, problem]
+            properties:
+              name: {type: string}
+              plugin: {type: boolean}
+              lagTrees: {$ref: '#/components/schemas/Count'}
+              setAsideTrees: {$ref: '#/components/schemas/Count'}
+              problem: {type: [string, 'null'], description: Why it is not moving.}
+        openPeriods: {type: array, items: {$ref: '#/components/schemas/Time'}}
+        connections:
+          type: object
+          required: [open, turnedAway]
+          properties:
+            open: {$ref: '#/components/schemas/Count'}
+            turnedAway: {$ref: '#/components/schemas/Count'}
+        disk:
+          type: object
+          required: [traceBytes, reportBytes, capBytes, failedWrites, tracesExpiredBefore]
+          properties:
+            traceBytes: {$ref: '#/components/schemas/Count'}
+            reportBytes: {$ref: '#/components/schemas/Count'}
+            capBytes: {$ref: '#/components/schemas/Count'}
+            failedWrites: {$ref: '#/components/schemas/Count'}
+            tracesExpiredBefore: {$ref: '#/components/schemas/TimeOrNull'}
+        outages:
+          type: array
+          items:
+            type: object
+            required: [kind, from, to]
+            properties:
+              kind: {enum: [uncleanStop, stopped, disk, connectionLimit]}
+              from: {$ref: '#/components/schemas/Time'}
+              to: {$ref: '#/components/schemas/Time'}
+    Instances:
+      type: object
+      required: [silentAfterMs, completeness, instances]
+      properties:
+        silentAfterMs: {$ref: '#/components/schemas/Count'}
+        completeness: {$ref: '#/components/schemas/Completeness'}
+        instances:
+          type: array
+          items:
+            type: object
+            required: [domain, host, hostName, lastTree, lastHeartbeat, silent]
+            properties:
+              domain: {type: string}
+              host: {type: string}
+              hostName: {type: [string, 'null']}
+              lastTree: {$ref: '#/components/schemas/Time'}
+              lastHeartbeat: {$ref: '#/components/schemas/TimeOrNull'}
+              silent: {type: [boolean, 'null'], description: Null when the server may be to blame for the silence.}
