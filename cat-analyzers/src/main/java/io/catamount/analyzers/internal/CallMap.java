@@ -37,7 +37,8 @@ public final class CallMap {
         this.labels = labels;
         this.routes = new long[block.spanCount()];
         Mapper mapper = new Mapper();
-        for (int tree = 0; tree < block.treeCount(); tree++) {
+        for (int place = 0; place < block.treeCount(); place++) {
+            int tree = spans.treeAt(place);
             mapper.map(spans.root(tree), spans.endOfTree(tree));
         }
         this.texts = mapper.conventions.texts;

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 
 /** Reads CAT's naming conventions: what a label says about its own span, or an event's about its parent. For one thread. */
 final class Conventions {
+    private static final int MAX_INTERNED = 1_000;
     private static final Pattern VERB =
             Pattern.compile("[\\s(]*+((?i:select|insert|update|delete|replace|merge|call))\\s");
 
@@ -93,7 +94,8 @@ final class Conventions {
         }
         String key = texts.size() < Route.MAX_TEXTS ? Keys.shorten(text) : ReportLimits.OVERFLOW;
         return field.holding(numbers.computeIfAbsent(key, added -> {
-            texts.add(added);
+            // The same object from block to block is compared at a glance.
+            texts.add(texts.size() < MAX_INTERNED ? added.intern() : added);
             return texts.size() - 1;
         }));
     }

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal;
 
+import io.catamount.common.block.Calls;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.histogram.Histogram;
@@ -13,7 +14,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Timed calls: how many, how slow, and a trace of each sort. Durations are microseconds. */
+/**
+ * Timed calls: how many, how slow, and a trace of each sort. Durations are microseconds.
+ *
+ * <p>A report has tens of thousands of these, and a call costs what it takes to fetch them from memory. So an ordinary call
+ * keeps out of the histogram and two of the links.
+ */
 public final class TimedCalls implements Cell<TimedCalls> {
     private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
             Map.entry("p50Ms", 500_000),
@@ -28,38 +34,66 @@ public final class TimedCalls implements Cell<TimedCalls> {
     private final TraceLink slowest = new TraceLink();
     private final TraceLink failed = new TraceLink();
     private long count;
-    private long failures;
     private long sum;
     private double sumOfSquares;
     private long min = Long.MAX_VALUE;
     private long max;
+    private long slowestLinked;
+
+    /** The latest durations, on their way to the histogram. */
+    private long packedLow;
+
+    private long packedHigh;
+    private int packedCount;
+    private long failures;
     private long coarseCalls;
     private long possibleRepeats;
 
     /** Adds the calls that a transaction stands for. It must be one that {@link Calls#counts}. */
     public void record(TreeView tree, int span) {
-        Aggregate aggregate = tree.calls().aggregate(span);
+        Calls calls = tree.calls();
+        Aggregate aggregate = calls.aggregate(span);
         if (aggregate != null) {
             record(aggregate);
             return;
         }
-        long micros = tree.calls().durationMicros(span);
+        long micros = calls.durationMicros(span);
         long time = tree.timeOf(span);
         count++;
         sum = Figures.add(sum, micros);
         sumOfSquares += (double) micros * (double) micros;
         min = Math.min(min, micros);
         max = Math.max(max, micros);
-        histogram.record(micros);
+        pack(micros);
         recent.offer(time, tree);
-        slowest.offer(micros, tree);
+        if (micros >= slowestLinked) {
+            slowest.offer(micros, tree);
+            slowestLinked = slowest.score();
+        }
         if (tree.spans().failed(span)) {
             failures++;
             failed.offer(time, tree);
         }
-        if (tree.calls().mayBeRepeated(span)) {
+        if (calls.mayBeRepeated(span)) {
             possibleRepeats++;
         }
+    }
+
+    private void pack(long micros) {
+        packedHigh = packedCount == Histogram.PER_WORD ? packedLow : packedHigh;
+        packedLow = Histogram.pack(packedLow, micros);
+        if (++packedCount == 2 * Histogram.PER_WORD) {
+            histogram();
+        }
+    }
+
+    /** With all that has been recorded. */
+    private Histogram histogram() {
+        boolean twoWords = packedCount > Histogram.PER_WORD;
+        histogram.recordPacked(packedHigh, twoWords ? Histogram.PER_WORD : 0);
+        histogram.recordPacked(packedLow, twoWords ? packedCount - Histogram.PER_WORD : packedCount);
+        packedCount = 0;
+        return histogram;
     }
 
     private void record(Aggregate calls) {
@@ -84,7 +118,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         max = Math.max(max, other.max);
         coarseCalls = Figures.add(coarseCalls, other.coarseCalls);
         possibleRepeats += other.possibleRepeats;
-        histogram.merge(other.histogram);
+        histogram.merge(other.histogram());
         recent.merge(other.recent);
         slowest.merge(other.slowest);
         failed.merge(other.failed);
@@ -100,7 +134,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         sink.writeVarint(max);
         sink.writeVarint(coarseCalls);
         sink.writeVarint(possibleRepeats);
-        histogram.writeTo(sink);
+        histogram().writeTo(sink);
         recent.writeTo(sink);
         slowest.writeTo(sink);
         failed.writeTo(sink);
@@ -145,7 +179,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         row.put("meanMs", millisIfAny(mean));
         row.put("stdDevMs", millisIfAny(Math.sqrt(Math.max(0, sumOfSquares / (double) count - mean * mean))));
         for (Map.Entry<String, Integer> percentile : PERCENTILES_PER_MILLION) {
-            long micros = Math.max(min, Math.min(max, histogram.percentile(percentile.getValue())));
+            long micros = Math.max(min, Math.min(max, histogram().percentile(percentile.getValue())));
             row.put(percentile.getKey(), millisIfAny((double) micros));
         }
         row.put("recentTraceId", recent.id());
@@ -161,7 +195,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public void describeInDetail(Map<String, @Nullable Object> row) {
-        row.put("distribution", Figures.distribution(histogram, min, max));
+        row.put("distribution", Figures.distribution(histogram(), min, max));
     }
 
     /** A sum that is pinned at its limit must not pull the mean out of range. */

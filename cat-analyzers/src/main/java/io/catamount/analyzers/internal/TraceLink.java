@@ -23,17 +23,25 @@ public final class TraceLink {
         }
     }
 
+    long score() {
+        return score;
+    }
+
     public void merge(TraceLink other) {
         offer(other.score, other.prefix, other.number);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void offer(long newScore, String newPrefix, long newNumber) {
         boolean wins = newScore != score
                 ? newScore > score
                 : newNumber != number ? newNumber > number : newPrefix.compareTo(prefix) > 0;
         if (wins && isId(newPrefix, newNumber)) {
             score = newScore;
-            prefix = newPrefix;
+            // Storing a reference makes work for the collector, even when it is the same one.
+            if (newPrefix != prefix) {
+                prefix = newPrefix;
+            }
             number = newNumber;
         }
     }

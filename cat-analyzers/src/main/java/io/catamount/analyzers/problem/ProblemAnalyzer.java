@@ -56,7 +56,7 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 Role role = Route.role(map.route(span));
-                if (role == Role.NONE || !calls.counts(span)) {
+                if (role == Role.NONE || calls.isProvisional(span)) {
                     continue;
                 }
                 Aggregate aggregate = calls.aggregate(span);

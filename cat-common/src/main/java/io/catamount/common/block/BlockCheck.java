@@ -18,12 +18,7 @@ final class BlockCheck {
         Spans spans = block.spans();
         trees.check();
         spans.check();
-        int end = 0;
-        for (int tree = 0; tree < trees.count(); tree++) {
-            end = spans.end(spans.root(tree));
-            require(end - spans.root(tree) <= TreeWriter.MAX_SPANS, "a tree has too many spans");
-        }
-        require(end == record.getSpanCount(), "the trees hold fewer spans than the block claims");
+
         require(record.getRefusalsCount() == 0, "only a server can refuse trees");
         require(record.getClientDropsCount() <= MAX_CLIENT_DROPS, "the block has too many notices of drops");
         for (ClientDrop drop : record.getClientDropsList()) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A block's spans as flat arrays. Immutable.
  *
- * <p>Spans are numbered through the whole block in the order they begin, so a span's descendants are the spans after it
+ * <p>A tree's spans are numbered in the order they begin, so a span's descendants are the spans after it
  * up to its {@link #end}. Values are as sent; {@link Calls} says what they count as.
  */
 public final class Spans {
@@ -34,13 +34,17 @@ public final class Spans {
     private final Entries<Label> labelEntries;
     private final Entries<String> statusEntries;
     private final byte[] data;
-    private final Map<Integer, SpanDetail> details;
+    /** Empty if no span has any. */
+    private final @Nullable SpanDetail[] details;
+
+    private final int[] treesInOrder;
     private final int[] roots;
+    private final int[] ends;
 
     /** For each tree, a bit for the code of each kind of span in it. */
     private final byte[] kinds;
 
-    /** What counting reads, side by side, since trees are not visited in order: start, duration, and packed fields. */
+    /** What counting reads, side by side: start, duration, and packed fields. */
     private final long[] hot;
 
     /** The rest: end, and where the data starts and ends. */
@@ -53,9 +57,11 @@ public final class Spans {
                 Entries.ofPacked(record.getLabels(), packed -> new Label(packed.readString(), packed.readString()));
         statusEntries = Entries.ofText(record.getStatuses());
         data = record.getSpanData().toByteArray();
-        details = record.getSpanDetailsMap();
-
-        roots = new int[trees.count() + 1];
+        details = new SpanDetail[record.getSpanDetailsCount() == 0 ? 0 : count];
+        Placement placement = new Placement(trees, Trees.source(record.getShape()), count);
+        treesInOrder = placement.treesInOrder;
+        roots = placement.roots;
+        ends = placement.ends;
         kinds = new byte[trees.count()];
         hot = new long[count * WORDS];
         cold = new int[count * WORDS];
@@ -63,6 +69,11 @@ public final class Spans {
         for (int tree = 0; tree < trees.count(); tree++) {
             decoder.readTree(tree);
         }
+    }
+
+    /** The trees in the order of their spans, which keeps those of an origin together. It is the quickest to read in. */
+    public int treeAt(int place) {
+        return treesInOrder[place];
     }
 
     public int root(int tree) {
@@ -76,7 +87,7 @@ public final class Spans {
 
     /** The same as the end of the tree's root. */
     public int endOfTree(int tree) {
-        return roots[tree + 1];
+        return ends[tree];
     }
 
     public boolean treeHas(int tree, SpanKind kind) {
@@ -131,7 +142,7 @@ public final class Spans {
     }
 
     public @Nullable SpanDetail detail(int span) {
-        return details.isEmpty() ? null : details.get(span);
+        return details.length == 0 ? null : details[span];
     }
 
     void check() {
@@ -172,11 +183,14 @@ public final class Spans {
         private final ByteSource durationColumn;
         private final ByteSource lengthColumn;
         private int[] open = new int[32];
+        private final Map<Integer, SpanDetail> detailsAsSent;
+        private int spansRead;
         private int next;
         private int dataAt;
         private int dataLeft = data.length;
 
         Decoder(BlockRecord record) {
+            detailsAsSent = record.getSpanDetailsMap();
             shape = Trees.source(record.getShape());
             labelColumn = Trees.source(record.getSpanLabels());
             timeSteps = Trees.source(record.getSpanTimes());
@@ -190,6 +204,7 @@ public final class Spans {
             long time = trees.startMillis(tree);
             int depth = 0;
             int seen = 0;
+            next = roots[tree];
             do {
                 int code = shape.readByte();
                 if (code == Columns.SHAPE_END && depth > 0) {
@@ -198,9 +213,7 @@ public final class Spans {
                     finish(span);
                     continue;
                 }
-                if (next * WORDS == hot.length || depth == TreeWriter.MAX_DEPTH) {
-                    throw new MalformedException("the block's shape passes its span count or the depth limit");
-                }
+
                 int span = next++;
                 seen |= 1 << code;
                 hot[span * WORDS + PACKED] =
@@ -216,7 +229,9 @@ public final class Spans {
                     finish(span);
                 }
             } while (depth > 0);
-            roots[tree + 1] = next;
+            for (int span = roots[tree]; span < Math.min(next, details.length); span++) {
+                details[span] = detailsAsSent.get(spansRead++);
+            }
             kinds[tree] = (byte) seen;
         }
 

@@ -3,7 +3,10 @@ package io.catamount.common.histogram;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sparse histogram of non-negative values that merges exactly and answers within 0.8%.
@@ -11,71 +14,75 @@ import java.util.Arrays;
  * <p>Values under 128 have a bucket each. Above that every doubling is cut into 64 equal buckets, so a bucket's middle
  * is at most 1/128 from any value in it.
  *
- * <p>A report has tens of thousands of these, hit in no order, so recording touches as little memory as it can: it shifts
- * the bucket into a field, which every few values is emptied into a short list. The list is tallied into the sorted buckets when it fills or is read. Reads therefore write too: one thread at a time.
+ * <p>A report has tens of thousands of these, hit in no order, so recording only appends the bucket to a short list. A merge only notes the other's buckets. All that is tallied into the sorted buckets when there is enough of it, or when it is read. Reads therefore write too: one thread at a time.
  */
 public final class Histogram {
+    public static final int PER_WORD = 5;
+
+    private static final int BUCKET_BITS = 12;
     private static final int STEP_BITS = 6;
     private static final int BUCKETS = bucketOf(Long.MAX_VALUE) + 1;
     private static final int COUNT_BITS = 51;
     private static final long MAX_COUNT = (1L << COUNT_BITS) - 1;
     private static final int MAX_RECENT = 512;
-    private static final int FEW = 16;
-    private static final int BUCKET_BITS = 12;
-    private static final int BUCKET_MASK = (1 << BUCKET_BITS) - 1;
-    private static final int PER_WORD = 5;
+    private static final int MAX_MERGED = 16;
+    private static final int FEW = 24;
+
     private static final long[] NO_ENTRIES = {};
     private static final short[] NO_RECENT = {};
 
     /** Sorted; each is a bucket above {@link #COUNT_BITS} and its count below. Never changed in place, so shareable. */
     private long[] entries = NO_ENTRIES;
 
+    /** The entries of histograms merged since the last tally. */
+    private @Nullable List<long[]> merged;
+
     private short[] recent = NO_RECENT;
     private int recentCount;
 
-    /** The very latest buckets, {@link #PER_WORD} to a word. */
-    private long newestLow;
-
-    private long newestHigh;
-    private int newestCount;
-
     public void record(long value) {
-        newestHigh = (newestHigh << BUCKET_BITS) | ((newestLow >>> (BUCKET_BITS * (PER_WORD - 1))) & BUCKET_MASK);
-        newestLow = (newestLow << BUCKET_BITS) | bucketOf(value);
-        if (++newestCount == 2 * PER_WORD) {
-            spill();
-        }
+        append(bucketOf(value));
     }
 
-    private void spill() {
-        int count = newestCount;
-        newestCount = 0;
+    /** Shifts the value's bucket into a word, for a caller that gathers {@link #PER_WORD} before it touches the histogram. */
+    public static long pack(long word, long value) {
+        return (word << BUCKET_BITS) | bucketOf(value);
+    }
+
+    /** Records the last so many values that were packed into the word. */
+    public void recordPacked(long word, int count) {
         for (int i = 0; i < count; i++) {
-            long word = i < PER_WORD ? newestLow : newestHigh;
-            append((int) (word >>> (BUCKET_BITS * (i % PER_WORD))) & BUCKET_MASK);
+            append((int) (word >>> (BUCKET_BITS * i)) & ((1 << BUCKET_BITS) - 1));
         }
     }
 
     public void record(long value, long times) {
         if (times > 0) {
-            entries = union(entries, new long[] {entry(bucketOf(value), times)});
+            addEntries(new long[] {entry(bucketOf(value), times)});
         }
     }
 
     public void merge(Histogram other) {
-        other.spill();
-        if (other.recentCount > FEW) {
-            other.tally();
+        addEntries(other.settled());
+    }
+
+    private void addEntries(long[] more) {
+        if (entries.length == 0) {
+            entries = more;
+            return;
         }
-        entries = union(entries, other.entries);
-        for (int i = 0; i < other.recentCount; i++) {
-            append(other.recent[i]);
+        if (merged == null) {
+            merged = new ArrayList<>();
+        }
+        merged.add(more);
+        if (merged.size() == MAX_MERGED) {
+            tally();
         }
     }
 
     public long count() {
-        long count = (long) recentCount + newestCount;
-        for (long entry : entries) {
+        long count = 0;
+        for (long entry : settled()) {
             count += countOf(entry);
         }
         return count;
@@ -83,8 +90,6 @@ public final class Histogram {
 
     /** Nearest rank: the least value that {@code perMillion} in a million do not exceed. 0 when empty. */
     public long percentile(int perMillion) {
-        spill();
-        tally();
         long count = count();
         // In two parts, so that a huge count cannot overflow.
         long rank = count / 1_000_000 * perMillion + (count % 1_000_000 * perMillion + 999_999) / 1_000_000;
@@ -99,9 +104,7 @@ public final class Histogram {
 
     /** Visits the buckets that hold something, the lowest first. */
     public void forEachBucket(BucketVisitor visitor) {
-        spill();
-        tally();
-        for (long entry : entries) {
+        for (long entry : settled()) {
             visitor.visit(middleOf(bucketIn(entry)), countOf(entry));
         }
     }
@@ -114,9 +117,7 @@ public final class Histogram {
 
     /** The number of buckets, then for each the step from the previous bucket and the count. */
     public void writeTo(ByteSink sink) {
-        spill();
-        tally();
-        sink.writeVarint(entries.length);
+        sink.writeVarint(settled().length);
         int previous = 0;
         for (long entry : entries) {
             sink.writeVarint(bucketIn(entry) - previous);
@@ -152,53 +153,76 @@ public final class Histogram {
         recent[recentCount++] = (short) bucket;
     }
 
-    /** A counting sort of the recent values into the entries. */
-    private void tally() {
-        if (recentCount == 0) {
-            return;
+    private long[] settled() {
+        if (recentCount > 0 || merged != null) {
+            tally();
         }
+        return entries;
+    }
+
+    private void tally() {
+        List<long[]> lists = merged == null ? new ArrayList<>(1) : merged;
+        lists.add(entries);
+        int size = recentCount;
+        for (long[] list : lists) {
+            size += list.length;
+        }
+        entries = size <= FEW ? sortFew(lists, size) : sortByCounting(lists);
+        merged = null;
+        recentCount = 0;
+    }
+
+    /** A few values far apart are not worth a counter for every bucket between them. */
+    private long[] sortFew(List<long[]> lists, int size) {
+        long[] all = new long[size];
+        int filled = 0;
+        for (; filled < recentCount; filled++) {
+            all[filled] = entry(recent[filled], 1);
+        }
+        for (long[] list : lists) {
+            System.arraycopy(list, 0, all, filled, list.length);
+            filled += list.length;
+        }
+        Arrays.sort(all);
+        int distinct = 0;
+        for (long entry : all) {
+            boolean same = distinct > 0 && bucketIn(all[distinct - 1]) == bucketIn(entry);
+            long earlier = same ? countOf(all[--distinct]) : 0;
+            all[distinct++] = entry(bucketIn(entry), earlier + countOf(entry));
+        }
+        return Arrays.copyOf(all, distinct);
+    }
+
+    private long[] sortByCounting(List<long[]> lists) {
         int lowest = BUCKETS;
         int highest = 0;
         for (int i = 0; i < recentCount; i++) {
             lowest = Math.min(lowest, recent[i]);
             highest = Math.max(highest, recent[i]);
         }
-        short[] counts = new short[highest - lowest + 1];
-        int distinct = 0;
-        for (int i = 0; i < recentCount; i++) {
-            distinct += counts[recent[i] - lowest]++ == 0 ? 1 : 0;
-        }
-        long[] tallied = new long[distinct];
-        for (int i = 0, filled = 0; filled < distinct; i++) {
-            tallied[filled] = entry(lowest + i, counts[i]);
-            filled += counts[i] == 0 ? 0 : 1;
-        }
-        entries = union(entries, tallied);
-        recentCount = 0;
-    }
-
-    private static long[] union(long[] a, long[] b) {
-        if (a.length == 0 || b.length == 0) {
-            return a.length == 0 ? b : a;
-        }
-        long[] union = new long[a.length + b.length];
-        int size = 0;
-        int i = 0;
-        int j = 0;
-        while (i < a.length && j < b.length) {
-            if (bucketIn(a[i]) == bucketIn(b[j])) {
-                union[size++] = entry(bucketIn(a[i]), countOf(a[i++]) + countOf(b[j++]));
-            } else {
-                union[size++] = a[i] < b[j] ? a[i++] : b[j++];
+        for (long[] list : lists) {
+            if (list.length > 0) {
+                lowest = Math.min(lowest, bucketIn(list[0]));
+                highest = Math.max(highest, bucketIn(list[list.length - 1]));
             }
         }
-        while (i < a.length) {
-            union[size++] = a[i++];
+        long[] counts = new long[highest - lowest + 1];
+        for (int i = 0; i < recentCount; i++) {
+            counts[recent[i] - lowest]++;
         }
-        while (j < b.length) {
-            union[size++] = b[j++];
+        for (long[] list : lists) {
+            for (long entry : list) {
+                counts[bucketIn(entry) - lowest] += countOf(entry);
+            }
         }
-        return Arrays.copyOf(union, size);
+        // Packed in place, with no branch on whether a bucket is empty.
+        int distinct = 0;
+        for (int i = 0; i < counts.length; i++) {
+            long count = counts[i];
+            counts[distinct] = entry(lowest + i, count);
+            distinct += (int) (-count >>> 63);
+        }
+        return Arrays.copyOf(counts, distinct);
     }
 
     private static int bucketOf(long value) {

@@ -41,8 +41,8 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final long RETRY_MILLIS = 1_000;
 
-    /** Bounds the replay after a crash to a second or two, however fast trees come. */
-    private static final long CHECKPOINT_TREES = 2_000_000;
+    /** Bounds the replay after a crash to some seconds, however fast trees come. */
+    private static final long CHECKPOINT_TREES = 4_000_000;
 
     private final String name;
     private final boolean plugin;

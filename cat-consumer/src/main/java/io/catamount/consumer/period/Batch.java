@@ -12,17 +12,16 @@ import java.util.Map;
 final class Batch {
     final LogEntry entry;
 
-    /** The domain to report under, by origin number. */
-    final String[] domains;
+    final Sorting sorting;
 
     final List<Map.Entry<String, Refusal>> refusals = new ArrayList<>();
     final List<Map.Entry<String, ClientDrop>> drops = new ArrayList<>();
-    private int[] trees = new int[16];
+    private int[] trees = new int[64];
     private int size;
 
-    Batch(LogEntry entry, String[] domains) {
+    Batch(LogEntry entry, Sorting sorting) {
         this.entry = entry;
-        this.domains = domains;
+        this.sorting = sorting;
     }
 
     void add(int tree) {

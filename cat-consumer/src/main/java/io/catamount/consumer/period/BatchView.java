@@ -66,7 +66,8 @@ final class BatchView implements TreeView {
         }
         if (trees.idPrefixNumber(number) != idPrefixNumber) {
             idPrefixNumber = trees.idPrefixNumber(number);
-            idPrefix = trees.idPrefixByNumber(idPrefixNumber);
+            String[] shared = batch.sorting.idPrefixes;
+            idPrefix = shared == null ? trees.idPrefixByNumber(idPrefixNumber) : shared[idPrefixNumber];
         }
     }
 
@@ -77,7 +78,7 @@ final class BatchView implements TreeView {
 
     @Override
     public String domain() {
-        return batch.domains[originNumber];
+        return batch.sorting.domains[originNumber];
     }
 
     @Override

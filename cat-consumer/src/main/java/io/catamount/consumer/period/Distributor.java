@@ -44,10 +44,13 @@ final class Distributor {
         Map<Long, @Nullable Batch[]> byPeriod = new HashMap<>();
         long start = 0;
         @Nullable Batch[] batches = null;
-        Spans spans =
-                kinds.length == SpanKind.values().length ? null : entry.block().spans();
-        for (int tree : sorting.byOrigin) {
-            if (spans != null && !isWanted(spans, tree)) {
+        Spans spans = entry.block().spans();
+        boolean wantsAll = kinds.length == SpanKind.values().length;
+        // One host's trees touch the same few cells, so taking them together keeps those cells in the processor's
+        // cache.
+        for (int place = 0; place < trees.count(); place++) {
+            int tree = spans.treeAt(place);
+            if (!wantsAll && !isWanted(spans, tree)) {
                 continue;
             }
             long millis = trees.startMillis(tree);
@@ -55,14 +58,14 @@ final class Distributor {
                 start = PeriodStrategy.startOf(millis);
                 batches = byPeriod.computeIfAbsent(start, hour -> new Batch[tasks]);
             }
-            batchOf(batches, taskOfOrigin[trees.originNumber(tree)], entry, domains)
+            batchOf(batches, taskOfOrigin[trees.originNumber(tree)], entry, sorting)
                     .add(tree);
         }
         for (Refusal refusal : entry.block().refusals()) {
             String domain = refusal.reason().isTimeError()
                     ? registry.admit(refusal.domain(), 1, entry.receivedMillis())
                     : registry.knownOrUnknown(refusal.domain());
-            batchAtReceipt(byPeriod, domain, entry, domains).refusals.add(Map.entry(domain, refusal));
+            batchAtReceipt(byPeriod, domain, entry, sorting).refusals.add(Map.entry(domain, refusal));
         }
         for (ClientDrop drop : entry.block().clientDrops()) {
             String domain = registry.admit(drop.getDomain(), 1, entry.receivedMillis());
@@ -73,7 +76,7 @@ final class Distributor {
                     .setToMillis(drop.getToMillis())
                     .setTrees(drop.getCalls())
                     .build());
-            batchAtReceipt(byPeriod, domain, entry, domains).drops.add(Map.entry(domain, drop));
+            batchAtReceipt(byPeriod, domain, entry, sorting).drops.add(Map.entry(domain, drop));
         }
         return byPeriod;
     }
@@ -120,15 +123,15 @@ final class Distributor {
     }
 
     private Batch batchAtReceipt(
-            Map<Long, @Nullable Batch[]> byPeriod, String domain, LogEntry entry, String[] domains) {
+            Map<Long, @Nullable Batch[]> byPeriod, String domain, LogEntry entry, Sorting sorting) {
         long start = PeriodStrategy.startOf(entry.receivedMillis());
-        return batchOf(byPeriod.computeIfAbsent(start, hour -> new Batch[tasks]), taskOf(domain), entry, domains);
+        return batchOf(byPeriod.computeIfAbsent(start, hour -> new Batch[tasks]), taskOf(domain), entry, sorting);
     }
 
-    private static Batch batchOf(@Nullable Batch[] batches, int task, LogEntry entry, String[] domains) {
+    private static Batch batchOf(@Nullable Batch[] batches, int task, LogEntry entry, Sorting sorting) {
         Batch batch = batches[task];
         if (batch == null) {
-            batch = new Batch(entry, domains);
+            batch = new Batch(entry, sorting);
             batches[task] = batch;
         }
         return batch;

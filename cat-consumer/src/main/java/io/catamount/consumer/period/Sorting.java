@@ -4,17 +4,19 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.Trees;
 import io.catamount.consumer.log.LogEntry;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A block's trees in the order of their origins, with the domain that each origin is reported under. All analyzers share
+ * The domain that each of a block's origins is reported under. All analyzers share
  * it, so they agree on which domains are over the cap. Immutable.
  */
 final class Sorting {
     final int[] treesOfOrigin;
     final String[] domains;
 
-    /** One host's trees touch the same few cells, so taking them together keeps those cells in the processor's cache. */
-    final int[] byOrigin;
+    /** The same objects from block to block, where many trees share few prefixes. Otherwise null. */
+    final String @Nullable [] idPrefixes;
 
     private record Sorter(DomainRegistry registry, long receivedMillis) implements Function<Block, Sorting> {
         @Override
@@ -28,20 +30,19 @@ final class Sorting {
     }
 
     private Sorting(Trees trees, DomainRegistry registry, long receivedMillis) {
+        idPrefixes = trees.idPrefixCount() * 8 > trees.count()
+                ? null
+                : IntStream.range(0, trees.idPrefixCount())
+                        .mapToObj(number -> trees.idPrefixByNumber(number).intern())
+                        .toArray(String[]::new);
         treesOfOrigin = new int[trees.originCount()];
         for (int tree = 0; tree < trees.count(); tree++) {
             treesOfOrigin[trees.originNumber(tree)]++;
         }
         domains = new String[treesOfOrigin.length];
-        int[] next = new int[treesOfOrigin.length];
-        for (int origin = 0; origin < next.length; origin++) {
+        for (int origin = 0; origin < domains.length; origin++) {
             domains[origin] =
                     registry.admit(trees.originByNumber(origin).domain(), treesOfOrigin[origin], receivedMillis);
-            next[origin] = origin == 0 ? 0 : next[origin - 1] + treesOfOrigin[origin - 1];
-        }
-        byOrigin = new int[trees.count()];
-        for (int tree = 0; tree < byOrigin.length; tree++) {
-            byOrigin[next[trees.originNumber(tree)]++] = tree;
         }
     }
 }

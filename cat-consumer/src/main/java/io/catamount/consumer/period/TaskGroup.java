@@ -112,7 +112,7 @@ final class TaskGroup<C extends Cell<C>> {
             int tree = batch.tree(place);
             incidents.add(IncidentRecord.newBuilder()
                     .setKind(IncidentRecord.Kind.SET_ASIDE)
-                    .setDomain(batch.domains[trees.originNumber(tree)])
+                    .setDomain(batch.sorting.domains[trees.originNumber(tree)])
                     .setFromMillis(trees.startMillis(tree))
                     .setToMillis(trees.startMillis(tree))
                     .setTrees(1)

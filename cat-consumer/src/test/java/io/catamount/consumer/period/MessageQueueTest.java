@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.log.LogEntry;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -12,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class MessageQueueTest {
     private final MessageQueue queue = new MessageQueue();
-    private final Batch batch = new Batch(new LogEntry(0, 0, 0, 0, Blocks.numbered(0, 1)), new String[0]);
+    private final LogEntry entry = new LogEntry(0, 0, 0, 0, Blocks.numbered(0, 1));
+    private final Batch batch = new Batch(entry, Sorting.of(entry, new DomainRegistry(1, Map.of(), 0)));
 
     @Test
     void asksForOneTurnAtATimeAndOnlyWhileThereIsABatchForIt() throws InterruptedException {

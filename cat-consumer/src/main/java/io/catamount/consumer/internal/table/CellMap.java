@@ -1,74 +1,83 @@
 package io.catamount.consumer.internal.table;
 
-import java.util.function.Supplier;
+import io.catamount.consumer.analyzer.Cell;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One host's cells by subject and minute, in flat arrays, so that finding one allocates nothing. For one thread. */
-final class CellMap<C> {
-    private static final long MIX = 0x9E3779B97F4A7C15L;
+/** One host's cells of one minute, by subject, in flat arrays, so that finding one allocates nothing. For one thread. */
+final class CellMap<C extends Cell<C>> {
+    private static final int MIX = 0x9E3779B9;
+    private static final int INTS_PER_CACHE_LINE = 16;
 
-    private long[] keys = new long[4];
-    private @Nullable Object[] cells = new Object[4];
+    /** Open addressing. Each slot is a place in the two lists plus one, or zero. */
+    private int[] slots = new int[4];
+
+    private int[] subjects = new int[2];
+    private Cell<?>[] cells = new Cell<?>[2];
     private int size;
+    private int usesInLastVisit;
+
+    /** Means nothing, and only keeps the reads that fetch the cells from being optimized away. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
 
     interface Visitor<C> {
-        void visit(int subject, int minute, C cell);
-    }
-
-    boolean contains(int subject, int minute) {
-        return cells[slotOf(keyOf(subject, minute))] != null;
+        void visit(int subject, C cell);
     }
 
     @SuppressWarnings("unchecked")
-    C computeIfAbsent(int subject, int minute, Supplier<C> newCell) {
-        long key = keyOf(subject, minute);
-        Object cell = cells[slotOf(key)];
-        return cell != null ? (C) cell : add(key, newCell.get());
+    @Nullable
+    C get(int subject) {
+        usesInLastVisit++;
+        int place = slots[slotOf(subject)];
+        return place == 0 ? null : (C) cells[place - 1];
+    }
+
+    /** The subject must be new. */
+    void add(int subject, C cell) {
+        if (size == cells.length) {
+            subjects = Arrays.copyOf(subjects, 2 * size);
+            cells = Arrays.copyOf(cells, 2 * size);
+            slots = new int[4 * size];
+            for (int place = 0; place < size; place++) {
+                slots[slotOf(subjects[place])] = place + 1;
+            }
+        }
+        subjects[size] = subject;
+        cells[size] = cell;
+        slots[slotOf(subject)] = ++size;
+    }
+
+    /**
+     * Announces a run of this host's trees. Its cells have left the cache since the last run, and waiting for them one by
+     * one was most of the cost of counting. So they are read in one tight loop, where the misses overlap, if that run used enough of them.
+     */
+    void beginVisit() {
+        if (usesInLastVisit * 2L >= size) {
+            for (int slot = 0; slot < slots.length; slot += INTS_PER_CACHE_LINE) {
+                prefetched += slots[slot] + subjects[slot / 2];
+            }
+            for (int place = 0; place < size; place++) {
+                prefetched += cells[place].calls() + cells[place].failures();
+            }
+        }
+        usesInLastVisit = 0;
     }
 
     @SuppressWarnings("unchecked")
     void forEach(Visitor<C> visitor) {
-        for (int slot = 0; slot < cells.length; slot++) {
-            Object cell = cells[slot];
-            if (cell != null) {
-                visitor.visit((int) keys[slot], (int) (keys[slot] >>> 32), (C) cell);
-            }
+        for (int place = 0; place < size; place++) {
+            visitor.visit(subjects[place], (C) cells[place]);
         }
     }
 
-    private static long keyOf(int subject, int minute) {
-        return ((long) minute << 32) | subject;
-    }
-
-    /** The slot that holds the key, or the free one where it belongs. */
-    private int slotOf(long key) {
-        int mask = cells.length - 1;
-        int slot = (int) ((key * MIX) >>> Long.numberOfLeadingZeros(mask));
-        while (keys[slot] != key && cells[slot] != null) {
+    /** The slot that leads to the subject, or the free one where it belongs. */
+    private int slotOf(int subject) {
+        int mask = slots.length - 1;
+        int slot = (subject * MIX) >>> Integer.numberOfLeadingZeros(mask);
+        while (slots[slot] != 0 && subjects[slots[slot] - 1] != subject) {
             slot = (slot + 1) & mask;
         }
         return slot;
-    }
-
-    private C add(long key, C cell) {
-        if (++size * 2 > cells.length) {
-            long[] oldKeys = keys;
-            @Nullable Object[] oldCells = cells;
-            keys = new long[2 * oldKeys.length];
-            cells = new Object[keys.length];
-            for (int old = 0; old < oldCells.length; old++) {
-                if (oldCells[old] != null) {
-                    put(oldKeys[old], oldCells[old]);
-                }
-            }
-        }
-        put(key, cell);
-        return cell;
-    }
-
-    private void put(long key, @Nullable Object cell) {
-        int slot = slotOf(key);
-        keys[slot] = key;
-        cells[slot] = cell;
     }
 }

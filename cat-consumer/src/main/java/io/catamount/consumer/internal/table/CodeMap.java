@@ -1,5 +1,7 @@
 package io.catamount.consumer.internal.table;
 
+import java.util.Arrays;
+
 /** Numbers by a long, in flat arrays. For one thread. */
 final class CodeMap {
     static final int ABSENT = -1;
@@ -15,6 +17,13 @@ final class CodeMap {
 
     int get(long code) {
         return numbers[slotOf(code)] - 1;
+    }
+
+    void clear() {
+        if (size > 0) {
+            Arrays.fill(numbers, 0);
+            size = 0;
+        }
     }
 
     void add(long code, int number) {

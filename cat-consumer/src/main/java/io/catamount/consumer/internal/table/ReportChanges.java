@@ -1,7 +1,6 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.common.block.Label;
-import io.catamount.common.block.Spans;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.Cell;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,21 +26,20 @@ import org.jspecify.annotations.Nullable;
  * But a checkpoint cannot come within a block, so a block that brings a flood of keys all at once has the rest folded.
  */
 public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
-    private static final int CELL_HEAP_BYTES = 320;
-    private static final int KEY_HEAP_BYTES = 240;
-    private static final int UPDATE_HEAP_BYTES = 3;
+    private static final int CELL_HEAP_BYTES = 340;
     private static final int MAX_CELL_HEAP_BYTES = 4_096;
-    private static final long MINUTE_MILLIS = 60_000;
+    private static final int KEY_HEAP_BYTES = 240;
+    private static final int UPDATE_HEAP_BYTES = 2;
     private static final int[] NONE = {};
     private static final long BLOCK_GROWTH_BYTES =
             Math.max(12 << 20, Runtime.getRuntime().maxMemory() / 24);
 
     private final ReportShape<C> shape;
-    private final Supplier<C> newCell;
-    private final List<CellMap<C>> cellsBySource = new ArrayList<>();
-    private int cellCount;
-    private final Numbering sources = new Numbering();
-    private final Numbering subjects = new Numbering();
+    private final Map<String, Map<String, HostCells<C>>> byDomainAndHost = new HashMap<>();
+    private final List<List<String>> subjects = new ArrayList<>();
+    private final Map<List<String>, Integer> subjectNumbers = new HashMap<>();
+    private final BitSet foldedSubjects = new BitSet();
+    private long cellCount;
     private long updates;
     private long keyBytes;
     private long bytesBeforeBlock;
@@ -50,33 +47,26 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     /** Whether the current block has used up its allowance. */
     private boolean flooded;
 
-    private final BitSet foldedSubjects = new BitSet();
-
     /** By a label's number in the current block: its number here plus one, or zero until it is met. */
     private int[] subjectOfLabel = NONE;
 
-    private CodeMap subjectOfCode = new CodeMap();
+    private final CodeMap subjectOfCode = new CodeMap();
+    private @Nullable List<String> lastSubject;
+    private int lastSubjectNumber;
 
     /** Trees come grouped by origin, so remembering one is enough. */
     private @Nullable Origin lastOrigin;
 
-    private @Nullable List<String> lastSubject;
-    private int lastSubjectNumber;
-    private CellMap<C> lastCells = new CellMap<>();
+    private HostCells<C> lastHost = new HostCells<>("", "");
 
     public ReportChanges(ReportShape<C> shape) {
         this.shape = shape;
-        this.newCell = () -> {
-            cellCount++;
-            flooded = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES;
-            return shape.newCell();
-        };
     }
 
     /** Forgets what it knew of the previous block's dictionaries. */
     public void endBlock() {
         subjectOfLabel = NONE;
-        subjectOfCode = new CodeMap();
+        subjectOfCode.clear();
         lastOrigin = null;
         bytesBeforeBlock = heapBytes();
         flooded = false;
@@ -84,164 +74,170 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     @Override
     public C cellOf(TreeView tree, int span) {
-        Spans spans = tree.spans();
-        if (flooded) {
-            return cell(tree, tree.timeOf(span), subjectOf(tree.label(span)));
+        int label = tree.spans().labelNumber(span);
+        return label < subjectOfLabel.length && subjectOfLabel[label] != 0 && !flooded
+                ? find(hostOf(tree).at(tree.timeOf(span)), subjectOfLabel[label] - 1)
+                : cellOfNewLabel(tree, span, label);
+    }
+
+    private C cellOfNewLabel(TreeView tree, int span, int label) {
+        Label folded = tree.label(span);
+        List<String> subject = List.of(folded.type(), folded.name());
+        if (!flooded) {
+            subjectOfLabel = subjectOfLabel.length == 0 ? new int[tree.spans().labelCount()] : subjectOfLabel;
+            subjectOfLabel[label] = 1 + numberOf(subject);
         }
-        int label = spans.labelNumber(span);
-        if (subjectOfLabel.length == 0) {
-            subjectOfLabel = new int[spans.labelCount()];
-        }
-        if (subjectOfLabel[label] == 0) {
-            subjectOfLabel[label] = 1 + subject(subjectOf(tree.label(span)));
-        }
-        return find(cellsOf(tree), subjectOfLabel[label] - 1, tree.timeOf(span));
+        return cell(tree, tree.timeOf(span), subject);
     }
 
     @Override
     public C cellOf(TreeView tree, int span, long code, SubjectOfCode subject) {
-        if (flooded) {
-            return cell(tree, tree.timeOf(span), subject.apply(tree, span, code));
-        }
         int number = subjectOfCode.get(code);
-        if (number == CodeMap.ABSENT) {
-            number = subject(subject.apply(tree, span, code));
-            subjectOfCode.add(code, number);
+        return number != CodeMap.ABSENT && !flooded
+                ? find(hostOf(tree).at(tree.timeOf(span)), number)
+                : cellOfNewCode(tree, span, code, subject.apply(tree, span, code));
+    }
+
+    private C cellOfNewCode(TreeView tree, int span, long code, List<String> subject) {
+        if (!flooded) {
+            subjectOfCode.add(code, numberOf(subject));
         }
-        return find(cellsOf(tree), number, tree.timeOf(span));
+        return cell(tree, tree.timeOf(span), subject);
     }
 
     @Override
     public C cell(TreeView tree, long millis, List<String> subject) {
-        return find(cellsOf(tree), subject, millis);
+        return find(hostOf(tree).at(millis), subject);
     }
 
     @Override
     public C cell(String domain, String host, long millis, List<String> subject) {
-        return find(cellsOf(domain, host), subject, millis);
+        return find(hostOf(domain, host).at(millis), subject);
     }
 
     /** An estimate, which takes a cell to be a few counters and a histogram. */
     public long heapBytes() {
-        return Math.min(
-                        (long) cellCount * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES,
-                        (long) cellCount * MAX_CELL_HEAP_BYTES)
+        return Math.min(cellCount * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES, cellCount * MAX_CELL_HEAP_BYTES)
                 + keyBytes;
     }
 
     /** Shows each change once for each of these domains that it is filed under. */
     public void forEach(Predicate<String> domains, Consumer<Change<C>> action) {
         boolean forAll = shape.isAcrossDomains() && domains.test(ReportQuery.ALL_DOMAINS);
-        for (int source = 0; source < cellsBySource.size(); source++) {
-            String domain = sources.keys.get(source).get(0);
-            String host = sources.keys.get(source).get(1);
-            boolean forOwn = domains.test(domain);
-            if (forOwn || forAll || shape.isShared()) {
-                cellsBySource.get(source).forEach((number, minute, cell) -> {
-                    List<String> subject = filledIn(subjects.keys.get(number), domain, host);
-                    Change<C> change = new Change<>(
-                            domain, host, subject, minute * MINUTE_MILLIS, cell, foldedSubjects.get(number), true);
-                    if (forOwn) {
-                        action.accept(change);
-                    }
-                    if (forAll) {
-                        action.accept(change.under(ReportQuery.ALL_DOMAINS));
-                    }
-                    for (String other : shape.otherDomains(subject)) {
-                        if (!other.equals(domain) && !other.equals(ReportQuery.ALL_DOMAINS) && domains.test(other)) {
-                            action.accept(change.under(other));
-                        }
-                    }
-                });
+        Consumer<Change<C>> filing = change -> {
+            if (domains.test(change.domain())) {
+                action.accept(change);
             }
-        }
+            if (forAll) {
+                action.accept(change.under(ReportQuery.ALL_DOMAINS));
+            }
+            for (String other : shape.otherDomains(change.subject())) {
+                if (!other.equals(change.domain()) && !other.equals(ReportQuery.ALL_DOMAINS) && domains.test(other)) {
+                    action.accept(change.under(other));
+                }
+            }
+        };
+        byDomainAndHost.forEach((domain, hosts) -> {
+            if (forAll || shape.isShared() || domains.test(domain)) {
+                hosts.values().forEach(host -> forEachOf(host, filing));
+            }
+        });
     }
 
-    private static List<String> filledIn(List<String> subject, String domain, String host) {
+    private void forEachOf(HostCells<C> host, Consumer<Change<C>> action) {
+        host.byMinuteStart.forEach((minute, cells) -> cells.forEach((subject, cell) -> action.accept(new Change<>(
+                host.domain,
+                host.host,
+                filledIn(subjects.get(subject), host),
+                minute,
+                cell,
+                foldedSubjects.get(subject),
+                true))));
+    }
+
+    private static List<String> filledIn(List<String> subject, HostCells<?> own) {
         if (!subject.contains(OWN_DOMAIN) && !subject.contains(OWN_HOST)) {
             return subject;
         }
         List<String> filled = new ArrayList<>(subject);
-        filled.replaceAll(value -> value.equals(OWN_DOMAIN) ? domain : value.equals(OWN_HOST) ? host : value);
+        filled.replaceAll(value -> value.equals(OWN_DOMAIN) ? own.domain : value.equals(OWN_HOST) ? own.host : value);
         return filled;
     }
 
-    private C find(CellMap<C> cells, List<String> subject, long millis) {
-        Integer known = flooded ? subjects.numbers.get(subject) : null;
-        if (!flooded || subject.isEmpty() || (known != null && cells.contains(known, minuteOf(millis)))) {
-            return find(cells, subject(subject), millis);
+    private C find(CellMap<C> cells, List<String> subject) {
+        Integer known = flooded ? subjectNumbers.get(subject) : null;
+        if (!flooded || subject.isEmpty() || (known != null && cells.get(known) != null)) {
+            return find(cells, numberOf(subject));
         }
-        // What names multiply goes first, so that the totals by type stay whole unless the types are the flood.
+        // The first dimension goes last, so that the totals by type stay whole unless the types are the flood.
         boolean foldAll = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES * 5 / 4;
         List<String> folded = new ArrayList<>(subject);
         folded.subList(foldAll || subject.size() == 1 ? 0 : 1, folded.size())
                 .replaceAll(
                         value -> value.equals(OWN_DOMAIN) || value.equals(OWN_HOST) ? value : ReportLimits.OVERFLOW);
-        int number = subject(folded);
-        foldedSubjects.set(number);
-        return find(cells, number, millis);
+        int number = numberOf(folded);
+        foldedSubjects.set(number, foldedSubjects.get(number) || !folded.equals(subject));
+        return find(cells, number);
     }
 
-    private C find(CellMap<C> cells, int subject, long millis) {
+    private C find(CellMap<C> cells, int subject) {
         updates++;
-        return cells.computeIfAbsent(subject, minuteOf(millis), newCell);
+        C cell = cells.get(subject);
+        return cell != null ? cell : addCell(cells, subject);
+    }
+
+    private C addCell(CellMap<C> cells, int subject) {
+        C cell = shape.newCell();
+        cells.add(subject, cell);
+        cellCount++;
+        flooded = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES;
+        return cell;
     }
 
     @SuppressWarnings("ReferenceEquality") // A block makes each of its origins once.
-    private CellMap<C> cellsOf(TreeView tree) {
+    private HostCells<C> hostOf(TreeView tree) {
         if (tree.origin() != lastOrigin) {
-            lastCells = cellsOf(tree.domain(), tree.origin().host());
-            lastOrigin = tree.origin();
+            visit(tree);
         }
-        return lastCells;
+        return lastHost;
     }
 
-    private CellMap<C> cellsOf(String domain, String host) {
-        int source = sources.numberOf(List.of(domain, host));
-        if (source == cellsBySource.size()) {
-            cellsBySource.add(new CellMap<>());
-        }
-        return cellsBySource.get(source);
+    private void visit(TreeView tree) {
+        lastOrigin = tree.origin();
+        lastHost = hostOf(tree.domain(), tree.origin().host());
+        lastHost.beginVisit();
     }
 
-    private static List<String> subjectOf(Label label) {
-        return List.of(label.type(), label.name());
+    private HostCells<C> hostOf(String domain, String host) {
+        return byDomainAndHost
+                .computeIfAbsent(domain, added -> new HashMap<>())
+                .computeIfAbsent(Keys.shorten(host), added -> {
+                    keyBytes += 2L * (KEY_HEAP_BYTES + added.length());
+                    return new HostCells<>(domain, added);
+                });
     }
 
-    private static int minuteOf(long millis) {
-        return (int) (millis / MINUTE_MILLIS);
-    }
-
-    @SuppressWarnings("ReferenceEquality") // An analyzer that has one subject keeps it in a constant.
-    private int subject(List<String> values) {
-        if (values == lastSubject) {
-            return lastSubjectNumber;
+    @SuppressWarnings("ReferenceEquality") // The same list is often asked for twice running.
+    private int numberOf(List<String> subject) {
+        if (subject != lastSubject) {
+            Integer known = subjectNumbers.get(subject);
+            lastSubjectNumber = known != null ? known : addSubject(subject);
+            // The copy is the list itself unless the analyzer could change it.
+            lastSubject = List.copyOf(subject);
         }
-        if (values.size() != shape.dimensions().size() - 1) {
-            throw new IllegalArgumentException(values + " and a host do not fit the dimensions " + shape.dimensions());
-        }
-        // The copy is the list itself unless the analyzer could change it.
-        lastSubject = List.copyOf(values);
-        lastSubjectNumber = subjects.numberOf(values);
         return lastSubjectNumber;
     }
 
-    private final class Numbering {
-        final List<List<String>> keys = new ArrayList<>();
-        final Map<List<String>, Integer> numbers = new HashMap<>();
-
-        int numberOf(List<String> key) {
-            Integer known = numbers.get(key);
-            if (known != null) {
-                return known;
-            }
-            List<String> shortened = key.stream().map(Keys::shorten).toList();
-            return numbers.computeIfAbsent(shortened, added -> {
-                keys.add(added);
-                keyBytes += KEY_HEAP_BYTES
-                        + 2L * added.stream().mapToInt(String::length).sum();
-                return keys.size() - 1;
-            });
+    private int addSubject(List<String> subject) {
+        if (subject.size() != shape.dimensions().size() - 1) {
+            throw new IllegalArgumentException(subject + " and a host do not fit the dimensions " + shape.dimensions());
         }
+        return subjectNumbers.computeIfAbsent(
+                subject.stream().map(Keys::shorten).toList(), added -> {
+                    subjects.add(added);
+                    keyBytes += KEY_HEAP_BYTES
+                            + 2L * added.stream().mapToInt(String::length).sum();
+                    return subjects.size() - 1;
+                });
     }
 }

@@ -91,7 +91,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "Traces this slow outlive ordinary ones at the disk cap.",
             Values.duration("1ms", "1d"));
     public static final Setting<Duration> CHECKPOINT_INTERVAL = new Setting<>(
-            "checkpoint-interval", "30s", "TIME", "How often reports are saved.", Values.duration("100ms", "1h"));
+            "checkpoint-interval", "1m", "TIME", "How often reports are saved.", Values.duration("100ms", "1h"));
     public static final Setting<Long> MAX_FRAME =
             new Setting<>("max-frame", "16MB", "SIZE", "The largest frame accepted.", Values.size("1KB", "128MB"));
     public static final Setting<Integer> MAX_CONNECTIONS =
