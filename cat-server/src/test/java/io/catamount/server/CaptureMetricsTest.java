@@ -154,6 +154,37 @@ class CaptureMetricsTest {
         assertThat(row.path("last").asDouble()).isEqualTo(value);
     }
 
+    @ParameterizedTest
+    @CsvSource({"java31-basic, gcTotalCount", "java40-basic, gcTotalCount", "java30-basic, gcRecentCount"})
+    void eachJavaClientsHostShowsHeapGcAndThreadsInOneMinute(String client, String collections) throws IOException {
+        String domain = "shop-" + client;
+        String host = Capture.named(client)
+                .expected()
+                .path("clientGenerated")
+                .path(domain)
+                .path("heartbeats")
+                .fieldNames()
+                .next();
+
+        JsonNode rows = report(
+                        "heartbeat", domain, "group", "(common)", "host", host, "step", "minute", "series", "rows")
+                .path("rows");
+
+        Map<String, List<Long>> minutes = new HashMap<>();
+        rows.forEach(row -> minutes.put(
+                row.path("name").asText(),
+                row.path("series")
+                        .valueStream()
+                        .filter(point -> point.path("last").isNumber())
+                        .map(point -> point.path("time").asLong())
+                        .toList()));
+        long minute = Resolution.MINUTE.floor(
+                Capture.named(client).expected().path("fromMs").asLong());
+        assertThat(minutes.get("threads")).singleElement().isIn(minute, minute + TestServer.MINUTE);
+        assertThat(minutes.get("heapUsedBytes")).isEqualTo(minutes.get("threads"));
+        assertThat(minutes.get(collections)).isEqualTo(minutes.get("threads"));
+    }
+
     @Test
     void versionsAreKeptAsText() {
         assertThat(report("heartbeat", "shop-go-basic", "group", "(info)")

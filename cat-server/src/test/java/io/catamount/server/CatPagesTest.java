@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Call;
+import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
 import java.nio.file.Path;

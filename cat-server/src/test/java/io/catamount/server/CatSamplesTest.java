@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.LoneRecords;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;

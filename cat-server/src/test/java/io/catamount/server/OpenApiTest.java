@@ -16,6 +16,7 @@ import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
+import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -30,6 +30,13 @@ public record Capture(Path file) {
         }
     }
 
+    public static Capture named(String name) throws IOException {
+        return all().stream()
+                .filter(capture -> capture.toString().equals(name + ".bin"))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public byte[] bytes() throws IOException {
         return Files.readAllBytes(file);
     }

@@ -8,11 +8,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
+import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.load.Load;
 import io.catamount.testkit.load.ShopTraffic;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,18 +24,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SmallHeapIT extends PackagedProduct {
+    private final Map<String, Sender> senders = new HashMap<>();
+
     @ParameterizedTest
-    @ValueSource(strings = {"transaction", "event"})
+    @ValueSource(strings = {"transaction", "event", "business"})
     void aFloodOfLongNamesKeepsTotalsExactAndSparesOtherDomains(String analyzer) throws IOException {
         int names = LONG ? 1_000_000 : 200_000;
         String padding = "x".repeat(490);
         ServerProcess server = startWithHeap("256m");
-        Sender noisy = new Sender("noisy");
-        Sender quiet = new Sender("quiet");
 
-        send(server, 50, i -> quiet.binary(call(analyzer, "/before-" + i)));
-        send(server, names, i -> noisy.binary(call(analyzer, "/" + (100_000_000 + i) + padding)));
-        send(server, 50, i -> quiet.binary(call(analyzer, "/after-" + i)));
+        send(server, 50, i -> frame(analyzer, "quiet", "/before-" + i));
+        send(server, names, i -> frame(analyzer, "noisy", "/" + (100_000_000 + i) + padding));
+        send(server, 50, i -> frame(analyzer, "quiet", "/after-" + i));
         server.api().awaitSettled(names + 100);
 
         assertOnlyTheNoisyDomainIsCapped(server.api(), analyzer, names);
@@ -92,7 +95,7 @@ class SmallHeapIT extends PackagedProduct {
     }
 
     private void assertOnlyTheNoisyDomainIsCapped(Api api, String analyzer, int names) {
-        JsonNode noisy = report(api, analyzer, "noisy", "type", "URL");
+        JsonNode noisy = report(api, analyzer, "noisy", "by", "name");
         List<JsonNode> rows = noisy.path("rows").valueStream().toList();
         assertThat(total(noisy)).isEqualTo(names);
         assertThat(rows.stream().mapToLong(row -> row.path("count").asLong()).sum())
@@ -101,12 +104,16 @@ class SmallHeapIT extends PackagedProduct {
                 .hasSize(1);
         assertThat(Api.reasons(noisy)).contains("capped");
 
-        JsonNode quiet = report(api, analyzer, "quiet", "type", "URL");
+        JsonNode quiet = report(api, analyzer, "quiet", "by", "name");
         assertThat(quiet.path("rows")).hasSize(100);
         assertThat(Api.reasons(quiet)).isEmpty();
     }
 
-    private Call call(String analyzer, String name) {
-        return analyzer.equals("event") ? event("URL", name, now) : transaction("URL", name, now, 1_000);
+    private byte[] frame(String analyzer, String domain, String name) {
+        if (analyzer.equals("business")) {
+            return LoneRecords.metric(domain, now, name, "C", "1");
+        }
+        return senders.computeIfAbsent(domain, Sender::new)
+                .binary(analyzer.equals("event") ? event("URL", name, now) : transaction("URL", name, now, 1_000));
     }
 }

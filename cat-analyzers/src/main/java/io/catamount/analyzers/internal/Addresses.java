@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal;
 
+import io.catamount.consumer.names.ConnectionStrings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -10,7 +11,8 @@ final class Addresses {
     private static final Pattern HOST_AND_PORT = Pattern.compile("\\[([^\\]]++)](?::\\d++)?|([^:]++):\\d++");
     private static final Pattern ORACLE_DESCRIPTION =
             Pattern.compile("(?i)\\(\\s*+(HOST|SERVICE_NAME|SID)\\s*+=\\s*+([^)\\s]++)");
-    private static final Pattern NAMED_IN_PROPERTY = Pattern.compile("(?i);\\s*+database(?:Name)?=([^;]++)");
+    private static final Pattern NAMED_IN_PROPERTY =
+            Pattern.compile("(?i)(?:^|[; ])(?:database(?:Name)?|dbname|Initial Catalog)=([^; ]++)");
 
     /** Either may be empty. Neither holds the user, password or options of a URL. */
     record Database(String name, String host) {}
@@ -18,33 +20,41 @@ final class Addresses {
     private Addresses() {}
 
     /** Without its port, an address is what the other end calls itself. */
-    static String withoutPort(String address) {
+    private static String withoutPort(String address) {
         Matcher parts = HOST_AND_PORT.matcher(address);
         return !parts.matches() ? address : parts.group(1) != null ? parts.group(1) : parts.group(2);
     }
 
-    /** Text that is no URL is taken as the database's name. */
-    static Database database(String url) {
+    /** The host in an address, which may be a whole URL. */
+    static String host(String address) {
+        String safe = ConnectionStrings.withoutSecrets(address);
+        return safe.contains("://") ? database(safe).host() : withoutPort(safe);
+    }
+
+    /** Text that is no URL is taken as the database's name, less any login and options. */
+    static Database database(String sent) {
+        String url = ConnectionStrings.withoutSecrets(sent);
         if (url.startsWith("jdbc:oracle:")) {
-            return oracle(url.substring(url.lastIndexOf('@') + 1));
+            return oracle(sent, url.substring(url.indexOf('@') + 1));
         }
-        int slashes = url.indexOf("://");
+        Matcher property = NAMED_IN_PROPERTY.matcher(sent);
+        String named = property.find() ? property.group(1) : null;
+        String place = beforeOptions(url);
+        int slashes = place.indexOf("://");
         if (slashes < 0) {
-            return new Database(url.startsWith("jdbc:") ? beforeOptions(url.substring("jdbc:".length())) : url, "");
+            return new Database(named != null ? named : place.replaceFirst("^jdbc:", ""), "");
         }
-        String place = beforeOptions(url.substring(slashes + "://".length()));
-        place = place.substring(place.lastIndexOf('@') + 1);
+        place = place.substring(slashes + "://".length());
         int path = place.indexOf('/');
         String host = withoutPort((path < 0 ? place : place.substring(0, path)).split(",", 2)[0]);
-        Matcher property = NAMED_IN_PROPERTY.matcher(url);
-        String name = property.find() ? property.group(1) : path < 0 ? "" : place.substring(path + 1);
+        String name = named != null ? named : path < 0 ? "" : place.substring(path + 1);
         return new Database(name.isEmpty() ? host : name, host);
     }
 
-    private static Database oracle(String target) {
+    private static Database oracle(String sent, String target) {
         Map<String, String> described = new HashMap<>();
         ORACLE_DESCRIPTION
-                .matcher(target)
+                .matcher(sent)
                 .results()
                 .forEach(pair ->
                         described.putIfAbsent(pair.group(1).equalsIgnoreCase("HOST") ? "host" : "name", pair.group(2)));

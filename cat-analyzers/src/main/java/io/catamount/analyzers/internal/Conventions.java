@@ -80,7 +80,7 @@ final class Conventions {
     }
 
     private long host(String address) {
-        return field(Route.Field.ADDRESS, Addresses.withoutPort(address));
+        return field(Route.Field.ADDRESS, Addresses.host(address));
     }
 
     private long database(String url) {

@@ -11,6 +11,7 @@ import java.util.HexFormat;
 record StackTrace(String fingerprint, String message, String firstFrame) {
     private static final int MAX_LINES = 1_000;
     private static final String CAUSE = "Caused by: ";
+    private static final String PYTHON_HEADING = "Traceback (most recent call last)";
     private static final long FNV_OFFSET = 0xcbf29ce484222325L;
     private static final long FNV_PRIME = 0x100000001b3L;
 
@@ -19,8 +20,10 @@ record StackTrace(String fingerprint, String message, String firstFrame) {
         String firstFrame = "";
         long fingerprint = FNV_OFFSET;
         long previousFrame = 0;
+        boolean python = false;
         for (int from = 0, lines = 0; from < text.length() && lines < MAX_LINES; lines++) {
             int to = text.indexOf('\n', from);
+            boolean indented = text.charAt(from) == ' ';
             String line = text.substring(from, to < 0 ? text.length() : to).strip();
             from = to < 0 ? text.length() : to + 1;
             if (isFrame(line)) {
@@ -30,16 +33,21 @@ record StackTrace(String fingerprint, String message, String firstFrame) {
                 previousFrame = frame;
             } else if (line.startsWith(CAUSE)) {
                 fingerprint = mix(fingerprint, line.split(":", 3)[1].hashCode());
-            } else if (message.isEmpty()) {
+            } else if (line.startsWith(PYTHON_HEADING)) {
+                // Its message comes after the frames and their lines of source.
+                python = true;
+            } else if (message.isEmpty() && !(python && indented)) {
                 message = line;
             }
         }
         return new StackTrace(firstFrame.isEmpty() ? "" : HexFormat.of().toHexDigits(fingerprint), message, firstFrame);
     }
 
-    /** Java, JavaScript and C# write the first form, Python the second and Go the third. */
+    /** Java, JavaScript and C# write the first form, Python the second and Go the third. Jackson's messages quote their input after "at [". */
     private static boolean isFrame(String line) {
-        return line.startsWith("at ") || line.startsWith("File \"") || (line.startsWith("/") && line.contains(".go:"));
+        return (line.startsWith("at ") && !line.startsWith("at ["))
+                || line.startsWith("File \"")
+                || (line.startsWith("/") && line.contains(".go:"));
     }
 
     /** The JVM swaps reflection's frames as it warms up, and numbers proxies in the order that they load. */

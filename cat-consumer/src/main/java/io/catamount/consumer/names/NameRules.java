@@ -36,6 +36,10 @@ public record NameRules(Set<BuiltIn> builtIn, List<NamePattern> patterns) {
                 return pattern.name();
             }
         }
+        if (type.equals("SQL.Database") || type.endsWith(".server")) {
+            // No setting switches this off: reports are widely read and long kept.
+            return ConnectionStrings.withoutSecrets(name);
+        }
         if (builtIn.contains(BuiltIn.SQL) && type.equals("SQL") && SqlLiterals.isStatement(name)) {
             return SqlLiterals.fold(name);
         }

@@ -86,4 +86,19 @@ class NameRulesTest {
         assertThat(NameRules.DEFAULT.fold("SQL", statement)).isEqualTo("select ? from t where a in (?)");
         assertThat(wild.fold("URL", "a".repeat(100_000))).hasSize(100_000);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+    SQL.Database => jdbc:mysql://db:3306/shop?useSSL=true => jdbc:mysql://db:3306/shop?useSSL=true
+    SQL.Database => jdbc:mysql://db:3306/shop?user=a&password=b => jdbc:mysql://db:3306/shop
+    SQL.Database => postgres://a:b@db/shop?sslmode=require => postgres://db/shop?sslmode=require
+    SQL.Database => jdbc:oracle:thin:a/b@db:1521:orcl => jdbc:oracle:thin:@db:1521:orcl
+    Cache.redis.server => redis://:b@cache:6379/0 => redis://cache:6379/0
+    """)
+    void aConnectionStringLosesItsSecretsEvenWithTheRulesOff(String type, String name, String safe) {
+        NameRules off = new NameRules(Set.of(), List.of());
+
+        assertThat(off.fold(type, name)).isEqualTo(safe);
+        assertThat(off.fold(type, safe)).isEqualTo(safe);
+    }
 }

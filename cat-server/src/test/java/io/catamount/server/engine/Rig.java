@@ -25,6 +25,7 @@ import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.retention.DiskKeeper;
 import io.catamount.consumer.retention.RetentionPolicy;
+import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.store.SqliteStore;
@@ -36,6 +37,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -54,6 +56,10 @@ final class Rig implements AutoCloseable {
 
     final ManualClock clock = new ManualClock(TEN_O_CLOCK + 30 * MINUTE);
     volatile Commits commits = Commits.WORK;
+
+    /** The first slice of each range whose parts the engine has read. */
+    final List<SliceKey> reads = new CopyOnWriteArrayList<>();
+
     ReportLimits limits = ReportLimits.defaults();
     RetentionPolicy retention = new RetentionPolicy(
             Duration.ofDays(1), Duration.ofDays(2), Duration.ofDays(5), 1L << 30, Duration.ofSeconds(1));
@@ -80,7 +86,7 @@ final class Rig implements AutoCloseable {
         Horizons horizons = new Horizons(store);
         consumer = new RealtimeConsumer(
                 log,
-                withFaultyCommits(store),
+                watched(store),
                 horizons,
                 new MessageAnalyzerManager(analyzers),
                 pool,
@@ -94,9 +100,12 @@ final class Rig implements AutoCloseable {
         return this;
     }
 
-    private Store withFaultyCommits(Store real) {
+    private Store watched(Store real) {
         return (Store) newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Store.class}, (self, method, args) -> {
+                    if (method.getName().equals("read")) {
+                        reads.add((SliceKey) args[0]);
+                    }
                     Commits now = method.getName().equals("commit") ? commits : Commits.WORK;
                     try {
                         Object result = now == Commits.FAIL ? null : method.invoke(real, args);

@@ -33,7 +33,7 @@ final class NodeCodec<C extends Cell<C>> {
     }
 
     byte[] encode(ReportNode<C> root, boolean withSubtotals) {
-        Map<ReportNode<C>, C> subtotals = new IdentityHashMap<>();
+        IdentityHashMap<ReportNode<C>, C> subtotals = new IdentityHashMap<>();
         if (withSubtotals) {
             addUp(root, subtotals);
         }

@@ -45,7 +45,7 @@ final class RuleValues {
         Map<String, Map<SlowThresholds.Kind, Duration>> byDomain = new HashMap<>();
         for (String item : Values.items(text)) {
             int split = item.lastIndexOf('=');
-            Values.require(split > 0, "pairs such as sql=200ms or shop/url=2s");
+            Values.require(split > 0 && !item.startsWith("/"), "pairs such as sql=200ms or shop/url=2s");
             int slash = item.lastIndexOf('/', split);
             String kind = item.substring(slash + 1, split).strip();
             Values.require(kind.matches("(?i)url|sql|call|service|cache"), "the kind url, sql, call, service or cache");

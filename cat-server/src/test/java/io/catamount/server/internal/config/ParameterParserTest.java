@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.consumer.names.NameRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +74,16 @@ class ParameterParserTest {
         "trace-retention,7",
         "trace-retention,7w",
         "store-mode,tape",
+        "fold-names,urls",
+        "fold-names,off;sql",
+        "name-patterns,/user/*",
+        "name-patterns,URL=/user/:id",
+        "slow-calls,200ms",
+        "slow-calls,disk=1s",
+        "slow-calls,sql=200",
+        "slow-calls,sql=2d",
+        "slow-calls,/sql=1s",
+        "slow-calls,shop/sql=1s;shop/SQL=2s",
         "advertise,a/b",
         "advertise,a:0",
         "advertise,a;b;c;d;e;f"
@@ -84,6 +96,50 @@ class ParameterParserTest {
         assertRefused(() -> parse(Map.of(), "--" + name + "=" + value), "--" + name + " must be", quoted);
         assertRefused(() -> parse(Map.of(variable, value)), variable + " must be", quoted);
         assertRefused(() -> load(file), file + " line 2: " + name + " must be", quoted);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'[paths, sql]', /a/{num}, select ?",
+        "PATHS, /a/{num}, select 1",
+        "[sql], /a/1, select ?",
+        "off, /a/1, select 1",
+        "[], /a/1, select 1"
+    })
+    void eachBuiltInFoldCanBeSwitchedOff(String value, String path, String statement) throws IOException {
+        NameRules rules = load(write("fold-names: " + value)).nameRules();
+
+        assertThat(rules.fold("URL", "/a/1")).isEqualTo(path);
+        assertThat(rules.fold("SQL", "select 1")).isEqualTo(statement);
+    }
+
+    @Test
+    void namePatternsAreTriedInTheOrderGiven() throws IOException {
+        NameRules rules = load(write("""
+      name-patterns:
+        - URL=/user/{login}/cart
+        - URL = /user/*
+        - Job=sync?tenant={id}
+      """)).nameRules();
+
+        assertThat(rules.fold("URL", "/user/ann/cart")).isEqualTo("/user/{login}/cart");
+        assertThat(rules.fold("URL", "/user/ann/orders")).isEqualTo("/user/*");
+        assertThat(rules.fold("Job", "sync?tenant=acme")).isEqualTo("sync?tenant={id}");
+    }
+
+    @Test
+    void aDomainsSlowThresholdBeatsTheGeneralOneWhichBeatsTheStandard() throws IOException {
+        SlowThresholds slow = load(write("""
+      slow-calls:
+        sql: 200ms
+        shop/sql: 0.5s
+        team/pay/URL: 2s
+      """)).get(Setting.SLOW_CALLS);
+
+        assertThat(slow.of("shop", SlowThresholds.Kind.SQL)).hasMillis(500);
+        assertThat(slow.of("team/pay", SlowThresholds.Kind.SQL)).hasMillis(200);
+        assertThat(slow.of("team/pay", SlowThresholds.Kind.URL)).hasMillis(2_000);
+        assertThat(slow.of("shop", SlowThresholds.Kind.URL)).hasMillis(1_000);
     }
 
     @Test

@@ -1,28 +1,27 @@
-package io.catamount.server;
+package io.catamount.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.testkit.Sender;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 
 /** CAT frames with one heartbeat or metric as their whole tree. */
-final class LoneRecords {
+public final class LoneRecords {
     private LoneRecords() {}
 
-    static byte[] heartbeat(String domain, String host, long millis, String xml) {
+    public static byte[] heartbeat(String domain, String host, long millis, String xml) {
         return frame(domain, host, 'H', millis, "Heartbeat", host, "0", xml);
     }
 
-    static byte[] metric(String domain, long millis, String name, String kind, String data) {
+    public static byte[] metric(String domain, long millis, String name, String kind, String data) {
         return frame(domain, "10.0.0.1", 'M', millis, "", name, kind, data);
     }
 
     private static byte[] frame(String domain, String host, char tag, long millis, String... fields) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         out.writeBytes("NT1".getBytes(UTF_8));
-        String id = domain + "-0a0000ff-" + millis / TestServer.HOUR + "-"
-                + Math.floorMod(Arrays.hashCode(fields), 1_000_000);
+        String id =
+                domain + "-0a0000ff-" + millis / 3_600_000 + "-" + Math.floorMod(Arrays.hashCode(fields), 1_000_000);
         Sender.writeStrings(out, domain, host, host, "main", "1", "worker", id, "", "", "");
         out.write(tag);
         Sender.writeVarint(out, millis);
