@@ -63,7 +63,7 @@ final class PlantedShop {
             }
             long millis = i < before
                     ? CHANGE - (1 + random.nextInt(3) * 29) * MINUTE
-                    : CHANGE + random.nextInt(2) * 13 * MINUTE;
+                    : CHANGE + random.nextInt(2) * 13L * MINUTE;
             frames.add(hosts.get(request.host).binary(play(request, millis)));
         }
         return frames;

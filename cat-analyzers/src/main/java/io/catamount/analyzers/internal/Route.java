@@ -4,6 +4,7 @@ package io.catamount.analyzers.internal;
  * A span's {@link Role} and where it leads, packed in a long so that a whole block's fit in one array. Each field is the
  * number of a text in the {@link CallMap}, or zero if it is not known.
  */
+@SuppressWarnings("EnumOrdinal") // A route lives only as long as its block, and is never stored.
 public final class Route {
     private static final int FIELD_BITS = 19;
     private static final long FIELD_MASK = (1L << FIELD_BITS) - 1;

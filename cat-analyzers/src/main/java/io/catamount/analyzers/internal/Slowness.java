@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Judges calls by the {@link SlowThresholds} of their domain. For one thread. */
+@SuppressWarnings("EnumOrdinal") // The thresholds are looked up for every span.
 public final class Slowness {
     private final SlowThresholds thresholds;
     private final long[] microsByRole = new long[Role.values().length];

@@ -126,7 +126,7 @@ abstract class AnalyzerContract {
 
     private static long randomTime(Random random) {
         return BUSY_TIMES.get(random.nextInt(BUSY_TIMES.size()))
-                + random.nextInt(8) * 17 * MINUTE
+                + random.nextInt(8) * 17L * MINUTE
                 + random.nextLong(MINUTE);
     }
 

@@ -13,6 +13,7 @@ import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.MetricValue;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +41,7 @@ class BusinessAnalyzerTest extends AnalyzerContract {
             List.of("TD", "3"),
             List.of("what", "1"));
 
-    private final Map<Span, Meant> meanings = new IdentityHashMap<>();
+    private final IdentityHashMap<Span, Meant> meanings = new IdentityHashMap<>();
 
     @Override
     AnalyzerDefinition<?> analyzer() {

@@ -8,6 +8,7 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -23,7 +24,7 @@ class HeartbeatAnalyzerTest extends AnalyzerContract {
     private static final String BROKEN = "<status><extension id='g0'><extensionDetail id='n0' value='1'/>";
 
     /** The readings that each heartbeat was made to have. NaN is one that cannot be read. */
-    private final Map<Span, Map<List<String>, Double>> meanings = new IdentityHashMap<>();
+    private final IdentityHashMap<Span, Map<List<String>, Double>> meanings = new IdentityHashMap<>();
 
     @Override
     AnalyzerDefinition<?> analyzer() {

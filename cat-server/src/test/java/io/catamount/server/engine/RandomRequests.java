@@ -76,7 +76,7 @@ record RandomRequests(Random random) {
         Span.Builder group = Span.builder(SpanKind.GROUP, "Aggregates", "", millis);
         for (int rows = 1 + random.nextInt(4); rows > 0; rows--) {
             String type = pick("URL", "SQL", "Call", "Cache.redis");
-            long count = 1 + random.nextInt(20);
+            long count = 1L + random.nextInt(20);
             long micros = micros();
             Histogram histogram = new Histogram();
             histogram.record(micros, count);

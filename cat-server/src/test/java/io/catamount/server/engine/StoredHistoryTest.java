@@ -41,7 +41,7 @@ class StoredHistoryTest {
                 .mapToObj(i -> rig.tree(
                         "shop",
                         "h" + i % 2,
-                        Rig.call("URL", "/n" + i % 5, FIRST_DAY + i * 30 * MINUTE)
+                        Rig.call("URL", "/n" + i % 5, FIRST_DAY + i * 30L * MINUTE)
                                 .durationMicros(1_000L * (i + 1))
                                 .status(i % 8 == 0 ? "ERROR" : "0")))
                 .toList());
