@@ -67,7 +67,8 @@ final class BlockWalk {
 
     void countInto(LiveDomains domains) {
         @Nullable LiveDomain[] byOrigin = new LiveDomain[trees.originCount()];
-        for (int tree = 0; tree < trees.count(); tree++) {
+        for (int place = 0; place < trees.count(); place++) {
+            int tree = spans.treeAt(place);
             int origin = trees.originNumber(tree);
             LiveDomain domain = byOrigin[origin];
             if (domain == null) {

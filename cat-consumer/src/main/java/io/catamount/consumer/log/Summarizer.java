@@ -23,6 +23,11 @@ final class Summarizer {
     private final long[] typeHashes;
     private final long[] nameHashes;
     private final Map<Long, LongSummaryStatistics> domainTimes = new LinkedHashMap<>();
+    /** By label: the slowest span that has raised its ceilings, and the domain for which it did. */
+    private final long[] raisedMicros;
+
+    private final long[] raisedDomains;
+
     private long[] facts = new long[64];
     private int factCount;
 
@@ -46,10 +51,13 @@ final class Summarizer {
         ceilings = new byte[SPARE_CELLS + trees.count()];
         typeHashes = new long[spans.labelCount()];
         nameHashes = new long[spans.labelCount()];
+        raisedMicros = new long[spans.labelCount()];
+        raisedDomains = new long[spans.labelCount()];
         Source[] sources = new Source[trees.originCount()];
         Arrays.setAll(sources, number -> new Source(trees.originByNumber(number)));
         Calls calls = new Calls(block);
-        for (int tree = 0; tree < trees.count(); tree++) {
+        for (int place = 0; place < trees.count(); place++) {
+            int tree = spans.treeAt(place);
             calls.moveTo(tree);
             Source source = sources[trees.originNumber(tree)];
             source.times.accept(trees.startMillis(tree));
@@ -74,7 +82,7 @@ final class Summarizer {
                 addLabel(label, spans.label(span));
             }
             long micros = calls.durationMicros(span);
-            if (micros > 0) {
+            if (micros > 0 && isSlowestSoFar(source, label, micros)) {
                 int level = BlockSummary.level(micros);
                 BlockSummary.raise(ceilings, BlockSummary.key(source.domain, typeHashes[label], false), level);
                 BlockSummary.raise(ceilings, BlockSummary.key(source.domain, nameHashes[label], false), level);
@@ -90,6 +98,15 @@ final class Summarizer {
         if (failed) {
             source.failedLevel = Math.max(source.failedLevel, level);
         }
+    }
+
+    private boolean isSlowestSoFar(Source source, int label, long micros) {
+        if (micros <= raisedMicros[label] && source.domain == raisedDomains[label]) {
+            return false;
+        }
+        raisedMicros[label] = micros;
+        raisedDomains[label] = source.domain;
+        return true;
     }
 
     private void addLabel(int number, Label label) {

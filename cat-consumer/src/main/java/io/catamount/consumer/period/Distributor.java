@@ -18,14 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Shares a block out among one analyzer's tasks: by the hour of each tree's root, then by domain hash. One thread. */
 final class Distributor {
+    private static final int HOT_TREES = 16_000;
+
     private final int tasks;
     private final SpanKind[] kinds;
     private final DomainRegistry registry;
     private final Incidents incidents;
+    /** The trees that each task would have had lately, by domain alone. One block may hold few domains, and says little. */
+    private final long[] recentTrees;
+
     private int blocks;
 
     Distributor(int tasks, Set<SpanKind> kinds, DomainRegistry registry, Incidents incidents) {
         this.tasks = tasks;
+        this.recentTrees = new long[tasks];
         this.kinds = kinds.toArray(SpanKind[]::new);
         this.registry = registry;
         this.incidents = incidents;
@@ -39,7 +45,7 @@ final class Distributor {
         if (Arrays.asList(domains).contains(ReportLimits.OVERFLOW)) {
             noteOverflow(trees, domains);
         }
-        int[] taskOfOrigin = assignTasks(domains, sorting.treesOfOrigin, trees.count());
+        int[] taskOfOrigin = assignTasks(domains, sorting.treesOfOrigin);
 
         Map<Long, @Nullable Batch[]> byPeriod = new HashMap<>();
         long start = 0;
@@ -90,15 +96,16 @@ final class Distributor {
         return false;
     }
 
-    private int[] assignTasks(String[] domains, int[] treesOfOrigin, int treeCount) {
+    private int[] assignTasks(String[] domains, int[] treesOfOrigin) {
         int[] taskOfOrigin = new int[domains.length];
-        int[] load = new int[tasks];
+        Arrays.setAll(recentTrees, task -> recentTrees[task] - recentTrees[task] / 16);
         for (int origin = 0; origin < domains.length; origin++) {
             taskOfOrigin[origin] = taskOf(domains[origin]);
-            load[taskOfOrigin[origin]] += treesOfOrigin[origin];
+            recentTrees[taskOfOrigin[origin]] += treesOfOrigin[origin];
         }
         // A hot domain would keep to one core. Such blocks go round the tasks in turn; their reports merge exactly.
-        if (Arrays.stream(load).anyMatch(trees -> trees > 1_000 && trees > treeCount * 3 / 4)) {
+        LongSummaryStatistics load = Arrays.stream(recentTrees).summaryStatistics();
+        if (load.getMax() > HOT_TREES && load.getMax() > load.getSum() * 3 / 4) {
             blocks = (blocks + 1) % tasks;
             Arrays.setAll(taskOfOrigin, origin -> (taskOfOrigin[origin] + blocks) % tasks);
         }

@@ -55,7 +55,7 @@ class DistributorTest {
     private Set<Integer> tasksGiven(String domain, int treesPerBlock) {
         MessageTree tree = tree("", domain, "h", call("URL", "/", TEN_O_CLOCK).build());
         Set<Integer> tasks = new TreeSet<>();
-        for (int block = 0; block < 6; block++) {
+        for (int block = 0; block < 16; block++) {
             Batch[] batches = distributor
                     .distribute(entryOf(Blocks.of(Collections.nCopies(treesPerBlock, tree))))
                     .get(TEN_O_CLOCK);

@@ -9,6 +9,16 @@ public interface MessageCodec {
     /** The ASCII letters that open this codec's frames. */
     String magic();
 
+    /** A hash of the domain that the frame names, found without parsing it. Any number will do for a bad frame. */
+    default int domainHash(byte[] frame, int from, int to) {
+        int hash = 0;
+        int end = from < to ? Math.min(to, from + 1 + (frame[from] & 0x7F)) : from;
+        for (int at = from + 1; at < end; at++) {
+            hash = 31 * hash + frame[at];
+        }
+        return hash;
+    }
+
     /**
      * Writes the frame's tree, and leaves it to the caller to commit or abandon.
      *

@@ -38,6 +38,15 @@ public final class PlainTextMessageCodec implements MessageCodec {
     }
 
     @Override
+    public int domainHash(byte[] frame, int from, int to) {
+        int hash = 0;
+        for (int at = from + 1; at < to && frame[at] != '\t'; at++) {
+            hash = 31 * hash + frame[at];
+        }
+        return hash;
+    }
+
+    @Override
     public void decode(byte[] frame, int from, int to, long nowMillis, TreeWriter tree) {
         try {
             lastDurationMicros = 0;

@@ -21,7 +21,7 @@ final class BlockAssembler {
     private static final Logger LOG = LoggerFactory.getLogger(TcpSocketReceiver.class);
 
     private final MessageCodec[] codecs = {new NativeMessageCodec(), new PlainTextMessageCodec(), new MetricBagCodec()};
-    private final BlockBuilder builder = new BlockBuilder();
+    private final Lanes lanes;
     private final MessageHandler handler;
     private final Clock clock;
     private final Throttle logThrottle;
@@ -30,7 +30,8 @@ final class BlockAssembler {
     private long latestMillis;
     private int unannounced;
 
-    BlockAssembler(MessageHandler handler, Clock clock) {
+    BlockAssembler(MessageHandler handler, long maxBytes, Clock clock) {
+        this.lanes = new Lanes(maxBytes);
         this.handler = handler;
         this.clock = clock;
         this.logThrottle = new Throttle(clock);
@@ -55,16 +56,17 @@ final class BlockAssembler {
     }
 
     void accept(MessageCodec codec, byte[] bytes, int from, int to, String peer) {
+        BlockBuilder builder = lanes.of(codec.domainHash(bytes, from, to));
         TreeWriter tree = builder.writer();
         try {
             codec.decode(bytes, from, to, nowMillis, tree);
             checkTime(tree.startMillis());
             tree.commit();
         } catch (MalformedException e) {
-            refuseBegun(RefusedException.reasonOf(e), codec, peer, codec.magic() + ": " + e.getMessage());
+            refuseBegun(builder, RefusedException.reasonOf(e), codec, peer, codec.magic() + ": " + e.getMessage());
             return;
         }
-        counted();
+        counted(builder);
     }
 
     /** Refuses a frame of which only the beginning is at hand, under the origin that it names if that much came. */
@@ -74,16 +76,18 @@ final class BlockAssembler {
             refuse(reason, peer, detail);
             return;
         }
+        BlockBuilder builder = lanes.of(0);
         try {
             codec.decode(bytes, magicAt + MessageCodec.MAGIC_BYTES, to, nowMillis, builder.writer());
         } catch (MalformedException expected) {
             // The frame is cut short. Only its header is wanted.
         }
-        refuseBegun(reason, codec, peer, detail);
+        refuseBegun(builder, reason, codec, peer, detail);
     }
 
     /** Takes back the tree being written, and refuses it under whatever origin and time it had come to. */
-    private void refuseBegun(RefusalReason reason, MessageCodec codec, String peer, String detail) {
+    private void refuseBegun(
+            BlockBuilder builder, RefusalReason reason, MessageCodec codec, String peer, String detail) {
         // A text tree's time is local until its zone has been worked out, at its end.
         long start =
                 codec instanceof PlainTextMessageCodec ? 0 : builder.writer().startMillisSoFar();
@@ -98,19 +102,18 @@ final class BlockAssembler {
                 origin.host(),
                 start >= earliestMillis && start <= latestMillis ? start : 0,
                 detail);
-        refused(reason, peer, detail);
+        refused(builder, reason, peer, detail);
     }
 
     void refuse(RefusalReason reason, String peer, String detail) {
-        builder.refuse(reason, "", peer, detail);
-        refused(reason, peer, detail);
+        refused(lanes.of(0).refuse(reason, "", peer, detail), reason, peer, detail);
     }
 
-    private void refused(RefusalReason reason, String peer, String detail) {
+    private void refused(BlockBuilder builder, RefusalReason reason, String peer, String detail) {
         if (logThrottle.allows()) {
             LOG.warn("Refused a frame from {} as {}: {}. /api/v1/state counts them all.", peer, reason.label(), detail);
         }
-        counted();
+        counted(builder);
     }
 
     private void checkTime(long startMillis) {
@@ -119,10 +122,11 @@ final class BlockAssembler {
         }
     }
 
-    private void counted() {
+    private void counted(BlockBuilder builder) {
         unannounced++;
         if (builder.isFull()) {
-            seal();
+            announce();
+            handler.handle(builder.seal());
         }
     }
 
@@ -133,14 +137,16 @@ final class BlockAssembler {
         }
     }
 
-    boolean isEmpty() {
-        return builder.isEmpty();
+    boolean isIdle() {
+        return lanes.isIdle();
+    }
+
+    long lingerMillis() {
+        return lanes.lingerMillis();
     }
 
     void seal() {
         announce();
-        if (!builder.isEmpty()) {
-            handler.handle(builder.seal());
-        }
+        lanes.sealAll(handler::handle);
     }
 }

@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty logs a failed task, and a failed close leaves nothing to do.
 final class Intake {
-    /** How long a block waits for more trees. With the log's own delay this stays well under a second. */
-    private static final long LINGER_MILLIS = 200;
 
     private static final long RESUME_CHECK_MILLIS = 25;
     private static final long SWEEP_MILLIS = 1_000;
@@ -58,7 +56,7 @@ final class Intake {
         this.limits = limits;
         this.clock = clock;
         this.maxHeldBytes = maxHeldBytes;
-        this.assembler = new BlockAssembler(handler, clock);
+        this.assembler = new BlockAssembler(handler, maxHeldBytes, clock);
         loop.scheduleWithFixedDelay(this::closeSilent, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -165,9 +163,9 @@ final class Intake {
 
     private void scheduleSeal() {
         assembler.announce();
-        if (!sealScheduled && !assembler.isEmpty()) {
+        if (!sealScheduled && !assembler.isIdle()) {
             sealScheduled = true;
-            loop.schedule(this::sealLingering, LINGER_MILLIS, TimeUnit.MILLISECONDS);
+            loop.schedule(this::sealLingering, assembler.lingerMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

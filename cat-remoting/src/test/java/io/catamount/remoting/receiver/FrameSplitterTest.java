@@ -38,7 +38,7 @@ class FrameSplitterTest {
         for (int seed = 0; seed < 2_000; seed++) {
             Random random = new Random(seed);
             RecordingHandler handler = new RecordingHandler();
-            BlockAssembler assembler = new BlockAssembler(handler, new ManualClock(0));
+            BlockAssembler assembler = new BlockAssembler(handler, 0, new ManualClock(0));
             assembler.readClock();
             FrameSplitter splitter = new FrameSplitter(assembler, 500, "peer");
             for (int at = 0; at < bytes.length; ) {
@@ -66,7 +66,7 @@ class FrameSplitterTest {
     @Test
     void memoryIsTakenOnlyForBytesThatHaveArrived() {
         FrameSplitter splitter =
-                new FrameSplitter(new BlockAssembler(new RecordingHandler(), new ManualClock(0)), 16 << 20, "peer");
+                new FrameSplitter(new BlockAssembler(new RecordingHandler(), 0, new ManualClock(0)), 16 << 20, "peer");
         splitter.feed(
                 ByteBuffer.allocate(100)
                         .putInt(16 << 20)
