@@ -13,15 +13,17 @@ final class FileCursor implements LogCursor {
 
     private final Segments segments;
     private final Tail tail;
+    private final ReplayedBlocks replayed;
     private final Tail.Reader place;
     private final Consumer<FileCursor> onClose;
     private volatile long releasedOffset;
     private @Nullable Segment segment;
     private @Nullable SegmentReader reader;
 
-    FileCursor(Segments segments, Tail tail, long nextOffset, Consumer<FileCursor> onClose) {
+    FileCursor(Segments segments, Tail tail, ReplayedBlocks replayed, long nextOffset, Consumer<FileCursor> onClose) {
         this.segments = segments;
         this.tail = tail;
+        this.replayed = replayed;
         this.place = tail.newReader(nextOffset);
         this.onClose = onClose;
         this.releasedOffset = nextOffset;
@@ -73,7 +75,7 @@ final class FileCursor implements LogCursor {
         }
         for (LogRecord record; (record = reader.next(current.durableBytes())) != null; ) {
             if (record.offset >= place.next()) {
-                return record.entry();
+                return replayed.entryOf(record);
             }
         }
         return null;

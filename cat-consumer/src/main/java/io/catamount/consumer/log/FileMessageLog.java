@@ -36,6 +36,7 @@ public final class FileMessageLog implements MessageLog {
     private final Clock clock;
     private final AppendQueue queue;
     private final Tail tail;
+    private final ReplayedBlocks replayed = new ReplayedBlocks();
     private final LogWriter writer;
     private final Thread thread;
     private final Set<FileCursor> cursors = ConcurrentHashMap.newKeySet();
@@ -113,7 +114,7 @@ public final class FileMessageLog implements MessageLog {
     public LogCursor openCursor(LogPosition from) {
         // A position past the end was saved against entries that are gone; it must not hide new ones.
         long next = Math.min(from.nextOffset(PARTITION), end().nextOffset(PARTITION));
-        FileCursor cursor = new FileCursor(segments, tail, next, cursors::remove);
+        FileCursor cursor = new FileCursor(segments, tail, replayed, next, cursors::remove);
         cursors.add(cursor);
         return cursor;
     }

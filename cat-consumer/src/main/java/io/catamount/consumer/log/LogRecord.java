@@ -59,7 +59,10 @@ final class LogRecord {
     }
 
     LogEntry entry() throws IOException {
-        Block block = block();
+        return entry(block());
+    }
+
+    LogEntry entry(Block block) {
         // A thinned segment keeps no books.
         long treesBefore = Math.max(0, ledger.accepted() - block.treeCount());
         return new LogEntry(FileMessageLog.PARTITION, offset, receivedMillis, treesBefore, block);

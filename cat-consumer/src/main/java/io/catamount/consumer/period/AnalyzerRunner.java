@@ -73,7 +73,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
         incidents = new Incidents(saved.incidents());
         ownThreads = plugin ? new PluginThreads(name, definition.tasks(), engine.clock()) : null;
         Engine ofTasks = ownThreads == null ? engine : engine.on(ownThreads.tasks);
-        group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, this::checkpointSoon);
+        // A plug-in may hang with its blocks, so those must not take room from the others.
+        BlocksInWork blocks = plugin ? new BlocksInWork(Long.MAX_VALUE) : engine.budget().blocks;
+        group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, blocks, this::checkpointSoon);
         report = new OpenReport<>(name, engine, group, incidents, lease);
         distributor = new Distributor(group.size(), definition.spanKinds(), engine.domains(), incidents);
         logThrottle = new Throttle(engine.clock());
@@ -192,25 +194,32 @@ final class AnalyzerRunner<C extends Cell<C>> {
 
     private boolean step() throws InterruptedException {
         boolean draining = stopping.getCount() == 0;
-        LogEntry entry;
+        boolean advanced;
         try {
-            entry = cursor.poll(draining ? Duration.ZERO : IDLE);
-            problem = null;
+            advanced = advance(draining ? Duration.ZERO : IDLE);
         } catch (IOException e) {
             return retryLater("cannot read the log", e);
-        }
-        if (entry != null) {
-            dispatch(entry);
         }
         boolean due =
                 wantedCheckpoint.get() != null || group.position().trees() - savedPosition.trees() >= CHECKPOINT_TREES;
         if (due && !saveUntilDone()) {
             return false;
         }
-        return !draining || (entry != null && System.nanoTime() - drainDeadlineNanos < 0);
+        return !draining || (advanced && System.nanoTime() - drainDeadlineNanos < 0);
+    }
+
+    /** Hands out the next entry, if one comes. It is a method of its own so that no block is held during a checkpoint. */
+    private boolean advance(Duration wait) throws IOException, InterruptedException {
+        LogEntry entry = cursor.poll(wait);
+        problem = null;
+        if (entry != null) {
+            dispatch(entry);
+        }
+        return entry != null;
     }
 
     private void dispatch(LogEntry entry) throws InterruptedException {
+        group.awaitRoomFor(entry);
         noteGapBefore(entry);
         Map<Long, @Nullable Batch[]> byPeriod = distributor.distribute(entry);
         group.admit(

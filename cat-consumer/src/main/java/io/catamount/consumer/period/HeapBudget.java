@@ -3,7 +3,7 @@ package io.catamount.consumer.period;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The heap that all analyzers' unsaved changes may take together. Safe for any thread. */
+/** The heap that all analyzers' blocks and unsaved changes may take together. Safe for any thread. */
 final class HeapBudget {
     private final long forOne = Runtime.getRuntime().maxMemory() / 12;
     private final long forAll = Runtime.getRuntime().maxMemory() / 6;
@@ -12,6 +12,8 @@ final class HeapBudget {
 
     /** Making parts takes as much heap again as the changes, so not all analyzers may do it at once. */
     final Semaphore checkpoints = new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
+
+    final BlocksInWork blocks = new BlocksInWork(Runtime.getRuntime().maxMemory() / 12);
 
     HeapBudget(int analyzers) {
         this.analyzers = Math.max(1, analyzers);

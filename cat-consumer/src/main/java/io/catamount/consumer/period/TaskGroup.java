@@ -34,6 +34,7 @@ final class TaskGroup<C extends Cell<C>> {
     private final long maxQueuedSpans = Runtime.getRuntime().maxMemory() / 8_192;
 
     private final Map<LogEntry, Integer> batchesLeft = new HashMap<>();
+    private final BlocksInWork blocks;
     private final Runnable onFull;
     private LogPosition position;
     private int queuedBatches;
@@ -47,6 +48,7 @@ final class TaskGroup<C extends Cell<C>> {
             LogPosition position,
             Engine engine,
             Incidents incidents,
+            BlocksInWork blocks,
             Runnable onFull) {
         this.definition = definition;
         this.size = definition.tasks();
@@ -55,6 +57,7 @@ final class TaskGroup<C extends Cell<C>> {
         this.engine = engine;
         this.incidents = incidents;
         this.logThrottle = new Throttle(engine.clock());
+        this.blocks = blocks;
         this.onFull = onFull;
     }
 
@@ -72,14 +75,23 @@ final class TaskGroup<C extends Cell<C>> {
                 .toList();
     }
 
-    /** Waits for room, and then counts the entry as given out in these batches. */
-    synchronized void admit(LogEntry entry, List<Batch> batches) throws InterruptedException {
-        while (queuedBatches >= MAX_QUEUED_BATCHES || queuedSpans > maxQueuedSpans) {
-            wait();
+    /** Call before the entry's block is decoded, and then {@link #admit} it. */
+    void awaitRoomFor(LogEntry entry) throws InterruptedException {
+        synchronized (this) {
+            while (queuedBatches >= MAX_QUEUED_BATCHES || queuedSpans > maxQueuedSpans) {
+                wait();
+            }
         }
+        blocks.take(entry.block());
+    }
+
+    /** Counts the entry as given out in these batches. */
+    synchronized void admit(LogEntry entry, List<Batch> batches) {
         position = position.after(entry);
         queuedBatches += batches.size();
-        if (!batches.isEmpty()) {
+        if (batches.isEmpty()) {
+            blocks.release(entry.block());
+        } else {
             queuedSpans += entry.block().spanCount();
             batchesLeft.put(entry, batches.size());
         }
@@ -92,6 +104,7 @@ final class TaskGroup<C extends Cell<C>> {
             queuedBatches--;
             if (batchesLeft.merge(batch.entry, -1, Integer::sum) == 0) {
                 batchesLeft.remove(batch.entry);
+                blocks.release(batch.entry.block());
                 queuedSpans -= batch.entry.block().spanCount();
             }
             queuedTrees -= batch.size();
