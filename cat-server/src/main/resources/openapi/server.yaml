@@ -182,6 +182,16 @@ components:
               lagTrees: {$ref: '#/components/schemas/Count'}
               setAsideTrees: {$ref: '#/components/schemas/Count'}
               problem: {type: [string, 'null'], description: Why it is not moving.}
+        plugins:
+          type: array
+          description: What came of each jar in the plug-ins' folder.
+          items:
+            type: object
+            required: [jar, analyzers, problem]
+            properties:
+              jar: {type: string}
+              analyzers: {type: array, items: {type: string}}
+              problem: {type: [string, 'null'], description: Why it was left out.}
         openPeriods: {type: array, items: {$ref: '#/components/schemas/Time'}}
         connections:
           type: object

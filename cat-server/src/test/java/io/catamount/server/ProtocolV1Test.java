@@ -78,7 +78,7 @@ class ProtocolV1Test {
             assertThat(total.path("sumMs").asDouble()).isEqualTo(2.1);
             assertThat(total.path("p50Ms").asDouble()).isEqualTo(0.1);
             assertThat(total.path("p99Ms").asDouble()).isEqualTo(1.0);
-            assertThat(server.api().trace("t-1").json().findValuesAsText("name"))
+            assertThat(server.api().trace("t-1").json().path("trees").findValuesAsText("name"))
                     .containsExactly("/pay", "hit");
         }
     }

@@ -1,6 +1,5 @@
 package io.catamount.distribution;
 
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -108,10 +108,10 @@ class PluginIT extends PackagedProduct {
                 "invalid.jar", "\"bad_name\", which does not match",
                 "event.jar", "taken by a built-in report",
                 "twin.jar", "taken by sound.jar"));
-if (LONG) {
-jar("hung", THIS_JAVA, "HangsInName");
-why.put("hung.jar", "did not load within 10 seconds");
-}
+        if (LONG) {
+            jar("hung", THIS_JAVA, "HangsInName");
+            why.put("hung.jar", "did not load within 10 seconds");
+        }
 
         ServerProcess server = start("--plugins", folder.toString());
         sendOrders(server, 10, 10);
