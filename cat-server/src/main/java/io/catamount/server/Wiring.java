@@ -1,6 +1,7 @@
 package io.catamount.server;
 
 import io.catamount.analyzers.BuiltInAnalyzers;
+import io.catamount.analyzers.cross.PeerGaps;
 import io.catamount.analyzers.dependency.BatchedCalls;
 import io.catamount.analyzers.heartbeat.Instances;
 import io.catamount.analyzers.live.LiveView;
@@ -197,8 +198,8 @@ final class Wiring {
                 log.failedWrites(),
                 log.expiredBeforeMillis());
         Reports counted = consumer.reports();
-        Reports reports =
-                new CandidReports(counted, List.of(outages, new RefusedTrees(counted), new BatchedCalls(counted)));
+        Reports reports = new CandidReports(
+                counted, List.of(outages, new RefusedTrees(counted), new BatchedCalls(counted), new PeerGaps(counted)));
         http.serve(
                 new Routes(
                         token,
@@ -210,7 +211,7 @@ final class Wiring {
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 liveApi,
-                                new TraceApi(new Traces(log, settings.nameRules()), clock))),
+                                new TraceApi(new Traces(log, settings.nameRules()), reports, clock))),
                 new CatRouter(
                         receiver.address(),
                         settings.get(Setting.ADVERTISE),

@@ -82,4 +82,66 @@ class MissingTreesTest {
     private static List<String> reasons(TestServer server, long minute) {
         return Api.reasons(server.api().report("transaction", "shop", minute, minute + MINUTE));
     }
+
+    @Test
+    void aSearchOwnsUpToRefusalsAndStopsAsAReportDoes() throws IOException {
+        try (TestServer server = new TestServer(data, NOW, "--max-frame=1KB")) {
+            server.deliver(
+                    new Sender("shop"),
+                    Call.transaction("URL", "/", NOW, 1),
+                    Call.transaction("Job", "import", NOW, 1).data("x".repeat(2_000)));
+            assertThat(Api.reasons(server.api().get("/api/v1/traces?domain=shop")))
+                    .containsExactly("refused");
+            assertThat(Api.reasons(server.api().get("/api/v1/traces?domain=other")))
+                    .isEmpty();
+
+            server.restartAfter(Duration.ofMinutes(10));
+
+            assertThat(Api.reasons(server.api().get("/api/v1/traces?domain=other")))
+                    .containsExactly("notReceiving");
+        }
+    }
+
+    @Test
+    void aRefusedTreeMarksThePeersThatCountItsDomainsCalls() throws IOException {
+        try (TestServer server = new TestServer(data, NOW, "--max-frame=1KB")) {
+            server.deliver(new Sender("shop"), callTo("stock"), callTo("stock").data("x".repeat(2_000)));
+            server.deliver(new Sender("mail"), callTo("shop"), callTo("relay"));
+
+            assertThat(reasons(server, "cross", "stock")).containsExactly("refused");
+            assertThat(reasons(server, "dependency", "stock")).containsExactly("refused");
+            assertThat(reasons(server, "cross", "mail")).containsExactly("refused");
+            assertThat(reasons(server, "dependency", "mail")).isEmpty();
+            assertThat(reasons(server, "cross", "relay")).isEmpty();
+        }
+    }
+
+    @Test
+    void aSamplingPeerMarksTheReportsThatHoldOnlyItsSample() throws IOException {
+        try (TestServer server = new TestServer(data, NOW)) {
+            server.deliver(new Sender("shop"), callTo("stock"), batchOf("Call"));
+            server.deliver(new Sender("mail"), callTo("relay"), callTo("stock"));
+            server.deliver(new Sender("relay"), batchOf("Service"));
+            server.deliver(new Sender("web"), callTo("stock"));
+
+            assertThat(reasons(server, "cross", "stock")).containsExactly("unattributed");
+            assertThat(reasons(server, "dependency", "stock")).containsExactly("unattributed");
+            assertThat(reasons(server, "cross", "mail")).containsExactly("unattributed");
+            assertThat(reasons(server, "dependency", "mail")).isEmpty();
+            assertThat(reasons(server, "cross", "web")).isEmpty();
+        }
+    }
+
+    private static Call callTo(String callee) {
+        return Call.transaction("Call", "take", NOW, 5_000).with(Call.event("Call.app", callee, NOW));
+    }
+
+    private static Call batchOf(String type) {
+        return Call.transaction("System", "TransactionAggregator", NOW, 0)
+                .with(Call.transaction(type, "take", NOW, 0).data("@99;0;495;5,99;"));
+    }
+
+    private static List<String> reasons(TestServer server, String analyzer, String domain) {
+        return Api.reasons(server.api().report(analyzer, domain, NOW, NOW + MINUTE));
+    }
 }

@@ -122,6 +122,8 @@ class TraceSearchTest {
         "domain=a&next=1_2, next must be as an earlier page gave it",
         "domain=a&next=!, next must be as an earlier page gave it",
         "domain=a&from=5&to=5, from must be before to",
+        "domain=a&from=20260310, looks like a date",
+        "domain=a&to=202603101030, looks like a date",
         "domain=a&minms=5, no parameter \"minms\""
     })
     void aWrongQueryIsToldWhy(String query, String cause) {
@@ -129,6 +131,16 @@ class TraceSearchTest {
 
         assertThat(reply.status()).isEqualTo(400);
         assertThat(reply.json().path("detail").asText()).contains(cause);
+    }
+
+    @Test
+    void aTraceRefusesAParameterThatItDoesNotKnow() {
+        assertThat(server.api()
+                        .call("/api/v1/traces/any?skipp=5")
+                        .json()
+                        .path("detail")
+                        .asText())
+                .isEqualTo("There is no parameter \"skipp\". There are: skip.");
     }
 
     private static JsonNode search(String domainAndMore) {

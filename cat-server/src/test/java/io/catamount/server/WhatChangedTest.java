@@ -219,6 +219,27 @@ class WhatChangedTest {
         assertThat(Api.reasons(answer.path("earlier"))).doesNotContain("coarseDurations");
     }
 
+    @Test
+    void anHourWhoseMinutesHaveExpiredIsNeverComparedWithItself() throws IOException {
+        long hour = TestServer.TEN - 20 * 24 * HOUR;
+        server.deliver(new Sender("old"), Call.transaction("URL", "/pay", hour + 40 * MINUTE, 1));
+        String question = "/api/v1/changes?domain=old&from=" + (hour + 30 * MINUTE) + "&to=" + (hour + 45 * MINUTE);
+
+        JsonNode answer = server.api().get(question);
+
+        assertThat(Stream.of(
+                                "/earlier/from",
+                                "/earlier/to",
+                                "/from",
+                                "/to",
+                                "/earlier/requests/count",
+                                "/requests/count")
+                        .map(field -> answer.at(field).asLong()))
+                .containsExactly(hour - HOUR, hour, hour, hour + HOUR, 0L, 1L);
+        assertThat(Api.reasons(answer)).containsExactly("widened");
+        assertThat(server.api().call(question + "&compare=previous").body()).contains("compare whole hours");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "period=day,domain is required",

@@ -2,6 +2,7 @@ package io.catamount.analyzers.changes;
 
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,13 +31,18 @@ public final class Changes {
     /** Throws {@link BadQueryException} unless the earlier range has ended when the other starts. */
     public Explanation explain(
             String domain, long earlierFromMillis, long earlierToMillis, long fromMillis, long toMillis) {
-        ReportQuery before = new ReportQuery(domain, earlierFromMillis, earlierToMillis, Map.of());
-        ReportQuery after = before.over(fromMillis, toMillis);
-        if (before.toMillis() > after.fromMillis()) {
+        ReportQuery askedBefore = new ReportQuery(domain, earlierFromMillis, earlierToMillis, Map.of());
+        ReportQuery askedAfter = askedBefore.over(fromMillis, toMillis);
+        if (askedBefore.toMillis() > askedAfter.fromMillis()) {
             throw new BadQueryException("the earlier range must have ended when the other starts, but it ends at "
-                    + Instant.ofEpochMilli(before.toMillis()) + ", after " + Instant.ofEpochMilli(after.fromMillis()));
+                    + Instant.ofEpochMilli(askedBefore.toMillis()) + ", after "
+                    + Instant.ofEpochMilli(askedAfter.fromMillis()));
         }
+        ReportQuery after = asKept(askedAfter);
+        ReportQuery before = endingBy(after.fromMillis(), asKept(askedBefore));
         Survey survey = new Survey(reports, before, after);
+        survey.before.noteIfMovedFrom(askedBefore);
+        survey.after.noteIfMovedFrom(askedAfter);
         List<Suspect> suspects = new ArrayList<>();
         for (Measure measure : Measure.values()) {
             for (int sign : new int[] {1, -1}) {
@@ -55,6 +61,24 @@ public final class Changes {
                 : findings.get(0).summary();
         return new Explanation(
                 verdict, summary, survey.before.side(requests.before()), survey.after.side(requests.after()), findings);
+    }
+
+    /** A range whose minutes have expired covers whole hours. */
+    private ReportQuery asKept(ReportQuery range) {
+        ReportResult covered = reports.query("transaction", range);
+        return range.over(covered.fromMillis(), covered.toMillis());
+    }
+
+    /** An hour that was in both ranges would be compared with itself. */
+    private static ReportQuery endingBy(long millis, ReportQuery earlier) {
+        if (earlier.toMillis() <= millis) {
+            return earlier;
+        }
+        if (earlier.fromMillis() >= millis) {
+            throw new BadQueryException("both ranges start in the hour from " + Instant.ofEpochMilli(millis)
+                    + ", whose minutes are no longer kept; compare whole hours");
+        }
+        return earlier.over(earlier.fromMillis(), millis);
     }
 
     /** Causes first, and among them what got worse; then the symptoms, in the order of their causes. */

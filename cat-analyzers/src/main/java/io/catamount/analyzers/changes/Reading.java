@@ -56,6 +56,16 @@ final class Reading {
         return table;
     }
 
+    void noteIfMovedFrom(ReportQuery asked) {
+        if (asked.fromMillis() != range.fromMillis() || asked.toMillis() != range.toMillis()) {
+            caveats.put(
+                    Caveat.Reason.WIDENED,
+                    new Caveat(
+                            Caveat.Reason.WIDENED,
+                            "Moved to whole hours, as the minutes of that time are no longer kept."));
+        }
+    }
+
     Explanation.Side side(Tally requests) {
         return new Explanation.Side(
                 range.fromMillis(), range.toMillis(), requests.figures(), List.copyOf(caveats.values()));

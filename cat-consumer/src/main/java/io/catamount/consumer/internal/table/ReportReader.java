@@ -60,7 +60,8 @@ public final class ReportReader<C extends Cell<C>> {
         long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
         long to = empty ? from : sums.plan.ceil(query.toMillis());
         Set<Caveat> caveats = new LinkedHashSet<>();
-        if (from != query.fromMillis() || to != query.toMillis()) {
+        boolean widened = from != query.fromMillis() || to != query.toMillis();
+        if (widened) {
             caveats.add(sums.plan.widened("Widened to whole hours"));
         }
 
@@ -77,11 +78,19 @@ public final class ReportReader<C extends Cell<C>> {
         List<Map<String, @Nullable Object>> series = List.of();
         Step step = query.step();
         if (step != null) {
-            series = requireNonNull(series(query, step, new Projection(filters, List.of()), List.of(List.of()), caveats)
+            RangeSums<C> ofTotal = sums(new Projection(filters, List.of()));
+            // The total alone may be kept more finely, but its points must add up to it and line up with the rows'.
+            QueryPlan plan = widened || query.wantsSeriesForRows() ? sums.plan : ofTotal.plan;
+            series = requireNonNull(series(query, step, plan, ofTotal, List.of(List.of()), caveats)
                     .get(List.<String>of()));
             if (query.wantsSeriesForRows()) {
                 var points = series(
-                        query, step, projection, leaves.stream().map(Row::key).toList(), caveats);
+                        query,
+                        step,
+                        plan,
+                        sums(projection),
+                        leaves.stream().map(Row::key).toList(),
+                        caveats);
                 for (int i = 0; i < rows.size(); i++) {
                     rows.get(i).put("series", points.get(leaves.get(i).key()));
                 }
@@ -109,11 +118,17 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     private Map<List<String>, List<Map<String, @Nullable Object>>> series(
-            ReportQuery query, Step step, Projection projection, List<List<String>> keys, Set<Caveat> caveats) {
+            ReportQuery query,
+            Step step,
+            QueryPlan plan,
+            RangeSums<C> sums,
+            List<List<String>> keys,
+            Set<Caveat> caveats) {
         Series<C> series = new Series<>(
                 query,
                 step,
-                sums(projection),
+                plan,
+                sums,
                 (cell, point, from, to) ->
                         (cell == null ? report.shape.newCell() : cell).describe(point, secondsSoFar(from, to)));
         caveats.addAll(series.caveats());

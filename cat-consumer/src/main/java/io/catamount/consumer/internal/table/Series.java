@@ -29,11 +29,12 @@ final class Series<C extends Cell<C>> {
     private final List<Long> bounds;
     private final List<Caveat> caveats = new ArrayList<>();
 
-    Series(ReportQuery query, Step asked, RangeSums<C> sums, Describer<C> describer) {
+    /** The steps fall where the plan allows, which may be coarser than the sums need. */
+    Series(ReportQuery query, Step asked, QueryPlan plan, RangeSums<C> sums, Describer<C> describer) {
         this.sums = sums;
         this.describer = describer;
         List<Long> exact = cut(query.fromMillis(), query.toMillis(), asked);
-        QueryPlan plan = sums.plan;
+
         long from = plan.floor(query.fromMillis());
         long to = query.fromMillis() == query.toMillis() ? from : plan.ceil(query.toMillis());
         if (asked.unit() == ChronoUnit.MINUTES

@@ -7,7 +7,6 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@code /api/v1/changes}. */
@@ -30,11 +29,10 @@ public final class ChangesApi extends Api {
     }
 
     private Json explain(Parameters parameters) {
-        Optional<String> given = parameters.take("domain");
+        String domain = parameters.takeDomain();
         Ranges ranges = Ranges.take(parameters, USUAL_LENGTH, clock.millis());
         parameters.refuseOthers();
-        String domain = given.orElseThrow(
-                () -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+
         Ranges.Range current = ranges.current();
         Ranges.Range earlier = ranges.earlier() != null
                 ? ranges.earlier()

@@ -21,12 +21,7 @@ public final class InstanceApi extends Api {
 
     private Json list(Parameters parameters) {
         String domain = parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS);
-        if (!parameters.rest().isEmpty()) {
-            throw new Problem(
-                    400,
-                    "The only parameter is domain, not "
-                            + String.join(", ", parameters.rest().keySet()) + ".");
-        }
+        parameters.refuseOthers();
         Instances.Roll roll = instances.of(domain, clock.millis());
         return new Json()
                 .with("silentAfterMs", Instances.SILENT_AFTER_MILLIS)

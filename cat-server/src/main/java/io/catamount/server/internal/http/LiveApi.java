@@ -34,7 +34,7 @@ public final class LiveApi extends Api implements Disposable {
         routes.query("/metrics/applications", call -> {
             Parameters parameters = new Parameters(call);
             String domain = parameters.take("domain").orElse(null);
-            refuseTheRest(parameters, "domain");
+            parameters.refuseOthers();
             return Reply.of(MetricsManager.CONTENT_TYPE, metrics.scrape(domain));
         });
     }
@@ -56,25 +56,16 @@ public final class LiveApi extends Api implements Disposable {
     private static LiveQuery query(RoutingContext call) {
         Parameters parameters = new Parameters(call);
         LiveQuery query = new LiveQuery(
-                parameters
-                        .take("domain")
-                        .orElseThrow(() ->
-                                new Problem(400, "The parameter domain is required; /api/v1/domains lists them.")),
+                parameters.takeDomain(),
                 parameters.take("type").orElse(null),
                 parameters.take("name").orElse(null),
                 parameters.takeCount("seconds").orElse(DEFAULT_SECONDS),
                 parameters.takeCount("limit").orElse(DEFAULT_ROWS));
-        refuseTheRest(parameters, "domain, type, name, seconds and limit");
+        parameters.refuseOthers();
         if (query.limit() < 1 || query.limit() > MAX_ROWS) {
             throw new Problem(400, "limit must be from 1 to " + MAX_ROWS + ", not " + query.limit() + ".");
         }
         return query;
-    }
-
-    private static void refuseTheRest(Parameters parameters, String known) {
-        parameters.rest().keySet().stream().findFirst().ifPresent(name -> {
-            throw new Problem(400, "There is no parameter \"" + name + "\" here, only " + known + ".");
-        });
     }
 
     private static Json describe(LiveAnswer answer) {

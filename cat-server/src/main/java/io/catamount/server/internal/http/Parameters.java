@@ -54,6 +54,11 @@ final class Parameters {
         return Optional.ofNullable(values.remove(name)).filter(value -> !value.isEmpty());
     }
 
+    String takeDomain() {
+        return take("domain")
+                .orElseThrow(() -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+    }
+
     Optional<Integer> takeCount(String name) {
         return take(name).map(text -> {
             if (!text.matches("\\d{1,9}")) {
@@ -154,6 +159,9 @@ final class Parameters {
         if (text.matches("[1-9]\\d{9}")) {
             throw new Problem(
                     400, name + "=" + text + " looks like seconds or an hour's name; give epoch milliseconds.");
+        }
+        if (text.matches("20\\d\\d(0[1-9]|1[0-2])[0-3]\\d(\\d{4}|\\d{6})?")) {
+            throw new Problem(400, name + "=" + text + " looks like a date; write it as in 2026-01-31T09:00Z.");
         }
         try {
             // The plus of an offset arrives as a space when the caller did not escape it.

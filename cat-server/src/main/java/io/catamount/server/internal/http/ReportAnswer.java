@@ -35,7 +35,11 @@ final class ReportAnswer {
         if (range == null) {
             earlier = null;
         } else {
-            ReportResult before = reports.query(request.analyzer(), query.over(range.fromMillis(), range.toMillis()));
+            // Widening must not put the same hour into both ranges.
+            long overlap =
+                    range.toMillis() <= query.fromMillis() ? Math.max(0, range.toMillis() - current.fromMillis()) : 0;
+            ReportResult before = reports.query(
+                    request.analyzer(), query.over(range.fromMillis() - overlap, range.toMillis() - overlap));
             ReportResult nothing =
                     reports.query(request.analyzer(), query.over(query.fromMillis(), query.fromMillis()));
             earlier = before;

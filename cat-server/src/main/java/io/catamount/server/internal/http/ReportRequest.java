@@ -17,10 +17,9 @@ record ReportRequest(String analyzer, ReportQuery query, Ranges ranges, int limi
 
     /** Takes every parameter that is left. */
     static ReportRequest take(Parameters parameters, Reports reports, String analyzer, long nowMillis) {
-        String domain = parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS);
-        if (domain.equals(ReportQuery.ALL_DOMAINS) && !reports.isAcrossDomains(analyzer)) {
-            throw new Problem(400, "The parameter domain is required; /api/v1/domains lists them.");
-        }
+        String domain = reports.isAcrossDomains(analyzer)
+                ? parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS)
+                : parameters.takeDomain();
         Ranges ranges = Ranges.take(parameters, Duration.ofHours(1), nowMillis);
         List<String> by = parameters
                 .take("by")

@@ -2,6 +2,7 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.trace.Traces;
 import java.io.IOException;
 import java.time.Instant;
@@ -12,9 +13,9 @@ public final class TraceApi extends Api {
     private final Traces traces;
     private final TraceSearchAnswer search;
 
-    public TraceApi(Traces traces, Clock clock) {
+    public TraceApi(Traces traces, Reports reports, Clock clock) {
         this.traces = traces;
-        this.search = new TraceSearchAnswer(traces, clock);
+        this.search = new TraceSearchAnswer(traces, reports, clock);
     }
 
     @Override
@@ -25,6 +26,7 @@ public final class TraceApi extends Api {
 
     private Reply trace(String id, Parameters parameters) {
         int skip = parameters.takeCount("skip").orElse(0);
+        parameters.refuseOthers();
         try {
             return traces.read(id, trace -> new TraceAnswer(trace, skip).describe(id))
                     .orElseThrow(() -> notFound(id));

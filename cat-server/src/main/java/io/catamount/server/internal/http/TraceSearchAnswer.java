@@ -2,6 +2,10 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.BadQueryException;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.SearchPosition;
@@ -10,7 +14,10 @@ import io.catamount.consumer.trace.Traces;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -19,10 +26,16 @@ import java.util.stream.Stream;
 final class TraceSearchAnswer {
     private static final int DEFAULT_LIMIT = 50;
 
+    /** What keeps a tree from reaching the log, which the log itself cannot know. */
+    private static final Set<Caveat.Reason> NEVER_LOGGED = Set.of(
+            Caveat.Reason.REFUSED, Caveat.Reason.CLIENT_DROPS, Caveat.Reason.UNCLEAN_STOP, Caveat.Reason.NOT_RECEIVING);
+
     private final Traces traces;
+    private final Reports reports;
     private final Clock clock;
 
-    TraceSearchAnswer(Traces traces, Clock clock) {
+    TraceSearchAnswer(Traces traces, Reports reports, Clock clock) {
+        this.reports = reports;
         this.traces = traces;
         this.clock = clock;
     }
@@ -63,16 +76,23 @@ final class TraceSearchAnswer {
                 .with("domain", query.domain())
                 .with("from", query.fromMillis())
                 .with("to", query.toMillis())
-                .with("completeness", new Completeness(page.caveats()).json())
+                .with("completeness", new Completeness(caveats(query, page)).json())
                 .with("traces", page.hits().stream().map(TraceSearchAnswer::hit).toList())
                 .with("next", next == null ? null : new Bookmark(query.fromMillis(), query.toMillis(), next).text())
                 .with("stoppedEarly", page.stoppedEarly());
     }
 
+    private List<Caveat> caveats(TraceQuery query, SearchPage page) {
+        ReportResult intake =
+                reports.query("state", new ReportQuery(query.domain(), query.fromMillis(), query.toMillis(), Map.of()));
+        return Stream.concat(
+                        page.caveats().stream(),
+                        intake.caveats().stream().filter(caveat -> NEVER_LOGGED.contains(caveat.reason())))
+                .toList();
+    }
+
     private TraceQuery query(Parameters parameters) {
-        String domain = parameters
-                .take("domain")
-                .orElseThrow(() -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
+        String domain = parameters.takeDomain();
         Optional<Bookmark> next = parameters.take("next").map(Bookmark::parse);
         long to = parameters
                 .takeTime("to")
@@ -97,13 +117,7 @@ final class TraceSearchAnswer {
                 parameters.take("text").orElse(null),
                 parameters.takeCount("limit").orElse(DEFAULT_LIMIT),
                 next.map(Bookmark::position).orElse(null));
-        if (!parameters.rest().isEmpty()) {
-            throw new Problem(
-                    400,
-                    "A search has no parameter \""
-                            + parameters.rest().keySet().iterator().next()
-                            + "\". It takes domain, from, to, host, type, name, failed, minMs, text, limit and next.");
-        }
+        parameters.refuseOthers();
         return query;
     }
 
