@@ -20,6 +20,10 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>src/main/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>src/main/plugins</directory>
       <outputDirectory>plugins</outputDirectory>
     </fileSet>

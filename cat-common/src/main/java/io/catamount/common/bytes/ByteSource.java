@@ -56,6 +56,23 @@ public final class ByteSource {
         return (bytes[from] & 0x7F) | ((bytes[from + 1] << 7) & more);
     }
 
+    /** The same as {@link #readVarint}, but quicker for six bytes, which a time in epoch milliseconds takes. */
+    public long readTime() {
+        byte[] source = bytes;
+        int from = at;
+        if (from + 6 > end
+                || source[from + 5] < 0
+                || (source[from] & source[from + 1] & source[from + 2] & source[from + 3] & source[from + 4]) >= 0) {
+            return readVarint();
+        }
+        at = from + 6;
+        int low = (source[from] & 0x7F)
+                | ((source[from + 1] & 0x7F) << 7)
+                | ((source[from + 2] & 0x7F) << 14)
+                | ((source[from + 3] & 0x7F) << 21);
+        return low | ((source[from + 4] & 0x7FL) << 28) | ((long) source[from + 5] << 35);
+    }
+
     private long readLongVarint() {
         byte[] source = bytes;
         long value = 0;

@@ -74,4 +74,21 @@ class BytesTest {
         assertThatThrownBy(() -> new ByteSource(bytes, 8, 10).readVarint()).isInstanceOf(MalformedException.class);
         assertThatThrownBy(() -> new ByteSource(bytes, 0, 7).readLong()).isInstanceOf(MalformedException.class);
     }
+
+    @Test
+    void aTimeIsReadAsAnyOtherVarint() {
+        Random random = new Random(2);
+        for (int i = 0; i < 5_000; i++) {
+            long value = random.nextLong() >>> random.nextInt(64);
+            sink.truncate(0);
+            sink.writeVarint(value);
+            int length = sink.size();
+            sink.writeLong(random.nextLong());
+            ByteSource source = new ByteSource(sink.toByteArray());
+            assertThat(source.readTime()).isEqualTo(value);
+            assertThat(source.position()).isEqualTo(length);
+            assertThatThrownBy(() -> new ByteSource(sink.array(), 0, length - 1).readTime())
+                    .isInstanceOf(MalformedException.class);
+        }
+    }
 }

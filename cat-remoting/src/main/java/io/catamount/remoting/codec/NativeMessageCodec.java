@@ -30,7 +30,7 @@ public final class NativeMessageCodec implements MessageCodec {
             int tag = in.readByte();
             if (tag != 'T') {
                 SpanKind kind = tag == 't' ? SpanKind.TRANSACTION : RecordTags.leafKind(tag);
-                long startMillis = in.readVarint();
+                long startMillis = in.readTime();
                 int labelFrom = in.position();
                 in.skipSized();
                 in.skipSized();
