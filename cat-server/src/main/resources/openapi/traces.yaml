@@ -7,6 +7,9 @@ paths:
         - $ref: '#/components/parameters/domain'
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/period'
+        - $ref: '#/components/parameters/date'
+        - $ref: '#/components/parameters/zone'
         - {name: host, in: query, description: The tree's host., schema: {type: string}}
         - {name: type, in: query, description: A span's type at any depth., schema: {type: string}, example: SQL}
         - {name: name, in: query, description: That span's name as sent or as folded., schema: {type: string}}

@@ -112,8 +112,69 @@ class TraceSearchTest {
         assertThat(second.path("next").isNull()).isTrue();
     }
 
+    @Test
+    void aPeriodOfAnyZoneIsSearchedAndPagedAsTheReportCountsIt() throws IOException {
+        Call late = transaction("URL", "/", NOW - 24 * HOUR, 1);
+        server.deliver(new Sender("days"), late, late, transaction("URL", "/", NOW, 1));
+        String yesterday = "days&period=day&zone=Asia/Shanghai&date=" + (NOW - 24 * HOUR);
+        JsonNode report = server.api().get("/api/v1/reports/transaction?domain=" + yesterday);
+
+        JsonNode first = search(yesterday + "&limit=1");
+        // With no date the clock would choose today, as it does for a search that goes on past midnight.
+        JsonNode second = search(
+                "days&period=day&zone=Asia/Shanghai&next=" + first.path("next").asText());
+
+        assertThat(report.at("/total/count").asInt()).isEqualTo(2);
+        assertThat(List.of(first, second)).allSatisfy(page -> {
+            assertThat(page.path("from")).isEqualTo(report.path("from"));
+            assertThat(page.path("to")).isEqualTo(report.path("to"));
+            assertThat(page.path("traces")).hasSize(1);
+        });
+    }
+
     @ParameterizedTest
     @CsvSource({
+        "SQL.Database, jdbc:mysql://app:secret@db/shop, true",
+        "SQL.Database, jdbc:mysql://db/stock?password=secret, false",
+        "Cache.redis.server, app:secret@cache, true",
+        "Cache.redis.server, app:secret@cache:6379, false"
+    })
+    void aNameThatLostItsSecretsInTheReportStillLeadsToItsTrace(String type, String sent, boolean withType)
+            throws IOException {
+        String domain = "secrets" + sent.length();
+        Sender sender = new Sender(domain);
+        server.deliver(sender, transaction("URL", "/", NOW, 1).with(event(type, sent, NOW)));
+        String reported = server.api()
+                .get("/api/v1/reports/event?by=name&domain=" + domain)
+                .at("/rows/0/name")
+                .asText();
+
+        JsonNode page = search(domain + "&name=" + Api.escape(reported) + (withType ? "&type=" + type : ""));
+
+        assertThat(reported).doesNotContain("secret");
+        assertThat(page.findValuesAsText("id")).containsExactly(sender.lastId());
+    }
+
+    @Test
+    void aStatementWithACommentHasOneNameThatLeadsToItsTracesAndKeepsItsVerb() throws IOException {
+        server.deliver(
+                new Sender("comments"),
+                transaction("SQL", "/* request 7f3a */ delete from cart", NOW, 1),
+                transaction("SQL", "/* request 9b1c */ delete from cart", NOW, 1));
+
+        JsonNode names = server.api().get("/api/v1/reports/transaction?domain=comments&type=SQL");
+        JsonNode verbs = server.api().get("/api/v1/reports/storage?domain=comments&by=operation");
+
+        assertThat(names.findValuesAsText("name")).containsExactly("/*?*/ delete from cart");
+        assertThat(verbs.findValuesAsText("operation")).containsExactly("delete");
+        assertThat(search("comments&name=" + Api.escape("/*?*/ delete from cart"))
+                        .path("traces"))
+                .hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "domain=a&period=day&from=5, 'either period, or from and to'",
         "type=URL, domain is required",
         "domain=a&failed=perhaps, failed must be true or false",
         "domain=a&minMs=-1, minMs must be a number",

@@ -6,14 +6,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "changes",
         description = "Say what changed in a domain; by default, in the last 15 minutes against the hour before.")
 final class ChangesCommand extends DomainCommand {
+    @Mixin
+    Comparison comparison = new Comparison();
+
     @Override
     ApiClient.Answer ask(ApiClient api) {
         StringJoiner query = query();
+        comparison.addTo(query);
         ApiClient.Answer answer = askingForDomain(api, () -> api.get("changes?" + query));
         if (answer.json().path("findings").isEmpty()) {
             checkDomainExists(api);
@@ -23,7 +28,8 @@ final class ChangesCommand extends DomainCommand {
 
     @Override
     List<String> render(JsonNode answer) {
-        List<String> lines = new ArrayList<>(ReportView.heading("changes in " + Values.of(answer, "domain"), answer));
+        List<String> lines =
+                new ArrayList<>(ReportView.heading("changes in " + Values.of(answer, "domain"), answer, range.zone()));
         JsonNode findings = answer.path("findings");
         if (findings.isEmpty()) {
             lines.add(TerminalText.safe(Values.of(answer, "summary")));

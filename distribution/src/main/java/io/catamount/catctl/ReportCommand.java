@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,6 +23,9 @@ final class ReportCommand extends DomainCommand {
             paramLabel = "REPORT",
             description = "transaction (the default), event, problem, top, ...")
     String report = "transaction";
+
+    @Mixin
+    Comparison comparison = new Comparison();
 
     @Option(names = "--type", paramLabel = "TYPE", description = "Only this type, with a row for each name.")
     @Nullable
@@ -65,6 +69,7 @@ final class ReportCommand extends DomainCommand {
             throw usage("give either --csv or --json");
         }
         StringJoiner query = query();
+        comparison.addTo(query);
         add(query, "type", type);
         add(query, "name", name);
         add(query, "host", host);
@@ -95,6 +100,6 @@ final class ReportCommand extends DomainCommand {
 
     @Override
     List<String> render(JsonNode answer) {
-        return ReportView.render(report, answer);
+        return ReportView.render(report, answer, range.zone());
     }
 }

@@ -3,6 +3,7 @@ package io.catamount.catctl;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -35,8 +36,10 @@ final class ReportTable {
             "matrix", List.of("sumMs", "min", "traceId"));
 
     private final String report;
+    private final ZoneId zone;
 
-    ReportTable(String report) {
+    ReportTable(String report, ZoneId zone) {
+        this.zone = zone;
         this.report = report;
     }
 
@@ -55,7 +58,8 @@ final class ReportTable {
         table.add(
                 append(fields.stream(), rows.stream().anyMatch(row -> !link(row).isEmpty()) ? "trace" : ""));
         for (JsonNode row : rows) {
-            table.add(append(fields.stream().map(field -> Values.of(row, field)), (link(row) + marks(row)).strip()));
+            table.add(append(
+                    fields.stream().map(field -> Values.of(row, field, zone)), (link(row) + marks(row)).strip()));
         }
         if (rows.size() > 1 && !total.isEmpty()) {
             table.add(append(fields.stream().map(field -> totalCell(total, field, fields)), ""));
@@ -98,9 +102,9 @@ final class ReportTable {
         return field.substring(field.lastIndexOf('.') + 1);
     }
 
-    private static String totalCell(JsonNode total, String field, List<String> fields) {
+    private String totalCell(JsonNode total, String field, List<String> fields) {
         if (total.path(field).isNumber()) {
-            return Values.of(total, field);
+            return Values.of(total, field, zone);
         }
         return field.equals(fields.get(0)) ? "(total)" : "";
     }

@@ -2,6 +2,7 @@ package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,12 +11,12 @@ import java.util.stream.IntStream;
 final class ReportView {
     private ReportView() {}
 
-    static List<String> render(String report, JsonNode answer) {
+    static List<String> render(String report, JsonNode answer, ZoneId zone) {
         String domain = answer.has("domain") ? Values.of(answer, "domain") : "all domains";
-        List<String> lines = new ArrayList<>(heading(report + " report of " + domain, answer));
+        List<String> lines = new ArrayList<>(heading(report + " report of " + domain, answer, zone));
         List<JsonNode> rows = answer.path("rows").valueStream().toList();
         JsonNode earlier = answer.path("earlier");
-        ReportTable table = new ReportTable(report);
+        ReportTable table = new ReportTable(report, zone);
         if (answer.has("series")) {
             JsonNode points = answer.path("series");
             lines.addAll(table.lines(
@@ -37,9 +38,9 @@ final class ReportView {
     }
 
     /** Ends with a blank line. */
-    static List<String> heading(String title, JsonNode answer) {
-        String against = answer.has("earlier") ? ", against " + range(answer.path("earlier")) : "";
-        return List.of(TerminalText.safe(title + ", " + range(answer) + against), "");
+    static List<String> heading(String title, JsonNode answer, ZoneId zone) {
+        String against = answer.has("earlier") ? ", against " + range(answer.path("earlier"), zone) : "";
+        return List.of(TerminalText.safe(title + ", " + range(answer, zone) + against), "");
     }
 
     /** Starts with a blank line. */
@@ -62,8 +63,8 @@ final class ReportView {
                 lines.add(TerminalText.safe("  " + Values.of(reason, "reason") + ": " + Values.of(reason, "message"))));
     }
 
-    private static String range(JsonNode answer) {
-        return Values.of(answer, "from") + " to " + Values.of(answer, "to");
+    private static String range(JsonNode answer, ZoneId zone) {
+        return Values.of(answer, "from", zone) + " to " + Values.of(answer, "to", zone);
     }
 
     private static JsonNode beside(JsonNode figures, JsonNode earlier) {

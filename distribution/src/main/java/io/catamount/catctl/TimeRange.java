@@ -2,6 +2,8 @@ package io.catamount.catctl;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
@@ -27,15 +29,38 @@ final class TimeRange {
     @Nullable
     String last;
 
-    /** Gives the API's {@code from} and {@code to}, each of which may be null. */
+    @Option(names = "--period", paramLabel = "PERIOD", description = "This hour, day, week or month.")
+    @Nullable
+    String period;
+
+    @Option(names = "--date", paramLabel = "DATE", description = "The period of another date, such as 2026-01-31.")
+    @Nullable
+    String date;
+
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "The calendar and clock, as Asia/Shanghai or +08:00. Default: UTC.")
+    @Nullable
+    String zone;
+
+    /** The zone to show times in. The server has refused a wrong one by then. */
+    ZoneId zone() {
+        return zone == null || zone.isEmpty() ? ZoneOffset.UTC : ZoneId.of(zone.replace(' ', '+'));
+    }
+
+    /** Gives the API's parameters for a range, each of which may be null. */
     void addTo(BiConsumer<String, @Nullable String> parameters, CommandLine command) {
+        parameters.accept("period", period);
+        parameters.accept("date", date);
+        parameters.accept("zone", zone);
         if (last == null) {
             parameters.accept("from", from);
             parameters.accept("to", to);
             return;
         }
-        if (from != null || to != null) {
-            throw new ParameterException(command, "give either --last, or --from and --to");
+        if (from != null || to != null || period != null) {
+            throw new ParameterException(command, "give either --last, --period, or --from and --to");
         }
         Matcher length = LENGTH_OF_TIME.matcher(last);
         if (!length.matches()) {

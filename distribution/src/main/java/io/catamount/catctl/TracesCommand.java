@@ -3,20 +3,12 @@ package io.catamount.catctl;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "traces", description = "Search a domain's traces; by default, those of the last hour.")
-final class TracesCommand extends QueryCommand {
-    @Option(names = "--domain", required = true, paramLabel = "DOMAIN", description = "The application.")
-    String domain = "";
-
-    @Mixin
-    TimeRange range = new TimeRange();
-
+final class TracesCommand extends DomainCommand {
     @Option(names = "--host", paramLabel = "HOST", description = "Only from this host.")
     @Nullable
     String host;
@@ -53,30 +45,25 @@ final class TracesCommand extends QueryCommand {
 
     @Override
     ApiClient.Answer ask(ApiClient api) {
-        StringJoiner query = new StringJoiner("&");
-        BiConsumer<String, @Nullable String> parameters = (parameter, value) -> {
-            if (value != null) {
-                query.add(parameter + "=" + ApiClient.escape(value));
-            }
-        };
         // A mark carries its range, which must not move on with --last.
-        if (next == null) {
-            range.addTo(parameters, spec.commandLine());
+        StringJoiner query = next == null ? query() : queryOfDomain();
+        add(query, "host", host);
+        add(query, "type", type);
+        add(query, "name", name);
+        add(query, "failed", failed ? "true" : null);
+        add(query, "minMs", minMillis);
+        add(query, "text", text);
+        add(query, "limit", limit);
+        add(query, "next", next);
+        ApiClient.Answer answer = askingForDomain(api, () -> api.get("traces?" + query));
+        if (answer.json().path("traces").isEmpty()) {
+            checkDomainExists(api);
         }
-        parameters.accept("domain", domain);
-        parameters.accept("host", host);
-        parameters.accept("type", type);
-        parameters.accept("name", name);
-        parameters.accept("failed", failed ? "true" : null);
-        parameters.accept("minMs", minMillis);
-        parameters.accept("text", text);
-        parameters.accept("limit", limit);
-        parameters.accept("next", next);
-        return api.get("traces?" + query);
+        return answer;
     }
 
     @Override
     List<String> render(JsonNode answer) {
-        return TracesView.render(answer);
+        return TracesView.render(answer, range.zone());
     }
 }

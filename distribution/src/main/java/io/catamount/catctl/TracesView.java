@@ -1,6 +1,7 @@
 package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,12 +9,12 @@ import java.util.List;
 final class TracesView {
     private TracesView() {}
 
-    static List<String> render(JsonNode page) {
+    static List<String> render(JsonNode page, ZoneId zone) {
         List<String> lines = new ArrayList<>();
-        lines.add("traces of " + Values.of(page, "domain") + ", " + Values.of(page, "from") + " to "
-                + Values.of(page, "to"));
+        lines.add("traces of " + Values.of(page, "domain") + ", " + Values.of(page, "from", zone) + " to "
+                + Values.of(page, "to", zone));
         lines.add("");
-        lines.addAll(page.path("traces").isEmpty() ? List.of("None found.") : table(page.path("traces")));
+        lines.addAll(page.path("traces").isEmpty() ? List.of("None found.") : table(page.path("traces"), zone));
         for (JsonNode reason : page.at("/completeness/reasons")) {
             lines.addAll(List.of("", "Incomplete: " + Values.of(reason, "message")));
         }
@@ -24,7 +25,7 @@ final class TracesView {
         return lines.stream().map(TerminalText::safe).toList();
     }
 
-    private static List<String> table(JsonNode hits) {
+    private static List<String> table(JsonNode hits, ZoneId zone) {
         Table table = new Table(List.of(
                 Table.Style.WHOLE,
                 Table.Style.LABEL,
@@ -36,7 +37,7 @@ final class TracesView {
         for (JsonNode hit : hits) {
             JsonNode match = hit.path("match");
             table.add(List.of(
-                    Values.of(hit, "start"),
+                    Values.of(hit, "start", zone),
                     Values.of(hit, "host"),
                     Values.of(hit, "durationMs"),
                     label(hit),

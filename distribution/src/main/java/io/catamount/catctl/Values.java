@@ -2,6 +2,8 @@ package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Set;
 
@@ -44,6 +46,18 @@ final class Values {
 
     static String of(JsonNode object, String field) {
         return format(field, object.path(field));
+    }
+
+    /** With a time on this zone's clock. */
+    static String of(JsonNode object, String field, ZoneId zone) {
+        JsonNode value = object.path(field);
+        if (!value.isIntegralNumber() || !isTime(field)) {
+            return format(field, value);
+        }
+        Instant time = Instant.ofEpochMilli(value.asLong());
+        ZoneOffset offset = zone.getRules().getOffset(time);
+        // Unlike the formatters, an Instant writes three digits of a fraction or none.
+        return time.plusSeconds(offset.getTotalSeconds()).toString().replace("Z", offset.getId());
     }
 
     static boolean isAbsent(JsonNode value) {

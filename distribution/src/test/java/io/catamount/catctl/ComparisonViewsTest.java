@@ -1,10 +1,12 @@
 package io.catamount.catctl;
 
+import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 
 class ComparisonViewsTest {
@@ -14,7 +16,7 @@ class ComparisonViewsTest {
                 {"from": 0, "to": 60000, "rowCount": 7, "completeness": {"complete": true, "reasons": []},
                  "rows": [{"caller": "shop", "callee": "bank", "host": null, "server": null,
                            "client": {"count": 5, "sumMs": 9.0, "recentTraceId": "new-1", "failedTraceId": "bad-1"}}]}""");
-        assertThat(ReportView.render("cross", report))
+        assertThat(ReportView.render("cross", report, UTC))
                 .startsWith(
                         "cross report of all domains, 1970-01-01T00:00:00Z to 1970-01-01T00:01:00Z",
                         "",
@@ -31,7 +33,7 @@ class ComparisonViewsTest {
                              "completeness": {"complete": false, "reasons": [{"reason": "expired", "message": "Gone."}]}},
                  "rows": [{"type": "URL", "count": 3, "failures": 1, "earlier": {"count": 2, "failures": 0}},
                           {"type": "SQL", "count": 0, "failures": 0, "earlier": {"count": 4, "failures": 0}}]}""");
-        assertThat(ReportView.render("event", report))
+        assertThat(ReportView.render("event", report, UTC))
                 .endsWith(
                         "type     count  earlier.count  failures  earlier.failures",
                         "URL          3              2         1                 0",
@@ -41,6 +43,18 @@ class ComparisonViewsTest {
                         "Complete and exact.",
                         "The earlier range: Incomplete:",
                         "  expired: Gone.");
+    }
+
+    @Test
+    void daysAreLabelledOnTheCalendarThatTheyWereAskedIn() throws IOException {
+        JsonNode report = new ObjectMapper().readTree("""
+                {"from": 57600000, "to": 144000000, "series": [{"time": 57600000, "lastSeen": 57600730}]}""");
+        assertThat(ReportView.render("state", report, ZoneId.of("Asia/Shanghai")))
+                .startsWith(
+                        "state report of all domains, 1970-01-02T00:00:00+08:00 to 1970-01-03T00:00:00+08:00",
+                        "",
+                        "time                       lastSeen",
+                        "1970-01-02T00:00:00+08:00  1970-01-02T00:00:00.730+08:00");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.catamount.catctl;
 
+import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -59,7 +60,7 @@ class TraceViewsTest {
                  "traces": [{"id": "shop-1", "host": "a", "start": 1000, "type": "URL", "name": "/\\u001b", "durationMs": 2.5,
                              "match": {"span": 1, "type": "SQL", "name": "q", "failed": true}}]}""");
 
-        assertThat(String.join("\n", TracesView.render(page))).isEqualTo("""
+        assertThat(String.join("\n", TracesView.render(page, UTC))).isEqualTo("""
                 traces of shop, 1970-01-01T00:00:00Z to 1970-01-01T00:01:00Z
 
                 start                 host  took ms  root         match         trace

@@ -1,5 +1,6 @@
 package io.catamount.catctl;
 
+import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +21,7 @@ class ViewsTest {
                   {"type": "URL", "name": "(other)", "host": null, "count": 7, "sumMs": 1.0, "p99Ms": 0.25,
                    "slowestTraceId": "slow-2", "failedTraceId": null, "overflow": true}]}""");
 
-        assertThat(ReportView.render("transaction", report))
+        assertThat(ReportView.render("transaction", report, UTC))
                 .containsExactly(
                         "transaction report of shop, 1970-01-01T00:00:00Z to 1970-01-01T00:01:00Z",
                         "",
@@ -38,7 +39,7 @@ class ViewsTest {
         JsonNode report = json("""
                 {"rows": [{"queue": "mail", "sumMs": 3}], "completeness": {"complete": true, "reasons": []}}""");
 
-        assertThat(ReportView.render("queues", report))
+        assertThat(ReportView.render("queues", report, UTC))
                 .endsWith("queue  sumMs", "mail       3", "", "Complete and exact.");
     }
 
@@ -48,12 +49,12 @@ class ViewsTest {
         JsonNode report =
                 json("{\"rows\": [{\"name\": \"" + "n".repeat(100) + "\", \"recentTraceId\": \"" + id + "\"}]}");
 
-        assertThat(ReportView.render("event", report)).contains("n".repeat(59) + "…  " + id);
+        assertThat(ReportView.render("event", report, UTC)).contains("n".repeat(59) + "…  " + id);
     }
 
     @Test
     void saysWhenARangeIsEmpty() throws IOException {
-        assertThat(ReportView.render("event", json("{\"rows\": []}"))).contains("Nothing in this range.");
+        assertThat(ReportView.render("event", json("{\"rows\": []}"), UTC)).contains("Nothing in this range.");
     }
 
     @Test
@@ -79,8 +80,8 @@ class ViewsTest {
                  "trees": [{"id": "@", "domain": "@", "host": "@", "hostName": "@", "parentId": "@", "spans": [
                    {"kind": "@", "type": "@", "name": "@", "status": "@", "failed": true, "data": "@"}]}]}""".replace("@", "\\u001b]0;title\\u0007\\u009b2J\\r"));
 
-        for (List<String> lines :
-                List.of(ReportView.render("event", hostile), TraceView.render(hostile), StateView.render(hostile))) {
+        for (List<String> lines : List.of(
+                ReportView.render("event", hostile, UTC), TraceView.render(hostile), StateView.render(hostile))) {
             assertThat(String.join("", lines)).contains("title").doesNotContainPattern("\\p{Cc}");
         }
     }

@@ -42,6 +42,11 @@ class CatctlIT extends PackagedProduct {
         assertThat(catctl(server, "traces --domain shop --last 15m --type Error --failed --limit 2")
                         .out())
                 .contains("URL /订单  FAILED Error Late", sender.lastId(), "There are more. To go on, add --next ");
+        assertThat(catctl(server, "traces --domain shop --period day --zone +05:30 --date " + now)
+                        .out())
+                .contains("T00:00:00+05:30 to ", sender.lastId());
+        assertThat(catctl(server, "traces --domain shpo").err())
+                .contains("no domain is named \"shpo\"; the server has shop");
         assertThat(total(new ObjectMapper()
                         .readTree(catctl(server, "report event --domain shop --json")
                                 .out())))

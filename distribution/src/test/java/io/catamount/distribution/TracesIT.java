@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -50,6 +51,23 @@ class TracesIT extends PackagedProduct {
                             .findValuesAsText("id"))
                     .containsExactly(pay.traceId(), serve.traceId());
         }
+    }
+
+    @Test
+    void bothEndsThatNameTheirPeerMeetInOneRowOfTheCrossReport() throws IOException {
+        ServerProcess server = start();
+        try (Catamount shop = Catamount.start("shop", "127.0.0.1:" + server.port());
+                Catamount stock = Catamount.start("stock", "127.0.0.1:" + server.port())) {
+            shop.transaction("Call", "reserve").peer("stock").close();
+            stock.entry("Service", "reserve", name -> null).peer("shop").close();
+            assertThat(stock.flush(FLUSH) && shop.flush(FLUSH)).isTrue();
+        }
+
+        Await.until(() -> {
+            JsonNode row = server.api().get("/api/v1/reports/cross?domain=shop").at("/rows/0");
+            return row.at("/client/count").asInt() == 1
+                    && row.at("/server/count").asInt() == 1;
+        });
     }
 
     @Test

@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
 /** Reads CAT's naming conventions: what a label says about its own span, or an event's about its parent. For one thread. */
 final class Conventions {
     private static final int MAX_INTERNED = 1_000;
-    private static final Pattern VERB =
-            Pattern.compile("[\\s(]*+((?i:select|insert|update|delete|replace|merge|call))\\s");
+    private static final Pattern VERB = Pattern.compile(
+            "(?:[\\s(]++|/\\*.*?\\*/|--\\s[^\\n]*+)*+((?i:select|insert|update|delete|replace|merge|call))\\s",
+            Pattern.DOTALL);
 
     final List<String> texts = new ArrayList<>(List.of(CallMap.UNKNOWN));
     private final Map<String, Integer> numbers = new HashMap<>();

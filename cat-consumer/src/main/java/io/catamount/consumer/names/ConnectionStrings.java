@@ -2,6 +2,7 @@ package io.catamount.consumer.names;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps passwords out of the names of databases and servers. */
 public final class ConnectionStrings {
@@ -12,7 +13,19 @@ public final class ConnectionStrings {
             Pattern.compile("(?i)(?:pass|pwd|secret|token|key|credential)[\\w ]{0,32}+=");
     private static final Pattern USER_BEFORE_NO_PORT = Pattern.compile("([^/:\\[]*+):(?!\\d++(?:[/,]|$))");
 
+    private static final Pattern SCHEME_OR_PORT = Pattern.compile("^jdbc:|://|:\\d++(?:[/,?;]|$)");
+
     private ConnectionStrings() {}
+
+    /** Whether spans of this type are named by a connection string. */
+    static boolean isNameOf(String type) {
+        return type.equals("SQL.Database") || type.endsWith(".server");
+    }
+
+    /** Whether a report's name may have been sent with secrets in it. With no type, only its looks can tell. */
+    public static boolean mayHaveLostSecrets(@Nullable String type, String name) {
+        return type == null ? SCHEME_OR_PORT.matcher(name).find() : isNameOf(type);
+    }
 
     /** Drops a login before {@code @}, and all options if any may be a secret. Other text is returned as it is. */
     public static String withoutSecrets(String text) {

@@ -36,7 +36,7 @@ public record NameRules(Set<BuiltIn> builtIn, List<NamePattern> patterns) {
                 return pattern.name();
             }
         }
-        if (type.equals("SQL.Database") || type.endsWith(".server")) {
+        if (ConnectionStrings.isNameOf(type)) {
             // No setting switches this off: reports are widely read and long kept.
             return ConnectionStrings.withoutSecrets(name);
         }

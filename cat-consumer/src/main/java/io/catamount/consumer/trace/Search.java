@@ -7,6 +7,7 @@ import io.catamount.consumer.log.BlockVisitor;
 import io.catamount.consumer.log.LogEntry;
 import io.catamount.consumer.log.MessageLog;
 import io.catamount.consumer.log.StoredBlock;
+import io.catamount.consumer.names.ConnectionStrings;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
 import java.io.IOException;
@@ -60,7 +61,8 @@ final class Search implements BlockVisitor {
     /** The index knows names as they were sent, since rules can change. It cannot help with one that a rule made. */
     private BlockQuery forIndex() {
         String name = query.name();
-        boolean mayBeFolded = name != null && MARKS_OF_FOLDING.matcher(name).find();
+        boolean mayBeFolded = name != null
+                && (MARKS_OF_FOLDING.matcher(name).find() || ConnectionStrings.mayHaveLostSecrets(query.type(), name));
         return new BlockQuery(
                 query.domain(),
                 query.fromMillis(),

@@ -24,6 +24,9 @@ class NameRulesTest {
         SQL => UPDATE a SET b=-1.5e3, `c 1`=0xFF WHERE id IN (1, 2,3) => UPDATE a SET b=?, `c 1`=? WHERE id IN (?)
         SQL => insert into t (a, b) values (1, 'x'), (2, 'y') => insert into t (a, b) values (?)
         SQL => select 2fa, a-1 from 表1 where a = $1 and b = 'cut sho => select 2fa, a-? from 表1 where a = $1 and b = ?
+        SQL => /* user's cart */ select a from t where b = 'x' and c = 3 => /*?*/ select a from t where b = ? and c = ?
+        SQL => select a from t /* req=7f3a */ where b = '/* 1' -- it's 2 => select a from t /*?*/ where b = ? /*?*/
+        SQL => select a--1 from t /* cut sho => select a--? from t /*?*/
         """)
     void foldsIds(String type, String name, String folded) {
         assertThat(NameRules.DEFAULT.fold(type, name)).isEqualTo(folded);
@@ -84,6 +87,8 @@ class NameRulesTest {
         NameRules wild = new NameRules(Set.of(), List.of(new NamePattern("URL", "*a*a*a*a*a*b")));
 
         assertThat(NameRules.DEFAULT.fold("SQL", statement)).isEqualTo("select ? from t where a in (?)");
+        assertThat(NameRules.DEFAULT.fold("SQL", "-- a\n/* b */".repeat(100_000) + "select 1"))
+                .isEqualTo("/*?*/\n/*?*/".repeat(100_000) + "select ?");
         assertThat(wild.fold("URL", "a".repeat(100_000))).hasSize(100_000);
     }
 

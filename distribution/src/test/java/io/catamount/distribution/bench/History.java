@@ -72,7 +72,7 @@ final class History {
     long send(int port, int days, long endMillis) throws IOException {
         long byMinuteFrom = endMillis / HOUR * HOUR - 2 * HOUR;
         try (V1Link link = new V1Link(port)) {
-            for (long hour = byMinuteFrom - days * 24 * HOUR; hour < byMinuteFrom; hour += HOUR) {
+            for (long hour = byMinuteFrom - days * 24L * HOUR; hour < byMinuteFrom; hour += HOUR) {
                 send(link, hour, Name::hours);
             }
             for (long minute = byMinuteFrom; minute < endMillis; minute += MINUTE) {

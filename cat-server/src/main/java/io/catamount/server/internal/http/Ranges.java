@@ -5,7 +5,6 @@ import io.catamount.consumer.store.Resolution;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,32 +20,16 @@ record Ranges(Range current, @Nullable Range earlier, ZoneId zone) {
     /** With no parameters, the range is the usual length up to the end of the minute under way. */
     static Ranges take(Parameters parameters, Duration usualLength, long nowMillis) {
         long soFar = Resolution.MINUTE.ceil(nowMillis + 1);
-        ZoneId zone = parameters.takeZone("zone").orElse(ZoneOffset.UTC);
-        Optional<Long> from = parameters.takeTime("from");
-        Optional<Long> to = parameters.takeTime("to");
-        Step period = parameters
-                .takeUnit("period", "hour", "day", "week", "month")
-                .map(unit -> new Step(unit, zone))
-                .orElse(null);
-        Optional<Long> date = parameters.takeDate("date", zone);
-        Range current;
-        if (period == null) {
-            if (date.isPresent()) {
-                throw new Problem(400, "date needs a period, such as period=day.");
-            }
-            long end = to.orElse(soFar);
-            current = minutes("from", from.orElse(end - usualLength.toMillis()), "to", end);
-        } else if (from.isPresent() || to.isPresent()) {
-            throw new Problem(400, "Give either period, or from and to.");
-        } else {
-            current = holding(period, date.orElse(nowMillis));
-        }
+        AskedRange asked = AskedRange.take(parameters, nowMillis);
+        ZoneId zone = asked.zone();
+        long end = asked.to().orElse(soFar);
+        Range current = minutes("from", asked.from().orElse(end - usualLength.toMillis()), "to", end);
 
         Optional<String> compare = parameters.takeChoice("compare", "previous", "day", "week", "month");
         Optional<Long> compareFrom = parameters.takeTime("compareFrom");
         Optional<Long> compareTo = parameters.takeTime("compareTo");
         if (compareFrom.isEmpty() && compareTo.isEmpty()) {
-            EarlierRange earlier = new EarlierRange(current, period, zone, soFar);
+            EarlierRange earlier = new EarlierRange(current, asked.period(), zone, soFar);
             return new Ranges(
                     current,
                     compare.map(how ->

@@ -94,14 +94,12 @@ final class TraceSearchAnswer {
     private TraceQuery query(Parameters parameters) {
         String domain = parameters.takeDomain();
         Optional<Bookmark> next = parameters.take("next").map(Bookmark::parse);
-        long to = parameters
-                .takeTime("to")
-                .or(() -> next.map(Bookmark::toMillis))
-                .orElse(Resolution.MINUTE.ceil(clock.millis() + 1));
-        long from = parameters
-                .takeTime("from")
-                .or(() -> next.map(Bookmark::fromMillis))
-                .orElse(to - Resolution.HOUR.millis());
+        long nowMillis = clock.millis();
+        // "Today" must not move on between two pages.
+        AskedRange asked =
+                AskedRange.take(parameters, next.map(Bookmark::fromMillis).orElse(nowMillis));
+        long to = asked.to().or(() -> next.map(Bookmark::toMillis)).orElse(Resolution.MINUTE.ceil(nowMillis + 1));
+        long from = asked.from().or(() -> next.map(Bookmark::fromMillis)).orElse(to - Resolution.HOUR.millis());
         if (from >= to) {
             throw new BadQueryException("from must be before to");
         }
