@@ -44,7 +44,7 @@ final class TimeRange {
     @Nullable
     String zone;
 
-    /** The zone to show times in. The server has refused a wrong one by then. */
+    /** The zone to show times in. It must have gone to the server, which refuses a wrong one. */
     ZoneId zone() {
         return zone == null || zone.isEmpty() ? ZoneOffset.UTC : ZoneId.of(zone.replace(' ', '+'));
     }

@@ -47,6 +47,9 @@ final class TracesCommand extends DomainCommand {
     ApiClient.Answer ask(ApiClient api) {
         // A mark carries its range, which must not move on with --last.
         StringJoiner query = next == null ? query() : queryOfDomain();
+        if (next != null) {
+            add(query, "zone", range.zone);
+        }
         add(query, "host", host);
         add(query, "type", type);
         add(query, "name", name);

@@ -45,6 +45,9 @@ class CatctlIT extends PackagedProduct {
         assertThat(catctl(server, "traces --domain shop --period day --zone +05:30 --date " + now)
                         .out())
                 .contains("T00:00:00+05:30 to ", sender.lastId());
+        assertThat(catctl(server, "traces --domain shop --next 0_1_0_0_0 --zone Mars")
+                        .err())
+                .contains("zone must be a name");
         assertThat(catctl(server, "traces --domain shpo").err())
                 .contains("no domain is named \"shpo\"; the server has shop");
         assertThat(total(new ObjectMapper()
