@@ -5,6 +5,7 @@ import static io.catamount.testkit.Call.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.distribution.bench.History;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -13,6 +14,7 @@ import io.catamount.testkit.Sender;
 import io.catamount.testkit.load.Load;
 import io.catamount.testkit.load.ShopTraffic;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +63,26 @@ class SmallHeapIT extends PackagedProduct {
 
         Load.start(server.port(), traffic, Load.UNLIMITED, 100).done().join();
         assertShopTreesCountedOnce(api, trees + 100);
+    }
+
+    @Test
+    void daysOfAggregatesAtOnceAreSavedBeforeTheirHistogramsFillTheHeap() throws IOException {
+        ServerProcess server = startWithHeap("128m");
+        Api api = server.api();
+        String domain = ShopTraffic.DOMAINS.get(0);
+        Load.start(server.port(), new ShopTraffic(1), Load.UNLIMITED, 20_000)
+                .done()
+                .join();
+        api.awaitSettled(20_000);
+        long hour = Duration.ofHours(1).toMillis();
+        long end = now / hour * hour - hour;
+        History history = new History(api, domain, end, end + 3 * hour, 500);
+
+        api.awaitSettled(20_000 + history.send(server.port(), 3, end));
+
+        long start = end - 80 * hour;
+        assertThat(total(api.report("transaction", domain, start, end, "type", "URL")))
+                .isEqualTo(history.requests(start, end));
     }
 
     @Test

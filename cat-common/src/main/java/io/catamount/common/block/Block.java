@@ -6,6 +6,7 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.SpanDetail;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +31,7 @@ public final class Block {
 
     private final byte[] bytes;
     private final BlockRecord record;
+    private final long detailBytes;
     private final List<Refusal> refusals = new ArrayList<>();
     private final Map<Function<Block, ?>, Derived> derived = new ConcurrentHashMap<>();
     private @Nullable Trees trees;
@@ -38,6 +40,9 @@ public final class Block {
     private Block(byte[] bytes, BlockRecord record) {
         this.bytes = bytes;
         this.record = record;
+        this.detailBytes = record.getSpanDetailsMap().values().stream()
+                .mapToLong(SpanDetail::getSerializedSize)
+                .sum();
         record.getRefusalsList().forEach(refusal -> refusals.add(new Refusal(refusal)));
     }
 
@@ -90,7 +95,16 @@ public final class Block {
 
     /** About how much heap the block takes once it is decoded. */
     public long heapBytes() {
-        return 2L * bytes.length + 48L * record.getTreeCount() + 38L * record.getSpanCount() + 1_000;
+        return 2L * bytes.length
+                + 48L * record.getTreeCount()
+                + 38L * record.getSpanCount()
+                + 300L * record.getSpanDetailsCount()
+                + 1_000;
+    }
+
+    /** The serialized size of its aggregates, tags and metrics. */
+    public long detailBytes() {
+        return detailBytes;
     }
 
     /** Who made the block, or 0. */

@@ -41,7 +41,7 @@ final class Columns {
     final ByteSink spanDurations = new ByteSink();
     final ByteSink spanDataLengths = new ByteSink();
     final ByteSink spanData = new ByteSink();
-    final NavigableMap<Integer, SpanDetail> spanDetails = new TreeMap<>();
+    private final NavigableMap<Integer, SpanDetail> spanDetails = new TreeMap<>();
 
     int treeCount;
     int spanCount;
@@ -56,6 +56,8 @@ final class Columns {
     private final int[] dictionaryMarks = new int[dictionaries.length];
     private final int[] columnMarks = new int[eagerColumns.length];
     private int spanMark;
+    private int detailBytes;
+    private int detailMark;
     private int markedBytes;
 
     Columns() {
@@ -67,8 +69,13 @@ final class Columns {
         return markedBytes;
     }
 
+    void addDetail(SpanDetail detail) {
+        spanDetails.put(spanCount - 1, detail);
+        detailBytes += detail.getSerializedSize();
+    }
+
     void mark() {
-        int bytes = 0;
+        int bytes = detailBytes;
         for (int i = 0; i < dictionaries.length; i++) {
             dictionaryMarks[i] = dictionaries[i].size();
             bytes += dictionaries[i].entries().size();
@@ -78,6 +85,7 @@ final class Columns {
             bytes += columnMarks[i];
         }
         spanMark = spanCount;
+        detailMark = detailBytes;
         markedBytes = bytes;
     }
 
@@ -90,12 +98,14 @@ final class Columns {
         }
         spanDetails.tailMap(spanMark, true).clear();
         spanCount = spanMark;
+        detailBytes = detailMark;
     }
 
     void clear() {
         Arrays.fill(dictionaryMarks, 0);
         Arrays.fill(columnMarks, 0);
         spanMark = 0;
+        detailMark = 0;
         fallBack();
         for (ByteSink column : lateColumns) {
             column.truncate(0);

@@ -27,6 +27,9 @@ final class Dictionary {
     private static final int RECORD = 8;
 
     private final long seed = ThreadLocalRandom.current().nextLong();
+    private final long secondSeed = ThreadLocalRandom.current().nextLong();
+    private final long thirdSeed = ThreadLocalRandom.current().nextLong();
+    private final long lastSeed = ThreadLocalRandom.current().nextLong();
 
     /** The entries end to end, in the form that a block stores. */
     private final ByteSink entries = new ByteSink();
@@ -71,7 +74,11 @@ final class Dictionary {
             last = words.getLong(to - WORD);
         }
         boolean hasMiddle = length > MIDDLE_START + WORD;
-        long mixed = mix(mix(mix(mix(hasMiddle ? hashMiddle(from, to) : seed + length, first), second), third), last);
+        // Side by side rather than in a chain, so that the multiplications overlap.
+        long mixed = mix(hasMiddle ? hashMiddle(from, to) : seed + length, first)
+                + mix(secondSeed, second)
+                + mix(thirdSeed, third)
+                + mix(lastSeed, last);
         int hash = (int) ((mixed * MIX) >>> 32);
         int mask = slots.length - 1;
         for (int slot = hash & mask; ; slot = (slot + 1) & mask) {

@@ -209,7 +209,7 @@ public final class Spans {
                 int code = shape.readByte();
                 if (code == Columns.SHAPE_END && depth > 0) {
                     int span = open[--depth];
-                    hot[span * WORDS + DURATION] = Math.max(0, durationColumn.readSmallVarint());
+                    hot[span * WORDS + DURATION] = Math.max(0, durationColumn.readDuration());
                     finish(span);
                     continue;
                 }

@@ -100,16 +100,21 @@ public final class TreeWriter {
 
     /** Attaches detail to the span that was opened last. */
     public void detail(SpanDetail detail) {
-        columns.spanDetails.put(columns.spanCount - 1, detail);
+        columns.addDetail(detail);
     }
 
     /** Ends the span just opened, which is of a kind that has no children. */
     public void finishLeaf(byte[] text, int statusFrom, int statusTo, int dataFrom, int dataTo) {
         Columns out = columns;
-        boolean success = statusTo - statusFrom == 1 && text[statusFrom] == '0';
-        out.spanStatuses.writeVarint(success ? 0 : out.statuses.intern(text, statusFrom, statusTo));
-        out.spanDataLengths.writeVarint(dataTo - dataFrom);
-        if (dataTo > dataFrom) {
+        if (statusTo - statusFrom == 1 && text[statusFrom] == '0') {
+            out.spanStatuses.writeByte(0);
+        } else {
+            out.spanStatuses.writeVarint(out.statuses.intern(text, statusFrom, statusTo));
+        }
+        if (dataTo == dataFrom) {
+            out.spanDataLengths.writeByte(0);
+        } else {
+            out.spanDataLengths.writeVarint(dataTo - dataFrom);
             out.spanData.write(text, dataFrom, dataTo);
         }
     }
@@ -121,7 +126,7 @@ public final class TreeWriter {
         }
         depth--;
         columns.shape.writeByte(Columns.SHAPE_END);
-        columns.spanDurations.writeVarint(Math.max(0, durationMicros));
+        columns.spanDurations.writeDuration(Math.max(0, durationMicros));
         finishLeaf(text, statusFrom, statusTo, dataFrom, dataTo);
     }
 

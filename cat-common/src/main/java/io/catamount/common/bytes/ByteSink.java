@@ -53,6 +53,22 @@ public final class ByteSink {
         size = at + 1 + more;
     }
 
+    /** The same as {@link #writeVarint}, but takes no branch up to three bytes, as most durations in microseconds are. */
+    public void writeDuration(long value) {
+        byte[] target = bytes;
+        int at = size;
+        if ((value >>> 21) != 0 || at + 3 > target.length) {
+            writeLongVarint(value);
+            return;
+        }
+        int second = (127 - (int) value) >>> 31;
+        int third = (16_383 - (int) value) >>> 31;
+        target[at] = (byte) (value | (second << 7));
+        target[at + 1] = (byte) ((value >>> 7) | (third << 7));
+        target[at + 2] = (byte) (value >>> 14);
+        size = at + 1 + second + third;
+    }
+
     private void writeLongVarint(long value) {
         reserve(MAX_VARINT_BYTES);
         byte[] target = bytes;

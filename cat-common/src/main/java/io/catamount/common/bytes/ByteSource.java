@@ -73,6 +73,19 @@ public final class ByteSource {
         return low | ((source[from + 4] & 0x7FL) << 28) | ((long) source[from + 5] << 35);
     }
 
+    /** The same as {@link #readVarint}, but takes no branch up to three bytes, as most durations in microseconds are. */
+    public long readDuration() {
+        byte[] source = bytes;
+        int from = at;
+        if (from + 3 > end || (source[from] & source[from + 1] & source[from + 2]) < 0) {
+            return readLongVarint();
+        }
+        int second = source[from] >> 7;
+        int third = second & (source[from + 1] >> 7);
+        at = from + 1 - second - third;
+        return (source[from] & 0x7F) | (((source[from + 1] & 0x7F) << 7) & second) | ((source[from + 2] << 14) & third);
+    }
+
     private long readLongVarint() {
         byte[] source = bytes;
         long value = 0;

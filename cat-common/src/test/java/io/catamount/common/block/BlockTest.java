@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.MessageId;
@@ -15,6 +16,7 @@ import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.SpanDetail;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -224,5 +226,22 @@ class BlockTest {
                     .build();
         }
         return span;
+    }
+
+    @Test
+    void detailsCountTowardsItsSize() {
+        SpanDetail detail =
+                SpanDetail.newBuilder().putTags("key", "x".repeat(100_000)).build();
+        MessageTree tree = MessageTree.builder(
+                        SHOP,
+                        Span.builder(SpanKind.EVENT, "a", "b", 5).detail(detail).build())
+                .build();
+        for (int i = 0; i < 11; i++) {
+            builder.add(tree);
+        }
+
+        assertThat(builder.isFull()).isTrue();
+        assertThat(builder.sizeBytes()).isCloseTo(builder.seal().bytes().length, within(1_000));
+        assertThat(builder.sizeBytes()).isLessThan(100);
     }
 }

@@ -76,17 +76,21 @@ class BytesTest {
     }
 
     @Test
-    void aTimeIsReadAsAnyOtherVarint() {
+    void timesAndDurationsAreOrdinaryVarints() {
         Random random = new Random(2);
         for (int i = 0; i < 5_000; i++) {
             long value = random.nextLong() >>> random.nextInt(64);
             sink.truncate(0);
             sink.writeVarint(value);
             int length = sink.size();
+            sink.writeDuration(value);
             sink.writeLong(random.nextLong());
             ByteSource source = new ByteSource(sink.toByteArray());
             assertThat(source.readTime()).isEqualTo(value);
-            assertThat(source.position()).isEqualTo(length);
+            assertThat(source.readDuration()).isEqualTo(value);
+            assertThat(source.position()).isEqualTo(2 * length);
+            assertThatThrownBy(() -> new ByteSource(sink.array(), 0, length - 1).readDuration())
+                    .isInstanceOf(MalformedException.class);
             assertThatThrownBy(() -> new ByteSource(sink.array(), 0, length - 1).readTime())
                     .isInstanceOf(MalformedException.class);
         }

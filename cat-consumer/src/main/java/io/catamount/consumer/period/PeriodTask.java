@@ -107,7 +107,7 @@ final class PeriodTask<C extends Cell<C>> {
         } catch (Throwable e) {
             group.setAside(batch, done, batch.size(), e);
         } finally {
-            changes.endBlock();
+            changes.endBlock(batch.entry.block());
         }
     }
 }

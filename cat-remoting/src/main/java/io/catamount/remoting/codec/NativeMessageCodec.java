@@ -42,7 +42,7 @@ public final class NativeMessageCodec implements MessageCodec {
                 int dataFrom = in.skipSized();
                 int dataTo = in.position();
                 if (tag == 'T') {
-                    tree.close(frame, statusFrom, statusTo, dataFrom, dataTo, in.readVarint());
+                    tree.close(frame, statusFrom, statusTo, dataFrom, dataTo, in.readDuration());
                 } else {
                     tree.finishLeaf(frame, statusFrom, statusTo, dataFrom, dataTo);
                 }

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * It goes to the server as a V1 client's aggregates, for each name and host: by the minute for the last two hours, and by
  * the hour before that.
  */
-final class History {
+public final class History {
     private static final long MINUTE = Duration.ofMinutes(1).toMillis();
     private static final long HOUR = Duration.ofHours(1).toMillis();
 
@@ -51,7 +51,7 @@ final class History {
     private long trees;
 
     /** The present is what the server has of this range. */
-    History(Api api, String domain, long fromMillis, long toMillis, double requestsPerSecond) {
+    public History(Api api, String domain, long fromMillis, long toMillis, double requestsPerSecond) {
         this.domain = domain;
         JsonNode byHost = api.report("transaction", domain, fromMillis, toMillis, "type", "URL", "by", "host");
         hosts = byHost.path("rows").findValuesAsText("host");
@@ -69,7 +69,7 @@ final class History {
     }
 
     /** Sends so many days that end at this minute. Returns the number of trees. */
-    long send(int port, int days, long endMillis) throws IOException {
+    public long send(int port, int days, long endMillis) throws IOException {
         long byMinuteFrom = endMillis / HOUR * HOUR - 2 * HOUR;
         try (V1Link link = new V1Link(port)) {
             for (long hour = byMinuteFrom - days * 24L * HOUR; hour < byMinuteFrom; hour += HOUR) {
@@ -82,7 +82,7 @@ final class History {
         return trees;
     }
 
-    long requests(long fromMillis, long toMillis) {
+    public long requests(long fromMillis, long toMillis) {
         return requestsByMinute.subMap(fromMillis, toMillis).values().stream()
                 .mapToLong(Long::longValue)
                 .sum();

@@ -1,5 +1,6 @@
 package io.catamount.consumer.internal.table;
 
+import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.message.Origin;
@@ -9,6 +10,7 @@ import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.store.Resolution;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -30,6 +32,10 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private static final int MAX_CELL_HEAP_BYTES = 4_096;
     private static final int KEY_HEAP_BYTES = 240;
     private static final int UPDATE_HEAP_BYTES = 2;
+    /** An aggregate brings a whole histogram, which is larger in the heap, and a cell may hold several before it adds them up. */
+    private static final int HEAP_BYTES_PER_DETAIL_BYTE = 4;
+
+    private static final int MAX_AGGREGATE_HEAP_BYTES = 32 << 10;
     private static final int[] NONE = {};
     private static final long BLOCK_GROWTH_BYTES =
             Math.max(12 << 20, Runtime.getRuntime().maxMemory() / 24);
@@ -41,6 +47,8 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private final BitSet foldedSubjects = new BitSet();
     private long cellCount;
     private long updates;
+    private long updatesBeforeBlock;
+    private long aggregateBytes;
     private long keyBytes;
     private long bytesBeforeBlock;
 
@@ -59,15 +67,28 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     private HostCells<C> lastHost = new HostCells<>("", "");
 
+    private RunCells<C> runByLabel = new RunCells<>(0);
+    private RunCells<C> runByCode = new RunCells<>(0);
+    private @Nullable Origin runOrigin;
+    private long runStart;
+    private long runEnd;
+
     public ReportChanges(ReportShape<C> shape) {
         this.shape = shape;
     }
 
     /** Forgets what it knew of the previous block's dictionaries. */
-    public void endBlock() {
+    public void endBlock(Block block) {
+        double shareUsed = Math.min(1, (double) (updates - updatesBeforeBlock) / Math.max(1, block.spanCount()));
+        aggregateBytes += (long) (shareUsed * HEAP_BYTES_PER_DETAIL_BYTE * block.detailBytes());
+        updatesBeforeBlock = updates;
+        // Late data can leave thousands of tasks idle.
+        runByLabel = new RunCells<>(0);
+        runByCode = new RunCells<>(0);
         subjectOfLabel = NONE;
         subjectOfCode.clear();
         lastOrigin = null;
+        runOrigin = null;
         bytesBeforeBlock = heapBytes();
         flooded = false;
     }
@@ -75,9 +96,18 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     @Override
     public C cellOf(TreeView tree, int span) {
         int label = tree.spans().labelNumber(span);
-        return label < subjectOfLabel.length && subjectOfLabel[label] != 0 && !flooded
-                ? find(hostOf(tree).at(tree.timeOf(span)), subjectOfLabel[label] - 1)
-                : cellOfNewLabel(tree, span, label);
+        C cell = isInRun(tree, span) ? runByLabel.get(label) : null;
+        updates++;
+        return cell != null ? cell : newInRun(tree, span, label);
+    }
+
+    private C newInRun(TreeView tree, int span, int label) {
+        if (label >= subjectOfLabel.length || subjectOfLabel[label] == 0 || flooded) {
+            return cellOfNewLabel(tree, span, label);
+        }
+        C cell = find(enterRun(tree, span), subjectOfLabel[label] - 1);
+        runByLabel.put(label, cell);
+        return cell;
     }
 
     private C cellOfNewLabel(TreeView tree, int span, int label) {
@@ -92,10 +122,40 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     @Override
     public C cellOf(TreeView tree, int span, long code, SubjectOfCode subject) {
+        C cell = isInRun(tree, span) ? runByCode.get(code) : null;
+        updates++;
+        return cell != null ? cell : newInRun(tree, span, code, subject);
+    }
+
+    private C newInRun(TreeView tree, int span, long code, SubjectOfCode subject) {
         int number = subjectOfCode.get(code);
-        return number != CodeMap.ABSENT && !flooded
-                ? find(hostOf(tree).at(tree.timeOf(span)), number)
-                : cellOfNewCode(tree, span, code, subject.apply(tree, span, code));
+        if (number == CodeMap.ABSENT || flooded) {
+            return cellOfNewCode(tree, span, code, subject.apply(tree, span, code));
+        }
+        C cell = find(enterRun(tree, span), number);
+        runByCode.put(code, cell);
+        return cell;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A block makes each of its origins once.
+    private boolean isInRun(TreeView tree, int span) {
+        long millis = tree.timeOf(span);
+        return tree.origin() == runOrigin && millis >= runStart && millis < runEnd;
+    }
+
+    private CellMap<C> enterRun(TreeView tree, int span) {
+        if (runOrigin == null) {
+            runByLabel = new RunCells<>(tree.spans().labelCount());
+            runByCode = new RunCells<>(tree.spans().labelCount());
+        }
+        if (!isInRun(tree, span)) {
+            runOrigin = tree.origin();
+            runStart = Resolution.MINUTE.floor(tree.timeOf(span));
+            runEnd = runStart + Resolution.MINUTE.millis();
+            runByLabel.clear();
+            runByCode.clear();
+        }
+        return hostOf(tree).at(runStart);
     }
 
     private C cellOfNewCode(TreeView tree, int span, long code, List<String> subject) {
@@ -118,6 +178,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     /** An estimate, which takes a cell to be a few counters and a histogram. */
     public long heapBytes() {
         return Math.min(cellCount * CELL_HEAP_BYTES + updates * UPDATE_HEAP_BYTES, cellCount * MAX_CELL_HEAP_BYTES)
+                + Math.min(aggregateBytes, cellCount * MAX_AGGREGATE_HEAP_BYTES)
                 + keyBytes;
     }
 
@@ -165,6 +226,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     }
 
     private C find(CellMap<C> cells, List<String> subject) {
+        updates++;
         Integer known = flooded ? subjectNumbers.get(subject) : null;
         if (!flooded || subject.isEmpty() || (known != null && cells.get(known) != null)) {
             return find(cells, numberOf(subject));
@@ -181,7 +243,6 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     }
 
     private C find(CellMap<C> cells, int subject) {
-        updates++;
         C cell = cells.get(subject);
         return cell != null ? cell : addCell(cells, subject);
     }
