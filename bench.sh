@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the tarball and measures it, on Linux, in about ten minutes. --help lists the options.
+# "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 set -euo pipefail

@@ -3,7 +3,6 @@ package io.catamount.common.block;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.SpanDetail;
-import java.util.BitSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,20 +13,20 @@ import org.jspecify.annotations.Nullable;
  * that each repeat the root: only the last part's root is a call, and it may carry the true duration in an event.
  */
 public final class Calls {
+    static final char BATCH_MARK = '@';
     private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
 
     private final Trees trees;
     private final Spans spans;
 
-    /** Labels already seen to say nothing about a cut. */
-    private final BitSet ordinaryLabels = new BitSet();
+    private boolean ordinary = true;
 
     private boolean cat;
     private int root;
     private long rootMicros;
 
     /** The event that points to the next part, or -1 if this is the last or only part. */
-    private int nextPartEvent;
+    private int nextPartEvent = -1;
 
     /** A reader asks about one span several times, and a batch is parsed from text. */
     private int batchSpan = -1;
@@ -40,24 +39,34 @@ public final class Calls {
     }
 
     public void moveTo(int tree) {
+        ordinary = spans.isOrdinary(tree);
+        root = -1;
+        nextPartEvent = -1;
+        if (!ordinary) {
+            examine(tree);
+        }
+    }
+
+    static boolean marksACut(Label last) {
+        return last.is("RemoteCall", "Next") || last.is("TruncatedTransaction", "TotalDuration");
+    }
+
+    private void examine(int tree) {
         cat = trees.followsCatConventions(tree);
         root = spans.root(tree);
         rootMicros = spans.durationMicros(root);
-        nextPartEvent = -1;
         int last = spans.endOfTree(tree) - 1;
-        if (!cat || last == root || !spans.is(last, SpanKind.EVENT) || ordinaryLabels.get(spans.labelNumber(last))) {
+        if (!cat
+                || last == root
+                || !spans.is(last, SpanKind.EVENT)
+                || !marksACut(spans.label(last))
+                || !isChildOfRoot(last)) {
             return;
         }
-        Label label = spans.label(last);
-        if (label.is("RemoteCall", "Next")) {
-            nextPartEvent = isChildOfRoot(last) ? last : -1;
-        } else if (!label.is("TruncatedTransaction", "TotalDuration")) {
-            ordinaryLabels.set(spans.labelNumber(last));
-        } else if (isChildOfRoot(last)) {
-            String total = spans.data(last);
-            if (DIGITS.matcher(total).matches()) {
-                rootMicros = Long.parseLong(total);
-            }
+        if (spans.label(last).is("RemoteCall", "Next")) {
+            nextPartEvent = last;
+        } else if (DIGITS.matcher(spans.data(last)).matches()) {
+            rootMicros = Long.parseLong(spans.data(last));
         }
     }
 
@@ -86,11 +95,15 @@ public final class Calls {
 
     /** The calls that the client counted itself and sent in this span's place, or null if it is a single call. */
     public @Nullable Aggregate aggregate(int span) {
+        return ordinary ? null : findAggregate(span);
+    }
+
+    private @Nullable Aggregate findAggregate(int span) {
         if (!cat) {
             SpanDetail detail = spans.detail(span);
             return detail != null && detail.hasAggregate() ? detail.getAggregate() : null;
         }
-        if (!spans.dataStartsWith(span, '@')) {
+        if (!spans.dataStartsWith(span, BATCH_MARK)) {
             return null;
         }
         if (span != batchSpan) {

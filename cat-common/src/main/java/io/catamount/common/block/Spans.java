@@ -9,6 +9,7 @@ import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.SpanDetail;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public final class Spans {
     private static final int STATUS_SHIFT = 40;
     private static final int LABEL_SHIFT = 16;
     private static final int LABEL_MASK = (1 << 24) - 1;
+
+    /** Among a tree's kinds, in place of a code that no span has. */
+    private static final int MAY_HAVE_AGGREGATES = 1 << Columns.SHAPE_END;
+
+    private static final int MAY_BE_CUT = 1 << 7;
 
     private final Trees trees;
     private final Entries<Label> labelEntries;
@@ -152,6 +158,11 @@ public final class Spans {
         }
     }
 
+    /** Whether each span of the tree is simply one call, as in most. It spares every analyzer looking for itself. */
+    boolean isOrdinary(int tree) {
+        return (kinds[tree] & (MAY_HAVE_AGGREGATES | MAY_BE_CUT)) == 0;
+    }
+
     boolean dataStartsWith(int span, char ascii) {
         return (byte) (hot[span * WORDS + PACKED] >>> 8) == ascii;
     }
@@ -184,6 +195,8 @@ public final class Spans {
         private final ByteSource lengthColumn;
         private int[] open = new int[32];
         private final Map<Integer, SpanDetail> detailsAsSent;
+        private final BitSet ordinaryLastLabels = new BitSet();
+        private int seen;
         private int spansRead;
         private int next;
         private int dataAt;
@@ -203,7 +216,7 @@ public final class Spans {
 
             long time = trees.startMillis(tree);
             int depth = 0;
-            int seen = 0;
+            seen = 0;
             next = roots[tree];
             do {
                 int code = shape.readByte();
@@ -231,8 +244,18 @@ public final class Spans {
             } while (depth > 0);
             for (int span = roots[tree]; span < Math.min(next, details.length); span++) {
                 details[span] = detailsAsSent.get(spansRead++);
+                seen |= details[span] == null ? 0 : MAY_HAVE_AGGREGATES;
             }
-            kinds[tree] = (byte) seen;
+            kinds[tree] = (byte) (mayMarkACut(next - 1) ? seen | MAY_BE_CUT : seen);
+        }
+
+        private boolean mayMarkACut(int last) {
+            if (ordinaryLastLabels.get(labelNumber(last))) {
+                return false;
+            }
+            boolean marks = Calls.marksACut(label(last));
+            ordinaryLastLabels.set(labelNumber(last), !marks);
+            return marks;
         }
 
         private void finish(int span) {
@@ -240,6 +263,7 @@ public final class Spans {
             int length = lengthColumn.readBelow(dataLeft + 1);
             int firstByte = length == 0 ? 0 : data[dataAt] & 0xFF;
             hot[span * WORDS + PACKED] |= (status << STATUS_SHIFT) | (firstByte << 8);
+            seen |= firstByte == Calls.BATCH_MARK ? MAY_HAVE_AGGREGATES : 0;
             cold[span * WORDS] = next;
             cold[span * WORDS + DATA_START] = dataAt;
             cold[span * WORDS + DATA_END] = dataAt + length;
