@@ -35,7 +35,7 @@ final class Lanes {
     /** The builder for one more frame. A domain keeps its lane until {@link #sealAll}, so its trees stay in order. */
     BlockBuilder of(int domainHash) {
         framesThisRound++;
-        long spread = (domainHash * 0x9E3779B9) & 0xFFFFFFFFL;
+        long spread = Integer.toUnsignedLong(domainHash * 0x9E3779B9);
         return builders.get((int) ((spread * builders.size()) >>> Integer.SIZE));
     }
 
