@@ -15,6 +15,7 @@ import io.catamount.common.message.Tags;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.server.PlantedShop.Request;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
@@ -225,7 +226,9 @@ class WhatChangedTest {
         server.deliver(new Sender("old"), Call.transaction("URL", "/pay", hour + 40 * MINUTE, 1));
         String question = "/api/v1/changes?domain=old&from=" + (hour + 30 * MINUTE) + "&to=" + (hour + 45 * MINUTE);
 
-        JsonNode answer = server.api().get(question);
+        // Minutes expire in the background, from a second after the start.
+        JsonNode answer = Await.until(
+                () -> server.api().get(question), seen -> Api.reasons(seen).contains("widened"));
 
         assertThat(Stream.of(
                                 "/earlier/from",

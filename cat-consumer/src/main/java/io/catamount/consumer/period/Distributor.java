@@ -53,9 +53,8 @@ final class Distributor {
         Spans spans = entry.block().spans();
         boolean wantsAll = kinds.length == SpanKind.values().length;
         // One host's trees touch the same few cells, so taking them together keeps those cells in the processor's
-        // cache. Taking the newest first, a cell's link to its latest trace is written once rather than for every other
-        // tree.
-        for (int place = trees.count() - 1; place >= 0; place--) {
+        // cache.
+        for (int place = 0; place < trees.count(); place++) {
             int tree = spans.treeAt(place);
             if (!wantsAll && !isWanted(spans, tree)) {
                 continue;
