@@ -5,10 +5,11 @@ info:
   title: Catamount
   description: >-
     The HTTP API of a Catamount server. Times in answers are epoch milliseconds. An empty parameter counts as none.
-    Later versions may add fields to any answer.
+    Later versions may add fields to any answer. A route needs the role viewer unless it says otherwise.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 security:
   - token: []
+  - session: []
 
 paths:
   /healthz:
@@ -81,7 +82,14 @@ paths:
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: The admin token.}
+    token: {type: http, scheme: bearer, description: 'The admin token, or one from /api/v1/tokens.'}
+    session:
+      type: apiKey
+      in: cookie
+      name: catamount-ID
+      description: >-
+        Set by POST /session, under a name that is each server's own. With it, all but GET and HEAD need the header
+        Catamount-CSRF, holding the session's csrfToken.
 
   parameters:
     domain: {name: domain, in: query, required: true, description: The application., schema: {type: string}, example: shop}
@@ -90,8 +98,9 @@ components:
   responses:
     Problem:
       description: >-
-        400 for a bad parameter, 401 without the token, 404 for what is not there, 500 for what cannot be read, and 503
-        while the server is starting or busy.
+        400 for a bad parameter or body, 401 without credentials, 403 without the role, 404 for what is not there, 409
+        for a change that conflicts, 413 for a body too large, 429 after too many wrong passwords, 500 for what cannot
+        be read, and 503 while the server is starting or busy.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,7 @@ public final class Server implements AutoCloseable {
     private final Clock clock;
     private final ShutdownHook hook = new ShutdownHook();
     private @Nullable Wiring wiring;
+    private @Nullable Login login;
     private boolean used;
 
     /**
@@ -83,7 +85,7 @@ public final class Server implements AutoCloseable {
     }
 
     /**
-     * Returns once both ports answer. The log may still be being replayed; {@code /readyz} tells.
+     * Returns once its ports answer. The log may still be being replayed; {@code /readyz} tells.
      *
      * @throws StartupException if it cannot start, having undone what it did
      */
@@ -94,7 +96,7 @@ public final class Server implements AutoCloseable {
         used = true;
         try {
             Wiring parts = new Wiring(settings, clock, hook);
-            parts.start();
+            login = parts.start();
             wiring = parts;
         } catch (IOException | RuntimeException e) {
             hook.destroyAll().forEach(e::addSuppressed);
@@ -117,6 +119,20 @@ public final class Server implements AutoCloseable {
 
     public int httpPort() {
         return running().http.port();
+    }
+
+    /** Empty unless {@code https-port} is set. */
+    public OptionalInt httpsPort() {
+        return running().http.httpsPort();
+    }
+
+    /**
+     * The link that creates the first administrator, for as long as there is no user. In a demo it is the link that signs
+     * in. Either is a secret, and is valid only while this server runs.
+     */
+    public synchronized Optional<String> signInLink() {
+        running();
+        return Objects.requireNonNull(login).signInLink();
     }
 
     private synchronized Wiring running() {

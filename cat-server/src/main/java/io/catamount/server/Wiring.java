@@ -34,7 +34,6 @@ import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.OpenApi;
 import io.catamount.server.internal.http.ReportApi;
-import io.catamount.server.internal.http.Routes;
 import io.catamount.server.internal.http.StateApi;
 import io.catamount.server.internal.http.TraceApi;
 import io.catamount.server.internal.intake.BlockScreen;
@@ -89,32 +88,43 @@ final class Wiring {
     private final Clock clock;
     private final ShutdownHook hook;
 
-    /** Takes both ports before anything on disk is touched. */
+    /** Takes the ports before anything on disk is touched. */
     Wiring(Settings settings, Clock clock, ShutdownHook hook) {
         this.settings = settings;
         this.clock = clock;
         this.hook = hook;
         rpc = new NettyRemotingServer(RemotingOptions.DEFAULT.withTls(tls()).withClock(clock));
-        receiver = listen(Setting.PORT, address -> new TcpSocketReceiver(address, settings.receiverLimits(), clock));
+        receiver = listen(
+                Setting.PORT,
+                settings.get(Setting.PORT),
+                address -> new TcpSocketReceiver(address, settings.receiverLimits(), clock));
         hook.addDisposable(receiver::close, STOP_INTAKE);
-        http = listen(Setting.HTTP_PORT, HttpListener::new);
+        http = listen(Setting.HTTP_PORT, settings.get(Setting.HTTP_PORT), HttpListener::new);
         hook.addDisposable(http, STOP_THREADS);
+        settings.get(Setting.HTTPS_PORT).ifPresent(this::listenWithTls);
+    }
+
+    private void listenWithTls(int port) {
+        Path chain = settings.get(Setting.TLS_CERT)
+                .orElseThrow(() -> new StartupException("https-port needs tls-cert and tls-key"));
+        Path key = settings.get(Setting.TLS_KEY).orElseThrow();
+        listen(Setting.HTTPS_PORT, port, address -> http.addTls(address, chain, key));
     }
 
     private interface Binder<T> {
         T bind(InetSocketAddress address) throws IOException;
     }
 
-    private <T> T listen(Setting<Integer> port, Binder<T> binder) {
+    private <T> T listen(Setting<?> setting, int port, Binder<T> binder) {
         try {
-            return binder.bind(new InetSocketAddress(settings.get(Setting.HOST), settings.get(port)));
+            return binder.bind(new InetSocketAddress(settings.get(Setting.HOST), port));
         } catch (IOException e) {
             throw new StartupException(
-                    "cannot listen on " + address(settings.get(port)) + " (" + port.flag() + "): " + e.getMessage(), e);
+                    "cannot listen on " + address(port) + " (" + setting.flag() + "): " + e.getMessage(), e);
         }
     }
 
-    void start() throws IOException {
+    Login start() throws IOException {
         MetricsManager metrics = new MetricsManager();
         AnalysisPool pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
         hook.addDisposable(pool::close, STOP_THREADS);
@@ -125,14 +135,13 @@ final class Wiring {
                 new Plugins(settings.get(Setting.PLUGINS), BuiltInAnalyzers.all(settings.get(Setting.SLOW_CALLS)));
         hook.addDisposable(plugins::close, UNLOCK);
 
-        DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR));
+        DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR), settings.get(Setting.DEMO));
         hook.addDisposable(directory::close, UNLOCK);
         // Both formats are checked before either the store or the log writes.
         FileMessageLog.checkFormat(directory.log());
         Store store = new SqliteStore(directory.store());
         hook.addDisposable(store::close, CLOSE_STORE);
-        boolean tokenIsSet = !settings.get(Setting.ADMIN_TOKEN).isEmpty();
-        String token = tokenIsSet ? settings.get(Setting.ADMIN_TOKEN) : directory.token();
+        Login login = new Login(settings, directory, store, http, clock);
         IdGenerator ids = idGenerator(store);
 
         RetentionPolicy retention = settings.retention();
@@ -201,8 +210,7 @@ final class Wiring {
         Reports reports = new CandidReports(
                 counted, List.of(outages, new RefusedTrees(counted), new BatchedCalls(counted), new PeerGaps(counted)));
         http.serve(
-                new Routes(
-                        token,
+                login.routes(
                         new StateApi(state, metrics, outages, plugins.jars(), Server.version(), clock.millis()),
                         List.of(
                                 new ReportApi(reports, clock),
@@ -223,15 +231,14 @@ final class Wiring {
                     "The disk has room for {} MB, which is less than --disk-cap. Intake will stop when it is full.",
                     room >> 20);
         }
-        if (!tokenIsSet) {
-            LOG.info("The API's admin token is in {}", directory.tokenFile());
-        }
+        login.logHowToGetIn();
         LOG.info(
                 "Catamount {} is listening: CAT clients on {}, HTTP on {}, data in {}",
                 Server.version(),
                 address(receiver.address().getPort()),
                 "http://" + address(http.port()),
                 directory.root());
+        return login;
     }
 
     private @Nullable SslContext tls() {

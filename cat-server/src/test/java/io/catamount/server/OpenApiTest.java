@@ -128,6 +128,10 @@ class OpenApiTest {
         return document.root.path("paths").propertyStream().map(Map.Entry::getKey);
     }
 
+    Stream<String> readablePaths() {
+        return paths().filter(path -> document.root.path("paths").path(path).has("get"));
+    }
+
     @Test
     void theMountedRoutesAreTheDocumentedOnes(@TempDir Path data) throws IOException {
         ShutdownHook hook = new ShutdownHook();
@@ -169,7 +173,7 @@ class OpenApiTest {
     }
 
     @ParameterizedTest
-    @MethodSource("paths")
+    @MethodSource("readablePaths")
     void everyParameterIsAcceptedAndEveryAnswerFitsItsSchema(String path) throws Exception {
         Map<String, List<String>> values = new LinkedHashMap<>();
         Map<String, String> needed = new HashMap<>();

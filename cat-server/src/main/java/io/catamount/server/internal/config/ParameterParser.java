@@ -18,10 +18,11 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class ParameterParser {
     private static final Logger LOG = LoggerFactory.getLogger(ParameterParser.class);
     private static final String CONFIG_VARIABLE = "CAT_CONFIG";
+    private static final String DEMO_DATA_DIR = "demo-data";
 
     /** These belong to clients and to catctl, which may share the server's environment. */
     private static final Set<String> OTHER_VARIABLES =
-            Set.of("CAT_HOME", "CAT_URL", "CAT_DOMAIN", "CAT_SERVERS", "CAT_TLS");
+            Set.of("CAT_HOME", "CAT_URL", "CAT_DOMAIN", "CAT_SERVERS", "CAT_TLS", "CAT_CA_FILE");
 
     private final CommandLine command = new CommandLine(commandSpec()).setExpandAtFiles(false);
     private final CommandLine.ParseResult flags;
@@ -60,21 +61,29 @@ public final class ParameterParser {
                 .orElse(Map.of());
         Map<String, Object> values = new HashMap<>();
         for (Setting<?> setting : Setting.ALL) {
-            Given given = given(setting.flag(), setting.variable())
-                    .orElse(file.getOrDefault(setting.name(), new Given(setting.fallback(), setting.name())));
-            try {
-                values.put(setting.name(), setting.parser().apply(given.text().strip()));
-            } catch (IllegalArgumentException e) {
-                String shown = setting.name().endsWith("-token") ? "" : ", not \"" + given.text() + "\"";
-                throw new SettingException(given.where() + " must be " + e.getMessage() + shown, e);
-            }
+            values.put(setting.name(), value(setting, file, setting.fallback()));
+        }
+        if (value(Setting.DEMO, file, Setting.DEMO.fallback())) {
+            values.put(Setting.DATA_DIR.name(), value(Setting.DATA_DIR, file, DEMO_DATA_DIR));
         }
         return new Settings(values);
     }
 
+    private <T> T value(Setting<T> setting, Map<String, Given> file, String fallback) {
+        Given given = given(setting.flag(), setting.variable())
+                .orElse(file.getOrDefault(setting.name(), new Given(fallback, setting.name())));
+        try {
+            return setting.parser().apply(given.text().strip());
+        } catch (IllegalArgumentException e) {
+            String shown = setting.name().endsWith("-token") ? "" : ", not \"" + given.text() + "\"";
+            throw new SettingException(given.where() + " must be " + e.getMessage() + shown, e);
+        }
+    }
+
     private Optional<Given> given(String flag, String variable) {
         if (flags.hasMatchedOption(flag)) {
-            return Optional.of(new Given(flags.matchedOptionValue(flag, ""), flag));
+            return Optional.of(
+                    new Given(flags.<Object>matchedOptionValue(flag, "").toString(), flag));
         }
         return Optional.ofNullable(environment.get(variable))
                 .filter(text -> !text.isBlank())
@@ -107,7 +116,10 @@ public final class ParameterParser {
                         + " CAT_HTTP_PORT. A flag wins over a variable, and a variable over the file.");
         spec.addOption(option("--config", "FILE", "A YAML file of settings."));
         for (Setting<?> setting : Setting.ALL) {
-            String fallback = setting.fallback().isEmpty() ? "" : " Default: " + setting.fallback();
+            String fallback =
+                    setting.fallback().isEmpty() || setting.placeholder().isEmpty()
+                            ? ""
+                            : " Default: " + setting.fallback();
             spec.addOption(option(setting.flag(), setting.placeholder(), setting.help() + fallback));
         }
         spec.addOption(OptionSpec.builder("--help")
@@ -123,7 +135,7 @@ public final class ParameterParser {
 
     private static OptionSpec option(String flag, String placeholder, String help) {
         return OptionSpec.builder(flag)
-                .type(String.class)
+                .type(placeholder.isEmpty() ? boolean.class : String.class)
                 .paramLabel(placeholder)
                 .description(help)
                 .build();

@@ -19,17 +19,36 @@ import java.util.function.Function;
  * One setting: the flag {@code --name}, the YAML key {@code name} and the variable {@code CAT_NAME}.
  *
  * @param fallback the default, as a user would type it
+ * @param placeholder empty for a flag that takes no value
  * @param parser throws {@link IllegalArgumentException} saying what it expected
  */
 public record Setting<T>(String name, String fallback, String placeholder, String help, Function<String, T> parser) {
     public static final Setting<Path> DATA_DIR =
             new Setting<>("data-dir", "data", "DIR", "Where traces and reports are kept.", Values::path);
+    public static final Setting<Boolean> DEMO = new Setting<>(
+            "demo",
+            "false",
+            "",
+            "Runs as the demo, whose data directory is demo-data and is emptied at each start.",
+            Values::yesOrNo);
     public static final Setting<InetAddress> HOST = new Setting<>(
             "host", "127.0.0.1", "ADDRESS", "The address to listen on; 0.0.0.0 for all.", Values::address);
     public static final Setting<Integer> PORT =
             new Setting<>("port", "2280", "PORT", "For clients; 0 picks a free one.", Values.whole(0, 65_535));
     public static final Setting<Integer> HTTP_PORT = new Setting<>(
-            "http-port", "8080", "PORT", "For the API and the router; 0 picks a free one.", Values.whole(0, 65_535));
+            "http-port",
+            "8080",
+            "PORT",
+            "For the console, the API and the router; 0 picks a free one.",
+            Values.whole(0, 65_535));
+    public static final Setting<Optional<Integer>> HTTPS_PORT = new Setting<>(
+            "https-port",
+            "",
+            "PORT",
+            "Moves the console and the API to this port, with TLS. It needs tls-cert and tls-key.",
+            text -> text.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Values.whole(0, 65_535).apply(text)));
     public static final Setting<List<InetSocketAddress>> ADVERTISE = new Setting<>(
             "advertise",
             "",
@@ -40,7 +59,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "admin-token",
             "",
             "TOKEN",
-            "The API's bearer token. By default one is made and kept in the data directory.",
+            "An administrator's bearer token. By default one is made and kept in the data directory.",
             Values::token);
     public static final Setting<String> INGEST_TOKEN = new Setting<>(
             "ingest-token",
@@ -130,9 +149,11 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
 
     public static final List<Setting<?>> ALL = List.of(
             DATA_DIR,
+            DEMO,
             HOST,
             PORT,
             HTTP_PORT,
+            HTTPS_PORT,
             ADVERTISE,
             ADMIN_TOKEN,
             INGEST_TOKEN,

@@ -64,6 +64,11 @@ final class Values {
         return text;
     }
 
+    static boolean yesOrNo(String text) {
+        require(text.matches("(?i)true|false|1|0"), "true or false");
+        return text.matches("(?i)true|1");
+    }
+
     static Function<String, String> oneOf(String... choices) {
         return text -> {
             require(List.of(choices).contains(text), String.join(" or ", choices));

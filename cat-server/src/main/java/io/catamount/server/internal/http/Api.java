@@ -1,6 +1,6 @@
 package io.catamount.server.internal.http;
 
-/** One feature's routes. All of them are behind the token. */
+/** One feature's routes. */
 public abstract class Api {
     Api() {}
 

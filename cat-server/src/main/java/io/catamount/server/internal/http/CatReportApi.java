@@ -18,10 +18,12 @@ public final class CatReportApi extends Api {
 
     @Override
     void mount(Mount routes) {
-        routes.query("/cat/r/:page", this::page);
-        routes.query("/cat/r/model/:report/:domain/:period", this::model);
-        routes.get("/cat/r/m/:id")
-                .handler(call -> call.response()
+        routes.query("/cat/r/:page", Access.VIEWER, this::page);
+        routes.query("/cat/r/model/:report/:domain/:period", Access.VIEWER, this::model);
+        routes.get(
+                "/cat/r/m/:id",
+                Access.VIEWER,
+                call -> call.response()
                         .setStatusCode(302)
                         .putHeader(
                                 "Location",
@@ -51,7 +53,7 @@ public final class CatReportApi extends Api {
                 call.pathParam("period"),
                 new Parameters(call).rest(),
                 address(call)));
-        return response -> reply.send(response.putHeader("Content-Encoding", "gzip"));
+        return response -> reply.prepare(response.putHeader("Content-Encoding", "gzip"));
     }
 
     private static String address(RoutingContext call) {
@@ -60,6 +62,6 @@ public final class CatReportApi extends Api {
 
     private static Reply reply(CatPages.Answer answer) {
         return response -> Reply.of(answer.contentType(), answer.body())
-                .send(response.putHeader("Catamount-Completeness", answer.completeness()));
+                .prepare(response.putHeader("Catamount-Completeness", answer.completeness()));
     }
 }

@@ -25,7 +25,7 @@ public final class ChangesApi extends Api {
 
     @Override
     void mount(Mount routes) {
-        routes.query("/api/v1/changes", call -> explain(new Parameters(call)));
+        routes.query("/api/v1/changes", Access.VIEWER, call -> explain(new Parameters(call)));
     }
 
     private Json explain(Parameters parameters) {

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.http;
 
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,8 +39,12 @@ final class EventStreams {
         this.period = period;
     }
 
-    /** Called on the event loop. If the first answer fails, the caller gets an ordinary error. */
-    void open(RoutingContext call, Supplier<Json> answer) {
+    /**
+     * Called on the event loop. If the first answer fails, the caller gets an ordinary error.
+     *
+     * @param allowed asked in every period; the stream ends when it says no
+     */
+    void open(RoutingContext call, BooleanSupplier allowed, Supplier<Json> answer) {
         if (closed || streams.size() >= MAX_STREAMS) {
             throw new Problem(
                     503,
@@ -48,7 +54,7 @@ final class EventStreams {
         if (thread == null) {
             thread = call.vertx().createSharedWorkerExecutor("cat-streams", 1);
         }
-        Stream stream = new Stream(call, answer, thread);
+        Stream stream = new Stream(call, allowed, answer, thread);
         streams.add(stream);
         call.addEndHandler(ended -> stream.forget());
         stream.send();
@@ -73,13 +79,19 @@ final class EventStreams {
         private boolean answering;
         private boolean writing;
 
-        Stream(RoutingContext call, Supplier<Json> answer, WorkerExecutor worker) {
+        Stream(RoutingContext call, BooleanSupplier allowed, Supplier<Json> answer, WorkerExecutor worker) {
             this.call = call;
             this.answer = answer;
             this.worker = worker;
             response = call.response();
             eventLoop = call.vertx().getOrCreateContext();
-            timer = call.vertx().setPeriodic(period.toMillis(), id -> send());
+            timer = call.vertx().setPeriodic(period.toMillis(), id -> {
+                if (allowed.getAsBoolean()) {
+                    send();
+                } else {
+                    finish();
+                }
+            });
         }
 
         void send() {
@@ -132,15 +144,13 @@ final class EventStreams {
 
         CompletableFuture<Boolean> end() {
             CompletableFuture<Boolean> ended = new CompletableFuture<>();
-            eventLoop.runOnContext(nothing -> {
-                forget();
-                if (response.ended() || response.closed()) {
-                    ended.complete(true);
-                } else {
-                    response.end().onComplete(done -> ended.complete(true));
-                }
-            });
+            eventLoop.runOnContext(nothing -> finish().onComplete(done -> ended.complete(true)));
             return ended;
+        }
+
+        private Future<Void> finish() {
+            forget();
+            return response.ended() || response.closed() ? Future.succeededFuture() : response.end();
         }
     }
 }

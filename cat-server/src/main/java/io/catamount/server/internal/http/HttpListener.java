@@ -8,24 +8,31 @@ import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.WorkerExecutor;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP port. It is bound first, and answers 503 until {@link #serve} gives it its routes. */
+/** The HTTP port, and the HTTPS port if any. They are bound first, and answer 503 until {@link #serve} is called. */
 public final class HttpListener implements Disposable {
-    private static final int QUERY_THREADS = 3;
+    private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
+            + " img-src 'self'; connect-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
+    private static final List<String> HEALTH_CHECKS = List.of("/healthz", "/readyz");
     private static final int MAX_LINE_BYTES = 32 << 10;
     private static final int IDLE_SECONDS = 120;
     private static final int WAIT_SECONDS = 10;
@@ -36,6 +43,7 @@ public final class HttpListener implements Disposable {
     /** Apart from the query threads, so that slow queries cannot keep clients from finding the server. */
     private final WorkerExecutor routerThread;
 
+    private volatile @Nullable HttpServer tlsServer;
     private volatile @Nullable CatRouter catRouter;
     private volatile Handler<HttpServerRequest> routes =
             request -> new Problem(503, "starting", "The server is starting.").send(request.response());
@@ -43,24 +51,46 @@ public final class HttpListener implements Disposable {
     public HttpListener(InetSocketAddress address) throws IOException {
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
-                .setWorkerPoolSize(QUERY_THREADS)
+                .setWorkerPoolSize(1)
                 .setInternalBlockingPoolSize(1)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
         routerThread = vertx.createSharedWorkerExecutor("cat-router", 1);
-        server = vertx.createHttpServer(new HttpServerOptions()
-                        .setMaxInitialLineLength(MAX_LINE_BYTES)
-                        .setIdleTimeout(IDLE_SECONDS))
-                .requestHandler(request -> dispatch(request, routes))
-                // Python's client leaves the colon out of its Host header. By then its URL has been read.
-                .invalidRequestHandler(request -> dispatch(request, HttpListener::refuse));
         try {
-            await(server.listen(address.getPort(), address.getAddress().getHostAddress()));
+            server = listen(address, new HttpServerOptions());
         } catch (IOException e) {
             destroy();
             throw e;
         }
+    }
+
+    /** Moves the routes to a port with TLS. The plain one keeps what CAT's clients and probes ask for. Call it once. */
+    public HttpListener addTls(InetSocketAddress address, Path chain, Path key) throws IOException {
+        if (address.getPort() == port()) {
+            // Vert.x would let the two share it.
+            throw new IOException("it is the HTTP port");
+        }
+        PemKeyCertOptions pem = new PemKeyCertOptions()
+                .setCertValue(Buffer.buffer(Files.readAllBytes(chain)))
+                .setKeyValue(Buffer.buffer(Files.readAllBytes(key)));
+        tlsServer = listen(address, new HttpServerOptions().setSsl(true).setKeyCertOptions(pem));
+        return this;
+    }
+
+    private HttpServer listen(InetSocketAddress address, HttpServerOptions options) throws IOException {
+        HttpServer listener = vertx.createHttpServer(
+                        options.setMaxInitialLineLength(MAX_LINE_BYTES).setIdleTimeout(IDLE_SECONDS))
+                .requestHandler(request -> dispatch(request, this::route))
+                // Python's client leaves the colon out of its Host header. By then its URL has been read.
+                .invalidRequestHandler(request -> dispatch(request, HttpListener::refuse));
+        await(listener.listen(address.getPort(), address.getAddress().getHostAddress()));
+        return listener;
+    }
+
+    public OptionalInt httpsPort() {
+        HttpServer secure = tlsServer;
+        return secure == null ? OptionalInt.empty() : OptionalInt.of(secure.actualPort());
     }
 
     public int port() {
@@ -88,6 +118,10 @@ public final class HttpListener implements Disposable {
     private void dispatch(HttpServerRequest request, Handler<HttpServerRequest> otherwise) {
         CatRouter router = catRouter;
         if (router == null || !CatRouter.PATH.equals(request.path())) {
+            request.response()
+                    .putHeader("Content-Security-Policy", CONTENT_POLICY)
+                    .putHeader("X-Content-Type-Options", "nosniff")
+                    .putHeader("Referrer-Policy", "no-referrer");
             otherwise.handle(request);
             return;
         }
@@ -102,6 +136,21 @@ public final class HttpListener implements Disposable {
                         .putHeader("Connection", "close")
                         .end(reply.body()))
                 .onComplete(sent -> request.connection().close());
+    }
+
+    private void route(HttpServerRequest request) {
+        OptionalInt https = httpsPort();
+        if (https.isEmpty() || request.isSSL() || HEALTH_CHECKS.contains(String.valueOf(request.path()))) {
+            routes.handle(request);
+            return;
+        }
+        // Not a redirect, which would let a script go on sending its token in the clear.
+        new Problem(
+                        403,
+                        "tls",
+                        "This port has only the router and the health checks. Use https and port " + https.getAsInt()
+                                + ".")
+                .send(request.response());
     }
 
     private static void refuse(HttpServerRequest request) {

@@ -16,7 +16,7 @@ public final class InstanceApi extends Api {
 
     @Override
     void mount(Mount routes) {
-        routes.query("/api/v1/instances", call -> list(new Parameters(call)));
+        routes.query("/api/v1/instances", Access.VIEWER, call -> list(new Parameters(call)));
     }
 
     private Json list(Parameters parameters) {

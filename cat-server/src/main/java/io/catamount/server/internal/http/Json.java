@@ -43,11 +43,7 @@ final class Json implements Reply {
     }
 
     @Override
-    public void send(HttpServerResponse response) {
-        send(response, "application/json");
-    }
-
-    void send(HttpServerResponse response, String contentType) {
-        Reply.of(contentType, toBytes()).send(response);
+    public byte[] prepare(HttpServerResponse response) {
+        return Reply.of("application/json", toBytes()).prepare(response);
     }
 }

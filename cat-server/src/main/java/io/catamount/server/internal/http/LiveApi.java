@@ -31,7 +31,7 @@ public final class LiveApi extends Api implements Disposable {
     void mount(Mount routes) {
         mount(routes, "/api/v1/live", query -> describe(view.resources(query)));
         mount(routes, "/api/v1/live/tree", query -> describe(view.tree(query)));
-        routes.query("/metrics/applications", call -> {
+        routes.query("/metrics/applications", Access.VIEWER, call -> {
             Parameters parameters = new Parameters(call);
             String domain = parameters.take("domain").orElse(null);
             parameters.refuseOthers();
@@ -40,10 +40,10 @@ public final class LiveApi extends Api implements Disposable {
     }
 
     private void mount(Mount routes, String path, Function<LiveQuery, Json> answer) {
-        routes.query(path, call -> answer.apply(query(call)));
-        routes.get(path + "/stream").handler(call -> {
+        routes.query(path, Access.VIEWER, call -> answer.apply(query(call)));
+        routes.get(path + "/stream", Access.VIEWER, call -> {
             LiveQuery query = query(call);
-            streams.open(call, () -> answer.apply(query));
+            streams.open(call, () -> routes.stillAdmits(call, Access.VIEWER), () -> answer.apply(query));
         });
     }
 

@@ -1,46 +1,104 @@
 package io.catamount.server.internal.http;
 
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** Where an {@link Api} puts its routes. */
+/** Where an {@link Api} puts its routes. There is no way to add one without saying who may call it. */
 final class Mount {
-    /** Queries that may be running or waiting. More are turned away rather than queued without end. */
-    private static final int MAX_QUERIES = 256;
+    private static final int MAX_BODY_BYTES = 256 << 10;
+    private static final int MAX_OPEN_BODY_BYTES = 16 << 10;
 
     private final Router router;
-    private final Semaphore queries = new Semaphore(MAX_QUERIES);
+    private final Gate gate;
+    private final Lane queries;
 
-    Mount(Router router) {
+    /** One thread, so a change sees all of the one before it, and password hashes never take more than a core. */
+    private final Lane changes;
+
+    /** The changes that are open to anyone, whose flood must not keep an administrator from acting. */
+    private final Lane signIns;
+
+    Mount(Vertx vertx, Router router, Gate gate) {
         this.router = router;
+        this.gate = gate;
+        queries = new Lane(vertx, "queries", 3, 256);
+        changes = new Lane(vertx, "changes", 1, 32);
+        signIns = new Lane(vertx, "sign-ins", 1, 64);
     }
 
     /** For a handler that never waits, as it runs on the event loop. */
-    Route get(String path) {
-        return router.get(path).method(HttpMethod.HEAD);
+    void get(String path, Access access, Handler<RoutingContext> handler) {
+        guard(router.get(path).method(HttpMethod.HEAD), access, handler);
     }
 
     /** Answers on a query thread. */
-    void query(String path, Function<RoutingContext, Reply> answer) {
-        get(path).handler(call -> {
-            if (!queries.tryAcquire()) {
-                throw new Problem(503, "busy", "Over " + MAX_QUERIES + " queries are waiting. Try again shortly.");
+    void query(String path, Access access, Function<RoutingContext, Reply> answer) {
+        get(path, access, call -> queries.run(call, () -> Gzip.send(answer.apply(call), call.request())));
+    }
+
+    /** Changes are made one at a time, off the event loop. {@link JsonBody} says what the record may hold. */
+    <B extends Record> void post(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
+        changeWithBody(router.post(path), access, body, answer);
+    }
+
+    /** As {@link #post}. */
+    <B extends Record> void put(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
+        changeWithBody(router.put(path), access, body, answer);
+    }
+
+    void delete(String path, Access access, Function<Change, Reply> answer) {
+        guard(router.delete(path), access, call -> change(call, access, answer));
+    }
+
+    /** For an answer that goes on, and so may outlast the credentials that it began with. */
+    boolean stillAdmits(RoutingContext call, Access access) {
+        try {
+            gate.admit(call.request(), access);
+            return true;
+        } catch (Problem refused) {
+            return false;
+        }
+    }
+
+    private void guard(Route route, Access access, Handler<RoutingContext> handler) {
+        route.handler(call -> {
+            gate.admit(call.request(), access);
+            handler.handle(call);
+        });
+    }
+
+    private <B extends Record> void changeWithBody(
+            Route route, Access access, Class<B> type, BiFunction<Change, B, Reply> answer) {
+        guard(route, access, call -> {
+            if (access == Access.OPEN) {
+                requireJson(call.request());
             }
-            call.vertx()
-                    .executeBlocking(
-                            () -> {
-                                if (!call.response().closed()) {
-                                    answer.apply(call).send(call.response());
-                                }
-                                return true;
-                            },
-                            false)
-                    .onComplete(done -> queries.release())
+            RequestBytes.read(call.request(), access == Access.OPEN ? MAX_OPEN_BODY_BYTES : MAX_BODY_BYTES)
+                    .onSuccess(bytes ->
+                            change(call, access, change -> answer.apply(change, JsonBody.read(bytes, type))))
                     .onFailure(call::fail);
+        });
+    }
+
+    /** Another site's page cannot send this type, so it cannot sign a visitor in to an account of its choosing. */
+    private static void requireJson(HttpServerRequest request) {
+        if (!String.valueOf(request.getHeader("Content-Type")).matches("(?i)application/json\\s*(;.*)?")) {
+            throw new Problem(415, "Send the header \"Content-Type: application/json\".");
+        }
+    }
+
+    private void change(RoutingContext call, Access access, Function<Change, Reply> answer) {
+        (access == Access.OPEN ? signIns : changes).run(call, () -> {
+            // Asked again, as the caller may have been removed while the body came or the change waited.
+            Change change = new Change(call, gate.admit(call.request(), access).orElse(null), gate.accounts.audit());
+            answer.apply(change).send(call.response());
         });
     }
 }

@@ -19,7 +19,7 @@ import java.util.List;
  */
 public final class OpenApi extends Api {
     private static final List<String> FILES =
-            List.of("server", "reports", "figures", "changes", "traces", "live", "cat");
+            List.of("server", "login", "reports", "figures", "changes", "traces", "live", "cat");
     private static final String TEMPLATE = "report-template";
 
     private final Reports reports;
@@ -34,6 +34,7 @@ public final class OpenApi extends Api {
     void mount(Mount routes) {
         routes.query(
                 "/api/v1/openapi.json",
+                Access.VIEWER,
                 call -> Reply.of("application/json", document().toString().getBytes(UTF_8)));
     }
 

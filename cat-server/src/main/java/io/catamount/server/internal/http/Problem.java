@@ -32,6 +32,6 @@ final class Problem extends RuntimeException {
         if (status == 401) {
             response.putHeader("WWW-Authenticate", "Bearer");
         }
-        document.send(response, "application/problem+json");
+        Reply.of("application/problem+json", document.toBytes()).send(response);
     }
 }

@@ -5,12 +5,28 @@ import io.vertx.core.http.HttpServerResponse;
 
 /** A whole answer, ready to go out. */
 interface Reply {
-    void send(HttpServerResponse response);
+    /** Sets the status and the headers, and returns the body. */
+    byte[] prepare(HttpServerResponse response);
+
+    default void send(HttpServerResponse response) {
+        response.end(Buffer.buffer(prepare(response)));
+    }
+
+    default Reply withStatus(int status) {
+        return response -> prepare(response.setStatusCode(status));
+    }
 
     static Reply of(String contentType, byte[] body) {
-        return response -> response.putHeader("Content-Type", contentType)
-                .putHeader("X-Content-Type-Options", "nosniff")
-                .putHeader("Cache-Control", "no-store")
-                .end(Buffer.buffer(body));
+        return response -> {
+            response.putHeader("Content-Type", contentType).putHeader("Cache-Control", "no-store");
+            return body;
+        };
+    }
+
+    static Reply noContent() {
+        return response -> {
+            response.setStatusCode(204);
+            return new byte[0];
+        };
     }
 }

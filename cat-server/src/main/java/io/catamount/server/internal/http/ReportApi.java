@@ -20,9 +20,9 @@ public final class ReportApi extends Api {
 
     @Override
     void mount(Mount routes) {
-        routes.query("/api/v1/domains", call -> new Json().with("domains", named(reports.domains())));
-        routes.query("/api/v1/reports", call -> new Json().with("reports", named(reports.names())));
-        routes.query("/api/v1/reports/:analyzer", this::report);
+        routes.query("/api/v1/domains", Access.VIEWER, call -> new Json().with("domains", named(reports.domains())));
+        routes.query("/api/v1/reports", Access.VIEWER, call -> new Json().with("reports", named(reports.names())));
+        routes.query("/api/v1/reports/:analyzer", Access.VIEWER, this::report);
     }
 
     private static List<Json> named(List<String> names) {

@@ -53,7 +53,7 @@ final class ReportCsv {
             if (earlierCompleteness != null) {
                 response.putHeader("Catamount-Earlier-Completeness", earlierCompleteness);
             }
-            body.send(response);
+            return body.prepare(response);
         };
     }
 

@@ -1,42 +1,38 @@
 package io.catamount.server.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.accounts.Refusal;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.security.MessageDigest;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every route but the CAT router's. All that comes after the health checks needs the token. */
+/** Every route but the CAT router's, and what is said when one fails or there is none. */
 public final class Routes {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
-    private static final String BEARER = "Bearer ";
 
-    private final byte[] token;
+    private final Gate gate;
     private final StateApi state;
     private final List<Api> apis;
 
-    public Routes(String token, StateApi state, List<Api> apis) {
-        this.token = token.getBytes(UTF_8);
+    public Routes(Gate gate, StateApi state, List<Api> apis) {
+        this.gate = gate;
         this.state = state;
         this.apis = List.copyOf(apis);
     }
 
     Router mount(Vertx vertx) {
         Router router = Router.router(vertx);
-        Mount routes = new Mount(router);
-        routes.get("/healthz").handler(call -> new Json().with("status", "ok").send(call.response()));
-        routes.get("/readyz").handler(call -> state.readiness().send(call.response()));
-        router.route().handler(this::authenticate);
-
-        // These two only read counters, so they answer even while every worker is busy.
-        routes.get("/api/v1/state").handler(call -> state.state().send(call.response()));
-        routes.get("/metrics").handler(call -> state.sendMetrics(call.response()));
+        Mount routes = new Mount(vertx, router, gate);
+        // These only read counters, so they answer even while every worker is busy.
+        routes.get(
+                "/healthz", Access.OPEN, call -> new Json().with("status", "ok").send(call.response()));
+        routes.get("/readyz", Access.OPEN, call -> state.readiness().send(call.response()));
+        routes.get("/api/v1/state", Access.VIEWER, call -> state.state().send(call.response()));
+        routes.get("/metrics", Access.VIEWER, call -> state.sendMetrics(call.response()));
         apis.forEach(api -> api.mount(routes));
 
         for (int status : new int[] {400, 404, 405, 500}) {
@@ -45,35 +41,48 @@ public final class Routes {
         return router;
     }
 
-    private void authenticate(RoutingContext call) {
-        String header = call.request().getHeader("Authorization");
-        if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
-            throw new Problem(
-                    401,
-                    "Send the header \"Authorization: Bearer <token>\". The server's log says where its token is.");
-        }
-        if (!MessageDigest.isEqual(header.substring(BEARER.length()).strip().getBytes(UTF_8), token)) {
-            throw new Problem(401, "The token is not this server's.");
-        }
-        call.next();
-    }
-
-    private static Problem explain(RoutingContext call, int status) {
+    private Problem explain(RoutingContext call, int status) {
         Throwable failure = call.failure();
         String request = call.request().method() + " " + call.request().path();
         if (failure instanceof Problem problem) {
             return problem;
         }
+        if (failure instanceof Refusal refusal) {
+            return explain(call, refusal);
+        }
         if (failure instanceof BadQueryException) {
             return new Problem(400, "The query is wrong: " + failure.getMessage() + ".");
+        }
+        // A stranger learns neither which routes there are, nor the paths that a failure may name.
+        boolean stranger = gate.caller(call.request()).isEmpty();
+        if (status == 500) {
+            LOG.error("{} failed", request, failure);
+            return new Problem(
+                    failure instanceof StoreException ? 503 : 500,
+                    request + " failed: " + (stranger ? "see the server's log." : failure));
+        }
+        if (stranger) {
+            return Gate.challenge(call.request());
         }
         return switch (status) {
             case 400 -> new Problem(400, request + " has a bad escape, or lacks a Host header.");
             case 404 -> new Problem(404, "There is no route " + request + ".");
-            case 405 -> new Problem(405, request + " is not allowed; use GET.");
-            default -> {
-                LOG.error("{} failed", request, failure);
-                yield new Problem(failure instanceof StoreException ? 503 : 500, request + " failed: " + failure);
+            default -> new Problem(405, request + " is not allowed. /api/v1/openapi.json has each path's methods.");
+        };
+    }
+
+    private static Problem explain(RoutingContext call, Refusal refusal) {
+        String detail = String.valueOf(refusal.getMessage());
+        return switch (refusal.kind()) {
+            case INVALID -> new Problem(400, detail);
+            case WRONG_LOGIN -> new Problem(401, detail);
+            case WRONG_PASSWORD -> new Problem(403, "password", detail);
+            case WRONG_CODE -> new Problem(403, "code", detail);
+            case UNKNOWN -> new Problem(404, detail);
+            case CONFLICT -> new Problem(409, detail);
+            case THROTTLED -> {
+                call.response().putHeader("Retry-After", Long.toString(refusal.retrySeconds()));
+                yield new Problem(429, detail);
             }
         };
     }

@@ -20,8 +20,8 @@ public final class TraceApi extends Api {
 
     @Override
     void mount(Mount routes) {
-        routes.query("/api/v1/traces", call -> search.answer(new Parameters(call)));
-        routes.query("/api/v1/traces/:id", call -> trace(call.pathParam("id"), new Parameters(call)));
+        routes.query("/api/v1/traces", Access.VIEWER, call -> search.answer(new Parameters(call)));
+        routes.query("/api/v1/traces/:id", Access.VIEWER, call -> trace(call.pathParam("id"), new Parameters(call)));
     }
 
     private Reply trace(String id, Parameters parameters) {

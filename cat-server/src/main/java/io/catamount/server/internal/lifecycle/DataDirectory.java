@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 
 /** The server's folder, locked against a second server for as long as this is open. */
 public final class DataDirectory implements Closeable {
+    static final String LOCK = "LOCK";
+
     private static final int FORMAT = 1;
     private static final Pattern FORMAT_LINE = Pattern.compile("catamount (\\d{1,9})");
 
@@ -32,23 +34,32 @@ public final class DataDirectory implements Closeable {
         this.ownerKey = ownerKey;
     }
 
-    /** Creates the folder if need be. It changes nothing if the folder is in use or of a newer format. */
-    public static DataDirectory open(Path root) throws IOException {
+    /**
+     * Creates the folder if need be, and empties a demo's. It changes nothing if the folder is in use, of a newer format,
+     * or of the other kind.
+     */
+    public static DataDirectory open(Path root, boolean demo) throws IOException {
         if (Files.exists(root) && !Files.isDirectory(root)) {
             throw new IOException("the data directory " + root + " is a file");
         }
         Files.createDirectories(root);
         Path format = root.resolve("FORMAT");
         checkFormat(format);
+        DemoData.checkKind(root, demo);
         String ownerKey = "catamount.locked." + root.toRealPath();
         if (System.getProperties().putIfAbsent(ownerKey, "true") != null) {
             throw inUse(root);
         }
         FileChannel lock = null;
         try {
-            lock = FileChannel.open(root.resolve("LOCK"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            lock = FileChannel.open(root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() == null) {
                 throw inUse(root);
+            }
+            // Again, as a server of the other kind may have come and gone before the lock was ours.
+            DemoData.checkKind(root, demo);
+            if (demo) {
+                DemoData.reset(root);
             }
             if (!Files.exists(format)) {
                 writeDurably(format, "catamount " + FORMAT + "\n");

@@ -69,7 +69,7 @@ class EventStreamsTest {
         Router router = Router.router(vertx);
         router.get("/").handler(call -> {
             int reader = opened.getAndIncrement();
-            streams.open(call, () -> answerByReader.apply(reader));
+            streams.open(call, () -> true, () -> answerByReader.apply(reader));
         });
         router.errorHandler(500, call -> ((Problem) call.failure()).send(call.response()));
         port = vertx.createHttpServer()

@@ -1,0 +1,88 @@
+package io.catamount.server;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.accounts.Accounts;
+import io.catamount.server.internal.config.Setting;
+import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.http.Api;
+import io.catamount.server.internal.http.AuditApi;
+import io.catamount.server.internal.http.ConsoleFiles;
+import io.catamount.server.internal.http.Gate;
+import io.catamount.server.internal.http.HttpListener;
+import io.catamount.server.internal.http.Routes;
+import io.catamount.server.internal.http.SessionApi;
+import io.catamount.server.internal.http.StateApi;
+import io.catamount.server.internal.http.TokenApi;
+import io.catamount.server.internal.http.UserApi;
+import io.catamount.server.internal.lifecycle.DataDirectory;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The part of the {@link Wiring} that decides who is let in. */
+final class Login {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    private final Settings settings;
+    private final DataDirectory directory;
+    private final HttpListener http;
+    private final Clock clock;
+    private final Accounts accounts;
+
+    Login(Settings settings, DataDirectory directory, Store store, HttpListener http, Clock clock) throws IOException {
+        this.settings = settings;
+        this.directory = directory;
+        this.http = http;
+        this.clock = clock;
+        String token = settings.get(Setting.ADMIN_TOKEN);
+        accounts = Accounts.open(store, token.isEmpty() ? directory.token() : token, settings.get(Setting.DEMO), clock);
+    }
+
+    /** Puts the gate before these routes, and adds its own and the console's. */
+    Routes routes(StateApi state, List<Api> apis) {
+        // A demo's store is new at each start, and its cookies would pile up in the browser.
+        String id = accounts.entrance().isDemo()
+                ? "demo-" + Integer.toHexString(directory.root().hashCode())
+                : accounts.id();
+        Gate gate = new Gate(accounts, "catamount-" + id);
+        Stream<Api> own = Stream.of(
+                new ConsoleFiles(),
+                new SessionApi(gate, clock),
+                new UserApi(accounts),
+                new TokenApi(accounts.tokens()),
+                new AuditApi(accounts.audit()));
+        return new Routes(gate, state, Stream.concat(own, apis.stream()).toList());
+    }
+
+    Optional<String> signInLink() {
+        return accounts.entrance().linkFragment().map(fragment -> consoleUrl() + fragment);
+    }
+
+    private String consoleUrl() {
+        InetAddress host = settings.get(Setting.HOST);
+        int port = http.httpsPort().orElse(http.port());
+        return (http.httpsPort().isPresent() ? "https://" : "http://")
+                + (host.isAnyLocalAddress()
+                        ? "127.0.0.1:" + port
+                        : NetUtil.toSocketAddressString(new InetSocketAddress(host, port)))
+                + "/";
+    }
+
+    void logHowToGetIn() {
+        if (settings.get(Setting.ADMIN_TOKEN).isEmpty()) {
+            LOG.info("The API's admin token is in {}", directory.tokenFile());
+        }
+        if (accounts.entrance().needsSetup()) {
+            signInLink().ifPresent(link -> LOG.info("Nobody has an account yet. Create the administrator at {}", link));
+        } else {
+            LOG.info("The console is at {}", consoleUrl());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.catamount.server.internal.http;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Semaphore;
+
+/** Threads for one kind of request, so that it cannot hold up the others. Too many are turned away, not queued. */
+final class Lane {
+    private final String kind;
+    private final int capacity;
+    private final WorkerExecutor threads;
+    private final Semaphore places;
+
+    /** The capacity is of requests that are running or waiting. */
+    Lane(Vertx vertx, String kind, int threadCount, int capacity) {
+        this.kind = kind;
+        this.capacity = capacity;
+        this.threads = vertx.createSharedWorkerExecutor("cat-" + kind, threadCount);
+        this.places = new Semaphore(capacity);
+    }
+
+    void run(RoutingContext call, Runnable work) {
+        if (!places.tryAcquire()) {
+            call.fail(new Problem(503, "busy", "Over " + capacity + " " + kind + " are waiting. Try again shortly."));
+            return;
+        }
+        threads.executeBlocking(
+                        () -> {
+                            if (!call.response().closed()) {
+                                work.run();
+                            }
+                            return true;
+                        },
+                        false)
+                .onComplete(done -> places.release())
+                .onFailure(call::fail);
+    }
+}

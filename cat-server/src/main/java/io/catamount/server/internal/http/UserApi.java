@@ -1,0 +1,93 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.server.internal.accounts.Accounts;
+import io.catamount.server.internal.accounts.Audit;
+import io.catamount.server.internal.accounts.Caller;
+import io.catamount.server.internal.accounts.Role;
+import io.catamount.server.internal.accounts.User;
+import io.catamount.server.internal.accounts.Users;
+import java.util.Optional;
+
+/** {@code /api/v1/users} and {@code /api/v1/me/password}. */
+public final class UserApi extends Api {
+    private record NewUser(String name, Role role, String password) {}
+
+    private record Edit(Optional<Role> role, Optional<String> password) {}
+
+    private record OwnPassword(String current, String password) {}
+
+    private final Accounts accounts;
+    private final Users users;
+
+    public UserApi(Accounts accounts) {
+        this.accounts = accounts;
+        this.users = accounts.users();
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query(
+                "/api/v1/users",
+                Access.ADMIN,
+                call -> new Json()
+                        .with(
+                                "users",
+                                users.all().stream().map(UserApi::describe).toList()));
+        routes.post("/api/v1/users", Access.ADMIN, NewUser.class, this::add);
+        routes.put("/api/v1/users/:name", Access.ADMIN, Edit.class, this::edit);
+        routes.delete("/api/v1/users/:name", Access.ADMIN, this::remove);
+        routes.put("/api/v1/me/password", Access.VIEWER, OwnPassword.class, this::changeOwnPassword);
+    }
+
+    private Reply add(Change change, NewUser body) {
+        User user = users.add(body.name(), body.role(), body.password());
+        change.audit("user.create", user.name(), user.role().label());
+        return describe(user).withStatus(201);
+    }
+
+    private Reply edit(Change change, Edit body) {
+        if (body.role().isEmpty() && body.password().isEmpty()) {
+            throw new Problem(400, "Give \"role\", \"password\" or both.");
+        }
+        User before = users.named(change.pathParam("name"));
+        User user = users.change(
+                before.name(),
+                body.role().orElse(null),
+                body.password().orElse(null),
+                change.caller().session());
+        if (user.role() != before.role()) {
+            change.audit(
+                    "user.role",
+                    user.name(),
+                    before.role().label() + " → " + user.role().label());
+        }
+        if (body.password().isPresent()) {
+            change.audit("user.password", user.name(), "");
+        }
+        return describe(user);
+    }
+
+    private Reply remove(Change change) {
+        User user = users.remove(change.pathParam("name"));
+        change.audit("user.remove", user.name(), user.role().label());
+        return Reply.noContent();
+    }
+
+    private Reply changeOwnPassword(Change change, OwnPassword body) {
+        Caller me = change.caller();
+        if (me.session() == null) {
+            throw new Problem(400, "A token has no password. To set a user's, use /api/v1/users/{name}.");
+        }
+        accounts.entrance().checkPassword(me.name(), body.current(), change.address());
+        users.change(me.name(), null, body.password(), me.session());
+        accounts.audit().record(Audit.Trail.OWN_ACCOUNT, me.name(), change.address(), "password.change", me.name(), "");
+        return Reply.noContent();
+    }
+
+    private static Json describe(User user) {
+        return new Json()
+                .with("name", user.name())
+                .with("role", user.role().label())
+                .with("created", user.createdMillis());
+    }
+}
