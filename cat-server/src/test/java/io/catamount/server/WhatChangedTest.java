@@ -20,6 +20,7 @@ import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -226,7 +227,8 @@ class WhatChangedTest {
         server.deliver(new Sender("old"), Call.transaction("URL", "/pay", hour + 40 * MINUTE, 1));
         String question = "/api/v1/changes?domain=old&from=" + (hour + 30 * MINUTE) + "&to=" + (hour + 45 * MINUTE);
 
-        // Minutes expire in the background, from a second after the start.
+        // Minutes expire in the background, once they have been saved.
+        server.restartAfter(Duration.ZERO);
         JsonNode answer = Await.until(
                 () -> server.api().get(question), seen -> Api.reasons(seen).contains("widened"));
 
