@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds what is missing or out of date, and starts the server. Arguments go to bin/cat-server.
+# Builds what is missing or out of date, and starts the server. Arguments go to bin/cat-server: try --demo.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 unpacked=$root/distribution/target/run

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>distribution</artifactId>
-  <description>The tarball, its scripts, catctl, and the tests of the packaged product.</description>
+  <description>The tarball, its scripts, catctl, the demo, and the tests of the packaged product.</description>
 
   <properties>
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
@@ -20,7 +20,6 @@
     <dependency>
       <groupId>io.catamount</groupId>
       <artifactId>cat-server</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -30,10 +29,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- It stays out of lib/. The demo takes it from client/. -->
     <dependency>
       <groupId>io.catamount</groupId>
       <artifactId>cat-client</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.catamount</groupId>

@@ -29,7 +29,7 @@
     </fileSet>
   </fileSets>
   <files>
-    <!-- For applications. The server must not have it on its class path. -->
+    <!-- For applications and the demo. The plain server must not have it on its class path. -->
     <file>
       <source>../cat-client/target/cat-client-${project.version}.jar</source>
       <outputDirectory>client</outputDirectory>

@@ -1,5 +1,6 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.SimulatedProcess;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.Registration;
@@ -26,6 +27,7 @@ public final class CatamountBuilder {
 
     private final Map<String, String> given = new HashMap<>();
     private Clock clock = Clock.SYSTEM;
+    private @Nullable SimulatedProcess simulated;
 
     CatamountBuilder() {}
 
@@ -84,6 +86,22 @@ public final class CatamountBuilder {
         return this;
     }
 
+    /** Called by {@link SimulatedProcess#start}. */
+    void simulate(SimulatedProcess process) {
+        simulated = process;
+        clock = new Clock() {
+            @Override
+            public long millis() {
+                return process.epochNanos() / 1_000_000;
+            }
+
+            @Override
+            public long nanos() {
+                return process.epochNanos();
+            }
+        };
+    }
+
     /**
      * Starts its threads and returns, without waiting to connect.
      *
@@ -103,7 +121,11 @@ public final class CatamountBuilder {
         Duration closeTimeout = Duration.ofMillis((long) number("close-millis", 3_000, 0, 1e9));
         RemotingOptions options = RemotingOptions.DEFAULT.withTls(tls());
 
-        Identity identity = Identity.ofThisProcess(domain, text("address", ""));
+        SimulatedProcess process = simulated;
+        String address = text("address", "");
+        Identity identity = process == null
+                ? Identity.ofThisProcess(domain, address)
+                : new Identity(domain, process.hostName(), address);
         Tracer tracer = new Tracer(identity, memoryBytes, clock);
         boolean serverDecides = Double.isNaN(sample);
         tracer.sampleAt(serverDecides ? 1 : sample);
@@ -117,7 +139,12 @@ public final class CatamountBuilder {
         Uplink uplink = new Uplink(
                 servers, options, registration, outbox, tracer, serverDecides ? tracer::sampleAt : ignored -> {});
         Reporter reporter = new Reporter(tracer, outbox, uplink, slowNanos, closeTimeout);
-        reporter.start();
+        if (process == null) {
+            reporter.start();
+        } else {
+            reporter.startSending();
+            process.beatWith(() -> reporter.beat(process.readings()));
+        }
         return new Catamount(tracer, reporter);
     }
 

@@ -4,6 +4,7 @@ import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -79,9 +80,13 @@ final class Heartbeat {
         }
     }
 
-    /** In the XML form that all of CAT's clients share. */
     Span read() {
-        Map<String, Map<String, Double>> groups = JvmReadings.read();
+        return of(JvmReadings.read());
+    }
+
+    /** A JVM's figures and the client's own, in the XML form that all of CAT's clients share. */
+    Span of(Map<String, Map<String, Double>> jvm) {
+        Map<String, Map<String, Double>> groups = new LinkedHashMap<>(jvm);
         groups.put("Catamount", Collections.singletonMap("droppedCalls", (double) tracer.drops.total()));
         Map<String, Double> own = new TreeMap<>();
         gauges.forEach((name, gauge) -> {

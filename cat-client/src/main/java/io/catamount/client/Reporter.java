@@ -4,6 +4,7 @@ import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.internal.Throttle;
 import io.catamount.common.message.Span;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -52,14 +53,30 @@ final class Reporter {
     }
 
     void start() {
-        tracer.budget.wakeWhenFilling(thread);
-        thread.start();
-        uplink.start();
+        startSending();
         heartbeat.start();
         try {
             Runtime.getRuntime().addShutdownHook(exitHook);
         } catch (IllegalStateException exiting) {
             tracer.faults.inform("Catamount started while the JVM was exiting, so only a close will flush it");
+        }
+    }
+
+    /** Starts without what ties it to this JVM: the heartbeats, and the close at exit. */
+    void startSending() {
+        tracer.budget.wakeWhenFilling(thread);
+        thread.start();
+        uplink.start();
+    }
+
+    /** Adds a heartbeat with these figures in place of the JVM's. */
+    void beat(Map<String, Map<String, Double>> readings) {
+        Span beat = heartbeat.of(readings);
+        lock.lock();
+        try {
+            batcher.addHeartbeat(beat);
+        } finally {
+            lock.unlock();
         }
     }
 

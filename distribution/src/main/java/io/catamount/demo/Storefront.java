@@ -1,0 +1,82 @@
+package io.catamount.demo;
+
+import io.catamount.client.Transaction;
+import java.util.List;
+
+/** The pages that visitors ask for. */
+final class Storefront {
+    private static final List<String> SEARCHES = List.of("tent", "rain jacket", "trail shoes", "head lamp", "stove");
+    private static final List<String> DEVICES = List.of("phone", "phone", "phone", "desktop", "desktop", "tablet");
+
+    private final Simulation simulation;
+    private final Service service;
+    private final Catalog catalog;
+    private final Cart cart;
+    private final Checkout checkout;
+    private final Mishap brokenLink;
+
+    Storefront(Simulation simulation, Service service, Catalog catalog, Cart cart, Checkout checkout) {
+        this.simulation = simulation;
+        this.service = service;
+        this.catalog = catalog;
+        this.cart = cart;
+        this.checkout = checkout;
+        this.brokenLink = new Mishap(simulation, 120);
+    }
+
+    void home() {
+        service.accept("URL", "GET /", (host, request) -> {
+            catalog.featured(host);
+            render(host, "home", 9);
+        });
+    }
+
+    void search() {
+        String words = simulation.anyOf(SEARCHES);
+        String page = brokenLink.happens() ? "undefined" : "1";
+        service.accept("URL", "GET /search", (host, request) -> {
+            request.data("q", words).data("page", page);
+            catalog.search(host, words, Integer.parseInt(page));
+            host.cat.count("searches", 1);
+            render(host, "results", 12);
+        });
+    }
+
+    void product(int product) {
+        service.accept("URL", "GET /product/{id}", (host, request) -> {
+            request.data("id", product);
+            catalog.product(host, product);
+            render(host, "product", 7);
+        });
+    }
+
+    void addToCart(int customer, int product) {
+        service.accept("URL", "POST /cart", (host, request) -> {
+            request.data("customer", customer).data("product", product);
+            cart.add(host, customer, product);
+        });
+    }
+
+    void checkOut(int customer, int product) {
+        service.accept("URL", "POST /checkout", (host, request) -> {
+            request.data("customer", customer);
+            checkout.placeOrder(host, customer, product);
+            render(host, "receipt", 5);
+        });
+    }
+
+    void orders(int customer) {
+        service.accept("URL", "GET /account/orders", (host, request) -> {
+            request.data("customer", customer);
+            checkout.listOrders(host, customer);
+            render(host, "orders", 6);
+        });
+    }
+
+    private void render(Host host, String template, double medianMillis) {
+        try (Transaction render = host.cat.transaction("Template", template)) {
+            simulation.work(medianMillis);
+        }
+        host.cat.count("page.views", 1, "device", simulation.anyOf(DEVICES));
+    }
+}
