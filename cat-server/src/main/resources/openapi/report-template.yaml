@@ -5,7 +5,7 @@ paths:
     get:
       operationId: report-REPORT
       summary: The REPORT report
-      description: By default of the last hour. Any dimension can also be given as where.NAME.
+      description: By default of the last hour. Any dimension can also be given as where.NAME, which may be empty.
       parameters:
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/to'
@@ -18,6 +18,7 @@ paths:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/step'
         - $ref: '#/components/parameters/series'
+        - $ref: '#/components/parameters/trend'
         - $ref: '#/components/parameters/detail'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/format'
@@ -61,6 +62,7 @@ components:
         - $ref: '#/components/schemas/REPORT.Figures'
         - $ref: '#/components/schemas/Marks'
       properties:
+        trend: {type: object, additionalProperties: {type: array}, description: A value for each point of the total's series.}
         series: {$ref: '#/components/schemas/REPORT.Series'}
     REPORT.Series:
       type: array

@@ -20,7 +20,20 @@ paths:
           description: Sorted by name.
           content:
             application/json:
-              schema: {type: object, required: [reports], properties: {reports: {$ref: '#/components/schemas/Names'}}}
+              schema:
+                type: object
+                required: [reports]
+                properties:
+                  reports:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, dimensions, acrossDomains, plugin]
+                      properties:
+                        name: {type: string}
+                        dimensions: {type: array, items: {type: string}}
+                        acrossDomains: {type: boolean, description: Whether it answers without a domain.}
+                        plugin: {type: boolean}
         default: {$ref: '#/components/responses/Problem'}
 
 components:
@@ -87,6 +100,11 @@ components:
       in: query
       description: With step, rows puts a series in each row too.
       schema: {enum: [total, rows], default: total}
+    trend:
+      name: trend
+      in: query
+      description: With step, puts these fields of the series in each row, as arrays. Commas go between.
+      schema: {type: string}
     detail:
       name: detail
       in: query

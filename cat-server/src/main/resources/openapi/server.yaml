@@ -66,6 +66,31 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/State'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clients:
+    get:
+      operationId: clients
+      summary: The open connections of CAT's clients, and of V1 clients that have registered
+      responses:
+        '200':
+          description: The newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [clients]
+                properties:
+                  clients:
+                    type: array
+                    items:
+                      type: object
+                      required: [address, protocol, domain, connected, lastHeard]
+                      properties:
+                        address: {type: string}
+                        protocol: {enum: [V1, NT1, PT1, NM1, null], description: Of its first frame.}
+                        domain: {type: [string, 'null'], description: The first that it named.}
+                        connected: {$ref: '#/components/schemas/Time'}
+                        lastHeard: {$ref: '#/components/schemas/Time', description: When it last sent data.}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/instances:
     get:
       operationId: instances
@@ -204,8 +229,9 @@ components:
         openPeriods: {type: array, items: {$ref: '#/components/schemas/Time'}}
         connections:
           type: object
-          required: [open, turnedAway]
+          required: [port, open, turnedAway]
           properties:
+            port: {type: integer, description: Where clients connect.}
             open: {$ref: '#/components/schemas/Count'}
             turnedAway: {$ref: '#/components/schemas/Count'}
         disk:

@@ -14,12 +14,14 @@ import io.catamount.analyzers.top.TopAnalyzer;
 import io.catamount.analyzers.transaction.TransactionAnalyzer;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /** The analyzers that every server runs. The twelfth, CAT's dump, is the message log itself. */
 public final class BuiltInAnalyzers {
     private BuiltInAnalyzers() {}
 
-    public static List<AnalyzerDefinition<?>> all(SlowThresholds slow) {
+    /** The thresholds are those for trees received at a given time. */
+    public static List<AnalyzerDefinition<?>> all(LongFunction<SlowThresholds> slow) {
         return List.of(
                 new TransactionAnalyzer(),
                 new EventAnalyzer(),

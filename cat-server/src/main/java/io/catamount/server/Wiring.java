@@ -29,11 +29,13 @@ import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.CatReportApi;
 import io.catamount.server.internal.http.CatRouter;
 import io.catamount.server.internal.http.ChangesApi;
+import io.catamount.server.internal.http.ClientApi;
 import io.catamount.server.internal.http.HttpListener;
 import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.OpenApi;
 import io.catamount.server.internal.http.ReportApi;
+import io.catamount.server.internal.http.SettingsApi;
 import io.catamount.server.internal.http.StateApi;
 import io.catamount.server.internal.http.TraceApi;
 import io.catamount.server.internal.intake.BlockScreen;
@@ -48,6 +50,7 @@ import io.catamount.server.internal.plugin.Plugins;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.tuning.Tunables;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.util.NetUtil;
@@ -131,8 +134,8 @@ final class Wiring {
         Chores chores = new Chores(clock);
         hook.addDisposable(chores, STOP_CHORES);
 
-        Plugins plugins =
-                new Plugins(settings.get(Setting.PLUGINS), BuiltInAnalyzers.all(settings.get(Setting.SLOW_CALLS)));
+        Tunables tunables = new Tunables(settings, clock);
+        Plugins plugins = new Plugins(settings.get(Setting.PLUGINS), BuiltInAnalyzers.all(tunables.slowCalls::at));
         hook.addDisposable(plugins::close, UNLOCK);
 
         DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR), settings.get(Setting.DEMO));
@@ -141,6 +144,7 @@ final class Wiring {
         FileMessageLog.checkFormat(directory.log());
         Store store = new SqliteStore(directory.store());
         hook.addDisposable(store::close, CLOSE_STORE);
+        tunables.restore(store);
         Login login = new Login(settings, directory, store, http, clock);
         IdGenerator ids = idGenerator(store);
 
@@ -163,7 +167,7 @@ final class Wiring {
                 plugins.analyzers(),
                 pool,
                 settings.reportLimits(),
-                settings.nameRules(),
+                tunables.names::at,
                 settings.get(Setting.CHECKPOINT_INTERVAL),
                 ids::next,
                 clock);
@@ -183,7 +187,7 @@ final class Wiring {
                 Duration.ofSeconds(2),
                 () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
-        LiveView live = new LiveView(settings.nameRules(), Runtime.getRuntime().maxMemory() / 10, clock);
+        LiveView live = new LiveView(tunables.names::at, Runtime.getRuntime().maxMemory() / 10, clock);
         hook.addDisposable(LogFollower.start(log, live, clock), STOP_CHORES);
         LiveApi liveApi = new LiveApi(live);
         hook.addDisposable(liveApi, STOP_INTAKE);
@@ -193,12 +197,15 @@ final class Wiring {
                 consumer,
                 new BlockScreen(handler, clock),
                 settings.get(Setting.INGEST_TOKEN),
-                domain -> settings.forClient(domain, receiver.address().getPort()));
+                domain -> settings.forClient(
+                        tunables.sampleOf(domain), receiver.address().getPort()),
+                clock);
         clients.serve(rpc);
         hook.addDisposable(clients::drain, ACKNOWLEDGE);
         receiver.start(handler, rpc);
         Supplier<ServerState> state = () -> new ServerState(
                 consumer.state(),
+                receiver.address().getPort(),
                 receiver.connections(),
                 receiver.connectionsTurnedAway(),
                 log.diskBytes(),
@@ -213,18 +220,16 @@ final class Wiring {
                 login.routes(
                         new StateApi(state, metrics, outages, plugins.jars(), Server.version(), clock.millis()),
                         List.of(
-                                new ReportApi(reports, clock),
+                                new ReportApi(reports, plugins.jars(), clock),
                                 new ChangesApi(reports, clock),
                                 new OpenApi(reports, Server.version()),
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                                 new InstanceApi(new Instances(counted, outages), clock),
+                                new ClientApi(List.of(receiver::clients, clients::clients)),
+                                new SettingsApi(tunables, clients::resendSettings),
                                 liveApi,
-                                new TraceApi(new Traces(log, settings.nameRules()), reports, clock))),
-                new CatRouter(
-                        receiver.address(),
-                        settings.get(Setting.ADVERTISE),
-                        settings.get(Setting.SAMPLE),
-                        settings.get(Setting.DOMAIN_SAMPLE)));
+                                new TraceApi(new Traces(log, tunables.names::at), reports, clock))),
+                new CatRouter(receiver.address(), settings.get(Setting.ADVERTISE), tunables::sampleOf));
         long room = Files.getFileStore(directory.root()).getUsableSpace() + log.diskBytes() + store.diskBytes();
         if (room < retention.diskCapBytes()) {
             LOG.warn(

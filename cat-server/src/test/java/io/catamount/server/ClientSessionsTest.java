@@ -9,6 +9,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.period.MessageConsumer;
 import io.catamount.remoting.rpc.NettyRemotingServer;
@@ -49,7 +50,8 @@ class ClientSessionsTest {
         });
         BlockScreen screen = new BlockScreen(
                 new DefaultMessageHandler(consumer, Duration.ofDays(1)), new ManualClock(TestServer.NOW));
-        new ClientSessions(consumer, screen, "", domain -> ClientSettings.getDefaultInstance()).serve(server);
+        new ClientSessions(consumer, screen, "", domain -> ClientSettings.getDefaultInstance(), Clock.SYSTEM)
+                .serve(server);
         port = server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .getPort();
         client = V1Client.registered(port);

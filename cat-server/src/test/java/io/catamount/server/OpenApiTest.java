@@ -54,10 +54,16 @@ class OpenApiTest {
 
     /** The parameters that are valid only beside others. */
     private static final Map<String, List<String>> COMPANIONS = Map.of(
-            "date", List.of("period"),
-            "series", List.of("step"),
-            "compareFrom", List.of("compareTo"),
-            "compareTo", List.of("compareFrom"));
+            "date",
+            List.of("period"),
+            "series",
+            List.of("step"),
+            "trend",
+            List.of("step"),
+            "compareFrom",
+            List.of("compareTo"),
+            "compareTo",
+            List.of("compareFrom"));
 
     private TestServer server;
     private OpenApiDocument document;
@@ -196,6 +202,14 @@ class OpenApiTest {
                             .limit(1)
                             .forEach(its -> given.put(companion, its));
                 }
+                // Each report has fields of its own.
+                given.computeIfPresent(
+                        "trend",
+                        (name, any) -> server.api()
+                                .get(path + "?domain=shop")
+                                .path("total")
+                                .fieldNames()
+                                .next());
                 assertThat(ask(path, given, TestServer.TOKEN))
                         .as("%s with %s", path, given)
                         .isLessThan(400);

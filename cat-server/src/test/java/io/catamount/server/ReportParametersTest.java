@@ -65,6 +65,25 @@ class ReportParametersTest {
     }
 
     @Test
+    void aTrendHasTheChosenFieldsOfEachRowsSeries() {
+        String twoMinutes = "&from=" + TEN + "&to=" + (TEN + 2 * MINUTE) + "&step=minute";
+        JsonNode pay = get(twoMinutes + "&trend=count,maxMs&compare=day").at("/rows/0");
+
+        assertThat(pay.path("trend").toString()).isEqualTo("{\"count\":[2,0],\"maxMs\":[3.0,null]}");
+        assertThat(pay.at("/earlier/trend/maxMs").toString()).isEqualTo("[8.0,null]");
+        assertThat(pay.findValues("series")).isEmpty();
+        assertThat(server.api().call(URLS + twoMinutes + "&trend=speed").body())
+                .contains("trend takes the fields count");
+        assertThat(server.api().call(URLS + "&trend=count").body()).contains("trend needs a step");
+    }
+
+    @Test
+    void onlyWhereTakesAnEmptyValueAtItsWord() {
+        assertThat(get("&name=").at("/total/count").asInt()).isEqualTo(3);
+        assertThat(get("&where.name=").at("/total/count").asInt()).isZero();
+    }
+
+    @Test
     void aLimitLeavesTheTotalWhole() {
         JsonNode report = get("&limit=1&detail=true");
         assertThat(TestServer.countsBy("name", report)).isEqualTo(Map.of("/pay", 2L));

@@ -24,6 +24,7 @@ final class V1Client implements AutoCloseable {
     static final Origin SHOP = new Origin("shop", "web-1", "10.0.0.1");
 
     final CompletableFuture<ClientSettings> settings = new CompletableFuture<>();
+    volatile double latestSample;
     private final NettyRemotingClient client;
     private final Peer peer;
 
@@ -36,7 +37,9 @@ final class V1Client implements AutoCloseable {
         client.registerProcessor(
                 BodyTypes.SETTINGS,
                 (server, message) -> {
-                    settings.complete(ClientSettings.parseFrom(message.body()));
+                    ClientSettings sent = ClientSettings.parseFrom(message.body());
+                    latestSample = sent.getSample();
+                    settings.complete(sent);
                     return completedFuture(new byte[0]);
                 },
                 null);

@@ -6,18 +6,19 @@ import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.TreeView;
 import java.net.URL;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Judges calls by the {@link SlowThresholds} of their domain. For one thread. */
 @SuppressWarnings("EnumOrdinal") // The thresholds are looked up for every span.
 public final class Slowness {
-    private final SlowThresholds thresholds;
+    private final LongFunction<SlowThresholds> thresholdsAt;
     private final long[] microsByRole = new long[Role.values().length];
     private String domain = "";
+    private long receivedMillis = Long.MIN_VALUE;
 
-    public Slowness(SlowThresholds thresholds) {
-        this.thresholds = thresholds;
-        load();
+    public Slowness(LongFunction<SlowThresholds> thresholdsAt) {
+        this.thresholdsAt = thresholdsAt;
     }
 
     /** Null for a role whose calls are never slow. */
@@ -32,15 +33,17 @@ public final class Slowness {
         };
     }
 
-    /** Trees come grouped by domain, so remembering one is enough. */
+    /** Trees come grouped by block and domain, so remembering one is enough. */
     public void moveTo(TreeView tree) {
-        if (!tree.domain().equals(domain)) {
+        if (!tree.domain().equals(domain) || tree.receivedMillis() != receivedMillis) {
             domain = tree.domain();
+            receivedMillis = tree.receivedMillis();
             load();
         }
     }
 
     private void load() {
+        SlowThresholds thresholds = thresholdsAt.apply(receivedMillis);
         for (Role role : Role.values()) {
             SlowThresholds.Kind kind = kindOf(role);
             microsByRole[role.ordinal()] =

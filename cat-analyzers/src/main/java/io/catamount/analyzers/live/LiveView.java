@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,7 @@ public final class LiveView implements BlockListener {
     private static final int BYTES_PER_COUNTER = 8_000;
     private static final long LAG_MILLIS = 2_000;
 
-    private final NameRules rules;
+    private final LongFunction<NameRules> rules;
     private final WindowClock clock;
     private final NodeKeys keys = new NodeKeys();
     private final Incidents incidents = new Incidents();
@@ -48,8 +49,8 @@ public final class LiveView implements BlockListener {
     private final long startedMillis;
     private long behindMillis;
 
-    /** The nodes keep within so many bytes of heap. */
-    public LiveView(NameRules rules, long maxBytes, Clock clock) {
+    /** The rules are those for trees received at a given time. The nodes keep within so many bytes of heap. */
+    public LiveView(LongFunction<NameRules> rules, long maxBytes, Clock clock) {
         this.rules = rules;
         this.clock = WindowClock.of(clock);
         counters = new CounterRegistry((int) Math.min(MAX_COUNTERS, maxBytes / BYTES_PER_COUNTER));
@@ -67,7 +68,8 @@ public final class LiveView implements BlockListener {
             long received = Math.min(now, receivedMillis + ahead);
             behindMillis = now - received;
             domains.maintain(now);
-            new BlockWalk(block, rules, keys, new BlockWalk.Times(now, received, ahead)).countInto(domains);
+            new BlockWalk(block, rules.apply(receivedMillis), keys, new BlockWalk.Times(now, received, ahead))
+                    .countInto(domains);
             block.refusals().forEach(refusal -> note(refusal.domain(), Kind.REFUSED, refusal.count(), now));
             block.clientDrops().forEach(drop -> note(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
         }

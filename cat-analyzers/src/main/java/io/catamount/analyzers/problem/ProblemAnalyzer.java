@@ -18,6 +18,7 @@ import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /** Logged exceptions by class and stack, and the transactions that failed or were slow. */
 public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
@@ -27,9 +28,9 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
             Dimension.NAME,
             new Dimension("fingerprint", Dimension.Cap.TYPES));
 
-    private final SlowThresholds thresholds;
+    private final LongFunction<SlowThresholds> thresholds;
 
-    public ProblemAnalyzer(SlowThresholds thresholds) {
+    public ProblemAnalyzer(LongFunction<SlowThresholds> thresholds) {
         this.thresholds = thresholds;
     }
 

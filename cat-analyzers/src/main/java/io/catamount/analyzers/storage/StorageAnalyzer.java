@@ -12,6 +12,7 @@ import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /** Each database and cache as all its callers see it. */
 public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
@@ -21,9 +22,9 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
     private static final Dimension SERVER = new Dimension("server", Dimension.Cap.HOSTS);
     private static final Dimension CALLER = new Dimension("caller", Dimension.Cap.DOMAINS);
 
-    private final SlowThresholds thresholds;
+    private final LongFunction<SlowThresholds> thresholds;
 
-    public StorageAnalyzer(SlowThresholds thresholds) {
+    public StorageAnalyzer(LongFunction<SlowThresholds> thresholds) {
         this.thresholds = thresholds;
     }
 

@@ -11,14 +11,15 @@ import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /** Where it is worst: every domain's and host's requests, failures and errors, side by side. */
 public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
     private static final List<String> REQUESTS = List.of(ReportWriter.OWN_DOMAIN, "");
 
-    private final SlowThresholds thresholds;
+    private final LongFunction<SlowThresholds> thresholds;
 
-    public TopAnalyzer(SlowThresholds thresholds) {
+    public TopAnalyzer(LongFunction<SlowThresholds> thresholds) {
         this.thresholds = thresholds;
     }
 

@@ -39,7 +39,7 @@ class LiveViewTest {
     private static final long HEAP = 8_000_000;
 
     private final ManualClock clock = new ManualClock(NOW - 100_000);
-    private final LiveView view = new LiveView(NameRules.DEFAULT, HEAP, clock);
+    private final LiveView view = new LiveView(received -> NameRules.DEFAULT, HEAP, clock);
 
     @BeforeEach
     void runForAWhile() {
@@ -350,7 +350,8 @@ class LiveViewTest {
         pass(10_000);
         view.idle();
         assertThat(resources("shop").reasons()).isEmpty();
-        assertThat(reasons(new LiveView(NameRules.DEFAULT, HEAP, clock).tree(new LiveQuery("shop", null, null, 10, 1))))
+        assertThat(reasons(new LiveView(received -> NameRules.DEFAULT, HEAP, clock)
+                        .tree(new LiveQuery("shop", null, null, 10, 1))))
                 .containsExactly("notReceiving");
     }
 

@@ -37,7 +37,11 @@ public final class NamePattern {
         this.literalStart = new String(tokens, 0, literals);
     }
 
-    String name() {
+    public String type() {
+        return type;
+    }
+
+    public String name() {
         return name;
     }
 

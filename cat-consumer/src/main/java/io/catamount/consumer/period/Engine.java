@@ -7,6 +7,7 @@ import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.Store;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
 /**
@@ -25,7 +26,7 @@ record Engine(
         AnalysisPool pool,
         HeapBudget budget,
         ReportLimits limits,
-        NameRules names,
+        LongFunction<NameRules> names,
         LongSupplier partIds,
         Clock clock) {
     Engine on(AnalysisPool otherPool) {

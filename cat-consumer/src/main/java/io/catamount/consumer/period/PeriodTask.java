@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ final class PeriodTask<C extends Cell<C>> {
     private final TaskGroup<C> group;
     private final AnalyzerDefinition<C> definition;
     private final AnalysisPool pool;
-    private final NameRules names;
+    private final LongFunction<NameRules> names;
     private final MessageQueue queue = new MessageQueue();
 
     /** Held while the changes are written or read. Fair, so that a busy task cannot keep a query out. */
@@ -89,7 +90,7 @@ final class PeriodTask<C extends Cell<C>> {
             if (analyzer == null) {
                 analyzer = definition.newAnalyzer(changes);
             }
-            BatchView view = new BatchView(batch, names);
+            BatchView view = new BatchView(batch, names.apply(batch.entry.receivedMillis()));
             for (; done < batch.size(); done++) {
                 try {
                     view.moveTo(batch.tree(done));

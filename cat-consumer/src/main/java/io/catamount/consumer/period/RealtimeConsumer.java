@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -63,7 +64,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
             MessageAnalyzerManager analyzers,
             AnalysisPool pool,
             ReportLimits limits,
-            NameRules names,
+            LongFunction<NameRules> names,
             Duration checkpointInterval,
             LongSupplier partIds,
             Clock clock) {

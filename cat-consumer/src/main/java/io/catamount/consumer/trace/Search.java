@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 
 /** The making of one page of a search. For one thread. */
@@ -33,7 +34,7 @@ final class Search implements BlockVisitor {
     private static final Pattern MARKS_OF_FOLDING = Pattern.compile("[{*?…]");
 
     private final TraceQuery query;
-    private final NameRules rules;
+    private final LongFunction<NameRules> rules;
     private final SearchPosition start;
     private final List<SearchPage.Hit> hits = new ArrayList<>();
     private SearchPosition reached;
@@ -43,7 +44,7 @@ final class Search implements BlockVisitor {
     private boolean stoppedEarly;
     private int damagedBlocks;
 
-    Search(TraceQuery query, NameRules rules, long budgetBytes) {
+    Search(TraceQuery query, LongFunction<NameRules> rules, long budgetBytes) {
         this.query = query;
         this.rules = rules;
         this.bytesLeft = budgetBytes;
@@ -103,7 +104,7 @@ final class Search implements BlockVisitor {
 
     private void collect(LogEntry entry) {
         Trees trees = entry.block().trees();
-        TreeMatcher matcher = new TreeMatcher(query, rules, entry.block());
+        TreeMatcher matcher = new TreeMatcher(query, rules.apply(entry.receivedMillis()), entry.block());
         NavigableMap<SearchPosition, Integer> matches = new TreeMap<>(SearchPosition.NEWEST_FIRST);
         for (int tree = 0; tree < trees.count(); tree++) {
             if (matcher.match(tree) != TreeMatcher.NO_MATCH) {

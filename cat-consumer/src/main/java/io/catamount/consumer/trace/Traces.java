@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** Finds, stitches and searches the traces in a log. Safe for any thread. */
 public final class Traces {
@@ -16,16 +17,17 @@ public final class Traces {
     private static final long SEARCH_BYTES = 256 << 20;
 
     private final MessageLog log;
-    private final NameRules rules;
+    private final LongFunction<NameRules> rules;
     private final long searchBytes;
     /** The largest trace takes tens of megabytes, so large ones take turns. */
     private final Semaphore largeLookups = new Semaphore(1, true);
 
-    public Traces(MessageLog log, NameRules rules) {
+    /** The rules are those for trees received at a given time. */
+    public Traces(MessageLog log, LongFunction<NameRules> rules) {
         this(log, rules, SEARCH_BYTES);
     }
 
-    Traces(MessageLog log, NameRules rules, long searchBytes) {
+    Traces(MessageLog log, LongFunction<NameRules> rules, long searchBytes) {
         this.log = log;
         this.rules = rules;
         this.searchBytes = searchBytes;

@@ -34,7 +34,7 @@ final class StoredTraces implements AutoCloseable {
 
     void open() throws IOException {
         log = FileMessageLog.open(directory, segmentBytes, clock);
-        traces = new Traces(log, RULES);
+        traces = new Traces(log, received -> RULES);
     }
 
     void restart() throws IOException {

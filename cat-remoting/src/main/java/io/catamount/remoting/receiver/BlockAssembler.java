@@ -69,6 +69,19 @@ final class BlockAssembler {
         counted(builder);
     }
 
+    /** The domain that a frame names, or null if it is too broken to tell. The frame is not counted. */
+    @Nullable
+    String domainOf(MessageCodec codec, byte[] bytes, int from, int to) {
+        TreeWriter tree = lanes.of(0).writer();
+        try {
+            codec.decode(bytes, from, to, nowMillis, tree);
+        } catch (MalformedException laterRefused) {
+            // Its header may be whole even so.
+        }
+        Origin origin = tree.abandon();
+        return origin == null ? null : origin.domain();
+    }
+
     /** Refuses a frame of which only the beginning is at hand, under the origin that it names if that much came. */
     void refusePartial(RefusalReason reason, byte[] bytes, int magicAt, int to, String peer, String detail) {
         MessageCodec codec = to - magicAt < MessageCodec.MAGIC_BYTES ? null : codecFor(bytes, magicAt);

@@ -1,10 +1,12 @@
 package io.catamount.remoting.receiver;
 
+import io.catamount.common.time.Clock;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +18,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private final Channel channel;
     private final FrameSplitter splitter;
     private final ReadPace pace = new ReadPace();
+    private final long openedNanos;
     private long lastReadNanos;
     private boolean sniffed;
 
@@ -23,6 +26,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
         this.intake = intake;
         this.channel = channel;
         this.splitter = splitter;
+        this.openedNanos = nowNanos;
         this.lastReadNanos = nowNanos;
     }
 
@@ -76,5 +80,13 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
 
     void heardAt(long nanos) {
         lastReadNanos = nanos;
+    }
+
+    ConnectedClient describe(Clock clock) {
+        long millis = clock.millis();
+        long nanos = clock.nanos();
+        return splitter.describe(
+                millis - TimeUnit.NANOSECONDS.toMillis(nanos - openedNanos),
+                millis - TimeUnit.NANOSECONDS.toMillis(nanos - lastReadNanos));
     }
 }

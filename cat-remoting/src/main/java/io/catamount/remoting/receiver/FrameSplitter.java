@@ -4,6 +4,7 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.remoting.codec.MessageCodec;
 import io.netty.buffer.ByteBufUtil;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts one connection's bytes into frames.
@@ -33,6 +34,10 @@ final class FrameSplitter {
     private int toSkip;
     private int unknownInARow;
     private boolean lost;
+
+    // As the first frame gave them.
+    private @Nullable String protocol;
+    private @Nullable String domain;
 
     FrameSplitter(BlockAssembler assembler, int maxFrameBytes, String peer) {
         this.assembler = assembler;
@@ -133,6 +138,10 @@ final class FrameSplitter {
         if (available < LENGTH_BYTES + length) {
             return 0;
         }
+        if (protocol == null) {
+            protocol = codec.magic();
+            domain = assembler.domainOf(codec, bytes, from + HEAD_BYTES, from + LENGTH_BYTES + length);
+        }
         assembler.accept(codec, bytes, from + HEAD_BYTES, from + LENGTH_BYTES + length, peer);
         return LENGTH_BYTES + length;
     }
@@ -182,5 +191,9 @@ final class FrameSplitter {
                 | ((bytes[at + 1] & 0xFF) << 16)
                 | ((bytes[at + 2] & 0xFF) << 8)
                 | (bytes[at + 3] & 0xFF);
+    }
+
+    ConnectedClient describe(long connectedMillis, long lastHeardMillis) {
+        return new ConnectedClient(peer, protocol, domain, connectedMillis, lastHeardMillis);
     }
 }

@@ -8,8 +8,10 @@ import io.netty.channel.EventLoop;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,6 +143,12 @@ final class Intake {
 
     boolean hasConnections() {
         return !connections.isEmpty();
+    }
+
+    List<ConnectedClient> clients() {
+        return connections.stream()
+                .map(connection -> connection.describe(clock))
+                .collect(Collectors.toList());
     }
 
     void closeAll() {

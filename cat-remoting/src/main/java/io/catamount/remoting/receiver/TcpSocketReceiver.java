@@ -110,6 +110,14 @@ public final class TcpSocketReceiver implements AutoCloseable {
         return connections.get();
     }
 
+    /** The connections that have not gone to protocol V1. It waits for the I/O threads. */
+    public List<ConnectedClient> clients() {
+        List<ConnectedClient> clients = new ArrayList<>();
+        intakes.forEach((loop, intake) -> clients.addAll(
+                loop.submit(intake::clients).syncUninterruptibly().getNow()));
+        return clients;
+    }
+
     /** How many connections were closed at once because the limit was reached. */
     public long connectionsTurnedAway() {
         return turnedAway.get();

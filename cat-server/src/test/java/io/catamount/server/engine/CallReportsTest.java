@@ -13,6 +13,7 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -116,7 +117,7 @@ class CallReportsTest {
     class Storage extends AnalyzerContract {
         @Override
         AnalyzerDefinition<?> analyzer() {
-            return new StorageAnalyzer(Naive.THRESHOLDS);
+            return new StorageAnalyzer(received -> Naive.THRESHOLDS);
         }
 
         @Override

@@ -91,7 +91,7 @@ final class Rig implements AutoCloseable {
                 new MessageAnalyzerManager(analyzers),
                 pool,
                 limits,
-                NameRules.DEFAULT,
+                received -> NameRules.DEFAULT,
                 Duration.ofSeconds(30),
                 partIds::incrementAndGet,
                 clock);

@@ -9,6 +9,7 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.report.ReportQuery;
+import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -63,7 +64,7 @@ class TroubleReportsTest {
 
         @Override
         AnalyzerDefinition<?> analyzer() {
-            return new ProblemAnalyzer(Naive.THRESHOLDS);
+            return new ProblemAnalyzer(received -> Naive.THRESHOLDS);
         }
 
         @Override
@@ -122,7 +123,7 @@ class TroubleReportsTest {
     class Top extends AnalyzerContract {
         @Override
         AnalyzerDefinition<?> analyzer() {
-            return new TopAnalyzer(Naive.THRESHOLDS);
+            return new TopAnalyzer(received -> Naive.THRESHOLDS);
         }
 
         @Override

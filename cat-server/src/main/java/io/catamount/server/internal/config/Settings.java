@@ -47,10 +47,9 @@ public final class Settings {
         return new NameRules(get(Setting.FOLD_NAMES), get(Setting.NAME_PATTERNS));
     }
 
-    /** What a client of this domain is told. An advertised address with no port takes the one given. */
-    public ClientSettings forClient(String domain, int port) {
-        ClientSettings.Builder settings = ClientSettings.newBuilder()
-                .setSample(get(Setting.DOMAIN_SAMPLE).getOrDefault(domain, get(Setting.SAMPLE)));
+    /** What a V1 client is told. An advertised address with no port takes the one given. */
+    public ClientSettings forClient(double sample, int port) {
+        ClientSettings.Builder settings = ClientSettings.newBuilder().setSample(sample);
         for (InetSocketAddress server : get(Setting.ADVERTISE)) {
             settings.addServers(server.getHostString() + ":" + (server.getPort() == 0 ? port : server.getPort()));
         }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,8 +32,7 @@ public final class CatRouter {
 
     private final InetSocketAddress receiver;
     private final List<InetSocketAddress> advertised;
-    private final double sample;
-    private final Map<String, Double> sampleByDomain;
+    private final ToDoubleFunction<String> sampleOfDomain;
 
     record Reply(String contentType, String body) {}
 
@@ -42,20 +42,16 @@ public final class CatRouter {
      * @param advertised overrides the receiver's address; a port of 0 stands for the receiver's
      */
     public CatRouter(
-            InetSocketAddress receiver,
-            List<InetSocketAddress> advertised,
-            double sample,
-            Map<String, Double> sampleByDomain) {
+            InetSocketAddress receiver, List<InetSocketAddress> advertised, ToDoubleFunction<String> sampleOfDomain) {
         this.receiver = receiver;
         this.advertised = advertised;
-        this.sample = sample;
-        this.sampleByDomain = sampleByDomain;
+        this.sampleOfDomain = sampleOfDomain;
     }
 
     /** It may look a name up, so it must not run on an event loop. */
     Reply answer(String uri, @Nullable String hostHeader, String localAddress) {
         String routers = routers(uri, hostHeader, localAddress);
-        double rate = sampleByDomain.getOrDefault(parameter(uri, "domain").orElse(""), sample);
+        double rate = sampleOfDomain.applyAsDouble(parameter(uri, "domain").orElse(""));
         Map<String, String> values = new LinkedHashMap<>();
         values.put("routers", routers);
         values.put("sample", BigDecimal.valueOf(rate).toPlainString());

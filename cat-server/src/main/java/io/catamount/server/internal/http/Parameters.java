@@ -54,6 +54,11 @@ final class Parameters {
         return Optional.ofNullable(values.remove(name)).filter(value -> !value.isEmpty());
     }
 
+    /** Items with commas between. */
+    List<String> takeList(String name) {
+        return take(name).map(items -> List.of(items.split(" *, *", -1))).orElse(List.of());
+    }
+
     String takeDomain() {
         return take("domain")
                 .orElseThrow(() -> new Problem(400, "The parameter domain is required; /api/v1/domains lists them."));
@@ -127,6 +132,13 @@ final class Parameters {
         rest().keySet().stream().findFirst().ifPresent(name -> {
             throw new Problem(400, "There is no parameter \"" + name + "\". There are: " + known() + ".");
         });
+    }
+
+    /** The same as {@link #rest}, except that a name with this prefix counts even if its value is empty. */
+    Map<String, String> restKeepingEmpty(String prefix) {
+        values.entrySet()
+                .removeIf(entry -> entry.getValue().isEmpty() && !entry.getKey().startsWith(prefix));
+        return values;
     }
 
     /** All that has not been taken, but for empty values. */

@@ -1,5 +1,7 @@
 package io.catamount.server.internal.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -25,9 +27,11 @@ final class ReportAnswer {
     final int rowCount;
 
     private final ReportQuery query;
+    private final List<String> trend;
 
     ReportAnswer(Reports reports, ReportRequest request) {
         query = request.query();
+        trend = request.trend();
         dimensions = reports.dimensions(request.analyzer());
         current = reports.query(request.analyzer(), query);
         Ranges.Range range = request.ranges().earlier();
@@ -54,7 +58,34 @@ final class ReportAnswer {
         if (earlier != null) {
             answer.with(EARLIER, describe(earlier, new Json()));
         }
-        return answer.with("by", current.by()).with("rowCount", rowCount).with("rows", rows);
+        return answer.with("by", current.by())
+                .with("rowCount", rowCount)
+                .with("rows", trend.isEmpty() ? rows : withTrends());
+    }
+
+    private List<Map<String, @Nullable Object>> withTrends() {
+        for (String field : trend) {
+            if (!current.total().containsKey(field)) {
+                throw new Problem(
+                        400,
+                        "trend takes the fields "
+                                + String.join(", ", current.total().keySet()) + ", not \"" + field + "\".");
+            }
+        }
+        return rows.stream().map(this::withTrend).toList();
+    }
+
+    /** A row's series as one array for each chosen field, which is a small part of its size as points. */
+    @SuppressWarnings("unchecked") // Rows, their points and their earlier figures are all such maps.
+    private Map<String, @Nullable Object> withTrend(Map<String, @Nullable Object> row) {
+        Map<String, @Nullable Object> brief = new LinkedHashMap<>(row);
+        List<Map<String, ?>> points = (List<Map<String, ?>>) requireNonNull(brief.remove(SERIES));
+        Json columns = new Json();
+        trend.forEach(field -> columns.with(
+                field, points.stream().map(point -> point.get(field)).toList()));
+        brief.put("trend", columns);
+        brief.computeIfPresent(EARLIER, (key, before) -> withTrend((Map<String, @Nullable Object>) before));
+        return brief;
     }
 
     private Json describe(ReportResult result, Json json) {

@@ -2,18 +2,22 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
+import io.catamount.server.internal.plugin.PluginJar;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** {@code /api/v1/domains} and {@code /api/v1/reports}. */
 public final class ReportApi extends Api {
     private final Reports reports;
+    private final Set<String> plugins;
     private final Clock clock;
 
-    public ReportApi(Reports reports, Clock clock) {
+    public ReportApi(Reports reports, List<PluginJar> jars, Clock clock) {
+        this.plugins = jars.stream().flatMap(jar -> jar.analyzers().stream()).collect(Collectors.toSet());
         this.reports = reports;
         this.clock = clock;
     }
@@ -21,12 +25,26 @@ public final class ReportApi extends Api {
     @Override
     void mount(Mount routes) {
         routes.query("/api/v1/domains", Access.VIEWER, call -> new Json().with("domains", named(reports.domains())));
-        routes.query("/api/v1/reports", Access.VIEWER, call -> new Json().with("reports", named(reports.names())));
+        routes.query(
+                "/api/v1/reports",
+                Access.VIEWER,
+                call -> new Json()
+                        .with(
+                                "reports",
+                                reports.names().stream().map(this::describe).toList()));
         routes.query("/api/v1/reports/:analyzer", Access.VIEWER, this::report);
     }
 
     private static List<Json> named(List<String> names) {
         return names.stream().map(name -> new Json().with("name", name)).toList();
+    }
+
+    private Json describe(String report) {
+        return new Json()
+                .with("name", report)
+                .with("dimensions", reports.dimensions(report))
+                .with("acrossDomains", reports.isAcrossDomains(report))
+                .with("plugin", plugins.contains(report));
     }
 
     private Reply report(RoutingContext call) {
@@ -42,6 +60,9 @@ public final class ReportApi extends Api {
                 .map("csv"::equals)
                 .orElseGet(() -> prefersCsv(call));
         ReportRequest request = ReportRequest.take(parameters, reports, analyzer, clock.millis());
+        if (csv && !request.trend().isEmpty()) {
+            throw new Problem(400, "A CSV has no trend. Use series=rows.");
+        }
         ReportAnswer answer = new ReportAnswer(reports, request);
         return csv ? new ReportCsv(request, answer).reply() : answer.json();
     }

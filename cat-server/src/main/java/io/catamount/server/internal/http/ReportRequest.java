@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the parameters of {@code /api/v1/reports/{name}} ask for, checked. */
-record ReportRequest(String analyzer, ReportQuery query, Ranges ranges, int limit) {
-    /** Reaches any dimension, even one that has the name of a parameter. */
+record ReportRequest(String analyzer, ReportQuery query, Ranges ranges, int limit, List<String> trend) {
+    /** Reaches any dimension, even one that has the name of a parameter, and any value, even the empty one. */
     private static final String WHERE = "where.";
 
     /** Takes every parameter that is left. */
@@ -21,14 +21,16 @@ record ReportRequest(String analyzer, ReportQuery query, Ranges ranges, int limi
                 ? parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS)
                 : parameters.takeDomain();
         Ranges ranges = Ranges.take(parameters, Duration.ofHours(1), nowMillis);
-        List<String> by = parameters
-                .take("by")
-                .map(names -> List.of(names.split(" *, *", -1)))
-                .orElse(List.of());
+        List<String> by = parameters.takeList("by");
         Optional<ChronoUnit> step = parameters.takeUnit("step", "minute", "hour", "day", "week", "month");
         Optional<String> series = parameters.takeChoice("series", "total", "rows");
-        if (series.isPresent() && step.isEmpty()) {
-            throw new Problem(400, "series needs a step, such as step=hour.");
+        List<String> trend = parameters.takeList("trend");
+        if (step.isEmpty() && (series.isPresent() || !trend.isEmpty())) {
+            throw new Problem(400, (series.isPresent() ? "series" : "trend") + " needs a step, such as step=hour.");
+        }
+        boolean seriesInRows = series.equals(Optional.of("rows"));
+        if (seriesInRows && !trend.isEmpty()) {
+            throw new Problem(400, "Give either series=rows or trend, not both.");
         }
         boolean detailed = parameters.takeChoice("detail", "true", "false").equals(Optional.of("true"));
         int limit = parameters.takeCount("limit").orElse(Integer.MAX_VALUE);
@@ -38,14 +40,14 @@ record ReportRequest(String analyzer, ReportQuery query, Ranges ranges, int limi
                         domain, ranges.current().fromMillis(), ranges.current().toMillis(), filters)
                 .withRowsFor(by);
         if (step.isPresent()) {
-            query = query.withSeries(new Step(step.get(), ranges.zone()), series.equals(Optional.of("rows")));
+            query = query.withSeries(new Step(step.get(), ranges.zone()), seriesInRows || !trend.isEmpty());
         }
-        return new ReportRequest(analyzer, detailed ? query.inDetail() : query, ranges, limit);
+        return new ReportRequest(analyzer, detailed ? query.inDetail() : query, ranges, limit, trend);
     }
 
     private static Map<String, String> filters(Parameters parameters, String analyzer, List<String> dimensions) {
         Map<String, String> filters = new HashMap<>();
-        parameters.rest().forEach((name, value) -> {
+        parameters.restKeepingEmpty(WHERE).forEach((name, value) -> {
             String dimension = name.startsWith(WHERE) ? name.substring(WHERE.length()) : name;
             if (!dimensions.contains(dimension)) {
                 throw new Problem(

@@ -102,7 +102,10 @@ public final class StateApi {
                 .with("openPeriods", engine.openPeriods())
                 .with(
                         "connections",
-                        new Json().with("open", now.connections()).with("turnedAway", now.connectionsTurnedAway()))
+                        new Json()
+                                .with("port", now.clientPort())
+                                .with("open", now.connections())
+                                .with("turnedAway", now.connectionsTurnedAway()))
                 .with("disk", disk(now))
                 .with(
                         "outages",

@@ -7,7 +7,9 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.time.Clock;
 import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.rpc.BodyTypes;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.Peer;
@@ -17,6 +19,7 @@ import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.remoting.schema.Registration;
 import io.catamount.remoting.schema.Welcome;
 import java.security.MessageDigest;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -42,16 +45,21 @@ public final class ClientSessions {
     private final BlockScreen screen;
     private final byte[] ingestToken;
     private final Function<String, ClientSettings> settingsOfDomain;
+    private final Clock clock;
     private final Map<Peer, Session> sessions = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
-    /** Only its connection's I/O thread touches it. */
+    /** Only its connection's I/O thread changes it. */
     private static final class Session {
         final Registration client;
+        final long connectedMillis;
+        volatile long lastBlockMillis;
         long turnedAwaySequence = Long.MAX_VALUE;
 
-        Session(Registration client) {
+        Session(Registration client, long nowMillis) {
             this.client = client;
+            connectedMillis = nowMillis;
+            lastBlockMillis = nowMillis;
         }
     }
 
@@ -60,7 +68,9 @@ public final class ClientSessions {
             MessageConsumer consumer,
             BlockScreen screen,
             String ingestToken,
-            Function<String, ClientSettings> settingsOfDomain) {
+            Function<String, ClientSettings> settingsOfDomain,
+            Clock clock) {
+        this.clock = clock;
         this.consumer = consumer;
         this.screen = screen;
         this.ingestToken = ingestToken.getBytes(UTF_8);
@@ -86,7 +96,30 @@ public final class ClientSessions {
         }
     }
 
+    /** Those that have registered. */
+    public List<ConnectedClient> clients() {
+        return sessions.entrySet().stream()
+                .map(entry -> new ConnectedClient(
+                        entry.getKey().address(),
+                        "V1",
+                        entry.getValue().client.getDomain(),
+                        entry.getValue().connectedMillis,
+                        entry.getValue().lastBlockMillis))
+                .toList();
+    }
+
+    /** Tells every client its settings again, as they have changed. */
+    public void resendSettings() {
+        sessions.forEach((peer, session) -> sendSettings(peer, session.client));
+    }
+
+    /** One at a time, so that newer settings never reach a client before older ones. */
     @SuppressWarnings("FutureReturnValueIgnored") // A client that misses the push registers again.
+    private synchronized void sendSettings(Peer peer, Registration client) {
+        peer.send(RpcMessage.of(
+                BodyTypes.SETTINGS, settingsOfDomain.apply(client.getDomain()).toByteArray()));
+    }
+
     private CompletionStage<byte[]> register(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
         Registration client = Registration.parseFrom(message.body());
         if (ingestToken.length > 0
@@ -97,12 +130,11 @@ public final class ClientSessions {
                             ? "the server needs an ingest token"
                             : "the ingest token is wrong");
         }
-        if (sessions.putIfAbsent(peer, new Session(client)) == null) {
+        if (sessions.putIfAbsent(peer, new Session(client, clock.millis())) == null) {
             peer.whenClosed().thenRun(() -> sessions.remove(peer));
         }
         peer.limitFrames(MAX_BLOCK_BYTES);
-        peer.send(RpcMessage.of(
-                BodyTypes.SETTINGS, settingsOfDomain.apply(client.getDomain()).toByteArray()));
+        sendSettings(peer, client);
         return CompletableFuture.completedFuture(
                 Welcome.newBuilder().setWindowBytes(WINDOW_BYTES).build().toByteArray());
     }
@@ -112,6 +144,7 @@ public final class ClientSessions {
         if (session == null) {
             throw new RemotingException(RemotingException.Code.UNAUTHORIZED, "register before sending blocks");
         }
+        session.lastBlockMillis = clock.millis();
         try {
             return takeInOrder(session, Block.parse(message.body())).thenApply(durable -> new byte[0]);
         } catch (MalformedException e) {

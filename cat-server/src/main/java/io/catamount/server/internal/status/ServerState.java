@@ -8,6 +8,7 @@ import java.util.OptionalLong;
 /** The server at one moment: what {@code /api/v1/state}, {@code /readyz} and {@code /metrics} all show. */
 public record ServerState(
         EngineState engine,
+        int clientPort,
         int connections,
         long connectionsTurnedAway,
         long logBytes,
