@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the tarball and measures it, on Linux, in about ten minutes. --help lists the options.
 # "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
+# "bench.sh console" times the console's largest pages in Chromium, in about two minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 set -euo pipefail
@@ -18,6 +19,13 @@ if [[ ${1:-} == client || ${1:-} == nodes ]]; then
 fi
 
 target=$root/distribution/target
+
+if [[ ${1:-} == console ]]; then
+  export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+  rm -f "$target/console-benchmark.txt"
+  (cd "$root" && ./mvnw --quiet --batch-mode -Dtest=none -Dit.test=ConsoleBenchmark verify) >&2
+  exec cat "$target/console-benchmark.txt"
+fi
 
 echo "Building Catamount..." >&2
 (cd "$root" && ./mvnw --quiet --batch-mode -DskipTests package) >&2

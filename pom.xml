@@ -36,6 +36,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <protobuf.version>4.36.2</protobuf.version>
     <prometheus.version>1.10.0</prometheus.version>
+    <playwright.version>1.64.0</playwright.version>
     <!-- The folder that holds captures/. Tests that need it are skipped when it is absent. -->
     <catamount.shared>${maven.multiModuleProjectDirectory}/../shared</catamount.shared>
     <!-- True makes soaks and crash runs long. -->
@@ -234,6 +235,11 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>

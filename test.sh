@@ -54,5 +54,36 @@ unpack_promtool() (
 )
 find_promtool
 
+# The console is tested in Chromium. This sets CHROMIUM, unless it is set already.
+find_chromium() {
+  if [[ -z ${CHROMIUM:-} && $EUID == 0 ]] && ! command -v chromium >/dev/null && command -v apt-get >/dev/null; then
+    echo "Installing Debian's chromium..." >&2
+    { apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium; } >/dev/null || true
+  fi
+  if CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v google-chrome)}; then
+    export CHROMIUM
+  else
+    unset CHROMIUM
+    echo "The browser tests will be skipped. To run them, install Chromium, or set CHROMIUM to its executable." >&2
+  fi
+}
+find_chromium
+
+# Biome is the console's formatter and linter.
+lint_console() {
+  local version=2.4.10
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/biome-$version
+  if [[ ! -x $home/bin/biome ]] && command -v micromamba >/dev/null; then
+    echo "Installing Biome in $home..." >&2
+    micromamba create --quiet --yes --prefix "$home" --override-channels --channel conda-forge "biome=$version" >&2
+  fi
+  if [[ -x $home/bin/biome ]]; then
+    "$home/bin/biome" ci --error-on-warnings
+  else
+    npx --yes "@biomejs/biome@$version" ci --error-on-warnings
+  fi
+}
+lint_console
+
 # From clean, since the linters see only what is compiled.
 exec ./mvnw --batch-mode --no-transfer-progress -Pchecks,benchmarks -Dcatamount.long=$long clean verify "$@"

@@ -214,7 +214,7 @@ class PluginIT extends PackagedProduct {
                 .orElseThrow();
     }
 
-    private static Path example() throws IOException {
+    static Path example() throws IOException {
         return filesIn(installation.home().resolve("examples")).get(0);
     }
 

@@ -1,0 +1,56 @@
+import { followServerClock } from "../state/clock";
+import { type Params, queryString } from "../state/place";
+import { type Session, session } from "../state/session";
+import { t } from "../text/translate";
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly reason?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Relative, so that it holds under a proxy's sub-path. */
+export function apiUrl(path: string, params: Params = {}): string {
+  return `api/v1/${path}${queryString(params)}`;
+}
+
+export function get<T>(path: string, params: Params, signal: AbortSignal): Promise<T> {
+  return request(apiUrl(path, params), { signal });
+}
+
+export function send<T>(method: "POST" | "PUT" | "DELETE", url: string, body?: object): Promise<T> {
+  return request(url, {
+    method,
+    headers: { "Content-Type": "application/json", "Catamount-CSRF": session.value?.csrfToken ?? "" },
+    body: body ? JSON.stringify(body) : null,
+  });
+}
+
+export async function loadSession(): Promise<void> {
+  enter(await request<Session>("session", {}));
+}
+
+export function enter(answer: Session): void {
+  session.set(answer);
+  followServerClock(answer.now);
+}
+
+async function request<T>(url: string, init: RequestInit): Promise<T> {
+  const response = await fetch(url, init).catch(() => {
+    throw new ApiError(t("The server cannot be reached."), 0);
+  });
+  if (response.ok) {
+    return (response.status === 204 ? undefined : await response.json()) as T;
+  }
+  if (response.status === 401 && session.value?.user) {
+    await loadSession();
+  }
+  // A proxy's error page is no problem document.
+  const problem = (await response.json().catch(() => ({}))) as { detail?: string; reason?: string };
+  const detail = problem.detail ?? t("The answer was {status}.", { status: response.status });
+  throw new ApiError(detail, response.status, problem.reason);
+}

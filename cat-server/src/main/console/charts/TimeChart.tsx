@@ -1,0 +1,73 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import uPlot from "uplot";
+import { shortened } from "../parts/Text";
+import { language, theme } from "../state/preferences";
+import { MINUTE } from "../state/range";
+import { formatOrDash } from "../text/numbers";
+import { formatTime } from "../text/times";
+import { type Line, PLOT_HEIGHT, plotOptions } from "./plot";
+import { RangeMenu, useBrush } from "./RangeMenu";
+
+interface Props {
+  title: string;
+  times: number[];
+  lines: Line[];
+  format(value: number): string;
+  formatAxis?: ((value: number) => string) | undefined;
+  /** For a chart that does not follow the time picker. */
+  fixed?: boolean;
+}
+
+export function TimeChart({ title, times, lines, format, formatAxis, fixed }: Props) {
+  const holder = useRef<HTMLDivElement>(null);
+  const [plot, setPlot] = useState<uPlot>();
+  const [hovered, setHovered] = useState<number>();
+  const stepMs = (times[1] ?? 0) - (times[0] ?? 0) || MINUTE;
+  const brush = useBrush(fixed ? undefined : plot, Math.max(MINUTE, stepMs));
+  const looks = JSON.stringify([theme.value, language.value, title, lines.map((line) => [line.colour, line.style])]);
+  const data: uPlot.AlignedData = [times, ...lines.map((line) => line.values)];
+  const numbers = JSON.stringify(data);
+
+  useLayoutEffect(() => {
+    const element = holder.current;
+    if (!element) {
+      return undefined;
+    }
+    const options = { ...plotOptions(lines, formatAxis ?? format, setHovered), width: element.clientWidth };
+    const made = new uPlot(options, data, element);
+    const sizes = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height: PLOT_HEIGHT }));
+    sizes.observe(element);
+    setPlot(made);
+    return () => {
+      sizes.disconnect();
+      made.destroy();
+    };
+  }, [looks]);
+
+  useLayoutEffect(() => {
+    if (plot?.series.length === data.length) {
+      plot.setData(data);
+    }
+  }, [plot, numbers]);
+
+  const time = hovered === undefined ? undefined : times[hovered];
+  return (
+    <figure class="chart">
+      <figcaption>
+        <h2>{shortened(title)}</h2>
+        {time !== undefined && <time>{formatTime(time, stepMs < MINUTE ? "seconds" : "minute")}</time>}
+      </figcaption>
+      <div ref={holder} class={fixed ? "plot" : "plot brushable"} role="img" aria-label={shortened(title)} />
+      <ul class="legend">
+        {lines.map((line) => (
+          <li>
+            <i class={line.style} style={{ color: `var(--${line.colour})` }} />
+            <bdi>{shortened(line.label, 40)}</bdi>
+            {hovered !== undefined && <b>{formatOrDash(line.values[hovered], format)}</b>}
+          </li>
+        ))}
+      </ul>
+      {brush.range && <RangeMenu range={brush.range} onClose={brush.clear} />}
+    </figure>
+  );
+}

@@ -1,0 +1,15 @@
+import { render } from "preact";
+import "uplot/dist/uPlot.min.css";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/panels.css";
+import "./styles/charts.css";
+import "./styles/pages.css";
+import "./styles/waterfall.css";
+import { App } from "./shell/App";
+
+const root = document.getElementById("root");
+if (root) {
+  render(<App />, root);
+}

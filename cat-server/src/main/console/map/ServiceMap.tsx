@@ -1,0 +1,179 @@
+import type { TimedCalls } from "../api/reports";
+import { useReport } from "../api/useLoad";
+import { Caveats, Notice } from "../parts/Caveats";
+import { Check } from "../parts/Choices";
+import { Empty, Loaded, Page, Panel } from "../parts/Panel";
+import { type Column, Filter, Table, textColumn } from "../parts/Table";
+import { Badge, shortened } from "../parts/Text";
+import { callExamples, Examples } from "../reports/Examples";
+import { FigureValue } from "../reports/FigureValue";
+import { COUNT, FAILED_SHARE, type Figure, MEAN, minor, P99, RATE } from "../reports/figures";
+import { adjust, linkHere, linkTo, param } from "../state/place";
+import { formatCount } from "../text/numbers";
+import { t, wordFor } from "../text/translate";
+import { KINDS } from "../text/words";
+import { Diagram } from "./Diagram";
+import { edgesOf, type MapEdge, type MapNode, nodesOf, touches } from "./graph";
+
+/** More would take seconds to lay out, and could not be read. */
+const MOST_EDGES = 300;
+
+/** A map with more edges opens without its databases and caches, unless they are in trouble. */
+const MOST_EDGES_WITH_STORES = 60;
+
+const TONES = ["bad", "warn", "plain"];
+const FIGURES: Figure<TimedCalls>[] = [minor(COUNT), RATE, FAILED_SHARE, MEAN, minor(P99)];
+
+export function ServiceMap() {
+  const load = useReport<TimedCalls>("dependency", { compare: "previous" });
+  return (
+    <Page
+      title={t("Service map")}
+      about={t("Who calls whom, as the callers timed it. Pick a node to see only its neighbours.")}
+    >
+      <Loaded load={load} height={480}>
+        {(report) => {
+          const all = edgesOf(report.rows).sort((a, b) => TONES.indexOf(a.tone) - TONES.indexOf(b.tone));
+          return (
+            <>
+              <Caveats of={report.completeness} />
+              {all.length === 0 ? (
+                <div class="panel">
+                  <Empty icon="map" title={t("Nothing in this range")}>
+                    {t("The map shows calls to other services, databases, caches and queues.")}
+                  </Empty>
+                </div>
+              ) : (
+                <MapAndTable all={all} />
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function MapAndTable({ all }: { all: MapEdge[] }) {
+  const focus = nodesOf(all).find(({ id }) => id === param("focus"));
+  const inFocus = focus ? all.filter((edge) => touches(edge, focus.id)) : all;
+  const withStores = param("stores")
+    ? param("stores") === "on"
+    : inFocus.length <= MOST_EDGES_WITH_STORES || inFocus.every(isToAStore);
+  const troubleOnly = param("only") === "trouble";
+  const edges = inFocus.filter((edge) => edge.tone !== "plain" || (!troubleOnly && (withStores || !isToAStore(edge))));
+  return (
+    <>
+      <Panel
+        title={focus ? t("Around {name}", { name: shortened(focus.name, 60) }) : t("All services")}
+        actions={
+          <>
+            <Check
+              label={t("Databases and caches")}
+              checked={withStores}
+              onChange={(on) => adjust({ stores: on ? "on" : "off" })}
+            />
+            <Check
+              label={t("Trouble only")}
+              checked={troubleOnly}
+              onChange={(on) => adjust({ only: on ? "trouble" : undefined })}
+            />
+            {focus && <FocusLinks node={focus} />}
+          </>
+        }
+      >
+        {edges.length > MOST_EDGES && (
+          <Notice tone="plain">
+            {t("Drawn are {shown} of {all} edges: those in trouble, and then the busiest. The table has them all.", {
+              shown: formatCount(MOST_EDGES),
+              all: formatCount(edges.length),
+            })}
+          </Notice>
+        )}
+        {edges.length === 0 ? (
+          <Empty icon="map" title={t("Nothing matches the filter")} />
+        ) : (
+          <Diagram edges={edges.slice(0, MOST_EDGES)} />
+        )}
+        <ul class="legend panel-foot">
+          <li>
+            <i class="plain" />
+            {t("Thicker is busier")}
+          </li>
+          <li>
+            <i class="warn" />
+            {t("Slower than in the range before, or 1% fail")}
+          </li>
+          <li>
+            <i class="bad" />
+            {t("5% fail")}
+          </li>
+        </ul>
+      </Panel>
+      <Panel title={t("Edges")} actions={<Filter />}>
+        <Table label={t("Edges")} rows={inFocus} columns={columns()} />
+      </Panel>
+    </>
+  );
+}
+
+function isToAStore({ to }: { to: MapNode }): boolean {
+  return to.kind === "database" || to.kind === "cache";
+}
+
+function FocusLinks({ node }: { node: MapNode }) {
+  const stored = isToAStore({ to: node }) && linkTo("storage", { kind: node.kind, resource: node.name });
+  const report = node.kind === "service" ? linkTo("transactions", { service: node.name }) : stored;
+  return (
+    <>
+      <a class="button" href={linkHere({ focus: undefined, zoom: undefined })}>
+        {t("Whole map")}
+      </a>
+      {report && (
+        <a class="button primary" href={report}>
+          {t("Open its report")}
+        </a>
+      )}
+    </>
+  );
+}
+
+function columns(): Column<MapEdge>[] {
+  const focusOn = ({ id }: MapNode) => linkHere({ focus: id, zoom: undefined, filter: undefined, page: undefined });
+  return [
+    textColumn(
+      "caller",
+      t("Caller"),
+      ({ from }) => from.name,
+      ({ from }) => focusOn(from),
+    ),
+    textColumn(
+      "callee",
+      t("Callee"),
+      ({ to }) => to.name,
+      ({ to }) => focusOn(to),
+    ),
+    { id: "kind", label: t("Kind"), kind: "fixed", minor: true, value: ({ to }) => wordFor(KINDS, to.kind) },
+    ...FIGURES.map(
+      (figure): Column<MapEdge> => ({
+        id: figure.id,
+        label: t(figure.label),
+        kind: "number",
+        minor: figure.minor,
+        value: ({ calls }) => figure.of(calls),
+        cell: ({ calls, slower }) => (
+          <>
+            {figure === MEAN && slower && <Badge tone="warn">{t("Slower")}</Badge>}{" "}
+            <FigureValue figure={figure} of={calls} />
+          </>
+        ),
+      }),
+    ),
+    {
+      id: "traces",
+      label: t("Traces"),
+      kind: "fixed",
+      cell: ({ calls }) => <Examples examples={callExamples(calls)} />,
+    },
+  ];
+}

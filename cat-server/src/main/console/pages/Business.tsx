@@ -1,0 +1,90 @@
+import type { Row } from "../api/reports";
+import type { Column } from "../parts/Table";
+import { Drilldown } from "../reports/Drilldown";
+import { figureColumn } from "../reports/FigureValue";
+import { type ChartOf, type Figure, minor, plain, timed } from "../reports/figures";
+import { formatExactly, NO_VALUE } from "../text/numbers";
+import { t, wordFor } from "../text/translate";
+import { KINDS } from "../text/words";
+
+interface Metric {
+  kind: "counter" | "gauge" | "timer" | "sum" | "mixed" | null;
+  count: number;
+  sum: number | null;
+  mean: number | null;
+  min: number | null;
+  max: number | null;
+  last: number | null;
+  p50Ms: number | null;
+  p99Ms: number | null;
+  recentTraceId: string | null;
+}
+
+const RECORDS: Figure<Metric> = { ...plain("count", "Count", (metric) => metric.count), sums: true };
+const SUM: Figure<Metric> = {
+  ...plain("sum", "Sum", (metric) => (metric.kind === "gauge" ? null : metric.sum)),
+  format: formatExactly,
+};
+const MEAN = plain<Metric>("mean", "Mean", (metric) => metric.mean);
+const MIN = plain<Metric>("min", "Min", (metric) => metric.min);
+const MAX = plain<Metric>("max", "Max", (metric) => metric.max);
+const LAST = plain<Metric>("last", "Last", (metric) => metric.last);
+const P50 = timed<Metric>("p50Ms", "p50", (metric) => metric.p50Ms);
+const P99 = timed<Metric>("p99Ms", "p99", (metric) => metric.p99Ms);
+
+const SUM_CHART: ChartOf<Metric> = { title: "Sum", lines: [{ figure: SUM, colour: "series-1", style: "bars" }] };
+const COUNT_CHART: ChartOf<Metric> = {
+  title: "Count",
+  lines: [{ figure: RECORDS, colour: "series-1", style: "bars" }],
+};
+const MEAN_CHART: ChartOf<Metric> = { title: "Mean", lines: [{ figure: MEAN, colour: "series-2" }] };
+const TIMER_CHART: ChartOf<Metric> = {
+  title: "Latency",
+  lines: [
+    { figure: timed("mean", "Mean", (metric) => metric.mean), colour: "series-2" },
+    { figure: P99, colour: "series-3" },
+  ],
+};
+
+function shownFor({ kind }: Metric): { tiles: Figure<Metric>[]; charts: ChartOf<Metric>[] } {
+  switch (kind) {
+    case "counter":
+      return { tiles: [SUM], charts: [SUM_CHART] };
+    case "gauge":
+      return { tiles: [LAST, MEAN, MIN, MAX], charts: [MEAN_CHART] };
+    case "timer":
+      return {
+        tiles: [RECORDS, timed("mean", "Mean", (metric) => metric.mean), P50, P99],
+        charts: [COUNT_CHART, TIMER_CHART],
+      };
+    default:
+      return { tiles: [RECORDS, SUM, MEAN], charts: [SUM_CHART, COUNT_CHART] };
+  }
+}
+
+export function Business({ service }: { service: string }) {
+  const kind: Column<Row<Metric>> = {
+    id: "kind",
+    label: t("Kind"),
+    kind: "fixed",
+    value: (row) => (row.kind ? wordFor(KINDS, row.kind) : NO_VALUE),
+  };
+  return (
+    <Drilldown<Metric>
+      view={{
+        report: "business",
+        title: t("Business metrics"),
+        about: t("The application's own counters, gauges and timers. Timers are in milliseconds."),
+        service,
+        levels: [["name"], ["tags"], ["host"]],
+        summaryFrom: ({ name }) => (name === undefined ? undefined : "business"),
+        tiles: (total) => shownFor(total).tiles,
+        charts: (total) => shownFor(total).charts,
+        columns: () => [kind, ...[minor(RECORDS), SUM, MEAN, minor(MIN), minor(MAX), minor(LAST)].map(figureColumn)],
+        examples: () => [],
+        trend: "sum",
+        whenEmpty: t("The service sent no such metrics. Try a longer range."),
+      }}
+    />
+  );
+}

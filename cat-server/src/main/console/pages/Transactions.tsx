@@ -1,0 +1,58 @@
+import type { TimedCalls } from "../api/reports";
+import { Histogram } from "../charts/Histogram";
+import { Icon } from "../parts/Icon";
+import { Drilldown } from "../reports/Drilldown";
+import { callExamples } from "../reports/Examples";
+import { figureColumn } from "../reports/FigureValue";
+import * as figures from "../reports/figures";
+import { COUNT, FAILED_SHARE, FAILURES, MAX, MEAN, minor, P50, P95, P99, RATE, TOTAL_TIME } from "../reports/figures";
+import { linkTo } from "../state/place";
+import { t } from "../text/translate";
+
+const COLUMNS: figures.Figure<TimedCalls>[] = [
+  COUNT,
+  minor(FAILURES),
+  FAILED_SHARE,
+  minor(MEAN),
+  minor(P95),
+  P99,
+  minor(MAX),
+  minor(TOTAL_TIME),
+];
+
+export function Transactions({ service }: { service: string }) {
+  return (
+    <Drilldown<TimedCalls>
+      view={{
+        report: "transaction",
+        title: service,
+        about: t("Its requests, and below them every timed call."),
+        service,
+        levels: [["type"], ["name"], ["host"]],
+        // A total over all types would count a request again for each call inside it.
+        summaryFrom: ({ type, name }) => (type === undefined && name === undefined ? "top" : "transaction"),
+        tiles: () => [COUNT, RATE, FAILED_SHARE, P50, P95, P99],
+        charts: () => [figures.RATE_CHART, figures.LATENCY_CHART, figures.FAILURE_CHART],
+        besideCharts: ({ total: { distribution } }, picked) =>
+          !!distribution?.length && (
+            <Histogram distribution={distribution} link={(minMs) => linkTo("traces", { ...picked, minMs })} />
+          ),
+        columns: () => COLUMNS.map(figureColumn),
+        examples: callExamples,
+        actions: (picked) => (
+          <>
+            <a class="button" href={linkTo("changes")}>
+              <Icon name="changes" />
+              {t("What changed?")}
+            </a>
+            <a class="button" href={linkTo("traces", picked)}>
+              <Icon name="traces" />
+              {t("Search traces")}
+            </a>
+          </>
+        ),
+        whenEmpty: t("The service sent no such transactions. Try a longer range."),
+      }}
+    />
+  );
+}

@@ -1,0 +1,40 @@
+import type { ComponentChildren } from "preact";
+import type { Domains } from "../api/server";
+import { useOnce } from "../api/useLoad";
+import { Empty, Loaded, Page, Panel } from "../parts/Panel";
+import { Filter, Table, textColumn } from "../parts/Table";
+import { linkHere, linkTo, param } from "../state/place";
+import { t } from "../text/translate";
+
+/** For a page that is about one service. Until there is one, it asks which. */
+export function ChosenService({ children }: { children(service: string): ComponentChildren }) {
+  const service = param("service");
+  return service ? children(service) : <ServiceList />;
+}
+
+function ServiceList() {
+  const load = useOnce<Domains>("domains");
+  const column = textColumn<{ name: string }>(
+    "name",
+    t("Service"),
+    (row) => row.name,
+    (row) => linkHere({ service: row.name, filter: undefined, page: undefined }),
+  );
+  return (
+    <Page title={t("Pick a service")} about={t("This page is about one service at a time.")}>
+      <Panel title={t("Services")} actions={<Filter />}>
+        <Loaded load={load}>
+          {({ domains }) =>
+            domains.length === 0 ? (
+              <Empty title={t("No service has reported yet")}>
+                <a href={linkTo("connect")}>{t("Connect an application")}</a>
+              </Empty>
+            ) : (
+              <Table label={t("Services")} rows={domains} columns={[column]} />
+            )
+          }
+        </Loaded>
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,110 @@
+import { useReport } from "../api/useLoad";
+import { Caveats } from "../parts/Caveats";
+import { Choices } from "../parts/Choices";
+import { Icon } from "../parts/Icon";
+import { Loaded, Page } from "../parts/Panel";
+import { Clipped } from "../parts/Text";
+import { linkHere, type Params, param } from "../state/place";
+import { chosenRange, stepFor } from "../state/range";
+import { t, wordFor } from "../text/translate";
+import { KINDS } from "../text/words";
+import { Examples } from "./Examples";
+import { FRESH_TABLE, ReportTable } from "./ReportTable";
+import { asFilters, type Picked, paramFor, pickedAmong, type ReportView } from "./ReportView";
+import { ReportChart, Tiles } from "./Summary";
+
+export const MOST_CHART_POINTS = 1440;
+
+export function Drilldown<F>({ view }: { view: ReportView<F> }) {
+  const picked = pickedAmong(view.levels);
+  const compare = ["day", "week"].find((one) => one === param("compare"));
+  const params: Params = { domain: view.service, compare, ...asFilters(picked) };
+  const summaryFrom = view.summaryFrom(picked);
+  return (
+    <Page
+      title={view.title}
+      about={Object.keys(picked).length > 0 ? <Trail picked={picked} /> : view.about}
+      actions={
+        <>
+          {view.actions?.(picked)}
+          <Choices
+            label={t("Compare with")}
+            choices={[
+              { label: t("No comparison"), params: { compare: undefined }, chosen: !compare },
+              { label: t("Yesterday"), params: { compare: "day" }, chosen: compare === "day" },
+              { label: t("Last week"), params: { compare: "week" }, chosen: compare === "week" },
+            ]}
+          />
+        </>
+      }
+    >
+      {summaryFrom && <Summary view={view} report={summaryFrom} params={params} picked={picked} />}
+      <ReportTable view={view} params={params} picked={picked} />
+    </Page>
+  );
+}
+
+function Summary<F>(props: { view: ReportView<F>; report: string; params: Params; picked: Picked }) {
+  const { view, picked } = props;
+  const load = useReport<F>(props.report, {
+    ...props.params,
+    // Only the total is shown, so the server is asked for as few rows as there can be.
+    by: Object.keys(picked)[0],
+    limit: 0,
+    step: stepFor(chosenRange(), MOST_CHART_POINTS),
+    detail: "true",
+  });
+  return (
+    <Loaded load={load} height={360}>
+      {(report) => {
+        const examples = view.examples(report.total);
+        return (
+          report.rowCount > 0 && (
+            <>
+              <Caveats of={report.completeness} />
+              <Caveats of={report.earlier?.completeness} earlier />
+              <Tiles report={report} figures={view.tiles(report.total)} />
+              <div class="charts">
+                {view.charts(report.total).map((chart) => (
+                  <ReportChart key={chart.title} report={report} chart={chart} />
+                ))}
+                {view.besideCharts?.(report, picked)}
+              </div>
+              <div class="under-charts">
+                {examples.some(([, id]) => id) && (
+                  <span>
+                    {t("Example traces")}
+                    <Examples examples={examples} />
+                  </span>
+                )}
+                <span class="hint">{t("Drag across a chart to zoom in, or to ask what changed.")}</span>
+              </div>
+              {view.belowCharts?.(report, picked)}
+            </>
+          )
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** Each step leads back to the view in which it was the last to be picked. */
+function Trail({ picked }: { picked: Picked }) {
+  const steps = Object.entries(picked);
+  const backTo = (kept: number) =>
+    linkHere({ ...FRESH_TABLE, ...Object.fromEntries(steps.slice(kept).map(([name]) => [paramFor(name), undefined])) });
+  return (
+    <nav class="trail" aria-label={t("Picked so far")}>
+      <a href={backTo(0)}>{t("All")}</a>
+      {steps.map(([dimension, value], index) => (
+        <span>
+          <Icon name="right" />
+          <Clipped
+            text={dimension === "kind" ? wordFor(KINDS, value) : value}
+            href={index < steps.length - 1 ? backTo(index + 1) : undefined}
+          />
+        </span>
+      ))}
+    </nav>
+  );
+}

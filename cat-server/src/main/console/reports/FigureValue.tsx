@@ -1,0 +1,56 @@
+import type { Marks, Row } from "../api/reports";
+import type { Column } from "../parts/Table";
+import { formatNumber, formatOrDash } from "../text/numbers";
+import { t } from "../text/translate";
+import type { Figure } from "./figures";
+
+/** A smaller change is shown without a colour. */
+const NOTABLE_CHANGE = 0.1;
+
+export function FigureValue<F>({ figure, of }: { figure: Figure<F>; of: F & Marks }) {
+  const value = figure.of(of);
+  const tone = value === null ? undefined : figure.tone?.(value);
+  return (
+    <span class={value ? `value ${tone ?? ""}` : "value none"}>
+      {of.lowerBound && value !== null && (figure.sums ? "≥ " : "≈ ")}
+      {formatOrDash(value, figure.format)}
+    </span>
+  );
+}
+
+export function Change<F>({ figure, now, before }: { figure: Figure<F>; now: F; before: F }) {
+  const [to, from] = [figure.of(now), figure.of(before)];
+  const title = `${t("Earlier range")}: ${formatOrDash(from, figure.format)}`;
+  if (to === null || from === null || from <= 0 || to === from) {
+    return (
+      <small class="change" title={title}>
+        {to === from ? "=" : t("was {value}", { value: formatOrDash(from, figure.format) })}
+      </small>
+    );
+  }
+  const change = to / from - 1;
+  const tone = !figure.riseIsBad || Math.abs(change) < NOTABLE_CHANGE ? "" : change > 0 ? "bad" : "good";
+  return (
+    <small class={`change ${tone}`} title={title}>
+      {change >= 1
+        ? `×${formatNumber(Number((to / from).toFixed(1)))}`
+        : `${change > 0 ? "+" : "−"}${Math.abs(change * 100).toFixed(0)}%`}
+    </small>
+  );
+}
+
+export function figureColumn<F>(figure: Figure<F>): Column<Row<F>> {
+  return {
+    id: figure.id,
+    label: t(figure.label),
+    kind: "number",
+    minor: figure.minor,
+    value: figure.of,
+    cell: (row) => (
+      <>
+        <FigureValue figure={figure} of={row} />
+        {row.earlier && <Change figure={figure} now={row} before={row.earlier} />}
+      </>
+    ),
+  };
+}

@@ -1,0 +1,142 @@
+import { apiUrl } from "../api/http";
+import { dimensionOf, type Marks, type Row } from "../api/reports";
+import { useReport } from "../api/useLoad";
+import { Sparkline } from "../charts/Sparkline";
+import { Caveats } from "../parts/Caveats";
+import { Choices } from "../parts/Choices";
+import { Icon } from "../parts/Icon";
+import { Empty, Loaded, Panel } from "../parts/Panel";
+import { type Column, Filter, Table } from "../parts/Table";
+import { Badge, Clipped } from "../parts/Text";
+import { linkHere, type Params, param } from "../state/place";
+import { chosenRange, zone } from "../state/range";
+import { formatCount } from "../text/numbers";
+import { t, wordFor } from "../text/translate";
+import { DIMENSIONS, KINDS } from "../text/words";
+import { Examples } from "./Examples";
+import { levelsLeft, type Picked, paramFor, type ReportView } from "./ReportView";
+import { useTrends } from "./trends";
+
+const MOST_ROWS = 20_000;
+
+export const FRESH_TABLE: Params = { by: undefined, filter: undefined, page: undefined };
+
+export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; params: Params; picked: Picked }) {
+  const levels = levelsLeft(view.levels, picked);
+  const by = levels.find((level) => level.join() === param("by")) ?? levels[0] ?? view.levels.at(-1) ?? [];
+  const query = { ...params, by: by.join() };
+  const load = useReport<F>(view.report, { ...query, limit: MOST_ROWS });
+  const trendOf = useTrends(view.report, query, load.data, view.trend ? [view.trend] : []);
+
+  const link = (row: Row<F>) =>
+    levels.length === 0
+      ? undefined
+      : linkHere({ ...FRESH_TABLE, ...Object.fromEntries(by.map((name) => [paramFor(name), dimensionOf(row, name)])) });
+
+  const columns = (rows: Row<F>[], total: F): Column<Row<F>>[] => {
+    const subject = view.subject?.(by, link);
+    const trend: Column<Row<F>> = {
+      id: "trend",
+      label: t("Trend"),
+      kind: "fixed",
+      minor: true,
+      cell: (row) => <Sparkline values={trendOf(row)?.[view.trend ?? ""]} />,
+    };
+    const traces: Column<Row<F>> = {
+      id: "traces",
+      label: t("Traces"),
+      kind: "fixed",
+      cell: (row) => <Examples examples={view.examples(row)} />,
+    };
+    return [
+      ...(subject ? [subject] : by.map((name) => dimensionColumn(name, name === by.at(-1), link))),
+      ...(rows[0] && trendOf(rows[0]) ? [trend] : []),
+      ...view.columns(by, total),
+      ...(view.examples(total).length > 0 ? [traces] : []),
+    ];
+  };
+
+  const title = t("By {dimensions}", { dimensions: nameOf(by).toLowerCase() });
+  return (
+    <Panel
+      title={title}
+      actions={
+        <>
+          {levels.length > 1 && (
+            <Choices
+              label={t("Group by")}
+              choices={levels.map((level) => ({
+                label: nameOf(level),
+                params: { ...FRESH_TABLE, by: level.join() },
+                chosen: level === by,
+              }))}
+            />
+          )}
+          <Filter />
+          <a
+            class="button"
+            download={`${view.report}.csv`}
+            href={apiUrl(`reports/${encodeURIComponent(view.report)}`, {
+              ...query,
+              ...chosenRange(),
+              zone,
+              format: "csv",
+            })}
+          >
+            <Icon name="download" />
+            CSV
+          </a>
+        </>
+      }
+    >
+      <Loaded load={load} height={240}>
+        {(report) => (
+          <>
+            <Caveats of={report.completeness} />
+            <Caveats of={report.earlier?.completeness} earlier />
+            {report.rows.length === 0 ? (
+              <Empty title={t("Nothing in this range")}>{view.whenEmpty}</Empty>
+            ) : (
+              <Table label={title} rows={report.rows} columns={columns(report.rows, report.total)} />
+            )}
+            {report.rowCount > report.rows.length && (
+              <p class="panel-foot">
+                {t("These are the busiest {shown} of {all} rows. The CSV has them all.", {
+                  shown: formatCount(report.rows.length),
+                  all: formatCount(report.rowCount),
+                })}
+              </p>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function RowMarks({ of }: { of: Marks }) {
+  if (of.overflow) {
+    return <Badge tone="warn">{t("past the cap")}</Badge>;
+  }
+  return of.lowerBound ? <Badge tone="warn">{t("may have calls in (other)")}</Badge> : null;
+}
+
+function nameOf(level: string[]): string {
+  return level.map((dimension) => wordFor(DIMENSIONS, dimension)).join(" · ");
+}
+
+function dimensionColumn<F>(name: string, leads: boolean, link: (row: Row<F>) => string | undefined): Column<Row<F>> {
+  const text = (row: Row<F>) => (name === "kind" ? wordFor(KINDS, dimensionOf(row, name)) : dimensionOf(row, name));
+  return {
+    id: name,
+    label: wordFor(DIMENSIONS, name),
+    kind: "text",
+    value: text,
+    cell: (row) => (
+      <>
+        <Clipped text={text(row)} href={leads ? link(row) : undefined} />
+        {leads && <RowMarks of={row} />}
+      </>
+    ),
+  };
+}

@@ -1,0 +1,61 @@
+import type { ComponentChildren } from "preact";
+import type { Report, Row } from "../api/reports";
+import type { Column } from "../parts/Table";
+import { type Params, param } from "../state/place";
+import type { Example } from "./Examples";
+import type { ChartOf, Figure } from "./figures";
+
+/** How one report is shown: a table to drill into, under the tiles and charts of what has been picked so far. */
+export interface ReportView<F> {
+  report: string;
+  title: string;
+  about: string;
+  /** Undefined for all services. */
+  service: string | undefined;
+  /** The ways to group the rows, from the coarsest. Picking a row fixes its dimensions and moves on to the next. */
+  levels: string[][];
+  /** The report to sum up, or undefined while a total would mix unlike things. */
+  summaryFrom(picked: Picked): string | undefined;
+  tiles(total: F): Figure<F>[];
+  charts(total: F): ChartOf<F>[];
+  columns(by: string[], total: F): Column<Row<F>>[];
+  examples(figures: F): Example[];
+  /** The field that each row's sparkline shows. */
+  trend?: string;
+  /** In place of a column for each dimension. */
+  subject?(by: string[], link: (row: Row<F>) => string | undefined): Column<Row<F>> | undefined;
+  besideCharts?(summary: Report<F>, picked: Picked): ComponentChildren;
+  belowCharts?(summary: Report<F>, picked: Picked): ComponentChildren;
+  actions?(picked: Picked): ComponentChildren;
+  whenEmpty: string;
+}
+
+/** The value of each dimension that is fixed. */
+export type Picked = Record<string, string>;
+
+const TAKEN_NAMES = ["service", "range", "from", "to", "compare", "by", "sort", "filter", "page", "scope"];
+
+/** A plug-in may give a dimension the name of one of the console's parameters. */
+export function paramFor(dimension: string): string {
+  return TAKEN_NAMES.includes(dimension) ? `where.${dimension}` : dimension;
+}
+
+export function pickedAmong(levels: string[][]): Picked {
+  return Object.fromEntries(
+    levels.flat().flatMap((dimension) => {
+      const value = param(paramFor(dimension));
+      return value === undefined ? [] : [[dimension, value]];
+    }),
+  );
+}
+
+export function asFilters(picked: Picked): Params {
+  return Object.fromEntries(Object.entries(picked).map(([dimension, value]) => [`where.${dimension}`, value]));
+}
+
+/** The levels that can still tell rows apart, each without the dimensions that are fixed. */
+export function levelsLeft(levels: string[][], picked: Picked): string[][] {
+  return levels
+    .map((level) => level.filter((dimension) => !Object.hasOwn(picked, dimension)))
+    .filter((level) => level.length > 0);
+}

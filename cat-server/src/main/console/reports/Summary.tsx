@@ -1,0 +1,69 @@
+import type { ComponentChildren } from "preact";
+import type { Report } from "../api/reports";
+import type { Line } from "../charts/plot";
+import { TimeChart } from "../charts/TimeChart";
+import { IncompleteMark } from "../parts/Caveats";
+import { formatBriefly, formatCount } from "../text/numbers";
+import { t } from "../text/translate";
+import { Change, FigureValue } from "./FigureValue";
+import type { ChartOf, Figure } from "./figures";
+
+export function Tile(props: { id: string; label: string; children: ComponentChildren }) {
+  return (
+    <div class="tile" data-figure={props.id}>
+      <dt>{props.label}</dt>
+      <dd>{props.children}</dd>
+    </div>
+  );
+}
+
+export function Tiles<F>({ report, figures }: { report: Report<F>; figures: Figure<F>[] }) {
+  return (
+    <dl class="tiles">
+      {figures.map((figure) => (
+        <Tile id={figure.id} label={t(figure.label)}>
+          <FigureValue figure={figure} of={report.total} />
+          <IncompleteMark of={report.completeness} />
+          {report.earlier && <Change figure={figure} now={report.total} before={report.earlier.total} />}
+        </Tile>
+      ))}
+    </dl>
+  );
+}
+
+/** In a comparison, the last line is drawn again as it was earlier. */
+export function ReportChart<F>({ report, chart }: { report: Report<F>; chart: ChartOf<F> }) {
+  const points = report.series ?? [];
+  const last = chart.lines.at(-1)?.figure;
+  if (!last) {
+    return null;
+  }
+  const lines: Line[] = chart.lines.map(({ figure, colour, style }) => ({
+    label: t(figure.label),
+    values: points.map((point) => figure.of(point)),
+    colour,
+    style,
+  }));
+  const earlier = report.earlier?.series;
+  if (earlier) {
+    lines.push({
+      label: t("{figure}, earlier", { figure: t(last.label) }),
+      values: points.map((_, index) => (earlier[index] ? last.of(earlier[index]) : null)),
+      colour: "muted",
+      style: "dashed",
+    });
+  }
+  return (
+    <TimeChart
+      title={t(chart.title)}
+      times={points.map((point) => point.time)}
+      lines={lines}
+      format={last.format}
+      formatAxis={last.format === formatCount ? wholeBriefly : undefined}
+    />
+  );
+}
+
+function wholeBriefly(value: number): string {
+  return Number.isInteger(value) ? formatBriefly(value) : "";
+}

@@ -1,0 +1,29 @@
+import { loadSession } from "../api/http";
+import { useLoad } from "../api/useLoad";
+import { Failed } from "../parts/Panel";
+import { tick } from "../state/clock";
+import { place } from "../state/place";
+import { language, theme } from "../state/preferences";
+import { session } from "../state/session";
+import { useWatched } from "../state/Watched";
+import { Entrance } from "./Entrance";
+import { Shell } from "./Shell";
+
+/** Everything is drawn again when one of these values changes, so the other components simply read them. */
+export function App() {
+  const { page } = useWatched(place);
+  const current = useWatched(session);
+  useWatched(tick);
+  useWatched(theme);
+  useWatched(language);
+  const first = useLoad("session", 0, loadSession);
+
+  if (!current) {
+    return <main>{first.error && <Failed error={first.error} retry={first.reload} />}</main>;
+  }
+  return current.user && page !== "enter" ? (
+    <Shell user={current.user} demo={current.demo} />
+  ) : (
+    <Entrance session={current} />
+  );
+}

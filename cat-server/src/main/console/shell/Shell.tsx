@@ -1,0 +1,104 @@
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ReportKind } from "../api/reports";
+import { useOnce } from "../api/useLoad";
+import { Dialog } from "../parts/Dialog";
+import { Icon, IconButton } from "../parts/Icon";
+import { Empty, Failed, Loaded, Page } from "../parts/Panel";
+import { Badge } from "../parts/Text";
+import { refresh } from "../state/clock";
+import { linkTo, place } from "../state/place";
+import type { Session } from "../state/session";
+import { t } from "../text/translate";
+import { JumpBox } from "./JumpBox";
+import { Navigation } from "./Navigation";
+import { type PageEntry, pagesWith } from "./pages";
+import { TimePicker } from "./TimePicker";
+
+export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo: boolean }) {
+  const reports = useOnce<{ reports: ReportKind[] }>("reports");
+  const pages = pagesWith(reports.data?.reports ?? []);
+  const { page: path } = place.value;
+  const page = pages.find((one) => one.path === path);
+  const [open, setOpen] = useState<"menu" | "anything" | "services">();
+  const main = useRef<HTMLElement>(null);
+  const close = () => setOpen(undefined);
+
+  useEffect(() => {
+    const ended = new AbortController();
+    addEventListener("hashchange", close, { signal: ended.signal });
+    addEventListener(
+      "keydown",
+      (event) => {
+        const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
+        if (event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && !typing) {
+          event.preventDefault();
+          setOpen("anything");
+        }
+      },
+      { signal: ended.signal },
+    );
+    return () => ended.abort();
+  }, []);
+
+  // As after loading a page, the keyboard starts from the top of what is new.
+  const arrived = useRef(path);
+  useLayoutEffect(() => {
+    if (arrived.current !== path) {
+      arrived.current = path;
+      scrollTo(0, 0);
+      main.current?.focus({ preventScroll: true });
+    }
+  }, [path]);
+
+  const navigation = <Navigation pages={pages} user={user} onPickService={() => setOpen("services")} />;
+  return (
+    <div class="shell">
+      <button type="button" class="button skip" onClick={() => main.current?.focus()}>
+        {t("Skip to the content")}
+      </button>
+      <div class="sidebar">{navigation}</div>
+      <header class="top-bar">
+        <span class="menu-button">
+          <IconButton icon="menu" label={t("Menu")} onClick={() => setOpen("menu")} />
+        </span>
+        <button type="button" class="button jump-button" aria-label={t("Jump to…")} onClick={() => setOpen("anything")}>
+          <Icon name="search" />
+          <span>{t("Jump to…")}</span>
+          <kbd>/</kbd>
+        </button>
+        {demo && <Badge tone="warn">{t("Demo data")}</Badge>}
+        <TimePicker />
+        <IconButton icon="refresh" label={t("Refresh")} onClick={refresh} />
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {page ? <Guarded key={path} page={page} /> : <Loaded load={reports}>{() => <NoSuchPage />}</Loaded>}
+      </main>
+      {open === "menu" && (
+        <Dialog kind="drawer" label={t("Menu")} onClose={close}>
+          {navigation}
+        </Dialog>
+      )}
+      {(open === "anything" || open === "services") && (
+        <JumpBox pages={pages} servicesOnly={open === "services"} onClose={close} />
+      )}
+    </div>
+  );
+}
+
+/** A fault in one page leaves the navigation working. */
+function Guarded({ page }: { page: PageEntry }) {
+  const [error, retry] = useErrorBoundary(reportError) as [Error | undefined, () => void];
+  return error ? <Failed error={error} retry={retry} /> : page.draw();
+}
+
+function NoSuchPage() {
+  return (
+    <Page title={t("There is no such page")}>
+      <div class="panel">
+        <Empty title={t("The link may have been cut off")}>
+          <a href={linkTo("")}>{t("Overview")}</a>
+        </Empty>
+      </div>
+    </Page>
+  );
+}

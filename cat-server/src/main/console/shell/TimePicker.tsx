@@ -1,0 +1,77 @@
+import { useState } from "preact/hooks";
+import { Dialog } from "../parts/Dialog";
+import { Field, Form } from "../parts/Form";
+import { Icon } from "../parts/Icon";
+import { go, linkHere, type Params } from "../state/place";
+import { chosenPreset, chosenRange, fixedTo, PRESETS, type Preset, zone } from "../state/range";
+import { formatRange, toLocalInput } from "../text/times";
+import { type Phrase, t } from "../text/translate";
+
+const NAMES: Record<Preset, Phrase> = {
+  "15m": "Last 15 minutes",
+  "1h": "Last hour",
+  "3h": "Last 3 hours",
+  "6h": "Last 6 hours",
+  "24h": "Last 24 hours",
+  "7d": "Last 7 days",
+  "30d": "Last 30 days",
+};
+
+export function TimePicker() {
+  const [open, setOpen] = useState(false);
+  const [preset, range] = [chosenPreset(), chosenRange()];
+  const close = () => setOpen(false);
+  // A place in a list belongs to the range that the list was of.
+  const linkFor = (params: Params) => linkHere({ ...params, next: undefined, page: undefined });
+  const fix = async (field: (name: string) => string) => {
+    const [from, to] = [new Date(field("from")).getTime(), new Date(field("to")).getTime()];
+    if (!(from > 0 && from < to)) {
+      throw new Error(t("The end must come after the start."));
+    }
+    go(linkFor(fixedTo({ from, to })));
+    close();
+  };
+  return (
+    <>
+      <button type="button" class="button time-button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <Icon name="clock" />
+        <span class="clipped">{preset ? t(NAMES[preset]) : formatRange(range)}</span>
+        <Icon name="down" />
+      </button>
+      {open && (
+        <Dialog kind="time-picker" label={t("Time range")} onClose={close}>
+          <ul class="menu">
+            {(Object.keys(PRESETS) as Preset[]).map((one) => (
+              <li>
+                <a
+                  href={linkFor({ range: one, from: undefined, to: undefined })}
+                  aria-current={one === preset}
+                  onClick={close}
+                >
+                  {t(NAMES[one])}
+                </a>
+              </li>
+            ))}
+          </ul>
+          <Form layout="stacked" submit={t("Apply")} onSubmit={fix}>
+            <Field
+              label={t("From")}
+              name="from"
+              type="datetime-local"
+              required
+              defaultValue={toLocalInput(range.from)}
+            />
+            <Field
+              label={t("To")}
+              name="to"
+              type="datetime-local"
+              required
+              defaultValue={toLocalInput(range.to)}
+              hint={t("Times are in {zone}.", { zone })}
+            />
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}

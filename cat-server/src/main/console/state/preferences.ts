@@ -1,0 +1,35 @@
+import { Watched } from "./Watched";
+
+export type Theme = "light" | "dark";
+export type Language = "en" | "zh";
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** These belong to the viewer rather than the view, so they stay out of links. */
+export const theme = remembered<Theme>("theme", ["light", "dark"], systemTheme(), (value) => {
+  document.documentElement.dataset.theme = value;
+});
+
+export const language = remembered<Language>(
+  "language",
+  ["en", "zh"],
+  navigator.language.startsWith("zh") ? "zh" : "en",
+  (value) => {
+    document.documentElement.lang = value === "zh" ? "zh-Hans" : "en";
+  },
+);
+
+function systemTheme(): Theme {
+  return systemIsDark.matches ? "dark" : "light";
+}
+
+function remembered<T extends string>(name: string, choices: T[], otherwise: T, apply: (value: T) => void): Watched<T> {
+  const key = `catamount.${name}`;
+  const watched = new Watched(choices.find((one) => one === localStorage.getItem(key)) ?? otherwise);
+  apply(watched.value);
+  watched.watch((value) => {
+    localStorage.setItem(key, value);
+    apply(value);
+  });
+  return watched;
+}

@@ -1,0 +1,20 @@
+import { language } from "../state/preferences";
+import { chinese } from "./chinese";
+
+/** The English text is the key, so the type check finds any that has no translation. */
+export type Phrase = keyof typeof chinese;
+
+export function t(phrase: Phrase, values: Record<string, string | number> = {}): string {
+  const text: string = language.value === "zh" && Object.hasOwn(chinese, phrase) ? chinese[phrase] : phrase;
+  return text.replace(/\{(\w+)\}/g, (whole, name: string) => String(values[name] ?? whole));
+}
+
+/** Puts a word of the API's into the viewer's language. One that a plug-in brings stays as it is. */
+export function wordFor(words: Record<string, Phrase>, word: string): string {
+  const phrase = Object.hasOwn(words, word) ? words[word] : undefined;
+  return phrase ? t(phrase) : word;
+}
+
+export function locale(): string {
+  return language.value === "zh" ? "zh-CN" : navigator.language.startsWith("en") ? navigator.language : "en-US";
+}

@@ -1,0 +1,80 @@
+import type { MissingTree } from "../api/traces";
+import { Notice } from "../parts/Caveats";
+import { Badge, Code, Facts, shortened } from "../parts/Text";
+import { linkTo } from "../state/place";
+import { formatMs } from "../text/numbers";
+import { formatTime } from "../text/times";
+import { t } from "../text/translate";
+import type { Call } from "./outline";
+
+const MOST_FAULTS_SHOWN = 3;
+
+export function CallDetail({ call }: { call: Call }) {
+  const { span, tree } = call;
+  const ms = (value: number | undefined) => (value === undefined ? undefined : formatMs(value));
+  const faults = call.children.filter((child) => child.span.failed && child.span.kind === "event" && child.span.data);
+  return (
+    <section class="panel call-detail" aria-label={t("The selected call")}>
+      <div class="whole-text" tabIndex={span.name.length > 200 ? 0 : undefined}>
+        <h2>
+          <bdi class="type">{span.type}</bdi> <bdi>{span.name}</bdi>
+        </h2>
+      </div>
+      {call.missing.map((missing) => (
+        <Notice tone="warn">{explain(missing)}</Notice>
+      ))}
+      <Facts
+        facts={[
+          [
+            t("Status"),
+            <Badge tone={span.failed ? "bad" : "good"}>
+              {span.failed ? shortened(span.status) || t("Failed") : t("Succeeded")}
+            </Badge>,
+          ],
+          [t("Duration"), span.kind === "transaction" && ms(span.durationMs)],
+          [t("Self time"), ms(span.selfMs)],
+          [t("On the critical path"), ms(span.criticalMs)],
+          [t("Start"), formatTime(span.start, "millisecond")],
+          [t("Moved, as the clocks disagree"), call.movedMs !== 0 && ms(call.movedMs)],
+          [t("Service"), <a href={linkTo("transactions", { service: tree.domain })}>{shortened(tree.domain)}</a>],
+          [t("Host"), shortened([tree.host, tree.hostName].filter(Boolean).join(" · "))],
+          [t("Thread"), tree.threadName && shortened(tree.threadName)],
+          [t("Message id"), shortened(tree.id) || undefined],
+          [t("W3C trace id"), tree.w3cTraceId],
+          ...Object.entries(span.tags ?? {}).map(([key, value]): [string, string] => [shortened(key, 60), value]),
+        ]}
+      />
+      {span.status.length > 300 && <Shown title={t("Status")} text={span.status} />}
+      {span.data && <Shown title={t(span.failed && span.kind === "event" ? "Stack" : "Data")} text={span.data} />}
+      {faults.slice(0, MOST_FAULTS_SHOWN).map((fault) => (
+        <Shown title={shortened(fault.span.name, 80)} text={fault.span.data ?? ""} />
+      ))}
+    </section>
+  );
+}
+
+function Shown({ title, text }: { title: string; text: string }) {
+  return (
+    <>
+      <h3>{title}</h3>
+      <Code label={title} text={text} />
+    </>
+  );
+}
+
+function explain({ id, role, reason }: MissingTree): string {
+  const which = t(
+    role === "child"
+      ? "The tree {id}, which ran under this call, is missing."
+      : "The tree {id}, above this one, is missing.",
+    {
+      id: shortened(id, 80),
+    },
+  );
+  const why = {
+    expired: t("It has expired."),
+    unread: t("The trace is too large to read whole."),
+    unknown: t("It was not sampled, was lost, or has yet to arrive."),
+  };
+  return `${which} ${why[reason]}`;
+}

@@ -1,0 +1,19 @@
+import { get } from "../api/http";
+import type { Trace } from "../api/traces";
+
+/** Joins a large trace's pages. If a tree arrives between two of them the places shift, and it starts again. */
+export async function loadTrace(id: string, signal: AbortSignal): Promise<Trace> {
+  const path = `traces/${encodeURIComponent(id)}`;
+  const trace = await get<Trace>(path, {}, signal);
+  for (let skip = trace.nextSkip; skip !== null; ) {
+    const page = await get<Trace>(path, { skip }, signal);
+    if (page.trees.length !== trace.trees.length) {
+      return loadTrace(id, signal);
+    }
+    trace.trees.forEach((tree, index) => {
+      tree.spans = tree.spans.concat(page.trees[index]?.spans ?? []);
+    });
+    skip = page.nextSkip;
+  }
+  return trace;
+}

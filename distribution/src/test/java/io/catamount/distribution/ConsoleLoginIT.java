@@ -1,0 +1,132 @@
+package io.catamount.distribution;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import io.catamount.distribution.browser.Chromium;
+import io.catamount.distribution.browser.Chromium.Screen;
+import io.catamount.distribution.browser.Window;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Call;
+import io.catamount.testkit.Sender;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A new server's first hour, in a real browser. */
+class ConsoleLoginIT extends ConsoleProduct {
+    @Test
+    void theFirstPageShowsCodeThatConnectsAnApplicationAndNoticesIt(@TempDir Path folder) throws Exception {
+        try (Window window = asFirstAdministrator(start(), Screen.LIGHT)) {
+            window.assertShows("Waiting for an application");
+            window.assertSound("first-page");
+            List<String> shown = window.page.locator("pre").allTextContents();
+            Path source = Files.writeString(folder.resolve("Hello.java"), shown.get(0));
+
+            Process hello = new ProcessBuilder(shown.get(1)
+                            .replaceFirst(
+                                    "^java",
+                                    Path.of(System.getProperty("java.home"), "bin", "java")
+                                            .toString())
+                            .replace("Hello.java", source.toString())
+                            .split(" "))
+                    .directory(installation.home().toFile())
+                    .redirectErrorStream(true)
+                    .start();
+            String output = new String(hello.getInputStream().readAllBytes(), UTF_8);
+            assertThat(hello.waitFor()).as(output).isZero();
+
+            window.assertShows("hello is reporting.");
+            window.link("Open it").click();
+            PlaywrightAssertions.assertThat(window.row("URL").locator("[data-column=count]"))
+                    .hasText("1");
+        }
+    }
+
+    @Test
+    void signingInLeadsOnToTheLinkThatWasOpened() throws IOException {
+        ServerProcess server = start();
+        deliver(server, List.of(new Sender("shop").binary(Call.transaction("URL", "/pay", now, 1_000))));
+        try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
+            window.button("Sign out").click();
+            window.assertShows("Lost your password?");
+            window.go("transactions?service=shop&type=URL").page.reload();
+            window.assertSound("sign-in");
+
+            enter(window, "root", "not the password");
+            window.page.locator("[role=alert]").waitFor();
+            window.excuse("401");
+            enter(window, "root", PASSWORD);
+
+            window.assertShows("/pay");
+        }
+    }
+
+    @Test
+    void anAdministratorChangesSettingsThatAViewerCanOnlyRead() throws IOException {
+        ServerProcess server = start();
+        try (Window admin = asFirstAdministrator(server, Screen.LIGHT);
+                Window viewer = Chromium.open(Screen.PHONE)) {
+            admin.go("settings?tab=names").button("Add").click();
+            admin.field("Pattern").fill("/user");
+            admin.button("Save").click();
+            admin.assertShows("which \"/user\" lacks");
+            admin.excuse("400");
+            admin.field("Pattern").fill("/user/{login}");
+            admin.button("Save").click();
+            admin.assertShows("Saved.");
+            admin.go("settings?tab=thresholds").field("Slow request").fill("5");
+            admin.button("Save").click();
+            admin.assertShows("Saved.");
+            admin.go("settings?tab=sampling").field("Sent whole (%)").fill("7");
+            admin.button("Save").click();
+            admin.assertShows("Saved.");
+            assertThat(server.api().call("/cat/s/router?op=json").body()).contains("\"0.07\"");
+
+            admin.go("settings?tab=users").button("Add a user").click();
+            admin.assertSound("add-a-user");
+            enter(admin, "on-call", PASSWORD);
+            PlaywrightAssertions.assertThat(admin.row("on-call")).containsText("Viewer");
+            deliver(server, List.of(new Sender("shop").binary(Call.transaction("URL", "/user/ab", now, 6_000))));
+
+            viewer.visit(admin.page.url());
+            enter(viewer, "on-call", PASSWORD);
+            PlaywrightAssertions.assertThat(viewer.field("Sent whole (%)")).hasValue("7");
+            PlaywrightAssertions.assertThat(viewer.button("Save")).isDisabled();
+            assertThat(viewer.text()).doesNotContain("API tokens");
+            viewer.go("problems?service=shop");
+            PlaywrightAssertions.assertThat(viewer.row("/user/{login}")).containsText("Slow request");
+
+            admin.row("on-call").getByText("Remove").click();
+            admin.page.locator("dialog [type=submit]").click();
+            PlaywrightAssertions.assertThat(admin.page.locator("tbody tr")).hasCount(1);
+            viewer.button("Refresh").click();
+            viewer.assertShows("Lost your password?");
+            viewer.settle().excuse("401");
+            admin.go("settings?tab=audit").assertShows("/user/{login}");
+        }
+    }
+
+    @Test
+    void aTokenWorksUntilItIsRevoked() throws IOException {
+        ServerProcess server = start();
+        try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
+            window.go("settings?tab=tokens").button("Make a token").click();
+            window.field("What it is for").fill("Prometheus");
+            window.page.keyboard().press("Enter");
+            Api script = new Api(server.httpPort(), window.page.locator("pre").textContent());
+            assertThat(script.call("/metrics").status()).isEqualTo(200);
+            window.assertSound("new-token");
+
+            window.button("Revoke").click();
+            window.page.locator("dialog [type=submit]").click();
+
+            window.assertShows("No tokens yet");
+            assertThat(script.call("/metrics").status()).isEqualTo(401);
+        }
+    }
+}
