@@ -28,9 +28,9 @@ export function FindingCard(props: { service: string; finding: Finding; namesSer
         <small>
           <span>
             {figure ?? t("{before} times before, {after} now", counts(finding))}
-            {finding.share > 0 &&
-              ` · ${t("about {share} of the change", { share: `${Math.round(finding.share * 100)}%` })}`}
-            {finding.after.message && ` · ${shortened(finding.after.message, 160)}`}
+            {finding.share >= 0.01 && ` · ${shareOfChange(finding.share)}`}
+            {finding.after.message &&
+              ` · ${shortened(finding.after.message.replace(`${finding.subject.name}: `, ""), 160)}`}
           </span>
         </small>
       </div>
@@ -42,6 +42,12 @@ export function FindingCard(props: { service: string; finding: Finding; namesSer
       )}
     </div>
   );
+}
+
+function shareOfChange(share: number): string {
+  return share >= 0.95
+    ? t("nearly all of the change")
+    : t("about {share} of the change", { share: `${Math.round(share * 100)}%` });
 }
 
 function counts({ before, after }: Finding): { before: string; after: string } {
@@ -85,7 +91,8 @@ function measureOf(finding: Finding): string {
 
 function subjectOf({ kind, subject }: Finding): string {
   const { type = "", name = "", host = "", callee = "", calleeHost = "" } = subject;
-  const target = `${wordFor(KINDS, subject.kind ?? "")} ${callee}`;
+  const target =
+    subject.kind === "service" ? t("Calls to {callee}", { callee }) : `${wordFor(KINDS, subject.kind ?? "")} ${callee}`;
   switch (kind) {
     case "error":
       return name;
@@ -113,7 +120,5 @@ function reportLink(service: string, { kind, subject }: Finding): string {
   if (target === "database" || target === "cache") {
     return linkTo("storage", { service, scope: "service", kind: target, resource: callee, server: calleeHost });
   }
-  return target === "service"
-    ? linkTo("cross", { service, caller: service, callee, calleeHost })
-    : linkTo("map", { service });
+  return target === "service" ? linkTo("changes", { service: callee }) : linkTo("map", { service });
 }

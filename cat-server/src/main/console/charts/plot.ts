@@ -1,8 +1,11 @@
 import uPlot from "uplot";
 import { DAY, MINUTE } from "../state/range";
+import { formatBytes } from "../text/numbers";
 import { formatTime } from "../text/times";
 
 export const PLOT_HEIGHT = 176;
+
+const POWERS_OF_TWO = Array.from({ length: 53 }, (_, power) => 2 ** power);
 
 export interface Line {
   label: string;
@@ -25,16 +28,20 @@ export function plotOptions(
     width: 0,
     height: PLOT_HEIGHT,
     ms: 1,
-    padding: [8, 16, 0, 0],
+    padding: [8, 20, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, sync: { key: "time" }, bind: { dblclick: () => null } },
-    scales: { y: { range: (_, least, most) => [Math.min(0, least ?? 0), (most ?? 0) > 0 ? most * 1.08 : 1] } },
+    scales: {
+      x: { range: withHalfAStep },
+      y: { range: (_, least, most) => [Math.min(0, least ?? 0), (most ?? 0) > 0 ? most * 1.08 : 1] },
+    },
     axes: [
       { ...axis, size: 26, space: 64, grid: { show: false }, values: timeLabels },
       {
         ...axis,
         size: 58,
         space: 32,
+        ...(formatAxis === formatBytes && { incrs: POWERS_OF_TWO }),
         grid: { stroke: colour("line"), width: 1 },
         values: (_, splits) => splits.map(formatAxis),
       },
@@ -42,6 +49,12 @@ export function plotOptions(
     series: [{}, ...lines.map((line) => seriesFor(line, colour(line.colour)))],
     hooks: { setCursor: [(plot) => onHover(plot.cursor.idx ?? undefined)] },
   };
+}
+
+/** Without the margin, the first and the last bar would be cut in half. */
+function withHalfAStep(plot: uPlot, first: number, last: number): [number, number] {
+  const half = ((last - first) / (plot.data[0].length - 1) || MINUTE) / 2;
+  return [first - half, last + half];
 }
 
 function timeLabels(_: uPlot, splits: number[], _axis: number, _space: number, apart: number): string[] {

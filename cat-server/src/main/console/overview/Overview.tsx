@@ -43,10 +43,15 @@ export function Overview() {
     kind: "number",
     minor: figure.minor,
     value: ({ requests }) => (requests ? figure.of(requests) : null),
-    cell: ({ requests }) => (
+    cell: ({ requests, verdict }) => (
       <div class="with-trend">
-        {requests ? <FigureValue figure={figure} of={requests} /> : NO_VALUE}
-        {trend && <Sparkline values={requests && trendOf(requests)?.[trend]} tone={tone} />}
+        {trend && (
+          <Sparkline
+            values={requests && trendOf(requests)?.[trend]}
+            tone={tone && verdict.tone === "good" ? "good" : tone}
+          />
+        )}
+        {requests ? <FigureValue figure={figure} of={requests} /> : <span>{NO_VALUE}</span>}
       </div>
     ),
   });

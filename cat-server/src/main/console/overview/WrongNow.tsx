@@ -8,13 +8,13 @@ import { Icon } from "../parts/Icon";
 import { Loaded, Panel } from "../parts/Panel";
 import { Badge, Clipped, shortened, type Tone } from "../parts/Text";
 import { tick } from "../state/clock";
-import { linkTo } from "../state/place";
+import { linkHere, linkTo, param } from "../state/place";
 import { formatCount, formatShare } from "../text/numbers";
 import { t } from "../text/translate";
 import { findTroubles, RECENT_MINUTES, serviceOf, type Troubles } from "./troubles";
 
-/** Of each kind. The table below has the rest. */
-const MOST_LISTED = 4;
+/** Of each kind, until the viewer asks for all. */
+const MOST_LISTED = 3;
 
 /** It ignores the time picker, since it is the first thing that somebody on call reads. */
 export function WrongNow({ instances }: { instances: Load<Instances> }) {
@@ -87,7 +87,8 @@ function TroubleList({ troubles, server, heard }: { troubles: Troubles; server: 
       />
     )),
   ];
-  const listed = groups.flatMap((group) => group.slice(0, MOST_LISTED));
+  const showsAll = param("troubles") === "all";
+  const listed = groups.flatMap((group) => (showsAll ? group : group.slice(0, MOST_LISTED)));
   const unlisted = groups.flat().length - listed.length;
   const sure = troubles.completeness.complete && heard.completeness.complete && troubles.notExamined === 0;
   return (
@@ -100,9 +101,13 @@ function TroubleList({ troubles, server, heard }: { troubles: Troubles; server: 
         ))}
       </ol>
       {listed.length === 0 && <AllQuiet requests={troubles.requests} sure={sure} />}
-      {(unlisted > 0 || troubles.notExamined > 0) && (
+      {(unlisted > 0 || showsAll || troubles.notExamined > 0) && (
         <p class="panel-foot">
-          {unlisted > 0 && `${t("Not listed: {count}.", { count: formatCount(unlisted) })} `}
+          {(unlisted > 0 || showsAll) && (
+            <a href={linkHere({ troubles: showsAll ? undefined : "all" })}>
+              {showsAll ? t("Show fewer") : t("Show {count} more", { count: formatCount(unlisted) })}
+            </a>
+          )}{" "}
           {troubles.notExamined > 0 &&
             t("Services that also look worse and were not examined: {count}.", {
               count: formatCount(troubles.notExamined),

@@ -39,7 +39,7 @@ export async function findTroubles(signal: AbortSignal): Promise<Troubles> {
     const service = serviceOf(suspect);
     const { findings } = await get<Changes>("changes", { domain: service, ...ranges }, signal);
     const causes = findings.filter((finding) => finding.worse && finding.explainedBy === null);
-    changed.push(...causes.slice(0, 2).map((finding) => ({ service, finding })));
+    changed.push(...causes.map((finding) => ({ service, finding })));
   }
   const explained = new Set(
     changed.filter(({ finding }) => finding.measure === "failures").map(({ service }) => service),

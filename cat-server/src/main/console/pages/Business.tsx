@@ -1,4 +1,4 @@
-import type { Row } from "../api/reports";
+import { dimensionOf, type Row } from "../api/reports";
 import type { Column } from "../parts/Table";
 import { Drilldown } from "../reports/Drilldown";
 import { figureColumn } from "../reports/FigureValue";
@@ -76,11 +76,16 @@ export function Business({ service }: { service: string }) {
         title: t("Business metrics"),
         about: t("The application's own counters, gauges and timers. Timers are in milliseconds."),
         service,
-        levels: [["name"], ["tags"], ["host"]],
+        levels: [["name"], ["name", "tags"], ["host"]],
         summaryFrom: ({ name }) => (name === undefined ? undefined : "business"),
         tiles: (total) => shownFor(total).tiles,
         charts: (total) => shownFor(total).charts,
         columns: () => [kind, ...[minor(RECORDS), SUM, MEAN, minor(MIN), minor(MAX), minor(LAST)].map(figureColumn)],
+        leaders: (rows) =>
+          rows.map((row) => {
+            const figure = row.kind === "gauge" || row.kind === "timer" ? MEAN : SUM;
+            return { title: dimensionOf(row, "name"), figure, lines: [{ label: t(figure.label), row }] };
+          }),
         examples: () => [],
         trend: "sum",
         whenEmpty: t("The service sent no such metrics. Try a longer range."),

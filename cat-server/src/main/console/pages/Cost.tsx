@@ -1,4 +1,4 @@
-import type { Row } from "../api/reports";
+import { dimensionOf, type Row } from "../api/reports";
 import type { Column } from "../parts/Table";
 import { Badge, Clipped } from "../parts/Text";
 import { Drilldown } from "../reports/Drilldown";
@@ -74,6 +74,10 @@ export function Cost({ service }: { service: string }) {
             lines: lines.map((figure, index) => ({ figure, colour: `series-${index + 1}` })),
           })),
         columns: () => [...figures.map(figureColumn), repeated],
+        leaders: (rows) => {
+          const lines = rows.map((row) => ({ label: dimensionOf(row, "name"), row }));
+          return [SQL, CACHE, REMOTE].map((figure) => ({ title: t(figure.label), figure, lines }));
+        },
         examples: (cost) => [["Costliest", cost.costliestTraceId]],
         whenEmpty: t("The service handled no such requests. Try a longer range."),
       }}

@@ -1,4 +1,4 @@
-import type { TimedCalls } from "../api/reports";
+import { dimensionOf, type TimedCalls } from "../api/reports";
 import { Drilldown } from "../reports/Drilldown";
 import { figureColumn } from "../reports/FigureValue";
 import { COUNT, FAILED_SHARE, MEAN, minor, P99, RATE, timed, within } from "../reports/figures";
@@ -20,6 +20,7 @@ const FAILED = within<BothEnds, TimedCalls>(either, FAILED_SHARE, "failed", "Fai
 const CALLER_MEAN = within<BothEnds, TimedCalls>(caller, MEAN, "callerMean", "Caller's mean");
 const CALLEE_MEAN = within<BothEnds, TimedCalls>(callee, MEAN, "calleeMean", "Callee's mean");
 const CALLER_P99 = within(caller, P99, "callerP99", "Caller's p99");
+const PER_SECOND = within<BothEnds, TimedCalls>(either, RATE, "rate", "Per second");
 const GAP = timed<BothEnds>("gapMs", "On the way", (ends) => ends.gapMs);
 
 export function Cross({ service }: { service: string }) {
@@ -36,7 +37,7 @@ export function Cross({ service }: { service: string }) {
         charts: () => [
           {
             title: "Calls per second",
-            lines: [{ figure: within(either, RATE, "rate", "Per second"), colour: "series-1", style: "area" }],
+            lines: [{ figure: PER_SECOND, colour: "series-1", style: "area" }],
           },
           {
             title: "Latency",
@@ -50,6 +51,16 @@ export function Cross({ service }: { service: string }) {
           [MADE, minor(SERVED), FAILED, CALLER_MEAN, minor(CALLEE_MEAN), minor(GAP), minor(CALLER_P99)].map(
             figureColumn,
           ),
+        leaders: (rows) => {
+          const lines = rows.map((row) => ({
+            label: `${dimensionOf(row, "caller")} → ${dimensionOf(row, "callee")}`,
+            row,
+          }));
+          return [
+            { title: t("Calls per second"), figure: PER_SECOND, lines },
+            { title: t("Caller's mean"), figure: CALLER_MEAN, lines },
+          ];
+        },
         examples: (ends) => [
           ["Slowest", either(ends)?.slowestTraceId],
           ["Failed", either(ends)?.failedTraceId],

@@ -15,7 +15,7 @@ export function Events({ service }: { service: string }) {
         title: t("Events"),
         about: t("How often each thing happened."),
         service,
-        levels: [["type"], ["name"], ["host"]],
+        levels: [["type"], ["type", "name"], ["host"]],
         summaryFrom: () => "event",
         tiles: () => FIGURES,
         charts: () => [{ ...RATE_CHART, title: "Events per second" }, FAILURE_CHART],

@@ -200,6 +200,7 @@ function InstanceList({ service }: { service: string }) {
               <Table
                 label={t("Instances")}
                 scope="hosts."
+                short
                 rows={instances.toSorted((a, b) => Number(b.silent ?? true) - Number(a.silent ?? true))}
                 columns={columns}
               />

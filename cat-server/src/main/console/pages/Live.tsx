@@ -44,7 +44,7 @@ export function Live({ service }: { service: string }) {
   return (
     <Page
       title={t("Live")}
-      about={t("The last {seconds} seconds, whatever the time picker says.", { seconds })}
+      about={t("The last {seconds} seconds, as they pass.", { seconds })}
       actions={
         <>
           <Choices

@@ -37,6 +37,7 @@ export function Problems({ service }: { service: string }) {
         about: t("Exceptions grouped by their stack, failed calls and slow calls."),
         service,
         levels: [["kind", "type", "name", "fingerprint"], ["host"]],
+        unnamed: ["type", "fingerprint"],
         summaryFrom: () => "problem",
         tiles: () => [],
         charts: () => [{ title: "Problems", lines: [{ figure: TIMES, colour: "series-bad", style: "bars" }] }],

@@ -1,4 +1,4 @@
-import type { TimedCalls } from "../api/reports";
+import { dimensionOf, type TimedCalls } from "../api/reports";
 import { Choices } from "../parts/Choices";
 import { shortened } from "../parts/Text";
 import { Drilldown } from "../reports/Drilldown";
@@ -31,6 +31,13 @@ export function Storage() {
         tiles: () => [COUNT, RATE, FAILED_SHARE, SLOW, MEAN, P99],
         charts: () => [figures.RATE_CHART, figures.LATENCY_CHART, figures.FAILURE_CHART],
         columns: () => COLUMNS.map(figureColumn),
+        leaders: (rows) => {
+          const lines = rows.map((row) => ({ label: dimensionOf(row, "resource"), row }));
+          return [
+            { title: t("Calls per second"), figure: RATE, lines },
+            { title: t("p99"), figure: P99, lines },
+          ];
+        },
         examples: callExamples,
         trend: "perSecond",
         actions: () =>

@@ -28,10 +28,17 @@ export function Transactions({ service }: { service: string }) {
         title: service,
         about: t("Its requests, and below them every timed call."),
         service,
-        levels: [["type"], ["name"], ["host"]],
+        levels: [["type"], ["type", "name"], ["host"]],
         // A total over all types would count a request again for each call inside it.
         summaryFrom: ({ type, name }) => (type === undefined && name === undefined ? "top" : "transaction"),
-        tiles: () => [COUNT, RATE, FAILED_SHARE, P50, P95, P99],
+        tiles: (total) => [
+          "slow" in total ? { ...COUNT, label: "Requests" } : COUNT,
+          RATE,
+          FAILED_SHARE,
+          P50,
+          P95,
+          P99,
+        ],
         charts: () => [figures.RATE_CHART, figures.LATENCY_CHART, figures.FAILURE_CHART],
         besideCharts: ({ total: { distribution } }, picked) =>
           !!distribution?.length && (

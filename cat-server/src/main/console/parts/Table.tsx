@@ -8,6 +8,7 @@ import { Clipped } from "./Text";
 
 /** Every row is sorted and filtered, but drawing thousands would take seconds. */
 const ROWS_ON_A_PAGE = 50;
+const ROWS_ON_A_SHORT_PAGE = 10;
 
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
@@ -37,16 +38,23 @@ export function countColumn<R>(id: string, label: string, count: (row: R) => num
 }
 
 /** Its order, filter and page are in the URL, under names that start with the scope if a page has several tables. */
-export function Table<R>(props: { label: string; scope?: string; rows: readonly R[]; columns: Column<R>[] }) {
+export function Table<R>(props: {
+  label: string;
+  scope?: string;
+  short?: true;
+  rows: readonly R[];
+  columns: Column<R>[];
+}) {
   const { columns, scope = "" } = props;
+  const pageSize = props.short ? ROWS_ON_A_SHORT_PAGE : ROWS_ON_A_PAGE;
   const order = param(`${scope}sort`) ?? "";
   const descending = order.startsWith("-");
   const sortedBy = columns.find((column) => column.id === order.replace(/^-/, ""));
   const rows = sorted(filtered(props.rows, columns, param(`${scope}filter`) ?? ""), sortedBy, descending);
-  const lastPage = Math.max(1, Math.ceil(rows.length / ROWS_ON_A_PAGE));
+  const lastPage = Math.max(1, Math.ceil(rows.length / pageSize));
   const page = Math.min(lastPage, Math.max(1, Math.floor(Number(param(`${scope}page`))) || 1));
-  const first = (page - 1) * ROWS_ON_A_PAGE;
-  const shown = rows.slice(first, first + ROWS_ON_A_PAGE);
+  const first = (page - 1) * pageSize;
+  const shown = rows.slice(first, first + pageSize);
 
   const sortBy = (column: Column<R>) => {
     const down = column === sortedBy ? !descending : column.kind === "number";
@@ -83,7 +91,7 @@ export function Table<R>(props: { label: string; scope?: string; rows: readonly 
               <tr>
                 {columns.map((column) => (
                   <td class={classOf(column)} data-column={column.id}>
-                    {column.cell ? column.cell(row) : column.value?.(row)}
+                    <div>{column.cell ? column.cell(row) : column.value?.(row)}</div>
                   </td>
                 ))}
               </tr>

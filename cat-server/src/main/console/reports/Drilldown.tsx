@@ -23,7 +23,7 @@ export function Drilldown<F>({ view }: { view: ReportView<F> }) {
   return (
     <Page
       title={view.title}
-      about={Object.keys(picked).length > 0 ? <Trail picked={picked} /> : view.about}
+      about={Object.keys(picked).length > 0 ? <Trail picked={picked} unnamed={view.unnamed} /> : view.about}
       actions={
         <>
           {view.actions?.(picked)}
@@ -89,19 +89,20 @@ function Summary<F>(props: { view: ReportView<F>; report: string; params: Params
 }
 
 /** Each step leads back to the view in which it was the last to be picked. */
-function Trail({ picked }: { picked: Picked }) {
+function Trail({ picked, unnamed = [] }: { picked: Picked; unnamed?: string[] }) {
   const steps = Object.entries(picked);
+  const named = steps.filter(([dimension]) => !unnamed.includes(dimension));
   const backTo = (kept: number) =>
     linkHere({ ...FRESH_TABLE, ...Object.fromEntries(steps.slice(kept).map(([name]) => [paramFor(name), undefined])) });
   return (
     <nav class="trail" aria-label={t("Picked so far")}>
       <a href={backTo(0)}>{t("All")}</a>
-      {steps.map(([dimension, value], index) => (
+      {named.map(([dimension, value], index) => (
         <span>
           <Icon name="right" />
           <Clipped
             text={dimension === "kind" ? wordFor(KINDS, value) : value}
-            href={index < steps.length - 1 ? backTo(index + 1) : undefined}
+            href={index < named.length - 1 ? backTo(steps.findIndex(([one]) => one === dimension) + 1) : undefined}
           />
         </span>
       ))}

@@ -14,6 +14,7 @@ import { formatCount } from "../text/numbers";
 import { t, wordFor } from "../text/translate";
 import { DIMENSIONS, KINDS } from "../text/words";
 import { Examples } from "./Examples";
+import { Leaders } from "./Leaders";
 import { levelsLeft, type Picked, paramFor, type ReportView } from "./ReportView";
 import { useTrends } from "./trends";
 
@@ -56,61 +57,71 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
     ];
   };
 
+  const nameOf = (level: string[]) =>
+    level
+      .filter((name) => !view.unnamed?.includes(name))
+      .map((name) => wordFor(DIMENSIONS, name))
+      .join(" · ");
   const title = t("By {dimensions}", { dimensions: nameOf(by).toLowerCase() });
   return (
-    <Panel
-      title={title}
-      actions={
-        <>
-          {levels.length > 1 && (
-            <Choices
-              label={t("Group by")}
-              choices={levels.map((level) => ({
-                label: nameOf(level),
-                params: { ...FRESH_TABLE, by: level.join() },
-                chosen: level === by,
-              }))}
-            />
-          )}
-          <Filter />
-          <a
-            class="button"
-            download={`${view.report}.csv`}
-            href={apiUrl(`reports/${encodeURIComponent(view.report)}`, {
-              ...query,
-              ...chosenRange(),
-              zone,
-              format: "csv",
-            })}
-          >
-            <Icon name="download" />
-            CSV
-          </a>
-        </>
-      }
-    >
-      <Loaded load={load} height={240}>
-        {(report) => (
+    <>
+      {view.leaders && !view.summaryFrom(picked) && by === levels[0] && !load.error && (
+        <Leaders view={view} query={query} table={load.data} />
+      )}
+      <Panel
+        title={title}
+        actions={
           <>
-            <Caveats of={report.completeness} />
-            <Caveats of={report.earlier?.completeness} earlier />
-            {report.rows.length === 0 ? (
-              <Empty title={t("Nothing in this range")}>{view.whenEmpty}</Empty>
-            ) : (
-              <Table label={title} rows={report.rows} columns={columns(report.rows, report.total)} />
+            {levels.length > 1 && (
+              <Choices
+                label={t("Group by")}
+                choices={levels.map((level) => ({
+                  label: nameOf(level),
+                  params: { ...FRESH_TABLE, by: level.join() },
+                  chosen: level === by,
+                }))}
+              />
             )}
-            {report.rowCount > report.rows.length && (
-              <p class="panel-foot">
-                {t("These are the busiest {shown} of {all} rows. The CSV has them all.", {
-                  shown: formatCount(report.rows.length),
-                  all: formatCount(report.rowCount),
-                })}
-              </p>
-            )}
+            <Filter />
+            <a
+              class="button"
+              download={`${view.report}.csv`}
+              href={apiUrl(`reports/${encodeURIComponent(view.report)}`, {
+                ...query,
+                ...chosenRange(),
+                zone,
+                format: "csv",
+              })}
+            >
+              <Icon name="download" />
+              CSV
+            </a>
           </>
-        )}
-      </Loaded>
-    </Panel>
+        }
+      >
+        <Loaded load={load} height={240}>
+          {(report) => (
+            <>
+              <Caveats of={report.completeness} />
+              <Caveats of={report.earlier?.completeness} earlier />
+              {report.rows.length === 0 ? (
+                <Empty title={t("Nothing in this range")}>{view.whenEmpty}</Empty>
+              ) : (
+                <Table label={title} rows={report.rows} columns={columns(report.rows, report.total)} />
+              )}
+              {report.rowCount > report.rows.length && (
+                <p class="panel-foot">
+                  {t("These are the busiest {shown} of {all} rows. The CSV has them all.", {
+                    shown: formatCount(report.rows.length),
+                    all: formatCount(report.rowCount),
+                  })}
+                </p>
+              )}
+            </>
+          )}
+        </Loaded>
+      </Panel>
+    </>
   );
 }
 
@@ -121,22 +132,18 @@ export function RowMarks({ of }: { of: Marks }) {
   return of.lowerBound ? <Badge tone="warn">{t("may have calls in (other)")}</Badge> : null;
 }
 
-function nameOf(level: string[]): string {
-  return level.map((dimension) => wordFor(DIMENSIONS, dimension)).join(" · ");
-}
-
 function dimensionColumn<F>(name: string, leads: boolean, link: (row: Row<F>) => string | undefined): Column<Row<F>> {
   const text = (row: Row<F>) => (name === "kind" ? wordFor(KINDS, dimensionOf(row, name)) : dimensionOf(row, name));
   return {
     id: name,
     label: wordFor(DIMENSIONS, name),
-    kind: "text",
+    kind: name === "kind" ? "fixed" : "text",
     value: text,
     cell: (row) => (
-      <>
+      <div class="beside">
         <Clipped text={text(row)} href={leads ? link(row) : undefined} />
         {leads && <RowMarks of={row} />}
-      </>
+      </div>
     ),
   };
 }

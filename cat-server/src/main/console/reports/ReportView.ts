@@ -22,6 +22,10 @@ export interface ReportView<F> {
   examples(figures: F): Example[];
   /** The field that each row's sparkline shows. */
   trend?: string;
+  /** The charts of the busiest rows, for as long as there is no summary. */
+  leaders?(rows: Row<F>[]): { title: string; figure: Figure<F>; lines: { label: string; row: Row<F> }[] }[];
+  /** Dimensions that tell rows apart, but that headings leave out. */
+  unnamed?: string[];
   /** In place of a column for each dimension. */
   subject?(by: string[], link: (row: Row<F>) => string | undefined): Column<Row<F>> | undefined;
   besideCharts?(summary: Report<F>, picked: Picked): ComponentChildren;

@@ -52,7 +52,7 @@ export function ConnectedClients({ turnedAway }: { turnedAway: number }) {
       <Loaded load={load}>
         {({ clients }) =>
           clients.length > 0 ? (
-            <Table label={t("Connected clients")} scope="clients." rows={clients} columns={columns} />
+            <Table label={t("Connected clients")} scope="clients." short rows={clients} columns={columns} />
           ) : (
             <Empty icon="server" title={t("No client is connected")}>
               <a href={linkTo("connect")}>{t("Connect an application")}</a>
@@ -89,6 +89,7 @@ export function Senders() {
               <Table
                 label={t("Senders and their clocks")}
                 scope="senders."
+                short
                 rows={rows.toSorted((a, b) => skewOf(b) - skewOf(a))}
                 columns={columns}
               />

@@ -192,7 +192,7 @@ function RecentRefusals({ state }: { state: ServerState }) {
   ];
   return (
     <Panel title={t("Latest refusals")}>
-      <Table label={t("Latest refusals")} scope="refusals." rows={state.recentRefusals} columns={columns} />
+      <Table label={t("Latest refusals")} scope="refusals." short rows={state.recentRefusals} columns={columns} />
     </Panel>
   );
 }

@@ -11,7 +11,7 @@ import type { Session } from "../state/session";
 import { t } from "../text/translate";
 import { JumpBox } from "./JumpBox";
 import { Navigation } from "./Navigation";
-import { type PageEntry, pagesWith } from "./pages";
+import { type PageEntry, pagesWith, TIMELESS } from "./pages";
 import { TimePicker } from "./TimePicker";
 
 export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo: boolean }) {
@@ -67,7 +67,7 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
           <kbd>/</kbd>
         </button>
         {demo && <Badge tone="warn">{t("Demo data")}</Badge>}
-        <TimePicker />
+        {!TIMELESS.includes(path) && <TimePicker />}
         <IconButton icon="refresh" label={t("Refresh")} onClick={refresh} />
       </header>
       <main ref={main} tabIndex={-1}>
@@ -87,7 +87,7 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
 
 /** A fault in one page leaves the navigation working. */
 function Guarded({ page }: { page: PageEntry }) {
-  const [error, retry] = useErrorBoundary(reportError) as [Error | undefined, () => void];
+  const [error, retry] = useErrorBoundary((thrown) => reportError(thrown)) as [Error | undefined, () => void];
   return error ? <Failed error={error} retry={retry} /> : page.draw();
 }
 

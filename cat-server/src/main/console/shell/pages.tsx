@@ -33,6 +33,9 @@ export interface PageEntry {
   draw(): JSX.Element;
 }
 
+/** The pages that have no use for the time picker. */
+export const TIMELESS = ["live", "trace", "connect", "settings"];
+
 export function pagesWith(reports: ReportKind[]): PageEntry[] {
   const page = (
     section: Section | undefined,

@@ -1,5 +1,6 @@
 import type { MissingTree } from "../api/traces";
 import { Notice } from "../parts/Caveats";
+import { Panel } from "../parts/Panel";
 import { Badge, Code, Facts, shortened } from "../parts/Text";
 import { linkTo } from "../state/place";
 import { formatMs } from "../text/numbers";
@@ -12,7 +13,6 @@ const MOST_FAULTS_SHOWN = 3;
 export function CallDetail({ call }: { call: Call }) {
   const { span, tree } = call;
   const ms = (value: number | undefined) => (value === undefined ? undefined : formatMs(value));
-  const faults = call.children.filter((child) => child.span.failed && child.span.kind === "event" && child.span.data);
   return (
     <section class="panel call-detail" aria-label={t("The selected call")}>
       <div class="whole-text" tabIndex={span.name.length > 200 ? 0 : undefined}>
@@ -34,6 +34,10 @@ export function CallDetail({ call }: { call: Call }) {
           [t("Duration"), span.kind === "transaction" && ms(span.durationMs)],
           [t("Self time"), ms(span.selfMs)],
           [t("On the critical path"), ms(span.criticalMs)],
+          ...call.notes.map(({ type, name, data }): [string, string] => [
+            shortened(type, 60),
+            [name, data].filter(Boolean).join(" · "),
+          ]),
           [t("Start"), formatTime(span.start, "millisecond")],
           [t("Moved, as the clocks disagree"), call.movedMs !== 0 && ms(call.movedMs)],
           [t("Service"), <a href={linkTo("transactions", { service: tree.domain })}>{shortened(tree.domain)}</a>],
@@ -45,12 +49,31 @@ export function CallDetail({ call }: { call: Call }) {
         ]}
       />
       {span.status.length > 300 && <Shown title={t("Status")} text={span.status} />}
-      {span.data && <Shown title={t(span.failed && span.kind === "event" ? "Stack" : "Data")} text={span.data} />}
-      {faults.slice(0, MOST_FAULTS_SHOWN).map((fault) => (
-        <Shown title={shortened(fault.span.name, 80)} text={fault.span.data ?? ""} />
-      ))}
+      {span.data && !isFault(call) && <Shown title={t("Data")} text={span.data} />}
     </section>
   );
+}
+
+/** Stacks have long lines, so they get the waterfall's width. */
+export function Stacks({ call }: { call: Call }) {
+  const { span, parent } = call;
+  // Code often logs an exception just after the call that threw it has ended.
+  const next =
+    span.failed && span.kind === "transaction" ? parent?.children[parent.children.indexOf(call) + 1] : undefined;
+  const faults = [call, ...call.children, ...(next ? [next] : [])].filter(isFault).slice(0, MOST_FAULTS_SHOWN);
+  return (
+    <>
+      {faults.map((fault) => (
+        <Panel title={shortened(fault.span.name, 120) || t("Stack")}>
+          <Code label={t("Stack")} text={fault.span.data ?? ""} />
+        </Panel>
+      ))}
+    </>
+  );
+}
+
+function isFault({ span }: Call): boolean {
+  return span.failed && span.kind === "event" && !!span.data;
 }
 
 function Shown({ title, text }: { title: string; text: string }) {

@@ -11,7 +11,7 @@ import { adjust, linkHere, linkTo, param } from "../state/place";
 import { formatCount, formatMs, formatShare } from "../text/numbers";
 import { formatTime } from "../text/times";
 import { t } from "../text/translate";
-import { CallDetail } from "./CallDetail";
+import { CallDetail, Stacks } from "./CallDetail";
 import { loadTrace } from "./loadTrace";
 import { ancestorsOf, type Call, colourOf, keyAt, mostTelling, type Outline, outlineOf, visibleCalls } from "./outline";
 import { Waterfall } from "./Waterfall";
@@ -115,6 +115,11 @@ function TraceView({ trace }: { trace: Trace }) {
           <p class="panel-foot">{t("Solid bars are on the critical path: the request waited for them.")}</p>
         </Panel>
         {selected && <CallDetail key={selected.key} call={selected} />}
+        {selected && (
+          <div class="stacks">
+            <Stacks call={selected} />
+          </div>
+        )}
       </div>
     </Page>
   );
@@ -127,7 +132,7 @@ function Headline({ outline }: { outline: Outline }) {
       {failed && <Badge tone="bad">{t(outline.calls[0]?.span.failed ? "Failed" : "Failed inside")}</Badge>}
       <strong>{formatMs(outline.durationMs)}</strong>
       {outline.calls.length > 0 && <span>{formatTime(outline.start, "second")}</span>}
-      <span>{t("Spans: {count}", { count: formatCount(outline.calls.length) })}</span>
+      <span>{t("Spans: {count}", { count: formatCount(outline.byKey.size) })}</span>
       {outline.services.slice(0, 8).map((service) => (
         <bdi class="service" style={{ "--service": colourOf(outline, service) }}>
           {shortened(service, 30)}

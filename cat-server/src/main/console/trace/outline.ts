@@ -13,6 +13,8 @@ export interface Call {
   /** How far it was moved to lie inside its caller, whose clock disagrees. */
   movedMs: number;
   missing: MissingTree[];
+  /** The events that only say whom it called. */
+  notes: Span[];
 }
 
 export interface Outline {
@@ -24,6 +26,8 @@ export interface Outline {
   /** In the order of their colours. */
   services: string[];
 }
+
+const NAMES_THE_OTHER_END = /^(Pigeon)?(Call|Service)\.(app|client)$|^SQL\.(Database|Method)$|\.server$/;
 
 export function keyAt({ tree, span }: SpanPlace): string {
   return `${tree}.${span}`;
@@ -41,6 +45,8 @@ export function outlineOf(trace: Trace): Outline {
     }
   });
   trace.missing.forEach((missing) => byKey.get(keyAt(missing))?.missing.push(missing));
+
+  byKey.forEach(foldPlumbing);
 
   const calls = inOrder(tops.sort((a, b) => a.start - b.start));
   const start = calls.reduce((least, call) => Math.min(least, call.start), Infinity);
@@ -63,12 +69,44 @@ function nest(tree: Tree, index: number, byKey: Map<string, Call>): Call[] {
     }
     const parent = open.at(-1);
     const key = keyAt({ tree: index, span: place });
-    const call: Call = { key, tree, span, parent, children: [], depth: 0, start: span.start, movedMs: 0, missing: [] };
+    const call: Call = {
+      key,
+      tree,
+      span,
+      parent,
+      children: [],
+      depth: 0,
+      start: span.start,
+      movedMs: 0,
+      missing: [],
+      notes: [],
+    };
     (parent?.children ?? roots).push(call);
     open.push(call);
     byKey.set(key, call);
   });
   return roots;
+}
+
+/** Events that name a call's other end become its notes, and a link makes way for the tree that it leads to. */
+function foldPlumbing(call: Call): void {
+  call.children = call.children.flatMap((child) => {
+    const { kind, type, failed } = child.span;
+    if (kind !== "event" || failed || child.missing.length > 0) {
+      return [child];
+    }
+    if (type === "RemoteCall" && child.children.length > 0) {
+      child.children.forEach((linked) => {
+        linked.parent = call;
+      });
+      return child.children;
+    }
+    if (NAMES_THE_OTHER_END.test(type) && child.children.length === 0) {
+      call.notes.push(child.span);
+      return [];
+    }
+    return [child];
+  });
 }
 
 /** Without recursion, as a trace can be thousands deep. */
@@ -87,8 +125,7 @@ function inOrder(tops: Call[]): Call[] {
   return calls;
 }
 
-function moveIntoCaller({ span, tree }: Call, link: Call): number {
-  const caller = link.span.kind === "transaction" ? link : (link.parent ?? link);
+function moveIntoCaller({ span, tree }: Call, caller: Call): number {
   const room = (caller.span.durationMs ?? 0) - (span.durationMs ?? 0);
   const lead = span.start - caller.start;
   // Starts are known only to the millisecond. A message that waited in a queue may well begin after its sender ended.

@@ -62,7 +62,7 @@ class ConsoleStrainIT extends ConsoleProduct {
             window.go("transactions?type=URL&" + service).link(MARKUP).click();
             window.link("Latest").click();
             PlaywrightAssertions.assertThat(
-                            window.page.locator(".call-detail pre").last())
+                            window.page.locator(".stacks pre"))
                     .hasText(MARKUP + ": " + MARKUP + "\n\tat a.B.c(B.java:1)");
             window.assertSound("awkward-trace");
 

@@ -49,7 +49,8 @@ public final class AwkwardTraffic {
                 .data(text)
                 .with(
                         transaction("SQL", text, at, 500_000).with(event("SQL.Database", text, at)),
-                        transaction("SQL", text, at + 500, 1_000), transaction("Cache." + text, text, at + 550, 1_000),
+                        transaction("SQL", text, at + 500, 1_000),
+                        transaction("Cache." + text, text, at + 550, 1_000),
                         transaction("Call", text, at + 600, 200_000).with(event("Call.app", text, at + 600)),
                         event(text, text, at + 900),
                         event("Error", text, at + 900)

@@ -1,0 +1,285 @@
+package io.catamount.distribution;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import io.catamount.distribution.browser.Chromium;
+import io.catamount.distribution.browser.SubPathProxy;
+import io.catamount.distribution.browser.Window;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import static io.catamount.distribution.DemoProcess.CAUSE_STATEMENT;
+
+import com.microsoft.playwright.Route;
+import com.microsoft.playwright.options.BoundingBox;
+import io.catamount.distribution.browser.Chromium.Screen;
+
+/** The console in a real browser, over the demo's shop. */
+class ConsoleDemoIT {
+    private static final long MINUTE = 60_000;
+
+    private static DemoProcess demo;
+
+    /** Half an hour that takes in the start of the incident, and whose counts no longer change. */
+    private static long from;
+
+    private static long to;
+
+    @BeforeAll
+    static void startDemo(@TempDir Path folder) throws IOException {
+        to = (System.currentTimeMillis() / MINUTE - 2) * MINUTE;
+        from = to - 30 * MINUTE;
+        demo = DemoProcess.start(folder);
+    }
+
+    @AfterAll
+    static void stopDemo() {
+        demo.close();
+    }
+
+    private static Window signedIn(Screen screen) {
+        return signedIn(screen, demo.link());
+    }
+
+    private static Window signedIn(Screen screen, String link) {
+        Window window = Chromium.open(screen).visit(link);
+        window.page.locator(".shell").waitFor();
+        return window.settle();
+    }
+
+    private static String range() {
+        return "from=" + from + "&to=" + to;
+    }
+
+    private static void assertShowsTheIncidentsTrace(Window window) {
+        PlaywrightAssertions.assertThat(window.page.locator(".longest a").first()).containsText(CAUSE_STATEMENT);
+        PlaywrightAssertions.assertThat(window.page.locator(".call").first()).containsText("storefront");
+    }
+
+    @Test
+    void theOverviewLeadsToTheIncidentsTraceInOneClick() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            PlaywrightAssertions.assertThat(window.page.locator("header")).containsText("Demo data");
+            PlaywrightAssertions.assertThat(window.page.locator(".finding").first()).containsText("inventory");
+
+            window.link("Open the trace").click();
+
+            assertShowsTheIncidentsTrace(window);
+        }
+    }
+
+    @Test
+    void theWorstServiceLeadsThereInThree() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.page.locator("tbody a").first().click();
+            window.page.locator("main").getByText("What changed?").click();
+            window.link("Open the trace").click();
+
+            assertShowsTheIncidentsTrace(window);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyPageOpensSound(Screen screen) {
+        try (Window window = signedIn(screen)) {
+            List<String> pages = window.go("?service=checkout").page.locator(".sidebar li a").all().stream()
+                    .map(link -> link.getAttribute("href").substring(2))
+                    .toList();
+            assertThat(pages).hasSize(16);
+            for (String page : pages) {
+                window.go(page).assertSound(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
+            }
+            for (String tab : List.of("thresholds", "names", "users", "tokens", "audit", "account")) {
+                window.go("settings?tab=" + tab).assertSound("settings-" + tab);
+            }
+            window.go("live?service=checkout&view=tree").assertSound("live-tree");
+            window.go("events").assertSound("pick-a-service");
+            for (String report : List.of("transactions?compare=day&", "problems?kind=error&", "cross?", "cost?", "business?", "storage?")) {
+                window.go(report + "service=checkout").page.locator("tbody a").first().click();
+                window.page.locator(".trail").waitFor();
+                window.assertSound(report.replaceFirst("\\?.*", "-picked"));
+            }
+            window.go("").page.locator(".finding .button").first().click();
+            window.page.locator(".calls").waitFor();
+            window.assertSound("trace");
+            window.go("").page.locator(".time-button").click();
+            window.assertSound("time-picker");
+            window.page.keyboard().press("Escape");
+            window.page.locator(".jump-button").click();
+            window.page.locator("[role=option]").first().waitFor();
+            window.assertSound("jump-box");
+        }
+    }
+
+    @Test
+    void theNumbersOnScreenAreThoseOfTheApi() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.go("?" + range());
+            JsonNode services = demo.api().get("/api/v1/reports/top?" + range()).path("rows");
+            assertThat(services).hasSize(7).allSatisfy(row -> assertShown(row, column -> window.row(row.path("domain").asText()).locator("[data-column=" + column + "]").innerText()));
+
+            window.go("transactions?service=inventory&type=SQL&" + range());
+            JsonNode statements = demo.api().report("transaction", "inventory", from, to, "type", "SQL");
+            assertShown(statements.path("total"), figure -> window.page.locator("[data-figure=" + figure + "] dd").innerText());
+            assertThat(statements.path("rows")).isNotEmpty().allSatisfy(row -> assertShown(row, column -> window.row(row.path("name").asText()).locator("[data-column=" + column + "]").innerText()));
+            assertThat(window.page.locator(".histogram li").all().stream().mapToLong(bar -> Long.parseLong(bar.getAttribute("data-count"))).sum())
+                    .isEqualTo(statements.at("/total/count").asLong());
+        }
+    }
+
+    /** A count is shown exactly, a duration to three digits, and a share to a tenth of a percent or better. */
+    private static void assertShown(JsonNode figures, UnaryOperator<String> textOf) {
+        long count = figures.path("count").asLong();
+        assertThat(textOf.apply("count")).isEqualTo(String.format(Locale.ROOT, "%,d", count));
+        assertThat(Double.parseDouble(textOf.apply("failed").replace("%", ""))).isCloseTo(100 * figures.path("failures").asDouble() / (double) count, within(0.051));
+        String[] p99 = textOf.apply("p99Ms").split(" ", -1);
+        double exact = figures.path("p99Ms").asDouble();
+        assertThat(Double.parseDouble(p99[0]) * Map.of("ms", 1, "s", 1_000).get(p99[1])).isCloseTo(exact, within(exact * 0.0051));
+    }
+
+    @Test
+    void aDeepLinkBringsBackTheWholeViewInTheViewersTimeZone() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            DateTimeFormatter local = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm").withZone(ZoneId.of(Chromium.ZONE));
+            window.link("checkout").click();
+            window.button("Last hour").click();
+            window.field("From").fill(local.format(Instant.ofEpochMilli(from)));
+            window.field("To").fill(local.format(Instant.ofEpochMilli(to)));
+            window.button("Apply").click();
+            window.settle().link("SQL").click();
+            window.settle().link("Yesterday").click();
+            window.settle().button("p99").click();
+            window.field("Filter").fill("select");
+            window.settle().page.mouse().move(0, 0);
+            String before = window.text();
+            assertThat(before).contains("SELECT", "p99, earlier").doesNotContain("INSERT");
+            assertThat(window.page.url()).contains(range());
+
+            window.page.reload();
+
+            assertThat(window.settle().text()).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void draggingAcrossAChartZoomsOrAsksWhatChanged() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.go("transactions?service=inventory&" + range());
+            dragOverTheLastFiveOfThirtyMinutes(window);
+            window.link("Zoom in").click();
+            assertThat(window.page.url()).endsWith("from=" + (to - 5 * MINUTE) + "&to=" + to);
+
+            window.page.goBack();
+            dragOverTheLastFiveOfThirtyMinutes(window.settle());
+            window.page.locator(".range-menu").getByText("What changed?").click();
+
+            PlaywrightAssertions.assertThat(window.page.locator(".findings")).containsText(CAUSE_STATEMENT);
+        }
+    }
+
+    private static void dragOverTheLastFiveOfThirtyMinutes(Window window) {
+        BoundingBox plot = window.page.locator(".u-over").first().boundingBox();
+        window.page.mouse().move(plot.x + plot.width * 25.5 / 30, plot.y + 40);
+        window.page.mouse().down();
+        window.page.mouse().move(plot.x + plot.width + 10, plot.y + 40);
+        window.page.mouse().up();
+        PlaywrightAssertions.assertThat(window.page.locator(".u-select").first()).isVisible();
+    }
+
+    @Test
+    void theKeyboardAloneReachesATrace() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            jump(window, "/", "invent");
+            PlaywrightAssertions.assertThat(window.page.locator("h1")).hasText("inventory");
+            jump(window, "Control+k", "update stock");
+            PlaywrightAssertions.assertThat(window.page.locator(".trail")).containsText(CAUSE_STATEMENT);
+
+            window.settle();
+            for (int stop = 0; stop < 100 && !"Slowest".equals(window.page.evaluate("document.activeElement.textContent")); stop++) {
+                window.page.keyboard().press("Tab");
+            }
+            window.page.keyboard().press("Enter");
+
+            assertShowsTheIncidentsTrace(window);
+            String id = window.page.url().replaceFirst(".*id=", "");
+            jump(window.go(""), "/", id);
+            assertShowsTheIncidentsTrace(window);
+        }
+    }
+
+    private static void jump(Window window, String key, String typed) {
+        window.page.keyboard().press(key);
+        window.page.locator("[role=combobox]").waitFor();
+        window.page.keyboard().type(typed);
+        window.page.locator("[role=option]").first().waitFor();
+        window.page.keyboard().press("Enter");
+    }
+
+    @Test
+    void theThemeAndLanguageThatWerePickedAreKept() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.button("Dark theme").click();
+            window.button("中").click();
+
+            window.page.reload();
+
+            PlaywrightAssertions.assertThat(window.page.locator("h1")).hasText("总览");
+            PlaywrightAssertions.assertThat(window.page.locator("html")).hasAttribute("data-theme", "dark");
+        }
+    }
+
+    @Test
+    void itWorksBehindAProxyUnderASubPath() throws IOException {
+        try (SubPathProxy proxy = new SubPathProxy(demo.httpPort());
+                Window window = signedIn(Screen.LIGHT, demo.link().replaceFirst(".*?#", proxy.address() + "#"))) {
+            window.go("map").page.locator(".node").first().waitFor();
+            window.go("live?service=storefront");
+            String first = window.page.locator("tbody").innerText();
+            PlaywrightAssertions.assertThat(window.page.locator("tbody")).not().hasText(first, new com.microsoft.playwright.assertions.LocatorAssertions.HasTextOptions().setUseInnerText(true));
+
+            assertThat(window.page.context().cookies()).singleElement().satisfies(cookie -> assertThat(cookie.path + "/").isEqualTo(SubPathProxy.PATH));
+            window.go("settings").button("Sign out").click();
+            window.assertShows("This is the demo");
+        }
+    }
+
+    @Test
+    void theFirstLoadIsUnder300Kilobytes() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            Number bytes = (Number) window.page.evaluate("performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)");
+
+            System.out.println("The first load, with the overview's data, is " + bytes + " bytes");
+            assertThat(bytes.longValue()).isBetween(30_000L, 300_000L);
+        }
+    }
+
+    @Test
+    void aPageThatCannotBeDrawnLeavesTheRestWorking() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.page.route("**/reports/dependency*", route -> route.fulfill(new Route.FulfillOptions().setBody("{}")));
+
+            window.link("Service map").click();
+            window.assertShows("This could not be loaded");
+            window.link("Server state").click();
+
+            window.assertShows("Trees received");
+            window.excuse("TypeError");
+        }
+    }
+}
