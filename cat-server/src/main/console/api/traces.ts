@@ -60,6 +60,5 @@ export interface Trace {
   nextSkip: number | null;
   missing: MissingTree[];
   missingCount: number;
-  criticalPath: (SpanPlace & { domain: string; type: string; name: string; criticalMs: number })[];
   cut: string | null;
 }

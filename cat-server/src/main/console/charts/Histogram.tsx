@@ -4,6 +4,7 @@ import { t } from "../text/translate";
 
 /** Round bounds, about equally far apart on a logarithmic scale. */
 const BOUNDS_IN_A_DECADE = [1, 1.5, 2, 3, 5, 7];
+const FEWEST_BARS = 9;
 const MOST_BARS = 30;
 
 interface Bar {
@@ -56,5 +57,7 @@ function barsOf(distribution: Distribution, inADecade: number[]): Bar[] {
     }
   }
   const used = (bar: Bar) => bar.count > 0;
-  return bars.slice(bars.findIndex(used), bars.findLastIndex(used) + 1);
+  const [first, last] = [bars.findIndex(used), bars.findLastIndex(used)];
+  const margin = Math.max(0, Math.ceil((FEWEST_BARS - (last - first + 1)) / 2));
+  return bars.slice(Math.max(0, first - margin), last + 1 + margin);
 }

@@ -30,7 +30,12 @@ export function plotOptions(
     ms: 1,
     padding: [8, 20, 0, 0],
     legend: { show: false },
-    cursor: { y: false, drag: { x: false, y: false }, sync: { key: "time" }, bind: { dblclick: () => null } },
+    cursor: {
+      y: false,
+      drag: { x: false, y: false },
+      sync: { key: "time" },
+      bind: { dblclick: () => null, mousedown: () => null },
+    },
     scales: {
       x: { range: withHalfAStep },
       y: { range: (_, least, most) => [Math.min(0, least ?? 0), (most ?? 0) > 0 ? most * 1.08 : 1] },

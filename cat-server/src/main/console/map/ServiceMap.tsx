@@ -22,7 +22,7 @@ const MOST_EDGES = 300;
 const MOST_EDGES_WITH_STORES = 60;
 
 const TONES = ["bad", "warn", "plain"];
-const FIGURES: Figure<TimedCalls>[] = [minor(COUNT), RATE, FAILED_SHARE, MEAN, minor(P99)];
+const FIGURES: Figure<TimedCalls>[] = [minor(COUNT), minor(RATE), FAILED_SHARE, MEAN, minor(P99)];
 
 export function ServiceMap() {
   const load = useReport<TimedCalls>("dependency", { compare: "previous" });
@@ -173,6 +173,7 @@ function columns(): Column<MapEdge>[] {
       id: "traces",
       label: t("Traces"),
       kind: "fixed",
+      minor: true,
       cell: ({ calls }) => <Examples examples={callExamples(calls)} />,
     },
   ];

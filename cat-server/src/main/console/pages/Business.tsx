@@ -24,6 +24,7 @@ const RECORDS: Figure<Metric> = { ...plain("count", "Count", (metric) => metric.
 const SUM: Figure<Metric> = {
   ...plain("sum", "Sum", (metric) => (metric.kind === "gauge" ? null : metric.sum)),
   format: formatExactly,
+  sums: true,
 };
 const MEAN = plain<Metric>("mean", "Mean", (metric) => metric.mean);
 const MIN = plain<Metric>("min", "Min", (metric) => metric.min);

@@ -76,7 +76,9 @@ export function Cost({ service }: { service: string }) {
         columns: () => [...figures.map(figureColumn), repeated],
         leaders: (rows) => {
           const lines = rows.map((row) => ({ label: dimensionOf(row, "name"), row }));
-          return [SQL, CACHE, REMOTE].map((figure) => ({ title: t(figure.label), figure, lines }));
+          return [SQL, CACHE, REMOTE]
+            .filter((figure) => rows.some((row) => figure.of(row)))
+            .map((figure) => ({ title: t(figure.label), figure, lines }));
         },
         examples: (cost) => [["Costliest", cost.costliestTraceId]],
         whenEmpty: t("The service handled no such requests. Try a longer range."),

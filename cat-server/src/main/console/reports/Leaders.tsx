@@ -30,6 +30,7 @@ export function Leaders<F>(props: { view: ReportView<F>; query: Params; table: R
                 label,
                 values: row.series?.map((point) => figure.of(point)) ?? [],
                 colour: `series-${index + 1}`,
+                style: figure.sums && "bars",
               }))}
             />
           ))}

@@ -47,6 +47,7 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
       id: "traces",
       label: t("Traces"),
       kind: "fixed",
+      minor: true,
       cell: (row) => <Examples examples={view.examples(row)} />,
     };
     return [

@@ -14,7 +14,7 @@ const MOST_SHOWN = 30;
 const MOST_NAMES = 2000;
 
 /** A W3C trace id, or a message id such as shop-0a000001-499507-12. */
-const TRACE_ID = /^([0-9a-f]{32}|.+-[0-9a-f]{8,}-\d+-\d+)$/i;
+const TRACE_ID = /^([0-9a-f]{32}|.+-.+-\d+-\d+)$/i;
 
 interface Target {
   icon: IconName;

@@ -10,7 +10,6 @@ import { ROLE_NAMES } from "../text/words";
 import type { PageEntry, Section } from "./pages";
 
 export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Session["user"]>; onPickService(): void }) {
-  const service = param("service");
   const here = place.value.page === "trace" ? "traces" : place.value.page;
   const leaving = useAction();
   const links = (section: Section) => (
@@ -31,10 +30,7 @@ export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Sessio
     <nav class="navigation" aria-label={t("Menu")}>
       <Brand />
       {links("all")}
-      <button type="button" class="button service-button" title={t("Pick a service")} onClick={props.onPickService}>
-        <bdi class="clipped">{service ? shortened(service) : t("Pick a service")}</bdi>
-        <Icon name="down" />
-      </button>
+      <ServiceButton onClick={props.onPickService} />
       {links("service")}
       {links("server")}
       <Outcome of={leaving} />
@@ -51,6 +47,16 @@ export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Sessio
         />
       </div>
     </nav>
+  );
+}
+
+export function ServiceButton({ onClick }: { onClick(): void }) {
+  const service = param("service");
+  return (
+    <button type="button" class="button service-button" title={t("Pick a service")} onClick={onClick}>
+      <bdi class="clipped">{service ? shortened(service) : t("Pick a service")}</bdi>
+      <Icon name="down" />
+    </button>
   );
 }
 

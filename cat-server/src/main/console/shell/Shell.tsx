@@ -10,7 +10,7 @@ import { linkTo, place } from "../state/place";
 import type { Session } from "../state/session";
 import { t } from "../text/translate";
 import { JumpBox } from "./JumpBox";
-import { Navigation } from "./Navigation";
+import { Navigation, ServiceButton } from "./Navigation";
 import { type PageEntry, pagesWith, TIMELESS } from "./pages";
 import { TimePicker } from "./TimePicker";
 
@@ -71,6 +71,7 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
         <IconButton icon="refresh" label={t("Refresh")} onClick={refresh} />
       </header>
       <main ref={main} tabIndex={-1}>
+        {page?.section === "service" && <ServiceButton onClick={() => setOpen("services")} />}
         {page ? <Guarded key={path} page={page} /> : <Loaded load={reports}>{() => <NoSuchPage />}</Loaded>}
       </main>
       {open === "menu" && (

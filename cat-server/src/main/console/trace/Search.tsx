@@ -102,9 +102,10 @@ function columnsFor(hits: Hit[]): Column<Hit>[] {
       label: t("Request"),
       kind: "text",
       value: (hit) => hit.name,
-      cell: ({ id, type, name, match }) => (
+      cell: ({ id, type, name, match, start }) => (
         <div class="subject">
           <Clipped text={`${type} ${name}`} href={traceLink(id)} />
+          <time class="narrow-only">{formatTime(start, "second")}</time>
           {match.span > 0 && (
             <small>
               <Clipped text={`↳ ${match.type} ${match.name}`} />
@@ -144,6 +145,7 @@ function columnsFor(hits: Hit[]): Column<Hit>[] {
       id: "start",
       label: t("Start"),
       kind: "number",
+      minor: true,
       value: (hit) => hit.start,
       cell: (hit) => formatTime(hit.start, "second"),
     },

@@ -8,15 +8,14 @@ import { Empty, Loaded, Page, Panel } from "../parts/Panel";
 import { Filter } from "../parts/Table";
 import { Badge, Clipped, shortened } from "../parts/Text";
 import { adjust, linkHere, linkTo, param } from "../state/place";
-import { formatCount, formatMs, formatShare } from "../text/numbers";
+import { formatCount, formatMs } from "../text/numbers";
 import { formatTime } from "../text/times";
 import { t } from "../text/translate";
 import { CallDetail, Stacks } from "./CallDetail";
+import { LongestWaits } from "./LongestWaits";
 import { loadTrace } from "./loadTrace";
 import { ancestorsOf, type Call, colourOf, keyAt, mostTelling, type Outline, outlineOf, visibleCalls } from "./outline";
 import { Waterfall } from "./Waterfall";
-
-const STEPS_LISTED = 3;
 
 export function TracePage() {
   const id = param("id") || "none";
@@ -69,6 +68,11 @@ function TraceView({ trace }: { trace: Trace }) {
     adjust({
       closed: (closed.has(key) ? [...closed].filter((one) => one !== key) : [...closed, key]).join("_") || undefined,
     });
+  const linkShowing = (call: Call) => {
+    const above = new Set(ancestorsOf(call).map(({ key }) => key));
+    const stillClosed = [...closed].filter((key) => !above.has(key));
+    return linkHere({ span: call.key, filter: undefined, closed: stillClosed.join("_") || undefined });
+  };
   const top = outline.calls[0];
   return (
     <Page title={top ? `${top.span.type} ${top.span.name}` : t("Trace")} about={<Headline outline={outline} />}>
@@ -80,7 +84,7 @@ function TraceView({ trace }: { trace: Trace }) {
           {trace.missing[0] && <a href={linkHere({ span: keyAt(trace.missing[0]) })}>{t("Show the first")}</a>}
         </Notice>
       )}
-      <LongestSteps trace={trace} outline={outline} closed={closed} />
+      <LongestWaits outline={outline} linkTo={linkShowing} />
       <div class="trace">
         <Panel
           title={t("Waterfall")}
@@ -139,42 +143,5 @@ function Headline({ outline }: { outline: Outline }) {
         </bdi>
       ))}
     </div>
-  );
-}
-
-function LongestSteps({ trace, outline, closed }: { trace: Trace; outline: Outline; closed: Set<string> }) {
-  const steps = trace.criticalPath.toSorted((a, b) => b.criticalMs - a.criticalMs).slice(0, STEPS_LISTED);
-  const first = trace.criticalPath[0];
-  const onPath = first && outline.byKey.get(keyAt(first));
-  const whole = onPath && [onPath, ...ancestorsOf(onPath)].findLast((call) => call.span.criticalMs !== undefined);
-  const linkToStep = (key: string) => {
-    const call = outline.byKey.get(key);
-    const above = new Set(call && ancestorsOf(call).map((one) => one.key));
-    return linkHere({
-      span: key,
-      filter: undefined,
-      closed: [...closed].filter((one) => !above.has(one)).join("_") || undefined,
-    });
-  };
-  return (
-    steps.length > 1 && (
-      <ol class="longest" aria-label={t("Where the time went")}>
-        {steps.map((step) => (
-          <li>
-            <a href={linkToStep(keyAt(step))} style={{ "--service": colourOf(outline, step.domain) }}>
-              <span>
-                <strong>{formatMs(step.criticalMs)}</strong>{" "}
-                {t("{share} of the wait", { share: formatShare(step.criticalMs / (whole?.span.durationMs || 1)) })}
-              </span>
-              <span class="clipped">
-                <bdi class="service">{shortened(step.domain, 40)}</bdi>
-                <bdi class="type">{shortened(step.type, 40)}</bdi>
-                <bdi>{shortened(step.name, 200)}</bdi>
-              </span>
-            </a>
-          </li>
-        ))}
-      </ol>
-    )
   );
 }

@@ -61,12 +61,11 @@ class ConsoleStrainIT extends ConsoleProduct {
 
             window.go("transactions?type=URL&" + service).link(MARKUP).click();
             window.link("Latest").click();
-            PlaywrightAssertions.assertThat(
-                            window.page.locator(".stacks pre"))
+            PlaywrightAssertions.assertThat(window.page.locator(".stacks pre"))
                     .hasText(MARKUP + ": " + MARKUP + "\n\tat a.B.c(B.java:1)");
             window.assertSound("awkward-trace");
 
-            window.go("traces?text=WWW&" + service).page.locator("tbody a").click();
+            window.go("traces?type=URL&text=WWW&" + service).page.locator("tbody a").click();
             PlaywrightAssertions.assertThat(window.page.locator(".call-detail h2"))
                     .containsText(AwkwardTraffic.LONG);
             window.assertSound("awkward-long-trace");
