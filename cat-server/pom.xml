@@ -16,6 +16,7 @@
     <console.modules>${project.build.directory}/node_modules</console.modules>
     <console.packagePrefix>^META-INF/resources/[^/]+/[^/]+/[^/]+/</console.packagePrefix>
     <esbuild.platform>linux-x64</esbuild.platform>
+    <esbuild>${console.modules}/esbuild/bin/esbuild</esbuild>
   </properties>
 
   <dependencies>
@@ -191,7 +192,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>${console.modules}/esbuild/bin/esbuild</executable>
+              <executable>${esbuild}</executable>
               <environmentVariables>
                 <NODE_PATH>${console.modules}</NODE_PATH>
               </environmentVariables>
@@ -236,6 +237,19 @@
       </activation>
       <properties>
         <esbuild.platform>darwin-arm64</esbuild.platform>
+      </properties>
+    </profile>
+    <!-- Maven Central has no esbuild for this platform, so it comes from the path. -->
+    <profile>
+      <id>arm-linux</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <esbuild>esbuild</esbuild>
       </properties>
     </profile>
     <!-- The console's type check. The Node.js that it runs on is Playwright's, which the browser tests need anyway. -->

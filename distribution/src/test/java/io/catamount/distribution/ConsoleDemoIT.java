@@ -289,7 +289,8 @@ class ConsoleDemoIT {
                                     .setUseInnerText(true));
 
             assertThat(window.page.context().cookies())
-                    .isNotEmpty().allSatisfy(cookie -> assertThat(cookie.path + "/").isEqualTo(SubPathProxy.PATH));
+                    .isNotEmpty()
+                    .allSatisfy(cookie -> assertThat(cookie.path + "/").isEqualTo(SubPathProxy.PATH));
             window.go("settings").button("Sign out").click();
             window.assertShows("This is the demo");
         }

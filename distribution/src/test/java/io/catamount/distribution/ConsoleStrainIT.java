@@ -65,7 +65,10 @@ class ConsoleStrainIT extends ConsoleProduct {
                     .hasText(MARKUP + ": " + MARKUP + "\n\tat a.B.c(B.java:1)");
             window.assertSound("awkward-trace");
 
-            window.go("traces?type=URL&text=WWW&" + service).page.locator("tbody a").click();
+            window.go("traces?type=URL&text=WWW&" + service)
+                    .page
+                    .locator("tbody a")
+                    .click();
             PlaywrightAssertions.assertThat(window.page.locator(".call-detail h2"))
                     .containsText(AwkwardTraffic.LONG);
             window.assertSound("awkward-long-trace");
