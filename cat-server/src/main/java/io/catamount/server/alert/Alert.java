@@ -1,0 +1,61 @@
+package io.catamount.server.alert;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An alert, as a {@link Notification} tells of it.
+ *
+ * @param id the same from its firing to its end, though its severity may rise
+ * @param domain empty for the server's own trouble
+ * @param labels what tells it from the rule's other alerts in that domain, such as a host
+ * @param endedMillis null while it fires
+ * @param summary a sentence with the value and the threshold
+ * @param findings the top findings of "what changed?", as sentences
+ */
+public record Alert(
+        String id,
+        String rule,
+        String domain,
+        Map<String, String> labels,
+        Severity severity,
+        Status status,
+        long firedMillis,
+        @Nullable Long endedMillis,
+        String summary,
+        @Nullable Double value,
+        @Nullable Double threshold,
+        List<String> findings,
+        String chartUrl,
+        @Nullable String traceUrl) {
+
+    /** The lesser first. */
+    public enum Severity {
+        WARNING,
+        CRITICAL;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** How it stands. */
+    public enum Status {
+        FIRING,
+        /** Healthy data was seen. */
+        RESOLVED,
+        /** It ended without a recovery: its rule was removed, or its data never came back. */
+        LAPSED;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public Alert {
+        labels = Map.copyOf(labels);
+        findings = List.copyOf(findings);
+    }
+}
