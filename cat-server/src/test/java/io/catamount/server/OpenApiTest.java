@@ -11,8 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catamount.server.internal.config.ParameterParser;
-import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -140,16 +138,7 @@ class OpenApiTest {
 
     @Test
     void theMountedRoutesAreTheDocumentedOnes(@TempDir Path data) throws IOException {
-        ShutdownHook hook = new ShutdownHook();
-        List<String> mounted;
-        try {
-            Wiring wiring = new Wiring(
-                    new ParameterParser(TestServer.arguments(data), Map.of()).settings(), server.clock, hook);
-            wiring.start();
-            mounted = wiring.http.mountedRoutes();
-        } finally {
-            assertThat(hook.destroyAll()).isEmpty();
-        }
+        List<String> mounted = TestServer.mountedRoutes(data);
         List<String> reports = server.api().get("/api/v1/reports").findValuesAsText("name");
 
         assertThat(paths().flatMap(path -> document.root
@@ -251,6 +240,51 @@ class OpenApiTest {
                     Map.of("domain", "shop", "compare", "previous", "step", "hour", "series", "rows", "detail", "true");
             assertThat(ask(path, all, TestServer.TOKEN)).isEqualTo(200);
         }
+    }
+
+    @Test
+    void everyChangeToAccountsAndItsAnswerFitTheirSchemas(@TempDir Path data) {
+        try (TestServer empty = new TestServer(data, NOW)) {
+            Visitor ana = new Visitor(empty);
+            String password = Visitor.PASSWORD;
+            change(ana, "POST /setup", "", Map.of("code", empty.code(), "name", "ana", "password", password));
+            change(ana, "POST /api/v1/users", "", Map.of("name", "bo", "role", "viewer", "password", password));
+            change(ana, "PUT /api/v1/users/{name}", "bo", Map.of("role", "editor", "password", password));
+            change(ana, "PUT /api/v1/me/password", "", Map.of("current", password, "password", password));
+            JsonNode token = change(ana, "POST /api/v1/tokens", "", Map.of("name", "deploys", "role", "viewer"));
+            for (String path : List.of("/session", "/api/v1/users", "/api/v1/tokens", "/api/v1/audit")) {
+                change(ana, "GET " + path, "", Map.of());
+            }
+            change(ana, "DELETE /api/v1/tokens/{id}", token.path("id").asText(), Map.of());
+            change(ana, "DELETE /api/v1/users/{name}", "bo", Map.of());
+            change(ana, "DELETE /session", "", Map.of());
+            change(ana, "POST /session", "", Map.of("name", "ana", "password", password));
+        }
+    }
+
+    private JsonNode change(Visitor visitor, String route, String parameter, Map<String, String> fields) {
+        String method = route.substring(0, route.indexOf(' '));
+        String path = route.substring(method.length() + 1);
+        String operation = pointer("paths", path, method.toLowerCase(Locale.ROOT));
+        String json = pointer("content", "application/json", "schema");
+        JsonNode body = new ObjectMapper().valueToTree(fields);
+        if (!fields.isEmpty()) {
+            assertThat(document.faults(operation + "/requestBody" + json, body))
+                    .as(route)
+                    .isEmpty();
+        }
+        Visitor.Answer answer =
+                visitor.send(method, path.replaceFirst("\\{.*}", parameter), fields.isEmpty() ? "" : body.toString());
+        String response = document.follow(operation + "/responses/" + answer.status());
+        assertThat(document.root.at(response))
+                .as("%s answers %s", route, answer)
+                .isNotEmpty();
+        if (answer.status() != 204) {
+            assertThat(document.faults(response + json, answer.json()))
+                    .as(route)
+                    .isEmpty();
+        }
+        return answer.json();
     }
 
     @Test

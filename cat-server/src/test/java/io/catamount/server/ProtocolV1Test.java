@@ -36,10 +36,8 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -304,12 +302,10 @@ class ProtocolV1Test {
 
     @Test
     void withACertificateV1NeedsTlsAndCatDoesNot(@TempDir Path folder) throws Exception {
-        KeyStore.PrivateKeyEntry identity = Certificates.make(folder.resolve("server.p12"), "ip:127.0.0.1");
-        Path chain = writePem(folder, "CERTIFICATE", identity.getCertificate().getEncoded());
-        Path key = writePem(folder, "PRIVATE KEY", identity.getPrivateKey().getEncoded());
+        Certificates.Pem pem = Certificates.makePem(folder, "ip:127.0.0.1");
         RemotingOptions tls = RemotingOptions.DEFAULT.withTls(
-                SslContextBuilder.forClient().trustManager(chain.toFile()).build());
-        try (TestServer server = new TestServer(data, NOW, "--tls-cert=" + chain, "--tls-key=" + key);
+                SslContextBuilder.forClient().trustManager(pem.chain().toFile()).build());
+        try (TestServer server = new TestServer(data, NOW, "--tls-cert=" + pem.chain(), "--tls-key=" + pem.key());
                 V1Client secure = new V1Client(server.port(), tls);
                 V1Client plain = new V1Client(server.port())) {
             assertThat(plain.register("shop", "")).isEqualTo("CLOSED");
@@ -318,13 +314,6 @@ class ProtocolV1Test {
             server.deliver(new Sender("shop"), Call.transaction("URL", "/", NOW, 1));
             assertThat(server.count("shop", TEN)).isEqualTo(2);
         }
-    }
-
-    private static Path writePem(Path folder, String label, byte[] der) throws IOException {
-        String text = Base64.getMimeEncoder().encodeToString(der);
-        return Files.writeString(
-                Files.createTempFile(folder, "", ".pem"),
-                "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n");
     }
 
     /** A little of everything that a block can hold. It has no producer, so that no copy is a repeat. */

@@ -1,9 +1,12 @@
 package io.catamount.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.time.ManualClock;
+import io.catamount.server.internal.config.ParameterParser;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -14,6 +17,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,6 +45,19 @@ final class TestServer implements AutoCloseable {
                 .toList();
     }
 
+    /** Such as {@code GET /api/v1/traces/:id}, from a server that is started in this folder for the purpose. */
+    static List<String> mountedRoutes(Path data) throws IOException {
+        ShutdownHook hook = new ShutdownHook();
+        try {
+            Wiring wiring =
+                    new Wiring(new ParameterParser(arguments(data), Map.of()).settings(), new ManualClock(NOW), hook);
+            wiring.start();
+            return wiring.http.mountedRoutes();
+        } finally {
+            assertThat(hook.destroyAll()).isEmpty();
+        }
+    }
+
     private void start() {
         server = new Server(arguments, Map.of("CAT_ADMIN_TOKEN", TOKEN), clock);
         server.start();
@@ -58,6 +76,19 @@ final class TestServer implements AutoCloseable {
 
     int httpPort() {
         return server.httpPort();
+    }
+
+    OptionalInt httpsPort() {
+        return server.httpsPort();
+    }
+
+    Optional<String> signInLink() {
+        return server.signInLink();
+    }
+
+    /** The code in the sign-in link. */
+    String code() {
+        return signInLink().orElseThrow().replaceFirst(".*\\?code=", "");
     }
 
     Api api() {

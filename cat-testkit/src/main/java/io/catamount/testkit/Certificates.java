@@ -3,10 +3,12 @@ package io.catamount.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 
 /** Self-signed certificates, made by the JDK's keytool. */
@@ -14,6 +16,29 @@ public final class Certificates {
     private static final String PASSWORD = "password";
 
     private Certificates() {}
+
+    /** The two files that a server is given. */
+    public record Pem(Path chain, Path key) {}
+
+    /** As {@link #make}, but as PEM files in this folder. */
+    public static Pem makePem(Path folder, String name)
+            throws IOException, InterruptedException, GeneralSecurityException {
+        KeyStore.PrivateKeyEntry identity = make(folder.resolve("server.p12"), name);
+        return new Pem(
+                writePem(
+                        folder.resolve("cert.pem"),
+                        "CERTIFICATE",
+                        identity.getCertificate().getEncoded()),
+                writePem(
+                        folder.resolve("key.pem"),
+                        "PRIVATE KEY",
+                        identity.getPrivateKey().getEncoded()));
+    }
+
+    private static Path writePem(Path file, String label, byte[] der) throws IOException {
+        String text = Base64.getMimeEncoder().encodeToString(der);
+        return Files.writeString(file, "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n");
+    }
 
     /** Makes one in a new key store, for a name such as {@code ip:127.0.0.1} or {@code dns:example.test}. */
     public static KeyStore.PrivateKeyEntry make(Path file, String name)

@@ -14,7 +14,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a server's HTTP API, and turns all that can go wrong into a {@link Failure}. */
 final class ApiClient {
@@ -26,23 +30,34 @@ final class ApiClient {
 
     private final String url;
     private final String token;
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+    private final HttpClient client;
 
-    ApiClient(String url, String token) {
+    ApiClient(String url, String token, @Nullable Path caFile) {
         // The JDK would refuse it too, but with the secret in its message.
         if (!token.matches("[!-~]+")) {
             throw new Failure("the token must be one word of ASCII characters");
         }
         this.url = url.replaceFirst("/+$", "");
         this.token = token;
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+        client = (caFile == null ? builder : builder.sslContext(Trust.only(caFile))).build();
     }
 
     /** The path is below {@code /api/v1/}, and already escaped. */
     Answer get(String path) {
-        HttpResponse<String> response = send(request(path));
+        return answer(request(path));
+    }
+
+    Answer put(String path, Map<String, String> fields) {
+        return answer(request(path)
+                .header("Content-Type", "application/json")
+                .PUT(HttpRequest.BodyPublishers.ofString(
+                        new ObjectMapper().valueToTree(fields).toString(), UTF_8)));
+    }
+
+    private Answer answer(HttpRequest.Builder request) {
+        HttpResponse<String> response = send(request.build());
         JsonNode json = parse(response.body());
         boolean csv = response.headers().firstValue("Content-Type").orElse("").startsWith("text/csv");
         if (response.statusCode() == 200 && (csv || json.isObject())) {
@@ -56,12 +71,11 @@ final class ApiClient {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    private HttpRequest request(String path) {
+    private HttpRequest.Builder request(String path) {
         try {
             return HttpRequest.newBuilder(URI.create(url + "/api/v1/" + path))
                     .header("Authorization", "Bearer " + token)
-                    .timeout(ANSWER_TIMEOUT)
-                    .build();
+                    .timeout(ANSWER_TIMEOUT);
         } catch (IllegalArgumentException e) {
             throw new Failure("--url must look like http://127.0.0.1:8080, not \"" + url + "\"", e);
         }
@@ -72,6 +86,11 @@ final class ApiClient {
             return client.send(request, HttpResponse.BodyHandlers.ofString(UTF_8));
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw new Failure("cannot connect to " + url + "; start the server, or give its --url", e);
+        } catch (SSLHandshakeException e) {
+            throw new Failure(
+                    "cannot trust " + url + "; give its certificate as --ca-file, and use a name that is in it: "
+                            + e.getMessage(),
+                    e);
         } catch (IOException e) {
             throw new Failure("no answer from " + url + ": " + e.getMessage(), e);
         } catch (InterruptedException e) {

@@ -15,18 +15,19 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of {@code bin/catctl}. Every failure ends as one line on standard error. */
 @Command(
         name = "catctl",
-        description = "Shows a Catamount server's reports and traces.",
+        description = "Shows a Catamount server's reports and traces, and resets lost passwords.",
         subcommands = {
             ReportCommand.class,
             ChangesCommand.class,
             TraceCommand.class,
             TracesCommand.class,
             DomainsCommand.class,
-            StateCommand.class
+            StateCommand.class,
+            ResetPasswordCommand.class
         })
 public final class Catctl {
-    private static final Map<String, String> VARIABLE_OF_FLAG =
-            Map.of("--url", "CAT_URL", "--token", "CAT_ADMIN_TOKEN", "--data-dir", "CAT_DATA_DIR");
+    private static final Map<String, String> VARIABLE_OF_FLAG = Map.of(
+            "--url", "CAT_URL", "--token", "CAT_ADMIN_TOKEN", "--data-dir", "CAT_DATA_DIR", "--ca-file", "CAT_CA_FILE");
 
     @Option(
             names = {"-h", "--help"},

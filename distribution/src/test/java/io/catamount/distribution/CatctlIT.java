@@ -8,12 +8,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.distribution.Installation.Outcome;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Certificates;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class CatctlIT extends PackagedProduct {
@@ -58,6 +65,60 @@ class CatctlIT extends PackagedProduct {
         assertThat(catctl(server, "domains").out()).isEqualTo("shop\n");
         assertThat(catctl(server, "state").out()).contains("received 3, counted 3");
         assertOneLineError(catctl(server, "report"), 2, "the server has shop");
+    }
+
+    @Test
+    void theLoggedLinkCreatesAnAdministratorWhoseLostPasswordCatctlResets() throws Exception {
+        ServerProcess server = launch();
+        Matcher link =
+                Pattern.compile("administrator at (\\S+)/#/setup\\?code=(\\w+)").matcher(server.output());
+        assertThat(link.find()).as(server.output()).isTrue();
+        assertThat(post(
+                        link.group(1) + "/setup",
+                        Map.of("code", link.group(2), "name", "小明", "password", "soon forgotten")))
+                .isEqualTo(200);
+        Path input = data.resolveSibling("input");
+        String fromInput = " < '" + input + "'";
+
+        Files.writeString(input, "short\n");
+        assertOneLineError(catctl(server, "reset-password 小明" + fromInput), 1, "from 10 to 256 characters");
+        assertOneLineError(catctl(server, "reset-password 小明 < /dev/null"), 1, "standard input must be");
+        Files.writeString(input, " 新的 \"pass\" word \r\n");
+        assertOneLineError(catctl(server, "reset-password nobody" + fromInput), 1, "There is no user \"nobody\"");
+        assertThat(catctl(server, "reset-password 小明" + fromInput).out()).startsWith("小明 has a new password");
+
+        String session = link.group(1) + "/session";
+        assertThat(post(session, Map.of("name", "小明", "password", "soon forgotten")))
+                .isEqualTo(401);
+        assertThat(post(session, Map.of("name", "小明", "password", " 新的 \"pass\" word ")))
+                .isEqualTo(200);
+        assertThat(server.output()).doesNotContain("forgotten", "新的");
+    }
+
+    private static int post(String url, Map<String, String> fields) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(new ObjectMapper().writeValueAsBytes(fields)))
+                .build();
+        return HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.discarding())
+                .statusCode();
+    }
+
+    @Test
+    void catctlReachesAServerWithItsOwnCertificate() throws Exception {
+        Certificates.Pem pem = Certificates.makePem(data.resolve("..").normalize(), "ip:127.0.0.1");
+        ServerProcess server = launch("--https-port=0", "--tls-cert=" + pem.chain(), "--tls-key=" + pem.key());
+        Matcher link = Pattern.compile("https://127.0.0.1:(\\d+)").matcher(server.output());
+        assertThat(link.find()).as(server.output()).isTrue();
+        String state = "state --url " + link.group();
+        String trusting = " --ca-file '" + pem.chain() + "'";
+
+        assertThat(catctl(server, state + trusting).out()).contains("received 0");
+        assertOneLineError(catctl(server, "state"), 1, "Use https and port " + link.group(1));
+        assertOneLineError(catctl(server, state), 1, "give its certificate as --ca-file");
+        assertOneLineError(catctl(server, state.replace("127.0.0.1", "localhost") + trusting), 1, "cannot trust");
+        assertOneLineError(catctl(server, state + " --ca-file '" + pem.key() + "'"), 1, "must hold PEM certificates");
     }
 
     @Test

@@ -75,7 +75,7 @@ public final class Gate {
         return new Problem(
                 401,
                 bearer(request).isPresent()
-                        ? "The token is not this server's, or has been revoked."
+                        ? "The token is not this server's. It may have been revoked."
                         : "Sign in, or send the header \"Authorization: Bearer <token>\". The server's log says where"
                                 + " its token is.");
     }

@@ -107,9 +107,7 @@ public final class HttpListener implements Disposable {
         List<String> all = new ArrayList<>(List.of("GET " + CatRouter.PATH));
         if (routes instanceof Router router) {
             for (Route route : router.getRoutes()) {
-                if (route.getPath() != null) {
-                    route.methods().forEach(method -> all.add(method + " " + route.getPath()));
-                }
+                route.methods().forEach(method -> all.add(method + " " + route.getPath()));
             }
         }
         return all;

@@ -35,6 +35,23 @@ class ParameterParserTest {
     }
 
     @Test
+    void theDemoIsAFlagWithoutAValueAndHasItsOwnDirectory() throws IOException {
+        assertThat(parse(Map.of()).get(Setting.DEMO)).isFalse();
+        assertThat(parse(Map.of("CAT_DEMO", "false")).get(Setting.DATA_DIR)).hasFileName("data");
+        for (Settings demo : List.of(
+                parse(Map.of(), "--demo", "--port", "1"),
+                parse(Map.of("CAT_DEMO", "1")),
+                parse(Map.of("CAT_CONFIG", write("demo: true").toString())))) {
+            assertThat(demo.get(Setting.DEMO)).isTrue();
+            assertThat(demo.get(Setting.DATA_DIR)).hasFileName("demo-data");
+        }
+        assertThat(parse(Map.of("CAT_DATA_DIR", "mine"), "--demo").get(Setting.DATA_DIR))
+                .hasFileName("mine");
+        assertThatThrownBy(() -> parse(Map.of("CAT_DEMO", "maybe")))
+                .hasMessage("CAT_DEMO must be true or false, not \"maybe\"");
+    }
+
+    @Test
     void aFlagBeatsAVariableWhichBeatsTheFile() throws IOException {
         Path file = write("port: 1\nhttp-port: 1\nserver-node: 1\n");
         Settings settings = parse(
