@@ -11,7 +11,9 @@ import io.catamount.server.internal.config.SettingException;
 import io.catamount.server.internal.config.Settings;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What {@code bin/cat-server --demo} runs: the server, and a {@link Shop} that reports to it. */
 public final class Demo {
@@ -25,7 +27,10 @@ public final class Demo {
 
     private Demo(List<String> arguments, Settings settings) {
         this.settings = settings;
-        this.server = new Server(arguments, System.getenv(), Clock.SYSTEM);
+        // Queries are slow while a day's counts are unsaved, and the first minute is when they are looked at.
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putIfAbsent(Setting.CHECKPOINT_INTERVAL.variable(), "15s");
+        this.server = new Server(arguments, environment, Clock.SYSTEM);
         this.shop = new Shop(this::clientSettings, Clock.SYSTEM);
     }
 

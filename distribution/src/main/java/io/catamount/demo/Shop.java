@@ -91,7 +91,7 @@ final class Shop implements AutoCloseable {
         Checkout checkout =
                 new Checkout(simulation, hosts.start("checkout", 2), orders, cart, inventory, payment, queue);
 
-        new Visitors(simulation, new Storefront(simulation, storefronts, catalog, cart, checkout)).expectNext();
+        new Visitors(simulation, new Storefront(simulation, storefronts, redis, catalog, cart, checkout)).expectNext();
         simulation.after(Duration.ofSeconds(5), cart::expireOldCarts);
         simulation.after(MINUTE.dividedBy(2), this::beat);
     }

@@ -10,14 +10,16 @@ final class Storefront {
 
     private final Simulation simulation;
     private final Service service;
+    private final Redis redis;
     private final Catalog catalog;
     private final Cart cart;
     private final Checkout checkout;
     private final Mishap brokenLink;
 
-    Storefront(Simulation simulation, Service service, Catalog catalog, Cart cart, Checkout checkout) {
+    Storefront(Simulation simulation, Service service, Redis redis, Catalog catalog, Cart cart, Checkout checkout) {
         this.simulation = simulation;
         this.service = service;
+        this.redis = redis;
         this.catalog = catalog;
         this.cart = cart;
         this.checkout = checkout;
@@ -59,7 +61,7 @@ final class Storefront {
 
     void checkOut(int customer, int product) {
         service.accept("URL", "POST /checkout", (host, request) -> {
-            request.data("customer", customer);
+            identify(host, request, customer);
             checkout.placeOrder(host, customer, product);
             render(host, "receipt", 5);
         });
@@ -67,10 +69,18 @@ final class Storefront {
 
     void orders(int customer) {
         service.accept("URL", "GET /account/orders", (host, request) -> {
-            request.data("customer", customer);
+            identify(host, request, customer);
             checkout.listOrders(host, customer);
             render(host, "orders", 6);
         });
+    }
+
+    private void identify(Host host, Transaction request, int customer) {
+        request.data("customer", customer);
+        if (!redis.get(host, "session", customer, 0.9)) {
+            request.event("Session", "renewed");
+            redis.set(host, "session", customer);
+        }
     }
 
     private void render(Host host, String template, double medianMillis) {

@@ -8,7 +8,7 @@ final class Visitors {
     private static final double NIGHT_PER_SECOND = 0.1;
 
     /** The higher, the shorter the busy hours, and the less history there is to compute. */
-    private static final int SHARPNESS = 10;
+    private static final int SHARPNESS = 14;
 
     private static final int PRODUCTS = 400;
 

@@ -75,6 +75,33 @@ class DemoIT {
     }
 
     @Test
+    void fillsEveryReportExactly() {
+        for (String report : List.of(
+                "transaction",
+                "event",
+                "problem",
+                "dependency",
+                "matrix",
+                "storage",
+                "top",
+                "business",
+                "heartbeat",
+                "cross")) {
+            for (String service : SERVICES) {
+                JsonNode answer = Await.until(
+                        () -> api.get("/api/v1/reports/" + report + "?domain=" + service + range(-HISTORY, 0)),
+                        found -> !Api.reasons(found).contains("lagging"));
+
+                assertThat(Api.reasons(answer)).as("%s of %s", report, service).isEmpty();
+                // The worker makes and serves no remote calls.
+                assertThat(answer.path("rows").isEmpty())
+                        .as("%s of %s is empty", report, service)
+                        .isEqualTo(report.equals("cross") && service.equals("worker"));
+            }
+        }
+    }
+
+    @Test
     void namesBothEndsOfEveryCall() {
         assertThat(api.get("/api/v1/reports/cross?domain=checkout" + range(-60, -20))
                         .path("rows"))
