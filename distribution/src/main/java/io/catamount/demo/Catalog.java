@@ -34,6 +34,7 @@ final class Catalog {
             database.execute(
                     host, "SELECT * FROM products WHERE MATCH (title) AGAINST (?) LIMIT ?", 16, words, 20 * page);
             request.event("Search", simulation.chance(0.07) ? "no results" : "results");
+            host.cat.count("searches", 1, "words", words);
         });
     }
 

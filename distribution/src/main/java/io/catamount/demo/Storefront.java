@@ -39,7 +39,6 @@ final class Storefront {
         service.accept("URL", "GET /search", (host, request) -> {
             request.data("q", words).data("page", page);
             catalog.search(host, words, Integer.parseInt(page));
-            host.cat.count("searches", 1);
             render(host, "results", 12);
         });
     }
