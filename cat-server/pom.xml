@@ -102,6 +102,13 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests spend much of their time waiting for blocks to be sealed and forced. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- The console's libraries and its bundler come as Maven artifacts, so that a build needs no Node.js. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

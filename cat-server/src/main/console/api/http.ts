@@ -1,7 +1,11 @@
 import { followServerClock } from "../state/clock";
 import { type Params, queryString } from "../state/place";
+import { recordsBegin } from "../state/records";
 import { type Session, session } from "../state/session";
 import { t } from "../text/translate";
+import type { Domains } from "./server";
+
+const PATIENCE_MS = 30_000;
 
 export class ApiError extends Error {
   constructor(
@@ -31,18 +35,28 @@ export function send<T>(method: "POST" | "PUT" | "DELETE", url: string, body?: o
 }
 
 export async function loadSession(): Promise<void> {
-  enter(await request<Session>("session", {}));
+  await enter(await request<Session>("session", {}));
 }
 
-export function enter(answer: Session): void {
+export async function enter(answer: Session): Promise<void> {
+  if (answer.user) {
+    recordsBegin.set((await request<Domains>(apiUrl("domains"), {})).recordsBegin);
+  }
   session.set(answer);
   followServerClock(answer.now);
 }
 
 async function request<T>(url: string, init: RequestInit): Promise<T> {
-  const response = await fetch(url, init).catch(() => {
-    throw new ApiError(t("The server cannot be reached."), 0);
-  });
+  // Without a limit, a server that hangs would leave old numbers standing as if they were fresh.
+  const patience = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch(url, { ...init, signal: AbortSignal.any([patience, init.signal ?? patience]) }).catch(
+    () => {
+      throw new ApiError(
+        t(patience.aborted ? "The server did not answer in time." : "The server cannot be reached."),
+        0,
+      );
+    },
+  );
   if (response.ok) {
     return (response.status === 204 ? undefined : await response.json()) as T;
   }

@@ -1,7 +1,7 @@
 export interface Completeness {
   complete: boolean;
   exact: boolean;
-  reasons: { reason: string; message: string }[];
+  reasons: { reason: string; message: string; range?: { from: number; to: number } }[];
 }
 
 export interface Covered {
@@ -86,6 +86,7 @@ export interface Instance {
 }
 
 export interface Instances {
+  silentAfterMs: number;
   completeness: Completeness;
   instances: Instance[];
 }

@@ -33,4 +33,5 @@ export interface Clients {
 
 export interface Domains {
   domains: { name: string }[];
+  recordsBegin: number;
 }

@@ -2,8 +2,9 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { tick } from "../state/clock";
 import { type Params, queryString } from "../state/place";
 import { chosenPreset, chosenRange, HOUR, type Range, zone } from "../state/range";
+import { withCoverage } from "./coverage";
 import { get } from "./http";
-import type { Report } from "./reports";
+import type { Covered, Report } from "./reports";
 
 /** With neither data nor an error, it is still loading. */
 export interface Load<T> {
@@ -79,12 +80,12 @@ function stillGrows(range: Range): boolean {
 }
 
 /** Asks over the time picker's range, unless there are no parameters yet. */
-export function useOverRange<T>(path: string, params: Params | undefined): Load<T> {
+export function useOverRange<T extends Covered>(path: string, params: Params | undefined): Load<T> {
   const range = chosenRange();
   return useLoad(
     params && path + queryString(params) + rangeQuestion(),
     stillGrows(range) ? tick.value.now : 0,
-    (signal) => get(path, { ...params, ...range, zone }, signal),
+    async (signal) => withCoverage(await get<T>(path, { ...params, ...range, zone }, signal)),
   );
 }
 

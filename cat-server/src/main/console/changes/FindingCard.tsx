@@ -1,14 +1,22 @@
-import type { Compared, Finding } from "../api/changes";
+import type { Changes, Compared, Finding } from "../api/changes";
 import { Icon } from "../parts/Icon";
 import { Badge, Clipped, shortened } from "../parts/Text";
-import { linkTo } from "../state/place";
-import { formatCount, formatMs, formatNumber, formatOrDash, formatShare, shareOf } from "../text/numbers";
+import { linkTo, type Params } from "../state/place";
+import { MINUTE, type Range } from "../state/range";
+import { formatMs, formatNumber, formatOrDash, formatShare, shareOf } from "../text/numbers";
 import { t, wordFor } from "../text/translate";
 import { KINDS } from "../text/words";
 
-/** The words come from the finding's fields rather than its summary, so that they are in the viewer's language. */
-export function FindingCard(props: { service: string; finding: Finding; namesService?: boolean }) {
-  const { service, finding } = props;
+type Link = (page: string, params?: Params) => string;
+
+/**
+ * The words come from the finding's fields rather than its summary, so that they are in the viewer's language.
+ * Away from its service's page and the time picker, it names the service and is given the range for its links.
+ */
+export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?: Params }) {
+  const { finding, linkedRange } = props;
+  const service = props.of.domain;
+  const link: Link = (page, params) => linkTo(page, { service, ...linkedRange, ...params });
   const figure = finding.kind === "error" ? undefined : measureOf(finding);
   return (
     <div class="finding">
@@ -17,17 +25,17 @@ export function FindingCard(props: { service: string; finding: Finding; namesSer
       </Badge>
       <div class="subject">
         <div class="beside">
-          {props.namesService && (
+          {linkedRange && (
             <>
-              <Clipped text={service} href={linkTo("transactions", { service })} />
+              <Clipped text={service} href={link("transactions")} />
               <Icon name="right" />
             </>
           )}
-          <Clipped text={subjectOf(finding)} href={reportLink(service, finding)} />
+          <Clipped text={subjectOf(finding)} href={reportLink(link, finding)} />
         </div>
         <small>
           <span>
-            {figure ?? t("{before} times before, {after} now", counts(finding))}
+            {figure ?? t("{before} → {after} a minute", perMinute(finding, props.of))}
             {finding.share >= 0.01 && ` · ${shareOfChange(finding.share)}`}
             {finding.after.message &&
               ` · ${shortened(finding.after.message.replace(`${finding.subject.name}: `, ""), 160)}`}
@@ -50,8 +58,10 @@ function shareOfChange(share: number): string {
     : t("about {share} of the change", { share: `${Math.round(share * 100)}%` });
 }
 
-function counts({ before, after }: Finding): { before: string; after: string } {
-  return { before: formatCount(before.count), after: formatCount(after.count) };
+/** The two ranges differ in length, so their counts cannot be set side by side. */
+function perMinute({ before, after }: Finding, changes: Changes): { before: string; after: string } {
+  const rate = (count: number, { from, to }: Range) => formatNumber((count * MINUTE) / (to - from));
+  return { before: rate(before.count, changes.earlier), after: rate(after.count, changes) };
 }
 
 function headlineOf({ kind, measure, worse, before }: Finding): string {
@@ -109,16 +119,16 @@ function subjectOf({ kind, subject }: Finding): string {
   }
 }
 
-function reportLink(service: string, { kind, subject }: Finding): string {
+function reportLink(link: Link, { kind, subject }: Finding): string {
   if (kind === "error") {
-    return linkTo("problems", { service, kind, ...subject });
+    return link("problems", { kind, ...subject });
   }
   if (kind !== "downstream" && kind !== "downstreamHost") {
-    return linkTo("transactions", { service, ...subject });
+    return link("transactions", { ...subject });
   }
   const { kind: target, callee, calleeHost } = subject;
   if (target === "database" || target === "cache") {
-    return linkTo("storage", { service, scope: "service", kind: target, resource: callee, server: calleeHost });
+    return link("storage", { scope: "service", kind: target, resource: callee, server: calleeHost });
   }
-  return target === "service" ? linkTo("changes", { service: callee }) : linkTo("map", { service });
+  return target === "service" ? link("changes", { service: callee }) : link("map");
 }

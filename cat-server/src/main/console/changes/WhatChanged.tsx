@@ -2,12 +2,13 @@ import type { Changes } from "../api/changes";
 import type { TimedCalls } from "../api/reports";
 import { useOverRange, useReport } from "../api/useLoad";
 import { Caveats } from "../parts/Caveats";
-import { Choices } from "../parts/Choices";
+import { ComparisonChoices, chosenComparison } from "../parts/Comparison";
 import { Empty, Loaded, Page, Panel } from "../parts/Panel";
+import { shortened } from "../parts/Text";
 import { MOST_CHART_POINTS } from "../reports/Drilldown";
 import { FAILURE_CHART, LATENCY_CHART } from "../reports/figures";
 import { ReportChart } from "../reports/Summary";
-import { param } from "../state/place";
+import { linkTo } from "../state/place";
 import { chosenRange, stepFor } from "../state/range";
 import { formatCount } from "../text/numbers";
 import { formatRange } from "../text/times";
@@ -15,7 +16,7 @@ import { t } from "../text/translate";
 import { FindingCard } from "./FindingCard";
 
 export function WhatChanged({ service }: { service: string }) {
-  const compare = ["day", "week"].find((one) => one === param("compare"));
+  const compare = chosenComparison();
   const changes = useOverRange<Changes>("changes", { domain: service, compare });
   const requests = useReport<TimedCalls>("top", {
     domain: service,
@@ -34,16 +35,7 @@ export function WhatChanged({ service }: { service: string }) {
             })
           : "…"
       }
-      actions={
-        <Choices
-          label={t("Compare with")}
-          choices={[
-            { label: t("Just before"), params: { compare: undefined }, chosen: !compare },
-            { label: t("Yesterday"), params: { compare: "day" }, chosen: compare === "day" },
-            { label: t("Last week"), params: { compare: "week" }, chosen: compare === "week" },
-          ]}
-        />
-      }
+      actions={<ComparisonChoices otherwise={t("Just before")} />}
     >
       <Panel title={t("Causes, the most harmful first")}>
         <Loaded load={changes}>{(answer) => <Findings changes={answer} />}</Loaded>
@@ -61,7 +53,7 @@ export function WhatChanged({ service }: { service: string }) {
 }
 
 function Findings({ changes }: { changes: Changes }) {
-  const { domain, findings } = changes;
+  const { findings } = changes;
   const requests = t("{later} requests were set beside {earlier}.", {
     later: formatCount(changes.requests.count),
     earlier: formatCount(changes.earlier.requests.count),
@@ -85,15 +77,23 @@ function Findings({ changes }: { changes: Changes }) {
       <ol class="findings">
         {findings.map((cause, index) => {
           const symptoms = findings.filter((finding) => finding.explainedBy === index);
+          const callee = [cause, ...symptoms].find(({ subject }) => subject.kind === "service")?.subject.callee;
           return (
             cause.explainedBy === null && (
               <li>
-                <FindingCard service={domain} finding={cause} />
+                <FindingCard of={changes} finding={cause} />
+                {callee && (
+                  <p class="follow">
+                    <a href={linkTo("changes", { service: callee })}>
+                      {t("Follow it into {service}", { service: shortened(callee, 60) })} →
+                    </a>
+                  </p>
+                )}
                 {symptoms.length > 0 && (
                   <div class="symptoms">
                     <h3>{t("It also shows up as")}</h3>
                     {symptoms.map((symptom) => (
-                      <FindingCard service={domain} finding={symptom} />
+                      <FindingCard of={changes} finding={symptom} />
                     ))}
                   </div>
                 )}

@@ -9,8 +9,13 @@ import { t } from "../text/translate";
 const LEAST_DRAG_PX = 6;
 
 /** The steps that the viewer has dragged across. uPlot's own dragging knows only the mouse, and this takes a finger too. */
-export function useBrush(plot: uPlot | undefined, stepMs: number): { range: Range | undefined; clear(): void } {
+export function useBrush(
+  plot: uPlot | undefined,
+  endOf: (step: number) => number,
+): { range: Range | undefined; clear(): void } {
   const [range, setRange] = useState<Range>();
+  const latestEndOf = useRef(endOf);
+  latestEndOf.current = endOf;
   const shade = (left: number, width: number) =>
     plot?.setSelect({ left, width, top: 0, height: plot.over.clientHeight }, false);
   const clear = () => {
@@ -41,14 +46,14 @@ export function useBrush(plot: uPlot | undefined, stepMs: number): { range: Rang
     over.onpointerup = over.onpointercancel = (event) => {
       const end = xOf(event);
       if (event.type === "pointerup" && start !== undefined && Math.abs(end - start) >= LEAST_DRAG_PX) {
-        setRange({ from: timeAt(Math.min(start, end)), to: timeAt(Math.max(start, end)) + stepMs });
+        setRange({ from: timeAt(Math.min(start, end)), to: latestEndOf.current(plot.posToIdx(Math.max(start, end))) });
       } else {
         clear();
       }
       start = undefined;
     };
     return undefined;
-  }, [plot, stepMs]);
+  }, [plot]);
 
   return { range, clear };
 }

@@ -2,7 +2,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { shortened } from "../parts/Text";
 import { language, theme } from "../state/preferences";
-import { MINUTE } from "../state/range";
+import { MINUTE, type Range } from "../state/range";
+import { recordsBegin } from "../state/records";
 import { formatOrDash } from "../text/numbers";
 import { formatTime } from "../text/times";
 import { type Line, PLOT_HEIGHT, plotOptions } from "./plot";
@@ -10,7 +11,9 @@ import { RangeMenu, useBrush } from "./RangeMenu";
 
 interface Props {
   title: string;
+  /** The starts of the steps. The first and the last step may be shorter than the others. */
   times: number[];
+  covered: Range;
   lines: Line[];
   format(value: number): string;
   formatAxis?: ((value: number) => string) | undefined;
@@ -18,22 +21,32 @@ interface Props {
   fixed?: boolean;
 }
 
-export function TimeChart({ title, times, lines, format, formatAxis, fixed }: Props) {
+export function TimeChart({ title, times, covered, lines, format, formatAxis, fixed }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const [plot, setPlot] = useState<uPlot>();
   const [hovered, setHovered] = useState<number>();
-  const stepMs = (times[1] ?? 0) - (times[0] ?? 0) || MINUTE;
-  const brush = useBrush(fixed ? undefined : plot, Math.max(MINUTE, stepMs));
+  const stepMs =
+    Math.max(...times.slice(1, 3).map((time, index) => time - (times[index] ?? 0)), 0) || covered.to - covered.from;
+  const endOf = (index: number) => times[index + 1] ?? Math.min(covered.to, (times[index] ?? 0) + stepMs);
+  const brush = useBrush(fixed ? undefined : plot, endOf);
+  // Each value is drawn at its step's start. Without the shift, the first bar would be cut in half.
+  const span = useRef<[number, number]>([0, 1]);
+  span.current = [covered.from - stepMs / 2, covered.to - stepMs / 2];
+  const recorded = (value: number | null, index: number) =>
+    value === 0 && !fixed && endOf(index) <= recordsBegin.value ? null : value;
   const looks = JSON.stringify([theme.value, language.value, title, lines.map((line) => [line.colour, line.style])]);
-  const data: uPlot.AlignedData = [times, ...lines.map((line) => line.values)];
-  const numbers = JSON.stringify(data);
+  const data: uPlot.AlignedData = [times, ...lines.map((line) => line.values.map(recorded))];
+  const numbers = JSON.stringify([covered, data]);
 
   useLayoutEffect(() => {
     const element = holder.current;
     if (!element) {
       return undefined;
     }
-    const options = { ...plotOptions(lines, formatAxis ?? format, setHovered), width: element.clientWidth };
+    const options = {
+      ...plotOptions(lines, formatAxis ?? format, () => span.current, setHovered),
+      width: element.clientWidth,
+    };
     const made = new uPlot(options, data, element);
     const sizes = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height: PLOT_HEIGHT }));
     sizes.observe(element);

@@ -12,6 +12,8 @@ export interface Line {
   values: (number | null)[];
   /** The name of a colour in the theme. */
   colour: string;
+  /** For readings that come less often than the steps. */
+  joined?: boolean;
   style?: "area" | "bars" | "dashed" | undefined;
 }
 
@@ -19,6 +21,7 @@ export interface Line {
 export function plotOptions(
   lines: Line[],
   formatAxis: (value: number) => string,
+  timeSpan: () => [number, number],
   onHover: (index: number | undefined) => void,
 ): uPlot.Options {
   const theme = getComputedStyle(document.body);
@@ -37,7 +40,7 @@ export function plotOptions(
       bind: { dblclick: () => null, mousedown: () => null },
     },
     scales: {
-      x: { range: withHalfAStep },
+      x: { range: timeSpan },
       y: { range: (_, least, most) => [Math.min(0, least ?? 0), (most ?? 0) > 0 ? most * 1.08 : 1] },
     },
     axes: [
@@ -56,12 +59,6 @@ export function plotOptions(
   };
 }
 
-/** Without the margin, the first and the last bar would be cut in half. */
-function withHalfAStep(plot: uPlot, first: number, last: number): [number, number] {
-  const half = ((last - first) / (plot.data[0].length - 1) || MINUTE) / 2;
-  return [first - half, last + half];
-}
-
 function timeLabels(_: uPlot, splits: number[], _axis: number, _space: number, apart: number): string[] {
   return splits.map((time) => {
     const midnight = new Date(time).setHours(0, 0, 0, 0) === time;
@@ -69,7 +66,7 @@ function timeLabels(_: uPlot, splits: number[], _axis: number, _space: number, a
   });
 }
 
-function seriesFor({ style }: Line, stroke: string): uPlot.Series {
+function seriesFor({ style, joined }: Line, stroke: string): uPlot.Series {
   if (style === "bars") {
     return {
       stroke,
@@ -82,6 +79,7 @@ function seriesFor({ style }: Line, stroke: string): uPlot.Series {
   return {
     stroke,
     width: style === "dashed" ? 1.25 : 1.75,
+    spanGaps: !!joined,
     dash: style === "dashed" ? [5, 5] : [],
     fill: style === "area" ? `${stroke}22` : undefined,
     points: { show: false, filter: lonePoints, size: 4, fill: stroke },

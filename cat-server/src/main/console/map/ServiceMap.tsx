@@ -163,7 +163,11 @@ function columns(): Column<MapEdge>[] {
         value: ({ calls }) => figure.of(calls),
         cell: ({ calls, slower }) => (
           <>
-            {figure === MEAN && slower && <Badge tone="warn">{t("Slower")}</Badge>}{" "}
+            {figure === MEAN && slower && (
+              <span class="minor">
+                <Badge tone="warn">{t("Slower")}</Badge>
+              </span>
+            )}{" "}
             <FigureValue figure={figure} of={calls} />
           </>
         ),

@@ -10,12 +10,12 @@ import { Badge, type Tone } from "../parts/Text";
 import { FigureValue } from "../reports/FigureValue";
 import { COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } from "../reports/figures";
 import { useTrends } from "../reports/trends";
+import { tick } from "../state/clock";
 import { linkTo, replace } from "../state/place";
-import { chosenPreset } from "../state/range";
 import { NO_VALUE } from "../text/numbers";
 import { t } from "../text/translate";
 import { serviceOf } from "./troubles";
-import { type Verdict, verdictOn } from "./verdict";
+import { hasGoneSilent, type Verdict, verdictOn } from "./verdict";
 import { WrongNow } from "./WrongNow";
 
 interface Service {
@@ -104,15 +104,16 @@ export function Overview() {
 /** A service that sent nothing in the range is listed too. */
 function worstFirst(top: Report<Requests>, known: Domains | undefined, heard: Instances): Service[] {
   const rows = new Map(top.rows.map((row) => [serviceOf(row), row]));
-  // Which hosts are silent now says nothing about a range in the past.
-  const reachesNow = chosenPreset() !== undefined;
-  const hostsOf = Map.groupBy(reachesNow ? heard.instances : [], (instance) => instance.domain);
+  const reachesNow = top.to > tick.value.now - heard.silentAfterMs;
+  const hostsOf = Map.groupBy(heard.instances, (instance) => instance.domain);
   const complete = top.completeness.complete && (!reachesNow || heard.completeness.complete);
   const harm = ({ requests: row }: Service) => (row ? (row.failures + row.slow) / Math.max(1, row.count) : 0);
   return [...new Set([...rows.keys(), ...(known?.domains.map(({ name }) => name) ?? [])])]
     .map((name) => {
       const [requests, hosts] = [rows.get(name), hostsOf.get(name) ?? []];
-      const silentHosts = hosts.filter((host) => host.silent).length;
+      const silentHosts = hosts.filter(
+        (host) => hasGoneSilent(host) && host.lastTree + heard.silentAfterMs < top.to,
+      ).length;
       return { name, requests, verdict: verdictOn({ requests, complete, hosts: hosts.length, silentHosts }) };
     })
     .sort((a, b) => a.verdict.rank - b.verdict.rank || harm(b) - harm(a));

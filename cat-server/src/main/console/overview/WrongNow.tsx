@@ -9,12 +9,15 @@ import { Loaded, Panel } from "../parts/Panel";
 import { Badge, Clipped, shortened, type Tone } from "../parts/Text";
 import { tick } from "../state/clock";
 import { linkHere, linkTo, param } from "../state/place";
-import { formatCount, formatShare } from "../text/numbers";
+import { formatCount, formatNumber } from "../text/numbers";
 import { t } from "../text/translate";
 import { findTroubles, RECENT_MINUTES, serviceOf, type Troubles } from "./troubles";
+import { hasGoneSilent } from "./verdict";
 
 /** Of each kind, until the viewer asks for all. */
 const MOST_LISTED = 3;
+
+const RECENT = { range: `${RECENT_MINUTES}m`, from: undefined, to: undefined, compare: undefined };
 
 /** It ignores the time picker, since it is the first thing that somebody on call reads. */
 export function WrongNow({ instances }: { instances: Load<Instances> }) {
@@ -39,42 +42,48 @@ export function WrongNow({ instances }: { instances: Load<Instances> }) {
 }
 
 function TroubleList({ troubles, server, heard }: { troubles: Troubles; server: ServerState; heard: Instances }) {
-  const silent = Map.groupBy(
-    heard.instances.filter((instance) => instance.silent),
-    (instance) => instance.domain,
-  );
+  const silent = Map.groupBy(heard.instances.filter(hasGoneSilent), (instance) => instance.domain);
   const serverProblems = [...server.problems, ...(server.pushingBack ? [t("It is slowing its clients down.")] : [])];
   const groups = [
     serverProblems.map((problem) => (
       <Trouble tone="bad" headline={t("This server")} subject={problem} link={linkTo("server")} />
     )),
-    troubles.changed.map(({ service, finding }) => <FindingCard service={service} finding={finding} namesService />),
-    troubles.failing.map((row) => (
+    troubles.changed.map(({ changes, finding }) => <FindingCard of={changes} finding={finding} linkedRange={RECENT} />),
+    troubles.unwell.map(({ row, verdict }) => {
+      const service = serviceOf(row);
+      const id = verdict.label === "Slow" ? row.slowestTraceId : (row.failedTraceId ?? row.errorTraceId);
+      return (
+        <Trouble
+          tone={verdict.tone}
+          headline={t(verdict.label)}
+          subject={service}
+          link={linkTo("problems", { ...RECENT, service })}
+          detail={t("Requests: {count} · failed: {failures} · slow: {slow} · exceptions: {errors}", {
+            count: formatCount(row.count),
+            failures: formatCount(row.failures),
+            slow: formatCount(row.slow),
+            errors: formatCount(row.errors),
+          })}
+        >
+          {id && (
+            <a class="button" href={linkTo("trace", { service, id })}>
+              <Icon name="traces" />
+              {t("Open the trace")}
+            </a>
+          )}
+        </Trouble>
+      );
+    }),
+    troubles.deserted.map((row) => (
       <Trouble
-        tone="bad"
-        headline={t("Failing")}
+        tone={row.count === 0 ? "bad" : "warn"}
+        headline={t(row.count === 0 ? "No requests" : "Traffic fell")}
         subject={serviceOf(row)}
-        link={linkTo("problems", { service: serviceOf(row) })}
-        detail={t("{share} of {count} requests failed", {
-          share: formatShare(row.failures / row.count),
-          count: formatCount(row.count),
+        link={linkTo("transactions", { ...RECENT, range: "3h", service: serviceOf(row) })}
+        detail={t("{before} → {after} calls a second", {
+          before: formatNumber(row.earlier?.perSecond ?? 0),
+          after: formatNumber(row.perSecond),
         })}
-      >
-        {row.failedTraceId && (
-          <a class="button" href={linkTo("trace", { service: serviceOf(row), id: row.failedTraceId })}>
-            <Icon name="traces" />
-            {t("Open the trace")}
-          </a>
-        )}
-      </Trouble>
-    )),
-    troubles.withoutRequests.map((service) => (
-      <Trouble
-        tone="bad"
-        headline={t("No requests")}
-        subject={service}
-        link={linkTo("transactions", { service })}
-        detail={t("It was busy in the hour before.")}
       />
     )),
     [...silent].map(([service, hosts]) => (

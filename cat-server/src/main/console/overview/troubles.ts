@@ -1,8 +1,8 @@
 import type { Changes, Finding } from "../api/changes";
 import { get } from "../api/http";
 import { type Completeness, dimensionOf, type Report, type Requests, type Row } from "../api/reports";
-import { MANY_FAIL } from "../reports/figures";
-import { HOUR, lastMinutes, type Range } from "../state/range";
+import { HOUR, lastMinutes } from "../state/range";
+import { type Verdict, verdictOn } from "./verdict";
 
 export const RECENT_MINUTES = 15;
 
@@ -12,18 +12,18 @@ const MOST_EXAMINED = 6;
 /** A little under the least change that "what changed" reports. */
 const SUSPICIOUS_RISE = 1.2;
 
-/** The fewest requests in the hour before, for their absence now to mean something. */
+/** A service is listed when its traffic has fallen to this share of the hour before, if that had so many requests. */
+const DESERTED_SHARE = 0.25;
 const USED_TO_BE_BUSY = 100;
 
 export interface Troubles {
-  range: Range;
   requests: number;
   completeness: Completeness;
   earlierCompleteness: Completeness | undefined;
-  changed: { service: string; finding: Finding }[];
-  /** Services that fail often without a change that explains it. */
-  failing: Row<Requests>[];
-  withoutRequests: string[];
+  changed: { changes: Changes; finding: Finding }[];
+  /** Services in a bad way without a change that explains it. */
+  unwell: { row: Row<Requests>; verdict: Verdict }[];
+  deserted: Row<Requests>[];
   notExamined: number;
 }
 
@@ -36,29 +36,37 @@ export async function findTroubles(signal: AbortSignal): Promise<Troubles> {
   const changed: Troubles["changed"] = [];
   // One at a time, to leave the server's query threads to other viewers.
   for (const suspect of suspects.slice(0, MOST_EXAMINED)) {
-    const service = serviceOf(suspect);
-    const { findings } = await get<Changes>("changes", { domain: service, ...ranges }, signal);
-    const causes = findings.filter((finding) => finding.worse && finding.explainedBy === null);
-    changed.push(...causes.map((finding) => ({ service, finding })));
+    const changes = await get<Changes>("changes", { domain: serviceOf(suspect), ...ranges }, signal);
+    const causes = changes.findings.filter((finding) => finding.worse && finding.explainedBy === null);
+    // A call that fails is usually slower too, and one line says enough.
+    const bySubject = Map.groupBy(causes.toSorted(worstFirst), (finding) => JSON.stringify(finding.subject));
+    changed.push(
+      ...[...bySubject.values()].flatMap((alike) => alike.slice(0, 1).map((finding) => ({ changes, finding }))),
+    );
   }
-  const explained = new Set(
-    changed.filter(({ finding }) => finding.measure === "failures").map(({ service }) => service),
-  );
+  const explained = new Set(changed.map(({ changes }) => changes.domain));
 
   return {
-    range,
     requests: top.total.count,
     completeness: top.completeness,
     earlierCompleteness: top.earlier?.completeness,
-    changed: changed.sort((a, b) => Number(liesFurtherDown(a.finding)) - Number(liesFurtherDown(b.finding))),
-    failing: top.rows.filter(
-      (row) => row.failures > 0 && row.failures >= MANY_FAIL * row.count && !explained.has(serviceOf(row)),
+    changed: changed.sort((a, b) => worstFirst(a.finding, b.finding)),
+    unwell: top.rows
+      .filter((row) => !explained.has(serviceOf(row)))
+      .map((row) => ({ row, verdict: verdictOn({ requests: row, complete: true, hosts: 0, silentHosts: 0 }) }))
+      .filter(({ verdict }) => verdict.tone === "bad" || verdict.tone === "warn")
+      .sort((a, b) => a.verdict.rank - b.verdict.rank),
+    deserted: top.rows.filter(
+      ({ perSecond, earlier }) =>
+        earlier && earlier.count >= USED_TO_BE_BUSY && perSecond <= earlier.perSecond * DESERTED_SHARE,
     ),
-    withoutRequests: top.rows
-      .filter((row) => row.count === 0 && (row.earlier?.count ?? 0) >= USED_TO_BE_BUSY)
-      .map(serviceOf),
     notExamined: Math.max(0, suspects.length - MOST_EXAMINED),
   };
+}
+
+function worstFirst(a: Finding, b: Finding): number {
+  const rank = (finding: Finding) => 2 * Number(liesFurtherDown(finding)) + Number(finding.measure === "latency");
+  return rank(a) - rank(b);
 }
 
 export function serviceOf(row: Row<Requests>): string {

@@ -1,4 +1,4 @@
-import type { Requests, Row } from "../api/reports";
+import type { Instance, Requests, Row } from "../api/reports";
 import type { Tone } from "../parts/Text";
 import { MANY_FAIL, SOME_FAIL } from "../reports/figures";
 import type { Phrase } from "../text/translate";
@@ -31,6 +31,11 @@ export interface Evidence {
   complete: boolean;
   hosts: number;
   silentHosts: number;
+}
+
+/** A host that sends no heartbeats may only be idle. */
+export function hasGoneSilent({ silent, lastHeartbeat }: Instance): boolean {
+  return !!silent && lastHeartbeat !== null;
 }
 
 /** The good verdict needs requests, all of them counted, from hosts that still report. */

@@ -10,7 +10,7 @@ import { MOST_CHART_POINTS } from "../reports/Drilldown";
 import { figureColumn } from "../reports/FigureValue";
 import { minor, plain } from "../reports/figures";
 import { linkHere, param } from "../state/place";
-import { chosenRange, stepFor } from "../state/range";
+import { chosenRange, HOUR, stepFor } from "../state/range";
 import { formatBriefly, formatBytes, formatMs, formatNumber, formatShare, NO_VALUE } from "../text/numbers";
 import { type Phrase, t } from "../text/translate";
 
@@ -123,7 +123,7 @@ function GaugeChart({ service, gauge, byHost }: { service: string; gauge: Gauge;
   });
   return (
     <Loaded load={load} height={262}>
-      {({ rows, series = [] }) => {
+      {({ from, to, rows, series = [] }) => {
         const ofHosts = rows
           .toSorted((a, b) => dimensionOf(a, "host").localeCompare(dimensionOf(b, "host")))
           .map((row) => ({
@@ -137,12 +137,14 @@ function GaugeChart({ service, gauge, byHost }: { service: string; gauge: Gauge;
         const lines: Line[] = (byHost ? ofHosts : ofAll).map((line, index) => ({
           ...line,
           colour: `series-${index + 1}`,
+          joined: to - from > 3 * HOUR,
         }));
         return (
           <TimeChart
             title={gauge.title}
             times={series.map((point) => point.time)}
             lines={lines}
+            covered={{ from, to }}
             format={gauge.format}
           />
         );
@@ -174,11 +176,14 @@ function InstanceList({ service }: { service: string }) {
       label: t("Status"),
       kind: "fixed",
       value: (one) => (one.silent ? 0 : one.silent === null ? 1 : 2),
-      cell: ({ silent }) => (
-        <Badge tone={silent ? "bad" : silent === null ? "warn" : "good"}>
-          {t(silent ? "Silent" : silent === null ? "Cannot tell" : "Reporting")}
-        </Badge>
-      ),
+      cell: ({ silent, lastHeartbeat }) =>
+        silent && lastHeartbeat === null ? (
+          <Badge>{t("Idle")}</Badge>
+        ) : (
+          <Badge tone={silent ? "bad" : silent === null ? "warn" : "good"}>
+            {t(silent ? "Silent" : silent === null ? "Cannot tell" : "Reporting")}
+          </Badge>
+        ),
     },
     {
       id: "heard",

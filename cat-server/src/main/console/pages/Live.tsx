@@ -133,6 +133,7 @@ function flattened(rows: Resource[], depth: number): Placed[] {
 function ResourceCharts({ from, resource }: { from: number; resource: Resource }) {
   const { count, failures, sumMs, concurrency } = resource.series;
   const times = finished(count).map((_, second) => from + second * 1000);
+  const covered = { from, to: from + times.length * 1000 };
   const means = finished(count).map((calls, second) => shareOf(sumMs[second] ?? 0, calls));
   return (
     <>
@@ -144,6 +145,7 @@ function ResourceCharts({ from, resource }: { from: number; resource: Resource }
           fixed
           title={t("Calls per second")}
           times={times}
+          covered={covered}
           format={formatNumber}
           lines={[
             { label: t("Calls"), values: finished(count), colour: "series-1", style: "bars" },
@@ -154,6 +156,7 @@ function ResourceCharts({ from, resource }: { from: number; resource: Resource }
           fixed
           title={t("Latency")}
           times={times}
+          covered={covered}
           format={formatMs}
           lines={[{ label: t("Mean"), values: means, colour: "series-3" }]}
         />
@@ -161,6 +164,7 @@ function ResourceCharts({ from, resource }: { from: number; resource: Resource }
           fixed
           title={t("Running at once")}
           times={times}
+          covered={covered}
           format={formatNumber}
           lines={[{ label: t("Mean"), values: finished(concurrency), colour: "series-2", style: "area" }]}
         />

@@ -39,6 +39,7 @@ export function Problems({ service }: { service: string }) {
         levels: [["kind", "type", "name", "fingerprint"], ["host"]],
         unnamed: ["type", "fingerprint"],
         summaryFrom: () => "problem",
+        rank: (row) => Math.min(2, PROBLEM_KINDS.indexOf(dimensionOf(row, "kind"))),
         tiles: () => [],
         charts: () => [{ title: "Problems", lines: [{ figure: TIMES, colour: "series-bad", style: "bars" }] }],
         belowCharts: ({ total }, { kind, name }) =>

@@ -31,6 +31,8 @@ export function Transactions({ service }: { service: string }) {
         levels: [["type"], ["type", "name"], ["host"]],
         // A total over all types would count a request again for each call inside it.
         summaryFrom: ({ type, name }) => (type === undefined && name === undefined ? "top" : "transaction"),
+        rowsFrom: (by, { type, name }) =>
+          by[0] === "host" && type === undefined && name === undefined ? "top" : undefined,
         tiles: (total) => [
           "slow" in total ? { ...COUNT, label: "Requests" } : COUNT,
           RATE,

@@ -1,12 +1,22 @@
 import type { ComponentChildren } from "preact";
 import type { Completeness } from "../api/reports";
+import { formatRange, formatTime } from "../text/times";
 import { t, wordFor } from "../text/translate";
 import { CAVEATS } from "../text/words";
 import { Icon } from "./Icon";
 import type { Tone } from "./Text";
 
 export function reasonsOf(completeness: Completeness): string {
-  return [...new Set(completeness.reasons.map(({ reason }) => wordFor(CAVEATS, reason)))].join("; ");
+  return [...new Set(completeness.reasons.map(inBrief))].join("; ");
+}
+
+function inBrief({ reason, range }: Completeness["reasons"][number]): string {
+  if (range && reason === "widened") {
+    return t("this covers the whole hours {range}", { range: formatRange(range) });
+  }
+  return range && reason === "beforeRecords"
+    ? t("the records begin only at {time}", { time: formatTime(range.from, "minute") })
+    : wordFor(CAVEATS, reason);
 }
 
 /** Says why the numbers below it are not exact. It opens to the server's own account. */

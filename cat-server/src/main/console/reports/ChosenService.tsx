@@ -1,19 +1,33 @@
 import type { ComponentChildren } from "preact";
 import type { Domains } from "../api/server";
-import { useOnce } from "../api/useLoad";
+import { type Load, useCurrent } from "../api/useLoad";
+import { Notice } from "../parts/Caveats";
 import { Empty, Loaded, Page, Panel } from "../parts/Panel";
 import { Filter, Table, textColumn } from "../parts/Table";
+import { shortened } from "../parts/Text";
 import { linkHere, linkTo, param } from "../state/place";
 import { t } from "../text/translate";
 
 /** For a page that is about one service. Until there is one, it asks which. */
 export function ChosenService({ children }: { children(service: string): ComponentChildren }) {
   const service = param("service");
-  return service ? children(service) : <ServiceList />;
+  const load = useCurrent<Domains>("domains");
+  if (!service) {
+    return <ServiceList load={load} />;
+  }
+  return (
+    <>
+      {load.data?.domains.every(({ name }) => name !== service) && (
+        <Notice tone="warn">
+          {t("No service named {service} has reported.", { service: shortened(service, 80) })}
+        </Notice>
+      )}
+      {children(service)}
+    </>
+  );
 }
 
-function ServiceList() {
-  const load = useOnce<Domains>("domains");
+function ServiceList({ load }: { load: Load<Domains> }) {
   const column = textColumn<{ name: string }>(
     "name",
     t("Service"),

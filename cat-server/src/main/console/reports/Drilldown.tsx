@@ -1,10 +1,10 @@
 import { useReport } from "../api/useLoad";
 import { Caveats } from "../parts/Caveats";
-import { Choices } from "../parts/Choices";
+import { ComparisonChoices, chosenComparison } from "../parts/Comparison";
 import { Icon } from "../parts/Icon";
 import { Loaded, Page } from "../parts/Panel";
 import { Clipped } from "../parts/Text";
-import { linkHere, type Params, param } from "../state/place";
+import { linkHere, type Params } from "../state/place";
 import { chosenRange, stepFor } from "../state/range";
 import { t, wordFor } from "../text/translate";
 import { KINDS } from "../text/words";
@@ -17,7 +17,7 @@ export const MOST_CHART_POINTS = 1440;
 
 export function Drilldown<F>({ view }: { view: ReportView<F> }) {
   const picked = pickedAmong(view.levels);
-  const compare = ["day", "week"].find((one) => one === param("compare"));
+  const compare = chosenComparison();
   const params: Params = { domain: view.service, compare, ...asFilters(picked) };
   const summaryFrom = view.summaryFrom(picked);
   return (
@@ -27,14 +27,7 @@ export function Drilldown<F>({ view }: { view: ReportView<F> }) {
       actions={
         <>
           {view.actions?.(picked)}
-          <Choices
-            label={t("Compare with")}
-            choices={[
-              { label: t("No comparison"), params: { compare: undefined }, chosen: !compare },
-              { label: t("Yesterday"), params: { compare: "day" }, chosen: compare === "day" },
-              { label: t("Last week"), params: { compare: "week" }, chosen: compare === "week" },
-            ]}
-          />
+          <ComparisonChoices otherwise={t("No comparison")} />
         </>
       }
     >

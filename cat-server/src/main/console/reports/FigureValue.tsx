@@ -21,10 +21,10 @@ export function FigureValue<F>({ figure, of }: { figure: Figure<F>; of: F & Mark
 export function Change<F>({ figure, now, before }: { figure: Figure<F>; now: F; before: F }) {
   const [to, from] = [figure.of(now), figure.of(before)];
   const title = `${t("Earlier range")}: ${formatOrDash(from, figure.format)}`;
-  if (to === null || from === null || from <= 0 || to === from) {
+  if (to === null || from === null || from <= 0 || to === from || Math.abs(to / from - 1) < 0.005) {
     return (
       <small class="change" title={title}>
-        {to === from ? "=" : t("was {value}", { value: formatOrDash(from, figure.format) })}
+        {to === from || (to && from) ? "=" : t("was {value}", { value: formatOrDash(from, figure.format) })}
       </small>
     );
   }

@@ -19,12 +19,13 @@ export function Leaders<F>(props: { view: ReportView<F>; query: Params; table: R
   }
   return (
     <Loaded load={load} height={250}>
-      {({ rows, series = [] }) => (
+      {({ from, to, rows, series = [] }) => (
         <div class="charts">
           {view.leaders?.(rows).map(({ title, figure, lines }) => (
             <TimeChart
               title={title}
               times={series.map(({ time }) => time)}
+              covered={{ from, to }}
               format={figure.format}
               lines={lines.map(({ label, row }, index) => ({
                 label,

@@ -26,8 +26,9 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
   const levels = levelsLeft(view.levels, picked);
   const by = levels.find((level) => level.join() === param("by")) ?? levels[0] ?? view.levels.at(-1) ?? [];
   const query = { ...params, by: by.join() };
-  const load = useReport<F>(view.report, { ...query, limit: MOST_ROWS });
-  const trendOf = useTrends(view.report, query, load.data, view.trend ? [view.trend] : []);
+  const source = view.rowsFrom?.(by, picked) ?? view.report;
+  const load = useReport<F>(source, { ...query, limit: MOST_ROWS });
+  const trendOf = useTrends(source, query, load.data, view.trend ? [view.trend] : []);
 
   const link = (row: Row<F>) =>
     levels.length === 0
@@ -86,8 +87,8 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
             <Filter />
             <a
               class="button"
-              download={`${view.report}.csv`}
-              href={apiUrl(`reports/${encodeURIComponent(view.report)}`, {
+              download={`${source}.csv`}
+              href={apiUrl(`reports/${encodeURIComponent(source)}`, {
                 ...query,
                 ...chosenRange(),
                 zone,
@@ -108,7 +109,11 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
               {report.rows.length === 0 ? (
                 <Empty title={t("Nothing in this range")}>{view.whenEmpty}</Empty>
               ) : (
-                <Table label={title} rows={report.rows} columns={columns(report.rows, report.total)} />
+                <Table
+                  label={title}
+                  rows={report.rows.toSorted((a, b) => (view.rank?.(a) ?? 0) - (view.rank?.(b) ?? 0))}
+                  columns={columns(report.rows, report.total)}
+                />
               )}
               {report.rowCount > report.rows.length && (
                 <p class="panel-foot">

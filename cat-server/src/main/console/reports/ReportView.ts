@@ -16,6 +16,10 @@ export interface ReportView<F> {
   levels: string[][];
   /** The report to sum up, or undefined while a total would mix unlike things. */
   summaryFrom(picked: Picked): string | undefined;
+  /** Another report to take the rows from, where its own would mix unlike things. */
+  rowsFrom?(by: string[], picked: Picked): string | undefined;
+  /** Rows of a lower rank come first. */
+  rank?(row: Row<F>): number;
   tiles(total: F): Figure<F>[];
   charts(total: F): ChartOf<F>[];
   columns(by: string[], total: F): Column<Row<F>>[];

@@ -57,6 +57,7 @@ export function ReportChart<F>({ report, chart }: { report: Report<F>; chart: Ch
     <TimeChart
       title={t(chart.title)}
       times={points.map((point) => point.time)}
+      covered={{ from: report.from, to: report.to }}
       lines={lines}
       format={last.format}
       formatAxis={last.format === formatCount ? wholeBriefly : undefined}

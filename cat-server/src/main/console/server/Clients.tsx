@@ -120,6 +120,8 @@ function clockBadge(sent: Sent) {
   return skewOf(sent) < 1 ? (
     <Badge>{t("In step")}</Badge>
   ) : (
-    <Badge tone="warn">{t(sent.meanDelayMs < 0 ? "Ahead" : "Behind, or sent late")}</Badge>
+    <Badge tone={sent.meanDelayMs < 0 ? "warn" : "plain"}>
+      {t(sent.meanDelayMs < 0 ? "Ahead" : "Behind, or sent late")}
+    </Badge>
   );
 }

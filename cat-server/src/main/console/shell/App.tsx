@@ -1,8 +1,9 @@
+import { useEffect } from "preact/hooks";
 import { loadSession } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { Failed } from "../parts/Panel";
 import { tick } from "../state/clock";
-import { place } from "../state/place";
+import { place, replace } from "../state/place";
 import { language, theme } from "../state/preferences";
 import { session } from "../state/session";
 import { useWatched } from "../state/Watched";
@@ -17,6 +18,13 @@ export function App() {
   useWatched(theme);
   useWatched(language);
   const first = useLoad("session", 0, loadSession);
+
+  const usedSetupLink = page === "setup" && current?.user;
+  useEffect(() => {
+    if (usedSetupLink) {
+      replace("#/");
+    }
+  }, [usedSetupLink]);
 
   if (!current) {
     return <main>{first.error && <Failed error={first.error} retry={first.reload} />}</main>;

@@ -14,7 +14,7 @@ export function Entrance({ session }: { session: Session }) {
   const code = param("code");
   const byLink = useAction();
   const admit = async (route: string, body: object) => {
-    enter(await send("POST", route, body));
+    await enter(await send("POST", route, body));
     if (page === "setup" || page === "enter") {
       replace("#/");
     }

@@ -1,4 +1,4 @@
-import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { ReportKind } from "../api/reports";
 import { useOnce } from "../api/useLoad";
 import { Dialog } from "../parts/Dialog";
@@ -13,6 +13,7 @@ import { JumpBox } from "./JumpBox";
 import { Navigation, ServiceButton } from "./Navigation";
 import { type PageEntry, pagesWith, TIMELESS } from "./pages";
 import { TimePicker } from "./TimePicker";
+import { useArrival } from "./useArrival";
 
 export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo: boolean }) {
   const reports = useOnce<{ reports: ReportKind[] }>("reports");
@@ -40,15 +41,7 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
     return () => ended.abort();
   }, []);
 
-  // As after loading a page, the keyboard starts from the top of what is new.
-  const arrived = useRef(path);
-  useLayoutEffect(() => {
-    if (arrived.current !== path) {
-      arrived.current = path;
-      scrollTo(0, 0);
-      main.current?.focus({ preventScroll: true });
-    }
-  }, [path]);
+  useArrival(main);
 
   const navigation = <Navigation pages={pages} user={user} onPickService={() => setOpen("services")} />;
   return (

@@ -9,7 +9,7 @@ export interface Place {
 }
 
 /** What follows the viewer from page to page. */
-const SHARED = ["service", "range", "from", "to"];
+const SHARED = ["service", "range", "from", "to", "compare"];
 
 /** All view state is in the URL's fragment, so the console works under any path and the server needs to know no page. */
 export const place = new Watched(read());
@@ -50,7 +50,7 @@ export function go(link: string): void {
 
 /** Leaves no step in the browser's history. */
 export function replace(link: string): void {
-  history.replaceState(null, "", link);
+  history.replaceState(history.state, "", link);
   place.set(read());
 }
 

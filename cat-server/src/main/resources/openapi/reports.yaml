@@ -9,7 +9,12 @@ paths:
           description: Sorted by name.
           content:
             application/json:
-              schema: {type: object, required: [domains], properties: {domains: {$ref: '#/components/schemas/Names'}}}
+              schema:
+                type: object
+                required: [domains, recordsBegin]
+                properties:
+                  domains: {$ref: '#/components/schemas/Names'}
+                  recordsBegin: {$ref: '#/components/schemas/Time', description: 'The oldest stored report, or the server''s start.'}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/reports:
     get:

@@ -172,6 +172,7 @@ final class Wiring {
                 ids::next,
                 clock);
         hook.addDisposable(consumer::close, CHECKPOINT);
+        hook.addDisposable(consumer::stopCompacting, STOP_INTAKE);
         consumer.start();
 
         Duration tick = Collections.min(List.of(Duration.ofSeconds(1), settings.get(Setting.CHECKPOINT_INTERVAL)));
@@ -220,7 +221,7 @@ final class Wiring {
                 login.routes(
                         new StateApi(state, metrics, outages, plugins.jars(), Server.version(), clock.millis()),
                         List.of(
-                                new ReportApi(reports, plugins.jars(), clock),
+                                new ReportApi(reports, horizons, plugins.jars(), clock),
                                 new ChangesApi(reports, clock),
                                 new OpenApi(reports, Server.version()),
                                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),

@@ -16,6 +16,7 @@ import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -321,10 +322,15 @@ class CatPagesTest {
     void aMessageLinkLeadsToItsTrace() throws Exception {
         CatPage link = CatPage.get(server, "/cat/r/m/" + slowId + "?domain=shop&waterfall=true");
         assertThat(link.status()).isEqualTo(302);
-        assertThat(server.api().get(link.header("Location")).path("id").asText())
+        assertThat(server.api()
+                        .get(URI.create("/cat/r/m/id")
+                                .resolve(link.header("Location"))
+                                .toString())
+                        .path("id")
+                        .asText())
                 .isEqualTo(slowId);
         assertThat(CatPage.get(server, "/cat/r/m/a%0d%0ab%20c").header("Location"))
-                .isEqualTo("/api/v1/traces/a%0D%0Ab%20c");
+                .isEqualTo("../../../api/v1/traces/a%0D%0Ab%20c");
     }
 
     @ParameterizedTest

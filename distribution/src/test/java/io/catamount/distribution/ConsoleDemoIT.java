@@ -220,6 +220,32 @@ class ConsoleDemoIT {
         }
     }
 
+    @Test
+    void oddRangesAreChartedAndMarkedForWhatTheyAre() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.go("transactions?service=inventory&from=" + (to - 7 * 24 * 60 * MINUTE) + "&to=" + to
+                    + "&compare=week");
+            window.assertShows("the records begin only at");
+            window.assertShows("Earlier range · Incomplete");
+            dragOverTheLastFiveOfThirtyMinutes(window);
+            assertThat(window.link("Zoom in").getAttribute("href")).contains("to=" + to);
+
+            window.go("transactions?service=inventory&from=" + (to - MINUTE) + "&to=" + to);
+            window.page.locator(".u-over").first().hover();
+            PlaywrightAssertions.assertThat(window.page.locator(".u-cursor-pt").first())
+                    .isInViewport();
+
+            window.go("transactions?service=checkout&by=host&" + range());
+            assertThat(window.page.locator("td[data-column=count]").allInnerTexts().stream()
+                            .mapToLong(count -> Long.parseLong(count.replace(",", "")))
+                            .sum())
+                    .isEqualTo(demo.api()
+                            .report("top", "checkout", from, to)
+                            .at("/total/count")
+                            .asLong());
+        }
+    }
+
     private static void dragOverTheLastFiveOfThirtyMinutes(Window window) {
         BoundingBox plot = window.page.locator(".u-over").first().boundingBox();
         window.page.mouse().move(plot.x + plot.width * 25.5 / 30, plot.y + 40);

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -185,6 +186,35 @@ class ConsoleStrainIT extends ConsoleProduct {
     }
 
     @Test
+    void troubleThatIsNoLongerAChangeIsStillWrongRightNow() throws IOException {
+        ServerProcess server = start();
+        List<byte[]> frames = new ArrayList<>();
+        Sender slow = new Sender("always-slow");
+        Sender deserted = new Sender("deserted");
+        for (int minute = 1; minute < 75; minute++) {
+            for (int call = 0; call < 5; call++) {
+                long at = now - minute * 60_000L;
+                frames.add(slow.binary(Call.transaction("URL", "/", at, 5_000_000)));
+                if (minute > 20 || (minute == 2 && call == 0)) {
+                    frames.add(deserted.binary(Call.transaction("URL", "/", at, 1_000)));
+                }
+            }
+        }
+        deliver(server, frames);
+        try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
+            window.go("?from=" + (now - 7_200_000) + "&to=" + (now - 3_600_000));
+
+            PlaywrightAssertions.assertThat(window.page.locator(".finding"))
+                    .containsText(new String[] {"Slowalways-slow", "Traffic felldeserted"});
+            assertThat(window.text()).doesNotContain("Nothing wrong");
+            assertThat(window.link("always-slow").getAttribute("href"))
+                    .contains("range=15m")
+                    .doesNotContain("from=");
+            window.go("problems?service=always-slo").assertShows("No service named always-slo has reported.");
+        }
+    }
+
+    @Test
     void aPlugInsReportGetsAPage() throws IOException {
         Path plugins = Files.createDirectories(data.resolveSibling("plugins"));
         Files.copy(PluginIT.example(), plugins.resolve("example.jar"));
@@ -206,10 +236,20 @@ class ConsoleStrainIT extends ConsoleProduct {
     }
 
     @Test
-    void aServerThatIsGoneTakesItsNumbersOffTheScreen() throws IOException {
+    void aServerThatHangsOrIsGoneTakesItsNumbersOffTheScreen() throws IOException {
         ServerProcess server = start();
         deliver(server, List.of(new Sender("shop").binary(Call.transaction("URL", "/pay", now, 1_000))));
         try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
+            window.page.evaluate(
+                    "() => { const timeout = AbortSignal.timeout; AbortSignal.timeout = (ms) => timeout.call(AbortSignal, window.impatient ? 50 : ms); }");
+            window.go("").assertShows("No problem seen");
+            window.page.route("**/api/v1/**", unanswered -> {});
+            window.page.evaluate("window.impatient = true");
+            window.button("Refresh").click();
+            window.assertShows("The server did not answer in time.");
+            window.page.evaluate("window.impatient = false");
+            window.page.unrouteAll();
+
             window.go("trace?id=unheard-of").assertShows("There is no such trace");
             window.excuse("404");
             window.go("").assertShows("No problem seen");

@@ -184,7 +184,9 @@ class DemoIT {
     void closesItsClientsBeforeTheServer() {
         demo.terminate();
 
-        assertThat(demo.output()).doesNotContain("Exception in", "cannot send", "closed before");
+        assertThat(demo.output())
+                .contains("All that was received is saved")
+                .doesNotContain("Exception in", "cannot send", "closed before");
     }
 
     private static void assertIsTheCause(JsonNode changes) {

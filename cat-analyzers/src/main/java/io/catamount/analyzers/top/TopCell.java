@@ -81,6 +81,11 @@ final class TopCell implements Cell<TopCell> {
     }
 
     @Override
+    public void describeInDetail(Map<String, @Nullable Object> row) {
+        requests.describeInDetail(row);
+    }
+
+    @Override
     public void linkedTraces(Consumer<String> ids) {
         requests.linkedTraces(ids);
         latestError.addTo(ids);

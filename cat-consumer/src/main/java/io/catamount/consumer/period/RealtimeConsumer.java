@@ -46,6 +46,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
     private long lastCheckpointNanos;
     private volatile boolean recovered;
     private volatile boolean closed;
+    private volatile boolean compactionStopped;
 
     /** Trees read whose block has not come yet. It changes under the same lock as the ledger, so the books balance. */
     private long announced;
@@ -152,7 +153,12 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         compact(false);
     }
 
-    /** The same for the plug-ins' reports. It only starts the work, on their own threads. */
+    /** Has a long compaction return early, so that a shutdown need not wait for it. The next start carries on. */
+    public void stopCompacting() {
+        compactionStopped = true;
+    }
+
+    /** The same as {@link #compact} for the plug-ins' reports. It only starts the work, on their own threads. */
     public void compactPlugins() {
         compact(true);
     }
@@ -161,7 +167,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         long settled = PeriodStrategy.settledAt(engine.clock().millis());
         for (AnalyzerRunner<?> runner : runners.values()) {
             if (runner.isPlugin() == plugins) {
-                runner.maintain(() -> runner.report().compact(settled, () -> closed));
+                runner.maintain(() -> runner.report().compact(settled, () -> closed || compactionStopped));
             }
         }
     }

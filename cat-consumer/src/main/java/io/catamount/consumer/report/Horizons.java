@@ -3,6 +3,7 @@ package io.catamount.consumer.report;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.Store;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** How far back reports still reach, once something has been removed. Safe for any thread. */
@@ -20,6 +21,15 @@ public final class Horizons {
     /** Slices before this time have been removed. */
     public long of(Resolution resolution) {
         return millis.getOrDefault(resolution, Long.MIN_VALUE);
+    }
+
+    /** When the oldest stored report begins: to the minute while its minutes are kept, and otherwise to the hour. */
+    public OptionalLong oldestMillis() {
+        OptionalLong hour = store.oldest(Resolution.HOUR);
+        OptionalLong minute = store.oldest(Resolution.MINUTE);
+        return minute.isPresent() && Resolution.HOUR.floor(minute.getAsLong()) <= hour.orElse(Long.MAX_VALUE)
+                ? minute
+                : hour;
     }
 
     /** Removes older slices, having first recorded that they are going. False if there were none. */

@@ -27,7 +27,8 @@ public final class CatReportApi extends Api {
                         .setStatusCode(302)
                         .putHeader(
                                 "Location",
-                                "/api/v1/traces/"
+                                // Relative, so that it holds under a proxy's sub-path.
+                                "../../../api/v1/traces/"
                                         + URLEncoder.encode(call.pathParam("id"), UTF_8)
                                                 .replace("+", "%20"))
                         .end());

@@ -1,7 +1,9 @@
 package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Resolution;
 import io.catamount.server.internal.plugin.PluginJar;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
@@ -14,9 +16,13 @@ import java.util.stream.Collectors;
 public final class ReportApi extends Api {
     private final Reports reports;
     private final Set<String> plugins;
+    private final Horizons horizons;
+    private final long startedMillis;
     private final Clock clock;
 
-    public ReportApi(Reports reports, List<PluginJar> jars, Clock clock) {
+    public ReportApi(Reports reports, Horizons horizons, List<PluginJar> jars, Clock clock) {
+        this.horizons = horizons;
+        this.startedMillis = Resolution.MINUTE.floor(clock.millis());
         this.plugins = jars.stream().flatMap(jar -> jar.analyzers().stream()).collect(Collectors.toSet());
         this.reports = reports;
         this.clock = clock;
@@ -24,7 +30,14 @@ public final class ReportApi extends Api {
 
     @Override
     void mount(Mount routes) {
-        routes.query("/api/v1/domains", Access.VIEWER, call -> new Json().with("domains", named(reports.domains())));
+        routes.query(
+                "/api/v1/domains",
+                Access.VIEWER,
+                call -> new Json()
+                        .with("domains", named(reports.domains()))
+                        .with(
+                                "recordsBegin",
+                                Math.min(startedMillis, horizons.oldestMillis().orElse(Long.MAX_VALUE))));
         routes.query(
                 "/api/v1/reports",
                 Access.VIEWER,
