@@ -54,6 +54,36 @@ unpack_promtool() (
 )
 find_promtool
 
+# The real Alertmanager takes alerts in the tests. Debian's package is only unpacked, as installing it starts a service.
+# That build reads its templates from a fixed place, which takes root to link. This sets ALERTMANAGER, unless it is set.
+find_alertmanager() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/alertmanager templates=/usr/share/prometheus/alertmanager
+  ALERTMANAGER=${ALERTMANAGER:-$(command -v alertmanager || command -v prometheus-alertmanager || true)}
+  if [[ -z $ALERTMANAGER && ($EUID == 0 || -d $templates) ]] && command -v apt-get >/dev/null; then
+    ALERTMANAGER=$home/usr/bin/prometheus-alertmanager
+    if [[ ! -x $ALERTMANAGER ]]; then
+      echo "Unpacking Alertmanager in $home..." >&2
+      mkdir -p "$home"
+      unpack_alertmanager "$home" || { apt-get -qq update >&2 && unpack_alertmanager "$home"; } || rm -rf "$home"
+    fi
+    if [[ -x $ALERTMANAGER && ! -d $templates ]]; then
+      { mkdir -p "${templates%/*}" && ln -sfn "$home$templates" "$templates"; } || ALERTMANAGER=
+    fi
+  fi
+  if [[ -x $ALERTMANAGER ]]; then
+    export ALERTMANAGER
+  else
+    unset ALERTMANAGER
+    echo "The tests with Alertmanager will be skipped. To run them, put alertmanager on the PATH." >&2
+  fi
+}
+
+unpack_alertmanager() (
+  cd "$1" && apt-get -qq download prometheus-alertmanager >&2 &&
+    dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/prometheus-alertmanager ./usr/share/prometheus && rm ./*.deb
+)
+find_alertmanager
+
 # The console is tested in Chromium. This sets CHROMIUM, unless it is set already.
 find_chromium() {
   if [[ -z ${CHROMIUM:-} && $EUID == 0 ]] && ! command -v chromium >/dev/null && command -v apt-get >/dev/null; then

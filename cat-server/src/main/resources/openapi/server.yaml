@@ -221,10 +221,11 @@ components:
           description: What came of each jar in the plug-ins' folder.
           items:
             type: object
-            required: [jar, analyzers, problem]
+            required: [jar, analyzers, senders, problem]
             properties:
               jar: {type: string}
               analyzers: {type: array, items: {type: string}}
+              senders: {type: array, items: {type: string}, description: Its types of sender.}
               problem: {type: [string, 'null'], description: Why it was left out.}
         openPeriods: {type: array, items: {$ref: '#/components/schemas/Time'}}
         connections:

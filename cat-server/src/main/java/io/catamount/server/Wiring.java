@@ -35,6 +35,7 @@ import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.OpenApi;
 import io.catamount.server.internal.http.ReportApi;
+import io.catamount.server.internal.http.SenderApi;
 import io.catamount.server.internal.http.SettingsApi;
 import io.catamount.server.internal.http.StateApi;
 import io.catamount.server.internal.http.TraceApi;
@@ -47,6 +48,7 @@ import io.catamount.server.internal.lifecycle.OutageWatch;
 import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.plugin.Plugins;
+import io.catamount.server.internal.senders.Senders;
 import io.catamount.server.internal.status.MetricsManager;
 import io.catamount.server.internal.status.ServerState;
 import io.catamount.server.internal.store.SqliteStore;
@@ -135,7 +137,8 @@ final class Wiring {
         hook.addDisposable(chores, STOP_CHORES);
 
         Tunables tunables = new Tunables(settings, clock);
-        Plugins plugins = new Plugins(settings.get(Setting.PLUGINS), BuiltInAnalyzers.all(tunables.slowCalls::at));
+        Plugins plugins = new Plugins(
+                settings.get(Setting.PLUGINS), BuiltInAnalyzers.all(tunables.slowCalls::at), Senders.BUILT_IN_TYPES);
         hook.addDisposable(plugins::close, UNLOCK);
 
         DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR), settings.get(Setting.DEMO));
@@ -147,6 +150,8 @@ final class Wiring {
         tunables.restore(store);
         Login login = new Login(settings, directory, store, http, clock);
         IdGenerator ids = idGenerator(store);
+        Senders senders = new Senders(store, plugins.senderTypes(), clock);
+        hook.addDisposable(senders::close, STOP_THREADS);
 
         RetentionPolicy retention = settings.retention();
         Outages outages =
@@ -228,6 +233,7 @@ final class Wiring {
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 new ClientApi(List.of(receiver::clients, clients::clients)),
                                 new SettingsApi(tunables, clients::resendSettings),
+                                new SenderApi(senders),
                                 liveApi,
                                 new TraceApi(new Traces(log, tunables.names::at), reports, clock))),
                 new CatRouter(receiver.address(), settings.get(Setting.ADVERTISE), tunables::sampleOf));

@@ -60,6 +60,11 @@ class RouteAccessTest {
             editor DELETE /api/v1/settings/slow-calls
             editor PUT /api/v1/settings/names
             editor DELETE /api/v1/settings/names
+            viewer GET /api/v1/senders
+            viewer GET /api/v1/deliveries
+            editor POST /api/v1/senders/:name/test
+            admin PUT /api/v1/senders/:name
+            admin DELETE /api/v1/senders/:name
             admin GET /api/v1/users
             admin POST /api/v1/users
             admin PUT /api/v1/users/:name

@@ -25,12 +25,16 @@ final class Mount {
     /** The changes that are open to anyone, whose flood must not keep an administrator from acting. */
     private final Lane signIns;
 
+    /** The requests that wait for another server. */
+    private final Lane outward;
+
     Mount(Vertx vertx, Router router, Gate gate) {
         this.router = router;
         this.gate = gate;
         queries = new Lane(vertx, "queries", 3, 256);
         changes = new Lane(vertx, "changes", 1, 32);
         signIns = new Lane(vertx, "sign-ins", 1, 64);
+        outward = new Lane(vertx, "outward-calls", 4, 8);
     }
 
     /** For a handler that never waits, as it runs on the event loop. */
@@ -45,16 +49,22 @@ final class Mount {
 
     /** Changes are made one at a time, off the event loop. {@link JsonBody} says what the record may hold. */
     <B extends Record> void post(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.post(path), access, body, answer);
+        changeWithBody(router.post(path), access, laneFor(access), body, answer);
+    }
+
+    /** As {@link #post}, for a handler that waits for another server. It runs beside the changes. */
+    <B extends Record> void postOutward(
+            String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
+        changeWithBody(router.post(path), access, outward, body, answer);
     }
 
     /** As {@link #post}. */
     <B extends Record> void put(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.put(path), access, body, answer);
+        changeWithBody(router.put(path), access, laneFor(access), body, answer);
     }
 
     void delete(String path, Access access, Function<Change, Reply> answer) {
-        guard(router.delete(path), access, call -> change(call, access, answer));
+        guard(router.delete(path), access, call -> change(call, access, laneFor(access), answer));
     }
 
     /** For an answer that goes on, and so may outlast the credentials that it began with. */
@@ -75,14 +85,14 @@ final class Mount {
     }
 
     private <B extends Record> void changeWithBody(
-            Route route, Access access, Class<B> type, BiFunction<Change, B, Reply> answer) {
+            Route route, Access access, Lane lane, Class<B> type, BiFunction<Change, B, Reply> answer) {
         guard(route, access, call -> {
             if (access == Access.OPEN) {
                 requireJson(call.request());
             }
             RequestBytes.read(call.request(), access == Access.OPEN ? MAX_OPEN_BODY_BYTES : MAX_BODY_BYTES)
                     .onSuccess(bytes ->
-                            change(call, access, change -> answer.apply(change, JsonBody.read(bytes, type))))
+                            change(call, access, lane, change -> answer.apply(change, JsonBody.read(bytes, type))))
                     .onFailure(call::fail);
         });
     }
@@ -94,8 +104,12 @@ final class Mount {
         }
     }
 
-    private void change(RoutingContext call, Access access, Function<Change, Reply> answer) {
-        (access == Access.OPEN ? signIns : changes).run(call, () -> {
+    private Lane laneFor(Access access) {
+        return access == Access.OPEN ? signIns : changes;
+    }
+
+    private void change(RoutingContext call, Access access, Lane lane, Function<Change, Reply> answer) {
+        lane.run(call, () -> {
             // Asked again, as the caller may have been removed while the body came or the change waited.
             Change change = new Change(call, gate.admit(call.request(), access).orElse(null), gate.accounts.audit());
             answer.apply(change).send(call.response());

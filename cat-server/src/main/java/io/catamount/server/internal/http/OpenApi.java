@@ -19,7 +19,7 @@ import java.util.List;
  */
 public final class OpenApi extends Api {
     private static final List<String> FILES =
-            List.of("server", "login", "reports", "figures", "changes", "traces", "live", "settings", "cat");
+            List.of("server", "login", "reports", "figures", "changes", "traces", "live", "settings", "senders", "cat");
     private static final String TEMPLATE = "report-template";
 
     private final Reports reports;

@@ -142,6 +142,7 @@ public final class StateApi {
         return new Json()
                 .with("jar", jar.file())
                 .with("analyzers", jar.analyzers())
+                .with("senders", jar.senders())
                 .with("problem", jar.problem());
     }
 

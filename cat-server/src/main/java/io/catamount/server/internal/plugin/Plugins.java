@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.server.alert.SenderType;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Users' analyzers, from a folder of jars. Each jar has its own class loader, and is taken whole or left out whole. */
+/** Users' analyzers and senders, from a folder of jars. Each has its own class loader, and is taken or left out whole. */
 public final class Plugins implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Plugins.class);
     private static final long LOAD_SECONDS = 10;
@@ -36,8 +37,12 @@ public final class Plugins implements AutoCloseable {
     private final List<AnalyzerDefinition<?>> builtIn;
     private final List<AnalyzerDefinition<?>> loaded = new ArrayList<>();
     private final Map<String, String> ownerOfName = new HashMap<>();
+    private final List<SenderType> senderTypes = new ArrayList<>();
+    private final Map<String, String> ownerOfSenderType = new HashMap<>();
     private final List<PluginJar> jars = new ArrayList<>();
     private final List<URLClassLoader> loaders = new ArrayList<>();
+
+    private record Offer(Map<String, AnalyzerDefinition<?>> analyzers, Map<String, SenderType> senders) {}
 
     private static final class Unfit extends Exception {
         Unfit(String problem) {
@@ -46,9 +51,11 @@ public final class Plugins implements AutoCloseable {
     }
 
     /** Loads the jars in the order of their names. Only a folder that was asked for by name has to exist. */
-    public Plugins(Optional<Path> chosenFolder, List<AnalyzerDefinition<?>> builtIn) throws IOException {
+    public Plugins(Optional<Path> chosenFolder, List<AnalyzerDefinition<?>> builtIn, List<String> builtInSenderTypes)
+            throws IOException {
         this.builtIn = builtIn;
         builtIn.forEach(definition -> ownerOfName.put(definition.name(), "a built-in report"));
+        builtInSenderTypes.forEach(name -> ownerOfSenderType.put(name, "a built-in sender"));
         if (chosenFolder.isPresent() && !Files.isDirectory(chosenFolder.get())) {
             throw new IOException("the plug-ins' folder " + chosenFolder.get() + " (--plugins) does not exist");
         }
@@ -71,6 +78,10 @@ public final class Plugins implements AutoCloseable {
         return new MessageAnalyzerManager(builtIn, loaded);
     }
 
+    public List<SenderType> senderTypes() {
+        return List.copyOf(senderTypes);
+    }
+
     public List<PluginJar> jars() {
         return List.copyOf(jars);
     }
@@ -78,22 +89,32 @@ public final class Plugins implements AutoCloseable {
     private void add(Path jar) {
         String file = jar.getFileName().toString();
         try {
-            Map<String, AnalyzerDefinition<?>> offered = load(open(jar));
-            if (offered.isEmpty()) {
-                throw new Unfit("it names no analyzer in META-INF/services/" + AnalyzerDefinition.class.getName());
+            Offer offer = load(open(jar));
+            List<String> reports = List.copyOf(offer.analyzers().keySet());
+            List<String> senders = List.copyOf(offer.senders().keySet());
+            if (reports.isEmpty() && senders.isEmpty()) {
+                throw new Unfit("it names no analyzer in META-INF/services/" + AnalyzerDefinition.class.getName()
+                        + ", and no sender in META-INF/services/" + SenderType.class.getName());
             }
-            for (String name : offered.keySet()) {
-                if (ownerOfName.containsKey(name)) {
-                    throw new Unfit("the name " + name + " is taken by " + ownerOfName.get(name));
-                }
-            }
-            offered.keySet().forEach(name -> ownerOfName.put(name, file));
-            loaded.addAll(offered.values());
-            jars.add(new PluginJar(file, List.copyOf(offered.keySet()), null));
-            LOG.info("The plug-in {} adds the reports {}", file, offered.keySet());
+            requireFree(reports, ownerOfName);
+            requireFree(senders, ownerOfSenderType);
+            reports.forEach(name -> ownerOfName.put(name, file));
+            senders.forEach(name -> ownerOfSenderType.put(name, file));
+            loaded.addAll(offer.analyzers().values());
+            senderTypes.addAll(offer.senders().values());
+            jars.add(new PluginJar(file, reports, senders, null));
+            LOG.info("The plug-in {} adds the reports {} and the types of sender {}", file, reports, senders);
         } catch (Unfit e) {
-            jars.add(new PluginJar(file, List.of(), e.getMessage()));
+            jars.add(new PluginJar(file, List.of(), List.of(), e.getMessage()));
             LOG.error("The plug-in {} is left out: {}", file, e.getMessage());
+        }
+    }
+
+    private static void requireFree(List<String> names, Map<String, String> owners) throws Unfit {
+        for (String name : names) {
+            if (owners.containsKey(name)) {
+                throw new Unfit("the name " + name + " is taken by " + owners.get(name));
+            }
         }
     }
 
@@ -110,8 +131,8 @@ public final class Plugins implements AutoCloseable {
     }
 
     /** The jar's code runs on another thread, as it may never return. */
-    private static Map<String, AnalyzerDefinition<?>> load(ClassLoader loader) throws Unfit {
-        FutureTask<Map<String, AnalyzerDefinition<?>>> loading = new FutureTask<>(() -> tryOut(loader));
+    private static Offer load(ClassLoader loader) throws Unfit {
+        FutureTask<Offer> loading = new FutureTask<>(() -> new Offer(tryOut(loader), tryOutSenders(loader)));
         new NamedThreads("plugin-loader").newThread(loading).start();
         try {
             return loading.get(LOAD_SECONDS, TimeUnit.SECONDS);
@@ -142,6 +163,19 @@ public final class Plugins implements AutoCloseable {
         }
         Map<String, AnalyzerDefinition<?>> byName = new TreeMap<>();
         new MessageAnalyzerManager(offered).definitions().forEach(checked -> byName.put(checked.name(), checked));
+        return byName;
+    }
+
+    private static Map<String, SenderType> tryOutSenders(ClassLoader loader) {
+        Map<String, SenderType> byName = new TreeMap<>();
+        for (SenderType type : ServiceLoader.load(SenderType.class, loader)) {
+            if (loader.equals(type.getClass().getClassLoader())) {
+                SenderType checked = CheckedSenderType.of(type);
+                if (byName.put(checked.name(), checked) != null) {
+                    throw new IllegalArgumentException("two types of sender are named " + checked.name());
+                }
+            }
+        }
         return byName;
     }
 

@@ -1,0 +1,142 @@
+package io.catamount.server.internal.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.server.alert.SenderType;
+import io.catamount.server.dispatch.Delivery;
+import io.catamount.server.internal.senders.SenderConfig;
+import io.catamount.server.internal.senders.SenderStatus;
+import io.catamount.server.internal.senders.Senders;
+import java.util.List;
+import java.util.Map;
+
+/** {@code /api/v1/senders} and {@code /api/v1/deliveries}. */
+public final class SenderApi extends Api {
+    private record Given(String type, Map<String, String> settings) {}
+
+    private record Nothing() {}
+
+    private final Senders senders;
+
+    public SenderApi(Senders senders) {
+        this.senders = senders;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/senders", Access.VIEWER, call -> list(routes.stillAdmits(call, Access.ADMIN)));
+        routes.put("/api/v1/senders/:name", Access.ADMIN, Given.class, this::save);
+        routes.delete("/api/v1/senders/:name", Access.ADMIN, this::remove);
+        routes.postOutward("/api/v1/senders/:name/test", Access.EDITOR, Nothing.class, (change, body) -> test(change));
+        routes.query("/api/v1/deliveries", Access.VIEWER, call -> deliveries(new Parameters(call)));
+    }
+
+    private Json list(boolean withSettings) {
+        return new Json()
+                .with(
+                        "senders",
+                        senders.statuses().stream()
+                                .map(status -> describe(status, withSettings))
+                                .toList())
+                .with(
+                        "types",
+                        senders.types().stream().map(SenderApi::describeType).toList());
+    }
+
+    private Json save(Change change, Given body) {
+        String name = change.pathParam("name");
+        try {
+            senders.save(new SenderConfig(name, body.type(), body.settings()));
+        } catch (IllegalArgumentException e) {
+            throw new Problem(400, requireNonNull(e.getMessage()));
+        }
+        SenderStatus saved = senders.statuses().stream()
+                .filter(status -> status.config().name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> unknown(name));
+        change.audit(
+                "sender.save",
+                name,
+                body.type() + " " + Json.text(saved.config().settings()));
+        return describe(saved, true);
+    }
+
+    private Reply remove(Change change) {
+        String name = change.pathParam("name");
+        if (!senders.remove(name)) {
+            throw unknown(name);
+        }
+        change.audit("sender.remove", name, "");
+        return Reply.noContent();
+    }
+
+    private Json test(Change change) {
+        String name = change.pathParam("name");
+        try {
+            Delivery.Attempt attempt = senders.test(name).orElseThrow(() -> unknown(name));
+            boolean delivered = attempt.outcome() == Delivery.Outcome.DELIVERED;
+            change.audit("sender.test", name, attempt.outcome().label());
+            return new Json()
+                    .with("delivered", delivered)
+                    .with("detail", delivered ? "The receiver took it." : attempt.answer());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Problem(503, "The server is stopping.");
+        }
+    }
+
+    private Json deliveries(Parameters parameters) {
+        String id = parameters
+                .take("notification")
+                .orElseThrow(() -> new Problem(400, "The parameter notification is required."));
+        parameters.refuseOthers();
+        return new Json()
+                .with(
+                        "deliveries",
+                        senders.deliveries(id).stream()
+                                .map(SenderApi::describeDelivery)
+                                .toList());
+    }
+
+    private static Problem unknown(String name) {
+        return new Problem(404, "There is no sender \"" + name + "\".");
+    }
+
+    private static Json describe(SenderStatus status, boolean withSettings) {
+        return new Json()
+                .with("name", status.config().name())
+                .with("type", status.config().type())
+                .with("settings", withSettings ? status.config().settings() : Map.of())
+                .with("secretsSet", status.secretsSet())
+                .with("waiting", status.backlog().waiting())
+                .with("delivered", status.backlog().delivered())
+                .with("failed", status.backlog().failed())
+                .with("dropped", status.backlog().dropped())
+                .with("problem", status.backlog().problem());
+    }
+
+    private static Json describeType(SenderType type) {
+        List<Json> settings = type.settings().stream()
+                .map(setting -> new Json()
+                        .with("name", setting.name())
+                        .with("secret", setting.secret())
+                        .with("required", setting.required())
+                        .with("hint", setting.hint()))
+                .toList();
+        return new Json().with("name", type.name()).with("settings", settings);
+    }
+
+    static Json describeDelivery(Delivery delivery) {
+        List<Json> attempts = delivery.attempts().stream()
+                .map(attempt -> new Json()
+                        .with("time", attempt.timeMillis())
+                        .with("outcome", attempt.outcome().label())
+                        .with("answer", attempt.answer()))
+                .toList();
+        return new Json()
+                .with("sender", delivery.sender())
+                .with("state", delivery.state().label())
+                .with("reason", delivery.reason())
+                .with("attempts", attempts);
+    }
+}

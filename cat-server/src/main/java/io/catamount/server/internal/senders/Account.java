@@ -1,0 +1,29 @@
+package io.catamount.server.internal.senders;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+
+/** The settings {@code username} and {@code password}, which go together. */
+record Account(String username, String password) {
+    static Optional<Account> of(Map<String, String> settings) {
+        String username = settings.get("username");
+        String password = settings.get("password");
+        if (username != null && password == null) {
+            throw new IllegalArgumentException(
+                    "The setting username needs a password. A stored one is not kept when the address changes.");
+        }
+        return username == null || password == null ? Optional.empty() : Optional.of(new Account(username, password));
+    }
+
+    String basicAuthorization() {
+        return "Basic " + Base64.getEncoder().encodeToString((username + ":" + password).getBytes(UTF_8));
+    }
+
+    @Override
+    public String toString() {
+        return username;
+    }
+}

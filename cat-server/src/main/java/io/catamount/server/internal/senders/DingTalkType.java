@@ -1,0 +1,70 @@
+package io.catamount.server.internal.senders;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.common.time.Clock;
+import io.catamount.server.alert.Notification;
+import io.catamount.server.alert.SenderType;
+import io.catamount.server.dispatch.RateLimit;
+import io.catamount.server.dispatch.Sender;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** DingTalk's custom bots. */
+record DingTalkType(Http http, Clock clock) implements SenderType {
+    /** The request may have 20,000 bytes. The rest is for the mentions and the envelope. */
+    private static final PlainText TEXT = PlainText.withinJson(18_000, PlainText::disarm);
+
+    /** Busy, and two codes for too fast, which DingTalk punishes for ten minutes. */
+    private static final Map<Long, Duration> PASSING_CODES =
+            Map.of(-1L, Duration.ZERO, 410_100L, Duration.ofMinutes(10), 130_101L, Duration.ofMinutes(10));
+
+    @Override
+    public String name() {
+        return "dingtalk";
+    }
+
+    @Override
+    public List<Setting> settings() {
+        return List.of(
+                Setting.required("url", "The bot's webhook URL, with its access_token")
+                        .asSecret()
+                        .asAddress(),
+                Setting.optional("secret", "The bot's signing secret, which begins with SEC")
+                        .asSecret(),
+                Setting.optional("mention", "Phone numbers with commas between, or all"));
+    }
+
+    @Override
+    public List<RateLimit> rateLimits() {
+        return List.of(new RateLimit(20, Duration.ofMinutes(1)));
+    }
+
+    @Override
+    public Sender<Notification> create(String name, Map<String, String> settings) {
+        URI url = Http.url(settings);
+        String secret = settings.get("secret");
+        Mentions mentions = Mentions.of(settings);
+        return new NamedSender(name, notification -> {
+            List<String> called = mentions.in(notification);
+            ObjectNode body = Http.object().put("msgtype", "text");
+            body.putObject("text").put("content", TEXT.of(notification));
+            ArrayNode phones = body.putObject("at")
+                    .put("isAtAll", called.contains(Mentions.EVERYONE))
+                    .putArray("atMobiles");
+            called.stream().filter(who -> !who.equals(Mentions.EVERYONE)).forEach(phones::add);
+            http.postExpectingZero(secret == null ? url : signed(url, secret), body, PASSING_CODES, "errcode");
+        });
+    }
+
+    private URI signed(URI url, String secret) {
+        long millis = clock.millis();
+        return URI.create(url + (url.getRawQuery() == null ? "?" : "&") + "timestamp=" + millis + "&sign="
+                + URLEncoder.encode(Hmac.base64(secret, millis + "\n" + secret), UTF_8));
+    }
+}

@@ -1,0 +1,59 @@
+package io.catamount.server.internal.senders;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.common.time.Clock;
+import io.catamount.server.alert.Notification;
+import io.catamount.server.alert.SenderType;
+import io.catamount.server.dispatch.RateLimit;
+import io.catamount.server.dispatch.Sender;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The custom bots of Feishu and Lark. */
+record FeishuType(Http http, Clock clock) implements SenderType {
+    /** The request may have 20 KB. The rest is for the mentions, the signature and the envelope. */
+    private static final PlainText TEXT = PlainText.withinJson(18_000, PlainText::disarm);
+
+    /** Too fast. */
+    private static final Map<Long, Duration> PASSING_CODES = Map.of(11_232L, Duration.ZERO);
+
+    @Override
+    public String name() {
+        return "feishu";
+    }
+
+    @Override
+    public List<Setting> settings() {
+        return List.of(
+                Setting.required("url", "The bot's webhook URL").asSecret().asAddress(),
+                Setting.optional("secret", "The bot's signing secret").asSecret(),
+                Setting.optional("mention", "Open ids with commas between, or all"));
+    }
+
+    @Override
+    public List<RateLimit> rateLimits() {
+        return List.of(new RateLimit(5, Duration.ofSeconds(1)), new RateLimit(100, Duration.ofMinutes(1)));
+    }
+
+    @Override
+    public Sender<Notification> create(String name, Map<String, String> settings) {
+        URI url = Http.url(settings);
+        String secret = settings.get("secret");
+        Mentions mentions = Mentions.of(settings);
+        return new NamedSender(name, notification -> {
+            ObjectNode body = Http.object().put("msg_type", "text");
+            if (secret != null) {
+                long seconds = clock.millis() / 1_000;
+                body.put("timestamp", Long.toString(seconds)).put("sign", Hmac.base64(seconds + "\n" + secret, ""));
+            }
+            String called = mentions.in(notification).stream()
+                    .map(who -> " <at user_id=\"" + who + "\"></at>")
+                    .collect(Collectors.joining());
+            body.putObject("content").put("text", TEXT.of(notification) + called);
+            http.postExpectingZero(url, body, PASSING_CODES, "code", "StatusCode");
+        });
+    }
+}

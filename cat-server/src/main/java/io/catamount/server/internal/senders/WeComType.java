@@ -1,0 +1,52 @@
+package io.catamount.server.internal.senders;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.server.alert.Notification;
+import io.catamount.server.alert.SenderType;
+import io.catamount.server.dispatch.RateLimit;
+import io.catamount.server.dispatch.Sender;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** WeCom's group bots. */
+record WeComType(Http http) implements SenderType {
+    private static final PlainText TEXT = PlainText.within(2_048, PlainText::disarm);
+
+    /** Busy, and too fast. */
+    private static final Map<Long, Duration> PASSING_CODES = Map.of(-1L, Duration.ZERO, 45_009L, Duration.ofMinutes(1));
+
+    @Override
+    public String name() {
+        return "wecom";
+    }
+
+    @Override
+    public List<Setting> settings() {
+        return List.of(
+                Setting.required("url", "The bot's webhook URL, with its key")
+                        .asSecret()
+                        .asAddress(),
+                Setting.optional("mention", "User ids with commas between, or all"));
+    }
+
+    @Override
+    public List<RateLimit> rateLimits() {
+        return List.of(new RateLimit(20, Duration.ofMinutes(1)));
+    }
+
+    @Override
+    public Sender<Notification> create(String name, Map<String, String> settings) {
+        URI url = Http.url(settings);
+        Mentions mentions = Mentions.of(settings);
+        return new NamedSender(name, notification -> {
+            ObjectNode body = Http.object().put("msgtype", "text");
+            ArrayNode called =
+                    body.putObject("text").put("content", TEXT.of(notification)).putArray("mentioned_list");
+            mentions.in(notification).forEach(who -> called.add(who.equals(Mentions.EVERYONE) ? "@all" : who));
+            http.postExpectingZero(url, body, PASSING_CODES, "errcode");
+        });
+    }
+}
