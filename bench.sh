@@ -2,6 +2,7 @@
 # Builds the tarball and measures it, on Linux, in about ten minutes. --help lists the options.
 # "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
 # "bench.sh console" times the console's largest pages in Chromium, in about two minutes.
+# "bench.sh alerts" times the evaluation of 10,000 rules, in about five minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 set -euo pipefail
@@ -20,11 +21,12 @@ fi
 
 target=$root/distribution/target
 
-if [[ ${1:-} == console ]]; then
+if [[ ${1:-} == console || ${1:-} == alerts ]]; then
+  [[ $1 == console ]] && benchmark=ConsoleBenchmark || benchmark=AlertsBenchmark
   export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
-  rm -f "$target/console-benchmark.txt"
-  (cd "$root" && ./mvnw --quiet --batch-mode -Dtest=none -Dit.test=ConsoleBenchmark verify) >&2
-  exec cat "$target/console-benchmark.txt"
+  rm -f "$target/$1-benchmark.txt"
+  (cd "$root" && ./mvnw --quiet --batch-mode -Dtest=none -Dit.test=$benchmark verify) >&2
+  exec cat "$target/$1-benchmark.txt"
 fi
 
 echo "Building Catamount..." >&2

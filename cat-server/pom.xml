@@ -57,6 +57,10 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-core</artifactId>
     </dependency>
@@ -116,6 +120,7 @@
         <configuration>
           <!-- These tests spend much of their time waiting for blocks to be sealed and forced. -->
           <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <!-- The console's libraries and its bundler come as Maven artifacts, so that a build needs no Node.js. -->

@@ -185,6 +185,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- These tests spend much of their time waiting for other processes. -->
           <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <catamount.shared>${catamount.shared}</catamount.shared>

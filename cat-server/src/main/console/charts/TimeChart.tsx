@@ -76,7 +76,7 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
           <li>
             <i class={line.style} style={{ color: `var(--${line.colour})` }} />
             <bdi>{shortened(line.label, 40)}</bdi>
-            {hovered !== undefined && <b>{formatOrDash(line.values[hovered], format)}</b>}
+            {hovered !== undefined && line.style !== "band" && <b>{formatOrDash(line.values[hovered], format)}</b>}
           </li>
         ))}
       </ul>

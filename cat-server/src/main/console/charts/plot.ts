@@ -14,7 +14,7 @@ export interface Line {
   colour: string;
   /** For readings that come less often than the steps. */
   joined?: boolean;
-  style?: "area" | "bars" | "dashed" | undefined;
+  style?: "area" | "bars" | "band" | "dashed" | undefined;
 }
 
 /** A canvas cannot follow the style sheet, so the plot is made anew when the theme changes. */
@@ -67,12 +67,12 @@ function timeLabels(_: uPlot, splits: number[], _axis: number, _space: number, a
 }
 
 function seriesFor({ style, joined }: Line, stroke: string): uPlot.Series {
-  if (style === "bars") {
+  if (style === "bars" || style === "band") {
     return {
       stroke,
       fill: stroke,
       width: 0,
-      paths: uPlot.paths.bars?.({ size: [0.7, 24, 1] }),
+      paths: uPlot.paths.bars?.({ size: style === "band" ? [1, 24, 3] : [0.7, 24, 1] }),
       points: { show: false },
     };
   }

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import type { ActiveAlerts, Alert } from "../api/alerts";
 import type { Instances } from "../api/reports";
 import type { ServerState } from "../api/server";
 import { type Load, useCurrent, useLoad } from "../api/useLoad";
@@ -23,9 +24,13 @@ const RECENT = { range: `${RECENT_MINUTES}m`, from: undefined, to: undefined, co
 export function WrongNow({ instances }: { instances: Load<Instances> }) {
   const troubles = useLoad("troubles", tick.value.now, findTroubles);
   const server = useCurrent<ServerState>("state");
-  const parts = [troubles, server, instances];
-  const all: Load<[Troubles, ServerState, Instances]> = {
-    data: troubles.data && server.data && instances.data && [troubles.data, server.data, instances.data],
+  const alerts = useCurrent<ActiveAlerts>("alerts");
+  const parts = [troubles, server, instances, alerts];
+  const all: Load<[Troubles, ServerState, Instances, ActiveAlerts]> = {
+    data: troubles.data &&
+      server.data &&
+      instances.data &&
+      alerts.data && [troubles.data, server.data, instances.data, alerts.data],
     error: parts.find((part) => part.error)?.error,
     reload: () => parts.forEach((part) => part.reload()),
   };
@@ -35,13 +40,30 @@ export function WrongNow({ instances }: { instances: Load<Instances> }) {
       about={t("The last {minutes} minutes, beside the hour before.", { minutes: RECENT_MINUTES })}
     >
       <Loaded load={all} height={96}>
-        {([found, state, heard]) => <TroubleList troubles={found} server={state} heard={heard} />}
+        {([found, state, heard, active]) => (
+          <TroubleList
+            firing={active.alerts.filter((alert) => alert.state === "firing")}
+            troubles={found}
+            server={state}
+            heard={heard}
+          />
+        )}
       </Loaded>
     </Panel>
   );
 }
 
-function TroubleList({ troubles, server, heard }: { troubles: Troubles; server: ServerState; heard: Instances }) {
+function TroubleList({
+  troubles,
+  server,
+  heard,
+  firing,
+}: {
+  firing: Alert[];
+  troubles: Troubles;
+  server: ServerState;
+  heard: Instances;
+}) {
   const silent = Map.groupBy(heard.instances.filter(hasGoneSilent), (instance) => instance.domain);
   const serverProblems = [...server.problems, ...(server.pushingBack ? [t("It is slowing its clients down.")] : [])];
   const groups = [
@@ -104,12 +126,18 @@ function TroubleList({ troubles, server, heard }: { troubles: Troubles; server: 
     <>
       <Caveats of={troubles.completeness.exact ? heard.completeness : troubles.completeness} />
       {troubles.changed.length > 0 && <Caveats of={troubles.earlierCompleteness} earlier />}
+      {firing.length > 0 && (
+        <Notice tone={firing[0]?.severity === "critical" ? "bad" : "warn"}>
+          <a href={linkTo("alerts")}>{t("Alerts firing: {count}", { count: formatCount(firing.length) })}</a> ·{" "}
+          {shortened([...new Set(firing.map(({ rule }) => rule))].join(", "), 160)}
+        </Notice>
+      )}
       <ol class="findings">
         {listed.map((trouble) => (
           <li>{trouble}</li>
         ))}
       </ol>
-      {listed.length === 0 && <AllQuiet requests={troubles.requests} sure={sure} />}
+      {listed.length + firing.length === 0 && <AllQuiet requests={troubles.requests} sure={sure} />}
       {(unlisted > 0 || showsAll || troubles.notExamined > 0) && (
         <p class="panel-foot">
           {(unlisted > 0 || showsAll) && (

@@ -1,5 +1,6 @@
 const PATHS = {
   overview: "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z",
+  bell: "M4 17h16l-2-3v-4a6 6 0 0 0-12 0v4zM10 20.5h4",
   map: "M3 9.500h5v5H3zM16 3h5v5h-5zM16 16h5v5h-5zM8 12h4M16 5.500h-4v13h4",
   storage: "M4 6c0-4 16-4 16 0s-16 4-16 0v12c0 4 16 4 16 0V6M4 12c0 4 16 4 16 0",
   transactions: "M4 4v16h16M8 15l4-5 3 3 5-7",

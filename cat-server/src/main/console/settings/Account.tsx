@@ -2,7 +2,7 @@ import { apiUrl, loadSession, send } from "../api/http";
 import { Field, Form } from "../parts/Form";
 import { Panel } from "../parts/Panel";
 import { t } from "../text/translate";
-import { NewPassword } from "./Asking";
+import { NewPassword } from "./accountFields";
 
 export function Account() {
   const change = async (field: (name: string) => string, form: HTMLFormElement) => {

@@ -4,7 +4,6 @@ import { apiUrl, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { Notice } from "../parts/Caveats";
 import { Form, Outcome, useAction } from "../parts/Form";
-import { Icon, IconButton } from "../parts/Icon";
 import { Loaded, Panel } from "../parts/Panel";
 import { hasRole } from "../state/session";
 import { t } from "../text/translate";
@@ -69,37 +68,4 @@ export function Editor<V extends object, D>(props: {
       </Loaded>
     </Panel>
   );
-}
-
-export function EditedList<T>(props: {
-  title: string;
-  items: T[];
-  blank: T;
-  onChange(items: T[]): void;
-  children(item: T, change: (fields: Partial<T>) => void): ComponentChildren;
-}) {
-  const { items, onChange } = props;
-  return (
-    <fieldset class="edited-list">
-      <legend>{props.title}</legend>
-      {items.map((item, index) => (
-        <div class="edited-row">
-          {props.children(item, (fields) => onChange(items.with(index, { ...item, ...fields })))}
-          <IconButton icon="close" label={t("Remove")} onClick={() => onChange(items.toSpliced(index, 1))} />
-        </div>
-      ))}
-      <button type="button" class="button" onClick={() => onChange([...items, props.blank])}>
-        <Icon name="plus" />
-        {t("Add")}
-      </button>
-    </fieldset>
-  );
-}
-
-export function bound(value: string, change: (value: string) => void) {
-  return {
-    value,
-    required: true,
-    onInput: (event: { currentTarget: HTMLInputElement }) => change(event.currentTarget.value),
-  };
 }

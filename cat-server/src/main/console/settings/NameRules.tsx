@@ -1,7 +1,8 @@
 import { Check } from "../parts/Choices";
+import { bound, EditedList } from "../parts/EditedList";
 import { Field } from "../parts/Form";
 import { t } from "../text/translate";
-import { bound, EditedList, Editor } from "./Editor";
+import { Editor } from "./Editor";
 
 interface Rules {
   paths: boolean;

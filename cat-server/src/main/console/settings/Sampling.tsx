@@ -1,6 +1,7 @@
+import { bound, EditedList } from "../parts/EditedList";
 import { Field } from "../parts/Form";
 import { t } from "../text/translate";
-import { bound, EditedList, Editor } from "./Editor";
+import { Editor } from "./Editor";
 
 interface Shares {
   share: number;

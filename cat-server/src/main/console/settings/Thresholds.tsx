@@ -1,7 +1,8 @@
+import { bound, EditedList } from "../parts/EditedList";
 import { Field, Select } from "../parts/Form";
 import { t, wordFor } from "../text/translate";
 import { KINDS } from "../text/words";
-import { bound, EditedList, Editor } from "./Editor";
+import { Editor } from "./Editor";
 
 interface SlowCalls<Ms> {
   ms: Record<string, Ms>;

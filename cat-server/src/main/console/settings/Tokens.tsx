@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { apiUrl, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
+import { Asking } from "../parts/Asking";
 import { Notice } from "../parts/Caveats";
 import { Field, Select } from "../parts/Form";
 import { Empty, Loaded, Panel } from "../parts/Panel";
@@ -9,7 +10,7 @@ import { Ago, Code } from "../parts/Text";
 import type { Role } from "../state/session";
 import { t, wordFor } from "../text/translate";
 import { ROLE_NAMES } from "../text/words";
-import { Asking, roleOptions } from "./Asking";
+import { roleOptions } from "./accountFields";
 
 interface Token {
   id: string;

@@ -1,5 +1,6 @@
 import { apiUrl, loadSession, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
+import { Asking } from "../parts/Asking";
 import { Field, Select } from "../parts/Form";
 import { Loaded, Panel } from "../parts/Panel";
 import { type Column, Table, textColumn } from "../parts/Table";
@@ -7,7 +8,7 @@ import { Ago } from "../parts/Text";
 import type { Role } from "../state/session";
 import { t, wordFor } from "../text/translate";
 import { ROLE_NAMES } from "../text/words";
-import { Asking, NewPassword, roleOptions } from "./Asking";
+import { NewPassword, roleOptions } from "./accountFields";
 
 interface User {
   name: string;

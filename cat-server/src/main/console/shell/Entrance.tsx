@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { enter, send } from "../api/http";
 import { Notice } from "../parts/Caveats";
 import { Field, Form, Outcome, useAction } from "../parts/Form";
-import { NewPassword } from "../settings/Asking";
+import { NewPassword } from "../settings/accountFields";
 import { param, place, replace } from "../state/place";
 import type { Session } from "../state/session";
 import { t } from "../text/translate";

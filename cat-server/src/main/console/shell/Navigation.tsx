@@ -9,8 +9,14 @@ import { t, wordFor } from "../text/translate";
 import { ROLE_NAMES } from "../text/words";
 import type { PageEntry, Section } from "./pages";
 
+const LISTED_UNDER = new Map([
+  ["trace", "traces"],
+  ["alert", "alerts"],
+  ["rule", "alerts"],
+]);
+
 export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Session["user"]>; onPickService(): void }) {
-  const here = place.value.page === "trace" ? "traces" : place.value.page;
+  const here = LISTED_UNDER.get(place.value.page) ?? place.value.page;
   const leaving = useAction();
   const links = (section: Section) => (
     <ul>

@@ -1,4 +1,7 @@
 import type { JSX } from "preact";
+import { AlertPage } from "../alerts/AlertPage";
+import { AlertsPage } from "../alerts/AlertsPage";
+import { RuleEditor } from "../alerts/RuleEditor";
 import type { ReportKind } from "../api/reports";
 import { WhatChanged } from "../changes/WhatChanged";
 import { ServiceMap } from "../map/ServiceMap";
@@ -34,7 +37,7 @@ export interface PageEntry {
 }
 
 /** The pages that have no use for the time picker. */
-export const TIMELESS = ["live", "trace", "connect", "settings"];
+export const TIMELESS = ["live", "trace", "connect", "settings", "alerts", "alert", "rule"];
 
 export function pagesWith(reports: ReportKind[]): PageEntry[] {
   const page = (
@@ -64,6 +67,7 @@ export function pagesWith(reports: ReportKind[]): PageEntry[] {
   });
   return [
     page("all", "", "Overview", "overview", Overview),
+    page("all", "alerts", "Alerts", "bell", AlertsPage),
     page("all", "map", "Service map", "map", ServiceMap),
     page("all", "storage", "Databases and caches", "storage", Storage),
     ofService("transactions", "Transactions", "transactions", Transactions),
@@ -88,6 +92,8 @@ export function pagesWith(reports: ReportKind[]): PageEntry[] {
     page("server", "server", "Server state", "server", ServerPage),
     page("server", "connect", "Connect an application", "plus", Connect),
     page("server", "settings", "Settings", "settings", Settings),
+    page(undefined, "alert", "Alerts", "bell", AlertPage),
+    page(undefined, "rule", "Rule", "bell", RuleEditor),
     page(undefined, "trace", "Trace", "traces", TracePage),
   ];
 }

@@ -65,7 +65,11 @@ final class Login {
         return accounts.entrance().linkFragment().map(fragment -> consoleUrl() + fragment);
     }
 
-    private String consoleUrl() {
+    /** As others reach it, with a slash at its end. */
+    String consoleUrl() {
+        if (!settings.get(Setting.PUBLIC_URL).isEmpty()) {
+            return settings.get(Setting.PUBLIC_URL);
+        }
         InetAddress host = settings.get(Setting.HOST);
         int port = http.httpsPort().orElse(http.port());
         return (http.httpsPort().isPresent() ? "https://" : "http://")

@@ -222,6 +222,9 @@ final class Wiring {
         Reports counted = consumer.reports();
         Reports reports = new CandidReports(
                 counted, List.of(outages, new RefusedTrees(counted), new BatchedCalls(counted), new PeerGaps(counted)));
+        Alerts alerts =
+                new Alerts(store, reports, senders, state, login.consoleUrl(), settings.get(Setting.DEMO), clock);
+        chores.repeat("alerts", Duration.ofMillis(200), alerts::tick);
         http.serve(
                 login.routes(
                         new StateApi(state, metrics, outages, plugins.jars(), Server.version(), clock.millis()),
@@ -234,6 +237,9 @@ final class Wiring {
                                 new ClientApi(List.of(receiver::clients, clients::clients)),
                                 new SettingsApi(tunables, clients::resendSettings),
                                 new SenderApi(senders),
+                                alerts.alertApi,
+                                alerts.ruleApi,
+                                alerts.fileApi,
                                 liveApi,
                                 new TraceApi(new Traces(log, tunables.names::at), reports, clock))),
                 new CatRouter(receiver.address(), settings.get(Setting.ADVERTISE), tunables::sampleOf));

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.server.internal.alerting.Alerting;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -69,6 +70,8 @@ class OpenApiTest {
     /** Values that only the running server can give. */
     private Map<String, String> issued;
 
+    private String alertId;
+
     @BeforeAll
     void sendSomethingForEveryReport(@TempDir Path data) throws IOException {
         server = new TestServer(data, NOW - HOUR);
@@ -79,7 +82,14 @@ class OpenApiTest {
                 IntStream.range(0, 200)
                         .mapToObj(i -> request(NOW - HOUR, 1_000 + i, "gone"))
                         .toArray(Call[]::new));
-        server.restartAfter(Duration.ofHours(1));
+        server.api().call("POST", "/api/v1/alerting", """
+        {"yaml": "{rules: [{name: a, source: requests, conditions: [{measure: count, atLeast: 1}]}], \
+        slos: [{name: b, domain: shop, percent: 99}]}"}""");
+        server.api().call("POST", "/api/v1/silences", "{\"to\":" + (NOW + HOUR) + "}");
+        server.restartAfter(Duration.ofHours(1).minusMillis(Alerting.DELAY_MILLIS));
+        server.clock.advance(Duration.ofMillis(Alerting.DELAY_MILLIS));
+        alertId = Await.until(
+                () -> server.api().get("/api/v1/alerts").at("/alerts/0/id").asText(), id -> !id.isEmpty());
         long at = NOW - 5_000;
         server.deliver(stock, transaction("Service", "reserve", at, 500).with(event("Service.app", "shop", at)));
         server.deliver(
@@ -318,7 +328,7 @@ class OpenApiTest {
         String url = path + "?";
         for (Map.Entry<String, String> parameter : parameters.entrySet()) {
             String place = "{" + parameter.getKey() + "}";
-            String value = Api.escape(parameter.getValue());
+            String value = Api.escape(path.equals("/api/v1/alerts/{id}") ? alertId : parameter.getValue());
             url = path.contains(place) ? url.replace(place, value) : url + parameter.getKey() + "=" + value + "&";
         }
         HttpResponse<InputStream> answer = CLIENT.send(

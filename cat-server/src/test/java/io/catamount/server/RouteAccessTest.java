@@ -60,6 +60,25 @@ class RouteAccessTest {
             editor DELETE /api/v1/settings/slow-calls
             editor PUT /api/v1/settings/names
             editor DELETE /api/v1/settings/names
+            viewer GET /api/v1/alerts
+            viewer GET /api/v1/alert-history
+            viewer GET /api/v1/alerts/:id
+            viewer GET /api/v1/silences
+            viewer GET /api/v1/rules
+            viewer GET /api/v1/slos
+            viewer GET /api/v1/routes
+            viewer GET /api/v1/back-test
+            viewer GET /api/v1/alerting
+            editor POST /api/v1/alerting
+            editor POST /api/v1/alerts/:id/acknowledgement
+            editor DELETE /api/v1/alerts/:id
+            editor POST /api/v1/silences
+            editor DELETE /api/v1/silences/:id
+            editor PUT /api/v1/rules/:name
+            editor DELETE /api/v1/rules/:name
+            editor PUT /api/v1/slos/:name
+            editor DELETE /api/v1/slos/:name
+            editor PUT /api/v1/routes
             viewer GET /api/v1/senders
             viewer GET /api/v1/deliveries
             editor POST /api/v1/senders/:name/test

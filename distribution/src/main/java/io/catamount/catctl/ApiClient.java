@@ -49,11 +49,21 @@ final class ApiClient {
         return answer(request(path));
     }
 
-    Answer put(String path, Map<String, String> fields) {
+    Answer put(String path, Map<String, ?> fields) {
+        return change("PUT", path, fields);
+    }
+
+    Answer post(String path, Map<String, ?> fields) {
+        return change("POST", path, fields);
+    }
+
+    private Answer change(String method, String path, Map<String, ?> fields) {
         return answer(request(path)
                 .header("Content-Type", "application/json")
-                .PUT(HttpRequest.BodyPublishers.ofString(
-                        new ObjectMapper().valueToTree(fields).toString(), UTF_8)));
+                .method(
+                        method,
+                        HttpRequest.BodyPublishers.ofString(
+                                new ObjectMapper().valueToTree(fields).toString(), UTF_8)));
     }
 
     private Answer answer(HttpRequest.Builder request) {

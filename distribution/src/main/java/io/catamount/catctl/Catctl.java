@@ -15,7 +15,8 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of {@code bin/catctl}. Every failure ends as one line on standard error. */
 @Command(
         name = "catctl",
-        description = "Shows a Catamount server's reports and traces, and resets lost passwords.",
+        description =
+                "Shows a Catamount server's reports and traces, applies its alert rules, and resets lost passwords.",
         subcommands = {
             ReportCommand.class,
             ChangesCommand.class,
@@ -23,6 +24,8 @@ import picocli.CommandLine.ScopeType;
             TracesCommand.class,
             DomainsCommand.class,
             StateCommand.class,
+            ApplyCommand.class,
+            ExportCommand.class,
             ResetPasswordCommand.class
         })
 public final class Catctl {

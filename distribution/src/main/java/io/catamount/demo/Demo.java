@@ -61,7 +61,9 @@ public final class Demo {
             server.start();
             System.out.println("Filling in the demo shop's last " + Shop.HISTORY.toHours() + " hours...");
             if (shop.open()) {
-                new Books("http://" + host() + ":" + server.httpPort(), settings).awaitCounted();
+                DemoServer api = new DemoServer("http://" + host() + ":" + server.httpPort(), settings);
+                api.awaitCounted();
+                api.applyRules();
                 invite();
             }
         } catch (RuntimeException e) {

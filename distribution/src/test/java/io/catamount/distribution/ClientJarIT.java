@@ -72,7 +72,7 @@ class ClientJarIT extends PackagedClient {
         deliver(shop, api);
 
         assertOrdersCountedExactly(api, orders);
-        assertThat(api.trace(recentTraceId(api)).json().findValuesAsText("name"))
+        assertThat(api.trace(recentTraceId(api)).json().path("trees").findValuesAsText("name"))
                 .containsExactly("/virtual", "orders.insert");
         assertThat(shop.output()).doesNotContain("Exception", "Error", "reflective");
     }

@@ -12,6 +12,7 @@ import io.catamount.distribution.browser.Chromium;
 import io.catamount.distribution.browser.Chromium.Screen;
 import io.catamount.distribution.browser.SubPathProxy;
 import io.catamount.distribution.browser.Window;
+import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -102,12 +103,21 @@ class ConsoleDemoIT {
             List<String> pages = window.go("?service=checkout").page.locator(".sidebar li a").all().stream()
                     .map(link -> link.getAttribute("href").substring(2))
                     .toList();
-            assertThat(pages).hasSize(16);
+            assertThat(pages).hasSize(17);
             for (String page : pages) {
                 window.go(page).assertSound(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
             }
+            window.go("").page.locator(".finding .button").first().click();
+            window.page.locator(".calls").waitFor();
+            window.assertSound("trace");
+            if (screen != Screen.LIGHT && !PackagedProduct.LONG) {
+                return;
+            }
             for (String tab : List.of("thresholds", "names", "users", "tokens", "audit", "account")) {
                 window.go("settings?tab=" + tab).assertSound("settings-" + tab);
+            }
+            for (String tab : List.of("history", "rules", "slos", "silences", "routes", "senders")) {
+                window.go("alerts?tab=" + tab).assertSound("alerts-" + tab);
             }
             window.go("live?service=checkout&view=tree").assertSound("live-tree");
             window.go("events").assertSound("pick-a-service");
@@ -121,15 +131,37 @@ class ConsoleDemoIT {
                 window.page.locator(".trail").waitFor();
                 window.assertSound(report.replaceFirst("\\?.*", "-picked"));
             }
-            window.go("").page.locator(".finding .button").first().click();
-            window.page.locator(".calls").waitFor();
-            window.assertSound("trace");
+
             window.go("").page.locator(".time-button").click();
             window.assertSound("time-picker");
             window.page.keyboard().press("Escape");
             window.page.locator(".jump-button").click();
             window.page.locator("[role=option]").first().waitFor();
             window.assertSound("jump-box");
+        }
+    }
+
+    @Test
+    void anAlertLeadsToItsTraceAndItsRuleIsBackTestedAsItIsEdited() {
+        Await.until(
+                () -> demo.api().get("/api/v1/alerts").findValuesAsText("state").contains("firing"));
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.link("Alerts firing: 1").click();
+            window.link("Checkouts are failing").click();
+            window.assertShows("There was no sender to tell");
+            window.button("Acknowledge").click();
+            window.assertShows("Acknowledged demo");
+            window.assertSound("alert");
+            window.link("Open the trace").click();
+            assertShowsTheIncidentsTrace(window);
+
+            window.go("alerts?tab=rules").link("Checkouts are failing").click();
+            window.button("Run the back-test").click();
+            window.page.locator("tbody tr").first().waitFor();
+            window.assertSound("rule");
+            window.field("Fewest calls").fill("100000");
+            window.button("Run the back-test").click();
+            window.assertShows("Times it would have fired: 0");
         }
     }
 
@@ -184,7 +216,7 @@ class ConsoleDemoIT {
         try (Window window = signedIn(Screen.LIGHT)) {
             DateTimeFormatter local =
                     DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm").withZone(ZoneId.of(Chromium.ZONE));
-            window.link("checkout").click();
+            window.row("checkout").locator("a").click();
             window.button("Last hour").click();
             window.field("From").fill(local.format(Instant.ofEpochMilli(from)));
             window.field("To").fill(local.format(Instant.ofEpochMilli(to)));
@@ -337,7 +369,8 @@ class ConsoleDemoIT {
     void aPageThatCannotBeDrawnLeavesTheRestWorking() {
         try (Window window = signedIn(Screen.LIGHT)) {
             window.page.route(
-                    "**/reports/dependency*", route -> route.fulfill(new Route.FulfillOptions().setBody("{}")));
+                    "**/reports/dependency*",
+                    route -> route.fulfill(new Route.FulfillOptions().setBody("{\"completeness\":{\"reasons\":[]}}")));
 
             window.link("Service map").click();
             window.assertShows("This could not be loaded");

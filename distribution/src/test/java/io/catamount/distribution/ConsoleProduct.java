@@ -21,7 +21,7 @@ abstract class ConsoleProduct extends PackagedProduct {
                 Await.until(server::output, text -> link.matcher(text).find()));
         assertThat(printed.find()).isTrue();
         Window window = Chromium.open(screen).visit(printed.group());
-        window.assertSound("setup");
+        window.assertFits("setup");
         enter(window, "root", PASSWORD);
         window.page.locator(".shell").waitFor();
         return window.settle();

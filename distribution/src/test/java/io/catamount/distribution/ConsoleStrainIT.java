@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -56,7 +57,7 @@ class ConsoleStrainIT extends ConsoleProduct {
                     window.page.locator("[type=search]").last().fill("img");
                 }
                 window.assertShows(MARKUP);
-                window.assertSound("awkward-" + place.replaceFirst("\\?.*", ""));
+                window.assertFits("awkward-" + place.replaceFirst("\\?.*", ""));
                 assertThat(window.page.locator("main img").count()).isZero();
             }
 
@@ -175,7 +176,7 @@ class ConsoleStrainIT extends ConsoleProduct {
 
             window.link("shop").click();
             PlaywrightAssertions.assertThat(window.page.locator("[data-figure=count] .incomplete-mark"))
-                    .hasAttribute("title", "Incomplete: the server refused some trees");
+                    .hasAttribute("title", Pattern.compile("^Incomplete: the server refused some trees"));
             window.assertSound("incomplete-transactions");
             window.go("server").assertShows("Far off");
             window.assertSound("incomplete-server");

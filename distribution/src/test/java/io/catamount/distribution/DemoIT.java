@@ -189,6 +189,24 @@ class DemoIT {
                 .doesNotContain("Exception in", "cannot send", "closed before");
     }
 
+    /** The rules go back three hours, so they meet the incident before this one whole. */
+    @Test
+    void anIncidentFiresOneAlertThatNamesItsCauseAndLaterOneRecovery() {
+        Api api = demo.api();
+        JsonNode firing = Await.until(
+                        () -> api.get("/api/v1/alerts"),
+                        alerts -> alerts.path("judgedUntil").asLong() > System.currentTimeMillis() - 120_000)
+                .path("alerts");
+        JsonNode ended = api.get("/api/v1/alert-history").path("alerts");
+
+        assertThat(firing.findValuesAsText("state")).containsExactly("firing");
+        assertThat(ended.findValuesAsText("state")).containsExactly("resolved");
+        assertThat(List.of(firing.get(0), ended.get(0))).allSatisfy(alert -> {
+            assertThat(alert.path("findings").toString()).contains(CAUSE_STATEMENT);
+            assertThat(alert.at("/findings/0").asText()).startsWith(CAUSE_DOMAIN + ": ");
+        });
+    }
+
     private static void assertIsTheCause(JsonNode changes) {
         JsonNode first = changes.at("/findings/0");
         assertThat(first.at("/subject/name").asText()).as("%s", changes).isEqualTo(CAUSE_STATEMENT);

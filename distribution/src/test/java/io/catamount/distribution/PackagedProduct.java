@@ -50,8 +50,9 @@ abstract class PackagedProduct {
         }
     }
 
+    /** A server that lives for seconds would spend most of them in the optimising compiler. */
     ServerProcess start(String... flags) throws IOException {
-        return startWithHeap("512m", flags);
+        return startWithHeap(LONG ? "512m" : "512m -XX:TieredStopAtLevel=1", flags);
     }
 
     ServerProcess startWithHeap(String size, String... flags) throws IOException {

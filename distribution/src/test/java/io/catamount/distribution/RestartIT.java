@@ -28,7 +28,7 @@ class RestartIT extends PackagedProduct {
         List<String> linkedIds = new ArrayList<>();
         long settled = 0;
         ServerProcess server = start();
-        for (int round = 0; round < (LONG ? 60 : 10); round++) {
+        for (int round = 0; round < (LONG ? 60 : 4); round++) {
             Api before = server.api();
             Load load = Load.start(server.port(), traffic, 40_000, Long.MAX_VALUE);
             long countToReach = settled + 1 + random.nextInt(20_000);

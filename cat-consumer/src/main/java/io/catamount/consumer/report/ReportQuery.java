@@ -19,6 +19,7 @@ public final class ReportQuery {
     private @Nullable Step step;
     private boolean seriesForRows;
     private boolean detailed;
+    private @Nullable MinuteVisitor visitor;
 
     /** The filters are the values that some dimensions must have. */
     public ReportQuery(String domain, long fromMillis, long toMillis, Map<String, String> filters) {
@@ -39,6 +40,7 @@ public final class ReportQuery {
         copy.step = step;
         copy.seriesForRows = seriesForRows;
         copy.detailed = detailed;
+        copy.visitor = visitor;
         return copy;
     }
 
@@ -62,6 +64,20 @@ public final class ReportQuery {
         ReportQuery changed = over(fromMillis, toMillis);
         changed.detailed = true;
         return changed;
+    }
+
+    /**
+     * Has each minute's rows shown to the visitor, and leaves only the caveats in the result. It suits a reader that goes
+     * through many minutes and wants few of their rows described.
+     */
+    public ReportQuery minuteByMinute(MinuteVisitor reader) {
+        ReportQuery changed = over(fromMillis, toMillis);
+        changed.visitor = reader;
+        return changed;
+    }
+
+    public @Nullable MinuteVisitor visitor() {
+        return visitor;
     }
 
     public String domain() {

@@ -103,8 +103,8 @@ public final class Window implements AutoCloseable {
         return page.locator("main").innerText();
     }
 
-    /** The page has loaded, fits the screen's width, and has nothing that axe calls serious. It also saves a screenshot. */
-    public void assertSound(String name) {
+    /** The page has loaded and fits the screen's width. It also saves a screenshot. */
+    public void assertFits(String name) {
         settle();
         page.screenshot(new Page.ScreenshotOptions()
                 .setPath(Path.of("target", "screenshots", screen.name().toLowerCase(Locale.ROOT), name + ".png")));
@@ -112,6 +112,11 @@ public final class Window implements AutoCloseable {
         assertThat(page.evaluate("document.documentElement.scrollWidth"))
                 .as("the width of " + name)
                 .isEqualTo(page.evaluate("document.documentElement.clientWidth"));
+    }
+
+    /** The same, and it has nothing that axe calls serious. */
+    public void assertSound(String name) {
+        assertFits(name);
         assertThat(new AxeBuilder(page)
                         .setLegacyMode(true).analyze().getViolations().stream()
                                 .filter(rule -> Set.of("serious", "critical").contains(rule.getImpact()))

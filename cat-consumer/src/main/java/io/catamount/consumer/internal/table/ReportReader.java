@@ -8,6 +8,7 @@ import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.report.MinuteVisitor;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -59,12 +60,21 @@ public final class ReportReader<C extends Cell<C>> {
         boolean empty = query.fromMillis() == query.toMillis();
         long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
         long to = empty ? from : sums.plan.ceil(query.toMillis());
+        List<String> by = projection.by().stream().map(Dimension::name).toList();
         Set<Caveat> caveats = new LinkedHashSet<>();
         boolean widened = from != query.fromMillis() || to != query.toMillis();
         if (widened) {
             caveats.add(sums.plan.widened("Widened to whole hours"));
         }
 
+        MinuteVisitor visitor = query.visitor();
+        if (visitor != null) {
+            if (!widened) {
+                visitMinutes(sums, from, to, visitor);
+            }
+            caveats.addAll(gaps(new ReportNode<>(), from));
+            return new ReportResult(from, to, by, List.of(), Map.of(), List.of(), List.copyOf(caveats));
+        }
         ReportNode<C> table = sumWhereStored(sums, from, to);
         C total = report.shape.newCell();
         table.forEachCell(total::merge);
@@ -98,8 +108,24 @@ public final class ReportReader<C extends Cell<C>> {
         }
         caveats.addAll(total.caveats());
         caveats.addAll(gaps(table, from));
-        List<String> by = projection.by().stream().map(Dimension::name).toList();
         return new ReportResult(from, to, by, rows, totalRow, series, List.copyOf(caveats));
+    }
+
+    private void visitMinutes(RangeSums<C> sums, long from, long to, MinuteVisitor visitor) {
+        long minute = Resolution.MINUTE.millis();
+        for (long at = from; at < to; at += minute) {
+            if (sums.plan.floor(at) != at || sums.plan.ceil(at + minute) != at + minute) {
+                visitor.unavailable(at);
+                continue;
+            }
+            ReportNode<C> table = sums.sum(at, at + minute);
+            if (table.isMarked()) {
+                visitor.capped(at);
+            }
+            for (Row<C> row : Row.of(table)) {
+                visitor.row(at, row.key(), row.cell(), row.lowerBound());
+            }
+        }
     }
 
     public void linkedTraces(long hourMillis, Consumer<String> ids) {

@@ -3,7 +3,7 @@ package io.catamount.server.internal.accounts;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
-import java.util.Map;
+import io.catamount.server.internal.store.Documents;
 
 /**
  * All that the store keeps about who may do what.
@@ -15,15 +15,11 @@ public record Accounts(String id, Users users, Tokens tokens, Audit audit, Entra
     private static final String COLLECTION = "accounts";
 
     public static Accounts open(Store store, String adminToken, boolean demo, Clock clock) throws NewerFormatException {
-        Map<String, String> about = store.list(COLLECTION);
-        int format = Integer.parseInt(about.getOrDefault("format", "0"));
-        if (format > FORMAT) {
-            throw new NewerFormatException("the store's collection \"" + COLLECTION + "\"", format, FORMAT);
-        }
-        String id = about.getOrDefault("id", Secrets.id());
-        if (format == 0) {
+        Documents.claimFormat(store, COLLECTION, FORMAT);
+        String known = store.list(COLLECTION).get("id");
+        String id = known != null ? known : Secrets.id();
+        if (known == null) {
             store.put(COLLECTION, "id", id);
-            store.put(COLLECTION, "format", Integer.toString(FORMAT));
         }
         Users users = new Users(store, clock);
         Audit audit = new Audit(store, clock);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.Documents;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.catamount.server.internal.accounts;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.store.Documents;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

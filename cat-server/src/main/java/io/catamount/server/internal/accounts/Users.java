@@ -3,6 +3,7 @@ package io.catamount.server.internal.accounts;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.Documents;
 import java.text.Normalizer;
 import java.time.Duration;
 import java.util.ArrayList;

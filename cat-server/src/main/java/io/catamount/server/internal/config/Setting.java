@@ -49,6 +49,8 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             text -> text.isEmpty()
                     ? Optional.empty()
                     : Optional.of(Values.whole(0, 65_535).apply(text)));
+    public static final Setting<String> PUBLIC_URL = new Setting<>(
+            "public-url", "", "URL", "Where people reach the console, for links in alerts.", Values::baseUrl);
     public static final Setting<List<InetSocketAddress>> ADVERTISE = new Setting<>(
             "advertise",
             "",
@@ -154,6 +156,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             PORT,
             HTTP_PORT,
             HTTPS_PORT,
+            PUBLIC_URL,
             ADVERTISE,
             ADMIN_TOKEN,
             INGEST_TOKEN,

@@ -12,6 +12,7 @@ import java.util.function.Function;
 
 /** Where an {@link Api} puts its routes. There is no way to add one without saying who may call it. */
 final class Mount {
+    private static final int MAX_FILE_BYTES = 8 << 20;
     private static final int MAX_BODY_BYTES = 256 << 10;
     private static final int MAX_OPEN_BODY_BYTES = 16 << 10;
 
@@ -49,18 +50,23 @@ final class Mount {
 
     /** Changes are made one at a time, off the event loop. {@link JsonBody} says what the record may hold. */
     <B extends Record> void post(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.post(path), access, laneFor(access), body, answer);
+        changeWithBody(router.post(path), access, laneFor(access), limitFor(access), body, answer);
+    }
+
+    /** As {@link #post}, for a body that may be a whole file. */
+    <B extends Record> void postLarge(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
+        changeWithBody(router.post(path), access, changes, MAX_FILE_BYTES, body, answer);
     }
 
     /** As {@link #post}, for a handler that waits for another server. It runs beside the changes. */
     <B extends Record> void postOutward(
             String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.post(path), access, outward, body, answer);
+        changeWithBody(router.post(path), access, outward, limitFor(access), body, answer);
     }
 
     /** As {@link #post}. */
     <B extends Record> void put(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.put(path), access, laneFor(access), body, answer);
+        changeWithBody(router.put(path), access, laneFor(access), limitFor(access), body, answer);
     }
 
     void delete(String path, Access access, Function<Change, Reply> answer) {
@@ -85,12 +91,12 @@ final class Mount {
     }
 
     private <B extends Record> void changeWithBody(
-            Route route, Access access, Lane lane, Class<B> type, BiFunction<Change, B, Reply> answer) {
+            Route route, Access access, Lane lane, int maxBytes, Class<B> type, BiFunction<Change, B, Reply> answer) {
         guard(route, access, call -> {
             if (access == Access.OPEN) {
                 requireJson(call.request());
             }
-            RequestBytes.read(call.request(), access == Access.OPEN ? MAX_OPEN_BODY_BYTES : MAX_BODY_BYTES)
+            RequestBytes.read(call.request(), maxBytes)
                     .onSuccess(bytes ->
                             change(call, access, lane, change -> answer.apply(change, JsonBody.read(bytes, type))))
                     .onFailure(call::fail);
@@ -102,6 +108,10 @@ final class Mount {
         if (!String.valueOf(request.getHeader("Content-Type")).matches("(?i)application/json\\s*(;.*)?")) {
             throw new Problem(415, "Send the header \"Content-Type: application/json\".");
         }
+    }
+
+    private static int limitFor(Access access) {
+        return access == Access.OPEN ? MAX_OPEN_BODY_BYTES : MAX_BODY_BYTES;
     }
 
     private Lane laneFor(Access access) {

@@ -18,8 +18,18 @@ import java.util.List;
  * a plug-in's too, gets a copy of the template with its own dimensions.
  */
 public final class OpenApi extends Api {
-    private static final List<String> FILES =
-            List.of("server", "login", "reports", "figures", "changes", "traces", "live", "settings", "senders", "cat");
+    private static final List<String> FILES = List.of(
+            "server",
+            "login",
+            "reports",
+            "figures",
+            "changes",
+            "traces",
+            "live",
+            "settings",
+            "alerts",
+            "senders",
+            "cat");
     private static final String TEMPLATE = "report-template";
 
     private final Reports reports;

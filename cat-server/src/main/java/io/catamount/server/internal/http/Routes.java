@@ -3,6 +3,7 @@ package io.catamount.server.internal.http;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.accounts.Refusal;
+import io.catamount.server.internal.rules.BadDefinitionException;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -49,6 +50,9 @@ public final class Routes {
         }
         if (failure instanceof Refusal refusal) {
             return explain(call, refusal);
+        }
+        if (failure instanceof BadDefinitionException wrong) {
+            return new Problem(400, String.valueOf(wrong.getMessage()));
         }
         if (failure instanceof BadQueryException) {
             return new Problem(400, "The query is wrong: " + failure.getMessage() + ".");

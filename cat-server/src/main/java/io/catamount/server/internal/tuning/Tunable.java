@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -66,8 +67,7 @@ public final class Tunable<V extends Record, T> {
         }
         int format = JSON.readTree(text).path("format").asInt();
         if (format > FORMAT) {
-            throw new IOException("the saved " + name + " settings are of format " + format
-                    + ", and this server reads up to " + FORMAT);
+            throw new NewerFormatException("the saved " + name + " settings", format, FORMAT);
         }
         List<Version<V, T>> restored = new ArrayList<>();
         for (Change change : JSON.readValue(text, Stored.class).changes()) {

@@ -1,5 +1,8 @@
 package io.catamount.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.server.StartupException;
@@ -11,18 +14,19 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
 import java.nio.file.Files;
+import java.util.Map;
 
-/** The server's count of trees, read through its API. */
-final class Books {
+/** What the demo asks of its server, through the API. */
+final class DemoServer {
     private static final long POLL_MILLIS = 100;
     private static final int TIMEOUT_MILLIS = 60_000;
 
     private final ObjectMapper mapper = new ObjectMapper();
-    private final URI state;
+    private final String api;
     private final Settings settings;
 
-    Books(String url, Settings settings) {
-        this.state = URI.create(url + "/api/v1/state");
+    DemoServer(String url, Settings settings) {
+        this.api = url + "/api/v1/";
         this.settings = settings;
     }
 
@@ -36,18 +40,34 @@ final class Books {
                 trees = read();
             }
         } catch (IOException e) {
-            throw new StartupException("the demo cannot read " + state + ": " + e.getMessage(), e);
+            throw new StartupException("the demo cannot read " + api + "state: " + e.getMessage(), e);
+        }
+    }
+
+    /** The server then judges the last hours of the history by them. */
+    void applyRules() {
+        try (InputStream rules = requireNonNull(DemoServer.class.getResourceAsStream("/demo-alerts.yaml"))) {
+            URLConnection request = open("alerting");
+            request.setDoOutput(true);
+            mapper.writeValue(request.getOutputStream(), Map.of("yaml", new String(rules.readAllBytes(), UTF_8)));
+            request.getInputStream().close();
+        } catch (IOException e) {
+            throw new StartupException("the demo cannot apply its rules: " + e.getMessage(), e);
         }
     }
 
     private JsonNode read() throws IOException {
-        URLConnection request = state.toURL().openConnection(Proxy.NO_PROXY);
+        try (InputStream answer = open("state").getInputStream()) {
+            return mapper.readTree(answer).path("trees");
+        }
+    }
+
+    private URLConnection open(String route) throws IOException {
+        URLConnection request = URI.create(api + route).toURL().openConnection(Proxy.NO_PROXY);
         request.setConnectTimeout(TIMEOUT_MILLIS);
         request.setReadTimeout(TIMEOUT_MILLIS);
         request.setRequestProperty("Authorization", "Bearer " + token());
-        try (InputStream answer = request.getInputStream()) {
-            return mapper.readTree(answer).path("trees");
-        }
+        return request;
     }
 
     private String token() throws IOException {

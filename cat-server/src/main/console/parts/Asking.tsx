@@ -1,17 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Dialog } from "../parts/Dialog";
-import { Field, Form } from "../parts/Form";
-import { ROLES } from "../state/session";
-import { t, wordFor } from "../text/translate";
-import { ROLE_NAMES } from "../text/words";
+import { t } from "../text/translate";
+import { Dialog } from "./Dialog";
+import { Form } from "./Form";
 
 /** A button whose action is first confirmed, or filled in, in a dialog. */
 export function Asking(props: {
   label: string;
   question: string;
+  submit?: string;
   primary?: boolean;
-  onAnswer(field: (name: string) => string): Promise<void>;
+  onAnswer(field: (name: string) => string): Promise<unknown>;
   children?: ComponentChildren;
 }) {
   const [open, setOpen] = useState(false);
@@ -26,7 +25,7 @@ export function Asking(props: {
           <h2>{props.question}</h2>
           <Form
             layout="stacked"
-            submit={props.label}
+            submit={props.submit ?? props.label}
             onSubmit={(field) => props.onAnswer(field).then(close)}
             besideSubmit={
               <button type="button" class="button" onClick={close}>
@@ -39,23 +38,5 @@ export function Asking(props: {
         </Dialog>
       )}
     </>
-  );
-}
-
-export function roleOptions(): [string, string][] {
-  return ROLES.map((role) => [role, wordFor(ROLE_NAMES, role)]);
-}
-
-export function NewPassword({ label }: { label: string }) {
-  return (
-    <Field
-      label={label}
-      hint={t("At least 10 characters.")}
-      name="password"
-      type="password"
-      autocomplete="new-password"
-      required
-      minLength={10}
-    />
   );
 }

@@ -1,0 +1,330 @@
+package io.catamount.server.internal.alerting;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.internal.Throttle;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import io.catamount.server.alert.Alert;
+import io.catamount.server.internal.judging.Feed;
+import io.catamount.server.internal.judging.ReportFeed;
+import io.catamount.server.internal.judging.ServerFigures;
+import io.catamount.server.internal.judging.Step;
+import io.catamount.server.internal.judging.Track;
+import io.catamount.server.internal.judging.Watch;
+import io.catamount.server.internal.rules.Definitions;
+import io.catamount.server.internal.rules.Rule;
+import io.catamount.server.internal.rules.Source;
+import io.catamount.server.internal.store.Documents;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Evaluates every rule at the end of every minute, and has the right senders told. Safe for any thread.
+ *
+ * <p>The next minute to judge, what is pending and firing, and the notifications that follow are stored as one
+ * document before any sender is offered anything. So a restart skips no minute, fires nothing again, and at worst offers
+ * a notification that the sender already has.
+ */
+public final class Alerting {
+    /** How long after a minute's end, or the server's start, clients' trees have had to arrive and be counted. */
+    public static final long DELAY_MILLIS = 15_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Alerting.class);
+    private static final long MINUTE = 60_000;
+    private static final int MAX_MINUTES_CAUGHT_UP = 24 * 60;
+    private static final int MAX_MINUTES_AWAITING_LAG = 5;
+    private static final int MAX_FIRING = 10_000;
+    private static final long LONGEST_TICK_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final String KEY = "all";
+
+    private final Parts parts;
+    private final Documents<State> stored;
+    private final Incidents incidents;
+    private final ServerFigures serverFigures = new ServerFigures();
+    private final Map<String, Watch> watches = new LinkedHashMap<>();
+    private final List<Notifier.Letter> unsent = new ArrayList<>();
+    private final List<Incident> ended = new ArrayList<>();
+    private final Throttle logThrottle;
+    private final long startedMillis;
+
+    /** Fair, so that a reader gets in between two minutes of catching up. */
+    private final Lock lock = new ReentrantLock(true);
+
+    private @Nullable Definitions adopted;
+    private long nextMinute;
+    private long judgingNanos;
+    private long sampledMinute;
+    private boolean unsaved;
+
+    /** What it works with. The figures are the server's own, and are asked for once a minute. */
+    public record Parts(
+            Reports reports,
+            Rulebook rulebook,
+            Silences silences,
+            Archive archive,
+            Outbox outbox,
+            Explainer explainer,
+            Supplier<Map<String, Double>> figures,
+            Clock clock) {}
+
+    /** An alert that breaches, but has not done so for long enough. */
+    public record Pending(String rule, Track track, Map<String, String> labels) {}
+
+    /** How things stand, with every minute before one time judged, and how long the last of them took. */
+    public record View(long judgedUntilMillis, long judgingMillis, List<Incident> firing, List<Pending> pending) {}
+
+    private record State(
+            long nextMinute, List<Watched> watched, List<Incident> incidents, List<Notifier.Letter> unsent) {}
+
+    private record Watched(Rule rule, List<Track> tracks) {}
+
+    /** On a first start it begins with the minute that holds {@code firstMillis}. */
+    public Alerting(Store store, Parts parts, long firstMillis) {
+        this.parts = parts;
+        stored = new Documents<>(store, "alert-state", State.class);
+        incidents = new Incidents(parts.explainer());
+        logThrottle = new Throttle(parts.clock());
+        startedMillis = parts.clock().millis();
+        sampledMinute = startedMillis / MINUTE - 1;
+        nextMinute = firstMillis / MINUTE;
+        for (State state : stored.all()) {
+            nextMinute = state.nextMinute();
+            state.watched().forEach(one -> watches.put(one.rule().name(), new Watch(one.rule(), one.tracks())));
+            state.incidents()
+                    .forEach(incident -> incidents.byId.put(incident.alert().id(), incident));
+            unsent.addAll(state.unsent());
+        }
+    }
+
+    /** Call it a few times a second, from one thread. */
+    public void tick() {
+        long nowMillis = parts.clock().millis();
+        long horizon = (nowMillis - DELAY_MILLIS) / MINUTE;
+        if (horizon - 1 > sampledMinute) {
+            sampledMinute = horizon - 1;
+            serverFigures.record(sampledMinute, parts.figures().get());
+        }
+        locked(this::adoptRules);
+        long start = parts.clock().nanos();
+        Feed feed = new ReportFeed(parts.reports(), serverFigures, true);
+        while (nowMillis - startedMillis >= DELAY_MILLIS
+                && parts.clock().nanos() - start < LONGEST_TICK_NANOS
+                && locked(() -> judgeNextMinute(feed, horizon))) {
+            locked(this::saveAndSend);
+        }
+        locked(this::saveAndSend);
+    }
+
+    private boolean adoptRules() {
+        Definitions definitions = parts.rulebook().current();
+        if (definitions.equals(adopted)) {
+            return false;
+        }
+        Map<String, Watch> old = new HashMap<>(watches);
+        watches.clear();
+        for (Rule rule : definitions.inForce()) {
+            Watch before = old.get(rule.name());
+            boolean carriesOver = before != null && before.rule.watchesTheSameAs(rule);
+            watches.put(
+                    rule.name(),
+                    before != null && before.rule.equals(rule)
+                            ? before
+                            : new Watch(
+                                    rule,
+                                    carriesOver
+                                            ? requireNonNull(before).tracks().stream()
+                                                    .map(Track::released)
+                                                    .toList()
+                                            : List.of()));
+            if (carriesOver) {
+                old.remove(rule.name());
+            }
+        }
+        long nowMillis = parts.clock().millis();
+        old.forEach((name, watch) -> watch.tracks().stream()
+                .filter(Track::fires)
+                .forEach(track -> incidents.lapse(
+                        Incidents.idOf(name, track),
+                        nowMillis,
+                        "Its rule was removed, switched off, or set to watch something else.")));
+        adopted = definitions;
+        if (!old.isEmpty()) {
+            notifyAt(nowMillis);
+        }
+        return true;
+    }
+
+    private boolean judgeNextMinute(Feed feed, long horizon) {
+        if (nextMinute >= horizon || (horizon - nextMinute < MAX_MINUTES_AWAITING_LAG && isCountingBehind())) {
+            return false;
+        }
+        long minute = Math.max(nextMinute, horizon - MAX_MINUTES_CAUGHT_UP);
+        long endMillis = (minute + 1) * MINUTE;
+        long start = parts.clock().nanos();
+        parts.explainer().startRound();
+        // Domain by domain, so that the rules of each share what is read of it.
+        Map<String, List<Watch>> byDomain = new TreeMap<>();
+        watches.values()
+                .forEach(watch -> watch.domainsIn(feed)
+                        .forEach(domain -> byDomain.computeIfAbsent(domain, absent -> new ArrayList<>())
+                                .add(watch)));
+        byDomain.forEach((domain, ofDomain) -> ofDomain.forEach(watch -> judge(watch, feed, domain, minute, horizon)));
+        nextMinute = minute + 1;
+        notifyAt(endMillis);
+        judgingNanos = parts.clock().nanos() - start;
+        return true;
+    }
+
+    private boolean isCountingBehind() {
+        return Stream.of(Source.values())
+                .filter(source -> source != Source.SERVER)
+                .flatMap(source -> parts
+                        .reports()
+                        .query(
+                                source.report,
+                                new ReportQuery(
+                                        ReportLimits.OVERFLOW,
+                                        nextMinute * MINUTE,
+                                        (nextMinute + 1) * MINUTE,
+                                        Map.of()))
+                        .caveats()
+                        .stream())
+                .anyMatch(caveat -> caveat.reason() == Caveat.Reason.LAGGING);
+    }
+
+    /** A rule that cannot be judged stays as it is, and holds up no other. */
+    private void judge(Watch watch, Feed feed, String domain, long minute, long horizon) {
+        try {
+            for (Step step : watch.step(feed, domain, minute, horizon, (key, judgement) -> {})) {
+                if (step.kind() == Step.Kind.FIRED && incidents.byId.size() >= MAX_FIRING) {
+                    watch.drop(domain, step.track().key());
+                } else {
+                    incidents.apply(watch, step, (minute + 1) * MINUTE);
+                }
+            }
+        } catch (RuntimeException e) {
+            if (logThrottle.allows()) {
+                LOG.error("The rule {} could not be judged", watch.rule.name(), e);
+            }
+        }
+    }
+
+    private void notifyAt(long millis) {
+        // Silences go by the clock, but a notification's id by its minute, which a replay has too.
+        Notifier notifier = new Notifier(
+                parts.rulebook().current().routes(),
+                parts.outbox().senders(),
+                parts.silences().all(),
+                parts.clock().millis(),
+                millis);
+        unsent.addAll(notifier.write(incidents.byId));
+        for (Incident incident : List.copyOf(incidents.byId.values())) {
+            if (incident.alert().status() != Alert.Status.FIRING) {
+                ended.add(incident);
+                incidents.byId.remove(incident.alert().id());
+            }
+        }
+        unsaved = true;
+    }
+
+    private boolean saveAndSend() {
+        if (!unsaved && unsent.isEmpty()) {
+            return false;
+        }
+        ended.forEach(parts.archive()::add);
+        ended.clear();
+        save();
+        if (!unsent.isEmpty()) {
+            unsent.forEach(letter -> parts.outbox().offer(letter.notification(), letter.sender()));
+            unsent.clear();
+            save();
+        }
+        for (String sender : parts.outbox().senders()) {
+            parts.outbox()
+                    .stillFiring(
+                            sender,
+                            incidents.byId.values().stream()
+                                    .filter(incident -> incident.told().containsKey(sender))
+                                    .map(Incident::alert)
+                                    .toList());
+        }
+        return true;
+    }
+
+    private void save() {
+        List<Watched> watched = watches.values().stream()
+                .map(watch -> new Watched(watch.rule, watch.tracks()))
+                .filter(one -> !one.tracks().isEmpty())
+                .toList();
+        stored.put(KEY, new State(nextMinute, watched, List.copyOf(incidents.byId.values()), unsent));
+        unsaved = false;
+    }
+
+    public View view() {
+        return locked(() -> new View(
+                nextMinute * MINUTE,
+                TimeUnit.NANOSECONDS.toMillis(judgingNanos),
+                List.copyOf(incidents.byId.values()),
+                watches.values().stream()
+                        .flatMap(watch -> watch.tracks().stream()
+                                .filter(track -> !track.fires())
+                                .map(track -> new Pending(
+                                        watch.rule.name(), track, watch.selection.valuesUnder(track.key()))))
+                        .toList()));
+    }
+
+    /** Stops its repeats, until it gets worse. Empty if it is not firing. */
+    public Optional<Incident> acknowledge(String id, String by) {
+        return locked(() -> {
+            Incident changed = incidents.byId.computeIfPresent(
+                    id,
+                    (same, incident) -> incident.acknowledged(by)
+                            .noting(Incident.Event.of(parts.clock().millis(), "acknowledged", by)));
+            unsaved = true;
+            saveAndSend();
+            return Optional.ofNullable(changed);
+        });
+    }
+
+    /** Ends it without a recovery. It fires anew if it breaches again. Empty if it is not firing. */
+    public Optional<Incident> close(String id, String by) {
+        return locked(() -> {
+            Optional<Incident> found = Optional.ofNullable(incidents.byId.get(id));
+            found.ifPresent(incident -> {
+                requireNonNull(watches.get(incident.alert().rule()))
+                        .drop(incident.alert().domain(), incident.key());
+                incidents.lapse(id, parts.clock().millis(), "It was closed by " + by + ".");
+                notifyAt(parts.clock().millis());
+                saveAndSend();
+            });
+            return found;
+        });
+    }
+
+    private <T> T locked(Supplier<T> work) {
+        lock.lock();
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package io.catamount.server.internal.alerting;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Reports;
+import io.catamount.server.internal.judging.Feed;
+import io.catamount.server.internal.judging.Judgement;
+import io.catamount.server.internal.judging.ReportFeed;
+import io.catamount.server.internal.judging.ServerFigures;
+import io.catamount.server.internal.judging.Step;
+import io.catamount.server.internal.judging.Watch;
+import io.catamount.server.internal.rules.Condition;
+import io.catamount.server.internal.rules.Rule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a rule over stored minutes, with the same {@link Watch} that judges it live. For one use. */
+public final class BackTest {
+    public static final int MINUTES_IN_A_POINT = 10;
+
+    private static final long MINUTE = 60_000;
+    private static final int MAX_FIRINGS = 1_000;
+    private static final long BUDGET_NANOS = TimeUnit.SECONDS.toNanos(20);
+
+    private final Rule rule;
+    private final long fromMinute;
+    private final long toMinute;
+    private final List<Firing> firings = new ArrayList<>();
+    private final @Nullable Double[] values;
+    private final @Nullable Double[] thresholds;
+    private int firingCount;
+
+    /** It has no end if it would still be firing. */
+    public record Firing(
+            String domain,
+            Map<String, String> labels,
+            String severity,
+            long from,
+            @Nullable Long to,
+            String state,
+            String summary) {}
+
+    /**
+     * What would have happened.
+     *
+     * @param values the worst of the first condition's measure in each step, over all keys
+     * @param domainsJudged fewer than all if the time ran out
+     */
+    public record Result(
+            long from,
+            long to,
+            long stepMs,
+            List<@Nullable Double> values,
+            List<@Nullable Double> thresholds,
+            List<Firing> firings,
+            int firingCount,
+            int domainsJudged,
+            int domainCount) {}
+
+    public BackTest(Rule rule, long fromMillis, long toMillis) {
+        this.rule = rule;
+        fromMinute = fromMillis / MINUTE;
+        toMinute = toMillis / MINUTE;
+        values = new Double[(int) ((toMinute - fromMinute + MINUTES_IN_A_POINT - 1) / MINUTES_IN_A_POINT)];
+        thresholds = new Double[values.length];
+    }
+
+    public Result run(Reports reports, Clock clock) {
+        long deadline = clock.nanos() + BUDGET_NANOS;
+        Feed feed = new ReportFeed(reports, new ServerFigures(), false);
+        Collection<String> domains = new Watch(rule, List.of()).domainsIn(feed);
+        int judged = 0;
+        for (String domain : domains) {
+            if (!run(feed, domain, () -> clock.nanos() - deadline < 0)) {
+                break;
+            }
+            judged++;
+        }
+        firings.sort(Comparator.comparingLong(Firing::from));
+        return new Result(
+                fromMinute * MINUTE,
+                toMinute * MINUTE,
+                MINUTES_IN_A_POINT * MINUTE,
+                Arrays.asList(values),
+                Arrays.asList(thresholds),
+                firings,
+                firingCount,
+                judged,
+                domains.size());
+    }
+
+    private boolean run(Feed feed, String domain, BooleanSupplier hasTime) {
+        Watch watch = new Watch(rule, List.of());
+        Map<List<String>, Firing> open = new HashMap<>();
+        for (long minute = fromMinute; minute < toMinute; minute++) {
+            if (!hasTime.getAsBoolean()) {
+                return false;
+            }
+            int point = (int) ((minute - fromMinute) / MINUTES_IN_A_POINT);
+            long endMillis = (minute + 1) * MINUTE;
+            for (Step step : watch.step(feed, domain, minute, toMinute, (key, judgement) -> chart(point, judgement))) {
+                List<String> key = step.track().key();
+                String severity = step.track().severity().label();
+                Map<String, String> labels = watch.selection.valuesUnder(key);
+                switch (step.kind()) {
+                    case FIRED, ESCALATED ->
+                        open.put(
+                                key,
+                                new Firing(
+                                        domain,
+                                        labels,
+                                        severity,
+                                        (requireNonNull(step.track().firedMinute()) + 1) * MINUTE,
+                                        null,
+                                        "firing",
+                                        Wording.summary(rule.source(), labels, step.judgement())));
+                    case RESOLVED, LAPSED -> {
+                        Firing firing = requireNonNull(open.remove(key));
+                        keep(new Firing(
+                                domain,
+                                labels,
+                                severity,
+                                firing.from(),
+                                endMillis,
+                                step.kind() == Step.Kind.RESOLVED ? "resolved" : "lapsed",
+                                firing.summary()));
+                    }
+                    default -> {}
+                }
+            }
+        }
+        open.values().forEach(this::keep);
+        return true;
+    }
+
+    private void keep(Firing firing) {
+        if (firingCount++ < MAX_FIRINGS) {
+            firings.add(firing);
+        }
+    }
+
+    private void chart(int point, Judgement judgement) {
+        Condition first = rule.conditions().get(0);
+        Double worst = values[point];
+        double value = judgement.value();
+        if (judgement.test().measure().equals(first.measure())
+                && Double.isFinite(value)
+                && (worst == null || (first.looksUp() ? value > worst : value < worst))) {
+            values[point] = value;
+            thresholds[point] = Double.isFinite(judgement.threshold()) ? judgement.threshold() : null;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.catamount.server.internal.alerting;
+
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Reports;
+import io.catamount.server.internal.judging.Sample;
+import io.catamount.server.internal.judging.Selection;
+import io.catamount.server.internal.rules.Rule;
+import io.catamount.server.internal.rules.Slo;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an SLO stands over its period, which runs from the start of an hour up to now.
+ *
+ * @param left the share of the bad calls allowed that has not been used. Negative once it is overspent
+ * @param burnRate in the last hour, as a multiple of the rate that would just use up the budget
+ */
+public record ErrorBudget(
+        long fromMillis,
+        long count,
+        long bad,
+        @Nullable Double left,
+        @Nullable Double burnRate,
+        List<Caveat> caveats) {
+    private static final long HOUR = 3_600_000;
+
+    public static ErrorBudget of(Slo slo, Reports reports, long nowMillis) {
+        long from =
+                nowMillis - nowMillis % HOUR - Duration.ofDays(slo.periodDays()).toMillis();
+        List<Caveat> caveats = new ArrayList<>();
+        Sample period = read(slo, reports, from, nowMillis + 1, caveats);
+        Double used = burnOf(slo, period);
+        double badShare = used == null ? 0 : used * slo.budget();
+        return new ErrorBudget(
+                from,
+                (long) period.count(),
+                Math.round(badShare * period.count()),
+                used == null ? null : 1 - used,
+                burnOf(slo, read(slo, reports, nowMillis - HOUR, nowMillis + 1, new ArrayList<>())),
+                caveats);
+    }
+
+    private static @Nullable Double burnOf(Slo slo, Sample calls) {
+        return calls.count() == 0
+                ? null
+                : calls.measure(slo.asRule().conditions().get(0), 1) / slo.budget();
+    }
+
+    private static Sample read(Slo slo, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
+        Rule rule = slo.asRule();
+        Selection selection = new Selection(rule);
+        ReportQuery query = new ReportQuery(
+                        rule.domains().exact().orElseThrow(), fromMillis, toMillis, selection.valuesUnder(List.of()))
+                .withRowsFor(selection.dimensions);
+        ReportResult result = reports.query(rule.source().report, slo.slowMs().isPresent() ? query.inDetail() : query);
+        caveats.addAll(result.caveats());
+        Sample sum = new Sample();
+        result.rows().stream()
+                .filter(row -> selection.keyOf(selection.dimensions.stream()
+                                .map(name -> String.valueOf(row.get(name)))
+                                .toList())
+                        != null)
+                .forEach(row -> sum.add(Sample.of(row)));
+        return sum;
+    }
+}

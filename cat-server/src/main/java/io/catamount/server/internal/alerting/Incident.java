@@ -1,0 +1,96 @@
+package io.catamount.server.internal.alerting;
+
+import io.catamount.server.alert.Alert;
+import io.catamount.server.alert.Alert.Severity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An alert from its firing on, with all that became of it. Immutable.
+ *
+ * @param key as its rule has it
+ * @param doubt why its latest minute could not be judged, if it could not
+ * @param told what each sender last heard of it
+ */
+public record Incident(
+        Alert alert,
+        List<String> key,
+        @Nullable String doubt,
+        @Nullable String acknowledgedBy,
+        Map<String, Told> told,
+        List<Event> events) {
+    private static final int MAX_EVENTS = 100;
+
+    /** The group is the one that it was sent in, and that its end is sent in too. */
+    public record Told(Severity severity, long millis, String group) {}
+
+    /**
+     * One line of its history.
+     *
+     * @param values those that were judged, the oldest first
+     * @param notification for the kind {@code sent}, whose text is the sender's name
+     */
+    public record Event(
+            long time,
+            String kind,
+            String text,
+            List<@Nullable Double> values,
+            @Nullable String notification) {
+        static Event of(long time, String kind, String text) {
+            return new Event(time, kind, text, List.of(), null);
+        }
+    }
+
+    Incident with(Alert changed, @Nullable String why) {
+        return new Incident(changed, key, why, acknowledgedBy, told, events);
+    }
+
+    Incident acknowledged(@Nullable String by) {
+        return new Incident(alert, key, doubt, by, told, events);
+    }
+
+    Incident toldTo(String sender, Told what) {
+        Map<String, Told> all = new TreeMap<>(told);
+        all.put(sender, what);
+        return new Incident(alert, key, doubt, acknowledgedBy, all, events);
+    }
+
+    /** Past the limit, the earliest but the firing makes way. */
+    Incident noting(Event event) {
+        List<Event> all = new ArrayList<>(events);
+        all.add(event);
+        if (all.size() > MAX_EVENTS) {
+            all.remove(1);
+        }
+        return new Incident(alert, key, doubt, acknowledgedBy, told, all);
+    }
+
+    /** For what would otherwise be noted every minute. */
+    Incident notingOnce(Event event) {
+        return events.get(events.size() - 1).kind().equals(event.kind()) ? this : noting(event);
+    }
+
+    Incident ended(Alert.Status status, Event event) {
+        return with(
+                        new Alert(
+                                alert.id(),
+                                alert.rule(),
+                                alert.domain(),
+                                alert.labels(),
+                                alert.severity(),
+                                status,
+                                alert.firedMillis(),
+                                event.time(),
+                                event.text(),
+                                alert.value(),
+                                alert.threshold(),
+                                alert.findings(),
+                                alert.chartUrl(),
+                                alert.traceUrl()),
+                        null)
+                .noting(event);
+    }
+}

@@ -1,0 +1,35 @@
+package io.catamount.server.internal.alerting;
+
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.alert.Alert;
+import io.catamount.server.alert.Notification;
+import io.catamount.server.dispatch.DispatcherException;
+import io.catamount.server.internal.senders.SenderConfig;
+import io.catamount.server.internal.senders.Senders;
+import java.util.List;
+import java.util.Set;
+
+/** The {@link Outbox} of a running server. */
+public record SendersOutbox(Senders all) implements Outbox {
+    @Override
+    public List<String> senders() {
+        return all.configs().stream().map(SenderConfig::name).toList();
+    }
+
+    @Override
+    public void offer(Notification notification, String sender) {
+        try {
+            all.offer(notification, Set.of(sender));
+        } catch (DispatcherException e) {
+            // A sender that has just been removed is owed nothing. Any other is offered it again.
+            if (senders().contains(sender)) {
+                throw new StoreException("cannot add to the backlog of " + sender, e);
+            }
+        }
+    }
+
+    @Override
+    public void stillFiring(String sender, List<Alert> alerts) {
+        all.stillFiring(sender, alerts);
+    }
+}

@@ -1,0 +1,75 @@
+package io.catamount.server.internal.alerting;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.store.Store;
+import io.catamount.server.alert.Alert;
+import io.catamount.server.internal.rules.BadDefinitionException;
+import io.catamount.server.internal.store.Documents;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The silences that have not ended. Safe for any thread. */
+public final class Silences {
+    private static final int MAX_SILENCES = 1_000;
+    private static final int MAX_CHARS = 1_024;
+    private static final int MAX_LABELS = 10;
+    private static final Duration LONGEST = Duration.ofDays(366);
+
+    private final Documents<Silence> stored;
+    private final Clock clock;
+    private final Map<String, Silence> byId = new LinkedHashMap<>();
+
+    public Silences(Store store, Clock clock) {
+        this.stored = new Documents<>(store, "alert-silences", Silence.class);
+        this.clock = clock;
+        stored.all().forEach(silence -> byId.put(silence.id(), silence));
+    }
+
+    /** Those that end soonest come first. */
+    public synchronized List<Silence> all() {
+        return byId.values().stream()
+                .filter(silence -> silence.to() > clock.millis())
+                .sorted(Comparator.comparingLong(Silence::to))
+                .toList();
+    }
+
+    public boolean cover(Alert alert) {
+        return all().stream().anyMatch(silence -> silence.covers(alert, clock.millis()));
+    }
+
+    /** Throws a {@link BadDefinitionException} if it makes no sense. */
+    public synchronized void add(Silence silence) {
+        if (silence.to() <= Math.max(silence.from(), clock.millis())
+                || silence.to() - clock.millis() > LONGEST.toMillis()) {
+            throw new BadDefinitionException("to", "a silence ends after it starts, in the future, and within a year.");
+        }
+        Stream<String> texts = Stream.of(
+                        List.of(silence.rule(), silence.domain(), silence.comment()),
+                        silence.labels().keySet(),
+                        silence.labels().values())
+                .flatMap(Collection::stream);
+        if (silence.labels().size() > MAX_LABELS || texts.anyMatch(text -> text.length() > MAX_CHARS)) {
+            throw new BadDefinitionException(
+                    "silence", "at most " + MAX_LABELS + " labels, and " + MAX_CHARS + " characters in a text.");
+        }
+        List.copyOf(byId.values()).stream()
+                .filter(old -> old.to() <= clock.millis())
+                .forEach(old -> remove(old.id()));
+        if (byId.size() >= MAX_SILENCES) {
+            throw new BadDefinitionException("silence", "there are " + MAX_SILENCES + " already.");
+        }
+        stored.put(silence.id(), silence);
+        byId.put(silence.id(), silence);
+    }
+
+    public synchronized Optional<Silence> remove(String id) {
+        stored.delete(id);
+        return Optional.ofNullable(byId.remove(id));
+    }
+}

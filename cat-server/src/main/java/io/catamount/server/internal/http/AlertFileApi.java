@@ -1,0 +1,154 @@
+package io.catamount.server.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.catamount.server.internal.accounts.Role;
+import io.catamount.server.internal.alerting.Rulebook;
+import io.catamount.server.internal.rules.BadDefinitionException;
+import io.catamount.server.internal.rules.Definitions;
+import io.catamount.server.internal.rules.Route;
+import io.catamount.server.internal.rules.Rule;
+import io.catamount.server.internal.rules.RuleChecker;
+import io.catamount.server.internal.rules.Slo;
+import io.catamount.server.internal.senders.SenderConfig;
+import io.catamount.server.internal.senders.Senders;
+import io.catamount.server.internal.store.Documents;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code /api/v1/alerting}: rules, SLOs, routes and senders as one YAML file. */
+public final class AlertFileApi extends Api {
+
+    private static final Pattern QUOTED_FIELD = Pattern.compile("field \"([^\"]*)\"");
+
+    private record Upload(String yaml, Optional<Boolean> dryRun) {}
+
+    /** A section that is there replaces all of its kind. One that is not is left alone. */
+    private record Sections(
+            Optional<List<Rule>> rules,
+            Optional<List<Slo>> slos,
+            Optional<List<Route>> routes,
+            Optional<List<SenderConfig>> senders) {}
+
+    private final Rulebook rulebook;
+    private final Senders senders;
+
+    public AlertFileApi(Rulebook rulebook, Senders senders) {
+        this.rulebook = rulebook;
+        this.senders = senders;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/alerting", Access.VIEWER, call -> export(routes.stillAdmits(call, Access.ADMIN)));
+        routes.postLarge("/api/v1/alerting", Access.EDITOR, Upload.class, this::apply);
+    }
+
+    private Reply export(boolean withSenders) {
+        Definitions all = rulebook.current();
+        Sections sections = new Sections(
+                Optional.of(all.rules()),
+                Optional.of(all.slos()),
+                Optional.of(all.routes()),
+                withSenders ? Optional.of(senders.configs()) : Optional.empty());
+        try {
+            YAMLMapper yaml = YAMLMapper.builder()
+                    .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+                    .build();
+            return new Json().with("yaml", yaml.writeValueAsString(Documents.JSON.valueToTree(sections)));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Json apply(Change change, Upload upload) {
+        LinedYaml file = new LinedYaml(upload.yaml());
+        Sections sections = bind(file);
+        Definitions old = rulebook.current();
+        Definitions wanted = new Definitions(
+                sections.rules().orElse(old.rules()),
+                sections.slos().orElse(old.slos()),
+                sections.routes().orElse(old.routes()));
+        List<SenderConfig> oldSenders = senders.configs();
+        List<SenderConfig> wantedSenders = sections.senders().orElse(oldSenders);
+        if (sections.senders().isPresent() && change.caller().role() != Role.ADMIN) {
+            throw new Problem(403, "role", "Only an administrator can apply a file that has senders.");
+        }
+        try {
+            RuleChecker.check(wanted);
+            sections.senders().ifPresent(this::checkSenders);
+            sections.routes()
+                    .ifPresent(routes -> RuleChecker.checkSenders(
+                            routes,
+                            wantedSenders.stream().map(SenderConfig::name).toList()));
+        } catch (BadDefinitionException e) {
+            throw file.blame(e.path(), String.valueOf(e.getMessage()));
+        }
+
+        List<String> changes = new ArrayList<>();
+        compare("rule", old.rules(), wanted.rules(), Rule::name, changes);
+        compare("slo", old.slos(), wanted.slos(), Slo::name, changes);
+        compare("sender", oldSenders, wantedSenders, SenderConfig::name, changes);
+        if (!old.routes().equals(wanted.routes())) {
+            changes.add("change routes");
+        }
+        boolean dryRun = upload.dryRun().orElse(false);
+        if (!dryRun) {
+            wantedSenders.stream()
+                    .filter(sender -> !oldSenders.contains(sender))
+                    .forEach(senders::save);
+            rulebook.save(wanted);
+            oldSenders.stream()
+                    .map(SenderConfig::name)
+                    .filter(name ->
+                            wantedSenders.stream().noneMatch(kept -> kept.name().equals(name)))
+                    .forEach(senders::remove);
+            change.audit("alerting.apply", changes.size() + " changes", String.join(", ", changes));
+        }
+        return new Json().with("applied", !dryRun).with("changes", changes);
+    }
+
+    private static Sections bind(LinedYaml file) {
+        try {
+            return JsonBody.read(file.tree.toString().getBytes(UTF_8), Sections.class);
+        } catch (Problem wrong) {
+            String complaint = String.valueOf(wrong.getMessage());
+            Matcher field = QUOTED_FIELD.matcher(complaint);
+            throw file.blame(field.find() ? field.group(1) : "", complaint);
+        }
+    }
+
+    private void checkSenders(List<SenderConfig> configs) {
+        RuleChecker.distinct("senders", configs.stream().map(SenderConfig::name).toList());
+        for (int i = 0; i < configs.size(); i++) {
+            try {
+                senders.check(configs.get(i));
+            } catch (IllegalArgumentException e) {
+                throw new BadDefinitionException("senders[" + i + "]", String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    private static <T> void compare(
+            String kind, List<T> before, List<T> after, Function<T, String> nameOf, List<String> changes) {
+        Map<String, T> gone = new LinkedHashMap<>();
+        before.forEach(item -> gone.put(nameOf.apply(item), item));
+        for (T item : after) {
+            T old = gone.remove(nameOf.apply(item));
+            if (!item.equals(old)) {
+                changes.add((old == null ? "add " : "change ") + kind + " " + nameOf.apply(item));
+            }
+        }
+        gone.keySet().forEach(name -> changes.add("remove " + kind + " " + name));
+    }
+}

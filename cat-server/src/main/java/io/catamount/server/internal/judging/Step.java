@@ -1,0 +1,21 @@
+package io.catamount.server.internal.judging;
+
+/**
+ * What one minute did to one key that is, or just was, pending or firing.
+ *
+ * @param track as it now stands, or as it last stood if it has ended
+ */
+public record Step(Kind kind, Track track, Judgement judgement) {
+    /** What happened. */
+    public enum Kind {
+        PENDING,
+        /** It was pending, and is no longer. */
+        CLEARED,
+        FIRED,
+        ESCALATED,
+        STILL_FIRING,
+        RESOLVED,
+        /** Its key has had no data for a day. */
+        LAPSED
+    }
+}

@@ -1,0 +1,37 @@
+package io.catamount.server.internal.judging;
+
+import io.catamount.server.alert.Alert.Severity;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key of a rule that is pending or firing. It is all that evaluation carries from minute to minute, and is stored.
+ *
+ * @param firedMinute the minute whose end made it fire. Null while it is pending
+ * @param severity the highest that it has reached
+ * @param healthyMinutes in a row, up to now
+ * @param seenMinute the last in which the key had calls
+ * @param heldTo the thresholds at which it fired, by the place of their tests in the rule
+ * @param doubt why the last minute could not be judged, if it could not
+ */
+public record Track(
+        String domain,
+        List<String> key,
+        long sinceMinute,
+        @Nullable Long firedMinute,
+        Severity severity,
+        int healthyMinutes,
+        long seenMinute,
+        Map<Integer, Double> heldTo,
+        @Nullable String doubt) {
+
+    public boolean fires() {
+        return firedMinute != null;
+    }
+
+    /** For a rule that has been edited, whose old thresholds no longer apply. */
+    public Track released() {
+        return new Track(domain, key, sinceMinute, firedMinute, severity, healthyMinutes, seenMinute, Map.of(), doubt);
+    }
+}

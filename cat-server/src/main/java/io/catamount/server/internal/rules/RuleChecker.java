@@ -1,0 +1,258 @@
+package io.catamount.server.internal.rules;
+
+import io.catamount.server.internal.rules.Condition.Baseline;
+import io.catamount.server.internal.rules.Condition.Over;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Holds definitions to their limits and to sense. Each method throws a {@link BadDefinitionException}. */
+public final class RuleChecker {
+    public static final int MAX_RULES = 20_000;
+    public static final int MAX_MINUTES = 1_440;
+
+    /** The figures of the source {@code server}. */
+    public static final List<String> SERVER_FIGURES =
+            List.of("lagTrees", "refusedTrees", "failedWrites", "diskShare", "failingSenders");
+
+    private static final double MAX_SLOW_MS = 86_400_000;
+    private static final int MAX_SLOS = 1_000;
+    private static final int MAX_ROUTES = 1_000;
+    private static final int MAX_ITEMS = 100;
+    private static final int MAX_CONDITIONS = 10;
+    private static final int MAX_CHARS = 1_024;
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._-]{0,99}(?<! )");
+    private static final Pattern PERCENTILE = Pattern.compile("p([1-9]\\d?|\\d\\d?\\.\\d{0,3}[1-9])");
+
+    private RuleChecker() {}
+
+    public static void check(Definitions all) {
+        each("rules", all.rules(), MAX_RULES, RuleChecker::check);
+        each("slos", all.slos(), MAX_SLOS, RuleChecker::check);
+        each("routes", all.routes(), MAX_ROUTES, RuleChecker::check);
+        distinct("rules", all.rules().stream().map(Rule::name).toList());
+        distinct("slos", all.slos().stream().map(Slo::name).toList());
+    }
+
+    public static void check(String at, Rule rule) {
+        name(at, rule.name());
+        rule.description().ifPresent(text -> text(join(at, "description"), text));
+        rule.domain().ifPresent(text -> text(join(at, "domain"), text));
+        require(
+                rule.source() != Source.SERVER || rule.domain().isEmpty(),
+                join(at, "domain"),
+                "the server's own figures have no domain.");
+        dimensions(at, rule);
+        parses(join(at, "zone"), rule::zoneId, "give a name such as Asia/Shanghai, or an offset such as +05:30.");
+        between(join(at, "recoverMinutes"), rule.healthyMinutesToRecover(), 1, MAX_MINUTES);
+        require(!rule.conditions().isEmpty(), join(at, "conditions"), "give at least one.");
+        each(join(at, "conditions"), rule.conditions(), MAX_CONDITIONS, (path, condition) -> {
+            check(path, condition, rule);
+            condition
+                    .hours()
+                    .ifPresent(hours ->
+                            parses(join(path, "hours"), () -> Hours.parse(hours), "write them as 09:00-18:00."));
+            each(join(path, "and"), condition.and().orElse(List.of()), MAX_CONDITIONS, (inner, joined) -> {
+                require(
+                        joined.severity().isEmpty()
+                                && joined.hours().isEmpty()
+                                && joined.and().isEmpty(),
+                        inner,
+                        "severity, hours and \"and\" belong to the condition above.");
+                check(inner, joined, rule);
+            });
+        });
+    }
+
+    private static void dimensions(String at, Rule rule) {
+        Source source = rule.source();
+        Set<String> used = new HashSet<>();
+        Map.of("where", rule.filters().keySet(), "except", rule.exclusions().keySet(), "per", rule.apart())
+                .forEach((field, names) -> {
+                    for (String name : names) {
+                        require(
+                                source.dimensions.contains(name),
+                                join(at, field),
+                                source.label() + " has " + String.join(", ", source.dimensions) + ", and no \"" + name
+                                        + "\".");
+                        used.add(name);
+                    }
+                });
+        require(Set.copyOf(rule.apart()).size() == rule.apart().size(), join(at, "per"), "name each dimension once.");
+        rule.filters()
+                .forEach((name, pattern) -> require(
+                        pattern.length() <= MAX_CHARS,
+                        join(at, "where." + name),
+                        "at most " + MAX_CHARS + " characters."));
+        rule.exclusions()
+                .forEach((name, patterns) -> each(join(at, "except." + name), patterns, MAX_ITEMS, RuleChecker::text));
+        require(
+                !used.contains("host") || !used.contains(source.notByMinuteWithHost()),
+                join(at, rule.apart().isEmpty() ? "where" : "per"),
+                source.notByMinuteWithHost() + " with host is kept only by the hour; use one of the two.");
+
+        boolean oneName = rule.apart().contains("name")
+                || new Glob(rule.filters().getOrDefault("name", "*")).exact().isPresent();
+        require(
+                oneName || !Set.of(Source.HEARTBEAT, Source.SERVER).contains(source),
+                join(at, "where"),
+                "give one name, or judge them apart with per; unlike figures cannot be summed.");
+        require(
+                source != Source.SERVER
+                        || SERVER_FIGURES.stream()
+                                .anyMatch(new Glob(rule.filters().getOrDefault("name", "*"))::fits),
+                join(at, "where.name"),
+                "the server has " + String.join(", ", SERVER_FIGURES) + ".");
+    }
+
+    private static void check(String at, Condition test, Rule rule) {
+        Source source = rule.source();
+        String measure = test.measure();
+        require(
+                source.measures().contains(measure)
+                        || (source.isTimed() && PERCENTILE.matcher(measure).matches()),
+                join(at, "measure"),
+                source.label() + " has " + String.join(", ", source.measures())
+                        + (source.isTimed() ? " and percentiles such as p99.9" : "") + ", and no \"" + measure + "\".");
+        require(
+                test.slowMs().isPresent() == measure.equals("slowRate"),
+                join(at, "slowMs"),
+                "the measure slowRate needs it, and no other takes it.");
+        test.slowMs().ifPresent(ms -> between(join(at, "slowMs"), ms, 0.001, MAX_SLOW_MS));
+        between(join(at, "minutes"), test.windowMinutes(), 1, MAX_MINUTES);
+        between(join(at, "minCount"), test.minCount().orElse(0L), 0, 1e15);
+
+        List<Optional<? extends Number>> changes =
+                List.of(test.risePercent(), test.fallPercent(), test.riseBy(), test.fallBy());
+        long tests = Stream.concat(changes.stream(), Stream.of(test.atLeast(), test.atMost(), test.unseenDays()))
+                .filter(Optional::isPresent)
+                .count();
+        require(
+                tests == 1,
+                at,
+                "give exactly one of atLeast, atMost, risePercent, fallPercent, riseBy, fallBy and unseenDays.");
+        require(
+                changes.stream().flatMap(Optional::stream).allMatch(change -> change.doubleValue() > 0),
+                at,
+                "a rise or a fall must be above 0.");
+        require(
+                test.isRelative() == test.against().isPresent(),
+                join(at, "against"),
+                "a rise or a fall needs it, and no other test takes it.");
+        if (measure.endsWith("Rate") && test.taken() != Over.SUM) {
+            test.atLeast()
+                    .or(test::atMost)
+                    .ifPresent(share -> require(
+                            share >= 0 && share <= 1,
+                            join(at, test.looksUp() ? "atLeast" : "atMost"),
+                            "a rate is from 0 to 1, so 5% is 0.05."));
+        }
+        if (test.against().equals(Optional.of(Baseline.MINUTES))) {
+            require(
+                    test.windowMinutes() >= 2 && test.taken() == Over.EACH,
+                    join(at, "against"),
+                    "\"minutes\" needs two or more of them, each taken apart.");
+        }
+        test.unseenDays().ifPresent(days -> {
+            require(
+                    source == Source.EXCEPTION
+                            && measure.equals("count")
+                            && rule.apart().contains("name"),
+                    join(at, "unseenDays"),
+                    "it is for the count of exceptions, with name in per.");
+            between(join(at, "unseenDays"), days, 1, 30);
+        });
+    }
+
+    public static void check(String at, Slo slo) {
+        name(at, slo.name());
+        Stream.of(slo.description(), slo.type(), slo.transaction())
+                .flatMap(Optional::stream)
+                .forEach(text -> text(at, text));
+        text(join(at, "domain"), slo.domain());
+        require(new Glob(slo.domain()).exact().isPresent(), join(at, "domain"), "an SLO is about one domain.");
+        require(slo.type().isPresent() || slo.transaction().isEmpty(), join(at, "transaction"), "give its type too.");
+        between(join(at, "percent"), slo.percent(), 50, 99.9999);
+        between(join(at, "days"), slo.periodDays(), 7, 90);
+        slo.slowMs().ifPresent(ms -> between(join(at, "slowMs"), ms, 0.001, MAX_SLOW_MS));
+    }
+
+    private static void check(String at, Route route) {
+        Stream.of(route.domain(), route.rule()).flatMap(Optional::stream).forEach(text -> text(at, text));
+        require(!route.senders().isEmpty(), join(at, "senders"), "give at least one.");
+        each(join(at, "senders"), route.senders(), MAX_ITEMS, RuleChecker::text);
+        between(join(at, "repeatMinutes"), route.minutesToRepeat(), 0, 7 * MAX_MINUTES);
+    }
+
+    /** A route to a sender that is not there would lose alerts in silence. */
+    public static void checkSenders(List<Route> routes, List<String> known) {
+        each(
+                "routes",
+                routes,
+                MAX_ROUTES,
+                (at, route) -> route.senders()
+                        .forEach(name -> require(
+                                known.contains(name), at + ".senders", "there is no sender named \"" + name + "\".")));
+    }
+
+    private static void name(String at, String name) {
+        require(
+                NAME.matcher(name).matches(),
+                join(at, "name"),
+                "up to 100 letters, digits, spaces, dots, dashes and underscores, starting with a letter or a digit.");
+    }
+
+    public static void distinct(String at, List<String> names) {
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < names.size(); i++) {
+            require(seen.add(names.get(i)), at + "[" + i + "].name", "\"" + names.get(i) + "\" is there twice.");
+        }
+    }
+
+    private static <T> void each(String at, List<T> items, int most, BiConsumer<String, T> check) {
+        require(items.size() <= most, at, "at most " + most + ".");
+        for (int i = 0; i < items.size(); i++) {
+            check.accept(at + "[" + i + "]", items.get(i));
+        }
+    }
+
+    private static void text(String at, String text) {
+        require(!text.isEmpty() && text.length() <= MAX_CHARS, at, "a text has 1 to " + MAX_CHARS + " characters.");
+    }
+
+    private static void between(String at, double value, double least, double most) {
+        if (!(value >= least && value <= most)) {
+            throw new BadDefinitionException(
+                    at, "from " + plain(least) + " to " + plain(most) + ", not " + plain(value) + ".");
+        }
+    }
+
+    private static String plain(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+    }
+
+    private static void parses(String at, Runnable parse, String complaint) {
+        try {
+            parse.run();
+        } catch (DateTimeException e) {
+            throw new BadDefinitionException(at, complaint);
+        }
+    }
+
+    private static void require(boolean holds, String at, String complaint) {
+        if (!holds) {
+            throw new BadDefinitionException(at, complaint);
+        }
+    }
+
+    private static String join(String at, String field) {
+        return at.isEmpty() ? field : at + "." + field;
+    }
+}

@@ -1,0 +1,147 @@
+package io.catamount.server;
+
+import static io.catamount.server.TestServer.HOUR;
+import static io.catamount.server.TestServer.NOW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Call;
+import io.catamount.testkit.Sender;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random rules are judged live over random traffic, in uneven rounds and through a restart, and then back-tested. */
+class BackTestAgreementTest {
+    private static final int RULES = 40;
+    private static final int MINUTES = 100;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Boolean.getBoolean("catamount.long") ? 30 : 2);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void theBackTestFindsWhatFiredLive(long seed, @TempDir Path data) throws IOException {
+        Random random = new Random(seed);
+        try (AlertingServer rig = new AlertingServer(data)) {
+            // Yesterday's traffic ends before the back-test's day begins.
+            rig.minute = NOW - 24 * HOUR;
+            rig.times(MINUTES - 20, one -> addTraffic(rig, random));
+            rig.minute = NOW;
+            rig.deliver();
+            rig.apply(IntStream.range(0, RULES)
+                    .mapToObj(number -> rule(number, random))
+                    .collect(Collectors.joining("\n", "rules:\n", "")));
+            for (int passed = 0; passed < MINUTES; ) {
+                int round = Math.min(MINUTES - passed, random.nextBoolean() ? 1 : random.nextInt(2, 15));
+                rig.times(round, one -> addTraffic(rig, random));
+                if (random.nextInt(8) == 0) {
+                    rig.add(rig.shop.binary(Call.transaction("URL", "/refused", NOW + 48 * HOUR, 1)));
+                }
+                rig.judge();
+                if (passed < MINUTES / 2 && passed + round >= MINUTES / 2) {
+                    rig.server.restartAfter(Duration.ZERO);
+                }
+                passed += round;
+            }
+
+            List<JsonNode> live = Stream.concat(
+                            rig.judge().valueStream().filter(alert -> alert.has("id")),
+                            rig.history().valueStream())
+                    .toList();
+            assertThat(live.stream().map(alert -> alert.path("rule")).distinct())
+                    .hasSizeGreaterThan(RULES / 3);
+            for (JsonNode rule : rig.server.api().get("/api/v1/rules").path("rules")) {
+                JsonNode firings = rig.server
+                        .api()
+                        .get("/api/v1/back-test?days=1&rule=" + Api.escape(rule.toString()))
+                        .at("/backTest/firings");
+                assertThat(firings.valueStream().map(firing -> describe(firing, "from", "to")))
+                        .as("%s", rule)
+                        .containsExactlyInAnyOrderElementsOf(live.stream()
+                                .filter(alert -> alert.path("rule").equals(rule.path("name")))
+                                .map(alert -> describe(alert, "since", "ended"))
+                                .toList());
+            }
+        }
+    }
+
+    private static String describe(JsonNode alert, String start, String end) {
+        return Stream.of("domain", "labels", "severity", "state", start, end)
+                .map(field -> alert.path(field).toString())
+                .collect(Collectors.joining(" "));
+    }
+
+    private static void addTraffic(AlertingServer rig, Random random) {
+        for (Sender sender : List.of(rig.shop, new Sender("shop", "10.0.0.2"), new Sender("stock"))) {
+            double failing = random.nextInt(3) == 0 ? 0.7 : 0;
+            int slowness = random.nextInt(4) == 0 ? 200 : 20;
+            for (int call = random.nextInt(4) == 0 ? 0 : random.nextInt(8); call > 0; call--) {
+                Call request = Call.transaction(
+                        "URL",
+                        pick(random, "/a", "/b", "/c"),
+                        rig.minute + call,
+                        (1 + random.nextInt(slowness)) * 1_000L);
+                rig.add(sender.binary(
+                        random.nextDouble() < failing
+                                ? request.status("500")
+                                        .with(Call.event("Error", "E" + random.nextInt(200), rig.minute + call)
+                                                .status("ERROR"))
+                                : request));
+            }
+        }
+        rig.skip(1);
+    }
+
+    private static String rule(int number, Random random) {
+        String start = "- {name: r" + number + ", domain: '" + pick(random, "*", "sh*") + "', recoverMinutes: "
+                + random.nextInt(1, 4) + ", ";
+        if (number % 10 == 0) {
+            return start + "source: exception, per: [name], conditions: [{measure: count, unseenDays: 2, minutes: "
+                    + random.nextInt(1, 6) + "}]}";
+        }
+        String rows = pick(
+                random,
+                "source: requests",
+                "source: requests, per: [host]",
+                "source: transaction, per: [name]",
+                "source: transaction, where: {type: URL, name: /a}",
+                "source: transaction, except: {name: [/b]}");
+        return start + rows + ", conditions: [{" + test(random) + pick(random, "", "", ", hours: 11:00-11:40")
+                + "}, {severity: critical, " + test(random) + ", and: [{" + test(random) + "}]}]}";
+    }
+
+    private static String test(Random random) {
+        String window = ", minutes: " + random.nextInt(2, 8) + ", minCount: " + random.nextInt(3);
+        if (random.nextInt(6) == 0) {
+            return "measure: mean, risePercent: 30, against: minutes" + window;
+        }
+        String relative = "measure: " + pick(random, "count", "mean", "p90")
+                + pick(random, ", risePercent: 40", ", fallPercent: 40", ", riseBy: 3") + ", against: "
+                + pick(random, "hour", "yesterday");
+        return pick(
+                        random,
+                        "measure: failureRate, atLeast: 0.2",
+                        "measure: count, atMost: 2",
+                        "measure: p75, atLeast: 40",
+                        "measure: slowRate, slowMs: 30, atLeast: 0.2",
+                        relative,
+                        relative)
+                + window + ", over: " + pick(random, "each", "whole", "sum");
+    }
+
+    private static String pick(Random random, String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
