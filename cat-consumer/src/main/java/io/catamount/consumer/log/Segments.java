@@ -37,9 +37,17 @@ final class Segments {
         byOffset.put(segment.firstOffset, segment);
     }
 
+    /** It leaves the list first, so that a lookup which misses a trace of it can already tell that it has expired. */
     void delete(Segment segment) throws IOException {
-        segment.delete();
-        byOffset.remove(segment.firstOffset, segment);
+        boolean listed = byOffset.remove(segment.firstOffset, segment);
+        try {
+            segment.delete();
+        } catch (IOException e) {
+            if (listed) {
+                byOffset.put(segment.firstOffset, segment);
+            }
+            throw e;
+        }
     }
 
     Set<Long> firstOffsets() {
