@@ -32,7 +32,7 @@ final class Alerts {
     final Api alertApi;
     final Api ruleApi;
     final Api fileApi;
-    private final Rulebook rulebook;
+    final Rulebook rulebook;
     private final Alerting alerting;
     private final Supplier<ServerState> state;
     private final boolean demo;

@@ -236,7 +236,7 @@ final class Wiring {
                                 new InstanceApi(new Instances(counted, outages), clock),
                                 new ClientApi(List.of(receiver::clients, clients::clients)),
                                 new SettingsApi(tunables, clients::resendSettings),
-                                new SenderApi(senders),
+                                new SenderApi(senders, alerts.rulebook),
                                 alerts.alertApi,
                                 alerts.ruleApi,
                                 alerts.fileApi,

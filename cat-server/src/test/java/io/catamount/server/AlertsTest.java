@@ -157,6 +157,51 @@ class AlertsTest {
     }
 
     @Test
+    void aServiceThatDiesWhileTheServerIsDownIsStillMissed() throws IOException {
+        rule("source: requests", "{measure: count, atMost: 0, minutes: 2}");
+        rig.requests(10, 0).judge();
+        rig.server.restartAfter(Duration.ofMinutes(4));
+
+        assertThat(rig.skip(8).states()).containsExactly("firing");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {measure: failureRate, atLeast: 0.1, minCount: 5}                                          | 1  | 0
+        {measure: failureRate, atLeast: 0.1, hours: 10:00-10:30}, {measure: mean, atLeast: 9000} | 10 | 10
+        """)
+    void aTrickleOfCallsOrTheEndOfItsHoursIsNoRecovery(String conditions, int calls, int failures) throws IOException {
+        requestRule(conditions);
+
+        assertThat(rig.requests(10, 10).requests(calls, failures).states()).containsExactly("firing");
+        assertThat(rig.requests(10, 0).states()).isEmpty();
+    }
+
+    @Test
+    void neitherAnEditNorFallingToTheLesserLevelEndsARelativeAlert() throws IOException {
+        String levels =
+                "{measure: mean, risePercent: 100, against: hour}, {severity: critical, measure: mean, risePercent: 900, against: hour}";
+        requestRule(levels);
+        rig.times(35, one -> one.requests(1, 0, 10))
+                .times(10, one -> one.requests(1, 0, 1_000))
+                .judge();
+
+        rule("source: requests, domain: shop, description: edited", levels);
+
+        assertThat(rig.requests(1, 0, 80).states()).containsExactly("firing");
+        assertThat(rig.history()).isEmpty();
+    }
+
+    @Test
+    void aSenderThatARouteNamesCannotBeRemoved() {
+        rig.addSender("ops");
+        rig.apply("routes: [{senders: [ops]}]");
+
+        assertThat(rig.call("DELETE", "senders/ops", Map.of()).status()).isEqualTo(409);
+        assertThat(rig.tryApply("senders: []").body()).contains("no sender named");
+    }
+
+    @Test
     void anIncidentDoesNotRecoverByBecomingItsOwnBaseline() throws IOException {
         requestRule("{measure: p99.5, risePercent: 100, against: hour, minutes: 2}");
         rig.times(40, one -> one.requests(3, 0, 10)).judge();

@@ -123,7 +123,7 @@ class BackTestAgreementTest {
     }
 
     private static String test(Random random) {
-        String window = ", minutes: " + random.nextInt(2, 8) + ", minCount: " + random.nextInt(3);
+        String window = ", minutes: " + random.nextInt(2, 8);
         if (random.nextInt(6) == 0) {
             return "measure: mean, risePercent: 30, against: minutes" + window;
         }
@@ -132,7 +132,7 @@ class BackTestAgreementTest {
                 + pick(random, "hour", "yesterday");
         return pick(
                         random,
-                        "measure: failureRate, atLeast: 0.2",
+                        "measure: failureRate, atLeast: 0.2, minCount: " + random.nextInt(4),
                         "measure: count, atMost: 2",
                         "measure: p75, atLeast: 40",
                         "measure: slowRate, slowMs: 30, atLeast: 0.2",

@@ -1,13 +1,12 @@
-package io.catamount.server.internal.judging;
+package io.catamount.analyzers.internal;
 
 import io.catamount.common.histogram.Histogram;
-import io.catamount.server.internal.rules.Condition;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the rows that a rule picks come to in a minute, or in several. For one thread. */
-public final class Sample {
+/** What the rows that an alert rule picks come to in a minute, or in several. For one thread. */
+public final class Measured {
     private static final double MICROS_IN_A_MILLI = 1_000;
 
     private double count;
@@ -18,20 +17,17 @@ public final class Sample {
     private @Nullable Histogram micros;
 
     /** Some of its calls may be in an overflow row. */
-    boolean lowerBound;
+    public boolean lowerBound;
 
-    @Nullable
-    String failedTraceId;
+    public @Nullable String failedTraceId;
 
-    @Nullable
-    String slowestTraceId;
+    public @Nullable String slowestTraceId;
 
-    @Nullable
-    String recentTraceId;
+    public @Nullable String recentTraceId;
 
     /** Reads a row of any of the sources' reports, which have different names for much the same figures. */
-    public static Sample of(Map<String, @Nullable Object> row) {
-        Sample sample = new Sample();
+    public static Measured of(Map<String, @Nullable Object> row) {
+        Measured sample = new Measured();
         sample.count = number(row, 0, "count");
         sample.failures = number(row, 0, "failures");
         sample.sum = number(row, sample.count == 0 ? 0 : number(row, 0, "mean") * sample.count, "sumMs", "sum");
@@ -63,7 +59,7 @@ public final class Sample {
     }
 
     /** The other should be the later, as its traces are preferred. */
-    public void add(Sample other) {
+    public void add(Measured other) {
         count += other.count;
         failures += other.failures;
         sum += other.sum;
@@ -86,30 +82,30 @@ public final class Sample {
     }
 
     /** Whether a measure has a value, zero, even where there were no calls. */
-    static boolean isATotal(String measure) {
+    public static boolean isATotal(String measure) {
         return switch (measure) {
             case "count", "perSecond", "failures", "sum" -> true;
             default -> false;
         };
     }
 
-    static boolean needsDistribution(String measure) {
+    public static boolean needsDistribution(String measure) {
         return measure.equals("slowRate") || (measure.startsWith("p") && !measure.equals("perSecond"));
     }
 
     /** NaN if there is nothing to measure. */
-    public double measure(Condition test, int minutes) {
-        return switch (test.measure()) {
+    public double measure(String measure, double slowMs, int minutes) {
+        return switch (measure) {
             case "count" -> count;
             case "perSecond" -> count / (60.0 * minutes);
             case "failures" -> failures;
             case "sum" -> sum;
             case "failureRate" -> failures / count;
-            case "slowRate" -> slowCalls(test.slowMs().orElseThrow()) / count;
+            case "slowRate" -> slowCalls(slowMs) / count;
             case "mean" -> count == 0 ? Double.NaN : sum / count;
             case "min" -> min;
             case "max" -> max;
-            default -> percentile(Double.parseDouble(test.measure().substring(1)));
+            default -> percentile(Double.parseDouble(measure.substring(1)));
         };
     }
 

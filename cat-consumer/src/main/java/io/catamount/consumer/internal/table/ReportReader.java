@@ -123,7 +123,18 @@ public final class ReportReader<C extends Cell<C>> {
                 visitor.capped(at);
             }
             for (Row<C> row : Row.of(table)) {
-                visitor.row(at, row.key(), row.cell(), row.lowerBound());
+                visitor.row(
+                        at,
+                        row.key(),
+                        inDetail -> {
+                            Map<String, @Nullable Object> fields = new HashMap<>();
+                            row.cell().describe(fields, (double) minute / 1_000);
+                            if (inDetail) {
+                                row.cell().describeInDetail(fields);
+                            }
+                            return fields;
+                        },
+                        row.lowerBound());
             }
         }
     }

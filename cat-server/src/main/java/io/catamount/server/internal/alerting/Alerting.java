@@ -72,7 +72,7 @@ public final class Alerting {
     private long nextMinute;
     private long judgingNanos;
     private long sampledMinute;
-    private boolean unsaved;
+    private boolean unsaved = true;
 
     /** What it works with. The figures are the server's own, and are asked for once a minute. */
     public record Parts(
@@ -142,18 +142,17 @@ public final class Alerting {
         watches.clear();
         for (Rule rule : definitions.inForce()) {
             Watch before = old.get(rule.name());
-            boolean carriesOver = before != null && before.rule.watchesTheSameAs(rule);
+            boolean carriesOver = before != null
+                    && before.rule.watchesTheSameAs(rule)
+                    && (before.rule.checks().equals(rule.checks())
+                            || before.tracks().stream()
+                                    .allMatch(track -> track.heldTo().isEmpty()));
             watches.put(
                     rule.name(),
                     before != null && before.rule.equals(rule)
                             ? before
                             : new Watch(
-                                    rule,
-                                    carriesOver
-                                            ? requireNonNull(before).tracks().stream()
-                                                    .map(Track::released)
-                                                    .toList()
-                                            : List.of()));
+                                    rule, carriesOver ? requireNonNull(before).tracks() : List.of()));
             if (carriesOver) {
                 old.remove(rule.name());
             }
@@ -164,7 +163,7 @@ public final class Alerting {
                 .forEach(track -> incidents.lapse(
                         Incidents.idOf(name, track),
                         nowMillis,
-                        "Its rule was removed, switched off, or set to watch something else.")));
+                        "Its rule was removed, switched off, or changed to test something else.")));
         adopted = definitions;
         if (!old.isEmpty()) {
             notifyAt(nowMillis);

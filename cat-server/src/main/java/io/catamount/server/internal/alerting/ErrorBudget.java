@@ -1,10 +1,10 @@
 package io.catamount.server.internal.alerting;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
-import io.catamount.server.internal.judging.Sample;
 import io.catamount.server.internal.judging.Selection;
 import io.catamount.server.internal.rules.Rule;
 import io.catamount.server.internal.rules.Slo;
@@ -32,7 +32,7 @@ public record ErrorBudget(
         long from =
                 nowMillis - nowMillis % HOUR - Duration.ofDays(slo.periodDays()).toMillis();
         List<Caveat> caveats = new ArrayList<>();
-        Sample period = read(slo, reports, from, nowMillis + 1, caveats);
+        Measured period = read(slo, reports, from, nowMillis + 1, caveats);
         Double used = burnOf(slo, period);
         double badShare = used == null ? 0 : used * slo.budget();
         return new ErrorBudget(
@@ -44,13 +44,11 @@ public record ErrorBudget(
                 caveats);
     }
 
-    private static @Nullable Double burnOf(Slo slo, Sample calls) {
-        return calls.count() == 0
-                ? null
-                : calls.measure(slo.asRule().conditions().get(0), 1) / slo.budget();
+    private static @Nullable Double burnOf(Slo slo, Measured calls) {
+        return calls.count() == 0 ? null : slo.asRule().conditions().get(0).valueOf(calls, 1) / slo.budget();
     }
 
-    private static Sample read(Slo slo, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
+    private static Measured read(Slo slo, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
         Rule rule = slo.asRule();
         Selection selection = new Selection(rule);
         ReportQuery query = new ReportQuery(
@@ -58,13 +56,13 @@ public record ErrorBudget(
                 .withRowsFor(selection.dimensions);
         ReportResult result = reports.query(rule.source().report, slo.slowMs().isPresent() ? query.inDetail() : query);
         caveats.addAll(result.caveats());
-        Sample sum = new Sample();
+        Measured sum = new Measured();
         result.rows().stream()
                 .filter(row -> selection.keyOf(selection.dimensions.stream()
                                 .map(name -> String.valueOf(row.get(name)))
                                 .toList())
                         != null)
-                .forEach(row -> sum.add(Sample.of(row)));
+                .forEach(row -> sum.add(Measured.of(row)));
         return sum;
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.analyzers.changes.Changes;
 import io.catamount.analyzers.changes.Finding;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.rules.Source;
 import java.net.URLEncoder;
@@ -127,8 +126,8 @@ public final class Explainer {
                             question.fromMillis(),
                             question.toMillis())
                     .findings();
-        } catch (BadQueryException e) {
-            LOG.warn("An alert goes without its causes: {}", e.getMessage());
+        } catch (RuntimeException e) {
+            LOG.warn("An alert goes without its causes: {}", e.toString());
         }
         spentNanos += clock.nanos() - start;
         answers.put(question, findings);

@@ -70,7 +70,7 @@ public record Incident(
 
     /** For what would otherwise be noted every minute. */
     Incident notingOnce(Event event) {
-        return events.get(events.size() - 1).kind().equals(event.kind()) ? this : noting(event);
+        return !events.isEmpty() && events.get(events.size() - 1).kind().equals(event.kind()) ? this : noting(event);
     }
 
     Incident ended(Alert.Status status, Event event) {

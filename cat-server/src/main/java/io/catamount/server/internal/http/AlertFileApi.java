@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code /api/v1/alerting}: rules, SLOs, routes and senders as one YAML file. */
 public final class AlertFileApi extends Api {
@@ -87,10 +88,9 @@ public final class AlertFileApi extends Api {
         try {
             RuleChecker.check(wanted);
             sections.senders().ifPresent(this::checkSenders);
-            sections.routes()
-                    .ifPresent(routes -> RuleChecker.checkSenders(
-                            routes,
-                            wantedSenders.stream().map(SenderConfig::name).toList()));
+            RuleChecker.checkSenders(
+                    wanted.routes(),
+                    wantedSenders.stream().map(SenderConfig::name).toList());
         } catch (BadDefinitionException e) {
             throw file.blame(e.path(), String.valueOf(e.getMessage()));
         }
@@ -130,6 +130,15 @@ public final class AlertFileApi extends Api {
 
     private void checkSenders(List<SenderConfig> configs) {
         RuleChecker.distinct("senders", configs.stream().map(SenderConfig::name).toList());
+        // New ones are added before old ones go, so that no alert finds none.
+        if (Stream.concat(configs.stream(), senders.configs().stream())
+                        .map(SenderConfig::name)
+                        .distinct()
+                        .count()
+                > Senders.MAX_SENDERS) {
+            throw new BadDefinitionException(
+                    "senders", "at most " + Senders.MAX_SENDERS + ", with those that they replace.");
+        }
         for (int i = 0; i < configs.size(); i++) {
             try {
                 senders.check(configs.get(i));

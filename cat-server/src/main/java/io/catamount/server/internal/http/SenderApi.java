@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.dispatch.Delivery;
+import io.catamount.server.internal.alerting.Rulebook;
 import io.catamount.server.internal.senders.SenderConfig;
 import io.catamount.server.internal.senders.SenderStatus;
 import io.catamount.server.internal.senders.Senders;
@@ -17,8 +18,10 @@ public final class SenderApi extends Api {
     private record Nothing() {}
 
     private final Senders senders;
+    private final Rulebook rulebook;
 
-    public SenderApi(Senders senders) {
+    public SenderApi(Senders senders, Rulebook rulebook) {
+        this.rulebook = rulebook;
         this.senders = senders;
     }
 
@@ -63,6 +66,10 @@ public final class SenderApi extends Api {
 
     private Reply remove(Change change) {
         String name = change.pathParam("name");
+        if (rulebook.current().routes().stream()
+                .anyMatch(route -> route.senders().contains(name))) {
+            throw new Problem(409, "A route sends to \"" + name + "\". Change the routes first.");
+        }
         if (!senders.remove(name)) {
             throw unknown(name);
         }

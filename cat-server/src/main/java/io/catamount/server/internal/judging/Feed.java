@@ -1,5 +1,6 @@
 package io.catamount.server.internal.judging;
 
+import io.catamount.analyzers.internal.Measured;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public interface Feed {
      * @param doubt why calls may be missing, or null if none are
      */
     record Minute(
-            Map<List<String>, Sample> samples,
+            Map<List<String>, Measured> samples,
             boolean capped,
             @Nullable String doubt) {}
 }

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.judging;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.server.internal.rules.Condition;
 import io.catamount.server.internal.rules.Condition.Baseline;
@@ -23,7 +24,7 @@ final class Judge {
     /** So that 0.1 × 3 is at most 0.3. */
     private static final double ROUNDING = 1e-9;
 
-    private static final Sample NOTHING = new Sample();
+    private static final Measured NOTHING = new Measured();
 
     private final Feed feed;
     private final History history;
@@ -33,7 +34,7 @@ final class Judge {
 
     /** Some minutes of the key, summed, and why calls may be missing from them. */
     private record Stretch(
-            Sample sample, int minutes, @Nullable String doubt) {}
+            Measured sample, int minutes, @Nullable String doubt) {}
 
     Judge(Feed feed, History history, List<String> key, long minute, long horizonMinute) {
         this.feed = feed;
@@ -114,10 +115,18 @@ final class Judge {
         if (stretch.doubt() != null) {
             return stretch.doubt();
         }
-        if (Double.isNaN(value) || (stretch.sample().count() == 0 && !isAlive())) {
+        if (Double.isNaN(value)
+                || (stretch.sample().count() == 0 && (test.measure().equals("failures") || !isAlive()))) {
             return NO_DATA;
         }
-        return Double.isNaN(threshold) ? "noBaseline" : isPast(test, value, threshold) ? "tooFewCalls" : null;
+        return Double.isNaN(threshold)
+                ? "noBaseline"
+                : isPast(test, value, threshold)
+                                || (!Measured.isATotal(test.measure())
+                                        && stretch.sample().count()
+                                                < (double) test.minCount().orElse(0L))
+                        ? "tooFewCalls"
+                        : null;
     }
 
     private static boolean isPast(Condition test, double value, double threshold) {
@@ -166,10 +175,10 @@ final class Judge {
             return Double.NaN;
         }
         // What grows with time is scaled from the hour's length to the window's.
-        double perMinute = hour.sample().measure(test, sound.size())
-                / (Sample.isATotal(test.measure()) && !test.measure().equals("perSecond") ? sound.size() : 1);
+        double perMinute = test.valueOf(hour.sample(), sound.size())
+                / (Measured.isATotal(test.measure()) && !test.measure().equals("perSecond") ? sound.size() : 1);
         boolean grows = test.taken() == Over.SUM
-                || (Sample.isATotal(test.measure()) && !test.measure().equals("perSecond"));
+                || (Measured.isATotal(test.measure()) && !test.measure().equals("perSecond"));
         return test.thresholdFrom(grows ? perMinute * (double) (to - from) : perMinute);
     }
 
@@ -186,7 +195,7 @@ final class Judge {
     }
 
     private static double valueOf(Condition test, Stretch stretch) {
-        return stretch.sample().measure(test, stretch.minutes());
+        return test.valueOf(stretch.sample(), stretch.minutes());
     }
 
     private static double valueOf(Condition test, List<Stretch> window) {
@@ -199,10 +208,10 @@ final class Judge {
                 : valueOf(test, together(window));
     }
 
-    private static @Nullable String traceOf(Condition test, Sample sample) {
+    private static @Nullable String traceOf(Condition test, Measured sample) {
         String telling = test.measure().startsWith("fail")
                 ? sample.failedTraceId
-                : Sample.isATotal(test.measure()) ? null : sample.slowestTraceId;
+                : Measured.isATotal(test.measure()) ? null : sample.slowestTraceId;
         return telling != null ? telling : sample.recentTraceId;
     }
 
@@ -215,7 +224,7 @@ final class Judge {
     private List<Stretch> each(long from, long to) {
         List<Stretch> stretches = new ArrayList<>();
         for (Feed.Minute minute : history.get(feed, from, to, horizon)) {
-            Sample sample = minute.samples().get(key);
+            Measured sample = minute.samples().get(key);
             boolean folded = sample == null ? minute.capped() : sample.lowerBound;
             stretches.add(new Stretch(
                     sample != null ? sample : NOTHING,
@@ -226,7 +235,7 @@ final class Judge {
     }
 
     private static Stretch together(List<Stretch> minutes) {
-        Sample sum = new Sample();
+        Measured sum = new Measured();
         String doubt = null;
         for (Stretch minute : minutes) {
             sum.add(minute.sample());

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.judging;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -113,7 +114,7 @@ public final class ReportFeed implements Feed {
     }
 
     private double countOf(String report, ReportQuery query) {
-        return Sample.of(reports.query(report, query).total()).count();
+        return Measured.of(reports.query(report, query).total()).count();
     }
 
     private Table table(Question question) {

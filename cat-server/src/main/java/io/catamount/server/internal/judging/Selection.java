@@ -2,6 +2,7 @@ package io.catamount.server.internal.judging;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.server.internal.rules.Condition;
 import io.catamount.server.internal.rules.Glob;
 import io.catamount.server.internal.rules.Rule;
@@ -37,7 +38,7 @@ public final class Selection {
                 .filter(name ->
                         rule.filters().containsKey(name) || rule.exclusions().containsKey(name) || apart.contains(name))
                 .toList();
-        needsDistribution = rule.checks().stream().map(Condition::measure).anyMatch(Sample::needsDistribution);
+        needsDistribution = rule.checks().stream().map(Condition::measure).anyMatch(Measured::needsDistribution);
         for (String name : dimensions) {
             Glob glob = new Glob(rule.filters().getOrDefault(name, "*"));
             glob.exact().ifPresent(value -> exactFilters.put(name, value));

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.judging;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.server.internal.rules.RuleChecker;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,11 +21,11 @@ public final class ServerFigures {
     List<Feed.Minute> read(Selection selection, long fromMinute, long toMinute) {
         List<Feed.Minute> minutes = new ArrayList<>();
         for (long minute = fromMinute; minute < toMinute; minute++) {
-            Map<List<String>, Sample> samples = new HashMap<>();
+            Map<List<String>, Measured> samples = new HashMap<>();
             byMinute.getOrDefault(minute, Map.of()).forEach((name, value) -> {
                 List<String> key = selection.keyOf(List.of(name));
                 if (key != null) {
-                    samples.put(key, Sample.of(Map.of("count", 1, "sum", value, "min", value, "max", value)));
+                    samples.put(key, Measured.of(Map.of("count", 1, "sum", value, "min", value, "max", value)));
                 }
             });
             minutes.add(new Feed.Minute(samples, false, null));

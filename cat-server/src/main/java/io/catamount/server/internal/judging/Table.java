@@ -1,6 +1,7 @@
 package io.catamount.server.internal.judging;
 
-import io.catamount.consumer.analyzer.Cell;
+import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
 import java.util.ArrayList;
@@ -20,35 +21,30 @@ final class Table implements MinuteVisitor {
     private final @Nullable String[] doubts;
     private final Map<List<String>, @Nullable Entry[]> rows = new HashMap<>();
 
-    /** A cell, and those before it that have the same key and minute. */
+    /** A row, and those before it that have the same key and minute. */
     private static final class Entry {
-        final Cell<?> cell;
+        final Figures figures;
         final boolean lowerBound;
         final @Nullable Entry previous;
 
         @Nullable
-        Sample brief;
+        Measured brief;
 
         @Nullable
-        Sample detailed;
+        Measured detailed;
 
-        Entry(Cell<?> cell, boolean lowerBound, @Nullable Entry previous) {
-            this.cell = cell;
+        Entry(Figures figures, boolean lowerBound, @Nullable Entry previous) {
+            this.figures = figures;
             this.lowerBound = lowerBound;
             this.previous = previous;
         }
 
-        Sample sample(boolean inDetail) {
-            Sample known = inDetail ? detailed : brief;
+        Measured sample(boolean inDetail) {
+            Measured known = inDetail ? detailed : brief;
             if (known != null) {
                 return known;
             }
-            Map<String, @Nullable Object> row = new HashMap<>();
-            cell.describe(row, 60);
-            if (inDetail) {
-                cell.describeInDetail(row);
-            }
-            Sample sample = Sample.of(row);
+            Measured sample = Measured.of(figures.describe(inDetail));
             sample.lowerBound = lowerBound;
             if (inDetail) {
                 detailed = sample;
@@ -71,11 +67,11 @@ final class Table implements MinuteVisitor {
     }
 
     @Override
-    public void row(long minuteMillis, List<String> key, Cell<?> cell, boolean lowerBound) {
+    public void row(long minuteMillis, List<String> key, Figures figures, boolean lowerBound) {
         @Nullable Entry[] minutes = rows.computeIfAbsent(key.subList(0, keyLength), absent -> new Entry[capped.length]);
         int place = placeOf(minuteMillis);
         // In a sum over all keys it does not matter which of them a call was filed under.
-        minutes[place] = new Entry(cell, lowerBound && keyLength > 0, minutes[place]);
+        minutes[place] = new Entry(figures, lowerBound && keyLength > 0, minutes[place]);
     }
 
     @Override
@@ -117,7 +113,7 @@ final class Table implements MinuteVisitor {
                 for (Entry entry = entries[place]; entry != null; entry = entry.previous) {
                     minutes.get(place)
                             .samples()
-                            .computeIfAbsent(key, absent -> new Sample())
+                            .computeIfAbsent(key, absent -> new Measured())
                             .add(entry.sample(selection.needsDistribution));
                 }
             }

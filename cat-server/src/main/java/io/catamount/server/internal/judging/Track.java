@@ -29,9 +29,4 @@ public record Track(
     public boolean fires() {
         return firedMinute != null;
     }
-
-    /** For a rule that has been edited, whose old thresholds no longer apply. */
-    public Track released() {
-        return new Track(domain, key, sinceMinute, firedMinute, severity, healthyMinutes, seenMinute, Map.of(), doubt);
-    }
 }

@@ -2,6 +2,7 @@ package io.catamount.server.internal.judging;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.server.alert.Alert.Severity;
 import io.catamount.server.internal.rules.Condition;
 import io.catamount.server.internal.rules.Condition.Baseline;
@@ -94,31 +95,49 @@ public final class Watch {
             keys.add(List.of());
         }
 
+        // Nothing changes until every key is judged, so that a failed read loses no firing and no recovery.
+        Map<List<String>, Track> after = new HashMap<>(ofDomain);
         List<Step> steps = new ArrayList<>();
         for (List<String> key : keys) {
             Track before = ofDomain.get(key);
             Verdict verdict = judge(new Judge(feed, history, key, minute, horizonMinute), minute, before);
             onlooker.accept(key, verdict.judgement());
-            if (before != null
-                    || (verdict.judgement().outcome().compareTo(Outcome.PENDING) >= 0
-                            && ofDomain.size() < MAX_TRACKS)) {
-                boolean seen =
-                        before == null || recent.get(longestWindow).samples().containsKey(key);
+            boolean seen = recent.get(longestWindow).samples().containsKey(key);
+            boolean suspect = verdict.judgement().outcome().compareTo(Outcome.PENDING) >= 0
+                    || mayHaveVanished(verdict.judgement(), seen ? 0 : 1);
+            if (before != null || (suspect && after.size() < MAX_TRACKS)) {
                 Track known = before != null
                         ? before
-                        : new Track(domain, key, minute, null, verdict.severity(), 0, minute, Map.of(), null);
+                        : new Track(
+                                domain,
+                                key,
+                                minute,
+                                null,
+                                verdict.severity(),
+                                0,
+                                seen ? minute : minute - 1,
+                                Map.of(),
+                                null);
                 Step step = advance(known, verdict, minute, seen ? minute : known.seenMinute());
                 steps.add(step);
                 boolean ended = Set.of(Step.Kind.CLEARED, Step.Kind.RESOLVED, Step.Kind.LAPSED)
                         .contains(step.kind());
-                ofDomain.compute(key, (same, old) -> ended ? null : step.track());
+                after.compute(key, (same, old) -> ended ? null : step.track());
             }
         }
-        if (ofDomain.isEmpty()) {
-            tracks.remove(domain);
-        }
+        tracks.compute(domain, (same, old) -> after.isEmpty() ? null : after);
         forgetWhatIsNotNeeded(history, minute + 1, horizonMinute);
         return steps;
+    }
+
+    /** A key that goes missing while that cannot be judged must be remembered, or its absence would never fire. */
+    private boolean mayHaveVanished(Judgement judgement, long minutesUnseen) {
+        return !isExact()
+                && minutesUnseen > 0
+                && judgement.outcome() == Outcome.UNKNOWN
+                && !judgement.test().looksUp()
+                && Measured.isATotal(judgement.test().measure())
+                && Double.isFinite(judgement.threshold());
     }
 
     /** Whether the rule names the one thing that it watches, whose absence is then always worth judging. */
@@ -131,10 +150,10 @@ public final class Watch {
                 .atZone(rule.zoneId())
                 .toLocalTime();
         boolean onDuty = rule.conditions().stream().anyMatch(condition -> appliesAt(condition, time));
+        Map<Integer, Double> thresholds = new HashMap<>();
         Verdict worst = null;
         int place = 0;
         for (Condition condition : rule.conditions()) {
-            Map<Integer, Double> thresholds = new HashMap<>();
             Judgement joined = null;
             for (Condition test : condition.withJoined()) {
                 Judgement own = judge.judge(
@@ -146,15 +165,19 @@ public final class Watch {
                 joined = joined == null
                         ? own
                         : own.outcome().compareTo(joined.outcome()) < 0
-                                ? joined.as(own.outcome(), own.doubt())
+                                ? own.outcome() == Outcome.HEALTHY ? own : joined.as(own.outcome(), own.doubt())
                                 : joined;
             }
             Judgement all = requireNonNull(joined);
-            if (!onDuty && all.outcome().compareTo(Outcome.PENDING) >= 0) {
-                // The end of a rule's hours is no recovery.
+            boolean counts = !onDuty || appliesAt(condition, time);
+            if (!appliesAt(condition, time) && all.outcome().compareTo(Outcome.PENDING) >= 0) {
+                // The end of a condition's hours is no recovery, unless another takes over with the same measure.
                 all = all.as(Outcome.UNKNOWN, "outsideHours");
+                counts |= rule.conditions().stream()
+                        .noneMatch(other ->
+                                appliesAt(other, time) && other.measure().equals(condition.measure()));
             }
-            if ((!onDuty || appliesAt(condition, time)) && (worst == null || isWorse(all, condition.level(), worst))) {
+            if (counts && (worst == null || isWorse(all, condition.level(), worst))) {
                 worst = new Verdict(all, condition.level(), thresholds);
             }
         }
@@ -202,7 +225,10 @@ public final class Watch {
         if (fires || escalates) {
             kind = fires ? Step.Kind.FIRED : Step.Kind.ESCALATED;
         } else if (!before.fires()) {
-            kind = outcome == Outcome.PENDING ? Step.Kind.PENDING : Step.Kind.CLEARED;
+            kind = outcome == Outcome.PENDING
+                            || (mayHaveVanished(judgement, minute - seenMinute) && minute - seenMinute < LAPSE_MINUTES)
+                    ? Step.Kind.PENDING
+                    : Step.Kind.CLEARED;
         } else if (after.healthyMinutes() >= rule.healthyMinutesToRecover()) {
             kind = Step.Kind.RESOLVED;
         } else {

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.rules;
 
+import io.catamount.analyzers.internal.Measured;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.List;
 import java.util.Optional;
@@ -73,6 +74,11 @@ public record Condition(
 
     public boolean isRelative() {
         return Stream.of(risePercent, fallPercent, riseBy, fallBy).anyMatch(Optional::isPresent);
+    }
+
+    /** NaN if there is nothing to measure. */
+    public double valueOf(Measured calls, int length) {
+        return calls.measure(measure, slowMs.orElse(0.0), length);
     }
 
     /** The value from which it breaches, given the baseline's. No percentage of nothing is a threshold. */

@@ -65,7 +65,7 @@ public record Rule(
     /** Whether the other watches the same things, so that its alerts can take over from this one's. */
     public boolean watchesTheSameAs(Rule other) {
         return source == other.source
-                && domain.equals(other.domain)
+                && domain.orElse("*").equals(other.domain.orElse("*"))
                 && filters().equals(other.filters())
                 && exclusions().equals(other.exclusions())
                 && apart().equals(other.apart());

@@ -142,6 +142,15 @@ public final class RuleChecker {
                 changes.stream().flatMap(Optional::stream).allMatch(change -> change.doubleValue() > 0),
                 at,
                 "a rise or a fall must be above 0.");
+        boolean looksForFewer = !test.looksUp() && Set.of("count", "perSecond").contains(measure);
+        require(
+                !looksForFewer || test.minCount().orElse(0L) == 0,
+                join(at, "minCount"),
+                "it would hide the very fall that this looks for.");
+        require(
+                !looksForFewer || test.fallPercent().orElse(0.0) <= 100,
+                join(at, "fallPercent"),
+                "a count cannot fall by over 100%.");
         require(
                 test.isRelative() == test.against().isPresent(),
                 join(at, "against"),

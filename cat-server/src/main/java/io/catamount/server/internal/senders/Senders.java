@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class Senders implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Senders.class);
     private static final String COLLECTION = "senders";
-    private static final int MAX_SENDERS = 50;
+    public static final int MAX_SENDERS = 50;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
 
     /** The types that need one short exchange. The others get three times as long. */
