@@ -122,13 +122,15 @@ public final class Alerting {
             sampledMinute = horizon - 1;
             serverFigures.record(sampledMinute, parts.figures().get());
         }
-        locked(this::adoptRules);
+        locked(() -> adoptRules() && saveAndSend());
         long start = parts.clock().nanos();
         Feed feed = new ReportFeed(parts.reports(), serverFigures, true);
+        boolean isBehind = true;
         while (nowMillis - startedMillis >= DELAY_MILLIS
                 && parts.clock().nanos() - start < LONGEST_TICK_NANOS
-                && locked(() -> judgeNextMinute(feed, horizon))) {
-            locked(this::saveAndSend);
+                && isBehind) {
+            // In one go, or a reader would find an alert that has just ended neither firing nor in the archive.
+            isBehind = locked(() -> judgeNextMinute(feed, horizon) && saveAndSend());
         }
         locked(this::saveAndSend);
     }
