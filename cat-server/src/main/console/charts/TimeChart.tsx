@@ -29,9 +29,10 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
     Math.max(...times.slice(1, 3).map((time, index) => time - (times[index] ?? 0)), 0) || covered.to - covered.from;
   const endOf = (index: number) => times[index + 1] ?? Math.min(covered.to, (times[index] ?? 0) + stepMs);
   const brush = useBrush(fixed ? undefined : plot, endOf);
-  // Each value is drawn at its step's start. Without the shift, the first bar would be cut in half.
+  // Each value is drawn at its step's start. Without the shift, the first bar would be cut in half,
+  // and a last step that is short would be off the chart.
   const span = useRef<[number, number]>([0, 1]);
-  span.current = [covered.from - stepMs / 2, covered.to - stepMs / 2];
+  span.current = [covered.from - stepMs / 2, Math.max(covered.to - stepMs / 2, (times.at(-1) ?? 0) + stepMs / 2)];
   const recorded = (value: number | null, index: number) =>
     value === 0 && !fixed && endOf(index) <= recordsBegin.value ? null : value;
   const looks = JSON.stringify([theme.value, language.value, title, lines.map((line) => [line.colour, line.style])]);
