@@ -6,11 +6,11 @@ import { Notice } from "../parts/Caveats";
 import { Field, Select } from "../parts/Form";
 import { Empty, Loaded, Panel } from "../parts/Panel";
 import { type Column, Table, textColumn } from "../parts/Table";
-import { Ago, Code } from "../parts/Text";
+import { Code } from "../parts/Text";
 import type { Role } from "../state/session";
-import { t, wordFor } from "../text/translate";
-import { ROLE_NAMES } from "../text/words";
-import { roleOptions } from "./accountFields";
+import { t } from "../text/translate";
+
+import { createdColumn, roleColumn, roleOptions } from "./accountFields";
 
 interface Token {
   id: string;
@@ -34,16 +34,9 @@ export function Tokens() {
   };
   const columns: Column<Token>[] = [
     textColumn("name", t("Name"), ({ name }) => name),
-    { id: "role", label: t("Role"), kind: "fixed", value: ({ role }) => wordFor(ROLE_NAMES, role) },
+    roleColumn(),
     { ...textColumn<Token>("by", t("Created by"), ({ createdBy }) => createdBy), minor: true },
-    {
-      id: "created",
-      label: t("Created"),
-      kind: "fixed",
-      minor: true,
-      value: ({ created }) => created,
-      cell: ({ created }) => <Ago time={created} />,
-    },
+    createdColumn(),
     {
       id: "actions",
       label: t("Actions"),

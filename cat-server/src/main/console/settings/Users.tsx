@@ -4,11 +4,11 @@ import { Asking } from "../parts/Asking";
 import { Field, Select } from "../parts/Form";
 import { Loaded, Panel } from "../parts/Panel";
 import { type Column, Table, textColumn } from "../parts/Table";
-import { Ago } from "../parts/Text";
+
 import type { Role } from "../state/session";
-import { t, wordFor } from "../text/translate";
-import { ROLE_NAMES } from "../text/words";
-import { NewPassword, roleOptions } from "./accountFields";
+import { t } from "../text/translate";
+
+import { createdColumn, NewPassword, roleColumn, roleOptions } from "./accountFields";
 
 interface User {
   name: string;
@@ -26,15 +26,8 @@ export function Users() {
   };
   const columns: Column<User>[] = [
     textColumn("name", t("Name"), ({ name }) => name),
-    { id: "role", label: t("Role"), kind: "fixed", value: ({ role }) => wordFor(ROLE_NAMES, role) },
-    {
-      id: "created",
-      label: t("Created"),
-      kind: "fixed",
-      minor: true,
-      value: ({ created }) => created,
-      cell: ({ created }) => <Ago time={created} />,
-    },
+    roleColumn(),
+    createdColumn(),
     {
       id: "actions",
       label: t("Actions"),
