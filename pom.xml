@@ -25,6 +25,7 @@
     <module>cat-consumer</module>
     <module>cat-analyzers</module>
     <module>cat-server</module>
+    <module>integrations</module>
     <module>examples/tree-size</module>
     <module>distribution</module>
   </modules>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.catamount</groupId>
+    <artifactId>catamount-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>catamount-integrations</artifactId>
+  <packaging>pom</packaging>
+  <description>A small module for each framework, on top of the client.</description>
+
+  <modules>
+    <!-- Web and data -->
+
+    <!-- RPC, logging and CAT's API -->
+
+  </modules>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-client</artifactId>
+    </dependency>
+  </dependencies>
+</project>
