@@ -40,15 +40,21 @@ final class Aggregates {
         Arrays.setAll(stripes, i -> new Stripe());
     }
 
-    /** Counts a closed call, by its entry point, peer and database as well as its own name. */
+    /** Counts a closed call, by its entry point, other end and database as well as its own name. */
     void add(Call call) {
         Call entry = call.entryPoint();
         Call.Extras extras = call.extras;
         String[] tags = {
-            Tags.ENTRY_TYPE, entry == call ? "" : entry.type,
-            Tags.ENTRY_NAME, entry == call ? "" : entry.name,
-            Tags.PEER, extras == null ? "" : extras.peer,
-            Tags.DATABASE, extras == null ? "" : extras.database
+            Tags.ENTRY_TYPE,
+            entry == call ? "" : entry.type,
+            Tags.ENTRY_NAME,
+            entry == call ? "" : entry.name,
+            Tags.PEER,
+            extras == null ? "" : extras.peer,
+            Tags.HOST,
+            extras == null ? "" : extras.host,
+            Tags.DATABASE,
+            extras == null ? "" : extras.database
         };
         SpanKind kind = call.timed ? SpanKind.TRANSACTION : SpanKind.EVENT;
         Tally.Key key = new Tally.Key(kind, call.type, call.name, call.part.millisAt(call.startNanos), tags);

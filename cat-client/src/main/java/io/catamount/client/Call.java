@@ -18,7 +18,10 @@ final class Call implements Transaction {
             AtomicLongFieldUpdater.newUpdater(Call.class, "durationNanos");
 
     final String type;
-    final String name;
+    String name;
+    /** The length of the type and name that it began with, for which its part is charged. */
+    final short labelChars;
+
     final boolean timed;
     final long startNanos;
 
@@ -44,11 +47,14 @@ final class Call implements Transaction {
     static final class Extras {
         final StringBuilder data = new StringBuilder(0);
         String peer = "";
+        String host = "";
         String database = "";
         long w3cSpanId;
 
-        /** What the data has taken of the memory budget; -1 once that has been given back. */
+        /** What the data and a longer name have taken of the memory budget; -1 once that has been given back. */
         long chargedBytes;
+        /** The longest label that has been charged for since it began. */
+        int renamedChars;
     }
 
     Call(Part part, @Nullable Call parent, boolean timed, String type, String name, long startNanos) {
@@ -57,6 +63,7 @@ final class Call implements Transaction {
         this.timed = timed;
         this.type = type;
         this.name = name;
+        this.labelChars = (short) (type.length() + name.length());
         this.startNanos = startNanos;
         this.depth = (short) (parent == null ? 0 : parent.depth + 1);
         DURATION.lazySet(this, OPEN_HELD);
@@ -99,6 +106,32 @@ final class Call implements Transaction {
         Tracer tracer = part.tracer;
         finish(Math.max(0, tracer.clock.nanos() - startNanos));
         tracer.threadState().leave(this);
+    }
+
+    @Override
+    public Transaction name(@Nullable String value) {
+        if (isOpen() && value != null) {
+            name = Texts.name(value);
+            chargeLabel();
+        }
+        return this;
+    }
+
+    /** A name decides what is counted, so unlike data it is kept even when there is no room. */
+    private void chargeLabel() {
+        int chars = type.length() + name.length();
+        if (Tracer.labelBytes(chars) <= Tracer.labelBytes(labelChars)) {
+            return;
+        }
+        synchronized (this) {
+            Extras more = extras();
+            long bytes = Tracer.labelBytes(chars) - Tracer.labelBytes(Math.max(labelChars, more.renamedChars));
+            if (bytes > 0 && more.chargedBytes >= 0 && durationNanos == OPEN_HELD) {
+                part.tracer.budget.take(bytes);
+                more.chargedBytes += bytes;
+                more.renamedChars = chars;
+            }
+        }
     }
 
     @Override
@@ -170,6 +203,14 @@ final class Call implements Transaction {
     public Transaction peer(@Nullable String service) {
         if (isOpen() && service != null) {
             extras().peer = Texts.name(service);
+        }
+        return this;
+    }
+
+    @Override
+    public Transaction host(@Nullable String address) {
+        if (isOpen() && address != null) {
+            extras().host = Texts.name(address);
         }
         return this;
     }

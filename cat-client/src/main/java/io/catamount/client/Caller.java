@@ -1,5 +1,7 @@
 package io.catamount.client;
 
+import org.jspecify.annotations.Nullable;
+
 /** What an incoming request's headers say of the trace that it belongs to. Absent ids are empty, or zero. */
 final class Caller {
     String rootId = "";
@@ -7,6 +9,9 @@ final class Caller {
 
     /** The id that the caller minted for this tree. */
     String childId = "";
+
+    @Nullable
+    String domain;
 
     long traceIdHigh;
     long traceIdLow;

@@ -45,6 +45,11 @@ public final class Catamount implements AutoCloseable {
         return new CatamountBuilder();
     }
 
+    /** The application's name. Empty for an instance that records nothing. */
+    public String domain() {
+        return tracer.identity.origin.domain();
+    }
+
     /** Starts a child of this thread's current transaction, or else a new trace, and makes it current until closed. */
     public Transaction transaction(@Nullable String type, @Nullable String name) {
         return tracer.startCurrent(type, name);
@@ -53,6 +58,8 @@ public final class Catamount implements AutoCloseable {
     /**
      * Starts the transaction for an incoming request, and makes it current. It continues the caller's trace if the
      * headers name one, and is never a child of whatever this thread was doing before, which is current again once it closes.
+     *
+     * <p>A {@code URL} or {@code Service} takes the caller's domain as its peer, if the headers give it.
      *
      * @param headers gives a request header's value, or null
      */

@@ -2,6 +2,7 @@ package io.catamount.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catamount.client.internal.AppHeader;
 import io.catamount.common.message.Origin;
 import io.netty.util.NetUtil;
 import java.io.IOException;
@@ -33,6 +34,9 @@ final class Identity {
     /** Random, so that nothing need be stored to tell two runs apart, or two processes on one address. */
     final long producer = new SecureRandom().nextLong() | 1;
 
+    /** The domain as it goes in a header. */
+    final String appHeader;
+
     private final String idStem;
     private final AtomicLong lastIndex = new AtomicLong();
     private volatile HourPrefix prefix = new HourPrefix(-1, "");
@@ -49,6 +53,7 @@ final class Identity {
 
     Identity(String domain, String hostName, String address) {
         origin = new Origin(domain, hostName, address);
+        appHeader = AppHeader.encode(domain);
         byte[] bytes = NetUtil.createByteArrayFromIpAddressString(address);
         int addressBits =
                 bytes != null && bytes.length == 4 ? ByteBuffer.wrap(bytes).getInt() : address.hashCode();

@@ -2,7 +2,10 @@ package io.catamount.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.client.internal.AppHeader;
 import io.catamount.common.message.W3cIds;
+import java.util.Arrays;
+import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -14,9 +17,21 @@ import org.jspecify.annotations.Nullable;
 final class Propagation {
     private static final String TRACEPARENT = "traceparent";
     private static final String TRACESTATE = "tracestate";
-    private static final String CAT_ROOT = "_catRootMessageId";
-    private static final String CAT_PARENT = "_catParentMessageId";
-    private static final String CAT_CHILD = "_catChildMessageId";
+
+    // Each set names the root, the parent and the child.
+    private static final String[] CONTEXT_IDS = {"_catRootMessageId", "_catParentMessageId", "_catChildMessageId"};
+    private static final String[] FILTER_IDS = {"X-CAT-ROOT-ID", "X-CAT-PARENT-ID", "X-CAT-ID"};
+    private static final String[] SAMPLE_IDS = {"X-CAT-ROOT-MESSAGE-ID", "X-CAT-ROOT-PARENT-ID", "X-CAT-ROOT-CHILD-ID"};
+    private static final String[][] WRITTEN_IDS = {CONTEXT_IDS, FILTER_IDS};
+    /** In lower case too, for carriers that are plain maps. */
+    private static final String[][] READ_IDS = {
+        CONTEXT_IDS, FILTER_IDS, SAMPLE_IDS, lowerCase(CONTEXT_IDS), lowerCase(FILTER_IDS), lowerCase(SAMPLE_IDS)
+    };
+
+    /** Without this, CAT's servlet filter reads the ids and then ignores them. */
+    private static final String TRACE_MODE = "X-CAT-TRACE-MODE";
+
+    private static final String LOWER_CASE_APP = AppHeader.NAME.toLowerCase(Locale.ROOT);
 
     /** A later version may add fields; version ff is forbidden. */
     private static final Pattern TRACEPARENT_FORM =
@@ -47,17 +62,23 @@ final class Propagation {
         if (first.caller != null && !first.caller.traceState.isEmpty()) {
             headers.accept(TRACESTATE, first.caller.traceState);
         }
-        headers.accept(CAT_ROOT, first.rootId());
-        headers.accept(CAT_PARENT, link.part.id());
-        headers.accept(CAT_CHILD, childId);
+        for (String[] ids : WRITTEN_IDS) {
+            headers.accept(ids[0], first.rootId());
+            headers.accept(ids[1], link.part.id());
+            headers.accept(ids[2], childId);
+        }
+        headers.accept(TRACE_MODE, "true");
+        if (!tracer.identity.appHeader.isEmpty()) {
+            headers.accept(AppHeader.NAME, tracer.identity.appHeader);
+        }
     }
 
     /** Headers that are malformed count as absent. */
     static Caller extract(Function<String, @Nullable String> headers) {
         Caller caller = new Caller();
-        caller.rootId = printable(headers.apply(CAT_ROOT));
-        caller.parentId = printable(headers.apply(CAT_PARENT));
-        caller.childId = printable(headers.apply(CAT_CHILD));
+        readCatIds(headers, caller);
+        String app = headers.apply(AppHeader.NAME);
+        caller.domain = AppHeader.decode(app != null ? app : headers.apply(LOWER_CASE_APP));
         Matcher form = TRACEPARENT_FORM.matcher(printable(headers.apply(TRACEPARENT)));
         if (form.matches() && (form.group(6) == null || !form.group(1).equals("00"))) {
             caller.traceIdHigh = Long.parseUnsignedLong(form.group(2), 16);
@@ -69,6 +90,22 @@ final class Propagation {
         }
         caller.traceState = caller.parentSpanId == 0 ? "" : printable(headers.apply(TRACESTATE));
         return caller;
+    }
+
+    /** Takes the first set that is there, and never mixes two. */
+    private static void readCatIds(Function<String, @Nullable String> headers, Caller caller) {
+        for (String[] ids : READ_IDS) {
+            caller.rootId = printable(headers.apply(ids[0]));
+            caller.childId = printable(headers.apply(ids[2]));
+            if (!caller.rootId.isEmpty() || !caller.childId.isEmpty()) {
+                caller.parentId = printable(headers.apply(ids[1]));
+                return;
+            }
+        }
+    }
+
+    private static String[] lowerCase(String[] names) {
+        return Arrays.stream(names).map(name -> name.toLowerCase(Locale.ROOT)).toArray(String[]::new);
     }
 
     /** Never zero, which W3C reserves. */

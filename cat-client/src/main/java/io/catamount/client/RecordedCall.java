@@ -44,6 +44,19 @@ public final class RecordedCall {
         return data;
     }
 
+    /** Empty if none was given, as are the host and the database. */
+    public String peer() {
+        return call.extras().peer;
+    }
+
+    public String host() {
+        return call.extras().host;
+    }
+
+    public String database() {
+        return call.extras().database;
+    }
+
     public Duration duration() {
         return Duration.ofNanos(call.durationNanos());
     }

@@ -50,7 +50,10 @@ public final class TraceContext {
         return task -> executor.execute(wrap(task));
     }
 
-    /** Writes the headers that make another service's tree part of this trace: W3C's and CAT's. Once for each request. */
+    /**
+     * Writes the headers that make another service's tree part of this trace, W3C's and CAT's, and the one that names
+     * this service. Once for each request.
+     */
     public void inject(@Nullable BiConsumer<String, String> headers) {
         if (call != null && headers != null) {
             try {

@@ -72,6 +72,10 @@ final class Tracer {
 
     Call startEntry(@Nullable String type, @Nullable String name, @Nullable Caller caller) {
         Call call = startTrace(true, Texts.name(type), Texts.name(name), caller);
+        // Reports take any other type that has a peer for an outgoing call.
+        if (caller != null && (call.type.equals("URL") || call.type.equals("Service"))) {
+            call.peer(caller.domain);
+        }
         threads.get().setEntry(call);
         return call;
     }
@@ -135,8 +139,11 @@ final class Tracer {
 
     /** What a call takes of the budget, by its place in its part. */
     static long chargeOf(Call call) {
-        int chars = call.type.length() + call.name.length();
-        return (call.place % CALLS_PER_CHARGE == 0 ? CHARGE_BYTES : 0) + (chars > SHORT_LABEL_CHARS ? 2L * chars : 0);
+        return (call.place % CALLS_PER_CHARGE == 0 ? CHARGE_BYTES : 0) + labelBytes(call.labelChars);
+    }
+
+    static long labelBytes(int chars) {
+        return chars > SHORT_LABEL_CHARS ? 2L * chars : 0;
     }
 
     void event(

@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * Any thread may use or close it. No method blocks or throws, and after the first close they do nothing to it.
  */
 public interface Transaction extends AutoCloseable {
+    /**
+     * Renames it, for when the name is known only as the work goes on, such as a request's route. Calls below it that
+     * have already been sent keep the old name as their entry point.
+     */
+    Transaction name(@Nullable String name);
+
     /** Adds {@code key=value} to the trace. */
     Transaction data(@Nullable String key, @Nullable Object value);
 
@@ -25,6 +31,9 @@ public interface Transaction extends AutoCloseable {
 
     /** Names the service at the other end, for the service map. */
     Transaction peer(@Nullable String service);
+
+    /** Gives the other end's address, as {@code host} or {@code host:port}. It stands in for a service not named. */
+    Transaction host(@Nullable String address);
 
     /** Names the database or cache that it uses. */
     Transaction database(@Nullable String database);

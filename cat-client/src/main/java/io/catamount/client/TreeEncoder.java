@@ -133,10 +133,17 @@ final class TreeEncoder {
         SpanKind kind = call.timed ? SpanKind.TRANSACTION : SpanKind.EVENT;
         tree.open(kind, call.part.millisAt(call.startNanos), label, 0, label.length);
         Call.Extras extras = call.extras;
-        if (extras != null && (extras.w3cSpanId != 0 || !extras.peer.isEmpty() || !extras.database.isEmpty())) {
+        if (extras != null
+                && (extras.w3cSpanId != 0
+                        || !extras.peer.isEmpty()
+                        || !extras.host.isEmpty()
+                        || !extras.database.isEmpty())) {
             SpanDetail.Builder detail = SpanDetail.newBuilder().setW3CSpanId(extras.w3cSpanId);
             if (!extras.peer.isEmpty()) {
                 detail.putTags(Tags.PEER, extras.peer);
+            }
+            if (!extras.host.isEmpty()) {
+                detail.putTags(Tags.HOST, extras.host);
             }
             if (!extras.database.isEmpty()) {
                 detail.putTags(Tags.DATABASE, extras.database);

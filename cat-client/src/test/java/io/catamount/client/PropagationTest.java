@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
+import io.catamount.common.message.Tags;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,5 +113,51 @@ class PropagationTest {
         List<MessageTree> trees = rig.deliver().trees("URL");
         assertThat(trees).hasSize(1);
         return trees.get(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "X-CAT-ROOT-ID X-CAT-PARENT-ID X-CAT-ID",
+                "x-cat-root-id x-cat-parent-id x-cat-id",
+                "X-CAT-ROOT-MESSAGE-ID X-CAT-ROOT-PARENT-ID X-CAT-ROOT-CHILD-ID",
+                "_catrootmessageid _catparentmessageid _catchildmessageid"
+            })
+    void readsCatsOtherHeadersAndWritesThoseOfItsFilter(String set) throws Exception {
+        String[] names = set.split(" ", -1);
+        Map<String, String> out = handle(Map.of(names[0], "a-1", names[1], "b-2", names[2], "c-3"));
+
+        MessageTree tree = onlyTree();
+        assertThat(List.of(tree.rootId(), tree.parentId(), tree.id())).containsExactly("a-1", "b-2", "c-3");
+        assertThat(out)
+                .containsEntry("X-CAT-ROOT-ID", "a-1")
+                .containsEntry("X-CAT-PARENT-ID", "c-3")
+                .containsEntry("X-CAT-ID", tree.root().children().get(0).data())
+                .containsEntry("X-CAT-TRACE-MODE", "true");
+    }
+
+    @Test
+    void tellsItsOwnDomainAndLearnsItsCallers() throws Exception {
+        Map<String, String> out = handle(Map.of("X-CAT-APP", "%E8%AE%A2%E5%8D%95+web"));
+
+        assertThat(out).containsEntry("X-CAT-APP", "shop");
+        assertThat(rig.cat.domain()).isEqualTo("shop");
+        assertThat(new Identity("订单 web", "", "").appHeader).isEqualTo("%E8%AE%A2%E5%8D%95+web");
+        assertThat(onlyTree().root().detail().getTagsMap()).isEqualTo(Map.of(Tags.PEER, "订单 web"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "+", "%", "%zz", "a%0Ab"})
+    void ignoresAMalformedDomain(String value) throws Exception {
+        handle(Map.of("X-CAT-APP", value));
+
+        assertThat(onlyTree().root().detail()).isNull();
+    }
+
+    @Test
+    void givesNoPeerToAnEntryThatWouldThenPassForAnOutgoingCall() throws Exception {
+        rig.cat.entry("Job", "import", Map.of("X-CAT-APP", "web")::get).close();
+
+        assertThat(rig.deliver().spans("Job").get(0).detail()).isNull();
     }
 }

@@ -59,6 +59,21 @@ final class Conventions {
 
     /** A client that has tags names the other end there, whatever type it gives the call. */
     long withTags(long route, Label label, Map<String, String> tags) {
+        long named = withNames(route, label, tags);
+        String host = tags.getOrDefault(Tags.HOST, "");
+        Role role = Route.role(named);
+        if (host.isEmpty() || role == Role.WRAPPER || role == Role.SEND || role == Role.RECEIVE) {
+            return named;
+        }
+        if (role == Role.SQL || role == Role.CACHE) {
+            return Route.withHint(named, host(host));
+        }
+        return Route.withHint(
+                role == Role.OTHER ? Route.of(Role.CALL) : named,
+                host(host) | field(Route.Field.OPERATION, label.name()));
+    }
+
+    private long withNames(long route, Label label, Map<String, String> tags) {
         Role role = Route.role(route);
         String database = tags.getOrDefault(Tags.DATABASE, "");
         String peer = tags.getOrDefault(Tags.PEER, "");

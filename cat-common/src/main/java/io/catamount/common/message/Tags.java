@@ -10,6 +10,9 @@ public final class Tags {
     /** The service at the other end of a call. */
     public static final String PEER = "peer";
 
+    /** The address of that end, with or without a port. */
+    public static final String HOST = "host";
+
     public static final String DATABASE = "database";
 
     private Tags() {}
