@@ -1,6 +1,7 @@
 package io.catamount.consumer.names;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.internal.SqlLiterals;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
