@@ -13,6 +13,7 @@ import { t, wordFor } from "../text/translate";
 import { SEVERITIES, whereOf } from "./words";
 
 const OVERDUE_MS = 3 * MINUTE;
+const UNJUDGED_SHOWN = 10;
 
 export function StateBadge({ alert }: { alert: Alert }) {
   if (alert.state === "firing") {
@@ -37,11 +38,16 @@ export function ActiveList() {
       actions={<Filter />}
     >
       <Loaded load={load}>
-        {({ alerts, judgedUntil }) => (
+        {({ alerts, judgedUntil, unjudged }) => (
           <>
             {tick.value.now - judgedUntil > OVERDUE_MS && (
               <Notice tone="warn">{t("The rules have not been judged for the latest minutes.")}</Notice>
             )}
+            {unjudged.slice(0, UNJUDGED_SHOWN).map(({ rule, domain, why }) => (
+              <Notice key={`${rule} ${domain}`} tone="warn">
+                {t("The rule {rule} cannot be judged: {why}", { rule, why })}
+              </Notice>
+            ))}
             {alerts.length > 0 ? (
               <Table label={t("Alerts")} rows={alerts} columns={columns()} />
             ) : (

@@ -24,6 +24,7 @@ export interface Alert {
 
 export interface ActiveAlerts {
   judgedUntil: number;
+  unjudged: { rule: string; domain: string; why: string }[];
   alerts: Alert[];
 }
 

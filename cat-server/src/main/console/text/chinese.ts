@@ -468,6 +468,7 @@ export const chinese = {
   "The plug-in counted nothing here. Try a longer range.": "插件在此没有统计到数据。请尝试更长的时段。",
   "the records begin only at {time}": "记录始于 {time}",
   "The role of {name}": "{name} 的角色",
+  "The rule {rule} cannot be judged: {why}": "无法判定规则 {rule}：{why}",
   "The rules have not been judged for the latest minutes.": "最近几分钟尚未评估。",
   "The search has not reached the start of the range. Go on to earlier traces.":
     "搜索尚未覆盖整个时段，请继续查看更早的链路。",

@@ -172,8 +172,12 @@ components:
     Judged: {type: array, items: {type: [number, 'null']}}
     ActiveAlerts:
       type: object
-      required: [judgedUntil, judgingMs, alerts]
+      required: [judgedUntil, judgingMs, unjudged, alerts]
       properties:
+        unjudged:
+          description: The rules that fail in some domain. Their alerts stay as they are.
+          type: array
+          items: {type: object, required: [rule, domain, since, why], properties: {rule: {type: string}, domain: {type: string}, since: {$ref: '#/components/schemas/Time'}, why: {type: string}}}
         judgingMs: {type: integer, description: How long the last minute took to judge.}
         judgedUntil: {$ref: '#/components/schemas/Time', description: Every minute before it has been judged.}
         alerts: {type: array, items: {$ref: '#/components/schemas/Alert'}}

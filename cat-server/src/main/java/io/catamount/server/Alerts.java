@@ -1,6 +1,7 @@
 package io.catamount.server;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.alerting.Alerting;
@@ -42,6 +43,7 @@ final class Alerts {
     Alerts(
             Store store,
             Reports reports,
+            Horizons horizons,
             Senders senders,
             Supplier<ServerState> state,
             String consoleUrl,
@@ -70,7 +72,7 @@ final class Alerts {
                         clock),
                 clock.millis() - (demo ? DEMO_HISTORY.toMillis() : 0));
         alertApi = new AlertApi(alerting, archive, silences, clock);
-        ruleApi = new RuleApi(rulebook, outbox, reports, clock);
+        ruleApi = new RuleApi(rulebook, outbox, reports, horizons, clock);
         fileApi = new AlertFileApi(rulebook, senders);
     }
 
@@ -87,12 +89,18 @@ final class Alerts {
         ServerState now = state.get();
         last = now;
         return Map.of(
-                "lagTrees", (double) now.engine().trees().pending(),
+                "lagTrees",
+                (double) now.engine().trees().pending(),
                 "refusedTrees",
-                        (double) (now.engine().trees().refused()
-                                - before.engine().trees().refused()),
-                "failedWrites", (double) (now.failedWrites() - before.failedWrites()),
-                "diskShare", (double) (now.logBytes() + now.storeBytes()) / (double) now.diskCapBytes(),
-                "failingSenders", (double) senders.failing().size());
+                (double) (now.engine().trees().refused()
+                        - before.engine().trees().refused()),
+                "failedWrites",
+                (double) (now.failedWrites() - before.failedWrites()),
+                "diskShare",
+                (double) (now.logBytes() + now.storeBytes()) / (double) now.diskCapBytes(),
+                "diskFreeMb",
+                (double) (now.diskFreeBytes() >> 20),
+                "failingSenders",
+                (double) senders.failing().size());
     }
 }

@@ -217,13 +217,14 @@ final class Wiring {
                 log.diskBytes(),
                 store.diskBytes(),
                 retention.diskCapBytes(),
+                directory.root().toFile().getUsableSpace(),
                 log.failedWrites(),
                 log.expiredBeforeMillis());
         Reports counted = consumer.reports();
         Reports reports = new CandidReports(
                 counted, List.of(outages, new RefusedTrees(counted), new BatchedCalls(counted), new PeerGaps(counted)));
-        Alerts alerts =
-                new Alerts(store, reports, senders, state, login.consoleUrl(), settings.get(Setting.DEMO), clock);
+        Alerts alerts = new Alerts(
+                store, reports, horizons, senders, state, login.consoleUrl(), settings.get(Setting.DEMO), clock);
         chores.repeat("alerts", Duration.ofMillis(200), alerts::tick);
         http.serve(
                 login.routes(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -373,5 +375,59 @@ class AlertsTest {
                         alert.path("state").asText() + " " + alert.path("rule").asText() + alert.path("labels"))
                 .containsExactlyInAnyOrder(
                         "firing Failing requests{}", "firing Catamount is in trouble{\"name\":\"refusedTrees\"}");
+    }
+
+    @Test
+    void anExceptionToARuleEndsOnlyTheAlertThatItNames() throws IOException {
+        String condition = "{measure: count, atLeast: 1}";
+        rule("source: transaction, per: [name]", condition);
+        rig.add(rig.shop.binary(Call.transaction("URL", "/noisy", rig.minute, 1)));
+        assertThat(rig.requests(1, 0).states()).hasSize(2);
+
+        rule("source: transaction, per: [name], except: {name: [/noisy]}", condition);
+
+        assertThat(rig.requests(1, 0).judge().findValuesAsText("since")).containsExactly(Long.toString(NOW + MINUTE));
+        assertThat(rig.history())
+                .extracting(alert -> alert.path("state").asText() + " "
+                        + alert.at("/labels/name").asText())
+                .containsExactly("lapsed /noisy");
+    }
+
+    @Test
+    void aRuleThatNeedsTooMuchSaysSoAndHoldsUpNoOther() throws IOException {
+        rig.minute = NOW - 201 * MINUTE;
+        rig.times(201, one -> {
+                    Call request = Call.transaction("URL", "/pay", one.minute, 1);
+                    IntStream.range(0, 1_000)
+                            .forEach(name -> request.with(Call.event("Step", "step-" + name, one.minute)));
+                    one.add(one.shop.binary(request));
+                    one.skip(1);
+                })
+                .deliver();
+        rig.apply("""
+rules:
+- {name: Huge, source: event, per: [name], conditions: [{measure: count, atLeast: 9, minutes: 300}]}
+- {name: Small, source: requests, conditions: [{measure: count, atLeast: 1}]}
+""");
+
+        assertThat(rig.requests(1, 0).judge().findValuesAsText("rule")).containsExactly("Small");
+        assertThat(rig.server.api().get("/api/v1/alerts").path("unjudged"))
+                .singleElement()
+                .asString()
+                .contains("Huge", "over 200000 in shop");
+    }
+
+    @Test
+    void aBackTestMissesNothingBeforeTheFirstRecord() throws IOException {
+        requestRule("{measure: count, atMost: 0}");
+        rig.requests(1, 0).skip(1).judge();
+
+        String rule = rig.server.api().get("/api/v1/rules").at("/rules/0").toString();
+        JsonNode firings = rig.server
+                .api()
+                .get("/api/v1/back-test?rule=" + Api.escape(rule))
+                .at("/backTest/firings");
+
+        assertThat(firings.findValuesAsText("from")).containsExactly(Long.toString(NOW + 2 * MINUTE));
     }
 }

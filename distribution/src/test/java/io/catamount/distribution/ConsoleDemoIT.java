@@ -162,6 +162,19 @@ class ConsoleDemoIT {
             window.field("Fewest calls").fill("100000");
             window.button("Run the back-test").click();
             window.assertShows("Times it would have fired: 0");
+
+            window.go("alerts?tab=rules").link("Checkouts are failing").click();
+            window.field("Description").fill("Seen by nobody <yet>");
+            window.button("Save").click();
+            Await.until(() -> demo.api()
+                    .get("/api/v1/rules")
+                    .findValuesAsText("description")
+                    .contains("Seen by nobody <yet>"));
+
+            window.go("alerts?tab=silences").button("Add a silence").click();
+            window.field("Service").fill("retired-*");
+            window.button("Add a silence").click();
+            window.assertShows("retired-*");
         }
     }
 

@@ -23,8 +23,13 @@ public final class Horizons {
         return millis.getOrDefault(resolution, Long.MIN_VALUE);
     }
 
+    /** When the oldest report begins, or else the minute in which the server started, as the newest are not stored yet. */
+    public long recordsBegin(long startedMillis) {
+        return Math.min(Resolution.MINUTE.floor(startedMillis), oldestMillis().orElse(Long.MAX_VALUE));
+    }
+
     /** When the oldest stored report begins: to the minute while its minutes are kept, and otherwise to the hour. */
-    public OptionalLong oldestMillis() {
+    private OptionalLong oldestMillis() {
         OptionalLong hour = store.oldest(Resolution.HOUR);
         OptionalLong minute = store.oldest(Resolution.MINUTE);
         return minute.isPresent() && Resolution.HOUR.floor(minute.getAsLong()) <= hour.orElse(Long.MAX_VALUE)

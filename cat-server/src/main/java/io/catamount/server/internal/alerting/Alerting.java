@@ -26,11 +26,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,6 +60,7 @@ public final class Alerting {
     private final Parts parts;
     private final Documents<State> stored;
     private final Incidents incidents;
+    private final Arrears arrears = new Arrears();
     private final ServerFigures serverFigures = new ServerFigures();
     private final Map<String, Watch> watches = new LinkedHashMap<>();
     private final List<Notifier.Letter> unsent = new ArrayList<>();
@@ -88,8 +91,16 @@ public final class Alerting {
     /** An alert that breaches, but has not done so for long enough. */
     public record Pending(String rule, Track track, Map<String, String> labels) {}
 
+    /** A rule that could not be judged in one domain, from this minute on. */
+    public record Unjudged(String rule, String domain, long sinceMinute, String why) {}
+
     /** How things stand, with every minute before one time judged, and how long the last of them took. */
-    public record View(long judgedUntilMillis, long judgingMillis, List<Incident> firing, List<Pending> pending) {}
+    public record View(
+            long judgedUntilMillis,
+            long judgingMillis,
+            List<Incident> firing,
+            List<Pending> pending,
+            List<Unjudged> unjudged) {}
 
     private record State(
             long nextMinute, List<Watched> watched, List<Incident> incidents, List<Notifier.Letter> unsent) {}
@@ -120,7 +131,9 @@ public final class Alerting {
         long horizon = (nowMillis - DELAY_MILLIS) / MINUTE;
         if (horizon - 1 > sampledMinute) {
             sampledMinute = horizon - 1;
-            serverFigures.record(sampledMinute, parts.figures().get());
+            Map<String, Double> figures = new HashMap<>(parts.figures().get());
+            figures.put("failingRules", (double) locked(arrears::all).size());
+            serverFigures.record(sampledMinute, figures);
         }
         locked(() -> adoptRules() && saveAndSend());
         long start = parts.clock().nanos();
@@ -149,25 +162,27 @@ public final class Alerting {
                     && (before.rule.checks().equals(rule.checks())
                             || before.tracks().stream()
                                     .allMatch(track -> track.heldTo().isEmpty()));
-            watches.put(
-                    rule.name(),
-                    before != null && before.rule.equals(rule)
-                            ? before
-                            : new Watch(
-                                    rule, carriesOver ? requireNonNull(before).tracks() : List.of()));
-            if (carriesOver) {
-                old.remove(rule.name());
-            }
+            Watch after = before != null && before.rule.equals(rule)
+                    ? before
+                    : new Watch(rule, carriesOver ? requireNonNull(before).tracks() : List.of());
+            watches.put(rule.name(), after);
         }
         long nowMillis = parts.clock().millis();
-        old.forEach((name, watch) -> watch.tracks().stream()
-                .filter(Track::fires)
-                .forEach(track -> incidents.lapse(
-                        Incidents.idOf(name, track),
-                        nowMillis,
-                        "Its rule was removed, switched off, or changed to test something else.")));
+        Set<String> kept = watches.values().stream()
+                .flatMap(watch -> watch.tracks().stream()
+                        .filter(Track::fires)
+                        .map(track -> Incidents.idOf(watch.rule.name(), track)))
+                .collect(Collectors.toSet());
+        List<String> orphans = incidents.byId.keySet().stream()
+                .filter(id -> !kept.contains(id))
+                .toList();
+        orphans.forEach(id -> incidents.lapse(
+                id, nowMillis, "Its rule was removed, switched off, or changed to test something else."));
+        arrears.keepOnly(owed ->
+                watches.containsKey(owed.rule()) && watches.get(owed.rule()).equals(old.get(owed.rule())));
         adopted = definitions;
-        if (!old.isEmpty()) {
+        unsaved = true;
+        if (!orphans.isEmpty()) {
             notifyAt(nowMillis);
         }
         return true;
@@ -188,6 +203,7 @@ public final class Alerting {
                         .forEach(domain -> byDomain.computeIfAbsent(domain, absent -> new ArrayList<>())
                                 .add(watch)));
         byDomain.forEach((domain, ofDomain) -> ofDomain.forEach(watch -> judge(watch, feed, domain, minute, horizon)));
+        arrears.keepOnly(owed -> byDomain.containsKey(owed.domain()));
         nextMinute = minute + 1;
         notifyAt(endMillis);
         judgingNanos = parts.clock().nanos() - start;
@@ -213,18 +229,17 @@ public final class Alerting {
 
     /** A rule that cannot be judged stays as it is, and holds up no other. */
     private void judge(Watch watch, Feed feed, String domain, long minute, long horizon) {
-        try {
-            for (Step step : watch.step(feed, domain, minute, horizon, (key, judgement) -> {})) {
+        RuntimeException failure = arrears.judge(watch.rule.name(), domain, minute, due -> {
+            for (Step step : watch.step(feed, domain, due, horizon, (key, judgement) -> {})) {
                 if (step.kind() == Step.Kind.FIRED && incidents.byId.size() >= MAX_FIRING) {
                     watch.drop(domain, step.track().key());
                 } else {
-                    incidents.apply(watch, step, (minute + 1) * MINUTE);
+                    incidents.apply(watch, step, (due + 1) * MINUTE);
                 }
             }
-        } catch (RuntimeException e) {
-            if (logThrottle.allows()) {
-                LOG.error("The rule {} could not be judged", watch.rule.name(), e);
-            }
+        });
+        if (failure != null && logThrottle.allows()) {
+            LOG.error("The rule {} could not be judged", watch.rule.name(), failure);
         }
     }
 
@@ -289,7 +304,8 @@ public final class Alerting {
                                 .filter(track -> !track.fires())
                                 .map(track -> new Pending(
                                         watch.rule.name(), track, watch.selection.valuesUnder(track.key()))))
-                        .toList()));
+                        .toList(),
+                arrears.all()));
     }
 
     /** Stops its repeats, until it gets worse. Empty if it is not firing. */

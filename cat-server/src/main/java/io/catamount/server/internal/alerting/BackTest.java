@@ -74,13 +74,18 @@ public final class BackTest {
         thresholds = new Double[values.length];
     }
 
-    public Result run(Reports reports, Clock clock) {
+    /** It leaves out the time before the first record, in which nothing was there to go missing. */
+    public Result run(Reports reports, long firstRecordMillis, Clock clock) {
         long deadline = clock.nanos() + BUDGET_NANOS;
         Feed feed = new ReportFeed(reports, new ServerFigures(), false);
         Collection<String> domains = new Watch(rule, List.of()).domainsIn(feed);
         int judged = 0;
         for (String domain : domains) {
-            if (!run(feed, domain, () -> clock.nanos() - deadline < 0)) {
+            if (!run(
+                    feed,
+                    domain,
+                    Math.max(fromMinute, firstRecordMillis / MINUTE),
+                    () -> clock.nanos() - deadline < 0)) {
                 break;
             }
             judged++;
@@ -98,10 +103,10 @@ public final class BackTest {
                 domains.size());
     }
 
-    private boolean run(Feed feed, String domain, BooleanSupplier hasTime) {
+    private boolean run(Feed feed, String domain, long firstMinute, BooleanSupplier hasTime) {
         Watch watch = new Watch(rule, List.of());
         Map<List<String>, Firing> open = new HashMap<>();
-        for (long minute = fromMinute; minute < toMinute; minute++) {
+        for (long minute = firstMinute; minute < toMinute; minute++) {
             if (!hasTime.getAsBoolean()) {
                 return false;
             }

@@ -84,6 +84,16 @@ public final class AlertApi extends Api {
         return new Json()
                 .with("judgedUntil", view.judgedUntilMillis())
                 .with("judgingMs", view.judgingMillis())
+                .with(
+                        "unjudged",
+                        view.unjudged().stream()
+                                .filter(one -> domain.map(one.domain()::equals).orElse(true))
+                                .map(one -> new Json()
+                                        .with("rule", one.rule())
+                                        .with("domain", one.domain())
+                                        .with("since", one.sinceMinute() * MINUTE)
+                                        .with("why", one.why()))
+                                .toList())
                 .with("alerts", Stream.concat(firing, pending).toList());
     }
 

@@ -104,6 +104,8 @@ public final class AlertFileApi extends Api {
         }
         boolean dryRun = upload.dryRun().orElse(false);
         if (!dryRun) {
+            // First, so that a store that fails part-way leaves no change without a record.
+            change.audit("alerting.apply", changes.size() + " changes", String.join(", ", changes));
             wantedSenders.stream()
                     .filter(sender -> !oldSenders.contains(sender))
                     .forEach(senders::save);
@@ -113,7 +115,6 @@ public final class AlertFileApi extends Api {
                     .filter(name ->
                             wantedSenders.stream().noneMatch(kept -> kept.name().equals(name)))
                     .forEach(senders::remove);
-            change.audit("alerting.apply", changes.size() + " changes", String.join(", ", changes));
         }
         return new Json().with("applied", !dryRun).with("changes", changes);
     }

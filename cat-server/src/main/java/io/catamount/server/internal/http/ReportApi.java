@@ -3,7 +3,6 @@ package io.catamount.server.internal.http;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.Reports;
-import io.catamount.consumer.store.Resolution;
 import io.catamount.server.internal.plugin.PluginJar;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
@@ -22,7 +21,7 @@ public final class ReportApi extends Api {
 
     public ReportApi(Reports reports, Horizons horizons, List<PluginJar> jars, Clock clock) {
         this.horizons = horizons;
-        this.startedMillis = Resolution.MINUTE.floor(clock.millis());
+        this.startedMillis = clock.millis();
         this.plugins = jars.stream().flatMap(jar -> jar.analyzers().stream()).collect(Collectors.toSet());
         this.reports = reports;
         this.clock = clock;
@@ -35,9 +34,7 @@ public final class ReportApi extends Api {
                 Access.VIEWER,
                 call -> new Json()
                         .with("domains", named(reports.domains()))
-                        .with(
-                                "recordsBegin",
-                                Math.min(startedMillis, horizons.oldestMillis().orElse(Long.MAX_VALUE))));
+                        .with("recordsBegin", horizons.recordsBegin(startedMillis)));
         routes.query(
                 "/api/v1/reports",
                 Access.VIEWER,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.alerting.Alerting;
 import io.catamount.server.internal.alerting.BackTest;
@@ -34,12 +35,16 @@ public final class RuleApi extends Api {
     private final Rulebook rulebook;
     private final Outbox outbox;
     private final Reports reports;
+    private final Horizons horizons;
     private final Clock clock;
+    private final long startedMillis;
 
     /** One at a time, so that back-tests leave threads for other queries. */
     private final Semaphore backTests = new Semaphore(1);
 
-    public RuleApi(Rulebook rulebook, Outbox outbox, Reports reports, Clock clock) {
+    public RuleApi(Rulebook rulebook, Outbox outbox, Reports reports, Horizons horizons, Clock clock) {
+        this.horizons = horizons;
+        this.startedMillis = clock.millis();
         this.outbox = outbox;
         this.rulebook = rulebook;
         this.reports = reports;
@@ -177,7 +182,8 @@ public final class RuleApi extends Api {
             return new Json()
                     .with(
                             "backTest",
-                            new BackTest(rule, to - Duration.ofDays(days).toMillis(), to).run(reports, clock));
+                            new BackTest(rule, to - Duration.ofDays(days).toMillis(), to)
+                                    .run(reports, horizons.recordsBegin(startedMillis), clock));
         } finally {
             backTests.release();
         }

@@ -1,7 +1,9 @@
 package io.catamount.server.internal.judging;
 
+import io.catamount.server.internal.rules.BadDefinitionException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -12,10 +14,13 @@ final class History {
     static final int UNSETTLED_MINUTES = 5;
 
     private static final int READ_AHEAD_MINUTES = 60;
+    private static final int MAX_SAMPLES = 200_000;
 
     final String domain;
     final Selection selection;
     private final NavigableMap<Long, Feed.Minute> minutes = new TreeMap<>();
+
+    private long samples;
 
     History(String domain, Selection selection) {
         this.domain = domain;
@@ -26,21 +31,36 @@ final class History {
     List<Feed.Minute> get(Feed feed, long fromMinute, long toMinute, long horizonMinute) {
         for (long minute = fromMinute; minute < toMinute; minute++) {
             if (!minutes.containsKey(minute)) {
-                long wanted = horizonMinute > toMinute + UNSETTLED_MINUTES
-                        ? Math.max(toMinute, minute + READ_AHEAD_MINUTES)
-                        : toMinute;
+                boolean readsAhead = horizonMinute > toMinute + UNSETTLED_MINUTES && samples < MAX_SAMPLES / 10;
+                long wanted = Math.min(minute + READ_AHEAD_MINUTES, readsAhead ? Long.MAX_VALUE : toMinute);
                 long next = Objects.requireNonNullElse(minutes.ceilingKey(minute), Long.MAX_VALUE);
                 long at = minute;
                 for (Feed.Minute read :
                         feed.read(selection, domain, minute, Math.min(next, Math.min(wanted, horizonMinute)))) {
                     minutes.put(at++, read);
+                    samples += read.samples().size();
                 }
+                refuseTooMuch();
             }
         }
         return new ArrayList<>(minutes.subMap(fromMinute, toMinute).values());
     }
 
     void forget(long fromMinute, long toMinute) {
-        minutes.subMap(fromMinute, toMinute).clear();
+        Map<Long, Feed.Minute> old = minutes.subMap(fromMinute, toMinute);
+        samples -= old.values().stream()
+                .mapToLong(minute -> minute.samples().size())
+                .sum();
+        old.clear();
+    }
+
+    private void refuseTooMuch() {
+        if (samples > MAX_SAMPLES) {
+            forget(Long.MIN_VALUE, Long.MAX_VALUE);
+            throw new BadDefinitionException(
+                    "per",
+                    "its keys times its minutes come to over " + MAX_SAMPLES + " in " + domain
+                            + ". Watch fewer of either.");
+        }
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows of a report a rule picks, and which of them it sums. Immutable. */
@@ -67,6 +68,13 @@ public final class Selection {
             }
         }
         return apart.stream().map(name -> row.get(dimensions.indexOf(name))).toList();
+    }
+
+    /** Whether the rule makes an exception of this key. */
+    boolean excludes(List<String> key) {
+        return IntStream.range(0, key.size())
+                .anyMatch(place -> unwanted.get(dimensions.indexOf(apart.get(place))).stream()
+                        .anyMatch(glob -> glob.fits(key.get(place))));
     }
 
     /** The dimensions that have one value under a key. */

@@ -51,7 +51,9 @@ public final class Watch {
         domains = rule.domains();
         checks = rule.checks();
         longestWindow = checks.stream().mapToInt(Condition::windowMinutes).max().orElseThrow();
-        carriedOver.forEach(track -> tracksOf(track.domain()).put(track.key(), track));
+        carriedOver.stream()
+                .filter(track -> !selection.excludes(track.key()))
+                .forEach(track -> tracksOf(track.domain()).put(track.key(), track));
     }
 
     private Map<List<String>, Track> tracksOf(String domain) {

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.rules;
 
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,7 +68,14 @@ public record Rule(
         return source == other.source
                 && domain.orElse("*").equals(other.domain.orElse("*"))
                 && filters().equals(other.filters())
-                && exclusions().equals(other.exclusions())
+                && summedExclusions().equals(other.summedExclusions())
                 && apart().equals(other.apart());
+    }
+
+    /** Those that change what is summed under a key. The others only take whole keys away. */
+    private Map<String, List<String>> summedExclusions() {
+        Map<String, List<String>> summed = new HashMap<>(exclusions());
+        apart().forEach(summed::remove);
+        return summed;
     }
 }

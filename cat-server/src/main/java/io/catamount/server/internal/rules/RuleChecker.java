@@ -19,8 +19,8 @@ public final class RuleChecker {
     public static final int MAX_MINUTES = 1_440;
 
     /** The figures of the source {@code server}. */
-    public static final List<String> SERVER_FIGURES =
-            List.of("lagTrees", "refusedTrees", "failedWrites", "diskShare", "failingSenders");
+    public static final List<String> SERVER_FIGURES = List.of(
+            "lagTrees", "refusedTrees", "failedWrites", "diskShare", "diskFreeMb", "failingSenders", "failingRules");
 
     private static final double MAX_SLOW_MS = 86_400_000;
     private static final int MAX_SLOS = 1_000;

@@ -14,6 +14,7 @@ public record ServerState(
         long logBytes,
         long storeBytes,
         long diskCapBytes,
+        long diskFreeBytes,
         long failedWrites,
         OptionalLong tracesExpiredBeforeMillis) {
     /** Why the server should not be sent traffic now. Empty when it is ready. */

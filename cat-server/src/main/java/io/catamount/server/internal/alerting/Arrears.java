@@ -1,0 +1,40 @@
+package io.catamount.server.internal.alerting;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The rules that failed in some domain, so that they are shown, and judged from that minute on. For one thread. */
+final class Arrears {
+    private static final int MAX_MINUTES = 60;
+
+    private final Map<List<String>, Alerting.Unjudged> owed = new HashMap<>();
+
+    /** Judges this minute, after any that are owed. Returns what stopped it, if anything did. */
+    @Nullable
+    RuntimeException judge(String rule, String domain, long minute, LongConsumer judgeOne) {
+        List<String> key = List.of(rule, domain);
+        Alerting.Unjudged before = owed.remove(key);
+        long next = before == null ? minute : Math.max(before.sinceMinute(), minute - MAX_MINUTES);
+        try {
+            for (; next <= minute; next++) {
+                judgeOne.accept(next);
+            }
+            return null;
+        } catch (RuntimeException e) {
+            owed.put(key, new Alerting.Unjudged(rule, domain, next, String.valueOf(e.getMessage())));
+            return e;
+        }
+    }
+
+    void keepOnly(Predicate<Alerting.Unjudged> stillOwed) {
+        owed.values().removeIf(stillOwed.negate());
+    }
+
+    List<Alerting.Unjudged> all() {
+        return List.copyOf(owed.values());
+    }
+}
