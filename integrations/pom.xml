@@ -17,6 +17,8 @@
     <!-- Web and data -->
 
     <!-- RPC, logging and CAT's API -->
+    <module>cat-logback</module>
+    <module>cat-log4j2</module>
 
   </modules>
 

@@ -42,8 +42,15 @@ final class Aggregates {
 
     /** Counts a closed call, by its entry point, other end and database as well as its own name. */
     void add(Call call) {
-        Call entry = call.entryPoint();
         Call.Extras extras = call.extras;
+        if (!call.isCounted()) {
+            // A log line or a heartbeat has no figures that could be added up.
+            if (extras != null && extras.measure != null) {
+                addMetric(extras.measure, call.name, null, call.startMillis());
+            }
+            return;
+        }
+        Call entry = call.entryPoint();
         String[] tags = {
             Tags.ENTRY_TYPE,
             entry == call ? "" : entry.type,
@@ -56,21 +63,20 @@ final class Aggregates {
             Tags.DATABASE,
             extras == null ? "" : extras.database
         };
-        SpanKind kind = call.timed ? SpanKind.TRANSACTION : SpanKind.EVENT;
-        Tally.Key key = new Tally.Key(kind, call.type, call.name, call.part.millisAt(call.startNanos), tags);
-        record(key, call.failed(), call.timed ? call.durationNanos() / 1_000 : -1, 0);
+        Tally.Key key = new Tally.Key(call.kind(), call.type, call.name, call.startMillis(), tags);
+        record(key, call.failed(), call.timed ? call.durationNanos() / 1_000 : -1, null);
     }
 
-    void addMetric(MetricKind kind, String name, @Nullable String @Nullable [] tags, double value, long millis) {
+    void addMetric(Measure measure, String name, @Nullable String @Nullable [] tags, long millis) {
         int given = tags == null ? 0 : Math.min(tags.length, 2 * MAX_TAGS) / 2 * 2;
         String[] kept = new String[given];
         Arrays.setAll(kept, i -> Texts.name(requireNonNull(tags)[i]));
-        long micros = kind == MetricKind.DURATION ? Math.max(0, Math.round(value * 1_000)) : -1;
-        record(new Tally.Key(SpanKind.METRIC, kind.name(), name, millis, kept), false, micros, value);
+        long micros = measure.kind == MetricKind.DURATION ? Math.max(0, Math.round(measure.sum * 1_000)) : -1;
+        record(new Tally.Key(SpanKind.METRIC, measure.kind.name(), name, millis, kept), false, micros, measure);
     }
 
     /** A negative duration stands for none. */
-    private void record(Tally.Key key, boolean failed, long micros, double metricValue) {
+    private void record(Tally.Key key, boolean failed, long micros, @Nullable Measure measure) {
         Stripe stripe = stripes[System.identityHashCode(Thread.currentThread()) & (STRIPES - 1)];
         synchronized (stripe) {
             Tally tally = stripe.tallies.get(key);
@@ -85,7 +91,9 @@ final class Aggregates {
                 bytes = key.heapBytes();
             }
             tally.add(failed);
-            tally.addMetric(metricValue);
+            if (measure != null) {
+                tally.addMetric(measure);
+            }
             if (micros >= 0) {
                 tally.addDuration(micros);
                 bytes += tally.count() <= VALUES_CHARGED ? BYTES_PER_VALUE : 0;

@@ -1,6 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.common.message.Span;
+import io.catamount.common.message.SpanKind;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class Call implements Transaction {
     private static final AtomicLongFieldUpdater<Call> DURATION =
             AtomicLongFieldUpdater.newUpdater(Call.class, "durationNanos");
 
-    final String type;
+    String type;
     String name;
     /** The length of the type and name that it began with, for which its part is charged. */
     final short labelChars;
@@ -51,6 +52,16 @@ final class Call implements Transaction {
         String database = "";
         long w3cSpanId;
 
+        /** Set on what is neither a transaction nor an event. */
+        @Nullable
+        SpanKind kind;
+
+        @Nullable
+        Measure measure;
+
+        /** When the application says that it began. Zero leaves that to the clock. */
+        long startMillis;
+
         /** What the data and a longer name have taken of the memory budget; -1 once that has been given back. */
         long chargedBytes;
         /** The longest label that has been charged for since it began. */
@@ -78,7 +89,23 @@ final class Call implements Transaction {
     }
 
     boolean failed() {
-        return !status.equals(Span.SUCCESS);
+        return !status.equals(Span.SUCCESS) && isCounted();
+    }
+
+    SpanKind kind() {
+        Extras more = extras;
+        return more != null && more.kind != null ? more.kind : timed ? SpanKind.TRANSACTION : SpanKind.EVENT;
+    }
+
+    /** False for a log line, a metric or a heartbeat. */
+    boolean isCounted() {
+        Extras more = extras;
+        return more == null || more.kind == null;
+    }
+
+    long startMillis() {
+        Extras more = extras;
+        return more != null && more.startMillis != 0 ? more.startMillis : part.millisAt(startNanos);
     }
 
     /** The outermost transaction of this process's share of the trace. */
@@ -103,9 +130,12 @@ final class Call implements Transaction {
 
     @Override
     public void close() {
-        Tracer tracer = part.tracer;
-        finish(Math.max(0, tracer.clock.nanos() - startNanos));
-        tracer.threadState().leave(this);
+        closeAfter(part.tracer.clock.nanos() - startNanos);
+    }
+
+    void closeAfter(long nanos) {
+        finish(Math.max(0, nanos));
+        part.tracer.threadState().leave(this);
     }
 
     @Override

@@ -1,7 +1,11 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.InstanceSource;
 import io.catamount.common.time.Clock;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +29,29 @@ public final class Cat {
         return known != null ? known : startOnce();
     }
 
+    static @Nullable Catamount installed() {
+        return instance;
+    }
+
+    /** Whether a first use would find a domain to start with. */
+    static boolean canStart() {
+        return System.getProperty("cat.domain") != null
+                || System.getenv("CAT_DOMAIN") != null
+                || sources().hasNext();
+    }
+
+    private static Iterator<InstanceSource> sources() {
+        return ServiceLoader.load(InstanceSource.class, Cat.class.getClassLoader())
+                .iterator();
+    }
+
     private static synchronized Catamount startOnce() {
         Catamount known = instance;
         if (known == null) {
             try {
-                known = Catamount.start();
-            } catch (RuntimeException e) {
+                Iterator<InstanceSource> sources = sources();
+                known = sources.hasNext() ? sources.next().start() : Catamount.start();
+            } catch (RuntimeException | ServiceConfigurationError e) {
                 known = Catamount.disabled();
                 // Before the warning, as a log handler may itself use the facade.
                 instance = known;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Catamount implements AutoCloseable {
     final Tracer tracer;
-    private final @Nullable Reporter reporter;
+    final @Nullable Reporter reporter;
 
     Catamount(Tracer tracer, @Nullable Reporter reporter) {
         this.tracer = tracer;

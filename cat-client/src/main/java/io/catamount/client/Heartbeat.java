@@ -12,6 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the JVM's readings once a minute. It has its own thread, as an application's gauge may be slow, or hang. */
@@ -24,6 +25,8 @@ final class Heartbeat {
     private final AtomicReference<@Nullable Span> latest = new AtomicReference<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Thread thread = new NamedThreads("client-heartbeat").newThread(this::run);
+
+    private volatile Supplier<Map<String, Map<String, Double>>> moreGroups = Collections::emptyMap;
 
     Heartbeat(Tracer tracer) {
         this.tracer = tracer;
@@ -48,6 +51,10 @@ final class Heartbeat {
         } else if (gauges.size() < MAX_GAUGES || gauges.containsKey(name)) {
             gauges.put(name, reading);
         }
+    }
+
+    void setMoreGroups(Supplier<Map<String, Map<String, Double>>> groups) {
+        moreGroups = groups;
     }
 
     /** The heartbeat that has not been sent yet, if there is one. */
@@ -87,6 +94,7 @@ final class Heartbeat {
     /** A JVM's figures and the client's own, in the XML form that all of CAT's clients share. */
     Span of(Map<String, Map<String, Double>> jvm) {
         Map<String, Map<String, Double>> groups = new LinkedHashMap<>(jvm);
+        moreGroups.get().forEach(groups::putIfAbsent);
         groups.put("Catamount", Collections.singletonMap("droppedCalls", (double) tracer.drops.total()));
         Map<String, Double> own = new TreeMap<>();
         gauges.forEach((name, gauge) -> {
@@ -101,7 +109,7 @@ final class Heartbeat {
 
         StringBuilder xml = new StringBuilder("<status>");
         groups.forEach((group, readings) -> {
-            xml.append("<extension id=\"").append(group).append("\">");
+            xml.append("<extension id=\"").append(escape(group)).append("\">");
             readings.forEach((name, value) -> {
                 if (Double.isFinite(value)) {
                     xml.append("<extensionDetail id=\"")

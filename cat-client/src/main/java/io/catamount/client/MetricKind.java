@@ -4,6 +4,8 @@ package io.catamount.client;
 enum MetricKind {
     COUNT,
     GAUGE,
+    /** Amounts, which only CAT's API records. */
+    SUM,
     /** In milliseconds. */
     DURATION
 }

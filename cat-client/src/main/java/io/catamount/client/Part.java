@@ -28,10 +28,13 @@ final class Part {
     final long startNanos;
     final boolean sampled;
     final String threadName;
-    final @Nullable Caller caller;
+    volatile @Nullable Caller caller;
 
     /** In the first part only: where new calls go. */
     volatile @Nullable Part latest;
+
+    /** In the first part only. Threads that race may let a few more lines in. */
+    int logLines;
 
     /** The link in the reporter's inbox. */
     @Nullable
@@ -106,9 +109,20 @@ final class Part {
     /** Minted when first needed, which for most traces is on the reporter's thread. */
     synchronized String id() {
         if (id == null) {
-            id = caller != null && !caller.childId.isEmpty() ? caller.childId : tracer.identity.nextId(startMillis);
+            Caller origin = caller;
+            id = origin != null && !origin.childId.isEmpty() ? origin.childId : tracer.identity.nextId(startMillis);
         }
         return id;
+    }
+
+    /** Takes ids that are learnt after it began. An empty one changes nothing. */
+    synchronized void link(String ownId, String parentId, String rootId) {
+        Caller known = caller;
+        Caller linked = known == null ? new Caller() : known;
+        linked.parentId = parentId.isEmpty() ? linked.parentId : parentId;
+        linked.rootId = rootId.isEmpty() ? linked.rootId : rootId;
+        caller = linked;
+        id = ownId.isEmpty() ? id : ownId;
     }
 
     /** The id of the trace's very first tree, in whichever service that is. */

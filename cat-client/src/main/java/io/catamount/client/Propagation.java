@@ -114,7 +114,7 @@ final class Propagation {
         return id == 0 ? 1 : id;
     }
 
-    private static String printable(@Nullable String value) {
+    static String printable(@Nullable String value) {
         return value != null && PRINTABLE.matcher(value).matches() ? value.trim() : "";
     }
 

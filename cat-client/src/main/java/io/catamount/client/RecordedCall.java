@@ -18,7 +18,7 @@ public final class RecordedCall {
         parent = value;
     }
 
-    /** False for an event. */
+    /** False for an event or a log line. */
     public boolean isTransaction() {
         return call.timed;
     }

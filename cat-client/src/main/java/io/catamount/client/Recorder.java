@@ -34,7 +34,7 @@ public final class Recorder {
         return catamount;
     }
 
-    /** Every closed transaction and every event, in the order in which they began. */
+    /** Every closed transaction, event and log line, in the order in which they began. */
     public synchronized List<RecordedCall> calls() {
         harvester.harvest(true);
         List<Call> calls = new ArrayList<>(recorded.keySet());
@@ -50,6 +50,7 @@ public final class Recorder {
 
     /** The sum of each metric's values, by name. Durations are in milliseconds. */
     public synchronized Map<String, Double> metrics() {
+        harvester.harvest(true);
         tracer.aggregates.drain((key, tally) -> {
             if (key.kind == SpanKind.METRIC) {
                 metrics.merge(
@@ -62,6 +63,12 @@ public final class Recorder {
     }
 
     private void keep(Part part, List<Call> calls) {
-        calls.forEach(call -> recorded.put(call, new RecordedCall(call)));
+        for (Call call : calls) {
+            if (call.kind() == SpanKind.METRIC) {
+                tracer.aggregates.add(call);
+            } else {
+                recorded.put(call, new RecordedCall(call));
+            }
+        }
     }
 }

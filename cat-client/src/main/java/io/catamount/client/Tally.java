@@ -63,6 +63,7 @@ final class Tally {
     private double sumSquaredMicros;
     private long minMicros = Long.MAX_VALUE;
     private long maxMicros;
+    private long metricCount;
     private double metricSum;
 
     long count() {
@@ -83,8 +84,9 @@ final class Tally {
         histogram.record(micros);
     }
 
-    void addMetric(double value) {
-        metricSum = Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, metricSum + value));
+    void addMetric(Measure measure) {
+        metricCount += measure.count;
+        metricSum = Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, metricSum + measure.sum));
     }
 
     Span toSpan(Key key) {
@@ -96,7 +98,7 @@ final class Tally {
         }
         boolean metric = key.kind == SpanKind.METRIC;
         if (metric) {
-            detail.setMetric(MetricValue.newBuilder().setCount(count).setSum(metricSum));
+            detail.setMetric(MetricValue.newBuilder().setCount(metricCount).setSum(metricSum));
         }
         boolean timed = minMicros != Long.MAX_VALUE;
         if (timed) {

@@ -12,7 +12,7 @@ final class Texts {
 
     private static final int MAX_CAUSES = 20;
     private static final int MAX_FRAMES = 100;
-    private static final int MAX_MESSAGE_CHARS = 4 << 10;
+    static final int MAX_MESSAGE_CHARS = 4 << 10;
 
     // Once a third of the room is used, later causes are kept short so that the last of them still fits.
     private static final int BRIEF_FRAMES = 6;

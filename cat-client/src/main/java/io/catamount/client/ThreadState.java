@@ -7,6 +7,8 @@ final class ThreadState {
     /** Entries that are never closed would otherwise each keep the one before. */
     private static final int MAX_SUSPENDED = 8;
 
+    final LastError lastError = new LastError();
+
     private @Nullable Call current;
 
     /** The call of the innermost scope. It stays a parent even once closed, as work may outlive its request. */

@@ -104,6 +104,10 @@ final class Tracer {
         boolean sampled = (caller != null && caller.parentSpanId != 0)
                 ? caller.sampled
                 : (rate >= 1 || ThreadLocalRandom.current().nextDouble() < rate);
+        return startTrace(timed, type, name, caller, sampled);
+    }
+
+    Call startTrace(boolean timed, String type, String name, @Nullable Caller caller, boolean sampled) {
         long nanos = clock.nanos();
         Part part = new Part(this, clock.millis(), nanos, sampled, caller);
         Call call = new Call(part, null, timed, type, name, nanos);
@@ -116,7 +120,7 @@ final class Tracer {
         return call;
     }
 
-    private boolean canHold() {
+    boolean canHold() {
         return !stopped && budget.hasRoom();
     }
 
@@ -161,18 +165,27 @@ final class Tracer {
     }
 
     void error(@Nullable Call parent, @Nullable Throwable error) {
-        if (error != null) {
-            // The types under which CAT's clients file errors.
-            String type = error instanceof Error
-                    ? "Error"
-                    : error instanceof RuntimeException ? "RuntimeException" : "Exception";
-            event(parent, type, error.getClass().getName(), "ERROR", canHold() ? Texts.stackTrace(error) : null);
+        if (error != null && threads.get().lastError.isNewToRecord(error, parent)) {
+            error(parent, "", error, "");
         }
+    }
+
+    /** The lead goes before the stack, and so into the problem's message. The note goes after it. */
+    void error(@Nullable Call parent, String lead, Throwable error, String note) {
+        // The types under which CAT's clients file errors.
+        String type =
+                error instanceof Error ? "Error" : error instanceof RuntimeException ? "RuntimeException" : "Exception";
+        event(
+                parent,
+                type,
+                error.getClass().getName(),
+                "ERROR",
+                canHold() ? lead + Texts.stackTrace(error) + note : null);
     }
 
     void metric(MetricKind kind, @Nullable String name, double value, @Nullable String @Nullable [] tags) {
         if (!stopped && Double.isFinite(value)) {
-            aggregates.addMetric(kind, Texts.name(name), tags, value, clock.millis());
+            aggregates.addMetric(new Measure(kind, 1, value), Texts.name(name), tags, clock.millis());
         }
     }
 

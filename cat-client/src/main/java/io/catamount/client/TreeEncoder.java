@@ -9,6 +9,7 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.MetricValue;
 import io.catamount.common.schema.SpanDetail;
 import java.util.Arrays;
 import java.util.List;
@@ -64,7 +65,7 @@ final class TreeEncoder {
         // Calls whose parents went, or will go, in another tree need a root that is itself no call.
         boolean grouped = calls.get(0).parent != null || nextSibling[0] != NONE;
         if (grouped) {
-            tree.open(SpanKind.GROUP, part.millisAt(calls.get(0).startNanos), partLabel, 0, partLabel.length);
+            tree.open(SpanKind.GROUP, calls.get(0).startMillis(), partLabel, 0, partLabel.length);
             Call entry = calls.get(0).entryPoint();
             tree.detail(SpanDetail.newBuilder()
                     .putTags(Tags.ENTRY_TYPE, entry.type)
@@ -130,10 +131,15 @@ final class TreeEncoder {
 
     private void open(Call call, TreeWriter tree) {
         byte[] label = label(call.type, call.name);
-        SpanKind kind = call.timed ? SpanKind.TRANSACTION : SpanKind.EVENT;
-        tree.open(kind, call.part.millisAt(call.startNanos), label, 0, label.length);
+        tree.open(call.kind(), call.startMillis(), label, 0, label.length);
         Call.Extras extras = call.extras;
-        if (extras != null
+        if (extras != null && extras.measure != null) {
+            tree.detail(SpanDetail.newBuilder()
+                    .setMetric(MetricValue.newBuilder()
+                            .setCount(extras.measure.count)
+                            .setSum(extras.measure.sum))
+                    .build());
+        } else if (extras != null
                 && (extras.w3cSpanId != 0
                         || !extras.peer.isEmpty()
                         || !extras.host.isEmpty()
@@ -153,7 +159,7 @@ final class TreeEncoder {
     }
 
     private void close(Call call, TreeWriter tree) {
-        byte[] text = call.failed() ? call.status.getBytes(UTF_8) : SUCCESS;
+        byte[] text = call.status.equals(Span.SUCCESS) ? SUCCESS : call.status.getBytes(UTF_8);
         int split = text.length;
         if (call.extras != null) {
             byte[] data;

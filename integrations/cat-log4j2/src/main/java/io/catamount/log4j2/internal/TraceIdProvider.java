@@ -1,0 +1,15 @@
+package io.catamount.log4j2.internal;
+
+import io.catamount.client.internal.LogLines;
+import java.util.Collections;
+import java.util.Map;
+import org.apache.logging.log4j.core.util.ContextDataProvider;
+
+/** Adds the trace id to each line's context data. Log4j finds it as a service. This is no API. */
+public final class TraceIdProvider implements ContextDataProvider {
+    @Override
+    public Map<String, String> supplyContextData() {
+        String id = LogLines.INSTANCE.traceId();
+        return id == null ? Collections.emptyMap() : Collections.singletonMap(LogLines.MDC_KEY, id);
+    }
+}
