@@ -15,6 +15,9 @@
 
   <modules>
     <!-- Web and data -->
+    <module>cat-jdbc</module>
+    <module>cat-mybatis</module>
+    <module>cat-servlet</module>
 
     <!-- RPC, logging and CAT's API -->
     <module>cat-logback</module>
