@@ -37,6 +37,10 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <protobuf.version>4.36.2</protobuf.version>
     <prometheus.version>1.10.0</prometheus.version>
+    <boot3.version>3.5.16</boot3.version>
+    <boot3.logback.version>1.5.34</boot3.logback.version>
+    <boot4.version>4.2.0</boot4.version>
+    <boot4.logback.version>1.6.6</boot4.logback.version>
     <playwright.version>1.64.0</playwright.version>
     <!-- The folder that holds captures/. Tests that need it are skipped when it is absent. -->
     <catamount.shared>${maven.multiModuleProjectDirectory}/../shared</catamount.shared>

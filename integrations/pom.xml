@@ -18,6 +18,8 @@
     <module>cat-jdbc</module>
     <module>cat-mybatis</module>
     <module>cat-servlet</module>
+    <module>cat-spring-boot-starter</module>
+    <module>spring-boot-4-tests</module>
 
     <!-- RPC, logging and CAT's API -->
     <module>cat-logback</module>

@@ -14,13 +14,15 @@ final class LastError {
     /** Stands for the trace without keeping it alive. */
     private long traceNanos;
 
+    private int depth;
     private boolean logged;
     /** It was given to the client, and has not been logged outside a trace since. */
     private boolean given;
 
-    /** For an error that is given to the client. False if the log has recorded it in this trace. */
+    /** For an error that is given to the client. False if the log or a deeper call has recorded it in this trace. */
     boolean isNewToRecord(Throwable thrown, @Nullable Call parent) {
-        if (logged && parent != null && isInTrace(parent) && isOrWraps(thrown)) {
+        if (parent != null && (logged || parent.depth < depth) && isInTrace(parent) && isOrWraps(thrown)) {
+            depth = parent.depth;
             given = true;
             return false;
         }
@@ -46,6 +48,7 @@ final class LastError {
     private void remember(Throwable thrown, @Nullable Call parent, boolean fromLog) {
         error = new WeakReference<>(thrown);
         traceNanos = parent == null ? 0 : parent.part.startNanos;
+        depth = parent == null ? 0 : parent.depth;
         logged = fromLog;
         given = !fromLog;
     }

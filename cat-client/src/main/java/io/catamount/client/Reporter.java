@@ -22,6 +22,7 @@ final class Reporter {
     private static final Duration LONGEST_FLUSH = Duration.ofDays(365);
 
     final Heartbeat heartbeat;
+    final Thread exitHook = new Thread(this::close, "cat-client-exit");
 
     private final Tracer tracer;
     private final Outbox outbox;
@@ -34,7 +35,6 @@ final class Reporter {
     private final Lock lock = new ReentrantLock(true);
 
     private final Thread thread = new NamedThreads("client-reporter").newThread(this::run);
-    private final Thread exitHook = new Thread(this::close, "cat-client-exit");
     private final Throttle dropLogThrottle;
     private long loggedDrops;
     private volatile boolean closed;

@@ -48,6 +48,24 @@ class RecordingTest {
     }
 
     @Test
+    void anExceptionOnItsWayUpFailsEachCallAndIsOneErrorForEachTry() {
+        IOException refused = new IOException("refused");
+        try (Transaction request = cat.transaction("URL", "/pay")) {
+            try (Transaction method = cat.transaction("Method", "pay")) {
+                cat.transaction("SQL", "try").fail(refused).close();
+                cat.transaction("SQL", "retry").fail(refused).close();
+                method.fail(refused);
+            }
+            request.fail(new IllegalStateException(refused));
+        }
+
+        assertThat(recorder.calls())
+                .allMatch(RecordedCall::failed)
+                .map(RecordedCall::type)
+                .containsExactly("URL", "Method", "SQL", "Exception", "SQL", "Exception");
+    }
+
+    @Test
     void recordsAnErrorWithoutFailingTheTransaction() {
         try (Transaction call = cat.transaction("URL", "/pay")) {
             cat.error(new IOException("retried"));

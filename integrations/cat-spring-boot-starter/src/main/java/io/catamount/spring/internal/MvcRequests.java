@@ -1,0 +1,39 @@
+package io.catamount.spring.internal;
+
+import io.catamount.client.internal.IncomingRequest;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.core.Ordered;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.HandlerMapping;
+import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Adds what only Spring MVC knows to the request that the servlet filter began. */
+final class MvcRequests implements WebMvcConfigurer, HandlerInterceptor {
+    static final String REQUEST = IncomingRequest.class.getName();
+
+    @Override
+    public void addInterceptors(InterceptorRegistry registry) {
+        registry.addInterceptor(this).order(Ordered.HIGHEST_PRECEDENCE);
+    }
+
+    @Override
+    public void configureAsyncSupport(AsyncSupportConfigurer async) {
+        async.registerCallableInterceptors(new MvcCallables());
+    }
+
+    /** The filter would learn the route only at the end, too late for the calls that a long request sends ahead. */
+    @Override
+    public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+        if (request.getDispatcherType() != DispatcherType.ERROR
+                && request.getAttribute(REQUEST) instanceof IncomingRequest incoming) {
+            incoming.route(
+                    request.getServletContext().getContextPath(),
+                    request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
+        }
+        return true;
+    }
+}

@@ -1,0 +1,54 @@
+package io.catamount.spring.internal;
+
+import io.catamount.client.Catamount;
+import io.catamount.client.Transaction;
+import io.catamount.client.internal.AppHeader;
+import java.net.URI;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+
+/** A {@code Call} by any of Spring's HTTP clients. */
+final class OutgoingCall {
+    private static final Pattern PATH_OF_TEMPLATE = Pattern.compile("(?:[^/?#]*+//[^/?#]*+)?([^?#]*+)");
+
+    final Transaction transaction;
+
+    /** Begins under the thread's current transaction, and writes the headers that carry the trace on. */
+    OutgoingCall(Catamount cat, HttpMethod method, URI uri, @Nullable Object template, HttpHeaders headers) {
+        String host = hostOf(uri);
+        transaction = cat.transaction("Call", name(method, host, template))
+                .detach()
+                .host(host)
+                .data("method", method.name())
+                .data("path", uri.getRawPath());
+        transaction.context().inject(headers::set);
+    }
+
+    /** The template's path alone, which is what the callee names its side. */
+    private static String name(HttpMethod method, String host, @Nullable Object template) {
+        Matcher path = PATH_OF_TEMPLATE.matcher(Objects.toString(template, ""));
+        return path.lookingAt() && path.group(1).contains("/")
+                ? path.group(1)
+                : method.name() + " " + host.replaceFirst(":\\d+$", "");
+    }
+
+    /** {@link URI#getHost} has nothing for a name with an underscore, as containers have. */
+    private static String hostOf(URI uri) {
+        String authority = Objects.toString(uri.getRawAuthority(), "");
+        return authority.substring(authority.lastIndexOf('@') + 1);
+    }
+
+    /** From 400 on the status is the failure, whatever exception the client has made of it. */
+    void answered(int status, HttpHeaders headers, @Nullable Throwable error) {
+        transaction.peer(AppHeader.decode(headers.getFirst(AppHeader.NAME))).data("status", status);
+        if (status >= 400) {
+            transaction.status(Integer.toString(status)).close();
+        } else {
+            MethodCalls.end(transaction, error);
+        }
+    }
+}

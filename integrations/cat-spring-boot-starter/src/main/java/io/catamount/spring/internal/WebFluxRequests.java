@@ -1,0 +1,88 @@
+package io.catamount.spring.internal;
+
+import io.catamount.client.Catamount;
+import io.catamount.client.internal.HttpEntrance;
+import io.catamount.client.internal.IncomingRequest;
+import java.net.InetSocketAddress;
+import java.util.stream.Collectors;
+import org.springframework.core.Ordered;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.server.PathContainer;
+import org.springframework.http.server.reactive.HttpHandler;
+import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.reactive.HandlerMapping;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
+
+/**
+ * Records WebFlux's requests. Only a decorator sees the status that an error becomes, and only a filter sees the route
+ * and the error, so this is both.
+ */
+final class WebFluxRequests implements HttpHandlerDecoratorFactory, WebFilter, Ordered {
+    private final HttpEntrance entrance;
+    private final String contextKey;
+
+    WebFluxRequests(Catamount cat) {
+        entrance = new HttpEntrance(cat);
+        contextKey = ReactorBridge.keyOf(cat);
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public HttpHandler apply(HttpHandler next) {
+        return (request, response) -> Mono.defer(() -> {
+            IncomingRequest incoming = begin(request, response);
+            return Mono.defer(() -> next.handle(request, response))
+                    .doOnError(incoming::fail)
+                    .doFinally(signal -> {
+                        HttpStatusCode status = response.getStatusCode();
+                        boolean unanswered = signal == SignalType.ON_ERROR && !response.isCommitted();
+                        incoming.end(unanswered ? 500 : status == null ? 200 : status.value());
+                    })
+                    .contextWrite(context -> context.put(this, incoming)
+                            .put(contextKey, incoming.transaction().context()));
+        });
+    }
+
+    private IncomingRequest begin(ServerHttpRequest request, ServerHttpResponse response) {
+        InetSocketAddress remote = request.getRemoteAddress();
+        return entrance.begin(
+                request.getMethod().name(),
+                request.getPath().elements().stream()
+                        .map(element -> element instanceof PathContainer.PathSegment segment
+                                ? segment.valueToMatch()
+                                : element.value())
+                        .collect(Collectors.joining()),
+                () -> remote == null ? null : remote.getHostString(),
+                request.getHeaders()::getFirst,
+                response.getHeaders()::set);
+    }
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        return Mono.deferContextual(context -> {
+            IncomingRequest incoming = context.getOrDefault(this, null);
+            if (incoming == null) {
+                return chain.filter(exchange);
+            }
+            // Without the context path, which a forwarded header can set to anything.
+            Runnable route =
+                    () -> incoming.route("", exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
+            // A stream is named as it begins.
+            exchange.getResponse().beforeCommit(() -> Mono.fromRunnable(route));
+            return chain.filter(exchange)
+                    .doOnError(incoming::handled)
+                    .doOnTerminate(route)
+                    .doOnCancel(route);
+        });
+    }
+}
