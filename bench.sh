@@ -3,6 +3,7 @@
 # "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
 # "bench.sh console" times the console's largest pages in Chromium, in about two minutes.
 # "bench.sh alerts" times the evaluation of 10,000 rules, in about five minutes.
+# "bench.sh otlp" measures OTLP beside Zipkin's server, in about four minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 set -euo pipefail
@@ -37,6 +38,11 @@ scratch=$(mktemp -d "$target/bench.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/home"
 tar -xzf "$(ls -t "$target"/catamount-*.tar.gz | head -n 1)" -C "$scratch/home" --strip-components=1
+
+if [[ ${1:-} == otlp ]]; then
+  (cd "$root" && ./mvnw --quiet --batch-mode --non-recursive dependency:copy -Dmdep.stripVersion \
+    -Dartifact=io.zipkin:zipkin-server:3.6.1:jar:exec -DoutputDirectory="$scratch") >&2
+fi
 
 "$java" -Dcatamount.scratch="$scratch" \
   -cp "$target/test-classes:$root/cat-testkit/target/classes:$scratch/home/lib/*" \

@@ -99,6 +99,20 @@ find_chromium() {
 }
 find_chromium
 
+# OpenTelemetry's SDK for Node reports to the server in a test. This sets OTEL_NODE_MODULES.
+install_node_sdk() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/otel-node
+  if command -v npm >/dev/null; then
+    mkdir -p "$home"
+    cp cat-server/src/test/node/package*.json "$home"
+    npm ci --prefix "$home" --silent --no-audit --ignore-scripts >&2
+    export OTEL_NODE_MODULES=$home/node_modules
+  else
+    echo "The test with OpenTelemetry's SDK for Node will be skipped. To run it, install Node.js 20 or later, with npm." >&2
+  fi
+}
+install_node_sdk
+
 # Biome is the console's formatter and linter.
 lint_console() {
   local version=2.4.10

@@ -12,7 +12,7 @@ import { t } from "../text/translate";
 const LOOK_EVERY_MS = 2000;
 
 export function Connect() {
-  const client = choice("client", ["java", "cat"]);
+  const client = choice("client", ["java", "otlp", "cat"]);
   const state = useOnce<ServerState>("state");
   const domains = useOnce<Domains>("domains");
   const knownAtFirst = useRef<Set<string> | undefined>(undefined);
@@ -45,6 +45,7 @@ export function Connect() {
             label={t("Client")}
             choices={[
               { label: t("Catamount's Java client"), params: { client: undefined }, chosen: client === "java" },
+              { label: "OpenTelemetry", params: { client: "otlp" }, chosen: client === "otlp" },
               { label: t("A CAT client"), params: { client: "cat" }, chosen: client === "cat" },
             ]}
           />
@@ -53,7 +54,9 @@ export function Connect() {
         <Loaded load={state}>
           {(server) => (
             <div class="steps">
-              {client === "java" ? <JavaSteps server={server} /> : <CatSteps server={server} />}
+              {client === "java" && <JavaSteps server={server} />}
+              {client === "otlp" && <OtlpSteps />}
+              {client === "cat" && <CatSteps server={server} />}
               <p>{t("For an application on another machine, start this server with --host 0.0.0.0.")}</p>
               {server.trees.refused > 0 && (
                 <Notice tone="warn">
@@ -87,6 +90,17 @@ public class Hello {
       <Code label="Hello.java" text={code} />
       <p>{t("Run it with the jar from the server's client folder.")}</p>
       <Code label={t("Command")} text={`java -cp client/cat-client-${server.version}.jar Hello.java`} />
+    </>
+  );
+}
+
+function OtlpSteps() {
+  const variables = `export OTEL_SERVICE_NAME=hello
+export OTEL_EXPORTER_OTLP_ENDPOINT=${new URL(".", location.href).href.slice(0, -1)}`;
+  return (
+    <>
+      <p>{t("Set these variables, and start the application with any OpenTelemetry agent or SDK.")}</p>
+      <Code label={t("Command")} text={variables} />
     </>
   );
 }

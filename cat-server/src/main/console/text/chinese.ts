@@ -598,4 +598,7 @@ export const chinese = {
   "{share} fail": "{share} 失败",
   "{share} of the wait": "占等待时间的 {share}",
   "{used} of {cap}": "已用 {used}，上限 {cap}",
+  "a source sends only a sample": "有数据源只发送了采样",
+  "Set these variables, and start the application with any OpenTelemetry agent or SDK.":
+    "设置这些环境变量，然后用任意 OpenTelemetry 探针或 SDK 启动应用。",
 };

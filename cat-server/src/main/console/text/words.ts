@@ -43,6 +43,7 @@ export const CAVEATS: Record<string, Phrase> = {
   capped: "some names were folded into (other)",
   refused: "the server refused some trees",
   clientDrops: "a client gave up some calls",
+  sampledSource: "a source sends only a sample",
   uncleanStop: "the server stopped uncleanly",
   notReceiving: "the server was not receiving",
   lagging: "the latest trees are not counted yet",

@@ -111,7 +111,7 @@ components:
         batchedRequests: {$ref: '#/components/schemas/Count', description: Requests that came without their calls and are in no other figure.}
     state.Figures:
       type: object
-      required: [hostName, trees, spans, perSecond, refused, refusedByReason, networkTimeError, droppedCalls,
+      required: [hostName, trees, spans, perSecond, refused, refusedByReason, networkTimeError, droppedCalls, sampledTrees,
                  meanDelayMs, maxDelayMs, lastSeen]
       properties:
         hostName: {type: [string, 'null']}
@@ -122,6 +122,7 @@ components:
         refusedByReason: {$ref: '#/components/schemas/RefusedByReason'}
         networkTimeError: {$ref: '#/components/schemas/Count'}
         droppedCalls: {$ref: '#/components/schemas/Count', description: Calls that the host's client gave up.}
+        sampledTrees: {$ref: '#/components/schemas/Count', description: Trees that said they were of a sample.}
         meanDelayMs: {$ref: '#/components/schemas/Millis', description: From a tree's end to its receipt.}
         maxDelayMs: {$ref: '#/components/schemas/Millis'}
         lastSeen: {$ref: '#/components/schemas/TimeOrNull'}

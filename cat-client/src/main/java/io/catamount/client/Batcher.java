@@ -2,6 +2,7 @@ package io.catamount.client;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -32,6 +33,7 @@ final class Batcher implements Harvester.Sink {
     private final Tracer tracer;
     private final Outbox outbox;
     private final long slowNanos;
+    private final Masker masker;
     private final TreeEncoder encoder;
     private final List<Span> group = new ArrayList<>();
     private final BlockBuilder builder = new BlockBuilder();
@@ -44,7 +46,8 @@ final class Batcher implements Harvester.Sink {
     private long notableSecond;
     private int notableSent;
 
-    Batcher(Tracer tracer, Outbox outbox, long slowNanos) {
+    Batcher(Tracer tracer, Outbox outbox, long slowNanos, Masker masker) {
+        this.masker = masker;
         this.tracer = tracer;
         this.outbox = outbox;
         this.slowNanos = slowNanos;
@@ -181,7 +184,7 @@ final class Batcher implements Harvester.Sink {
 
     void seal() {
         if (!builder.isEmpty()) {
-            Block block = builder.seal(tracer.identity.producer, ++sequence);
+            Block block = builder.seal(tracer.identity.producer, ++sequence).masked(masker);
             // A copy, as the block's own list would keep all of its parsed form.
             List<ClientDrop> notices = new ArrayList<>(block.clientDrops());
             outbox.add(new Outbox.Batch(sequence, block.bytes(), calls, fromMillis, toMillis, notices));

@@ -1,6 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.client.internal.SimulatedProcess;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.Registration;
@@ -10,6 +11,8 @@ import io.netty.handler.ssl.SslProvider;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -81,6 +84,16 @@ public final class CatamountBuilder {
         return set("close-millis", value);
     }
 
+    /** Whether passwords, tokens and card numbers are masked before they leave the process. They are by default. */
+    public CatamountBuilder mask(boolean value) {
+        return set("mask", value);
+    }
+
+    /** More endings of keys whose values are masked, separated by commas. */
+    public CatamountBuilder maskKeys(String value) {
+        return set("mask-keys", value);
+    }
+
     CatamountBuilder clock(Clock value) {
         clock = value;
         return this;
@@ -121,6 +134,9 @@ public final class CatamountBuilder {
         Duration closeTimeout = Duration.ofMillis((long) number("close-millis", 3_000, 0, 1e9));
         RemotingOptions options = RemotingOptions.DEFAULT.withTls(tls());
 
+        Masker masker = yes("mask", true)
+                ? Masker.standard(Arrays.asList(text("mask-keys", "").split(",", -1)), Collections.emptyList())
+                : Masker.NONE;
         SimulatedProcess process = simulated;
         String address = text("address", "");
         Identity identity = process == null
@@ -138,7 +154,8 @@ public final class CatamountBuilder {
                 .build();
         Uplink uplink = new Uplink(
                 servers, options, registration, outbox, tracer, serverDecides ? tracer::sampleAt : ignored -> {});
-        Reporter reporter = new Reporter(tracer, outbox, uplink, slowNanos, closeTimeout);
+        Reporter reporter =
+                new Reporter(tracer, outbox, uplink, new Batcher(tracer, outbox, slowNanos, masker), closeTimeout);
         if (process == null) {
             reporter.start();
         } else {
@@ -150,12 +167,9 @@ public final class CatamountBuilder {
 
     private @Nullable SslContext tls() {
         String trust = text("tls-trust", "");
-        String on = text("tls", Boolean.toString(!trust.isEmpty())).toLowerCase(Locale.ROOT);
-        if (!on.equals("true") && !on.equals("false")) {
-            throw new IllegalArgumentException("tls must be true or false, not \"" + on + "\"");
-        }
+        boolean on = yes("tls", !trust.isEmpty());
         try {
-            return on.equals("false")
+            return !on
                     ? null
                     : SslContextBuilder.forClient()
                             .sslProvider(SslProvider.JDK)
@@ -182,6 +196,14 @@ public final class CatamountBuilder {
                 .map(String::trim)
                 .findFirst()
                 .orElse(fallback);
+    }
+
+    private boolean yes(String name, boolean fallback) {
+        String text = text(name, Boolean.toString(fallback)).toLowerCase(Locale.ROOT);
+        if (!text.equals("true") && !text.equals("false")) {
+            throw new IllegalArgumentException(name + " must be true or false, not \"" + text + "\"");
+        }
+        return text.equals("true");
     }
 
     private double number(String name, double fallback, double min, double max) {

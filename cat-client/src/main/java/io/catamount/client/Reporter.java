@@ -41,13 +41,13 @@ final class Reporter {
     private volatile boolean closedCleanly;
     private long lastSendNanos = System.nanoTime();
 
-    Reporter(Tracer tracer, Outbox outbox, Uplink uplink, long slowNanos, Duration closeTimeout) {
+    Reporter(Tracer tracer, Outbox outbox, Uplink uplink, Batcher batcher, Duration closeTimeout) {
         this.tracer = tracer;
         this.dropLogThrottle = new Throttle(tracer.clock);
         this.outbox = outbox;
         this.uplink = uplink;
         this.closeTimeout = closeTimeout;
-        this.batcher = new Batcher(tracer, outbox, slowNanos);
+        this.batcher = batcher;
         this.harvester = new Harvester(tracer, batcher);
         this.heartbeat = new Heartbeat(tracer);
     }

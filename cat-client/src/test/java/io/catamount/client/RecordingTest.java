@@ -2,6 +2,7 @@ package io.catamount.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.common.message.Span;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -182,5 +183,19 @@ class RecordingTest {
     private static <T> T sneak(Throwable thrown) {
         RecordingTest.<RuntimeException>raise(thrown);
         return null;
+    }
+
+    @Test
+    void secretsAreMaskedBeforeTheyLeaveTheProcess() throws InterruptedException {
+        Rig masking = new Rig(8);
+        masking.cat
+                .transaction("URL", "/login?token=abc")
+                .data("password", "hunter2")
+                .data("card", "4111111111111111")
+                .close();
+
+        Span sent = masking.deliver().spans("URL").get(0);
+        assertThat(sent.name()).isEqualTo("/login?token=***");
+        assertThat(sent.data()).isEqualTo("password=*******&card=************1111");
     }
 }

@@ -1,8 +1,10 @@
 package io.catamount.client;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.time.ManualClock;
 import java.time.Duration;
+import java.util.List;
 
 /** The client without its threads or a connection: the test moves the clock, harvests and delivers. */
 final class Rig {
@@ -19,7 +21,7 @@ final class Rig {
         tracer = new Tracer(new Identity("shop", "box", "192.0.2.7"), bytes, clock);
         cat = new Catamount(tracer, null);
         outbox = new Outbox(bytes * 3 / 8);
-        batcher = new Batcher(tracer, outbox, Duration.ofSeconds(1).toNanos());
+        batcher = new Batcher(tracer, outbox, Duration.ofSeconds(1).toNanos(), Masker.standard(List.of(), List.of()));
         harvester = new Harvester(tracer, batcher);
     }
 

@@ -11,6 +11,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.live.LogFollower;
 import io.catamount.consumer.log.FileMessageLog;
 import io.catamount.consumer.period.AnalysisPool;
+import io.catamount.consumer.period.MessageConsumer;
 import io.catamount.consumer.period.RealtimeConsumer;
 import io.catamount.consumer.report.CandidReports;
 import io.catamount.consumer.report.Horizons;
@@ -34,6 +35,7 @@ import io.catamount.server.internal.http.HttpListener;
 import io.catamount.server.internal.http.InstanceApi;
 import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.OpenApi;
+import io.catamount.server.internal.http.OtlpEndpoint;
 import io.catamount.server.internal.http.ReportApi;
 import io.catamount.server.internal.http.SenderApi;
 import io.catamount.server.internal.http.SettingsApi;
@@ -42,11 +44,13 @@ import io.catamount.server.internal.http.TraceApi;
 import io.catamount.server.internal.intake.BlockScreen;
 import io.catamount.server.internal.intake.ClientSessions;
 import io.catamount.server.internal.intake.DefaultMessageHandler;
+import io.catamount.server.internal.intake.MaskingConsumer;
 import io.catamount.server.internal.lifecycle.Chores;
 import io.catamount.server.internal.lifecycle.DataDirectory;
 import io.catamount.server.internal.lifecycle.OutageWatch;
 import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.otlp.OtlpIntake;
 import io.catamount.server.internal.plugin.Plugins;
 import io.catamount.server.internal.senders.Senders;
 import io.catamount.server.internal.status.MetricsManager;
@@ -107,6 +111,12 @@ final class Wiring {
         http = listen(Setting.HTTP_PORT, settings.get(Setting.HTTP_PORT), HttpListener::new);
         hook.addDisposable(http, STOP_THREADS);
         settings.get(Setting.HTTPS_PORT).ifPresent(this::listenWithTls);
+        for (int port : settings.get(Setting.OTLP_PORTS)) {
+            listen(
+                    Setting.OTLP_PORTS,
+                    port,
+                    address -> http.addOtlp(address, settings.get(Setting.TLS_CERT), settings.get(Setting.TLS_KEY)));
+        }
     }
 
     private void listenWithTls(int port) {
@@ -194,13 +204,14 @@ final class Wiring {
                 () -> watch.observe(log.problem().isEmpty(), receiver.connectionsTurnedAway()));
 
         LiveView live = new LiveView(tunables.names::at, Runtime.getRuntime().maxMemory() / 10, clock);
-        hook.addDisposable(LogFollower.start(log, live, clock), STOP_CHORES);
+        hook.addDisposable(LogFollower.start("live", log, live, clock), STOP_CHORES);
         LiveApi liveApi = new LiveApi(live);
         hook.addDisposable(liveApi, STOP_INTAKE);
 
-        MessageHandler handler = new DefaultMessageHandler(consumer, retention.reports());
+        MessageConsumer masking = new MaskingConsumer(consumer, settings.masker());
+        MessageHandler handler = new DefaultMessageHandler(masking, retention.reports());
         ClientSessions clients = new ClientSessions(
-                consumer,
+                masking,
                 new BlockScreen(handler, clock),
                 settings.get(Setting.INGEST_TOKEN),
                 domain -> settings.forClient(
@@ -209,6 +220,11 @@ final class Wiring {
         clients.serve(rpc);
         hook.addDisposable(clients::drain, ACKNOWLEDGE);
         receiver.start(handler, rpc);
+        long heap = Runtime.getRuntime().maxMemory();
+        OtlpIntake otlp = new OtlpIntake(masking, log, handler, store, heap / 12, clock);
+        hook.addDisposable(otlp::stop, ACKNOWLEDGE);
+        hook.addDisposable(LogFollower.start("callees", log, otlp, clock), STOP_CHORES);
+        chores.repeat("otlp-joins", Duration.ofMillis(250), otlp::tick);
         Supplier<ServerState> state = () -> new ServerState(
                 consumer.state(),
                 receiver.address().getPort(),
@@ -243,7 +259,8 @@ final class Wiring {
                                 alerts.fileApi,
                                 liveApi,
                                 new TraceApi(new Traces(log, tunables.names::at), reports, clock))),
-                new CatRouter(receiver.address(), settings.get(Setting.ADVERTISE), tunables::sampleOf));
+                new CatRouter(receiver.address(), settings.get(Setting.ADVERTISE), tunables::sampleOf),
+                new OtlpEndpoint(otlp, settings.get(Setting.INGEST_TOKEN), heap, clock));
         long room = Files.getFileStore(directory.root()).getUsableSpace() + log.diskBytes() + store.diskBytes();
         if (room < retention.diskCapBytes()) {
             LOG.warn(

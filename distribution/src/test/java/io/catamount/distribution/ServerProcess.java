@@ -68,7 +68,7 @@ public final class ServerProcess implements AutoCloseable {
         return port;
     }
 
-    int httpPort() {
+    public int httpPort() {
         return httpPort;
     }
 

@@ -4,6 +4,7 @@ import io.catamount.analyzers.internal.CallMap;
 import io.catamount.analyzers.internal.Role;
 import io.catamount.analyzers.internal.Route;
 import io.catamount.common.schema.Aggregate;
+import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
@@ -37,12 +38,17 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
     }
 
     @Override
+    public Join join() {
+        return Join.JOIN_PEERS;
+    }
+
+    @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<CrossCell> report) {
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
-                boolean calling = Route.role(route) == Role.CALL;
+                boolean calling = Route.role(route) == Role.CALL && !Route.isDeferred(route);
                 if ((calling || isServing(tree, span, route)) && tree.calls().counts(span)) {
                     report.cellOf(tree, span, route, CrossAnalyzer::subject)
                             .side(calling)

@@ -4,6 +4,7 @@ import io.catamount.analyzers.internal.CallMap;
 import io.catamount.analyzers.internal.Role;
 import io.catamount.analyzers.internal.Route;
 import io.catamount.analyzers.internal.TimedCalls;
+import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
@@ -34,13 +35,20 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
     }
 
     @Override
+    public Join join() {
+        return Join.JOIN_PEERS;
+    }
+
+    @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<TimedCalls> report) {
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
                 Role role = Route.role(route);
-                if ((role.isOutgoing() || role == Role.RECEIVE) && tree.calls().counts(span)) {
+                if ((role.isOutgoing() || role == Role.RECEIVE)
+                        && !Route.isDeferred(route)
+                        && tree.calls().counts(span)) {
                     long edge = Route.without(route, Route.Field.OPERATION);
                     edge = Route.has(edge, Route.Field.PEER) ? Route.without(edge, Route.Field.ADDRESS) : edge;
                     report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);

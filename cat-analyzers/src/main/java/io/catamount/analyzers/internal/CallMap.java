@@ -78,6 +78,11 @@ public final class CallMap {
         private final long[] transactionByLabel = new long[spans.labelCount()];
         private final long[] eventByLabel = new long[spans.labelCount()];
 
+        /** Spans of one label mostly share one detail, whose tags are then read once. */
+        private final @Nullable SpanDetail[] detailByLabel = new SpanDetail[spans.labelCount()];
+
+        private final long[] detailedByLabel = new long[spans.labelCount()];
+
         void map(int root, int end) {
             for (int span = root; span < end; span++) {
                 if (spans.is(span, SpanKind.TRANSACTION)) {
@@ -89,9 +94,14 @@ public final class CallMap {
             if (spans.is(root, SpanKind.GROUP) || Route.role(routes[root]) == Role.WRAPPER) {
                 routes[root] = Route.of(Role.WRAPPER);
                 markWrappedRequests(root, end);
-            } else if (Route.role(routes[root]).canBeRequest()) {
+            } else if (Route.role(routes[root]).canBeRequest() && !isInner(root)) {
                 routes[root] |= Route.REQUEST;
             }
+        }
+
+        private boolean isInner(int root) {
+            SpanDetail detail = spans.detail(root);
+            return detail != null && detail.getInner();
         }
 
         private void markWrappedRequests(int wrapper, int end) {
@@ -120,7 +130,7 @@ public final class CallMap {
             long route = transactionByLabel[label];
             SpanDetail detail = spans.detail(span);
             if (detail != null) {
-                route = conventions.withTags(route, labels.of(span), detail.getTagsMap());
+                route = withDetail(span, label, detail);
             }
             for (int child = span + 1, end = spans.end(span); child < end; child = spans.end(child)) {
                 long hint = spans.is(child, SpanKind.EVENT) ? ofEvent(child) : 0;
@@ -129,6 +139,17 @@ public final class CallMap {
                 }
             }
             return route;
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        private long withDetail(int span, int label, SpanDetail detail) {
+            if (detailByLabel[label] != detail) {
+                long route = conventions.withTags(transactionByLabel[label], labels.of(span), detail.getTagsMap());
+                detailByLabel[label] = detail;
+                detailedByLabel[label] =
+                        detail.getDeferred() && Route.role(route) == Role.CALL ? route | Route.DEFERRED : route;
+            }
+            return detailedByLabel[label];
         }
 
         private long ofEvent(int span) {

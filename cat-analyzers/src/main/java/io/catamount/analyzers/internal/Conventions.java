@@ -59,6 +59,10 @@ final class Conventions {
 
     /** A client that has tags names the other end there, whatever type it gives the call. */
     long withTags(long route, Label label, Map<String, String> tags) {
+        String side = tags.getOrDefault(Tags.QUEUE, "");
+        if (Route.role(route) == Role.OTHER && (side.equals(Tags.SEND) || side.equals(Tags.RECEIVE))) {
+            return Route.of(side.equals(Tags.SEND) ? Role.SEND : Role.RECEIVE) | field(Route.Field.PEER, label.name());
+        }
         long named = withNames(route, label, tags);
         String host = tags.getOrDefault(Tags.HOST, "");
         Role role = Route.role(named);

@@ -17,6 +17,8 @@ public final class Route {
     /** Makes any route differ from one not yet worked out. */
     static final long KNOWN = 1 << 5;
 
+    static final long DEFERRED = 1L << 63;
+
     /** What a route can say. */
     public enum Field {
         /** The service, database, cache or queue at the other end. */
@@ -56,6 +58,11 @@ public final class Route {
     /** Whether the span is the outermost transaction of a request, or stands for many such. */
     public static boolean isRequest(long route) {
         return (route & REQUEST) != 0;
+    }
+
+    /** Whether it is a remote call that will come again, with the name of its other end. */
+    public static boolean isDeferred(long route) {
+        return (route & DEFERRED) != 0;
     }
 
     public static boolean has(long route, Field field) {

@@ -5,6 +5,8 @@ import io.catamount.analyzers.internal.Role;
 import io.catamount.analyzers.internal.Route;
 import io.catamount.common.block.Label;
 import io.catamount.common.schema.Aggregate;
+import io.catamount.common.schema.Join;
+import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
@@ -28,6 +30,11 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
     }
 
     @Override
+    public Join join() {
+        return Join.JOIN_COSTS;
+    }
+
+    @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<MatrixCell> report) {
         return new Accountant(report, new Bill());
     }
@@ -37,6 +44,10 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
         public void analyze(TreeView tree) {
             CallMap map = CallMap.of(tree);
             int root = tree.root();
+            SpanDetail detail = tree.spans().detail(root);
+            if (detail != null && detail.getDeferred()) {
+                return;
+            }
             if (Route.isRequest(map.route(root))) {
                 countRequest(tree, map, root, tree.end());
             } else if (Route.role(map.route(root)) == Role.WRAPPER) {

@@ -7,6 +7,7 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.EnumMap;
@@ -18,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** The trees accepted and refused from one host, and how long they took to arrive. */
 final class StateCell implements Cell<StateCell> {
     static final String REFUSED_BY_REASON = "refusedByReason";
+    static final String SAMPLED_TREES = "sampledTrees";
 
     private final Map<RefusalReason, Long> refused = new EnumMap<>(RefusalReason.class);
     private long trees;
     private long spans;
     private long droppedCalls;
+    private long sampledTrees;
     private long lastSeenMillis;
 
     /** From the end of a tree to its receipt. It is negative when the host's clock is ahead. */
@@ -38,6 +41,8 @@ final class StateCell implements Cell<StateCell> {
         long ended = tree.spans().startMillis(root) + tree.spans().durationMicros(root) / 1_000;
         long delay = tree.receivedMillis() - ended;
         trees++;
+        SpanDetail detail = tree.spans().detail(root);
+        sampledTrees += detail != null && detail.getSampled() ? 1 : 0;
         spans += tree.end() - root;
         delaySumMillis += delay;
         maxDelayMillis = Math.max(maxDelayMillis, delay);
@@ -65,6 +70,7 @@ final class StateCell implements Cell<StateCell> {
         other.refused.forEach((reason, count) -> refused.merge(reason, count, Long::sum));
         trees += other.trees;
         spans += other.spans;
+        sampledTrees += other.sampledTrees;
         droppedCalls = Figures.add(droppedCalls, other.droppedCalls);
         delaySumMillis += other.delaySumMillis;
         maxDelayMillis = Math.max(maxDelayMillis, other.maxDelayMillis);
@@ -79,6 +85,7 @@ final class StateCell implements Cell<StateCell> {
         sink.writeVarint(trees);
         sink.writeVarint(spans);
         sink.writeVarint(droppedCalls);
+        sink.writeVarint(sampledTrees);
         sink.writeVarint(lastSeenMillis);
         sink.writeSigned(delaySumMillis);
         sink.writeSigned(maxDelayMillis);
@@ -95,6 +102,7 @@ final class StateCell implements Cell<StateCell> {
         cell.trees = source.readVarint();
         cell.spans = source.readVarint();
         cell.droppedCalls = source.readVarint();
+        cell.sampledTrees = source.readVarint();
         cell.lastSeenMillis = source.readVarint();
         cell.delaySumMillis = source.readSigned();
         cell.maxDelayMillis = source.readSigned();
@@ -128,6 +136,7 @@ final class StateCell implements Cell<StateCell> {
         row.put(REFUSED_BY_REASON, byReason);
         row.put("networkTimeError", refusedFor(RefusalReason::isTimeError));
         row.put("droppedCalls", droppedCalls);
+        row.put(SAMPLED_TREES, sampledTrees);
         row.put("meanDelayMs", trees == 0 ? null : delaySumMillis / trees);
         row.put("maxDelayMs", trees == 0 ? null : maxDelayMillis);
         row.put("lastSeen", lastSeenMillis == 0 ? null : lastSeenMillis);

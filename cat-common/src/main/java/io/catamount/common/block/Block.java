@@ -2,10 +2,13 @@ package io.catamount.common.block;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.UnsafeByteOperations;
+import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.Join;
 import io.catamount.common.schema.SpanDetail;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,8 +44,9 @@ public final class Block {
         this.bytes = bytes;
         this.record = record;
         this.detailBytes = record.getSpanDetailsMap().values().stream()
-                .mapToLong(SpanDetail::getSerializedSize)
-                .sum();
+                        .mapToLong(SpanDetail::getSerializedSize)
+                        .sum()
+                + record.getSharedDetails().size();
         record.getRefusalsList().forEach(refusal -> refusals.add(new Refusal(refusal)));
     }
 
@@ -82,7 +86,22 @@ public final class Block {
 
     /** All that it accounts for in the books. */
     public long treesAndRefusals() {
-        return treeCount() + refusals.stream().mapToLong(Refusal::count).sum();
+        return receivedTrees() + refusals.stream().mapToLong(Refusal::count).sum();
+    }
+
+    /** Its trees, unless they only repeat others. */
+    public int receivedTrees() {
+        return join() == Join.JOIN_NONE ? treeCount() : 0;
+    }
+
+    /** What the server made this block for, if it repeats spans that other blocks brought. */
+    public Join join() {
+        return record.getJoin();
+    }
+
+    /** See {@link BlockBuilder#totals}. */
+    public ByteSource totals() {
+        return Trees.source(record.getTotals());
     }
 
     public int spanCount() {
@@ -97,7 +116,8 @@ public final class Block {
     public long heapBytes() {
         return 2L * bytes.length
                 + 48L * record.getTreeCount()
-                + 38L * record.getSpanCount()
+                + (record.getSpanW3CIds().isEmpty() ? 38L : 50L) * record.getSpanCount()
+                + 10L * record.getSharedDetails().size()
                 + 300L * record.getSpanDetailsCount()
                 + 1_000;
     }
@@ -157,6 +177,12 @@ public final class Block {
     private static final class Derived {
         @Nullable
         Object value;
+    }
+
+    /** The block with its secrets masked, or this one if it has none. */
+    public Block masked(Masker masker) {
+        BlockRecord masked = new BlockMasking(masker, record).apply();
+        return masked == null ? this : parse(masked.toByteArray());
     }
 
     /** One tree as plain objects, exactly as it was sent. */

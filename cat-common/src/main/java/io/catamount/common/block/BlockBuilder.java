@@ -1,10 +1,13 @@
 package io.catamount.common.block;
 
+import com.google.protobuf.ByteString;
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.Keys;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.Join;
 import io.catamount.common.schema.RefusalRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,8 +25,24 @@ public final class BlockBuilder {
 
     private final Map<List<Object>, RefusalRecord.Builder> refusals = new LinkedHashMap<>();
     private final List<ClientDrop> clientDrops = new ArrayList<>();
+    private final ByteSink totals = new ByteSink();
+    private final Join join;
     private Columns columns = new Columns();
     private TreeWriter writer = new TreeWriter(columns);
+
+    public BlockBuilder() {
+        this(Join.JOIN_NONE);
+    }
+
+    /** For blocks that repeat spans, which only a server makes. */
+    public BlockBuilder(Join join) {
+        this.join = join;
+    }
+
+    /** Where a receiver notes the running totals that it worked this block's metrics out from. */
+    public ByteSink totals() {
+        return totals;
+    }
 
     /** The way in for a parser. It is good until the next {@link #seal}. */
     public TreeWriter writer() {
@@ -93,8 +112,13 @@ public final class BlockBuilder {
 
     /** Like {@link #seal()}, for a producer that may send the block again. */
     public Block seal(long producer, long sequence) {
-        BlockRecord.Builder record =
-                columns.toRecord().setProducer(producer).setSequence(sequence).addAllClientDrops(clientDrops);
+        BlockRecord.Builder record = columns.toRecord()
+                .setProducer(producer)
+                .setSequence(sequence)
+                .addAllClientDrops(clientDrops)
+                .setJoin(join)
+                .setTotals(ByteString.copyFrom(totals.array(), 0, totals.size()));
+        totals.truncate(0);
         refusals.values().forEach(record::addRefusals);
         byte[] bytes = record.build().toByteArray();
         refusals.clear();

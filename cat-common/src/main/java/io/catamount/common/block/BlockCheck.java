@@ -14,6 +14,11 @@ final class BlockCheck {
     private BlockCheck() {}
 
     static void run(Block block, BlockRecord record) {
+        require(
+                record.getJoinValue() == 0
+                        && record.getTotals().isEmpty()
+                        && record.getSharedDetails().isEmpty(),
+                "only a server can set join, totals or shared details");
         Trees trees = block.trees();
         Spans spans = block.spans();
         trees.check();
@@ -27,6 +32,7 @@ final class BlockCheck {
                     "a notice of drops has no calls, or ends before it begins");
         }
         for (SpanDetail detail : record.getSpanDetailsMap().values()) {
+            require(!detail.getDeferred(), "only a server can defer a span");
             require(
                     detail.getMetric().getCount() >= 0
                             && Double.isFinite(detail.getMetric().getSum()),

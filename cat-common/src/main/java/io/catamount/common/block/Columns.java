@@ -23,6 +23,7 @@ final class Columns {
     final Dictionary labels = new Dictionary();
     final Dictionary statuses = new Dictionary();
     final Dictionary idPrefixes = new Dictionary();
+    final Dictionary sharedDetails = new Dictionary();
 
     // These are written only once a tree is whole, so they never need to fall back.
     final ByteSink treeFlags = new ByteSink();
@@ -41,12 +42,14 @@ final class Columns {
     final ByteSink spanDurations = new ByteSink();
     final ByteSink spanDataLengths = new ByteSink();
     final ByteSink spanData = new ByteSink();
+    final SparseColumn sharedDetailUses = new SparseColumn();
+    final SparseColumn spanW3cIds = new SparseColumn();
     private final NavigableMap<Integer, SpanDetail> spanDetails = new TreeMap<>();
 
     int treeCount;
     int spanCount;
 
-    private final Dictionary[] dictionaries = {origins, threads, labels, statuses, idPrefixes};
+    private final Dictionary[] dictionaries = {origins, threads, labels, statuses, idPrefixes, sharedDetails};
     private final ByteSink[] lateColumns = {
         treeFlags, treeOrigins, treeThreads, treeIdPrefixes, treeIdNumbers, treeTimes, treeW3cIds
     };
@@ -84,6 +87,8 @@ final class Columns {
             columnMarks[i] = eagerColumns[i].size();
             bytes += columnMarks[i];
         }
+        sharedDetailUses.mark();
+        spanW3cIds.mark();
         spanMark = spanCount;
         detailMark = detailBytes;
         markedBytes = bytes;
@@ -97,6 +102,8 @@ final class Columns {
             eagerColumns[i].truncate(columnMarks[i]);
         }
         spanDetails.tailMap(spanMark, true).clear();
+        sharedDetailUses.fallBack();
+        spanW3cIds.fallBack();
         spanCount = spanMark;
         detailBytes = detailMark;
     }
@@ -104,6 +111,8 @@ final class Columns {
     void clear() {
         Arrays.fill(dictionaryMarks, 0);
         Arrays.fill(columnMarks, 0);
+        sharedDetailUses.clear();
+        spanW3cIds.clear();
         spanMark = 0;
         detailMark = 0;
         fallBack();
@@ -141,7 +150,10 @@ final class Columns {
                 .setSpanDurations(view(spanDurations))
                 .setSpanDataLengths(view(spanDataLengths))
                 .setSpanData(view(spanData))
-                .putAllSpanDetails(spanDetails);
+                .putAllSpanDetails(spanDetails)
+                .setSharedDetails(view(sharedDetails.entries()))
+                .setSharedDetailUses(view(sharedDetailUses.bytes))
+                .setSpanW3CIds(view(spanW3cIds.bytes));
     }
 
     private static ByteString view(ByteSink column) {

@@ -3,8 +3,10 @@ package io.catamount.common.block;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.schema.SpanDetail;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,16 @@ final class Entries<T> {
 
     static <T> Entries<T> ofPacked(ByteString column, Function<ByteSource, T> reader) {
         return new Entries<>(column, (bytes, from, to) -> reader.apply(new ByteSource(bytes, from, to)));
+    }
+
+    static Entries<SpanDetail> ofDetails(ByteString column) {
+        return new Entries<>(column, (bytes, from, to) -> {
+            try {
+                return SpanDetail.parser().parseFrom(bytes, from, to - from);
+            } catch (InvalidProtocolBufferException e) {
+                throw new MalformedException("a shared detail cannot be read: " + e.getMessage());
+            }
+        });
     }
 
     int size() {

@@ -43,6 +43,9 @@ public final class Spans {
     /** Empty if no span has any. */
     private final @Nullable SpanDetail[] details;
 
+    /** Empty if no span has one apart from its detail. */
+    private final long[] w3cIds;
+
     private final int[] treesInOrder;
     private final int[] roots;
     private final int[] ends;
@@ -63,7 +66,12 @@ public final class Spans {
                 Entries.ofPacked(record.getLabels(), packed -> new Label(packed.readString(), packed.readString()));
         statusEntries = Entries.ofText(record.getStatuses());
         data = record.getSpanData().toByteArray();
-        details = new SpanDetail[record.getSpanDetailsCount() == 0 ? 0 : count];
+        details = new SpanDetail
+                [record.getSpanDetailsCount() == 0
+                                && record.getSharedDetailUses().isEmpty()
+                        ? 0
+                        : count];
+        w3cIds = new long[record.getSpanW3CIds().isEmpty() ? 0 : count];
         Placement placement = new Placement(trees, Trees.source(record.getShape()), count);
         treesInOrder = placement.treesInOrder;
         roots = placement.roots;
@@ -151,6 +159,22 @@ public final class Spans {
         return details.length == 0 ? null : details[span];
     }
 
+    /** Zero if it has none. A root's is among its tree's ids instead. */
+    public long w3cId(int span) {
+        SpanDetail detail = detail(span);
+        return w3cIds.length > 0 && w3cIds[span] != 0 ? w3cIds[span] : detail == null ? 0 : detail.getW3CSpanId();
+    }
+
+    private @Nullable SpanDetail detailWithId(int span) {
+        SpanDetail detail = detail(span);
+        if (w3cIds.length == 0 || w3cIds[span] == 0) {
+            return detail;
+        }
+        return (detail == null ? SpanDetail.newBuilder() : detail.toBuilder())
+                .setW3CSpanId(w3cIds[span])
+                .build();
+    }
+
     void check() {
         labelEntries.check();
         if (statusEntries.size() == 0 || !statusEntries.get(0).equals(Span.SUCCESS)) {
@@ -177,7 +201,7 @@ public final class Spans {
                     .durationMicros(durationMicros(span))
                     .status(status(span))
                     .data(data(span))
-                    .detail(detail(span));
+                    .detail(detailWithId(span));
             for (int child = span + 1; child < end(span); child = end(child)) {
                 builder.child(built[child - root]);
             }
@@ -195,6 +219,9 @@ public final class Spans {
         private final ByteSource lengthColumn;
         private int[] open = new int[32];
         private final Map<Integer, SpanDetail> detailsAsSent;
+        private final Entries<SpanDetail> sharedDetails;
+        private final SparseColumn.Reader sharedDetailUses;
+        private final SparseColumn.Reader idColumn;
         private final BitSet ordinaryLastLabels = new BitSet();
         private int seen;
         private int spansRead;
@@ -204,6 +231,9 @@ public final class Spans {
 
         Decoder(BlockRecord record) {
             detailsAsSent = record.getSpanDetailsMap();
+            sharedDetails = Entries.ofDetails(record.getSharedDetails());
+            sharedDetailUses = new SparseColumn.Reader(record.getSharedDetailUses());
+            idColumn = new SparseColumn.Reader(record.getSpanW3CIds());
             shape = Trees.source(record.getShape());
             labelColumn = Trees.source(record.getSpanLabels());
             timeSteps = Trees.source(record.getSpanTimes());
@@ -242,11 +272,26 @@ public final class Spans {
                     finish(span);
                 }
             } while (depth > 0);
-            for (int span = roots[tree]; span < Math.min(next, details.length); span++) {
-                details[span] = detailsAsSent.get(spansRead++);
-                seen |= details[span] == null ? 0 : MAY_HAVE_AGGREGATES;
+            if (details.length > 0 || w3cIds.length > 0) {
+                readDetails(roots[tree]);
             }
+            spansRead += next - roots[tree];
             kinds[tree] = (byte) (mayMarkACut(next - 1) ? seen | MAY_BE_CUT : seen);
+        }
+
+        private void readDetails(int root) {
+            for (int span = root, place = spansRead; span < next; span++, place++) {
+                if (idColumn.has(place)) {
+                    w3cIds[span] = idColumn.values.readLong();
+                }
+                SpanDetail detail = sharedDetailUses.has(place)
+                        ? sharedDetails.get(sharedDetailUses.values.readBelow(sharedDetails.size()))
+                        : detailsAsSent.isEmpty() ? null : detailsAsSent.get(place);
+                if (detail != null) {
+                    details[span] = detail;
+                    seen |= detail.hasAggregate() ? MAY_HAVE_AGGREGATES : 0;
+                }
+            }
         }
 
         private boolean mayMarkACut(int last) {

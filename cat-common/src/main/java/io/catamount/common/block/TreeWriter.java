@@ -103,6 +103,18 @@ public final class TreeWriter {
         columns.addDetail(detail);
     }
 
+    /** The same as {@link #detail} for a serialized one that many spans have, which the block then holds once. */
+    public void sharedDetail(byte[] serialized, int from, int to) {
+        columns.sharedDetailUses
+                .valueOf(columns.spanCount - 1)
+                .writeVarint(columns.sharedDetails.intern(serialized, from, to));
+    }
+
+    /** Gives the span that was opened last its id, apart from a detail that it may share. */
+    public void w3cSpanId(long id) {
+        columns.spanW3cIds.valueOf(columns.spanCount - 1).writeLong(id);
+    }
+
     /** Ends the span just opened, which is of a kind that has no children. */
     public void finishLeaf(byte[] text, int statusFrom, int statusTo, int dataFrom, int dataTo) {
         Columns out = columns;

@@ -15,5 +15,11 @@ public final class Tags {
 
     public static final String DATABASE = "database";
 
+    /** On a transaction that is named for a queue: {@link #SEND} or {@link #RECEIVE}. */
+    public static final String QUEUE = "queue";
+
+    public static final String SEND = "send";
+    public static final String RECEIVE = "receive";
+
     private Tags() {}
 }

@@ -1,6 +1,7 @@
 package io.catamount.consumer.analyzer;
 
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.schema.Join;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -19,6 +20,11 @@ public interface AnalyzerDefinition<C extends Cell<C>> {
     /** The analyzer is shown only the trees that have a span of one of these kinds. */
     default Set<SpanKind> spanKinds() {
         return EnumSet.allOf(SpanKind.class);
+    }
+
+    /** The blocks of joins that the analyzer is shown too. It must then pass over the deferred spans that they repeat. */
+    default Join join() {
+        return Join.JOIN_NONE;
     }
 
     MessageAnalyzer newAnalyzer(ReportWriter<C> report);

@@ -3,6 +3,7 @@ package io.catamount.consumer.live;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.internal.Throttle;
 import io.catamount.common.lifecycle.Disposable;
+import io.catamount.common.schema.Join;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.log.LogCursor;
 import io.catamount.consumer.log.LogEntry;
@@ -30,11 +31,14 @@ public final class LogFollower implements Disposable {
     private final BlockListener listener;
     private final LogCursor cursor;
     private final Throttle logThrottle;
-    private final Thread thread = new NamedThreads("live").newThread(this::run);
+    private final String name;
+    private final Thread thread;
     private final CountDownLatch stop = new CountDownLatch(1);
     private LogPosition position;
 
-    private LogFollower(MessageLog log, BlockListener listener, Clock clock) {
+    private LogFollower(String name, MessageLog log, BlockListener listener, Clock clock) {
+        this.name = name;
+        thread = new NamedThreads(name).newThread(this::run);
         this.listener = listener;
         logThrottle = new Throttle(clock);
         position = log.end();
@@ -44,8 +48,8 @@ public final class LogFollower implements Disposable {
         cursor.release(new LogPosition(everything));
     }
 
-    public static LogFollower start(MessageLog log, BlockListener listener, Clock clock) {
-        LogFollower follower = new LogFollower(log, listener, clock);
+    public static LogFollower start(String name, MessageLog log, BlockListener listener, Clock clock) {
+        LogFollower follower = new LogFollower(name, log, listener, clock);
         follower.thread.start();
         return follower;
     }
@@ -67,7 +71,7 @@ public final class LogFollower implements Disposable {
 
     private void follow() throws IOException, InterruptedException {
         LogEntry entry = cursor.poll(WAIT);
-        if (entry == null) {
+        if (entry == null || entry.block().join() != Join.JOIN_NONE) {
             listener.idle();
             return;
         }
@@ -86,7 +90,7 @@ public final class LogFollower implements Disposable {
 
     private void complain(Exception cause) {
         if (logThrottle.allows()) {
-            LOG.error("The live view failed, and goes on. Reports are not affected.", cause);
+            LOG.error("The log's follower \"{}\" failed, and goes on. No count is affected.", name, cause);
         }
     }
 
@@ -97,7 +101,8 @@ public final class LogFollower implements Disposable {
         cursor.wake();
         thread.join(STOP.toMillis());
         if (thread.isAlive()) {
-            throw new TimeoutException("abandoned the live view after " + STOP.toSeconds() + " seconds");
+            throw new TimeoutException(
+                    "abandoned the log's follower \"" + name + "\" after " + STOP.toSeconds() + " seconds");
         }
     }
 }

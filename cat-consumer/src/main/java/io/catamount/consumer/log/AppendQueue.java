@@ -50,6 +50,10 @@ final class AppendQueue {
         return bytes < maxBytes;
     }
 
+    synchronized boolean hasRequest(long fingerprint) {
+        return producers.hasRequest(fingerprint);
+    }
+
     synchronized Producers producers() {
         return producers.copy();
     }

@@ -96,6 +96,11 @@ public final class FileMessageLog implements MessageLog {
     }
 
     @Override
+    public boolean hasRequest(long fingerprint) {
+        return queue.hasRequest(fingerprint);
+    }
+
+    @Override
     public boolean hasRoom() {
         return queue.hasRoom() && writer.problem() == null;
     }

@@ -26,7 +26,7 @@ public record Ledger(long accepted, long duplicates, Map<RefusalReason, Long> re
     public Ledger plus(Block block) {
         Map<RefusalReason, Long> refused = new HashMap<>(refusedByReason);
         block.refusals().forEach(refusal -> refused.merge(refusal.reason(), refusal.count(), Long::sum));
-        return new Ledger(accepted + block.treeCount(), duplicates, refused);
+        return new Ledger(accepted + block.receivedTrees(), duplicates, refused);
     }
 
     Ledger plusDuplicate(Block block) {

@@ -27,7 +27,7 @@ public record LogPosition(Map<Integer, Mark> partitions) {
         Map<Integer, Mark> moved = new HashMap<>(partitions);
         moved.put(
                 entry.partition(),
-                new Mark(entry.offset() + 1, entry.treesBefore() + entry.block().treeCount()));
+                new Mark(entry.offset() + 1, entry.treesBefore() + entry.block().receivedTrees()));
         return new LogPosition(moved);
     }
 

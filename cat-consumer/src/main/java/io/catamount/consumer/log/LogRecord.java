@@ -64,7 +64,7 @@ final class LogRecord {
 
     LogEntry entry(Block block) {
         // A thinned segment keeps no books.
-        long treesBefore = Math.max(0, ledger.accepted() - block.treeCount());
+        long treesBefore = Math.max(0, ledger.accepted() - block.receivedTrees());
         return new LogEntry(FileMessageLog.PARTITION, offset, receivedMillis, treesBefore, block);
     }
 

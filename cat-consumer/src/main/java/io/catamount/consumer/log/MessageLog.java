@@ -16,6 +16,9 @@ public interface MessageLog extends AutoCloseable {
      */
     CompletableFuture<Void> append(Block block);
 
+    /** Whether one of the latest blocks of sequence zero had this producer, so that another such would be a duplicate. */
+    boolean hasRequest(long fingerprint);
+
     /** False while too much is waiting to be written. Callers must then stop appending soon. */
     boolean hasRoom();
 

@@ -26,7 +26,7 @@ final class OpenIndex implements SegmentIndex {
     }
 
     void add(Block block, long offset, int position) {
-        if (block.treeCount() == 0) {
+        if (block.receivedTrees() == 0) {
             return;
         }
         Trees trees = block.trees();

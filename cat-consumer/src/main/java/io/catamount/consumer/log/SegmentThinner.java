@@ -25,7 +25,9 @@ final class SegmentThinner {
             long unforcedBytes = 0;
             for (LogRecord record; (record = reader.next(source.durableBytes())) != null; ) {
                 Block block = record.block();
-                filter.select(block).stream().forEach(tree -> builder.add(block.tree(tree)));
+                if (block.receivedTrees() > 0) {
+                    filter.select(block).stream().forEach(tree -> builder.add(block.tree(tree)));
+                }
                 if (!builder.isEmpty()) {
                     Block thinned = builder.seal();
                     writer.write(record.offset, endMillis, Ledger.EMPTY, thinned);

@@ -77,7 +77,8 @@ final class AnalyzerRunner<C extends Cell<C>> {
         BlocksInWork blocks = plugin ? new BlocksInWork(Long.MAX_VALUE) : engine.budget().blocks;
         group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, blocks, this::checkpointSoon);
         report = new OpenReport<>(name, engine, group, incidents, lease);
-        distributor = new Distributor(group.size(), definition.spanKinds(), engine.domains(), incidents);
+        distributor =
+                new Distributor(group.size(), definition.spanKinds(), definition.join(), engine.domains(), incidents);
         logThrottle = new Throttle(engine.clock());
         thread = new NamedThreads("cursor-" + name).newThread(this::run);
     }

@@ -7,10 +7,12 @@ import io.catamount.common.block.Calls;
 import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
+import io.catamount.common.message.MessageId;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.BlockDigest;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.log.TreeKeys;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.names.NameRules;
 import java.util.concurrent.TimeUnit;
@@ -142,6 +144,10 @@ final class BatchView implements TreeView {
 
     @Override
     public String idPrefix() {
+        if (idPrefix.isEmpty() && trees.idNumber(tree) == MessageId.NO_NUMBER) {
+            // A tree without an id is linked to by its trace's.
+            return TreeKeys.traceId(trees.w3cIds(tree));
+        }
         return idPrefix;
     }
 

@@ -5,6 +5,7 @@ import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.Join;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.log.LogEntry;
 import io.catamount.consumer.report.ReportLimits;
@@ -22,6 +23,7 @@ final class Distributor {
 
     private final int tasks;
     private final SpanKind[] kinds;
+    private final Join join;
     private final DomainRegistry registry;
     private final Incidents incidents;
     /** The trees that each task would have had lately, by domain alone. One block may hold few domains, and says little. */
@@ -29,16 +31,20 @@ final class Distributor {
 
     private int blocks;
 
-    Distributor(int tasks, Set<SpanKind> kinds, DomainRegistry registry, Incidents incidents) {
+    Distributor(int tasks, Set<SpanKind> kinds, Join join, DomainRegistry registry, Incidents incidents) {
         this.tasks = tasks;
         this.recentTrees = new long[tasks];
         this.kinds = kinds.toArray(SpanKind[]::new);
+        this.join = join;
         this.registry = registry;
         this.incidents = incidents;
     }
 
     /** By the start of a period, the batch for each of its tasks that gets one. */
     Map<Long, @Nullable Batch[]> distribute(LogEntry entry) {
+        if (entry.block().join() != Join.JOIN_NONE && entry.block().join() != join) {
+            return Map.of();
+        }
         Trees trees = entry.block().trees();
         Sorting sorting = Sorting.of(entry, registry);
         String[] domains = sorting.domains;

@@ -14,6 +14,8 @@ public record Caveat(Reason reason, String message) {
         WIDENED("widened", false),
         /** A sampling CAT client's batches do not say which request or which other end their calls belong to. */
         UNATTRIBUTED("unattributed", true),
+        /** An OpenTelemetry source sends only some of its traces, and nothing of the rest. */
+        SAMPLED_SOURCE("sampledSource", true),
         CAPPED("capped", true),
         REFUSED("refused", true),
         CLIENT_DROPS("clientDrops", true),

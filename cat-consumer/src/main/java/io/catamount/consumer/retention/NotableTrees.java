@@ -7,6 +7,7 @@ import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
 import io.catamount.consumer.log.TreeFilter;
+import io.catamount.consumer.log.TreeKeys;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Resolution;
 import java.time.Duration;
@@ -52,17 +53,25 @@ final class NotableTrees implements TreeFilter {
         int quota = ALWAYS_KEPT + trees.count() / SHARE_KEPT;
         for (int tree = 0; tree < trees.count(); tree++) {
             String domain = trees.originByNumber(trees.originNumber(tree)).domain();
+            MessageId id = linkTo(trees, tree);
             Set<Long> linked = linksOfBlock
                     .computeIfAbsent(
                             new Hour(domain, Resolution.HOUR.floor(trees.startMillis(tree))),
                             hour -> links.get(hour, this::load))
                     .numbers
-                    .getOrDefault(trees.idPrefixByNumber(trees.idPrefixNumber(tree)), Set.of());
-            if (linked.contains(trees.idNumber(tree)) || (isFailedOrSlow(spans, spans.root(tree)) && quota-- > 0)) {
+                    .getOrDefault(id.prefix(), Set.of());
+            if (linked.contains(id.number()) || (isFailedOrSlow(spans, spans.root(tree)) && quota-- > 0)) {
                 selected.set(tree);
             }
         }
         return selected;
+    }
+
+    private static MessageId linkTo(Trees trees, int tree) {
+        MessageId own = trees.id(tree);
+        return own.prefix().isEmpty() && own.number() == MessageId.NO_NUMBER
+                ? MessageId.parse(TreeKeys.traceId(trees.w3cIds(tree)))
+                : own;
     }
 
     private boolean isFailedOrSlow(Spans spans, int root) {

@@ -73,6 +73,6 @@ class LogFollowerTest {
             @Override
             public void idle() {}
         };
-        return LogFollower.start(log, listener, clock);
+        return LogFollower.start("test", log, listener, clock);
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catamount.common.block.Block;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.schema.Join;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.log.LogEntry;
 import java.util.Collections;
@@ -26,7 +27,11 @@ import org.junit.jupiter.api.Test;
 
 class DistributorTest {
     private final Distributor distributor = new Distributor(
-            3, EnumSet.allOf(SpanKind.class), new DomainRegistry(100, Map.of(), TEN_O_CLOCK), new Incidents(List.of()));
+            3,
+            EnumSet.allOf(SpanKind.class),
+            Join.JOIN_NONE,
+            new DomainRegistry(100, Map.of(), TEN_O_CLOCK),
+            new Incidents(List.of()));
 
     @Test
     void aDomainKeepsToOneTaskEvenWhenItsHashIsTheMostNegativeNumber() {

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 /** What the whole server process has used so far, its collector and compiler included. */
 record Usage(double wallSeconds, double cpuSeconds, long diskBytes, long peakResidentBytes) {
     static Usage of(ServerProcess server, Path data) throws IOException {
-        ProcessHandle process = server.handle();
+        return of(server.handle(), data);
+    }
+
+    static Usage of(ProcessHandle process, Path data) throws IOException {
         long peakKilobytes = Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
                 .filter(line -> line.startsWith("VmHWM:"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** Reads the settings that tell analyzers how to judge names and calls. It fails as {@link Values} does. */
 final class RuleValues {
@@ -58,5 +60,13 @@ final class RuleValues {
             Values.require(earlier == null, "each kind once for each domain");
         }
         return new SlowThresholds(everywhere, byDomain);
+    }
+
+    static List<Pattern> maskPattern(String text) {
+        try {
+            return text.isEmpty() ? List.of() : List.of(Pattern.compile(text));
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException("a regular expression (" + e.getDescription() + ")", e);
+        }
     }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * One setting: the flag {@code --name}, the YAML key {@code name} and the variable {@code CAT_NAME}.
@@ -49,6 +50,12 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             text -> text.isEmpty()
                     ? Optional.empty()
                     : Optional.of(Values.whole(0, 65_535).apply(text)));
+    public static final Setting<List<Integer>> OTLP_PORTS = new Setting<>(
+            "otlp-ports",
+            "",
+            "PORT,...",
+            "More ports for OTLP, such as 4317,4318. The HTTP port always takes it.",
+            text -> Values.items(text).stream().map(Values.whole(1, 65_535)).toList());
     public static final Setting<String> PUBLIC_URL = new Setting<>(
             "public-url", "", "URL", "Where people reach the console, for links in alerts.", Values::baseUrl);
     public static final Setting<List<InetSocketAddress>> ADVERTISE = new Setting<>(
@@ -67,7 +74,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "ingest-token",
             "",
             "TOKEN",
-            "What Catamount's own clients must show. CAT's cannot, and are let in.",
+            "What Catamount's own clients and OTLP exporters must show. CAT's cannot, and are let in.",
             Values::token);
     public static final Setting<Optional<Path>> TLS_CERT = new Setting<>(
             "tls-cert",
@@ -142,6 +149,16 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "[DOMAIN/]KIND=TIME,...",
             "When a url, sql, call, service or cache is a problem.",
             RuleValues::slowThresholds);
+    public static final Setting<Boolean> MASK = new Setting<>(
+            "mask",
+            "true",
+            "true|false",
+            "Whether passwords, tokens and card numbers are masked before they are stored.",
+            Values::yesOrNo);
+    public static final Setting<List<String>> MASK_KEYS =
+            new Setting<>("mask-keys", "", "KEY,...", "More endings of keys whose values are masked.", Values::items);
+    public static final Setting<List<Pattern>> MASK_PATTERN = new Setting<>(
+            "mask-pattern", "", "REGEX", "More text to mask, such as \\d{3}-\\d{2}-\\d{4}.", RuleValues::maskPattern);
     public static final Setting<Optional<Path>> PLUGINS = new Setting<>(
             "plugins",
             "",
@@ -156,6 +173,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             PORT,
             HTTP_PORT,
             HTTPS_PORT,
+            OTLP_PORTS,
             PUBLIC_URL,
             ADVERTISE,
             ADMIN_TOKEN,
@@ -182,10 +200,14 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             FOLD_NAMES,
             NAME_PATTERNS,
             SLOW_CALLS,
+            MASK,
+            MASK_KEYS,
+            MASK_PATTERN,
             PLUGINS);
 
     /** Those that a file may give as a list or a map. */
-    static final List<Setting<?>> PLURAL = List.of(ADVERTISE, DOMAIN_SAMPLE, FOLD_NAMES, NAME_PATTERNS, SLOW_CALLS);
+    static final List<Setting<?>> PLURAL =
+            List.of(ADVERTISE, DOMAIN_SAMPLE, FOLD_NAMES, NAME_PATTERNS, SLOW_CALLS, OTLP_PORTS, MASK_KEYS);
 
     public String flag() {
         return "--" + name;

@@ -2,6 +2,7 @@ package io.catamount.server.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.retention.RetentionPolicy;
@@ -41,6 +42,10 @@ public final class Settings {
                 get(Setting.MAX_NAMES),
                 get(Setting.MAX_HOSTS),
                 ReportLimits.defaults().sliceHeapBytes());
+    }
+
+    public Masker masker() {
+        return get(Setting.MASK) ? Masker.standard(get(Setting.MASK_KEYS), get(Setting.MASK_PATTERN)) : Masker.NONE;
     }
 
     public NameRules nameRules() {

@@ -84,7 +84,6 @@ final class Values {
         };
     }
 
-    /** Never 0: CAT's C client divides by the rate, and takes its application down. */
     /** Empty, or ending in a slash. */
     static String baseUrl(String text) {
         require(
@@ -93,6 +92,7 @@ final class Values {
         return text.isEmpty() || text.endsWith("/") ? text : text + "/";
     }
 
+    /** Never 0: CAT's C client divides by the rate, and takes its application down. */
     static double rate(String text) {
         double rate = DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : 0;
         require(rate >= 0.0001 && rate <= 1, "a rate from 0.0001 to 1");

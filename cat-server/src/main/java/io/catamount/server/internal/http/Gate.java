@@ -34,7 +34,7 @@ public final class Gate {
                 .findFirst();
     }
 
-    private static Optional<String> bearer(HttpServerRequest request) {
+    static Optional<String> bearer(HttpServerRequest request) {
         return Optional.ofNullable(request.getHeader("Authorization"))
                 .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
                 .map(header -> header.substring(BEARER.length()).strip());

@@ -3,6 +3,7 @@ package io.catamount.server.internal.http;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.lifecycle.Disposable;
+import io.catamount.server.internal.otlp.Signal;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -21,8 +22,11 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -36,6 +40,7 @@ public final class HttpListener implements Disposable {
     private static final int MAX_LINE_BYTES = 32 << 10;
     private static final int IDLE_SECONDS = 120;
     private static final int WAIT_SECONDS = 10;
+    private static final int HTTP2_WINDOW_BYTES = 1 << 20;
 
     private final Vertx vertx;
     private final HttpServer server;
@@ -43,10 +48,13 @@ public final class HttpListener implements Disposable {
     /** Apart from the query threads, so that slow queries cannot keep clients from finding the server. */
     private final WorkerExecutor routerThread;
 
+    private final WorkerExecutor otlpThreads;
+    private final Set<Integer> ports = new HashSet<>();
+
+    private volatile @Nullable OtlpEndpoint otlp;
     private volatile @Nullable HttpServer tlsServer;
     private volatile @Nullable CatRouter catRouter;
-    private volatile Handler<HttpServerRequest> routes =
-            request -> new Problem(503, "starting", "The server is starting.").send(request.response());
+    private volatile Handler<HttpServerRequest> routes = request -> starting().send(request.response());
 
     public HttpListener(InetSocketAddress address) throws IOException {
         vertx = Vertx.vertx(new VertxOptions()
@@ -57,8 +65,10 @@ public final class HttpListener implements Disposable {
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
         routerThread = vertx.createSharedWorkerExecutor("cat-router", 1);
+        otlpThreads = vertx.createSharedWorkerExecutor(
+                "cat-otlp", Runtime.getRuntime().availableProcessors());
         try {
-            server = listen(address, new HttpServerOptions());
+            server = listen(address, new HttpServerOptions(), this::route);
         } catch (IOException e) {
             destroy();
             throw e;
@@ -67,24 +77,49 @@ public final class HttpListener implements Disposable {
 
     /** Moves the routes to a port with TLS. The plain one keeps what CAT's clients and probes ask for. Call it once. */
     public HttpListener addTls(InetSocketAddress address, Path chain, Path key) throws IOException {
-        if (address.getPort() == port()) {
-            // Vert.x would let the two share it.
-            throw new IOException("it is the HTTP port");
-        }
-        PemKeyCertOptions pem = new PemKeyCertOptions()
-                .setCertValue(Buffer.buffer(Files.readAllBytes(chain)))
-                .setKeyValue(Buffer.buffer(Files.readAllBytes(key)));
-        tlsServer = listen(address, new HttpServerOptions().setSsl(true).setKeyCertOptions(pem));
+        tlsServer = listen(address, withTls(chain, key), this::route);
         return this;
     }
 
-    private HttpServer listen(InetSocketAddress address, HttpServerOptions options) throws IOException {
-        HttpServer listener = vertx.createHttpServer(
-                        options.setMaxInitialLineLength(MAX_LINE_BYTES).setIdleTimeout(IDLE_SECONDS))
-                .requestHandler(request -> dispatch(request, this::route))
+    /** Adds a port that takes OTLP and nothing else, with TLS if there is a certificate. */
+    public HttpListener addOtlp(InetSocketAddress address, Optional<Path> chain, Optional<Path> key)
+            throws IOException {
+        listen(
+                address,
+                chain.isPresent() ? withTls(chain.get(), key.orElseThrow()) : new HttpServerOptions(),
+                request -> {
+                    if (!takeOtlp(request)) {
+                        new Problem(
+                                        404,
+                                        "This port takes only OTLP, at /v1/traces, /v1/metrics and /v1/logs or by gRPC.")
+                                .send(request.response());
+                    }
+                });
+        return this;
+    }
+
+    private static HttpServerOptions withTls(Path chain, Path key) throws IOException {
+        PemKeyCertOptions pem = new PemKeyCertOptions()
+                .setCertValue(Buffer.buffer(Files.readAllBytes(chain)))
+                .setKeyValue(Buffer.buffer(Files.readAllBytes(key)));
+        return new HttpServerOptions().setSsl(true).setUseAlpn(true).setKeyCertOptions(pem);
+    }
+
+    private HttpServer listen(InetSocketAddress address, HttpServerOptions options, Handler<HttpServerRequest> handler)
+            throws IOException {
+        if (ports.contains(address.getPort())) {
+            // Vert.x would let the two share it.
+            throw new IOException(address.getPort() == port() ? "it is the HTTP port" : "it is given twice");
+        }
+        options.getInitialSettings().setInitialWindowSize(HTTP2_WINDOW_BYTES).setMaxHeaderListSize(2L * MAX_LINE_BYTES);
+        HttpServer listener = vertx.createHttpServer(options.setMaxInitialLineLength(MAX_LINE_BYTES)
+                        .setIdleTimeout(IDLE_SECONDS)
+                        .setHttp2ConnectionWindowSize(HTTP2_WINDOW_BYTES))
+                .requestHandler(request -> dispatch(request, handler))
                 // Python's client leaves the colon out of its Host header. By then its URL has been read.
                 .invalidRequestHandler(request -> dispatch(request, HttpListener::refuse));
         await(listener.listen(address.getPort(), address.getAddress().getHostAddress()));
+        ports.add(listener.actualPort());
         return listener;
     }
 
@@ -97,7 +132,8 @@ public final class HttpListener implements Disposable {
         return server.actualPort();
     }
 
-    public void serve(Routes api, CatRouter router) {
+    public void serve(Routes api, CatRouter router, OtlpEndpoint endpoint) {
+        otlp = endpoint;
         catRouter = router;
         routes = api.mount(vertx);
     }
@@ -139,7 +175,9 @@ public final class HttpListener implements Disposable {
     private void route(HttpServerRequest request) {
         OptionalInt https = httpsPort();
         if (https.isEmpty() || request.isSSL() || HEALTH_CHECKS.contains(String.valueOf(request.path()))) {
-            routes.handle(request);
+            if (!takeOtlp(request)) {
+                routes.handle(request);
+            }
             return;
         }
         // Not a redirect, which would let a script go on sending its token in the clear.
@@ -149,6 +187,17 @@ public final class HttpListener implements Disposable {
                         "This port has only the router and the health checks. Use https and port " + https.getAsInt()
                                 + ".")
                 .send(request.response());
+    }
+
+    private boolean takeOtlp(HttpServerRequest request) {
+        Optional<Signal> signal = OtlpEndpoint.signalOf(request);
+        OtlpEndpoint endpoint = otlp;
+        if (signal.isPresent() && endpoint == null) {
+            new OtlpCall(request, signal.get()).fail(starting());
+        } else if (signal.isPresent() && endpoint != null) {
+            endpoint.handle(request, signal.get(), otlpThreads);
+        }
+        return signal.isPresent();
     }
 
     private static void refuse(HttpServerRequest request) {
@@ -176,5 +225,9 @@ public final class HttpListener implements Disposable {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted", e);
         }
+    }
+
+    private static Problem starting() {
+        return new Problem(503, "starting", "The server is starting.");
     }
 }

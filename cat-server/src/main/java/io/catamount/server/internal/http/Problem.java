@@ -19,6 +19,10 @@ final class Problem extends RuntimeException {
         this.reason = reason;
     }
 
+    int status() {
+        return status;
+    }
+
     void send(HttpServerResponse response) {
         response.setStatusCode(status);
         Json document = new Json()

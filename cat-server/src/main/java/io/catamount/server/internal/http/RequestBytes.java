@@ -4,6 +4,9 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
 
 /** Collects a request's body on the event loop. Vert.x's own handler would also take forms and uploads apart. */
 final class RequestBytes {
@@ -11,21 +14,47 @@ final class RequestBytes {
 
     /** Fails as soon as the body passes the limit. The rest of it is then read and dropped. */
     static Future<byte[]> read(HttpServerRequest request, int maxBytes) {
+        return read(request, maxBytes, bytes -> {});
+    }
+
+    /** The same, telling the size of each part to a listener, which may refuse it by throwing a {@link Problem}. */
+    static Future<byte[]> read(HttpServerRequest request, int maxBytes, IntConsumer listener) {
         Promise<byte[]> whole = Promise.promise();
-        Buffer body = Buffer.buffer();
+        List<Buffer> parts = new ArrayList<>();
+        int[] length = {0};
         request.handler(part -> {
-                    if (body.length() + part.length() > maxBytes) {
-                        whole.tryFail(new Problem(413, "The body is larger than " + (maxBytes >> 10) + " KB."));
-                    } else {
-                        body.appendBuffer(part);
+                    if (whole.future().isComplete()) {
+                        return;
+                    }
+                    try {
+                        length[0] += part.length();
+                        if (length[0] > maxBytes) {
+                            throw new Problem(413, "The body is larger than " + (maxBytes >> 10) + " KB.");
+                        }
+                        listener.accept(part.length());
+                        parts.add(part);
+                    } catch (Problem refused) {
+                        parts.clear();
+                        whole.fail(refused);
                     }
                 })
-                .endHandler(end -> whole.tryComplete(body.getBytes()))
+                .endHandler(end -> whole.tryComplete(joined(parts)))
                 .exceptionHandler(cause -> whole.tryFail(new Problem(400, "The body did not arrive whole.")))
                 .resume();
         if ("100-continue".equalsIgnoreCase(request.getHeader("Expect"))) {
             request.response().writeContinue();
         }
         return whole.future();
+    }
+
+    private static byte[] joined(List<Buffer> parts) {
+        byte[] body = new byte[parts.stream().mapToInt(Buffer::length).sum()];
+        int at = 0;
+        for (Buffer part : parts) {
+            part.getBytes(body, at);
+            at += part.length();
+        }
+        parts.clear();
+        return body;
     }
 }

@@ -25,8 +25,9 @@ public final class ReportFeed implements Feed {
     private static final int MAX_SHARED_MINUTES = 15;
     private static final int MAX_TABLES_KEPT = 64;
 
-    /** These do not take calls out of what rules read. Caps are judged row by row. */
-    private static final Set<Caveat.Reason> HARMLESS = Set.of(Caveat.Reason.CAPPED, Caveat.Reason.UNATTRIBUTED);
+    /** These do not take calls out of what rules read. Caps are judged row by row, and a sample as it is. */
+    private static final Set<Caveat.Reason> HARMLESS =
+            Set.of(Caveat.Reason.CAPPED, Caveat.Reason.UNATTRIBUTED, Caveat.Reason.SAMPLED_SOURCE);
 
     private final Reports reports;
     private final ServerFigures server;

@@ -1,0 +1,121 @@
+package io.catamount.common.block;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.schema.BlockRecord;
+import io.catamount.common.schema.RefusalRecord;
+import io.catamount.common.schema.SpanDetail;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Masker} over all of one block's text that people or their requests wrote, without decoding its spans. */
+final class BlockMasking {
+    private final Masker masker;
+    private final BlockRecord record;
+    private final BlockRecord.Builder masked;
+    private boolean changed;
+
+    BlockMasking(Masker masker, BlockRecord record) {
+        this.masker = masker;
+        this.record = record;
+        this.masked = record.toBuilder();
+    }
+
+    /** Null if there was nothing to mask. */
+    @Nullable
+    BlockRecord apply() {
+        maskLabels();
+        maskStatuses();
+        maskData();
+        record.getSpanDetailsMap()
+                .forEach((place, detail) -> maskTags(detail, tagged -> masked.putSpanDetails(place, tagged)));
+        maskSharedDetails();
+        for (int i = 0; i < record.getRefusalsCount(); i++) {
+            RefusalRecord refusal = record.getRefusals(i);
+            String example = masker.mask(refusal.getExample());
+            changed |= !example.equals(refusal.getExample());
+            masked.setRefusals(i, refusal.toBuilder().setExample(example));
+        }
+        return changed ? masked.build() : null;
+    }
+
+    private void maskLabels() {
+        byte[] text = record.getLabels().toByteArray();
+        boolean found = false;
+        for (ByteSource entries = new ByteSource(text); entries.remaining() > 0; ) {
+            ByteSource label = new ByteSource(text, entries.skipSized(), entries.position());
+            label.skipSized();
+            found |= masker.mask(text, label.skipSized(), label.position());
+        }
+        keep(found, text, masked::setLabels);
+    }
+
+    private void maskStatuses() {
+        byte[] text = record.getStatuses().toByteArray();
+        boolean found = false;
+        for (ByteSource entries = new ByteSource(text); entries.remaining() > 0; ) {
+            found |= masker.mask(text, entries.skipSized(), entries.position());
+        }
+        keep(found, text, masked::setStatuses);
+    }
+
+    private void maskData() {
+        byte[] text = record.getSpanData().toByteArray();
+        ByteSource data = new ByteSource(text);
+        ByteSource lengths = Trees.source(record.getSpanDataLengths());
+        boolean found = false;
+        for (byte code : record.getShape().toByteArray()) {
+            // Data lies in the order that spans end.
+            if (code == SpanKind.TRANSACTION.code() || code == SpanKind.GROUP.code()) {
+                continue;
+            }
+            int from = data.skip((int) lengths.readVarint());
+            int to = data.position();
+            if (code == SpanKind.HEARTBEAT.code() || code == SpanKind.METRIC.code()) {
+                // Their long numbers are readings, not cards.
+                found |= masker.maskValuesOfKeys(text, from, to);
+            } else if (to > from) {
+                found |= masker.mask(text, from, to);
+            }
+        }
+        keep(found, text, masked::setSpanData);
+    }
+
+    private void maskSharedDetails() {
+        Entries<SpanDetail> shared = Entries.ofDetails(record.getSharedDetails());
+        ByteSink entries = new ByteSink();
+        for (int i = 0; i < shared.size(); i++) {
+            SpanDetail[] detail = {shared.get(i)};
+            maskTags(detail[0], tagged -> detail[0] = tagged);
+            byte[] serialized = detail[0].toByteArray();
+            entries.writeSized(serialized, 0, serialized.length);
+        }
+        masked.setSharedDetails(ByteString.copyFrom(entries.array(), 0, entries.size()));
+    }
+
+    private void maskTags(SpanDetail detail, Consumer<SpanDetail> ifChanged) {
+        SpanDetail.Builder tagged = null;
+        for (Map.Entry<String, String> tag : detail.getTagsMap().entrySet()) {
+            String value = masker.maskValue(tag.getKey(), tag.getValue());
+            if (!value.equals(tag.getValue())) {
+                tagged = (tagged == null ? detail.toBuilder() : tagged).putTags(tag.getKey(), value);
+            }
+        }
+        if (tagged != null) {
+            changed = true;
+            ifChanged.accept(tagged.build());
+        }
+    }
+
+    private void keep(boolean found, byte[] text, Consumer<ByteString> column) {
+        if (found) {
+            changed = true;
+            column.accept(UnsafeByteOperations.unsafeWrap(text));
+        }
+    }
+}

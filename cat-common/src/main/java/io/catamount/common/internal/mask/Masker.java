@@ -1,0 +1,107 @@
+package io.catamount.common.internal.mask;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Overwrites secrets in UTF-8 text with stars, byte for byte, so that nothing around them has to move. It runs over all that
+ * arrives, so it looks closer only at an equals sign, a colon, a quote or a digit. Safe for any thread.
+ */
+public final class Masker {
+    public static final Masker NONE = new Masker(null, Collections.emptyList());
+
+    static final byte STAR = '*';
+
+    private static final byte SIGN = 1;
+    private static final byte DIGIT = 2;
+    private static final byte[] CLASSES = new byte[256];
+
+    static {
+        CLASSES['='] = SIGN;
+        CLASSES[':'] = SIGN;
+        CLASSES['\''] = SIGN;
+        Arrays.fill(CLASSES, '2', '6' + 1, DIGIT);
+    }
+
+    private final @Nullable KeyedSecrets keyed;
+    private final List<Pattern> patterns;
+
+    private Masker(@Nullable KeyedSecrets keyed, List<Pattern> patterns) {
+        this.keyed = keyed;
+        this.patterns = patterns;
+    }
+
+    /** Masks passwords, tokens and card numbers, the values of keys that end in one of these, and what a pattern matches. */
+    public static Masker standard(List<String> moreKeys, List<Pattern> patterns) {
+        return new Masker(new KeyedSecrets(moreKeys), new ArrayList<>(patterns));
+    }
+
+    /** Whether it changed anything. */
+    public boolean mask(byte[] text, int from, int to) {
+        boolean changed = scan(text, from, to, true);
+        for (int i = 0; i < patterns.size(); i++) {
+            changed |= maskMatches(patterns.get(i), text, from, to);
+        }
+        return changed;
+    }
+
+    /** The same, for text whose numbers must stay as they are. */
+    public boolean maskValuesOfKeys(byte[] text, int from, int to) {
+        return scan(text, from, to, false);
+    }
+
+    public String mask(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return mask(bytes, 0, bytes.length) ? new String(bytes, UTF_8) : text;
+    }
+
+    /** For a value that is held apart from its key. */
+    public String maskValue(String key, String value) {
+        byte[] bytes = key.getBytes(UTF_8);
+        return keyed != null && !value.isEmpty() && keyed.isKey(bytes, 0, bytes.length) ? "***" : mask(value);
+    }
+
+    private boolean scan(byte[] text, int from, int to, boolean cards) {
+        KeyedSecrets secrets = keyed;
+        if (secrets == null) {
+            return false;
+        }
+        boolean changed = false;
+        for (int at = from; at < to; at++) {
+            byte kind = CLASSES[text[at] & 0xFF];
+            if (kind == 0) {
+                continue;
+            }
+            int end = kind == SIGN
+                    ? secrets.maskAfter(text, from, at, to)
+                    : cards ? CardNumbers.maskAt(text, from, at, to) : at;
+            if (end > at) {
+                changed = true;
+                at = end - 1;
+            }
+        }
+        return changed;
+    }
+
+    private static boolean maskMatches(Pattern pattern, byte[] text, int from, int to) {
+        String decoded = new String(text, from, to - from, UTF_8);
+        boolean changed = false;
+        int chars = 0;
+        int at = from;
+        for (Matcher match = pattern.matcher(decoded); match.find(); chars = match.end()) {
+            int start =
+                    Math.min(to, at + decoded.substring(chars, match.start()).getBytes(UTF_8).length);
+            at = Math.min(to, start + match.group().getBytes(UTF_8).length);
+            Arrays.fill(text, start, at, STAR);
+            changed |= at > start;
+        }
+        return changed;
+    }
+}

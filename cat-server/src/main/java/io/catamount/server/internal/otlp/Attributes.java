@@ -1,0 +1,227 @@
+package io.catamount.server.internal.otlp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.internal.SqlLiterals;
+import io.opentelemetry.proto.common.v1.AnyValue;
+import io.opentelemetry.proto.common.v1.KeyValue;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The attributes of one span, log line or resource, written out as {@code key=value&key=value}, with the place of each value
+ * that has a {@link Key}. It is used again for the next, and allocates nothing.
+ */
+@SuppressWarnings("EnumOrdinal") // It only indexes arrays.
+final class Attributes {
+    private static final int MAX_DEPTH = 8;
+    private static final int SLOTS = 512;
+    private static final int KEYS = Key.values().length;
+    private static final @Nullable Name[] NAMES = names();
+
+    @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+    private record Name(byte[] bytes, Key key, int age) {}
+
+    final ByteSink text = new ByteSink();
+    private final int[] starts = new int[KEYS];
+    private final int[] ends = new int[KEYS];
+    private final int[] ages = new int[KEYS];
+    private final byte[] digits = new byte[20];
+    private long present;
+
+    private static @Nullable Name[] names() {
+        @Nullable Name[] table = new Name[SLOTS];
+        for (Key key : Key.values()) {
+            for (String name : key.names) {
+                byte[] bytes = name.getBytes(UTF_8);
+                int slot = slotOf(bytes, 0, bytes.length);
+                while (table[slot] != null) {
+                    slot = (slot + 1) % SLOTS;
+                }
+                table[slot] = new Name(bytes, key, key.names.indexOf(name));
+            }
+        }
+        return table;
+    }
+
+    private static int slotOf(byte[] bytes, int from, int to) {
+        return ((to - from) * 31 + bytes[from] * 7 + bytes[to - 1] * 3 + bytes[(from + to) >>> 1]) & (SLOTS - 1);
+    }
+
+    private static @Nullable Name nameOf(byte[] bytes, int from, int to) {
+        for (int slot = slotOf(bytes, from, to); ; slot = (slot + 1) % SLOTS) {
+            Name name = NAMES[slot];
+            if (name == null || Arrays.equals(name.bytes, 0, name.bytes.length, bytes, from, to)) {
+                return name;
+            }
+        }
+    }
+
+    void clear() {
+        text.truncate(0);
+        present = 0;
+    }
+
+    /** Starts afresh with the attributes that a message has under this field. */
+    void readAll(Fields message, int field) {
+        clear();
+        for (Fields fields = message.again(); fields.next(field); ) {
+            add(fields.message());
+        }
+    }
+
+    void add(Fields keyValue) {
+        int keyFrom = 0;
+        int keyTo = 0;
+        int valueFrom = 0;
+        int valueTo = 0;
+        while (keyValue.next()) {
+            if (keyValue.field == KeyValue.KEY_FIELD_NUMBER) {
+                keyFrom = keyValue.from;
+                keyTo = keyValue.to;
+            } else if (keyValue.field == KeyValue.VALUE_FIELD_NUMBER) {
+                valueFrom = keyValue.from;
+                valueTo = keyValue.to;
+            }
+        }
+        if (keyTo == keyFrom) {
+            return;
+        }
+        if (text.size() > 0) {
+            text.writeByte('&');
+        }
+        text.write(keyValue.bytes, keyFrom, keyTo);
+        text.writeByte('=');
+        int start = text.size();
+        write(new Fields(keyValue.bytes, valueFrom, valueTo), 0);
+        Name name = nameOf(keyValue.bytes, keyFrom, keyTo);
+        if (name != null && text.size() > start) {
+            note(name, start);
+        }
+    }
+
+    private void note(Name name, int start) {
+        if (name.key == Key.DB_STATEMENT) {
+            foldStrings(start);
+        }
+        int key = name.key.ordinal();
+        if (!has(name.key) || name.age < ages[key]) {
+            present |= 1L << key;
+            starts[key] = start;
+            ends[key] = text.size();
+            ages[key] = name.age;
+        }
+    }
+
+    /** Not every SDK takes the values out of a statement, and nothing says which of them are secret. */
+    private void foldStrings(int start) {
+        if (indexOf('\'', start, text.size()) < text.size()) {
+            byte[] folded = SqlLiterals.fold(new String(text.array(), start, text.size() - start, UTF_8))
+                    .getBytes(UTF_8);
+            text.truncate(start);
+            text.write(folded, 0, folded.length);
+        }
+    }
+
+    /** A value of any type as text. It clears the attributes. */
+    String textOf(Fields anyValue) {
+        clear();
+        write(anyValue, 0);
+        return toString();
+    }
+
+    private void write(Fields value, int depth) {
+        if (!value.next()) {
+            return;
+        }
+        switch (value.field) {
+            case AnyValue.STRING_VALUE_FIELD_NUMBER -> text.write(value.bytes, value.from, value.to);
+            case AnyValue.INT_VALUE_FIELD_NUMBER -> writeWhole(value.number);
+            case AnyValue.BOOL_VALUE_FIELD_NUMBER -> write(Boolean.toString(value.number != 0));
+            case AnyValue.DOUBLE_VALUE_FIELD_NUMBER -> write(Double.toString(value.decimal()));
+            case AnyValue.BYTES_VALUE_FIELD_NUMBER -> write("(" + (value.to - value.from) + " bytes)");
+            case AnyValue.ARRAY_VALUE_FIELD_NUMBER -> writeList(value.message(), false, depth);
+            case AnyValue.KVLIST_VALUE_FIELD_NUMBER -> writeList(value.message(), true, depth);
+            default -> {}
+        }
+    }
+
+    private void writeList(Fields items, boolean keyed, int depth) {
+        text.writeByte(keyed ? '{' : '[');
+        for (int item = 0; depth < MAX_DEPTH && items.next(); item++) {
+            write(item == 0 ? "" : ", ");
+            if (keyed) {
+                write(items.message().find(KeyValue.KEY_FIELD_NUMBER).wholeText() + "=");
+            }
+            write(keyed ? items.message().find(KeyValue.VALUE_FIELD_NUMBER) : items.message(), depth + 1);
+        }
+        text.writeByte(keyed ? '}' : ']');
+    }
+
+    void write(String more) {
+        byte[] bytes = more.getBytes(UTF_8);
+        text.write(bytes, 0, bytes.length);
+    }
+
+    private void writeWhole(long number) {
+        if (number < 0) {
+            write(Long.toString(number));
+            return;
+        }
+        int at = digits.length;
+        long rest = number;
+        do {
+            digits[--at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        } while (rest > 0);
+        text.write(digits, at, digits.length);
+    }
+
+    boolean has(Key key) {
+        return (present & (1L << key.ordinal())) != 0;
+    }
+
+    /** Where the value lies in {@link #text}. One that is absent is empty. */
+    int start(Key key) {
+        return has(key) ? starts[key.ordinal()] : 0;
+    }
+
+    int end(Key key) {
+        return has(key) ? ends[key.ordinal()] : 0;
+    }
+
+    /** The place of a byte in the text, or else the end of the range. */
+    int indexOf(char ascii, int from, int to) {
+        byte[] bytes = text.array();
+        int at = from;
+        while (at < to && bytes[at] != ascii) {
+            at++;
+        }
+        return at;
+    }
+
+    boolean is(Key key, byte[] value) {
+        return Arrays.equals(text.array(), start(key), end(key), value, 0, value.length);
+    }
+
+    String get(Key key) {
+        return new String(text.array(), start(key), end(key) - start(key), UTF_8);
+    }
+
+    /** Whether they say that only a sample of traces is sent. */
+    boolean tellOfSampling() {
+        return (has(Key.SAMPLE_SHARE) && get(Key.SAMPLE_SHARE).matches("0?\\.\\d*[1-9]\\d*|\\d\\.\\d+E-\\d+"))
+                || (has(Key.ONE_IN) && !get(Key.ONE_IN).matches("[01](\\.0)?"));
+    }
+
+    /** The stack if there is one, which begins with the message in most languages, or else the message. */
+    String exception() {
+        return get(has(Key.EXCEPTION_STACK) ? Key.EXCEPTION_STACK : Key.EXCEPTION_MESSAGE);
+    }
+
+    @Override
+    public String toString() {
+        return new String(text.array(), 0, text.size(), UTF_8);
+    }
+}

@@ -1,0 +1,61 @@
+package io.catamount.server.internal.otlp;
+
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.log.LogPosition;
+import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.store.Documents;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The place in the log from which the next start must read, to find again what OTLP's intake holds in memory. */
+final class Bookmark {
+    private static final String COLLECTION = "otlp";
+    private static final String KEY = "bookmark";
+    private static final int FORMAT = 1;
+    private static final long STEP_MILLIS = 10_000;
+
+    private final Documents<LogPosition> saved;
+
+    /** All that arrived after a time lies after its place. The first place is the saved one. */
+    private final NavigableMap<Long, LogPosition> places = new TreeMap<>();
+
+    Bookmark(Store store) throws NewerFormatException {
+        Documents.claimFormat(store, COLLECTION + "-format", FORMAT);
+        saved = new Documents<>(store, COLLECTION, LogPosition.class);
+        saved.all().forEach(place -> places.put(Long.MIN_VALUE, place));
+    }
+
+    Optional<LogPosition> place() {
+        return Optional.ofNullable(places.firstEntry()).map(Map.Entry::getValue);
+    }
+
+    /** Call it before anything is logged that the next start would need. */
+    void hold(LogPosition end) {
+        if (places.isEmpty()) {
+            saved.put(KEY, end);
+            places.put(Long.MIN_VALUE, end);
+        }
+    }
+
+    /** Lets go of what arrived before the given time. All that follows from that must be durable. */
+    void advance(long neededMillis, long nowMillis, LogPosition end) {
+        if (places.isEmpty() || (places.size() > 1 && nowMillis - places.lastKey() < STEP_MILLIS)) {
+            return;
+        }
+        places.put(nowMillis, end);
+        Map.Entry<Long, LogPosition> needed = places.lowerEntry(Math.min(neededMillis, nowMillis));
+        if (needed != null && needed.getKey() > places.firstKey()) {
+            saved.put(KEY, needed.getValue());
+            places.headMap(needed.getKey()).clear();
+        }
+    }
+
+    void release() {
+        if (!places.isEmpty()) {
+            saved.delete(KEY);
+            places.clear();
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package io.catamount.server.internal.otlp;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.block.RefusedException;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.join.Joiner;
+import io.catamount.consumer.live.BlockListener;
+import io.catamount.consumer.log.LogCursor;
+import io.catamount.consumer.log.LogEntry;
+import io.catamount.consumer.log.LogPosition;
+import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.store.Store;
+import io.catamount.remoting.receiver.MessageHandler;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes one block of each OTLP request and logs it under the request's fingerprint, by which the log knows a retry. Requests
+ * are taken one at a time, as each may hold the parents of the one before. Safe for any thread.
+ */
+public final class OtlpIntake implements BlockListener {
+    private static final Logger LOG = LoggerFactory.getLogger(OtlpIntake.class);
+
+    /** Longer than anything waits. */
+    private static final long IDLE_MILLIS = Duration.ofMinutes(6).toMillis();
+
+    /** What exporters held back while the server was down gets this long to arrive. */
+    private static final long GRACE_MILLIS = 15_000;
+
+    private static final int KEPT_BUFFER_BYTES = 4 << 20;
+
+    private final MessageConsumer consumer;
+    private final MessageLog log;
+    private final MessageHandler times;
+    private final Clock clock;
+    private final Bookmark bookmark;
+    private final Joiner joiner;
+    private final RunningTotals totals;
+    private final long startedMillis;
+    private BlockBuilder builder = new BlockBuilder();
+    private ByteSink text = new ByteSink();
+    private CompletableFuture<Void> lastLogged = CompletableFuture.completedFuture(null);
+    private Settled settled = new Settled(Long.MIN_VALUE, lastLogged);
+    private long lastRequestMillis;
+    private volatile boolean recovered;
+    private volatile boolean stopping;
+
+    /** How many spans, points or lines were rejected for good, and why the first was. */
+    public record Receipt(long rejected, String reason) {}
+
+    /** Once the future is done, nothing that arrived before the time is needed again. */
+    private record Settled(long beforeMillis, CompletableFuture<Void> durable) {}
+
+    public OtlpIntake(
+            MessageConsumer consumer, MessageLog log, MessageHandler times, Store store, long heapBytes, Clock clock)
+            throws NewerFormatException {
+        this.consumer = consumer;
+        this.log = log;
+        this.times = times;
+        this.clock = clock;
+        bookmark = new Bookmark(store);
+        joiner = new Joiner(heapBytes * 2 / 3);
+        totals = new RunningTotals(heapBytes / 3);
+        startedMillis = clock.millis();
+        lastRequestMillis = startedMillis;
+        recovered = bookmark.place().isEmpty();
+    }
+
+    public boolean hasRoom() {
+        return recovered && !stopping && consumer.hasRoom();
+    }
+
+    /** From now on exporters are told to try again. */
+    public void stop() {
+        stopping = true;
+    }
+
+    /** Completes once the request is durable. Throws {@link MalformedException} if none of it can be taken. */
+    public CompletableFuture<Receipt> export(Signal signal, byte[] protobuf, String peer) {
+        long fingerprint = Fingerprint.of(protobuf, protobuf.length);
+        synchronized (this) {
+            Export export = new Export(protobuf, peer, builder, times, clock.millis());
+            boolean sound = false;
+            try {
+                read(signal, export);
+                if (!builder.isEmpty() || builder.totals().size() > 0) {
+                    take(builder.seal(fingerprint, 0), export.nowMillis);
+                }
+                sound = true;
+            } finally {
+                builder = sound ? builder : new BlockBuilder();
+                text = text.size() > KEPT_BUFFER_BYTES ? new ByteSink() : text;
+            }
+            Receipt receipt = export.receipt();
+            return lastLogged.thenApply(durable -> receipt);
+        }
+    }
+
+    private void read(Signal signal, Export export) {
+        switch (signal) {
+            case TRACES -> {
+                text.truncate(0);
+                SpanReader spans = new SpanReader(export, text);
+                spans.read();
+                new SpanTrees(export, spans, joiner).write();
+            }
+            case METRICS -> new MetricReader(export, totals).read();
+            case LOGS -> new LogReader(export).read();
+        }
+    }
+
+    private void take(Block made, long nowMillis) {
+        bookmark.hold(log.end());
+        lastRequestMillis = nowMillis;
+        boolean repeat = log.hasRequest(made.producer());
+        append(made);
+        if (!repeat) {
+            totals.accept(made.totals(), nowMillis, false);
+            joiner.acceptSpans(made, nowMillis);
+            logJoins(nowMillis);
+        }
+    }
+
+    /** Enters in the books a request of which nothing could be taken. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal to be durable.
+    public void refuse(MalformedException cause, String peer) {
+        if (consumer.hasRoom()) {
+            consumer.announce(1);
+            consumer.consume(new BlockBuilder()
+                    .refuse(RefusedException.reasonOf(cause), "", peer, "OTLP: " + cause.getMessage())
+                    .seal());
+        }
+    }
+
+    private void append(Block block) {
+        consumer.announce((int) block.treesAndRefusals());
+        lastLogged = consumer.consume(block);
+    }
+
+    private void logJoins(long nowMillis) {
+        joiner.expire(nowMillis - startedMillis < GRACE_MILLIS ? 0 : nowMillis);
+        joiner.drain().forEach(this::append);
+    }
+
+    /** Call it a few times a second, on one thread. The first call goes through what the last run left waiting. */
+    public void tick() {
+        if (!recovered && !recover()) {
+            return;
+        }
+        synchronized (this) {
+            long now = clock.millis();
+            if (consumer.hasRoom()) {
+                logJoins(now);
+                moveBookmark(now);
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The very same future means that nothing was logged since.
+    private void moveBookmark(long nowMillis) {
+        if (!settled.durable.isDone() || settled.durable.isCompletedExceptionally()) {
+            return;
+        }
+        if (nowMillis - lastRequestMillis > IDLE_MILLIS && settled.durable == lastLogged) {
+            bookmark.release();
+        }
+        bookmark.advance(settled.beforeMillis, nowMillis, log.end());
+        settled = new Settled(
+                Math.min(nowMillis, Math.min(joiner.oldestMillis(), totals.oldestMillis(nowMillis))), lastLogged);
+    }
+
+    private boolean recover() {
+        LogPosition end = log.end();
+        LogPosition position = bookmark.place().orElseThrow();
+        try (LogCursor cursor = log.openCursor(position)) {
+            for (LogEntry entry;
+                    !position.reaches(end) && (entry = cursor.poll(Duration.ofSeconds(1))) != null;
+                    position = position.after(entry)) {
+                if (stopping) {
+                    return false;
+                }
+                synchronized (this) {
+                    totals.accept(entry.block().totals(), entry.receivedMillis(), true);
+                    joiner.replay(entry.block(), entry.receivedMillis());
+                }
+            }
+        } catch (IOException | MalformedException e) {
+            LOG.warn(
+                    "The OTLP spans that were waiting for their other halves could not all be read again: {}",
+                    e.toString());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+        recovered = true;
+        return true;
+    }
+
+    @Override
+    public void accept(Block block, long receivedMillis) {
+        if (recovered && block.sequence() != 0 && block.trees().hasLinks()) {
+            synchronized (this) {
+                joiner.acceptCallees(block, receivedMillis);
+            }
+        }
+    }
+
+    @Override
+    public void missed(long trees) {
+        // Their callers are then reported by address.
+    }
+
+    @Override
+    public void idle() {
+        // Time is kept by tick.
+    }
+}

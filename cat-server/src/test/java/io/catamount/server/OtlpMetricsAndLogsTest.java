@@ -1,0 +1,217 @@
+package io.catamount.server;
+
+import static io.catamount.server.Otlp.assertRows;
+import static io.catamount.server.TestServer.NOW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.opentelemetry.proto.common.v1.AnyValue;
+import io.opentelemetry.proto.common.v1.InstrumentationScope;
+import io.opentelemetry.proto.logs.v1.LogRecord;
+import io.opentelemetry.proto.logs.v1.LogsData;
+import io.opentelemetry.proto.logs.v1.ResourceLogs;
+import io.opentelemetry.proto.logs.v1.ScopeLogs;
+import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogram;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.Histogram;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.Metric;
+import io.opentelemetry.proto.metrics.v1.MetricsData;
+import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
+import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
+import io.opentelemetry.proto.metrics.v1.ScopeMetrics;
+import io.opentelemetry.proto.metrics.v1.Sum;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OtlpMetricsAndLogsTest {
+    private static final long SECOND = 1_000_000_000;
+    private static final long LONG_AGO = -86_400;
+    private static final AggregationTemporality CUMULATIVE = AggregationTemporality.AGGREGATION_TEMPORALITY_CUMULATIVE;
+    private static final AggregationTemporality DELTA = AggregationTemporality.AGGREGATION_TEMPORALITY_DELTA;
+
+    private TestServer server;
+
+    @BeforeEach
+    void start(@TempDir Path data) {
+        server = new TestServer(data, NOW);
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void aCumulativeSumCountsWhatWasAddedThroughResetsRepeatsAndARestart() {
+        send(sum("orders", CUMULATIVE, true, point(0, 10, 5)));
+        send(sum("orders", CUMULATIVE, true, point(0, 20, 8)), sum("orders", CUMULATIVE, true, point(0, 30, 9)));
+        send(sum("orders", CUMULATIVE, true, point(0, 20, 8)));
+        server.restartAfter(Duration.ofSeconds(30));
+        send(sum("orders", CUMULATIVE, true, point(0, 40, 12)));
+        send(sum("orders", CUMULATIVE, true, point(45, 50, 20)));
+        send(sum("orders", CUMULATIVE, true, point(45, 60, 1)));
+
+        assertRows(server, "business", "shop", "name kind count", "orders counter " + (12 + 20 + 1));
+    }
+
+    @Test
+    void theTotalOfALongRunningProcessIsNoSpikeButItsNewSeriesCountWhole() {
+        send(sum("old", CUMULATIVE, true, point(LONG_AGO, 10, 1_000_000)));
+        send(
+                sum("old", CUMULATIVE, true, point(LONG_AGO, 70, 1_000_003)),
+                sum("new", CUMULATIVE, true, point(LONG_AGO, 70, 2)));
+
+        assertRows(server, "business", "shop", "name count", "old 3", "new 2");
+    }
+
+    @Test
+    void deltasAddUpAndATotalThatCanFallIsAGauge() {
+        send(
+                sum("paid", DELTA, true, point(0, 10, 4, "city", "sh")),
+                sum("queued", CUMULATIVE, false, point(0, 10, 7)));
+        send(
+                sum("paid", DELTA, true, point(10, 20, 4, "city", "sh")),
+                sum("queued", CUMULATIVE, false, point(0, 20, 3)));
+
+        assertRows(server, "business", "shop", "name kind count", "paid counter 8", "queued gauge 2");
+        assertThat(Otlp.rows(server, "business", "shop", "count", "tags", "city=sh"))
+                .containsExactly("8");
+    }
+
+    @Test
+    void histogramsGiveCountsAndSumsInMillisecondsIfTheyAreTimes() {
+        send(histogram("wait", 10, 2, 0.5));
+        send(
+                histogram("wait", 20, 5, 2.0),
+                Metric.newBuilder()
+                        .setName("size")
+                        .setExponentialHistogram(ExponentialHistogram.newBuilder()
+                                .setAggregationTemporality(DELTA)
+                                .addDataPoints(ExponentialHistogramDataPoint.newBuilder()
+                                        .setTimeUnixNano(Otlp.NANOS)
+                                        .setCount(4)
+                                        .setSum(10)
+                                        .setScale(3)
+                                        .setZeroCount(1))));
+
+        assertRows(
+                server,
+                "business",
+                "shop",
+                "name kind count mean p99Ms",
+                "wait timer 5 400.0 null",
+                "size sum 4 2.5 null");
+    }
+
+    @Test
+    void aJvmsMetricsAreItsHeartbeat() {
+        send(
+                sum(
+                        "jvm.memory.used",
+                        CUMULATIVE,
+                        false,
+                        point(0, 10, 100, "jvm.memory.type", "heap", "jvm.memory.pool.name", "<Eden>"),
+                        point(0, 10, 50, "jvm.memory.type", "heap", "jvm.memory.pool.name", "Old"),
+                        point(0, 10, 9, "jvm.memory.type", "non_heap")),
+                histogram("jvm.gc.duration", 10, 3, 0.25));
+
+        assertThat(Otlp.rows(server, "heartbeat", "shop", "name last", "group", "(common)"))
+                .contains("heapUsedBytes 150.0", "gcTotalCount 3.0", "gcTotalMillis 250.0");
+        assertThat(Otlp.rows(server, "business", "shop", "name")).isEmpty();
+    }
+
+    @Test
+    void errorsInLogsAreProblemsAndLinesShowInTheirTrace() {
+        Otlp.export(server, "shop", Otlp.url(1, 1, 0, "/cart"));
+        Otlp.export(
+                server,
+                "logs",
+                LogsData.newBuilder()
+                        .addResourceLogs(ResourceLogs.newBuilder()
+                                .setResource(Otlp.resource("shop"))
+                                .addScopeLogs(ScopeLogs.newBuilder()
+                                        .setScope(InstrumentationScope.newBuilder()
+                                                .setName("shop.Cart"))
+                                        .addLogRecords(line(9, "adding")
+                                                .setTraceId(Otlp.traceId(1))
+                                                .setSpanId(Otlp.id(1)))
+                                        .addLogRecords(line(13, "of no trace"))
+                                        .addLogRecords(line(0, "out of stock").setSeverityText("Error"))
+                                        .addLogRecords(line(21, "cannot pay")
+                                                .addAllAttributes(Otlp.attributes(
+                                                        "exception.type",
+                                                        "IOException",
+                                                        "exception.message",
+                                                        "gone")))))
+                        .build());
+
+        assertRows(server, "problem", "shop", "name message", "shop.Cart out of stock", "IOException cannot pay");
+        Otlp.rows(server, "problem", "shop", "recentTraceId")
+                .forEach(id -> assertThat(server.api().trace(id).status()).isEqualTo(200));
+        JsonNode trace = server.api().trace(Otlp.hex(1)).json();
+        assertThat(trace.at("/trees/1/spans/0").toString()).contains("\"log\"", "INFO", "adding");
+        assertThat(trace.at("/trees/1/parent/tree").asInt(-1)).isZero();
+        assertThat(server.api().state().at("/trees/counted").asLong()).isEqualTo(4);
+    }
+
+    private static LogRecord.Builder line(int severity, String body) {
+        return LogRecord.newBuilder()
+                .setObservedTimeUnixNano(Otlp.NANOS + 2_000_000)
+                .setSeverityNumberValue(severity)
+                .setBody(AnyValue.newBuilder().setStringValue(body));
+    }
+
+    private static NumberDataPoint point(long startSecond, long second, long value, Object... tags) {
+        return NumberDataPoint.newBuilder()
+                .setStartTimeUnixNano(Otlp.NANOS + startSecond * SECOND)
+                .setTimeUnixNano(Otlp.NANOS + second * SECOND)
+                .setAsInt(value)
+                .addAllAttributes(Otlp.attributes(tags))
+                .build();
+    }
+
+    private static Metric.Builder sum(
+            String name, AggregationTemporality temporality, boolean monotonic, NumberDataPoint... points) {
+        return Metric.newBuilder()
+                .setName(name)
+                .setSum(Sum.newBuilder()
+                        .setAggregationTemporality(temporality)
+                        .setIsMonotonic(monotonic)
+                        .addAllDataPoints(List.of(points)));
+    }
+
+    private static Metric.Builder histogram(String name, long second, long count, double sum) {
+        return Metric.newBuilder()
+                .setName(name)
+                .setUnit("s")
+                .setHistogram(Histogram.newBuilder()
+                        .setAggregationTemporality(CUMULATIVE)
+                        .addDataPoints(HistogramDataPoint.newBuilder()
+                                .setStartTimeUnixNano(Otlp.NANOS)
+                                .setTimeUnixNano(Otlp.NANOS + second * SECOND)
+                                .setCount(count)
+                                .setSum(sum)
+                                .addBucketCounts(count)));
+    }
+
+    private void send(Metric.Builder... metrics) {
+        ScopeMetrics.Builder scope = ScopeMetrics.newBuilder();
+        Stream.of(metrics).forEach(scope::addMetrics);
+        Otlp.export(
+                server,
+                "metrics",
+                MetricsData.newBuilder()
+                        .addResourceMetrics(ResourceMetrics.newBuilder()
+                                .setResource(Otlp.resource("shop"))
+                                .addScopeMetrics(scope))
+                        .build());
+    }
+}
