@@ -46,6 +46,7 @@
     <catamount.shared>${maven.multiModuleProjectDirectory}/../shared</catamount.shared>
     <!-- True makes soaks and crash runs long. -->
     <catamount.long>false</catamount.long>
+    <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
 
@@ -266,6 +267,72 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <!-- Dianping's client, for the modules that give this a phase.
+                 Copied one by one: as dependencies they would join our class path and get our Netty's version. -->
+            <execution>
+              <id>dianping-cat-client</id>
+              <phase>none</phase>
+              <goals>
+                <goal>copy</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${catamount.catClientJars}</outputDirectory>
+                <artifactItems>
+                  <artifactItem>
+                    <groupId>com.dianping.cat</groupId>
+                    <artifactId>cat-client</artifactId>
+                    <version>3.1.0</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>io.netty</groupId>
+                    <artifactId>netty-all</artifactId>
+                    <version>4.1.42.Final</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>com.google.code.gson</groupId>
+                    <artifactId>gson</artifactId>
+                    <version>2.3.1</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>org.unidal.framework</groupId>
+                    <artifactId>foundation-service</artifactId>
+                    <version>2.5.0</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>org.codehaus.plexus</groupId>
+                    <artifactId>plexus-container-default</artifactId>
+                    <version>1.6</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>org.codehaus.plexus</groupId>
+                    <artifactId>plexus-classworlds</artifactId>
+                    <version>2.5.1</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>org.codehaus.plexus</groupId>
+                    <artifactId>plexus-utils</artifactId>
+                    <version>3.0.24</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>org.apache.xbean</groupId>
+                    <artifactId>xbean-reflect</artifactId>
+                    <version>3.7</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>com.google.guava</groupId>
+                    <artifactId>guava</artifactId>
+                    <version>19.0</version>
+                  </artifactItem>
+                  <artifactItem>
+                    <groupId>org.aspectj</groupId>
+                    <artifactId>aspectjrt</artifactId>
+                    <version>1.5.4</version>
+                  </artifactItem>
+                </artifactItems>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -374,7 +441,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.catamount</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.catamount,com.dianping.cat.message.internal</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

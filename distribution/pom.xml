@@ -12,7 +12,6 @@
   <description>The tarball, its scripts, catctl, the demo, and the tests of the packaged product.</description>
 
   <properties>
-    <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
     <catamount.olderLibraries>${project.build.directory}/older-libraries</catamount.olderLibraries>
   </properties>
 
@@ -90,68 +89,9 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
-          <!-- Copied one by one: as dependencies they would join our class path and get our Netty's version. -->
           <execution>
             <id>dianping-cat-client</id>
             <phase>pre-integration-test</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${catamount.catClientJars}</outputDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>com.dianping.cat</groupId>
-                  <artifactId>cat-client</artifactId>
-                  <version>3.1.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.netty</groupId>
-                  <artifactId>netty-all</artifactId>
-                  <version>4.1.42.Final</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>com.google.code.gson</groupId>
-                  <artifactId>gson</artifactId>
-                  <version>2.3.1</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.unidal.framework</groupId>
-                  <artifactId>foundation-service</artifactId>
-                  <version>2.5.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.codehaus.plexus</groupId>
-                  <artifactId>plexus-container-default</artifactId>
-                  <version>1.6</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.codehaus.plexus</groupId>
-                  <artifactId>plexus-classworlds</artifactId>
-                  <version>2.5.1</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.codehaus.plexus</groupId>
-                  <artifactId>plexus-utils</artifactId>
-                  <version>3.0.24</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.xbean</groupId>
-                  <artifactId>xbean-reflect</artifactId>
-                  <version>3.7</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>com.google.guava</groupId>
-                  <artifactId>guava</artifactId>
-                  <version>19.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.aspectj</groupId>
-                  <artifactId>aspectjrt</artifactId>
-                  <version>1.5.4</version>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
           </execution>
           <!-- What an application might have beside our client. -->
           <execution>

@@ -14,6 +14,8 @@
   <description>A small module for each framework, on top of the client.</description>
 
   <modules>
+    <module>cat-bom</module>
+
     <!-- Web and data -->
     <module>cat-jdbc</module>
     <module>cat-mybatis</module>
@@ -22,8 +24,10 @@
     <module>spring-boot-4-tests</module>
 
     <!-- RPC, logging and CAT's API -->
+    <module>cat-dubbo</module>
     <module>cat-logback</module>
     <module>cat-log4j2</module>
+    <module>cat-compat</module>
 
   </modules>
 

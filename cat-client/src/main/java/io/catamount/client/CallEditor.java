@@ -24,13 +24,17 @@ final class CallEditor implements RawCalls {
     }
 
     @Override
-    public String address(Catamount cat) {
-        return cat.tracer.identity.origin.address();
+    public String address(@Nullable Catamount cat) {
+        return identityOf(cat).origin.address();
     }
 
     @Override
-    public String hostName(Catamount cat) {
-        return cat.tracer.identity.origin.hostName();
+    public String hostName(@Nullable Catamount cat) {
+        return identityOf(cat).origin.hostName();
+    }
+
+    private static Identity identityOf(@Nullable Catamount cat) {
+        return cat == null ? Identity.ofThisProcess("", "") : cat.tracer.identity;
     }
 
     @Override

@@ -26,9 +26,10 @@ public interface RawCalls {
     /** A new instance that records nothing. */
     Catamount disabled();
 
-    String address(Catamount cat);
+    /** With no instance, what one would take by default. So is the host name. */
+    String address(@Nullable Catamount cat);
 
-    String hostName(Catamount cat);
+    String hostName(@Nullable Catamount cat);
 
     String newId(Catamount cat);
 

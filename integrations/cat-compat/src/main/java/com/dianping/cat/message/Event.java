@@ -1,0 +1,4 @@
+package com.dianping.cat.message;
+
+/** Something that happened, with no duration. */
+public interface Event extends Message {}

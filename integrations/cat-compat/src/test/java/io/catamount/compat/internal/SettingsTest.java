@@ -1,0 +1,140 @@
+package io.catamount.compat.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.dianping.cat.Cat;
+import com.dianping.cat.configuration.client.entity.ClientConfig;
+import com.dianping.cat.configuration.client.entity.Domain;
+import io.catamount.client.internal.RawCalls;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+    private static final String XML = """
+
+            <?xml version="1.0" encoding="utf-8"?>
+            <config mode="client" xmlns:xsi="http://www.w3.org/2001/XMLSchema" xsi:noNamespaceSchemaLocation="config.xsd">
+              <!-- 生产环境 -->
+              <servers>
+                <server ip=" 127.0.0.1 " port="1" http-port="8080"/>
+                <server ip="127.0.0.1" port="2" enabled="false"/>
+                <server ip="::1"/>
+              </servers>
+            </config>
+            """;
+
+    private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+
+    @TempDir
+    Path home;
+
+    @BeforeEach
+    void useHome() throws IOException {
+        System.setProperty("CAT_HOME", home.toString());
+        System.setProperty("cat.close-millis", "0");
+        Files.createDirectories(home.resolve("META-INF/cat"));
+        Thread.currentThread()
+                .setContextClassLoader(
+                        new URLClassLoader(new URL[] {home.toUri().toURL()}, loader));
+    }
+
+    @AfterEach
+    void restore() {
+        List.of("CAT_HOME", "cat.domain", "cat.servers", "cat.close-millis").forEach(System::clearProperty);
+        Thread.currentThread().setContextClassLoader(loader);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true", "GBK,false"})
+    void readsFilesAsEditorsSaveThem(String charset, boolean marked) throws IOException {
+        String mark = marked ? "\uFEFF" : "";
+        Files.write(home.resolve("client.xml"), (mark + XML.replace("\n", "\r\n")).getBytes(charset));
+        Files.write(home.resolve("META-INF/app.properties"), (mark + "app.name = shop \r\n# 名\r\n").getBytes(charset));
+
+        assertThat(read().domain).isEqualTo("shop");
+        assertThat(read().servers).isEqualTo("127.0.0.1:1,[::1]:2280");
+    }
+
+    @Test
+    void eachSourceOfTheDomainBeatsThoseAfterIt() throws IOException {
+        write("client.xml", XML);
+        assertThat(read().domain).isEqualTo("Unknown");
+        write("META-INF/cat/client.xml", "<config><domain id='bundled'/></config>");
+        assertThat(read().domain).isEqualTo("bundled");
+        write("META-INF/app.properties", "app.name=商店");
+        assertThat(read().domain).isEqualTo("商店");
+        write("client.xml", "<config><domain id='machine' ip='192.0.2.7'/></config>");
+        assertThat(read().domain + read().address).isEqualTo("machine192.0.2.7");
+        System.setProperty("cat.domain", "property");
+        assertThat(read().domain).isEqualTo("property");
+        assertThat(new Settings(new ClientConfig().addDomain(new Domain("code")), null).domain)
+                .isEqualTo("code");
+    }
+
+    @Test
+    void aPropertyRedirectsWithoutAnEditOfTheFile() throws IOException {
+        write("client.xml", XML);
+        System.setProperty("cat.servers", "127.0.0.1:3");
+
+        assertThat(read().servers).isEqualTo("127.0.0.1:3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<config enabled='false'/>", "<config><domain id='shop' enabled='false'/></config>"})
+    void aFileCanSwitchItOff(String xml) throws IOException {
+        write("client.xml", xml);
+
+        assertThat(read().enabled).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <config><servers></config>                     | line 1
+            <config><server ip="a" port="http"/></config>  | a port must be a number, not "http"
+            <!DOCTYPE config []><config/>                  | DOCTYPE
+            <config/>                                      | no domain is set
+            """)
+    void aBadFileIsNamedWithItsFault(String xml, String fault) throws IOException {
+        write("client.xml", xml);
+
+        assertThatThrownBy(SettingsTest::read).hasMessageContainingAll("client.xml", fault);
+    }
+
+    @Test
+    void theFirstStartWinsUntilItIsDestroyed() throws IOException {
+        io.catamount.client.Cat.install(RawCalls.INSTANCE.disabled());
+        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            Cat.initializeByDomain("bad", 70_000, 0, "127.0.0.1");
+            assertThat(Cat.isInitialized()).isFalse();
+            for (String domain : List.of("first", "second")) {
+                Cat.initializeByDomain(domain, server.getLocalPort(), 0, "127.0.0.1");
+                Cat.initializeByDomain("ignored", server.getLocalPort(), 0, "127.0.0.1");
+                assertThat(Cat.getManager().getDomain()).isEqualTo(domain);
+                Cat.destroy();
+                assertThat(Cat.getManager().isCatEnabled()).isFalse();
+            }
+        }
+    }
+
+    private void write(String name, String text) throws IOException {
+        Files.writeString(home.resolve(name), text);
+    }
+
+    private static Settings read() {
+        return new Settings(new ClientConfig(), null);
+    }
+}

@@ -1,0 +1,72 @@
+package io.catamount.dubbo.internal;
+
+import io.catamount.client.Catamount;
+import io.catamount.client.TraceContext;
+import io.catamount.client.Transaction;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.constants.CommonConstants;
+import org.apache.dubbo.common.extension.Activate;
+import org.apache.dubbo.rpc.Filter;
+import org.apache.dubbo.rpc.Invocation;
+import org.apache.dubbo.rpc.Invoker;
+import org.apache.dubbo.rpc.Result;
+import org.apache.dubbo.rpc.model.ApplicationModel;
+import org.jspecify.annotations.Nullable;
+
+/** Records each attempt on a provider as a {@code Call}, so that a consumer counts what its providers count. */
+@Activate(group = CommonConstants.CONSUMER, order = Calls.FILTER_ORDER)
+public final class AttemptFilter implements Filter {
+    private static final int MAX_ADDRESSES = 4_096;
+
+    private final Supplier<Catamount> instance;
+
+    /** What each address last called itself, so that a call without a reply stays on the same edge of the map. */
+    private final Map<String, String> domains = new ConcurrentHashMap<>();
+
+    public AttemptFilter(ApplicationModel application) {
+        instance = Calls.instanceOf(application);
+    }
+
+    @Override
+    public Result invoke(Invoker<?> invoker, Invocation invocation) {
+        if (Calls.isHousekeeping(invoker, invocation)) {
+            return invoker.invoke(invocation);
+        }
+        URL url = invoker.getUrl();
+        String address = url.getAddress();
+        Transaction call = begin(invoker, invocation)
+                .host(address)
+                .peer(url.getRemoteApplication())
+                .peer(domains.get(address));
+        Attachments.write(call.context(), url.getApplication(), invocation);
+        return Calls.time(
+                call,
+                invoker,
+                invocation,
+                reply -> learn(call, address, Attachments.takeSigner(reply, url.getApplication())));
+    }
+
+    private Transaction begin(Invoker<?> invoker, Invocation invocation) {
+        Catamount cat = instance.get();
+        Request request = (Request) invocation.get(Request.class);
+        if (request != null) {
+            request.attempted = true;
+        }
+        try (TraceContext.Scope scope = (request != null ? request.context : cat.context()).makeCurrent()) {
+            return cat.transaction("Call", Calls.nameOf(invoker, invocation));
+        }
+    }
+
+    private void learn(Transaction call, String address, @Nullable String domain) {
+        if (domain != null && !domain.equals(domains.get(address))) {
+            if (domains.size() >= MAX_ADDRESSES) {
+                domains.clear();
+            }
+            domains.put(address, domain);
+        }
+        call.peer(domain);
+    }
+}
