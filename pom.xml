@@ -27,6 +27,7 @@
     <module>cat-server</module>
     <module>integrations</module>
     <module>examples/tree-size</module>
+    <module>examples/spring-services</module>
     <module>distribution</module>
   </modules>
 

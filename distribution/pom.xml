@@ -63,6 +63,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- So that it is built before the tests, which run it in other JVMs. -->
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>spring-services</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -92,6 +105,24 @@
           <execution>
             <id>dianping-cat-client</id>
             <phase>pre-integration-test</phase>
+          </execution>
+          <execution>
+            <id>opentelemetry-agent</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.opentelemetry.javaagent</groupId>
+                  <artifactId>opentelemetry-javaagent</artifactId>
+                  <version>2.34.0</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
           </execution>
           <!-- What an application might have beside our client. -->
           <execution>
@@ -135,6 +166,7 @@
             <catamount.tarball>${project.build.directory}/catamount-${project.version}.tar.gz</catamount.tarball>
             <catamount.catClientJars>${catamount.catClientJars}</catamount.catClientJars>
             <catamount.olderLibraries>${catamount.olderLibraries}</catamount.olderLibraries>
+            <catamount.otelAgent>${project.build.directory}/opentelemetry-javaagent.jar</catamount.otelAgent>
           </systemPropertyVariables>
         </configuration>
         <executions>
