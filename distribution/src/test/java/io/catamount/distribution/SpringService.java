@@ -58,6 +58,7 @@ final class SpringService {
                 List.of(
                         "-javaagent:" + System.getProperty("catamount.otelAgent"),
                         "-Dotel.service.name=" + domain,
+                        "-Dotel.metric.export.interval=3000",
                         "-Dotel.exporter.otlp.endpoint=http://127.0.0.1:" + server.httpPort(),
                         "-cp",
                         classPath("plain"),

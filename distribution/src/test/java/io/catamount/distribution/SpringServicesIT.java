@@ -55,9 +55,7 @@ class SpringServicesIT extends PackagedProduct {
     void withTheStarterWhichAlsoRecordsWhatAGracefulShutdownLetsFinish() throws IOException {
         startServices(WayIn.STARTER, WayIn.STARTER);
         placeOrdersButOne();
-        // The first heartbeat takes a second.
-        Await.until(() -> DOMAINS.stream()
-                .noneMatch(domain -> rows("heartbeat", domain, "name").isEmpty()));
+        awaitHeartbeats();
         placeOrder("pen", 200, () -> {
             orders.terminate();
             orders.awaitOutput(Pattern.compile("Commencing graceful shutdown"));
@@ -72,6 +70,7 @@ class SpringServicesIT extends PackagedProduct {
     void withOnlyOpenTelemetrysAgent() throws IOException {
         startServices(WayIn.AGENT, WayIn.AGENT);
         placeOrdersButOne();
+        awaitHeartbeats();
         placeOrder("pen", 200, () -> {});
         stopServices();
 
@@ -186,6 +185,15 @@ class SpringServicesIT extends PackagedProduct {
         services.add(stock);
         orders = new SpringService("Orders", caller, server, folder, "-Dstock.url=http://127.0.0.1:" + stock.port());
         services.add(orders);
+    }
+
+    /** Neither way reads the heap as its JVM exits. */
+    private void awaitHeartbeats() {
+        for (String domain : DOMAINS) {
+            Await.until(
+                    () -> rows("heartbeat", domain, "name", "group", "(common)"),
+                    names -> names.contains("heapUsedBytes"));
+        }
     }
 
     private void stopServices() {

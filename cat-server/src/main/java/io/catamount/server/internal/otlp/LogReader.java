@@ -19,6 +19,7 @@ final class LogReader {
     private static final Pattern ERROR_LEVEL =
             Pattern.compile("(?i)ERR(OR)?\\d?|FATAL\\d?|CRIT(ICAL)?|SEVERE|ALERT|EMERG(ENCY)?");
     private static final int SCOPE = 1;
+    private static final int SAMPLED = 1;
 
     private final Export export;
     private final Attributes attributes = new Attributes();
@@ -52,6 +53,7 @@ final class LogReader {
         long traceIdHigh = 0;
         long traceIdLow = 0;
         long spanId = 0;
+        boolean sampled = false;
         while (line.next()) {
             switch (line.field) {
                 case LogRecord.TIME_UNIX_NANO_FIELD_NUMBER -> nanos = line.number;
@@ -63,6 +65,7 @@ final class LogReader {
                     traceIdLow = line.idWord(16, 8);
                 }
                 case LogRecord.SPAN_ID_FIELD_NUMBER -> spanId = line.idWord(8, 0);
+                case LogRecord.FLAGS_FIELD_NUMBER -> sampled = (line.number & SAMPLED) != 0;
                 default -> {}
             }
         }
@@ -77,7 +80,8 @@ final class LogReader {
         if ((error || ids != null) && export.admits(origin, millis, 1)) {
             String message = attributes.textOf(line.find(LogRecord.BODY_FIELD_NUMBER));
             attributes.readAll(line, LogRecord.ATTRIBUTES_FIELD_NUMBER);
-            Span span = error ? error(message, logger, millis) : plain(message, level, millis);
+            boolean onItsSpan = ids != null && sampled && repeatsWhatARequestThrew(logger, message);
+            Span span = error && !onItsSpan ? error(message, logger, millis) : plain(message, level, millis);
             // An error outside any trace needs an id of its own, for its problem to link to.
             String id = ids == null
                     ? "log-"
@@ -87,6 +91,11 @@ final class LogReader {
             export.block.add(
                     MessageTree.builder(origin, span).id(id).w3cIds(ids).build());
         }
+    }
+
+    /** Tomcat logs the exception that the request's span has already. */
+    private static boolean repeatsWhatARequestThrew(String logger, String message) {
+        return logger.startsWith("org.apache.catalina.core.") && message.startsWith("Servlet.service()");
     }
 
     private Span error(String message, String logger, long millis) {
