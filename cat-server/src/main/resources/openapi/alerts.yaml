@@ -153,7 +153,7 @@ paths:
   /api/v1/alerting:
     get:
       operationId: exportAlerting
-      summary: Rules, SLOs and routes as YAML; for an admin the senders too, without secrets
+      summary: Rules, SLOs, routes and limits as YAML; for an admin the senders too, without secrets
       responses:
         '200': {description: OK., content: {application/json: {schema: {type: object, required: [yaml], properties: {yaml: {type: string}}}}}}
         default: {$ref: '#/components/responses/Problem'}

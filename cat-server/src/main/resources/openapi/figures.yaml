@@ -28,8 +28,9 @@ components:
       allOf:
         - $ref: '#/components/schemas/Calls'
         - $ref: '#/components/schemas/Percentiles'
-      required: [sumMs, minMs, maxMs, meanMs, stdDevMs, p9999Ms, slowestTraceId]
+      required: [blocked, sumMs, minMs, maxMs, meanMs, stdDevMs, p9999Ms, slowestTraceId]
       properties:
+        blocked: {$ref: '#/components/schemas/Count', description: Calls that flow control refused. They are in no other figure.}
         sumMs: {type: number}
         minMs: {$ref: '#/components/schemas/Millis'}
         maxMs: {$ref: '#/components/schemas/Millis'}
@@ -91,8 +92,9 @@ components:
         distribution: {$ref: '#/components/schemas/Distribution'}
     matrix.Figures:
       type: object
-      required: [count, failures, meanMs, sql, cache, call, repeatedSql, costliestTraceId]
+      required: [count, failures, blocked, meanMs, sql, cache, call, repeatedSql, costliestTraceId]
       properties:
+        blocked: {$ref: '#/components/schemas/Count'}
         count: {$ref: '#/components/schemas/Count'}
         failures: {$ref: '#/components/schemas/Count'}
         meanMs: {$ref: '#/components/schemas/Millis'}

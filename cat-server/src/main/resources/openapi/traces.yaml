@@ -162,4 +162,5 @@ components:
         selfMs: {type: number, description: The time in which none of its children ran.}
         criticalMs: {type: number, description: Its share of the critical path.}
         tags: {type: object, additionalProperties: {type: string}}
+        blocked: {type: boolean, description: Present if flow control refused the call.}
         data: {type: string}

@@ -63,8 +63,8 @@ final class Aggregates {
             Tags.DATABASE,
             extras == null ? "" : extras.database
         };
-        Tally.Key key = new Tally.Key(call.kind(), call.type, call.name, call.startMillis(), tags);
-        record(key, call.failed(), call.timed ? call.durationNanos() / 1_000 : -1, null);
+        Tally.Key key = new Tally.Key(call.kind(), call.type, call.name, call.startMillis(), tags, call.isBlocked());
+        record(key, call.failed(), call.timed && !key.blocked ? call.durationNanos() / 1_000 : -1, null);
     }
 
     void addMetric(Measure measure, String name, @Nullable String @Nullable [] tags, long millis) {
@@ -72,7 +72,7 @@ final class Aggregates {
         String[] kept = new String[given];
         Arrays.setAll(kept, i -> Texts.name(requireNonNull(tags)[i]));
         long micros = measure.kind == MetricKind.DURATION ? Math.max(0, Math.round(measure.sum * 1_000)) : -1;
-        record(new Tally.Key(SpanKind.METRIC, measure.kind.name(), name, millis, kept), false, micros, measure);
+        record(new Tally.Key(SpanKind.METRIC, measure.kind.name(), name, millis, kept, false), false, micros, measure);
     }
 
     /** A negative duration stands for none. */

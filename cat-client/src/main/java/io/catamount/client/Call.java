@@ -1,18 +1,21 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.flow.Attempt;
+import io.catamount.client.internal.flow.Ticket;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.schema.LimitRule;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transaction or an event, which is both the application's handle and the record that is sent. It is kept to 64 bytes,
+ * A transaction or an event, which is both the application's handle and the record that is sent. It is kept to 72 bytes,
  * with the rare fields in {@link Extras}, since making these is most of what tracing costs a caller.
  *
  * <p>A call is <i>held</i> by a {@link Part}, and the reporter finds it there. Or it is <i>loose</i>, because memory was
  * short, and closing it adds it to the aggregates. The close is one atomic step, so it is counted once either way.
  */
-final class Call implements Transaction {
+final class Call implements Transaction, Attempt {
     private static final long OPEN_HELD = -1;
     private static final long OPEN_LOOSE = -2;
     private static final AtomicLongFieldUpdater<Call> DURATION =
@@ -42,6 +45,10 @@ final class Call implements Transaction {
     final short depth;
     String status = Span.SUCCESS;
     volatile @Nullable Extras extras;
+    /** What flow control made of it. */
+    @Nullable
+    Ticket ticket;
+
     private volatile long durationNanos;
 
     /** What few calls have. Guarded by the call's monitor. */
@@ -89,7 +96,11 @@ final class Call implements Transaction {
     }
 
     boolean failed() {
-        return !status.equals(Span.SUCCESS) && isCounted();
+        return !status.equals(Span.SUCCESS) && isCounted() && !isBlocked();
+    }
+
+    boolean isBlocked() {
+        return ticket != null && ticket.refusedBy() != null;
     }
 
     SpanKind kind() {
@@ -123,8 +134,14 @@ final class Call implements Transaction {
     }
 
     void finish(long nanos) {
-        if (!DURATION.compareAndSet(this, OPEN_HELD, nanos) && DURATION.compareAndSet(this, OPEN_LOOSE, nanos)) {
+        if (!DURATION.compareAndSet(this, OPEN_HELD, nanos)) {
+            if (!DURATION.compareAndSet(this, OPEN_LOOSE, nanos)) {
+                return;
+            }
             part.tracer.countLoose(this);
+        }
+        if (ticket != null) {
+            ticket.exit(startNanos + nanos, failed());
         }
     }
 
@@ -162,6 +179,48 @@ final class Call implements Transaction {
                 more.renamedChars = chars;
             }
         }
+    }
+
+    @Override
+    public @Nullable Refusal admit(@Nullable Object @Nullable ... arguments) {
+        Admission.admit(this, arguments, false, part.tracer.clock.nanos());
+        return refusal();
+    }
+
+    @Override
+    public @Nullable Refusal admitUrgently(@Nullable Object @Nullable ... arguments) {
+        Admission.admit(this, arguments, true, part.tracer.clock.nanos());
+        return refusal();
+    }
+
+    @Override
+    public @Nullable Refusal refusal() {
+        Ticket judged = ticket;
+        LimitRule rule = judged == null ? null : judged.refusedBy();
+        return judged == null || rule == null ? null : new Refusal(rule, judged.waitNanos());
+    }
+
+    @Override
+    public String type() {
+        return type;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    /** The peer of any other type of transaction is its callee. */
+    @Override
+    public String caller() {
+        Call entry = entryPoint();
+        Extras more = entry.extras;
+        return more != null && (entry.type.equals("URL") || entry.type.equals("Service")) ? more.peer : "";
+    }
+
+    @Override
+    public @Nullable String parameter(@Nullable Object @Nullable [] arguments, String placeOrName) {
+        return Admission.parameter(arguments, placeOrName, part.tracer.faults);
     }
 
     @Override

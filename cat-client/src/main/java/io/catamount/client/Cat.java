@@ -67,6 +67,12 @@ public final class Cat {
         return get().transaction(type, name);
     }
 
+    /** See {@link Catamount#guard}. */
+    public static Transaction guard(
+            @Nullable String type, @Nullable String name, @Nullable Object @Nullable ... arguments) {
+        return get().guard(type, name, arguments);
+    }
+
     /** See {@link Catamount#event(String, String)}. */
     public static void event(@Nullable String type, @Nullable String name) {
         get().event(type, name);

@@ -1,11 +1,15 @@
 package io.catamount.client;
 
+import io.catamount.common.internal.limits.BadLimitException;
+import io.catamount.common.internal.limits.LimitCheck;
 import io.catamount.common.message.Span;
 import io.catamount.common.time.Clock;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * Only starting it can throw, for a setting that is wrong. Recording never blocks or throws, takes nulls, and keeps
+ * Only starting it and setting limits can throw, for what is wrong in them. Recording never blocks or throws, takes nulls, and keeps
  * within a fixed amount of memory, whatever the server does.
  */
 public final class Catamount implements AutoCloseable {
@@ -73,6 +77,42 @@ public final class Catamount implements AutoCloseable {
             tracer.faults.note("reading trace headers", e);
         }
         return tracer.startEntry(type, name, caller);
+    }
+
+    /**
+     * Starts a transaction as {@link #transaction} does, and asks flow control to {@linkplain Transaction#admit admit} it.
+     *
+     * <pre>{@code
+     * try (Transaction call = cat.guard("Call", "stock.reserve")) {
+     *     return call.refusal() == null ? reserve() : backOrder();
+     * }
+     * }</pre>
+     */
+    public Transaction guard(@Nullable String type, @Nullable String name, @Nullable Object @Nullable ... arguments) {
+        Call call = tracer.startCurrent(type, name);
+        Admission.admit(call, arguments, false, call.startNanos);
+        return call;
+    }
+
+    /**
+     * Sets the application's own rules, in place of those that it set before. They apply beside the server's.
+     *
+     * @throws IllegalArgumentException naming a rule that makes no sense, having changed nothing
+     */
+    public void limit(Limit... limits) {
+        if (limits.length > LimitCheck.MAX_RULES) {
+            throw new IllegalArgumentException(
+                    "there can be " + LimitCheck.MAX_RULES + " limits, not " + limits.length);
+        }
+        for (Limit limit : limits) {
+            try {
+                LimitCheck.check(limit.rule);
+            } catch (BadLimitException e) {
+                throw new IllegalArgumentException(
+                        "the limit \"" + limit.rule.getName() + "\" is wrong in " + e.getMessage(), e);
+            }
+        }
+        tracer.flow.setOwn(Arrays.stream(limits).map(limit -> limit.rule).collect(Collectors.toList()));
     }
 
     public void event(@Nullable String type, @Nullable String name) {

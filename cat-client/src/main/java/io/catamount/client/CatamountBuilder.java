@@ -10,6 +10,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.File;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -94,6 +95,11 @@ public final class CatamountBuilder {
         return set("mask-keys", value);
     }
 
+    /** Where the server's last rules of flow control are kept, or {@code off}. By default in {@code ~/.catamount}. */
+    public CatamountBuilder limitsFile(String path) {
+        return set("limits-file", path);
+    }
+
     CatamountBuilder clock(Clock value) {
         clock = value;
         return this;
@@ -151,9 +157,21 @@ public final class CatamountBuilder {
                 .setHost(identity.origin.host())
                 .setClientVersion(String.valueOf(Catamount.class.getPackage().getImplementationVersion()))
                 .setIngestToken(text("ingest-token", ""))
+                .setTakesLimits(true)
                 .build();
+        String limitsFile = text(
+                "limits-file",
+                process == null ? LimitsFile.defaultPath(domain, servers).toString() : "off");
+        LimitKeeper limits = new LimitKeeper(
+                tracer, limitsFile.equals("off") ? null : new LimitsFile(Paths.get(limitsFile), tracer.faults));
         Uplink uplink = new Uplink(
-                servers, options, registration, outbox, tracer, serverDecides ? tracer::sampleAt : ignored -> {});
+                servers,
+                options,
+                registration,
+                outbox,
+                tracer,
+                serverDecides ? tracer::sampleAt : ignored -> {},
+                limits);
         Reporter reporter =
                 new Reporter(tracer, outbox, uplink, new Batcher(tracer, outbox, slowNanos, masker), closeTimeout);
         if (process == null) {

@@ -1,5 +1,6 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.flow.MachineLoad;
 import java.io.File;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.GarbageCollectorMXBean;
@@ -78,5 +79,15 @@ final class JvmReadings {
         if (value >= 0) {
             groups.computeIfAbsent(group, key -> new LinkedHashMap<>()).put(name, value);
         }
+    }
+
+    /** The processors' use is that since the last reading. */
+    @SuppressWarnings("deprecation") // The newer name is not in Java 8.
+    static void readLoad(MachineLoad into) {
+        OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
+        double cpuShare = system instanceof com.sun.management.OperatingSystemMXBean
+                ? ((com.sun.management.OperatingSystemMXBean) system).getSystemCpuLoad()
+                : -1;
+        into.set(cpuShare, system.getSystemLoadAverage());
     }
 }

@@ -39,6 +39,11 @@ public final class RecordedCall {
         return call.failed();
     }
 
+    /** Whether flow control refused it. */
+    public boolean blocked() {
+        return call.isBlocked();
+    }
+
     /** Its {@code key=value} pairs joined by {@code &}, or an error's stack trace. */
     public String data() {
         return data;

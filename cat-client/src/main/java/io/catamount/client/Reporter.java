@@ -97,6 +97,7 @@ final class Reporter {
     /** Returns whether the aggregates, too, have gone into the outbox. */
     private boolean report(boolean everything) {
         try {
+            uplink.keepLimits();
             harvester.harvest(everything);
             logDrops();
             long now = System.nanoTime();

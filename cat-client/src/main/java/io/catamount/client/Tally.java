@@ -19,8 +19,10 @@ final class Tally {
         final String name;
         final long minuteMillis;
         final String[] tags;
+        final boolean blocked;
 
-        Key(SpanKind kind, String type, String name, long millis, String[] tags) {
+        Key(SpanKind kind, String type, String name, long millis, String[] tags, boolean blocked) {
+            this.blocked = blocked;
             this.kind = kind;
             this.type = type;
             this.name = name;
@@ -43,6 +45,7 @@ final class Tally {
             }
             Key that = (Key) other;
             return kind == that.kind
+                    && blocked == that.blocked
                     && minuteMillis == that.minuteMillis
                     && name.equals(that.name)
                     && type.equals(that.type)
@@ -90,7 +93,7 @@ final class Tally {
     }
 
     Span toSpan(Key key) {
-        SpanDetail.Builder detail = SpanDetail.newBuilder();
+        SpanDetail.Builder detail = SpanDetail.newBuilder().setBlocked(key.blocked);
         for (int i = 0; i < key.tags.length; i += 2) {
             if (!key.tags[i + 1].isEmpty()) {
                 detail.putTags(key.tags[i], key.tags[i + 1]);

@@ -1,9 +1,11 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.flow.FlowControl;
 import io.catamount.common.time.Clock;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What runs on the application's threads: it makes calls, and leaves their parts in an inbox for the reporter. */
@@ -24,6 +26,9 @@ final class Tracer {
     final Drops drops = new Drops();
     final Aggregates aggregates;
     final Faults faults;
+    final FlowControl flow;
+    /** How a call waits for its turn. A test moves its clock instead. */
+    LongConsumer pause = Admission::park;
 
     @SuppressWarnings("ThreadLocalUsage") // Each instance has its own traces.
     private final ThreadLocal<ThreadState> threads = ThreadLocal.withInitial(ThreadState::new);
@@ -38,6 +43,7 @@ final class Tracer {
         this.budget = new Budget(memoryBytes * 3 / 8);
         this.aggregates = new Aggregates(memoryBytes / 4, drops);
         this.faults = new Faults(clock);
+        this.flow = new FlowControl(clock);
     }
 
     ThreadState threadState() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * Any thread may use or close it. No method blocks or throws, and after the first close they do nothing to it.
+ * Any thread may use or close it. No method throws, only a queue of flow control makes one wait, and after the first close they do nothing to it.
  */
 public interface Transaction extends AutoCloseable {
     /**
@@ -19,6 +19,25 @@ public interface Transaction extends AutoCloseable {
      * have already been sent keep the old name as their entry point.
      */
     Transaction name(@Nullable String name);
+
+    /**
+     * Asks flow control to let it run, as {@link Catamount#guard} does, for a transaction that has begun already. It returns
+     * at once, unless a rule gives the call a turn to wait for. Call it before other threads use the transaction. Once
+     * rules have judged it, a second call only repeats their answer.
+     *
+     * @param arguments for rules on parameters. Named ones come from a first argument that is a {@code Map} or a {@code Function}
+     * @return null if it may run
+     */
+    @Nullable
+    Refusal admit(@Nullable Object @Nullable ... arguments);
+
+    /** The same, except that at a rate's limit it borrows from the next window, if that means a wait of under half a second. */
+    @Nullable
+    Refusal admitUrgently(@Nullable Object @Nullable ... arguments);
+
+    /** Null unless flow control refused it. Close it all the same: it then counts as blocked, and not as a call or a failure. */
+    @Nullable
+    Refusal refusal();
 
     /** Adds {@code key=value} to the trace. */
     Transaction data(@Nullable String key, @Nullable Object value);

@@ -139,12 +139,16 @@ final class TreeEncoder {
                             .setCount(extras.measure.count)
                             .setSum(extras.measure.sum))
                     .build());
+        } else if (extras == null && call.isBlocked()) {
+            tree.detail(SpanDetail.newBuilder().setBlocked(true).build());
         } else if (extras != null
-                && (extras.w3cSpanId != 0
+                && (call.isBlocked()
+                        || extras.w3cSpanId != 0
                         || !extras.peer.isEmpty()
                         || !extras.host.isEmpty()
                         || !extras.database.isEmpty())) {
-            SpanDetail.Builder detail = SpanDetail.newBuilder().setW3CSpanId(extras.w3cSpanId);
+            SpanDetail.Builder detail =
+                    SpanDetail.newBuilder().setW3CSpanId(extras.w3cSpanId).setBlocked(call.isBlocked());
             if (!extras.peer.isEmpty()) {
                 detail.putTags(Tags.PEER, extras.peer);
             }

@@ -2,6 +2,8 @@ package io.catamount.client;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.schema.LimitSet;
+import io.catamount.common.schema.LimitStatus;
 import io.catamount.remoting.rpc.BodyTypes;
 import io.catamount.remoting.rpc.Compressor;
 import io.catamount.remoting.rpc.NettyRemotingClient;
@@ -55,10 +57,13 @@ final class Uplink {
     private final Outbox outbox;
     private final Tracer tracer;
     private final DoubleConsumer onSample;
+    private final LimitKeeper limits;
     private final Thread thread = new NamedThreads("client-uplink").newThread(this::run);
     private final Semaphore hurry = new Semaphore(0);
     private volatile List<Endpoint> servers;
-    private volatile boolean connected;
+    /** Null while there is no connection on which it is registered. */
+    private volatile @Nullable Peer connection;
+
     private volatile boolean stopped;
     private volatile int failures;
 
@@ -76,7 +81,9 @@ final class Uplink {
             Registration registration,
             Outbox outbox,
             Tracer tracer,
-            DoubleConsumer onSample) {
+            DoubleConsumer onSample,
+            LimitKeeper limits) {
+        this.limits = limits;
         this.configured = new ArrayList<>(new LinkedHashSet<>(servers));
         this.servers = configured;
         this.options = options;
@@ -91,7 +98,17 @@ final class Uplink {
     }
 
     boolean isConnected() {
-        return connected;
+        return connection != null;
+    }
+
+    /** Call it often, from another thread. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Another follows in a second.
+    void keepLimits() {
+        LimitStatus status = limits.tick();
+        Peer peer = connection;
+        if (status != null && peer != null) {
+            peer.send(RpcMessage.of(BodyTypes.LIMIT_STATUS, status.toByteArray()));
+        }
     }
 
     /** Cuts a back-off short, because someone is waiting. */
@@ -111,6 +128,7 @@ final class Uplink {
         // Made here, so that the application's start does not wait for Netty's.
         try (NettyRemotingClient client = new NettyRemotingClient(options)) {
             client.registerProcessor(BodyTypes.SETTINGS, this::applySettings, null);
+            client.registerProcessor(BodyTypes.LIMITS, this::applyLimits, null);
             keepConnected(client);
             // The flag must be clear, so that closing the client can wait for its thread.
             Thread.interrupted();
@@ -160,7 +178,7 @@ final class Uplink {
                     MAX_WINDOW_BYTES,
                     Integer.toUnsignedLong(Welcome.parseFrom(reply.body()).getWindowBytes()));
             peer.whenClosed().thenRun(outbox::wake);
-            connected = true;
+            connection = peer;
             if (refusingSinceNanos == null && !complaints.isEmpty()) {
                 complaints.clear();
                 lastComplaint = "";
@@ -185,7 +203,7 @@ final class Uplink {
                             .getMessage()));
             return false;
         } finally {
-            connected = false;
+            connection = null;
             if (peer != null) {
                 peer.close();
             }
@@ -263,6 +281,14 @@ final class Uplink {
         failures = Math.min(failed + 1, 16);
         long bound = Math.min(MAX_BACKOFF_MILLIS, MIN_BACKOFF_MILLIS << failed);
         hurry.tryAcquire(ThreadLocalRandom.current().nextLong(bound / 2, bound), TimeUnit.MILLISECONDS);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // If it is lost, so is the connection.
+    private CompletionStage<byte[]> applyLimits(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
+        peer.send(RpcMessage.of(
+                BodyTypes.LIMIT_STATUS,
+                limits.take(LimitSet.parseFrom(message.body())).toByteArray()));
+        return CompletableFuture.completedFuture(new byte[0]);
     }
 
     private CompletionStage<byte[]> applySettings(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {

@@ -22,6 +22,7 @@ class GuideTest {
 
             abstract class Examples {
                 Catamount cat;
+                String sku;
                 ExecutorService pool;
                 Queue<String> queue;
                 Map<String, String> requestHeaders;
@@ -29,9 +30,10 @@ class GuideTest {
                 abstract int insertOrder();
             """;
 
-    @Test
-    void hasExamplesThatCompileAsJava8(@TempDir Path folder) throws Exception {
-        String guide = Files.readString(Path.of(System.getProperty("catamount.root"), "docs", "client.md"));
+    @ParameterizedTest
+@ValueSource(strings = {"client.md", "limits.md"})
+void hasExamplesThatCompileAsJava8(String page, @TempDir Path folder) throws Exception {
+        String guide = Files.readString(Path.of(System.getProperty("catamount.root"), "docs", page));
         StringBuilder source = new StringBuilder(FRAME);
         Matcher example = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL).matcher(guide);
         int count = 0;

@@ -12,7 +12,6 @@ import io.catamount.server.internal.alerting.Rulebook;
 import io.catamount.server.internal.alerting.SendersOutbox;
 import io.catamount.server.internal.alerting.Silences;
 import io.catamount.server.internal.http.AlertApi;
-import io.catamount.server.internal.http.AlertFileApi;
 import io.catamount.server.internal.http.Api;
 import io.catamount.server.internal.http.RuleApi;
 import io.catamount.server.internal.senders.Senders;
@@ -32,7 +31,7 @@ final class Alerts {
 
     final Api alertApi;
     final Api ruleApi;
-    final Api fileApi;
+
     final Rulebook rulebook;
     private final Alerting alerting;
     private final Supplier<ServerState> state;
@@ -73,7 +72,6 @@ final class Alerts {
                 clock.millis() - (demo ? DEMO_HISTORY.toMillis() : 0));
         alertApi = new AlertApi(alerting, archive, silences, clock);
         ruleApi = new RuleApi(rulebook, outbox, reports, horizons, clock);
-        fileApi = new AlertFileApi(rulebook, senders);
     }
 
     void tick() {

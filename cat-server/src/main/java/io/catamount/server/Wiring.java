@@ -31,8 +31,10 @@ import io.catamount.server.internal.http.CatReportApi;
 import io.catamount.server.internal.http.CatRouter;
 import io.catamount.server.internal.http.ChangesApi;
 import io.catamount.server.internal.http.ClientApi;
+import io.catamount.server.internal.http.DefinitionFileApi;
 import io.catamount.server.internal.http.HttpListener;
 import io.catamount.server.internal.http.InstanceApi;
+import io.catamount.server.internal.http.LimitApi;
 import io.catamount.server.internal.http.LiveApi;
 import io.catamount.server.internal.http.OpenApi;
 import io.catamount.server.internal.http.OtlpEndpoint;
@@ -50,6 +52,8 @@ import io.catamount.server.internal.lifecycle.DataDirectory;
 import io.catamount.server.internal.lifecycle.OutageWatch;
 import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.limits.LimitBook;
+import io.catamount.server.internal.limits.LimitPusher;
 import io.catamount.server.internal.otlp.OtlpIntake;
 import io.catamount.server.internal.plugin.Plugins;
 import io.catamount.server.internal.senders.Senders;
@@ -210,12 +214,17 @@ final class Wiring {
 
         MessageConsumer masking = new MaskingConsumer(consumer, settings.masker());
         MessageHandler handler = new DefaultMessageHandler(masking, retention.reports());
+        LimitBook limits = new LimitBook(store, clock);
+        LimitPusher limitPusher = new LimitPusher(limits, clock);
+        limitPusher.serve(rpc);
+        chores.repeat("limit-shares", Duration.ofSeconds(1), limitPusher::tick);
         ClientSessions clients = new ClientSessions(
                 masking,
                 new BlockScreen(handler, clock),
                 settings.get(Setting.INGEST_TOKEN),
                 domain -> settings.forClient(
                         tunables.sampleOf(domain), receiver.address().getPort()),
+                limitPusher::welcome,
                 clock);
         clients.serve(rpc);
         hook.addDisposable(clients::drain, ACKNOWLEDGE);
@@ -256,7 +265,8 @@ final class Wiring {
                                 new SenderApi(senders, alerts.rulebook),
                                 alerts.alertApi,
                                 alerts.ruleApi,
-                                alerts.fileApi,
+                                new DefinitionFileApi(alerts.rulebook, senders, limits),
+                                new LimitApi(limits, limitPusher, reports, clock),
                                 liveApi,
                                 new TraceApi(new Traces(log, tunables.names::at), reports, clock))),
                 new CatRouter(receiver.address(), settings.get(Setting.ADVERTISE), tunables::sampleOf),

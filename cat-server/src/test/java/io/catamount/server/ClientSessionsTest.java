@@ -50,7 +50,13 @@ class ClientSessionsTest {
         });
         BlockScreen screen = new BlockScreen(
                 new DefaultMessageHandler(consumer, Duration.ofDays(1)), new ManualClock(TestServer.NOW));
-        new ClientSessions(consumer, screen, "", domain -> ClientSettings.getDefaultInstance(), Clock.SYSTEM)
+        new ClientSessions(
+                        consumer,
+                        screen,
+                        "",
+                        domain -> ClientSettings.getDefaultInstance(),
+                        (peer, client) -> {},
+                        Clock.SYSTEM)
                 .serve(server);
         port = server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .getPort();

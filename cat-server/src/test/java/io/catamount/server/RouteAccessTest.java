@@ -70,6 +70,12 @@ class RouteAccessTest {
             viewer GET /api/v1/back-test
             viewer GET /api/v1/alerting
             editor POST /api/v1/alerting
+            viewer GET /api/v1/limits
+            viewer GET /api/v1/limits/versions
+            viewer GET /api/v1/limits/proposal
+            editor PUT /api/v1/limits
+            editor POST /api/v1/limits/rollback
+            editor POST /api/v1/limits/sentinel
             editor POST /api/v1/alerts/:id/acknowledgement
             editor DELETE /api/v1/alerts/:id
             editor POST /api/v1/silences

@@ -49,7 +49,7 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
                 boolean calling = Route.role(route) == Role.CALL && !Route.isDeferred(route);
-                if ((calling || isServing(tree, span, route)) && tree.calls().counts(span)) {
+                if ((calling || isServing(tree, span, route)) && tree.calls().countsOrIsBlocked(span)) {
                     report.cellOf(tree, span, route, CrossAnalyzer::subject)
                             .side(calling)
                             .record(tree, span);

@@ -74,7 +74,9 @@ final class CrossCell implements Cell<CrossCell> {
         row.put("server", describe(server, seconds));
         row.put(
                 "gapMs",
-                client == null || server == null ? null : Figures.millis(client.meanMicros() - server.meanMicros()));
+                client == null || server == null || !client.anyRan() || !server.anyRan()
+                        ? null
+                        : Figures.millis(client.meanMicros() - server.meanMicros()));
     }
 
     private static @Nullable Map<String, @Nullable Object> describe(@Nullable TimedCalls side, double seconds) {

@@ -48,7 +48,7 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
                 Role role = Route.role(route);
                 if ((role.isOutgoing() || role == Role.RECEIVE)
                         && !Route.isDeferred(route)
-                        && tree.calls().counts(span)) {
+                        && tree.calls().countsOrIsBlocked(span)) {
                     long edge = Route.without(route, Route.Field.OPERATION);
                     edge = Route.has(edge, Route.Field.PEER) ? Route.without(edge, Route.Field.ADDRESS) : edge;
                     report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);

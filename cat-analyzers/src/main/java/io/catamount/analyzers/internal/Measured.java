@@ -11,6 +11,7 @@ public final class Measured {
 
     private double count;
     private double failures;
+    private double blocked;
     private double sum;
     private double min = Double.NaN;
     private double max = Double.NaN;
@@ -30,6 +31,7 @@ public final class Measured {
         Measured sample = new Measured();
         sample.count = number(row, 0, "count");
         sample.failures = number(row, 0, "failures");
+        sample.blocked = number(row, 0, "blocked");
         sample.sum = number(row, sample.count == 0 ? 0 : number(row, 0, "mean") * sample.count, "sumMs", "sum");
         sample.min = number(row, Double.NaN, "minMs", "min");
         sample.max = number(row, Double.NaN, "maxMs", "max");
@@ -62,6 +64,7 @@ public final class Measured {
     public void add(Measured other) {
         count += other.count;
         failures += other.failures;
+        blocked += other.blocked;
         sum += other.sum;
         lowerBound |= other.lowerBound;
         min = Double.isNaN(min) || other.min < min ? other.min : min;
@@ -81,10 +84,15 @@ public final class Measured {
         return count;
     }
 
+    /** The calls that a measure is taken over. */
+    public double callsBehind(String measure) {
+        return measure.startsWith("blocked") ? count + blocked : count;
+    }
+
     /** Whether a measure has a value, zero, even where there were no calls. */
     public static boolean isATotal(String measure) {
         return switch (measure) {
-            case "count", "perSecond", "failures", "sum" -> true;
+            case "count", "perSecond", "failures", "blocked", "sum" -> true;
             default -> false;
         };
     }
@@ -100,6 +108,8 @@ public final class Measured {
             case "perSecond" -> count / (60.0 * minutes);
             case "failures" -> failures;
             case "sum" -> sum;
+            case "blocked" -> blocked;
+            case "blockedRate" -> blocked / (blocked + count);
             case "failureRate" -> failures / count;
             case "slowRate" -> slowCalls(slowMs) / count;
             case "mean" -> count == 0 ? Double.NaN : sum / count;

@@ -46,15 +46,19 @@ public final class TimedCalls implements Cell<TimedCalls> {
     private long packedHigh;
     private int packedCount;
     private long failures;
+    private long blocked;
     private long coarseCalls;
     private long possibleRepeats;
 
-    /** Adds the calls that a transaction stands for. It must be one that {@link Calls#counts}. */
+    /** Adds the calls that a transaction stands for. It must be one that {@link Calls#countsOrIsBlocked}. */
     public void record(TreeView tree, int span) {
         Calls calls = tree.calls();
         Aggregate aggregate = calls.aggregate(span);
         if (aggregate != null) {
-            record(aggregate);
+            blocked = Figures.add(blocked, calls.blocked(span));
+            if (aggregate.getCount() > 0) {
+                record(aggregate);
+            }
             return;
         }
         long micros = calls.durationMicros(span);
@@ -112,6 +116,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
     public void merge(TimedCalls other) {
         count = Figures.add(count, other.count);
         failures = Figures.add(failures, other.failures);
+        blocked = Figures.add(blocked, other.blocked);
         sum = Figures.add(sum, other.sum);
         sumOfSquares += other.sumOfSquares;
         min = Math.min(min, other.min);
@@ -128,6 +133,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
     public void writeTo(ByteSink sink) {
         sink.writeVarint(count);
         sink.writeVarint(failures);
+        sink.writeVarint(blocked);
         sink.writeVarint(sum);
         sink.writeDouble(sumOfSquares);
         sink.writeVarint(min);
@@ -144,6 +150,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         TimedCalls cell = new TimedCalls();
         cell.count = source.readVarint();
         cell.failures = source.readVarint();
+        cell.blocked = source.readVarint();
         cell.sum = source.readVarint();
         cell.sumOfSquares = source.readDouble();
         cell.min = source.readVarint();
@@ -159,7 +166,11 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public long calls() {
-        return count;
+        return Figures.add(count, blocked);
+    }
+
+    public boolean anyRan() {
+        return count > 0;
     }
 
     @Override
@@ -172,6 +183,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         double mean = meanMicros();
         row.put("count", count);
         row.put("failures", failures);
+        row.put("blocked", blocked);
         row.put("perSecond", Figures.ratio(count, seconds));
         row.put("sumMs", Figures.millis((double) sum));
         row.put("minMs", millisIfAny((double) min));

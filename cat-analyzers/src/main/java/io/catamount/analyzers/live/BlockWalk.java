@@ -118,7 +118,9 @@ final class BlockWalk {
         int path = own == NONE && parent != NONE ? domain.tree.overflowUnder(parent) : own;
         CallCounters counters = resource.counters != null ? resource.counters : domain.countersOf(labels.of(span), now);
         boolean blocked = detail != null && detail.getBlocked();
-        Aggregate aggregate = calls.aggregate(span);
+        Aggregate aggregate = detail == null || !blocked
+                ? calls.aggregate(span)
+                : detail.hasAggregate() ? detail.getAggregate() : null;
         long shown = aggregate == null && !blocked
                 ? countCall(domain, resource, path, counters, span)
                 : countOther(domain, resource, path, counters, span, aggregate, blocked);

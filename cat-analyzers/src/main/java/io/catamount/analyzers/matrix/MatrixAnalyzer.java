@@ -63,7 +63,9 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
         private void countRequest(TreeView tree, CallMap map, int span, int end) {
             Aggregate aggregate = tree.calls().aggregate(span);
             bill.addUp(tree, map, span, end);
-            if (aggregate != null) {
+            if (tree.calls().blocked(span) > 0) {
+                report.cellOf(tree, span).recordBlocked(tree.calls().blocked(span));
+            } else if (aggregate != null) {
                 if (aggregate.getCount() > 0) {
                     report.cellOf(tree, span).recordRequests(aggregate);
                 }

@@ -35,6 +35,7 @@ final class MatrixCell implements Cell<MatrixCell> {
     private @Nullable Repeat repeat;
     private long requests;
     private long failures;
+    private long blocked;
     private long sumMicros;
     private long wholeRequests;
 
@@ -71,6 +72,10 @@ final class MatrixCell implements Cell<MatrixCell> {
         sumMicros = Figures.add(sumMicros, aggregate.getSumMicros());
     }
 
+    void recordBlocked(long refused) {
+        blocked = Figures.add(blocked, refused);
+    }
+
     void recordLooseCalls(Bill bill, TreeView tree) {
         looseCalls = Figures.add(looseCalls, bill.total());
         for (int kind = 0; kind < KINDS; kind++) {
@@ -102,6 +107,7 @@ final class MatrixCell implements Cell<MatrixCell> {
     public void merge(MatrixCell other) {
         requests = Figures.add(requests, other.requests);
         failures = Figures.add(failures, other.failures);
+        blocked = Figures.add(blocked, other.blocked);
         sumMicros = Figures.add(sumMicros, other.sumMicros);
         wholeRequests += other.wholeRequests;
         looseCalls = Figures.add(looseCalls, other.looseCalls);
@@ -122,7 +128,8 @@ final class MatrixCell implements Cell<MatrixCell> {
 
     @Override
     public void writeTo(ByteSink sink) {
-        for (long figure : new long[] {requests, failures, sumMicros, wholeRequests, looseCalls, batchedRequests}) {
+        for (long figure :
+                new long[] {requests, failures, blocked, sumMicros, wholeRequests, looseCalls, batchedRequests}) {
             sink.writeVarint(figure);
         }
         for (long figure : costs) {
@@ -136,6 +143,7 @@ final class MatrixCell implements Cell<MatrixCell> {
         MatrixCell cell = new MatrixCell();
         cell.requests = source.readVarint();
         cell.failures = source.readVarint();
+        cell.blocked = source.readVarint();
         cell.sumMicros = source.readVarint();
         cell.wholeRequests = source.readVarint();
         cell.looseCalls = source.readVarint();
@@ -148,7 +156,7 @@ final class MatrixCell implements Cell<MatrixCell> {
 
     @Override
     public long calls() {
-        return Figures.add(requests, batchedRequests);
+        return Figures.add(Figures.add(requests, blocked), batchedRequests);
     }
 
     @Override
@@ -160,6 +168,7 @@ final class MatrixCell implements Cell<MatrixCell> {
     public void describe(Map<String, @Nullable Object> row, double seconds) {
         row.put("count", requests);
         row.put("failures", failures);
+        row.put("blocked", blocked);
         row.put("meanMs", requests == 0 ? null : Figures.millis((double) sumMicros / (double) requests));
         for (int kind = 0; kind < KINDS; kind++) {
             row.put(Bill.KINDS.get(kind), describe(kind * FIELDS));

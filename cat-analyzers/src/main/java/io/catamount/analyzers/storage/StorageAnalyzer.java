@@ -51,7 +51,7 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
                 Role role = Route.role(route);
-                if ((role == Role.SQL || role == Role.CACHE) && tree.calls().counts(span)) {
+                if ((role == Role.SQL || role == Role.CACHE) && tree.calls().countsOrIsBlocked(span)) {
                     report.cellOf(tree, span, route, StorageAnalyzer::subject)
                             .record(tree, span, slowness.countSlow(role, tree, span));
                 }

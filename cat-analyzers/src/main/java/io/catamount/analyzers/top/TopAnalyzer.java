@@ -46,7 +46,7 @@ public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
-                if (Route.isRequest(route) && tree.calls().counts(span)) {
+                if (Route.isRequest(route) && tree.calls().countsOrIsBlocked(span)) {
                     report.cell(tree, tree.timeOf(span), REQUESTS)
                             .recordRequest(tree, span, slowness.countSlow(Route.role(route), tree, span));
                 } else if (Route.role(route) == Role.ERROR && tree.calls().counts(span)) {

@@ -30,7 +30,7 @@ public final class TransactionAnalyzer implements AnalyzerDefinition<TimedCalls>
         return tree -> {
             Spans spans = tree.spans();
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                if (spans.is(span, SpanKind.TRANSACTION) && tree.calls().counts(span)) {
+                if (spans.is(span, SpanKind.TRANSACTION) && tree.calls().countsOrIsBlocked(span)) {
                     report.cellOf(tree, span).record(tree, span);
                 }
             }

@@ -76,6 +76,19 @@ public final class Calls {
         return aggregate == null ? !isProvisional(span) : aggregate.getCount() > 0;
     }
 
+    /** How many calls that flow control refused the span stands for. They never ran, so it {@link #counts} as none. */
+    public long blocked(int span) {
+        SpanDetail detail = ordinary ? null : spans.detail(span);
+        return detail == null || !detail.getBlocked()
+                ? 0
+                : detail.hasAggregate() ? detail.getAggregate().getCount() : 1;
+    }
+
+    /** Whether a report that shows blocked calls has anything to take from the span. */
+    public boolean countsOrIsBlocked(int span) {
+        return counts(span) || blocked(span) > 0;
+    }
+
     /** Whether the span is the root of a tree that goes on in a later part, where it is counted. */
     public boolean isProvisional(int span) {
         return span == root && nextPartEvent >= 0;
@@ -93,7 +106,8 @@ public final class Calls {
         return span == root ? rootMicros : spans.durationMicros(span);
     }
 
-    /** The calls that the client counted itself and sent in this span's place, or null if it is a single call. */
+    /** The calls that the client counted itself and sent in this span's place, or null if it is a single call. For
+     * {@link #blocked} calls it is empty. */
     public @Nullable Aggregate aggregate(int span) {
         return ordinary ? null : findAggregate(span);
     }
@@ -101,6 +115,9 @@ public final class Calls {
     private @Nullable Aggregate findAggregate(int span) {
         if (!cat) {
             SpanDetail detail = spans.detail(span);
+            if (detail != null && detail.getBlocked()) {
+                return Aggregate.getDefaultInstance();
+            }
             return detail != null && detail.hasAggregate() ? detail.getAggregate() : null;
         }
         if (!spans.dataStartsWith(span, BATCH_MARK)) {

@@ -289,7 +289,7 @@ public final class Spans {
                         : detailsAsSent.isEmpty() ? null : detailsAsSent.get(place);
                 if (detail != null) {
                     details[span] = detail;
-                    seen |= detail.hasAggregate() ? MAY_HAVE_AGGREGATES : 0;
+                    seen |= detail.hasAggregate() || detail.getBlocked() ? MAY_HAVE_AGGREGATES : 0;
                 }
             }
         }

@@ -11,5 +11,11 @@ public final class BodyTypes {
     /** A one-way push of {@code ClientSettings}. */
     public static final int SETTINGS = 3;
 
+    /** A one-way push of a {@code LimitSet}. */
+    public static final int LIMITS = 4;
+
+    /** A one-way {@code LimitStatus} from a client. */
+    public static final int LIMIT_STATUS = 5;
+
     private BodyTypes() {}
 }

@@ -66,6 +66,8 @@ public final class Wording {
             case "perSecond" -> "count per second";
             case "failures" -> "failure count";
             case "failureRate" -> "failure rate";
+            case "blocked" -> "blocked calls";
+            case "blockedRate" -> "share of calls blocked";
             case "slowRate" -> "share at " + number(test.slowMs().orElseThrow()) + " ms or slower";
             case "min" -> "least value";
             case "max" -> "greatest value";

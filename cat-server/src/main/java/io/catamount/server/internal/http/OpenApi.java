@@ -22,6 +22,7 @@ public final class OpenApi extends Api {
             "server",
             "login",
             "reports",
+            "limits",
             "figures",
             "changes",
             "traces",

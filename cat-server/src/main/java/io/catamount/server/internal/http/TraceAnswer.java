@@ -122,6 +122,9 @@ final class TraceAnswer {
             json.with("criticalMs", millis(critical));
         }
         SpanDetail detail = span.detail();
+        if (detail != null && detail.getBlocked()) {
+            json.with("blocked", true);
+        }
         if (detail != null && detail.getTagsCount() > 0) {
             json.with("tags", new TreeMap<>(detail.getTagsMap()));
         }

@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -45,6 +46,7 @@ public final class ClientSessions {
     private final BlockScreen screen;
     private final byte[] ingestToken;
     private final Function<String, ClientSettings> settingsOfDomain;
+    private final BiConsumer<Peer, Registration> onRegistered;
     private final Clock clock;
     private final Map<Peer, Session> sessions = new ConcurrentHashMap<>();
     private volatile boolean stopping;
@@ -69,7 +71,9 @@ public final class ClientSessions {
             BlockScreen screen,
             String ingestToken,
             Function<String, ClientSettings> settingsOfDomain,
+            BiConsumer<Peer, Registration> onRegistered,
             Clock clock) {
+        this.onRegistered = onRegistered;
         this.clock = clock;
         this.consumer = consumer;
         this.screen = screen;
@@ -135,6 +139,7 @@ public final class ClientSessions {
         }
         peer.limitFrames(MAX_BLOCK_BYTES);
         sendSettings(peer, client);
+        onRegistered.accept(peer, client);
         return CompletableFuture.completedFuture(
                 Welcome.newBuilder().setWindowBytes(WINDOW_BYTES).build().toByteArray());
     }

@@ -107,7 +107,8 @@ final class Judge {
 
     private static boolean breaches(Condition test, Stretch stretch, double value, double threshold) {
         return isPast(test, value, threshold)
-                && stretch.sample().count() >= (double) test.minCount().orElse(Long.MIN_VALUE)
+                && stretch.sample().callsBehind(test.measure())
+                        >= (double) test.minCount().orElse(Long.MIN_VALUE)
                 && (test.looksUp() || stretch.doubt() == null);
     }
 
@@ -123,7 +124,7 @@ final class Judge {
                 ? "noBaseline"
                 : isPast(test, value, threshold)
                                 || (!Measured.isATotal(test.measure())
-                                        && stretch.sample().count()
+                                        && stretch.sample().callsBehind(test.measure())
                                                 < (double) test.minCount().orElse(0L))
                         ? "tooFewCalls"
                         : null;

@@ -47,7 +47,18 @@ public enum Source {
     public List<String> measures() {
         return switch (this) {
             case REQUESTS, TRANSACTION ->
-                List.of("count", "perSecond", "failures", "failureRate", "slowRate", "mean", "min", "max", "sum");
+                List.of(
+                        "count",
+                        "perSecond",
+                        "failures",
+                        "failureRate",
+                        "slowRate",
+                        "blocked",
+                        "blockedRate",
+                        "mean",
+                        "min",
+                        "max",
+                        "sum");
             case EVENT -> List.of("count", "perSecond", "failures", "failureRate");
             case EXCEPTION, INSTANCE -> List.of("count", "perSecond");
             case BUSINESS -> List.of("count", "perSecond", "mean", "min", "max", "sum");

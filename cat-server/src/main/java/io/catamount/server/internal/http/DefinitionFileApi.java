@@ -7,6 +7,8 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.catamount.server.internal.accounts.Role;
 import io.catamount.server.internal.alerting.Rulebook;
+import io.catamount.server.internal.limits.Limit;
+import io.catamount.server.internal.limits.LimitBook;
 import io.catamount.server.internal.rules.BadDefinitionException;
 import io.catamount.server.internal.rules.Definitions;
 import io.catamount.server.internal.rules.Route;
@@ -22,13 +24,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** {@code /api/v1/alerting}: rules, SLOs, routes and senders as one YAML file. */
-public final class AlertFileApi extends Api {
+/** {@code /api/v1/alerting}: rules, SLOs, routes, senders and limits as one YAML file. */
+public final class DefinitionFileApi extends Api {
 
     private static final Pattern QUOTED_FIELD = Pattern.compile("field \"([^\"]*)\"");
 
@@ -39,12 +42,15 @@ public final class AlertFileApi extends Api {
             Optional<List<Rule>> rules,
             Optional<List<Slo>> slos,
             Optional<List<Route>> routes,
-            Optional<List<SenderConfig>> senders) {}
+            Optional<List<SenderConfig>> senders,
+            Optional<Map<String, List<Limit>>> limits) {}
 
     private final Rulebook rulebook;
     private final Senders senders;
+    private final LimitBook limits;
 
-    public AlertFileApi(Rulebook rulebook, Senders senders) {
+    public DefinitionFileApi(Rulebook rulebook, Senders senders, LimitBook limits) {
+        this.limits = limits;
         this.rulebook = rulebook;
         this.senders = senders;
     }
@@ -61,7 +67,8 @@ public final class AlertFileApi extends Api {
                 Optional.of(all.rules()),
                 Optional.of(all.slos()),
                 Optional.of(all.routes()),
-                withSenders ? Optional.of(senders.configs()) : Optional.empty());
+                withSenders ? Optional.of(senders.configs()) : Optional.empty(),
+                Optional.of(limits.all()));
         try {
             YAMLMapper yaml = YAMLMapper.builder()
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
@@ -85,8 +92,14 @@ public final class AlertFileApi extends Api {
         if (sections.senders().isPresent() && change.caller().role() != Role.ADMIN) {
             throw new Problem(403, "role", "Only an administrator can apply a file that has senders.");
         }
+        Map<String, List<Limit>> wantedLimits = new TreeMap<>();
+        sections.limits().ifPresent(given -> {
+            limits.all().keySet().forEach(domain -> wantedLimits.put(domain, List.of()));
+            wantedLimits.putAll(given);
+        });
         try {
             RuleChecker.check(wanted);
+            wantedLimits.forEach((domain, rules) -> limits.check("limits." + domain, domain, rules));
             sections.senders().ifPresent(this::checkSenders);
             RuleChecker.checkSenders(
                     wanted.routes(),
@@ -99,6 +112,8 @@ public final class AlertFileApi extends Api {
         compare("rule", old.rules(), wanted.rules(), Rule::name, changes);
         compare("slo", old.slos(), wanted.slos(), Slo::name, changes);
         compare("sender", oldSenders, wantedSenders, SenderConfig::name, changes);
+        wantedLimits.forEach((domain, rules) ->
+                compare("limit of " + domain, limits.of(domain).rules(), rules, Limit::name, changes));
         if (!old.routes().equals(wanted.routes())) {
             changes.add("change routes");
         }
@@ -110,6 +125,8 @@ public final class AlertFileApi extends Api {
                     .filter(sender -> !oldSenders.contains(sender))
                     .forEach(senders::save);
             rulebook.save(wanted);
+            wantedLimits.forEach((domain, rules) ->
+                    limits.save(domain, rules, change.caller().name(), "Applied from a file"));
             oldSenders.stream()
                     .map(SenderConfig::name)
                     .filter(name ->
@@ -149,7 +166,8 @@ public final class AlertFileApi extends Api {
         }
     }
 
-    private static <T> void compare(
+    /** Adds a line such as "add rule X" for each difference. */
+    static <T> void compare(
             String kind, List<T> before, List<T> after, Function<T, String> nameOf, List<String> changes) {
         Map<String, T> gone = new LinkedHashMap<>();
         before.forEach(item -> gone.put(nameOf.apply(item), item));

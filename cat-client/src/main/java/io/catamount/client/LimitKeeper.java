@@ -1,0 +1,111 @@
+package io.catamount.client;
+
+import io.catamount.common.internal.limits.BadLimitException;
+import io.catamount.common.internal.limits.LimitCheck;
+import io.catamount.common.message.Span;
+import io.catamount.common.schema.LimitRule;
+import io.catamount.common.schema.LimitSet;
+import io.catamount.common.schema.LimitStatus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the server's rules in force, saves them, and tells the server how they fare. No application thread comes here. */
+final class LimitKeeper {
+    private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
+    /** Shares change all the time, and a slightly old one will do for a start. */
+    private static final long SAVE_SHARES_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final Tracer tracer;
+    private final @Nullable LimitsFile file;
+    private volatile LimitSet current = LimitSet.getDefaultInstance();
+    private volatile List<String> skipped = Collections.emptyList();
+
+    private LimitSet saved;
+    private long savedNanos;
+    private long tickedNanos;
+
+    LimitKeeper(Tracer tracer, @Nullable LimitsFile file) {
+        this.tracer = tracer;
+        this.file = file;
+        saved = file == null ? current : file.read();
+        savedNanos = tracer.clock.nanos();
+        tickedNanos = savedNanos;
+        install(saved);
+    }
+
+    /** Returns what to tell the server. */
+    LimitStatus take(LimitSet set) {
+        install(set);
+        return status().build();
+    }
+
+    private void install(LimitSet set) {
+        LimitSet.Builder kept = set.toBuilder();
+        List<LimitRule> rules = new ArrayList<>();
+        List<String> notUnderstood = new ArrayList<>();
+        for (LimitRule rule : set.getRulesList().subList(0, Math.min(set.getRulesCount(), LimitCheck.MAX_RULES))) {
+            if (!understands(rule)) {
+                notUnderstood.add(rule.getName());
+            } else if (rule.getShared()) {
+                double share = set.getSharesOrDefault(
+                        rule.getName(), current.getSharesOrDefault(rule.getName(), rule.getLimit()));
+                share = share >= 0 && share < rule.getLimit() ? share : rule.getLimit();
+                kept.putShares(rule.getName(), share);
+                rules.add(rule.toBuilder().setLimit(share).build());
+            } else {
+                rules.add(rule);
+            }
+        }
+        if (!notUnderstood.isEmpty() && !notUnderstood.equals(skipped)) {
+            tracer.faults.warn("Catamount does not enforce these limits, which need a newer client: " + notUnderstood);
+        }
+        tracer.flow.setPushed(rules);
+        skipped = notUnderstood;
+        current = kept.build();
+    }
+
+    /** A field that it does not know may narrow the rule, which would then refuse too much here. */
+    private static boolean understands(LimitRule rule) {
+        try {
+            LimitCheck.check(rule);
+            return rule.getUnknownFields().asMap().isEmpty();
+        } catch (BadLimitException e) {
+            return false;
+        }
+    }
+
+    /** Call it often. Once a second, if the server has given rules, it returns what to tell it. */
+    synchronized @Nullable LimitStatus tick() {
+        long now = tracer.clock.nanos();
+        LimitSet set = current;
+        if (file != null
+                && !set.equals(saved)
+                && (!set.getRulesList().equals(saved.getRulesList()) || now - savedNanos >= SAVE_SHARES_NANOS)) {
+            file.write(set);
+            saved = set;
+            savedNanos = now;
+        }
+        if (now - tickedNanos < SECOND_NANOS) {
+            return null;
+        }
+        double seconds = (double) (now - tickedNanos) / SECOND_NANOS;
+        tickedNanos = now;
+        if (tracer.flow.watchesTheMachine()) {
+            JvmReadings.readLoad(tracer.flow.machine);
+        }
+        LimitStatus.Builder status = status();
+        tracer.flow.takeDemand().forEach((rule, calls) -> status.putDemand(rule, (double) calls / seconds));
+        status.getOpenBreakersList().forEach(rule -> tracer.event(null, Admission.OPEN, rule, Span.SUCCESS, null));
+        return set.getRulesCount() == 0 ? null : status.build();
+    }
+
+    private LimitStatus.Builder status() {
+        return LimitStatus.newBuilder()
+                .setVersion(current.getVersion())
+                .addAllSkipped(skipped)
+                .addAllOpenBreakers(tracer.flow.openBreakers());
+    }
+}

@@ -1,0 +1,83 @@
+package io.catamount.client;
+
+import io.catamount.common.schema.LimitSet;
+import io.catamount.common.schema.SavedLimits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** Keeps the server's last rules on disk, for a start while the server is down. Its troubles are only logged. */
+final class LimitsFile {
+    private static final int FORMAT = 1;
+    private static final long MAX_BYTES = 8 << 20;
+
+    private final Path file;
+    private final Faults faults;
+    private boolean newer;
+
+    LimitsFile(Path file, Faults faults) {
+        this.file = file.toAbsolutePath();
+        this.faults = faults;
+    }
+
+    /** In the user's home, where no other user can plant rules, and apart for each set of servers. */
+    static Path defaultPath(String domain, List<Endpoint> servers) {
+        String name = Texts.cut(domain, 64).replaceAll("[^\\w.-]", "_") + "-"
+                + Integer.toHexString((domain + servers).hashCode());
+        return Paths.get(System.getProperty("user.home"), ".catamount", name + ".limits");
+    }
+
+    LimitSet read() {
+        try {
+            if (Files.size(file) > MAX_BYTES) {
+                throw new IOException("it is larger than 8 MB");
+            }
+            SavedLimits saved = SavedLimits.parseFrom(Files.readAllBytes(file));
+            newer = saved.getFormat() > FORMAT;
+            if (saved.getFormat() != FORMAT) {
+                throw new IOException("it has format " + saved.getFormat() + ", and this client reads " + FORMAT);
+            }
+            return saved.getSet();
+        } catch (NoSuchFileException none) {
+            return LimitSet.getDefaultInstance();
+        } catch (IOException e) {
+            faults.warn("Catamount starts without the limits in " + file + ": " + e.getMessage());
+            return LimitSet.getDefaultInstance();
+        }
+    }
+
+    void write(LimitSet set) {
+        if (newer) {
+            return;
+        }
+        try {
+            if (set.getRulesCount() == 0) {
+                Files.deleteIfExists(file);
+                return;
+            }
+            // Several instances on one machine may share the file.
+            Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "limits", ".tmp");
+            try {
+                Files.write(
+                        draft,
+                        SavedLimits.newBuilder()
+                                .setFormat(FORMAT)
+                                .setSet(set)
+                                .build()
+                                .toByteArray(),
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.SYNC);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            faults.note("saving its limits in " + file + ", so a start while the server is down would lack them", e);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package io.catamount.client.internal.flow;
+
+import io.catamount.common.internal.limits.LimitCheck;
+import io.catamount.common.schema.LimitRule;
+import io.catamount.common.schema.LimitRule.Kind;
+import io.catamount.common.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules in force, and the decisions by them. Safe for any thread. It keeps nothing about a resource that has no rule.
+ *
+ * <p>Its time is the monotonic clock's, so a step of the wall clock changes nothing. That is set to the wall once, so that the
+ * windows of breakers begin on round times.
+ */
+public final class FlowControl {
+    private static final int MAX_KEYS = 50_000;
+    private static final int MAX_KEYS_OF_A_RULE = 4_000;
+    /** A caller's window takes about as much heap as this many values of a parameter. */
+    private static final int KEYS_FOR_A_CALLER = 10;
+
+    private static final Rule[] NO_RULES = new Rule[0];
+
+    public final MachineLoad machine = new MachineLoad();
+
+    private final long epochOffset;
+    private final Gate incoming = new Gate();
+    private volatile Map<String, Gate> gates = Collections.emptyMap();
+    private volatile List<PathTemplate> templates = Collections.emptyList();
+    private List<LimitRule> own = Collections.emptyList();
+    private List<LimitRule> pushed = Collections.emptyList();
+
+    public FlowControl(Clock clock) {
+        epochOffset = clock.millis() * Limiter.MILLI - clock.nanos();
+    }
+
+    /** Decides, and counts the call if it is let in. Null if it has no rules. */
+    public @Nullable Ticket admit(Attempt call, @Nullable Object @Nullable [] arguments, boolean urgent, long nanos) {
+        Gate gate = gates.get(call.name());
+        Rule[] rules = gate == null ? NO_RULES : gate.rules;
+        Rule[] general = incoming.rules;
+        boolean both =
+                general.length > 0 && (call.type().equals("URL") || call.type().equals("Service"));
+        if (gate == null && !both) {
+            return null;
+        }
+        Ticket ticket = new Ticket(nanos);
+        @Nullable String[] values = Gate.valuesFor(rules, call, arguments);
+        @Nullable String[] generalValues = both ? Gate.valuesFor(general, call, arguments) : null;
+        Gate first = gate == null ? incoming : gate;
+        synchronized (first) {
+            ticket.takenAt = first.timeOf(nanos + epochOffset);
+            if (both) {
+                synchronized (incoming) {
+                    ticket.takenAt = first.timeOf(incoming.timeOf(ticket.takenAt));
+                    if (Gate.check(general, generalValues, call, urgent, ticket)
+                            && Gate.check(rules, values, call, urgent, ticket)) {
+                        incoming.take(general, ticket);
+                        first.take(rules, ticket);
+                    }
+                }
+            } else if (Gate.check(rules, values, call, urgent, ticket)) {
+                first.take(rules, ticket);
+            }
+        }
+        return ticket;
+    }
+
+    /** The resource with rules that a request's path belongs to: itself, or else the closest template. Null if none. */
+    public @Nullable String resourceOf(String path) {
+        if (gates.containsKey(path)) {
+            return path;
+        }
+        List<PathTemplate> known = templates;
+        if (!known.isEmpty()) {
+            String[] segments = path.split("/", -1);
+            for (PathTemplate template : known) {
+                if (template.fits(segments)) {
+                    return template.text;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The application's own rules, in place of those before. They must have been checked. */
+    public synchronized void setOwn(List<LimitRule> rules) {
+        own = new ArrayList<>(rules);
+        install();
+    }
+
+    /** The same for the server's, with this instance's share as the limit of each shared one. */
+    public synchronized void setPushed(List<LimitRule> rules) {
+        pushed = new ArrayList<>(rules);
+        install();
+    }
+
+    private void install() {
+        List<LimitRule> all = new ArrayList<>(own);
+        all.addAll(pushed);
+        long keyed = all.stream()
+                .filter(rule ->
+                        !rule.getParameter().isEmpty() || rule.getCaller().equals(LimitCheck.EACH_CALLER))
+                .count();
+        int maxKeys = (int) Math.min(MAX_KEYS_OF_A_RULE, MAX_KEYS / Math.max(1, keyed));
+        Map<String, List<LimitRule>> byResource = all.stream().collect(Collectors.groupingBy(LimitRule::getResource));
+        fill(incoming, byResource.getOrDefault("", Collections.emptyList()), maxKeys);
+        byResource.remove("");
+
+        Map<String, Gate> next = new HashMap<>();
+        byResource.forEach((resource, rules) -> {
+            Gate gate = gates.getOrDefault(resource, new Gate());
+            fill(gate, rules, maxKeys);
+            next.put(resource, gate);
+        });
+        gates = next;
+        templates = next.keySet().stream()
+                .filter(PathTemplate::isOne)
+                .sorted()
+                .map(PathTemplate::new)
+                .sorted(Comparator.comparing(PathTemplate::fixedSegments)
+                        .thenComparing(template -> !template.text.endsWith("*"))
+                        .reversed())
+                .collect(Collectors.toList());
+    }
+
+    /** A rule that differs only in its limit or its shadow flag keeps what it has counted. */
+    private void fill(Gate gate, List<LimitRule> wanted, int maxKeys) {
+        Map<LimitRule, Rule> old = new HashMap<>();
+        Arrays.stream(gate.rules).forEach(rule -> old.put(rule.shape, rule));
+        // A rule in shadow mode must change no decision, so it takes no caller from another.
+        Set<String> namedCallers = wanted.stream()
+                .filter(rule -> !rule.getShadow())
+                .map(LimitRule::getCaller)
+                .collect(Collectors.toSet());
+        Rule[] rules = new Rule[wanted.size()];
+        for (int i = 0; i < rules.length; i++) {
+            LimitRule shape = Rule.shapeOf(wanted.get(i));
+            Rule kept = old.remove(shape);
+            rules[i] = kept != null ? kept : new Rule(shape, machine);
+        }
+        synchronized (gate) {
+            for (int i = 0; i < rules.length; i++) {
+                rules[i].limit = wanted.get(i).getLimit();
+                rules[i].shadow = wanted.get(i).getShadow();
+                rules[i].maxKeys = rules[i].parameter.isEmpty() ? Math.max(1, maxKeys / KEYS_FOR_A_CALLER) : maxKeys;
+                rules[i].namedCallers = namedCallers;
+            }
+            gate.rules = rules;
+        }
+    }
+
+    public boolean watchesTheMachine() {
+        return Arrays.stream(incoming.rules)
+                .anyMatch(rule -> rule.shape.getKind() == Kind.CPU || rule.shape.getKind() == Kind.LOAD);
+    }
+
+    /** Those in shadow mode refuse nothing, and are left out. */
+    public List<String> openBreakers() {
+        List<String> open = new ArrayList<>();
+        forEachRule(rule -> {
+            if (rule.single instanceof Breaker && ((Breaker) rule.single).isOpen() && !rule.shadow) {
+                open.add(rule.name);
+            }
+        });
+        return open;
+    }
+
+    /** The calls that each shared rule was offered since this was last asked. */
+    public Map<String, Long> takeDemand() {
+        Map<String, Long> demand = new HashMap<>();
+        forEachRule(rule -> {
+            if (rule.shape.getShared()) {
+                demand.put(rule.name, rule.offered);
+                rule.offered = 0;
+            }
+        });
+        return demand;
+    }
+
+    private void forEachRule(Consumer<Rule> action) {
+        Stream.concat(Stream.of(incoming), gates.values().stream()).forEach(gate -> {
+            synchronized (gate) {
+                Arrays.stream(gate.rules).forEach(action);
+            }
+        });
+    }
+}

@@ -1,0 +1,71 @@
+package io.catamount.client.internal.flow;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules on one resource, or on all incoming requests. Its monitor guards their state, and is held only for arithmetic.
+ * A call is put to every rule before any counts it, so a refusal uses up no other rule's quota or probe.
+ */
+final class Gate {
+    /** Replaced whole, under the lock. */
+    volatile Rule[] rules = new Rule[0];
+
+    private long latest;
+
+    /** Threads read the clock before they get here, and so not in order. */
+    long timeOf(long now) {
+        latest = Math.max(latest, now);
+        return latest;
+    }
+
+    /** Before the lock, since it runs the application's {@code toString}. Null if no rule has a parameter. */
+    static @Nullable String @Nullable [] valuesFor(
+            Rule[] rules, Attempt call, @Nullable Object @Nullable [] arguments) {
+        @Nullable String[] values = null;
+        for (int i = 0; i < rules.length; i++) {
+            if (!rules[i].parameter.isEmpty()) {
+                values = values == null ? new String[rules.length] : values;
+                values[i] = call.parameter(arguments, rules[i].parameter);
+            }
+        }
+        return values;
+    }
+
+    /** Asks each rule, and returns false once one that is enforced refuses. */
+    static boolean check(
+            Rule[] rules, @Nullable String @Nullable [] values, Attempt call, boolean urgent, Ticket ticket) {
+        for (int i = 0; i < rules.length; i++) {
+            Rule rule = rules[i];
+            String value = values == null ? null : values[i];
+            Limiter limiter = rule.limiterFor(call.type(), rule.needsCaller ? call.caller() : "", value);
+            rule.chosen = limiter;
+            if (limiter == null) {
+                continue;
+            }
+            double limit = rule.limitFor(value);
+            rule.offered++;
+            rule.wait = limiter.check(ticket.takenAt, limit, urgent);
+            if (rule.wait == Limiter.REFUSED && !rule.shadow) {
+                ticket.refuse(rule.shape, limiter.retryAfter(ticket.takenAt, limit));
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Counts the call that {@link #check} has just let in. */
+    void take(Rule[] checked, Ticket ticket) {
+        for (Rule rule : checked) {
+            Limiter limiter = rule.chosen;
+            if (limiter != null && rule.wait == Limiter.REFUSED) {
+                ticket.wouldBeRefusedBy(rule.name);
+            } else if (limiter != null) {
+                limiter.take(ticket.takenAt, rule.wait);
+                ticket.waitAtLeast(rule.shadow ? 0 : rule.wait);
+                if (limiter.watchesExits()) {
+                    ticket.owe(this, rule, limiter);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.catamount.client.internal.flow;
+
+import io.catamount.common.internal.limits.LimitCheck;
+import io.catamount.common.schema.LimitRule;
+import io.catamount.common.schema.LimitRule.Kind;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One rule in force, with its state. Its {@link Gate}'s lock guards all that is not final. */
+final class Rule {
+    private static final int MAX_KEY_CHARS = 48;
+    private static final Limiter ALWAYS_REFUSES = (now, limit, urgent) -> Limiter.REFUSED;
+
+    /** Without the limit and the shadow flag, which can change while the state is kept. */
+    final LimitRule shape;
+
+    final String name;
+    final String parameter;
+    final boolean needsCaller;
+    final Limiter single;
+
+    private final String type;
+    private final String caller;
+    private final MachineLoad machine;
+    /** For each caller or value, least recently used first. Null if there is one limiter for all. */
+    private final @Nullable Map<String, Limiter> apart;
+
+    double limit;
+    boolean shadow;
+    int maxKeys;
+    /** Those that a rule for each caller leaves to rules of their own. */
+    Set<String> namedCallers = Collections.emptySet();
+
+    long offered;
+
+    // What it made of the call that is being decided.
+    @Nullable
+    Limiter chosen;
+
+    long wait;
+
+    Rule(LimitRule shape, MachineLoad machine) {
+        this.shape = shape;
+        this.machine = machine;
+        name = shape.getName();
+        type = shape.getType();
+        caller = shape.getCaller();
+        parameter = shape.getParameter();
+        needsCaller = !caller.isEmpty() || shape.getCallersCount() > 0;
+        single = newLimiter(shape, machine);
+        apart = parameter.isEmpty() && !caller.equals(LimitCheck.EACH_CALLER)
+                ? null
+                : new LinkedHashMap<>(16, 0.75f, true);
+    }
+
+    static LimitRule shapeOf(LimitRule rule) {
+        return rule.toBuilder().clearLimit().clearShadow().build();
+    }
+
+    /** Null if the rule has nothing to say about this call. */
+    @Nullable
+    Limiter limiterFor(String callType, String callCaller, @Nullable String value) {
+        if ((!type.isEmpty() && !type.equals(callType)) || (needsCaller && !concerns(callCaller))) {
+            return null;
+        }
+        if (apart == null) {
+            return single;
+        }
+        String key = parameter.isEmpty() ? callCaller : value;
+        if (key == null) {
+            return null;
+        }
+        Limiter limiter = apart.computeIfAbsent(shortened(key), absent -> newLimiter(shape, machine));
+        while (apart.size() > maxKeys) {
+            apart.remove(apart.keySet().iterator().next());
+        }
+        return limiter;
+    }
+
+    /** A call with no known caller is of no concern to any rule about callers. */
+    private boolean concerns(String callCaller) {
+        if (callCaller.isEmpty()) {
+            return false;
+        }
+        if (shape.getCallersCount() > 0) {
+            return shape.getCallersList().contains(callCaller) == (shape.getKind() == Kind.DENY);
+        }
+        return caller.equals(LimitCheck.EACH_CALLER) ? !namedCallers.contains(callCaller) : caller.equals(callCaller);
+    }
+
+    private static String shortened(String key) {
+        return key.length() <= MAX_KEY_CHARS ? key : key.substring(0, MAX_KEY_CHARS) + key.hashCode();
+    }
+
+    double limitFor(@Nullable String value) {
+        return value == null ? limit : shape.getExceptionsOrDefault(value, limit);
+    }
+
+    private static Limiter newLimiter(LimitRule shape, MachineLoad machine) {
+        Kind kind = shape.getKind();
+        if (kind == Kind.RATE) {
+            return newRate(shape);
+        }
+        return kind == Kind.CONCURRENCY
+                ? new Concurrency()
+                : LimitCheck.isBreaker(kind)
+                        ? new Breaker(shape)
+                        : LimitCheck.isAboutLoad(kind) ? new Shedder(kind, machine) : ALWAYS_REFUSES;
+    }
+
+    private static Limiter newRate(LimitRule shape) {
+        long period = shape.getWindowMs() == 0 ? Limiter.SECOND : shape.getWindowMs() * Limiter.MILLI;
+        Limiter rate = shape.getPace()
+                ? new Pacer(period, shape.getMaxWaitMs() * Limiter.MILLI)
+                : LimitCheck.isTokenBucket(shape) ? new TokenBucket(period, shape.getBurst()) : new RateWindow();
+        return shape.getWarmUpSeconds() == 0 ? rate : new WarmUp(rate, shape.getWarmUpSeconds());
+    }
+}

@@ -1,0 +1,138 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Reports;
+import io.catamount.server.internal.limits.Limit;
+import io.catamount.server.internal.limits.LimitBook;
+import io.catamount.server.internal.limits.LimitPusher;
+import io.catamount.server.internal.limits.Proposal;
+import io.catamount.server.internal.limits.SentinelImport;
+import io.catamount.server.internal.store.Documents;
+import io.vertx.ext.web.RoutingContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** {@code /api/v1/limits}: a domain's rules of flow control, their versions, and where new ones come from. */
+public final class LimitApi extends Api {
+    private static final int MAX_NOTE_CHARS = 200;
+
+    /** With a version, it is refused unless that is still the current one. */
+    private record Edit(String domain, List<Limit> rules, Optional<Long> version, Optional<String> note) {}
+
+    private record Rollback(String domain, long to, Optional<Long> version) {}
+
+    private record SentinelFile(String json, Optional<String> domain) {}
+
+    private final LimitBook book;
+    private final LimitPusher pusher;
+    private final Reports reports;
+    private final Clock clock;
+
+    public LimitApi(LimitBook book, LimitPusher pusher, Reports reports, Clock clock) {
+        this.book = book;
+        this.pusher = pusher;
+        this.reports = reports;
+        this.clock = clock;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.query("/api/v1/limits", Access.VIEWER, call -> describe(onlyDomain(call)));
+        routes.query(
+                "/api/v1/limits/versions",
+                Access.VIEWER,
+                call -> new Json().with("versions", Documents.JSON.valueToTree(book.history(onlyDomain(call)))));
+        routes.query("/api/v1/limits/proposal", Access.VIEWER, this::propose);
+        routes.put("/api/v1/limits", Access.EDITOR, Edit.class, (change, edit) -> {
+            if (edit.note.orElse("").length() > MAX_NOTE_CHARS) {
+                throw new Problem(400, "A note has at most " + MAX_NOTE_CHARS + " characters.");
+            }
+            return save(change, edit);
+        });
+        routes.post("/api/v1/limits/rollback", Access.EDITOR, Rollback.class, this::rollBack);
+        routes.postLarge("/api/v1/limits/sentinel", Access.EDITOR, SentinelFile.class, (change, file) -> {
+            Set<String> taken = book.of(file.domain.orElse("")).rules().stream()
+                    .map(Limit::name)
+                    .collect(Collectors.toSet());
+            SentinelImport.Result result = SentinelImport.read(file.json, taken);
+            return new Json()
+                    .with("rules", Documents.JSON.valueToTree(result.rules()))
+                    .with("notes", result.notes());
+        });
+    }
+
+    private static String onlyDomain(RoutingContext call) {
+        Parameters parameters = new Parameters(call);
+        String domain = parameters.takeDomain();
+        parameters.refuseOthers();
+        return domain;
+    }
+
+    private Json describe(String domain) {
+        LimitBook.Version current = book.of(domain);
+        return new Json()
+                .with("version", current.version())
+                .with("rules", Documents.JSON.valueToTree(current.rules()))
+                .with("instances", pusher.instances(domain));
+    }
+
+    private Json rollBack(Change change, Rollback rollback) {
+        List<Limit> rules = rollback.to == 0
+                ? List.of()
+                : book.history(rollback.domain).stream()
+                        .filter(version -> version.version() == rollback.to)
+                        .findFirst()
+                        .orElseThrow(() -> new Problem(404, "Version " + rollback.to + " is not among those kept."))
+                        .rules();
+        return save(
+                change,
+                new Edit(
+                        rollback.domain,
+                        rules,
+                        rollback.version,
+                        Optional.of("Rolled back to version " + rollback.to)));
+    }
+
+    private Json save(Change change, Edit edit) {
+        book.check("rules", edit.domain, edit.rules);
+        LimitBook.Version old = book.of(edit.domain);
+        if (edit.version.orElse(old.version()) != old.version()) {
+            throw new Problem(
+                    409, "The limits have been changed meanwhile, and are now at version " + old.version() + ".");
+        }
+        LimitBook.Version saved =
+                book.save(edit.domain, edit.rules, change.caller().name(), edit.note.orElse(""));
+        if (saved.version() != old.version()) {
+            List<String> changes = new ArrayList<>(List.of("version " + saved.version()));
+            DefinitionFileApi.compare("limit", old.rules(), saved.rules(), Limit::name, changes);
+            change.audit("limits.save", edit.domain, String.join(", ", changes));
+        }
+        return describe(edit.domain);
+    }
+
+    private Json propose(RoutingContext call) {
+        Parameters parameters = new Parameters(call);
+        String domain = parameters.takeDomain();
+        Optional<String> type = parameters.take("type");
+        Optional<String> name = parameters.take("name");
+        parameters.refuseOthers();
+        if (type.isEmpty() || name.isEmpty()) {
+            throw new Problem(400, "Give the type and the name of a transaction.");
+        }
+        Proposal proposal = Proposal.of(reports, domain, type.get(), name.get(), clock.millis())
+                .orElseThrow(() -> new Problem(
+                        404, "That transaction has had no calls in the past week, so there is nothing to go by."));
+        return new Json()
+                .with("perSecond", proposal.perSecond())
+                .with("minutes", proposal.minutes())
+                .with("healthyPeak", proposal.healthyPeak())
+                .with("healthyPeakTime", proposal.healthyPeakTime())
+                .with("strainedFrom", proposal.strainedFrom())
+                .with("minutesOver", proposal.minutesOver())
+                .with("reasons", proposal.reasons())
+                .with("completeness", new Completeness(proposal.caveats()).json());
+    }
+}

@@ -1,0 +1,199 @@
+package io.catamount.server.internal.limits;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.catamount.common.schema.LimitRule;
+import io.catamount.common.schema.LimitSet;
+import io.catamount.common.schema.LimitStatus;
+import io.catamount.common.time.Clock;
+import io.catamount.remoting.rpc.BodyTypes;
+import io.catamount.remoting.rpc.NettyRemotingServer;
+import io.catamount.remoting.rpc.Peer;
+import io.catamount.remoting.rpc.RpcMessage;
+import io.catamount.remoting.schema.Registration;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends each connected client its domain's rules and its share of the shared ones, and notes what it runs. Safe for any thread. */
+public final class LimitPusher {
+    /** Clients are back within five seconds of a start. Until then the first of them would be given everything. */
+    private static final long SETTLING_MILLIS = 6_000;
+    /** The weight of a client's latest second against all those before. */
+    private static final double SMOOTHING = 0.5;
+
+    private static final double MAX_DEMAND = 1e12;
+
+    private final LimitBook book;
+    private final Clock clock;
+    private final long startedNanos;
+    private final Map<Peer, Client> clients = new HashMap<>();
+    private final Map<String, List<Client>> byDomain = new HashMap<>();
+
+    /** @param version null until it has said */
+    public record Instance(
+            String host,
+            @Nullable Long version,
+            Map<String, Double> shares,
+            Map<String, Double> demand,
+            List<String> openBreakers,
+            List<String> skipped) {}
+
+    private static final class Client {
+        final Peer peer;
+        final Registration registration;
+        final Map<String, Double> demand = new HashMap<>();
+
+        @Nullable
+        LimitSet sent;
+
+        @Nullable
+        LimitStatus status;
+
+        Client(Peer peer, Registration registration) {
+            this.peer = peer;
+            this.registration = registration;
+        }
+    }
+
+    public LimitPusher(LimitBook book, Clock clock) {
+        this.book = book;
+        this.clock = clock;
+        startedNanos = clock.nanos();
+    }
+
+    public void serve(NettyRemotingServer server) {
+        server.registerProcessor(BodyTypes.LIMIT_STATUS, this::takeStatus, null);
+        book.onChange(this::push);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Forgetting a client cannot fail.
+    public synchronized void welcome(Peer peer, Registration registration) {
+        Client client = new Client(peer, registration);
+        if (registration.getTakesLimits() && clients.putIfAbsent(peer, client) == null) {
+            byDomain.computeIfAbsent(registration.getDomain(), domain -> new ArrayList<>())
+                    .add(client);
+            // The others' shares follow at the next tick, so that a thousand arrivals are not a million pushes.
+            push(registration.getDomain(), client::equals);
+            peer.whenClosed().thenRun(() -> forget(client));
+        }
+    }
+
+    private synchronized void forget(Client client) {
+        clients.remove(client.peer);
+        byDomain.computeIfPresent(
+                client.registration.getDomain(), (domain, all) -> all.remove(client) && all.isEmpty() ? null : all);
+    }
+
+    private synchronized CompletionStage<byte[]> takeStatus(Peer peer, RpcMessage message)
+            throws InvalidProtocolBufferException {
+        Client client = clients.get(peer);
+        if (client != null && client.sent != null) {
+            LimitStatus status = LimitStatus.parseFrom(message.body());
+            // Only the names of its own rules are kept, whatever a client sends.
+            Set<String> names =
+                    client.sent.getRulesList().stream().map(LimitRule::getName).collect(Collectors.toSet());
+            client.status = LimitStatus.newBuilder()
+                    .setVersion(status.getVersion())
+                    .addAllOpenBreakers(status.getOpenBreakersList().stream()
+                            .filter(names::contains)
+                            .distinct()
+                            .toList())
+                    .addAllSkipped(status.getSkippedList().stream()
+                            .filter(names::contains)
+                            .distinct()
+                            .toList())
+                    .build();
+            status.getDemandMap().forEach((rule, calls) -> {
+                if (calls >= 0 && calls <= MAX_DEMAND) {
+                    client.demand.merge(rule, calls, (before, now) -> before + SMOOTHING * (now - before));
+                }
+            });
+            client.demand.keySet().retainAll(names);
+        }
+        return CompletableFuture.completedFuture(new byte[0]);
+    }
+
+    /** Call it every second, to move shares to where the traffic is. */
+    public void tick() {
+        book.all().forEach((domain, rules) -> {
+            if (rules.stream().anyMatch(rule -> rule.shared().orElse(false))) {
+                push(domain);
+            }
+        });
+    }
+
+    private void push(String domain) {
+        push(domain, any -> true);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A client that misses a push registers again.
+    private synchronized void push(String domain, Predicate<Client> to) {
+        List<Client> all = List.copyOf(byDomain.getOrDefault(domain, List.of()));
+        LimitBook.Version version = book.of(domain);
+        LimitSet rules = LimitSet.newBuilder()
+                .setVersion(version.version())
+                .addAllRules(version.rules().stream().map(Limit::toRule).toList())
+                .build();
+        Map<String, long[]> shares = new HashMap<>();
+        if (Duration.ofNanos(clock.nanos() - startedNanos).toMillis() >= SETTLING_MILLIS) {
+            rules.getRulesList().stream()
+                    .filter(LimitRule::getShared)
+                    .forEach(rule -> shares.put(
+                            rule.getName(), Shares.split((long) rule.getLimit(), demandsFor(rule.getName(), all))));
+        }
+        for (int i = 0; i < all.size(); i++) {
+            Client client = all.get(i);
+            LimitSet.Builder own = rules.toBuilder();
+            for (Map.Entry<String, long[]> share : shares.entrySet()) {
+                own.putShares(share.getKey(), (double) share.getValue()[i]);
+            }
+            LimitSet set = own.build();
+            if (to.test(client) && !set.equals(client.sent)) {
+                client.sent = set;
+                client.peer.send(RpcMessage.of(BodyTypes.LIMITS, set.toByteArray()));
+            }
+        }
+    }
+
+    /** One that has not said yet is taken to be as busy as the others. */
+    private static double[] demandsFor(String rule, List<Client> all) {
+        double usual = all.stream()
+                .flatMap(client -> Stream.ofNullable(client.demand.get(rule)))
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .orElse(0);
+        return all.stream()
+                .mapToDouble(client -> client.demand.getOrDefault(rule, usual))
+                .toArray();
+    }
+
+    /** By host. */
+    public synchronized List<Instance> instances(String domain) {
+        return byDomain.getOrDefault(domain, List.of()).stream()
+                .map(client -> {
+                    LimitStatus status = requireNonNullElse(client.status, LimitStatus.getDefaultInstance());
+                    return new Instance(
+                            client.registration.getHost(),
+                            client.status == null ? null : status.getVersion(),
+                            requireNonNullElse(client.sent, LimitSet.getDefaultInstance())
+                                    .getSharesMap(),
+                            Map.copyOf(client.demand),
+                            status.getOpenBreakersList(),
+                            status.getSkippedList());
+                })
+                .sorted(Comparator.comparing(Instance::host))
+                .toList();
+    }
+}

@@ -1,0 +1,72 @@
+package io.catamount.server.internal.limits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.catamount.server.internal.store.Documents;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class SentinelImportTest {
+    @Test
+    void everyKindIsCarriedOverFromAFileAsAnEditorSavesIt() {
+        SentinelImport.Result result = SentinelImport.read("\uFEFF" + """
+            {"flowRules": [
+              {"resource": "下单", "count": "20", "controlBehavior": 3, "limitApp": "other", "id": 7},
+              {"resource": "下单", "count": 5, "grade": 0, "controlBehavior": 2}],
+             "more": [
+              {"resource": "a", "grade": 0, "count": 200, "timeWindow": 10, "slowRatioThreshold": 0.5},
+              {"qps": 100, "avgRt": -1, "highestCpuUsage": 0.8},
+              {"app": "x", "rule": {"resource": "a", "paramIdx": 0, "count": 5, "paramFlowItemList": [{"object": "7", "classType": "int", "count": 9}]}},
+              {"resource": "a", "strategy": 1, "limitApp": "b,c"}]}
+            """.replace("\n", "\r\n"), Set.of("rate a"));
+
+        assertThat(result.notes()).isEmpty();
+        assertThat(result.rules())
+                .map(rule -> Documents.JSON.valueToTree(rule).toString().replace("\"", ""))
+                .containsExactly(
+                        "{name:rate 下单,kind:rate,resource:下单,limit:20.0,caller:*,pace:true,maxWaitMs:500,warmUpSeconds:10}",
+                        "{name:concurrency 下单,kind:concurrency,resource:下单,limit:5.0}",
+                        "{name:slow_ratio a,kind:slow_ratio,resource:a,limit:0.5,windowMs:1000,openSeconds:10,minCalls:5,slowMs:200}",
+                        "{name:cpu all,kind:cpu,limit:0.8}",
+                        "{name:rate all,kind:rate,limit:100.0}",
+                        "{name:rate a 2,kind:rate,resource:a,limit:5.0,parameter:0,exceptions:{7:9.0},windowMs:1000}",
+                        "{name:deny a,kind:deny,resource:a,callers:[b,c]}");
+    }
+
+    @Test
+    void whateverIsLeftOutOrChangedIsNamed() {
+        SentinelImport.Result result = SentinelImport.read("""
+            [{"resource": "a", "count": 1, "strategy": 1, "refResource": "b"},
+             {"resource": "a.*", "count": 1, "regex": true},
+             {"resource": "a", "count": -1},
+             {"resource": "a", "count": "many"},
+             7,
+             {"resource": "GET:/a", "count": 2.5, "clusterMode": true, "clusterConfig": {"thresholdType": 1}}]
+            """, Set.of());
+
+        assertThat(result.rules()).map(Limit::shared).containsExactly(Optional.of(true));
+        assertThat(result.notes())
+                .zipSatisfy(
+                        List.of(
+                                "Rule 1, on a, is left out: a limit cannot go by a related",
+                                "regular expression",
+                                "its limit: from 0",
+                                "its count is not a number",
+                                "Rule 5 is left out",
+                                "shared among",
+                                "acts as 2",
+                                "adapters"),
+                        (note, words) -> assertThat(note).contains(words));
+    }
+
+    @Test
+    void aFileThatIsNoListOfRulesIsRefused() {
+        assertThatThrownBy(() -> SentinelImport.read("[{\n\"count\": }]", Set.of()))
+                .hasMessageContaining("line 2");
+        assertThatThrownBy(() -> SentinelImport.read("[] []", Set.of())).hasMessageContaining("not valid JSON");
+        assertThatThrownBy(() -> SentinelImport.read("", Set.of())).hasMessageContaining("expected an array");
+    }
+}
