@@ -9,8 +9,9 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GuideTest {
     /** Each example is the body of a method, with what the guide takes as given in scope. */
@@ -31,8 +32,8 @@ class GuideTest {
             """;
 
     @ParameterizedTest
-@ValueSource(strings = {"client.md", "limits.md"})
-void hasExamplesThatCompileAsJava8(String page, @TempDir Path folder) throws Exception {
+    @ValueSource(strings = {"client.md", "limits.md"})
+    void hasExamplesThatCompileAsJava8(String page, @TempDir Path folder) throws Exception {
         String guide = Files.readString(Path.of(System.getProperty("catamount.root"), "docs", page));
         StringBuilder source = new StringBuilder(FRAME);
         Matcher example = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL).matcher(guide);

@@ -39,13 +39,13 @@ class LimitsTest {
     Path folder;
 
     private TestServer server;
-private int port;
+    private int port;
     private final List<Catamount> clients = new ArrayList<>();
 
     @BeforeEach
     void start() {
         server = new TestServer(folder.resolve("data"), NOW);
-port = server.port();
+        port = server.port();
     }
 
     @AfterEach
@@ -168,7 +168,7 @@ port = server.port();
         assertThat(passes(client("10.0.0.1", 1), "URL", "/pay", 10)).isEqualTo(3);
 
         server.restartAfter(Duration.ofSeconds(1));
-port = server.port();
+        port = server.port();
         Catamount cat = client("10.0.0.1", 1);
         List<Object> rules =
                 new ArrayList<>(limits().path("rules").valueStream().toList());

@@ -11,7 +11,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "apply", description = "Make the server's alert rules, SLOs, routes, senders and limits those of a YAML file.")
+@Command(
+        name = "apply",
+        description = "Make the server's alert rules, SLOs, routes, senders and limits those of a YAML file.")
 final class ApplyCommand extends ServerCommand {
     private static final long MAX_BYTES = 4 << 20;
 
