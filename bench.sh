@@ -6,12 +6,20 @@
 # "bench.sh otlp" measures OTLP beside Zipkin's server, in about four minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
+# "bench.sh limits" measures flow control beside Sentinel's, in about two minutes.
+# "bench.sh push" times how long a change of limits takes to reach clients, in under a minute.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
-if [[ ${1:-} == client || ${1:-} == nodes ]]; then
-  [[ $1 == client ]] && main=ClientComparison || main=NodeComparison
+case ${1:-} in
+  client) main=ClientComparison ;;
+  nodes) main=NodeComparison ;;
+  limits) main=GuardComparison ;;
+  *) main= ;;
+esac
+
+if [[ -n $main ]]; then
   shift
   target=$root/cat-benchmarks/target
   echo "Building the benchmark..." >&2
@@ -45,5 +53,5 @@ if [[ ${1:-} == otlp ]]; then
 fi
 
 "$java" -Dcatamount.scratch="$scratch" \
-  -cp "$target/test-classes:$root/cat-testkit/target/classes:$scratch/home/lib/*" \
+  -cp "$target/test-classes:$root/cat-testkit/target/classes:$scratch/home/lib/*:$scratch/home/client/*" \
   io.catamount.distribution.bench.Benchmark "$@"

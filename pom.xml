@@ -223,6 +223,11 @@
         <artifactId>sentinel-core</artifactId>
         <version>1.8.10</version>
       </dependency>
+      <dependency>
+        <groupId>com.alibaba.csp</groupId>
+        <artifactId>sentinel-parameter-flow-control</artifactId>
+        <version>1.8.9</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -60,6 +60,7 @@ export interface Calls {
 }
 
 export interface TimedCalls extends Calls {
+  blocked: number;
   sumMs: number;
   meanMs: number | null;
   maxMs: number | null;

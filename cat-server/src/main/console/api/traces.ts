@@ -7,6 +7,7 @@ export interface SpanSummary {
   durationMs?: number;
   status: string;
   failed: boolean;
+  blocked?: true;
 }
 
 export interface Hit extends SpanSummary {

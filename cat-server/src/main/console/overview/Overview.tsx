@@ -8,7 +8,7 @@ import { Loaded, Page, Panel } from "../parts/Panel";
 import { type Column, Filter, Table, textColumn } from "../parts/Table";
 import { Badge, type Tone } from "../parts/Text";
 import { FigureValue } from "../reports/FigureValue";
-import { COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } from "../reports/figures";
+import { BLOCKED, COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } from "../reports/figures";
 import { useTrends } from "../reports/trends";
 import { tick } from "../state/clock";
 import { linkTo, replace } from "../state/place";
@@ -90,7 +90,11 @@ export function Overview() {
               {(heard) => (
                 <>
                   <Caveats of={report.completeness} />
-                  <Table label={t("Services")} rows={worstFirst(report, domains.data, heard)} columns={columns} />
+                  <Table
+                    label={t("Services")}
+                    rows={worstFirst(report, domains.data, heard)}
+                    columns={report.total.blocked > 0 ? [...columns, column(BLOCKED)] : columns}
+                  />
                 </>
               )}
             </Loaded>

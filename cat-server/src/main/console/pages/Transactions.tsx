@@ -37,6 +37,7 @@ export function Transactions({ service }: { service: string }) {
           "slow" in total ? { ...COUNT, label: "Requests" } : COUNT,
           RATE,
           FAILED_SHARE,
+          ...(total.blocked > 0 ? [figures.BLOCKED] : []),
           P50,
           P95,
           P99,
@@ -58,6 +59,12 @@ export function Transactions({ service }: { service: string }) {
               <Icon name="traces" />
               {t("Search traces")}
             </a>
+            {picked.name !== undefined && (
+              <a class="button" href={linkTo("limits", { type: picked.type, name: picked.name })}>
+                <Icon name="limits" />
+                {t("Propose a limit")}
+              </a>
+            )}
           </>
         ),
         whenEmpty: t("The service sent no such transactions. Try a longer range."),

@@ -6,6 +6,7 @@ const PATHS = {
   transactions: "M4 4v16h16M8 15l4-5 3 3 5-7",
   changes: "M3 17h7V7h11M17 3l4 4-4 4",
   warning: "M12 4l9.500 16h-19zM12 10v4M12 17v.01",
+  limits: "M3 8h18M3 20l4-6 3 3 4-9M18 8v12",
   traces: "M3 5h18M6 10h9M9 15h4M14 20h6",
   live: "M3 12h4l3-7 4 14 3-7h4",
   events: "M5 21V4h13l-3 4.500 3 4.500H5",

@@ -14,6 +14,8 @@ import { formatCount } from "../text/numbers";
 import { t, wordFor } from "../text/translate";
 import { DIMENSIONS, KINDS } from "../text/words";
 import { Examples } from "./Examples";
+import { figureColumn } from "./FigureValue";
+import { BLOCKED } from "./figures";
 import { Leaders } from "./Leaders";
 import { levelsLeft, type Picked, paramFor, type ReportView } from "./ReportView";
 import { useTrends } from "./trends";
@@ -55,6 +57,7 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
       ...(subject ? [subject] : by.map((name) => dimensionColumn(name, name === by.at(-1), link))),
       ...(rows[0] && trendOf(rows[0]) ? [trend] : []),
       ...view.columns(by, total),
+      ...(BLOCKED.of(total) ? [figureColumn<F>(BLOCKED)] : []),
       ...(view.examples(total).length > 0 ? [traces] : []),
     ];
   };

@@ -57,6 +57,21 @@ export const FAILURES: Figure<{ failures: number }> = {
   ...counted("failures", "Failures", (calls) => calls.failures),
   riseIsBad: true,
 };
+interface MayBlock {
+  blocked?: number;
+  client?: MayBlock | null;
+  server?: MayBlock | null;
+}
+
+/** Of any report. A call that its caller refused never reaches the callee, so the two sides of a cross call add up. */
+export const BLOCKED: Figure<unknown> = {
+  ...counted("blocked", "Blocked", (figures) => {
+    const { blocked, client, server } = figures as MayBlock;
+    return blocked ?? (client?.blocked ?? 0) + (server?.blocked ?? 0);
+  }),
+  riseIsBad: true,
+};
+
 export const FAILED_SHARE: Figure<{ count: number; failures: number }> = {
   id: "failed",
   label: "Failure rate",

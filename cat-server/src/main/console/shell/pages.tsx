@@ -4,6 +4,7 @@ import { AlertsPage } from "../alerts/AlertsPage";
 import { RuleEditor } from "../alerts/RuleEditor";
 import type { ReportKind } from "../api/reports";
 import { WhatChanged } from "../changes/WhatChanged";
+import { LimitsPage } from "../limits/LimitsPage";
 import { ServiceMap } from "../map/ServiceMap";
 import { Overview } from "../overview/Overview";
 import { Business } from "../pages/Business";
@@ -75,6 +76,7 @@ export function pagesWith(reports: ReportKind[]): PageEntry[] {
     ofService("problems", "Problems", "warning", Problems),
     ofService("traces", "Traces", "traces", Search),
     ofService("live", "Live", "live", Live),
+    ofService("limits", "Limits", "limits", LimitsPage),
     ofService("events", "Events", "events", Events),
     ofService("cross", "Cross calls", "cross", Cross),
     ofService("cost", "Request cost", "cost", Cost),

@@ -27,8 +27,8 @@ export function CallDetail({ call }: { call: Call }) {
         facts={[
           [
             t("Status"),
-            <Badge tone={span.failed ? "bad" : "good"}>
-              {span.failed ? shortened(span.status) || t("Failed") : t("Succeeded")}
+            <Badge tone={span.blocked ? "warn" : span.failed ? "bad" : "good"}>
+              {span.blocked ? t("Blocked") : span.failed ? shortened(span.status) || t("Failed") : t("Succeeded")}
             </Badge>,
           ],
           [t("Duration"), span.kind === "transaction" && ms(span.durationMs)],

@@ -122,6 +122,7 @@ function CallRow({ call, outline, selected, closed, onSelect, onToggle }: Props 
             <Icon name="warning" />
           </span>
         )}
+        {span.blocked && <Badge tone="warn">{t("Blocked")}</Badge>}
         {call.missing.length > 0 && <Badge tone="warn">{t("missing part")}</Badge>}
         <span class="clipped">
           {tree.domain !== call.parent?.tree.domain && <bdi class="service">{shortened(tree.domain, 40)}</bdi>}

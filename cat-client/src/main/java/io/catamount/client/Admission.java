@@ -4,6 +4,7 @@ import io.catamount.client.internal.Guards;
 import io.catamount.client.internal.flow.Ticket;
 import io.catamount.common.schema.LimitRule;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,9 @@ final class Admission implements Guards {
         }
         for (int i = 0; i < ticket.shadows().size(); i++) {
             call.event(SHADOW, ticket.shadows().get(i));
+        }
+        if (ticket.waitNanos() > 0) {
+            call.data("queuedMs", TimeUnit.NANOSECONDS.toMillis(ticket.waitNanos()));
         }
         return ticket.waitNanos();
     }

@@ -2,7 +2,6 @@ package io.catamount.client;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -33,7 +32,7 @@ final class Batcher implements Harvester.Sink {
     private final Tracer tracer;
     private final Outbox outbox;
     private final long slowNanos;
-    private final Masker masker;
+
     private final TreeEncoder encoder;
     private final List<Span> group = new ArrayList<>();
     private final BlockBuilder builder = new BlockBuilder();
@@ -46,8 +45,7 @@ final class Batcher implements Harvester.Sink {
     private long notableSecond;
     private int notableSent;
 
-    Batcher(Tracer tracer, Outbox outbox, long slowNanos, Masker masker) {
-        this.masker = masker;
+    Batcher(Tracer tracer, Outbox outbox, long slowNanos) {
         this.tracer = tracer;
         this.outbox = outbox;
         this.slowNanos = slowNanos;
@@ -184,7 +182,7 @@ final class Batcher implements Harvester.Sink {
 
     void seal() {
         if (!builder.isEmpty()) {
-            Block block = builder.seal(tracer.identity.producer, ++sequence).masked(masker);
+            Block block = builder.seal(tracer.identity.producer, ++sequence).masked(tracer.masker);
             // A copy, as the block's own list would keep all of its parsed form.
             List<ClientDrop> notices = new ArrayList<>(block.clientDrops());
             outbox.add(new Outbox.Batch(sequence, block.bytes(), calls, fromMillis, toMillis, notices));

@@ -141,7 +141,7 @@ final class Call implements Transaction, Attempt {
             part.tracer.countLoose(this);
         }
         if (ticket != null) {
-            ticket.exit(startNanos + nanos, failed());
+            ticket.exit(failed());
         }
     }
 
@@ -210,12 +210,17 @@ final class Call implements Transaction, Attempt {
         return name;
     }
 
+    @Override
+    public boolean isIncoming() {
+        return parent == null && (type.equals("URL") || type.equals("Service"));
+    }
+
     /** The peer of any other type of transaction is its callee. */
     @Override
     public String caller() {
         Call entry = entryPoint();
         Extras more = entry.extras;
-        return more != null && (entry.type.equals("URL") || entry.type.equals("Service")) ? more.peer : "";
+        return more != null && entry.isIncoming() ? more.peer : "";
     }
 
     @Override
@@ -226,7 +231,9 @@ final class Call implements Transaction, Attempt {
     @Override
     public Transaction data(@Nullable String key, @Nullable Object value) {
         if (durationNanos == OPEN_HELD) {
-            append(key + "=" + Texts.cut(Texts.of(value), Texts.MAX_DATA_CHARS));
+            // Only here is it known where a secret ends.
+            boolean secret = key != null && part.tracer.masker.isSecretKey(key);
+            append(key + "=" + (secret ? "***" : Texts.cut(Texts.of(value), Texts.MAX_DATA_CHARS)));
         }
         return this;
     }

@@ -84,7 +84,10 @@ public final class Catamount implements AutoCloseable {
      *
      * <pre>{@code
      * try (Transaction call = cat.guard("Call", "stock.reserve")) {
-     *     return call.refusal() == null ? reserve() : backOrder();
+     *     if (call.refusal() != null) {
+     *         return backOrder();
+     *     }
+     *     ... // Call fail on an error, or no breaker will see it.
      * }
      * }</pre>
      */

@@ -149,6 +149,7 @@ public final class CatamountBuilder {
                 ? Identity.ofThisProcess(domain, address)
                 : new Identity(domain, process.hostName(), address);
         Tracer tracer = new Tracer(identity, memoryBytes, clock);
+        tracer.masker = masker;
         boolean serverDecides = Double.isNaN(sample);
         tracer.sampleAt(serverDecides ? 1 : sample);
         Outbox outbox = new Outbox(memoryBytes * 3 / 8);
@@ -172,8 +173,7 @@ public final class CatamountBuilder {
                 tracer,
                 serverDecides ? tracer::sampleAt : ignored -> {},
                 limits);
-        Reporter reporter =
-                new Reporter(tracer, outbox, uplink, new Batcher(tracer, outbox, slowNanos, masker), closeTimeout);
+        Reporter reporter = new Reporter(tracer, outbox, uplink, new Batcher(tracer, outbox, slowNanos), closeTimeout);
         if (process == null) {
             reporter.start();
         } else {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Puts the server's rules in force, saves them, and tells the server how they fare. No application thread comes here. */
 final class LimitKeeper {
     private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
-    /** Shares change all the time, and a slightly old one will do for a start. */
-    private static final long SAVE_SHARES_NANOS = TimeUnit.MINUTES.toNanos(1);
+    /** Shares change all the time, and a slightly old one will do for a start. A failed save waits as long. */
+    private static final long SAVE_AGAIN_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final Tracer tracer;
     private final @Nullable LimitsFile file;
@@ -25,6 +25,7 @@ final class LimitKeeper {
 
     private LimitSet saved;
     private long savedNanos;
+    private boolean failedToSave;
     private long tickedNanos;
 
     LimitKeeper(Tracer tracer, @Nullable LimitsFile file) {
@@ -38,7 +39,12 @@ final class LimitKeeper {
 
     /** Returns what to tell the server. */
     LimitStatus take(LimitSet set) {
-        install(set);
+        // Removing rules makes a version too. A server with none has lost its data, or is another one.
+        if (set.getVersion() == 0 && current.getVersion() > 0 && current.getRulesCount() > 0) {
+            tracer.faults.warn("Catamount keeps its last limits, as this server has never had any for the application");
+        } else {
+            install(set);
+        }
         return status().build();
     }
 
@@ -81,10 +87,10 @@ final class LimitKeeper {
     synchronized @Nullable LimitStatus tick() {
         long now = tracer.clock.nanos();
         LimitSet set = current;
-        if (file != null
-                && !set.equals(saved)
-                && (!set.getRulesList().equals(saved.getRulesList()) || now - savedNanos >= SAVE_SHARES_NANOS)) {
-            file.write(set);
+        boolean due =
+                now - savedNanos >= SAVE_AGAIN_NANOS || !set.getRulesList().equals(saved.getRulesList());
+        if (file != null && due && (failedToSave || !set.equals(saved))) {
+            failedToSave = !file.write(set);
             saved = set;
             savedNanos = now;
         }

@@ -51,14 +51,15 @@ final class LimitsFile {
         }
     }
 
-    void write(LimitSet set) {
+    /** False if it is worth trying again. */
+    boolean write(LimitSet set) {
         if (newer) {
-            return;
+            return true;
         }
         try {
             if (set.getRulesCount() == 0) {
                 Files.deleteIfExists(file);
-                return;
+                return true;
             }
             // Several instances on one machine may share the file.
             Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "limits", ".tmp");
@@ -76,8 +77,10 @@ final class LimitsFile {
             } finally {
                 Files.deleteIfExists(draft);
             }
+            return true;
         } catch (IOException e) {
             faults.note("saving its limits in " + file + ", so a start while the server is down would lack them", e);
+            return false;
         }
     }
 }

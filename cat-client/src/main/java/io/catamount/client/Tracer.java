@@ -1,6 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.client.internal.flow.FlowControl;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.time.Clock;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -27,6 +28,8 @@ final class Tracer {
     final Aggregates aggregates;
     final Faults faults;
     final FlowControl flow;
+    /** Set before the tracer is used. */
+    Masker masker = Masker.NONE;
     /** How a call waits for its turn. A test moves its clock instead. */
     LongConsumer pause = Admission::park;
 

@@ -44,13 +44,24 @@ class LimitKeeperTest {
     @Test
     void rulesThatWereRemovedDoNotComeBackAtARestart() {
         LimitKeeper keeper = start();
-        for (LimitSet set : List.of(LimitSet.newBuilder().addRules(RATE).build(), LimitSet.getDefaultInstance())) {
+        for (LimitSet set : List.of(
+                LimitSet.newBuilder().setVersion(1).addRules(RATE).build(),
+                LimitSet.newBuilder().setVersion(2).build())) {
             keeper.take(set);
             keeper.tick();
         }
 
         start();
         assertThat(flow.passesOf(30)).isEqualTo(30);
+    }
+
+    @Test
+    void aServerThatHasLostItsDataTakesNoRulesAway() {
+        LimitKeeper keeper = start();
+        keeper.take(LimitSet.newBuilder().setVersion(7).addRules(RATE).build());
+
+        assertThat(keeper.take(LimitSet.getDefaultInstance()).getVersion()).isEqualTo(7);
+        assertThat(flow.passesOf(30)).isEqualTo(10);
     }
 
     @Test

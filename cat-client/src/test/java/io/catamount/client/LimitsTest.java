@@ -317,4 +317,30 @@ class LimitsTest {
                 .map(flow.rig.tracer.flow::resourceOf)
                 .containsExactly("/orders/new", "/orders/{id}", "/orders/{id}/items", "/orders/**", "/orders/**", null);
     }
+
+    @Test
+    void aCallThatWasHeldUpOnItsWayToTheRulesDoesNotMoveTheirTimeAhead() {
+        FlowRig flow = new FlowRig(Limit.rate("r", 2), Limit.concurrency("c", 9));
+        Call heldUp = (Call) flow.cat.transaction("URL", "/pay").detach();
+        flow.after(5_000);
+        assertThat(flow.passes()).isTrue();
+        Admission.admit(heldUp, null, false, heldUp.startNanos);
+        heldUp.close();
+
+        assertThat(flow.passes()).isFalse();
+        flow.after(1_000);
+        assertThat(flow.passesOf(5)).isEqualTo(2);
+    }
+
+    @Test
+    void aRequestTakesOnePlaceAmongAllIncomingOnesWhateverRunsInsideIt() {
+        FlowRig flow = new FlowRig();
+        flow.cat.limit(Limit.concurrency("all", 1));
+
+        try (Transaction request = flow.cat.guard("URL", "/pay")) {
+            assertThat(flow.cat.guard("Service", "inner").refusal())
+                    .isEqualTo(request.refusal())
+                    .isNull();
+        }
+    }
 }

@@ -190,12 +190,12 @@ class RecordingTest {
         Rig masking = new Rig(8);
         masking.cat
                 .transaction("URL", "/login?token=abc")
-                .data("password", "hunter2")
+                .data("password", "correct horse & battery")
                 .data("card", "4111111111111111")
                 .close();
 
         Span sent = masking.deliver().spans("URL").get(0);
         assertThat(sent.name()).isEqualTo("/login?token=***");
-        assertThat(sent.data()).isEqualTo("password=*******&card=************1111");
+        assertThat(sent.data()).isEqualTo("password=***&card=************1111");
     }
 }

@@ -19,9 +19,10 @@ final class Rig {
     Rig(int memoryMb) {
         long bytes = (long) memoryMb << 20;
         tracer = new Tracer(new Identity("shop", "box", "192.0.2.7"), bytes, clock);
+        tracer.masker = Masker.standard(List.of(), List.of());
         cat = new Catamount(tracer, null);
         outbox = new Outbox(bytes * 3 / 8);
-        batcher = new Batcher(tracer, outbox, Duration.ofSeconds(1).toNanos(), Masker.standard(List.of(), List.of()));
+        batcher = new Batcher(tracer, outbox, Duration.ofSeconds(1).toNanos());
         harvester = new Harvester(tracer, batcher);
     }
 

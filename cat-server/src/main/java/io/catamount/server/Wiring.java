@@ -230,7 +230,7 @@ final class Wiring {
         hook.addDisposable(clients::drain, ACKNOWLEDGE);
         receiver.start(handler, rpc);
         long heap = Runtime.getRuntime().maxMemory();
-        OtlpIntake otlp = new OtlpIntake(masking, log, handler, store, heap / 12, clock);
+        OtlpIntake otlp = new OtlpIntake(masking, log, handler, settings.masker(), store, heap / 12, clock);
         hook.addDisposable(otlp::stop, ACKNOWLEDGE);
         hook.addDisposable(LogFollower.start("callees", log, otlp, clock), STOP_CHORES);
         chores.repeat("otlp-joins", Duration.ofMillis(250), otlp::tick);

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
-import io.catamount.client.internal.SimulatedProcess;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -56,35 +55,14 @@ class LimitsTest {
 
     /** It keeps the server's time. */
     private Catamount client(String address, double sample) {
-        Catamount cat = SimulatedProcess.start(
+        Catamount cat = ClientOnAClock.start(
                 Catamount.builder()
                         .domain("shop")
                         .address(address)
-                        .servers("127.0.0.1:" + port)
                         .clientSample(sample)
-                        .closeMillis(0)
                         .limitsFile(folder.resolve(address).toString()),
-                new SimulatedProcess() {
-                    @Override
-                    public String hostName() {
-                        return address;
-                    }
-
-                    @Override
-                    public long epochNanos() {
-                        return server.clock.millis() * 1_000_000;
-                    }
-
-                    @Override
-                    public Map<String, Map<String, Double>> readings() {
-                        return Map.of();
-                    }
-
-                    @Override
-                    public void beatWith(Runnable heartbeat) {
-                        // No test here needs one.
-                    }
-                });
+                port,
+                server.clock);
         clients.add(cat);
         return cat;
     }
@@ -275,6 +253,12 @@ class LimitsTest {
                         "\uFEFFlimits:\r\n  shop:\r\n    - name: b\r\n      kind: error_ratio\r\n      resource: x\r\n      limit: 50\r\n"));
         assertThat(bad.json().path("detail").asText())
                 .startsWith("line 6: limits.shop[0].limit: a share is from 0 to 1");
+        assertThat(call(
+                                "POST",
+                                "alerting",
+                                Map.of("yaml", "limits: {shop: [{name: a, kind: rate, resource: , limit: 5}]}"))
+                        .body())
+                .contains("resource: give it a value");
         String exported = server.api().get("/api/v1/alerting").path("yaml").asText();
         assertThat(call("POST", "alerting", Map.of("yaml", exported)).json().path("changes"))
                 .isEmpty();

@@ -73,6 +73,16 @@ class OtlpMetricsAndLogsTest {
     }
 
     @Test
+    void processesWithTheSameAttributesAreNotTakenForOne() {
+        for (int round = 0; round < 3; round++) {
+            send(sum("orders", CUMULATIVE, true, point(LONG_AGO, 10 + 20 * round, 100_000 + 10 * round)));
+            send(sum("orders", CUMULATIVE, true, point(LONG_AGO + 1, 20 + 20 * round, 50_000 + 10 * round)));
+        }
+
+        assertRows(server, "business", "shop", "name count", "orders 40");
+    }
+
+    @Test
     void deltasAddUpAndATotalThatCanFallIsAGauge() {
         send(
                 sum("paid", DELTA, true, point(0, 10, 4, "city", "sh")),
@@ -120,6 +130,7 @@ class OtlpMetricsAndLogsTest {
                         false,
                         point(0, 10, 100, "jvm.memory.type", "heap", "jvm.memory.pool.name", "<Eden>"),
                         point(0, 10, 50, "jvm.memory.type", "heap", "jvm.memory.pool.name", "Old"),
+                        point(0, 5, 70, "jvm.memory.type", "heap", "jvm.memory.pool.name", "Old"),
                         point(0, 10, 9, "jvm.memory.type", "non_heap")),
                 histogram("jvm.gc.duration", 10, 3, 0.25));
 

@@ -14,12 +14,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import io.catamount.testkit.Api;
-import io.catamount.testkit.Await;
 import io.catamount.testkit.Wire;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceResponse;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
-import io.opentelemetry.proto.trace.v1.TracesData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -197,6 +195,19 @@ class OtlpSpansTest {
     }
 
     @Test
+    void aSpanWithNoBelievableEndIsRejected() {
+        byte[] request = Otlp.traces(
+                        service,
+                        url(trace, 1, 0, "/a").clearEndTimeUnixNano(),
+                        url(trace, 2, 0, "/a").setEndTimeUnixNano(Long.MAX_VALUE),
+                        url(trace, 3, 0, "/a"))
+                .toByteArray();
+
+        assertThat(post(Otlp.PROTOBUF, request).body()).asString().contains("both are in nanoseconds");
+        assertRows(server, "transaction", service, "count maxMs", "1 10.0");
+    }
+
+    @Test
     void aRetryCountsOnceWhetherOrNotItIsCompressed() throws IOException {
         byte[] request = Otlp.traces(service, url(trace, 1, 0, "/once")).toByteArray();
         assertThat(post(Otlp.PROTOBUF, gzip(request), "Content-Encoding", "gzip")
@@ -232,25 +243,27 @@ class OtlpSpansTest {
     void anExporterIsToldToRetryWhileOtherUploadsFillTheMemory() throws IOException {
         List<Wire> uploads = new ArrayList<>();
         byte[] body = new byte[(int) Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32) - (4 << 10)];
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 5; i++) {
             uploads.add(new Wire(server.httpPort()));
             uploads.get(i)
                     .write(
-                            ("POST /v1/traces HTTP/1.1\r\nHost: x\r\nContent-Type: application/x-protobuf\r\nContent-Length: "
+                            ("POST /v1/traces HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Type: application/x-protobuf\r\nContent-Length: "
                                             + (body.length + 1) + "\r\n\r\n")
                                     .getBytes(UTF_8));
             uploads.get(i).write(body);
         }
-        TracesData request = Otlp.traces(service, url(trace, 1, 0, "/a"));
-
-        Await.until(
-                () -> Otlp.post(server.httpPort(), "traces", Otlp.PROTOBUF, request.toByteArray()),
-                reply -> reply.statusCode() == 503
-                        && reply.headers().firstValue("Retry-After").isPresent());
+        List<String> replies = new ArrayList<>();
         for (Wire upload : uploads) {
-            upload.close();
+            try (upload) {
+                upload.write(new byte[1]);
+                replies.add(upload.readUntilClosed());
+            }
         }
-        export(server, "traces", request);
+
+        assertThat(replies)
+                .anySatisfy(
+                        reply -> assertThat(reply).startsWith("HTTP/1.1 503").containsIgnoringCase("Retry-After"));
+        export(server, service, url(trace, 1, 0, "/a"));
 
         assertRows(server, "transaction", service, "count", "1");
     }
@@ -299,7 +312,7 @@ class OtlpSpansTest {
                         "url.full",
                         "http://a/pay?card=4111111111111111&api_key=k1&n=2",
                         "user.ssn",
-                        "123",
+                        "1 3",
                         "who",
                         "ID123456"));
 

@@ -62,6 +62,9 @@ final class Service {
     }
 
     private boolean handle(Host host, Transaction request, Handler handler) {
+        if (request.admit() != null) {
+            return false;
+        }
         long start = simulation.epochNanos();
         try {
             simulation.work(0.6);

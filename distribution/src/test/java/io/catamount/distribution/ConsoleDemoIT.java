@@ -1,6 +1,7 @@
 package io.catamount.distribution;
 
 import static io.catamount.distribution.DemoProcess.CAUSE_STATEMENT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -8,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.BoundingBox;
+import com.microsoft.playwright.options.FilePayload;
 import io.catamount.distribution.browser.Chromium;
 import io.catamount.distribution.browser.Chromium.Screen;
 import io.catamount.distribution.browser.SubPathProxy;
@@ -103,7 +105,7 @@ class ConsoleDemoIT {
             List<String> pages = window.go("?service=checkout").page.locator(".sidebar li a").all().stream()
                     .map(link -> link.getAttribute("href").substring(2))
                     .toList();
-            assertThat(pages).hasSize(17);
+            assertThat(pages).hasSize(18);
             for (String page : pages) {
                 window.go(page).assertSound(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
             }
@@ -176,6 +178,60 @@ class ConsoleDemoIT {
             window.button("Add a silence").click();
             window.assertShows("retired-*");
         }
+    }
+
+    @Test
+    void aLimitGoesFromProposalToShadowToEnforcementAndBack() {
+        try (Window window = signedIn(Screen.LIGHT)) {
+            window.go("transactions?service=storefront&type=URL")
+                    .link("GET /product/{id}")
+                    .click();
+            window.link("Propose a limit").click();
+            window.assertShows("The busiest healthy minute");
+            window.assertSound("limits-proposal");
+            // The demo's traffic would not reach the proposal while a test waits.
+            window.field("Calls per second").fill("0");
+            window.button("Try it in shadow mode").click();
+            awaitCounted(window, "shadow", 1);
+            PlaywrightAssertions.assertThat(window.page.locator("td[data-column=blocked]"))
+                    .hasText("0");
+
+            window.button("Enforce").click();
+            awaitCounted(window, "blocked", 2);
+            window.assertSound("limits-enforced");
+            window.button("Edit").click();
+            window.assertSound("limits-edit");
+            window.button("Cancel").click();
+
+            window.button("Roll back to this").click();
+            awaitCounted(window, "shadow", 3);
+            PlaywrightAssertions.assertThat(window.page.locator("td[data-column=mode]"))
+                    .hasText("Shadow");
+
+            window.button("Import").click();
+            window.field("A file of rules, as JSON")
+                    .setInputFiles(new FilePayload(
+                            "flow.json",
+                            "application/json",
+                            "[{\"resource\":\"<b>\",\"count\":5},{\"resource\":\"a\",\"count\":5,\"strategy\":2}]"
+                                    .getBytes(UTF_8)));
+            window.assertShows("Rule 2, on a, is left out");
+            window.button("Add them in shadow mode").click();
+            window.assertShows("<b> · Calls per second: 5");
+
+            window.go("transactions?service=storefront&type=URL");
+            PlaywrightAssertions.assertThat(window.row("GET /product/{id}").locator("[data-column=blocked]"))
+                    .not()
+                    .hasText("0");
+        }
+    }
+
+    private static void awaitCounted(Window window, String column, int version) {
+        PlaywrightAssertions.assertThat(
+                        window.page.locator("td[data-column=runs]").last())
+                .hasText("Version " + version);
+        PlaywrightAssertions.assertThat(window.page.locator("td[data-column=" + column + "] a"))
+                .isVisible();
     }
 
     @Test

@@ -44,6 +44,6 @@ public final class HttpEntrance {
                 responseHeaders.accept(AppHeader.NAME, ownDomain);
             }
         }
-        return new IncomingRequest(transaction, paths, shape);
+        return new IncomingRequest(cat, transaction, paths, shape);
     }
 }

@@ -1,10 +1,17 @@
 package io.catamount.client.internal;
 
+import io.catamount.client.Catamount;
+import io.catamount.client.Refusal;
 import io.catamount.client.Transaction;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP request that is being served, by one thread after another. This is for the integrations, and is no API. */
 public final class IncomingRequest {
+    /** The servlet context's attribute that says a framework will {@link #admit} requests once it has routed them. */
+    public static final String ADMITS_AFTER_ROUTING = IncomingRequest.class.getName() + ".admitsAfterRouting";
+
+    private final Catamount cat;
     private final Transaction transaction;
     private final PathNames paths;
     private final String shape;
@@ -12,7 +19,10 @@ public final class IncomingRequest {
     private volatile boolean failed;
     private volatile @Nullable Throwable handled;
 
-    IncomingRequest(Transaction transaction, PathNames paths, String shape) {
+    private volatile RequestParameters parameters = new RequestParameters("", null, null);
+
+    IncomingRequest(Catamount cat, Transaction transaction, PathNames paths, String shape) {
+        this.cat = cat;
         this.transaction = transaction;
         this.paths = paths;
         this.shape = shape;
@@ -20,6 +30,36 @@ public final class IncomingRequest {
 
     public Transaction transaction() {
         return transaction;
+    }
+
+    /** Finds the resource that has rules for this path. True if that is a template, which a router may know better. */
+    public boolean locate(String path, @Nullable String query) {
+        String resource = Guards.INSTANCE.resourceOf(cat, path);
+        parameters = new RequestParameters(path, query, resource);
+        if (!routed) {
+            transaction.name(resource);
+        }
+        return resource != null && !resource.equals(path);
+    }
+
+    /** Asks flow control, and waits for the request's turn. False if it is refused. */
+    public boolean admit() {
+        return transaction.admit(parameters) == null;
+    }
+
+    /** The same for an event loop, which must put the request off by the nanoseconds that this returns. */
+    public long admitWithoutWaiting() {
+        return Guards.INSTANCE.admitWithoutWaiting(transaction, parameters);
+    }
+
+    /** Sets the headers of the answer to a refused request, and returns its status. */
+    public int refuse(BiConsumer<String, String> responseHeaders) {
+        Refusal refusal = transaction.refusal();
+        if (refusal == null || refusal.reason() == Refusal.Reason.CALLER) {
+            return 403;
+        }
+        responseHeaders.accept("Retry-After", Long.toString(refusal.retryAfter().toMillis() / 1_000));
+        return 429;
     }
 
     /** Names it by a route's template. The first one holds, since later ones are of forwards and error pages. */

@@ -50,7 +50,7 @@ final class BlockMasking {
         for (ByteSource entries = new ByteSource(text); entries.remaining() > 0; ) {
             ByteSource label = new ByteSource(text, entries.skipSized(), entries.position());
             label.skipSized();
-            found |= masker.mask(text, label.skipSized(), label.position());
+            found |= masker.maskName(text, label.skipSized(), label.position());
         }
         keep(found, text, masked::setLabels);
     }

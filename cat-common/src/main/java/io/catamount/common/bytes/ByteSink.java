@@ -88,9 +88,11 @@ public final class ByteSink {
     }
 
     public void writeLong(long value) {
-        for (int shift = 56; shift >= 0; shift -= 8) {
-            writeByte((int) (value >>> shift));
+        reserve(Long.BYTES);
+        for (int i = 0; i < Long.BYTES; i++) {
+            bytes[size + i] = (byte) (value >>> (56 - 8 * i));
         }
+        size += Long.BYTES;
     }
 
     public void writeDouble(double value) {

@@ -82,6 +82,11 @@ public final class Joiner {
         calls.expire(nowMillis);
     }
 
+    /** How many joins {@link #drain} would give. */
+    public int owed() {
+        return costJoins.size() + peerJoins.size();
+    }
+
     /** The joins made since it was last asked, which must be logged after the spans that they repeat. */
     public List<Block> drain() {
         List<Block> blocks = new ArrayList<>();

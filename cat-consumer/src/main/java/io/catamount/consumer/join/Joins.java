@@ -35,6 +35,10 @@ final class Joins {
         owed.put(Fragment.key(joined.ids, joined.ids.spanId()), joined);
     }
 
+    int size() {
+        return owed.size();
+    }
+
     void settled(W3cIds ids) {
         owed.remove(Fragment.key(ids, ids.spanId()));
     }

@@ -1,12 +1,13 @@
 package io.catamount.consumer.log;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.W3cIds;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param w3cTraceIds as {@link #traceId} writes them
  */
 public record TreeKeys(Set<String> ids, Set<String> ancestorIds, Set<String> w3cTraceIds) {
+    /** Reports ask for an id for many a call, and {@code HexFormat} takes several times as long. */
+    private static final String HEX = "0123456789abcdef";
+
     public TreeKeys {
         ids = withoutEmpty(ids);
         ancestorIds = withoutEmpty(ancestorIds);
@@ -31,9 +35,15 @@ public record TreeKeys(Set<String> ids, Set<String> ancestorIds, Set<String> w3c
 
     /** 32 hexadecimal digits in lower case; empty for no id, which W3C also writes as zeros. */
     public static String traceId(@Nullable W3cIds ids) {
-        return ids == null || (ids.traceIdHigh() | ids.traceIdLow()) == 0
-                ? ""
-                : HexFormat.of().toHexDigits(ids.traceIdHigh()) + HexFormat.of().toHexDigits(ids.traceIdLow());
+        if (ids == null || (ids.traceIdHigh() | ids.traceIdLow()) == 0) {
+            return "";
+        }
+        byte[] digits = new byte[32];
+        for (int at = 0, shift = 60; shift >= 0; at++, shift -= 4) {
+            digits[at] = (byte) HEX.charAt((int) (ids.traceIdHigh() >>> shift) & 15);
+            digits[at + 16] = (byte) HEX.charAt((int) (ids.traceIdLow() >>> shift) & 15);
+        }
+        return new String(digits, ISO_8859_1);
     }
 
     /** The numbers of the block's trees that are asked for. */

@@ -38,6 +38,8 @@ final class BatchView implements TreeView {
     private int idPrefixNumber = -1;
     private String idPrefix = "";
     private int callsTree = -1;
+    private int traceIdTree = -1;
+    private String traceId = "";
     private @Nullable BlockDigest<?> lastDigest;
     private @Nullable Object digested;
 
@@ -146,7 +148,11 @@ final class BatchView implements TreeView {
     public String idPrefix() {
         if (idPrefix.isEmpty() && trees.idNumber(tree) == MessageId.NO_NUMBER) {
             // A tree without an id is linked to by its trace's.
-            return TreeKeys.traceId(trees.w3cIds(tree));
+            if (traceIdTree != tree) {
+                traceIdTree = tree;
+                traceId = TreeKeys.traceId(trees.w3cIds(tree));
+            }
+            return traceId;
         }
         return idPrefix;
     }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench.sh",
         showDefaultValues = true,
-        subcommands = {QueryBenchmark.class, OtlpBenchmark.class},
+        subcommands = {QueryBenchmark.class, OtlpBenchmark.class, PushBenchmark.class},
         description = {
             "Measures what a tree costs the packaged server.",
             "To measure the client, see bench.sh client --help."

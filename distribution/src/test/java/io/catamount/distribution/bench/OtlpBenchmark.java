@@ -26,19 +26,19 @@ import java.util.function.LongSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The same spans at the same rate into the packaged server and then into Zipkin's. It fails if either loses one. */
+/** The same spans into the packaged server and then into Zipkin's. It fails if either loses one. */
 @Command(name = "otlp", showDefaultValues = true, description = "Measures what a span costs, beside Zipkin's server.")
 final class OtlpBenchmark implements Callable<Integer> {
-    private static final int IN_FLIGHT = 4;
+    private static final int IN_FLIGHT = 32;
 
-    @Option(names = "--rate", description = "Spans a second. Zipkin must be able to keep up.")
-    int rate = 50_000;
+    @Option(names = "--rate", description = "Spans a second, at most. The default is as many as each server takes.")
+    int rate = Integer.MAX_VALUE;
 
     @Option(names = "--seconds", description = "The length of each run.")
     int seconds = 60;
 
     @Option(names = "--warm-up-seconds", description = "Load before each run.")
-    int warmUpSeconds = 40;
+    int warmUpSeconds = 90;
 
     @Option(names = "--java-opts", description = "Catamount's JAVA_OPTS. Zipkin gets a heap of 2 GB.")
     String javaOptions = "-Xmx512m";
@@ -155,7 +155,7 @@ final class OtlpBenchmark implements Callable<Integer> {
         Semaphore free = new Semaphore(IN_FLIGHT);
         long start = System.nanoTime();
         long spans = 0;
-        for (; spans < (long) rate * forSeconds; spans += SpanLoad.SPANS_IN_A_ROUND) {
+        for (; System.nanoTime() - start < TimeUnit.SECONDS.toNanos(forSeconds); spans += SpanLoad.SPANS_IN_A_ROUND) {
             TimeUnit.NANOSECONDS.sleep(start + spans * 1_000_000_000 / rate - System.nanoTime());
             for (SpanLoad.Export export : load.nextRound()) {
                 free.acquire();

@@ -10,7 +10,9 @@ import io.opentelemetry.proto.trace.v1.ScopeSpans;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.TracesData;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 
 /**
@@ -22,6 +24,9 @@ final class SpanLoad {
     static final int SPANS_IN_A_ROUND = 8 * TRACES_IN_A_ROUND;
 
     private final SplittableRandom random = new SplittableRandom(1);
+
+    /** The generator shares the cores, so it makes an attribute that repeats only once. */
+    private final Map<String, Map<String, KeyValue>> repeated = new HashMap<>();
 
     record Export(String service, String host, List<Span> spans) {}
 
@@ -115,7 +120,12 @@ final class SpanLoad {
                 .setStartTimeUnixNano(start)
                 .setEndTimeUnixNano(start + (long) (3e6 * Math.exp(random.nextGaussian())));
         for (int i = 0; i < attributes.length; i += 2) {
-            span.addAttributes(attribute(attributes[i], attributes[i + 1]));
+            String key = attributes[i];
+            span.addAttributes(
+                    key.equals("url.path") || key.equals("url.full")
+                            ? attribute(key, attributes[i + 1])
+                            : repeated.computeIfAbsent(key, absent -> new HashMap<>())
+                                    .computeIfAbsent(attributes[i + 1], value -> attribute(key, value)));
         }
         return span.build();
     }

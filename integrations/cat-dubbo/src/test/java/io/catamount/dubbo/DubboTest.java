@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.client.Cat;
+import io.catamount.client.Limit;
 import io.catamount.client.RecordedCall;
 import io.catamount.client.Recorder;
 import io.catamount.client.Transaction;
@@ -180,6 +181,25 @@ class DubboTest {
 
         assertThat(transactions()).containsExactly("Service Stock.reserve");
         assertThat(only("Service").peer()).isEqualTo("shop-app");
+    }
+
+    @Test
+    void eitherEndEnforcesItsRulesOnEachValueOfAnArgument() {
+        Stock once = consumer.refer(url, reference -> reference.setRetries(0));
+        for (String type : List.of("Service", "Call")) {
+            record();
+            Cat.get()
+                    .limit(Limit.rate("hats", 100)
+                            .on(type, "Stock.reserve")
+                            .forEachValueOf("0")
+                            .except("hat", 0));
+
+            assertThat(once.reserve("cap")).isEqualTo("cap");
+            assertThatThrownBy(() -> once.reserve("hat")).hasMessageContaining("Refused by the rule \"hats\"");
+            assertThat(ofType(type))
+                    .map(call -> call.blocked() + " " + call.failed())
+                    .containsExactly("false false", "true false");
+        }
     }
 
     private List<String> transactions() {

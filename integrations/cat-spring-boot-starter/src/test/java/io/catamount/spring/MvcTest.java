@@ -3,6 +3,7 @@ package io.catamount.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.catamount.client.Limit;
 import io.catamount.client.RecordedCall;
 import io.catamount.testkit.Await;
 import java.util.List;
@@ -120,6 +121,22 @@ class MvcTest {
                         "Task MvcShop.sweep !IllegalStateException",
                         "Task MvcShop.sweep > SQL select ?",
                         "Task MvcShop.sweep > RuntimeException IllegalStateException");
+    }
+
+    @Test
+    void aRuleHoldsForTheRouteThatItNamesAndForNoOtherThatItsTemplateFits() throws Exception {
+        shop.recorder
+                .catamount()
+                .limit(
+                        Limit.rate("none", 0).on("URL", "/functional/{word}"),
+                        Limit.rate("other", 0).on("URL", "/{page}"));
+        try {
+            shop.assertTrace(
+                    "/functional/x", 429, "URL /functional/{word}", "URL /functional/{word} > Limit.blocked none");
+            shop.assertTrace("/gone", 410, "URL /gone");
+        } finally {
+            shop.recorder.catamount().limit();
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.catamount.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.client.Limit;
 import io.catamount.client.RecordedCall;
 import java.time.Duration;
 import java.util.List;
@@ -127,6 +128,26 @@ class WebFluxTest {
                 "URL /impatient",
                 "URL /impatient > Call /never/{word} !cancelled",
                 "URL /never/{word}");
+    }
+
+    @Test
+    void aRequestIsRefusedOrWaitsItsTurn() throws Exception {
+        Limit rate = Limit.rate("rate", 0).on("URL", "/functional/{word}");
+        try {
+            shop.recorder.catamount().limit(rate);
+            shop.assertTrace(
+                    "/functional/x", 429, "URL /functional/{word}", "URL /functional/{word} > Limit.blocked rate");
+
+            shop.recorder
+                    .catamount()
+                    .limit(Limit.rate("pace", 5).on("URL", "/functional/{word}").paced(Duration.ofSeconds(5)));
+            long start = System.nanoTime();
+            shop.assertTrace("/functional/x", 200, "URL /functional/{word}");
+            shop.assertTrace("/functional/x", 200, "URL /functional/{word}");
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofMillis(200));
+        } finally {
+            shop.recorder.catamount().limit();
+        }
     }
 
     @Test

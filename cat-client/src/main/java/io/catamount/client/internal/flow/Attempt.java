@@ -8,6 +8,9 @@ public interface Attempt {
 
     String name();
 
+    /** Whether it is a request that this process serves, rather than a call inside one. */
+    boolean isIncoming();
+
     /** The service on whose behalf it runs, or empty. */
     String caller();
 

@@ -33,6 +33,7 @@ public final class FlowControl {
 
     public final MachineLoad machine = new MachineLoad();
 
+    private final Clock clock;
     private final long epochOffset;
     private final Gate incoming = new Gate();
     private volatile Map<String, Gate> gates = Collections.emptyMap();
@@ -41,7 +42,12 @@ public final class FlowControl {
     private List<LimitRule> pushed = Collections.emptyList();
 
     public FlowControl(Clock clock) {
+        this.clock = clock;
         epochOffset = clock.millis() * Limiter.MILLI - clock.nanos();
+    }
+
+    long now() {
+        return clock.nanos() + epochOffset;
     }
 
     /** Decides, and counts the call if it is let in. Null if it has no rules. */
@@ -49,17 +55,16 @@ public final class FlowControl {
         Gate gate = gates.get(call.name());
         Rule[] rules = gate == null ? NO_RULES : gate.rules;
         Rule[] general = incoming.rules;
-        boolean both =
-                general.length > 0 && (call.type().equals("URL") || call.type().equals("Service"));
+        boolean both = general.length > 0 && call.isIncoming();
         if (gate == null && !both) {
             return null;
         }
-        Ticket ticket = new Ticket(nanos);
+        Ticket ticket = new Ticket(this, nanos + epochOffset);
         @Nullable String[] values = Gate.valuesFor(rules, call, arguments);
         @Nullable String[] generalValues = both ? Gate.valuesFor(general, call, arguments) : null;
         Gate first = gate == null ? incoming : gate;
         synchronized (first) {
-            ticket.takenAt = first.timeOf(nanos + epochOffset);
+            ticket.takenAt = first.timeOf(ticket.takenAt);
             if (both) {
                 synchronized (incoming) {
                     ticket.takenAt = first.timeOf(incoming.timeOf(ticket.takenAt));

@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the rules made of one call. The thread that asked fills it in; after that it does not change. */
 public final class Ticket {
-    /** The same moment on the caller's clock and on the rules'. */
-    private final long askedNanos;
+    private final FlowControl rules;
+    private final long askedAt;
 
+    /** A little later than that, if a thread that asked later got the lock first. */
     long takenAt;
 
     private @Nullable LimitRule refusedBy;
@@ -35,8 +36,10 @@ public final class Ticket {
         }
     }
 
-    Ticket(long askedNanos) {
-        this.askedNanos = askedNanos;
+    Ticket(FlowControl rules, long askedAt) {
+        this.rules = rules;
+        this.askedAt = askedAt;
+        takenAt = askedAt;
     }
 
     public @Nullable LimitRule refusedBy() {
@@ -71,14 +74,14 @@ public final class Ticket {
     }
 
     /** Call it once, when the call has ended. Its time in a queue does not count as running. */
-    public void exit(long endNanos, boolean failed) {
-        long elapsed = Math.max(0, endNanos - askedNanos);
+    public void exit(boolean failed) {
+        long now = debts == null ? 0 : rules.now();
         for (Debt debt = debts; debt != null; debt = debt.next) {
             synchronized (debt.gate) {
                 debt.limiter.exit(
                         takenAt,
-                        debt.gate.timeOf(takenAt + elapsed),
-                        Math.max(0, elapsed - waitNanos),
+                        debt.gate.timeOf(now),
+                        Math.max(0, now - askedAt - waitNanos),
                         failed,
                         debt.rule.limit);
             }

@@ -36,7 +36,9 @@ final class WarmUp implements Limiter {
 
     private void beginSecond(long next, double limit, long threshold, long coldest) {
         long previous = next == second + 1 ? callsThisSecond : 0;
-        if (coldness < threshold || previous == 0 || (coldness > threshold && previous < (long) limit / COLD_FACTOR)) {
+        if (coldness < threshold
+                || next - second > periodSeconds
+                || (coldness > threshold && previous < (long) limit / COLD_FACTOR)) {
             coldness += (long) ((double) (next - second) * limit);
         }
         coldness = Math.max(0, Math.min(coldness, coldest) - previous);

@@ -67,6 +67,8 @@ public final class LimitCheck {
         text("caller", rule.getCaller());
         text("parameter", rule.getParameter());
         rule.getCallersList().forEach(caller -> text("callers", caller));
+        require(rule.getResource().equals(rule.getResource().trim()), "resource", "it begins or ends with a space.");
+        require(!rule.getCallersList().contains(EACH_CALLER), "callers", "they are names, not patterns.");
         boolean named = !rule.getResource().isEmpty();
         require(named || !isBreaker(kind), "resource", "a breaker needs one.");
         require(!named || !isAboutLoad(kind), "resource", "this kind is about all incoming requests.");

@@ -11,12 +11,16 @@ final class Endings {
     /** By their last byte, so that most texts are ruled out by one look. */
     private final byte[][][] byLastByte = new byte[256][0][];
 
+    /** For each last byte, a bit for the low five bits of each byte that can come before it. They ignore case. */
+    private final int[] beforeLast = new int[256];
+
     Endings(List<String> words) {
         for (String word : words) {
             byte[] bytes =
                     word.trim().toLowerCase(Locale.ROOT).replaceAll("[-_]", "").getBytes(UTF_8);
             if (bytes.length > 0) {
                 int last = bytes[bytes.length - 1] & 0xFF;
+                beforeLast[last] |= bytes.length == 1 ? -1 : bit(bytes[bytes.length - 2]) | bit('-') | bit('_');
                 byLastByte[last] = Arrays.copyOf(byLastByte[last], byLastByte[last].length + 1);
                 byLastByte[last][byLastByte[last].length - 1] = bytes;
             }
@@ -24,8 +28,9 @@ final class Endings {
     }
 
     boolean end(byte[] text, int from, int to) {
-        if (to > from) {
-            for (byte[] word : byLastByte[lower(text[to - 1]) & 0xFF]) {
+        int last = to > from ? lower(text[to - 1]) & 0xFF : 0;
+        if (to - from == 1 || (to > from && (beforeLast[last] & bit(text[to - 2])) != 0)) {
+            for (byte[] word : byLastByte[last]) {
                 if (endsIn(text, from, to, word)) {
                     return true;
                 }
@@ -46,5 +51,9 @@ final class Endings {
 
     private static byte lower(byte b) {
         return b >= 'A' && b <= 'Z' ? (byte) (b | 0x20) : b;
+    }
+
+    private static int bit(int b) {
+        return 1 << (b & 31);
     }
 }

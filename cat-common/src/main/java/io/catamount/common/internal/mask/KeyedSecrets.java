@@ -32,6 +32,7 @@ final class KeyedSecrets {
     private static final List<String> SQL_WORDS = Arrays.asList("password", "identified by");
 
     private static final int MAX_LOGIN_BYTES = 512;
+    private static final int SCHEME_BYTES = "bearer".length();
     private static final boolean[] ENDS_IN_QUERY = anyOf("& \t\r\n\"<#");
     private static final boolean[] ENDS_IN_HEADER = anyOf("&\r\n\"<]}");
     private static final boolean[] ENDS_ELSEWHERE = anyOf("&;, \t\r\n\"'<>)]}");
@@ -41,6 +42,7 @@ final class KeyedSecrets {
 
     private final Endings keys;
     private final Endings headers = new Endings(HEADERS);
+    private final Endings schemes = new Endings(Arrays.asList("bearer", "basic"));
     private final Endings sqlWords = new Endings(SQL_WORDS);
 
     KeyedSecrets(List<String> moreKeys) {
@@ -55,7 +57,7 @@ final class KeyedSecrets {
     }
 
     /** Masks what follows the sign, if that is a secret. Returns its end, or else the sign's place. */
-    int maskAfter(byte[] text, int from, int sign, int to) {
+    int maskAfter(byte[] text, int from, int sign, int to, boolean isName) {
         if (text[sign] == '\'') {
             boolean named = sign > from && text[sign - 1] == ' ' && sqlWords.end(text, from, sign - 1);
             return named ? fill(text, sign + 1, endOfQuoted(text, sign, to), sign) : sign;
@@ -67,10 +69,10 @@ final class KeyedSecrets {
         while (keyEnd > from && sign - keyEnd < 3 && isPadding(text[keyEnd - 1])) {
             keyEnd--;
         }
-        return keys.end(text, from, keyEnd) ? maskValue(text, from, keyEnd, sign, to) : sign;
+        return keys.end(text, from, keyEnd) ? maskValue(text, from, keyEnd, sign, to, isName) : sign;
     }
 
-    private int maskValue(byte[] text, int from, int keyEnd, int sign, int to) {
+    private int maskValue(byte[] text, int from, int keyEnd, int sign, int to, boolean isName) {
         int start = sign + 1;
         while (start < to && (text[start] == ' ' || text[start] == '[' || text[start] == '\\')) {
             start++;
@@ -83,10 +85,16 @@ final class KeyedSecrets {
         }
         boolean header = headers.end(text, from, keyEnd);
         // CAT names a cache call category:method, and SQL may compare a column with a parameter.
-        boolean cacheCall = text[sign] == ':' && keyEnd == sign && start == sign + 1;
-        boolean parameter = text[start] == '?' || text[start] == '{' || (start + 1 < to && text[start + 1] == '{');
-        boolean[] ends = header ? ENDS_IN_HEADER : isInQuery(text, from, keyEnd) ? ENDS_IN_QUERY : ENDS_ELSEWHERE;
+        boolean cacheCall = isName && text[sign] == ':' && keyEnd == sign && start == sign + 1;
+
+        boolean scheme = to - start > SCHEME_BYTES
+                && schemes.end(text, start, endOf(text, start, start + SCHEME_BYTES + 1, ENDS_OF_A_METHOD));
+        boolean[] ends =
+                header || scheme ? ENDS_IN_HEADER : isInQuery(text, from, keyEnd) ? ENDS_IN_QUERY : ENDS_ELSEWHERE;
         int end = endOf(text, start, to, ends);
+        boolean parameter = (text[start] == '?' && end == start + 1)
+                || text[start] == '{'
+                || ((text[start] == '#' || text[start] == '$') && start + 1 < to && text[start + 1] == '{');
         boolean harmless = parameter || (cacheCall && (!header || endOf(text, start, end, ENDS_OF_A_METHOD) == end));
         return harmless ? sign : fill(text, start, end, sign);
     }
@@ -139,7 +147,7 @@ final class KeyedSecrets {
     }
 
     private static boolean isPadding(byte b) {
-        return b == ' ' || b == '"' || b == '\'' || b == '\\' || b == '`';
+        return b == ' ' || b == '"' || b == '\'' || b == '\\' || b == '`' || b == ']';
     }
 
     private static int fill(byte[] text, int start, int end, int ifEmpty) {

@@ -45,7 +45,16 @@ public final class Masker {
 
     /** Whether it changed anything. */
     public boolean mask(byte[] text, int from, int to) {
-        boolean changed = scan(text, from, to, true);
+        return mask(text, from, to, false);
+    }
+
+    /** The same for a call's name, in which CAT's {@code token:get} is a cache's category and method. */
+    public boolean maskName(byte[] text, int from, int to) {
+        return mask(text, from, to, true);
+    }
+
+    private boolean mask(byte[] text, int from, int to, boolean isName) {
+        boolean changed = scan(text, from, to, true, isName);
         for (int i = 0; i < patterns.size(); i++) {
             changed |= maskMatches(patterns.get(i), text, from, to);
         }
@@ -54,7 +63,7 @@ public final class Masker {
 
     /** The same, for text whose numbers must stay as they are. */
     public boolean maskValuesOfKeys(byte[] text, int from, int to) {
-        return scan(text, from, to, false);
+        return scan(text, from, to, false, false);
     }
 
     public String mask(String text) {
@@ -62,13 +71,22 @@ public final class Masker {
         return mask(bytes, 0, bytes.length) ? new String(bytes, UTF_8) : text;
     }
 
-    /** For a value that is held apart from its key. */
-    public String maskValue(String key, String value) {
-        byte[] bytes = key.getBytes(UTF_8);
-        return keyed != null && !value.isEmpty() && keyed.isKey(bytes, 0, bytes.length) ? "***" : mask(value);
+    /** Whether what this key names is a secret, whole. */
+    public boolean isSecretKey(byte[] key, int from, int to) {
+        return keyed != null && keyed.isKey(key, from, to);
     }
 
-    private boolean scan(byte[] text, int from, int to, boolean cards) {
+    public boolean isSecretKey(String key) {
+        byte[] bytes = key.getBytes(UTF_8);
+        return isSecretKey(bytes, 0, bytes.length);
+    }
+
+    /** For a value that is held apart from its key. */
+    public String maskValue(String key, String value) {
+        return !value.isEmpty() && isSecretKey(key) ? "***" : mask(value);
+    }
+
+    private boolean scan(byte[] text, int from, int to, boolean cards, boolean isName) {
         KeyedSecrets secrets = keyed;
         if (secrets == null) {
             return false;
@@ -80,7 +98,7 @@ public final class Masker {
                 continue;
             }
             int end = kind == SIGN
-                    ? secrets.maskAfter(text, from, at, to)
+                    ? secrets.maskAfter(text, from, at, to, isName)
                     : cards ? CardNumbers.maskAt(text, from, at, to) : at;
             if (end > at) {
                 changed = true;

@@ -46,8 +46,8 @@ class MaskerTest {
                 "«4111» «1111» «1111» 1111",
                 "«3782»-«822463»-«1»0005",
                 "card%3D«555555555555»4444",
-                "token:get",
-                "cookie:mget",
+                "token:«abc» user[password]=«x» pwd=«?9» password=«x{8»",
+                "x-auth-token: «Bearer a.b»",
                 "where password = ? and token=#{t}",
                 "tokens=3&password=",
                 "http://host:8080/a@b",
@@ -65,6 +65,13 @@ class MaskerTest {
 
         assertThat(masker.mask(marked.replaceAll("[«»]", ""))).isEqualTo(expected);
         assertThat(masker.mask(expected)).isEqualTo(expected);
+    }
+
+    @Test
+    void aCacheCallKeepsItsName() {
+        byte[] name = "token:get".getBytes(UTF_8);
+
+        assertThat(masker.maskName(name, 0, name.length)).isFalse();
     }
 
     @Test

@@ -81,6 +81,7 @@ public final class DefinitionFileApi extends Api {
 
     private Json apply(Change change, Upload upload) {
         LinedYaml file = new LinedYaml(upload.yaml());
+        file.refuseEmptyValuesUnder("limits");
         Sections sections = bind(file);
         Definitions old = rulebook.current();
         Definitions wanted = new Definitions(

@@ -14,7 +14,9 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import io.catamount.server.internal.store.Documents;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
@@ -27,6 +29,7 @@ final class LinedYaml {
     /** By paths such as {@code rules[2].minutes}. */
     private final Map<String, Integer> lines = new HashMap<>();
 
+    private final List<String> emptyValues = new ArrayList<>();
     private final YAMLParser yaml;
 
     /** Throws a 400 that names the line. */
@@ -82,6 +85,9 @@ final class LinedYaml {
                 return items;
             }
             default -> {
+                if (yaml.currentToken() == JsonToken.VALUE_NULL) {
+                    emptyValues.add(path);
+                }
                 return Documents.JSON.readTree(yaml);
             }
         }
@@ -96,6 +102,16 @@ final class LinedYaml {
 
     private int line() {
         return yaml.currentTokenLocation().getLineNr();
+    }
+
+    /** For a section in which leaving a field out widens a rule, so that an unset variable of a template must not. */
+    void refuseEmptyValuesUnder(String section) {
+        emptyValues.stream()
+                .filter(path -> path.startsWith(section + "."))
+                .findFirst()
+                .ifPresent(path -> {
+                    throw blame(path, path + ": give it a value, or leave it out.");
+                });
     }
 
     /** A field that is missing is blamed on what should hold it. */

@@ -1,7 +1,5 @@
 package io.catamount.server.internal.limits;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.schema.LimitRule;
 import io.catamount.common.schema.LimitSet;
@@ -18,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -41,7 +40,7 @@ public final class LimitPusher {
     private final Map<Peer, Client> clients = new HashMap<>();
     private final Map<String, List<Client>> byDomain = new HashMap<>();
 
-    /** @param version null until it has said */
+    /** A connected client. Its version is null until it has said. */
     public record Instance(
             String host,
             @Nullable Long version,
@@ -160,7 +159,7 @@ public final class LimitPusher {
                 own.putShares(share.getKey(), (double) share.getValue()[i]);
             }
             LimitSet set = own.build();
-            if (to.test(client) && !set.equals(client.sent)) {
+            if (to.test(client) && !Objects.equals(set, client.sent)) {
                 client.sent = set;
                 client.peer.send(RpcMessage.of(BodyTypes.LIMITS, set.toByteArray()));
             }
@@ -183,12 +182,11 @@ public final class LimitPusher {
     public synchronized List<Instance> instances(String domain) {
         return byDomain.getOrDefault(domain, List.of()).stream()
                 .map(client -> {
-                    LimitStatus status = requireNonNullElse(client.status, LimitStatus.getDefaultInstance());
+                    LimitStatus status = client.status == null ? LimitStatus.getDefaultInstance() : client.status;
                     return new Instance(
                             client.registration.getHost(),
                             client.status == null ? null : status.getVersion(),
-                            requireNonNullElse(client.sent, LimitSet.getDefaultInstance())
-                                    .getSharesMap(),
+                            client.sent == null ? Map.of() : client.sent.getSharesMap(),
                             Map.copyOf(client.demand),
                             status.getOpenBreakersList(),
                             status.getSkippedList());

@@ -38,7 +38,7 @@ public record Proposal(
         List<String> reasons,
         List<Caveat> caveats) {
     private static final Duration HISTORY = Duration.ofDays(7);
-    private static final int DAY_MINUTES = 1_440;
+    private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
     private static final double GROWTH = 1.5;
     /** Standard deviations of random arrivals. Under one second in a thousand has more. */
     private static final double BURST = 4;
@@ -118,8 +118,14 @@ public record Proposal(
                 .count();
 
         List<String> reasons = new ArrayList<>();
+        if (caveats.stream().anyMatch(caveat -> caveat.reason() == Caveat.Reason.SAMPLED_SOURCE)) {
+            reasons.add(
+                    "Some of its calls came as a sample, so this figure is too low. Divide it by the share that was sampled.");
+        }
         reasons.add("It had calls in " + minutes.size() + " minutes of the past week."
-                + (minutes.size() < DAY_MINUTES ? " That is less than a day, so its real peak may be missing." : ""));
+                + (minutes.get(minutes.size() - 1).time - minutes.get(0).time < DAY_MILLIS
+                        ? " They span less than a day, so its real peak may be missing."
+                        : ""));
         reasons.add("The busiest healthy minute, at " + Instant.ofEpochMilli(peak.time) + ", served "
                 + rounded(peak.rate()) + " calls a second. Healthy means a p95 of at most " + rounded(slowBound)
                 + " ms, and at most " + rounded(100 * Math.min(1, failureBound)) + "% failing.");

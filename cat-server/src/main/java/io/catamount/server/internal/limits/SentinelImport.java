@@ -72,11 +72,7 @@ public final class SentinelImport {
                     + (rule.hasNonNull("resource")
                             ? ", on " + Keys.shorten(rule.path("resource").asText()) + ","
                             : "");
-            try {
-                work.convert(rule);
-            } catch (LeftOutException e) {
-                work.notes.add(work.place + " is left out: " + e.getMessage());
-            }
+            work.leavingOut(() -> work.convert(rule));
         }
         return new Result(List.copyOf(work.limits), List.copyOf(work.notes));
     }
@@ -98,6 +94,14 @@ public final class SentinelImport {
         }
     }
 
+    private void leavingOut(Runnable conversion) {
+        try {
+            conversion.run();
+        } catch (LeftOutException e) {
+            note("is left out: " + e.getMessage());
+        }
+    }
+
     private void convert(JsonNode rule) {
         if (!rule.hasNonNull("resource")) {
             require(
@@ -105,10 +109,13 @@ public final class SentinelImport {
                     "it has neither a resource nor a system threshold.");
             SYSTEM_KINDS.forEach((field, kind) -> {
                 if (number(rule, field, -1) >= 0) {
-                    add(limit(kind, "")
+                    String rulesPlace = place;
+                    place += "'s " + field;
+                    leavingOut(() -> add(limit(kind, "")
                             .put(
                                     "limit",
-                                    field.equals("qps") ? whole(number(rule, field, 0)) : number(rule, field, 0)));
+                                    field.equals("qps") ? whole(number(rule, field, 0)) : number(rule, field, 0))));
+                    place = rulesPlace;
                 }
             });
             return;
@@ -129,6 +136,10 @@ public final class SentinelImport {
     }
 
     private ObjectNode flow(JsonNode rule, String resource) {
+        require(
+                Stream.of("minRequestAmount", "slowRatioThreshold", "statIntervalMs")
+                        .noneMatch(rule::has),
+                "it is a degrade rule with no timeWindow.");
         int strategy = choice(rule, "strategy", 0, 2);
         require(
                 strategy == 0,
@@ -148,6 +159,9 @@ public final class SentinelImport {
             limit.put("caller", caller.equals("other") ? LimitCheck.EACH_CALLER : caller);
         }
         if (rule.path("clusterMode").asBoolean()) {
+            require(
+                    number(rule.path("clusterConfig"), "windowIntervalMs", 1_000) == 1_000,
+                    "a shared limit's window is always a second.");
             boolean global = choice(rule.path("clusterConfig"), "thresholdType", 0, 1) == 1;
             limit.put("shared", global);
             note(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.internal.SqlLiterals;
+import io.catamount.common.internal.mask.Masker;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import java.util.Arrays;
@@ -29,6 +30,12 @@ final class Attributes {
     private final int[] ages = new int[KEYS];
     private final byte[] digits = new byte[20];
     private long present;
+    private final Masker masker;
+
+    /** The masker is asked about keys, since only here is it known where a secret value ends. */
+    Attributes(Masker masker) {
+        this.masker = masker;
+    }
 
     private static @Nullable Name[] names() {
         @Nullable Name[] table = new Name[SLOTS];
@@ -96,6 +103,9 @@ final class Attributes {
         int start = text.size();
         write(new Fields(keyValue.bytes, valueFrom, valueTo), 0);
         Name name = nameOf(keyValue.bytes, keyFrom, keyTo);
+        if (name == null && masker.isSecretKey(keyValue.bytes, keyFrom, keyTo)) {
+            Arrays.fill(text.array(), start, text.size(), (byte) '*');
+        }
         if (name != null && text.size() > start) {
             note(name, start);
         }

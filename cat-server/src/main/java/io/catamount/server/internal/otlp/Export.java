@@ -5,6 +5,7 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.message.Origin;
 import io.catamount.remoting.receiver.MessageHandler;
 import java.util.HashMap;
@@ -28,10 +29,11 @@ final class Export {
     final Fields request;
     final BlockBuilder block;
     final long nowMillis;
+    final Masker masker;
     private final String peer;
     private final long earliestMillis;
     private final long latestMillis;
-    private final Attributes attributes = new Attributes();
+    private final Attributes attributes = new Attributes(Masker.NONE);
     private final Map<List<String>, Origin> origins = new HashMap<>();
     private final Set<Origin> refusedOrigins = new HashSet<>();
     private int items;
@@ -41,7 +43,8 @@ final class Export {
     /** A resource. Those of one service and host have the same origin object. The identity covers all of its attributes. */
     record Source(Origin origin, boolean sampled, long identity) {}
 
-    Export(byte[] body, String peer, BlockBuilder block, MessageHandler times, long nowMillis) {
+    Export(byte[] body, String peer, BlockBuilder block, MessageHandler times, Masker masker, long nowMillis) {
+        this.masker = masker;
         this.request = new Fields(body, 0, body.length);
         this.peer = peer;
         this.block = block;
@@ -58,7 +61,7 @@ final class Export {
         return new Source(
                 origins.computeIfAbsent(List.of(domain, host), absent -> new Origin(domain, host, "")),
                 attributes.tellOfSampling(),
-                Fingerprint.of(attributes.text.array(), attributes.text.size()));
+                Fingerprint.of(attributes.text.array(), attributes.text.size()) + host.hashCode());
     }
 
     /** Notes more spans, events, points or lines. Too many refuse the whole request. */

@@ -22,10 +22,11 @@ final class LogReader {
     private static final int SAMPLED = 1;
 
     private final Export export;
-    private final Attributes attributes = new Attributes();
+    private final Attributes attributes;
 
     LogReader(Export export) {
         this.export = export;
+        attributes = new Attributes(export.masker);
     }
 
     void read() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -38,7 +39,7 @@ final class MetricReader {
 
     private final Export export;
     private final RunningTotals.Reckoning totals;
-    private final Attributes scratch = new Attributes();
+    private final Attributes scratch = new Attributes(Masker.NONE);
 
     MetricReader(Export export, RunningTotals totals) {
         this.export = export;

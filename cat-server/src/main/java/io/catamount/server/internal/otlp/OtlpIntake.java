@@ -5,6 +5,7 @@ import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.join.Joiner;
@@ -35,11 +36,15 @@ public final class OtlpIntake implements BlockListener {
     /** What exporters held back while the server was down gets this long to arrive. */
     private static final long GRACE_MILLIS = 15_000;
 
+    /** Every block wakes every analyzer, so fewer joins than this wait for the next tick. */
+    private static final int JOINS_IN_A_BLOCK = 4_000;
+
     private static final int KEPT_BUFFER_BYTES = 4 << 20;
 
     private final MessageConsumer consumer;
     private final MessageLog log;
     private final MessageHandler times;
+    private final Masker masker;
     private final Clock clock;
     private final Bookmark bookmark;
     private final Joiner joiner;
@@ -60,11 +65,18 @@ public final class OtlpIntake implements BlockListener {
     private record Settled(long beforeMillis, CompletableFuture<Void> durable) {}
 
     public OtlpIntake(
-            MessageConsumer consumer, MessageLog log, MessageHandler times, Store store, long heapBytes, Clock clock)
+            MessageConsumer consumer,
+            MessageLog log,
+            MessageHandler times,
+            Masker masker,
+            Store store,
+            long heapBytes,
+            Clock clock)
             throws NewerFormatException {
         this.consumer = consumer;
         this.log = log;
         this.times = times;
+        this.masker = masker;
         this.clock = clock;
         bookmark = new Bookmark(store);
         joiner = new Joiner(heapBytes * 2 / 3);
@@ -87,7 +99,7 @@ public final class OtlpIntake implements BlockListener {
     public CompletableFuture<Receipt> export(Signal signal, byte[] protobuf, String peer) {
         long fingerprint = Fingerprint.of(protobuf, protobuf.length);
         synchronized (this) {
-            Export export = new Export(protobuf, peer, builder, times, clock.millis());
+            Export export = new Export(protobuf, peer, builder, times, masker, clock.millis());
             boolean sound = false;
             try {
                 read(signal, export);
@@ -125,7 +137,10 @@ public final class OtlpIntake implements BlockListener {
         if (!repeat) {
             totals.accept(made.totals(), nowMillis, false);
             joiner.acceptSpans(made, nowMillis);
-            logJoins(nowMillis);
+            expire(nowMillis);
+            if (joiner.owed() >= JOINS_IN_A_BLOCK) {
+                joiner.drain().forEach(this::append);
+            }
         }
     }
 
@@ -145,9 +160,8 @@ public final class OtlpIntake implements BlockListener {
         lastLogged = consumer.consume(block);
     }
 
-    private void logJoins(long nowMillis) {
+    private void expire(long nowMillis) {
         joiner.expire(nowMillis - startedMillis < GRACE_MILLIS ? 0 : nowMillis);
-        joiner.drain().forEach(this::append);
     }
 
     /** Call it a few times a second, on one thread. The first call goes through what the last run left waiting. */
@@ -158,7 +172,8 @@ public final class OtlpIntake implements BlockListener {
         synchronized (this) {
             long now = clock.millis();
             if (consumer.hasRoom()) {
-                logJoins(now);
+                expire(now);
+                joiner.drain().forEach(this::append);
                 moveBookmark(now);
             }
         }

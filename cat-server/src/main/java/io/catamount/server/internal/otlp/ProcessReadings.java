@@ -4,6 +4,7 @@ import io.catamount.common.internal.Keys;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import java.io.StringWriter;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,13 +23,24 @@ final class ProcessReadings {
             Set.of("jvm.gc.duration", "process.runtime.jvm.gc.duration", "v8js.gc.duration");
 
     private final Map<String, Map<String, Double>> groups = new TreeMap<>();
+    private final Map<String, Reading> newest = new LinkedHashMap<>();
     private long nanos;
+
+    private record Reading(String metric, Point point, double millisInUnit) {}
 
     static boolean covers(String metric) {
         return COVERED.matcher(metric).matches();
     }
 
+    /** Of a series that has several points, only the newest is a reading. */
     void add(String metric, Point point, double millisInUnit) {
+        newest.merge(
+                metric + point.tags(),
+                new Reading(metric, point, millisInUnit),
+                (had, next) -> next.point.nanos() >= had.point.nanos() ? next : had);
+    }
+
+    private void addToGroups(String metric, Point point, double millisInUnit) {
         nanos = Math.max(nanos, point.nanos());
         String group = metric.substring(0, metric.indexOf('.'));
         String tags = point.tags().isEmpty() ? "" : point.tags().toString();
@@ -78,6 +90,7 @@ final class ProcessReadings {
     }
 
     Optional<Span> heartbeat() {
+        newest.values().forEach(reading -> addToGroups(reading.metric, reading.point, reading.millisInUnit));
         if (groups.isEmpty()) {
             return Optional.empty();
         }

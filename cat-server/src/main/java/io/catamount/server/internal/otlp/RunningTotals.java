@@ -29,6 +29,7 @@ final class RunningTotals {
     private static final long SPLIT_EXPORT_MILLIS = 15_000;
 
     private static final int SERIES_BYTES = 130;
+    private static final int SERIES_FOR_A_PROCESS = 2;
 
     private record Total(long startNanos, long nanos, long count, double value) {}
 
@@ -64,7 +65,9 @@ final class RunningTotals {
 
         /** Null if the point is older than the last, or is the first of a series whose past is not known. */
         @Nullable
-        Point addedBy(Point point, long processId, long seriesId) {
+        Point addedBy(Point point, long resourceId, long seriesId) {
+            // Replicas and forked workers may have the same attributes, and differ only in when they began.
+            long processId = 31 * resourceId + point.startNanos();
             KnownProcess process = processes.get(processId);
             long key = Long.rotateLeft(processId, 17) ^ seriesId;
             Total last = inRequest.getOrDefault(key, process == null ? null : process.series.get(seriesId));
@@ -79,16 +82,19 @@ final class RunningTotals {
             if (last == null) {
                 return isNew(point, process) ? point : null;
             }
-            boolean restarted = point.startNanos() > last.startNanos && point.startNanos() >= last.nanos;
+
             boolean fell =
                     point.count() < last.count || (point.shape() == Point.Shape.COUNTER && point.value() < last.value);
-            return restarted || fell ? point : point.less(last.count, last.value);
+            return fell ? point : point.less(last.count, last.value);
         }
 
         /** Some SDKs date every series from the start of the process, however late it first appears. */
         private boolean isNew(Point point, @Nullable KnownProcess process) {
             long start = Export.millis(point.startNanos());
-            boolean young = start > forgottenMillis && Export.millis(point.nanos()) - start <= RECENT_MILLIS;
+            // A point that starts at its own time says that its real start is unknown.
+            boolean young = point.startNanos() < point.nanos()
+                    && start > forgottenMillis
+                    && Export.millis(point.nanos()) - start <= RECENT_MILLIS;
             return young || (process != null && point.nanos() - SAME_EXPORT_NANOS > process.knownSinceNanos);
         }
     }
@@ -104,6 +110,7 @@ final class RunningTotals {
             process.heardMillis = receivedMillis;
             process.knownSinceNanos =
                     replayed ? process.knownSinceNanos : Math.min(process.knownSinceNanos, total.nanos);
+            seriesCount += process.series.isEmpty() ? SERIES_FOR_A_PROCESS : 0;
             seriesCount += process.series.put(seriesId, total) == null ? 1 : 0;
         }
         for (Iterator<KnownProcess> oldest = processes.values().iterator(); oldest.hasNext(); ) {
@@ -112,7 +119,7 @@ final class RunningTotals {
                 break;
             }
             oldest.remove();
-            seriesCount -= process.series.size();
+            seriesCount -= process.series.size() + SERIES_FOR_A_PROCESS;
             forgottenMillis = Math.max(forgottenMillis, process.heardMillis);
         }
     }

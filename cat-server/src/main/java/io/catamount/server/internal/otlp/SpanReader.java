@@ -5,6 +5,7 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.SpanKind;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
 /** Reads the spans of a request into rows. */
 final class SpanReader {
     private static final int REMOTE_PARENT = 0x200;
+    private static final long MAX_SPAN_MILLIS = Duration.ofDays(365).toMillis();
 
     /** A sampler's threshold in the trace state. Zero means that all is kept. */
     private static final Pattern THRESHOLD = Pattern.compile("(?:^|,)\\s*ot=(?:[^,]*;)?th:0*[1-9a-f]");
@@ -19,12 +21,13 @@ final class SpanReader {
     final List<SpanRow> rows = new ArrayList<>();
     final ByteSink text;
     private final Export export;
-    private final Attributes attributes = new Attributes();
+    private final Attributes attributes;
     private final SpanConventions conventions;
 
     SpanReader(Export export, ByteSink text) {
         this.export = export;
         this.text = text;
+        attributes = new Attributes(export.masker);
         this.conventions = new SpanConventions(attributes, text);
     }
 
@@ -84,6 +87,15 @@ final class SpanReader {
             export.reject(
                     row.source.origin(),
                     new MalformedException("a span needs a trace id of 16 bytes and a span id of 8, neither all zeros"),
+                    1);
+            return;
+        }
+        if (Math.abs(Export.millis(endNanos) - Export.millis(row.startNanos)) > MAX_SPAN_MILLIS
+                && row.startNanos != 0) {
+            export.reject(
+                    row.source.origin(),
+                    new MalformedException(
+                            "a span's end is missing, or over a year from its start; both are in nanoseconds"),
                     1);
             return;
         }

@@ -44,10 +44,13 @@ class SentinelImportTest {
              {"resource": "a", "count": -1},
              {"resource": "a", "count": "many"},
              7,
+             {"highestCpuUsage": 80, "qps": 100},
+             {"resource": "a", "grade": 1, "count": 0.5, "minRequestAmount": 5},
+             {"resource": "a", "count": 9, "clusterMode": true, "clusterConfig": {"windowIntervalMs": 60000}},
              {"resource": "GET:/a", "count": 2.5, "clusterMode": true, "clusterConfig": {"thresholdType": 1}}]
             """, Set.of());
 
-        assertThat(result.rules()).map(Limit::shared).containsExactly(Optional.of(true));
+        assertThat(result.rules()).map(Limit::shared).containsExactly(Optional.empty(), Optional.of(true));
         assertThat(result.notes())
                 .zipSatisfy(
                         List.of(
@@ -56,6 +59,9 @@ class SentinelImportTest {
                                 "its limit: from 0",
                                 "its count is not a number",
                                 "Rule 5 is left out",
+                                "Rule 6's highestCpuUsage is left out",
+                                "no timeWindow",
+                                "always a second",
                                 "shared among",
                                 "acts as 2",
                                 "adapters"),

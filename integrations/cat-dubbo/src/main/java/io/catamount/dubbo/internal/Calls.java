@@ -2,6 +2,7 @@ package io.catamount.dubbo.internal;
 
 import io.catamount.client.Cat;
 import io.catamount.client.Catamount;
+import io.catamount.client.Refusal;
 import io.catamount.client.Transaction;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -10,6 +11,7 @@ import org.apache.dubbo.common.constants.CommonConstants;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.Invoker;
 import org.apache.dubbo.rpc.Result;
+import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.support.RpcUtils;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +48,14 @@ final class Calls {
         return service != null ? service : invoker.getInterface().getName();
     }
 
-    /** Invokes, and closes the transaction on whichever thread the outcome arrives. This thread leaves it on return. */
+    /** Invokes unless flow control refuses, and closes the transaction on whichever thread the outcome arrives. This thread leaves it on return. */
     static Result time(Transaction transaction, Invoker<?> invoker, Invocation invocation, Consumer<Result> onReply) {
         try {
+            Refusal refusal = transaction.admit(invocation.getArguments());
+            if (refusal != null) {
+                transaction.close();
+                throw new RpcException(RpcException.LIMIT_EXCEEDED_EXCEPTION, refusal.toString());
+            }
             return invoker.invoke(invocation).whenCompleteWithContext((reply, error) -> {
                 if (reply != null) {
                     onReply.accept(reply);

@@ -20,7 +20,7 @@ import java.io.IOException;
 import java.util.Objects;
 
 /**
- * Records each request to a {@code jakarta.servlet} application as a {@code URL} transaction. Map it first, to every
+ * Records each request to a {@code jakarta.servlet} application as a {@code URL} transaction, and enforces its limits. Map it first, to every
  * path, with asynchronous support, for the dispatches {@code REQUEST}, {@code ASYNC} and {@code ERROR}.
  */
 public final class CatFilter implements Filter {
@@ -74,7 +74,13 @@ public final class CatFilter implements Filter {
         request.setAttribute(STATE, incoming);
         boolean returned = false;
         try {
-            dispatch(incoming, request, response, chain);
+            boolean later = incoming.locate(path, request.getQueryString())
+                    && request.getServletContext().getAttribute(IncomingRequest.ADMITS_AFTER_ROUTING) != null;
+            if (later || incoming.admit()) {
+                dispatch(incoming, request, response, chain);
+            } else {
+                response.setStatus(incoming.refuse(response::setHeader));
+            }
             returned = true;
         } finally {
             if (!AsyncEnding.follow(incoming, request, response)) {

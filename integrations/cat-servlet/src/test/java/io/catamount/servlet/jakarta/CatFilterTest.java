@@ -3,6 +3,7 @@ package io.catamount.servlet.jakarta;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.client.Catamount;
+import io.catamount.client.Limit;
 import io.catamount.client.RecordedCall;
 import io.catamount.client.Recorder;
 import io.catamount.testkit.Await;
@@ -52,7 +53,8 @@ class CatFilterTest {
                 case "/busy" -> response.sendError(503);
                 case "/twice" -> request.startAsync().dispatch("/later");
                 case "/later-broken" -> request.startAsync().dispatch("/broken");
-                case "/never" -> request.startAsync().setTimeout(1);
+                // Jetty loses a timeout that fires before it has noted the timer.
+                case "/never" -> request.startAsync().setTimeout(300);
                 case "/later" -> {
                     AsyncContext async = request.startAsync();
                     async.start(() -> {
@@ -160,6 +162,34 @@ class CatFilterTest {
         assertThat(response.body()).isEqualTo("ok");
         assertThat(response.headers().allValues("X-CAT-APP")).isEmpty();
         assertThat(request().peer() + request().host()).isEmpty();
+    }
+
+    @Test
+    void aRefusedRequestNeverReachesTheApplicationAndIsToldWhenToRetry() throws Exception {
+        cat.limit(Limit.rate("none", 0).on("URL", "/shop/orders/{num}"));
+
+        HttpResponse<String> response = get("/orders/7");
+
+        assertThat(response.statusCode()).isEqualTo(429);
+        assertThat(response.headers().allValues("Retry-After")).containsExactly("1");
+        assertThat(request())
+                .extracting(RecordedCall::name, RecordedCall::blocked, RecordedCall::failed)
+                .containsExactly("/shop/orders/{num}", true, false);
+        assertThat(ofType("Step")).isEmpty();
+    }
+
+    @Test
+    void rulesSeeTheCallerThePathsVariablesAndTheQuery() throws Exception {
+        Limit orders = Limit.rate("hot", 100).on("URL", "/shop/orders/{id}");
+        cat.limit(
+                orders.forEachValueOf("id").except("8", 0),
+                orders.forEachValueOf("who").except("a b", 0),
+                Limit.deny("bots", "bot"));
+
+        assertThat(List.of("/orders/7?who=c&x", "/orders/8", "/orders/7?x=1&who=a+b", "/orders/7?who=a%20b"))
+                .map(path -> get(path).statusCode())
+                .containsExactly(200, 429, 429, 429);
+        assertThat(get("/orders/7", "X-CAT-APP", "bot").statusCode()).isEqualTo(403);
     }
 
     private HttpResponse<String> get(String path, String... headers) throws Exception {

@@ -2,9 +2,11 @@ package io.catamount.spring.internal;
 
 import io.catamount.client.internal.IncomingRequest;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.core.Ordered;
+import org.springframework.web.context.ServletContextAware;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
@@ -12,8 +14,13 @@ import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Adds what only Spring MVC knows to the request that the servlet filter began. */
-final class MvcRequests implements WebMvcConfigurer, HandlerInterceptor {
+final class MvcRequests implements WebMvcConfigurer, HandlerInterceptor, ServletContextAware {
     static final String REQUEST = IncomingRequest.class.getName();
+
+    @Override
+    public void setServletContext(ServletContext context) {
+        context.setAttribute(IncomingRequest.ADMITS_AFTER_ROUTING, true);
+    }
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
@@ -33,6 +40,10 @@ final class MvcRequests implements WebMvcConfigurer, HandlerInterceptor {
             incoming.route(
                     request.getServletContext().getContextPath(),
                     request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
+            if (request.getDispatcherType() == DispatcherType.REQUEST && !incoming.admit()) {
+                response.setStatus(incoming.refuse(response::setHeader));
+                return false;
+            }
         }
         return true;
     }

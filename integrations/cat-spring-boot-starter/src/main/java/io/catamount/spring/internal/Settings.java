@@ -33,6 +33,12 @@ final class Settings {
         binder.bind("cat.slow-millis", Long.class).ifBound(builder::slowMillis);
         binder.bind("cat.memory-mb", Integer.class).ifBound(builder::memoryMb);
         binder.bind("cat.close-millis", Long.class).ifBound(builder::closeMillis);
+        binder.bind("cat.mask", Boolean.class).ifBound(builder::mask);
+        binder.bind("cat.mask-keys", Bindable.listOf(String.class))
+                .ifBound(keys -> builder.maskKeys(String.join(",", keys)));
+        // YAML reads off as false.
+        binder.bind("cat.limits-file", String.class)
+                .ifBound(file -> builder.limitsFile(file.equals("false") ? "off" : file));
         return builder;
     }
 }

@@ -4,6 +4,7 @@ import io.catamount.client.Catamount;
 import io.catamount.client.internal.HttpEntrance;
 import io.catamount.client.internal.IncomingRequest;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import org.springframework.core.Ordered;
 import org.springframework.http.HttpStatusCode;
@@ -57,14 +58,17 @@ final class WebFluxRequests implements HttpHandlerDecoratorFactory, WebFilter, O
         InetSocketAddress remote = request.getRemoteAddress();
         return entrance.begin(
                 request.getMethod().name(),
-                request.getPath().elements().stream()
-                        .map(element -> element instanceof PathContainer.PathSegment segment
-                                ? segment.valueToMatch()
-                                : element.value())
-                        .collect(Collectors.joining()),
+                decoded(request.getPath()),
                 () -> remote == null ? null : remote.getHostString(),
                 request.getHeaders()::getFirst,
                 response.getHeaders()::set);
+    }
+
+    private static String decoded(PathContainer path) {
+        return path.elements().stream()
+                .map(element ->
+                        element instanceof PathContainer.PathSegment segment ? segment.valueToMatch() : element.value())
+                .collect(Collectors.joining());
     }
 
     @Override
@@ -74,15 +78,25 @@ final class WebFluxRequests implements HttpHandlerDecoratorFactory, WebFilter, O
             if (incoming == null) {
                 return chain.filter(exchange);
             }
+            ServerHttpRequest request = exchange.getRequest();
+            incoming.locate(
+                    decoded(request.getPath().pathWithinApplication()),
+                    request.getURI().getRawQuery());
+            long waitNanos = incoming.admitWithoutWaiting();
+            if (incoming.transaction().refusal() != null) {
+                exchange.getResponse()
+                        .setRawStatusCode(incoming.refuse(exchange.getResponse().getHeaders()::set));
+                return exchange.getResponse().setComplete();
+            }
             // Without the context path, which a forwarded header can set to anything.
             Runnable route =
                     () -> incoming.route("", exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
             // A stream is named as it begins.
             exchange.getResponse().beforeCommit(() -> Mono.fromRunnable(route));
-            return chain.filter(exchange)
-                    .doOnError(incoming::handled)
-                    .doOnTerminate(route)
-                    .doOnCancel(route);
+            Mono<Void> served = waitNanos == 0
+                    ? chain.filter(exchange)
+                    : Mono.delay(Duration.ofNanos(waitNanos)).then(Mono.defer(() -> chain.filter(exchange)));
+            return served.doOnError(incoming::handled).doOnTerminate(route).doOnCancel(route);
         });
     }
 }
