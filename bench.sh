@@ -3,7 +3,7 @@
 # "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
 # "bench.sh console" times the console's largest pages in Chromium, in about two minutes.
 # "bench.sh alerts" times the evaluation of 10,000 rules, in about five minutes.
-# "bench.sh otlp" measures OTLP beside Zipkin's server, in about four minutes.
+# "bench.sh otlp" measures OTLP beside Zipkin's server, in about ten minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 # "bench.sh limits" measures flow control beside Sentinel's, in about two minutes.

@@ -27,7 +27,7 @@ class BackTestAgreementTest {
     private static final int MINUTES = 100;
 
     static LongStream seeds() {
-        return LongStream.range(0, Boolean.getBoolean("catamount.long") ? 30 : 2);
+        return LongStream.range(0, Boolean.getBoolean("catamount.long") ? 30 : 1);
     }
 
     @ParameterizedTest

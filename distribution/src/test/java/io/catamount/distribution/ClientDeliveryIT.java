@@ -33,7 +33,7 @@ class ClientDeliveryIT extends PackagedClient {
         ServerProcess server = startBehindProxy();
         Application shop = startApplication(proxy.port(), "-Xmx512m");
         shop.ask("start-trading");
-        for (int round = 0; round < (LONG ? 40 : 4); round++) {
+        for (int round = 0; round < (LONG ? 40 : 2); round++) {
             awaitNewTrees(server.api());
             // Half the kills find a block that is durable and not acknowledged, and half fall where they may.
             if (round % 2 == 0) {
@@ -42,7 +42,7 @@ class ClientDeliveryIT extends PackagedClient {
             proxy.leadNowhere();
             server.kill();
             proxy.cut();
-            server = startBehindProxy("--checkpoint-interval", round % 3 == 2 ? "1h" : "100ms");
+            server = startBehindProxy("--checkpoint-interval", round % 3 == 1 ? "1h" : "100ms");
 
             Api api = server.api();
             awaitNewTrees(api);

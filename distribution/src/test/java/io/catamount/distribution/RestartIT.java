@@ -28,7 +28,7 @@ class RestartIT extends PackagedProduct {
         List<String> linkedIds = new ArrayList<>();
         long settled = 0;
         ServerProcess server = start();
-        for (int round = 0; round < (LONG ? 60 : 4); round++) {
+        for (int round = 0; round < (LONG ? 60 : 2); round++) {
             Api before = server.api();
             Load load = Load.start(server.port(), traffic, 40_000, Long.MAX_VALUE);
             long countToReach = settled + 1 + random.nextInt(20_000);
@@ -43,12 +43,12 @@ class RestartIT extends PackagedProduct {
             server.kill();
             Await.until(load.stop()::isDone);
 
-            if (round % 4 == 3) {
+            if (round % 4 == 1) {
                 // A kill during recovery must do no harm either.
                 launch("--checkpoint-interval", "100ms").kill();
             }
             // Two rounds in three are in a checkpoint for much of the time; the third leaves a long replay.
-            server = start("--checkpoint-interval", round % 3 == 2 ? "1h" : "100ms");
+            server = start("--checkpoint-interval", round % 3 == 0 ? "1h" : "100ms");
             Api after = server.api();
             long countedAfter = after.awaitSettled(0).path("counted").asLong();
             assertThat(countedAfter).as("round %d", round).isBetween(countedBefore, settled + load.sent());

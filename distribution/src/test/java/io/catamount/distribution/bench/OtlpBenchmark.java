@@ -1,5 +1,7 @@
 package io.catamount.distribution.bench;
 
+import java.util.List;
+
 import static io.catamount.distribution.bench.Benchmark.print;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,16 +31,17 @@ import picocli.CommandLine.Option;
 /** The same spans into the packaged server and then into Zipkin's. It fails if either loses one. */
 @Command(name = "otlp", showDefaultValues = true, description = "Measures what a span costs, beside Zipkin's server.")
 final class OtlpBenchmark implements Callable<Integer> {
-    private static final int IN_FLIGHT = 32;
+    private static final int EXPORTS_IN_FLIGHT = 64;
+private static final int SPANS_IN_AN_EXPORT = 512;
 
-    @Option(names = "--rate", description = "Spans a second, at most. The default is as many as each server takes.")
-    int rate = Integer.MAX_VALUE;
+    @Option(names = "--batches", split = ",", defaultValue = "512,8192", description = "Spans in a request, in multiples of 512. These are the defaults of an SDK and of a collector.")
+List<Integer> batches;
 
     @Option(names = "--seconds", description = "The length of each run.")
     int seconds = 60;
 
-    @Option(names = "--warm-up-seconds", description = "Load before each run.")
-    int warmUpSeconds = 90;
+    @Option(names = "--warm-up-seconds", description = "Load before the runs, for each size of batch.")
+int warmUpSeconds = 60;
 
     @Option(names = "--java-opts", description = "Catamount's JAVA_OPTS. Zipkin gets a heap of 2 GB.")
     String javaOptions = "-Xmx512m";
@@ -54,22 +57,23 @@ final class OtlpBenchmark implements Callable<Integer> {
             String name,
             ProcessHandle process,
             URI uri,
-            Function<SpanLoad.Export, byte[]> encoding,
+            Function<List<SpanLoad.Export>, byte[]> encoding,
             LongSupplier counted) {}
 
     @Override
     public Integer call() throws Exception {
         print(
-                "%10s %11s %9s %12s %11s %11s %8s",
-                "server", "spans", "spans/s", "spans/CPU-s", "CPU-us/span", "disk B/span", "peak MB");
-        double ours = measureCatamount();
-        if (!alone) {
-            print("%nCatamount takes %.1f times Zipkin's spans for each CPU-second.", measureZipkin() / ours);
-        }
+                "%10s %6s %11s %9s %12s %11s %11s %8s",
+                "server", "batch", "spans", "spans/s", "spans/CPU-s", "CPU-us/span", "disk B/span", "peak MB");
+        double[] ours = measureCatamount();
+double[] theirs = alone ? new double[0] : measureZipkin();
+for (int run = 0; run < theirs.length; run++) {
+print("In batches of %d, Catamount takes %.1f times Zipkin's spans a CPU-second.", batches.get(run), theirs[run] / ours[run]);
+}
         return 0;
     }
 
-    private double measureCatamount() throws Exception {
+    private double[] measureCatamount() throws Exception {
         Path data = scratch.resolve("data");
         try (ServerProcess server = ServerProcess.start(new Installation(scratch.resolve("home")), data, javaOptions)) {
             URI uri = URI.create("http://127.0.0.1:" + server.httpPort() + "/v1/traces");
@@ -91,7 +95,7 @@ final class OtlpBenchmark implements Callable<Integer> {
                 .sum();
     }
 
-    private double measureZipkin() throws Exception {
+    private double[] measureZipkin() throws Exception {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
@@ -130,46 +134,41 @@ final class OtlpBenchmark implements Callable<Integer> {
         }
     }
 
-    /** Returns the CPU-microseconds of a span. */
-    private double measure(Target target, Path data) throws Exception {
-        SpanLoad load = new SpanLoad();
-        long warmUp = send(target, load, warmUpSeconds);
-        Usage before = Usage.of(target.process, data);
-        long spans = send(target, load, seconds);
-        Usage used = Usage.of(target.process, data).since(before);
-        Await.until(target.counted::getAsLong, counted -> counted == warmUp + spans);
-        double micros = used.cpuSeconds() * 1e6 / spans;
-        print(
-                "%10s %,11d %,9.0f %,12.0f %11.2f %11.1f %8d",
-                target.name,
-                spans,
-                spans / used.wallSeconds(),
-                1e6 / micros,
-                micros,
-                (double) used.diskBytes() / spans,
-                used.peakResidentBytes() >> 20);
-        return micros;
-    }
+    /** Returns the CPU-microseconds of a span, for each size of batch. */
+private double[] measure(Target target, Path data) throws Exception {
+SpanLoad load = new SpanLoad();
+long sent = 0;
+for (int batch : batches) {
+sent += send(target, load, batch, warmUpSeconds);
+}
+double[] micros = new double[batches.size()];
+for (int run = 0; run < micros.length; run++) {
+Usage before = Usage.of(target.process, data);
+long spans = send(target, load, batches.get(run), seconds);
+Usage used = Usage.of(target.process, data).since(before);
+sent += spans;
+micros[run] = used.cpuSeconds() * 1e6 / spans;
+print("%10s %6d %,11d %,9.0f %,12.0f %11.2f %11.1f %8d", target.name, batches.get(run), spans, spans / used.wallSeconds(), 1e6 / micros[run], micros[run], (double) used.diskBytes() / spans, used.peakResidentBytes() >> 20);
+}
+Await.until(target.counted::getAsLong, Long.valueOf(sent)::equals);
+return micros;
+}
 
-    private long send(Target target, SpanLoad load, int forSeconds) throws InterruptedException {
-        Semaphore free = new Semaphore(IN_FLIGHT);
-        long start = System.nanoTime();
-        long spans = 0;
-        for (; System.nanoTime() - start < TimeUnit.SECONDS.toNanos(forSeconds); spans += SpanLoad.SPANS_IN_A_ROUND) {
-            TimeUnit.NANOSECONDS.sleep(start + spans * 1_000_000_000 / rate - System.nanoTime());
-            for (SpanLoad.Export export : load.nextRound()) {
-                free.acquire();
-                post(
-                        HttpRequest.newBuilder(target.uri)
-                                .header("Content-Type", "application/x-protobuf")
-                                .POST(HttpRequest.BodyPublishers.ofByteArray(target.encoding.apply(export)))
-                                .build(),
-                        free);
-            }
-        }
-        free.acquire(IN_FLIGHT);
-        return spans;
-    }
+/** As fast as the server takes them. */
+private long send(Target target, SpanLoad load, int batch, int forSeconds) throws InterruptedException {
+int exports = Math.max(1, batch / SPANS_IN_AN_EXPORT);
+int inFlight = Math.max(1, EXPORTS_IN_FLIGHT / exports);
+Semaphore free = new Semaphore(inFlight);
+long spans = 0;
+for (long start = System.nanoTime(); System.nanoTime() - start < TimeUnit.SECONDS.toNanos(forSeconds); ) {
+List<SpanLoad.Export> request = load.next(exports);
+spans += request.stream().mapToInt(export -> export.spans().size()).sum();
+free.acquire();
+post(HttpRequest.newBuilder(target.uri).header("Content-Type", "application/x-protobuf").POST(HttpRequest.BodyPublishers.ofByteArray(target.encoding.apply(request))).build(), free);
+}
+free.acquire(inFlight);
+return spans;
+}
 
     /** Any failure but a busy server shows as spans that were not counted. */
     @SuppressWarnings("FutureReturnValueIgnored")

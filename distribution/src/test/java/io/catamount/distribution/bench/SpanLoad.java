@@ -1,5 +1,9 @@
 package io.catamount.distribution.bench;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.stream.Stream;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import io.opentelemetry.proto.common.v1.AnyValue;
@@ -21,17 +25,26 @@ import java.util.SplittableRandom;
  */
 final class SpanLoad {
     private static final int TRACES_IN_A_ROUND = 128;
-    static final int SPANS_IN_A_ROUND = 8 * TRACES_IN_A_ROUND;
+    
 
-    private final SplittableRandom random = new SplittableRandom(1);
+    private final Queue<Export> unsent = new ArrayDeque<>();
+private final SplittableRandom random = new SplittableRandom(1);
 
     /** The generator shares the cores, so it makes an attribute that repeats only once. */
     private final Map<String, Map<String, KeyValue>> repeated = new HashMap<>();
 
     record Export(String service, String host, List<Span> spans) {}
 
-    /** The exports of a callee and of its caller. */
-    List<Export> nextRound() {
+    /** The exports of one request. Each has 512 spans on average. */
+List<Export> next(int exports) {
+while (unsent.size() < exports) {
+unsent.addAll(nextRound());
+}
+return Stream.generate(unsent::remove).limit(exports).toList();
+}
+
+/** The exports of a callee and of its caller. */
+private List<Export> nextRound() {
         int pair = random.nextInt(10);
         List<Span> callers = new ArrayList<>();
         List<Span> callees = new ArrayList<>();
@@ -143,20 +156,24 @@ final class SpanLoad {
                 .build();
     }
 
-    static byte[] asOtlp(Export export) {
-        return TracesData.newBuilder()
-                .addResourceSpans(ResourceSpans.newBuilder()
-                        .setResource(Resource.newBuilder()
-                                .addAttributes(attribute("service.name", export.service))
-                                .addAttributes(attribute("host.name", export.host)))
-                        .addScopeSpans(ScopeSpans.newBuilder().addAllSpans(export.spans)))
-                .build()
-                .toByteArray();
-    }
+    static byte[] asOtlp(List<Export> request) {
+TracesData.Builder traces = TracesData.newBuilder();
+for (Export export : request) {
+traces.addResourceSpans(ResourceSpans.newBuilder()
+.setResource(Resource.newBuilder().addAttributes(attribute("service.name", export.service)).addAttributes(attribute("host.name", export.host)))
+.addScopeSpans(ScopeSpans.newBuilder().addAllSpans(export.spans)));
+}
+return traces.build().toByteArray();
+}
 
     /** The numbers are those of the fields in zipkin.proto. */
-    static byte[] asZipkin(Export export) {
-        UnknownFieldSet.Builder list = UnknownFieldSet.newBuilder();
+    static byte[] asZipkin(List<Export> request) {
+UnknownFieldSet.Builder list = UnknownFieldSet.newBuilder();
+request.forEach(export -> addAsZipkin(export, list));
+return list.build().toByteArray();
+}
+
+private static void addAsZipkin(Export export, UnknownFieldSet.Builder list) {
         for (Span span : export.spans) {
             UnknownFieldSet.Builder out = UnknownFieldSet.newBuilder()
                     .mergeLengthDelimitedField(1, span.getTraceId())
@@ -176,9 +193,7 @@ final class SpanLoad {
             span.getAttributesList()
                     .forEach(tag -> out.mergeLengthDelimitedField(
                             11, strings(tag.getKey(), tag.getValue().getStringValue())));
-            list.mergeLengthDelimitedField(1, out.build().toByteString());
-        }
-        return list.build().toByteArray();
+            list.mergeLengthDelimitedField(1, out.build().toByteString()); }
     }
 
     private static ByteString strings(String... fields) {

@@ -71,7 +71,9 @@ public final class Explainer {
         List<String> sentences = new ArrayList<>();
         String trace = traceId;
         Set<String> visited = new HashSet<>();
-        for (String next = source == Source.SERVER ? null : domain;
+        // One that is begun is followed to its end, as its first steps alone would blame the wrong service.
+boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Question(domain, fromMillis, toMillis));
+for (String next = source == Source.SERVER || !hasTime ? null : domain;
                 next != null && visited.size() < MAX_HOPS && visited.add(next); ) {
             String examined = next;
             List<Finding> findings = findings(new Question(examined, fromMillis, toMillis));
@@ -113,9 +115,10 @@ public final class Explainer {
     }
 
     private List<Finding> findings(Question question) {
-        if (answers.containsKey(question) || spentNanos > BUDGET_NANOS) {
-            return answers.getOrDefault(question, List.of());
-        }
+        List<Finding> known = answers.get(question);
+if (known != null) {
+return known;
+}
         long start = clock.nanos();
         List<Finding> findings = List.of();
         try {

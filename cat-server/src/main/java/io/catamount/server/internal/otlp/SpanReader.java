@@ -72,7 +72,7 @@ final class SpanReader {
                 case Span.KIND_FIELD_NUMBER -> kind = (int) span.number;
                 case Span.START_TIME_UNIX_NANO_FIELD_NUMBER -> row.startNanos = span.number;
                 case Span.END_TIME_UNIX_NANO_FIELD_NUMBER -> endNanos = span.number;
-                case Span.ATTRIBUTES_FIELD_NUMBER -> attributes.add(span.message());
+                case Span.ATTRIBUTES_FIELD_NUMBER -> attributes.add(span);
                 case Span.EVENTS_FIELD_NUMBER -> hasEvents = true;
                 case Span.STATUS_FIELD_NUMBER -> {
                     for (Fields fields = span.message(); fields.next(); ) {
