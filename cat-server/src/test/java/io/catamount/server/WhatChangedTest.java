@@ -1,8 +1,5 @@
 package io.catamount.server;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-
 import static io.catamount.server.PlantedShop.CHANGE;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
@@ -29,8 +26,8 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,15 +40,15 @@ class WhatChangedTest {
     private static final int SEEDS = Integer.getInteger("seeds", 1);
 
     private TestServer server;
-private int domains;
+    private int domains;
 
-@BeforeEach
-void start(@TempDir Path data) {
+    @BeforeEach
+    void start(@TempDir Path data) {
         server = new TestServer(data, NOW);
     }
 
     @AfterEach
-void stop() {
+    void stop() {
         server.close();
     }
 

@@ -12,8 +12,8 @@ public final class Await {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-/** A long wait asks seldom, since each question takes processor time from what is waited for. */
-private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    /** A long wait asks seldom, since each question takes processor time from what is waited for. */
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private Await() {}
 

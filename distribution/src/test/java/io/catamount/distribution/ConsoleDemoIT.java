@@ -107,10 +107,12 @@ class ConsoleDemoIT {
                     .toList();
             assertThat(pages).hasSize(18);
             for (String page : pages) {
-if (screen != Screen.LIGHT && !PackagedProduct.LONG && !page.matches("(|transactions|limits|map)\\?.*")) {
-continue;
-}
-window.go(page).assertSound(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
+                if (screen != Screen.LIGHT
+                        && !PackagedProduct.LONG
+                        && !page.matches("(|transactions|limits|map)\\?.*")) {
+                    continue;
+                }
+                window.go(page).assertSound(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
             }
             window.go("").page.locator(".finding .button").first().click();
             window.page.locator(".calls").waitFor();

@@ -1,7 +1,5 @@
 package io.catamount.distribution.bench;
 
-import java.util.List;
-
 import static io.catamount.distribution.bench.Benchmark.print;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -32,16 +31,21 @@ import picocli.CommandLine.Option;
 @Command(name = "otlp", showDefaultValues = true, description = "Measures what a span costs, beside Zipkin's server.")
 final class OtlpBenchmark implements Callable<Integer> {
     private static final int EXPORTS_IN_FLIGHT = 64;
-private static final int SPANS_IN_AN_EXPORT = 512;
+    private static final int SPANS_IN_AN_EXPORT = 512;
 
-    @Option(names = "--batches", split = ",", defaultValue = "512,8192", description = "Spans in a request, in multiples of 512. These are the defaults of an SDK and of a collector.")
-List<Integer> batches;
+    @Option(
+            names = "--batches",
+            split = ",",
+            defaultValue = "512,8192",
+            description =
+                    "Spans in a request, in multiples of 512. These are the defaults of an SDK and of a collector.")
+    List<Integer> batches;
 
     @Option(names = "--seconds", description = "The length of each run.")
     int seconds = 60;
 
     @Option(names = "--warm-up-seconds", description = "Load before the runs, for each size of batch.")
-int warmUpSeconds = 60;
+    int warmUpSeconds = 60;
 
     @Option(names = "--java-opts", description = "Catamount's JAVA_OPTS. Zipkin gets a heap of 2 GB.")
     String javaOptions = "-Xmx512m";
@@ -66,10 +70,12 @@ int warmUpSeconds = 60;
                 "%10s %6s %11s %9s %12s %11s %11s %8s",
                 "server", "batch", "spans", "spans/s", "spans/CPU-s", "CPU-us/span", "disk B/span", "peak MB");
         double[] ours = measureCatamount();
-double[] theirs = alone ? new double[0] : measureZipkin();
-for (int run = 0; run < theirs.length; run++) {
-print("In batches of %d, Catamount takes %.1f times Zipkin's spans a CPU-second.", batches.get(run), theirs[run] / ours[run]);
-}
+        double[] theirs = alone ? new double[0] : measureZipkin();
+        for (int run = 0; run < theirs.length; run++) {
+            print(
+                    "In batches of %d, Catamount takes %.1f times Zipkin's spans a CPU-second.",
+                    batches.get(run), theirs[run] / ours[run]);
+        }
         return 0;
     }
 
@@ -135,40 +141,54 @@ print("In batches of %d, Catamount takes %.1f times Zipkin's spans a CPU-second.
     }
 
     /** Returns the CPU-microseconds of a span, for each size of batch. */
-private double[] measure(Target target, Path data) throws Exception {
-SpanLoad load = new SpanLoad();
-long sent = 0;
-for (int batch : batches) {
-sent += send(target, load, batch, warmUpSeconds);
-}
-double[] micros = new double[batches.size()];
-for (int run = 0; run < micros.length; run++) {
-Usage before = Usage.of(target.process, data);
-long spans = send(target, load, batches.get(run), seconds);
-Usage used = Usage.of(target.process, data).since(before);
-sent += spans;
-micros[run] = used.cpuSeconds() * 1e6 / spans;
-print("%10s %6d %,11d %,9.0f %,12.0f %11.2f %11.1f %8d", target.name, batches.get(run), spans, spans / used.wallSeconds(), 1e6 / micros[run], micros[run], (double) used.diskBytes() / spans, used.peakResidentBytes() >> 20);
-}
-Await.until(target.counted::getAsLong, Long.valueOf(sent)::equals);
-return micros;
-}
+    private double[] measure(Target target, Path data) throws Exception {
+        SpanLoad load = new SpanLoad();
+        long sent = 0;
+        for (int batch : batches) {
+            sent += send(target, load, batch, warmUpSeconds);
+        }
+        double[] micros = new double[batches.size()];
+        for (int run = 0; run < micros.length; run++) {
+            Usage before = Usage.of(target.process, data);
+            long spans = send(target, load, batches.get(run), seconds);
+            Usage used = Usage.of(target.process, data).since(before);
+            sent += spans;
+            micros[run] = used.cpuSeconds() * 1e6 / spans;
+            print(
+                    "%10s %6d %,11d %,9.0f %,12.0f %11.2f %11.1f %8d",
+                    target.name,
+                    batches.get(run),
+                    spans,
+                    spans / used.wallSeconds(),
+                    1e6 / micros[run],
+                    micros[run],
+                    (double) used.diskBytes() / spans,
+                    used.peakResidentBytes() >> 20);
+        }
+        Await.until(target.counted::getAsLong, Long.valueOf(sent)::equals);
+        return micros;
+    }
 
-/** As fast as the server takes them. */
-private long send(Target target, SpanLoad load, int batch, int forSeconds) throws InterruptedException {
-int exports = Math.max(1, batch / SPANS_IN_AN_EXPORT);
-int inFlight = Math.max(1, EXPORTS_IN_FLIGHT / exports);
-Semaphore free = new Semaphore(inFlight);
-long spans = 0;
-for (long start = System.nanoTime(); System.nanoTime() - start < TimeUnit.SECONDS.toNanos(forSeconds); ) {
-List<SpanLoad.Export> request = load.next(exports);
-spans += request.stream().mapToInt(export -> export.spans().size()).sum();
-free.acquire();
-post(HttpRequest.newBuilder(target.uri).header("Content-Type", "application/x-protobuf").POST(HttpRequest.BodyPublishers.ofByteArray(target.encoding.apply(request))).build(), free);
-}
-free.acquire(inFlight);
-return spans;
-}
+    /** As fast as the server takes them. */
+    private long send(Target target, SpanLoad load, int batch, int forSeconds) throws InterruptedException {
+        int exports = Math.max(1, batch / SPANS_IN_AN_EXPORT);
+        int inFlight = Math.max(1, EXPORTS_IN_FLIGHT / exports);
+        Semaphore free = new Semaphore(inFlight);
+        long spans = 0;
+        for (long start = System.nanoTime(); System.nanoTime() - start < TimeUnit.SECONDS.toNanos(forSeconds); ) {
+            List<SpanLoad.Export> request = load.next(exports);
+            spans += request.stream().mapToInt(export -> export.spans().size()).sum();
+            free.acquire();
+            post(
+                    HttpRequest.newBuilder(target.uri)
+                            .header("Content-Type", "application/x-protobuf")
+                            .POST(HttpRequest.BodyPublishers.ofByteArray(target.encoding.apply(request)))
+                            .build(),
+                    free);
+        }
+        free.acquire(inFlight);
+        return spans;
+    }
 
     /** Any failure but a busy server shows as spans that were not counted. */
     @SuppressWarnings("FutureReturnValueIgnored")

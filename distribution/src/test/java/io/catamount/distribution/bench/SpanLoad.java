@@ -1,9 +1,5 @@
 package io.catamount.distribution.bench;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.util.stream.Stream;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import io.opentelemetry.proto.common.v1.AnyValue;
@@ -13,11 +9,14 @@ import io.opentelemetry.proto.trace.v1.ResourceSpans;
 import io.opentelemetry.proto.trace.v1.ScopeSpans;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.TracesData;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /**
  * Seeded spans as an agent would export them, in OTLP or in Zipkin's protobuf. A trace is a request with two queries, a
@@ -25,10 +24,9 @@ import java.util.SplittableRandom;
  */
 final class SpanLoad {
     private static final int TRACES_IN_A_ROUND = 128;
-    
 
     private final Queue<Export> unsent = new ArrayDeque<>();
-private final SplittableRandom random = new SplittableRandom(1);
+    private final SplittableRandom random = new SplittableRandom(1);
 
     /** The generator shares the cores, so it makes an attribute that repeats only once. */
     private final Map<String, Map<String, KeyValue>> repeated = new HashMap<>();
@@ -36,15 +34,15 @@ private final SplittableRandom random = new SplittableRandom(1);
     record Export(String service, String host, List<Span> spans) {}
 
     /** The exports of one request. Each has 512 spans on average. */
-List<Export> next(int exports) {
-while (unsent.size() < exports) {
-unsent.addAll(nextRound());
-}
-return Stream.generate(unsent::remove).limit(exports).toList();
-}
+    List<Export> next(int exports) {
+        while (unsent.size() < exports) {
+            unsent.addAll(nextRound());
+        }
+        return Stream.generate(unsent::remove).limit(exports).toList();
+    }
 
-/** The exports of a callee and of its caller. */
-private List<Export> nextRound() {
+    /** The exports of a callee and of its caller. */
+    private List<Export> nextRound() {
         int pair = random.nextInt(10);
         List<Span> callers = new ArrayList<>();
         List<Span> callees = new ArrayList<>();
@@ -157,23 +155,25 @@ private List<Export> nextRound() {
     }
 
     static byte[] asOtlp(List<Export> request) {
-TracesData.Builder traces = TracesData.newBuilder();
-for (Export export : request) {
-traces.addResourceSpans(ResourceSpans.newBuilder()
-.setResource(Resource.newBuilder().addAttributes(attribute("service.name", export.service)).addAttributes(attribute("host.name", export.host)))
-.addScopeSpans(ScopeSpans.newBuilder().addAllSpans(export.spans)));
-}
-return traces.build().toByteArray();
-}
+        TracesData.Builder traces = TracesData.newBuilder();
+        for (Export export : request) {
+            traces.addResourceSpans(ResourceSpans.newBuilder()
+                    .setResource(Resource.newBuilder()
+                            .addAttributes(attribute("service.name", export.service))
+                            .addAttributes(attribute("host.name", export.host)))
+                    .addScopeSpans(ScopeSpans.newBuilder().addAllSpans(export.spans)));
+        }
+        return traces.build().toByteArray();
+    }
 
     /** The numbers are those of the fields in zipkin.proto. */
     static byte[] asZipkin(List<Export> request) {
-UnknownFieldSet.Builder list = UnknownFieldSet.newBuilder();
-request.forEach(export -> addAsZipkin(export, list));
-return list.build().toByteArray();
-}
+        UnknownFieldSet.Builder list = UnknownFieldSet.newBuilder();
+        request.forEach(export -> addAsZipkin(export, list));
+        return list.build().toByteArray();
+    }
 
-private static void addAsZipkin(Export export, UnknownFieldSet.Builder list) {
+    private static void addAsZipkin(Export export, UnknownFieldSet.Builder list) {
         for (Span span : export.spans) {
             UnknownFieldSet.Builder out = UnknownFieldSet.newBuilder()
                     .mergeLengthDelimitedField(1, span.getTraceId())
@@ -193,7 +193,8 @@ private static void addAsZipkin(Export export, UnknownFieldSet.Builder list) {
             span.getAttributesList()
                     .forEach(tag -> out.mergeLengthDelimitedField(
                             11, strings(tag.getKey(), tag.getValue().getStringValue())));
-            list.mergeLengthDelimitedField(1, out.build().toByteString()); }
+            list.mergeLengthDelimitedField(1, out.build().toByteString());
+        }
     }
 
     private static ByteString strings(String... fields) {

@@ -72,8 +72,8 @@ public final class Explainer {
         String trace = traceId;
         Set<String> visited = new HashSet<>();
         // One that is begun is followed to its end, as its first steps alone would blame the wrong service.
-boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Question(domain, fromMillis, toMillis));
-for (String next = source == Source.SERVER || !hasTime ? null : domain;
+        boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Question(domain, fromMillis, toMillis));
+        for (String next = source == Source.SERVER || !hasTime ? null : domain;
                 next != null && visited.size() < MAX_HOPS && visited.add(next); ) {
             String examined = next;
             List<Finding> findings = findings(new Question(examined, fromMillis, toMillis));
@@ -116,9 +116,9 @@ for (String next = source == Source.SERVER || !hasTime ? null : domain;
 
     private List<Finding> findings(Question question) {
         List<Finding> known = answers.get(question);
-if (known != null) {
-return known;
-}
+        if (known != null) {
+            return known;
+        }
         long start = clock.nanos();
         List<Finding> findings = List.of();
         try {

@@ -19,9 +19,9 @@ final class Attributes {
     private static final int MAX_DEPTH = 8;
     private static final int SLOTS = 512;
 
-// The tags of a string or message that is its parent's first or second field.
-private static final byte FIRST_FIELD = 1 << 3 | 2;
-private static final byte SECOND_FIELD = 2 << 3 | 2;
+    // The tags of a string or message that is its parent's first or second field.
+    private static final byte FIRST_FIELD = 1 << 3 | 2;
+    private static final byte SECOND_FIELD = 2 << 3 | 2;
 
     private static final int KEYS = Key.values().length;
     private static final @Nullable Name[] NAMES = names();
@@ -84,23 +84,31 @@ private static final byte SECOND_FIELD = 2 << 3 | 2;
     }
 
     /** Takes the attribute at which the message's reader stands. */
-void add(Fields message) {
-byte[] bytes = message.bytes;
-int from = message.from;
-int length = message.to - from;
-// Nearly all are a short key and a short string, in this order. Their three lengths are then one byte each.
-int keyTo = length >= 6 && length < 128 && bytes[from] == FIRST_FIELD ? from + 2 + (bytes[from + 1] & 0xFF) : message.to;
-int valueLength = message.to - keyTo - 4;
-if (valueLength >= 0 && bytes[keyTo] == SECOND_FIELD && bytes[keyTo + 1] == valueLength + 2 && bytes[keyTo + 2] == FIRST_FIELD && bytes[keyTo + 3] == valueLength && keyTo > from + 2) {
-int start = writeKey(bytes, from + 2, keyTo);
-text.write(bytes, keyTo + 4, message.to);
-judge(bytes, from + 2, keyTo, start);
-} else {
-addAny(message.message());
-}
-}
+    void add(Fields message) {
+        byte[] bytes = message.bytes;
+        int from = message.from;
+        int length = message.to - from;
+        // Nearly all are a short key and a short string, in this order. Their three lengths are then one byte each.
+        int keyTo = length >= 6 && length < 128 && bytes[from] == FIRST_FIELD
+                ? from + 2 + (bytes[from + 1] & 0xFF)
+                : message.to;
+        int valueLength = message.to - keyTo - 4;
+        if (valueLength >= 0
+                && bytes[keyTo] == SECOND_FIELD
+                && bytes[keyTo + 1] == valueLength + 2
+                && bytes[keyTo + 2] == FIRST_FIELD
+                && bytes[keyTo + 3] == valueLength
+                && keyTo > from + 2) {
+            int start = writeKey(bytes, from + 2, keyTo);
+            text.write(bytes, keyTo + 4, message.to);
+            judge(bytes, from + 2, keyTo, start);
+        } else {
+            addAny(message.message());
+        }
+    }
 
-private void addAny(Fields keyValue) { int keyFrom = 0;
+    private void addAny(Fields keyValue) {
+        int keyFrom = 0;
         int keyTo = 0;
         int valueFrom = 0;
         int valueTo = 0;
@@ -117,22 +125,24 @@ private void addAny(Fields keyValue) { int keyFrom = 0;
             return;
         }
         int start = writeKey(keyValue.bytes, keyFrom, keyTo);
-write(new Fields(keyValue.bytes, valueFrom, valueTo), 0);
-judge(keyValue.bytes, keyFrom, keyTo, start);
-}
+        write(new Fields(keyValue.bytes, valueFrom, valueTo), 0);
+        judge(keyValue.bytes, keyFrom, keyTo, start);
+    }
 
-/** Returns where its value will begin. */
-private int writeKey(byte[] bytes, int from, int to) {
-if (text.size() > 0) { text.writeByte('&'); }
-text.write(bytes, from, to);
-text.writeByte('=');
-return text.size();
-}
+    /** Returns where its value will begin. */
+    private int writeKey(byte[] bytes, int from, int to) {
+        if (text.size() > 0) {
+            text.writeByte('&');
+        }
+        text.write(bytes, from, to);
+        text.writeByte('=');
+        return text.size();
+    }
 
-/** Notes or masks the value that was just written, as its key demands. */
-private void judge(byte[] bytes, int keyFrom, int keyTo, int start) {
-Name name = nameOf(bytes, keyFrom, keyTo);
-if (name == null && masker.isSecretKey(bytes, keyFrom, keyTo)) {
+    /** Notes or masks the value that was just written, as its key demands. */
+    private void judge(byte[] bytes, int keyFrom, int keyTo, int start) {
+        Name name = nameOf(bytes, keyFrom, keyTo);
+        if (name == null && masker.isSecretKey(bytes, keyFrom, keyTo)) {
             Arrays.fill(text.array(), start, text.size(), (byte) '*');
         }
         if (name != null && text.size() > start) {
