@@ -6,7 +6,7 @@
 # "bench.sh otlp" measures OTLP beside Zipkin's server, in about ten minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
-# "bench.sh limits" measures flow control beside Sentinel's, in about two minutes.
+# "bench.sh limits" measures flow control beside Sentinel's, in about three minutes.
 # "bench.sh push" times how long a change of limits takes to reach clients, in under a minute.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)

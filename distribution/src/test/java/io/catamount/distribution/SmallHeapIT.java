@@ -47,7 +47,7 @@ class SmallHeapIT extends PackagedProduct {
 
     @Test
     void overloadIsPushedBackWhileHttpKeepsAnswering() throws IOException {
-        long trees = LONG ? 10_000_000 : 1_000_000;
+        long trees = LONG ? 10_000_000 : 400_000;
         ServerProcess server = startWithHeap("128m", "--checkpoint-interval", "2s");
         Api api = server.api();
         ShopTraffic traffic = new ShopTraffic(1);

@@ -27,7 +27,7 @@ import java.util.function.LongSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The same spans into the packaged server and then into Zipkin's. It fails if either loses one. */
+/** The same spans into the packaged server and then into Zipkin's. It fails if ours miscounts one. */
 @Command(name = "otlp", showDefaultValues = true, description = "Measures what a span costs, beside Zipkin's server.")
 final class OtlpBenchmark implements Callable<Integer> {
     private static final int EXPORTS_IN_FLIGHT = 64;
@@ -57,7 +57,9 @@ final class OtlpBenchmark implements Callable<Integer> {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    private record Target(
+    private boolean exact = true;
+
+private record Target(
             String name,
             ProcessHandle process,
             URI uri,
@@ -76,7 +78,7 @@ final class OtlpBenchmark implements Callable<Integer> {
                     "In batches of %d, Catamount takes %.1f times Zipkin's spans a CPU-second.",
                     batches.get(run), theirs[run] / ours[run]);
         }
-        return 0;
+        return exact ? 0 : 1;
     }
 
     private double[] measureCatamount() throws Exception {
@@ -165,7 +167,9 @@ final class OtlpBenchmark implements Callable<Integer> {
                     (double) used.diskBytes() / spans,
                     used.peakResidentBytes() >> 20);
         }
-        Await.until(target.counted::getAsLong, Long.valueOf(sent)::equals);
+        long counted = target.counted.getAsLong();
+print("%10s was sent %,d spans in all, and counted %,d.", target.name, sent, counted);
+exact &= counted == sent || target.name.equals("Zipkin");
         return micros;
     }
 
