@@ -59,7 +59,7 @@ final class OtlpBenchmark implements Callable<Integer> {
 
     private boolean exact = true;
 
-private record Target(
+    private record Target(
             String name,
             ProcessHandle process,
             URI uri,
@@ -168,8 +168,8 @@ private record Target(
                     used.peakResidentBytes() >> 20);
         }
         long counted = target.counted.getAsLong();
-print("%10s was sent %,d spans in all, and counted %,d.", target.name, sent, counted);
-exact &= counted == sent || target.name.equals("Zipkin");
+        print("%10s was sent %,d spans in all, and counted %,d.", target.name, sent, counted);
+        exact &= counted == sent || target.name.equals("Zipkin");
         return micros;
     }
 
