@@ -13,10 +13,9 @@ import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Runs {@link TreeBenchmark} for each library in a JVM of its own, and prints one table. */
@@ -31,17 +30,8 @@ public final class ClientComparison implements Callable<Integer> {
     @Option(names = "--rate", description = "Trees a second. Lower it if a library does not deliver them all.")
     int rate = 10_000;
 
-    @Option(names = "--seconds", description = "How long to measure each library.")
-    int seconds = 6;
-
-    @Option(names = "--warm-up-seconds", description = "Load before that.")
-    int warmUpSeconds = 8;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    Timing timing = new Timing(6, 8);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new ClientComparison())
@@ -69,17 +59,10 @@ public final class ClientComparison implements Callable<Integer> {
         javaOptions.addAll(List.of("-DCAT_HOME=" + scratch, "-Dtotals.folder=" + scratch));
         // CAT's threads never end, and JMH would wait half a minute for them.
         javaOptions.add("-Djmh.shutdownTimeout=0");
-        return new Runner(new OptionsBuilder()
-                        .include(TreeBenchmark.class.getName())
+        return new Runner(timing.runOf(TreeBenchmark.class)
                         .param("library", libraries.stream().map(Library::name).toArray(String[]::new))
                         .param("treesPerSecond", Integer.toString(rate))
-                        .forks(1)
                         .jvmArgs(javaOptions.toArray(String[]::new))
-                        .warmupIterations(warmUpSeconds)
-                        .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(seconds)
-                        .measurementTime(TimeValue.seconds(1))
-                        .shouldFailOnError(true)
                         .build())
                 .run();
     }

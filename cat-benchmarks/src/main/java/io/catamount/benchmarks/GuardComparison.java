@@ -9,11 +9,9 @@ import java.util.concurrent.Callable;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** Runs {@link GuardBenchmark} and {@link Saturation} for both libraries, and prints two tables. */
 @Command(
@@ -21,17 +19,8 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         description = "Measures what a guarded call costs, and what a limit admits, here and in Sentinel.")
 public final class GuardComparison implements Callable<Integer> {
-    @Option(names = "--seconds", description = "How long to measure each row.")
-    int seconds = 8;
-
-    @Option(names = "--warm-up-seconds", description = "Load before that. Sentinel needs 4 to start caching the time.")
-    int warmUpSeconds = 7;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    Timing timing = new Timing(8, 7);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new GuardComparison()).execute(arguments));
@@ -46,15 +35,8 @@ public final class GuardComparison implements Callable<Integer> {
                     .map(option -> option.substring(2).split("=", 2))
                     .forEach(pair -> System.setProperty(pair[0], pair[1]));
             options.addAll(List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-Djmh.shutdownTimeout=0"));
-            printCosts(new Runner(new OptionsBuilder()
-                            .include(GuardBenchmark.class.getName())
-                            .forks(1)
+            printCosts(new Runner(timing.runOf(GuardBenchmark.class)
                             .jvmArgs(options.toArray(String[]::new))
-                            .warmupIterations(warmUpSeconds)
-                            .warmupTime(TimeValue.seconds(1))
-                            .measurementIterations(seconds)
-                            .measurementTime(TimeValue.seconds(1))
-                            .shouldFailOnError(true)
                             .build())
                     .run());
 
@@ -62,9 +44,9 @@ public final class GuardComparison implements Callable<Integer> {
             System.out.printf(
                     "%-10s %19s %25s %5s%n", "library", "most in any second", "fewest in a whole second", "most");
             Guard.Ours ours = Guard.Ours.limitedTo(Saturation.LIMIT);
-            print("Catamount", Saturation.of(ours, seconds));
+            print("Catamount", Saturation.of(ours, timing.seconds));
             ours.cat().close();
-            print("Sentinel", Saturation.of(Guard.Sentinel.limitedTo(Saturation.LIMIT), seconds));
+            print("Sentinel", Saturation.of(Guard.Sentinel.limitedTo(Saturation.LIMIT), timing.seconds));
         }
         return 0;
     }

@@ -9,11 +9,9 @@ import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** Runs {@link NodeBenchmark} on one thread and on two, and prints one table. */
 @Command(
@@ -21,17 +19,8 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         description = "Measures what recording a call on a statistic node costs, here and in Sentinel.")
 public final class NodeComparison implements Callable<Integer> {
-    @Option(names = "--seconds", description = "How long to measure each row.")
-    int seconds = 5;
-
-    @Option(names = "--warm-up-seconds", description = "Load before that. Sentinel needs 4 to start caching the time.")
-    int warmUpSeconds = 5;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    Timing timing = new Timing(5, 5);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new NodeComparison()).execute(arguments));
@@ -71,15 +60,8 @@ public final class NodeComparison implements Callable<Integer> {
     }
 
     private ChainedOptionsBuilder options(int threads) {
-        return new OptionsBuilder()
-                .include(NodeBenchmark.class.getName())
+        return timing.runOf(NodeBenchmark.class)
                 .threads(threads)
-                .forks(1)
-                .jvmArgs("-Xms512m", "-Xmx512m", "-Dcsp.sentinel.log.dir=" + System.getProperty("catamount.target"))
-                .warmupIterations(warmUpSeconds)
-                .warmupTime(TimeValue.seconds(1))
-                .measurementIterations(seconds)
-                .measurementTime(TimeValue.seconds(1))
-                .shouldFailOnError(true);
+                .jvmArgs("-Xms512m", "-Xmx512m", "-Dcsp.sentinel.log.dir=" + System.getProperty("catamount.target"));
     }
 }

@@ -82,7 +82,7 @@ final class Tracer {
     Call startEntry(@Nullable String type, @Nullable String name, @Nullable Caller caller) {
         Call call = startTrace(true, Texts.name(type), Texts.name(name), caller);
         // Reports take any other type that has a peer for an outgoing call.
-        if (caller != null && (call.type.equals("URL") || call.type.equals("Service"))) {
+        if (caller != null && call.isIncoming()) {
             call.peer(caller.domain);
         }
         threads.get().setEntry(call);
