@@ -48,6 +48,7 @@
     <!-- True makes soaks and crash runs long. -->
     <catamount.long>false</catamount.long>
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m</test.jvm.options>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
 
@@ -354,6 +355,8 @@
           <version>3.6.1</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- A test is over before the optimising compiler or a concurrent collector pays off. -->
+            <argLine>${test.jvm.options}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <catamount.shared>${catamount.shared}</catamount.shared>

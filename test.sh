@@ -84,13 +84,16 @@ unpack_alertmanager() (
 )
 find_alertmanager
 
-# The console is tested in Chromium. This sets CHROMIUM, unless it is set already.
+# The console is tested in Chromium, whose headless shell opens a page in half the time. This sets CHROMIUM, unless it is set.
 find_chromium() {
-  if [[ -z ${CHROMIUM:-} && $EUID == 0 ]] && ! command -v chromium >/dev/null && command -v apt-get >/dev/null; then
-    echo "Installing Debian's chromium..." >&2
-    { apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium; } >/dev/null || true
+  if [[ -z ${CHROMIUM:-} && $EUID == 0 ]] && ! command -v chromium-headless-shell >/dev/null && command -v apt-get >/dev/null; then
+    echo "Installing Debian's chromium-headless-shell..." >&2
+    {
+      apt-get -qq update &&
+        DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium-headless-shell fonts-dejavu-core
+    } >/dev/null || true
   fi
-  if CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v google-chrome)}; then
+  if CHROMIUM=${CHROMIUM:-$(command -v chromium-headless-shell || command -v chromium || command -v google-chrome)}; then
     export CHROMIUM
   else
     unset CHROMIUM
@@ -130,4 +133,4 @@ lint_console() {
 lint_console
 
 # From clean, since the linters see only what is compiled.
-exec ./mvnw --batch-mode --no-transfer-progress -Pchecks,benchmarks -Dcatamount.long=$long clean verify "$@"
+exec ./mvnw --batch-mode --no-transfer-progress --threads 2 -Pchecks,benchmarks -Dcatamount.long=$long clean verify "$@"

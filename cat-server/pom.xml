@@ -146,7 +146,6 @@
         <configuration>
           <!-- These tests spend much of their time waiting for blocks to be sealed and forced. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <!-- The console's libraries and its bundler come as Maven artifacts, so that a build needs no Node.js. -->

@@ -156,7 +156,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- These tests spend much of their time waiting for other processes. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm.options}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <catamount.shared>${catamount.shared}</catamount.shared>

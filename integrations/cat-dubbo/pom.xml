@@ -40,7 +40,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Dubbo keeps files in the home folder. -->
-          <argLine>-XX:TieredStopAtLevel=1 "-Duser.home=${project.build.directory}"</argLine>
+          <argLine>${test.jvm.options} "-Duser.home=${project.build.directory}"</argLine>
         </configuration>
       </plugin>
     </plugins>

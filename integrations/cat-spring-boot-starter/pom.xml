@@ -102,7 +102,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <boot.version>${boot3.version}</boot.version>
           </systemPropertyVariables>

@@ -99,7 +99,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <boot.version>${boot4.version}</boot.version>
           </systemPropertyVariables>

@@ -46,7 +46,9 @@ function RuleForm({ saved }: { saved: Rule }) {
   const [rule, setRule] = useState(saved);
   const set = (fields: Partial<Rule>) => setRule({ ...rule, ...fields });
   const url = apiUrl(`rules/${encodeURIComponent(saved.name || rule.name)}`);
-  const done = () => go(linkTo("alerts", { tab: "rules" }));
+  const here = location.hash;
+  // The user may have gone elsewhere while the server was answering.
+  const done = () => (location.hash === here ? go(linkTo("alerts", { tab: "rules" })) : undefined);
   const watch = (source: string) =>
     set({
       source,

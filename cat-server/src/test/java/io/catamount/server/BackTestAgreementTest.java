@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random rules are judged live over random traffic, in uneven rounds and through a restart, and then back-tested. */
 class BackTestAgreementTest {
-    private static final int RULES = 40;
-    private static final int MINUTES = 100;
+    private static final int RULES = Boolean.getBoolean("catamount.long") ? 40 : 20;
+    private static final int MINUTES = Boolean.getBoolean("catamount.long") ? 100 : 60;
 
     static LongStream seeds() {
         return LongStream.range(0, Boolean.getBoolean("catamount.long") ? 30 : 1);

@@ -173,10 +173,9 @@ class ConsoleDemoIT {
             window.go("alerts?tab=rules").link("Checkouts are failing").click();
             window.field("Description").fill("Seen by nobody <yet>");
             window.button("Save").click();
-            Await.until(() -> demo.api()
-                    .get("/api/v1/rules")
-                    .findValuesAsText("description")
-                    .contains("Seen by nobody <yet>"));
+            window.link("Checkouts are failing").waitFor();
+            assertThat(demo.api().get("/api/v1/rules").findValuesAsText("description"))
+                    .contains("Seen by nobody <yet>");
 
             window.go("alerts?tab=silences").button("Add a silence").click();
             window.field("Service").fill("retired-*");

@@ -26,10 +26,10 @@ public final class DemoProcess implements AutoCloseable {
         this.link = link;
     }
 
-    /** Unpacks the tarball into the folder, and returns once the link is printed. */
+    /** Keeps its data in the folder, and returns once the link is printed. */
     public static DemoProcess start(Path folder, String... flags) throws IOException {
         ServerProcess server = ServerProcess.launch(
-                Installation.unpack(Path.of(System.getProperty("catamount.tarball")), folder.resolve("cat home")),
+                Installation.shared(),
                 folder.resolve("demo data"),
                 Map.of("CAT_ADMIN_TOKEN", ServerProcess.TOKEN),
                 Stream.concat(Stream.of("--demo"), Stream.of(flags)).toArray(String[]::new));

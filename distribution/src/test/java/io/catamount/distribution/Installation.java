@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,30 @@ import java.util.concurrent.CompletableFuture;
 public record Installation(Path home) {
     /** What a command that has ended left behind. */
     record Outcome(int status, String out, String err) {}
+
+    /** One warmed-up installation for all tests that leave it as it is, whichever JVM they run in. */
+    static synchronized Installation shared() throws IOException {
+        Path home = tarball().resolveSibling("cat home");
+        Path stamp = tarball().resolveSibling("cat home.stamp");
+        String build = Files.getLastModifiedTime(tarball()).toString();
+        try (FileChannel lock = FileChannel.open(
+                tarball().resolveSibling("cat home.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            lock.lock();
+            if (!Files.exists(stamp) || !Files.readString(stamp).equals(build)) {
+                run(new ProcessBuilder("rm", "-rf", home.toString()));
+                Outcome warmUp = run(unpack(tarball(), home).command("cat-warm-up", Map.of(), List.of()));
+                if (warmUp.status != 0) {
+                    throw new IOException("cannot warm up: " + warmUp);
+                }
+                Files.writeString(stamp, build);
+            }
+        }
+        return new Installation(home);
+    }
+
+    static Path tarball() {
+        return Path.of(System.getProperty("catamount.tarball"));
+    }
 
     static Installation unpack(Path tarball, Path home) throws IOException {
         Files.createDirectories(home);

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** What the tests of the tarball share. Every path has a space in it, and no server outlives its test. */
 abstract class PackagedProduct {
     static final boolean LONG = Boolean.getBoolean("catamount.long");
+    private static final String QUICK_COMPILER = " -XX:TieredStopAtLevel=1";
+
     static Installation installation;
 
     /** The time to date trees with. */
@@ -32,9 +34,8 @@ abstract class PackagedProduct {
     private final List<ServerProcess> servers = new ArrayList<>();
 
     @BeforeAll
-    static void unpack(@TempDir Path folder) throws IOException {
-        installation =
-                Installation.unpack(Path.of(System.getProperty("catamount.tarball")), folder.resolve("cat home"));
+    static void install() throws IOException {
+        installation = Installation.shared();
     }
 
     @BeforeEach
@@ -43,26 +44,27 @@ abstract class PackagedProduct {
     }
 
     @AfterEach
-    void killServers() {
+    void killServers() throws IOException {
         for (ServerProcess server : servers) {
             server.kill();
             System.out.print(server.output());
         }
+        installation = Installation.shared();
+    }
+
+    ServerProcess start(String... flags) throws IOException {
+        return startWithHeap("512m", flags);
     }
 
     /** A server that lives for seconds would spend most of them in the optimising compiler. */
-    ServerProcess start(String... flags) throws IOException {
-        return startWithHeap(LONG ? "512m" : "512m -XX:TieredStopAtLevel=1", flags);
-    }
-
     ServerProcess startWithHeap(String size, String... flags) throws IOException {
-        servers.add(ServerProcess.start(installation, data, "-Xmx" + size, flags));
+        servers.add(ServerProcess.start(installation, data, "-Xmx" + size + (LONG ? "" : QUICK_COMPILER), flags));
         return servers.get(servers.size() - 1);
     }
 
     /** Starts a server with no token set, and does not wait for its recovery. */
     ServerProcess launch(String... flags) throws IOException {
-        servers.add(ServerProcess.launch(installation, data, Map.of(), flags));
+        servers.add(ServerProcess.launch(installation, data, Map.of("JAVA_OPTS", QUICK_COMPILER), flags));
         return servers.get(servers.size() - 1);
     }
 

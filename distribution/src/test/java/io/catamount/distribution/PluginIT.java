@@ -63,6 +63,7 @@ class PluginIT extends PackagedProduct {
                 .isEqualTo(404);
         server.terminate();
 
+        installation = Installation.unpack(Installation.tarball(), data.resolveSibling("own home"));
         Path installed = Files.copy(example(), installation.home().resolve("plugins/example.jar"));
         try {
             server = start();

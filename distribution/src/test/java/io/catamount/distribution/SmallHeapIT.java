@@ -23,13 +23,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SmallHeapIT extends PackagedProduct {
     private final Map<String, Sender> senders = new HashMap<>();
 
+    static List<String> analyzers() {
+        return LONG ? List.of("transaction", "event", "business") : List.of("transaction");
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"transaction", "event", "business"})
+    @MethodSource("analyzers")
     void aFloodOfLongNamesKeepsTotalsExactAndSparesOtherDomains(String analyzer) throws IOException {
         int names = LONG ? 1_000_000 : 200_000;
         String padding = "x".repeat(490);
@@ -47,7 +51,7 @@ class SmallHeapIT extends PackagedProduct {
 
     @Test
     void overloadIsPushedBackWhileHttpKeepsAnswering() throws IOException {
-        long trees = LONG ? 10_000_000 : 400_000;
+        long trees = LONG ? 10_000_000 : 250_000;
         ServerProcess server = startWithHeap("128m", "--checkpoint-interval", "2s");
         Api api = server.api();
         ShopTraffic traffic = new ShopTraffic(1);

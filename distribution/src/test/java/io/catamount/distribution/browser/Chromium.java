@@ -5,6 +5,7 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.ColorScheme;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** The browser that {@code CHROMIUM} names, started once for all tests. For one thread. */
@@ -56,7 +57,9 @@ public final class Chromium {
             Runtime.getRuntime().addShutdownHook(new Thread(playwright::close));
             browser = playwright
                     .chromium()
-                    .launch(new BrowserType.LaunchOptions().setExecutablePath(Path.of(executable)));
+                    .launch(new BrowserType.LaunchOptions()
+                            .setExecutablePath(Path.of(executable))
+                            .setArgs(List.of("--disable-gpu")));
         }
         return browser;
     }

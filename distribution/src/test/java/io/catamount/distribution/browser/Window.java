@@ -103,11 +103,13 @@ public final class Window implements AutoCloseable {
         return page.locator("main").innerText();
     }
 
-    /** The page has loaded and fits the screen's width. It also saves a screenshot. */
+    /** The page has loaded and fits the screen's width. It saves a screenshot if asked to. */
     public void assertFits(String name) {
         settle();
-        page.screenshot(new Page.ScreenshotOptions()
-                .setPath(Path.of("target", "screenshots", screen.name().toLowerCase(Locale.ROOT), name + ".png")));
+        if (Boolean.getBoolean("catamount.long") || Boolean.getBoolean("catamount.screenshots")) {
+            page.screenshot(new Page.ScreenshotOptions()
+                    .setPath(Path.of("target", "screenshots", screen.name().toLowerCase(Locale.ROOT), name + ".png")));
+        }
         assertThat(page.locator(".empty.failed").allInnerTexts()).as(name).isEmpty();
         assertThat(page.evaluate("document.documentElement.scrollWidth"))
                 .as("the width of " + name)
