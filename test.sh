@@ -116,6 +116,26 @@ install_node_sdk() {
 }
 install_node_sdk
 
+# The store modes and the cluster are tested on real servers. This sets ENGINES_BIN, unless it is set already.
+find_engines() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/engines
+  # PostgreSQL will not run as root, and nobody else can read root's home.
+  [[ $EUID != 0 ]] || home=/var/cache/catamount/engines
+  [[ -z ${ENGINES_BIN:-} ]] || return 0
+  if [[ ! -x $home/bin/weed ]] && command -v micromamba >/dev/null; then
+    echo "Installing PostgreSQL, MySQL, Redis and SeaweedFS in $home..." >&2
+    micromamba create --quiet --yes --prefix "$home" --override-channels --channel conda-forge \
+      postgresql=18 mysql-server=9 redis-server=8 seaweedfs=4.18 >&2 || rm -rf "$home"
+  fi
+  if [[ -x $home/bin/weed ]]; then
+    export ENGINES_BIN=$home/bin
+  else
+    echo "The tests of the db and redis store modes and of the cluster will be skipped. To run them, install micromamba," \
+      "or set ENGINES_BIN to a folder that has postgres, initdb, mysqld, redis-server and weed." >&2
+  fi
+}
+find_engines
+
 # Biome is the console's formatter and linter.
 lint_console() {
   local version=2.4.10

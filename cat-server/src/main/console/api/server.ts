@@ -3,6 +3,8 @@ export interface ServerState {
   started: number;
   problems: string[];
   pushingBack: boolean;
+  store: { warnings: string[] };
+  cluster: Cluster | null;
   trees: { received: number; counted: number; duplicates: number; refused: number; pending: number };
   refusedByReason: Record<string, number>;
   recentRefusals: { reason: string; domain: string; host: string; count: number; last: number; example: string }[];
@@ -34,4 +36,16 @@ export interface Clients {
 export interface Domains {
   domains: { name: string }[];
   recordsBegin: number;
+}
+
+export interface Cluster {
+  node: number;
+  servers: {
+    node: number;
+    url: string;
+    state: "up" | "draining" | "unreachable";
+    leader: boolean;
+    partitions: number[];
+    connections: number;
+  }[];
 }

@@ -10,11 +10,14 @@ import { formatRange, formatTime } from "../text/times";
 import { type Phrase, t, wordFor } from "../text/translate";
 import { REFUSALS } from "../text/words";
 import { ConnectedClients, Senders } from "./Clients";
+import { Servers } from "./Servers";
 
 const OUTAGES: Record<string, Phrase> = {
   uncleanStop: "Stopped uncleanly",
   stopped: "Stopped",
   disk: "Could not write",
+  kafka: "Could not write to Kafka",
+  kafkaGap: "Records missing from Kafka",
   connectionLimit: "Turned clients away",
 };
 
@@ -43,7 +46,11 @@ export function ServerPage() {
               <Notice tone="bad">{problem}</Notice>
             ))}
             {state.pushingBack && <Notice tone="warn">{t("It is slowing its clients down.")}</Notice>}
+            {state.store.warnings.map((warning) => (
+              <Notice tone="warn">{warning}</Notice>
+            ))}
             <Books trees={state.trees} />
+            {state.cluster && <Servers cluster={state.cluster} />}
             <div class="columns">
               <Analyzers state={state} />
               <div>

@@ -674,4 +674,17 @@ export const chinese = {
   "No instance that enforces limits is connected": "没有能执行限流的实例在线",
   "Only Catamount's own Java client does.": "只有 Catamount 自己的 Java 客户端能执行。",
   "Share of blocked calls": "被限流比例",
+  "the store cannot be read": "无法读取存储",
+  "part of the cluster does not answer": "集群中有部分服务器没有响应",
+  "Could not write to Kafka": "无法写入 Kafka",
+  "Records missing from Kafka": "Kafka 中缺少记录",
+  Servers: "服务器",
+  Partitions: "分区",
+  Connections: "连接数",
+  Up: "正常",
+  Stopping: "正在停止",
+  Unreachable: "无法连接",
+  "Judges alerts": "负责告警判定",
+  "The books and the analyzers are those of all servers; the disk is that of this one.":
+    "总账和分析器是所有服务器的合计；磁盘是本服务器的。",
 };

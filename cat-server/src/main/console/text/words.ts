@@ -47,6 +47,8 @@ export const CAVEATS: Record<string, Phrase> = {
   uncleanStop: "the server stopped uncleanly",
   notReceiving: "the server was not receiving",
   lagging: "the latest trees are not counted yet",
+  storeDown: "the store cannot be read",
+  unreachable: "part of the cluster does not answer",
   setAside: "some records could not be read",
   damagedLog: "part of the log is damaged",
   damagedReport: "some stored counts are damaged",

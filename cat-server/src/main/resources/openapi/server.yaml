@@ -66,6 +66,17 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/State'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/backup:
+    get:
+      operationId: backup
+      summary: The whole store at one moment, for catctl restore. It takes an administrator
+      responses:
+        '200':
+          description: The backup. One that fails midway ends with a broken connection.
+          content:
+            application/octet-stream:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/clients:
     get:
       operationId: clients
@@ -174,7 +185,7 @@ components:
     State:
       type: object
       required: [version, started, ready, problems, pushingBack, trees, refusedByReason, networkTimeError,
-                 recentRefusals, analyzers, openPeriods, connections, disk, outages]
+                 recentRefusals, analyzers, openPeriods, connections, disk, store, cluster, outages]
       properties:
         version: {type: string}
         started: {$ref: '#/components/schemas/Time'}
@@ -182,7 +193,7 @@ components:
         problems: {type: array, items: {type: string}}
         pushingBack: {type: boolean, description: Whether clients are not being read at this moment.}
         trees:
-          description: Since the data directory was made. The first is the sum of the others.
+          description: Since the data directory was made, or in a cluster the topic. The first is the sum of the others.
           type: object
           required: [received, counted, duplicates, refused, pending]
           properties:
@@ -244,13 +255,39 @@ components:
             capBytes: {$ref: '#/components/schemas/Count'}
             failedWrites: {$ref: '#/components/schemas/Count'}
             tracesExpiredBefore: {$ref: '#/components/schemas/TimeOrNull'}
+        store:
+          type: object
+          required: [mode, problem, warnings]
+          properties:
+            mode: {enum: [file, db, redis]}
+            problem: {type: [string, 'null'], description: Why it cannot be reached.}
+            warnings: {type: array, items: {type: string}, description: What is risky about its setup.}
+        cluster:
+          description: Null for a server that is in none. Otherwise trees, analyzers and problems are those of all servers.
+          type: [object, 'null']
+          required: [node, partitions, servers]
+          properties:
+            node: {type: integer, description: The server that answers.}
+            partitions: {type: integer}
+            servers:
+              type: array
+              items:
+                type: object
+                required: [node, url, state, leader, partitions, connections]
+                properties:
+                  node: {type: integer}
+                  url: {type: string}
+                  state: {enum: [up, draining, unreachable]}
+                  leader: {type: boolean, description: Whether it judges the alerts.}
+                  partitions: {type: array, items: {type: integer}}
+                  connections: {$ref: '#/components/schemas/Count'}
         outages:
           type: array
           items:
             type: object
             required: [kind, from, to]
             properties:
-              kind: {enum: [uncleanStop, stopped, disk, connectionLimit]}
+              kind: {enum: [uncleanStop, stopped, disk, kafka, kafkaGap, connectionLimit]}
               from: {$ref: '#/components/schemas/Time'}
               to: {$ref: '#/components/schemas/Time'}
     Instances:

@@ -65,6 +65,7 @@ final class Uplink {
     private volatile @Nullable Peer connection;
 
     private volatile boolean stopped;
+    private volatile boolean oneLog;
     private volatile int failures;
 
     /** Why each server last failed. A reason is logged when it changes, so a new one is never hidden by an old one. */
@@ -140,10 +141,11 @@ final class Uplink {
         long patientUntil = tracer.clock.nanos();
         while (!stopped) {
             try {
-                if (tryServer(client, server)) {
+                boolean wasLetIn = tryServer(client, server);
+                if (wasLetIn && !oneLog) {
                     patientUntil = tracer.clock.nanos() + FAILOVER_NANOS;
-                } else if (tracer.clock.nanos() - patientUntil >= 0) {
-                    Endpoint next = after(server);
+                } else if (oneLog || tracer.clock.nanos() - patientUntil >= 0) {
+                    Endpoint next = wasLetIn ? anyBut(server) : after(server);
                     if (!next.equals(server)) {
                         refusingSinceNanos = null;
                     }
@@ -158,6 +160,15 @@ final class Uplink {
                 patientUntil = tracer.clock.nanos() + FAILOVER_NANOS;
             }
         }
+    }
+
+    /** So that the clients of one server of a cluster do not all move to the same other. */
+    private Endpoint anyBut(Endpoint server) {
+        List<Endpoint> others = new ArrayList<>(servers);
+        others.remove(server);
+        return others.isEmpty()
+                ? server
+                : others.get(ThreadLocalRandom.current().nextInt(others.size()));
     }
 
     /** By name and not by index, since a push may have changed the list. */
@@ -305,6 +316,7 @@ final class Uplink {
             }
         }
         servers = new ArrayList<>(all);
+        oneLog = settings.getOneLog();
         return CompletableFuture.completedFuture(new byte[0]);
     }
 }

@@ -93,11 +93,12 @@ final class Alerts {
                 (double) (now.engine().trees().refused()
                         - before.engine().trees().refused()),
                 "failedWrites",
-                (double) (now.failedWrites() - before.failedWrites()),
+                (double) (now.disk().failedWrites() - before.disk().failedWrites()),
                 "diskShare",
-                (double) (now.logBytes() + now.storeBytes()) / (double) now.diskCapBytes(),
+                (double) (now.disk().logBytes() + now.disk().storeBytes())
+                        / (double) now.disk().capBytes(),
                 "diskFreeMb",
-                (double) (now.diskFreeBytes() >> 20),
+                (double) (now.disk().freeBytes() >> 20),
                 "failingSenders",
                 (double) senders.failing().size());
     }

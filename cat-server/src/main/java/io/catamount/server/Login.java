@@ -7,6 +7,7 @@ import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.Api;
 import io.catamount.server.internal.http.AuditApi;
+import io.catamount.server.internal.http.ClusterLink;
 import io.catamount.server.internal.http.ConsoleFiles;
 import io.catamount.server.internal.http.Gate;
 import io.catamount.server.internal.http.HttpListener;
@@ -34,15 +35,29 @@ final class Login {
     private final DataDirectory directory;
     private final HttpListener http;
     private final Clock clock;
-    private final Accounts accounts;
+    private final Optional<ClusterLink> cluster;
+    final Accounts accounts;
 
-    Login(Settings settings, DataDirectory directory, Store store, HttpListener http, Clock clock) throws IOException {
+    Login(
+            Settings settings,
+            DataDirectory directory,
+            Store store,
+            Optional<ClusterLink> cluster,
+            HttpListener http,
+            Clock clock)
+            throws IOException {
         this.settings = settings;
         this.directory = directory;
         this.http = http;
+        this.cluster = cluster;
         this.clock = clock;
         String token = settings.get(Setting.ADMIN_TOKEN);
-        accounts = Accounts.open(store, token.isEmpty() ? directory.token() : token, settings.get(Setting.DEMO), clock);
+        accounts = Accounts.open(
+                store,
+                token.isEmpty() ? directory.token() : token,
+                settings.get(Setting.DEMO),
+                peerSecret().map(secret -> new Accounts.Sharing(settings.node(), secret)),
+                clock);
     }
 
     /** Puts the gate before these routes, and adds its own and the console's. */
@@ -51,14 +66,18 @@ final class Login {
         String id = accounts.entrance().isDemo()
                 ? "demo-" + Integer.toHexString(directory.root().hashCode())
                 : accounts.id();
-        Gate gate = new Gate(accounts, "catamount-" + id);
+        Gate gate = new Gate(accounts, "catamount-" + id, peerSecret());
         Stream<Api> own = Stream.of(
                 new ConsoleFiles(),
                 new SessionApi(gate, clock),
                 new UserApi(accounts),
                 new TokenApi(accounts.tokens()),
                 new AuditApi(accounts.audit()));
-        return new Routes(gate, state, Stream.concat(own, apis.stream()).toList());
+        return new Routes(gate, state, Stream.concat(own, apis.stream()).toList(), cluster);
+    }
+
+    private Optional<String> peerSecret() {
+        return cluster.map(link -> link.peers().roster().secret());
     }
 
     Optional<String> signInLink() {

@@ -34,15 +34,9 @@ class HttpsTest {
 
     @Test
     void theConsoleAndTheApiMoveAndThePlainPortKeepsTheRouterAndTheHealthChecks() throws IOException {
-        JdkSslContext trust = (JdkSslContext) SslContextBuilder.forClient()
-                .sslProvider(SslProvider.JDK)
-                .trustManager(pem.chain().toFile())
-                .build();
         try (TestServer server = new TestServer(data, NOW, withCertificate(0))) {
             int port = server.httpsPort().orElseThrow();
-            Visitor ana = new Visitor(
-                    () -> "https://127.0.0.1:" + port,
-                    HttpClient.newBuilder().sslContext(trust.context()).build());
+            Visitor ana = new Visitor(() -> "https://127.0.0.1:" + port, trusting(pem.chain()));
             assertThat(server.signInLink().orElseThrow()).startsWith("https://127.0.0.1:" + port + "/#/setup?code=");
 
             assertThat(ana.post("/setup", "code", server.code(), "name", "ana", "password", PASSWORD)
@@ -81,6 +75,14 @@ class HttpsTest {
             assertThatThrownBy(server::start).hasMessageEndingWith("(--https-port): it is the HTTP port");
         }
         assertThat(data).isEmptyDirectory();
+    }
+
+    static HttpClient trusting(Path chain) throws IOException {
+        JdkSslContext trust = (JdkSslContext) SslContextBuilder.forClient()
+                .sslProvider(SslProvider.JDK)
+                .trustManager(chain.toFile())
+                .build();
+        return HttpClient.newBuilder().sslContext(trust.context()).build();
     }
 
     private static String[] withCertificate(int port) {

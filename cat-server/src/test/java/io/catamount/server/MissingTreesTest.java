@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.lifecycle.OutageWatch;
+import io.catamount.server.internal.lifecycle.IntakeWatch;
 import io.catamount.server.internal.lifecycle.Outages;
-import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.store.SqlStore;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -64,9 +64,9 @@ class MissingTreesTest {
     @Test
     void aLongStallOfTheDiskIsMarkedAndRemembered() throws IOException {
         ManualClock clock = new ManualClock(NOW);
-        try (Store store = new SqliteStore(data.resolve("store.db"))) {
+        try (Store store = SqlStore.inFile(data.resolve("store.db"))) {
             Outages outages = new Outages(store, 0);
-            OutageWatch watch = new OutageWatch(data.resolve("RUNNING"), store, outages, clock);
+            IntakeWatch watch = new IntakeWatch(outages, Outages.Kind.DISK, clock);
             for (int seconds = 20; seconds <= 120; seconds += 20) {
                 clock.advance(Duration.ofSeconds(20));
                 watch.observe(false, 0);

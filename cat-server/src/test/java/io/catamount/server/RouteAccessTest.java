@@ -98,6 +98,7 @@ class RouteAccessTest {
             admin POST /api/v1/tokens
             admin DELETE /api/v1/tokens/:id
             admin GET /api/v1/audit
+            admin GET /api/v1/backup
             """.lines().map(line -> line.split(" ", 2)).collect(Collectors.toMap(row -> row[1], row -> row[0]));
 
     private static TestServer server;

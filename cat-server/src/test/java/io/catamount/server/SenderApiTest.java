@@ -13,7 +13,7 @@ import io.catamount.server.alert.Notification;
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.internal.senders.SenderConfig;
 import io.catamount.server.internal.senders.Senders;
-import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.store.SqlStore;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.receivers.StandIn;
@@ -140,7 +140,7 @@ class SenderApiTest {
         try (StandIn standIn = new StandIn(Vendor.WEBHOOK, () -> NOW)) {
             new TestServer(data, NOW).close();
             standIn.answerErrors();
-            try (Store store = new SqliteStore(data.resolve("reports.db"));
+            try (Store store = SqlStore.inFile(data.resolve("reports.db"));
                     Senders senders = new Senders(store, new ManualClock(NOW))) {
                 senders.save(new SenderConfig("ops", "webhook", standIn.settings()));
                 senders.offer(new Notification("n1", NOW, "Down", List.of()), Set.of("ops"));

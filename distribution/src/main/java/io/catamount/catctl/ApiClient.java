@@ -1,5 +1,7 @@
 package io.catamount.catctl;
 
+import java.io.InputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -49,7 +51,14 @@ final class ApiClient {
         return answer(request(path));
     }
 
-    Answer put(String path, Map<String, ?> fields) {
+    /** For an answer too large to hold. */
+InputStream open(String path) throws IOException {
+HttpResponse<InputStream> response = send(request(path).build(), HttpResponse.BodyHandlers.ofInputStream());
+if (response.statusCode() == 200) { return response.body(); }
+try (InputStream body = response.body()) { throw refusal(response, parse(new String(body.readAllBytes(), UTF_8))); }
+}
+
+Answer put(String path, Map<String, ?> fields) {
         return change("PUT", path, fields);
     }
 
@@ -67,13 +76,15 @@ final class ApiClient {
     }
 
     private Answer answer(HttpRequest.Builder request) {
-        HttpResponse<String> response = send(request.build());
+        HttpResponse<String> response = send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
         JsonNode json = parse(response.body());
         boolean csv = response.headers().firstValue("Content-Type").orElse("").startsWith("text/csv");
         if (response.statusCode() == 200 && (csv || json.isObject())) {
             return new Answer(response.body(), json);
         }
-        throw new Failure(json.path("detail")
+        throw refusal(response, json); }
+
+private Failure refusal(HttpResponse<?> response, JsonNode json) { return new Failure(json.path("detail")
                 .asText(url + " answered " + response.statusCode() + ", and not as a Catamount server does"));
     }
 
@@ -91,9 +102,9 @@ final class ApiClient {
         }
     }
 
-    private HttpResponse<String> send(HttpRequest request) {
+    private <T> HttpResponse<T> send(HttpRequest request, HttpResponse.BodyHandler<T> body) {
         try {
-            return client.send(request, HttpResponse.BodyHandlers.ofString(UTF_8));
+            return client.send(request, body);
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw new Failure("cannot connect to " + url + "; start the server, or give its --url", e);
         } catch (SSLHandshakeException e) {

@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "catctl",
         description =
-                "Shows a Catamount server's reports and traces, applies its alert rules, and resets lost passwords.",
+                "Shows a Catamount server's reports and traces, applies its alert rules, resets lost passwords, and copies its store.",
         subcommands = {
             ReportCommand.class,
             ChangesCommand.class,
@@ -26,7 +26,7 @@ import picocli.CommandLine.ScopeType;
             StateCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
-            ResetPasswordCommand.class
+            ResetPasswordCommand.class, BackupCommand.class, RestoreCommand.class, MigrateCommand.class
         })
 public final class Catctl {
     private static final Map<String, String> VARIABLE_OF_FLAG = Map.of(

@@ -1,5 +1,8 @@
 package io.catamount.catctl;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
 /** An error whose message is all that the user needs. */
 final class Failure extends RuntimeException {
     Failure(String message) {
@@ -9,4 +12,9 @@ final class Failure extends RuntimeException {
     Failure(String message, Throwable cause) {
         super(message, cause);
     }
+
+static Failure of(String outcome, Exception cause) {
+String why = cause instanceof NoSuchFileException ? cause.getMessage() + " does not exist" : cause instanceof AccessDeniedException ? "no permission to use " + cause.getMessage() : cause.getMessage();
+return new Failure(outcome + ": " + why, cause);
+}
 }

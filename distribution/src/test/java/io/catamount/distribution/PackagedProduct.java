@@ -1,5 +1,7 @@
 package io.catamount.distribution;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -31,7 +33,7 @@ abstract class PackagedProduct {
 
     Path data;
 
-    private final List<ServerProcess> servers = new ArrayList<>();
+    private final List<ServerProcess> servers = new CopyOnWriteArrayList<>();
 
     @BeforeAll
     static void install() throws IOException {
@@ -56,11 +58,14 @@ abstract class PackagedProduct {
         return startWithHeap("512m", flags);
     }
 
-    /** A server that lives for seconds would spend most of them in the optimising compiler. */
-    ServerProcess startWithHeap(String size, String... flags) throws IOException {
-        servers.add(ServerProcess.start(installation, data, "-Xmx" + size + (LONG ? "" : QUICK_COMPILER), flags));
-        return servers.get(servers.size() - 1);
-    }
+    ServerProcess startWithHeap(String size, String... flags) throws IOException { return startIn(data, size, flags); }
+
+/** A server that lives for seconds would spend most of them in the optimising compiler. */
+ServerProcess startIn(Path directory, String heap, String... flags) throws IOException {
+ServerProcess server = ServerProcess.start(installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER), flags);
+servers.add(server);
+return server;
+}
 
     /** Starts a server with no token set, and does not wait for its recovery. */
     ServerProcess launch(String... flags) throws IOException {

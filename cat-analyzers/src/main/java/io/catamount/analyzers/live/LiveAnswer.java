@@ -3,6 +3,7 @@ package io.catamount.analyzers.live;
 import io.catamount.analyzers.node.MetricNode;
 import io.catamount.analyzers.node.Resource;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A domain's last seconds. Calls are still arriving for the newest of them.
@@ -13,6 +14,15 @@ import java.util.List;
  */
 public record LiveAnswer(
         long fromMillis, long toMillis, List<Row> rows, int omittedRows, long lateCalls, List<Reason> reasons) {
+    public LiveAnswer with(Reason another) {
+        return new LiveAnswer(
+                fromMillis,
+                toMillis,
+                rows,
+                omittedRows,
+                lateCalls,
+                Stream.concat(reasons.stream(), Stream.of(another)).toList());
+    }
 
     /**
      * A resource, or a place in the call tree.

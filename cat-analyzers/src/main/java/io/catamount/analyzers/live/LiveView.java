@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * one domain's tallies or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
  * has all that has been accepted.
  */
-public final class LiveView implements BlockListener {
+public final class LiveView implements BlockListener, LiveSource {
     public static final int RESOURCE_SECONDS = 60;
 
     /** Fewer, as a call tree has many times more nodes than there are resources. */
@@ -93,12 +93,12 @@ public final class LiveView implements BlockListener {
         domains.maintain(clock.millis());
     }
 
-    /** A row for each resource, wherever it was called, for up to {@link #RESOURCE_SECONDS}. */
+    @Override
     public LiveAnswer resources(LiveQuery query) {
         return answer(query, false);
     }
 
-    /** A row for each entry point, with the calls made under it, for up to {@link #TREE_SECONDS}. */
+    @Override
     public LiveAnswer tree(LiveQuery query) {
         return answer(query, true);
     }

@@ -11,14 +11,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /** Reads nodes into the rows of one answer: the busiest that fit, each with all that are above it. */
 final class RowPicker {
-    private static final Comparator<Candidate> BUSIEST_FIRST = Comparator.comparingLong(
-                    (Candidate candidate) -> -candidate.total.success() - candidate.total.block())
-            .thenComparing(candidate -> candidate.resource.type())
-            .thenComparing(candidate -> candidate.resource.name());
+    private static final Comparator<Candidate> BUSIEST_FIRST =
+            busiestFirst(candidate -> candidate.total, candidate -> candidate.resource);
 
     private final long fromMillis;
     private final long toMillis;
@@ -44,6 +43,11 @@ final class RowPicker {
         this.fromMillis = fromMillis;
         this.toMillis = toMillis;
         this.aggregated = aggregated;
+    }
+
+    static <T> Comparator<T> busiestFirst(Function<T, MetricNode> total, Function<T, Resource> resource) {
+        return Comparator.comparing(total, Comparator.comparingLong(calls -> -calls.success() - calls.block()))
+                .thenComparing(resource, Comparator.comparing(Resource::type).thenComparing(Resource::name));
     }
 
     List<LiveAnswer.Row> pick(Collection<? extends StatisticNode> nodes, int limit) {

@@ -21,6 +21,15 @@ interface AppendFile extends Closeable {
     }
 
     static AppendFile create(Path path) throws IOException {
+        return open(path, true);
+    }
+
+    /** For a copy of what is durable elsewhere. */
+    static AppendFile unforced(Path path) throws IOException {
+        return open(path, false);
+    }
+
+    private static AppendFile open(Path path, boolean durable) throws IOException {
         FileChannel channel = FileChannel.open(
                 path, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE);
         return new AppendFile() {
@@ -33,7 +42,9 @@ interface AppendFile extends Closeable {
 
             @Override
             public void force() throws IOException {
-                channel.force(false);
+                if (durable) {
+                    channel.force(false);
+                }
             }
 
             @Override

@@ -11,6 +11,7 @@ import org.slf4j.LoggerFactory;
 final class FileCursor implements LogCursor {
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
 
+    private final int partition;
     private final Segments segments;
     private final Tail tail;
     private final ReplayedBlocks replayed;
@@ -20,7 +21,14 @@ final class FileCursor implements LogCursor {
     private @Nullable Segment segment;
     private @Nullable SegmentReader reader;
 
-    FileCursor(Segments segments, Tail tail, ReplayedBlocks replayed, long nextOffset, Consumer<FileCursor> onClose) {
+    FileCursor(
+            int partition,
+            Segments segments,
+            Tail tail,
+            ReplayedBlocks replayed,
+            long nextOffset,
+            Consumer<FileCursor> onClose) {
+        this.partition = partition;
         this.segments = segments;
         this.tail = tail;
         this.replayed = replayed;
@@ -75,7 +83,7 @@ final class FileCursor implements LogCursor {
         }
         for (LogRecord record; (record = reader.next(current.durableBytes())) != null; ) {
             if (record.offset >= place.next()) {
-                return replayed.entryOf(record);
+                return replayed.entryOf(record).in(partition);
             }
         }
         return null;
@@ -100,7 +108,7 @@ final class FileCursor implements LogCursor {
 
     @Override
     public void release(LogPosition position) {
-        releasedOffset = position.nextOffset(FileMessageLog.PARTITION);
+        releasedOffset = position.nextOffset(partition);
     }
 
     long releasedOffset() {

@@ -4,11 +4,13 @@ import io.catamount.common.block.Block;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.time.Clock;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -24,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * <p>Each start begins a new segment, so only the last can have a torn tail. To make room the oldest segment is
  * thinned: the trees worth keeping move to a small segment under {@code kept/}, which only lookups read.
  */
-public final class FileMessageLog implements MessageLog {
+public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     static final int PARTITION = 0;
 
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
@@ -119,12 +121,25 @@ public final class FileMessageLog implements MessageLog {
     public LogCursor openCursor(LogPosition from) {
         // A position past the end was saved against entries that are gone; it must not hide new ones.
         long next = Math.min(from.nextOffset(PARTITION), end().nextOffset(PARTITION));
-        FileCursor cursor = new FileCursor(segments, tail, replayed, next, cursors::remove);
+        FileCursor cursor = new FileCursor(PARTITION, segments, tail, replayed, next, cursors::remove);
         cursors.add(cursor);
         return cursor;
     }
 
     @Override
+    public boolean isBehind() {
+        return false;
+    }
+
+    @Override
+    public Map<Integer, String> leaseNames(String reader) {
+        return Map.of(PARTITION, reader);
+    }
+
+    /**
+     * The stored trees with this id, newest first. There can be several, as CAT's clients may repeat an id. It stops short of the
+     * limit once it has found a few megabytes.
+     */
     public List<MessageTree> find(String id, int limit) throws IOException {
         TreeKeys keys = TreeKeys.ofIds(Set.of(id));
         Matches found = new Matches(limit);
@@ -227,6 +242,7 @@ public final class FileMessageLog implements MessageLog {
         return cursors.stream().mapToLong(FileCursor::releasedOffset).min().orElse(Long.MAX_VALUE);
     }
 
+    /** Writes what is waiting and takes no more. Cursors can still read to the end. */
     @Override
     public void close() throws IOException {
         queue.close();

@@ -29,6 +29,12 @@ public record Ledger(long accepted, long duplicates, Map<RefusalReason, Long> re
         return new Ledger(accepted + block.receivedTrees(), duplicates, refused);
     }
 
+    public Ledger plus(Ledger other) {
+        Map<RefusalReason, Long> refused = new HashMap<>(refusedByReason);
+        other.refusedByReason.forEach((reason, count) -> refused.merge(reason, count, Long::sum));
+        return new Ledger(accepted + other.accepted, duplicates + other.duplicates, refused);
+    }
+
     Ledger plusDuplicate(Block block) {
         return new Ledger(accepted, duplicates + block.treesAndRefusals(), refusedByReason);
     }

@@ -8,4 +8,8 @@ import io.catamount.common.block.Block;
  * @param receivedMillis when the server took the block; analysis uses this for "now", so that a replay agrees
  * @param treesBefore how many trees the partition had accepted before this block
  */
-public record LogEntry(int partition, long offset, long receivedMillis, long treesBefore, Block block) {}
+public record LogEntry(int partition, long offset, long receivedMillis, long treesBefore, Block block) {
+    LogEntry in(int otherPartition) {
+        return new LogEntry(otherPartition, offset, receivedMillis, treesBefore, block);
+    }
+}

@@ -19,6 +19,11 @@ public record LogPosition(Map<Integer, Mark> partitions) {
         return mark == null ? 0 : mark.nextOffset;
     }
 
+    public LogPosition only(int partition) {
+        Mark mark = partitions.get(partition);
+        return mark == null ? BEGINNING : new LogPosition(Map.of(partition, mark));
+    }
+
     public long trees() {
         return partitions.values().stream().mapToLong(Mark::trees).sum();
     }

@@ -2,11 +2,11 @@ package io.catamount.consumer.log;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
-import com.github.luben.zstd.ZstdException;
 import io.catamount.common.block.Block;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.consumer.NewerFormatException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
@@ -37,8 +37,7 @@ final class LogRecord {
     private final byte[] body;
     private final int producersStart;
     private final int producersEnd;
-    private final int blockLength;
-    private final int compressedStart;
+    private final PackedBlock packed;
 
     /** Takes a body whose checksum has been verified. */
     LogRecord(int position, byte[] body) {
@@ -50,8 +49,7 @@ final class LogRecord {
         ledger = Ledger.readFrom(source);
         producersStart = source.skipSized();
         producersEnd = source.position();
-        blockLength = source.readBelow(Integer.MAX_VALUE);
-        compressedStart = source.position();
+        packed = new PackedBlock(source.readBelow(Integer.MAX_VALUE), body, source.position(), body.length);
     }
 
     ByteSource producers() {
@@ -69,13 +67,28 @@ final class LogRecord {
     }
 
     Block block() throws IOException {
-        byte[] bytes = new byte[blockLength];
         try {
-            Zstd.decompressByteArray(bytes, 0, blockLength, body, compressedStart, body.length - compressedStart);
-            return Block.parse(bytes);
-        } catch (ZstdException | MalformedException e) {
+            return packed.unpack();
+        } catch (MalformedException e) {
             throw new IOException("the block at offset " + offset + " cannot be read: " + e.getMessage(), e);
         }
+    }
+
+    static void checkVersion(ByteBuffer segmentHeader, Object name) throws NewerFormatException {
+        if (segmentHeader.remaining() == SEGMENT_HEADER_BYTES
+                && segmentHeader.getInt(0) == SEGMENT_MAGIC
+                && segmentHeader.getInt(4) > SEGMENT_VERSION) {
+            throw new NewerFormatException(name, segmentHeader.getInt(4), SEGMENT_VERSION);
+        }
+    }
+
+    /** Not positive if no record begins with these bytes. */
+    static int bodyLength(ByteBuffer header) {
+        return header.remaining() < HEADER_BYTES || header.getInt(0) != SYNC ? 0 : header.getInt(4);
+    }
+
+    static boolean isSound(ByteBuffer header, byte[] body) {
+        return checksum(body, 0, body.length) == header.getInt(8);
     }
 
     static int checksum(byte[] bytes, int from, int to) {
@@ -95,17 +108,35 @@ final class LogRecord {
         /** The result is good until the next call. */
         ByteBuffer encode(long offset, long receivedMillis, Ledger ledger, Producers producers, Block block) {
             byte[] bytes = block.bytes();
+            int start = writeFields(offset, receivedMillis, ledger, producers, bytes.length);
+            byte[] record = bufferOf(start + (int) Zstd.compressBound(bytes.length));
+            return frame(
+                    record,
+                    start + compressor.compressByteArray(record, start, record.length - start, bytes, 0, bytes.length));
+        }
+
+        /** The same, for a block that is compressed already. */
+        ByteBuffer encode(LogEntry entry, Ledger ledger, PackedBlock packed) {
+            int start = writeFields(entry.offset(), entry.receivedMillis(), ledger, new Producers(), packed.length());
+            int size = packed.to() - packed.from();
+            byte[] record = bufferOf(start + size);
+            System.arraycopy(packed.bytes(), packed.from(), record, start, size);
+            return frame(record, start + size);
+        }
+
+        /** Returns where the compressed block starts. */
+        private int writeFields(long offset, long receivedMillis, Ledger ledger, Producers producers, int blockLength) {
             fields.truncate(0);
             fields.writeVarint(offset);
             fields.writeVarint(receivedMillis);
             ledger.writeTo(fields);
             producers.writeTo(fields);
-            fields.writeVarint(bytes.length);
-            int start = HEADER_BYTES + fields.size();
-            byte[] record = bufferOf(start + (int) Zstd.compressBound(bytes.length));
+            fields.writeVarint(blockLength);
+            return HEADER_BYTES + fields.size();
+        }
+
+        private ByteBuffer frame(byte[] record, int end) {
             System.arraycopy(fields.array(), 0, record, HEADER_BYTES, fields.size());
-            int end =
-                    start + compressor.compressByteArray(record, start, record.length - start, bytes, 0, bytes.length);
             return ByteBuffer.wrap(record, 0, end)
                     .putInt(0, SYNC)
                     .putInt(4, end - HEADER_BYTES)

@@ -15,23 +15,24 @@ import org.slf4j.LoggerFactory;
 final class Lookups {
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
 
-    private final Segments whole;
-    private final Segments kept;
+    private final Tier whole;
+    private final Tier kept;
 
-    Lookups(Segments whole, Segments kept) {
+    /** A segment may move from the first tier to the second. */
+    Lookups(Tier whole, Tier kept) {
         this.whole = whole;
         this.kept = kept;
     }
 
     private interface Step {
         /** Whether to go on to older segments. */
-        boolean take(Segment segment) throws IOException;
+        boolean take(long firstOffset, Tier.Indexed segment) throws IOException;
     }
 
     void locate(TreeKeys keys, BlockVisitor visitor) throws IOException {
         List<Probe> probes =
                 Stream.of(KeyTable.values()).map(table -> table.probe(keys)).toList();
-        walk(Long.MAX_VALUE, segment -> {
+        walk(Long.MAX_VALUE, visitor, (firstOffset, segment) -> {
             NavigableSet<Integer> positions = new TreeSet<>();
             for (Probe probe : probes) {
                 segment.ask(index -> {
@@ -45,10 +46,10 @@ final class Lookups {
 
     void search(BlockQuery query, long lastOffset, BlockVisitor visitor) throws IOException {
         BlockSummary.Sieve sieve = new BlockSummary.Sieve(query);
-        walk(lastOffset, segment -> {
+        walk(lastOffset, visitor, (firstOffset, segment) -> {
             ByteBuffer summaries = segment.ask(index -> index.summaries(query));
             return show(segment, sift(summaries, sieve, lastOffset), visitor)
-                    && visitor.passed(segment.firstOffset, summaries.limit());
+                    && visitor.passed(firstOffset, summaries.limit());
         });
     }
 
@@ -65,37 +66,39 @@ final class Lookups {
         return positions;
     }
 
-    private void walk(long lastOffset, Step step) throws IOException {
+    private void walk(long lastOffset, BlockVisitor visitor, Step step) throws IOException {
         // Whole segments come first throughout: one that is thinned meanwhile has its kept twin before it goes.
         NavigableSet<Long> firstOffsets = new TreeSet<>(whole.firstOffsets());
         firstOffsets.addAll(kept.firstOffsets());
         for (long firstOffset : firstOffsets.headSet(lastOffset, true).descendingSet()) {
-            if (!takeEither(firstOffset, step)) {
+            if (!takeEither(firstOffset, visitor, step)) {
                 return;
             }
         }
     }
 
-    private boolean takeEither(long firstOffset, Step step) throws IOException {
-        for (Segments tier : List.of(whole, kept)) {
-            Segment segment = tier.startingAt(firstOffset);
+    private boolean takeEither(long firstOffset, BlockVisitor visitor, Step step) throws IOException {
+        for (Tier tier : List.of(whole, kept)) {
+            Tier.Indexed segment = tier.startingAt(firstOffset);
             try {
                 if (segment != null) {
-                    return step.take(segment);
+                    return step.take(firstOffset, segment);
                 }
             } catch (NoSuchFileException e) {
                 LOG.debug("{} expired during a lookup", e.getFile());
+            } catch (IOException e) {
+                return visitor.visit(new UnreadableBlock(e));
             }
         }
         return true;
     }
 
-    private static boolean show(Segment segment, NavigableSet<Integer> positions, BlockVisitor visitor)
+    private static boolean show(Tier.Indexed segment, NavigableSet<Integer> positions, BlockVisitor visitor)
             throws IOException {
         if (positions.isEmpty()) {
             return true;
         }
-        try (SegmentReader reader = new SegmentReader(segment.path)) {
+        try (Tier.Records reader = segment.open()) {
             for (int position : positions.descendingSet()) {
                 if (!visitor.visit(new Nominee(segment, reader, position))) {
                     return false;
@@ -105,7 +108,7 @@ final class Lookups {
         }
     }
 
-    private record Nominee(Segment segment, SegmentReader reader, int position) implements StoredBlock {
+    private record Nominee(Tier.Indexed segment, Tier.Records reader, int position) implements StoredBlock {
         @Override
         public Object key() {
             return List.of(segment, position);

@@ -34,11 +34,15 @@ final class Producers {
     }
 
     boolean has(Block block) {
-        if (block.sequence() == 0) {
-            return requests.contains(block.producer());
+        return has(block.producer(), block.sequence());
+    }
+
+    boolean has(long producer, long sequence) {
+        if (sequence == 0) {
+            return requests.contains(producer);
         }
-        Long known = highest.get(block.producer());
-        return known != null && block.sequence() <= known;
+        Long known = highest.get(producer);
+        return known != null && sequence <= known;
     }
 
     void note(long producer, long sequence) {
@@ -78,6 +82,12 @@ final class Producers {
             pairs.writeVarint(0);
         }
         sink.writeSized(pairs.array(), 0, pairs.size());
+    }
+
+    /** Takes what {@link #writeTo} wrote. */
+    void readFrom(ByteSource sized) {
+        sized.readVarint();
+        addAll(sized);
     }
 
     void addAll(ByteSource pairs) {

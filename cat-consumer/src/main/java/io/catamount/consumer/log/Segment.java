@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One file of the log, named for its first offset, with its index beside it. Safe for any thread. */
-final class Segment {
+final class Segment implements Tier.Indexed {
     static final String SUFFIX = ".log";
 
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
@@ -26,7 +26,7 @@ final class Segment {
 
     final long treesBefore;
 
-    private final Path indexPath;
+    final Path indexPath;
     private volatile long durableBytes;
     private volatile long indexBytes;
 
@@ -105,12 +105,14 @@ final class Segment {
         return last;
     }
 
-    interface Question<T> {
-        T ask(SegmentIndex index) throws IOException;
+    @Override
+    public Tier.Records open() throws IOException {
+        return new SegmentReader(path);
     }
 
     /** Asks the index, which is rebuilt if it turns out to be missing or damaged. */
-    <T> T ask(Question<T> question) throws IOException {
+    @Override
+    public <T> T ask(Tier.Question<T> question) throws IOException {
         SegmentIndex known = index;
         SegmentIndex asked = known != null ? known : replaceIndex(null);
         try {

@@ -1,7 +1,5 @@
 package io.catamount.consumer.log;
 
-import io.catamount.consumer.NewerFormatException;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -10,7 +8,7 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a segment's records, stepping over any that are damaged. For one thread. */
-final class SegmentReader implements Closeable {
+final class SegmentReader implements Tier.Records {
     private static final int SCAN_BYTES = 64 << 10;
 
     private final Path path;
@@ -23,12 +21,7 @@ final class SegmentReader implements Closeable {
     }
 
     void checkVersion() throws IOException {
-        ByteBuffer header = read(channel, 0, LogRecord.SEGMENT_HEADER_BYTES);
-        if (header.remaining() == LogRecord.SEGMENT_HEADER_BYTES
-                && header.getInt(0) == LogRecord.SEGMENT_MAGIC
-                && header.getInt(4) > LogRecord.SEGMENT_VERSION) {
-            throw new NewerFormatException(path, header.getInt(4), LogRecord.SEGMENT_VERSION);
-        }
+        LogRecord.checkVersion(read(channel, 0, LogRecord.SEGMENT_HEADER_BYTES), path);
     }
 
     /** Where the last record returned by {@link #next} ends. */
@@ -49,8 +42,8 @@ final class SegmentReader implements Closeable {
         return null;
     }
 
-    /** The record that an index says is here. */
-    LogRecord at(int recordPosition) throws IOException {
+    @Override
+    public LogRecord at(int recordPosition) throws IOException {
         byte[] body = bodyAt(recordPosition, channel.size());
         if (body == null) {
             throw new IOException("the block at byte " + recordPosition + " of " + path + " is damaged");
@@ -60,16 +53,13 @@ final class SegmentReader implements Closeable {
 
     private byte @Nullable [] bodyAt(int at, long limit) throws IOException {
         ByteBuffer header = read(channel, at, LogRecord.HEADER_BYTES);
-        if (header.remaining() < LogRecord.HEADER_BYTES || header.getInt(0) != LogRecord.SYNC) {
-            return null;
-        }
-        int length = header.getInt(4);
+        int length = LogRecord.bodyLength(header);
         if (length <= 0 || length > limit - at - LogRecord.HEADER_BYTES) {
             return null;
         }
         byte[] body = new byte[length];
         fill(channel, at + LogRecord.HEADER_BYTES, ByteBuffer.wrap(body));
-        return LogRecord.checksum(body, 0, length) == header.getInt(8) ? body : null;
+        return LogRecord.isSound(header, body) ? body : null;
     }
 
     private int nextSync(int from, long limit) throws IOException {

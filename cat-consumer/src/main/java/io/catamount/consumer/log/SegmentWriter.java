@@ -69,6 +69,12 @@ final class SegmentWriter implements Closeable {
         unforced.add(new Written(block, offset, position));
     }
 
+    void write(LogEntry entry, Ledger ledger, PackedBlock packed) throws IOException {
+        int position = Math.toIntExact(size);
+        append(encoder.encode(entry, ledger, packed));
+        unforced.add(new Written(entry.block(), entry.offset(), position));
+    }
+
     private void append(ByteBuffer bytes) throws IOException {
         int length = bytes.remaining();
         file.write(bytes, size);

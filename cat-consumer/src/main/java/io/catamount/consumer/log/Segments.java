@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The segments in one directory, by first offset. Safe for any thread. */
-final class Segments {
+final class Segments implements Tier {
     private static final Pattern NAME = Pattern.compile("0\\d{19}" + Pattern.quote(Segment.SUFFIX));
 
     final Path directory;
@@ -33,6 +33,15 @@ final class Segments {
         }
     }
 
+    static Segments emptied(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+        }
+        return new Segments(directory);
+    }
+
     void add(Segment segment) {
         byOffset.put(segment.firstOffset, segment);
     }
@@ -50,12 +59,13 @@ final class Segments {
         }
     }
 
-    Set<Long> firstOffsets() {
+    @Override
+    public Set<Long> firstOffsets() {
         return byOffset.keySet();
     }
 
-    @Nullable
-    Segment startingAt(long firstOffset) {
+    @Override
+    public @Nullable Segment startingAt(long firstOffset) {
         return byOffset.get(firstOffset);
     }
 

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class Tail {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private final long maxBytes;
     private final NavigableMap<Long, Held> entries = new TreeMap<>();
     private final Set<Reader> readers = new HashSet<>();
     private long bytes;
+    private long maxBytes;
 
     /** Every durable entry from this offset on is here. */
     private long start;
@@ -33,6 +33,10 @@ final class Tail {
     Tail(long start, long maxBytes) {
         this.start = start;
         this.maxBytes = maxBytes;
+    }
+
+    synchronized void resize(long newMaxBytes) {
+        maxBytes = newMaxBytes;
     }
 
     synchronized long start() {

@@ -11,7 +11,6 @@ import io.catamount.consumer.log.LogCursor;
 import io.catamount.consumer.log.LogEntry;
 import io.catamount.consumer.log.LogPosition;
 import io.catamount.consumer.store.FencedException;
-import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
@@ -57,17 +56,19 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private final Thread thread;
     private final AtomicReference<@Nullable CompletableFuture<Void>> wantedCheckpoint = new AtomicReference<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
-    private LogPosition savedPosition;
+    private volatile LogPosition savedPosition;
     private long lastReceivedMillis;
     private volatile long drainDeadlineNanos;
     private volatile @Nullable String problem;
+    private volatile boolean waitingForStore;
+    private volatile boolean fenced;
 
     AnalyzerRunner(AnalyzerDefinition<C> definition, boolean plugin, Engine engine) {
         this.plugin = plugin;
         this.name = definition.name();
         this.engine = engine;
-        Lease lease = engine.store().claim(name);
-        Checkpoint saved = Checkpoint.of(lease);
+        Claims claims = new Claims(engine.store(), engine.log().leaseNames(name));
+        Checkpoint saved = claims.saved();
         savedPosition = saved.position();
         cursor = engine.log().openCursor(savedPosition);
         incidents = new Incidents(saved.incidents());
@@ -76,7 +77,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
         // A plug-in may hang with its blocks, so those must not take room from the others.
         BlocksInWork blocks = plugin ? new BlocksInWork(Long.MAX_VALUE) : engine.budget().blocks;
         group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, blocks, this::checkpointSoon);
-        report = new OpenReport<>(name, engine, group, incidents, lease);
+        report = new OpenReport<>(name, engine, group, incidents, claims);
         distributor =
                 new Distributor(group.size(), definition.spanKinds(), definition.join(), engine.domains(), incidents);
         logThrottle = new Throttle(engine.clock());
@@ -129,6 +130,14 @@ final class AnalyzerRunner<C extends Cell<C>> {
         cursor.release(engine.log().end());
     }
 
+    LogPosition savedPosition() {
+        return savedPosition;
+    }
+
+    boolean isFenced() {
+        return fenced;
+    }
+
     OpenReport<C> report() {
         return report;
     }
@@ -139,7 +148,12 @@ final class AnalyzerRunner<C extends Cell<C>> {
 
     EngineState.Analyzer state(long acceptedTrees) {
         return new EngineState.Analyzer(
-                name, plugin, Math.max(0, acceptedTrees - group.analyzedTrees()), incidents.treesSetAside(), problem);
+                name,
+                plugin,
+                Math.max(0, acceptedTrees - group.analyzedTrees()),
+                incidents.treesSetAside(),
+                problem,
+                waitingForStore);
     }
 
     /** Completes once all that the analyzer has been given so far is in the store. */
@@ -187,6 +201,11 @@ final class AnalyzerRunner<C extends Cell<C>> {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (FencedException e) {
+            fenced = true;
+            waitingForStore = false;
+            problem = "has stopped: " + e.getMessage();
+            LOG.warn("The {} analyzer {}. Whoever claims it next counts again from its checkpoint.", name, problem);
         } catch (RuntimeException | Error e) {
             problem = "has stopped: " + e;
             LOG.error("The {} analyzer has stopped. It resumes from its checkpoint at the next start.", name, e);
@@ -241,7 +260,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
     }
 
     private void noteGapBefore(LogEntry entry) {
-        if (group.position().equals(LogPosition.BEGINNING) && entry.treesBefore() > 0) {
+        if (group.position().nextOffset(entry.partition()) == 0 && entry.treesBefore() > 0) {
             incidents.add(IncidentRecord.newBuilder()
                     .setKind(IncidentRecord.Kind.ADDED_LATER)
                     .setToMillis(entry.receivedMillis())
@@ -275,9 +294,11 @@ final class AnalyzerRunner<C extends Cell<C>> {
                     cursor.release(savedPosition);
                 }
                 problem = null;
+                waitingForStore = false;
             } catch (FencedException e) {
                 throw e;
             } catch (StoreException e) {
+                waitingForStore = true;
                 if (!retryLater("cannot save its report", e)) {
                     return false;
                 }

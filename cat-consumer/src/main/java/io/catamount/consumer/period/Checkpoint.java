@@ -18,7 +18,7 @@ record Checkpoint(LogPosition position, List<IncidentRecord> incidents) {
         try {
             state = AnalyzerState.parseFrom(lease.state());
         } catch (InvalidProtocolBufferException e) {
-            throw new StoreException("the checkpoint of the analyzer " + lease.analyzer() + " is damaged", e);
+            throw new StoreException("the checkpoint of the analyzer " + lease.name() + " is damaged", e);
         }
         Map<Integer, LogPosition.Mark> marks = new HashMap<>();
         state.getPartitionsMap()

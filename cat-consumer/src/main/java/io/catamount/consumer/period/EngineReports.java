@@ -1,21 +1,21 @@
 package io.catamount.consumer.period;
 
-import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.report.BadQueryException;
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.internal.schema.UnsavedAnswer;
+import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
-import io.catamount.consumer.report.Reports;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 
 /** The reports of a running engine. */
-final class EngineReports implements Reports {
+final class EngineReports extends ReportCatalog {
     private static final long OVERDUE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Engine engine;
@@ -29,7 +29,8 @@ final class EngineReports implements Reports {
 
     private record Sample(long nanos, long accepted) {}
 
-    EngineReports(Engine engine, Map<String, AnalyzerRunner<?>> runners) {
+    EngineReports(Engine engine, MessageAnalyzerManager analyzers, Map<String, AnalyzerRunner<?>> runners) {
+        super(analyzers, engine.store());
         this.engine = engine;
         this.runners = runners;
         this.dueTrees = engine.log().ledger().accepted();
@@ -50,50 +51,27 @@ final class EngineReports implements Reports {
     }
 
     @Override
-    public List<String> names() {
-        return List.copyOf(runners.keySet());
+    Set<String> openDomains() {
+        return engine.domains().domains();
     }
 
     @Override
-    public boolean isAcrossDomains(String analyzer) {
-        return runner(analyzer).group().shape().isAcrossDomains();
-    }
-
-    @Override
-    public List<String> dimensions(String analyzer) {
-        return runner(analyzer).group().shape().dimensions().stream()
-                .map(Dimension::name)
-                .toList();
-    }
-
-    @Override
-    public List<String> domains() {
-        // The registry first: a domain that it has since let go is in the store by then.
-        Set<String> domains = new TreeSet<>(engine.domains().domains());
-        domains.addAll(engine.store().domains().keySet());
-        return List.copyOf(domains);
-    }
-
-    @Override
-    public ReportResult query(String analyzer, ReportQuery query) {
-        AnalyzerRunner<?> runner = runner(analyzer);
-        if (query.domain().equals(ReportQuery.ALL_DOMAINS) && !isAcrossDomains(analyzer)) {
-            throw new BadQueryException("the " + analyzer + " report needs a domain");
-        }
+    ReportResult answer(String analyzer, ReportQuery query) {
+        AnalyzerRunner<?> runner = requireNonNull(runners.get(analyzer));
         return runner.ask(
                 () -> runner.report().query(query, dueTrees - runner.group().analyzedTrees()));
     }
 
-    private AnalyzerRunner<?> runner(String analyzer) {
-        AnalyzerRunner<?> runner = runners.get(analyzer);
-        if (runner == null) {
-            throw new BadQueryException("there is no report named \"" + analyzer + "\"");
-        }
-        return runner;
+    /** A report that this server lacks is answered for no partition. */
+    UnsavedAnswer unsaved(UnsavedQuestion question) {
+        AnalyzerRunner<?> runner = runners.get(question.getAnalyzer());
+        return runner == null
+                ? UnsavedAnswer.getDefaultInstance()
+                : runner.ask(() -> runner.report()
+                        .unsaved(question, dueTrees - runner.group().analyzedTrees()));
     }
 
-    @Override
-    public Set<String> linkedTraces(String domain, long hourMillis) {
+    Set<String> linkedTraces(String domain, long hourMillis) {
         Set<String> ids = new HashSet<>();
         for (AnalyzerRunner<?> runner : runners.values()) {
             if (!isDetached(runner)) {

@@ -38,7 +38,8 @@ public record EngineState(
             boolean plugin,
             long lagTrees,
             long setAsideTrees,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            boolean waitingForStore) {}
 
     /** Refusals of one kind from one host. */
     public record RecentRefusal(

@@ -19,7 +19,9 @@ final class Incidents {
     private final List<IncidentRecord> records;
 
     Incidents(List<IncidentRecord> saved) {
-        records = new ArrayList<>(saved);
+        // A server that takes over several partitions brings their lists together.
+        records = new ArrayList<>(saved.subList(0, Math.min(saved.size(), MAX_INCIDENTS)));
+        saved.stream().skip(MAX_INCIDENTS).forEach(this::add);
     }
 
     /** Both ends of the incident's range are included. */
@@ -36,6 +38,12 @@ final class Incidents {
             }
         }
         records.add(incident);
+    }
+
+    synchronized List<IncidentRecord> touching(long fromMillis, long toMillis) {
+        return records.stream()
+                .filter(record -> overlaps(record, fromMillis, toMillis))
+                .toList();
     }
 
     synchronized List<IncidentRecord> all() {

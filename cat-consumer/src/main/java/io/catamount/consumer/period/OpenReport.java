@@ -1,18 +1,19 @@
 package io.catamount.consumer.period;
 
+import com.google.protobuf.ByteString;
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.internal.Keys;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.internal.schema.ChangeRecord;
 import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.internal.schema.UnsavedAnswer;
+import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.Change;
 import io.catamount.consumer.internal.table.Compactor;
-import io.catamount.consumer.internal.table.ReportReader;
 import io.catamount.consumer.internal.table.StoredReport;
-import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
-import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.StoreException;
@@ -23,15 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * One analyzer's report: what is stored plus what its tasks hold. Safe for any thread, but only one may {@link #save}.
@@ -46,18 +45,21 @@ final class OpenReport<C extends Cell<C>> {
     private final Incidents incidents;
     private final StoredReport<C> stored;
     private final Compactor<C> compactor;
-    private final Lease lease;
+    private final Answers<C> answers;
+    private final Claims claims;
     private final ReadWriteLock handover = new ReentrantReadWriteLock();
-    private long sequence;
 
-    OpenReport(String analyzer, Engine engine, TaskGroup<C> group, Incidents incidents, Lease lease) {
+    /** Whether the last commit failed, and so may or may not be in the store. */
+    private boolean inDoubt;
+
+    OpenReport(String analyzer, Engine engine, TaskGroup<C> group, Incidents incidents, Claims claims) {
         this.engine = engine;
         this.group = group;
         this.incidents = incidents;
         this.stored = new StoredReport<>(analyzer, group.shape(), engine.limits(), engine.store(), engine.partIds());
         this.compactor = new Compactor<>(stored);
-        this.lease = lease;
-        this.sequence = lease.sequence();
+        this.answers = new Answers<>(stored, group.shape(), engine.cache(), engine.horizons(), engine.clock());
+        this.claims = claims;
     }
 
     /**
@@ -81,9 +83,9 @@ final class OpenReport<C extends Cell<C>> {
         try {
             // Reading a cell may rearrange it, so queries stay out while the parts are made, too.
             List<ReportPart> parts = stored.toParts(changes);
-            byte[] state = new Checkpoint(group.position(), incidents.all()).toBytes();
-            engine.store().commit(lease, sequence + 1, state, parts, domains);
-            sequence++;
+            inDoubt = true;
+            claims.commit(new Checkpoint(group.position(), incidents.all()), parts, domains);
+            inDoubt = false;
             engine.periods().saved(group);
             group.saved();
         } finally {
@@ -108,49 +110,62 @@ final class OpenReport<C extends Cell<C>> {
     }
 
     ReportResult query(ReportQuery query, long treesOverdue) {
-        AtomicBoolean stuck = new AtomicBoolean();
-        String domain = Keys.shorten(query.domain());
-        ReportResult result = read(domain, stuck, reader -> reader.query(query));
-        List<Caveat> caveats = new ArrayList<>(incidents.caveats(
-                contributors(domain, result),
-                engine.domains().mayHaveBeenFolded(domain),
-                result.fromMillis(),
-                result.toMillis()));
-        if (stuck.get()) {
-            caveats.add(
-                    new Caveat(Caveat.Reason.LAGGING, "The analyzer is stuck, and its newest counts cannot be read."));
-        } else if (treesOverdue > 0) {
-            caveats.add(new Caveat(
-                    Caveat.Reason.LAGGING,
-                    treesOverdue + " trees, of any domain, have waited over five seconds and are not counted yet."));
-        }
-        return result.withCaveats(caveats);
+        UnsavedAnswer.Builder about = UnsavedAnswer.newBuilder();
+        Consumer<Consumer<Change<C>>> unsaved = changesOf(query.domain(), about);
+        ReportResult result = betweenCheckpoints(() -> {
+            try {
+                return answers.reader(query.domain(), inDoubt && claims.isOvertaken() ? action -> {} : unsaved)
+                        .query(query);
+            } catch (StoreException e) {
+                return answers.withoutStore(query, unsaved, e);
+            }
+        });
+        describe(about, query.domain(), result.fromMillis(), result.toMillis(), treesOverdue);
+        return answers.withCaveats(query, result, List.of(about.build()));
     }
 
-    /** The domains whose trees are counted in the result. */
-    private Predicate<String> contributors(String domain, ReportResult result) {
-        Set<@Nullable Object> named = new HashSet<>(Set.of(domain));
-        for (Dimension dimension : group.shape().dimensions()) {
-            if (dimension.cap() == Dimension.Cap.DOMAINS) {
-                result.rows().forEach(row -> named.add(row.get(dimension.name())));
-            }
-        }
-        // Where the rows sum over domains, any may be among them.
-        return domain.equals(ReportQuery.ALL_DOMAINS) || (group.shape().isShared() && named.contains(null))
-                ? any -> true
-                : named::contains;
+    /** What a query on another server needs of this one. */
+    UnsavedAnswer unsaved(UnsavedQuestion question, long treesOverdue) {
+        UnsavedAnswer.Builder answer = UnsavedAnswer.newBuilder();
+        describe(answer, question.getDomain(), question.getFromMillis(), question.getToMillis(), treesOverdue);
+        ByteSink cell = new ByteSink();
+        return betweenCheckpoints(() -> {
+            changesOf(question.getDomain(), answer).accept(change -> {
+                if (change.minuteMillis() >= question.getFromMillis()
+                        && change.minuteMillis() < question.getToMillis()) {
+                    cell.truncate(0);
+                    change.cell().writeTo(cell);
+                    answer.addChanges(ChangeRecord.newBuilder()
+                            .setHost(change.host())
+                            .addAllSubject(change.subject())
+                            .setMinuteMillis(change.minuteMillis())
+                            .setCell(ByteString.copyFrom(cell.array(), 0, cell.size()))
+                            .setFolded(change.folded()));
+                }
+            });
+            return answer.putAllLeases(claims.marks()).build();
+        });
+    }
+
+    private void describe(
+            UnsavedAnswer.Builder about, String domain, long fromMillis, long toMillis, long treesOverdue) {
+        about.addAllIncidents(incidents.touching(fromMillis, toMillis))
+                .setMayHaveBeenFolded(engine.domains().mayHaveBeenFolded(Keys.shorten(domain)))
+                .setTreesOverdue(Math.max(0, treesOverdue))
+                .setBehind(engine.log().isBehind());
     }
 
     Set<String> linkedTraces(String domain, long hourMillis) {
-        return read(Keys.shorten(domain), new AtomicBoolean(), reader -> {
+        return betweenCheckpoints(() -> {
             Set<String> ids = new HashSet<>();
-            reader.linkedTraces(hourMillis, ids::add);
+            answers.reader(domain, changesOf(domain, UnsavedAnswer.newBuilder()))
+                    .linkedTraces(hourMillis, ids::add);
             return ids;
         });
     }
 
-    void compact(long settledMillis, BooleanSupplier stopping) {
-        compactor.run(settledMillis, stopping);
+    void compact(Predicate<String> domains, long settledMillis, BooleanSupplier stopping) {
+        compactor.run(domains, settledMillis, stopping);
     }
 
     /** A checkpoint that hangs, in the store or in a plug-in, must not take every query thread with it. */
@@ -166,24 +181,21 @@ final class OpenReport<C extends Cell<C>> {
         }
     }
 
-    private <T> T read(String domain, AtomicBoolean stuck, Function<ReportReader<C>, T> question) {
-        Consumer<Consumer<Change<C>>> unsaved = action -> {
+    /** It notes in the answer if a task is stuck. */
+    private Consumer<Consumer<Change<C>>> changesOf(String domain, UnsavedAnswer.Builder about) {
+        String filedUnder = Keys.shorten(domain);
+        return action -> {
             for (PeriodTask<C> task : engine.periods().tasksOf(group)) {
-                if (!stuck.get() && !task.readChanges(domain::equals, action)) {
-                    stuck.set(true);
-                }
+                about.setStuck(about.getStuck() || !task.readChanges(filedUnder::equals, action));
             }
         };
+    }
+
+    private <T> T betweenCheckpoints(Supplier<T> work) {
         Lock lock = handover.readLock();
         awaitCheckpoint(lock);
         try {
-            return question.apply(new ReportReader<>(
-                    stored,
-                    engine.cache(),
-                    domain,
-                    unsaved,
-                    engine.horizons(),
-                    engine.clock().millis()));
+            return work.get();
         } finally {
             lock.unlock();
         }

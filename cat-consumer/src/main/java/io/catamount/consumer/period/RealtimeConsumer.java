@@ -4,6 +4,7 @@ import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.MessageAnalyzerManager;
+import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.ReportCache;
 import io.catamount.consumer.log.Ledger;
 import io.catamount.consumer.log.LogPosition;
@@ -18,10 +19,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +50,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
     private volatile boolean recovered;
     private volatile boolean closed;
     private volatile boolean compactionStopped;
+    private volatile Predicate<String> domainsToCompact = any -> true;
 
     /** Trees read whose block has not come yet. It changes under the same lock as the ledger, so the books balance. */
     private long announced;
@@ -90,7 +94,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
             runners.put(
                     definition.name(), new AnalyzerRunner<>(definition, analyzers.isPlugin(definition.name()), engine));
         }
-        reports = new EngineReports(engine, runners);
+        reports = new EngineReports(engine, analyzers, runners);
         endAtStart = log.end();
         checkpointNanos = checkpointInterval.toNanos();
         lastCheckpointNanos = clock.nanos();
@@ -121,6 +125,38 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     public Reports reports() {
         return reports;
+    }
+
+    /** The ids of the traces that one hour of a domain's reports link to. */
+    public Set<String> linkedTraces(String domain, long hourMillis) {
+        return reports.linkedTraces(domain, hourMillis);
+    }
+
+    /** Answers a question of {@link SharedReports}. */
+    public byte[] unsaved(byte[] question) throws IOException {
+        return reports.unsaved(UnsavedQuestion.parseFrom(question)).toByteArray();
+    }
+
+    public Set<String> openDomains() {
+        return reports.openDomains();
+    }
+
+    /** The first offset of the partition that some analyzer has not saved, plug-ins that have failed aside. */
+    public long firstUnsaved(int partition) {
+        return attached()
+                .mapToLong(runner -> runner.savedPosition().nextOffset(partition))
+                .min()
+                .orElse(0);
+    }
+
+    /** Whether an analyzer has lost its lease, and so has stopped for good. */
+    public boolean isFenced() {
+        return runners.values().stream().anyMatch(AnalyzerRunner::isFenced);
+    }
+
+    /** Leaves the parts of other domains for other servers to merge. */
+    public void compactOnly(Predicate<String> domains) {
+        domainsToCompact = domains;
     }
 
     /** Opens and ends periods, and starts a checkpoint when one is due. It does not wait for anything. */
@@ -167,7 +203,8 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         long settled = PeriodStrategy.settledAt(engine.clock().millis());
         for (AnalyzerRunner<?> runner : runners.values()) {
             if (runner.isPlugin() == plugins) {
-                runner.maintain(() -> runner.report().compact(settled, () -> closed || compactionStopped));
+                runner.maintain(
+                        () -> runner.report().compact(domainsToCompact, settled, () -> closed || compactionStopped));
             }
         }
     }

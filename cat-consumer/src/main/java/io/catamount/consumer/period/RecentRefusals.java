@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Map;
 
 /** Who was refused lately, and for what exactly. Safe for any thread. */
-final class RecentRefusals {
-    private static final int MAX_KEPT = 50;
+public final class RecentRefusals {
+    public static final int MAX_KEPT = 50;
 
     private record Key(RefusalReason reason, String domain, String host) {}
 
     /** Oldest first. */
     private final Map<Key, EngineState.RecentRefusal> kept = new LinkedHashMap<>();
 
-    synchronized void add(Refusal refusal, long nowMillis) {
+    public synchronized void add(Refusal refusal, long nowMillis) {
         Key key = new Key(refusal.reason(), refusal.domain(), refusal.host());
         EngineState.RecentRefusal earlier = kept.remove(key);
         long count = refusal.count() + (earlier == null ? 0 : earlier.count());
@@ -29,7 +29,7 @@ final class RecentRefusals {
         }
     }
 
-    synchronized List<EngineState.RecentRefusal> latestFirst() {
+    public synchronized List<EngineState.RecentRefusal> latestFirst() {
         List<EngineState.RecentRefusal> refusals = new ArrayList<>(kept.values());
         Collections.reverse(refusals);
         return refusals;

@@ -1,7 +1,6 @@
 package io.catamount.consumer.report;
 
 import java.util.List;
-import java.util.Set;
 
 /** Reports whose answers also carry the caveats that others know of. */
 public final class CandidReports implements Reports {
@@ -40,10 +39,5 @@ public final class CandidReports implements Reports {
     @Override
     public List<String> domains() {
         return reports.domains();
-    }
-
-    @Override
-    public Set<String> linkedTraces(String domain, long hourMillis) {
-        return reports.linkedTraces(domain, hourMillis);
     }
 }

@@ -23,6 +23,9 @@ public record Caveat(Reason reason, String message) {
         /** The server was down, out of disk or out of connections, and CAT clients do not send again. */
         NOT_RECEIVING("notReceiving", true),
         LAGGING("lagging", true),
+        STORE_DOWN("storeDown", true),
+        /** Part of a cluster does not answer. */
+        UNREACHABLE("unreachable", true),
         SET_ASIDE("setAside", true),
         DAMAGED_LOG("damagedLog", true),
         DAMAGED_REPORT("damagedReport", true),

@@ -2,19 +2,26 @@ package io.catamount.consumer.report;
 
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** How far back reports still reach, once something has been removed. Safe for any thread. */
 public final class Horizons {
-    private static final String COLLECTION = "horizons";
+    public static final String COLLECTION = "horizons";
 
     private final Store store;
     private final Map<Resolution, Long> millis = new ConcurrentHashMap<>();
+    private volatile OptionalLong lastKnownOldest = OptionalLong.empty();
 
     public Horizons(Store store) {
         this.store = store;
+        reload();
+    }
+
+    /** Another server of a cluster may have moved them. */
+    public void reload() {
         store.list(COLLECTION).forEach((key, value) -> millis.put(Resolution.valueOf(key), Long.parseLong(value)));
     }
 
@@ -25,7 +32,12 @@ public final class Horizons {
 
     /** When the oldest report begins, or else the minute in which the server started, as the newest are not stored yet. */
     public long recordsBegin(long startedMillis) {
-        return Math.min(Resolution.MINUTE.floor(startedMillis), oldestMillis().orElse(Long.MAX_VALUE));
+        try {
+            lastKnownOldest = oldestMillis();
+        } catch (StoreException e) {
+            // Reports say that the store is down, and this must not keep anybody from seeing that.
+        }
+        return Math.min(Resolution.MINUTE.floor(startedMillis), lastKnownOldest.orElse(Long.MAX_VALUE));
     }
 
     /** When the oldest stored report begins: to the minute while its minutes are kept, and otherwise to the hour. */

@@ -1,7 +1,6 @@
 package io.catamount.consumer.report;
 
 import java.util.List;
-import java.util.Set;
 
 /** Answers questions from what is stored and what the open periods hold. Safe for any thread. */
 public interface Reports {
@@ -19,7 +18,4 @@ public interface Reports {
 
     /** Throws {@link BadQueryException} for an unknown analyzer or dimension. */
     ReportResult query(String analyzer, ReportQuery query);
-
-    /** The ids of the traces that one hour of a domain's reports link to. */
-    Set<String> linkedTraces(String domain, long hourMillis);
 }

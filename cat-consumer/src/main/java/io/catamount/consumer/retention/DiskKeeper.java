@@ -57,10 +57,7 @@ public final class DiskKeeper {
         long now = clock.millis();
         log.expireBefore(now - policy.traces().toMillis());
         trimTraces();
-        horizons.expire(
-                Resolution.MINUTE, Resolution.HOUR.floor(now - policy.minutes().toMillis()));
-        horizons.expire(
-                Resolution.HOUR, Resolution.HOUR.floor(now - policy.reports().toMillis()));
+        policy.expireReports(horizons, now);
         if (reportsAreTooLarge() && !dropOldestHour(Resolution.MINUTE, now)) {
             dropOldestHour(Resolution.HOUR, now);
         }
@@ -89,7 +86,7 @@ public final class DiskKeeper {
             }
             removed = log.keptBytes() > cap / 4
                     ? log.dropOldestKept()
-                    : log.thinOldest(new NotableTrees(consumer.reports(), policy.slowTrace()));
+                    : log.thinOldest(new NotableTrees(consumer, policy.slowTrace()));
         }
         // What remains is held by analyzers that have not saved it.
         consumer.checkpointSoon();

@@ -8,7 +8,7 @@ import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
 import io.catamount.consumer.log.TreeFilter;
 import io.catamount.consumer.log.TreeKeys;
-import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.period.RealtimeConsumer;
 import io.catamount.consumer.store.Resolution;
 import java.time.Duration;
 import java.util.BitSet;
@@ -31,7 +31,7 @@ final class NotableTrees implements TreeFilter {
     /** The linked ids' numbers by their prefix, so that no id has to be spelled out to be looked up. */
     private record Links(Map<String, Set<Long>> numbers, int size) {}
 
-    private final Reports reports;
+    private final RealtimeConsumer reports;
     private final long slowMicros;
     private final Cache<Hour, Links> links = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -39,7 +39,7 @@ final class NotableTrees implements TreeFilter {
             .<Hour, Links>weigher((hour, found) -> found.size + 1)
             .build();
 
-    NotableTrees(Reports reports, Duration slow) {
+    NotableTrees(RealtimeConsumer reports, Duration slow) {
         this.reports = reports;
         this.slowMicros = TimeUnit.MICROSECONDS.convert(slow);
     }

@@ -1,5 +1,7 @@
 package io.catamount.consumer.retention;
 
+import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.store.Resolution;
 import java.time.Duration;
 
 /**
@@ -11,6 +13,11 @@ import java.time.Duration;
  */
 public record RetentionPolicy(
         Duration traces, Duration minutes, Duration reports, long diskCapBytes, Duration slowTrace) {
+    public void expireReports(Horizons horizons, long nowMillis) {
+        horizons.expire(Resolution.MINUTE, Resolution.HOUR.floor(nowMillis - minutes.toMillis()));
+        horizons.expire(Resolution.HOUR, Resolution.HOUR.floor(nowMillis - reports.toMillis()));
+    }
+
     /** Small enough beside the cap that removing one segment is a small step. */
     public long segmentBytes() {
         return Math.min(64 << 20, diskCapBytes / 20);

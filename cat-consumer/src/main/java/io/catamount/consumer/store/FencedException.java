@@ -1,8 +1,16 @@
 package io.catamount.consumer.store;
 
-/** Someone else has claimed the analyzer since, so this lease will never commit again. */
+/** The store no longer has the lease as its holder knows it, so it will never commit again. */
 public final class FencedException extends StoreException {
-    public FencedException(Lease lease) {
-        super("the analyzer " + lease.analyzer() + " has a newer owner than lease " + lease.fence(), null);
+    public FencedException(String message) {
+        super(message, null);
+    }
+
+    public static FencedException takenOver(Lease lease) {
+        return new FencedException(lease.name() + " has a newer owner than lease " + lease.fence());
+    }
+
+    public static FencedException wentBack(Lease lease) {
+        return new FencedException("the store has lost commits of " + lease.name() + " that it had confirmed");
     }
 }

@@ -1,11 +1,16 @@
 package io.catamount.consumer.store;
 
 /**
- * The right to commit for an analyzer, and where its last commit left off.
+ * The right to commit under a name, such as an analyzer's, and where the last commit left off.
  *
- * @param fence higher than that of every earlier lease on this analyzer
- * @param sequence that of the last commit, or 0
+ * @param fence higher than that of every earlier lease of this name
+ * @param sequence the number of commits so far
  * @param state that of the last commit, or empty
  */
 @SuppressWarnings("ArrayRecordComponent") // The bytes are opaque; nobody compares or changes them.
-public record Lease(String analyzer, long fence, long sequence, byte[] state) {}
+public record Lease(String name, long fence, long sequence, byte[] state) {
+    /** The lease as one more commit will leave it. */
+    public Lease next(byte[] newState) {
+        return new Lease(name, fence, sequence + 1, newState);
+    }
+}

@@ -13,17 +13,21 @@ import java.util.function.Consumer;
  * key-value server can be one as well as a database.
  */
 public interface Store extends AutoCloseable {
-    /** Takes over an analyzer, fencing off its previous owner. */
-    Lease claim(String analyzer);
+    /** Takes over a name, such as an analyzer's, and fences off its previous owner. */
+    Lease claim(String name);
+
+    /** The leases whose names begin so, as they stood at one moment. */
+    List<Lease> leases(String prefix);
 
     /**
-     * Durably adds the parts and replaces the analyzer's state, all or nothing. It does nothing unless the sequence is
-     * above the last one committed, so a commit whose outcome is unknown can safely be repeated.
+     * Durably adds the parts and moves each lease on, all or nothing. It does nothing if that has been done, so a commit
+     * whose outcome is unknown can safely be repeated.
      *
+     * @param next at least one, each from {@link Lease#next}
      * @param domains those whose trees were counted, each with the start of its newest hour
-     * @throws FencedException if the lease is no longer the newest
+     * @throws FencedException if a lease is no longer the newest, or the store lacks its last commit
      */
-    void commit(Lease lease, long sequence, byte[] state, List<ReportPart> parts, Map<String, Long> domains);
+    void commit(List<Lease> next, List<ReportPart> parts, Map<String, Long> domains);
 
     /**
      * Visits the parts of the slices from {@code first} up to {@code toMillis}, which is left out, in order of time. No
@@ -52,6 +56,9 @@ public interface Store extends AutoCloseable {
     void put(String collection, String key, String value);
 
     void delete(String collection, String key);
+
+    /** Writes or deletes one document, if the same one or another is still as expected. */
+    boolean writeIf(Document expected, Document next);
 
     Map<String, String> list(String collection);
 

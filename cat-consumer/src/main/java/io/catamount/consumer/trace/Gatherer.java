@@ -4,9 +4,9 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.log.LogEntry;
-import io.catamount.consumer.log.MessageLog;
 import io.catamount.consumer.log.StoredBlock;
 import io.catamount.consumer.log.TreeKeys;
+import io.catamount.consumer.log.UnreachableException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -38,7 +38,7 @@ final class Gatherer implements AutoCloseable {
     /** What going through a block again costs, beside reading it. */
     private static final int REVISIT_DISCOUNT = 8;
 
-    private final MessageLog log;
+    private final TraceSource log;
     private final Semaphore largeLookups;
     private final List<Member> members = new ArrayList<>();
     private final Frontier ids = new Frontier();
@@ -80,7 +80,7 @@ final class Gatherer implements AutoCloseable {
         }
     }
 
-    Gatherer(MessageLog log, Semaphore largeLookups) {
+    Gatherer(TraceSource log, Semaphore largeLookups) {
         this.log = log;
         this.largeLookups = largeLookups;
     }
@@ -113,6 +113,9 @@ final class Gatherer implements AutoCloseable {
         if (ids.overflowed) {
             return "The trace names over " + MAX_KEYS + " trees, and only so many were sought.";
         }
+        if (damage instanceof UnreachableException) {
+            return damage.getMessage() + " The trace may have more trees there.";
+        }
         return damage == null ? null : "A block of the log that may hold more of the trace is damaged.";
     }
 
@@ -130,6 +133,8 @@ final class Gatherer implements AutoCloseable {
             }
             try {
                 takeFrom(read(stored), stored.key(), keys);
+            } catch (UnreachableException e) {
+                damage = e;
             } catch (IOException | MalformedException e) {
                 damage = new IOException(e.getMessage(), e);
             }

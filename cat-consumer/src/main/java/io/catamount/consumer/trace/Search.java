@@ -5,15 +5,15 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.log.BlockQuery;
 import io.catamount.consumer.log.BlockVisitor;
 import io.catamount.consumer.log.LogEntry;
-import io.catamount.consumer.log.MessageLog;
 import io.catamount.consumer.log.StoredBlock;
+import io.catamount.consumer.log.TraceLog;
+import io.catamount.consumer.log.UnreachableException;
 import io.catamount.consumer.names.ConnectionStrings;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The making of one page of a search. For one thread. */
 final class Search implements BlockVisitor {
@@ -43,6 +44,7 @@ final class Search implements BlockVisitor {
     private boolean full;
     private boolean stoppedEarly;
     private int damagedBlocks;
+    private @Nullable Caveat unreachable;
 
     Search(TraceQuery query, LongFunction<NameRules> rules, long budgetBytes) {
         this.query = query;
@@ -52,10 +54,9 @@ final class Search implements BlockVisitor {
         reached = start;
     }
 
-    SearchPage run(MessageLog log) throws IOException {
+    SearchPage run(TraceLog log) throws IOException {
         log.search(forIndex(), start.offset(), this);
-        hits.sort(Comparator.comparingLong((SearchPage.Hit hit) -> hit.root().startMillis())
-                .reversed());
+
         return new SearchPage(List.copyOf(hits), full || stoppedEarly ? reached : null, stoppedEarly, caveats(log));
     }
 
@@ -84,6 +85,8 @@ final class Search implements BlockVisitor {
             LogEntry entry = stored.read();
             bytesLeft -= entry.block().bytes().length + BLOCK_OVERHEAD_BYTES;
             collect(entry);
+        } catch (UnreachableException e) {
+            unreachable = new Caveat(Caveat.Reason.UNREACHABLE, String.valueOf(e.getMessage()));
         } catch (IOException | MalformedException e) {
             damagedBlocks++;
         }
@@ -118,7 +121,7 @@ final class Search implements BlockVisitor {
             if (full) {
                 return;
             }
-            SearchPage.Hit hit = matcher.describe(match.getValue());
+            SearchPage.Hit hit = matcher.describe(match.getValue(), match.getKey());
             hits.add(hit);
             headerChars += (long) hit.id().length()
                     + hit.origin().domain().length()
@@ -129,7 +132,7 @@ final class Search implements BlockVisitor {
         reached = SearchPosition.past(entry.offset());
     }
 
-    private List<Caveat> caveats(MessageLog log) {
+    private List<Caveat> caveats(TraceLog log) {
         List<Caveat> caveats = new ArrayList<>();
         long expiredBefore = log.expiredBeforeMillis().orElse(Long.MIN_VALUE);
         if (query.fromMillis() < expiredBefore) {
@@ -137,6 +140,9 @@ final class Search implements BlockVisitor {
                     Caveat.Reason.EXPIRED,
                     "Traces are kept in full only from " + Instant.ofEpochMilli(expiredBefore)
                             + ". Of earlier ones, some failed, slow and linked ones may remain."));
+        }
+        if (unreachable != null) {
+            caveats.add(unreachable);
         }
         if (damagedBlocks > 0) {
             caveats.add(new Caveat(

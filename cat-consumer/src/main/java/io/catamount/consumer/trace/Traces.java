@@ -1,7 +1,7 @@
 package io.catamount.consumer.trace;
 
 import io.catamount.common.message.MessageId;
-import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.log.TraceLog;
 import io.catamount.consumer.names.NameRules;
 import java.io.IOException;
 import java.util.List;
@@ -13,24 +13,17 @@ import java.util.function.LongFunction;
 
 /** Finds, stitches and searches the traces in a log. Safe for any thread. */
 public final class Traces {
-    /** About a million ordinary trees, or a second's work. */
-    private static final long SEARCH_BYTES = 256 << 20;
-
-    private final MessageLog log;
-    private final LongFunction<NameRules> rules;
-    private final long searchBytes;
+    private final TraceSource source;
     /** The largest trace takes tens of megabytes, so large ones take turns. */
     private final Semaphore largeLookups = new Semaphore(1, true);
 
-    /** The rules are those for trees received at a given time. */
-    public Traces(MessageLog log, LongFunction<NameRules> rules) {
-        this(log, rules, SEARCH_BYTES);
+    public Traces(TraceSource source) {
+        this.source = source;
     }
 
-    Traces(MessageLog log, LongFunction<NameRules> rules, long searchBytes) {
-        this.log = log;
-        this.rules = rules;
-        this.searchBytes = searchBytes;
+    /** Those of one log. The rules are those for trees received at a given time. */
+    public Traces(TraceLog log, LongFunction<NameRules> rules) {
+        this(new LogTraces(List.of(log), rules));
     }
 
     /**
@@ -41,24 +34,24 @@ public final class Traces {
      * @throws IOException if it may be stored, and cannot be read
      */
     public <T> Optional<T> read(String id, Function<Trace, T> reader) throws IOException {
-        try (Gatherer gatherer = new Gatherer(log, largeLookups)) {
+        try (Gatherer gatherer = new Gatherer(source, largeLookups)) {
             List<Member> members = gatherer.gather(id);
             if (members.isEmpty()) {
                 return Optional.empty();
             }
-            long expiredBefore = log.expiredBeforeMillis().orElse(Long.MIN_VALUE);
+            long expiredBefore = source.expiredBeforeMillis().orElse(Long.MIN_VALUE);
             return Optional.of(reader.apply(new Stitcher(id, members).stitch(expiredBefore, gatherer.cut())));
         }
     }
 
     /** If a tree with this id may have expired, the time from which traces are kept in full. */
     public OptionalLong expiredBeforeMillis(String id) {
-        OptionalLong expiredBefore = log.expiredBeforeMillis();
+        OptionalLong expiredBefore = source.expiredBeforeMillis();
         long minted = MessageId.parse(id).hourMillis().orElse(Long.MAX_VALUE);
         return minted < expiredBefore.orElse(Long.MIN_VALUE) ? expiredBefore : OptionalLong.empty();
     }
 
     public SearchPage search(TraceQuery query) throws IOException {
-        return new Search(query, rules, searchBytes).run(log);
+        return source.search(query);
     }
 }

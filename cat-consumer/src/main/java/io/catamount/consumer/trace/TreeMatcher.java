@@ -133,9 +133,10 @@ final class TreeMatcher {
         return ((hash * MIX) >> 2) + trees.idNumber(tree);
     }
 
-    SearchPage.Hit describe(int tree) {
+    SearchPage.Hit describe(int tree, SearchPosition position) {
         int match = match(tree);
         return new SearchPage.Hit(
+                position,
                 idOf(tree),
                 trees.originByNumber(trees.originNumber(tree)),
                 first(tree, spans::failed) != NO_MATCH,

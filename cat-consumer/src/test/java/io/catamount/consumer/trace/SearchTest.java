@@ -103,7 +103,7 @@ class SearchTest {
         send(300);
         TraceQuery absent = new TraceQuery("shop", 0, Long.MAX_VALUE, null, null, null, null, 0, "absent", 10, null);
 
-        SearchPage hurried = new Traces(store.log, received -> StoredTraces.RULES, 1).search(absent);
+        SearchPage hurried = new LogTraces(List.of(store.log), received -> StoredTraces.RULES, 1).search(absent);
         SearchPage whole = store.traces.search(absent);
 
         assertThat(hurried.stoppedEarly()).isTrue();
@@ -197,8 +197,10 @@ class SearchTest {
                     1 + random.nextInt(60),
                     null);
             List<String> expected = scan(query);
-            Traces traces = new Traces(
-                    store.log, received -> StoredTraces.RULES, random.nextBoolean() ? 20_000 : Long.MAX_VALUE);
+            Traces traces = new Traces(new LogTraces(
+                    List.of(store.log),
+                    received -> StoredTraces.RULES,
+                    random.nextBoolean() ? 20_000 : Long.MAX_VALUE));
             assertThat(allPages(traces, query).stream().sorted().toList())
                     .as("%s", query)
                     .isEqualTo(expected.stream().sorted().toList());

@@ -12,7 +12,7 @@ import io.catamount.consumer.store.StoreException;
 import io.catamount.server.dispatch.Delivery.Attempt;
 import io.catamount.server.dispatch.Delivery.Outcome;
 import io.catamount.server.dispatch.Delivery.State;
-import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.store.SqlStore;
 import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,7 +85,7 @@ class DurableSenderTest {
 
     @BeforeEach
     void openStore(@TempDir Path folder) throws IOException {
-        var real = delegatesTo(new SqliteStore(folder.resolve("store.db")));
+        var real = delegatesTo(SqlStore.inFile(folder.resolve("store.db")));
         store = mock(Store.class, call -> {
             if (diskIsFull && call.getMethod().getName().equals("put")) {
                 throw new StoreException("the disk is full", null);

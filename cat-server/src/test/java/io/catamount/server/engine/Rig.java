@@ -28,7 +28,7 @@ import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.store.SqlStore;
 import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -80,7 +80,7 @@ final class Rig implements AutoCloseable {
     }
 
     Rig start() throws IOException {
-        store = new SqliteStore(directory.resolve("reports.db"));
+        store = SqlStore.inFile(directory.resolve("reports.db"));
         log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), clock);
         pool = new AnalysisPool(2, clock);
         Horizons horizons = new Horizons(store);

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * Merges the parts that checkpoints add to one report, and rolls the hours of a day that is over up into one part. For one
@@ -43,12 +44,13 @@ public final class Compactor<C extends Cell<C>> {
         }
     }
 
-    /** Merges the slices that have many parts, and those that ended before {@code settledMillis}. */
-    public void run(long settledMillis, BooleanSupplier stopping) {
+    /** Of these domains, merges the slices that have many parts, and those that ended before {@code settledMillis}. */
+    public void run(Predicate<String> domains, long settledMillis, BooleanSupplier stopping) {
         store.unmerged(report.analyzer).forEach((key, parts) -> {
             boolean settled = key.startMillis() + key.resolution().millis() <= settledMillis;
             for (View view : report.views) {
                 if ((settled || parts >= MERGE_AT_PARTS)
+                        && domains.test(key.domain())
                         && view.key(report.analyzer, key.domain(), key.startMillis())
                                 .equals(key)
                         && !(settled && parts == 1 && damaged.contains(key))
@@ -58,7 +60,9 @@ public final class Compactor<C extends Cell<C>> {
             }
         });
         for (Day day : List.copyOf(staleDays)) {
-            if (day.startMillis + Resolution.DAY.millis() <= settledMillis && !stopping.getAsBoolean()) {
+            if (day.startMillis + Resolution.DAY.millis() <= settledMillis
+                    && domains.test(day.domain)
+                    && !stopping.getAsBoolean()) {
                 rollUp(day);
                 store.delete(staleCollection, day.key());
                 staleDays.remove(day);

@@ -52,6 +52,11 @@ public final class ReportReader<C extends Cell<C>> {
         this.nowMillis = nowMillis;
     }
 
+    public ReportReader<C> leavingOutTheStore() {
+        stored.leaveOut();
+        return this;
+    }
+
     public ReportResult query(ReportQuery query) {
         Map<String, String> filters = new HashMap<>();
         query.filters().forEach((name, value) -> filters.put(dimension(name).name(), Keys.shorten(value)));

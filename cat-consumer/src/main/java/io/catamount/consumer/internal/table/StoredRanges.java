@@ -22,6 +22,8 @@ final class StoredRanges<C extends Cell<C>> {
     /** By a view's first slice of a day, the {@link Fingerprint} of each of that day's slices. */
     private final Map<SliceKey, NavigableMap<Long, Long>> fingerprints = new HashMap<>();
 
+    private boolean leftOut;
+
     StoredRanges(StoredReport<C> report, ReportCache cache, String domain) {
         this.report = report;
         this.cache = cache;
@@ -33,8 +35,13 @@ final class StoredRanges<C extends Cell<C>> {
         return damagedMillis;
     }
 
+    /** From now on every range is empty. */
+    void leaveOut() {
+        leftOut = true;
+    }
+
     ReportNode<C> read(QueryPlan.Read read, Projection projection) {
-        long fingerprint = fingerprintOf(read);
+        long fingerprint = leftOut ? Fingerprint.OF_NOTHING : fingerprintOf(read);
         if (fingerprint == Fingerprint.OF_NOTHING) {
             return new ReportNode<>();
         }

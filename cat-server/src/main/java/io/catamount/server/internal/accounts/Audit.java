@@ -2,6 +2,7 @@ package io.catamount.server.internal.accounts;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
@@ -11,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -46,9 +48,11 @@ public final class Audit {
 
     private final Map<Trail, Kept> trails = new EnumMap<>(Trail.class);
     private final Clock clock;
+    private final Optional<Integer> node;
     private long lastNumber;
 
-    Audit(Store store, Clock clock) {
+    Audit(Store store, Optional<Integer> node, Clock clock) {
+        this.node = node;
         this.clock = clock;
         for (Trail trail : Trail.values()) {
             Kept kept = new Kept(new Documents<>(store, trail.collection, Entry.class), new TreeSet<>());
@@ -63,7 +67,8 @@ public final class Audit {
     /** What it records has already happened, so an entry that the store refuses goes to the server's log instead. */
     public synchronized void record(
             Trail trail, String actor, String address, String action, String target, String detail) {
-        Entry entry = new Entry(++lastNumber, clock.millis(), line(actor), address, action, line(target), line(detail));
+        lastNumber = node.map(this::nextNumberOf).orElse(lastNumber + 1);
+        Entry entry = new Entry(lastNumber, clock.millis(), line(actor), address, action, line(target), line(detail));
         Kept kept = requireNonNull(trails.get(trail));
         try {
             kept.documents().put(Long.toString(entry.number()), entry);
@@ -75,6 +80,12 @@ public final class Audit {
         } catch (StoreException e) {
             LOG.error("The audit log may lack {}: {}", entry, e.getMessage());
         }
+    }
+
+    /** The servers of a cluster number by their clocks, each in a series of its own. */
+    private long nextNumberOf(int server) {
+        int series = IdGenerator.MAX_NODE + 1;
+        return Math.max(lastNumber / series + 1, clock.millis()) * series + server;
     }
 
     private static String line(String text) {

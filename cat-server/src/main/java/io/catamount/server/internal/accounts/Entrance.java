@@ -12,12 +12,13 @@ public final class Entrance {
     private final Audit audit;
     private final boolean demo;
     private final Throttle throttle;
-    private final String code = Secrets.secret();
+    private final String code;
 
     /** Stands in for an unknown user's, who then gets the same answers in the same time. */
     private final String decoyHash = Passwords.unmatchable();
 
-    Entrance(Users users, Audit audit, boolean demo, Clock clock) {
+    Entrance(Users users, Audit audit, boolean demo, String code, Clock clock) {
+        this.code = code;
         this.users = users;
         this.audit = audit;
         this.demo = demo;

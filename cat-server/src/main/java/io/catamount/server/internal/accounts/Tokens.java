@@ -9,9 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Bearer tokens: the admin token, and those made through the API. Reads come from memory and never wait. */
 public final class Tokens {
+    public static final String COLLECTION = "tokens";
     static final int MAX_TOKENS = 1_000;
 
     private static final Pattern NAME = Pattern.compile("[^\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]{1,100}");
@@ -29,10 +31,17 @@ public final class Tokens {
     private final Map<String, Token> byDigest = new ConcurrentHashMap<>();
 
     Tokens(Store store, String adminToken, Clock clock) {
-        this.documents = new Documents<>(store, "tokens", Token.class);
+        this.documents = new Documents<>(store, COLLECTION, Token.class);
         this.adminToken = adminToken;
         this.clock = clock;
-        documents.all().forEach(token -> byDigest.put(token.digest(), token));
+        reload();
+    }
+
+    /** Takes in what other servers of a cluster have changed. */
+    public synchronized void reload() {
+        Map<String, Token> stored = documents.all().stream().collect(Collectors.toMap(Token::digest, token -> token));
+        byDigest.putAll(stored);
+        byDigest.keySet().retainAll(stored.keySet());
     }
 
     public List<Token> all() {

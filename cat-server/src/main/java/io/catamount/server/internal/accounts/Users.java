@@ -3,6 +3,7 @@ package io.catamount.server.internal.accounts;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.ChangedMeanwhileException;
 import io.catamount.server.internal.store.Documents;
 import java.text.Normalizer;
 import java.time.Duration;
@@ -14,12 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The users and their sessions. Reads come from memory and never wait; changes wait for the store. */
 public final class Users {
+    public static final String COLLECTION = "users";
     public static final Duration SESSION_LIFE = Duration.ofDays(30);
 
     static final int MAX_USERS = 1_000;
@@ -34,9 +37,18 @@ public final class Users {
     private final Map<String, User> bySession = new ConcurrentHashMap<>();
 
     Users(Store store, Clock clock) {
-        this.documents = new Documents<>(store, "users", User.class);
+        this.documents = new Documents<>(store, COLLECTION, User.class);
         this.clock = clock;
-        documents.all().forEach(this::remember);
+        reload();
+    }
+
+    /** Takes in what other servers of a cluster have changed. */
+    public synchronized void reload() {
+        Map<String, User> stored =
+                documents.all().stream().collect(Collectors.toMap(user -> key(user.name()), user -> user));
+        stored.values().forEach(this::remember);
+        byKey.keySet().retainAll(stored.keySet());
+        bySession.values().removeIf(user -> !stored.containsKey(key(user.name())));
     }
 
     /** Names that differ only in case or width are the same name. */
@@ -141,6 +153,8 @@ public final class Users {
                 user.withSessions(sessions.subList(Math.max(0, sessions.size() - MAX_SESSIONS_EACH), sessions.size()));
         try {
             save(signedIn);
+        } catch (ChangedMeanwhileException e) {
+            throw e;
         } catch (StoreException e) {
             // A full disk is just when somebody needs to look.
             LOG.warn("A session of {} will not outlast a restart: {}", user.name(), e.getMessage());

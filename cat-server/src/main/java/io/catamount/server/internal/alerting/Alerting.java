@@ -224,7 +224,9 @@ public final class Alerting {
                                         Map.of()))
                         .caveats()
                         .stream())
-                .anyMatch(caveat -> caveat.reason() == Caveat.Reason.LAGGING);
+                .anyMatch(caveat -> caveat.reason() == Caveat.Reason.LAGGING
+                        || caveat.reason() == Caveat.Reason.UNREACHABLE
+                        || caveat.reason() == Caveat.Reason.STORE_DOWN);
     }
 
     /** A rule that cannot be judged stays as it is, and holds up no other. */

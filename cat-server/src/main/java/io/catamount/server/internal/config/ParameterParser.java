@@ -66,7 +66,7 @@ public final class ParameterParser {
         if (value(Setting.DEMO, file, Setting.DEMO.fallback())) {
             values.put(Setting.DATA_DIR.name(), value(Setting.DATA_DIR, file, DEMO_DATA_DIR));
         }
-        return new Settings(values);
+        return new Settings(values).checked();
     }
 
     private <T> T value(Setting<T> setting, Map<String, Given> file, String fallback) {
@@ -75,7 +75,9 @@ public final class ParameterParser {
         try {
             return setting.parser().apply(given.text().strip());
         } catch (IllegalArgumentException e) {
-            String shown = setting.name().endsWith("-token") ? "" : ", not \"" + given.text() + "\"";
+            String shown = setting.name().matches(".*-(token|secret-key)|(store|s3)-url")
+                    ? ""
+                    : ", not \"" + given.text() + "\"";
             throw new SettingException(given.where() + " must be " + e.getMessage() + shown, e);
         }
     }

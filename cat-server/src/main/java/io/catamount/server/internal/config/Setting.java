@@ -2,6 +2,7 @@ package io.catamount.server.internal.config;
 
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.id.IdGenerator;
+import io.catamount.consumer.log.PartitionLog;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
 import java.net.InetAddress;
@@ -47,9 +48,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "",
             "PORT",
             "Moves the console and the API to this port, with TLS. It needs tls-cert and tls-key.",
-            text -> text.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(Values.whole(0, 65_535).apply(text)));
+            Values.optionalWhole(0, 65_535));
     public static final Setting<List<Integer>> OTLP_PORTS = new Setting<>(
             "otlp-ports",
             "",
@@ -84,14 +83,80 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             Values::optionalPath);
     public static final Setting<Optional<Path>> TLS_KEY =
             new Setting<>("tls-key", "", "FILE", "The certificate's private key, as PKCS#8 PEM.", Values::optionalPath);
-    public static final Setting<String> STORE_MODE =
-            new Setting<>("store-mode", "file", "MODE", "Where reports are stored.", Values.oneOf("file"));
-    public static final Setting<Integer> SERVER_NODE = new Setting<>(
-            "server-node",
-            "0",
+    public static final Setting<String> STORE_MODE = new Setting<>(
+            "store-mode",
+            "file",
+            "file|db|redis",
+            "Where reports, rules and users are stored.",
+            Values.oneOf("file", "db", "redis"));
+    public static final Setting<String> STORE_URL = new Setting<>(
+            "store-url",
+            "",
+            "URL",
+            "The database of store-mode db, as jdbc:postgresql://..., jdbc:mysql://... or jdbc:mariadb://..., or the Redis of store-mode redis, as redis://...",
+            text -> text);
+    public static final Setting<String> KAFKA = new Setting<>(
+            "kafka",
+            "",
+            "HOST:PORT,...",
+            "Makes this one server of a cluster, whose log is this Kafka.",
+            Values::brokers);
+    public static final Setting<String> KAFKA_TOPIC = new Setting<>(
+            "kafka-topic",
+            "catamount",
+            "NAME",
+            "The cluster's topic and consumer group.",
+            Values.matching("[\\w.-]{1,200}", "letters, digits, dots, dashes and underscores"));
+    public static final Setting<Integer> KAFKA_PARTITIONS = new Setting<>(
+            "kafka-partitions",
+            "12",
             "N",
-            "This server's number in the ids it makes.",
-            Values.whole(0, IdGenerator.MAX_NODE));
+            "How many partitions the topic is made with, and so how many servers can count.",
+            Values.whole(1, PartitionLog.MAX_PARTITIONS));
+    public static final Setting<Optional<Path>> KAFKA_CONFIG = new Setting<>(
+            "kafka-config",
+            "",
+            "FILE",
+            "Properties for Kafka's clients, such as those of TLS and SASL.",
+            Values::optionalPath);
+    public static final Setting<String> S3_URL = new Setting<>(
+            "s3-url",
+            "",
+            "URL",
+            "Where a cluster keeps sealed traces: endpoint, bucket and any prefix.",
+            Values.matching(
+                    "https?://([A-Za-z0-9.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?/[\\w.-]+(/[\\w.-]+)*/?",
+                    "a URL with the bucket in its path, such as https://s3.eu-west-1.amazonaws.com/traces/catamount"));
+    public static final Setting<String> S3_REGION = new Setting<>(
+            "s3-region",
+            "us-east-1",
+            "NAME",
+            "The bucket's region.",
+            Values.matching("[\\w-]+", "a region such as eu-west-1"));
+    public static final Setting<String> S3_ACCESS_KEY =
+            new Setting<>("s3-access-key", "", "KEY", "Who this server is to the bucket.", Values::token);
+    public static final Setting<String> S3_SECRET_KEY =
+            new Setting<>("s3-secret-key", "", "KEY", "That key's secret.", Values::token);
+    public static final Setting<String> PEER_HOST = new Setting<>(
+            "peer-host",
+            "",
+            "HOST",
+            "How the cluster's other servers reach this one. By default host, or this machine's address.",
+            Values.matching(
+                    "[A-Za-z0-9.-]{1,253}|[\\p{XDigit}:]*:[\\p{XDigit}]*:[\\p{XDigit}:.]*",
+                    "a host name or an address, with no port"));
+    public static final Setting<Duration> DRAIN_TIME = new Setting<>(
+            "drain-time",
+            "5s",
+            "TIME",
+            "How long a server of a cluster goes on serving after it is told to stop.",
+            Values.duration("0s", "10m"));
+    public static final Setting<Optional<Integer>> SERVER_NODE = new Setting<>(
+            "server-node",
+            "",
+            "N",
+            "This server's number, which each of a cluster needs. Otherwise it is 0.",
+            Values.optionalWhole(0, IdGenerator.MAX_NODE));
     public static final Setting<Double> SAMPLE =
             new Setting<>("sample", "1.0", "RATE", "The share of trees that clients send whole.", Values::rate);
     public static final Setting<Map<String, Double>> DOMAIN_SAMPLE = new Setting<>(
@@ -181,6 +246,17 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             TLS_CERT,
             TLS_KEY,
             STORE_MODE,
+            STORE_URL,
+            KAFKA,
+            KAFKA_TOPIC,
+            KAFKA_PARTITIONS,
+            KAFKA_CONFIG,
+            S3_URL,
+            S3_REGION,
+            S3_ACCESS_KEY,
+            S3_SECRET_KEY,
+            PEER_HOST,
+            DRAIN_TIME,
             SERVER_NODE,
             SAMPLE,
             DOMAIN_SAMPLE,
@@ -207,7 +283,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
 
     /** Those that a file may give as a list or a map. */
     static final List<Setting<?>> PLURAL =
-            List.of(ADVERTISE, DOMAIN_SAMPLE, FOLD_NAMES, NAME_PATTERNS, SLOW_CALLS, OTLP_PORTS, MASK_KEYS);
+            List.of(ADVERTISE, KAFKA, DOMAIN_SAMPLE, FOLD_NAMES, NAME_PATTERNS, SLOW_CALLS, OTLP_PORTS, MASK_KEYS);
 
     public String flag() {
         return "--" + name;

@@ -7,8 +7,7 @@ import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.remoting.receiver.ReceiverLimits;
-import io.catamount.remoting.schema.ClientSettings;
-import java.net.InetSocketAddress;
+import io.catamount.server.internal.store.StoreLocation;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +51,54 @@ public final class Settings {
         return new NameRules(get(Setting.FOLD_NAMES), get(Setting.NAME_PATTERNS));
     }
 
-    /** What a V1 client is told. An advertised address with no port takes the one given. */
-    public ClientSettings forClient(double sample, int port) {
-        ClientSettings.Builder settings = ClientSettings.newBuilder().setSample(sample);
-        for (InetSocketAddress server : get(Setting.ADVERTISE)) {
-            settings.addServers(server.getHostString() + ":" + (server.getPort() == 0 ? port : server.getPort()));
+    /** Each as {@code host:port}. One that has no port takes the one given. */
+    public List<String> advertised(int port) {
+        return get(Setting.ADVERTISE).stream()
+                .map(server -> server.getHostString() + ":" + (server.getPort() == 0 ? port : server.getPort()))
+                .toList();
+    }
+
+    public boolean isCluster() {
+        return !get(Setting.KAFKA).isEmpty();
+    }
+
+    public int node() {
+        return get(Setting.SERVER_NODE).orElse(0);
+    }
+
+    /** Throws {@link SettingException} for settings that do not go together. */
+    Settings checked() {
+        StoreLocation store;
+        try {
+            store = new StoreLocation(get(Setting.STORE_MODE), get(Setting.STORE_URL), get(Setting.DATA_DIR));
+        } catch (IllegalArgumentException e) {
+            throw new SettingException(String.valueOf(e.getMessage()), e);
         }
-        return settings.build();
+        require(
+                !get(Setting.DEMO) || !store.isShared(),
+                "the demo keeps its made-up data in its own directory, and takes no store-mode");
+        require(
+                !isCluster() || store.isShared(),
+                "kafka needs a store that all servers share; give store-mode db or redis, and store-url");
+        require(
+                !isCluster() || get(Setting.SERVER_NODE).isPresent(),
+                "kafka needs server-node, a number that no other server of the cluster has");
+        boolean bucket = !get(Setting.S3_URL).isEmpty();
+        require(
+                !bucket || isCluster(),
+                "s3-url is for a cluster, and needs kafka; one server keeps its traces in data-dir");
+        require(
+                !bucket
+                        || !(get(Setting.S3_ACCESS_KEY).isEmpty()
+                                || get(Setting.S3_SECRET_KEY).isEmpty()),
+                "s3-url needs s3-access-key and s3-secret-key");
+        return this;
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new SettingException(otherwise);
+        }
     }
 
     public ReceiverLimits receiverLimits() {

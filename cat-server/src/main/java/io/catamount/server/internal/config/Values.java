@@ -59,6 +59,26 @@ final class Values {
         return endpoints;
     }
 
+    /** Empty, or else text of this form. */
+    static Function<String, String> matching(String form, String expected) {
+        return text -> {
+            require(text.isEmpty() || text.matches(form), expected);
+            return text;
+        };
+    }
+
+    static Function<String, Optional<Integer>> optionalWhole(int min, int max) {
+        return text ->
+                text.isEmpty() ? Optional.empty() : Optional.of(whole(min, max).apply(text));
+    }
+
+    static String brokers(String text) {
+        require(
+                items(text).stream().allMatch(item -> item.matches("([\\w.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}")),
+                "brokers such as kafka-1:9092,kafka-2:9092");
+        return String.join(",", items(text));
+    }
+
     static String token(String text) {
         require(text.matches("[!-~]{0,1024}"), "at most 1024 ASCII characters, with no spaces");
         return text;

@@ -10,11 +10,15 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,19 +34,28 @@ import org.jspecify.annotations.Nullable;
 public final class CatRouter {
     static final String PATH = "/cat/s/router";
 
+    /** The C client keeps only the first 2 KB of the reply. */
+    private static final int MAX_SERVERS = 5;
+
     private final InetSocketAddress receiver;
-    private final List<InetSocketAddress> advertised;
+    private final Supplier<List<String>> advertised;
+    private final boolean spread;
     private final ToDoubleFunction<String> sampleOfDomain;
 
     record Reply(String contentType, String body) {}
 
     /**
-     * Routes clients to one receiver.
+     * Routes clients to the receiver, or to other servers.
      *
-     * @param advertised overrides the receiver's address; a port of 0 stands for the receiver's
+     * @param advertised each as {@code host:port}; if there are any, they override the receiver's address
+     * @param spread whether clients should not all begin with the same one
      */
     public CatRouter(
-            InetSocketAddress receiver, List<InetSocketAddress> advertised, ToDoubleFunction<String> sampleOfDomain) {
+            InetSocketAddress receiver,
+            Supplier<List<String>> advertised,
+            boolean spread,
+            ToDoubleFunction<String> sampleOfDomain) {
+        this.spread = spread;
         this.receiver = receiver;
         this.advertised = advertised;
         this.sampleOfDomain = sampleOfDomain;
@@ -81,16 +94,23 @@ public final class CatRouter {
 
     private String routers(String uri, @Nullable String hostHeader, String localAddress) {
         boolean fromC = !uri.startsWith("/");
-        if (advertised.isEmpty()) {
+        List<String> servers = new ArrayList<>(advertised.get());
+        if (servers.isEmpty()) {
             String asked = fromC ? uri.replaceFirst("^[^/]*//", "") : Objects.toString(hostHeader, "");
             return reachable(asked.replaceFirst("[:/].*", ""), localAddress) + ":" + receiver.getPort() + ";";
         }
+        if (spread) {
+            // A client takes the first that answers. Its order stays the same as others come and go, so it seldom has
+            // to move.
+            int client = Objects.hash(parameter(uri, "domain"), parameter(uri, "ip"), parameter(uri, "hostname"));
+            servers.sort(Comparator.comparingLong(
+                    server -> new SplittableRandom(((long) client << 32) + server.hashCode()).nextLong()));
+        }
         StringBuilder routers = new StringBuilder();
-        for (InetSocketAddress address : advertised) {
+        for (String server : servers.subList(0, Math.min(MAX_SERVERS, servers.size()))) {
+            int colon = server.lastIndexOf(':');
             // Only the C client and those built on it send an absolute URL, and they cannot resolve names.
-            routers.append(fromC ? resolve(address.getHostString()) : address.getHostString())
-                    .append(':')
-                    .append(address.getPort() == 0 ? receiver.getPort() : address.getPort())
+            routers.append(fromC ? resolve(server.substring(0, colon)) + server.substring(colon) : server)
                     .append(';');
         }
         return routers.toString();

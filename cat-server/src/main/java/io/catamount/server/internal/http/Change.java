@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class Change {
     private final RoutingContext call;
     private final @Nullable Caller caller;
-    private final Audit audit;
+    private final Gate gate;
 
-    Change(RoutingContext call, @Nullable Caller caller, Audit audit) {
+    Change(RoutingContext call, @Nullable Caller caller, Gate gate) {
         this.call = call;
         this.caller = caller;
-        this.audit = audit;
+        this.gate = gate;
     }
 
     Caller caller() {
@@ -32,13 +32,12 @@ final class Change {
         return call.request();
     }
 
-    /** The socket's. Anybody can write X-Forwarded-For. */
     String address() {
-        return call.request().connection().remoteAddress().hostAddress();
+        return gate.address(call.request());
     }
 
     /** Call it once the change is made, with an action such as {@code user.create}, and never with a secret. */
     void audit(String action, String target, String detail) {
-        audit.record(Audit.Trail.CHANGES, caller().name(), address(), action, target, detail);
+        gate.accounts.audit().record(Audit.Trail.CHANGES, caller().name(), address(), action, target, detail);
     }
 }

@@ -1,10 +1,17 @@
 package io.catamount.server.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.catamount.server.internal.accounts.Accounts;
 import io.catamount.server.internal.accounts.Caller;
 import io.catamount.server.internal.accounts.Role;
+import io.catamount.server.internal.cluster.Peers;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.security.MessageDigest;
+import java.util.Map;
 import java.util.Optional;
 
 /** Tells who is calling, and whether they may. It asks afresh each time, and never waits. */
@@ -12,12 +19,16 @@ public final class Gate {
     private static final String BEARER = "Bearer ";
     private static final String CSRF_HEADER = "Catamount-CSRF";
 
+    private static final String CALLER_HEADER = "Catamount-Caller";
+
     final Accounts accounts;
     final Cookie sessionCookie;
     final Cookie browserCookie;
+    private final Optional<String> peerSecret;
 
     /** Browsers share a host's cookies among its ports, so each server needs a name of its own for them. */
-    public Gate(Accounts accounts, String cookieName) {
+    public Gate(Accounts accounts, String cookieName, Optional<String> peerSecret) {
+        this.peerSecret = peerSecret;
         this.accounts = accounts;
         this.sessionCookie = new Cookie(cookieName);
         this.browserCookie = new Cookie(cookieName + "-browser");
@@ -25,7 +36,36 @@ public final class Gate {
 
     /** A proxy may add an Authorization header of its own, so one that is not ours does not hide the cookie. */
     Optional<Caller> caller(HttpServerRequest request) {
-        return bearer(request).flatMap(accounts.tokens()::withSecret).or(() -> signedIn(request));
+        return vouched(request)
+                .map(words -> new Caller(URLDecoder.decode(words[2], UTF_8), Role.valueOf(words[0]), null))
+                .or(() -> bearer(request).flatMap(accounts.tokens()::withSecret))
+                .or(() -> signedIn(request));
+    }
+
+    boolean isPeer(HttpServerRequest request) {
+        String shown = request.getHeader(Peers.SECRET_HEADER);
+        return shown != null
+                && peerSecret.isPresent()
+                && MessageDigest.isEqual(shown.getBytes(UTF_8), peerSecret.get().getBytes(UTF_8));
+    }
+
+    /** The headers with which another server of the cluster takes this one's word for who is calling. */
+    Map<String, String> vouchFor(Caller caller, HttpServerRequest request) {
+        return Map.of(
+                CALLER_HEADER, caller.role() + " " + address(request) + " " + URLEncoder.encode(caller.name(), UTF_8));
+    }
+
+    private Optional<String[]> vouched(HttpServerRequest request) {
+        return Optional.ofNullable(request.getHeader(CALLER_HEADER))
+                .filter(header -> isPeer(request))
+                .map(header -> header.split(" ", 3));
+    }
+
+    /** The socket's, here or on the server that vouches. Anybody can write X-Forwarded-For. */
+    String address(HttpServerRequest request) {
+        return vouched(request)
+                .map(words -> words[1])
+                .orElseGet(() -> request.connection().remoteAddress().hostAddress());
     }
 
     Optional<Caller> signedIn(HttpServerRequest request) {

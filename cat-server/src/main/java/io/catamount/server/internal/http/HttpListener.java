@@ -215,12 +215,16 @@ public final class HttpListener implements Disposable {
     }
 
     private static void await(Future<?> future) throws IOException {
+        await(future, WAIT_SECONDS);
+    }
+
+    static void await(Future<?> future, long seconds) throws IOException {
         try {
-            future.toCompletionStage().toCompletableFuture().get(WAIT_SECONDS, TimeUnit.SECONDS);
+            future.toCompletionStage().toCompletableFuture().get(seconds, TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
         } catch (TimeoutException e) {
-            throw new IOException("the HTTP server did not answer in " + WAIT_SECONDS + " seconds", e);
+            throw new IOException("the HTTP server did not answer in " + seconds + " seconds", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted", e);

@@ -4,6 +4,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** Threads for one kind of request, so that it cannot hold up the others. Too many are turned away, not queued. */
 final class Lane {
@@ -16,7 +17,7 @@ final class Lane {
     Lane(Vertx vertx, String kind, int threadCount, int capacity) {
         this.kind = kind;
         this.capacity = capacity;
-        this.threads = vertx.createSharedWorkerExecutor("cat-" + kind, threadCount);
+        this.threads = vertx.createSharedWorkerExecutor("cat-" + kind, threadCount, 1, TimeUnit.DAYS);
         this.places = new Semaphore(capacity);
     }
 

@@ -2,6 +2,7 @@ package io.catamount.server.internal.http;
 
 import io.catamount.analyzers.live.LiveAnswer;
 import io.catamount.analyzers.live.LiveQuery;
+import io.catamount.analyzers.live.LiveSource;
 import io.catamount.analyzers.live.LiveView;
 import io.catamount.analyzers.node.MetricNode;
 import io.catamount.common.lifecycle.Disposable;
@@ -18,13 +19,14 @@ public final class LiveApi extends Api implements Disposable {
     private static final int DEFAULT_ROWS = 200;
     private static final int MAX_ROWS = 1_000;
 
-    private final LiveView view;
+    private final LiveSource view;
     private final ApplicationMetrics metrics;
     private final EventStreams streams = new EventStreams(Duration.ofSeconds(1));
 
-    public LiveApi(LiveView view) {
+    /** Prometheus is given only this server's own calls, as it scrapes each. */
+    public LiveApi(LiveSource view, LiveView own) {
         this.view = view;
-        this.metrics = new ApplicationMetrics(view);
+        this.metrics = new ApplicationMetrics(own);
     }
 
     @Override

@@ -7,35 +7,47 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Where an {@link Api} puts its routes. There is no way to add one without saying who may call it. */
 final class Mount {
-    private static final int MAX_FILE_BYTES = 8 << 20;
+    static final int MAX_FILE_BYTES = 8 << 20;
     private static final int MAX_BODY_BYTES = 256 << 10;
     private static final int MAX_OPEN_BODY_BYTES = 16 << 10;
 
     private final Router router;
     private final Gate gate;
-    private final Lane queries;
+    private final Lanes lanes;
+    private final Optional<ClusterLink> cluster;
 
-    /** One thread, so a change sees all of the one before it, and password hashes never take more than a core. */
-    private final Lane changes;
+    /**
+     * The threads that requests run on.
+     *
+     * @param changes one thread, so a change sees all of the one before it, and password hashes never take more than a core
+     * @param signIns the changes that are open to anyone, whose flood must not keep an administrator from acting
+     * @param outward the requests that wait for another server
+     */
+    record Lanes(Lane queries, Lane states, Lane changes, Lane signIns, Lane outward, Lane downloads) {
+        Lanes(Vertx vertx) {
+            this(
+                    new Lane(vertx, "queries", 3, 256),
+                    new Lane(vertx, "states", 2, 256),
+                    new Lane(vertx, "changes", 1, 32),
+                    new Lane(vertx, "sign-ins", 1, 64),
+                    new Lane(vertx, "outward-calls", 4, 8),
+                    new Lane(vertx, "downloads", 1, 2));
+        }
+    }
 
-    /** The changes that are open to anyone, whose flood must not keep an administrator from acting. */
-    private final Lane signIns;
-
-    /** The requests that wait for another server. */
-    private final Lane outward;
-
-    Mount(Vertx vertx, Router router, Gate gate) {
+    Mount(Router router, Gate gate, Lanes lanes, Optional<ClusterLink> cluster) {
         this.router = router;
         this.gate = gate;
-        queries = new Lane(vertx, "queries", 3, 256);
-        changes = new Lane(vertx, "changes", 1, 32);
-        signIns = new Lane(vertx, "sign-ins", 1, 64);
-        outward = new Lane(vertx, "outward-calls", 4, 8);
+        this.lanes = lanes;
+        this.cluster = cluster;
     }
 
     /** For a handler that never waits, as it runs on the event loop. */
@@ -45,7 +57,17 @@ final class Mount {
 
     /** Answers on a query thread. */
     void query(String path, Access access, Function<RoutingContext, Reply> answer) {
-        get(path, access, call -> queries.run(call, () -> Gzip.send(answer.apply(call), call.request())));
+        get(path, access, call -> lanes.queries.run(call, () -> Gzip.send(answer.apply(call), call.request())));
+    }
+
+    /** Answers even while every query thread is busy. */
+    void state(String path, Access access, Supplier<Reply> answer) {
+        get(path, access, call -> lanes.states.run(call, () -> answer.get().send(call.response())));
+    }
+
+    /** For a long answer, which the handler writes and ends itself. */
+    void download(String path, Access access, Consumer<Change> answer) {
+        get(path, access, call -> lanes.downloads.run(call, () -> answer.accept(admit(call, access))));
     }
 
     /** Changes are made one at a time, off the event loop. {@link JsonBody} says what the record may hold. */
@@ -55,13 +77,13 @@ final class Mount {
 
     /** As {@link #post}, for a body that may be a whole file. */
     <B extends Record> void postLarge(String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.post(path), access, changes, MAX_FILE_BYTES, body, answer);
+        changeWithBody(router.post(path), access, lanes.changes, MAX_FILE_BYTES, body, answer);
     }
 
     /** As {@link #post}, for a handler that waits for another server. It runs beside the changes. */
     <B extends Record> void postOutward(
             String path, Access access, Class<B> body, BiFunction<Change, B, Reply> answer) {
-        changeWithBody(router.post(path), access, outward, limitFor(access), body, answer);
+        changeWithBody(router.post(path), access, lanes.outward, limitFor(access), body, answer);
     }
 
     /** As {@link #post}. */
@@ -115,14 +137,24 @@ final class Mount {
     }
 
     private Lane laneFor(Access access) {
-        return access == Access.OPEN ? signIns : changes;
+        return access == Access.OPEN ? lanes.signIns : lanes.changes;
     }
 
     private void change(RoutingContext call, Access access, Lane lane, Function<Change, Reply> answer) {
         lane.run(call, () -> {
-            // Asked again, as the caller may have been removed while the body came or the change waited.
-            Change change = new Change(call, gate.admit(call.request(), access).orElse(null), gate.accounts.audit());
-            answer.apply(change).send(call.response());
+            cluster.ifPresent(ClusterLink::beforeChange);
+            Reply reply;
+            try {
+                reply = answer.apply(admit(call, access));
+            } finally {
+                cluster.ifPresent(ClusterLink::afterChange);
+            }
+            reply.send(call.response());
         });
+    }
+
+    /** Asked again, as the caller may have been removed while the body came or the request waited. */
+    private Change admit(RoutingContext call, Access access) {
+        return new Change(call, gate.admit(call.request(), access).orElse(null), gate);
     }
 }

@@ -9,7 +9,7 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.server.internal.otlp.JsonToProtobuf;
-import io.catamount.server.internal.otlp.OtlpIntake;
+import io.catamount.server.internal.otlp.OtlpSink;
 import io.catamount.server.internal.otlp.Signal;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
@@ -95,7 +95,7 @@ final class OtlpCall {
                 RefusalReason.OVERSIZED, "the request is larger than " + (maxBytes >> 10) + " KB, uncompressed");
     }
 
-    void succeed(OtlpIntake.Receipt receipt) {
+    void succeed(OtlpSink.Receipt receipt) {
         boolean whole = receipt.rejected() == 0;
         if (type.equals(JSON)) {
             Json partial = new Json()

@@ -8,7 +8,7 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.Throttle;
 import io.catamount.common.time.Clock;
-import io.catamount.server.internal.otlp.OtlpIntake;
+import io.catamount.server.internal.otlp.OtlpSink;
 import io.catamount.server.internal.otlp.Signal;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -35,14 +35,14 @@ public final class OtlpEndpoint {
     /** What a request takes beside its body, which also bounds how many can wait. */
     private static final int REQUEST_BYTES = 4 << 10;
 
-    private final OtlpIntake intake;
+    private final OtlpSink intake;
     private final byte[] ingestToken;
     private final int maxBytes;
     private final AtomicLong bytesInMemory = new AtomicLong();
     private final Throttle logThrottle;
 
     /** An empty token lets every exporter in. */
-    public OtlpEndpoint(OtlpIntake intake, String ingestToken, long heapBytes, Clock clock) {
+    public OtlpEndpoint(OtlpSink intake, String ingestToken, long heapBytes, Clock clock) {
         this.intake = intake;
         this.ingestToken = ingestToken.getBytes(UTF_8);
         this.maxBytes = (int) Math.min(MAX_BYTES, heapBytes / 32);
@@ -82,7 +82,7 @@ public final class OtlpEndpoint {
                 .onFailure(cause -> call.fail(explain(cause, peer)));
     }
 
-    private CompletableFuture<OtlpIntake.Receipt> export(OtlpCall call, Signal signal, byte[] body, String peer) {
+    private CompletableFuture<OtlpSink.Receipt> export(OtlpCall call, Signal signal, byte[] body, String peer) {
         checkRoom();
         return intake.export(signal, call.protobufIn(body, maxBytes), peer);
     }

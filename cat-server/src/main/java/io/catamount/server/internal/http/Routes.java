@@ -1,13 +1,16 @@
 package io.catamount.server.internal.http;
 
 import io.catamount.consumer.report.BadQueryException;
+import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.accounts.Refusal;
 import io.catamount.server.internal.rules.BadDefinitionException;
+import io.catamount.server.internal.store.ChangedMeanwhileException;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,23 +21,34 @@ public final class Routes {
     private final Gate gate;
     private final StateApi state;
     private final List<Api> apis;
+    private final Optional<ClusterLink> cluster;
 
-    public Routes(Gate gate, StateApi state, List<Api> apis) {
+    public Routes(Gate gate, StateApi state, List<Api> apis, Optional<ClusterLink> cluster) {
+        this.cluster = cluster;
         this.gate = gate;
         this.state = state;
         this.apis = List.copyOf(apis);
     }
 
     Router mount(Vertx vertx) {
-        Router router = Router.router(vertx);
-        Mount routes = new Mount(vertx, router, gate);
+        Mount.Lanes lanes = new Mount.Lanes(vertx);
+        Router router = routerOf(vertx, lanes, apis);
+        Mount routes = new Mount(router, gate, lanes, cluster);
         // These only read counters, so they answer even while every worker is busy.
         routes.get(
                 "/healthz", Access.OPEN, call -> new Json().with("status", "ok").send(call.response()));
         routes.get("/readyz", Access.OPEN, call -> state.readiness().send(call.response()));
-        routes.get("/api/v1/state", Access.VIEWER, call -> state.state().send(call.response()));
+
         routes.get("/metrics", Access.VIEWER, call -> state.sendMetrics(call.response()));
-        apis.forEach(api -> api.mount(routes));
+        routes.state("/api/v1/state", Access.VIEWER, state::state);
+        cluster.ifPresent(
+                link -> new PeerRoutes(vertx, link, gate, ofLeader -> routerOf(vertx, lanes, ofLeader)).mount(router));
+        return router;
+    }
+
+    private Router routerOf(Vertx vertx, Mount.Lanes lanes, List<Api> mounted) {
+        Router router = Router.router(vertx);
+        mounted.forEach(api -> api.mount(new Mount(router, gate, lanes, cluster)));
 
         for (int status : new int[] {400, 404, 405, 500}) {
             router.errorHandler(status, call -> explain(call, status).send(call.response()));
@@ -51,6 +65,9 @@ public final class Routes {
         if (failure instanceof Refusal refusal) {
             return explain(call, refusal);
         }
+        if (failure instanceof ChangedMeanwhileException) {
+            return new Problem(409, String.valueOf(failure.getMessage()));
+        }
         if (failure instanceof BadDefinitionException wrong) {
             return new Problem(400, String.valueOf(wrong.getMessage()));
         }
@@ -59,6 +76,10 @@ public final class Routes {
         }
         // A stranger learns neither which routes there are, nor the paths that a failure may name.
         boolean stranger = gate.caller(call.request()).isEmpty();
+        if (failure instanceof StoreException && !stranger) {
+            return new Problem(
+                    503, Caveat.Reason.STORE_DOWN.label(), request + " needs the store, and " + failure.getMessage());
+        }
         if (status == 500) {
             LOG.error("{} failed", request, failure);
             return new Problem(

@@ -19,6 +19,7 @@ public final class StateApi {
     private static final int OUTAGES_SHOWN = 20;
 
     private final Supplier<ServerState> state;
+    private final Supplier<ServerState> whole;
     private final MetricsManager metrics;
     private final Outages outages;
     private final List<PluginJar> plugins;
@@ -27,12 +28,14 @@ public final class StateApi {
 
     public StateApi(
             Supplier<ServerState> state,
+            Supplier<ServerState> whole,
             MetricsManager metrics,
             Outages outages,
             List<PluginJar> plugins,
             String version,
             long startedMillis) {
         this.state = state;
+        this.whole = whole;
         this.metrics = metrics;
         this.outages = outages;
         this.plugins = plugins;
@@ -41,18 +44,12 @@ public final class StateApi {
     }
 
     Json readiness() {
-        ServerState now = state.get();
-        if (now.problems().isEmpty()) {
-            return new Json().with("status", "ready");
+        List<ServerState.Obstacle> obstacles = state.get().obstacles();
+        if (!obstacles.isEmpty()) {
+            // This route takes no credentials, so it gives the kind of trouble and none of its paths.
+            throw new Problem(503, obstacles.get(0).reason(), obstacles.get(0).inBrief());
         }
-        // This route takes no credentials, so it gives the kind of trouble and none of its paths.
-        if (now.engine().logProblem() != null) {
-            throw new Problem(503, "disk", "The disk is full or failing, so intake is held back. See /api/v1/state.");
-        }
-        if (now.engine().analyzers().stream().anyMatch(analyzer -> analyzer.problem() != null && !analyzer.plugin())) {
-            throw new Problem(503, "store", "Reports cannot be saved: the disk may be full. See /api/v1/state.");
-        }
-        throw new Problem(503, "recovering", "The log is being replayed.");
+        return new Json().with("status", "ready");
     }
 
     void sendMetrics(HttpServerResponse response) {
@@ -65,7 +62,7 @@ public final class StateApi {
     }
 
     Json state() {
-        ServerState now = state.get();
+        ServerState now = whole.get();
         EngineState engine = now.engine();
         EngineState.Books books = engine.trees();
         Json byReason = new Json();
@@ -79,7 +76,7 @@ public final class StateApi {
         return new Json()
                 .with("version", version)
                 .with("started", startedMillis)
-                .with("ready", now.problems().isEmpty())
+                .with("ready", now.obstacles().isEmpty())
                 .with("problems", now.problems())
                 .with("pushingBack", engine.pushingBack())
                 .with(
@@ -100,13 +97,10 @@ public final class StateApi {
                         engine.analyzers().stream().map(StateApi::describe).toList())
                 .with("plugins", plugins.stream().map(StateApi::describe).toList())
                 .with("openPeriods", engine.openPeriods())
-                .with(
-                        "connections",
-                        new Json()
-                                .with("port", now.clientPort())
-                                .with("open", now.connections())
-                                .with("turnedAway", now.connectionsTurnedAway()))
-                .with("disk", disk(now))
+                .with("connections", now.connections())
+                .with("disk", disk(now.disk()))
+                .with("store", now.store())
+                .with("cluster", now.cluster())
                 .with(
                         "outages",
                         all.stream()
@@ -118,12 +112,12 @@ public final class StateApi {
                                 .toList());
     }
 
-    private static Json disk(ServerState state) {
+    private static Json disk(ServerState.Disk state) {
         OptionalLong expiredBefore = state.tracesExpiredBeforeMillis();
         return new Json()
                 .with("traceBytes", state.logBytes())
                 .with("reportBytes", state.storeBytes())
-                .with("capBytes", state.diskCapBytes())
+                .with("capBytes", state.capBytes())
                 .with("failedWrites", state.failedWrites())
                 .with("tracesExpiredBefore", expiredBefore.isPresent() ? expiredBefore.getAsLong() : null);
     }

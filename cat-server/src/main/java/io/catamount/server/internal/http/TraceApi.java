@@ -2,6 +2,8 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.log.UnreachableException;
+import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.trace.Traces;
 import java.io.IOException;
@@ -30,6 +32,11 @@ public final class TraceApi extends Api {
         try {
             return traces.read(id, trace -> new TraceAnswer(trace, skip).describe(id))
                     .orElseThrow(() -> notFound(id));
+        } catch (UnreachableException e) {
+            throw new Problem(
+                    503,
+                    Caveat.Reason.UNREACHABLE.label(),
+                    "The trace " + id + " was not found, and not all could be searched. " + e.getMessage());
         } catch (IOException e) {
             throw new Problem(500, "unreadable", "The trace " + id + " could not be read: " + e.getMessage());
         }

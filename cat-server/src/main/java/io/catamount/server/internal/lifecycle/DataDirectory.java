@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -100,7 +101,28 @@ public final class DataDirectory implements Closeable {
     }
 
     public Path store() {
+        return storeIn(root);
+    }
+
+    public static Path storeIn(Path root) {
         return root.resolve("reports.db");
+    }
+
+    public Path partitions() {
+        return root.resolve("partitions");
+    }
+
+    public Path shelf() {
+        return root.resolve("shelf");
+    }
+
+    /** Tells this directory from every other. It is made on the first call. */
+    public String id() throws IOException {
+        Path file = root.resolve("ID");
+        if (!Files.exists(file)) {
+            writeDurably(file, UUID.randomUUID() + "\n");
+        }
+        return Files.readString(file).strip();
     }
 
     public Path runMarker() {

@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices {@link Outages}: how the last run ended, and whether this one is taking what it is sent.
+ * Notices the {@link Outages} between two runs of a server that is in no cluster.
  *
  * <p>A marker file exists while the server runs, and its time is kept fresh. Finding one at the start means that the last
  * run ended, uncleanly, soon after that time.
@@ -21,15 +21,10 @@ public final class OutageWatch {
     private static final String COLLECTION = "last-run";
     private static final String STOPPED_AT = "stopped";
 
-    /** Clients ride out a shorter stop or stall in their own queues. */
-    private static final long GRACE_MILLIS = 30_000;
-
     private final Path marker;
     private final Store store;
     private final Outages outages;
     private final Clock clock;
-    private long lastWritingMillis;
-    private long lastTurnedAway;
 
     /** Records how the last run ended, and marks this one as running. */
     public OutageWatch(Path marker, Store store, Outages outages, Clock clock) throws IOException {
@@ -45,34 +40,26 @@ public final class OutageWatch {
             LOG.warn(
                     "The last run did not stop cleanly. Reports from around {} will say so.",
                     Instant.ofEpochMilli(lastAlive));
-        } else if (stopped != null && now - Long.parseLong(stopped) > GRACE_MILLIS) {
+        } else if (stopped != null && now - Long.parseLong(stopped) > IntakeWatch.GRACE_MILLIS) {
             outages.add(Outages.Kind.STOPPED, Long.parseLong(stopped), now);
         }
         outages.save();
         DataDirectory.writeDurably(marker, "");
-        observe(true, 0);
+        stillWriting();
     }
 
-    /** Call every few seconds, with whether the log can write and how many connections have been turned away so far. */
-    public synchronized void observe(boolean writing, long turnedAway) throws IOException {
-        long now = clock.millis();
-        if (turnedAway > lastTurnedAway) {
-            lastTurnedAway = turnedAway;
-            outages.add(Outages.Kind.CONNECTION_LIMIT, now, now);
-        }
-        if (writing) {
-            lastWritingMillis = now;
-            Files.setLastModifiedTime(marker, FileTime.fromMillis(now));
-            outages.save();
-        } else if (now - lastWritingMillis > GRACE_MILLIS) {
-            outages.add(Outages.Kind.DISK, lastWritingMillis, now);
-        }
+    /** Call every few seconds while the log can write. */
+    public synchronized void stillWriting() throws IOException {
+        Files.setLastModifiedTime(marker, FileTime.fromMillis(clock.millis()));
     }
 
     /** Call once all that was received is in the log. */
     public synchronized void stoppedCleanly() throws IOException {
-        outages.save();
-        store.put(COLLECTION, STOPPED_AT, Long.toString(clock.millis()));
-        Files.deleteIfExists(marker);
+        try {
+            outages.save();
+            store.put(COLLECTION, STOPPED_AT, Long.toString(clock.millis()));
+        } finally {
+            Files.deleteIfExists(marker);
+        }
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  * what was lost then left no trace, and the reports of those minutes must say that they may be short. Safe for any thread.
  */
 public final class Outages implements CaveatSource {
-    private static final String COLLECTION = "outages";
+    public static final String COLLECTION = "outages";
 
     /** Clients hold small messages for up to half a minute, so a lost tree can be dated before the outage. */
     private static final long MARGIN_MILLIS = 60_000;
@@ -30,6 +30,8 @@ public final class Outages implements CaveatSource {
         UNCLEAN_STOP("uncleanStop", "The server stopped uncleanly"),
         STOPPED("stopped", "The server was stopped"),
         DISK("disk", "The server could not write to its disk"),
+        KAFKA("kafka", "A server could not write to Kafka"),
+        KAFKA_GAP("kafkaGap", "Kafka no longer had all that it was given"),
         CONNECTION_LIMIT("connectionLimit", "The server turned clients away at max-connections");
 
         public final String label;
@@ -49,25 +51,35 @@ public final class Outages implements CaveatSource {
     }
 
     private final Store store;
+    private final long oldestMillis;
     private final Map<String, Outage> outages = new ConcurrentHashMap<>();
     private final Set<String> unsaved = new HashSet<>();
 
     /** Loads those that are stored, and forgets those that ended before {@code oldestMillis}. */
     public Outages(Store store, long oldestMillis) {
         this.store = store;
+        this.oldestMillis = oldestMillis;
+        reload();
+    }
+
+    /** Takes in what other servers of a cluster have recorded. */
+    public synchronized void reload() {
         store.list(COLLECTION).forEach((key, end) -> {
             int split = key.indexOf(' ');
             if (Long.parseLong(end) < oldestMillis) {
                 store.delete(COLLECTION, key);
             } else {
                 Kind kind = Kind.valueOf(key.substring(0, split));
-                outages.put(key, new Outage(kind, Long.parseLong(key.substring(split + 1)), Long.parseLong(end)));
+                outages.merge(
+                        key,
+                        new Outage(kind, Long.parseLong(key.substring(split + 1)), Long.parseLong(end)),
+                        (known, stored) -> known.toMillis > stored.toMillis ? known : stored);
             }
         });
     }
 
     /** Records an outage, or lengthens one of its kind that it follows closely. {@link #save} stores it. */
-    synchronized void add(Kind kind, long fromMillis, long toMillis) {
+    public synchronized void add(Kind kind, long fromMillis, long toMillis) {
         Outage outage = outages.values().stream()
                 .filter(known -> known.kind == kind
                         && known.fromMillis <= fromMillis
@@ -115,6 +127,9 @@ public final class Outages implements CaveatSource {
                 first.kind == Kind.UNCLEAN_STOP ? Caveat.Reason.UNCLEAN_STOP : Caveat.Reason.NOT_RECEIVING,
                 first.kind.phrase + " between " + Instant.ofEpochMilli(first.fromMillis) + " and "
                         + Instant.ofEpochMilli(ofOneKind.get(ofOneKind.size() - 1).toMillis)
-                        + ". Trees that CAT clients sent then may be missing.");
+                        + (first.kind == Kind.KAFKA_GAP
+                                ? ". Trees received then"
+                                : ". Trees that CAT clients sent then")
+                        + " may be missing.");
     }
 }

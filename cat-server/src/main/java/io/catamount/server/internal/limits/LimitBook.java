@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /** Every domain's rules of flow control, and their earlier versions. Safe for any thread. */
 public final class LimitBook {
-    private static final String COLLECTION = "limits";
+    public static final String COLLECTION = "limits";
     private static final int FORMAT = 1;
     private static final int VERSIONS_KEPT = 50;
     private static final int MAX_DOMAINS = 10_000;
@@ -37,7 +37,16 @@ public final class LimitBook {
         this.store = store;
         this.clock = clock;
         stored = new Documents<>(store, COLLECTION, Version.class);
-        stored.all().forEach(version -> current.put(version.domain, version));
+        reload();
+    }
+
+    /** Takes in what other servers of a cluster have changed. */
+    public synchronized void reload() {
+        for (Version version : stored.all()) {
+            if (!version.equals(current.put(version.domain, version))) {
+                listener.accept(version.domain);
+            }
+        }
     }
 
     /** It is told the domain of each change, once that is stored. */

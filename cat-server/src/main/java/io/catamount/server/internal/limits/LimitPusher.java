@@ -35,10 +35,22 @@ public final class LimitPusher {
     private static final double MAX_DEMAND = 1e12;
 
     private final LimitBook book;
+    private final Elsewhere elsewhere;
     private final Clock clock;
     private final long startedNanos;
     private final Map<Peer, Client> clients = new HashMap<>();
     private final Map<String, List<Client>> byDomain = new HashMap<>();
+    private volatile Map<String, Others> lastOthers = Map.of();
+
+    /** The other servers of a cluster. Asking may wait, and a domain that they have no clients of may be left out. */
+    public interface Elsewhere {
+        Map<String, Others> instancesOf(Set<String> domains);
+    }
+
+    /** Every server lines all instances up in the same order, so that their shares are parts of one split. */
+    public record Others(List<Instance> before, List<Instance> after) {
+        static final Others NONE = new Others(List.of(), List.of());
+    }
 
     /** A connected client. Its version is null until it has said. */
     public record Instance(
@@ -66,7 +78,8 @@ public final class LimitPusher {
         }
     }
 
-    public LimitPusher(LimitBook book, Clock clock) {
+    public LimitPusher(LimitBook book, Elsewhere elsewhere, Clock clock) {
+        this.elsewhere = elsewhere;
         this.book = book;
         this.clock = clock;
         startedNanos = clock.nanos();
@@ -126,11 +139,13 @@ public final class LimitPusher {
 
     /** Call it every second, to move shares to where the traffic is. */
     public void tick() {
-        book.all().forEach((domain, rules) -> {
-            if (rules.stream().anyMatch(rule -> rule.shared().orElse(false))) {
-                push(domain);
-            }
-        });
+        Set<String> sharing = book.all().entrySet().stream()
+                .filter(domain -> domain.getValue().stream()
+                        .anyMatch(rule -> rule.shared().orElse(false)))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        lastOthers = sharing.isEmpty() ? Map.of() : elsewhere.instancesOf(sharing);
+        sharing.forEach(this::push);
     }
 
     private void push(String domain) {
@@ -145,18 +160,25 @@ public final class LimitPusher {
                 .setVersion(version.version())
                 .addAllRules(version.rules().stream().map(Limit::toRule).toList())
                 .build();
+        Others others = lastOthers.getOrDefault(domain, Others.NONE);
+        List<Map<String, Double>> demands = Stream.of(
+                        others.before.stream().map(Instance::demand),
+                        all.stream().map(client -> client.demand),
+                        others.after.stream().map(Instance::demand))
+                .flatMap(some -> some)
+                .toList();
         Map<String, long[]> shares = new HashMap<>();
         if (Duration.ofNanos(clock.nanos() - startedNanos).toMillis() >= SETTLING_MILLIS) {
             rules.getRulesList().stream()
                     .filter(LimitRule::getShared)
                     .forEach(rule -> shares.put(
-                            rule.getName(), Shares.split((long) rule.getLimit(), demandsFor(rule.getName(), all))));
+                            rule.getName(), Shares.split((long) rule.getLimit(), demandsFor(rule.getName(), demands))));
         }
         for (int i = 0; i < all.size(); i++) {
             Client client = all.get(i);
             LimitSet.Builder own = rules.toBuilder();
             for (Map.Entry<String, long[]> share : shares.entrySet()) {
-                own.putShares(share.getKey(), (double) share.getValue()[i]);
+                own.putShares(share.getKey(), (double) share.getValue()[others.before.size() + i]);
             }
             LimitSet set = own.build();
             if (to.test(client) && !Objects.equals(set, client.sent)) {
@@ -167,19 +189,28 @@ public final class LimitPusher {
     }
 
     /** One that has not said yet is taken to be as busy as the others. */
-    private static double[] demandsFor(String rule, List<Client> all) {
+    private static double[] demandsFor(String rule, List<Map<String, Double>> all) {
         double usual = all.stream()
-                .flatMap(client -> Stream.ofNullable(client.demand.get(rule)))
+                .flatMap(demand -> Stream.ofNullable(demand.get(rule)))
                 .mapToDouble(Double::doubleValue)
                 .average()
                 .orElse(0);
         return all.stream()
-                .mapToDouble(client -> client.demand.getOrDefault(rule, usual))
+                .mapToDouble(demand -> demand.getOrDefault(rule, usual))
                 .toArray();
     }
 
-    /** By host. */
-    public synchronized List<Instance> instances(String domain) {
+    /** Those of all servers, by host. */
+    public List<Instance> instances(String domain) {
+        Others others = elsewhere.instancesOf(Set.of(domain)).getOrDefault(domain, Others.NONE);
+        return Stream.of(others.before, ownInstances(domain), others.after)
+                .flatMap(List::stream)
+                .sorted(Comparator.comparing(Instance::host))
+                .toList();
+    }
+
+    /** In the order of their shares. */
+    public synchronized List<Instance> ownInstances(String domain) {
         return byDomain.getOrDefault(domain, List.of()).stream()
                 .map(client -> {
                     LimitStatus status = client.status == null ? LimitStatus.getDefaultInstance() : client.status;
@@ -191,7 +222,6 @@ public final class LimitPusher {
                             status.getOpenBreakersList(),
                             status.getSkippedList());
                 })
-                .sorted(Comparator.comparing(Instance::host))
                 .toList();
     }
 }

@@ -3,14 +3,18 @@ package io.catamount.server.internal.otlp;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.log.LogPosition;
 import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.store.Documents;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The place in the log from which the next start must read, to find again what OTLP's intake holds in memory. */
 final class Bookmark {
+    private static final Logger LOG = LoggerFactory.getLogger(Bookmark.class);
     private static final String COLLECTION = "otlp";
     private static final String KEY = "bookmark";
     private static final int FORMAT = 1;
@@ -20,6 +24,8 @@ final class Bookmark {
 
     /** All that arrived after a time lies after its place. The first place is the saved one. */
     private final NavigableMap<Long, LogPosition> places = new TreeMap<>();
+
+    private boolean unsaved;
 
     Bookmark(Store store) throws NewerFormatException {
         Documents.claimFormat(store, COLLECTION + "-format", FORMAT);
@@ -34,8 +40,17 @@ final class Bookmark {
     /** Call it before anything is logged that the next start would need. */
     void hold(LogPosition end) {
         if (places.isEmpty()) {
-            saved.put(KEY, end);
             places.put(Long.MIN_VALUE, end);
+            unsaved = true;
+        }
+        try {
+            if (unsaved) {
+                saved.put(KEY, places.firstEntry().getValue());
+                unsaved = false;
+            }
+        } catch (StoreException e) {
+            // Intake must go on while the store is down. The next request tries again.
+            LOG.debug("The bookmark is not saved", e);
         }
     }
 

@@ -95,8 +95,8 @@ final class Export {
         reason = reason.isEmpty() ? String.valueOf(cause.getMessage()) : reason;
     }
 
-    OtlpIntake.Receipt receipt() {
-        return new OtlpIntake.Receipt(rejected, reason);
+    OtlpSink.Receipt receipt() {
+        return new OtlpSink.Receipt(rejected, reason);
     }
 
     static long millis(long epochNanos) {

@@ -2,7 +2,6 @@ package io.catamount.server.internal.otlp;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.mask.Masker;
@@ -19,6 +18,7 @@ import io.catamount.consumer.store.Store;
 import io.catamount.remoting.receiver.MessageHandler;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * Makes one block of each OTLP request and logs it under the request's fingerprint, by which the log knows a retry. Requests
  * are taken one at a time, as each may hold the parents of the one before. Safe for any thread.
  */
-public final class OtlpIntake implements BlockListener {
+public final class OtlpIntake implements OtlpSink, BlockListener {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpIntake.class);
 
     /** Longer than anything waits. */
@@ -58,9 +58,6 @@ public final class OtlpIntake implements BlockListener {
     private volatile boolean recovered;
     private volatile boolean stopping;
 
-    /** How many spans, points or lines were rejected for good, and why the first was. */
-    public record Receipt(long rejected, String reason) {}
-
     /** Once the future is done, nothing that arrived before the time is needed again. */
     private record Settled(long beforeMillis, CompletableFuture<Void> durable) {}
 
@@ -86,6 +83,7 @@ public final class OtlpIntake implements BlockListener {
         recovered = bookmark.place().isEmpty();
     }
 
+    @Override
     public boolean hasRoom() {
         return recovered && !stopping && consumer.hasRoom();
     }
@@ -95,7 +93,7 @@ public final class OtlpIntake implements BlockListener {
         stopping = true;
     }
 
-    /** Completes once the request is durable. Throws {@link MalformedException} if none of it can be taken. */
+    @Override
     public CompletableFuture<Receipt> export(Signal signal, byte[] protobuf, String peer) {
         long fingerprint = Fingerprint.of(protobuf, protobuf.length);
         synchronized (this) {
@@ -144,15 +142,14 @@ public final class OtlpIntake implements BlockListener {
         }
     }
 
-    /** Enters in the books a request of which nothing could be taken. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal to be durable.
-    public void refuse(MalformedException cause, String peer) {
-        if (consumer.hasRoom()) {
-            consumer.announce(1);
-            consumer.consume(new BlockBuilder()
-                    .refuse(RefusedException.reasonOf(cause), "", peer, "OTLP: " + cause.getMessage())
-                    .seal());
-        }
+    @Override
+    public MessageConsumer books() {
+        return consumer;
+    }
+
+    /** The place in the log from which the next start would have to read. */
+    public synchronized Optional<LogPosition> firstNeeded() {
+        return bookmark.place();
     }
 
     private void append(Block block) {
@@ -166,7 +163,7 @@ public final class OtlpIntake implements BlockListener {
 
     /** Call it a few times a second, on one thread. The first call goes through what the last run left waiting. */
     public void tick() {
-        if (!recovered && !recover()) {
+        if (!recovered && (log.isBehind() || !recover())) {
             return;
         }
         synchronized (this) {

@@ -36,19 +36,32 @@ public final class MetricsManager {
                 "trees_duplicate",
                 "Trees that were sent again and left out.",
                 state -> books(state).duplicates());
-        counter("connections_turned_away", "Connections closed at the limit.", ServerState::connectionsTurnedAway);
-        counter("log_failed_writes", "Attempts to write the log that failed.", ServerState::failedWrites);
+        counter(
+                "connections_turned_away",
+                "Connections closed at the limit.",
+                state -> state.connections().turnedAway());
+        counter(
+                "log_failed_writes",
+                "Attempts to write the log that failed.",
+                state -> state.disk().failedWrites());
         gauge(
                 "trees_pending",
                 "Trees received and not yet counted.",
                 state -> books(state).pending());
-        gauge("connections", "Open connections of CAT clients.", ServerState::connections);
-        gauge("log_bytes", "Disk taken by traces and their indexes.", ServerState::logBytes);
-        gauge("store_bytes", "Disk taken by reports.", ServerState::storeBytes);
+        gauge(
+                "connections",
+                "Open connections of CAT clients.",
+                state -> state.connections().open());
+        gauge(
+                "log_bytes",
+                "Disk taken by traces and their indexes.",
+                state -> state.disk().logBytes());
+        gauge("store_bytes", "Disk taken by reports.", state -> state.disk().storeBytes());
+        gauge("store_up", "1 while the store answers.", state -> state.store().problem() == null ? 1 : 0);
         gauge(
                 "ready",
                 "1 when the server should be sent traffic.",
-                state -> state.problems().isEmpty() ? 1 : 0);
+                state -> state.obstacles().isEmpty() ? 1 : 0);
         gauge(
                 "pushing_back",
                 "1 while clients are not being read.",

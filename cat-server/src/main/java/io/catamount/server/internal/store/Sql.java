@@ -35,8 +35,9 @@ record Sql(Connection connection) {
     <T> void updateEach(String statement, Collection<T> items, Function<T, Object[]> values) throws SQLException {
         try (PreparedStatement prepared = connection.prepareStatement(statement)) {
             for (T item : items) {
-                bind(prepared, values.apply(item)).executeUpdate();
+                bind(prepared, values.apply(item)).addBatch();
             }
+            prepared.executeBatch();
         }
     }
 

@@ -8,26 +8,21 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import org.sqlite.SQLiteConfig;
 
 /** The connections to one SQLite file: one that writes, and a few that read beside it. Safe for any thread. */
-final class SqliteDatabase implements AutoCloseable {
+final class SqliteDatabase implements Database {
     private static final int BUSY_MILLIS = 10_000;
     private static final int JOURNAL_BYTES = 4 << 20;
+    private static final int VACUUM_PAGES = 1_000;
 
     private final Path file;
     private final Connection writer;
     private final Deque<Connection> idleReaders = new ArrayDeque<>();
     private boolean closed;
 
-    /** Work on a connection. */
-    interface Work<T> {
-        T run(Sql sql) throws SQLException;
-    }
-
-    /** Takes each step of the schema that the file has not had. Its number of steps is the file's format. */
-    SqliteDatabase(Path file, List<List<String>> migrations) throws IOException {
+    /** Takes each step of the schema that the file has not had. */
+    SqliteDatabase(Path file) throws IOException {
         this.file = file;
         SqliteLibrary.load();
         try {
@@ -36,7 +31,7 @@ final class SqliteDatabase implements AutoCloseable {
             throw new IOException("cannot open " + file + ": " + e.getMessage(), e);
         }
         try {
-            migrate(migrations);
+            migrate();
         } catch (SQLException | StoreException e) {
             close();
             throw new IOException("cannot open " + file + ": " + e.getMessage(), e);
@@ -46,19 +41,19 @@ final class SqliteDatabase implements AutoCloseable {
         }
     }
 
-    private void migrate(List<List<String>> migrations) throws SQLException, NewerFormatException {
+    private void migrate() throws SQLException, NewerFormatException {
         Sql sql = new Sql(writer);
         int format = (int) sql.number("PRAGMA user_version").orElse(0);
-        if (format > migrations.size()) {
-            throw new NewerFormatException(file, format, migrations.size());
+        if (format > Schema.FORMAT) {
+            throw new NewerFormatException(file, format, Schema.FORMAT);
         }
         if (format == 0) {
             // Only before the first table can a file be told to give its free pages back.
             sql.script("PRAGMA auto_vacuum = INCREMENTAL");
         }
         sql.script("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = " + JOURNAL_BYTES);
-        for (int step = format; step < migrations.size(); step++) {
-            String script = String.join(";", migrations.get(step)) + "; PRAGMA user_version = " + (step + 1);
+        for (int step = format + 1; step <= Schema.FORMAT; step++) {
+            String script = String.join(";", Schema.statements("sqlite", step)) + "; PRAGMA user_version = " + step;
             write(transaction -> transaction.script(script));
         }
     }
@@ -72,8 +67,8 @@ final class SqliteDatabase implements AutoCloseable {
         return config.createConnection("jdbc:sqlite:" + file.toUri());
     }
 
-    /** Runs the work as one transaction. */
-    <T> T write(Work<T> work) {
+    @Override
+    public <T> T write(Work<T> work) {
         synchronized (writer) {
             Sql sql = new Sql(writer);
             try {
@@ -99,7 +94,20 @@ final class SqliteDatabase implements AutoCloseable {
         }
     }
 
-    <T> T read(Work<T> work) {
+    @Override
+    public <T> T snapshot(Work<T> work) {
+        return read(sql -> {
+            sql.script("BEGIN");
+            try {
+                return work.run(sql);
+            } finally {
+                sql.script("ROLLBACK");
+            }
+        });
+    }
+
+    @Override
+    public <T> T read(Work<T> work) {
         try {
             Connection connection = borrowReader();
             try {
@@ -129,7 +137,12 @@ final class SqliteDatabase implements AutoCloseable {
     }
 
     /** Freed pages leave the disk only when the journal is folded into the file, which an idle database never does. */
-    void shrink() {
+    @Override
+    public void shrink() {
+        // A little at a time, so that checkpoints get their turn.
+        for (long free = read(sql -> sql.number("PRAGMA freelist_count")).orElse(0); free > 0; free -= VACUUM_PAGES) {
+            write(sql -> sql.script("PRAGMA incremental_vacuum(" + VACUUM_PAGES + ")"));
+        }
         synchronized (writer) {
             try {
                 new Sql(writer).script("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -139,7 +152,8 @@ final class SqliteDatabase implements AutoCloseable {
         }
     }
 
-    long diskBytes() {
+    @Override
+    public long diskBytes() {
         return file.toFile().length() + Path.of(file + "-wal").toFile().length();
     }
 

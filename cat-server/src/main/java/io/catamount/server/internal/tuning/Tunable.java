@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the same, checked and ready for use
  */
 public final class Tunable<V extends Record, T> {
-    private static final String COLLECTION = "settings";
+    public static final String COLLECTION = "settings";
     private static final int FORMAT = 1;
     private static final int CHANGES_KEPT = 20;
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -59,11 +59,15 @@ public final class Tunable<V extends Record, T> {
         versions = List.of(new Version<>(0, 0, false, configured, checked));
     }
 
-    synchronized void restore(Store from) throws IOException {
+    synchronized void use(Store from) {
         store = from;
-        String text = from.list(COLLECTION).get(name);
+    }
+
+    /** Whether the store had a later change. */
+    synchronized boolean reload() throws IOException {
+        String text = requireNonNull(store).list(COLLECTION).get(name);
         if (text == null) {
-            return;
+            return false;
         }
         int format = JSON.readTree(text).path("format").asInt();
         if (format > FORMAT) {
@@ -73,7 +77,9 @@ public final class Tunable<V extends Record, T> {
         for (Change change : JSON.readValue(text, Stored.class).changes()) {
             restored.add(version(change.revision(), change.from(), JSON.treeToValue(change.value(), type)));
         }
+        long before = latest().revision();
         versions = List.copyOf(restored);
+        return latest().revision() != before;
     }
 
     public String name() {

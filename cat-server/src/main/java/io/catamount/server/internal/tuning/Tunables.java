@@ -35,11 +35,27 @@ public final class Tunables {
 
     public void restore(Store store) throws IOException {
         for (Tunable<?, ?> group : all()) {
-            group.restore(store);
+            group.use(store);
+            group.reload();
             if (group.latest().saved()) {
                 LOG.info("The {} settings that were saved in the console override the configured ones", group.name());
             }
         }
+    }
+
+    /** From now on changes go through this view of the same store. */
+    public void saveTo(Store store) throws IOException {
+        all().forEach(group -> group.use(store));
+        reload();
+    }
+
+    /** Takes in what other servers of a cluster have changed, and says whether there was anything. */
+    public boolean reload() throws IOException {
+        boolean changed = false;
+        for (Tunable<?, ?> group : all()) {
+            changed |= group.reload();
+        }
+        return changed;
     }
 
     public double sampleOf(String domain) {

@@ -14,10 +14,11 @@ import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.store.SqlStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,12 +35,12 @@ class AccountsTest {
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        store = new SqliteStore(folder.resolve("store.db"));
+        store = SqlStore.inFile(folder.resolve("store.db"));
         accounts = open(store);
     }
 
     private static Accounts open(Store store) throws IOException {
-        return Accounts.open(store, "token", false, new ManualClock(0));
+        return Accounts.open(store, "token", false, Optional.empty(), new ManualClock(0));
     }
 
     @AfterEach

@@ -59,8 +59,7 @@ class ParameterParserTest {
                 "--port",
                 "3");
 
-        assertThat(Stream.of(Setting.PORT, Setting.HTTP_PORT, Setting.SERVER_NODE)
-                        .map(settings::get))
+        assertThat(List.of(settings.get(Setting.PORT), settings.get(Setting.HTTP_PORT), settings.node()))
                 .containsExactly(3, 2, 1);
     }
 

@@ -8,7 +8,7 @@ import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.dispatch.Delivery;
 import io.catamount.server.dispatch.DispatcherException;
-import io.catamount.server.internal.store.SqliteStore;
+import io.catamount.server.internal.store.SqlStore;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
@@ -45,7 +45,7 @@ abstract class SendersFixture {
 
     @BeforeEach
     void open() throws IOException {
-        store = new SqliteStore(folder.resolve("store.db"));
+        store = SqlStore.inFile(folder.resolve("store.db"));
         senders = new Senders(store, List.of(), Duration.ofMinutes(2), clock);
     }
 

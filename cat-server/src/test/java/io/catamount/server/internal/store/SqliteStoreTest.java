@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
-import io.catamount.consumer.store.Store;
-import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,20 +22,12 @@ class SqliteStoreTest extends StoreContract {
     Path folder;
 
     @Override
-    protected Store open() throws IOException {
-        return new SqliteStore(file());
+    protected PortableStore open() throws IOException {
+        return SqlStore.inFile(file());
     }
 
     private Path file() {
         return folder.resolve("my reports?#%.db");
-    }
-
-    @Test
-    void aCommitThatFailsHalfwayLeavesNothing() {
-        assertThatThrownBy(() -> commit(part(1, hour(0)), part(1, hour(0)))).isInstanceOf(StoreException.class);
-
-        assertThat(ids(hour(0), Long.MAX_VALUE)).isEmpty();
-        assertThat(store.claim("transaction").sequence()).isZero();
     }
 
     @Test
@@ -61,7 +51,7 @@ class SqliteStoreTest extends StoreContract {
         String text = "not a database ".repeat(100);
         Path other = Files.writeString(folder.resolve("notes.db"), text);
 
-        assertThatThrownBy(() -> new SqliteStore(other))
+        assertThatThrownBy(() -> SqlStore.inFile(other))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("notes.db");
         assertThat(other).hasContent(text);

@@ -5,13 +5,14 @@ import static io.catamount.consumer.store.Resolution.MINUTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.SliceKey;
-import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,12 +32,11 @@ import org.junit.jupiter.api.Test;
 public abstract class StoreContract {
     private static final long H = HOUR.millis();
 
-    protected Store store;
+    protected PortableStore store;
     private Lease lease;
-    private long sequence;
 
     /** Opens a store that is empty when a test begins. A later call in the same test opens the same data. */
-    protected abstract Store open() throws IOException;
+    protected abstract PortableStore open() throws IOException;
 
     @BeforeEach
     void openStore() throws IOException {
@@ -45,7 +46,9 @@ public abstract class StoreContract {
 
     @AfterEach
     void closeStore() {
-        store.close();
+        if (store != null) {
+            store.close();
+        }
     }
 
     @Test
@@ -61,24 +64,26 @@ public abstract class StoreContract {
     @Test
     void aNewLeaseResumesFromTheLastCommitAndFencesTheOld() {
         Lease other = store.claim("event");
-        store.commit(lease, 7, new byte[] {0, -1}, List.of(), Map.of());
+        commit(new byte[] {0, -1}, Map.of());
         Lease next = store.claim("transaction");
 
         assertThat(next.fence()).isGreaterThan(lease.fence());
-        assertThat(next.sequence()).isEqualTo(7);
+        assertThat(next.sequence()).isEqualTo(1);
         assertThat(next.state()).containsExactly(0, -1);
-        assertThatThrownBy(() -> store.commit(lease, 8, new byte[0], List.of(part(1, hour(0))), Map.of()))
-                .isInstanceOf(FencedException.class);
+        assertThatThrownBy(() -> commit(part(1, hour(0)))).isInstanceOf(FencedException.class);
         assertThat(ids(hour(0), H)).isEmpty();
-        assertThatCode(() -> store.commit(other, 1, new byte[0], List.of(), Map.of()))
+        assertThatCode(() -> store.commit(List.of(other.next(new byte[0])), List.of(), Map.of()))
                 .doesNotThrowAnyException();
     }
 
     @Test
     void aRepeatedOrOlderCommitChangesNothing() {
-        store.commit(lease, 2, new byte[] {2}, List.of(part(1, hour(0))), Map.of());
-        store.commit(lease, 2, new byte[] {3}, List.of(part(1, hour(0))), Map.of());
-        store.commit(lease, 1, new byte[] {4}, List.of(part(2, hour(0))), Map.of());
+        Lease first = lease;
+        commit();
+        Lease second = lease;
+        commit(new byte[] {2}, Map.of(), part(1, hour(0)));
+        store.commit(List.of(second.next(new byte[] {3})), List.of(part(1, hour(0))), Map.of());
+        store.commit(List.of(first.next(new byte[] {4})), List.of(part(2, hour(0))), Map.of());
 
         assertThat(ids(hour(0), H)).containsExactly(1L);
         assertThat(store.claim("transaction").state()).containsExactly(2);
@@ -109,7 +114,7 @@ public abstract class StoreContract {
             assertThat(ids(keys.get(i), H)).as("%s", keys.get(i)).containsExactly((long) i);
         }
         Map<String, Long> domains = keys.stream().collect(Collectors.toMap(SliceKey::domain, key -> 0L, Math::max));
-        store.commit(lease, ++sequence, new byte[0], List.of(), domains);
+        commit(new byte[0], domains);
         assertThat(store.domains()).isEqualTo(domains);
     }
 
@@ -148,8 +153,8 @@ public abstract class StoreContract {
         SliceKey minute = new SliceKey("transaction", "shop", MINUTE, "type", 0);
         commit(part(1, hour(2)), part(2, hour(1)), part(3, minute));
         commit(part(4, hour(0)), part(5, new SliceKey("transaction", "gone", HOUR, "type", 0)));
-        store.commit(lease, ++sequence, new byte[0], List.of(), Map.of("shop", 2 * H));
-        store.commit(lease, ++sequence, new byte[0], List.of(), Map.of("shop", H, "gone", 0L));
+        commit(new byte[0], Map.of("shop", 2 * H));
+        commit(new byte[0], Map.of("shop", H, "gone", 0L));
         assertThat(store.domains()).isEqualTo(Map.of("shop", 2 * H, "gone", 0L));
 
         store.expire(HOUR, H);
@@ -187,7 +192,7 @@ public abstract class StoreContract {
     void everythingSurvivesReopening() throws IOException {
         byte[] bytes = new byte[2 << 20];
         new Random(1).nextBytes(bytes);
-        store.commit(lease, 3, new byte[] {9}, List.of(new ReportPart(Long.MAX_VALUE, hour(0), bytes)), Map.of());
+        commit(new byte[] {9}, Map.of(), new ReportPart(Long.MAX_VALUE, hour(0), bytes));
         store.put("users", "ann", "a");
         store.close();
         store = open();
@@ -199,7 +204,7 @@ public abstract class StoreContract {
         assertThat(store.list("users")).containsOnlyKeys("ann");
         Lease next = store.claim("transaction");
         assertThat(next.fence()).isGreaterThan(lease.fence());
-        assertThat(next.sequence()).isEqualTo(3);
+        assertThat(next.sequence()).isEqualTo(1);
     }
 
     @Test
@@ -209,8 +214,93 @@ public abstract class StoreContract {
         assertThatThrownBy(() -> store.put("a", "b", "c")).isInstanceOf(StoreException.class);
     }
 
+    @Test
+    void aCommitThatFailsHalfwayLeavesNothing() {
+        assertThatThrownBy(() -> commit(part(1, hour(0)), part(1, hour(0)))).isInstanceOf(StoreException.class);
+        assertThat(ids(hour(0), Long.MAX_VALUE)).isEmpty();
+        assertThat(store.claim("transaction").sequence()).isZero();
+    }
+
+    @Test
+    void oneLostLeaseOfSeveralStopsTheWholeCommit() {
+        List<Lease> held = Stream.of("event@0", "event@1")
+                .map(store::claim)
+                .map(one -> one.next(new byte[] {1}))
+                .toList();
+        store.commit(held, List.of(part(1, hour(0))), Map.of());
+        store.claim("event@1");
+
+        assertThatThrownBy(() -> store.commit(
+                        held.stream().map(one -> one.next(new byte[] {2})).toList(),
+                        List.of(part(2, hour(0))),
+                        Map.of("shop", 0L)))
+                .isInstanceOf(FencedException.class);
+        assertThat(ids(hour(0), H)).containsExactly(1L);
+        assertThat(store.domains()).isEmpty();
+        assertThat(store.leases("event@"))
+                .extracting(Lease::name, Lease::fence, Lease::sequence)
+                .containsExactlyInAnyOrder(tuple("event@0", 1L, 1L), tuple("event@1", 2L, 1L));
+    }
+
+    @Test
+    void aStoreThatHasLostACommitTakesNoLaterOne() {
+        assertThatThrownBy(() -> store.commit(List.of(lease.next(new byte[0]).next(new byte[0])), List.of(), Map.of()))
+                .isInstanceOf(FencedException.class)
+                .hasMessageContaining("has lost commits");
+    }
+
+    @Test
+    void writesADocumentOnlyIfAnotherIsAsExpected() {
+        Document absent = new Document("cluster", "leader", null);
+        Document empty = new Document("cluster", "leader", "");
+        assertThat(store.writeIf(empty, new Document("alerts", "a", "1"))).isFalse();
+        assertThat(store.writeIf(absent, empty)).isTrue();
+        assertThat(store.writeIf(absent, new Document("alerts", "b", "2"))).isFalse();
+        assertThat(store.writeIf(empty, new Document("alerts", "c", "3"))).isTrue();
+        assertThat(store.writeIf(empty, absent)).isTrue();
+
+        assertThat(store.list("alerts")).isEqualTo(Map.of("c", "3"));
+        assertThat(store.list("cluster")).isEmpty();
+    }
+
+    @Test
+    void anExportIsOfOneMomentAndLoadsAsTheSameStore() throws IOException {
+        commit(
+                new byte[] {7},
+                Map.of("商店", H),
+                IntStream.range(0, 250).mapToObj(i -> part(i, hour(i % 3))).toArray(ReportPart[]::new));
+        store.replace(List.of(0L, 3L), part(300, hour(0)));
+        store.put("users\0", "李", "a");
+        Totals before = StoreCopy.contentsOf(store).show((item, soFar) -> {});
+        Map<SliceKey, Integer> unmerged = store.unmerged("transaction");
+
+        List<Item> items = new ArrayList<>();
+        store.export(item -> {
+            if (items.isEmpty()) {
+                commit(part(400, hour(0)));
+                store.put("users\0", "李", "b");
+                // A store may put this off until the export is done.
+                catchThrowable(() -> store.replace(List.of(246L, 249L), part(401, hour(0))));
+            }
+            items.add(item);
+        });
+        store.erase();
+        assertThat(StoreCopy.contentsOf(store).show((item, soFar) -> {})).isEqualTo(Totals.NONE);
+        store.load(items);
+
+        assertThat(before.parts()).isEqualTo(249);
+        assertThat(StoreCopy.contentsOf(store).show((item, soFar) -> {})).isEqualTo(before);
+        assertThat(store.unmerged("transaction")).isEqualTo(unmerged);
+        assertThat(ids(hour(1), 2 * H)).hasSize(83);
+    }
+
     protected final void commit(ReportPart... parts) {
-        store.commit(lease, ++sequence, new byte[0], List.of(parts), Map.of());
+        commit(new byte[0], Map.of(), parts);
+    }
+
+    private void commit(byte[] state, Map<String, Long> domains, ReportPart... parts) {
+        store.commit(List.of(lease.next(state)), List.of(parts), domains);
+        lease = lease.next(state);
     }
 
     protected final List<Long> ids(SliceKey first, long toMillis) {

@@ -1,0 +1,171 @@
+package io.catamount.server;
+
+import io.catamount.analyzers.live.LiveSource;
+import io.catamount.analyzers.live.LiveView;
+import io.catamount.common.id.IdGenerator;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.period.AnalysisPool;
+import io.catamount.consumer.period.EngineState;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.trace.TraceSource;
+import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.remoting.receiver.TcpSocketReceiver;
+import io.catamount.server.internal.accounts.Accounts;
+import io.catamount.server.internal.config.Setting;
+import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.http.Api;
+import io.catamount.server.internal.http.ClusterLink;
+import io.catamount.server.internal.intake.ClientSessions;
+import io.catamount.server.internal.lifecycle.Chores;
+import io.catamount.server.internal.lifecycle.DataDirectory;
+import io.catamount.server.internal.lifecycle.Outages;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.limits.LimitBook;
+import io.catamount.server.internal.limits.LimitPusher;
+import io.catamount.server.internal.otlp.OtlpSink;
+import io.catamount.server.internal.plugin.Plugins;
+import io.catamount.server.internal.status.ClusterState;
+import io.catamount.server.internal.status.ServerState;
+import io.catamount.server.internal.store.PortableStore;
+import io.catamount.server.internal.tuning.Tunables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The part of the {@link Wiring} that differs between one server and a cluster: the log, and who counts it. */
+interface Backend {
+    /** What either is made from. */
+    record Base(
+            Settings settings,
+            Clock clock,
+            ShutdownHook hook,
+            Chores chores,
+            AnalysisPool pool,
+            DataDirectory directory,
+            PortableStore store,
+            Tunables tunables,
+            Plugins plugins,
+            TcpSocketReceiver receiver,
+            LiveView live) {
+        RealtimeConsumer newEngine(MessageLog log, Horizons horizons, IdGenerator ids) {
+            return new RealtimeConsumer(
+                    log,
+                    store,
+                    horizons,
+                    plugins.analyzers(),
+                    pool,
+                    settings.reportLimits(),
+                    tunables.names::at,
+                    settings.get(Setting.CHECKPOINT_INTERVAL),
+                    ids::next,
+                    clock);
+        }
+
+        /** Keeps whichever engine there is going. */
+        void tend(Supplier<Optional<RealtimeConsumer>> engine) {
+            chores.repeat(
+                    "periods",
+                    Collections.min(List.of(Duration.ofSeconds(1), settings.get(Setting.CHECKPOINT_INTERVAL))),
+                    () -> engine.get().ifPresent(RealtimeConsumer::tick));
+            chores.repeat(
+                    "compaction", Duration.ofSeconds(5), () -> engine.get().ifPresent(RealtimeConsumer::compact));
+            chores.repeat(
+                    "plugin-compaction",
+                    Duration.ofSeconds(5),
+                    () -> engine.get().ifPresent(RealtimeConsumer::compactPlugins));
+            hook.addDisposable(() -> engine.get().ifPresent(RealtimeConsumer::stopCompacting), Stop.INTAKE);
+        }
+
+        IdGenerator newIds() {
+            String collection = "id-high-water";
+            String node = Integer.toString(settings.node());
+            long highWater = Long.parseLong(store.list(collection).getOrDefault(node, "0"));
+            return new IdGenerator(
+                    settings.node(), clock, highWater, mark -> store.put(collection, node, Long.toString(mark)));
+        }
+
+        Outages newOutages(Store documents) {
+            return new Outages(
+                    documents, clock.millis() - settings.retention().reports().toMillis());
+        }
+
+        ServerState state(
+                EngineState engine,
+                long logBytes,
+                long failedWrites,
+                OptionalLong tracesExpiredBefore,
+                List<String> notices,
+                ServerState.@Nullable Obstacle leaving,
+                @Nullable ClusterState cluster) {
+            return new ServerState(
+                    engine,
+                    new ServerState.Connections(
+                            receiver.address().getPort(), receiver.connections(), receiver.connectionsTurnedAway()),
+                    new ServerState.Disk(
+                            logBytes,
+                            store.diskBytes(),
+                            settings.get(Setting.DISK_CAP),
+                            directory.root().toFile().getUsableSpace(),
+                            failedWrites,
+                            tracesExpiredBefore),
+                    new ServerState.StoreState(
+                            settings.get(Setting.STORE_MODE), store.problem().orElse(null), store.warnings()),
+                    notices,
+                    leaving,
+                    cluster);
+        }
+    }
+
+    /** What the rest of the wiring has made since. */
+    record Front(
+            Accounts accounts, LimitBook limits, LimitPusher pusher, ClientSessions sessions, Duties.Parts duties) {}
+
+    /** What the listener must serve for it. */
+    record Served(List<Api> apis, OtlpSink otlp) {}
+
+    /** The store, for what every server keeps in memory. */
+    Store documents();
+
+    Horizons horizons();
+
+    Outages outages();
+
+    MessageConsumer intake();
+
+    Reports reports();
+
+    TraceSource traces();
+
+    LiveSource live();
+
+    /** This server's own. It does not wait. */
+    ServerState ownState();
+
+    /** With the books of all servers. */
+    ServerState wholeState();
+
+    /** Whether all that had been counted is now in the store. */
+    boolean checkpoint();
+
+    /** Empty for one server alone. */
+    Optional<ClusterLink> link();
+
+    /** Where clients should send, each as {@code host:port}. Empty for wherever they found this server. */
+    List<String> clientAddresses();
+
+    List<ConnectedClient> clientsElsewhere();
+
+    LimitPusher.Elsewhere instancesElsewhere();
+
+    Served start(Front front) throws IOException;
+}

@@ -1,0 +1,100 @@
+package io.catamount.server;
+
+import io.catamount.server.internal.cluster.Member;
+import io.catamount.server.internal.cluster.NodeClaim;
+import io.catamount.server.internal.cluster.PublishedCertificates;
+import io.catamount.server.internal.config.Setting;
+import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.http.HttpListener;
+import io.catamount.server.internal.lifecycle.Chores;
+import io.catamount.server.internal.status.ServerState;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.SecureRandom;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The part of the {@link Wiring} that keeps a server's place in a shared store. */
+final class Presence {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    final NodeClaim claim;
+
+    Presence(Backend.Base base, HttpListener http) throws IOException {
+        Settings settings = base.settings();
+        String host = ownHost(settings);
+        List<String> advertised = settings.advertised(base.receiver().address().getPort());
+        Member member = new Member(
+                settings.node(),
+                new SecureRandom().nextLong() | 1,
+                base.directory().id(),
+                advertised.isEmpty()
+                        ? List.of(NetUtil.toSocketAddressString(
+                                host, base.receiver().address().getPort()))
+                        : advertised,
+                (http.httpsPort().isPresent() ? "https://" : "http://")
+                        + NetUtil.toSocketAddressString(host, http.httpsPort().orElse(http.port())),
+                http.httpsPort().isPresent()
+                        ? PublishedCertificates.fingerprintOf(
+                                settings.get(Setting.TLS_CERT).orElseThrow())
+                        : "",
+                0,
+                0,
+                false,
+                false);
+        claim = new NodeClaim(
+                base.store(),
+                settings.isCluster() ? Integer.toString(settings.node()) : NodeClaim.ALONE,
+                member,
+                base.clock());
+        // Its own, as it must beat until the last of the store's work is done.
+        Chores beats = new Chores(base.clock());
+        beats.repeat(
+                "presence",
+                NodeClaim.BEAT,
+                () -> claim.beat(!base.receiver().clients().isEmpty()));
+        base.hook().addDisposable(beats, Stop.THREADS);
+        base.hook().addDisposable(claim::release, Stop.THREADS);
+        base.store().warnings().forEach(LOG::warn);
+    }
+
+    private static String ownHost(Settings settings) throws IOException {
+        InetAddress listening = settings.get(Setting.HOST);
+        if (!settings.get(Setting.PEER_HOST).isEmpty()) {
+            return settings.get(Setting.PEER_HOST);
+        }
+        if (!listening.isAnyLocalAddress() || !settings.isCluster()) {
+            return listening.getHostAddress();
+        }
+        try {
+            InetAddress named = InetAddress.getLocalHost();
+            if (named.isLoopbackAddress()) {
+                LOG.warn(
+                        "This machine's name stands for {}, which other machines cannot reach. Give --peer-host.",
+                        named.getHostAddress());
+            }
+            return named.getHostAddress();
+        } catch (UnknownHostException e) {
+            throw new IOException(
+                    "this machine's name has no address; give --peer-host, by which the other servers reach this one",
+                    e);
+        }
+    }
+
+    ServerState.@Nullable Obstacle leaving() {
+        return claim.displaced()
+                .map(why -> new ServerState.Obstacle(
+                        "displaced",
+                        "Another server has taken this one's place. See /api/v1/state.",
+                        "This server must be stopped: " + why))
+                .orElse(
+                        claim.isDraining()
+                                ? new ServerState.Obstacle(
+                                        "draining", "The server is stopping.", "The server is stopping.")
+                                : null);
+    }
+}

@@ -1,0 +1,178 @@
+package io.catamount.server;
+
+import io.catamount.analyzers.live.LiveSource;
+import io.catamount.common.id.IdGenerator;
+import io.catamount.consumer.live.LogFollower;
+import io.catamount.consumer.log.FileMessageLog;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.retention.DiskKeeper;
+import io.catamount.consumer.retention.RetentionPolicy;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.trace.LogTraces;
+import io.catamount.consumer.trace.TraceSource;
+import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.server.internal.http.ClusterLink;
+import io.catamount.server.internal.lifecycle.IntakeWatch;
+import io.catamount.server.internal.lifecycle.OutageWatch;
+import io.catamount.server.internal.lifecycle.Outages;
+import io.catamount.server.internal.limits.LimitPusher;
+import io.catamount.server.internal.status.ServerState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One server, with its log on its own disk. */
+final class SingleBackend implements Backend {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final long CHECKPOINT_SECONDS = 30;
+
+    private final Base base;
+    private final @Nullable Presence presence;
+    private final Outages outages;
+    private final FileMessageLog log;
+    private final Horizons horizons;
+    private final RealtimeConsumer engine;
+
+    SingleBackend(Base base, @Nullable Presence presence) throws IOException {
+        this.base = base;
+        this.presence = presence;
+        RetentionPolicy retention = base.settings().retention();
+        IdGenerator ids = base.newIds();
+        outages = base.newOutages(base.store());
+        OutageWatch run = new OutageWatch(base.directory().runMarker(), base.store(), outages, base.clock());
+        FileMessageLog opened = FileMessageLog.open(base.directory().log(), retention.segmentBytes(), base.clock());
+        log = opened;
+        base.hook()
+                .addDisposable(
+                        () -> {
+                            opened.close();
+                            run.stoppedCleanly();
+                        },
+                        Stop.LOG);
+        horizons = new Horizons(base.store());
+        RealtimeConsumer made = base.newEngine(log, horizons, ids);
+        engine = made;
+        base.hook().addDisposable(engine::close, Stop.CHECKPOINT);
+        engine.start();
+        base.tend(() -> Optional.of(made));
+        base.chores()
+                .repeat(
+                        "retention",
+                        Duration.ofSeconds(1),
+                        new DiskKeeper(log, base.store(), horizons, engine, retention, base.clock())::sweep);
+        IntakeWatch intake = new IntakeWatch(outages, Outages.Kind.DISK, base.clock());
+        base.chores().repeat("outages", Duration.ofSeconds(2), () -> {
+            if (opened.problem().isEmpty()) {
+                run.stillWriting();
+            }
+            intake.observe(opened.problem().isEmpty(), base.receiver().connectionsTurnedAway());
+        });
+        base.hook().addDisposable(LogFollower.start("live", log, base.live(), base.clock()), Stop.CHORES);
+        long room = Files.getFileStore(base.directory().root()).getUsableSpace()
+                + log.diskBytes()
+                + base.store().diskBytes();
+        if (room < retention.diskCapBytes()) {
+            LOG.warn(
+                    "The disk has room for {} MB, which is less than --disk-cap. Intake will stop when it is full.",
+                    room >> 20);
+        }
+    }
+
+    @Override
+    public Served start(Front front) throws IOException {
+        Duties duties = new Duties(front.duties(), log, engine, base.store());
+        base.hook().addDisposable(duties.otlp::stop, Stop.ACKNOWLEDGE);
+        base.hook().addDisposable(duties, Stop.CHORES);
+        return new Served(duties.apis, duties.otlp);
+    }
+
+    @Override
+    public Store documents() {
+        return base.store();
+    }
+
+    @Override
+    public Horizons horizons() {
+        return horizons;
+    }
+
+    @Override
+    public Outages outages() {
+        return outages;
+    }
+
+    @Override
+    public MessageConsumer intake() {
+        return engine;
+    }
+
+    @Override
+    public Reports reports() {
+        return engine.reports();
+    }
+
+    @Override
+    public TraceSource traces() {
+        return new LogTraces(List.of(log), base.tunables().names::at);
+    }
+
+    @Override
+    public LiveSource live() {
+        return base.live();
+    }
+
+    @Override
+    public ServerState ownState() {
+        return base.state(
+                engine.state(),
+                log.diskBytes(),
+                log.failedWrites(),
+                log.expiredBeforeMillis(),
+                List.of(),
+                presence == null ? null : presence.leaving(),
+                null);
+    }
+
+    @Override
+    public ServerState wholeState() {
+        return ownState();
+    }
+
+    @Override
+    public boolean checkpoint() {
+        return engine.checkpoint()
+                .thenApply(saved -> true)
+                .completeOnTimeout(false, CHECKPOINT_SECONDS, TimeUnit.SECONDS)
+                .join();
+    }
+
+    @Override
+    public Optional<ClusterLink> link() {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<String> clientAddresses() {
+        return base.settings().advertised(base.receiver().address().getPort());
+    }
+
+    @Override
+    public List<ConnectedClient> clientsElsewhere() {
+        return List.of();
+    }
+
+    @Override
+    public LimitPusher.Elsewhere instancesElsewhere() {
+        return domains -> Map.of();
+    }
+}

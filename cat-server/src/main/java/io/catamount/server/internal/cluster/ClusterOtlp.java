@@ -1,0 +1,87 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.common.block.RefusalReason;
+import io.catamount.common.block.RefusedException;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.server.internal.otlp.OtlpSink;
+import io.catamount.server.internal.otlp.Signal;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes every OTLP request to the leader. Spans are joined with their other halves, and running totals turned into steps, in
+ * one server's memory; were requests shared out, some would count twice.
+ */
+public final class ClusterOtlp implements OtlpSink {
+    @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
+    private record Request(Signal signal, byte[] protobuf, String peer) {}
+
+    /** With a refusal, nothing was taken, for the receipt's reason. */
+    private record Outcome(Receipt receipt, @Nullable RefusalReason refusal) {}
+
+    private static final PeerCall<Request, Outcome> EXPORT = PeerCall.slow("otlp", Request.class, Outcome.class);
+
+    private final Peers peers;
+    private final KafkaIntake kafka;
+    private volatile @Nullable OtlpSink own;
+    private volatile boolean stopping;
+
+    public ClusterOtlp(Peers peers, KafkaIntake kafka) {
+        this.peers = peers;
+        this.kafka = kafka;
+        peers.serveLater(EXPORT, this::exportHere);
+    }
+
+    /** Null when this server's term ends. */
+    public void lead(@Nullable OtlpSink intake) {
+        own = intake;
+    }
+
+    public void stop() {
+        stopping = true;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        OtlpSink here = own;
+        return !stopping
+                && (here != null ? here.hasRoom() : peers.roster().otherLeader().isPresent());
+    }
+
+    @Override
+    public CompletableFuture<Receipt> export(Signal signal, byte[] protobuf, String peer) {
+        Request request = new Request(signal, protobuf, peer);
+        return peers.roster()
+                .otherLeader()
+                .filter(leader -> own == null)
+                .map(leader -> peers.ask(leader, EXPORT, request))
+                .orElseGet(() -> exportHere(request))
+                .thenApply(outcome -> {
+                    if (outcome.refusal != null) {
+                        throw new RefusedException(outcome.refusal, outcome.receipt.reason());
+                    }
+                    return outcome.receipt;
+                });
+    }
+
+    private CompletableFuture<Outcome> exportHere(Request request) {
+        OtlpSink here = own;
+        if (here == null || stopping || !here.hasRoom()) {
+            return CompletableFuture.failedFuture(new IOException("this server cannot take OTLP just now"));
+        }
+        try {
+            return here.export(request.signal, request.protobuf, request.peer)
+                    .thenApply(receipt -> new Outcome(receipt, null));
+        } catch (MalformedException e) {
+            return CompletableFuture.completedFuture(
+                    new Outcome(new Receipt(0, String.valueOf(e.getMessage())), RefusedException.reasonOf(e)));
+        }
+    }
+
+    @Override
+    public MessageConsumer books() {
+        return kafka;
+    }
+}

@@ -1,0 +1,217 @@
+package io.catamount.server.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.lifecycle.Disposable;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.log.PartitionLog;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This server's member of the consumer group. It reads the partitions that Kafka gives it into the {@link Holdings}.
+ *
+ * <p>Kafka's own offsets are never committed: each partition is read from the store's resume point. Whatever goes wrong,
+ * from a lost lease to a full disk, all is let go and claimed afresh, which is the same path as a takeover.
+ */
+public final class GroupReader implements Disposable {
+    private static final Logger LOG = LoggerFactory.getLogger(GroupReader.class);
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final long RETRY_MILLIS = 1_000;
+    private static final Duration BEHIND = Duration.ofSeconds(5);
+    private static final Duration LEAVE = Duration.ofSeconds(5);
+    private static final Duration STOP = Duration.ofSeconds(90);
+
+    /** Is told when records of these times were not in Kafka, where they should have been. */
+    public interface GapListener {
+        void missed(long fromMillis, long toMillis);
+    }
+
+    /** How the reading of one partition goes. */
+    private static final class Progress {
+        long endAtStart = -1;
+        long caughtUpNanos = System.nanoTime();
+    }
+
+    private final String topic;
+    private final KafkaConsumer<byte[], byte[]> kafka;
+    private final Holdings holdings;
+    private final GapListener gaps;
+    private final Clock clock;
+    private final Thread thread = new NamedThreads("kafka-group").newThread(this::run);
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Map<Integer, Progress> progress = new HashMap<>();
+    private boolean joined;
+    private volatile boolean recovered;
+    private volatile @Nullable String problem;
+
+    public GroupReader(Topic topic, String clientId, Holdings holdings, GapListener gaps, Clock clock) {
+        this.topic = topic.settings().topic();
+        this.holdings = holdings;
+        this.gaps = gaps;
+        this.clock = clock;
+        kafka = new KafkaConsumer<>(
+                topic.settings().forConsumer(clientId), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    /** Whether it has once been in the group with nothing old left to read. */
+    boolean isRecovered() {
+        return recovered;
+    }
+
+    Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    private void run() {
+        try {
+            kafka.subscribe(List.of(topic), new Rebalances());
+            while (stopping.getCount() > 0) {
+                try {
+                    step();
+                } catch (IOException | RuntimeException e) {
+                    if (problem == null) {
+                        LOG.error("This server lets its partitions go, and will claim them again: {}", e.toString());
+                    }
+                    problem = "This server cannot count its partitions: " + e.getMessage();
+                    holdings.abandon();
+                    kafka.pause(kafka.assignment());
+                    boolean unused = stopping.await(RETRY_MILLIS, TimeUnit.MILLISECONDS);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            // Before it leaves the group, so that the next owners find all that it has counted.
+            holdings.handOver(holdings.partitions().keySet());
+            kafka.close(CloseOptions.timeout(LEAVE));
+        }
+    }
+
+    private void step() throws IOException, InterruptedException {
+        for (ConsumerRecord<byte[], byte[]> record : kafka.poll(POLL)) {
+            take(record);
+        }
+        if (holdings.isFenced()) {
+            throw new IOException("another server has claimed one of them, or the store has gone back");
+        }
+        Set<TopicPartition> assigned = kafka.assignment();
+        for (PartitionLog opened :
+                holdings.hold(assigned.stream().map(TopicPartition::partition).collect(Collectors.toSet()))) {
+            kafka.seek(new TopicPartition(topic, opened.number()), opened.nextKafkaOffset());
+            progress.put(opened.number(), new Progress());
+        }
+        if (holdings.isFull()) {
+            problem = "Counting waits, as the disk cap is reached by segments that cannot be shelved yet.";
+            kafka.pause(assigned);
+        } else {
+            problem = null;
+            kafka.resume(assigned);
+        }
+        for (PartitionLog log : holdings.partitions().values()) {
+            log.sealIfOld();
+            log.setBehind(isBehind(log));
+        }
+        recovered =
+                recovered || (joined && holdings.partitions().values().stream().noneMatch(PartitionLog::isBehind));
+    }
+
+    private void take(ConsumerRecord<byte[], byte[]> record) throws IOException, InterruptedException {
+        PartitionLog log = holdings.partitions().get(record.partition());
+        if (log == null) {
+            return;
+        }
+        long expected = log.nextKafkaOffset();
+        long lastMillis = log.lastMillis();
+        log.take(record.offset(), Objects.requireNonNullElse(record.value(), new byte[0]));
+        if (record.offset() != expected && expected > 0) {
+            LOG.error(
+                    "Kafka's partition {} goes on at offset {}, and not at {}",
+                    record.partition(),
+                    record.offset(),
+                    expected);
+            gaps.missed(lastMillis, record.offset() > expected ? log.lastMillis() : clock.millis());
+        }
+    }
+
+    private boolean isBehind(PartitionLog log) {
+        Progress reading = requireNonNull(progress.get(log.number()));
+        OptionalLong lag = kafka.currentLag(new TopicPartition(topic, log.number()));
+        if (lag.isEmpty()) {
+            return log.isBehind();
+        }
+        if (lag.getAsLong() <= 0) {
+            reading.endAtStart = 0;
+            reading.caughtUpNanos = System.nanoTime();
+        } else if (reading.endAtStart < 0) {
+            reading.endAtStart = log.nextKafkaOffset() + lag.getAsLong();
+        }
+        return log.nextKafkaOffset() < reading.endAtStart
+                || (System.nanoTime() - reading.caughtUpNanos > BEHIND.toNanos()
+                        && clock.millis() - log.lastMillis() > BEHIND.toMillis());
+    }
+
+    /** Kafka calls these from within a poll. */
+    private final class Rebalances implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            joined = true;
+            // Until the store has said where each begins.
+            kafka.pause(partitions);
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            holdings.handOver(partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
+        }
+
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            LOG.warn("Kafka has given this server's partitions to others, as it had not heard from it");
+            holdings.abandon();
+        }
+    }
+
+    /** Has it leave the group, and does not wait. */
+    public void leave() {
+        stopping.countDown();
+    }
+
+    @Override
+    public void destroy() throws InterruptedException, TimeoutException {
+        leave();
+        if (thread.getState() == Thread.State.NEW) {
+            kafka.close(CloseOptions.timeout(Duration.ZERO));
+        }
+        thread.join(STOP.toMillis());
+        if (thread.isAlive()) {
+            throw new TimeoutException("gave up handing the partitions over after " + STOP.toSeconds() + " seconds");
+        }
+    }
+}

@@ -1,0 +1,310 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.block.RefusalReason;
+import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.message.Origin;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.log.Envelope;
+import io.catamount.consumer.log.PackedBlock;
+import io.catamount.consumer.period.EngineState;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.period.RecentRefusals;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ObjLongConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends blocks to Kafka, and holds each until Kafka has it. Safe for any thread.
+ *
+ * <p>All of a producer's blocks go to one partition, whichever server takes them, so that its owner can tell a repeat. That
+ * rests on their order. So at the first failure the Kafka client is closed, before a later record can pass the failed one, and
+ * a new one sends again all that is not acknowledged. Its waits are for Kafka, so they use real time.
+ */
+public final class KafkaIntake implements MessageConsumer, Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaIntake.class);
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long RETRY_MILLIS = 1_000;
+    private static final int FRAMING_BYTES = 1_000;
+
+    /** An entry has an identity of its own, and is compared by it. */
+    private static final class Waiting {
+        final CompletableFuture<Void> durable = new CompletableFuture<>();
+        final long sinceNanos = System.nanoTime();
+        final Block block;
+        final int partition;
+        final long serial;
+        final long receivedMillis;
+
+        Waiting(Block block, int partition, long serial, long receivedMillis) {
+            this.block = block;
+            this.partition = partition;
+            this.serial = serial;
+            this.receivedMillis = receivedMillis;
+        }
+
+        long weight() {
+            return block.heapBytes() / 2;
+        }
+    }
+
+    /** The trees that this server has taken, and that no partition's books may have yet. */
+    record Unread(long notInKafka, List<SentBlocks.Run> inKafka) {}
+
+    private final Topic topic;
+    private final long sender;
+    private final ObjLongConsumer<Block> onDurable;
+    private final Clock clock;
+    private final long maxBytes = Math.min(Runtime.getRuntime().maxMemory() / 16, 64 << 20);
+    private final Thread thread = new NamedThreads("kafka-intake").newThread(this::run);
+    private final RecentRefusals recentRefusals = new RecentRefusals();
+    private final SentBlocks sent = new SentBlocks();
+    private final Set<Waiting> unacknowledged = new LinkedHashSet<>();
+    private final Deque<Waiting> unsent = new ArrayDeque<>();
+    private long serial;
+    private int turn;
+    private long bytes;
+    private long announced;
+    private long failedWrites;
+    private @Nullable String failure;
+    private boolean broken;
+    private boolean closed;
+
+    /** {@code onDurable} is given each block with its time of receipt, and must not wait. */
+    public KafkaIntake(Topic topic, long incarnation, ObjLongConsumer<Block> onDurable, Clock clock) {
+        this.topic = topic;
+        this.sender = incarnation;
+        this.onDurable = onDurable;
+        this.clock = clock;
+        thread.start();
+    }
+
+    /** An empty block is not sent. It completes once all before it have. */
+    @Override
+    public synchronized CompletableFuture<Void> consume(Block block) {
+        if (block.producer() == 0 && block.treeCount() == 0 && block.refusals().isEmpty()) {
+            return CompletableFuture.allOf(
+                    unacknowledged.stream().map(waiting -> waiting.durable).toArray(CompletableFuture<?>[]::new));
+        }
+        turn = (turn + 1) % topic.partitions();
+        return add(
+                block,
+                block.producer() == 0 ? turn : Math.floorMod(Long.hashCode(block.producer()), topic.partitions()));
+    }
+
+    /** For the one who owns this partition, and needs to read again what it wrote. */
+    public PartitionIntake into(int partition) {
+        return new PartitionIntake(this, partition);
+    }
+
+    synchronized CompletableFuture<Void> add(Block block, int partition) {
+        announced = Math.max(0, announced - block.treesAndRefusals());
+        if (closed) {
+            return CompletableFuture.failedFuture(new IOException("the log is closed"));
+        }
+        block.refusals().forEach(refusal -> recentRefusals.add(refusal, clock.millis()));
+        Waiting waiting = new Waiting(block, partition, ++serial, clock.millis());
+        unacknowledged.add(waiting);
+        unsent.add(waiting);
+        bytes += waiting.weight();
+        notifyAll();
+        return waiting.durable;
+    }
+
+    @Override
+    public synchronized boolean hasRoom() {
+        return bytes < maxBytes && !closed && problem().isEmpty();
+    }
+
+    @Override
+    public synchronized void announce(int trees) {
+        announced += trees;
+    }
+
+    public synchronized Optional<String> problem() {
+        if (unacknowledged.isEmpty()
+                || System.nanoTime() - unacknowledged.iterator().next().sinceNanos < PATIENCE_NANOS) {
+            return Optional.empty();
+        }
+        return Optional.of("cannot write to " + topic.settings() + ": "
+                + Objects.requireNonNullElse(failure, "it does not answer"));
+    }
+
+    synchronized long failedWrites() {
+        return failedWrites;
+    }
+
+    List<EngineState.RecentRefusal> recentRefusals() {
+        return recentRefusals.latestFirst();
+    }
+
+    synchronized Unread unread() {
+        return new Unread(announced + treesWaiting(), sent.runs());
+    }
+
+    synchronized void noteRead(int partition, long nextOffset) {
+        sent.forgetBefore(partition, nextOffset);
+    }
+
+    private long treesWaiting() {
+        return unacknowledged.stream()
+                .mapToLong(waiting -> waiting.block.treesAndRefusals())
+                .sum();
+    }
+
+    private void run() {
+        try {
+            do {
+                sendUntilBroken();
+            } while (rewind());
+        } catch (InterruptedException | InterruptException stopped) {
+            LOG.debug("The sender to Kafka has stopped");
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback deals with every outcome.
+    private void sendUntilBroken() throws InterruptedException {
+        Producer<byte[], byte[]> opened = null;
+        try {
+            Producer<byte[], byte[]> producer = new KafkaProducer<>(
+                    topic.settings().forProducer(topic.maxRecordBytes()),
+                    new ByteArraySerializer(),
+                    new ByteArraySerializer());
+            opened = producer;
+            for (Waiting next; (next = awaitNext()) != null; ) {
+                Waiting waiting = next;
+                producer.send(
+                        new ProducerRecord<>(topic.settings().topic(), waiting.partition, null, valueOf(waiting)),
+                        (where, cause) -> {
+                            if (cause == null) {
+                                settle(waiting, where.offset());
+                            } else if (noteFailure(cause)) {
+                                producer.close(Duration.ZERO);
+                            }
+                        });
+            }
+        } catch (RuntimeException e) {
+            noteFailure(e);
+        } finally {
+            if (opened != null) {
+                opened.close(Duration.ZERO);
+            }
+        }
+    }
+
+    private synchronized @Nullable Waiting awaitNext() throws InterruptedException {
+        while (unsent.isEmpty() && !broken) {
+            wait();
+        }
+        return broken ? null : unsent.remove();
+    }
+
+    private byte[] valueOf(Waiting waiting) {
+        PackedBlock packed = PackedBlock.of(waiting.block);
+        if (packed.to() > topic.maxRecordBytes() - FRAMING_BYTES) {
+            packed = PackedBlock.of(refusalOf(waiting.block));
+        }
+        return new Envelope(sender, waiting.serial, waiting.receivedMillis, packed).toBytes();
+    }
+
+    private static Block refusalOf(Block tooLarge) {
+        BlockBuilder refusals = new BlockBuilder();
+        for (int tree = 0; tree < tooLarge.receivedTrees(); tree++) {
+            Origin origin = tooLarge.trees().originByNumber(tooLarge.trees().originNumber(tree));
+            refusals.refuse(
+                    RefusalReason.OVERSIZED,
+                    origin.domain(),
+                    origin.host(),
+                    "its block is over the topic's max.message.bytes");
+        }
+        return refusals.seal(tooLarge.producer(), tooLarge.sequence());
+    }
+
+    private void settle(Waiting waiting, long offset) {
+        synchronized (this) {
+            if (!unacknowledged.remove(waiting)) {
+                return;
+            }
+            bytes -= waiting.weight();
+            sent.add(waiting.partition, offset, waiting.block.treesAndRefusals());
+            if (failure != null) {
+                LOG.info("Kafka is being written again");
+            }
+            failure = null;
+            notifyAll();
+        }
+        onDurable.accept(waiting.block, waiting.receivedMillis);
+        waiting.durable.complete(null);
+    }
+
+    /** True for the first failure of a client. */
+    private synchronized boolean noteFailure(Exception cause) {
+        if (broken) {
+            return false;
+        }
+        if (failure == null && !closed) {
+            LOG.error("Cannot write to {}, and will keep trying: {}", topic.settings(), cause.toString());
+        }
+        failure = cause.getMessage();
+        failedWrites++;
+        broken = true;
+        notifyAll();
+        return true;
+    }
+
+    private boolean rewind() throws InterruptedException {
+        Thread.sleep(RETRY_MILLIS);
+        synchronized (this) {
+            unsent.clear();
+            unsent.addAll(unacknowledged);
+            broken = false;
+            return !closed || !unsent.isEmpty();
+        }
+    }
+
+    /** Takes no more, and waits a while for Kafka to have the rest. */
+    @Override
+    public void close() throws IOException {
+        List<Waiting> lost;
+        long trees;
+        synchronized (this) {
+            closed = true;
+            long deadline = System.nanoTime() + PATIENCE_NANOS;
+            try {
+                for (long left; !unacknowledged.isEmpty() && (left = deadline - System.nanoTime()) > 0; ) {
+                    TimeUnit.NANOSECONDS.timedWait(this, left);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            trees = treesWaiting();
+            lost = List.copyOf(unacknowledged);
+            unacknowledged.clear();
+        }
+        thread.interrupt();
+        lost.forEach(waiting -> waiting.durable.completeExceptionally(new IOException("the log is closed")));
+        if (trees > 0) {
+            throw new IOException(topic.settings() + " did not take the last " + trees
+                    + " trees. Only clients that wait for an acknowledgement will send theirs again.");
+        }
+    }
+}

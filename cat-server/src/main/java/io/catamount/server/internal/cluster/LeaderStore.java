@@ -1,0 +1,33 @@
+package io.catamount.server.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.consumer.store.Document;
+import io.catamount.consumer.store.FencedException;
+import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.store.ForwardingStore;
+import java.util.UUID;
+
+/** The store as one leader's term has it. Once a later term has begun, it changes no document. */
+final class LeaderStore extends ForwardingStore {
+    private final Document term =
+            new Document(Roster.CLUSTER, "leader", UUID.randomUUID().toString());
+    private volatile boolean lost;
+
+    LeaderStore(Store store) {
+        super(store);
+        store.put(term.collection(), term.key(), requireNonNull(term.value()));
+    }
+
+    boolean isLost() {
+        return lost;
+    }
+
+    @Override
+    protected void write(Document document) {
+        if (!store.writeIf(term, document)) {
+            lost = true;
+            throw new FencedException("another server has taken over the alerts");
+        }
+    }
+}

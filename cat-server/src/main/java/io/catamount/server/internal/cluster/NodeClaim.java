@@ -1,0 +1,150 @@
+package io.catamount.server.internal.cluster;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.store.Document;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.Documents;
+import io.catamount.server.internal.store.StoreCopy;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A server's place in a shared store, which no second one may have. Servers' clocks are never compared: a holder is alive if
+ * its document changes while another watches. Safe for any thread.
+ */
+public final class NodeClaim {
+    public static final Duration BEAT = Duration.ofSeconds(1);
+
+    /** The place of a server that is in no cluster, whatever its number. */
+    public static final String ALONE = "alone";
+
+    private static final Logger LOG = LoggerFactory.getLogger(NodeClaim.class);
+    private static final int BEATS_WATCHED = 5;
+
+    private final Store store;
+    private final String key;
+    private final Optional<Member> predecessor;
+    private final Clock clock;
+    private volatile Member member;
+    private volatile @Nullable String displaced;
+    private volatile boolean draining;
+    private boolean released;
+
+    /** It takes some seconds if the place was last held from another data directory and not given up. */
+    public NodeClaim(Store store, String key, Member member, Clock clock) throws IOException {
+        this.store = store;
+        this.key = key;
+        this.clock = clock;
+        this.member = member.beaten(clock.millis(), false, false);
+        String before = store.list(StoreCopy.SERVERS).get(key);
+        predecessor = Optional.ofNullable(before).map(NodeClaim::parse);
+        // The directory's lock has already shown that its last server is gone.
+        boolean sameDirectory = predecessor
+                .map(earlier -> earlier.directory().equals(member.directory()))
+                .orElse(true);
+        if ((!sameDirectory && changesSoon(() -> store.list(StoreCopy.SERVERS).get(key)))
+                || !replace(before, this.member)) {
+            throw new IOException(rival(predecessor.map(Member::url).orElse("another address")));
+        }
+    }
+
+    /** Whether any server is running on this store. It takes some seconds if one was killed. */
+    public static boolean isAnyAlive(Store store) {
+        return !store.list(StoreCopy.SERVERS).isEmpty() && changesSoon(() -> store.list(StoreCopy.SERVERS));
+    }
+
+    private static boolean changesSoon(Supplier<@Nullable Object> read) {
+        Object first = read.get();
+        long deadline = System.nanoTime() + BEATS_WATCHED * BEAT.toNanos();
+        while (System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(BEAT.toNanos() / 4);
+            if (!Objects.equals(first, read.get())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private String rival(String url) {
+        return key.equals(ALONE)
+                ? "another server, at " + url + ", is using this store; servers can share one only with --kafka"
+                : "another server, at " + url + ", has --server-node " + key + "; give each its own";
+    }
+
+    static Member parse(String document) {
+        try {
+            return Documents.JSON
+                    .readerFor(Member.class)
+                    .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .readValue(document);
+        } catch (JsonProcessingException e) {
+            throw new StoreException("the store's list of servers is damaged", e);
+        }
+    }
+
+    public Member member() {
+        return member;
+    }
+
+    /** The last holder, if it did not stop cleanly. */
+    public Optional<Member> predecessor() {
+        return predecessor;
+    }
+
+    /** Why this server must stop, once another has taken its place. */
+    public Optional<String> displaced() {
+        return Optional.ofNullable(displaced);
+    }
+
+    public void drain() {
+        draining = true;
+    }
+
+    public boolean isDraining() {
+        return draining;
+    }
+
+    /** Call it every {@link #BEAT}. */
+    public synchronized void beat(boolean hasCatClients) {
+        if (!released) {
+            member = member.beaten(clock.millis(), draining, hasCatClients);
+            writeIfOurs(member);
+        }
+    }
+
+    /** For a clean stop. */
+    public synchronized void release() {
+        released = true;
+        writeIfOurs(null);
+    }
+
+    private void writeIfOurs(@Nullable Member next) {
+        String stored = store.list(StoreCopy.SERVERS).get(key);
+        if (displaced == null && stored != null && parse(stored).incarnation() != member.incarnation()) {
+            displaced = rival(parse(stored).url());
+            LOG.error("This server must be stopped: {}", displaced);
+        }
+        if (displaced == null) {
+            replace(stored, next);
+        }
+    }
+
+    private boolean replace(@Nullable String expected, @Nullable Member next) {
+        return store.writeIf(
+                new Document(StoreCopy.SERVERS, key, expected),
+                new Document(
+                        StoreCopy.SERVERS,
+                        key,
+                        next == null ? null : Documents.JSON.valueToTree(next).toString()));
+    }
+}

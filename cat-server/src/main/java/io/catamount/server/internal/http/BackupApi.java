@@ -1,0 +1,80 @@
+package io.catamount.server.internal.http;
+
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.Backup;
+import io.catamount.server.internal.store.PortableStore;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.BooleanSupplier;
+
+/** {@code /api/v1/backup}. */
+public final class BackupApi extends Api {
+    private static final long STALL_SECONDS = 60;
+
+    private final PortableStore store;
+    private final BooleanSupplier checkpoint;
+
+    /** The checkpoint says whether all that has been counted is now in the store. */
+    public BackupApi(PortableStore store, BooleanSupplier checkpoint) {
+        this.store = store;
+        this.checkpoint = checkpoint;
+    }
+
+    @Override
+    void mount(Mount routes) {
+        routes.download("/api/v1/backup", Access.ADMIN, this::send);
+    }
+
+    private void send(Change change) {
+        new Parameters(change.request().uri()).refuseOthers();
+        HttpServerResponse response = change.request()
+                .response()
+                .putHeader("Content-Type", "application/octet-stream")
+                .putHeader("Cache-Control", "no-store");
+        if (!change.request().method().equals(HttpMethod.HEAD)) {
+            if (!checkpoint.getAsBoolean()) {
+                throw new Problem(
+                        503,
+                        "store",
+                        "The latest counts could not be saved, so no backup was made. See /api/v1/state.");
+            }
+            // It holds senders' secrets and passwords' hashes.
+            change.audit("store.backup", "", "");
+            try {
+                Backup.write(store, new Body(response));
+            } catch (IOException | StoreException e) {
+                if (!response.headWritten()) {
+                    throw new Problem(503, "store", "No backup was made: " + e.getMessage());
+                }
+                response.reset();
+                return;
+            }
+        }
+        response.end();
+    }
+
+    /** Each write waits for the socket, so a slow reader holds only one buffer. */
+    private static final class Body extends OutputStream {
+        private final HttpServerResponse response;
+
+        Body(HttpServerResponse response) {
+            this.response = response;
+        }
+
+        @Override
+        public void write(int one) throws IOException {
+            write(new byte[] {(byte) one}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int from, int length) throws IOException {
+            if (!response.headWritten()) {
+                response.setChunked(true);
+            }
+            HttpListener.await(response.write(Buffer.buffer(length).appendBytes(bytes, from, length)), STALL_SECONDS);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.catamount.server.internal.store;
+
+import io.catamount.consumer.store.StoreException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Whether a store's server answers. While it does not, one call a second waits to find out, and the others fail at once.
+ * Safe for any thread.
+ */
+final class Reachability {
+    private static final Logger LOG = LoggerFactory.getLogger(Reachability.class);
+    private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final String store;
+    private @Nullable String problem;
+    private boolean probing;
+    private long nextProbeNanos;
+
+    Reachability(String store) {
+        this.store = store;
+    }
+
+    /** Throws while the server is known to be away. Otherwise {@link #answered} or {@link #lost} must follow. */
+    synchronized void admit() {
+        if (problem != null) {
+            if (probing || System.nanoTime() - nextProbeNanos < 0) {
+                throw new StoreException(problem, null);
+            }
+            probing = true;
+        }
+    }
+
+    synchronized void answered() {
+        if (problem != null) {
+            LOG.info("The store {} answers again", store);
+        }
+        problem = null;
+        probing = false;
+    }
+
+    synchronized StoreException lost(Exception cause) {
+        Throwable reason = Objects.requireNonNullElse(cause.getCause(), cause);
+        problem = "the store " + store + " cannot be reached: " + reason.getMessage();
+        probing = false;
+        nextProbeNanos = System.nanoTime() + PAUSE_NANOS;
+        return new StoreException(problem, cause);
+    }
+
+    synchronized Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+}

@@ -1,0 +1,355 @@
+package io.catamount.server.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.store.Document;
+import io.catamount.consumer.store.FencedException;
+import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.ReportPart;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.SliceKey;
+import io.catamount.consumer.store.StoreException;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.ConnectionPoolConfig;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** The store mode {@code redis}. Each call is one run of {@code store/redis.lua}, which also describes the keys. */
+final class RedisStore implements PortableStore {
+    private static final int FORMAT = 1;
+    private static final int MAX_CONNECTIONS = 12;
+    private static final int CONNECT_MILLIS = 3_000;
+    private static final int ANSWER_MILLIS = 15_000;
+    private static final int DEFAULT_PORT = 6379;
+
+    private final byte[] script = Schema.resource("redis.lua").getBytes(UTF_8);
+    private final String label;
+    private final RedisClient redis;
+    private final Reachability reachability;
+    private final List<String> warnings;
+
+    RedisStore(StoreLocation location) throws IOException {
+        label = location.toString();
+        reachability = new Reachability(label);
+        try {
+            redis = connect(new URI(location.url()));
+        } catch (URISyntaxException | IllegalArgumentException | JedisException e) {
+            // Their messages quote the URL, with its password.
+            throw new IOException(
+                    "the store-url " + label + " is not a valid URL; write a password's special characters as %XX");
+        }
+        try {
+            long format = run("open", FORMAT).number();
+            if (format > FORMAT) {
+                throw new NewerFormatException("the store " + label, format, FORMAT);
+            }
+            warnings = RedisSetup.risks(redis);
+        } catch (IOException | RuntimeException e) {
+            redis.close();
+            throw e;
+        }
+    }
+
+    private static RedisClient connect(URI given) throws URISyntaxException {
+        URI uri = given.getPort() >= 0
+                ? given
+                : new URI(
+                        given.getScheme() + "://" + given.getRawAuthority() + ":" + DEFAULT_PORT + given.getRawPath());
+        ConnectionPoolConfig pool = new ConnectionPoolConfig();
+        pool.setMaxTotal(MAX_CONNECTIONS);
+        pool.setMaxIdle(MAX_CONNECTIONS);
+        pool.setMaxWait(Duration.ofMillis(ANSWER_MILLIS));
+        pool.setJmxEnabled(false);
+        return RedisClient.builder()
+                .hostAndPort(uri.getHost(), uri.getPort())
+                .clientConfig(DefaultJedisClientConfig.builder(uri)
+                        .connectionTimeoutMillis(CONNECT_MILLIS)
+                        .socketTimeoutMillis(ANSWER_MILLIS)
+                        .build())
+                .poolConfig(pool)
+                .build();
+    }
+
+    @Override
+    public Lease claim(String name) {
+        return lease(run("claim", name));
+    }
+
+    @Override
+    public List<Lease> leases(String prefix) {
+        List<Lease> leases = new ArrayList<>();
+        run("leases", prefix).forEachRecord(fields -> leases.add(lease(fields)));
+        return leases;
+    }
+
+    private static Lease lease(Fields fields) {
+        return new Lease(fields.text(), fields.number(), fields.number(), fields.bytes());
+    }
+
+    @Override
+    public void commit(List<Lease> next, List<ReportPart> parts, Map<String, Long> domains) {
+        List<Item> items = new ArrayList<>();
+        next.forEach(lease -> items.add(new Item.OfLease(lease)));
+        parts.forEach(part -> items.add(new Item.OfPart(part, false)));
+        domains.forEach((name, hour) -> items.add(new Item.OfDomain(name, hour)));
+        Fields outcome = run("commit", spell(items));
+        switch (outcome.text()) {
+            case "takenOver" -> throw FencedException.takenOver(next.get((int) outcome.number()));
+            case "wentBack" -> throw FencedException.wentBack(next.get((int) outcome.number()));
+            default -> {}
+        }
+    }
+
+    @Override
+    public void read(SliceKey first, long toMillis, Consumer<ReportPart> visitor) {
+        run("read", first.series(), first.startMillis(), toMillis)
+                .forEachRecord(fields ->
+                        visitor.accept(new ReportPart(fields.number(), first.at(fields.number()), fields.bytes())));
+    }
+
+    @Override
+    public void index(SliceKey first, long toMillis, BiConsumer<Long, Long> visitor) {
+        run("index", first.series(), first.startMillis(), toMillis).forEachRecord(fields -> {
+            long id = fields.number();
+            visitor.accept(fields.number(), id);
+        });
+    }
+
+    @Override
+    public Map<SliceKey, Integer> unmerged(String analyzer) {
+        Map<SliceKey, Integer> slices = new HashMap<>();
+        run("hash", "unmerged:" + analyzer).forEachRecord(fields -> {
+            String[] startAndSeries = fields.text().split(" ", 2);
+            slices.put(SliceKey.of(startAndSeries[1], Long.parseLong(startAndSeries[0])), (int) fields.number());
+        });
+        return slices;
+    }
+
+    @Override
+    public boolean replace(List<Long> partIds, ReportPart merged) {
+        return run(
+                                "replace",
+                                Stream.of(
+                                                List.of(partIds.size()),
+                                                partIds,
+                                                List.of(spell(List.of(new Item.OfPart(merged, true)))))
+                                        .flatMap(List::stream)
+                                        .toArray())
+                        .number()
+                == 1;
+    }
+
+    @Override
+    public void expire(Resolution resolution, long beforeMillis) {
+        long removed;
+        do {
+            removed = run("expire", resolution, beforeMillis).number();
+        } while (removed > 0);
+    }
+
+    @Override
+    public OptionalLong oldest(Resolution resolution) {
+        Fields found = run("oldest", resolution);
+        return found.remain() ? OptionalLong.of(found.number()) : OptionalLong.empty();
+    }
+
+    @Override
+    public Map<String, Long> domains() {
+        Map<String, Long> domains = new HashMap<>();
+        run("hash", "domains").forEachRecord(fields -> domains.put(fields.text(), fields.number()));
+        return domains;
+    }
+
+    @Override
+    public void put(String collection, String key, String value) {
+        load(List.of(new Item.OfDocument(collection, key, value)));
+    }
+
+    @Override
+    public void delete(String collection, String key) {
+        run("delete", collection, key);
+    }
+
+    @Override
+    public boolean writeIf(Document expected, Document next) {
+        return run(
+                                "writeIf",
+                                expected.collection(),
+                                expected.key(),
+                                marked(expected.value()),
+                                next.collection(),
+                                next.key(),
+                                marked(next.value()))
+                        .number()
+                == 1;
+    }
+
+    private static String marked(@Nullable String value) {
+        return value == null ? "-" : "+" + value;
+    }
+
+    @Override
+    public Map<String, String> list(String collection) {
+        Map<String, String> documents = new TreeMap<>();
+        run("hash", "documents:" + collection).forEachRecord(fields -> documents.put(fields.text(), fields.text()));
+        return documents;
+    }
+
+    /** Redis has no snapshots. So the parts that it has at the start are held, and all else is read in that same step. */
+    @Override
+    public void export(Consumer<Item> visitor) {
+        String hold = UUID.randomUUID().toString();
+        Fields start = run("hold", hold);
+        try {
+            long newest = start.number();
+            start.forEachRecord(fields -> visitor.accept(item(fields)));
+            for (long done = 0; done < newest; ) {
+                Fields page = run("page", hold, done, newest);
+                done = page.number();
+                page.forEachRecord(fields -> visitor.accept(item(fields)));
+            }
+        } finally {
+            run("release", hold);
+        }
+    }
+
+    private static Item item(Fields fields) {
+        return switch (fields.text()) {
+            case "lease" -> new Item.OfLease(lease(fields));
+            case "domain" -> new Item.OfDomain(fields.text(), fields.number());
+            case "document" -> new Item.OfDocument(fields.text(), fields.text(), fields.text());
+            default ->
+                new Item.OfPart(
+                        new ReportPart(fields.number(), SliceKey.of(fields.text(), fields.number()), fields.bytes()),
+                        fields.number() == 1);
+        };
+    }
+
+    /** The other way from {@link #item}. */
+    private static Object[] spell(List<Item> items) {
+        List<Object> fields = new ArrayList<>();
+        for (Item item : items) {
+            if (item instanceof Item.OfLease held) {
+                Lease lease = held.lease();
+                Collections.addAll(fields, "lease", lease.name(), lease.fence(), lease.sequence(), lease.state());
+            } else if (item instanceof Item.OfDomain domain) {
+                Collections.addAll(fields, "domain", domain.name(), domain.lastHourMillis());
+            } else if (item instanceof Item.OfDocument document) {
+                Collections.addAll(fields, "document", document.collection(), document.key(), document.value());
+            } else if (item instanceof Item.OfPart held) {
+                ReportPart part = held.part();
+                Collections.addAll(
+                        fields,
+                        "part",
+                        part.id(),
+                        part.key().series(),
+                        part.key().startMillis(),
+                        part.bytes(),
+                        held.merged() ? 1 : 0);
+            }
+        }
+        return fields.toArray();
+    }
+
+    @Override
+    public void load(List<Item> items) {
+        run("load", spell(items));
+    }
+
+    @Override
+    public void erase() {
+        Stream.of(Resolution.values()).forEach(resolution -> expire(resolution, Long.MAX_VALUE));
+        run("erase");
+    }
+
+    @Override
+    public long diskBytes() {
+        return 0;
+    }
+
+    @Override
+    public Optional<String> problem() {
+        return reachability.problem();
+    }
+
+    @Override
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    @Override
+    public void close() {
+        redis.close();
+    }
+
+    private Fields run(String operation, Object... values) {
+        List<byte[]> arguments = Stream.concat(Stream.of(operation), Stream.of(values))
+                .map(value ->
+                        value instanceof byte[] bytes ? bytes : value.toString().getBytes(UTF_8))
+                .toList();
+        reachability.admit();
+        try {
+            List<?> answer = (List<?>) redis.eval(script, List.of(), arguments);
+            reachability.answered();
+            return new Fields(answer.iterator());
+        } catch (JedisException e) {
+            if (e instanceof JedisDataException
+                    && !String.valueOf(e.getMessage()).startsWith("LOADING")) {
+                reachability.answered();
+                throw new StoreException("the store " + label + " failed: " + e.getMessage(), e);
+            }
+            // The other connections are as dead, and each would cost a call.
+            if (!redis.getPool().isClosed()) {
+                redis.getPool().clear();
+            }
+            throw reachability.lost(e);
+        }
+    }
+
+    /** The script's answer, which is always one flat list. */
+    private record Fields(Iterator<?> rest) {
+        boolean remain() {
+            return rest.hasNext();
+        }
+
+        byte[] bytes() {
+            return (byte[]) rest.next();
+        }
+
+        String text() {
+            return new String(bytes(), UTF_8);
+        }
+
+        long number() {
+            Object field = rest.next();
+            return field instanceof Long number ? number : Long.parseLong(new String((byte[]) field, UTF_8));
+        }
+
+        /** The reader takes as many fields as one record has. */
+        void forEachRecord(Consumer<Fields> reader) {
+            while (remain()) {
+                reader.accept(this);
+            }
+        }
+    }
+}

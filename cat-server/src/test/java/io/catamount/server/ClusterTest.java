@@ -1,0 +1,329 @@
+package io.catamount.server;
+
+import static io.catamount.server.TestServer.HOUR;
+import static io.catamount.server.TestServer.NOW;
+import static io.catamount.server.TestServer.TEN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.client.Catamount;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.Span;
+import io.catamount.common.message.SpanKind;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Await;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What two servers must share, so that it does not matter which one is asked. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ClusterTest {
+    private TestCluster cluster;
+    private TestServer leader;
+    private TestServer follower;
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws IOException {
+        cluster = new TestCluster(folder, "postgresql", "--checkpoint-interval=100ms");
+        cluster.add(1);
+        cluster.add(2);
+        leader = cluster.leader();
+        follower = cluster.follower();
+    }
+
+    @AfterAll
+    void stop() {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    private static byte[] block(String domain, long producer, long sequence, int trees, long millis) {
+        BlockBuilder builder = new BlockBuilder();
+        for (int tree = 0; tree < trees; tree++) {
+            builder.add(MessageTree.builder(
+                            new Origin(domain, "", "10.0.0.1"),
+                            Span.builder(SpanKind.TRANSACTION, "URL", "/page" + (char) ('a' + tree % 3), millis)
+                                    .durationMicros(1_000)
+                                    .build())
+                    .id(domain + "-" + producer + "-" + sequence + "-" + tree)
+                    .build());
+        }
+        return builder.seal(producer, sequence).bytes();
+    }
+
+    /** A block for each partition, half of them through each server. */
+    private void spread(String domain, long firstProducer, int treesEach) {
+        try (V1Client one = V1Client.registered(leader.port());
+                V1Client other = V1Client.registered(follower.port())) {
+            for (int i = 0; i < TestCluster.PARTITIONS; i++) {
+                assertThat((i % 2 == 0 ? one : other)
+                                .send(block(domain, firstProducer + i, 1, treesEach, cluster.nowMillis)))
+                        .isEqualTo(V1Client.OK);
+            }
+        }
+        leader.api().awaitSettled(0);
+    }
+
+    private long count(TestServer server, String domain) {
+        return server.api()
+                .report("transaction", domain, TEN, TEN + 5 * HOUR)
+                .at("/total/count")
+                .asLong();
+    }
+
+    @Test
+    void aBlockThatIsResentThroughTheOtherServerCountsOnce() {
+        long duplicates = leader.api().state().at("/trees/duplicates").asLong();
+        try (V1Client one = V1Client.registered(leader.port());
+                V1Client other = V1Client.registered(follower.port())) {
+            assertThat(one.settings.join().getOneLog()).isTrue();
+            assertThat(one.send(block("resent", 7, 1, 5, cluster.nowMillis))).isEqualTo(V1Client.OK);
+            assertThat(other.send(block("resent", 7, 1, 5, cluster.nowMillis))).isEqualTo(V1Client.OK);
+            assertThat(other.send(block("resent", 7, 2, 3, cluster.nowMillis))).isEqualTo(V1Client.OK);
+        }
+        assertThat(follower.api().awaitSettled(0).path("duplicates").asLong()).isEqualTo(duplicates + 5);
+        assertThat(cluster.servers)
+                .allSatisfy(server -> assertThat(count(server, "resent")).isEqualTo(8));
+    }
+
+    @Test
+    void noAnswerHasACallTwiceWhileServersCheckpoint() {
+        AtomicLong sent = new AtomicLong();
+        CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
+            try (V1Client client = V1Client.registered(leader.port())) {
+                for (int sequence = 1; sequence <= 100; sequence++) {
+                    sent.addAndGet(100);
+                    assertThat(client.send(block("racing", 100 + sequence % 4, sequence, 100, cluster.nowMillis)))
+                            .isEqualTo(V1Client.OK);
+                    cluster.servers.forEach(server -> server.clock.advance(Duration.ofMillis(100)));
+                }
+            }
+        });
+        long before = 0;
+        do {
+            JsonNode report = follower.api().report("transaction", "racing", TEN, TEN + 5 * HOUR);
+            long seen = report.at("/total/count").asLong();
+            assertThat(seen).isLessThanOrEqualTo(sent.get());
+            if (!Api.reasons(report).contains("unreachable")) {
+                assertThat(seen).isGreaterThanOrEqualTo(before);
+                before = seen;
+            }
+        } while (!load.isDone());
+        load.join();
+        cluster.nowMillis += 10_000;
+        leader.api().awaitSettled(0);
+        assertThat(count(leader, "racing")).isEqualTo(10_000);
+    }
+
+    @Test
+    void eitherServerPagesThroughEveryTraceOnceAndOpensIt() {
+        spread("paged", 200, 5);
+        List<String> ids = new ArrayList<>();
+        String next = "";
+        do {
+            JsonNode page = cluster.servers.get(ids.size() % 2).api().get("/api/v1/traces?domain=paged&limit=3" + next);
+            assertThat(Api.reasons(page)).isEmpty();
+            assertThat(page.path("traces").size()).isBetween(1, 3);
+            ids.addAll(page.path("traces").findValuesAsText("id"));
+            next = page.path("next").isNull()
+                    ? ""
+                    : "&next=" + page.path("next").asText();
+        } while (!next.isEmpty());
+        assertThat(ids)
+                .hasSize(20)
+                .doesNotHaveDuplicates()
+                .allSatisfy(id -> assertThat(follower.api().trace(id).json().path("trees"))
+                        .hasSize(1));
+        assertThat(follower.api().trace("nothing").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aTraceIsStitchedFromAllPartitions() {
+        try (V1Client client = V1Client.registered(follower.port())) {
+            for (int hop = 0; hop < TestCluster.PARTITIONS; hop++) {
+                MessageTree.Builder tree = MessageTree.builder(
+                                V1Client.SHOP,
+                                Span.builder(SpanKind.TRANSACTION, "URL", "/", cluster.nowMillis)
+                                        .build())
+                        .id("hop-" + hop);
+                client.send(new BlockBuilder()
+                        .add((hop == 0
+                                        ? tree
+                                        : tree.parentId("hop-" + (hop - 1)).rootId("hop-0"))
+                                .build())
+                        .seal(300 + hop, 1)
+                        .bytes());
+            }
+        }
+        leader.api().awaitSettled(0);
+        assertThat(cluster.servers)
+                .allSatisfy(
+                        server -> assertThat(server.api().trace("hop-2").json().path("trees"))
+                                .hasSize(TestCluster.PARTITIONS));
+    }
+
+    @Test
+    void theLiveViewAddsUpWhatBothReceive() {
+        spread("lively", 400, 6);
+        for (String view : List.of("live", "live/tree")) {
+            Await.until(
+                    () -> follower.api()
+                            .get("/api/v1/" + view + "?domain=lively")
+                            .path("rows")
+                            .valueStream()
+                            .map(row -> row.path("count").asLong())
+                            .toList(),
+                    List.of(8L, 8L, 8L)::equals);
+        }
+        assertThat(follower.api().call("/api/v1/live?domain=lively&seconds=999").status())
+                .isEqualTo(400);
+    }
+
+    @Test
+    void aLoginHoldsOnTheOtherServerAtOnceAndEndsThereToo() {
+        Visitor here = Visitor.user(follower, "李", "editor");
+        Visitor there = new Visitor(leader);
+        there.cookies.putAll(here.cookies);
+        assertThat(there.readStatus()).isEqualTo(200);
+        String token = Visitor.root(leader)
+                .post("/api/v1/tokens", "name", "deploys", "role", "viewer")
+                .json()
+                .path("secret")
+                .asText();
+        assertThat(Visitor.withToken(follower, token).readStatus()).isEqualTo(200);
+
+        // The leader does it, for a caller that the follower has vouched for.
+        here.send("POST", "/api/v1/silences", "{\"to\":" + (cluster.nowMillis + HOUR) + "}")
+                .expect(201);
+        assertThat(there.get("/api/v1/silences").body()).contains("李");
+        Visitor.withToken(follower, token)
+                .send("POST", "/api/v1/silences", "{}")
+                .expect(403);
+        assertThat(follower.api().get("/api/v1/audit").findValuesAsText("action"))
+                .contains("silence.create", "token.create", "user.create");
+
+        Visitor.root(leader).delete("/api/v1/users/" + Api.escape("李")).expect(204);
+        assertThat(here.readStatus()).isEqualTo(401);
+    }
+
+    @Test
+    void onlyAServerOfTheClusterCanVouchOrCall() {
+        Visitor forger = new Visitor(leader)
+                .header("Catamount-Peer", "guess")
+                .header("Catamount-Caller", "ADMIN 127.0.0.1 root");
+        forger.get("/api/v1/users").expect(401);
+        forger.get("/api/v1/rules").expect(401);
+        forger.send("POST", "/cluster/v1/status", "").expect(401);
+        Visitor.root(leader).send("POST", "/cluster/v1/status", "").expect(401);
+        Visitor.root(follower).get("/api/v1/nothing").expect(404, "There is no route");
+    }
+
+    @Test
+    void aSettingReachesTheOtherServersClients() {
+        try (V1Client client = V1Client.registered(follower.port())) {
+            JsonNode value = leader.api().get("/api/v1/settings/sampling").path("value");
+            Visitor.root(leader)
+                    .send("PUT", "/api/v1/settings/sampling", value.toString().replaceFirst("1\\.0", "0.25"))
+                    .expect(200);
+            Await.until(() -> client.latestSample == 0.25);
+            Visitor.root(follower).delete("/api/v1/settings/sampling").expect(200);
+            Await.until(() -> client.latestSample == 1);
+            assertThat(leader.api().get("/api/v1/clients").findValuesAsText("protocol"))
+                    .contains("V1");
+        }
+    }
+
+    @Test
+    void aSharedLimitIsSplitOverTheClientsOfBothServers() {
+        try (Catamount one = Catamount.start("limited", "127.0.0.1:" + leader.port());
+                Catamount other = Catamount.start("limited", "127.0.0.1:" + follower.port())) {
+            Visitor.root(follower)
+                    .send(
+                            "PUT",
+                            "/api/v1/limits",
+                            "{\"domain\":\"limited\",\"rules\":[{\"name\":\"all\",\"kind\":\"rate\",\"limit\":100,\"shared\":true}]}")
+                    .expect(200);
+            cluster.advance(Duration.ofSeconds(7));
+            Await.until(
+                    () -> leader.api()
+                            .get("/api/v1/limits?domain=limited")
+                            .path("instances")
+                            .valueStream()
+                            .map(instance -> instance.at("/shares/all").asInt())
+                            .toList(),
+                    List.of(50, 50)::equals);
+        }
+    }
+
+    @Test
+    void theRouterHandsOutBothAndNotAlwaysTheSameFirst() {
+        Set<String> lists = IntStream.range(0, 30)
+                .mapToObj(host -> follower.api()
+                        .call("/cat/s/router?domain=shop&ip=10.0.0." + host)
+                        .body())
+                .collect(Collectors.toSet());
+        String one = "127.0.0.1:" + leader.port() + ";";
+        String other = "127.0.0.1:" + follower.port() + ";";
+        assertThat(lists).containsExactlyInAnyOrder(one + other, other + one);
+    }
+
+    @Test
+    void otlpSpansAreJoinedThoughTheyCameThroughDifferentServersAndARetryCountsOnce() {
+        Otlp.export(follower, "front", Otlp.url(1, 1, 0, "/buy"), Otlp.call(1, 2, 1));
+        Otlp.export(leader, "back", Otlp.url(1, 3, 2, "/stock"));
+        Otlp.export(follower, "back", Otlp.url(1, 3, 2, "/stock"));
+        assertThat(count(follower, "back")).isEqualTo(1);
+        Await.until(
+                () -> follower.api()
+                        .report("dependency", "front", TEN, TEN + HOUR)
+                        .toString(),
+                report -> report.contains("\"back\""));
+        assertThat(Otlp.post(follower.httpPort(), "traces", Otlp.PROTOBUF, new byte[] {10, 99})
+                        .statusCode())
+                .isEqualTo(400);
+    }
+
+    @Test
+    void aSecondServerWithTheSameNumberIsRefused(@TempDir Path data) {
+        assertThatThrownBy(() -> new TestServer(data, NOW, cluster.flagsOf(2)))
+                .isInstanceOf(StartupException.class)
+                .hasMessageContaining("has --server-node 2");
+        assertThat(cluster.servers)
+                .allSatisfy(server ->
+                        assertThat(server.api().call("/readyz").status()).isEqualTo(200));
+    }
+
+    @Test
+    void aRecordThatNoServerWroteIsRefusedInTheBooks() throws IOException {
+        long refused = leader.api().awaitSettled(0).path("refused").asLong();
+        try (KafkaProducer<byte[], byte[]> stranger = new KafkaProducer<>(
+                Map.of("bootstrap.servers", Engines.kafka().address()),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            var unused = stranger.send(new ProducerRecord<>(cluster.topic, "hello".getBytes(UTF_8)));
+        }
+        Await.until(() -> leader.api().state().at("/trees/refused").asLong(), now -> now == refused + 1);
+    }
+}

@@ -1,0 +1,17 @@
+package io.catamount.server.internal.store;
+
+import redis.clients.jedis.RedisClient;
+
+class RedisStoreTest extends ServedStoreContract {
+    @Override
+    protected String kind() {
+        return "redis";
+    }
+
+    @Override
+    protected void makeNewer() {
+        try (RedisClient redis = RedisClient.create(url)) {
+            redis.set("catamount:format", "99");
+        }
+    }
+}
