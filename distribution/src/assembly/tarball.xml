@@ -17,7 +17,12 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>deploy/**</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/conf</directory>
+      <outputDirectory>conf</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>src/main/lib</directory>

@@ -187,6 +187,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     @Override
     public Served start(Front made) throws IOException {
         front = made;
+        presence.countOwnClientsWith(made.sessions()::count);
         documents.onChange(Users.COLLECTION, made.accounts().users()::reload);
         documents.onChange(Tokens.COLLECTION, made.accounts().tokens()::reload);
         documents.onChange(LimitBook.COLLECTION, made.limits()::reload);

@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +24,8 @@ final class Presence {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
 
     final NodeClaim claim;
+
+    private volatile IntSupplier ownClients = () -> 0;
 
     Presence(Backend.Base base, HttpListener http) throws IOException {
         Settings settings = base.settings();
@@ -54,12 +57,15 @@ final class Presence {
         // Its own, as it must beat until the last of the store's work is done.
         Chores beats = new Chores(base.clock());
         beats.repeat(
-                "presence",
-                NodeClaim.BEAT,
-                () -> claim.beat(!base.receiver().clients().isEmpty()));
+                "presence", NodeClaim.BEAT, () -> claim.beat(base.receiver().connections() > ownClients.getAsInt()));
         base.hook().addDisposable(beats, Stop.THREADS);
         base.hook().addDisposable(claim::release, Stop.THREADS);
         base.store().warnings().forEach(LOG::warn);
+    }
+
+    /** Every connection but so many is taken for a CAT client's. */
+    void countOwnClientsWith(IntSupplier count) {
+        ownClients = count;
     }
 
     private static String ownHost(Settings settings) throws IOException {

@@ -1,7 +1,5 @@
 package io.catamount.catctl;
 
-import java.io.InputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -52,13 +51,17 @@ final class ApiClient {
     }
 
     /** For an answer too large to hold. */
-InputStream open(String path) throws IOException {
-HttpResponse<InputStream> response = send(request(path).build(), HttpResponse.BodyHandlers.ofInputStream());
-if (response.statusCode() == 200) { return response.body(); }
-try (InputStream body = response.body()) { throw refusal(response, parse(new String(body.readAllBytes(), UTF_8))); }
-}
+    InputStream open(String path) throws IOException {
+        HttpResponse<InputStream> response = send(request(path).build(), HttpResponse.BodyHandlers.ofInputStream());
+        if (response.statusCode() == 200) {
+            return response.body();
+        }
+        try (InputStream body = response.body()) {
+            throw refusal(response, parse(new String(body.readAllBytes(), UTF_8)));
+        }
+    }
 
-Answer put(String path, Map<String, ?> fields) {
+    Answer put(String path, Map<String, ?> fields) {
         return change("PUT", path, fields);
     }
 
@@ -82,9 +85,11 @@ Answer put(String path, Map<String, ?> fields) {
         if (response.statusCode() == 200 && (csv || json.isObject())) {
             return new Answer(response.body(), json);
         }
-        throw refusal(response, json); }
+        throw refusal(response, json);
+    }
 
-private Failure refusal(HttpResponse<?> response, JsonNode json) { return new Failure(json.path("detail")
+    private Failure refusal(HttpResponse<?> response, JsonNode json) {
+        return new Failure(json.path("detail")
                 .asText(url + " answered " + response.statusCode() + ", and not as a Catamount server does"));
     }
 

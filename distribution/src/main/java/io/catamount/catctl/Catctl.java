@@ -26,7 +26,10 @@ import picocli.CommandLine.ScopeType;
             StateCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
-            ResetPasswordCommand.class, BackupCommand.class, RestoreCommand.class, MigrateCommand.class
+            ResetPasswordCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            MigrateCommand.class
         })
 public final class Catctl {
     private static final Map<String, String> VARIABLE_OF_FLAG = Map.of(

@@ -13,8 +13,12 @@ final class Failure extends RuntimeException {
         super(message, cause);
     }
 
-static Failure of(String outcome, Exception cause) {
-String why = cause instanceof NoSuchFileException ? cause.getMessage() + " does not exist" : cause instanceof AccessDeniedException ? "no permission to use " + cause.getMessage() : cause.getMessage();
-return new Failure(outcome + ": " + why, cause);
-}
+    static Failure of(String outcome, Exception cause) {
+        String why = cause instanceof NoSuchFileException
+                ? cause.getMessage() + " does not exist"
+                : cause instanceof AccessDeniedException
+                        ? "no permission to use " + cause.getMessage()
+                        : cause.getMessage();
+        return new Failure(outcome + ": " + why, cause);
+    }
 }

@@ -1,28 +1,34 @@
 package io.catamount.catctl;
 
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.store.StoreCopy;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
-import java.io.IOException;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import io.catamount.server.internal.store.StoreCopy;
-import io.catamount.consumer.store.StoreException;
 
-@Command(name = "migrate", description = "Copy a stopped server's store into an empty one, of any mode. The source stays as it is.")
+@Command(
+        name = "migrate",
+        description = "Copy a stopped server's store into an empty one, of any mode. The source stays as it is.")
 final class MigrateCommand implements Runnable {
-@Spec
-@SuppressWarnings("NullAway.Init") // Set by picocli.
-CommandSpec spec;
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
 
-@Option(names = "--from", required = true, paramLabel = "STORE", description = StoppedStore.FORMS)
-String from = "";
+    @Option(names = "--from", required = true, paramLabel = "STORE", description = StoppedStore.FORMS)
+    String from = "";
 
-@Option(names = "--to", required = true, paramLabel = "STORE", description = "The same.")
-String to = "";
+    @Option(names = "--to", required = true, paramLabel = "STORE", description = "The same.")
+    String to = "";
 
-@Override public void run() {
-try (StoppedStore source = StoppedStore.open(from, false); StoppedStore target = StoppedStore.open(to, true)) {
-target.fill(StoreCopy.contentsOf(source.store), new Progress(spec));
-} catch (IOException | StoreException e) { throw Failure.of("nothing usable was migrated", e); }
-}
+    @Override
+    public void run() {
+        try (StoppedStore source = StoppedStore.open(from, false);
+                StoppedStore target = StoppedStore.open(to, true)) {
+            target.fill(StoreCopy.contentsOf(source.store), new Progress(spec));
+        } catch (IOException | StoreException e) {
+            throw Failure.of("nothing usable was migrated", e);
+        }
+    }
 }

@@ -1,29 +1,33 @@
 package io.catamount.catctl;
 
-import picocli.CommandLine.Model.CommandSpec;
 import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Says how far a long job has come, every second. */
 final class Progress {
-private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-private final CommandSpec spec;
-private long lastNanos = System.nanoTime();
+    private final CommandSpec spec;
+    private long lastNanos = System.nanoTime();
 
-Progress(CommandSpec spec) { this.spec = spec; }
+    Progress(CommandSpec spec) {
+        this.spec = spec;
+    }
 
-void show(String stage, Object soFar) {
-if (System.nanoTime() - lastNanos >= PAUSE_NANOS) {
+    void show(String stage, Object soFar) {
+        if (System.nanoTime() - lastNanos >= PAUSE_NANOS) {
 
-lastNanos = System.nanoTime();
-warn(stage + " " + soFar + "...");
-}
-}
+            lastNanos = System.nanoTime();
+            warn(stage + " " + soFar + "...");
+        }
+    }
 
-void warn(String line) {
-spec.commandLine().getErr().println(line);
-spec.commandLine().getErr().flush();
-}
+    void warn(String line) {
+        spec.commandLine().getErr().println(line);
+        spec.commandLine().getErr().flush();
+    }
 
-void finish(String line) { spec.commandLine().getOut().println(TerminalText.safe(line)); }
+    void finish(String line) {
+        spec.commandLine().getOut().println(TerminalText.safe(line));
+    }
 }

@@ -1,34 +1,39 @@
 package io.catamount.catctl;
 
+import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.store.Backup;
+import java.io.IOException;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
-import java.io.IOException;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import picocli.CommandLine.Spec;
-import io.catamount.consumer.store.StoreException;
 
 @Command(name = "restore", description = "Fill an empty store from a backup, before a server is started on it.")
 final class RestoreCommand implements Runnable {
-@Spec
-@SuppressWarnings("NullAway.Init") // Set by picocli.
-CommandSpec spec;
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
 
-@Parameters(paramLabel = "FILE", description = "What catctl backup saved.")
-@SuppressWarnings("NullAway.Init") // Set by picocli.
-Path file;
+    @Parameters(paramLabel = "FILE", description = "What catctl backup saved.")
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    Path file;
 
-@Option(names = "--to", required = true, paramLabel = "STORE", description = StoppedStore.FORMS)
-String to = "";
+    @Option(names = "--to", required = true, paramLabel = "STORE", description = StoppedStore.FORMS)
+    String to = "";
 
-@Override public void run() {
-Progress progress = new Progress(spec);
-try {
-// First, so that a bad file leaves the target alone.
-Backup.in(file).show((item, soFar) -> progress.show("Checked", soFar));
-try (StoppedStore target = StoppedStore.open(to, true)) { target.fill(Backup.in(file), progress); }
-} catch (IOException | StoreException e) { throw Failure.of("nothing usable was restored", e); }
-}
+    @Override
+    public void run() {
+        Progress progress = new Progress(spec);
+        try {
+            // First, so that a bad file leaves the target alone.
+            Backup.in(file).show((item, soFar) -> progress.show("Checked", soFar));
+            try (StoppedStore target = StoppedStore.open(to, true)) {
+                target.fill(Backup.in(file), progress);
+            }
+        } catch (IOException | StoreException e) {
+            throw Failure.of("nothing usable was restored", e);
+        }
+    }
 }

@@ -1,58 +1,85 @@
 package io.catamount.catctl;
 
-import java.io.Closeable;
-import io.catamount.server.internal.lifecycle.DataDirectory;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.catamount.server.internal.cluster.NodeClaim;
-import java.nio.file.Path;
+import io.catamount.server.internal.lifecycle.DataDirectory;
 import io.catamount.server.internal.store.PortableStore;
 import io.catamount.server.internal.store.StoreCopy;
 import io.catamount.server.internal.store.StoreLocation;
 import io.catamount.server.internal.store.Totals;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A store that no server is running on. */
 final class StoppedStore implements Closeable {
-static final String FORMS = "A data directory, or a URL that begins with jdbc: or redis://.";
+    static final String FORMS = "A data directory, or a URL that begins with jdbc: or redis://.";
 
-final PortableStore store;
-private final StoreLocation location;
-private final Closeable lock;
+    final PortableStore store;
+    private final StoreLocation location;
+    private final Closeable lock;
 
-private StoppedStore(StoreLocation location, Closeable lock) throws IOException {
-this.location = location;
-this.lock = lock;
-try { store = location.open(); } catch (IOException | RuntimeException e) { lock.close(); throw e; }
-}
+    private StoppedStore(StoreLocation location, Closeable lock) throws IOException {
+        this.location = location;
+        this.lock = lock;
+        try {
+            store = location.open();
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
 
-static StoppedStore open(String where, boolean mayBeNew) throws IOException {
-StoppedStore opened = where.matches("jdbc:.*|\\w+://.*") ? atUrl(where) : inDirectory(Path.of(where).toAbsolutePath(), mayBeNew);
-try {
-if (NodeClaim.isAnyAlive(opened.store)) { throw new IOException("a server is running on " + opened.location + "; stop it first"); }
-if (!mayBeNew) {
-StoreCopy.requireFinished(opened.store);
-if (opened.store.leases("").isEmpty()) { throw new IOException("no server has used " + opened.location); }
-}
-return opened;
-} catch (IOException | RuntimeException e) { opened.close(); throw e; }
-}
+    static StoppedStore open(String where, boolean mayBeNew) throws IOException {
+        StoppedStore opened = where.matches("jdbc:.*|\\w+://.*")
+                ? atUrl(where)
+                : inDirectory(Path.of(where).toAbsolutePath(), mayBeNew);
+        try {
+            if (NodeClaim.isAnyAlive(opened.store)) {
+                throw new IOException("a server is running on " + opened.location + "; stop it first");
+            }
+            if (!mayBeNew) {
+                StoreCopy.requireFinished(opened.store);
+                if (opened.store.leases("").isEmpty()) {
+                    throw new IOException("no server has used " + opened.location);
+                }
+            }
+            return opened;
+        } catch (IOException | RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+    }
 
-private static StoppedStore atUrl(String url) throws IOException {
-try { return new StoppedStore(new StoreLocation(url.startsWith("jdbc:") ? "db" : "redis", url, Path.of("")), () -> {}); }
-catch (IllegalArgumentException e) { throw new IOException(e.getMessage(), e); }
-}
+    private static StoppedStore atUrl(String url) throws IOException {
+        try {
+            return new StoppedStore(
+                    new StoreLocation(url.startsWith("jdbc:") ? "db" : "redis", url, Path.of("")), () -> {});
+        } catch (IllegalArgumentException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
 
-private static StoppedStore inDirectory(Path root, boolean mayBeNew) throws IOException {
-Path file = DataDirectory.storeIn(root);
-if (!mayBeNew && !Files.exists(file)) { throw new IOException(root + " is no data directory of store-mode file"); }
-return new StoppedStore(new StoreLocation("file", "", file), DataDirectory.open(root, false));
-}
+    private static StoppedStore inDirectory(Path root, boolean mayBeNew) throws IOException {
+        Path file = DataDirectory.storeIn(root);
+        if (!mayBeNew && !Files.exists(file)) {
+            throw new IOException(root + " is no data directory of store-mode file");
+        }
+        return new StoppedStore(new StoreLocation("file", "", file), DataDirectory.open(root, false));
+    }
 
-void fill(StoreCopy.Contents source, Progress progress) throws IOException {
-store.warnings().forEach(progress::warn);
-Totals totals = StoreCopy.copy(source, store, soFar -> progress.show("Copied", soFar), soFar -> progress.show("Verified", soFar));
-progress.finish("Copied " + totals + " to " + location + ". Read back, they have the source's totals and checksum.");
-}
+    void fill(StoreCopy.Contents source, Progress progress) throws IOException {
+        store.warnings().forEach(progress::warn);
+        Totals totals = StoreCopy.copy(
+                source, store, soFar -> progress.show("Copied", soFar), soFar -> progress.show("Verified", soFar));
+        progress.finish(
+                "Copied " + totals + " to " + location + ". Read back, they have the source's totals and checksum.");
+    }
 
-@Override public void close() throws IOException { try (lock) { store.close(); } }
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            store.close();
+        }
+    }
 }

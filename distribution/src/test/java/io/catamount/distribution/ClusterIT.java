@@ -1,162 +1,226 @@
 package io.catamount.distribution;
 
-import io.catamount.testkit.Api;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import io.catamount.testkit.Await;
-import java.util.Base64;
-import io.catamount.client.Catamount;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.catamount.testkit.engines.Kafka;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.catamount.testkit.engines.ObjectStore;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.catamount.testkit.engines.Postgres;
-import io.catamount.testkit.engines.Program;
-import java.util.Random;
-import io.catamount.testkit.receivers.StandIn;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import io.catamount.client.Transaction;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import io.catamount.testkit.receivers.Vendor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.client.Catamount;
+import io.catamount.client.Transaction;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Await;
+import io.catamount.testkit.engines.Kafka;
+import io.catamount.testkit.engines.ObjectStore;
+import io.catamount.testkit.engines.Postgres;
+import io.catamount.testkit.engines.Program;
+import io.catamount.testkit.receivers.StandIn;
+import io.catamount.testkit.receivers.Vendor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Packaged servers on real Kafka, PostgreSQL and S3, under a known load, while each of them fails in turn. */
 class ClusterIT extends PackagedProduct {
-private static final int CLIENTS = 6;
-private static final String DOMAIN = "shop";
+    private static final int CLIENTS = 6;
+    private static final String DOMAIN = "shop";
 
-private final Map<Integer, ServerProcess> running = new TreeMap<>();
-private final List<String> flags = new ArrayList<>();
-private final List<String> traceIds = new CopyOnWriteArrayList<>();
-private final AtomicLong calls = new AtomicLong();
-private volatile boolean loading = true;
+    private final Map<Integer, ServerProcess> running = new TreeMap<>();
+    private final List<String> flags = new ArrayList<>();
+    private final List<String> traceIds = new CopyOnWriteArrayList<>();
+    private final AtomicLong calls = new AtomicLong();
+    private volatile boolean loading = true;
 
-static LongStream seeds() { return LongStream.range(0, LONG ? 3 : 1); }
+    static LongStream seeds() {
+        return LongStream.range(0, LONG ? 3 : 1);
+    }
 
-@ParameterizedTest @MethodSource("seeds") @Timeout(value = 15, unit = TimeUnit.MINUTES)
-void countsAreExactTracesOpenAndAnAlertFiresOnce(long seed, @TempDir Path folder) throws Exception {
-assumeTrue(Program.areInstalled(), Program.VARIABLE + " names no folder; ./test.sh sets it");
-Random random = new Random(seed);
-try (Postgres database = new Postgres(); ObjectStore bucket = new ObjectStore(); Kafka kafka = new Kafka(); StandIn webhook = new StandIn(Vendor.WEBHOOK)) {
-flags.addAll(database.newFlags());
-flags.addAll(bucket.flags("cat"));
-// Small segments, so that many are shelved.
-flags.addAll(List.of("--kafka=" + kafka.address(), "--kafka-partitions=6", "--checkpoint-interval=8s", "--disk-cap=16MB", "--drain-time=1s"));
-join(folder, 1, 2, 3);
-List<Catamount> clients = IntStream.range(0, CLIENTS).mapToObj(number -> Catamount.builder().domain(DOMAIN).address("10.0.0." + number).servers("127.0.0.1:" + running.get(1 + number % 3).port()).start()).toList();
-CompletableFuture<Void> load = CompletableFuture.runAsync(() -> makeCalls(clients, new Random(seed)), task -> new Thread(task).start());
-try {
-assertThat(anyApi().call("PUT", "/api/v1/senders/hook", webhook.senderJson()).status()).isLessThan(300);
-assertThat(anyApi().call("POST", "/api/v1/alerting", """
-{"yaml": "rules: [{name: failing, source: requests, conditions: [{measure: failures, atLeast: 1, minutes: 60, over: whole}]}]\\nsenders: [{name: hook, type: webhook, settings: {url: '%s'}}]"}""".formatted(webhook.url())).status()).isEqualTo(200);
-Await.until(() -> !bucket.keys("cat").isEmpty());
+    @ParameterizedTest
+    @MethodSource("seeds")
+    @Timeout(value = 15, unit = TimeUnit.MINUTES)
+    void countsAreExactTracesOpenAndAnAlertFiresOnce(long seed, @TempDir Path folder) throws Exception {
+        assumeTrue(Program.areInstalled(), Program.VARIABLE + " names no folder; ./test.sh sets it");
+        Random random = new Random(seed);
+        try (Postgres database = new Postgres();
+                ObjectStore bucket = new ObjectStore();
+                Kafka kafka = new Kafka();
+                StandIn webhook = new StandIn(Vendor.WEBHOOK)) {
+            flags.addAll(database.newFlags());
+            flags.addAll(bucket.flags("cat"));
+            // Small segments, so that many are shelved.
+            flags.addAll(List.of(
+                    "--kafka=" + kafka.address(),
+                    "--kafka-partitions=6",
+                    "--checkpoint-interval=8s",
+                    "--disk-cap=16MB",
+                    "--drain-time=1s"));
+            join(folder, 1, 2, 3);
+            List<Catamount> clients = IntStream.range(0, CLIENTS)
+                    .mapToObj(number -> Catamount.builder()
+                            .domain(DOMAIN)
+                            .address("10.0.0." + number)
+                            .servers("127.0.0.1:" + running.get(1 + number % 3).port())
+                            .start())
+                    .toList();
+            CompletableFuture<Void> load = CompletableFuture.runAsync(
+                    () -> makeCalls(clients, new Random(seed)), task -> new Thread(task).start());
+            try {
+                assertThat(anyApi().call("PUT", "/api/v1/senders/hook", webhook.senderJson())
+                                .status())
+                        .isLessThan(300);
+                assertThat(anyApi().call("POST", "/api/v1/alerting", """
+{"yaml": "rules: [{name: failing, source: requests, conditions: [{measure: failures, atLeast: 1, minutes: 60, over: whole}]}]\\nsenders: [{name: hook, type: webhook, settings: {url: '%s'}}]"}""".formatted(webhook.url()))
+                                .status())
+                        .isEqualTo(200);
+                Await.until(() -> !bucket.keys("cat").isEmpty());
 
-// The leader goes first, and its disk with it.
-int killed = leader();
-running.remove(killed).kill();
-JsonNode meanwhile = report(anyApi(), "transaction", DOMAIN);
-assertThat(Api.reasons(meanwhile)).contains("unreachable");
-awaitBalance();
+                // The leader goes first, and its disk with it.
+                int killed = leader();
+                running.remove(killed).kill();
+                JsonNode meanwhile = report(anyApi(), "transaction", DOMAIN);
+                assertThat(Api.reasons(meanwhile)).contains("unreachable");
+                awaitBalance();
 
-join(folder, 4);
-Await.until(() -> !webhook.accepted().isEmpty());
+                join(folder, 4);
+                Await.until(() -> !webhook.accepted().isEmpty());
 
-int pausedNode = random.nextBoolean() ? leader() : List.copyOf(running.keySet()).get(random.nextInt(running.size()));
-ServerProcess paused = running.remove(pausedNode);
-Program.signal(paused.handle(), "STOP");
-awaitBalance();
-Program.signal(paused.handle(), "CONT");
-running.put(pausedNode, paused);
-awaitBalance();
+                int pausedNode = random.nextBoolean()
+                        ? leader()
+                        : List.copyOf(running.keySet()).get(random.nextInt(running.size()));
+                ServerProcess paused = running.remove(pausedNode);
+                Program.signal(paused.handle(), "STOP");
+                awaitBalance();
+                Program.signal(paused.handle(), "CONT");
+                running.put(pausedNode, paused);
+                awaitBalance();
 
-kafka.stop();
-database.stop();
-Await.until(() -> anyApi().state().at("/store/problem").isTextual());
-assertThat(Api.reasons(report(anyApi(), "transaction", DOMAIN))).contains("storeDown");
-database.start();
-kafka.start();
-} finally {
-loading = false;
-load.join();
-}
-for (Catamount client : clients) {
-assertThat(client.flush(Duration.ofSeconds(90))).isTrue();
-assertThat(client.droppedCalls()).isZero();
-}
-awaitBalance();
-running.remove(leader()).terminate();
-awaitBalance();
-clients.forEach(Catamount::close);
+                kafka.stop();
+                database.stop();
+                Await.until(() -> anyApi().state().at("/store/problem").isTextual());
+                assertThat(Api.reasons(report(anyApi(), "transaction", DOMAIN))).contains("storeDown");
+                database.start();
+                kafka.start();
+            } finally {
+                loading = false;
+                load.join();
+            }
+            for (Catamount client : clients) {
+                assertThat(client.flush(Duration.ofSeconds(90))).isTrue();
+                assertThat(client.droppedCalls()).isZero();
+            }
+            awaitBalance();
+            running.remove(leader()).terminate();
+            awaitBalance();
+            clients.forEach(Catamount::close);
 
-JsonNode books = anyApi().awaitSettled(calls.get());
-System.out.println(calls + " calls; the books are " + books + ", and the bucket has " + bucket.keys("cat").size() + " files");
-assertThat(books.path("refused").asLong()).isZero();
-for (ServerProcess server : running.values()) {
-JsonNode report = Await.until(() -> report(server.api(), "transaction", DOMAIN, "type", "URL"), answer -> Api.reasons(answer).isEmpty());
-assertThat(total(report)).isEqualTo(calls.get());
-assertThat(server.api().get("/api/v1/alerts").findValuesAsText("rule")).containsExactly("failing");
-}
-assertThat(traceIds).hasSizeGreaterThan(20).allSatisfy(id -> assertOpensAsOneTree(anyApi(), id));
-// A delivery may be repeated, under the same id, if its server dies before noting it.
-assertThat(webhook.accepted().stream().map(request -> request.json().path("id").asText()).distinct()).hasSize(1);
-assertThat(anyApi().get("/api/v1/alert-history").path("alerts")).isEmpty();
-}
-}
+            JsonNode books = anyApi().awaitSettled(calls.get());
+            System.out.println(calls + " calls; the books are " + books + ", and the bucket has "
+                    + bucket.keys("cat").size() + " files");
+            assertThat(books.path("refused").asLong()).isZero();
+            for (ServerProcess server : running.values()) {
+                JsonNode report = Await.until(
+                        () -> report(server.api(), "transaction", DOMAIN, "type", "URL"),
+                        answer -> Api.reasons(answer).isEmpty());
+                assertThat(total(report)).isEqualTo(calls.get());
+                assertThat(server.api().get("/api/v1/alerts").findValuesAsText("rule"))
+                        .containsExactly("failing");
+            }
+            assertThat(traceIds).hasSizeGreaterThan(20).allSatisfy(id -> assertOpensAsOneTree(anyApi(), id));
+            // A delivery may be repeated, under the same id, if its server dies before noting it.
+            assertThat(webhook.accepted().stream()
+                            .map(request -> request.json().path("id").asText())
+                            .distinct())
+                    .hasSize(1);
+            assertThat(anyApi().get("/api/v1/alert-history").path("alerts")).isEmpty();
+        }
+    }
 
-private void makeCalls(List<Catamount> clients, Random random) {
-byte[] noise = new byte[900];
-while (loading) {
-for (Catamount client : clients) {
-// Large at first, so that segments fill. Later ones must fit in the clients' buffers while nothing is taken.
-random.nextBytes(noise);
-try (Transaction call = client.transaction("URL", "/pay")) {
-call.data("noise", calls.get() < 12_000 ? Base64.getEncoder().encodeToString(noise) : "");
-call.status(calls.get() % 50 == 0 ? "Declined" : "0");
-if (calls.incrementAndGet() % 499 == 0) { traceIds.add(call.traceId()); }
-}
-}
-LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(calls.get() < 12_000 ? 2 : 20));
-}
-}
+    private void makeCalls(List<Catamount> clients, Random random) {
+        byte[] noise = new byte[900];
+        while (loading) {
+            for (Catamount client : clients) {
+                // Large at first, so that segments fill. Later ones must fit in the clients' buffers while nothing is
+                // taken.
+                random.nextBytes(noise);
+                try (Transaction call = client.transaction("URL", "/pay")) {
+                    call.data(
+                            "noise", calls.get() < 12_000 ? Base64.getEncoder().encodeToString(noise) : "");
+                    call.status(calls.get() % 50 == 0 ? "Declined" : "0");
+                    if (calls.incrementAndGet() % 499 == 0) {
+                        traceIds.add(call.traceId());
+                    }
+                }
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(calls.get() < 12_000 ? 2 : 20));
+        }
+    }
 
-private void join(Path folder, int... nodes) throws IOException {
-Map<Integer, CompletableFuture<ServerProcess>> starting = new TreeMap<>();
-for (int node : nodes) {
-String[] own = Stream.concat(flags.stream(), Stream.of("--server-node=" + node)).toArray(String[]::new);
-starting.put(node, CompletableFuture.supplyAsync(() -> {
-try { return startIn(folder.resolve("server " + node), "256m", own); } catch (IOException e) { throw new UncheckedIOException(e); }
-}, task -> new Thread(task).start()));
-}
-starting.forEach((node, server) -> running.put(node, server.join()));
-awaitBalance();
-}
+    private void join(Path folder, int... nodes) throws IOException {
+        Map<Integer, CompletableFuture<ServerProcess>> starting = new TreeMap<>();
+        for (int node : nodes) {
+            String[] own = Stream.concat(flags.stream(), Stream.of("--server-node=" + node))
+                    .toArray(String[]::new);
+            starting.put(
+                    node,
+                    CompletableFuture.supplyAsync(
+                            () -> {
+                                try {
+                                    return startIn(folder.resolve("server " + node), "256m", own);
+                                } catch (IOException e) {
+                                    throw new UncheckedIOException(e);
+                                }
+                            },
+                            task -> new Thread(task).start()));
+        }
+        starting.forEach((node, server) -> running.put(node, server.join()));
+        awaitBalance();
+    }
 
-private Api anyApi() { return running.values().iterator().next().api(); }
+    private Api anyApi() {
+        return running.values().iterator().next().api();
+    }
 
-private int leader() { return anyApi().state().at("/cluster/servers").valueStream().filter(server -> server.path("leader").asBoolean()).findFirst().orElseThrow().path("node").asInt(); }
+    private int leader() {
+        return anyApi().state()
+                .at("/cluster/servers")
+                .valueStream()
+                .filter(server -> server.path("leader").asBoolean())
+                .findFirst()
+                .orElseThrow()
+                .path("node")
+                .asInt();
+    }
 
-/** Until each of those that run sees all of them counting, and nothing wrong. */
-private void awaitBalance() {
-for (ServerProcess server : running.values()) {
-Await.until(server.api()::state, state -> state.path("problems").isEmpty()
-&& state.at("/cluster/servers").valueStream().filter(one -> !one.path("partitions").isEmpty()).map(one -> one.path("node").asInt()).toList().equals(List.copyOf(running.keySet())));
-Await.until(() -> server.api().call("/api/v1/alerts"), reply -> reply.status() == 200);
-}
-}
+    /** Until each of those that run sees all of them counting, and nothing wrong. */
+    private void awaitBalance() {
+        for (ServerProcess server : running.values()) {
+            Await.until(
+                    server.api()::state,
+                    state -> state.path("problems").isEmpty()
+                            && state.at("/cluster/servers")
+                                    .valueStream()
+                                    .filter(one -> !one.path("partitions").isEmpty())
+                                    .map(one -> one.path("node").asInt())
+                                    .toList()
+                                    .equals(List.copyOf(running.keySet())));
+            Await.until(() -> server.api().call("/api/v1/alerts"), reply -> reply.status() == 200);
+        }
+    }
 }

@@ -20,7 +20,7 @@ public record Installation(Path home) {
     record Outcome(int status, String out, String err) {}
 
     /** One warmed-up installation for all tests that leave it as it is, whichever JVM they run in. */
-    static synchronized Installation shared() throws IOException {
+    public static synchronized Installation shared() throws IOException {
         Path home = tarball().resolveSibling("cat home");
         Path stamp = tarball().resolveSibling("cat home.stamp");
         String build = Files.getLastModifiedTime(tarball()).toString();

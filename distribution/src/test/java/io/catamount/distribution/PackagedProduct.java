@@ -1,7 +1,5 @@
 package io.catamount.distribution;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,9 +10,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -58,14 +56,17 @@ abstract class PackagedProduct {
         return startWithHeap("512m", flags);
     }
 
-    ServerProcess startWithHeap(String size, String... flags) throws IOException { return startIn(data, size, flags); }
+    ServerProcess startWithHeap(String size, String... flags) throws IOException {
+        return startIn(data, size, flags);
+    }
 
-/** A server that lives for seconds would spend most of them in the optimising compiler. */
-ServerProcess startIn(Path directory, String heap, String... flags) throws IOException {
-ServerProcess server = ServerProcess.start(installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER), flags);
-servers.add(server);
-return server;
-}
+    /** A server that lives for seconds would spend most of them in the optimising compiler. */
+    ServerProcess startIn(Path directory, String heap, String... flags) throws IOException {
+        ServerProcess server =
+                ServerProcess.start(installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER), flags);
+        servers.add(server);
+        return server;
+    }
 
     /** Starts a server with no token set, and does not wait for its recovery. */
     ServerProcess launch(String... flags) throws IOException {

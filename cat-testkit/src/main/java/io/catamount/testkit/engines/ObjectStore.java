@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** SeaweedFS as an S3-compatible server, with one bucket. */
@@ -68,12 +70,22 @@ public final class ObjectStore extends Program {
     }
 
     public List<String> keys(String prefix) {
-        return Pattern.compile("<Key>([^<]*)</Key>")
+        return List.copyOf(sizes(prefix).keySet());
+    }
+
+    public long bytes(String prefix, String suffix) {
+        return sizes(prefix).entrySet().stream()
+                .filter(file -> file.getKey().endsWith(suffix))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+
+    private Map<String, Long> sizes(String prefix) {
+        return Pattern.compile("<Key>([^<]*)</Key>.*?<Size>(\\d+)<")
                 .matcher(new Api(port, "")
                         .call("/traces?list-type=2&prefix=" + prefix)
                         .body())
                 .results()
-                .map(key -> key.group(1))
-                .toList();
+                .collect(Collectors.toMap(found -> found.group(1), found -> Long.valueOf(found.group(2))));
     }
 }

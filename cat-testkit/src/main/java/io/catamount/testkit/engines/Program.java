@@ -88,13 +88,21 @@ public abstract class Program implements AutoCloseable {
         }
     }
 
+    public ProcessHandle handle() {
+        return requireNonNull(process).toHandle();
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
     /** As a crash would. */
     public void stop() {
         kill();
     }
 
     protected final void signal(String name) {
-        signal(requireNonNull(process).toHandle(), name);
+        signal(handle(), name);
         requireNonNull(process).onExit().join();
     }
 

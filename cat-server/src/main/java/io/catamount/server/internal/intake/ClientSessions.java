@@ -100,6 +100,10 @@ public final class ClientSessions {
         }
     }
 
+    public int count() {
+        return sessions.size();
+    }
+
     /** Those that have registered. */
     public List<ConnectedClient> clients() {
         return sessions.entrySet().stream()

@@ -4,6 +4,7 @@ import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.internal.Throttle;
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +43,10 @@ public final class Chores implements Disposable {
                 chore.run();
             } catch (IOException | RuntimeException e) {
                 if (logThrottle.allows()) {
-                    LOG.error("The {} chore failed, and will be tried again: {}", name, e.toString());
+                    LOG.error(
+                            "The {} chore failed, and will be tried again: {}",
+                            name,
+                            e instanceof StoreException ? e.getMessage() : e.toString());
                 }
             }
         };

@@ -1,7 +1,6 @@
 package io.catamount.server.internal.store;
 
 import io.catamount.consumer.store.StoreException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,8 @@ final class Reachability {
     }
 
     synchronized StoreException lost(Exception cause) {
-        Throwable reason = Objects.requireNonNullElse(cause.getCause(), cause);
+        // A pool's own message only says that it has waited.
+        Throwable reason = cause.getCause() != null && cause.getCause().getMessage() != null ? cause.getCause() : cause;
         problem = "the store " + store + " cannot be reached: " + reason.getMessage();
         probing = false;
         nextProbeNanos = System.nanoTime() + PAUSE_NANOS;

@@ -280,7 +280,7 @@ public abstract class StoreContract {
                 commit(part(400, hour(0)));
                 store.put("users\0", "李", "b");
                 // A store may put this off until the export is done.
-                catchThrowable(() -> store.replace(List.of(246L, 249L), part(401, hour(0))));
+                var unused = catchThrowable(() -> store.replace(List.of(246L, 249L), part(401, hour(0))));
             }
             items.add(item);
         });
