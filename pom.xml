@@ -48,6 +48,8 @@
     <!-- True makes soaks and crash runs long. -->
     <catamount.long>false</catamount.long>
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
+    <!-- The tag of the tests that only ./test.sh with its option for long runs includes. -->
+    <test.leftOut>long</test.leftOut>
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m</test.jvm.options>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
@@ -458,6 +460,54 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>catamount.long</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <test.leftOut>none()&amp;any()</test.leftOut>
+      </properties>
+    </profile>
+    <!-- The jars of sources and Javadoc that go with a release. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>none</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Kept out of a plain build, which would otherwise fetch JMH and three other tracers. -->
     <profile>
       <id>benchmarks</id>

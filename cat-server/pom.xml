@@ -185,6 +185,9 @@
         <configuration>
           <!-- These tests spend much of their time waiting for blocks to be sealed and forced. -->
           <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <catamount.internal.bcryptCost>4</catamount.internal.bcryptCost>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <!-- The console's libraries and its bundler come as Maven artifacts, so that a build needs no Node.js. -->

@@ -161,6 +161,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- These tests spend much of their time waiting for other processes. -->
           <forkCount>2</forkCount>
+          <excludedGroups>${test.leftOut}</excludedGroups>
           <argLine>${test.jvm.options}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>

@@ -34,6 +34,9 @@
     </fileSet>
   </fileSets>
   <files>
+    <file>
+      <source>src/main/THIRD-PARTY.md</source>
+    </file>
     <!-- For applications and the demo. The plain server must not have it on its class path. -->
     <file>
       <source>../cat-client/target/cat-client-${project.version}.jar</source>

@@ -14,6 +14,7 @@ import io.catamount.consumer.period.SharedReports;
 import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.retention.RetentionPolicy;
+import io.catamount.consumer.retention.SteadyTime;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.consumer.trace.TraceSource;
@@ -85,6 +86,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private final Base base;
     private final Presence presence;
+    private final SteadyTime time;
     private final Roster roster;
     private final Peers peers;
     private final SharedDocuments documents;
@@ -111,6 +113,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     ClusterBackend(Base base, Presence presence) throws IOException {
         this.base = base;
         this.presence = presence;
+        time = new SteadyTime(base.clock());
         Settings settings = base.settings();
         ShutdownHook hook = base.hook();
         Clock clock = base.clock();
@@ -265,10 +268,11 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private void expire() throws IOException {
         RetentionPolicy retention = base.settings().retention();
-        long tracesFrom = base.clock().millis() - retention.traces().toMillis();
+        long now = time.millis();
+        long tracesFrom = now - retention.traces().toMillis();
         disk.expireBefore(tracesFrom);
         if (holdings.isLeader()) {
-            retention.expireReports(horizons, base.clock().millis());
+            retention.expireReports(horizons, now);
             shelf.expireBefore(tracesFrom);
         }
         holdings.tidy(tracesFrom);

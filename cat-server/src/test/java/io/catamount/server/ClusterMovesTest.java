@@ -40,7 +40,7 @@ class ClusterMovesTest {
                             "PUT",
                             "/api/v1/rules/quiet",
                             "{\"name\":\"quiet\",\"source\":\"requests\",\"conditions\":[{\"measure\":\"count\",\"atMost\":0}]}")
-                    .expect(200);
+                    .expect(204);
             cluster.stop(first);
 
             TestServer second = cluster.add(2);

@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "catctl",
         description =
-                "Shows a Catamount server's reports and traces, applies its alert rules, resets lost passwords, and copies its store.",
+                "Shows a Catamount server's reports and traces, applies its alert rules, resets lost passwords, and copies and checks what it has stored.",
         subcommands = {
             ReportCommand.class,
             ChangesCommand.class,
@@ -29,7 +29,8 @@ import picocli.CommandLine.ScopeType;
             ResetPasswordCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
-            MigrateCommand.class
+            MigrateCommand.class,
+            VerifyCommand.class
         })
 public final class Catctl {
     private static final Map<String, String> VARIABLE_OF_FLAG = Map.of(

@@ -53,8 +53,7 @@ final class StoppedStore implements Closeable {
 
     private static StoppedStore atUrl(String url) throws IOException {
         try {
-            return new StoppedStore(
-                    new StoreLocation(url.startsWith("jdbc:") ? "db" : "redis", url, Path.of("")), () -> {});
+            return new StoppedStore(StoreLocation.of(url, Path.of("")), () -> {});
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
@@ -65,7 +64,7 @@ final class StoppedStore implements Closeable {
         if (!mayBeNew && !Files.exists(file)) {
             throw new IOException(root + " is no data directory of store-mode file");
         }
-        return new StoppedStore(new StoreLocation("file", "", file), DataDirectory.open(root, false));
+        return new StoppedStore(StoreLocation.of("", file), DataDirectory.open(root, false));
     }
 
     void fill(StoreCopy.Contents source, Progress progress) throws IOException {

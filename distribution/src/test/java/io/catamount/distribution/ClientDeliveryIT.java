@@ -82,9 +82,9 @@ class ClientDeliveryIT extends PackagedClient {
     }
 
     @Test
-    void tenMillionCallsOnASmallHeapAreAllCountedWhenTheServerReturns() throws IOException {
+    void millionsOfCallsOnASmallHeapAreAllCountedWhenTheServerReturns() throws IOException {
         Application shop = startApplication(proxy.port(), SMALL_HEAP);
-        long orders = shop.askNumber("order " + 10_000_000 / CALLS_PER_ORDER);
+        long orders = shop.askNumber("order " + (LONG ? 10_000_000 : 2_000_000) / CALLS_PER_ORDER);
         assertStillHasHalfItsHeap(shop);
 
         Api api = startBehindProxy().api();

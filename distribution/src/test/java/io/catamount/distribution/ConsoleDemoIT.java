@@ -121,10 +121,10 @@ class ConsoleDemoIT {
                 return;
             }
             for (String tab : List.of("thresholds", "names", "users", "tokens", "audit", "account")) {
-                window.go("settings?tab=" + tab).assertSound("settings-" + tab);
+                assertTab(window.go("settings?tab=" + tab), "settings-" + tab);
             }
             for (String tab : List.of("history", "rules", "slos", "silences", "routes", "senders")) {
-                window.go("alerts?tab=" + tab).assertSound("alerts-" + tab);
+                assertTab(window.go("alerts?tab=" + tab), "alerts-" + tab);
             }
             window.go("live?service=checkout&view=tree").assertSound("live-tree");
             window.go("events").assertSound("pick-a-service");
@@ -136,7 +136,7 @@ class ConsoleDemoIT {
                         .first()
                         .click();
                 window.page.locator(".trail").waitFor();
-                window.assertSound(report.replaceFirst("\\?.*", "-picked"));
+                assertTab(window, report.replaceFirst("\\?.*", "-picked"));
             }
 
             window.go("").page.locator(".time-button").click();
@@ -145,6 +145,15 @@ class ConsoleDemoIT {
             window.page.locator(".jump-button").click();
             window.page.locator("[role=option]").first().waitFor();
             window.assertSound("jump-box");
+        }
+    }
+
+    /** Axe takes seconds for each, so by default it sees each page only as that first opens. */
+    private static void assertTab(Window window, String name) {
+        if (PackagedProduct.LONG) {
+            window.assertSound(name);
+        } else {
+            window.assertFits(name);
         }
     }
 

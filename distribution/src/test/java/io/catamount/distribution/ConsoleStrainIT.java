@@ -20,9 +20,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The console in a real browser, with data that is odd, large or incomplete. */
 class ConsoleStrainIT extends ConsoleProduct {
@@ -34,8 +35,12 @@ class ConsoleStrainIT extends ConsoleProduct {
         return server;
     }
 
+    static List<Screen> screens() {
+        return LONG ? List.of(Screen.LIGHT, Screen.PHONE) : List.of(Screen.PHONE);
+    }
+
     @ParameterizedTest
-    @EnumSource(names = {"LIGHT", "PHONE"})
+    @MethodSource("screens")
     void markupAndLongTextShowAsTextAndBreakNoLayout(Screen screen) throws IOException {
         String service = "service=" + Api.escape(MARKUP);
         try (Window window = asFirstAdministrator(startWithTraffic(), screen)) {
@@ -121,6 +126,7 @@ class ConsoleStrainIT extends ConsoleProduct {
     }
 
     @Test
+    @Tag("long")
     void aMapOfAHundredServicesHasReadableNamesThatDoNotOverlapAndOpensOnTheTrouble() throws IOException {
         try (Window window = asFirstAdministrator(startWithTraffic(), Screen.LIGHT)) {
             window.go("map").assertSound("large-map");

@@ -123,7 +123,7 @@ class DemoIT {
 
     @Test
     void isHealthyBetweenIncidents() {
-        for (int end = -10; end >= -55; end -= 15) {
+        for (int end = -10; end >= (PackagedProduct.LONG ? -55 : -10); end -= 15) {
             assertThat(api.get("/api/v1/reports/top?" + range(end - 15, end)).path("rows"))
                     .hasSameSizeAs(SERVICES)
                     .allSatisfy(row -> {

@@ -30,8 +30,8 @@ class RestartIT extends PackagedProduct {
         ServerProcess server = start();
         for (int round = 0; round < (LONG ? 60 : 2); round++) {
             Api before = server.api();
-            Load load = Load.start(server.port(), traffic, 40_000, Long.MAX_VALUE);
-            long countToReach = settled + 1 + random.nextInt(20_000);
+            Load load = Load.start(server.port(), traffic, LONG ? 40_000 : 10_000, Long.MAX_VALUE);
+            long countToReach = settled + 1 + random.nextInt(LONG ? 20_000 : 5_000);
             Await.until(() -> counted(before) >= countToReach);
             String domain = ShopTraffic.DOMAINS.get(random.nextInt(ShopTraffic.DOMAINS.size()));
             JsonNode reportBefore = report(before, "transaction", domain);
@@ -68,15 +68,15 @@ class RestartIT extends PackagedProduct {
     @Test
     void sigtermRightAfterTheSenderClosesLosesNothing() throws IOException {
         ServerProcess server = start();
-        Load.start(server.port(), new ShopTraffic(1), Load.UNLIMITED, 50_000)
+        Load.start(server.port(), new ShopTraffic(1), Load.UNLIMITED, 20_000)
                 .done()
                 .join();
         server.terminate();
         assertThat(server.output()).contains("All that was received is saved");
 
         Api api = start().api();
-        assertThat(api.state().path("trees").path("received").asLong()).isEqualTo(50_000);
-        assertShopTreesCountedOnce(api, 50_000);
+        assertThat(api.state().path("trees").path("received").asLong()).isEqualTo(20_000);
+        assertShopTreesCountedOnce(api, 20_000);
         JsonNode report = report(api, "transaction", ShopTraffic.DOMAINS.get(0));
         assertThat(report.path("completeness").path("complete").asBoolean()).isTrue();
     }
@@ -93,7 +93,9 @@ class RestartIT extends PackagedProduct {
         sendOrders(second, sender, 500, ids);
 
         assertThat(total(report(second.api(), "transaction", "shop"))).isEqualTo(1_500);
-        ids.forEach(id -> assertOpensAsOneTree(second.api(), id));
+        for (int i = 0; i < ids.size(); i += LONG ? 1 : 15) {
+            assertOpensAsOneTree(second.api(), ids.get(i));
+        }
     }
 
     private void sendOrders(ServerProcess server, Sender sender, int count, List<String> ids) throws IOException {

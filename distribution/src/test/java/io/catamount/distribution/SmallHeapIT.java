@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -35,7 +36,7 @@ class SmallHeapIT extends PackagedProduct {
     @ParameterizedTest
     @MethodSource("analyzers")
     void aFloodOfLongNamesKeepsTotalsExactAndSparesOtherDomains(String analyzer) throws IOException {
-        int names = LONG ? 1_000_000 : 200_000;
+        int names = LONG ? 1_000_000 : 100_000;
         String padding = "x".repeat(490);
         ServerProcess server = startWithHeap("256m");
 
@@ -51,7 +52,7 @@ class SmallHeapIT extends PackagedProduct {
 
     @Test
     void overloadIsPushedBackWhileHttpKeepsAnswering() throws IOException {
-        long trees = LONG ? 10_000_000 : 250_000;
+        long trees = LONG ? 10_000_000 : 150_000;
         ServerProcess server = startWithHeap("128m", "--checkpoint-interval", "2s");
         Api api = server.api();
         ShopTraffic traffic = new ShopTraffic(1);
@@ -70,6 +71,7 @@ class SmallHeapIT extends PackagedProduct {
     }
 
     @Test
+    @Tag("long")
     void daysOfAggregatesAtOnceAreSavedBeforeTheirHistogramsFillTheHeap() throws IOException {
         ServerProcess server = startWithHeap("128m");
         Api api = server.api();
@@ -90,6 +92,7 @@ class SmallHeapIT extends PackagedProduct {
     }
 
     @Test
+    @Tag("long")
     void theLargestTreesWithEveryNameDifferentAreCountedAndOpen() throws IOException {
         int children = 249_999;
         ServerProcess server = startWithHeap("256m");

@@ -126,6 +126,12 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
         return cursor;
     }
 
+    /** It bounds the start after a crash to some seconds, however fast trees come. */
+    @Override
+    public long longestReplayTrees() {
+        return 4_000_000;
+    }
+
     @Override
     public boolean isBehind() {
         return false;

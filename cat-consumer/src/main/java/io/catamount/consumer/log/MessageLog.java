@@ -13,6 +13,9 @@ public interface MessageLog extends LogIntake {
     /** Whether there are older entries than the last few seconds' that {@link #end} does not reach yet. */
     boolean isBehind();
 
+    /** After so many trees a reader should save its place, however little time has passed. */
+    long longestReplayTrees();
+
     /** For each partition, the name under which a reader keeps its place in the store. */
     Map<Integer, String> leaseNames(String reader);
 

@@ -59,6 +59,12 @@ public final class PartitionedLog implements MessageLog {
         return new LogPosition(marks);
     }
 
+    /** Writes to the shared store must not grow with traffic, and a takeover's replay keeps no server from answering. */
+    @Override
+    public long longestReplayTrees() {
+        return Long.MAX_VALUE;
+    }
+
     @Override
     public boolean isBehind() {
         return partitions.stream().anyMatch(PartitionLog::isBehind);

@@ -40,9 +40,6 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final long RETRY_MILLIS = 1_000;
 
-    /** Bounds the replay after a crash to some seconds, however fast trees come. */
-    private static final long CHECKPOINT_TREES = 4_000_000;
-
     private final String name;
     private final boolean plugin;
     private final @Nullable PluginThreads ownThreads;
@@ -220,8 +217,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
         } catch (IOException e) {
             return retryLater("cannot read the log", e);
         }
-        boolean due =
-                wantedCheckpoint.get() != null || group.position().trees() - savedPosition.trees() >= CHECKPOINT_TREES;
+        boolean due = wantedCheckpoint.get() != null
+                || group.position().trees() - savedPosition.trees()
+                        >= engine.log().longestReplayTrees();
         if (due && !saveUntilDone()) {
             return false;
         }

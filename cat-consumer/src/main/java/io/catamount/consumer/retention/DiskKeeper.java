@@ -35,6 +35,7 @@ public final class DiskKeeper {
     private final RealtimeConsumer consumer;
     private final RetentionPolicy policy;
     private final Clock clock;
+    private final SteadyTime time;
     private long lastSmallNanos;
 
     public DiskKeeper(
@@ -50,11 +51,12 @@ public final class DiskKeeper {
         this.consumer = consumer;
         this.policy = policy;
         this.clock = clock;
+        this.time = new SteadyTime(clock);
         this.lastSmallNanos = clock.nanos();
     }
 
     public synchronized void sweep() throws IOException {
-        long now = clock.millis();
+        long now = time.millis();
         log.expireBefore(now - policy.traces().toMillis());
         trimTraces();
         policy.expireReports(horizons, now);

@@ -32,10 +32,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random trees, split at random into blocks, tasks, checkpoints, merges, roll-ups and crashes, and random queries, against
@@ -92,15 +93,19 @@ abstract class AnalyzerContract {
     abstract void compare(Map<String, Object> row, List<Fact> facts);
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2})
+    @MethodSource("seeds")
     void everyRowIsExactBelowTheCaps(long seed) throws Exception {
         check(new Random(seed), ReportLimits.defaults(), false);
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {3, 4})
+    @MethodSource("seeds")
     void aboveTheCapsTotalsAreExactAndEveryShortRowIsMarked(long seed) throws Exception {
-        check(new Random(seed), new ReportLimits(100, 3, 2, 2, 1 << 20), true);
+        check(new Random(seed + 2), new ReportLimits(100, 3, 2, 2, 1 << 20), true);
+    }
+
+    static LongStream seeds() {
+        return LongStream.rangeClosed(1, Boolean.getBoolean("catamount.long") ? 2 : 1);
     }
 
     private void check(Random random, ReportLimits limits, boolean capped) throws Exception {

@@ -156,4 +156,19 @@ class CheckpointTest {
         assertThat(reasons(rig.urlRows())).containsExactly(Caveat.Reason.DAMAGED_LOG);
         assertThat(rig.urlRows().caveats().get(0).message()).startsWith("7 trees");
     }
+
+    @Test
+    void theNumberOfPartsWrittenDoesNotGrowWithTraffic(@TempDir Path other) throws Exception {
+        try (Rig busy = new Rig(other).start()) {
+            List<Integer> partsAfterEach = new ArrayList<>();
+            for (int calls : List.of(1, 10_000)) {
+                busy.send(busy.urls("/pay", calls));
+                busy.checkpoint();
+                partsAfterEach.add(busy.store.unmerged("transaction").values().stream()
+                        .mapToInt(Integer::intValue)
+                        .sum());
+            }
+            assertThat(partsAfterEach.get(1)).isPositive().isEqualTo(2 * partsAfterEach.get(0));
+        }
+    }
 }

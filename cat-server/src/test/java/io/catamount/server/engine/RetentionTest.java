@@ -128,4 +128,19 @@ class RetentionTest {
         random.nextBytes(bytes);
         return Base64.getEncoder().encodeToString(bytes);
     }
+
+    @Test
+    void aLeapOfTheClockRemovesNothingUntilItHasStoodForADay() throws Exception {
+        try (Rig rig = new Rig(directory).start()) {
+            rig.send(rig.urls("/", 1));
+            rig.checkpoint();
+            rig.clock.set(rig.clock.millis() + Duration.ofDays(365).toMillis());
+            rig.keeper.sweep();
+            assertThat(rig.store.oldest(Resolution.HOUR)).isPresent();
+
+            rig.clock.advance(Duration.ofDays(1));
+            rig.keeper.sweep();
+            assertThat(rig.store.oldest(Resolution.HOUR)).isEmpty();
+        }
+    }
 }

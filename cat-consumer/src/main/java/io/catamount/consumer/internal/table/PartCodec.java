@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
  * part = version crc32c(8) sources(8) length zstd(node)      the checksum covers all after it
  * </pre>
  */
-final class PartCodec {
+public final class PartCodec {
     private static final int VERSION = 1;
 
     /**
@@ -41,6 +41,15 @@ final class PartCodec {
         part.writeLong(checksum(body.toByteArray(), 0));
         part.write(body.array(), 0, body.size());
         return part.toByteArray();
+    }
+
+    public static boolean isSound(ReportPart part) {
+        try {
+            decode(part);
+            return true;
+        } catch (MalformedException e) {
+            return false;
+        }
     }
 
     /** Throws {@link MalformedException} if the part is damaged. */

@@ -2,12 +2,15 @@ package io.catamount.server.internal.accounts;
 
 import at.favre.lib.crypto.bcrypt.BCrypt;
 import java.text.Normalizer;
+import java.util.Locale;
 
 /** Hashes passwords with bcrypt, which needs 4 KB of the heap where Argon2 would take tens of megabytes. */
 final class Passwords {
     private static final int MIN_CHARACTERS = 10;
     private static final int MAX_CHARACTERS = 256;
-    private static final int COST = 11;
+
+    /** Tests that sign in hundreds of times lower it. */
+    private static final int COST = Integer.getInteger("catamount.internal.bcryptCost", 11);
 
     private Passwords() {}
 
@@ -27,7 +30,8 @@ final class Passwords {
     /** A hash that no known password has, and that takes as long to check as any other. */
     static String unmatchable() {
         // After the cost come 22 characters of salt and 31 of hash, in an alphabet that includes hexadecimal.
-        return "$2a$" + COST + "$" + Secrets.digest(Secrets.secret()).substring(0, 53);
+        return String.format(Locale.ROOT, "$2a$%02d$", COST)
+                + Secrets.digest(Secrets.secret()).substring(0, 53);
     }
 
     static boolean matches(String password, String hash) {

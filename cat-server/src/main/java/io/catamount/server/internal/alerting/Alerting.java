@@ -53,6 +53,7 @@ public final class Alerting {
     private static final long MINUTE = 60_000;
     private static final int MAX_MINUTES_CAUGHT_UP = 24 * 60;
     private static final int MAX_MINUTES_AWAITING_LAG = 5;
+    private static final int MAX_MINUTES_AHEAD = 5;
     private static final int MAX_FIRING = 10_000;
     private static final long LONGEST_TICK_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final String KEY = "all";
@@ -66,7 +67,7 @@ public final class Alerting {
     private final List<Notifier.Letter> unsent = new ArrayList<>();
     private final List<Incident> ended = new ArrayList<>();
     private final Throttle logThrottle;
-    private final long startedMillis;
+    private final long startedNanos;
 
     /** Fair, so that a reader gets in between two minutes of catching up. */
     private final Lock lock = new ReentrantLock(true);
@@ -113,8 +114,8 @@ public final class Alerting {
         stored = new Documents<>(store, "alert-state", State.class);
         incidents = new Incidents(parts.explainer());
         logThrottle = new Throttle(parts.clock());
-        startedMillis = parts.clock().millis();
-        sampledMinute = startedMillis / MINUTE - 1;
+        startedNanos = parts.clock().nanos();
+        sampledMinute = parts.clock().millis() / MINUTE - 1;
         nextMinute = firstMillis / MINUTE;
         for (State state : stored.all()) {
             nextMinute = state.nextMinute();
@@ -129,6 +130,7 @@ public final class Alerting {
     public void tick() {
         long nowMillis = parts.clock().millis();
         long horizon = (nowMillis - DELAY_MILLIS) / MINUTE;
+        locked(() -> followClockBack(horizon));
         if (horizon - 1 > sampledMinute) {
             sampledMinute = horizon - 1;
             Map<String, Double> figures = new HashMap<>(parts.figures().get());
@@ -139,13 +141,25 @@ public final class Alerting {
         long start = parts.clock().nanos();
         Feed feed = new ReportFeed(parts.reports(), serverFigures, true);
         boolean isBehind = true;
-        while (nowMillis - startedMillis >= DELAY_MILLIS
+        while (TimeUnit.NANOSECONDS.toMillis(start - startedNanos) >= DELAY_MILLIS
                 && parts.clock().nanos() - start < LONGEST_TICK_NANOS
                 && isBehind) {
             // In one go, or a reader would find an alert that has just ended neither firing nor in the archive.
             isBehind = locked(() -> judgeNextMinute(feed, horizon) && saveAndSend());
         }
         locked(this::saveAndSend);
+    }
+
+    /** Otherwise a clock that was a year ahead for a moment would silence every rule for a year. */
+    private boolean followClockBack(long horizon) {
+        boolean wentBack = nextMinute > horizon + MAX_MINUTES_AHEAD;
+        if (wentBack) {
+            LOG.warn("The clock has gone back by {} minutes, and alerts are judged from there", nextMinute - horizon);
+            nextMinute = horizon;
+            sampledMinute = horizon - 1;
+            unsaved = true;
+        }
+        return wentBack;
     }
 
     private boolean adoptRules() {

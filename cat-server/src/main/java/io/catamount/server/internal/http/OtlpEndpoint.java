@@ -18,6 +18,7 @@ import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -35,15 +36,20 @@ public final class OtlpEndpoint {
     /** What a request takes beside its body, which also bounds how many can wait. */
     private static final int REQUEST_BYTES = 4 << 10;
 
+    /** A sender that trickles would keep its share of the memory for ever. */
+    private static final long BODY_NANOS = TimeUnit.MINUTES.toNanos(1);
+
     private final OtlpSink intake;
     private final byte[] ingestToken;
     private final int maxBytes;
     private final AtomicLong bytesInMemory = new AtomicLong();
     private final Throttle logThrottle;
+    private final Clock clock;
 
     /** An empty token lets every exporter in. */
     public OtlpEndpoint(OtlpSink intake, String ingestToken, long heapBytes, Clock clock) {
         this.intake = intake;
+        this.clock = clock;
         this.ingestToken = ingestToken.getBytes(UTF_8);
         this.maxBytes = (int) Math.min(MAX_BYTES, heapBytes / 32);
         this.logThrottle = new Throttle(clock);
@@ -68,11 +74,15 @@ public final class OtlpEndpoint {
         }
         String peer = request.remoteAddress().hostAddress();
         long[] held = {REQUEST_BYTES};
+        long deadline = clock.nanos() + BODY_NANOS;
         bytesInMemory.addAndGet(REQUEST_BYTES);
         RequestBytes.read(request, maxBytes + OtlpCall.GRPC_PREFIX_BYTES, bytes -> {
                     held[0] += bytes;
                     if (bytesInMemory.addAndGet(bytes) > (long) REQUESTS_IN_MEMORY * maxBytes) {
                         throw busy();
+                    }
+                    if (clock.nanos() - deadline > 0) {
+                        throw new Problem(503, "The body took over a minute to arrive. Send it again.");
                     }
                 })
                 .compose(body -> workers.executeBlocking(() -> export(call, signal, body, peer), false))

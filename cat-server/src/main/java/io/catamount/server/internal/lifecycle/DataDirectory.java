@@ -97,6 +97,10 @@ public final class DataDirectory implements Closeable {
     }
 
     public Path log() {
+        return logIn(root);
+    }
+
+    public static Path logIn(Path root) {
         return root.resolve("log");
     }
 

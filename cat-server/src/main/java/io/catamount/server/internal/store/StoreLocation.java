@@ -30,6 +30,11 @@ public record StoreLocation(String mode, String url, Path file) {
         }
     }
 
+    /** In the mode that the URL implies, or with none in the file. */
+    public static StoreLocation of(String url, Path file) {
+        return new StoreLocation(url.isEmpty() ? "file" : url.startsWith("jdbc:") ? "db" : "redis", url, file);
+    }
+
     /** Whether other servers can reach it too. */
     public boolean isShared() {
         return !mode.equals("file");

@@ -30,7 +30,7 @@ abstract class ServedStoreContract extends StoreContract {
     }
 
     private PortableStore at(String address) throws IOException {
-        return new StoreLocation(address.startsWith("jdbc:") ? "db" : "redis", address, Path.of("")).open();
+        return StoreLocation.of(address, Path.of("")).open();
     }
 
     @Test

@@ -1,0 +1,278 @@
+package io.catamount.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catamount.analyzers.live.LiveView;
+import io.catamount.client.TraceHeaders;
+import io.catamount.client.internal.SqlNames;
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.message.MessageId;
+import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.log.LogEntry;
+import io.catamount.consumer.log.LogPosition;
+import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.period.DirectAnalysis;
+import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.store.Store;
+import io.catamount.remoting.codec.MessageCodec;
+import io.catamount.remoting.codec.MetricBagCodec;
+import io.catamount.remoting.codec.NativeMessageCodec;
+import io.catamount.remoting.codec.PlainTextMessageCodec;
+import io.catamount.remoting.rpc.ProtocolV1Decoder;
+import io.catamount.server.internal.config.ParameterParser;
+import io.catamount.server.internal.config.SettingException;
+import io.catamount.server.internal.intake.DefaultMessageHandler;
+import io.catamount.server.internal.limits.SentinelImport;
+import io.catamount.server.internal.otlp.JsonToProtobuf;
+import io.catamount.server.internal.otlp.OtlpIntake;
+import io.catamount.server.internal.otlp.Signal;
+import io.catamount.server.internal.rules.BadDefinitionException;
+import io.catamount.server.internal.rules.Glob;
+import io.catamount.server.internal.store.Documents;
+import io.catamount.testkit.Api;
+import io.catamount.testkit.Sender;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.DecoderException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Each parser of bytes or text from outside, with what follows it. It may refuse its input in the documented way; whatever
+ * else it throws is a fault. {@code ./fuzz.sh} has Jazzer search for such inputs.
+ */
+public enum FuzzTarget {
+    NT1(input -> decode(new NativeMessageCodec(), input)),
+    PT1(input -> decode(new PlainTextMessageCodec(), input)),
+    NM1(input -> decode(new MetricBagCodec(), input)),
+    V1_FRAME(FuzzTarget::frames),
+    V1_BLOCK(input -> unlessMalformed(() -> {
+        Block block = Block.parse(input);
+        block.check();
+        return block;
+    })),
+    OTLP(input -> otlp(input, (signal, body) -> body)),
+    OTLP_JSON(input -> otlp(input, JsonToProtobuf::convert)),
+    NAMES(FuzzTarget::names),
+    SETTINGS(FuzzTarget::settings),
+    SENTINEL(FuzzTarget::sentinel),
+    RULES(FuzzTarget::rules),
+    QUERY(FuzzTarget::query);
+
+    private static final Masker MASKER = Masker.standard(List.of(), List.of());
+    private static final List<String> QUERIED = List.of(
+            "/api/v1/reports/transaction",
+            "/api/v1/traces",
+            "/api/v1/changes",
+            "/api/v1/live",
+            "/api/v1/back-test",
+            "/api/v1/limits/proposal",
+            "/cat/r/t",
+            "/cat/r/p",
+            "/cat/s/router");
+
+    @SuppressWarnings("ImmutableEnumChecker") // None has any state.
+    private final Parser parser;
+
+    private interface Parser {
+        void take(byte[] input) throws IOException;
+    }
+
+    FuzzTarget(Parser parser) {
+        this.parser = parser;
+    }
+
+    /** Jazzer's way in. */
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        valueOf(System.getProperty("target")).take(input);
+    }
+
+    void take(byte[] input) throws IOException {
+        parser.take(input);
+    }
+
+    private static void decode(MessageCodec codec, byte[] frame) {
+        unlessMalformed(() -> {
+            BlockBuilder builder = new BlockBuilder();
+            codec.domainHash(frame, 0, frame.length);
+            codec.decode(frame, 0, frame.length, TestServer.NOW, builder.writer());
+            builder.writer().commit();
+            return builder.seal();
+        });
+    }
+
+    private static void unlessMalformed(Supplier<Block> reading) {
+        Block block;
+        try {
+            block = reading.get();
+        } catch (MalformedException refused) {
+            return;
+        }
+        useInEveryWay(block);
+    }
+
+    private static void useInEveryWay(Block taken) {
+        Block block = Block.parse(taken.masked(MASKER).bytes());
+        // The receivers refuse the others.
+        if (IntStream.range(0, block.treeCount())
+                .mapToLong(block.trees()::startMillis)
+                .allMatch(start -> start > 0 && start < 2 * TestServer.NOW)) {
+            DirectAnalysis.run(new LogEntry(0, 1, TestServer.NOW, 0, block));
+            new LiveView(received -> NameRules.DEFAULT, 4 << 20, new ManualClock(TestServer.NOW))
+                    .accept(block, TestServer.NOW);
+            BlockBuilder thinned = new BlockBuilder();
+            IntStream.range(0, block.receivedTrees()).forEach(tree -> thinned.add(block.tree(tree)));
+        }
+    }
+
+    private static void frames(byte[] input) {
+        EmbeddedChannel channel = new EmbeddedChannel(new ProtocolV1Decoder());
+        try {
+            channel.writeInbound(Unpooled.wrappedBuffer(input));
+        } catch (DecoderException e) {
+            if (!(e.getCause() instanceof MalformedException)) {
+                throw e;
+            }
+        } finally {
+            channel.finishAndReleaseAll();
+        }
+    }
+
+    /** The first byte picks the signal. */
+    private static void otlp(byte[] input, BiFunction<Signal, byte[], byte[]> toProtobuf) throws IOException {
+        if (input.length == 0) {
+            return;
+        }
+        List<Block> logged = new ArrayList<>();
+        MessageConsumer consumer =
+                standIn(MessageConsumer.class, Map.of("hasRoom", arguments -> true, "consume", arguments -> {
+                    logged.add((Block) arguments[0]);
+                    return CompletableFuture.completedFuture(null);
+                }));
+        ManualClock clock = new ManualClock(TestServer.NOW);
+        OtlpIntake intake = new OtlpIntake(
+                consumer,
+                standIn(
+                        MessageLog.class,
+                        Map.of("hasRequest", arguments -> false, "end", arguments -> LogPosition.BEGINNING)),
+                new DefaultMessageHandler(consumer, Duration.ofDays(90)),
+                MASKER,
+                standIn(Store.class, Map.of("list", arguments -> Map.of())),
+                4 << 20,
+                clock);
+        Signal signal = Signal.values()[Math.floorMod(input[0], Signal.values().length)];
+        try {
+            var unused = intake.export(
+                    signal, toProtobuf.apply(signal, Arrays.copyOfRange(input, 1, input.length)), "127.0.0.1");
+        } catch (MalformedException refused) {
+            return;
+        }
+        clock.advance(Duration.ofMinutes(5));
+        intake.tick();
+        logged.forEach(FuzzTarget::useInEveryWay);
+    }
+
+    /** A real log would allow some twenty inputs a second. */
+    private static <T> T standIn(Class<T> type, Map<String, Function<Object[], Object>> answers) {
+        return type.cast(java.lang.reflect.Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (self, method, arguments) ->
+                        answers.getOrDefault(method.getName(), none -> null).apply(arguments)));
+    }
+
+    private static void names(byte[] input) {
+        String text = new String(input, UTF_8);
+        Stream.of("URL", "SQL", "SQL.Database").forEach(type -> NameRules.DEFAULT.fold(type, text));
+        Stream.of("mysql", "postgresql").forEach(system -> SqlNames.of(text, system));
+        MASKER.mask(text);
+        new Glob(text).fits(text.replace("*", "ab"));
+        TraceHeaders.read(text);
+        MessageId id = MessageId.parse(text);
+        id.hourMillis();
+        assertThat(id).hasToString(text);
+    }
+
+    private static void settings(byte[] input) throws IOException {
+        Path file = Files.write(Files.createTempFile("settings", ".yaml"), input);
+        try {
+            // The flag keeps a made-up host from being looked up.
+            new ParameterParser(List.of("--host=127.0.0.1", "--config=" + file), Map.of()).settings();
+        } catch (SettingException refused) {
+            assertThat(refused).message().isNotBlank();
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    private static void sentinel(byte[] input) {
+        try {
+            SentinelImport.read(new String(input, UTF_8), Set.of());
+        } catch (BadDefinitionException refused) {
+            assertThat(refused).message().isNotBlank();
+        }
+    }
+
+    /** As an editor, who cannot name a sender's address. */
+    private static void rules(byte[] input) {
+        Api.Reply reply = Served.EDITOR.call(
+                "POST",
+                "/api/v1/alerting",
+                Documents.JSON
+                        .valueToTree(Map.of("yaml", new String(input, UTF_8), "dryRun", true))
+                        .toString());
+        assertThat(reply.status()).as(reply.body()).isLessThan(500);
+    }
+
+    /** The first byte picks the route. */
+    private static void query(byte[] input) {
+        if (input.length > 0) {
+            String query = Api.escape(new String(input, 1, input.length - 1, UTF_8))
+                    .replace("%3D", "=")
+                    .replace("%26", "&");
+            Api.Reply reply = Served.EDITOR.call(QUERIED.get(Math.floorMod(input[0], QUERIED.size())) + "?" + query);
+            assertThat(reply.status()).as(reply.body()).isLessThan(500);
+        }
+    }
+
+    /** Started when it is first needed. */
+    private static final class Served {
+        static final Api EDITOR = start();
+
+        private static Api start() {
+            try {
+                TestServer server =
+                        new TestServer(Files.createTempDirectory(Path.of("target"), "fuzz"), TestServer.NOW);
+                server.deliver(new Sender("shop"), FuzzSeeds.request());
+                return new Api(
+                        server.httpPort(),
+                        Visitor.root(server)
+                                .post("/api/v1/tokens", "name", "fuzz", "role", "editor")
+                                .json()
+                                .path("secret")
+                                .asText());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}
