@@ -153,4 +153,7 @@ lint_console() {
 lint_console
 
 # From clean, since the linters see only what is compiled.
-exec ./mvnw --batch-mode --no-transfer-progress --threads 2 -Pchecks,benchmarks -Dcatamount.long=$long clean verify "$@"
+./mvnw --batch-mode --no-transfer-progress --threads 2 -Pchecks,benchmarks -Dcatamount.long=$long clean install "$@"
+
+# Each library once more, as another project gets it from the local repository.
+./mvnw --batch-mode --no-transfer-progress --file examples/libraries clean verify

@@ -85,6 +85,26 @@
 
   <build>
     <plugins>
+      <!-- examples/libraries is built apart, as a user would. Compiling it here too puts it before the linter. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../examples/libraries/common/src/main/java</root>
+                <root>${project.basedir}/../examples/libraries/remoting/src/main/java</root>
+                <root>${project.basedir}/../examples/libraries/consumer/src/main/java</root>
+                <root>${project.basedir}/../examples/libraries/analyzers/src/main/java</root>
+                <root>${project.basedir}/../examples/libraries/client/src/main/java</root>
+                <root>${project.basedir}/../examples/libraries/server/src/main/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>

@@ -1,7 +1,7 @@
 package io.catamount.server;
 
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.alerting.Alerting;

@@ -1,18 +1,20 @@
 package io.catamount.server;
 
-import io.catamount.analyzers.live.LiveSource;
-import io.catamount.analyzers.live.LiveView;
+import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.log.MessageLog;
-import io.catamount.consumer.period.AnalysisPool;
-import io.catamount.consumer.period.EngineState;
-import io.catamount.consumer.period.MessageConsumer;
-import io.catamount.consumer.period.RealtimeConsumer;
-import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.internal.Chores;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.period.EngineState;
+import io.catamount.consumer.internal.period.MessageConsumer;
+import io.catamount.consumer.internal.period.PartIds;
+import io.catamount.consumer.internal.period.RealtimeConsumer;
+import io.catamount.consumer.internal.report.Horizons;
+import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
-import io.catamount.consumer.trace.TraceSource;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.server.internal.accounts.Accounts;
@@ -21,7 +23,6 @@ import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.Api;
 import io.catamount.server.internal.http.ClusterLink;
 import io.catamount.server.internal.intake.ClientSessions;
-import io.catamount.server.internal.lifecycle.Chores;
 import io.catamount.server.internal.lifecycle.DataDirectory;
 import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
@@ -87,11 +88,7 @@ interface Backend {
         }
 
         IdGenerator newIds() {
-            String collection = "id-high-water";
-            String node = Integer.toString(settings.node());
-            long highWater = Long.parseLong(store.list(collection).getOrDefault(node, "0"));
-            return new IdGenerator(
-                    settings.node(), clock, highWater, mark -> store.put(collection, node, Long.toString(mark)));
+            return PartIds.of(settings.node(), store, clock);
         }
 
         Outages newOutages(Store documents) {

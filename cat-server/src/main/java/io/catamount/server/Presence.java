@@ -1,12 +1,12 @@
 package io.catamount.server;
 
+import io.catamount.consumer.internal.Chores;
 import io.catamount.server.internal.cluster.Member;
 import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.PublishedCertificates;
 import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.HttpListener;
-import io.catamount.server.internal.lifecycle.Chores;
 import io.catamount.server.internal.status.ServerState;
 import io.netty.util.NetUtil;
 import java.io.IOException;

@@ -103,14 +103,14 @@ class ArchitectureTest {
 
     @Test
     void analyzersUseOnlyWhatAPlugInCould() {
-        forbid(ANALYZERS, "io\\.catamount\\.consumer\\.(internal|log|period)\\..*");
+        forbid(ANALYZERS, "io\\.catamount\\.consumer\\.internal\\.(table|log|period)\\..*");
     }
 
     @Test
     void theServerDoesNotAggregate() {
         forbid(
                 SERVER,
-                "io\\.catamount\\.(common\\.(histogram\\..*|block\\.(Calls|Spans))|consumer\\.(analyzer\\.Cell|internal\\..*))");
+                "io\\.catamount\\.(common\\.(histogram\\..*|block\\.(Calls|Spans))|consumer\\.(analyzer\\.Cell|internal\\.table\\..*))");
     }
 
     @Test

@@ -11,7 +11,7 @@ import static org.mockito.Mockito.when;
 import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
-import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;

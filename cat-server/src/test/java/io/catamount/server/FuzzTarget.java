@@ -3,7 +3,7 @@ package io.catamount.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catamount.analyzers.live.LiveView;
+import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.client.TraceHeaders;
 import io.catamount.client.internal.SqlNames;
 import io.catamount.common.block.Block;
@@ -12,12 +12,12 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.mask.Masker;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.ManualClock;
-import io.catamount.consumer.log.LogEntry;
-import io.catamount.consumer.log.LogPosition;
-import io.catamount.consumer.log.MessageLog;
+import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.period.DirectAnalysis;
+import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.consumer.names.NameRules;
-import io.catamount.consumer.period.DirectAnalysis;
-import io.catamount.consumer.period.MessageConsumer;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.codec.MessageCodec;
 import io.catamount.remoting.codec.MetricBagCodec;
@@ -158,6 +158,7 @@ public enum FuzzTarget {
     }
 
     /** The first byte picks the signal. */
+    @SuppressWarnings({"FutureReturnValueIgnored", "EnumOrdinal"})
     private static void otlp(byte[] input, BiFunction<Signal, byte[], byte[]> toProtobuf) throws IOException {
         if (input.length == 0) {
             return;

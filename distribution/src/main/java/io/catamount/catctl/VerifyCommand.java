@@ -1,7 +1,7 @@
 package io.catamount.catctl;
 
+import io.catamount.consumer.internal.log.LogCheck;
 import io.catamount.consumer.internal.table.PartCodec;
-import io.catamount.consumer.log.LogCheck;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.lifecycle.DataDirectory;

@@ -29,14 +29,18 @@ public record Installation(Path home) {
             lock.lock();
             if (!Files.exists(stamp) || !Files.readString(stamp).equals(build)) {
                 run(new ProcessBuilder("rm", "-rf", home.toString()));
-                Outcome warmUp = run(unpack(tarball(), home).command("cat-warm-up", Map.of(), List.of()));
-                if (warmUp.status != 0) {
-                    throw new IOException("cannot warm up: " + warmUp);
-                }
+                unpack(tarball(), home).warmUp();
                 Files.writeString(stamp, build);
             }
         }
         return new Installation(home);
+    }
+
+    public void warmUp() throws IOException {
+        Outcome warmUp = run(command("cat-warm-up", Map.of(), List.of()));
+        if (warmUp.status != 0) {
+            throw new IOException("cannot warm up: " + warmUp);
+        }
     }
 
     static Path tarball() {

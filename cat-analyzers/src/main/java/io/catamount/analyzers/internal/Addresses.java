@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal;
 
-import io.catamount.consumer.names.ConnectionStrings;
+import io.catamount.consumer.internal.ConnectionStrings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;

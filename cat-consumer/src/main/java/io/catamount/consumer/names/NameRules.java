@@ -2,6 +2,7 @@ package io.catamount.consumer.names;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.internal.SqlLiterals;
+import io.catamount.consumer.internal.ConnectionStrings;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -56,46 +56,23 @@ public record Trace(
     public record Step(int tree, int span, long micros) {}
 
     /** One tree in its place, with its spans by number. */
-    public static final class Tree {
-        private final Member member;
-        private final @Nullable Parent parent;
-        private final long[] selfMicros;
-
-        Tree(Member member, @Nullable Parent parent, long[] selfMicros) {
-            this.member = member;
-            this.parent = parent;
-            this.selfMicros = selfMicros;
-        }
-
-        public MessageTree message() {
-            return member.tree;
-        }
+    public interface Tree {
+        MessageTree message();
 
         /** Null at the top, and where the parent is missing. */
-        public @Nullable Parent parent() {
-            return parent;
-        }
+        @Nullable
+        Parent parent();
 
-        public int spanCount() {
-            return member.spans.length;
-        }
+        int spanCount();
 
-        public Span span(int span) {
-            return member.spans[span];
-        }
+        Span span(int span);
 
-        public int depth(int span) {
-            return member.depths[span];
-        }
+        int depth(int span);
 
         /** As reports count it, which for the root of a cut tree's last part is the whole duration. */
-        public long durationMicros(int span) {
-            return member.durationMicros(span);
-        }
+        long durationMicros(int span);
 
         /** The time in which none of its children ran, in this tree or another. */
-        public long selfMicros(int span) {
-            return selfMicros[span];
-        }
+        long selfMicros(int span);
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.ByteString;
-import io.catamount.analyzers.business.BusinessAnalyzer;
+import io.catamount.analyzers.internal.business.BusinessAnalyzer;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.histogram.Histogram;
 import io.catamount.common.message.MessageTree;

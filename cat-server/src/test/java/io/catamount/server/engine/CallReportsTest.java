@@ -4,10 +4,10 @@ import static io.catamount.server.engine.Naive.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.catamount.analyzers.cross.CrossAnalyzer;
-import io.catamount.analyzers.dependency.DependencyAnalyzer;
-import io.catamount.analyzers.matrix.MatrixAnalyzer;
-import io.catamount.analyzers.storage.StorageAnalyzer;
+import io.catamount.analyzers.internal.cross.CrossAnalyzer;
+import io.catamount.analyzers.internal.dependency.DependencyAnalyzer;
+import io.catamount.analyzers.internal.matrix.MatrixAnalyzer;
+import io.catamount.analyzers.internal.storage.StorageAnalyzer;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;

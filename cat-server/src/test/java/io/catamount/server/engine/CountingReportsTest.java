@@ -2,9 +2,9 @@ package io.catamount.server.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catamount.analyzers.event.EventAnalyzer;
-import io.catamount.analyzers.state.StateAnalyzer;
-import io.catamount.analyzers.transaction.TransactionAnalyzer;
+import io.catamount.analyzers.internal.event.EventAnalyzer;
+import io.catamount.analyzers.internal.state.StateAnalyzer;
+import io.catamount.analyzers.internal.transaction.TransactionAnalyzer;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;

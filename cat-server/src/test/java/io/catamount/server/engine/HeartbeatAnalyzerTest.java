@@ -3,7 +3,7 @@ package io.catamount.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.catamount.analyzers.heartbeat.HeartbeatAnalyzer;
+import io.catamount.analyzers.internal.heartbeat.HeartbeatAnalyzer;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;

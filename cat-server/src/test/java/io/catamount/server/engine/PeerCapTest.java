@@ -5,8 +5,8 @@ import static io.catamount.server.engine.Rig.TEN_O_CLOCK;
 import static io.catamount.server.engine.Rig.reasons;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catamount.analyzers.cross.CrossAnalyzer;
-import io.catamount.analyzers.dependency.DependencyAnalyzer;
+import io.catamount.analyzers.internal.cross.CrossAnalyzer;
+import io.catamount.analyzers.internal.dependency.DependencyAnalyzer;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;

@@ -9,9 +9,9 @@ import static io.catamount.server.engine.Rig.reasons;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.message.MessageTree;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportResult;
-import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.consumer.store.Resolution;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.catamount.server.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catamount.analyzers.problem.ProblemAnalyzer;
-import io.catamount.analyzers.top.TopAnalyzer;
+import io.catamount.analyzers.internal.problem.ProblemAnalyzer;
+import io.catamount.analyzers.internal.top.TopAnalyzer;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;

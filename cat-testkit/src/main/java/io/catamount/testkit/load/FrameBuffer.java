@@ -9,12 +9,18 @@ import java.nio.ByteBuffer;
 
 /** NT1 frames waiting for one connection. It allocates nothing, so that a generator can outrun the server. */
 final class FrameBuffer {
-    private static final int FULL_BYTES = 64 << 10;
+
     private static final int MAX_FRAME_BYTES = 16 << 10;
 
-    private final ByteBuffer buffer = ByteBuffer.allocate(FULL_BYTES + MAX_FRAME_BYTES);
+    private final int fullBytes;
+    private final ByteBuffer buffer;
     private int frameStart;
     private int stringStart;
+
+    FrameBuffer(int fullBytes) {
+        this.fullBytes = fullBytes;
+        buffer = ByteBuffer.allocate(fullBytes + MAX_FRAME_BYTES);
+    }
 
     /** Whole strings, each with its length, to be written many times. */
     static byte[] strings(String... strings) {
@@ -83,7 +89,7 @@ final class FrameBuffer {
     }
 
     boolean isFull() {
-        return buffer.position() >= FULL_BYTES;
+        return buffer.position() >= fullBytes;
     }
 
     void drainTo(Link link) throws IOException {

@@ -10,11 +10,13 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Sends {@link ShopTraffic} to a port on loopback from a thread of its own. Any thread may watch or end it. */
 public final class Load {
-    public static final int CONNECTIONS = 4;
+    public static final int CONNECTIONS = ShopTraffic.Shape.STANDARD.connections();
 
     /** As a rate: as fast as the server reads. */
     public static final long UNLIMITED = 0;
 
+    private static final int BUFFERED_BYTES = 256 << 10;
+    private static final int TREES_AT_A_TIME = 100;
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private record Connection(Link link, FrameBuffer frames) {
@@ -68,8 +70,9 @@ public final class Load {
     private void run(Link.Connector connector) {
         try {
             try {
-                for (int i = 0; i < CONNECTIONS; i++) {
-                    connections.add(new Connection(connector.connect(), new FrameBuffer()));
+                for (int i = 0; i < traffic.shape.connections(); i++) {
+                    connections.add(new Connection(
+                            connector.connect(), new FrameBuffer(BUFFERED_BYTES / traffic.shape.connections())));
                 }
                 send();
             } finally {
@@ -91,7 +94,7 @@ public final class Load {
             long elapsedMicros = (System.nanoTime() - startNanos) / 1_000;
             long due = treesPerSecond == UNLIMITED ? maxTrees : elapsedMicros * treesPerSecond / 1_000_000;
             if (sent < due) {
-                writeTrees(Math.min(Math.min(due, maxTrees), sent + ShopTraffic.HOSTS));
+                writeTrees(Math.min(Math.min(due, maxTrees), sent + TREES_AT_A_TIME));
             }
             if (sent >= due) {
                 flush();
@@ -106,8 +109,8 @@ public final class Load {
         long first = sent;
         sent = upTo;
         for (long tree = first; tree < upTo; tree++) {
-            int host = (int) (tree % ShopTraffic.HOSTS);
-            Connection connection = connections.get(host * CONNECTIONS / ShopTraffic.HOSTS);
+            int host = (int) (tree % traffic.shape.hosts());
+            Connection connection = connections.get(host * connections.size() / traffic.shape.hosts());
             traffic.writeTree(host, nowMillis, connection.frames);
             if (connection.frames.isFull()) {
                 connection.flush();

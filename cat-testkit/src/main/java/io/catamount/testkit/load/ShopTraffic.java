@@ -28,29 +28,32 @@ import java.util.stream.IntStream;
 public final class ShopTraffic {
     public static final int TRANSACTIONS_PER_TREE = 6;
     public static final int EVENTS_PER_SUCCESSFUL_TREE = 6;
-    public static final List<String> DOMAINS =
-            IntStream.range(0, 20).mapToObj("shop-%02d"::formatted).toList();
+    public static final List<String> DOMAINS = Shape.STANDARD.domainNames();
 
-    static final int HOSTS = 5 * DOMAINS.size();
+    /** How widely the traffic is spread. A domain has 125 names for each of {@code namings}. */
+    public record Shape(int domains, int hostsEach, int namings, int connections) {
+        public static final Shape STANDARD = new Shape(20, 5, 1, 4);
+
+        public List<String> domainNames() {
+            return IntStream.range(0, domains)
+                    .mapToObj(ShopTraffic::domainNumbered)
+                    .toList();
+        }
+
+        int hosts() {
+            return domains * hostsEach;
+        }
+    }
 
     private static final List<String> THINGS = List.of(
             "order", "basket", "coupon", "invoice", "parcel", "review", "product", "account", "refund", "wishlist");
     private static final List<String> VERBS = List.of("get", "list", "search", "count", "check");
 
-    private static final byte[][] URLS = pool(50, i -> strings("URL", "/api/v2/" + thing(i) + "/" + verb(i)));
-    private static final byte[][] SERVICES = pool(20, i -> strings("Service", thing(i) + "Service." + verb(i)));
-    private static final byte[][] QUERIES = pool(30, i -> strings("SQL", thing(i) + "Mapper." + verb(i)));
-    private static final byte[][] STATEMENTS = pool(
-            30,
-            i -> text("SELECT id, owner_id, state, amount, updated_at FROM " + thing(i) + "_" + verb(i)
-                    + " WHERE owner_id = "));
-    private static final byte[][] CALLS = pool(20, i -> strings("Call", thing(i) + "Gateway." + verb(i)));
-    private static final byte[][] CACHES = pool(5, i -> strings("Cache.memcached", thing(i) + ":get"));
     private static final byte[][] THREADS =
             pool(64, i -> strings("main", Integer.toString(40 + i), "http-nio-8080-exec-" + (i + 1)));
     private static final byte[][] METHODS = pool(2, i -> strings("URL.Method", i == 0 ? "GET" : "POST", "0", ""));
     private static final byte[][] PEERS = pool(16, i -> strings("Call.peer", "10.8.3." + (20 + i) + ":9090", "0", ""));
-    private static final byte[][] PEER_APPS = pool(20, i -> strings("Call.app", DOMAINS.get(i), "0", ""));
+    private static final byte[][] PEER_APPS = pool(20, i -> strings("Call.app", domainNumbered(i), "0", ""));
     private static final byte[][] DATABASES =
             pool(4, i -> strings("SQL.Database", "jdbc:postgresql://db-" + i + ".internal/shop", "0", ""));
     private static final byte[] CLIENT = strings("URL.Client", "browser", "0");
@@ -64,15 +67,41 @@ public final class ShopTraffic {
     private static final byte[] REQUEST = text("&request=");
     private static final byte[] ADDRESS = text("ip=172.20.");
 
-    private final byte[][] origins =
-            pool(HOSTS, i -> strings(domain(i), domain(i) + "-node-" + i, "10.8.0." + (i + 1)));
-    private final byte[][] idPrefixes = pool(HOSTS, i -> text("%s-0a0800%02x-".formatted(domain(i), i + 1)));
-    private final long[] nextIndexes = new long[HOSTS];
+    final Shape shape;
+    private final byte[][] urls;
+    private final byte[][] services;
+    private final byte[][] queries;
+    private final byte[][] statements;
+    private final byte[][] calls;
+    private final byte[][] caches;
+    private final byte[][] origins;
+    private final byte[][] idPrefixes;
+    private final long[] nextIndexes;
     private final SplittableRandom random;
     private final List<Long> firstDomainUrlMicros = new ArrayList<>();
 
     public ShopTraffic(long seed) {
+        this(seed, Shape.STANDARD);
+    }
+
+    public ShopTraffic(long seed, Shape shape) {
+        this.shape = shape;
         random = new SplittableRandom(seed);
+        int times = shape.namings;
+        urls = pool(50 * times, i -> strings("URL", "/api/v2/" + thing(i) + "/" + verb(i)));
+        services = pool(20 * times, i -> strings("Service", thing(i) + "Service." + verb(i)));
+        queries = pool(30 * times, i -> strings("SQL", thing(i) + "Mapper." + verb(i)));
+        statements = pool(
+                30 * times,
+                i -> text("SELECT id, owner_id, state, amount, updated_at FROM " + thing(i) + "_" + verb(i)
+                        + " WHERE owner_id = "));
+        calls = pool(20 * times, i -> strings("Call", thing(i) + "Gateway." + verb(i)));
+        caches = pool(5 * times, i -> strings("Cache.memcached", thing(i) + ":" + verb(i)));
+        origins = pool(
+                shape.hosts(),
+                i -> strings(domain(i), domain(i) + "-node-" + i, "10.8." + (i + 1) / 256 + "." + (i + 1) % 256));
+        idPrefixes = pool(shape.hosts(), i -> text("%s-0a08%04x-".formatted(domain(i), i + 1)));
+        nextIndexes = new long[shape.hosts()];
     }
 
     /** The durations of all the first domain's URL calls so far, sorted. */
@@ -88,7 +117,7 @@ public final class ShopTraffic {
         out.beginString().put(idPrefixes[host]).decimal(nowMillis / 3_600_000).tag('-');
         out.decimal(nextIndexes[host]++).endString().put(NO_PARENT_ROOT_OR_SESSION);
 
-        out.tag('t').varint(nowMillis).put(popular(URLS));
+        out.tag('t').varint(nowMillis).put(popular(urls));
         out.tag('E').varint(nowMillis).put(CLIENT).beginString().put(ADDRESS);
         out.decimal(random.nextInt(256)).tag('.').decimal(random.nextInt(256)).endString();
         out.tag('E').varint(nowMillis).put(popular(METHODS));
@@ -97,13 +126,13 @@ public final class ShopTraffic {
         micros += writeCall(nowMillis + micros / 1_000, out) + logNormalMicros(800);
         out.tag('T').put(status).beginString().put(CUSTOMER).decimal(customer);
         out.put(REQUEST).hex(random.nextLong()).endString().varint(micros).endFrame();
-        if (host % DOMAINS.size() == 0) {
+        if (host % shape.domains == 0) {
             firstDomainUrlMicros.add(micros);
         }
     }
 
     private long writeService(long startMillis, long customer, boolean failed, FrameBuffer out) {
-        out.tag('t').varint(startMillis).put(popular(SERVICES));
+        out.tag('t').varint(startMillis).put(popular(services));
         long micros = writeCache(startMillis, random.nextInt(1_000_000), out);
         micros += writeQuery(startMillis + micros / 1_000, customer, failed, out) + logNormalMicros(400);
         out.tag('T').put(failed ? FAILURE : SUCCESS).put(NO_DATA).varint(micros);
@@ -112,31 +141,31 @@ public final class ShopTraffic {
 
     private long writeCache(long startMillis, long key, FrameBuffer out) {
         long micros = logNormalMicros(300);
-        out.tag('t').varint(startMillis).put(popular(CACHES));
+        out.tag('t').varint(startMillis).put(popular(caches));
         out.tag('T').put(SUCCESS).beginString().decimal(key).endString().varint(micros);
         return micros;
     }
 
     private long writeQuery(long startMillis, long customer, boolean failed, FrameBuffer out) {
-        int query = popularIndex(QUERIES.length);
+        int query = popularIndex(queries.length);
         long micros = logNormalMicros(3_000);
-        out.tag('t').varint(startMillis).put(QUERIES[query]);
+        out.tag('t').varint(startMillis).put(queries[query]);
         out.tag('E').varint(startMillis).put(SELECT);
         out.tag('E').varint(startMillis).put(any(DATABASES));
         if (failed) {
             out.tag('E').varint(startMillis + micros / 1_000).put(EXCEPTION);
         }
         out.tag('T').put(failed ? FAILURE : SUCCESS);
-        out.beginString().put(STATEMENTS[query]).decimal(customer).endString().varint(micros);
+        out.beginString().put(statements[query]).decimal(customer).endString().varint(micros);
         return micros;
     }
 
     private long writeCall(long startMillis, FrameBuffer out) {
-        int call = popularIndex(CALLS.length);
+        int call = popularIndex(calls.length);
         long micros = logNormalMicros(8_000);
-        out.tag('t').varint(startMillis).put(CALLS[call]);
+        out.tag('t').varint(startMillis).put(calls[call]);
         out.tag('E').varint(startMillis).put(any(PEERS));
-        out.tag('E').varint(startMillis).put(PEER_APPS[call]);
+        out.tag('E').varint(startMillis).put(PEER_APPS[call % PEER_APPS.length]);
         out.tag('T').put(SUCCESS).put(NO_DATA).varint(micros);
         return micros;
     }
@@ -163,8 +192,12 @@ public final class ShopTraffic {
         return IntStream.range(0, size).mapToObj(member).toArray(byte[][]::new);
     }
 
-    private static String domain(int host) {
-        return DOMAINS.get(host % DOMAINS.size());
+    private String domain(int host) {
+        return domainNumbered(host % shape.domains);
+    }
+
+    private static String domainNumbered(int number) {
+        return "shop-%02d".formatted(number);
     }
 
     private static String thing(int index) {
@@ -172,7 +205,8 @@ public final class ShopTraffic {
     }
 
     private static String verb(int index) {
-        return VERBS.get(index / THINGS.size());
+        int round = index / THINGS.size() / VERBS.size();
+        return VERBS.get(index / THINGS.size() % VERBS.size()) + (round == 0 ? "" : "V" + round);
     }
 
     private static String stackTrace() {

@@ -1,6 +1,7 @@
 package io.catamount.distribution.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.consumer.internal.log.FileMessageLog;
 import io.catamount.distribution.Installation;
 import io.catamount.distribution.ServerProcess;
 import io.catamount.testkit.load.Load;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench.sh",
         showDefaultValues = true,
-        subcommands = {QueryBenchmark.class, OtlpBenchmark.class, PushBenchmark.class},
+        subcommands = {ScaleBenchmark.class, QueryBenchmark.class, OtlpBenchmark.class, PushBenchmark.class},
         description = {
             "Measures what a tree costs the packaged server.",
             "To measure the client, see bench.sh client --help."
@@ -104,16 +105,18 @@ public final class Benchmark implements Callable<Integer> {
         // A rehearsal, so that loading this JVM's HTTP client is not billed to the server's start.
         ServerProcess.start(installation, scratch.resolve("rehearsal"), javaOptions)
                 .close();
+        print("Ready after %.2f s as unpacked", secondsToReady(installation, scratch.resolve("cold")));
+        installation.warmUp();
         long startNanos = System.nanoTime();
         try (ServerProcess server = ServerProcess.start(installation, data, javaOptions)) {
             Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-            print("Ready after %.2f s", (double) (System.nanoTime() - startNanos) / 1e9);
+            print("Ready after %.2f s once cat-warm-up has run", (double) (System.nanoTime() - startNanos) / 1e9);
             measureIdle(server);
             for (Map.Entry<Protocol, Generator> entry : generators.entrySet()) {
                 warmUp(server, entry.getKey(), entry.getValue());
             }
             print(
-                    "%n%8s %9s %11s %9s %12s %11s %9s %9s %7s %11s %8s %8s",
+                    "%n%8s %9s %11s %9s %12s %11s %9s %9s %7s %6s %9s %11s %8s %8s",
                     "protocol",
                     "rate",
                     "trees",
@@ -123,6 +126,8 @@ public final class Benchmark implements Callable<Integer> {
                     "yardstick",
                     "scaled us",
                     "vs CAT",
+                    "floor",
+                    "vs floor",
                     "disk B/tree",
                     "peak MB",
                     "counted");
@@ -132,12 +137,36 @@ public final class Benchmark implements Callable<Integer> {
                 }
             }
         }
+        for (long rate : rates) {
+            measureRecovery(installation, generators.values().iterator().next(), rate);
+        }
         print("%nThe yardstick is zlib level 1 over the same trees as NT1, in CPU-us a tree, timed after each run.");
         print(
                 "Scaled is the cost on a machine whose yardstick is %.1f us. CAT took %.1f yardsticks a tree on such a machine;",
                 Yardstick.REFERENCE_MICROS, Yardstick.CAT_IN_YARDSTICKS);
         print("it was not run here, so that comparison is indirect. Peak MB is the resident peak since the start.");
+        print("The floor is the CPU-us of only receiving, compressing and forcing the NT1 bytes, at the same rate.");
         return correct ? 0 : 1;
+    }
+
+    private double secondsToReady(Installation installation, Path directory) throws IOException {
+        long startNanos = System.nanoTime();
+        try (ServerProcess server = ServerProcess.start(installation, directory, javaOptions)) {
+            return (double) (System.nanoTime() - startNanos) / 1e9;
+        }
+    }
+
+    /** Kills a server under load, when it has the most to count again: just before the longest stretch without a checkpoint would end. */
+    private void measureRecovery(Installation installation, Generator generator, long rate) throws IOException {
+        Path directory = scratch.resolve("killed" + rate);
+        long trees;
+        try (ServerProcess server = ServerProcess.start(installation, directory, javaOptions)) {
+            trees = generator
+                    .send(server.port(), rate, Math.min(seconds, 55), FileMessageLog.REPLAY_TREES * 19 / 20)
+                    .trees();
+            server.api().awaitSettled(trees);
+        }
+        print("Ready %.2f s after a kill -9 that followed %,d trees", secondsToReady(installation, directory), trees);
     }
 
     private void measureIdle(ServerProcess server) throws IOException, InterruptedException {
@@ -188,8 +217,10 @@ public final class Benchmark implements Callable<Integer> {
         double micros = used.cpuSeconds() * 1e6 / trees;
         double yardstickMicros = yardstick.microsPerTree();
         double yardsticks = micros / yardstickMicros;
+        double floorMicros = Floor.microsPerTree(
+                protocol == Protocol.NT1 ? generator : new BuiltInGenerator(Protocol.NT1), rate, scratch);
         print(
-                "%8s %9s %,11d %,9.0f %,12.0f %11.2f %9.2f %9.2f %6.1fx %11.1f %8d %8s",
+                "%8s %9s %,11d %,9.0f %,12.0f %11.2f %9.2f %9.2f %6.1fx %6.2f %8.1fx %11.1f %8d %8s",
                 protocol,
                 rate == Load.UNLIMITED ? "unlimited" : String.format(Locale.ROOT, "%,d", rate),
                 sent.trees(),
@@ -199,6 +230,8 @@ public final class Benchmark implements Callable<Integer> {
                 yardstickMicros,
                 yardsticks * Yardstick.REFERENCE_MICROS,
                 Yardstick.CAT_IN_YARDSTICKS / yardsticks,
+                floorMicros,
+                micros / floorMicros,
                 (double) used.diskBytes() / trees,
                 used.peakResidentBytes() >> 20,
                 counted);

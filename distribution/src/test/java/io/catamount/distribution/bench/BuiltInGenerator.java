@@ -10,15 +10,21 @@ import java.util.concurrent.TimeUnit;
 /** Sends {@link ShopTraffic}, with a new seed for each run. */
 final class BuiltInGenerator implements Generator {
     private final Protocol protocol;
+    private final ShopTraffic.Shape shape;
     private long seed;
 
     BuiltInGenerator(Protocol protocol) {
+        this(protocol, ShopTraffic.Shape.STANDARD);
+    }
+
+    BuiltInGenerator(Protocol protocol, ShopTraffic.Shape shape) {
         this.protocol = protocol;
+        this.shape = shape;
     }
 
     @Override
     public Sent send(int port, long treesPerSecond, int seconds, long maxTrees) {
-        ShopTraffic traffic = new ShopTraffic(++seed);
+        ShopTraffic traffic = new ShopTraffic(++seed, shape);
         Load load = Load.start(() -> protocol.connect(port), traffic, treesPerSecond, maxTrees);
         CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS).execute(() -> {
             var unused = load.stop();

@@ -3,8 +3,8 @@ package io.catamount.consumer.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.report.Horizons;
 import io.catamount.consumer.store.Resolution;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.internal.report.Horizons;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.catamount.server.internal.alerting;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.analyzers.changes.Changes;
-import io.catamount.analyzers.changes.Finding;
+import io.catamount.analyzers.internal.changes.Changes;
+import io.catamount.analyzers.internal.changes.Finding;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.rules.Source;

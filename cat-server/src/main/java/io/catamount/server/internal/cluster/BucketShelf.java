@@ -1,7 +1,7 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.consumer.log.Shelf;
-import io.catamount.consumer.log.UnreachableException;
+import io.catamount.consumer.internal.log.Shelf;
+import io.catamount.consumer.internal.log.UnreachableException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

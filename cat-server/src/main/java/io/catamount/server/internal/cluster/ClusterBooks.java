@@ -3,10 +3,10 @@ package io.catamount.server.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.log.Ledger;
-import io.catamount.consumer.period.EngineState;
-import io.catamount.consumer.period.RealtimeConsumer;
-import io.catamount.consumer.period.RecentRefusals;
+import io.catamount.consumer.internal.log.Ledger;
+import io.catamount.consumer.internal.period.EngineState;
+import io.catamount.consumer.internal.period.RealtimeConsumer;
+import io.catamount.consumer.internal.period.RecentRefusals;
 import io.catamount.server.internal.status.ClusterState;
 import java.time.Duration;
 import java.util.ArrayList;

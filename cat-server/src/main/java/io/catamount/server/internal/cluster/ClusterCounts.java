@@ -1,7 +1,7 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.consumer.period.RealtimeConsumer;
-import io.catamount.consumer.period.SharedReports;
+import io.catamount.consumer.internal.period.RealtimeConsumer;
+import io.catamount.consumer.internal.period.SharedReports;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.analyzers.live.LiveAnswer;
-import io.catamount.analyzers.live.LiveQuery;
-import io.catamount.analyzers.live.LiveSource;
-import io.catamount.analyzers.live.LiveSum;
-import io.catamount.analyzers.live.LiveView;
+import io.catamount.analyzers.internal.live.LiveAnswer;
+import io.catamount.analyzers.internal.live.LiveQuery;
+import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.analyzers.internal.live.LiveSum;
+import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.block.Block;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.lifecycle.Disposable;

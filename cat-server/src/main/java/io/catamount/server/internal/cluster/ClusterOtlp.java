@@ -3,7 +3,7 @@ package io.catamount.server.internal.cluster;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.server.internal.otlp.OtlpSink;
 import io.catamount.server.internal.otlp.Signal;
 import java.io.IOException;

@@ -3,19 +3,20 @@ package io.catamount.server.internal.cluster;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.consumer.log.BlockVisitor;
-import io.catamount.consumer.log.LogEntry;
-import io.catamount.consumer.log.PartitionLog;
-import io.catamount.consumer.log.StoredBlock;
-import io.catamount.consumer.log.TreeKeys;
-import io.catamount.consumer.log.UnreachableException;
-import io.catamount.consumer.log.UnreadableBlock;
+import io.catamount.consumer.internal.log.BlockVisitor;
+import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.StoredBlock;
+import io.catamount.consumer.internal.log.TreeKeys;
+import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.UnreadableBlock;
+import io.catamount.consumer.internal.trace.LogTraces;
+import io.catamount.consumer.internal.trace.Paging;
+import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.trace.LogTraces;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.TraceQuery;
-import io.catamount.consumer.trace.TraceSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -109,7 +110,7 @@ public final class ClusterTraces implements TraceSource {
                 .ifPresent(why -> pages.add(
                         new SearchPage(List.of(), null, false, List.of(new Caveat(Caveat.Reason.UNREACHABLE, why)))));
         answers.forEach(answer -> pages.add(answer.page));
-        return SearchPage.merge(pages, query.limit());
+        return Paging.merge(pages, query.limit());
     }
 
     /** As of the latest lookups. */

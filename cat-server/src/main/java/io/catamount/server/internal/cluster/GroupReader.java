@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.log.PartitionLog;
+import io.catamount.consumer.internal.log.PartitionLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;

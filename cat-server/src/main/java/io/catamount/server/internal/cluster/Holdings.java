@@ -1,12 +1,12 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.common.lifecycle.Disposable;
-import io.catamount.consumer.log.Arrivals;
-import io.catamount.consumer.log.MessageLog;
-import io.catamount.consumer.log.PartitionLog;
-import io.catamount.consumer.log.PartitionedLog;
-import io.catamount.consumer.log.UnreachableException;
-import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.internal.log.Arrivals;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.PartitionedLog;
+import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.period.RealtimeConsumer;
 import io.catamount.consumer.store.FencedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,9 +2,9 @@ package io.catamount.server.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.consumer.internal.Chores;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.lifecycle.Chores;
 import io.catamount.server.internal.store.ChangedMeanwhileException;
 import io.catamount.server.internal.store.ForwardingStore;
 import java.io.IOException;

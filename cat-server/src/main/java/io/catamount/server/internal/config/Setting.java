@@ -2,7 +2,7 @@ package io.catamount.server.internal.config;
 
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.id.IdGenerator;
-import io.catamount.consumer.log.PartitionLog;
+import io.catamount.consumer.internal.log.PartitionLog;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
 import java.net.InetAddress;

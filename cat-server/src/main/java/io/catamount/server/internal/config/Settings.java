@@ -3,9 +3,9 @@ package io.catamount.server.internal.config;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.internal.mask.Masker;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
-import io.catamount.consumer.retention.RetentionPolicy;
 import io.catamount.remoting.receiver.ReceiverLimits;
 import io.catamount.server.internal.store.StoreLocation;
 import java.util.Collections;

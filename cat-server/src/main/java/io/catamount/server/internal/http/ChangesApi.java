@@ -1,8 +1,8 @@
 package io.catamount.server.internal.http;
 
-import io.catamount.analyzers.changes.Changes;
-import io.catamount.analyzers.changes.Explanation;
-import io.catamount.analyzers.changes.Finding;
+import io.catamount.analyzers.internal.changes.Changes;
+import io.catamount.analyzers.internal.changes.Explanation;
+import io.catamount.analyzers.internal.changes.Finding;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.catamount.server.internal.http;
 
-import io.catamount.analyzers.heartbeat.Instances;
+import io.catamount.analyzers.internal.heartbeat.Instances;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.ReportQuery;
 

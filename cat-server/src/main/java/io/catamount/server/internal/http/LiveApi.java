@@ -1,9 +1,9 @@
 package io.catamount.server.internal.http;
 
-import io.catamount.analyzers.live.LiveAnswer;
-import io.catamount.analyzers.live.LiveQuery;
-import io.catamount.analyzers.live.LiveSource;
-import io.catamount.analyzers.live.LiveView;
+import io.catamount.analyzers.internal.live.LiveAnswer;
+import io.catamount.analyzers.internal.live.LiveQuery;
+import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.analyzers.node.MetricNode;
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.server.internal.status.ApplicationMetrics;

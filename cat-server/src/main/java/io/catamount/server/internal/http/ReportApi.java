@@ -1,7 +1,7 @@
 package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.plugin.PluginJar;
 import io.vertx.ext.web.RoutingContext;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Horizons;
+import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.alerting.Alerting;
 import io.catamount.server.internal.alerting.BackTest;

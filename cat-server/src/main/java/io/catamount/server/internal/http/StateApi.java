@@ -1,7 +1,7 @@
 package io.catamount.server.internal.http;
 
 import io.catamount.common.block.RefusalReason;
-import io.catamount.consumer.period.EngineState;
+import io.catamount.consumer.internal.period.EngineState;
 import io.catamount.server.internal.lifecycle.Outages;
 import io.catamount.server.internal.plugin.PluginJar;
 import io.catamount.server.internal.status.MetricsManager;

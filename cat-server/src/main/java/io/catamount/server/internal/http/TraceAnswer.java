@@ -6,7 +6,7 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.SpanDetail;
-import io.catamount.consumer.log.TreeKeys;
+import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.trace.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;

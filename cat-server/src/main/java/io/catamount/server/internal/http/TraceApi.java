@@ -2,10 +2,10 @@ package io.catamount.server.internal.http;
 
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.log.UnreachableException;
+import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.trace.Traces;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.Reports;
-import io.catamount.consumer.trace.Traces;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.OptionalLong;

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.http;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.trace.Traces;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
@@ -10,7 +11,6 @@ import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.SearchPosition;
 import io.catamount.consumer.trace.TraceQuery;
-import io.catamount.consumer.trace.Traces;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -8,7 +8,7 @@ import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.rpc.BodyTypes;
 import io.catamount.remoting.rpc.NettyRemotingServer;

@@ -1,8 +1,8 @@
 package io.catamount.server.internal.intake;
 
 import io.catamount.common.block.Block;
-import io.catamount.consumer.period.MessageConsumer;
-import io.catamount.consumer.period.RealtimeConsumer;
+import io.catamount.consumer.internal.period.MessageConsumer;
+import io.catamount.consumer.internal.period.RealtimeConsumer;
 import io.catamount.remoting.receiver.MessageHandler;
 import java.time.Duration;
 

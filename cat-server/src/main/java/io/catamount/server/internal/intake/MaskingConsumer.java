@@ -2,7 +2,7 @@ package io.catamount.server.internal.intake;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.internal.mask.Masker;
-import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.internal.period.MessageConsumer;
 import java.util.concurrent.CompletableFuture;
 
 /** Stands between every receiver and the log, so that no secret is stored. */

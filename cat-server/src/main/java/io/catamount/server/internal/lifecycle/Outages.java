@@ -2,8 +2,8 @@ package io.catamount.server.internal.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.consumer.internal.report.CaveatSource;
 import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.report.CaveatSource;
 import io.catamount.consumer.store.Store;
 import java.time.Instant;
 import java.util.Comparator;

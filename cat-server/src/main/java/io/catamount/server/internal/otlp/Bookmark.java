@@ -1,7 +1,7 @@
 package io.catamount.server.internal.otlp;
 
 import io.catamount.consumer.NewerFormatException;
-import io.catamount.consumer.log.LogPosition;
+import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.store.Documents;

@@ -3,7 +3,7 @@ package io.catamount.server.internal.otlp;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.consumer.period.MessageConsumer;
+import io.catamount.consumer.internal.period.MessageConsumer;
 import java.util.concurrent.CompletableFuture;
 
 /** Takes OTLP requests. Safe for any thread. */

@@ -11,7 +11,7 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.SpanDetail;
-import io.catamount.consumer.join.Joiner;
+import io.catamount.consumer.internal.join.Joiner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,7 +1,7 @@
 package io.catamount.server.internal.status;
 
-import io.catamount.analyzers.live.CallTotals;
-import io.catamount.analyzers.live.LiveView;
+import io.catamount.analyzers.internal.live.CallTotals;
+import io.catamount.analyzers.internal.live.LiveView;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;

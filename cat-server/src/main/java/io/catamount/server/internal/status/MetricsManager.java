@@ -3,7 +3,7 @@ package io.catamount.server.internal.status;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.block.RefusalReason;
-import io.catamount.consumer.period.EngineState;
+import io.catamount.consumer.internal.period.EngineState;
 import io.prometheus.metrics.core.metrics.CounterWithCallback;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

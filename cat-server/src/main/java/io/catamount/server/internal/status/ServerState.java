@@ -1,6 +1,6 @@
 package io.catamount.server.internal.status;
 
-import io.catamount.consumer.period.EngineState;
+import io.catamount.consumer.internal.period.EngineState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -3,7 +3,6 @@ package io.catamount.server.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.consumer.store.Document;
-import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
@@ -128,16 +127,8 @@ public final class SqlStore implements PortableStore {
     }
 
     private static void requireDue(Sql sql, Lease next) throws SQLException {
-        Lease stored = readLeases(sql, "name = ?", bytes(next.name())).stream()
-                .findFirst()
-                .orElseThrow(() -> FencedException.wentBack(next));
-        if (stored.fence() > next.fence()) {
-            throw FencedException.takenOver(next);
-        }
-        if (stored.fence() < next.fence() || stored.sequence() < next.sequence() - 1) {
-            throw FencedException.wentBack(next);
-        }
-        if (stored.sequence() >= next.sequence()) {
+        List<Lease> stored = readLeases(sql, "name = ?", bytes(next.name()));
+        if (!next.follows(stored.isEmpty() ? null : stored.get(0))) {
             throw new CalledOff();
         }
     }

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** What a store on a server of its own must do as well. */
-abstract class ServedStoreContract extends StoreContract {
+abstract class ServedStoreContract extends PortableStoreContract {
     protected String url;
 
     protected abstract String kind();

@@ -1,0 +1,87 @@
+package io.catamount.analyzers.internal.business;
+
+import io.catamount.analyzers.internal.Readings;
+import io.catamount.common.block.Spans;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.common.schema.MetricValue;
+import io.catamount.common.schema.SpanDetail;
+import org.jspecify.annotations.Nullable;
+
+/** What one metric span says, in any client's dialect. It is moved from span to span, so one thread at a time. */
+final class MetricRecord {
+    /** A double holds whole numbers exactly up to here. */
+    private static final double MAX_COUNT = 0x1p53;
+
+    /** Null for CAT's "S,C", which some clients use for amounts and others for durations. */
+    @Nullable
+    MetricKind kind;
+
+    long count;
+    double sum;
+    String tags = "";
+
+    /** The spread of a timer's values, if the client sent it. */
+    @Nullable
+    Aggregate durations;
+
+    /** False if the span cannot be understood. Its tags are then still as good as could be read. */
+    boolean read(Spans spans, int span) {
+        String status = spans.status(span);
+        SpanDetail detail = spans.detail(span);
+        kind = switch (status) {
+            case "C", "TC", "COUNT" -> MetricKind.COUNTER;
+            case "T", "TD", "DURATION" -> MetricKind.TIMER;
+            case "S", "SUM" -> MetricKind.SUM;
+            case "GAUGE" -> MetricKind.GAUGE;
+            default -> null;
+        };
+        tags = detail == null ? "" : TagSets.canonical(detail.getTagsMap());
+        durations = null;
+        boolean understood =
+                (detail != null && detail.hasMetric()) ? readDetail(detail) : readText(status, spans.data(span));
+        return understood && Readings.isUsable(sum) && (count >= 0 || kind == MetricKind.COUNTER);
+    }
+
+    private boolean readDetail(SpanDetail detail) {
+        MetricValue value = detail.getMetric();
+        count = value.getCount();
+        sum = value.getSum();
+        Aggregate spread = detail.getAggregate();
+        if (kind == MetricKind.TIMER
+                && spread.getCount() == count
+                && !spread.getHistogram().isEmpty()) {
+            durations = spread;
+        }
+        return kind != null && Math.abs((double) count) <= MAX_COUNT;
+    }
+
+    private boolean readText(String status, String data) {
+        switch (status) {
+            case "C" -> {
+                sum = data.isEmpty() ? 1 : Readings.parse(data);
+                return setCount(sum);
+            }
+            case "T", "S" -> {
+                sum = Readings.parse(data);
+                return setCount(1);
+            }
+            case "S,C", "TC", "TD" -> {
+                boolean tagged = kind != null;
+                String[] fields = data.split(",", tagged ? 3 : 2);
+                if (fields.length == 3) {
+                    tags = TagSets.fromCat(fields[2]);
+                }
+                sum = fields.length < 2 ? Double.NaN : Readings.parse(fields[1]);
+                return setCount(Readings.parse(fields[0]));
+            }
+            default -> {
+                return false;
+            }
+        }
+    }
+
+    private boolean setCount(double number) {
+        count = (long) number;
+        return number == Math.rint(number) && Math.abs(number) <= MAX_COUNT;
+    }
+}

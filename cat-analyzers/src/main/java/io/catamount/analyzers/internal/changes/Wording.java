@@ -1,0 +1,100 @@
+package io.catamount.analyzers.internal.changes;
+
+import io.catamount.analyzers.internal.CallMap;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** The sentences of an {@link Explanation}. Each can be quoted alone. */
+final class Wording {
+    private static final MathContext THREE_DIGITS = new MathContext(3);
+
+    private Wording() {}
+
+    static String ofNothing(Explanation.Verdict verdict, Pair requests) {
+        return String.format(
+                Locale.ROOT,
+                verdict == Explanation.Verdict.UNCHANGED
+                        ? "Nothing changed in latency or failures, over %,d requests against %,d earlier."
+                        : "There is too little data to tell: %,d requests against %,d earlier.",
+                requests.after().count,
+                requests.before().count);
+    }
+
+    static String of(Suspect suspect) {
+        String name = suspect.its("type") + " " + suspect.its("name");
+        return switch (suspect.kind) {
+            case NAME -> name + verdict(suspect, " is", " fails") + ": " + levels(suspect) + ".";
+            case TYPE ->
+                suspect.its("type") + " calls in general" + verdict(suspect, " are", " fail") + ": " + levels(suspect)
+                        + ".";
+            case HOST ->
+                "Host " + suspect.its("host") + verdict(suspect, " is", " fails") + ", unlike most others: for "
+                        + suspect.its("type") + " calls, " + levels(suspect) + ".";
+            case DOWNSTREAM ->
+                "Calls to " + callee(suspect) + verdict(suspect, " are", " fail") + ": " + levels(suspect) + ".";
+            case DOWNSTREAM_HOST ->
+                "Calls to host " + suspect.its("calleeHost")
+                        + (suspect.its("callee").equals(CallMap.UNKNOWN) ? "" : " of " + callee(suspect))
+                        + verdict(suspect, " are", " fail") + ": " + levels(suspect) + ".";
+            case ERROR -> error(suspect);
+            case MIX ->
+                "The traffic mix shifted: " + name + " went from " + percent(part(suspect, Pair::before)) + " to "
+                        + percent(part(suspect, Pair::after)) + " of " + suspect.its("type")
+                        + " calls, and the new mix alone gives " + levels(suspect) + ".";
+            case CALLS_PER_REQUEST ->
+                name + " is called " + number(part(suspect, Pair::after)) + " times a request"
+                        + from(suspect, number(part(suspect, Pair::before))) + ".";
+        };
+    }
+
+    private static String verdict(Suspect suspect, String is, String fails) {
+        return suspect.measure == Measure.LATENCY
+                ? is + (suspect.isWorse() ? " slower" : " faster")
+                : fails + (suspect.isWorse() ? " more" : " less");
+    }
+
+    private static String levels(Suspect suspect) {
+        Shift shift = suspect.shift;
+        return suspect.measure == Measure.LATENCY
+                ? number(shift.after()) + " ms a call" + from(suspect, number(shift.before()) + " ms")
+                : percent(shift.after()) + " failing" + from(suspect, percent(shift.before()));
+    }
+
+    private static String error(Suspect error) {
+        String name = error.its("name");
+        if (error.pair.before().count == 0) {
+            return String.format(
+                    Locale.ROOT,
+                    "%s is new: it was logged %,d times, and not once in the earlier range.",
+                    name,
+                    error.pair.after().count);
+        }
+        return name + " is logged " + number(1_000 * error.shift.after()) + " times in a thousand requests"
+                + from(error, number(1_000 * error.shift.before())) + ".";
+    }
+
+    private static String callee(Suspect suspect) {
+        return "the " + suspect.its("kind") + " " + suspect.its("callee");
+    }
+
+    private static String from(Suspect suspect, String before) {
+        return (suspect.isWorse() ? ", up from " : ", down from ") + before;
+    }
+
+    private static double part(Suspect suspect, Function<Pair, Tally> range) {
+        return (double) range.apply(suspect.pair).count / (double) range.apply(suspect.whole).count;
+    }
+
+    private static String percent(double share) {
+        return number(100 * share) + "%";
+    }
+
+    private static String number(double value) {
+        return BigDecimal.valueOf(value)
+                .round(THREE_DIGITS)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

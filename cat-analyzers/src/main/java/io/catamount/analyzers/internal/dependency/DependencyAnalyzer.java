@@ -1,0 +1,73 @@
+package io.catamount.analyzers.internal.dependency;
+
+import io.catamount.analyzers.internal.CallMap;
+import io.catamount.analyzers.internal.Role;
+import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.TimedCalls;
+import io.catamount.common.schema.Join;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.analyzer.ReportWriter;
+import io.catamount.consumer.analyzer.TreeView;
+import java.util.List;
+
+/** The edges of the service map: who calls which service, database, cache or queue, and who a queue feeds. */
+public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> {
+    private static final Dimension KIND = new Dimension("kind", Dimension.Cap.TYPES);
+    private static final List<Dimension> EDGE = List.of(
+            KIND, new Dimension("caller", Dimension.Cap.DOMAINS), new Dimension("callee", Dimension.Cap.DOMAINS));
+    private static final String SERVICE = "service";
+
+    @Override
+    public String name() {
+        return "dependency";
+    }
+
+    @Override
+    public ReportShape<TimedCalls> shape() {
+        return ReportShape.of(EDGE, TimedCalls::new, TimedCalls::readFrom)
+                .keepingByMinute(List.of(EDGE, List.of(KIND, Dimension.HOST)))
+                .withRowsFor(EDGE)
+                .acrossDomains()
+                .sharedWith(edge -> edge.get(0).equals(SERVICE) ? CallMap.named(edge.subList(2, 3)) : List.of());
+    }
+
+    @Override
+    public Join join() {
+        return Join.JOIN_PEERS;
+    }
+
+    @Override
+    public MessageAnalyzer newAnalyzer(ReportWriter<TimedCalls> report) {
+        return tree -> {
+            CallMap map = CallMap.of(tree);
+            for (int span = tree.root(), end = tree.end(); span < end; span++) {
+                long route = map.route(span);
+                Role role = Route.role(route);
+                if ((role.isOutgoing() || role == Role.RECEIVE)
+                        && !Route.isDeferred(route)
+                        && tree.calls().countsOrIsBlocked(span)) {
+                    long edge = Route.without(route, Route.Field.OPERATION);
+                    edge = Route.has(edge, Route.Field.PEER) ? Route.without(edge, Route.Field.ADDRESS) : edge;
+                    report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);
+                }
+            }
+        };
+    }
+
+    private static List<String> subject(TreeView tree, int span, long edge) {
+        CallMap map = CallMap.of(tree);
+        boolean byAddress = Route.has(edge, Route.Field.ADDRESS);
+        String other = map.text(edge, byAddress ? Route.Field.ADDRESS : Route.Field.PEER);
+        String self = ReportWriter.OWN_DOMAIN;
+        return switch (Route.role(edge)) {
+            case SQL -> List.of("database", self, other);
+            case CACHE -> List.of("cache", self, other);
+            case SEND -> List.of("queue", self, other);
+            case RECEIVE -> List.of("consumer", other, self);
+            default -> List.of(byAddress ? "address" : SERVICE, self, other);
+        };
+    }
+}

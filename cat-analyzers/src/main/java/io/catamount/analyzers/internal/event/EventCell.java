@@ -1,0 +1,84 @@
+package io.catamount.analyzers.internal.event;
+
+import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.TraceLink;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.TreeView;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How often one event happened and failed, with a trace of each. */
+final class EventCell implements Cell<EventCell> {
+    private final TraceLink recent = new TraceLink();
+    private final TraceLink failed = new TraceLink();
+    private long count;
+    private long failures;
+
+    void record(TreeView tree, int span) {
+        count++;
+        recent.offer(tree.timeOf(span), tree);
+        if (tree.spans().failed(span)) {
+            failures++;
+            failed.offer(tree.timeOf(span), tree);
+        }
+    }
+
+    void record(Aggregate events) {
+        count = Figures.add(count, events.getCount());
+        failures = Figures.add(failures, events.getFailures());
+    }
+
+    @Override
+    public void merge(EventCell other) {
+        count = Figures.add(count, other.count);
+        failures = Figures.add(failures, other.failures);
+        recent.merge(other.recent);
+        failed.merge(other.failed);
+    }
+
+    @Override
+    public void writeTo(ByteSink sink) {
+        sink.writeVarint(count);
+        sink.writeVarint(failures);
+        recent.writeTo(sink);
+        failed.writeTo(sink);
+    }
+
+    static EventCell readFrom(ByteSource source) {
+        EventCell cell = new EventCell();
+        cell.count = source.readVarint();
+        cell.failures = source.readVarint();
+        cell.recent.readFrom(source);
+        cell.failed.readFrom(source);
+        return cell;
+    }
+
+    @Override
+    public long calls() {
+        return count;
+    }
+
+    @Override
+    public long failures() {
+        return failures;
+    }
+
+    @Override
+    public void describe(Map<String, @Nullable Object> row, double seconds) {
+        row.put("count", count);
+        row.put("failures", failures);
+        row.put("perSecond", Figures.ratio(count, seconds));
+        row.put("recentTraceId", recent.id());
+        row.put("failedTraceId", failed.id());
+    }
+
+    @Override
+    public void linkedTraces(Consumer<String> ids) {
+        recent.addTo(ids);
+        failed.addTo(ids);
+    }
+}

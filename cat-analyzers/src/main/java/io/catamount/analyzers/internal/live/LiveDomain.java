@@ -1,0 +1,137 @@
+package io.catamount.analyzers.internal.live;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.analyzers.internal.live.NodeBudget.Priority;
+import io.catamount.analyzers.node.ClusterNode;
+import io.catamount.analyzers.node.Resource;
+import io.catamount.analyzers.node.Windows;
+import io.catamount.common.block.Label;
+import io.catamount.common.internal.Keys;
+import io.catamount.common.window.WindowClock;
+import io.catamount.consumer.report.ReportLimits;
+
+/** One domain's {@link ClusterNode} for each resource, and its call tree. One thread at a time. */
+final class LiveDomain {
+    static final Resource OVERFLOW = new Resource(ReportLimits.OVERFLOW, ReportLimits.OVERFLOW);
+
+    /** Its incidents, its overflow node and the smallest tree. */
+    private static final int OWN_BYTES = 22_000;
+
+    private static final long IDLE_MILLIS = (LiveView.RESOURCE_SECONDS + 1) * 1_000L;
+
+    final String name;
+    final Incidents incidents = new Incidents();
+    final Tally otherResources;
+    final TallyTable resources = new TallyTable();
+
+    /** Its nodes know nothing from before this. */
+    final long sinceMillis;
+
+    CallTree tree = new CallTree();
+    long usedMillis;
+
+    private final Windows windows;
+    private final NodeBudget budget;
+    private final CounterRegistry registry;
+    private long bytes;
+    private long refusals;
+
+    LiveDomain(String name, long sinceMillis, WindowClock clock, NodeBudget budget, CounterRegistry registry) {
+        this.name = name;
+        this.sinceMillis = sinceMillis;
+        this.budget = budget;
+        this.registry = registry;
+        windows = new Windows(clock, 1, LiveView.RESOURCE_SECONDS);
+        otherResources = new Tally(0, new ClusterNode(OVERFLOW, windows), null);
+        charge(OWN_BYTES);
+    }
+
+    /** A new tally for the resource, or {@link #otherResources} if there is no room for it. */
+    Tally newResource(long labelKey, Label label, long nowMillis) {
+        Resource id = resourceOf(label);
+        if (!tryCharge(NodeBudget.bytesOf(id), Priority.RESOURCE)) {
+            return otherResources;
+        }
+        Tally tally = new Tally(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
+        tally.usedMillis = nowMillis;
+        resources.add(tally);
+        return tally;
+    }
+
+    /** A new place for the resource in the call tree, or {@link CallTree#NONE} if there is no room. */
+    int newPath(int parent, Tally resource) {
+        if (resource == otherResources || !tree.mayHaveChildren(parent) || (tree.isFull() && !growTree())) {
+            return CallTree.NONE;
+        }
+        return tree.add(parent, resource.key, resource.node.getId());
+    }
+
+    private boolean growTree() {
+        int more = Math.min(tree.capacity() / 4, CallTree.MAX_CAPACITY - tree.capacity());
+        if (more == 0 || !tryCharge(more * CallTree.BYTES_PER_PATH, Priority.PATH)) {
+            return false;
+        }
+        tree = tree.copy(tree.capacity() + more);
+        return !tree.isFull();
+    }
+
+    /** For a call that is in {@link #otherResources}, as counters have caps of their own. */
+    CallCounters countersOf(Label label, long nowMillis) {
+        return registry.of(name, resourceOf(label), nowMillis);
+    }
+
+    /** Removes the resources and paths that have had no call for as long as they keep. */
+    void evictIdle(long nowMillis) {
+        long before = bytes;
+        resources.removeIf(resource -> {
+            requireNonNull(resource.counters).usedMillis = nowMillis;
+            boolean idle = nowMillis - resource.usedMillis > IDLE_MILLIS;
+            charge(idle ? -NodeBudget.bytesOf(resource.node.getId()) : 0);
+            return idle;
+        });
+        // A path shares the text of its resource, so it must not outstay that.
+        CallTree smaller = tree.withoutIdle(nowMillis - LiveView.TREE_SECONDS * 1_000L, bytes < before);
+        charge((long) (smaller.capacity() - tree.capacity()) * CallTree.BYTES_PER_PATH);
+        tree = smaller;
+    }
+
+    boolean isIdle(long nowMillis) {
+        return nowMillis - usedMillis > IDLE_MILLIS;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** How often it was denied room since {@link #forgetRefusals}. */
+    long refusals() {
+        return refusals;
+    }
+
+    void forgetRefusals() {
+        refusals = 0;
+    }
+
+    void discard() {
+        charge(-bytes);
+    }
+
+    private boolean tryCharge(int cost, Priority priority) {
+        if (!budget.allows(bytes, cost, priority)) {
+            refusals++;
+            return false;
+        }
+        charge(cost);
+        return true;
+    }
+
+    private void charge(long cost) {
+        bytes += cost;
+        budget.charge(cost);
+    }
+
+    private static Resource resourceOf(Label label) {
+        return new Resource(Keys.shorten(label.type()), Keys.shorten(label.name()));
+    }
+}

@@ -1,0 +1,200 @@
+package io.catamount.analyzers.internal.live;
+
+import io.catamount.analyzers.internal.live.Incidents.Kind;
+import io.catamount.analyzers.internal.live.LiveAnswer.Reason;
+import io.catamount.analyzers.node.StatisticNode;
+import io.catamount.analyzers.node.Windows;
+import io.catamount.common.block.Block;
+import io.catamount.common.time.Clock;
+import io.catamount.common.window.WindowClock;
+import io.catamount.consumer.internal.live.BlockListener;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.report.BadQueryException;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each domain is doing right now, second by second, and each resource's totals since the start. It is all in
+ * memory. Safe for any thread.
+ *
+ * <p>A call is added to its resource's {@link Tally} and to the {@link CallTree}. A query takes the lock only to flush
+ * one domain's tallies or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
+ * has all that has been accepted.
+ */
+public final class LiveView implements BlockListener, LiveSource {
+    public static final int RESOURCE_SECONDS = 60;
+
+    /** Fewer, as a call tree has many times more nodes than there are resources. */
+    public static final int TREE_SECONDS = 10;
+
+    static final int MAX_DEPTH = 16;
+
+    private static final int MAX_COUNTERS = 5_000;
+    private static final int BYTES_PER_COUNTER = 8_000;
+    private static final long LAG_MILLIS = 2_000;
+
+    private final LongFunction<NameRules> rules;
+    private final WindowClock clock;
+    private final NodeKeys keys = new NodeKeys();
+    private final Incidents incidents = new Incidents();
+    private final CounterRegistry counters;
+    private final LiveDomains domains;
+    private final long startedMillis;
+    private long behindMillis;
+
+    /** The rules are those for trees received at a given time. The nodes keep within so many bytes of heap. */
+    public LiveView(LongFunction<NameRules> rules, long maxBytes, Clock clock) {
+        this.rules = rules;
+        this.clock = WindowClock.of(clock);
+        counters = new CounterRegistry((int) Math.min(MAX_COUNTERS, maxBytes / BYTES_PER_COUNTER));
+        domains = new LiveDomains(maxBytes, this.clock, counters);
+        startedMillis = this.clock.millis();
+    }
+
+    @Override
+    public void accept(Block block, long receivedMillis) {
+        // Whoever comes first decodes the block, and that needs no lock.
+        block.spans();
+        synchronized (this) {
+            long now = clock.millis();
+            long ahead = clock.aheadMillis();
+            long received = Math.min(now, receivedMillis + ahead);
+            behindMillis = now - received;
+            domains.maintain(now);
+            new BlockWalk(block, rules.apply(receivedMillis), keys, new BlockWalk.Times(now, received, ahead))
+                    .countInto(domains);
+            block.refusals().forEach(refusal -> note(refusal.domain(), Kind.REFUSED, refusal.count(), now));
+            block.clientDrops().forEach(drop -> note(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
+        }
+    }
+
+    private void note(String name, Kind kind, long count, long now) {
+        LiveDomain domain = domains.find(name);
+        if (domain != null) {
+            domain.incidents.add(kind, count, now);
+        }
+    }
+
+    @Override
+    public synchronized void missed(long trees) {
+        incidents.add(Kind.MISSED, trees, clock.millis());
+    }
+
+    @Override
+    public synchronized void idle() {
+        behindMillis = 0;
+        domains.maintain(clock.millis());
+    }
+
+    @Override
+    public LiveAnswer resources(LiveQuery query) {
+        return answer(query, false);
+    }
+
+    @Override
+    public LiveAnswer tree(LiveQuery query) {
+        return answer(query, true);
+    }
+
+    /** The totals of one domain's resources, or with null of all. */
+    public synchronized List<CallTotals> totals(@Nullable String domain) {
+        return counters.totals(domain);
+    }
+
+    private LiveAnswer answer(LiveQuery query, boolean tree) {
+        int kept = tree ? TREE_SECONDS : RESOURCE_SECONDS;
+        if (query.seconds() < 1 || query.seconds() > kept) {
+            throw new BadQueryException("seconds must be from 1 to " + kept + ", not " + query.seconds());
+        }
+        Reading reading = read(query, tree);
+        Collection<? extends StatisticNode> nodes = reading.resources;
+        if (reading.tree != null) {
+            Windows windows = new Windows(clock, 1, TREE_SECONDS);
+            nodes = reading.tree
+                    .toNodes(query, reading.from, reading.to, windows, reading.aggregated)
+                    .getChildList();
+        }
+        RowPicker picker = new RowPicker(reading.from, reading.to, reading.aggregated);
+        List<LiveAnswer.Row> rows = picker.pick(nodes, query.limit());
+        return new LiveAnswer(
+                reading.from - reading.ahead,
+                reading.to - reading.ahead,
+                rows,
+                picker.omitted(),
+                reading.lateCalls,
+                reading.reasons);
+    }
+
+    /** What a query takes under the lock. */
+    private static final class Reading {
+        final List<StatisticNode> resources = new ArrayList<>();
+        final Set<StatisticNode> aggregated = new HashSet<>();
+        final List<Reason> reasons = new ArrayList<>();
+
+        @Nullable
+        CallTree tree;
+
+        long from;
+        long to;
+        long ahead;
+        long lateCalls;
+    }
+
+    private synchronized Reading read(LiveQuery query, boolean tree) {
+        long now = clock.millis();
+        Reading reading = new Reading();
+        reading.to = (now / 1_000 + 1) * 1_000;
+        reading.from = reading.to - query.seconds() * 1_000L;
+        reading.ahead = clock.aheadMillis();
+        Kind otherView = tree ? Kind.NO_RESOURCE : Kind.NO_PATH;
+        LiveDomain domain = domains.find(query.domain());
+        reading.reasons.addAll(gaps(domain, reading.from));
+        reading.reasons.addAll(incidents.reasons(otherView, reading.from, reading.to));
+        if (domain == null) {
+            return reading;
+        }
+        reading.reasons.addAll(domain.incidents.reasons(otherView, reading.from, reading.to));
+        reading.lateCalls = domain.incidents.sum(Kind.LATE, reading.from, reading.to);
+        if (tree) {
+            reading.tree = domain.tree.copy(domain.tree.capacity());
+            return reading;
+        }
+        Consumer<Tally> take = resource -> {
+            if (query.matches(resource.node.getId())) {
+                resource.flush(now);
+                reading.resources.add(resource.node);
+                if (resource.aggregatedMillis >= reading.from) {
+                    reading.aggregated.add(resource.node);
+                }
+            }
+        };
+        domain.resources.forEach(take);
+        take.accept(domain.otherResources);
+        return reading;
+    }
+
+    private List<Reason> gaps(@Nullable LiveDomain domain, long from) {
+        List<Reason> reasons = new ArrayList<>();
+        if (startedMillis > from) {
+            reasons.add(new Reason("notReceiving", true, "The server started during these seconds."));
+        }
+        if (behindMillis > LAG_MILLIS) {
+            reasons.add(new Reason("lagging", true, "The live view is " + behindMillis + " ms behind."));
+        }
+        if ((domain == null ? domains.foldedMillis() : domain.sinceMillis) >= from) {
+            reasons.add(new Reason(
+                    "capped",
+                    true,
+                    "For lack of room, calls of this domain may be under the domain " + ReportLimits.OVERFLOW
+                            + ", or its nodes may have been started afresh."));
+        }
+        return reasons;
+    }
+}

@@ -1,0 +1,58 @@
+package io.catamount.analyzers.internal.live;
+
+import io.catamount.analyzers.node.Resource;
+
+/**
+ * The heap that nodes may take, charged as if each had a call in every second. Three quarters go to whoever asks first.
+ * The rest is for domains that have less than an equal share.
+ */
+final class NodeBudget {
+    private static final int NODE_BYTES = 600;
+    private static final int BUCKET_BYTES = 84;
+
+    /** So that the first domains leave room for those that have yet to come. */
+    private static final int MIN_SHARES = 8;
+
+    /** Each stops at its own mark, so that the call tree gives way first. */
+    enum Priority {
+        PATH(95),
+        RESOURCE(100);
+
+        private final int percent;
+
+        Priority(int percent) {
+            this.percent = percent;
+        }
+    }
+
+    private final long maxBytes;
+    private long usedBytes;
+    private int domains;
+
+    NodeBudget(long maxBytes) {
+        this.maxBytes = maxBytes;
+    }
+
+    static int bytesOf(Resource resource) {
+        return NODE_BYTES
+                + BUCKET_BYTES * LiveView.RESOURCE_SECONDS
+                + 2 * (resource.type().length() + resource.name().length());
+    }
+
+    boolean allows(long domainBytes, int bytes, Priority priority) {
+        long mark = maxBytes / 100 * priority.percent;
+        return usedBytes + bytes <= (domainBytes < share() ? mark : mark / 4 * 3);
+    }
+
+    void charge(long bytes) {
+        usedBytes += bytes;
+    }
+
+    void divideAmong(int count) {
+        domains = count;
+    }
+
+    long share() {
+        return maxBytes / Math.max(MIN_SHARES, domains);
+    }
+}

@@ -1,0 +1,221 @@
+package io.catamount.analyzers.internal.matrix;
+
+import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.TraceLink;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.report.Caveat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests of one name and the calls that they made. Sums take in every call that names its request. The least and the
+ * most can come only from requests that arrived whole.
+ */
+final class MatrixCell implements Cell<MatrixCell> {
+    private static final int KINDS = Bill.KINDS.size();
+
+    // For each kind of call, side by side.
+    private static final int CALLS = 0;
+    private static final int MICROS = 1;
+    private static final int LEAST = 2;
+    private static final int MOST = 3;
+    private static final int FIELDS = 4;
+
+    private final long[] costs = new long[KINDS * FIELDS];
+    private final TraceLink costliest = new TraceLink();
+    private @Nullable Repeat repeat;
+    private long requests;
+    private long failures;
+    private long blocked;
+    private long sumMicros;
+    private long wholeRequests;
+
+    /** Calls that came apart from their request. */
+    private long looseCalls;
+
+    /** Requests in CAT's batches, whose calls are not known. They are in no other figure. */
+    private long batchedRequests;
+
+    MatrixCell() {
+        for (int kind = 0; kind < KINDS; kind++) {
+            costs[kind * FIELDS + LEAST] = Long.MAX_VALUE;
+        }
+    }
+
+    void recordRequest(Bill bill, TreeView tree, int span) {
+        requests = Figures.add(requests, 1);
+        wholeRequests++;
+        failures = Figures.add(failures, tree.spans().failed(span) ? 1 : 0);
+        sumMicros = Figures.add(sumMicros, tree.calls().durationMicros(span));
+        for (int kind = 0; kind < KINDS; kind++) {
+            add(kind, bill.calls[kind], bill.micros[kind], bill.calls[kind], bill.calls[kind]);
+        }
+        offer(bill, tree);
+    }
+
+    void recordRequests(Aggregate aggregate) {
+        if (aggregate.getCoarse()) {
+            batchedRequests = Figures.add(batchedRequests, aggregate.getCount());
+            return;
+        }
+        requests = Figures.add(requests, aggregate.getCount());
+        failures = Figures.add(failures, aggregate.getFailures());
+        sumMicros = Figures.add(sumMicros, aggregate.getSumMicros());
+    }
+
+    void recordBlocked(long refused) {
+        blocked = Figures.add(blocked, refused);
+    }
+
+    void recordLooseCalls(Bill bill, TreeView tree) {
+        looseCalls = Figures.add(looseCalls, bill.total());
+        for (int kind = 0; kind < KINDS; kind++) {
+            add(kind, bill.calls[kind], bill.micros[kind], Long.MAX_VALUE, 0);
+        }
+        offerRepeat(bill, tree);
+    }
+
+    private void offer(Bill bill, TreeView tree) {
+        costliest.offer(bill.total(), tree);
+        offerRepeat(bill, tree);
+    }
+
+    private void offerRepeat(Bill bill, TreeView tree) {
+        if (bill.repeats > 1) {
+            repeat = Repeat.worse(repeat, Repeat.in(tree, bill));
+        }
+    }
+
+    private void add(int kind, long calls, long micros, long least, long most) {
+        int at = kind * FIELDS;
+        costs[at + CALLS] = Figures.add(costs[at + CALLS], calls);
+        costs[at + MICROS] = Figures.add(costs[at + MICROS], micros);
+        costs[at + LEAST] = Math.min(costs[at + LEAST], least);
+        costs[at + MOST] = Math.max(costs[at + MOST], most);
+    }
+
+    @Override
+    public void merge(MatrixCell other) {
+        requests = Figures.add(requests, other.requests);
+        failures = Figures.add(failures, other.failures);
+        blocked = Figures.add(blocked, other.blocked);
+        sumMicros = Figures.add(sumMicros, other.sumMicros);
+        wholeRequests += other.wholeRequests;
+        looseCalls = Figures.add(looseCalls, other.looseCalls);
+        batchedRequests = Figures.add(batchedRequests, other.batchedRequests);
+        for (int kind = 0, at = 0; kind < KINDS; kind++, at += FIELDS) {
+            add(
+                    kind,
+                    other.costs[at + CALLS],
+                    other.costs[at + MICROS],
+                    other.costs[at + LEAST],
+                    other.costs[at + MOST]);
+        }
+        costliest.merge(other.costliest);
+        if (other.repeat != null) {
+            repeat = Repeat.worse(repeat, other.repeat);
+        }
+    }
+
+    @Override
+    public void writeTo(ByteSink sink) {
+        for (long figure :
+                new long[] {requests, failures, blocked, sumMicros, wholeRequests, looseCalls, batchedRequests}) {
+            sink.writeVarint(figure);
+        }
+        for (long figure : costs) {
+            sink.writeVarint(figure);
+        }
+        costliest.writeTo(sink);
+        Repeat.write(repeat, sink);
+    }
+
+    static MatrixCell readFrom(ByteSource source) {
+        MatrixCell cell = new MatrixCell();
+        cell.requests = source.readVarint();
+        cell.failures = source.readVarint();
+        cell.blocked = source.readVarint();
+        cell.sumMicros = source.readVarint();
+        cell.wholeRequests = source.readVarint();
+        cell.looseCalls = source.readVarint();
+        cell.batchedRequests = source.readVarint();
+        Arrays.setAll(cell.costs, i -> source.readVarint());
+        cell.costliest.readFrom(source);
+        cell.repeat = Repeat.read(source);
+        return cell;
+    }
+
+    @Override
+    public long calls() {
+        return Figures.add(Figures.add(requests, blocked), batchedRequests);
+    }
+
+    @Override
+    public long failures() {
+        return failures;
+    }
+
+    @Override
+    public void describe(Map<String, @Nullable Object> row, double seconds) {
+        row.put("count", requests);
+        row.put("failures", failures);
+        row.put("blocked", blocked);
+        row.put("meanMs", requests == 0 ? null : Figures.millis((double) sumMicros / (double) requests));
+        for (int kind = 0; kind < KINDS; kind++) {
+            row.put(Bill.KINDS.get(kind), describe(kind * FIELDS));
+        }
+        row.put("repeatedSql", repeat == null ? null : repeat.describe());
+        row.put("costliestTraceId", costliest.id());
+        if (batchedRequests > 0) {
+            row.put("batchedRequests", batchedRequests);
+        }
+    }
+
+    private Map<String, @Nullable Object> describe(int at) {
+        Map<String, @Nullable Object> cost = new LinkedHashMap<>();
+        cost.put("count", costs[at + CALLS]);
+        cost.put("sumMs", Figures.millis((double) costs[at + MICROS]));
+        cost.put("perRequest", requests == 0 ? null : Figures.ratio(costs[at + CALLS], (double) requests));
+        cost.put(
+                "msPerRequest", requests == 0 ? null : Figures.millis((double) costs[at + MICROS] / (double) requests));
+        cost.put("min", wholeRequests == 0 ? null : costs[at + LEAST]);
+        cost.put("max", wholeRequests == 0 ? null : costs[at + MOST]);
+        return cost;
+    }
+
+    @Override
+    public void linkedTraces(Consumer<String> ids) {
+        costliest.addTo(ids);
+        if (repeat != null && !repeat.traceId().isEmpty()) {
+            ids.accept(repeat.traceId());
+        }
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        List<Caveat> caveats = new ArrayList<>();
+        if (batchedRequests > 0) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.UNATTRIBUTED,
+                    batchedRequests
+                            + " requests came from a sampling CAT client without their calls. All other figures rest on the "
+                            + requests + " that came with them."));
+        }
+        if (wholeRequests < requests || looseCalls > 0) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.SAMPLED,
+                    "Some requests came as aggregates or in parts. Counts and means are exact; min, max and repeatedSql rest on the"
+                            + " trees that were sent."));
+        }
+        return caveats;
+    }
+}

@@ -1,0 +1,108 @@
+package io.catamount.analyzers.internal.problem;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.analyzers.internal.CallMap;
+import io.catamount.analyzers.internal.Role;
+import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.Slowness;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.common.block.Calls;
+import io.catamount.common.block.Label;
+import io.catamount.common.histogram.Histogram;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.analyzer.ReportWriter;
+import io.catamount.consumer.analyzer.TreeView;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** Logged exceptions by class and stack, and the transactions that failed or were slow. */
+public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
+    private static final List<Dimension> SUBJECT = List.of(
+            new Dimension("kind", Dimension.Cap.TYPES),
+            Dimension.TYPE,
+            Dimension.NAME,
+            new Dimension("fingerprint", Dimension.Cap.TYPES));
+
+    private final LongFunction<SlowThresholds> thresholds;
+
+    public ProblemAnalyzer(LongFunction<SlowThresholds> thresholds) {
+        this.thresholds = thresholds;
+    }
+
+    @Override
+    public String name() {
+        return "problem";
+    }
+
+    @Override
+    public ReportShape<ProblemCell> shape() {
+        return ReportShape.of(SUBJECT, ProblemCell::new, ProblemCell::readFrom).withRowsFor(SUBJECT);
+    }
+
+    @Override
+    public MessageAnalyzer newAnalyzer(ReportWriter<ProblemCell> report) {
+        return new Finder(report, new Slowness(thresholds));
+    }
+
+    private record Finder(ReportWriter<ProblemCell> report, Slowness slowness) implements MessageAnalyzer {
+        @Override
+        public void analyze(TreeView tree) {
+            CallMap map = CallMap.of(tree);
+            Calls calls = tree.calls();
+            slowness.moveTo(tree);
+            for (int span = tree.root(), end = tree.end(); span < end; span++) {
+                Role role = Route.role(map.route(span));
+                if (role == Role.NONE || calls.isProvisional(span)) {
+                    continue;
+                }
+                Aggregate aggregate = calls.aggregate(span);
+                if (aggregate != null) {
+                    countAggregate(tree, span, role, aggregate);
+                    continue;
+                }
+                if (tree.spans().failed(span)) {
+                    countFailure(tree, span, role);
+                }
+                if (slowness.isSlow(role, calls.durationMicros(span))) {
+                    cell(tree, span, slowKind(role), "").recordTimed(tree, span);
+                }
+            }
+        }
+
+        private void countFailure(TreeView tree, int span, Role role) {
+            if (role == Role.ERROR) {
+                StackTrace stack = StackTrace.of(tree.spans().data(span));
+                cell(tree, span, "error", stack.fingerprint()).record(tree, span, stack.message(), stack.firstFrame());
+            } else {
+                ProblemCell cell = cell(tree, span, "failure", "");
+                cell.recordTimed(tree, span);
+                cell.noteMessage(tree.timeOf(span), tree.spans().status(span));
+            }
+        }
+
+        private void countAggregate(TreeView tree, int span, Role role, Aggregate calls) {
+            if (calls.getFailures() > 0) {
+                cell(tree, span, role == Role.ERROR ? "error" : "failure", "")
+                        .recordMany(tree.timeOf(span), calls.getFailures());
+            }
+            Histogram slow = slowness.slowCalls(role, calls);
+            if (slow.count() > 0) {
+                cell(tree, span, slowKind(role), "").recordSlow(tree.timeOf(span), slow, calls);
+            }
+        }
+
+        private static String slowKind(Role role) {
+            return "long-" + requireNonNull(Slowness.kindOf(role)).label();
+        }
+
+        private ProblemCell cell(TreeView tree, int span, String kind, String fingerprint) {
+            Label label = tree.label(span);
+            return report.cell(tree, tree.timeOf(span), List.of(kind, label.type(), label.name(), fingerprint));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package io.catamount.analyzers.internal.problem;
+
+import java.util.HexFormat;
+
+/**
+ * What identifies a logged stack trace. The fingerprint covers the frames and the classes of the causes. It leaves out
+ * messages, line numbers, generated classes and the depth of a recursion, so it outlasts a release that only moves code.
+ *
+ * @param fingerprint 16 hex digits; empty if the text has no frames
+ */
+record StackTrace(String fingerprint, String message, String firstFrame) {
+    private static final int MAX_LINES = 1_000;
+    private static final String CAUSE = "Caused by: ";
+    private static final String PYTHON_HEADING = "Traceback (most recent call last)";
+    private static final long FNV_OFFSET = 0xcbf29ce484222325L;
+    private static final long FNV_PRIME = 0x100000001b3L;
+
+    static StackTrace of(String text) {
+        String message = "";
+        String firstFrame = "";
+        long fingerprint = FNV_OFFSET;
+        long previousFrame = 0;
+        boolean python = false;
+        for (int from = 0, lines = 0; from < text.length() && lines < MAX_LINES; lines++) {
+            int to = text.indexOf('\n', from);
+            boolean indented = text.charAt(from) == ' ';
+            String line = text.substring(from, to < 0 ? text.length() : to).strip();
+            from = to < 0 ? text.length() : to + 1;
+            if (isFrame(line)) {
+                firstFrame = firstFrame.isEmpty() ? line : firstFrame;
+                long frame = isGenerated(line) ? previousFrame : hashOfPlace(line);
+                fingerprint = frame == previousFrame ? fingerprint : mix(fingerprint, frame);
+                previousFrame = frame;
+            } else if (line.startsWith(CAUSE)) {
+                fingerprint = mix(fingerprint, line.split(":", 3)[1].hashCode());
+            } else if (line.startsWith(PYTHON_HEADING)) {
+                // Its message comes after the frames and their lines of source.
+                python = true;
+            } else if (message.isEmpty() && !(python && indented)) {
+                message = line;
+            }
+        }
+        return new StackTrace(firstFrame.isEmpty() ? "" : HexFormat.of().toHexDigits(fingerprint), message, firstFrame);
+    }
+
+    /** Java, JavaScript and C# write the first form, Python the second and Go the third. Jackson's messages quote their input after "at [". */
+    private static boolean isFrame(String line) {
+        return (line.startsWith("at ") && !line.startsWith("at ["))
+                || line.startsWith("File \"")
+                || (line.startsWith("/") && line.contains(".go:"));
+    }
+
+    /** The JVM swaps reflection's frames as it warms up, and numbers proxies in the order that they load. */
+    private static boolean isGenerated(String frame) {
+        return frame.contains(".reflect.")
+                || (frame.indexOf('$') >= 0 && (frame.contains("$$") || frame.contains("$Proxy")));
+    }
+
+    /** Digits count only as part of a word. What follows Go's file name is an offset, and Logback's is the jar. */
+    private static long hashOfPlace(String frame) {
+        long hash = FNV_OFFSET;
+        boolean inWord = false;
+        for (int i = 0; i < frame.length() && frame.charAt(i) != '+' && frame.charAt(i) != '~'; i++) {
+            char next = frame.charAt(i);
+            boolean digit = next >= '0' && next <= '9';
+            inWord = digit ? inWord : next >= 'A';
+            if (inWord || !digit) {
+                hash = (hash ^ next) * FNV_PRIME;
+            }
+        }
+        return hash;
+    }
+
+    private static long mix(long hash, long value) {
+        return Long.rotateLeft((hash ^ value) * FNV_PRIME, 29);
+    }
+}

@@ -1,0 +1,151 @@
+package io.catamount.analyzers.internal.state;
+
+import io.catamount.analyzers.internal.Figures;
+import io.catamount.common.block.Refusal;
+import io.catamount.common.block.RefusalReason;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.internal.Keys;
+import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.schema.SpanDetail;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.TreeView;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The trees accepted and refused from one host, and how long they took to arrive. */
+final class StateCell implements Cell<StateCell> {
+    static final String REFUSED_BY_REASON = "refusedByReason";
+    static final String SAMPLED_TREES = "sampledTrees";
+
+    private final Map<RefusalReason, Long> refused = new EnumMap<>(RefusalReason.class);
+    private long trees;
+    private long spans;
+    private long droppedCalls;
+    private long sampledTrees;
+    private long lastSeenMillis;
+
+    /** From the end of a tree to its receipt. It is negative when the host's clock is ahead. */
+    private long delaySumMillis;
+
+    private long maxDelayMillis = Long.MIN_VALUE;
+
+    /** Null until a tree is accepted, and empty once the trees disagree about it. */
+    private @Nullable String hostName;
+
+    void record(TreeView tree) {
+        int root = tree.root();
+        long ended = tree.spans().startMillis(root) + tree.spans().durationMicros(root) / 1_000;
+        long delay = tree.receivedMillis() - ended;
+        trees++;
+        SpanDetail detail = tree.spans().detail(root);
+        sampledTrees += detail != null && detail.getSampled() ? 1 : 0;
+        spans += tree.end() - root;
+        delaySumMillis += delay;
+        maxDelayMillis = Math.max(maxDelayMillis, delay);
+        lastSeenMillis = Math.max(lastSeenMillis, tree.receivedMillis());
+        noteHostName(tree.origin().hostName());
+    }
+
+    void record(Refusal refusal, long receivedMillis) {
+        refused.merge(refusal.reason(), refusal.count(), Long::sum);
+        lastSeenMillis = Math.max(lastSeenMillis, receivedMillis);
+    }
+
+    void record(ClientDrop drop) {
+        droppedCalls = Figures.add(droppedCalls, drop.getCalls());
+    }
+
+    private void noteHostName(String name) {
+        if (!name.equals(hostName)) {
+            hostName = hostName == null && name.length() <= Keys.MAX_CHARS ? name : "";
+        }
+    }
+
+    @Override
+    public void merge(StateCell other) {
+        other.refused.forEach((reason, count) -> refused.merge(reason, count, Long::sum));
+        trees += other.trees;
+        spans += other.spans;
+        sampledTrees += other.sampledTrees;
+        droppedCalls = Figures.add(droppedCalls, other.droppedCalls);
+        delaySumMillis += other.delaySumMillis;
+        maxDelayMillis = Math.max(maxDelayMillis, other.maxDelayMillis);
+        lastSeenMillis = Math.max(lastSeenMillis, other.lastSeenMillis);
+        if (other.hostName != null) {
+            noteHostName(other.hostName);
+        }
+    }
+
+    @Override
+    public void writeTo(ByteSink sink) {
+        sink.writeVarint(trees);
+        sink.writeVarint(spans);
+        sink.writeVarint(droppedCalls);
+        sink.writeVarint(sampledTrees);
+        sink.writeVarint(lastSeenMillis);
+        sink.writeSigned(delaySumMillis);
+        sink.writeSigned(maxDelayMillis);
+        sink.writeString(hostName == null ? "" : hostName);
+        sink.writeVarint(refused.size());
+        refused.forEach((reason, count) -> {
+            sink.writeVarint(reason.code());
+            sink.writeVarint(count);
+        });
+    }
+
+    static StateCell readFrom(ByteSource source) {
+        StateCell cell = new StateCell();
+        cell.trees = source.readVarint();
+        cell.spans = source.readVarint();
+        cell.droppedCalls = source.readVarint();
+        cell.sampledTrees = source.readVarint();
+        cell.lastSeenMillis = source.readVarint();
+        cell.delaySumMillis = source.readSigned();
+        cell.maxDelayMillis = source.readSigned();
+        String hostName = source.readString();
+        cell.hostName = cell.trees == 0 ? null : hostName;
+        for (long left = source.readVarint(); left > 0; left--) {
+            cell.refused.put(RefusalReason.ofCode(source.readVarint()), source.readVarint());
+        }
+        return cell;
+    }
+
+    @Override
+    public long calls() {
+        return trees + failures();
+    }
+
+    @Override
+    public long failures() {
+        return refusedFor(reason -> true);
+    }
+
+    @Override
+    public void describe(Map<String, @Nullable Object> row, double seconds) {
+        Map<String, Long> byReason = new LinkedHashMap<>();
+        refused.forEach((reason, count) -> byReason.put(reason.label(), count));
+        row.put("hostName", hostName == null || hostName.isEmpty() ? null : hostName);
+        row.put("trees", trees);
+        row.put("spans", spans);
+        row.put("perSecond", Figures.ratio(trees, seconds));
+        row.put("refused", failures());
+        row.put(REFUSED_BY_REASON, byReason);
+        row.put("networkTimeError", refusedFor(RefusalReason::isTimeError));
+        row.put("droppedCalls", droppedCalls);
+        row.put(SAMPLED_TREES, sampledTrees);
+        row.put("meanDelayMs", trees == 0 ? null : delaySumMillis / trees);
+        row.put("maxDelayMs", trees == 0 ? null : maxDelayMillis);
+        row.put("lastSeen", lastSeenMillis == 0 ? null : lastSeenMillis);
+    }
+
+    private long refusedFor(Predicate<RefusalReason> reasons) {
+        return refused.entrySet().stream()
+                .filter(entry -> reasons.test(entry.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+}

@@ -1,0 +1,71 @@
+package io.catamount.analyzers.internal.storage;
+
+import io.catamount.analyzers.internal.CallMap;
+import io.catamount.analyzers.internal.Role;
+import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.Slowness;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.analyzer.ReportWriter;
+import io.catamount.consumer.analyzer.TreeView;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** Each database and cache as all its callers see it. */
+public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
+    private static final Dimension KIND = new Dimension("kind", Dimension.Cap.TYPES);
+    private static final Dimension RESOURCE = new Dimension("resource", Dimension.Cap.NAMES);
+    private static final Dimension OPERATION = new Dimension("operation", Dimension.Cap.TYPES);
+    private static final Dimension SERVER = new Dimension("server", Dimension.Cap.HOSTS);
+    private static final Dimension CALLER = new Dimension("caller", Dimension.Cap.DOMAINS);
+
+    private final LongFunction<SlowThresholds> thresholds;
+
+    public StorageAnalyzer(LongFunction<SlowThresholds> thresholds) {
+        this.thresholds = thresholds;
+    }
+
+    @Override
+    public String name() {
+        return "storage";
+    }
+
+    @Override
+    public ReportShape<StorageCell> shape() {
+        List<Dimension> subject = List.of(KIND, RESOURCE, OPERATION, SERVER, CALLER);
+        return ReportShape.of(subject, StorageCell::new, StorageCell::readFrom)
+                .keepingByMinute(List.of(subject, List.of(KIND, RESOURCE, Dimension.HOST)))
+                .withRowsFor(List.of(KIND, RESOURCE))
+                .acrossDomains();
+    }
+
+    @Override
+    public MessageAnalyzer newAnalyzer(ReportWriter<StorageCell> report) {
+        Slowness slowness = new Slowness(thresholds);
+        return tree -> {
+            CallMap map = CallMap.of(tree);
+            slowness.moveTo(tree);
+            for (int span = tree.root(), end = tree.end(); span < end; span++) {
+                long route = map.route(span);
+                Role role = Route.role(route);
+                if ((role == Role.SQL || role == Role.CACHE) && tree.calls().countsOrIsBlocked(span)) {
+                    report.cellOf(tree, span, route, StorageAnalyzer::subject)
+                            .record(tree, span, slowness.countSlow(role, tree, span));
+                }
+            }
+        };
+    }
+
+    private static List<String> subject(TreeView tree, int span, long route) {
+        CallMap map = CallMap.of(tree);
+        return List.of(
+                Route.role(route) == Role.SQL ? "database" : "cache",
+                map.text(route, Route.Field.PEER),
+                map.text(route, Route.Field.OPERATION),
+                map.text(route, Route.Field.ADDRESS),
+                ReportWriter.OWN_DOMAIN);
+    }
+}

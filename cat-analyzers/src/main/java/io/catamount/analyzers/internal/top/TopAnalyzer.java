@@ -1,0 +1,64 @@
+package io.catamount.analyzers.internal.top;
+
+import io.catamount.analyzers.internal.CallMap;
+import io.catamount.analyzers.internal.Role;
+import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.Slowness;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.analyzer.ReportWriter;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** Where it is worst: every domain's and host's requests, failures and errors, side by side. */
+public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
+    private static final List<String> REQUESTS = List.of(ReportWriter.OWN_DOMAIN, "");
+
+    private final LongFunction<SlowThresholds> thresholds;
+
+    public TopAnalyzer(LongFunction<SlowThresholds> thresholds) {
+        this.thresholds = thresholds;
+    }
+
+    @Override
+    public String name() {
+        return "top";
+    }
+
+    @Override
+    public ReportShape<TopCell> shape() {
+        return ReportShape.of(
+                        List.of(Dimension.DOMAIN, new Dimension("error", Dimension.Cap.NAMES)),
+                        TopCell::new,
+                        TopCell::readFrom)
+                .withRowsFor(List.of(Dimension.DOMAIN))
+                .acrossDomains();
+    }
+
+    @Override
+    public MessageAnalyzer newAnalyzer(ReportWriter<TopCell> report) {
+        Slowness slowness = new Slowness(thresholds);
+        return tree -> {
+            CallMap map = CallMap.of(tree);
+            slowness.moveTo(tree);
+            for (int span = tree.root(), end = tree.end(); span < end; span++) {
+                long route = map.route(span);
+                if (Route.isRequest(route) && tree.calls().countsOrIsBlocked(span)) {
+                    report.cell(tree, tree.timeOf(span), REQUESTS)
+                            .recordRequest(tree, span, slowness.countSlow(Route.role(route), tree, span));
+                } else if (Route.role(route) == Role.ERROR && tree.calls().counts(span)) {
+                    report.cell(
+                                    tree,
+                                    tree.timeOf(span),
+                                    List.of(
+                                            ReportWriter.OWN_DOMAIN,
+                                            tree.label(span).name()))
+                            .recordError(tree, span);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,150 @@
+package io.catamount.consumer.engine;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.RefusedException;
+import io.catamount.common.id.IdGenerator;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.internal.Chores;
+import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.period.PartIds;
+import io.catamount.consumer.internal.period.RealtimeConsumer;
+import io.catamount.consumer.internal.report.Horizons;
+import io.catamount.consumer.internal.retention.DiskKeeper;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
+import io.catamount.consumer.internal.trace.Traces;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.trace.SearchPage;
+import io.catamount.consumer.trace.Trace;
+import io.catamount.consumer.trace.TraceQuery;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * The server's log, periods and traces in a program of your own: blocks go in, and reports and traces come out. It has a
+ * server's default retention, caps and name rules, and masks nothing. Safe for any thread.
+ */
+public final class ReportEngine implements AutoCloseable {
+    private final Clock clock;
+    private final RetentionPolicy retention;
+    private final FileMessageLog log;
+    private final AnalysisPool pool;
+    private final RealtimeConsumer consumer;
+    private final Traces traces;
+    private final Chores chores;
+
+    /**
+     * Opens or creates a log, and goes on counting from where the store left off. Nothing else may use the directory or the
+     * store meanwhile. Closing the engine leaves the store open.
+     */
+    public ReportEngine(
+            Path directory,
+            long diskCapBytes,
+            Store store,
+            List<? extends AnalyzerDefinition<?>> analyzers,
+            Clock clock)
+            throws IOException {
+        if (diskCapBytes < RetentionPolicy.LEAST_DISK_CAP_BYTES) {
+            throw new IllegalArgumentException("the disk cap must be at least " + RetentionPolicy.LEAST_DISK_CAP_BYTES
+                    + " bytes, not " + diskCapBytes);
+        }
+        this.clock = clock;
+        MessageAnalyzerManager manager = new MessageAnalyzerManager(analyzers);
+        Horizons horizons = new Horizons(store);
+        IdGenerator ids = PartIds.of(0, store, clock);
+        retention = RetentionPolicy.standard(diskCapBytes);
+        log = FileMessageLog.open(directory, retention.segmentBytes(), clock);
+        pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
+        try {
+            consumer = new RealtimeConsumer(
+                    log,
+                    store,
+                    horizons,
+                    manager,
+                    pool,
+                    ReportLimits.defaults(),
+                    millis -> NameRules.DEFAULT,
+                    Duration.ofMinutes(1),
+                    ids::next,
+                    clock);
+        } catch (RuntimeException e) {
+            log.close();
+            throw e;
+        }
+        traces = new Traces(log, millis -> NameRules.DEFAULT);
+        consumer.start();
+        chores = new Chores(clock);
+        chores.repeat("periods", Duration.ofSeconds(1), consumer::tick);
+        chores.repeat("compaction", Duration.ofSeconds(5), consumer::compact);
+        chores.repeat(
+                "retention",
+                Duration.ofSeconds(1),
+                new DiskKeeper(log, store, horizons, consumer, retention, clock)::sweep);
+    }
+
+    /**
+     * Takes a block without waiting. The result completes when it is on disk, and it is counted soon after.
+     *
+     * @throws RefusedException if a tree is over an hour ahead, or older than reports are kept; then none is taken
+     */
+    public CompletableFuture<Void> consume(Block block) {
+        block.check();
+        long now = clock.millis();
+        for (int tree = 0; tree < block.treeCount(); tree++) {
+            long start = block.trees().startMillis(tree);
+            if (start < now - retention.reports().toMillis() || start > now + RealtimeConsumer.MAX_AHEAD.toMillis()) {
+                throw RefusedException.forTime(start, now);
+            }
+        }
+        return consumer.consume(block);
+    }
+
+    /** While this is false, hold further blocks back. */
+    public boolean hasRoom() {
+        return consumer.hasRoom();
+    }
+
+    /** The trees that have been taken, and that some report does not show yet. */
+    public long pendingTrees() {
+        return consumer.state().trees().pending();
+    }
+
+    public Reports reports() {
+        return consumer.reports();
+    }
+
+    /** The stitched trace with this message id or W3C trace id. */
+    public Optional<Trace> trace(String id) throws IOException {
+        return traces.read(id, trace -> trace);
+    }
+
+    public SearchPage search(TraceQuery query) throws IOException {
+        return traces.search(query);
+    }
+
+    /** Writes, counts and saves all that it has taken. */
+    @Override
+    public void close() throws IOException {
+        consumer.stopCompacting();
+        try (pool;
+                consumer;
+                log) {
+            chores.destroy();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted while closing", e);
+        } catch (TimeoutException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.catamount.consumer.internal.join;
+
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.Tags;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.SpanDetail;
+import java.time.Duration;
+import java.util.List;
+
+/** Pairs a remote call with the request that it caused, since OpenTelemetry tells neither side the other's name. */
+final class RemoteCalls {
+    /** A callee ends first, so it is behind only by its exporter's delay, which is 5 seconds by default. */
+    private static final Duration CALL_WAITS = Duration.ofSeconds(15);
+
+    private static final Duration CALLEE_WAITS = Duration.ofMinutes(1);
+    private static final long END_BYTES = 200;
+
+    private final Joins joins;
+    private final Waiting<End> calls;
+    private final Waiting<End> callees;
+
+    /** An end is deferred if no report on remote calls has counted it yet. */
+    private record End(Origin origin, W3cIds ids, Copy span, String address, boolean deferred, long sinceMillis)
+            implements Waiting.Waiter {
+        @Override
+        public long heapBytes() {
+            return END_BYTES + span.heapBytes() + address.length();
+        }
+    }
+
+    RemoteCalls(Joins joins, long heapBytes) {
+        this.joins = joins;
+        calls = new Waiting<>(CALL_WAITS, heapBytes / 2);
+        callees = new Waiting<>(CALLEE_WAITS, heapBytes / 2);
+    }
+
+    void acceptCalls(Fragment tree, long nowMillis) {
+        for (int span = tree.root(); span < tree.end(); span++) {
+            if (tree.spans().label(span).type().equals("Call") && tree.spans().is(span, SpanKind.TRANSACTION)) {
+                SpanDetail detail = tree.detail(span);
+                W3cIds ids = new W3cIds(tree.ids().traceIdHigh(), tree.ids().traceIdLow(), tree.idOf(span), 0);
+                accept(new End(
+                        tree.origin(),
+                        ids,
+                        tree.copy(span),
+                        detail.getTagsOrDefault(Tags.HOST, ""),
+                        detail.getDeferred(),
+                        nowMillis));
+            }
+        }
+    }
+
+    private void accept(End call) {
+        long key = Fragment.key(call.ids, call.ids.spanId());
+        End callee = callees.remove(key);
+        if (callee != null) {
+            pair(call, callee);
+        } else if (!calls.add(key, call)) {
+            giveUp(call);
+        }
+    }
+
+    void acceptCallee(Fragment tree, boolean deferred, long nowMillis) {
+        String type = tree.spans().label(tree.root()).type();
+        if (tree.ids().parentSpanId() == 0 || !(type.equals("URL") || type.equals("Service"))) {
+            return;
+        }
+        End callee = new End(tree.origin(), tree.ids(), tree.copy(tree.root()), "", deferred, nowMillis);
+        long key = Fragment.key(tree.ids(), tree.ids().parentSpanId());
+        End call = calls.remove(key);
+        if (call != null) {
+            pair(call, callee);
+        } else {
+            callees.add(key, callee);
+        }
+    }
+
+    /** Both sides get one name, so that they share a row. The callee's is the better, as it knows its route. */
+    private void pair(End call, End callee) {
+        String method = (call.deferred ? callee : call).span.label().name();
+        join(call, method, List.of(Tags.PEER, callee.origin.domain(), Tags.HOST, callee.origin.host()));
+        join(callee, method, List.of(Tags.PEER, call.origin.domain(), Tags.HOST, call.origin.host()));
+    }
+
+    private void giveUp(End call) {
+        join(call, call.span.label().name(), List.of(Tags.HOST, call.address));
+    }
+
+    private void join(End end, String method, List<String> tags) {
+        if (end.deferred) {
+            joins.add(new Joins.Joined(
+                    end.origin, end.ids, SpanKind.TRANSACTION, end.span.named(method), tags, List.of()));
+        }
+    }
+
+    void settled(W3cIds ids) {
+        calls.remove(Fragment.key(ids, ids.spanId()));
+        joins.settled(ids);
+    }
+
+    void expire(long nowMillis) {
+        calls.expire(nowMillis, this::giveUp);
+        forgetCallees(nowMillis);
+    }
+
+    void forgetCallees(long nowMillis) {
+        callees.expire(nowMillis, uncalled -> {});
+    }
+
+    long oldestMillis() {
+        return Math.min(calls.oldestMillis(), callees.oldestMillis());
+    }
+}

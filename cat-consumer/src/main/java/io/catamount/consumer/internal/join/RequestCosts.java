@@ -1,0 +1,189 @@
+package io.catamount.consumer.internal.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.block.Label;
+import io.catamount.common.block.TreeWriter;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.Tags;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.SpanDetail;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the request of each SQL, cache and remote call that was exported apart from it. */
+final class RequestCosts {
+    private static final Duration ORPHAN_WAITS = Duration.ofMinutes(5);
+    private static final Label UNKNOWN = new Label("(unknown)", "(unknown)");
+    private static final long ORPHAN_BYTES = 350;
+
+    private final Joins joins;
+    private final Waiting<Orphan> orphans;
+
+    /** The keys of the orphans, by their parent's. */
+    private final Map<Long, Set<Long>> children = new HashMap<>();
+
+    private final RecentRequests recent = new RecentRequests();
+
+    /** A tree whose parent is in the same process. The keys are those of its spans, its root's first. */
+    @SuppressWarnings("ArrayRecordComponent") // Orphans are never compared.
+    private record Orphan(Origin origin, W3cIds ids, long startMillis, long[] keys, List<Copy> calls, long sinceMillis)
+            implements Waiting.Waiter {
+        @Override
+        public long heapBytes() {
+            long bytes = ORPHAN_BYTES + (long) Long.BYTES * keys.length;
+            for (Copy call : calls) {
+                bytes += call.heapBytes();
+            }
+            return bytes;
+        }
+
+        long parentKey() {
+            return key(origin.domain(), ids, ids.parentSpanId());
+        }
+    }
+
+    RequestCosts(Joins joins, long heapBytes) {
+        this.joins = joins;
+        this.orphans = new Waiting<>(ORPHAN_WAITS, heapBytes);
+    }
+
+    boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
+        return !children.isEmpty()
+                && children.containsKey(Fragment.key(traceIdHigh, traceIdLow, spanId) + domain.hashCode());
+    }
+
+    private static long key(String domain, W3cIds trace, long spanId) {
+        return Fragment.key(trace, spanId) + domain.hashCode();
+    }
+
+    void accept(Fragment tree, long nowMillis) {
+        SpanDetail detail = tree.detail(tree.root());
+        Label label = tree.spans().label(tree.root());
+        if (detail.getInner()) {
+            accept(new Orphan(
+                    tree.origin(),
+                    tree.ids(),
+                    tree.spans().startMillis(tree.root()),
+                    keysOf(tree),
+                    callsIn(tree),
+                    nowMillis));
+        } else if (!isCost(label)) {
+            List<Orphan> early = adopt(keysOf(tree), label);
+            if (detail.getDeferred()) {
+                List<Copy> calls = callsIn(tree);
+                early.forEach(orphan -> addCalls(orphan, calls, label));
+                joins.add(new Joins.Joined(
+                        tree.origin(), tree.ids(), SpanKind.TRANSACTION, tree.copy(tree.root()), List.of(), calls));
+            } else {
+                early.forEach(orphan -> joinLoosely(orphan, label));
+            }
+        }
+    }
+
+    private void addCalls(Orphan orphan, List<Copy> calls, Label request) {
+        if (calls.size() + orphan.calls.size() < TreeWriter.MAX_SPANS) {
+            calls.addAll(orphan.calls);
+        } else {
+            joinLoosely(orphan, request);
+        }
+    }
+
+    private void accept(Orphan orphan) {
+        Label request = recent.find(orphan.parentKey());
+        if (request != null) {
+            joinLoosely(orphan, request);
+            adopt(orphan.keys, request).forEach(below -> joinLoosely(below, request));
+        } else if (orphans.add(orphan.keys[0], orphan)) {
+            children.computeIfAbsent(orphan.parentKey(), parent -> new LinkedHashSet<>(4))
+                    .add(orphan.keys[0]);
+        }
+    }
+
+    /** Notes that the spans are of this request, and takes all that waits under them, however deep. */
+    private List<Orphan> adopt(long[] keys, Label request) {
+        List<Orphan> adopted = new ArrayList<>(0);
+        for (int next = -1; next < adopted.size(); next++) {
+            for (long key : next < 0 ? keys : adopted.get(next).keys) {
+                recent.add(key, request);
+                Set<Long> waiting = children.isEmpty() ? null : children.remove(key);
+                if (waiting != null) {
+                    waiting.forEach(child -> adopted.add(requireNonNull(orphans.remove(child))));
+                }
+            }
+        }
+        return adopted;
+    }
+
+    /** They count in the request's sums, though not in the least and most that one request made. */
+    private void joinLoosely(Orphan orphan, Label request) {
+        if (!orphan.calls.isEmpty()) {
+            Copy group = new Copy(new Label("Part", ""), orphan.startMillis, 0, false);
+            List<String> tags = List.of(Tags.ENTRY_TYPE, request.type(), Tags.ENTRY_NAME, request.name());
+            joins.add(new Joins.Joined(orphan.origin, orphan.ids, SpanKind.GROUP, group, tags, orphan.calls));
+        }
+    }
+
+    private static long[] keysOf(Fragment tree) {
+        long[] keys = new long[tree.end() - tree.root()];
+        int count = 0;
+        for (int span = tree.root(); span < tree.end(); span++) {
+            if (tree.spans().is(span, SpanKind.TRANSACTION)) {
+                keys[count++] = key(tree.origin().domain(), tree.ids(), tree.idOf(span));
+            }
+        }
+        return count == keys.length ? keys : Arrays.copyOf(keys, count);
+    }
+
+    private static List<Copy> callsIn(Fragment tree) {
+        List<Copy> calls = new ArrayList<>();
+        for (int span = tree.root(); span < tree.end(); span++) {
+            if (isCost(tree.spans().label(span)) && tree.spans().is(span, SpanKind.TRANSACTION)) {
+                calls.add(tree.copy(span));
+            }
+        }
+        return calls;
+    }
+
+    private static boolean isCost(Label label) {
+        return label.type().equals("SQL")
+                || label.type().equals("Call")
+                || label.type().startsWith("Cache.");
+    }
+
+    void settled(Origin origin, W3cIds ids) {
+        Orphan orphan = orphans.remove(key(origin.domain(), ids, ids.spanId()));
+        if (orphan != null) {
+            unlink(orphan);
+        }
+        joins.settled(ids);
+    }
+
+    void expire(long nowMillis) {
+        orphans.expire(nowMillis, orphan -> {
+            unlink(orphan);
+            joinLoosely(orphan, UNKNOWN);
+        });
+    }
+
+    /** A replay gives up on none by their age, as the first run may have waited a moment longer and found the request. */
+    void boundReplay() {
+        orphans.shrinkToTwiceTheLimit(this::unlink);
+    }
+
+    private void unlink(Orphan orphan) {
+        children.computeIfPresent(
+                orphan.parentKey(), (parent, keys) -> keys.remove(orphan.keys[0]) && keys.isEmpty() ? null : keys);
+    }
+
+    long oldestMillis() {
+        return orphans.oldestMillis();
+    }
+}

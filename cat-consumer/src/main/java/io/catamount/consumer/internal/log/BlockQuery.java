@@ -1,0 +1,19 @@
+package io.catamount.consumer.internal.log;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a search can tell the log, to be spared the blocks that cannot hold a match. Null stands for any value.
+ *
+ * <p>With a type or a name, the last two conditions are about that span. Without, some span has failed and the root
+ * has taken so long.
+ */
+public record BlockQuery(
+        String domain,
+        long fromMillis,
+        long toMillis,
+        @Nullable String host,
+        @Nullable String type,
+        @Nullable String name,
+        boolean failed,
+        long minMicros) {}

@@ -1,0 +1,106 @@
+package io.catamount.consumer.internal.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Appends to one segment. Nothing is visible to readers until it has been forced. For one thread. */
+final class SegmentWriter implements Closeable {
+    private final Segment segment;
+    private final AppendFile file;
+    private final LogRecord.Encoder encoder;
+    private final OpenIndex index = new OpenIndex();
+    private final List<Written> unforced = new ArrayList<>();
+    private long size;
+    private long openingBytes;
+
+    private record Written(Block block, long offset, int position) {}
+
+    private SegmentWriter(Segment segment, AppendFile file, LogRecord.Encoder encoder) {
+        this.segment = segment;
+        this.file = file;
+        this.encoder = encoder;
+        segment.useOpenIndex(index);
+    }
+
+    /** Durably creates the segment with its first record, or leaves no file behind. */
+    static SegmentWriter create(
+            Segment segment, Ledger ledger, Producers producers, AppendFile.Opener opener, LogRecord.Encoder encoder)
+            throws IOException {
+        SegmentWriter writer = new SegmentWriter(segment, opener.create(segment.path), encoder);
+        try {
+            writer.append(ByteBuffer.allocate(LogRecord.SEGMENT_HEADER_BYTES)
+                    .putInt(LogRecord.SEGMENT_MAGIC)
+                    .putInt(LogRecord.SEGMENT_VERSION)
+                    .flip());
+            writer.append(encoder.encode(
+                    segment.firstOffset, segment.createdMillis, ledger, producers, new BlockBuilder().seal()));
+            writer.force();
+            writer.openingBytes = writer.size;
+            try (FileChannel directory = FileChannel.open(requireNonNull(segment.path.getParent()))) {
+                directory.force(true);
+            }
+            return writer;
+        } catch (IOException e) {
+            writer.close();
+            segment.delete();
+            throw e;
+        }
+    }
+
+    Segment segment() {
+        return segment;
+    }
+
+    boolean isFull(long maxBytes) {
+        return size - openingBytes >= maxBytes || index.isFull();
+    }
+
+    void write(long offset, long receivedMillis, Ledger ledger, Block block) throws IOException {
+        int position = Math.toIntExact(size);
+        append(encoder.encode(offset, receivedMillis, ledger, Producers.of(block), block));
+        unforced.add(new Written(block, offset, position));
+    }
+
+    void write(LogEntry entry, Ledger ledger, PackedBlock packed) throws IOException {
+        int position = Math.toIntExact(size);
+        append(encoder.encode(entry, ledger, packed));
+        unforced.add(new Written(entry.block(), entry.offset(), position));
+    }
+
+    private void append(ByteBuffer bytes) throws IOException {
+        int length = bytes.remaining();
+        file.write(bytes, size);
+        size += length;
+    }
+
+    void force() throws IOException {
+        file.force();
+        segment.durableUpTo(size);
+        unforced.forEach(written -> index.add(written.block, written.offset, written.position));
+        unforced.clear();
+    }
+
+    /** Takes back all since the last force. After a failed force the system may have dropped any of it. */
+    void rewind() throws IOException {
+        unforced.clear();
+        size = segment.durableBytes();
+        file.truncate(size);
+    }
+
+    void saveIndex() throws IOException {
+        segment.saveIndex(index);
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,12 @@
+package io.catamount.consumer.internal.log;
+
+import java.io.IOException;
+
+/** A block that an index has nominated. It is good only during the visit. */
+public interface StoredBlock {
+    /** Equal for the same stored bytes, so that a reader can keep what it has read. */
+    Object key();
+
+    /** Throws if it is damaged. A thinned block keeps its offset, and its trees their order. */
+    LogEntry read() throws IOException;
+}

@@ -1,0 +1,16 @@
+package io.catamount.consumer.internal.log;
+
+import java.io.IOException;
+import java.util.OptionalLong;
+
+/** A log as the store of traces. Safe for any thread. */
+public interface TraceLog {
+    /** Shows the visitor every block that holds a tree with one of the keys, and perhaps a few others. */
+    void locate(TreeKeys keys, BlockVisitor visitor) throws IOException;
+
+    /** Shows the visitor every block up to this offset that may hold a match. */
+    void search(BlockQuery query, long lastOffset, BlockVisitor visitor) throws IOException;
+
+    /** Some trees received before this time are no longer stored. Empty while none has been removed. */
+    OptionalLong expiredBeforeMillis();
+}

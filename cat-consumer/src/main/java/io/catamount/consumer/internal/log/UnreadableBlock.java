@@ -1,0 +1,16 @@
+package io.catamount.consumer.internal.log;
+
+import java.io.IOException;
+
+/** Stands in a lookup for blocks that cannot be had, so that the answer owns up to them. */
+public record UnreadableBlock(IOException why) implements StoredBlock {
+    @Override
+    public Object key() {
+        return why;
+    }
+
+    @Override
+    public LogEntry read() throws IOException {
+        throw why;
+    }
+}

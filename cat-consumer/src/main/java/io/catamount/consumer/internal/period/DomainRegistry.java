@@ -1,0 +1,99 @@
+package io.catamount.consumer.internal.period;
+
+import io.catamount.common.internal.Keys;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Decides which domains get reports of their own. Safe for any thread.
+ *
+ * <p>Up to the cap, all do. Past it a newcomer is counted under the overflow domain until it has shown itself busy, so
+ * that a flood of junk names cannot lock a real application out. A domain that falls silent gives up its place.
+ */
+final class DomainRegistry {
+    private static final int BUSY_TREES = 300;
+    private static final long SILENT_MILLIS = TimeUnit.DAYS.toMillis(2);
+
+    private final int cap;
+    private final Map<String, Member> members = new HashMap<>();
+    private final Map<String, Integer> candidates = new HashMap<>();
+
+    private boolean everFolded;
+
+    private static final class Member {
+        /** False if some of its trees may have gone to the overflow domain before it got in. */
+        final boolean neverFolded;
+
+        long lastSeenMillis;
+
+        Member(boolean neverFolded, long lastSeenMillis) {
+            this.neverFolded = neverFolded;
+            this.lastSeenMillis = lastSeenMillis;
+        }
+    }
+
+    /** Takes the stored domains with the time that each was last seen. */
+    DomainRegistry(int cap, Map<String, Long> stored, long nowMillis) {
+        this.cap = cap;
+        // Which domains an earlier run folded is not known, and its cap may have been lower, so any may have been.
+        everFolded = stored.containsKey(ReportLimits.OVERFLOW);
+        stored.forEach((domain, lastSeen) -> members.put(domain, new Member(!everFolded, lastSeen)));
+        members.remove(ReportLimits.OVERFLOW);
+        forgetSilent(nowMillis);
+    }
+
+    /** The domain under which to report so many trees that were sent under this name. */
+    synchronized String admit(String sent, int trees, long receivedMillis) {
+        String domain = sent.isEmpty() ? ReportLimits.UNKNOWN_DOMAIN : Keys.shorten(sent);
+        Member member = members.get(domain);
+        if (member != null) {
+            member.lastSeenMillis = Math.max(member.lastSeenMillis, receivedMillis);
+
+        } else if (members.size() < cap || (members.size() < 2 * cap && isBusy(domain, trees))) {
+            members.put(domain, new Member(!everFolded, receivedMillis));
+        } else {
+            everFolded = true;
+            return ReportLimits.OVERFLOW;
+        }
+        return domain;
+    }
+
+    /** For a frame that could not be read, whose domain may be noise: only one that is already known is believed. */
+    synchronized String knownOrUnknown(String sent) {
+        return members.containsKey(sent) ? sent : ReportLimits.UNKNOWN_DOMAIN;
+    }
+
+    synchronized boolean knows(String domain) {
+        return members.containsKey(domain);
+    }
+
+    synchronized boolean mayHaveBeenFolded(String domain) {
+        Member member = members.get(domain);
+        return member == null || !member.neverFolded;
+    }
+
+    synchronized Set<String> domains() {
+        Set<String> domains = new HashSet<>(members.keySet());
+        if (!candidates.isEmpty()) {
+            domains.add(ReportLimits.OVERFLOW);
+        }
+        return domains;
+    }
+
+    synchronized void forgetSilent(long nowMillis) {
+        members.values().removeIf(member -> nowMillis - member.lastSeenMillis > SILENT_MILLIS);
+    }
+
+    private boolean isBusy(String domain, int trees) {
+        if (candidates.size() >= 2 * cap + BUSY_TREES) {
+            // Halving lets the one-off names go and keeps the persistent ones.
+            candidates.replaceAll((name, count) -> count / 2);
+            candidates.values().removeIf(count -> count == 0);
+        }
+        return candidates.merge(domain, trees, Integer::sum) >= BUSY_TREES;
+    }
+}

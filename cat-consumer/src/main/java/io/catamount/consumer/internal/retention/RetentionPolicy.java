@@ -1,0 +1,32 @@
+package io.catamount.consumer.internal.retention;
+
+import io.catamount.consumer.internal.report.Horizons;
+import io.catamount.consumer.store.Resolution;
+import java.time.Duration;
+
+/**
+ * How long things are kept, and in how much disk.
+ *
+ * @param minutes for reports by the minute
+ * @param reports for reports by the hour; also how late a tree may be
+ * @param slowTrace a trace whose root took this long outlives ordinary ones when the disk cap is reached
+ */
+public record RetentionPolicy(
+        Duration traces, Duration minutes, Duration reports, long diskCapBytes, Duration slowTrace) {
+    public static final long LEAST_DISK_CAP_BYTES = 16 << 20;
+
+    public static RetentionPolicy standard(long diskCapBytes) {
+        return new RetentionPolicy(
+                Duration.ofDays(7), Duration.ofDays(14), Duration.ofDays(90), diskCapBytes, Duration.ofSeconds(1));
+    }
+
+    public void expireReports(Horizons horizons, long nowMillis) {
+        horizons.expire(Resolution.MINUTE, Resolution.HOUR.floor(nowMillis - minutes.toMillis()));
+        horizons.expire(Resolution.HOUR, Resolution.HOUR.floor(nowMillis - reports.toMillis()));
+    }
+
+    /** Small enough beside the cap that removing one segment is a small step. */
+    public long segmentBytes() {
+        return Math.min(64 << 20, diskCapBytes / 20);
+    }
+}

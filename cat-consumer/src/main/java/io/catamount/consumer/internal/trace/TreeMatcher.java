@@ -1,0 +1,161 @@
+package io.catamount.consumer.internal.trace;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.Calls;
+import io.catamount.common.block.Label;
+import io.catamount.common.block.Spans;
+import io.catamount.common.block.Trees;
+import io.catamount.common.internal.Keys;
+import io.catamount.common.message.MessageId;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.W3cIds;
+import io.catamount.consumer.internal.log.TreeKeys;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.trace.SearchPage;
+import io.catamount.consumer.trace.SearchPosition;
+import io.catamount.consumer.trace.TraceQuery;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the trees of one block against a query. For one thread. */
+final class TreeMatcher {
+    static final int NO_MATCH = -1;
+
+    private static final long MIX = 0x9E3779B97F4A7C15L;
+    private static final byte UNJUDGED = 0;
+    private static final byte YES = 1;
+    private static final byte NO = 2;
+
+    private final TraceQuery query;
+    private final NameRules rules;
+    private final Trees trees;
+    private final Spans spans;
+    private final Calls calls;
+    private final byte[] originVerdicts;
+    private final byte[] labelVerdicts;
+
+    TreeMatcher(TraceQuery query, NameRules rules, Block block) {
+        this.query = query;
+        this.rules = rules;
+        trees = block.trees();
+        spans = block.spans();
+        calls = new Calls(block);
+        originVerdicts = new byte[trees.originCount()];
+        labelVerdicts = new byte[spans.labelCount()];
+    }
+
+    /** The span that makes the tree a hit, or {@link #NO_MATCH}. */
+    int match(int tree) {
+        long start = trees.startMillis(tree);
+        if (start < query.fromMillis() || start >= query.toMillis() || !originMatches(trees.originNumber(tree))) {
+            return NO_MATCH;
+        }
+        calls.moveTo(tree);
+        boolean aboutOneSpan = query.type() != null || query.name() != null;
+        int match = aboutOneSpan ? first(tree, this::spanMatches) : matchWhole(tree);
+        String text = query.text();
+        if (match == NO_MATCH || text == null) {
+            return match;
+        }
+        int holder = first(
+                tree,
+                span -> spans.label(span).name().contains(text)
+                        || spans.status(span).contains(text)
+                        || spans.data(span).contains(text));
+        return holder != NO_MATCH && aboutOneSpan ? match : holder;
+    }
+
+    private int matchWhole(int tree) {
+        int root = spans.root(tree);
+        Boolean wantFailure = query.failed();
+        if (calls.durationMicros(root) < query.minMicros()) {
+            return NO_MATCH;
+        }
+        if (wantFailure == null) {
+            return root;
+        }
+        int failure = first(tree, spans::failed);
+        return wantFailure ? failure : failure == NO_MATCH ? root : NO_MATCH;
+    }
+
+    /** A batch of calls that a client counted itself is the trace of none of them. */
+    private boolean spanMatches(int span) {
+        Boolean wantFailure = query.failed();
+        return calls.durationMicros(span) >= query.minMicros()
+                && (wantFailure == null || wantFailure == spans.failed(span))
+                && labelMatches(span)
+                && calls.aggregate(span) == null;
+    }
+
+    private int first(int tree, IntPredicate condition) {
+        for (int span = spans.root(tree); span < spans.endOfTree(tree); span++) {
+            if (condition.test(span)) {
+                return span;
+            }
+        }
+        return NO_MATCH;
+    }
+
+    private boolean originMatches(int number) {
+        if (originVerdicts[number] == UNJUDGED) {
+            Origin origin = trees.originByNumber(number);
+            originVerdicts[number] = is(query.domain(), origin.domain()) && is(query.host(), origin.host()) ? YES : NO;
+        }
+        return originVerdicts[number] == YES;
+    }
+
+    private boolean labelMatches(int span) {
+        int number = spans.labelNumber(span);
+        if (labelVerdicts[number] == UNJUDGED) {
+            Label label = spans.label(span);
+            boolean matches = is(query.type(), label.type())
+                    && (is(query.name(), label.name()) || is(query.name(), rules.fold(label.type(), label.name())));
+            labelVerdicts[number] = matches ? YES : NO;
+        }
+        return labelVerdicts[number] == YES;
+    }
+
+    private static boolean is(@Nullable String wanted, String value) {
+        return wanted == null || wanted.equals(value) || wanted.equals(Keys.shorten(value));
+    }
+
+    private String idOf(int tree) {
+        String id = trees.id(tree).toString();
+        return id.isEmpty() ? TreeKeys.traceId(trees.w3cIds(tree)) : id;
+    }
+
+    /** Orders the trees of a block that began in the same millisecond: a client's by their numbers. */
+    long tieBreak(int tree) {
+        W3cIds ids = trees.w3cIds(tree);
+        long hash = trees.originByNumber(trees.originNumber(tree)).host().hashCode();
+        hash = hash * MIX + trees.idPrefixByNumber(trees.idPrefixNumber(tree)).hashCode();
+        if (ids != null && trees.idNumber(tree) == MessageId.NO_NUMBER) {
+            hash = (hash * MIX + ids.traceIdLow()) * MIX + ids.spanId();
+        }
+        // Never the highest value, which marks the place before a block.
+        return ((hash * MIX) >> 2) + trees.idNumber(tree);
+    }
+
+    SearchPage.Hit describe(int tree, SearchPosition position) {
+        int match = match(tree);
+        return new SearchPage.Hit(
+                position,
+                idOf(tree),
+                trees.originByNumber(trees.originNumber(tree)),
+                first(tree, spans::failed) != NO_MATCH,
+                glimpse(tree, spans.root(tree)),
+                glimpse(tree, match));
+    }
+
+    private SearchPage.Glimpse glimpse(int tree, int span) {
+        Label label = spans.label(span);
+        return new SearchPage.Glimpse(
+                span - spans.root(tree),
+                Keys.shorten(label.type()),
+                Keys.shorten(label.name()),
+                spans.startMillis(span),
+                calls.durationMicros(span),
+                Keys.shorten(spans.status(span)),
+                spans.failed(span));
+    }
+}

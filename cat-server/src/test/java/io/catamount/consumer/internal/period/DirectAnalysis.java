@@ -1,0 +1,50 @@
+package io.catamount.consumer.internal.period;
+
+import io.catamount.analyzers.BuiltInAnalyzers;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.table.ReportChanges;
+import io.catamount.consumer.names.NameRules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Puts a block through every analyzer on this thread, where the engine would set a failure aside. */
+public final class DirectAnalysis {
+    private DirectAnalysis() {}
+
+    public static void run(LogEntry entry) {
+        BuiltInAnalyzers.all(received -> SlowThresholds.DEFAULT).forEach(definition -> run(definition, entry));
+    }
+
+    private static <C extends Cell<C>> void run(AnalyzerDefinition<C> definition, LogEntry entry) {
+        ReportChanges<C> changes = new ReportChanges<>(definition.shape());
+        MessageAnalyzer analyzer = definition.newAnalyzer(changes);
+        Distributor distributor = new Distributor(
+                1,
+                definition.spanKinds(),
+                definition.join(),
+                new DomainRegistry(100, Map.of(), 0),
+                new Incidents(List.of()));
+        for (Batch[] batches : distributor.distribute(entry).values()) {
+            BatchView view = new BatchView(batches[0], NameRules.DEFAULT);
+            for (int place = 0; place < batches[0].size(); place++) {
+                view.moveTo(batches[0].tree(place));
+                analyzer.analyze(view);
+            }
+        }
+        changes.forEach(any -> true, change -> {
+            ByteSink stored = new ByteSink();
+            change.cell().writeTo(stored);
+            C cell = definition.shape().readCell(new ByteSource(stored.toByteArray()));
+            cell.merge(change.cell());
+            cell.describe(new HashMap<>(), 60);
+            cell.describeInDetail(new HashMap<>());
+        });
+    }
+}
