@@ -1,7 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.client.internal.SimulatedProcess;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.Registration;

@@ -1,7 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.client.internal.flow.FlowControl;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.time.Clock;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,7 +1,7 @@
 package io.catamount.client;
 
 import io.catamount.common.block.Block;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.time.ManualClock;
 import java.time.Duration;
 import java.util.List;

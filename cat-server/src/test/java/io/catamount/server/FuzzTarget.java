@@ -9,7 +9,7 @@ import io.catamount.client.internal.SqlNames;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.internal.log.LogEntry;

@@ -24,13 +24,15 @@ import org.junit.jupiter.api.Test;
 class PublicApiTest {
     private static final Path RELEASED = Path.of("src/test/releases/public-api.txt");
 
-    private final List<String> api = new ClassFileImporter()
+    private static final List<String> API = new ClassFileImporter()
+                    .withImportOption(location -> !location.contains("/internal/")
+                            && !location.contains("/schema/")
+                            && !location.contains("/shaded/"))
                     .withImportOption(new ImportOption.DoNotIncludeTests())
                     .importPackages(Stream.of("common", "remoting", "consumer", "analyzers", "server", "client")
                             .map("io.catamount."::concat)
                             .toList())
                     .stream()
-                    .filter(type -> !type.getName().matches(".*\\.(internal|schema)\\..*"))
                     .map(JavaClass::reflect)
                     .filter(PublicApiTest::isVisible)
                     .sorted(Comparator.comparing(Class::getName))
@@ -39,13 +41,13 @@ class PublicApiTest {
 
     @Test
     void isAsReleased() throws IOException {
-        Files.write(Path.of("target", "public-api.txt"), api);
-        assertThat(api).containsExactlyInAnyOrderElementsOf(Files.readAllLines(RELEASED));
+        Files.write(Path.of("target", "public-api.txt"), API);
+        assertThat(API).containsExactlyInAnyOrderElementsOf(Files.readAllLines(RELEASED));
     }
 
     @Test
     void namesNothingInternal() {
-        assertThat(api).isNotEmpty().noneMatch(line -> line.contains(".internal."));
+        assertThat(API).isNotEmpty().noneMatch(line -> line.contains(".internal."));
     }
 
     private static boolean isVisible(Class<?> type) {

@@ -4,7 +4,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.UnsafeByteOperations;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;

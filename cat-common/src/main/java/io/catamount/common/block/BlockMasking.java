@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.RefusalRecord;

@@ -2,7 +2,7 @@ package io.catamount.server.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;

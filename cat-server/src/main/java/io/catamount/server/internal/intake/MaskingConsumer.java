@@ -1,7 +1,7 @@
 package io.catamount.server.internal.intake;
 
 import io.catamount.common.block.Block;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.consumer.internal.period.MessageConsumer;
 import java.util.concurrent.CompletableFuture;
 

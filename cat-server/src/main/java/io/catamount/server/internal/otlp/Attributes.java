@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.internal.SqlLiterals;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import java.util.Arrays;

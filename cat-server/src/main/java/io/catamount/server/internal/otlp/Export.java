@@ -5,7 +5,7 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.Keys;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.message.Origin;
 import io.catamount.remoting.receiver.MessageHandler;
 import java.util.HashMap;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.Keys;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;

@@ -4,7 +4,7 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.common.internal.mask.Masker;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.internal.join.Joiner;

@@ -1,4 +1,4 @@
-package io.catamount.common.internal.mask;
+package io.catamount.common.mask;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.catamount.common.internal.mask;
+package io.catamount.common.mask;
 
 /** Tells a payment card's number from other long numbers, such as ids, by its length, its issuer and its check digit. */
 final class CardNumbers {

@@ -1,4 +1,4 @@
-package io.catamount.common.internal.mask;
+package io.catamount.common.mask;
 
 import java.util.ArrayList;
 import java.util.Arrays;
