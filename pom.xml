@@ -46,7 +46,6 @@
     <!-- The folder that holds captures/. Tests that need it are skipped when it is absent. -->
     <catamount.shared>${maven.multiModuleProjectDirectory}/../shared</catamount.shared>
     <!-- True makes soaks and crash runs long. -->
-    <catamount.long>false</catamount.long>
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
     <!-- The tag of the tests that only ./test.sh with its option for long runs includes. -->
     <test.leftOut>long</test.leftOut>
@@ -422,7 +421,6 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <catamount.shared>${catamount.shared}</catamount.shared>
-              <catamount.long>${catamount.long}</catamount.long>
               <catamount.root>${maven.multiModuleProjectDirectory}</catamount.root>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>

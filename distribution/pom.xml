@@ -186,7 +186,6 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <catamount.shared>${catamount.shared}</catamount.shared>
-            <catamount.long>${catamount.long}</catamount.long>
             <catamount.root>${maven.multiModuleProjectDirectory}</catamount.root>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             <catamount.tarball>${project.build.directory}/catamount-${project.version}.tar.gz</catamount.tarball>

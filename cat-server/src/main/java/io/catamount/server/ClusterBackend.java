@@ -8,13 +8,10 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.Chores;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.log.Shelf;
 import io.catamount.consumer.internal.period.EngineState;
 import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.consumer.internal.period.SharedReports;
 import io.catamount.consumer.internal.report.Horizons;
-import io.catamount.consumer.internal.retention.RetentionPolicy;
-import io.catamount.consumer.internal.retention.SteadyTime;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
@@ -22,14 +19,12 @@ import io.catamount.consumer.store.StoreException;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.accounts.Tokens;
 import io.catamount.server.internal.accounts.Users;
-import io.catamount.server.internal.cluster.BucketShelf;
 import io.catamount.server.internal.cluster.ClusterBooks;
 import io.catamount.server.internal.cluster.ClusterClients;
 import io.catamount.server.internal.cluster.ClusterCounts;
 import io.catamount.server.internal.cluster.ClusterLive;
 import io.catamount.server.internal.cluster.ClusterOtlp;
 import io.catamount.server.internal.cluster.ClusterTraces;
-import io.catamount.server.internal.cluster.DiskShelf;
 import io.catamount.server.internal.cluster.GroupReader;
 import io.catamount.server.internal.cluster.Holdings;
 import io.catamount.server.internal.cluster.KafkaIntake;
@@ -55,7 +50,6 @@ import io.catamount.server.internal.status.ClusterState;
 import io.catamount.server.internal.status.ServerState;
 import io.catamount.server.internal.tuning.Tunable;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -81,12 +75,9 @@ final class ClusterBackend implements Backend, ClusterLink {
             Outages.COLLECTION,
             Horizons.COLLECTION);
 
-    /** Of the disk cap, for the segments that stay here when there is no bucket. */
-    private static final double SHELF_SHARE = 0.8;
-
     private final Base base;
     private final Presence presence;
-    private final SteadyTime time;
+
     private final Roster roster;
     private final Peers peers;
     private final SharedDocuments documents;
@@ -94,8 +85,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     private final Outages outages;
     private final ClusterLive live;
     private final KafkaIntake intake;
-    private final DiskShelf disk;
-    private final Shelf shelf;
+    private final ClusterShelves shelves;
     private final Holdings holdings;
     private final GroupReader reader;
     private final ClusterCounts counts;
@@ -108,12 +98,11 @@ final class ClusterBackend implements Backend, ClusterLink {
     private @Nullable Front front;
     private List<String> lastAddresses = List.of();
     private volatile @Nullable List<Api> leaderApis;
-    private volatile long shelfBytes;
 
     ClusterBackend(Base base, Presence presence) throws IOException {
         this.base = base;
         this.presence = presence;
-        time = new SteadyTime(base.clock());
+
         Settings settings = base.settings();
         ShutdownHook hook = base.hook();
         Clock clock = base.clock();
@@ -130,15 +119,18 @@ final class ClusterBackend implements Backend, ClusterLink {
         hook.addDisposable(live, Stop.THREADS);
         intake = new KafkaIntake(topic, roster.self().incarnation(), live::accept, clock);
         hook.addDisposable(intake::close, Stop.LOG);
-        disk = new DiskShelf(base.directory().shelf(), peers);
-        shelf = openShelf(settings, disk, hook);
+        shelves = new ClusterShelves(base, peers);
         otlp = new ClusterOtlp(peers, intake);
 
         IdGenerator ids = base.newIds();
         holdings = new Holdings(new Holdings.Parts(
                 base.directory().partitions(),
                 new PartitionLog.Surroundings(
-                        base.store(), shelf, topic.id(), settings.retention().segmentBytes(), clock),
+                        base.store(),
+                        shelves.shelf,
+                        topic.id(),
+                        settings.retention().segmentBytes(),
+                        clock),
                 topic.partitions(),
                 settings.get(Setting.DISK_CAP),
                 intake,
@@ -168,23 +160,6 @@ final class ClusterBackend implements Backend, ClusterLink {
                 settings.get(Setting.KAFKA_TOPIC),
                 settings.get(Setting.KAFKA_PARTITIONS),
                 file.isPresent() ? KafkaSettings.read(file.get()) : Map.of());
-    }
-
-    private static Shelf openShelf(Settings settings, DiskShelf disk, ShutdownHook hook) throws IOException {
-        if (settings.get(Setting.S3_URL).isEmpty()) {
-            LOG.warn(
-                    "Without --s3-url, sealed traces stay on the server that sealed them, and cannot be opened while it is down");
-            return disk;
-        }
-        BucketShelf bucket = new BucketShelf(
-                new BucketShelf.Address(
-                        URI.create(settings.get(Setting.S3_URL)),
-                        settings.get(Setting.S3_REGION),
-                        settings.get(Setting.S3_ACCESS_KEY),
-                        settings.get(Setting.S3_SECRET_KEY)),
-                disk);
-        hook.addDisposable(bucket::close, Stop.THREADS);
-        return bucket;
     }
 
     @Override
@@ -226,13 +201,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         chores.repeat("roster", NodeClaim.BEAT, () -> watchServers(made));
         chores.repeat("documents", SECOND, documents::poll);
         chores.repeat("books", Duration.ofSeconds(5), books::whole);
-        chores.repeat("shelving", SECOND, holdings::shelve);
-        chores.repeat(
-                "disk-cap",
-                Duration.ofSeconds(5),
-                () -> shelfBytes = disk.trimTo(
-                        (long) ((double) base.settings().get(Setting.DISK_CAP) * SHELF_SHARE) - holdings.diskBytes()));
-        chores.repeat("retention", Duration.ofSeconds(30), this::expire);
+        shelves.tend(holdings, horizons);
         IntakeWatch watch = new IntakeWatch(outages, Outages.Kind.KAFKA, base.clock());
         chores.repeat(
                 "outages",
@@ -264,18 +233,6 @@ final class ClusterBackend implements Backend, ClusterLink {
                     dead.beatMillis(),
                     dead.beatMillis() + Duration.ofSeconds(30).toMillis());
         }
-    }
-
-    private void expire() throws IOException {
-        RetentionPolicy retention = base.settings().retention();
-        long now = time.millis();
-        long tracesFrom = now - retention.traces().toMillis();
-        disk.expireBefore(tracesFrom);
-        if (holdings.isLeader()) {
-            retention.expireReports(horizons, now);
-            shelf.expireBefore(tracesFrom);
-        }
-        holdings.tidy(tracesFrom);
     }
 
     private Leadership lead(MessageLog firstPartition, MessageConsumer intoIt, Store fenced) throws IOException {
@@ -363,7 +320,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     private ServerState state(EngineState engine, List<String> notices, ClusterState cluster) {
         return base.state(
                 engine,
-                holdings.diskBytes() + shelfBytes,
+                holdings.diskBytes() + shelves.diskBytes(),
                 books.failedWrites(),
                 traces.expiredBeforeMillis(),
                 notices,

@@ -80,16 +80,16 @@ public final class FuzzSeeds {
             case OTLP ->
                 List.of(
                         picking(
-                                Signal.TRACES.ordinal(),
+                                Signal.TRACES,
                                 Otlp.traces("shop", Otlp.url(1, 1, 0, "/a"), Otlp.sql(1, 2, 1), Otlp.call(1, 3, 9))
                                         .toByteArray()),
-                        picking(Signal.METRICS.ordinal(), JsonToProtobuf.convert(Signal.METRICS, metrics())),
-                        picking(Signal.LOGS.ordinal(), JsonToProtobuf.convert(Signal.LOGS, logs())));
+                        picking(Signal.METRICS, JsonToProtobuf.convert(Signal.METRICS, metrics())),
+                        picking(Signal.LOGS, JsonToProtobuf.convert(Signal.LOGS, logs())));
             case OTLP_JSON ->
                 List.of(
-                        picking(Signal.METRICS.ordinal(), metrics()),
-                        picking(Signal.LOGS.ordinal(), logs()),
-                        picking(Signal.TRACES.ordinal(), json("""
+                        picking(Signal.METRICS, metrics()),
+                        picking(Signal.LOGS, logs()),
+                        picking(Signal.TRACES, json("""
 {'resourceSpans':[{'scopeSpans':[{'spans':[{'traceId':'0af1b2c3d4e5f60718293a4b5c6d7e8f','spanId':'0af1b2c3d4e5f607','kind':2,'name':'a','startTimeUnixNano':'NANOS','endTimeUnixNano':NANOS,
 'attributes':[{'key':'a','value':{'arrayValue':{'values':[{'doubleValue':1.5},{'bytesValue':'AA=='}]}}}],'events':[{'name':'exception'}],'status':{'code':2}}]}]}]}""")));
             case NAMES ->
@@ -161,6 +161,10 @@ limits: {shop: [{name: a, kind: rate, limit: 1, shared: true}]}
     /** Without its length and its magic. */
     private static byte[] payload(byte[] frame) {
         return Arrays.copyOfRange(frame, Integer.BYTES + MessageCodec.MAGIC_BYTES, frame.length);
+    }
+
+    private static byte[] picking(Signal signal, byte[] rest) {
+        return picking(List.of(Signal.values()).indexOf(signal), rest);
     }
 
     private static byte[] picking(int choice, byte[] rest) {

@@ -65,7 +65,7 @@ class ReleaseFixture {
         try (TestServer server = new TestServer(data, NOW - 48 * HOUR);
                 FileSystem zip = FileSystems.newFileSystem(archive, Map.of("create", "true"))) {
             sendTraffic(server);
-            server.restartAfter(Duration.ofHours(48));
+            server.restartAfter(Duration.ofDays(2));
             ObjectNode notes = Documents.JSON.createObjectNode().put("token", configure(server));
             sendTraffic(server);
             try (V1Client client = V1Client.registered(server.port())) {
@@ -127,7 +127,7 @@ class ReleaseFixture {
         return root.post("/api/v1/tokens", "name", "script", "role", "viewer")
                 .expect(201)
                 .json()
-                .path("token")
+                .path("secret")
                 .asText();
     }
 

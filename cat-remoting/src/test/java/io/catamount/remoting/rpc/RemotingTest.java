@@ -199,6 +199,16 @@ class RemotingTest {
     }
 
     @Test
+    void aClientCanWaitLessLong() throws IOException {
+        start();
+        CompletableFuture<RpcMessage> request =
+                connect(options.withRequestTimeout(Duration.ofSeconds(2))).request(text(NEVER_ANSWERED, ""));
+
+        clock.advance(Duration.ofSeconds(2));
+        assertFails(request, Code.TIMED_OUT, "2000 ms");
+    }
+
+    @Test
     void aCloseAtEitherEndFailsWaitingRequestsAtOnce() throws IOException {
         Peer first = start();
         Peer second = connect(options);

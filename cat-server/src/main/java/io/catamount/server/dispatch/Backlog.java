@@ -1,12 +1,10 @@
 package io.catamount.server.dispatch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.dispatch.Delivery.Attempt;
 import io.catamount.server.dispatch.Delivery.State;
+import io.catamount.server.internal.store.VersionedJson;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,7 +29,6 @@ final class Backlog {
     private static final long MAX_WAITING_CHARACTERS = 4_000_000;
     private static final Duration RECORD_AGE = Duration.ofDays(30);
     private static final String SUMMARY = "summary";
-    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     /** Stored as JSON. The event is empty once its delivery has ended. */
     record Entry(
@@ -98,12 +95,7 @@ final class Backlog {
     }
 
     private <T> T parse(String document, Class<T> type) throws IOException {
-        JsonNode tree = MAPPER.readTree(document);
-        if (tree.path("format").asInt() > FORMAT) {
-            throw new NewerFormatException(
-                    "the store's " + collection, tree.path("format").asInt(), FORMAT);
-        }
-        return MAPPER.treeToValue(tree, type);
+        return VersionedJson.read(document, type, FORMAT, "the store's " + collection);
     }
 
     private static String collectionOf(String sender) {
@@ -244,6 +236,6 @@ final class Backlog {
     }
 
     private void put(String key, Record document) {
-        store.put(collection, key, MAPPER.valueToTree(document).toString());
+        store.put(collection, key, VersionedJson.write(document));
     }
 }

@@ -1,10 +1,8 @@
 package io.catamount.server.internal.senders;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.catamount.consumer.NewerFormatException;
 import io.catamount.server.alert.SenderType;
+import io.catamount.server.internal.store.VersionedJson;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 record StoredSender(int format, String name, String type, Map<String, String> settings, Map<String, String> secrets) {
     private static final int FORMAT = 1;
     private static final int MAX_VALUE_CHARACTERS = 4_096;
-    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     /** A secret that is left out is taken from the earlier version, unless it would then go to another address. */
     static StoredSender of(SenderConfig config, SenderType type, @Nullable StoredSender earlier) {
@@ -61,12 +58,7 @@ record StoredSender(int format, String name, String type, Map<String, String> se
 
     static StoredSender parse(String name, String json) throws IOException {
         try {
-            JsonNode tree = MAPPER.readTree(json);
-            if (tree.path("format").asInt() > FORMAT) {
-                throw new NewerFormatException(
-                        "the store's sender " + name, tree.path("format").asInt(), FORMAT);
-            }
-            return MAPPER.treeToValue(tree, StoredSender.class);
+            return VersionedJson.read(json, StoredSender.class, FORMAT, "the store's sender " + name);
         } catch (JsonProcessingException e) {
             // The parser's message may quote a secret.
             throw new IOException("the store's sender " + name + " is damaged");
@@ -74,7 +66,7 @@ record StoredSender(int format, String name, String type, Map<String, String> se
     }
 
     String toJson() {
-        return MAPPER.valueToTree(this).toString();
+        return VersionedJson.write(this);
     }
 
     Map<String, String> all() {

@@ -1,7 +1,5 @@
 package io.catamount.server.internal.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.ReportPart;
@@ -9,38 +7,22 @@ import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The store modes {@code file} and {@code db}, in SQL that SQLite, PostgreSQL and MySQL share.
- *
- * <p>Names and texts are kept as bytes and found by their hash, because databases differ in the characters that they take,
- * in which ones they think equal, and in how long a key may be. Whatever reads before it writes takes one lock, as late as
- * it can, so there is no deadlock and no upsert.
+ * The store modes {@code file} and {@code db}: their transactions, in SQL that SQLite, PostgreSQL and MySQL share. Whatever reads
+ * before it writes takes one lock, as late as it can, so there is no deadlock and no upsert.
  */
 public final class SqlStore implements PortableStore {
-    /** Expiry goes in small transactions, so that checkpoints get their turn and the journal stays short. */
-    private static final int EXPIRY_ROWS = 500;
-
-    private static final int EXPORT_ROWS = 100;
-    private static final String SLICE_COLUMNS = "analyzer, domain_name, resolution, view_name, start_millis";
-
     private final Database database;
 
     SqlStore(Database database) {
@@ -51,49 +33,19 @@ public final class SqlStore implements PortableStore {
         return new SqlStore(new SqliteDatabase(file));
     }
 
-    private static void lock(Sql sql) throws SQLException {
+    private static Sql locked(Sql sql) throws SQLException {
         sql.update("UPDATE cat_lock SET id = 1");
+        return sql;
     }
 
     @Override
     public Lease claim(String name) {
-        return database.write(sql -> {
-            lock(sql);
-            if (sql.update("UPDATE cat_lease SET fence = fence + 1 WHERE name = ?", bytes(name)) == 0) {
-                insertLease(sql, new Lease(name, 1, 0, new byte[0]));
-            }
-            return readLeases(sql, "name = ?", bytes(name)).get(0);
-        });
-    }
-
-    private static void insertLease(Sql sql, Lease lease) throws SQLException {
-        sql.update(
-                "INSERT INTO cat_lease VALUES (?, ?, ?, ?)",
-                bytes(lease.name()),
-                lease.fence(),
-                lease.sequence(),
-                lease.state());
+        return database.write(sql -> new LeaseTable(locked(sql)).claim(name));
     }
 
     @Override
     public List<Lease> leases(String prefix) {
-        return database.read(sql -> leasesFrom(sql, prefix));
-    }
-
-    private static List<Lease> leasesFrom(Sql sql, String prefix) throws SQLException {
-        byte[] beyond = Arrays.copyOf(bytes(prefix), bytes(prefix).length + 1);
-        // No UTF-8 text has this byte.
-        beyond[beyond.length - 1] = (byte) 0xFF;
-        return readLeases(sql, "name >= ? AND name < ?", bytes(prefix), beyond);
-    }
-
-    private static List<Lease> readLeases(Sql sql, String condition, Object... values) throws SQLException {
-        List<Lease> leases = new ArrayList<>();
-        sql.query(
-                row -> leases.add(new Lease(text(row, 1), row.getLong(2), row.getLong(3), row.getBytes(4))),
-                "SELECT name, fence, commits, state FROM cat_lease WHERE " + condition,
-                values);
-        return leases;
+        return database.read(sql -> new LeaseTable(sql).startingWith(prefix));
     }
 
     @Override
@@ -101,22 +53,19 @@ public final class SqlStore implements PortableStore {
         try {
             database.write(sql -> {
                 requireDue(sql, next.get(0));
-                insertParts(
-                        sql,
-                        parts.stream().map(part -> new Item.OfPart(part, false)).toList());
-                Map<String, Long> known = domains.isEmpty() ? Map.of() : readDomains(sql);
-                lock(sql);
+                new PartTable(sql)
+                        .insert(parts.stream()
+                                .map(part -> new Item.OfPart(part, false))
+                                .toList());
+                Map<String, Long> known = domains.isEmpty() ? Map.of() : new DomainTable(sql).all();
+                LeaseTable leases = new LeaseTable(locked(sql));
                 for (Lease lease : next) {
                     requireDue(sql, lease);
-                    sql.update(
-                            "UPDATE cat_lease SET commits = ?, state = ? WHERE name = ?",
-                            lease.sequence(),
-                            lease.state(),
-                            bytes(lease.name()));
+                    leases.advance(lease);
                 }
                 for (Map.Entry<String, Long> domain : domains.entrySet()) {
                     if (domain.getValue() > known.getOrDefault(domain.getKey(), Long.MIN_VALUE)) {
-                        noteDomain(sql, domain.getKey(), domain.getValue());
+                        new DomainTable(sql).note(domain.getKey(), domain.getValue());
                     }
                 }
                 return true;
@@ -127,88 +76,35 @@ public final class SqlStore implements PortableStore {
     }
 
     private static void requireDue(Sql sql, Lease next) throws SQLException {
-        List<Lease> stored = readLeases(sql, "name = ?", bytes(next.name()));
-        if (!next.follows(stored.isEmpty() ? null : stored.get(0))) {
+        if (!new LeaseTable(sql).isDue(next)) {
             throw new CalledOff();
         }
     }
 
-    private static void noteDomain(Sql sql, String name, long hourMillis) throws SQLException {
-        byte[] id = hash(name);
-        long last =
-                sql.number("SELECT last_hour FROM cat_domain WHERE id = ?", id).orElse(Long.MIN_VALUE);
-        sql.update("DELETE FROM cat_domain WHERE id = ?", id);
-        sql.update("INSERT INTO cat_domain VALUES (?, ?, ?)", id, bytes(name), Math.max(last, hourMillis));
-    }
-
-    private static void insertParts(Sql sql, List<Item.OfPart> parts) throws SQLException {
-        sql.updateEach(
-                "INSERT INTO cat_part (id, series, " + SLICE_COLUMNS
-                        + ", merged, content) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                parts,
-                item -> {
-                    SliceKey key = item.part().key();
-                    return new Object[] {
-                        item.part().id(),
-                        series(key),
-                        bytes(key.analyzer()),
-                        bytes(key.domain()),
-                        key.resolution().name(),
-                        bytes(key.view()),
-                        key.startMillis(),
-                        item.merged() ? 1 : 0,
-                        item.part().bytes()
-                    };
-                });
-    }
-
     @Override
     public void read(SliceKey first, long toMillis, Consumer<ReportPart> visitor) {
-        readRange(
-                "id, start_millis, content",
-                first,
-                toMillis,
-                row -> visitor.accept(new ReportPart(row.getLong(1), first.at(row.getLong(2)), row.getBytes(3))));
+        database.read(sql -> new PartTable(sql).read(first, toMillis, visitor));
     }
 
     @Override
     public void index(SliceKey first, long toMillis, BiConsumer<Long, Long> visitor) {
-        readRange("start_millis, id", first, toMillis, row -> visitor.accept(row.getLong(1), row.getLong(2)));
-    }
-
-    private void readRange(String columns, SliceKey first, long toMillis, Sql.RowVisitor reader) {
-        database.read(sql -> sql.query(
-                reader,
-                "SELECT " + columns
-                        + " FROM cat_part WHERE series = ? AND start_millis >= ? AND start_millis < ? ORDER BY start_millis, id",
-                series(first),
-                first.startMillis(),
-                toMillis));
+        database.read(sql -> new PartTable(sql).index(first, toMillis, visitor));
     }
 
     @Override
     public Map<SliceKey, Integer> unmerged(String analyzer) {
-        Map<SliceKey, Integer> slices = new HashMap<>();
-        database.read(sql -> sql.query(
-                row -> slices.merge(sliceOf(row), 1, Integer::sum),
-                "SELECT " + SLICE_COLUMNS + " FROM cat_part WHERE merged = 0 AND analyzer = ?",
-                bytes(analyzer)));
-        return slices;
-    }
-
-    private static SliceKey sliceOf(ResultSet row) throws SQLException {
-        return new SliceKey(
-                text(row, 1), text(row, 2), Resolution.valueOf(row.getString(3)), text(row, 4), row.getLong(5));
+        return database.read(sql -> new PartTable(sql).unmerged(analyzer));
     }
 
     @Override
     public boolean replace(List<Long> partIds, ReportPart merged) {
         try {
             return database.write(sql -> {
-                if (deleteParts(sql, partIds) < partIds.size()) {
+                PartTable parts = new PartTable(sql);
+                if (parts.delete(partIds) < partIds.size()) {
                     throw new CalledOff();
                 }
-                insertParts(sql, List.of(new Item.OfPart(merged, true)));
+                parts.insert(List.of(new Item.OfPart(merged, true)));
                 return true;
             });
         } catch (CalledOff someWereGone) {
@@ -216,139 +112,67 @@ public final class SqlStore implements PortableStore {
         }
     }
 
-    private static int deleteParts(Sql sql, List<Long> ids) throws SQLException {
-        int deleted = 0;
-        for (int from = 0; from < ids.size(); from += EXPIRY_ROWS) {
-            List<Long> some = ids.subList(from, Math.min(ids.size(), from + EXPIRY_ROWS));
-            deleted += sql.update(
-                    "DELETE FROM cat_part WHERE id IN (?" + ", ?".repeat(some.size() - 1) + ")", some.toArray());
-        }
-        return deleted;
-    }
-
     @Override
     public void expire(Resolution resolution, long beforeMillis) {
+        // In small transactions, so that checkpoints get their turn and the journal stays short.
         int removed;
         do {
-            removed = database.write(sql -> {
-                List<Long> ids = new ArrayList<>();
-                sql.query(
-                        row -> ids.add(row.getLong(1)),
-                        "SELECT id FROM cat_part WHERE resolution = ? AND start_millis < ? LIMIT ?",
-                        resolution.name(),
-                        beforeMillis,
-                        EXPIRY_ROWS);
-                return deleteParts(sql, ids);
-            });
+            removed = database.write(sql -> new PartTable(sql).expireSome(resolution, beforeMillis));
         } while (removed > 0);
         if (resolution == Resolution.HOUR) {
-            database.write(sql -> {
-                lock(sql);
-                return sql.update("DELETE FROM cat_domain WHERE last_hour < ?", beforeMillis);
-            });
+            database.write(sql -> new DomainTable(locked(sql)).expire(beforeMillis));
         }
         database.shrink();
     }
 
     @Override
     public OptionalLong oldest(Resolution resolution) {
-        return database.read(sql -> sql.number(
-                "SELECT start_millis FROM cat_part WHERE resolution = ? ORDER BY start_millis LIMIT 1",
-                resolution.name()));
+        return database.read(sql -> new PartTable(sql).oldest(resolution));
     }
 
     @Override
     public Map<String, Long> domains() {
-        return database.read(SqlStore::readDomains);
-    }
-
-    private static Map<String, Long> readDomains(Sql sql) throws SQLException {
-        Map<String, Long> domains = new HashMap<>();
-        sql.query(row -> domains.put(text(row, 1), row.getLong(2)), "SELECT name, last_hour FROM cat_domain");
-        return domains;
+        return database.read(sql -> new DomainTable(sql).all());
     }
 
     @Override
     public void put(String collection, String key, String value) {
-        database.write(sql -> {
-            lock(sql);
-            return write(sql, new Document(collection, key, value));
-        });
+        write(null, new Document(collection, key, value));
     }
 
     @Override
     public void delete(String collection, String key) {
-        database.write(sql -> {
-            lock(sql);
-            return write(sql, new Document(collection, key, null));
-        });
+        write(null, new Document(collection, key, null));
     }
 
     @Override
     public boolean writeIf(Document expected, Document next) {
-        return database.write(sql -> {
-            lock(sql);
-            @Nullable String[] found = {null};
-            sql.query(
-                    row -> found[0] = text(row, 1),
-                    "SELECT content FROM cat_document WHERE collection_id = ? AND name_id = ?",
-                    hash(expected.collection()),
-                    hash(expected.key()));
-            return Objects.equals(found[0], expected.value()) && write(sql, next);
-        });
+        return write(expected, next);
     }
 
-    private static boolean write(Sql sql, Document document) throws SQLException {
-        byte[] collectionId = hash(document.collection());
-        byte[] nameId = hash(document.key());
-        sql.update("DELETE FROM cat_document WHERE collection_id = ? AND name_id = ?", collectionId, nameId);
-        String value = document.value();
-        if (value != null) {
-            sql.update(
-                    "INSERT INTO cat_document VALUES (?, ?, ?, ?, ?)",
-                    collectionId,
-                    nameId,
-                    bytes(document.collection()),
-                    bytes(document.key()),
-                    bytes(value));
-        }
-        return true;
+    private boolean write(@Nullable Document expected, Document next) {
+        return database.write(sql -> {
+            DocumentTable documents = new DocumentTable(locked(sql));
+            if (expected != null && !documents.holds(expected)) {
+                return false;
+            }
+            documents.write(next);
+            return true;
+        });
     }
 
     @Override
     public Map<String, String> list(String collection) {
-        Map<String, String> documents = new TreeMap<>();
-        database.read(sql -> sql.query(
-                row -> documents.put(text(row, 1), text(row, 2)),
-                "SELECT name, content FROM cat_document WHERE collection_id = ?",
-                hash(collection)));
-        return documents;
+        return database.read(sql -> new DocumentTable(sql).list(collection));
     }
 
     @Override
     public void export(Consumer<Item> visitor) {
         database.snapshot(sql -> {
-            leasesFrom(sql, "").forEach(lease -> visitor.accept(new Item.OfLease(lease)));
-            readDomains(sql).forEach((name, hour) -> visitor.accept(new Item.OfDomain(name, hour)));
-            sql.query(
-                    row -> visitor.accept(new Item.OfDocument(text(row, 1), text(row, 2), text(row, 3))),
-                    "SELECT collection_name, name, content FROM cat_document");
-            // Page by page, as a driver would otherwise fetch them all into memory.
-            long[] lastId = {Long.MIN_VALUE};
-            Sql.RowVisitor parts = row -> {
-                lastId[0] = row.getLong(6);
-                visitor.accept(
-                        new Item.OfPart(new ReportPart(lastId[0], sliceOf(row), row.getBytes(8)), row.getInt(7) == 1));
-            };
-            int rows;
-            do {
-                rows = sql.query(
-                        parts,
-                        "SELECT " + SLICE_COLUMNS
-                                + ", id, merged, content FROM cat_part WHERE id > ? ORDER BY id LIMIT ?",
-                        lastId[0],
-                        EXPORT_ROWS);
-            } while (rows > 0);
+            new LeaseTable(sql).startingWith("").forEach(lease -> visitor.accept(new Item.OfLease(lease)));
+            new DomainTable(sql).all().forEach((name, hour) -> visitor.accept(new Item.OfDomain(name, hour)));
+            new DocumentTable(sql).export(visitor);
+            new PartTable(sql).export(visitor);
             return true;
         });
     }
@@ -361,14 +185,14 @@ public final class SqlStore implements PortableStore {
                 if (item instanceof Item.OfPart part) {
                     parts.add(part);
                 } else if (item instanceof Item.OfLease lease) {
-                    insertLease(sql, lease.lease());
+                    new LeaseTable(sql).insert(lease.lease());
                 } else if (item instanceof Item.OfDomain domain) {
-                    noteDomain(sql, domain.name(), domain.lastHourMillis());
+                    new DomainTable(sql).note(domain.name(), domain.lastHourMillis());
                 } else if (item instanceof Item.OfDocument document) {
-                    write(sql, new Document(document.collection(), document.key(), document.value()));
+                    new DocumentTable(sql).write(new Document(document.collection(), document.key(), document.value()));
                 }
             }
-            insertParts(sql, parts);
+            new PartTable(sql).insert(parts);
             return true;
         });
     }
@@ -397,30 +221,6 @@ public final class SqlStore implements PortableStore {
     @Override
     public void close() {
         database.close();
-    }
-
-    private static byte[] series(SliceKey key) {
-        return hash(key.series());
-    }
-
-    private static byte[] hash(String text) {
-        return hash(bytes(text));
-    }
-
-    static byte[] hash(byte[] bytes) {
-        try {
-            return Arrays.copyOf(MessageDigest.getInstance("SHA-256").digest(bytes), 16);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-256", e);
-        }
-    }
-
-    private static byte[] bytes(String text) {
-        return text.getBytes(UTF_8);
-    }
-
-    private static String text(ResultSet row, int column) throws SQLException {
-        return new String(row.getBytes(column), UTF_8);
     }
 
     /** Rolls a transaction back where nothing is wrong. */

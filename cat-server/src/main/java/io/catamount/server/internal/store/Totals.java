@@ -8,7 +8,7 @@ public record Totals(long parts, long partBytes, long documents, long domains, l
     public static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0);
 
     Totals plus(Item item) {
-        long hash = ByteBuffer.wrap(SqlStore.hash(ItemCodec.encode(item))).getLong();
+        long hash = ByteBuffer.wrap(Columns.hash(ItemCodec.encode(item))).getLong();
         return new Totals(
                 parts + (item instanceof Item.OfPart ? 1 : 0),
                 partBytes + (item instanceof Item.OfPart part ? part.part().bytes().length : 0),

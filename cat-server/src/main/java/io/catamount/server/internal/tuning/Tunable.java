@@ -1,12 +1,12 @@
 package io.catamount.server.internal.tuning;
 
+import static io.catamount.server.internal.store.VersionedJson.JSON;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.store.VersionedJson;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,6 @@ public final class Tunable<V extends Record, T> {
     public static final String COLLECTION = "settings";
     private static final int FORMAT = 1;
     private static final int CHANGES_KEPT = 20;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final String name;
     private final Class<V> type;
@@ -69,12 +68,9 @@ public final class Tunable<V extends Record, T> {
         if (text == null) {
             return false;
         }
-        int format = JSON.readTree(text).path("format").asInt();
-        if (format > FORMAT) {
-            throw new NewerFormatException("the saved " + name + " settings", format, FORMAT);
-        }
+        Stored stored = VersionedJson.read(text, Stored.class, FORMAT, "the saved " + name + " settings");
         List<Version<V, T>> restored = new ArrayList<>();
-        for (Change change : JSON.readValue(text, Stored.class).changes()) {
+        for (Change change : stored.changes()) {
             restored.add(version(change.revision(), change.from(), JSON.treeToValue(change.value(), type)));
         }
         long before = latest().revision();
@@ -119,11 +115,7 @@ public final class Tunable<V extends Record, T> {
                         one.fromMillis(),
                         one.saved() ? JSON.valueToTree(one.value()) : JSON.nullNode()))
                 .toList();
-        requireNonNull(store)
-                .put(
-                        COLLECTION,
-                        name,
-                        JSON.valueToTree(new Stored(FORMAT, changes)).toString());
+        requireNonNull(store).put(COLLECTION, name, VersionedJson.write(new Stored(FORMAT, changes)));
         versions = List.copyOf(kept);
     }
 

@@ -1,0 +1,84 @@
+package io.catamount.server;
+
+import io.catamount.consumer.internal.log.Shelf;
+import io.catamount.consumer.internal.report.Horizons;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
+import io.catamount.consumer.internal.retention.SteadyTime;
+import io.catamount.server.internal.cluster.BucketShelf;
+import io.catamount.server.internal.cluster.DiskShelf;
+import io.catamount.server.internal.cluster.Holdings;
+import io.catamount.server.internal.cluster.Peers;
+import io.catamount.server.internal.config.Setting;
+import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The part of a {@link ClusterBackend} that keeps sealed segments, and removes what is past its time or the disk cap. */
+final class ClusterShelves {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    /** Of the disk cap, for the segments that stay here when there is no bucket. */
+    private static final double SHELF_SHARE = 0.8;
+
+    final Shelf shelf;
+
+    private final Backend.Base base;
+    private final SteadyTime time;
+    private final DiskShelf disk;
+    private volatile long diskBytes;
+
+    ClusterShelves(Backend.Base base, Peers peers) throws IOException {
+        this.base = base;
+        time = new SteadyTime(base.clock());
+        disk = new DiskShelf(base.directory().shelf(), peers);
+        shelf = open(base.settings(), disk, base.hook());
+    }
+
+    private static Shelf open(Settings settings, DiskShelf disk, ShutdownHook hook) throws IOException {
+        if (settings.get(Setting.S3_URL).isEmpty()) {
+            LOG.warn(
+                    "Without --s3-url, sealed traces stay on the server that sealed them, and cannot be opened while it is down");
+            return disk;
+        }
+        BucketShelf bucket = new BucketShelf(
+                new BucketShelf.Address(
+                        URI.create(settings.get(Setting.S3_URL)),
+                        settings.get(Setting.S3_REGION),
+                        settings.get(Setting.S3_ACCESS_KEY),
+                        settings.get(Setting.S3_SECRET_KEY)),
+                disk);
+        hook.addDisposable(bucket::close, Stop.THREADS);
+        return bucket;
+    }
+
+    void tend(Holdings holdings, Horizons horizons) {
+        long shelfCap = (long) ((double) base.settings().get(Setting.DISK_CAP) * SHELF_SHARE);
+        base.chores().repeat("shelving", Duration.ofSeconds(1), holdings::shelve);
+        base.chores()
+                .repeat(
+                        "disk-cap",
+                        Duration.ofSeconds(5),
+                        () -> diskBytes = disk.trimTo(shelfCap - holdings.diskBytes()));
+        base.chores().repeat("retention", Duration.ofSeconds(30), () -> expire(holdings, horizons));
+    }
+
+    long diskBytes() {
+        return diskBytes;
+    }
+
+    private void expire(Holdings holdings, Horizons horizons) throws IOException {
+        RetentionPolicy retention = base.settings().retention();
+        long now = time.millis();
+        long tracesFrom = now - retention.traces().toMillis();
+        disk.expireBefore(tracesFrom);
+        if (holdings.isLeader()) {
+            retention.expireReports(horizons, now);
+            shelf.expireBefore(tracesFrom);
+        }
+        holdings.tidy(tracesFrom);
+    }
+}
