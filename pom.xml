@@ -139,6 +139,12 @@
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>
       </dependency>
+      <!-- What Jackson is built against. Vert.x's list of versions has an older one. -->
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
+      </dependency>
       <dependency>
         <groupId>at.favre.lib</groupId>
         <artifactId>bcrypt</artifactId>

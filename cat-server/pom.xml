@@ -28,6 +28,19 @@
       <groupId>io.catamount</groupId>
       <artifactId>cat-remoting</artifactId>
     </dependency>
+    <!-- These three are named here, as Maven would otherwise take the older ones of other dependencies. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>

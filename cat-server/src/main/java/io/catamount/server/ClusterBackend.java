@@ -108,6 +108,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         Clock clock = base.clock();
         Topic topic = new Topic(kafkaSettings(settings));
         hook.addDisposable(topic::close, Stop.THREADS);
+        presence.claim.countFrom("the topic " + settings.get(Setting.KAFKA_TOPIC) + " (" + topic.id() + ")");
         roster = new Roster(topic, base.store(), presence.claim);
         peers = new Peers(roster);
         documents = new SharedDocuments(base.store(), SHARED);

@@ -45,6 +45,7 @@ final class Presence {
                         ? PublishedCertificates.fingerprintOf(
                                 settings.get(Setting.TLS_CERT).orElseThrow())
                         : "",
+                "",
                 0,
                 0,
                 false,
@@ -61,6 +62,9 @@ final class Presence {
         base.hook().addDisposable(beats, Stop.THREADS);
         base.hook().addDisposable(claim::release, Stop.THREADS);
         base.store().warnings().forEach(LOG::warn);
+        if (!settings.isCluster()) {
+            claim.countFrom("its own disk, with no --kafka");
+        }
     }
 
     /** Every connection but so many is taken for a CAT client's. */

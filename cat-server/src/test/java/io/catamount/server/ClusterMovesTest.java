@@ -72,13 +72,14 @@ class ClusterMovesTest {
                         + pem.chain() + "\r\nsasl.jaas.config=" + Engines.LOGIN
                         + "username=\"cat\" password=\"s3cret\";\r\n";
         Path file = Files.writeString(folder.resolve("kafka.properties"), properties.replace("s3cret", "wr0ng"));
+        String topic = Engines.newTopic();
         IntFunction<Server> node = number -> new Server(
                 Stream.concat(
                                 store.stream(),
                                 TestServer.arguments(
                                         folder.resolve("data" + number),
                                         "--kafka=127.0.0.1:" + Engines.SECURE_PORT,
-                                        "--kafka-topic=" + Engines.newTopic(),
+                                        "--kafka-topic=" + topic,
                                         "--kafka-config=" + file,
                                         "--kafka-partitions=2",
                                         "--drain-time=0s",

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -303,6 +304,24 @@ class ClusterTest {
         assertThat(Otlp.post(follower.httpPort(), "traces", Otlp.PROTOBUF, new byte[] {10, 99})
                         .statusCode())
                 .isEqualTo(400);
+    }
+
+    @Test
+    void aServerWithAnotherTopicOrWithNoneIsRefused(@TempDir Path data) {
+        String[] otherTopic = Stream.of(cluster.flagsOf(7))
+                .map(flag -> flag.startsWith("--kafka-topic") ? flag + "-typo" : flag)
+                .toArray(String[]::new);
+        String[] alone =
+                Stream.of(otherTopic).filter(flag -> flag.startsWith("--store")).toArray(String[]::new);
+
+        assertThatThrownBy(() -> new TestServer(data.resolve("typo"), NOW, otherTopic))
+                .hasMessageContaining("this one would from the topic")
+                .hasMessageContaining("-typo");
+        assertThatThrownBy(() -> new TestServer(data.resolve("alone"), NOW, alone))
+                .hasMessageContaining("this one would from its own disk");
+        assertThat(cluster.servers)
+                .allSatisfy(server ->
+                        assertThat(server.api().state().path("problems")).isEmpty());
     }
 
     @Test

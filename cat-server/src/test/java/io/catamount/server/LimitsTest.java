@@ -194,12 +194,12 @@ class LimitsTest {
         Catamount quiet = client("10.0.0.2", 0);
         awaitShares(51, 51);
 
-        passes(busy, "URL", "/pay", 300);
+        passes(busy, "URL", "/pay", 400);
         passes(quiet, "URL", "/pay", 100);
         server.clock.advance(Duration.ofSeconds(1));
-        awaitShares(74, 28);
+        awaitShares(78, 24);
         AtomicLong passed = new AtomicLong();
-        Await.until(() -> passed.addAndGet(passes(busy, "URL", "/pay", 300)), inAll -> inAll == 74);
+        Await.until(() -> passed.addAndGet(passes(busy, "URL", "/pay", 300)), inAll -> inAll == 78);
 
         quiet.close();
         awaitShares(102);

@@ -47,13 +47,15 @@ class SoakTest {
             long start = System.nanoTime();
             runWhile(
                     server,
-                    () -> LONG ? System.nanoTime() - start < TimeUnit.MINUTES.toNanos(10) : sent < 9 * TREES_EACH_STEP);
+                    () -> LONG
+                            ? System.nanoTime() - start < TimeUnit.MINUTES.toNanos(10)
+                            : sent < 9L * TREES_EACH_STEP);
             Holding early = holding(server);
             runWhile(
                     server,
                     () -> LONG
                             ? System.nanoTime() - start < TimeUnit.MINUTES.toNanos(30)
-                            : sent < 20 * TREES_EACH_STEP);
+                            : sent < 20L * TREES_EACH_STEP);
             Holding late = holding(server);
             System.out.println(sent + " trees in " + Duration.ofMillis(server.clock.millis() - NOW - 8 * HOUR) + ": "
                     + early + ", and then " + late);

@@ -19,11 +19,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The same two services and the same orders give the same reports, whichever way they are recorded. */
 class SpringServicesIT extends PackagedProduct {
@@ -78,13 +78,9 @@ class SpringServicesIT extends PackagedProduct {
         assertHeartbeatsAndErrors();
     }
 
-    static Stream<Arguments> mixedChains() {
-        return Stream.of(Arguments.of(WayIn.STARTER, WayIn.CAT_CLIENT), Arguments.of(WayIn.CAT_CLIENT, WayIn.STARTER))
-                .limit(LONG ? 2 : 1);
-    }
-
+    @Tag("long")
     @ParameterizedTest
-    @MethodSource("mixedChains")
+    @CsvSource({"STARTER, CAT_CLIENT", "CAT_CLIENT, STARTER"})
     void withOneOnDianpingsClient(WayIn caller, WayIn callee) throws IOException {
         startServices(caller, callee);
         placeOrdersButOne();

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 final class Floor {
     private static final int SECONDS = 8;
     private static final int PIECE_BYTES = 256 << 10;
-    private static final long FORCE_NANOS = TimeUnit.MILLISECONDS.toNanos(50 * Load.CONNECTIONS);
+    private static final long FORCE_NANOS = TimeUnit.MILLISECONDS.toNanos(50L * Load.CONNECTIONS);
 
     private Floor() {}
 

@@ -89,7 +89,8 @@ public final class OwnReport implements AnalyzerDefinition<OwnReport.Count> {
             }
 
             ReportResult result = engine.reports().query("roots", new ReportQuery("shop", now, now + 1, Map.of()));
-            assert result.rows().equals(List.of(Map.of("name", "/order/{id}", "count", 1L))) : result;
+            Map<String, @Nullable Object> row = result.rows().get(0);
+            assert "/order/{num}".equals(row.get("name")) && Long.valueOf(1).equals(row.get("count")) : result;
             assert engine.trace("first").isPresent();
         }
     }

@@ -7,6 +7,7 @@ import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.rpc.RpcMessage;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 
@@ -20,7 +21,8 @@ public final class Echo {
         try (NettyRemotingServer server = new NettyRemotingServer(RemotingOptions.DEFAULT);
                 NettyRemotingClient client = new NettyRemotingClient(RemotingOptions.DEFAULT)) {
             server.registerProcessor(ECHO, (peer, request) -> CompletableFuture.completedFuture(request.body()), null);
-            int port = server.bind(new InetSocketAddress("127.0.0.1", 0)).getPort();
+            int port = server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                    .getPort();
             RpcMessage reply = client.connect("127.0.0.1", port)
                     .join()
                     .request(RpcMessage.of(ECHO, "hello".getBytes(UTF_8)))

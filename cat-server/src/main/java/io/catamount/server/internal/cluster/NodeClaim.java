@@ -10,8 +10,10 @@ import io.catamount.server.internal.store.Documents;
 import io.catamount.server.internal.store.StoreCopy;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,25 @@ public final class NodeClaim {
         if ((!sameDirectory && changesSoon(() -> store.list(StoreCopy.SERVERS).get(key)))
                 || !replace(before, this.member)) {
             throw new IOException(rival(predecessor.map(Member::url).orElse("another address")));
+        }
+    }
+
+    /** Servers that counted from different logs would take each other's leases. It takes some seconds if one such was killed. */
+    public void countFrom(String log) throws IOException {
+        synchronized (this) {
+            member = member.countingFrom(log);
+            writeIfOurs(member);
+        }
+        Supplier<List<Member>> strangers = () -> new TreeMap<>(store.list(StoreCopy.SERVERS))
+                .values().stream()
+                        .map(NodeClaim::parse)
+                        .filter(other -> !other.log().isEmpty() && !other.log().equals(log))
+                        .toList();
+        List<Member> found = strangers.get();
+        if (!found.isEmpty() && changesSoon(strangers::get)) {
+            throw new IOException("another server on this store, at "
+                    + found.get(0).url() + ", counts from " + found.get(0).log() + ", and this one would from " + log
+                    + "; give both the same --kafka and --kafka-topic");
         }
     }
 
