@@ -9,17 +9,19 @@ shift || true
 
 ./mvnw --quiet --batch-mode -DskipTests --projects cat-server --also-make package \
   dependency:build-classpath -Dmdep.outputFile=target/class-path >&2
-./mvnw --quiet --batch-mode --non-recursive dependency:copy -Dmdep.stripVersion \
-  -Dartifact=com.code-intelligence:jazzer:0.30.0 -DoutputDirectory=cat-server/target >&2
+for artifact in jazzer jazzer-api; do
+  ./mvnw --quiet --batch-mode --non-recursive dependency:copy -Dmdep.stripVersion \
+    -Dartifact=com.code-intelligence:$artifact:0.30.0 -DoutputDirectory=cat-server/target >&2
+done
 cd cat-server
-classes=target/jazzer.jar:target/test-classes:target/classes:$(<target/class-path)
+classes=target/jazzer.jar:target/jazzer-api.jar:target/test-classes:target/classes:$(<target/class-path)
 "$java" -cp "$classes" io.catamount.server.FuzzSeeds target/corpus
 [[ $# -gt 0 ]] || set -- $(ls target/corpus)
 
 status=0
 for target; do
   mkdir -p "src/test/fuzz/$target"
-  "$java" -Xmx512m -Dtarget="$target" -cp "$classes" com.code_intelligence.jazzer.Jazzer \
+  "$java" -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dtarget="$target" -cp "$classes" com.code_intelligence.jazzer.Jazzer \
     --target_class=io.catamount.server.FuzzTarget --instrumentation_includes='io.catamount.**' \
     --instrumentation_excludes='io.catamount.client.internal.shaded.**' --custom_hook_includes='io.catamount.**' \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection --keep_going=10 --reproducer_path=target \

@@ -18,6 +18,7 @@ const OUTAGES: Record<string, Phrase> = {
   disk: "Could not write",
   kafka: "Could not write to Kafka",
   kafkaGap: "Records missing from Kafka",
+  lostLog: "Data directory replaced",
   connectionLimit: "Turned clients away",
 };
 

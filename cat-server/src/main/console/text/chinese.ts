@@ -678,6 +678,7 @@ export const chinese = {
   "part of the cluster does not answer": "集群中有部分服务器没有响应",
   "Could not write to Kafka": "无法写入 Kafka",
   "Records missing from Kafka": "Kafka 中缺少记录",
+  "Data directory replaced": "数据目录已更换",
   Servers: "服务器",
   Partitions: "分区",
   Connections: "连接数",

@@ -287,7 +287,7 @@ components:
             type: object
             required: [kind, from, to]
             properties:
-              kind: {enum: [uncleanStop, stopped, disk, kafka, kafkaGap, connectionLimit]}
+              kind: {enum: [uncleanStop, stopped, disk, kafka, kafkaGap, lostLog, connectionLimit]}
               from: {$ref: '#/components/schemas/Time'}
               to: {$ref: '#/components/schemas/Time'}
     Instances:

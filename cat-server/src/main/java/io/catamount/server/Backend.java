@@ -11,6 +11,7 @@ import io.catamount.consumer.internal.period.EngineState;
 import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.consumer.internal.period.PartIds;
 import io.catamount.consumer.internal.period.RealtimeConsumer;
+import io.catamount.consumer.internal.report.CaveatSource;
 import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
@@ -136,6 +137,11 @@ interface Backend {
     Horizons horizons();
 
     Outages outages();
+
+    /** Knows of trees that were received, and that no analyzer can know of yet. */
+    default CaveatSource heldBack() {
+        return (analyzer, domain, fromMillis, toMillis) -> List.of();
+    }
 
     MessageConsumer intake();
 

@@ -11,6 +11,7 @@ import io.catamount.consumer.internal.log.PartitionLog;
 import io.catamount.consumer.internal.period.EngineState;
 import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.consumer.internal.period.SharedReports;
+import io.catamount.consumer.internal.report.CaveatSource;
 import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
@@ -24,19 +25,20 @@ import io.catamount.server.internal.cluster.ClusterClients;
 import io.catamount.server.internal.cluster.ClusterCounts;
 import io.catamount.server.internal.cluster.ClusterLive;
 import io.catamount.server.internal.cluster.ClusterOtlp;
+import io.catamount.server.internal.cluster.ClusterOutages;
 import io.catamount.server.internal.cluster.ClusterTraces;
 import io.catamount.server.internal.cluster.GroupReader;
 import io.catamount.server.internal.cluster.Holdings;
 import io.catamount.server.internal.cluster.KafkaIntake;
 import io.catamount.server.internal.cluster.KafkaSettings;
 import io.catamount.server.internal.cluster.Leadership;
-import io.catamount.server.internal.cluster.Member;
 import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.PeerCall;
 import io.catamount.server.internal.cluster.Peers;
 import io.catamount.server.internal.cluster.Roster;
 import io.catamount.server.internal.cluster.SharedDocuments;
 import io.catamount.server.internal.cluster.Topic;
+import io.catamount.server.internal.cluster.TopicHistory;
 import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.config.Settings;
 import io.catamount.server.internal.http.Api;
@@ -52,7 +54,6 @@ import io.catamount.server.internal.tuning.Tunable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,6 +84,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     private final SharedDocuments documents;
     private final Horizons horizons;
     private final Outages outages;
+    private final ClusterOutages troubles;
     private final ClusterLive live;
     private final KafkaIntake intake;
     private final ClusterShelves shelves;
@@ -94,7 +96,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     private final ClusterBooks books;
     private final ClusterClients clients;
     private final ClusterOtlp otlp;
-    private final Set<Member> mourned = new HashSet<>();
+
     private @Nullable Front front;
     private List<String> lastAddresses = List.of();
     private volatile @Nullable List<Api> leaderApis;
@@ -106,6 +108,10 @@ final class ClusterBackend implements Backend, ClusterLink {
         Settings settings = base.settings();
         ShutdownHook hook = base.hook();
         Clock clock = base.clock();
+        boolean mayMove = settings.get(Setting.KAFKA_NEW_TOPIC);
+        if (!mayMove) {
+            TopicHistory.requireName(base.store(), settings.get(Setting.KAFKA_TOPIC));
+        }
         Topic topic = new Topic(kafkaSettings(settings));
         hook.addDisposable(topic::close, Stop.THREADS);
         presence.claim.countFrom("the topic " + settings.get(Setting.KAFKA_TOPIC) + " (" + topic.id() + ")");
@@ -116,10 +122,15 @@ final class ClusterBackend implements Backend, ClusterLink {
         horizons = reach;
         Outages noted = base.newOutages(documents);
         outages = noted;
+        ClusterOutages watch = new ClusterOutages(base.store(), noted, clock);
+        troubles = watch;
+        TopicHistory history = TopicHistory.enter(base.store(), topic, mayMove, clock.millis(), watch::leftTopic);
         live = new ClusterLive(peers, base.live(), clock);
         hook.addDisposable(live, Stop.THREADS);
-        intake = new KafkaIntake(topic, roster.self().incarnation(), live::accept, clock);
-        hook.addDisposable(intake::close, Stop.LOG);
+        KafkaIntake toKafka = new KafkaIntake(topic, roster.self().incarnation(), live::accept, clock);
+        intake = toKafka;
+        presence.tellOf(intake);
+        hook.addDisposable(() -> watch.close(toKafka), Stop.LOG);
         shelves = new ClusterShelves(base, peers);
         otlp = new ClusterOtlp(peers, intake);
 
@@ -139,6 +150,7 @@ final class ClusterBackend implements Backend, ClusterLink {
                 this::lead));
         reader = new GroupReader(
                 topic,
+                history,
                 roster.self().clientId(),
                 holdings,
                 (from, to) -> noted.add(Outages.Kind.KAFKA_GAP, from, to),
@@ -185,7 +197,9 @@ final class ClusterBackend implements Backend, ClusterLink {
                 () -> Stream.concat(base.receiver().clients().stream(), made.sessions().clients().stream())
                         .toList(),
                 made.pusher());
-        presence.claim.predecessor().ifPresent(this::mourn);
+        presence.claim.predecessor().ifPresent(troubles::mourn);
+        troubles.started();
+        base.hook().addDisposable(troubles::stillRunning, Stop.CHECKPOINT);
         roster.pollStore();
         roster.pollKafka();
         startChores(made);
@@ -201,6 +215,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         chores.repeat("group", SECOND, roster::pollKafka);
         chores.repeat("roster", NodeClaim.BEAT, () -> watchServers(made));
         chores.repeat("documents", SECOND, documents::poll);
+        chores.repeat("alive", ClusterOutages.HEARTBEAT, troubles::stillRunning);
         chores.repeat("books", Duration.ofSeconds(5), books::whole);
         shelves.tend(holdings, horizons);
         IntakeWatch watch = new IntakeWatch(outages, Outages.Kind.KAFKA, base.clock());
@@ -217,22 +232,12 @@ final class ClusterBackend implements Backend, ClusterLink {
         roster.pollStore();
         live.watchDepartures();
         if (holdings.isLeader()) {
-            roster.lost().forEach(this::mourn);
+            roster.lost().forEach(troubles::mourn);
         }
         List<String> addresses = roster.clientAddresses();
         if (!addresses.equals(lastAddresses)) {
             lastAddresses = addresses;
             made.sessions().resendSettings();
-        }
-    }
-
-    /** Only CAT's clients lose anything when a server dies, and they take a while to find another. */
-    private synchronized void mourn(Member dead) {
-        if (dead.hasCatClients() && mourned.add(dead)) {
-            outages.add(
-                    Outages.Kind.UNCLEAN_STOP,
-                    dead.beatMillis(),
-                    dead.beatMillis() + Duration.ofSeconds(30).toMillis());
         }
     }
 
@@ -282,6 +287,11 @@ final class ClusterBackend implements Backend, ClusterLink {
     @Override
     public Outages outages() {
         return outages;
+    }
+
+    @Override
+    public CaveatSource heldBack() {
+        return ClusterOutages.heldBack(intake, roster);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.catamount.server;
 
 import io.catamount.consumer.internal.Chores;
+import io.catamount.server.internal.cluster.KafkaIntake;
 import io.catamount.server.internal.cluster.Member;
 import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.PublishedCertificates;
@@ -26,6 +27,7 @@ final class Presence {
     final NodeClaim claim;
 
     private volatile IntSupplier ownClients = () -> 0;
+    private volatile @Nullable KafkaIntake intake;
 
     Presence(Backend.Base base, HttpListener http) throws IOException {
         Settings settings = base.settings();
@@ -49,7 +51,8 @@ final class Presence {
                 0,
                 0,
                 false,
-                false);
+                false,
+                0);
         claim = new NodeClaim(
                 base.store(),
                 settings.isCluster() ? Integer.toString(settings.node()) : NodeClaim.ALONE,
@@ -57,14 +60,26 @@ final class Presence {
                 base.clock());
         // Its own, as it must beat until the last of the store's work is done.
         Chores beats = new Chores(base.clock());
-        beats.repeat(
-                "presence", NodeClaim.BEAT, () -> claim.beat(base.receiver().connections() > ownClients.getAsInt()));
+        beats.repeat("presence", NodeClaim.BEAT, () -> beat(base.receiver().connections()));
         base.hook().addDisposable(beats, Stop.THREADS);
         base.hook().addDisposable(claim::release, Stop.THREADS);
         base.store().warnings().forEach(LOG::warn);
         if (!settings.isCluster()) {
             claim.countFrom("its own disk, with no --kafka");
         }
+    }
+
+    private void beat(int connections) {
+        KafkaIntake sending = intake;
+        claim.beat(
+                connections > ownClients.getAsInt()
+                        || (sending != null && sending.onlyCopySinceMillis().isPresent()),
+                sending == null ? 0 : sending.stalledSinceMillis().orElse(0));
+    }
+
+    /** From now on the others hear what it holds. */
+    void tellOf(KafkaIntake toKafka) {
+        intake = toKafka;
     }
 
     /** Every connection but so many is taken for a CAT client's. */

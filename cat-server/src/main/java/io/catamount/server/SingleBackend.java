@@ -14,6 +14,8 @@ import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.server.internal.cluster.Member;
+import io.catamount.server.internal.config.Setting;
 import io.catamount.server.internal.http.ClusterLink;
 import io.catamount.server.internal.lifecycle.IntakeWatch;
 import io.catamount.server.internal.lifecycle.OutageWatch;
@@ -49,6 +51,13 @@ final class SingleBackend implements Backend {
         RetentionPolicy retention = base.settings().retention();
         IdGenerator ids = base.newIds();
         outages = base.newOutages(base.store());
+        Member last = presence == null ? null : presence.claim.predecessor().orElse(null);
+        if (last != null && !last.directory().equals(base.directory().id())) {
+            // What it had counted since its last checkpoint is only in its own log.
+            long from = last.beatMillis()
+                    - base.settings().get(Setting.CHECKPOINT_INTERVAL).toMillis();
+            outages.add(Outages.Kind.LOST_LOG, from, Math.max(from, base.clock().millis()));
+        }
         OutageWatch run = new OutageWatch(base.directory().runMarker(), base.store(), outages, base.clock());
         FileMessageLog opened = FileMessageLog.open(base.directory().log(), retention.segmentBytes(), base.clock());
         log = opened;

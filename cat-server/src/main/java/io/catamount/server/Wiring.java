@@ -135,6 +135,9 @@ final class Wiring {
 
         DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR), settings.get(Setting.DEMO));
         hook.addDisposable(directory::close, Stop.UNLOCK);
+        if (settings.get(Setting.STORE_URL).isEmpty()) {
+            directory.requireOwnStore();
+        }
         // Both formats are checked before either the store or the log writes.
         FileMessageLog.checkFormat(directory.log());
         PortableStore store = new StoreLocation(
@@ -183,6 +186,7 @@ final class Wiring {
                 counted,
                 List.of(
                         backend.outages(),
+                        backend.heldBack(),
                         new RefusedTrees(counted),
                         new BatchedCalls(counted),
                         new PeerGaps(counted)));

@@ -315,8 +315,7 @@ class ClusterTest {
                 Stream.of(otherTopic).filter(flag -> flag.startsWith("--store")).toArray(String[]::new);
 
         assertThatThrownBy(() -> new TestServer(data.resolve("typo"), NOW, otherTopic))
-                .hasMessageContaining("this one would from the topic")
-                .hasMessageContaining("-typo");
+                .hasMessageContaining("uses the topic " + cluster.topic + ", not " + cluster.topic + "-typo");
         assertThatThrownBy(() -> new TestServer(data.resolve("alone"), NOW, alone))
                 .hasMessageContaining("this one would from its own disk");
         assertThat(cluster.servers)

@@ -101,6 +101,13 @@ public enum FuzzTarget {
         this.parser = parser;
     }
 
+    /** Jazzer calls this first. Instrumenting the classes takes so long that it would pass for a hang of the first input. */
+    public static void fuzzerInitialize() throws IOException {
+        for (byte[] seed : FuzzSeeds.of(valueOf(System.getProperty("target")))) {
+            fuzzerTestOneInput(seed);
+        }
+    }
+
     /** Jazzer's way in. */
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         valueOf(System.getProperty("target")).take(input);

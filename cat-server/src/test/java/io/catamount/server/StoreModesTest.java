@@ -9,6 +9,9 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.consumer.store.Resolution;
+import io.catamount.server.internal.store.PortableStore;
+import io.catamount.server.internal.store.StoreCopy;
+import io.catamount.server.internal.store.StoreLocation;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -184,6 +187,29 @@ class StoreModesTest {
             next.deliver(new Sender("shop"), Call.transaction("URL", "/", NOW, 1_000));
             Await.until(() -> next.count("shop", TEN), count -> count == 2);
         }
+    }
+
+    @Test
+    void aKilledServerThatComesBackOnAnotherDirectoryOwnsUpAndOneWithoutItsStoreIsRefused() throws IOException {
+        List<String> flags = Engines.store("redis").newFlags();
+        String url = flags.stream()
+                .filter(flag -> flag.startsWith("--store-url="))
+                .findFirst()
+                .orElseThrow()
+                .split("=", 2)[1];
+        try (PortableStore store = StoreLocation.of(url, folder).open()) {
+            TestServer first = new TestServer(folder.resolve("first"), NOW, flags.toArray(String[]::new));
+            Map<String, String> running = store.list(StoreCopy.SERVERS);
+            first.close();
+            // As a kill leaves it.
+            running.forEach((key, member) -> store.put(StoreCopy.SERVERS, key, member));
+        }
+
+        try (TestServer next = new TestServer(folder.resolve("second"), NOW, flags.toArray(String[]::new))) {
+            assertThat(Api.reasons(next.hour("shop", TEN))).containsExactly("uncleanStop");
+        }
+        assertThatThrownBy(() -> new TestServer(folder.resolve("second"), NOW))
+                .hasMessageContaining("was used with a db or redis store");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -34,7 +35,22 @@ import picocli.CommandLine.ScopeType;
         })
 public final class Catctl {
     private static final Map<String, String> VARIABLE_OF_FLAG = Map.of(
-            "--url", "CAT_URL", "--token", "CAT_ADMIN_TOKEN", "--data-dir", "CAT_DATA_DIR", "--ca-file", "CAT_CA_FILE");
+            "--url",
+            "CAT_URL",
+            "--token",
+            "CAT_ADMIN_TOKEN",
+            "--data-dir",
+            "CAT_DATA_DIR",
+            "--ca-file",
+            "CAT_CA_FILE",
+            "--store-url",
+            "CAT_STORE_URL",
+            "restore --to",
+            "CAT_STORE_URL",
+            "migrate --to",
+            "CAT_STORE_URL",
+            "migrate --from",
+            "CAT_SOURCE_URL");
 
     @Option(
             names = {"-h", "--help"},
@@ -59,8 +75,7 @@ public final class Catctl {
                 // A name may well begin with an at sign.
                 .setExpandAtFiles(false)
                 .setDefaultValueProvider(argument -> {
-                    String variable =
-                            argument instanceof OptionSpec option ? VARIABLE_OF_FLAG.get(option.longestName()) : null;
+                    String variable = argument instanceof OptionSpec option ? variableOf(option) : null;
                     String value = variable == null ? null : environment.get(variable);
                     return value == null || value.isEmpty() ? null : value;
                 })
@@ -74,6 +89,11 @@ public final class Catctl {
         out.flush();
         err.flush();
         return status;
+    }
+
+    private static @Nullable String variableOf(OptionSpec option) {
+        return VARIABLE_OF_FLAG.getOrDefault(
+                option.command().name() + " " + option.longestName(), VARIABLE_OF_FLAG.get(option.longestName()));
     }
 
     private static int fail(PrintWriter err, String message, int status) {

@@ -16,10 +16,14 @@ final class MigrateCommand implements Runnable {
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     CommandSpec spec;
 
-    @Option(names = "--from", required = true, paramLabel = "STORE", description = StoppedStore.FORMS)
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "STORE",
+            description = StoppedStore.FORMS + " Default: CAT_SOURCE_URL.")
     String from = "";
 
-    @Option(names = "--to", required = true, paramLabel = "STORE", description = "The same.")
+    @Option(names = "--to", required = true, paramLabel = "STORE", description = "The same. Default: CAT_STORE_URL.")
     String to = "";
 
     @Override

@@ -20,7 +20,11 @@ final class RestoreCommand implements Runnable {
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     Path file;
 
-    @Option(names = "--to", required = true, paramLabel = "STORE", description = StoppedStore.FORMS)
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "STORE",
+            description = StoppedStore.FORMS + " Default: CAT_STORE_URL.")
     String to = "";
 
     @Override

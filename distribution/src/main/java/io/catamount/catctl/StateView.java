@@ -15,9 +15,18 @@ final class StateView {
                 value.forEach(element -> table.add(List.of(field, describe(field, element))));
             } else {
                 table.add(List.of(field, describe(field, value)));
+                value.forEachEntry((inner, items) -> {
+                    if (isListOfObjects(items)) {
+                        items.forEach(item -> table.add(List.of(inner, describe(inner, item))));
+                    }
+                });
             }
         });
         return table.lines();
+    }
+
+    private static boolean isListOfObjects(JsonNode value) {
+        return value.isArray() && value.path(0).isObject();
     }
 
     private static String describe(String field, JsonNode value) {
@@ -25,7 +34,7 @@ final class StateView {
             return Values.format(field, value);
         }
         return value.propertyStream()
-                .filter(member -> !Values.isAbsent(member.getValue()))
+                .filter(member -> !Values.isAbsent(member.getValue()) && !isListOfObjects(member.getValue()))
                 .map(member -> member.getKey() + " " + Values.format(member.getKey(), member.getValue()))
                 .collect(Collectors.joining(", "));
     }

@@ -34,7 +34,7 @@ final class VerifyCommand implements Runnable {
     @Option(
             names = "--store-url",
             paramLabel = "URL",
-            description = "Where the reports are, if not in the data directory.")
+            description = "Where the reports are, if not in the data directory. Default: CAT_STORE_URL.")
     String storeUrl = "";
 
     private int faults;
@@ -54,6 +54,9 @@ final class VerifyCommand implements Runnable {
                     log.trees(),
                     log.blocks(),
                     log.segments()));
+            if (Files.isDirectory(DataDirectory.partitionsIn(dataDir))) {
+                say("A cluster's traces are not read.");
+            }
             try (PortableStore store = StoreLocation.of(storeUrl, file).open()) {
                 say("Read " + StoreCopy.contentsOf(store).show((item, soFar) -> check(item)) + ".");
             }

@@ -61,7 +61,8 @@ class ViewsTest {
     void givesEachFactOfTheStateALine() throws IOException {
         JsonNode state = json("""
                 {"started": 0, "problems": [], "trees": {"received": 1500, "pending": 0},
-                 "analyzers": [{"name": "event", "problem": null}, {"name": "state", "problem": "stuck"}]}""");
+                 "analyzers": [{"name": "event", "problem": null}, {"name": "state", "problem": "stuck"}],
+                 "cluster": {"node": 1, "servers": [{"node": 1, "state": "up"}, {"node": 2, "state": "draining"}]}}""");
 
         assertThat(StateView.render(state))
                 .containsExactly(
@@ -69,7 +70,10 @@ class ViewsTest {
                         "problems   -",
                         "trees      received 1,500, pending 0",
                         "analyzers  name event",
-                        "analyzers  name state, problem stuck");
+                        "analyzers  name state, problem stuck",
+                        "cluster    node 1",
+                        "servers    node 1, state up",
+                        "servers    node 2, state draining");
     }
 
     @Test

@@ -57,6 +57,7 @@ public final class GroupReader implements Disposable {
 
     private final String topic;
     private final KafkaConsumer<byte[], byte[]> kafka;
+    private final TopicHistory history;
     private final Holdings holdings;
     private final GapListener gaps;
     private final Clock clock;
@@ -67,8 +68,10 @@ public final class GroupReader implements Disposable {
     private volatile boolean recovered;
     private volatile @Nullable String problem;
 
-    public GroupReader(Topic topic, String clientId, Holdings holdings, GapListener gaps, Clock clock) {
+    public GroupReader(
+            Topic topic, TopicHistory history, String clientId, Holdings holdings, GapListener gaps, Clock clock) {
         this.topic = topic.settings().topic();
+        this.history = history;
         this.holdings = holdings;
         this.gaps = gaps;
         this.clock = clock;
@@ -124,7 +127,7 @@ public final class GroupReader implements Disposable {
         Set<TopicPartition> assigned = kafka.assignment();
         for (PartitionLog opened :
                 holdings.hold(assigned.stream().map(TopicPartition::partition).collect(Collectors.toSet()))) {
-            kafka.seek(new TopicPartition(topic, opened.number()), opened.nextKafkaOffset());
+            resume(opened);
             progress.put(opened.number(), new Progress());
         }
         if (holdings.isFull()) {
@@ -142,21 +145,45 @@ public final class GroupReader implements Disposable {
                 recovered || (joined && holdings.partitions().values().stream().noneMatch(PartitionLog::isBehind));
     }
 
+    private void resume(PartitionLog log) {
+        TopicPartition partition = new TopicPartition(topic, log.number());
+        kafka.seek(partition, expectedOffset(log));
+        long first = requireNonNull(kafka.beginningOffsets(List.of(partition)).get(partition));
+        // Where records are left, the first of them will show when the gap ended.
+        if (first > expectedOffset(log)
+                && first == requireNonNull(kafka.endOffsets(List.of(partition)).get(partition))) {
+            noteGap(log.number(), first, expectedOffset(log), lastMillis(log), clock.millis());
+        }
+    }
+
+    private long expectedOffset(PartitionLog log) {
+        return Math.max(log.nextKafkaOffset(), history.firstOffset(log.number()));
+    }
+
+    private long lastMillis(PartitionLog log) {
+        return Math.max(log.lastMillis(), history.sinceMillis());
+    }
+
+    private void noteGap(int partition, long found, long expected, long fromMillis, long toMillis) {
+        LOG.error("Kafka's partition {} goes on at offset {}, and not at {}", partition, found, expected);
+        gaps.missed(fromMillis, Math.max(fromMillis, toMillis));
+    }
+
     private void take(ConsumerRecord<byte[], byte[]> record) throws IOException, InterruptedException {
         PartitionLog log = holdings.partitions().get(record.partition());
         if (log == null) {
             return;
         }
-        long expected = log.nextKafkaOffset();
-        long lastMillis = log.lastMillis();
+        long expected = expectedOffset(log);
+        long lastMillis = lastMillis(log);
         log.take(record.offset(), Objects.requireNonNullElse(record.value(), new byte[0]));
-        if (record.offset() != expected && expected > 0) {
-            LOG.error(
-                    "Kafka's partition {} goes on at offset {}, and not at {}",
+        if (record.offset() != expected) {
+            noteGap(
                     record.partition(),
                     record.offset(),
-                    expected);
-            gaps.missed(lastMillis, record.offset() > expected ? log.lastMillis() : clock.millis());
+                    expected,
+                    lastMillis,
+                    record.offset() > expected ? log.lastMillis() : clock.millis());
         }
     }
 

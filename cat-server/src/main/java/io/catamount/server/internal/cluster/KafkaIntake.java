@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +44,7 @@ import org.slf4j.LoggerFactory;
 public final class KafkaIntake implements MessageConsumer, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaIntake.class);
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(3);
     private static final long RETRY_MILLIS = 1_000;
     private static final int FRAMING_BYTES = 1_000;
 
@@ -147,6 +149,23 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         }
         return Optional.of("cannot write to " + topic.settings() + ": "
                 + Objects.requireNonNullElse(failure, "it does not answer"));
+    }
+
+    /** When the oldest block came that Kafka has not taken for a while. */
+    public synchronized OptionalLong stalledSinceMillis() {
+        return unacknowledged.stream()
+                .limit(1)
+                .filter(waiting -> System.nanoTime() - waiting.sinceNanos > STALL_NANOS)
+                .mapToLong(waiting -> waiting.receivedMillis)
+                .findFirst();
+    }
+
+    /** When the oldest block came that Kafka lacks, and that no client would send again. */
+    public synchronized OptionalLong onlyCopySinceMillis() {
+        return unacknowledged.stream()
+                .filter(waiting -> waiting.block.producer() == 0 && waiting.block.receivedTrees() > 0)
+                .mapToLong(waiting -> waiting.receivedMillis)
+                .findFirst();
     }
 
     synchronized long failedWrites() {

@@ -12,6 +12,7 @@ import java.util.List;
  * @param log what it counts from, in words; empty until it knows
  * @param beats rises every second while it runs
  * @param hasCatClients whether its death would lose trees that nobody sends again
+ * @param stalledSinceMillis when the oldest block came that Kafka will not take from it, or 0
  */
 public record Member(
         int node,
@@ -24,7 +25,8 @@ public record Member(
         long beats,
         long beatMillis,
         boolean draining,
-        boolean hasCatClients) {
+        boolean hasCatClients,
+        long stalledSinceMillis) {
     /** Its name in the consumer group. */
     public String clientId() {
         return "catamount-" + node + "-" + Long.toHexString(incarnation);
@@ -42,10 +44,11 @@ public record Member(
                 beats,
                 beatMillis,
                 draining,
-                hasCatClients);
+                hasCatClients,
+                stalledSinceMillis);
     }
 
-    Member beaten(long nowMillis, boolean isDraining, boolean catClients) {
+    Member beaten(long nowMillis, boolean isDraining, boolean catClients, long stalledSince) {
         return new Member(
                 node,
                 incarnation,
@@ -57,6 +60,7 @@ public record Member(
                 beats + 1,
                 nowMillis,
                 isDraining,
-                catClients);
+                catClients,
+                stalledSince);
     }
 }

@@ -47,7 +47,7 @@ public final class NodeClaim {
         this.store = store;
         this.key = key;
         this.clock = clock;
-        this.member = member.beaten(clock.millis(), false, false);
+        this.member = member.beaten(clock.millis(), false, false, 0);
         String before = store.list(StoreCopy.SERVERS).get(key);
         predecessor = Optional.ofNullable(before).map(NodeClaim::parse);
         // The directory's lock has already shown that its last server is gone.
@@ -136,9 +136,9 @@ public final class NodeClaim {
     }
 
     /** Call it every {@link #BEAT}. */
-    public synchronized void beat(boolean hasCatClients) {
+    public synchronized void beat(boolean hasCatClients, long stalledSinceMillis) {
         if (!released) {
-            member = member.beaten(clock.millis(), draining, hasCatClients);
+            member = member.beaten(clock.millis(), draining, hasCatClients, stalledSinceMillis);
             writeIfOurs(member);
         }
     }

@@ -13,9 +13,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -127,6 +129,17 @@ public final class Topic implements AutoCloseable {
 
     int maxRecordBytes() {
         return maxRecordBytes;
+    }
+
+    /** Of the oldest record that each partition still has. */
+    List<Long> firstOffsets() throws IOException {
+        List<TopicPartition> all = IntStream.range(0, partitions)
+                .mapToObj(number -> new TopicPartition(settings.topic(), number))
+                .toList();
+        var found = await(admin.listOffsets(
+                        all.stream().collect(Collectors.toMap(one -> one, one -> OffsetSpec.earliest())))
+                .all());
+        return all.stream().map(one -> requireNonNull(found.get(one)).offset()).toList();
     }
 
     /** The group's members by client id, each with its partitions. While they are being shared out, none has any. */

@@ -107,6 +107,12 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "NAME",
             "The cluster's topic and consumer group.",
             Values.matching("[\\w.-]{1,200}", "letters, digits, dots, dashes and underscores"));
+    public static final Setting<Boolean> KAFKA_NEW_TOPIC = new Setting<>(
+            "kafka-new-topic",
+            "false",
+            "true|false",
+            "Whether the store may leave the topic that it has used, for good.",
+            Values::yesOrNo);
     public static final Setting<Integer> KAFKA_PARTITIONS = new Setting<>(
             "kafka-partitions",
             "12",
@@ -249,6 +255,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             STORE_URL,
             KAFKA,
             KAFKA_TOPIC,
+            KAFKA_NEW_TOPIC,
             KAFKA_PARTITIONS,
             KAFKA_CONFIG,
             S3_URL,

@@ -39,7 +39,7 @@ public final class BackupApi extends Api {
                 throw new Problem(
                         503,
                         "store",
-                        "The latest counts could not be saved, so no backup was made. See /api/v1/state.");
+                        "The latest counts could not be saved, or a server of the cluster does not answer, so no backup was made. See /api/v1/state.");
             }
             // It holds senders' secrets and passwords' hashes.
             change.audit("store.backup", "", "");

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 public final class DataDirectory implements Closeable {
     static final String LOCK = "LOCK";
 
+    private static final String ID = "ID";
     private static final int FORMAT = 1;
     private static final Pattern FORMAT_LINE = Pattern.compile("catamount (\\d{1,9})");
 
@@ -113,6 +114,10 @@ public final class DataDirectory implements Closeable {
     }
 
     public Path partitions() {
+        return partitionsIn(root);
+    }
+
+    public static Path partitionsIn(Path root) {
         return root.resolve("partitions");
     }
 
@@ -122,11 +127,20 @@ public final class DataDirectory implements Closeable {
 
     /** Tells this directory from every other. It is made on the first call. */
     public String id() throws IOException {
-        Path file = root.resolve("ID");
+        Path file = root.resolve(ID);
         if (!Files.exists(file)) {
             writeDurably(file, UUID.randomUUID() + "\n");
         }
         return Files.readString(file).strip();
+    }
+
+    /** Only a server on a shared store makes an id, so this one would begin again with no reports and no users. */
+    public void requireOwnStore() throws IOException {
+        if (Files.exists(root.resolve(ID)) && !Files.exists(store())) {
+            throw new IOException("the data directory " + root
+                    + " was used with a db or redis store; give its --store-mode and --store-url, or delete the file "
+                    + ID + " there to begin with an empty store");
+        }
     }
 
     public Path runMarker() {

@@ -23,7 +23,7 @@ public final class Outages implements CaveatSource {
     public static final String COLLECTION = "outages";
 
     /** Clients hold small messages for up to half a minute, so a lost tree can be dated before the outage. */
-    private static final long MARGIN_MILLIS = 60_000;
+    public static final long MARGIN_MILLIS = 60_000;
 
     /** What happened, in the API's word for it and as the start of a sentence. */
     public enum Kind {
@@ -32,6 +32,7 @@ public final class Outages implements CaveatSource {
         DISK("disk", "The server could not write to its disk"),
         KAFKA("kafka", "A server could not write to Kafka"),
         KAFKA_GAP("kafkaGap", "Kafka no longer had all that it was given"),
+        LOST_LOG("lostLog", "The server stopped uncleanly, and came back on another data directory,"),
         CONNECTION_LIMIT("connectionLimit", "The server turned clients away at max-connections");
 
         public final String label;
@@ -92,7 +93,7 @@ public final class Outages implements CaveatSource {
     }
 
     /** If it throws, as it may while the disk is full, the next call tries again. */
-    synchronized void save() {
+    public synchronized void save() {
         for (String key : List.copyOf(unsaved)) {
             store.put(COLLECTION, key, Long.toString(requireNonNull(outages.get(key)).toMillis));
             unsaved.remove(key);
@@ -124,10 +125,12 @@ public final class Outages implements CaveatSource {
     private static Caveat explain(List<Outage> ofOneKind) {
         Outage first = ofOneKind.get(0);
         return new Caveat(
-                first.kind == Kind.UNCLEAN_STOP ? Caveat.Reason.UNCLEAN_STOP : Caveat.Reason.NOT_RECEIVING,
+                first.kind == Kind.UNCLEAN_STOP || first.kind == Kind.LOST_LOG
+                        ? Caveat.Reason.UNCLEAN_STOP
+                        : Caveat.Reason.NOT_RECEIVING,
                 first.kind.phrase + " between " + Instant.ofEpochMilli(first.fromMillis) + " and "
                         + Instant.ofEpochMilli(ofOneKind.get(ofOneKind.size() - 1).toMillis)
-                        + (first.kind == Kind.KAFKA_GAP
+                        + (first.kind == Kind.KAFKA_GAP || first.kind == Kind.LOST_LOG
                                 ? ". Trees received then"
                                 : ". Trees that CAT clients sent then")
                         + " may be missing.");

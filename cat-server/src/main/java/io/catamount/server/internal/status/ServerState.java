@@ -55,7 +55,7 @@ public record ServerState(
         if (!engine.recovered()) {
             obstacles.add(new Obstacle(
                     "recovering",
-                    "The log is being replayed.",
+                    notices.isEmpty() ? "The log is being replayed." : "Counting has not caught up. See /api/v1/state.",
                     "The log is being replayed: " + engine.trees().pending() + " trees are pending"));
         }
         return obstacles;

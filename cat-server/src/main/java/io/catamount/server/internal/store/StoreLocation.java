@@ -32,6 +32,10 @@ public record StoreLocation(String mode, String url, Path file) {
 
     /** In the mode that the URL implies, or with none in the file. */
     public static StoreLocation of(String url, Path file) {
+        if (!url.matches("|jdbc:.*|rediss?://.*")) {
+            throw new IllegalArgumentException(
+                    "a store's URL begins with jdbc:postgresql:, jdbc:mysql:, jdbc:mariadb:, redis: or rediss:");
+        }
         return new StoreLocation(url.isEmpty() ? "file" : url.startsWith("jdbc:") ? "db" : "redis", url, file);
     }
 

@@ -1,0 +1,94 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.report.CaveatSource;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.lifecycle.IntakeWatch;
+import io.catamount.server.internal.lifecycle.Outages;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/** Notices the {@link Outages} that come of servers' stops and of Kafka's. Safe for any thread. */
+public final class ClusterOutages {
+    public static final Duration HEARTBEAT = Duration.ofSeconds(10);
+
+    private static final String COLLECTION = "last-run";
+    private static final String ALIVE_AT = "cluster-alive";
+
+    /** CAT's clients take about so long to find another server. */
+    private static final long FAILOVER_MILLIS = 30_000;
+
+    /** No tree stays in Kafka alone for longer, while its partition is counted. */
+    private static final long UNSHELVED_MILLIS = Duration.ofHours(1).toMillis();
+
+    private final Store store;
+    private final Outages outages;
+    private final Clock clock;
+    private final long lastAliveMillis;
+    private final Set<Member> mourned = new HashSet<>();
+
+    public ClusterOutages(Store store, Outages outages, Clock clock) {
+        this.store = store;
+        this.outages = outages;
+        this.clock = clock;
+        lastAliveMillis = Long.parseLong(store.list(COLLECTION).getOrDefault(ALIVE_AT, Long.toString(clock.millis())));
+    }
+
+    /** Records for how long no server at all was running, if this is the first. */
+    public void started() {
+        if (clock.millis() - lastAliveMillis > IntakeWatch.GRACE_MILLIS) {
+            record(Outages.Kind.STOPPED, lastAliveMillis);
+        }
+        stillRunning();
+    }
+
+    /** Call it every {@link #HEARTBEAT}, and at a stop. */
+    public void stillRunning() {
+        store.put(COLLECTION, ALIVE_AT, Long.toString(clock.millis()));
+    }
+
+    public void leftTopic() {
+        record(Outages.Kind.KAFKA_GAP, lastAliveMillis - UNSHELVED_MILLIS);
+    }
+
+    /** Only CAT's clients lose anything when a server dies. */
+    public synchronized void mourn(Member dead) {
+        if (dead.hasCatClients() && mourned.add(dead)) {
+            outages.add(Outages.Kind.UNCLEAN_STOP, dead.beatMillis(), dead.beatMillis() + FAILOVER_MILLIS);
+        }
+    }
+
+    /** Closes the intake, and records what that loses. */
+    public void close(KafkaIntake intake) throws IOException {
+        OptionalLong heldSince = intake.onlyCopySinceMillis();
+        try {
+            intake.close();
+        } catch (IOException lost) {
+            heldSince.ifPresent(since -> record(Outages.Kind.KAFKA, since));
+            throw lost;
+        }
+    }
+
+    /** Owns up to the trees that any server holds because Kafka takes nothing. */
+    public static CaveatSource heldBack(KafkaIntake own, Roster roster) {
+        return (analyzer, domain, fromMillis, toMillis) -> LongStream.concat(
+                                own.stalledSinceMillis().stream(),
+                                roster.others().stream().mapToLong(Member::stalledSinceMillis))
+                        .anyMatch(since -> since > 0 && since - Outages.MARGIN_MILLIS < toMillis)
+                ? List.of(new Caveat(
+                        Caveat.Reason.LAGGING,
+                        "Kafka is taking nothing, so the latest trees wait on the servers that received them."))
+                : List.of();
+    }
+
+    private void record(Outages.Kind kind, long fromMillis) {
+        outages.add(kind, fromMillis, Math.max(fromMillis, clock.millis()));
+        outages.save();
+    }
+}

@@ -1,0 +1,67 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.store.Documents;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The topic that a store's counts came from. Its positions mean nothing in another, and a return to an earlier one would count
+ * its records again.
+ *
+ * @param firstOffsets where each partition began when this store first used it
+ */
+public record TopicHistory(String name, String id, long sinceMillis, List<Long> firstOffsets, List<String> formerIds) {
+    private static final String COLLECTION = "topic";
+
+    /** Call it before a topic is made, so that a mistyped name leaves none behind. */
+    public static void requireName(Store store, String name) throws IOException {
+        Optional<TopicHistory> known = documents(store).all().stream().findFirst();
+        if (known.isPresent() && !known.get().name.equals(name)) {
+            throw known.get().refusal("not " + name);
+        }
+    }
+
+    /** Notes the topic as the store's, unless it is already. {@code onMove} runs before one is noted in the place of another. */
+    public static TopicHistory enter(Store store, Topic topic, boolean mayMove, long nowMillis, Runnable onMove)
+            throws IOException {
+        TopicHistory known = documents(store).all().stream().findFirst().orElse(null);
+        if (known != null) {
+            if (known.id.equals(topic.id())) {
+                return known;
+            } else if (known.formerIds.contains(topic.id())) {
+                throw new IOException("this store has moved on from the topic "
+                        + topic.settings().topic() + " to " + known.name + ", and would count its trees twice");
+            } else if (!mayMove) {
+                throw known.refusal("and the one of that name in " + topic.settings() + " is another");
+            }
+            onMove.run();
+        }
+        TopicHistory next = new TopicHistory(
+                topic.settings().topic(),
+                topic.id(),
+                nowMillis,
+                topic.firstOffsets(),
+                known == null
+                        ? List.of()
+                        : Stream.concat(known.formerIds.stream(), Stream.of(known.id))
+                                .toList());
+        documents(store).put("current", next);
+        return next;
+    }
+
+    long firstOffset(int partition) {
+        return partition < firstOffsets.size() ? firstOffsets.get(partition) : 0;
+    }
+
+    private IOException refusal(String difference) {
+        return new IOException("this store's cluster uses the topic " + name + ", " + difference
+                + "; check --kafka and --kafka-topic, or add --kafka-new-topic true to leave that one for good");
+    }
+
+    private static Documents<TopicHistory> documents(Store store) {
+        return new Documents<>(store, COLLECTION, TopicHistory.class);
+    }
+}
