@@ -9,12 +9,10 @@ shift || true
 
 ./mvnw --quiet --batch-mode -DskipTests --projects cat-server --also-make package \
   dependency:build-classpath -Dmdep.outputFile=target/class-path >&2
-for artifact in jazzer jazzer-api; do
-  ./mvnw --quiet --batch-mode --non-recursive dependency:copy -Dmdep.stripVersion \
-    -Dartifact=com.code-intelligence:$artifact:0.30.0 -DoutputDirectory=cat-server/target >&2
-done
+./mvnw --quiet --batch-mode --non-recursive dependency:copy -Dmdep.stripVersion \
+  -Dartifact=com.code-intelligence:jazzer:0.30.0 -DoutputDirectory=cat-server/target >&2
 cd cat-server
-classes=target/jazzer.jar:target/jazzer-api.jar:target/test-classes:target/classes:$(<target/class-path)
+classes=target/jazzer.jar:target/test-classes:target/classes:$(<target/class-path)
 "$java" -cp "$classes" io.catamount.server.FuzzSeeds target/corpus
 [[ $# -gt 0 ]] || set -- $(ls target/corpus)
 

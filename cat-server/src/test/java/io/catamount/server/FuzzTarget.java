@@ -1,4 +1,5 @@
 package io.catamount.server;
+import com.code_intelligence.jazzer.api.BugDetectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -103,7 +104,9 @@ public enum FuzzTarget {
 
     /** Jazzer calls this first. Instrumenting the classes takes so long that it would pass for a hang of the first input. */
     public static void fuzzerInitialize() throws IOException {
-        for (byte[] seed : FuzzSeeds.of(valueOf(System.getProperty("target")))) {
+        // Some targets call a server of their own. A connection to anywhere else is still a finding.
+var unused = BugDetectors.allowNetworkConnections((host, port) -> host.equals("127.0.0.1") || host.equals("localhost"));
+for (byte[] seed : FuzzSeeds.of(valueOf(System.getProperty("target")))) {
             fuzzerTestOneInput(seed);
         }
     }
