@@ -6,11 +6,39 @@ final class CardNumbers {
     private static final int LONGEST = 19;
     private static final int SHOWN = 4;
 
+    private static final boolean[] IN_A_NUMBER = KeyedSecrets.anyOf("0123456789 -+");
+
     private CardNumbers() {}
 
+    /** Whether it masked any. It tries the far end of each place that could hold one first, and so steps over most text. */
+    static boolean maskAll(byte[] text, int from, int to) {
+        boolean changed = false;
+        for (int start = from; to - start >= SHORTEST; ) {
+            int at = start + SHORTEST - 1;
+            while (at >= start && IN_A_NUMBER[text[at] & 0xFF]) {
+                at--;
+            }
+            if (at >= start) {
+                start = at + 1;
+                continue;
+            }
+            int end = beginsACard(text[start]) ? maskAt(text, from, start, to) : start;
+            changed |= end > start;
+            start = Math.max(end, start + 1);
+            while (start < to && !beginsACard(text[start])) {
+                start++;
+            }
+        }
+        return changed;
+    }
+
+    private static boolean beginsACard(byte b) {
+        return b >= '2' && b <= '6';
+    }
+
     /** Masks all but the last four digits of a number that starts here. Returns its end, or else its start. */
-    static int maskAt(byte[] text, int from, int start, int to) {
-        if (to - start < SHORTEST || !isDigit(text[start + 3]) || (start > from && continuesAWord(text, from, start))) {
+    private static int maskAt(byte[] text, int from, int start, int to) {
+        if (!isDigit(text[start + 3]) || (start > from && continuesAWord(text, from, start))) {
             return start;
         }
         int digits = 0;

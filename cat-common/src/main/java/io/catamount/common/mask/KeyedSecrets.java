@@ -140,7 +140,7 @@ final class KeyedSecrets {
         return at;
     }
 
-    private static boolean[] anyOf(String ascii) {
+    static boolean[] anyOf(String ascii) {
         boolean[] table = new boolean[256];
         ascii.chars().forEach(end -> table[end] = true);
         return table;

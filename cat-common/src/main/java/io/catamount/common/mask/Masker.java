@@ -12,23 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Overwrites secrets in UTF-8 text with stars, byte for byte, so that nothing around them has to move. It runs over all that
- * arrives, so it looks closer only at an equals sign, a colon, a quote or a digit. Safe for any thread.
+ * arrives, so it looks closer only at an equals sign, a colon, a quote or a long number. Safe for any thread.
  */
 public final class Masker {
     public static final Masker NONE = new Masker(null, Collections.emptyList());
 
     static final byte STAR = '*';
 
-    private static final byte SIGN = 1;
-    private static final byte DIGIT = 2;
-    private static final byte[] CLASSES = new byte[256];
-
-    static {
-        CLASSES['='] = SIGN;
-        CLASSES[':'] = SIGN;
-        CLASSES['\''] = SIGN;
-        Arrays.fill(CLASSES, '2', '6' + 1, DIGIT);
-    }
+    private static final boolean[] SIGNS = KeyedSecrets.anyOf("=:'");
 
     private final @Nullable KeyedSecrets keyed;
     private final List<Pattern> patterns;
@@ -93,19 +84,16 @@ public final class Masker {
         }
         boolean changed = false;
         for (int at = from; at < to; at++) {
-            byte kind = CLASSES[text[at] & 0xFF];
-            if (kind == 0) {
+            if (!SIGNS[text[at] & 0xFF]) {
                 continue;
             }
-            int end = kind == SIGN
-                    ? secrets.maskAfter(text, from, at, to, isName)
-                    : cards ? CardNumbers.maskAt(text, from, at, to) : at;
+            int end = secrets.maskAfter(text, from, at, to, isName);
             if (end > at) {
                 changed = true;
                 at = end - 1;
             }
         }
-        return changed;
+        return (cards && CardNumbers.maskAll(text, from, to)) || changed;
     }
 
     private static boolean maskMatches(Pattern pattern, byte[] text, int from, int to) {
