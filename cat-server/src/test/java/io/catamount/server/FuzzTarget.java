@@ -1,9 +1,9 @@
 package io.catamount.server;
-import com.code_intelligence.jazzer.api.BugDetectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.code_intelligence.jazzer.api.BugDetectors;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.client.TraceHeaders;
 import io.catamount.client.internal.SqlNames;
@@ -105,8 +105,9 @@ public enum FuzzTarget {
     /** Jazzer calls this first. Instrumenting the classes takes so long that it would pass for a hang of the first input. */
     public static void fuzzerInitialize() throws IOException {
         // Some targets call a server of their own. A connection to anywhere else is still a finding.
-var unused = BugDetectors.allowNetworkConnections((host, port) -> host.equals("127.0.0.1") || host.equals("localhost"));
-for (byte[] seed : FuzzSeeds.of(valueOf(System.getProperty("target")))) {
+        var unused = BugDetectors.allowNetworkConnections(
+                (host, port) -> host.equals("127.0.0.1") || host.equals("localhost"));
+        for (byte[] seed : FuzzSeeds.of(valueOf(System.getProperty("target")))) {
             fuzzerTestOneInput(seed);
         }
     }

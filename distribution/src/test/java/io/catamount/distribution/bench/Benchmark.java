@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
             "To measure the client, see bench.sh client --help."
         })
 public final class Benchmark implements Callable<Integer> {
-    private static final long MAX_TREES = 1_000_000_000;
+    static final long MAX_TREES = 1_000_000_000;
     private static final double MAX_PERCENTILE_ERROR = 0.01;
 
     @Option(

@@ -33,7 +33,7 @@ final class Floor {
                             task -> new Thread(task, "floor").start()))
                     .toList();
             long trees = generator
-                    .send(listener.getLocalPort(), rate, SECONDS, Integer.MAX_VALUE)
+                    .send(listener.getLocalPort(), rate, SECONDS, Benchmark.MAX_TREES)
                     .trees();
             return (double) cpuNanos.stream().mapToLong(CompletableFuture::join).sum() / 1_000 / (double) trees;
         }

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     /** It bounds the start after a crash to some seconds, however fast trees come. */
-    public static final long REPLAY_TREES = 4_000_000;
+    public static final long REPLAY_TREES = 1_200_000;
 
     static final int PARTITION = 0;
 
