@@ -44,6 +44,12 @@ class SoakTest {
     void heapDirectMemoryHandlesAndDiskStayLevel(@TempDir Path data) throws IOException {
         try (TestServer server = new TestServer(
                 data, NOW + 8 * HOUR, "--trace-retention=1h", "--minute-retention=1h", "--report-retention=2h")) {
+            Visitor.root(server)
+                    .send(
+                            "PUT",
+                            "/api/v1/rules/failing",
+                            "{\"name\":\"failing\",\"source\":\"requests\",\"conditions\":[{\"measure\":\"failures\",\"atLeast\":1}]}")
+                    .expect(204);
             long start = System.nanoTime();
             runWhile(
                     server,
@@ -61,7 +67,8 @@ class SoakTest {
                     + early + ", and then " + late);
 
             assertThat(server.api().state().at("/trees/counted").asLong()).isEqualTo(sent);
-            assertThat(server.api().get("/api/v1/alert-history").path("alerts")).isNotEmpty();
+            assertThat(server.api().get("/api/v1/alert-history").findValuesAsText("rule"))
+                    .contains("failing");
             assertThat(late.heap).isLessThan(early.heap + (48 << 20));
             assertThat(late.direct).isLessThanOrEqualTo(early.direct + (8 << 20));
             assertThat(late.handles).isLessThan(early.handles + 30);
