@@ -58,7 +58,7 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
         return log;
     }
 
-    /** Throws {@link NewerFormatException} if a later release wrote here. It changes nothing. */
+    /** Throws if a later release wrote here. It changes nothing. */
     public static void checkFormat(Path directory) throws IOException {
         for (Path folder : List.of(directory, directory.resolve("kept"))) {
             LOG.debug("{} holds {} bytes", folder, new Segments(folder).diskBytes());

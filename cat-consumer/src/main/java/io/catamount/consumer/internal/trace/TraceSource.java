@@ -9,11 +9,11 @@ import java.util.OptionalLong;
 
 /** Where {@link Traces} gets its trees: one log, or all the servers of a cluster. Safe for any thread. */
 public interface TraceSource {
-    /** As {@link TraceLog#locate}. */
+    /** As {@code TraceLog.locate}. */
     void locate(TreeKeys keys, BlockVisitor visitor) throws IOException;
 
     SearchPage search(TraceQuery query) throws IOException;
 
-    /** As {@link TraceLog#expiredBeforeMillis}. */
+    /** As {@code TraceLog.expiredBeforeMillis}. */
     OptionalLong expiredBeforeMillis();
 }
