@@ -44,7 +44,7 @@ public final class TraceContext {
 
     /**
      * An executor whose every task runs here, whichever thread submits it. Give it to the asynchronous stages of a
-     * {@link CompletableFuture}, which are submitted by whatever thread completed the stage before.
+     * {@code CompletableFuture}, which are submitted by whatever thread completed the stage before.
      */
     public Executor bind(Executor executor) {
         return task -> executor.execute(wrap(task));

@@ -40,7 +40,7 @@ public final class Rulebook {
         return saved;
     }
 
-    /** Throws a {@link BadDefinitionException} and changes nothing if any is wrong. */
+    /** Throws a {@code BadDefinitionException} and changes nothing if any is wrong. */
     public synchronized void save(Definitions definitions) {
         RuleChecker.check(definitions);
         stored.put(KEY, definitions);
