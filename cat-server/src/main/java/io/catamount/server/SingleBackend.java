@@ -56,7 +56,7 @@ final class SingleBackend implements Backend {
             // What it had counted since its last checkpoint is only in its own log.
             long from = last.beatMillis()
                     - base.settings().get(Setting.CHECKPOINT_INTERVAL).toMillis();
-            outages.add(Outages.Kind.LOST_LOG, from, Math.max(from, base.clock().millis()));
+            outages.add(Outages.Kind.LOST_LOG, from, base.clock().millis());
         }
         OutageWatch run = new OutageWatch(base.directory().runMarker(), base.store(), outages, base.clock());
         FileMessageLog opened = FileMessageLog.open(base.directory().log(), retention.segmentBytes(), base.clock());

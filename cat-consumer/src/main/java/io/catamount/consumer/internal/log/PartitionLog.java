@@ -42,8 +42,8 @@ public final class PartitionLog implements TraceLog, Closeable {
     private static final int FORMAT = 1;
     private static final int TICKS_PER_MILLI = 4;
 
-    /** Kafka must keep its records for longer than this. */
-    private static final long SEGMENT_MILLIS = TimeUnit.HOURS.toMillis(1);
+    /** A tree stays in Kafka alone for up to this long, so Kafka must keep its records for longer. */
+    public static final long SEGMENT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
     /** What all partitions of one server share. */
     public record Surroundings(Store store, Shelf shelf, String topicId, long segmentBytes, Clock clock) {}

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.log.PartitionLog;
 import io.catamount.consumer.internal.report.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Store;
@@ -23,9 +24,6 @@ public final class ClusterOutages {
 
     /** CAT's clients take about so long to find another server. */
     private static final long FAILOVER_MILLIS = 30_000;
-
-    /** No tree stays in Kafka alone for longer, while its partition is counted. */
-    private static final long UNSHELVED_MILLIS = Duration.ofHours(1).toMillis();
 
     private final Store store;
     private final Outages outages;
@@ -54,7 +52,7 @@ public final class ClusterOutages {
     }
 
     public void leftTopic() {
-        record(Outages.Kind.KAFKA_GAP, lastAliveMillis - UNSHELVED_MILLIS);
+        record(Outages.Kind.KAFKA_GAP, lastAliveMillis - PartitionLog.SEGMENT_MILLIS);
     }
 
     /** Only CAT's clients lose anything when a server dies. */
@@ -88,7 +86,7 @@ public final class ClusterOutages {
     }
 
     private void record(Outages.Kind kind, long fromMillis) {
-        outages.add(kind, fromMillis, Math.max(fromMillis, clock.millis()));
+        outages.add(kind, fromMillis, clock.millis());
         outages.save();
     }
 }

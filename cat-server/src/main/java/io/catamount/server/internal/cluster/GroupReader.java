@@ -166,7 +166,7 @@ public final class GroupReader implements Disposable {
 
     private void noteGap(int partition, long found, long expected, long fromMillis, long toMillis) {
         LOG.error("Kafka's partition {} goes on at offset {}, and not at {}", partition, found, expected);
-        gaps.missed(fromMillis, Math.max(fromMillis, toMillis));
+        gaps.missed(fromMillis, toMillis);
     }
 
     private void take(ConsumerRecord<byte[], byte[]> record) throws IOException, InterruptedException {

@@ -18,7 +18,7 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
 
     /** Call it before a topic is made, so that a mistyped name leaves none behind. */
     public static void requireName(Store store, String name) throws IOException {
-        Optional<TopicHistory> known = documents(store).all().stream().findFirst();
+        Optional<TopicHistory> known = stored(store);
         if (known.isPresent() && !known.get().name.equals(name)) {
             throw known.get().refusal("not " + name);
         }
@@ -27,7 +27,7 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
     /** Notes the topic as the store's, unless it is already. {@code onMove} runs before one is noted in the place of another. */
     public static TopicHistory enter(Store store, Topic topic, boolean mayMove, long nowMillis, Runnable onMove)
             throws IOException {
-        TopicHistory known = documents(store).all().stream().findFirst().orElse(null);
+        TopicHistory known = stored(store).orElse(null);
         if (known != null) {
             if (known.id.equals(topic.id())) {
                 return known;
@@ -59,6 +59,10 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
     private IOException refusal(String difference) {
         return new IOException("this store's cluster uses the topic " + name + ", " + difference
                 + "; check --kafka and --kafka-topic, or add --kafka-new-topic true to leave that one for good");
+    }
+
+    private static Optional<TopicHistory> stored(Store store) {
+        return documents(store).all().stream().findFirst();
     }
 
     private static Documents<TopicHistory> documents(Store store) {

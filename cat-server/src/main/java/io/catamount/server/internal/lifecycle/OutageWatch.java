@@ -36,7 +36,7 @@ public final class OutageWatch {
         String stopped = store.list(COLLECTION).get(STOPPED_AT);
         if (Files.exists(marker)) {
             long lastAlive = Files.getLastModifiedTime(marker).toMillis();
-            outages.add(Outages.Kind.UNCLEAN_STOP, lastAlive, Math.max(now, lastAlive));
+            outages.add(Outages.Kind.UNCLEAN_STOP, lastAlive, now);
             LOG.warn(
                     "The last run did not stop cleanly. Reports from around {} will say so.",
                     Instant.ofEpochMilli(lastAlive));

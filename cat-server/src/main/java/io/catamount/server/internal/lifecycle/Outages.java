@@ -25,22 +25,37 @@ public final class Outages implements CaveatSource {
     /** Clients hold small messages for up to half a minute, so a lost tree can be dated before the outage. */
     public static final long MARGIN_MILLIS = 60_000;
 
-    /** What happened, in the API's word for it and as the start of a sentence. */
+    private static final String OF_CAT_CLIENTS = "Trees that CAT clients sent then";
+    private static final String OF_ANY_CLIENT = "Trees received then";
+
+    /** What happened, in the API's word for it and as the start of a sentence, and which trees it can have cost. */
     public enum Kind {
-        UNCLEAN_STOP("uncleanStop", "The server stopped uncleanly"),
+        UNCLEAN_STOP("uncleanStop", "The server stopped uncleanly", Caveat.Reason.UNCLEAN_STOP, OF_CAT_CLIENTS),
         STOPPED("stopped", "The server was stopped"),
         DISK("disk", "The server could not write to its disk"),
         KAFKA("kafka", "A server could not write to Kafka"),
-        KAFKA_GAP("kafkaGap", "Kafka no longer had all that it was given"),
-        LOST_LOG("lostLog", "The server stopped uncleanly, and came back on another data directory,"),
+        KAFKA_GAP("kafkaGap", "Kafka no longer had all that it was given", Caveat.Reason.NOT_RECEIVING, OF_ANY_CLIENT),
+        LOST_LOG(
+                "lostLog",
+                "The server stopped uncleanly, and came back on another data directory,",
+                Caveat.Reason.UNCLEAN_STOP,
+                OF_ANY_CLIENT),
         CONNECTION_LIMIT("connectionLimit", "The server turned clients away at max-connections");
 
         public final String label;
         private final String phrase;
+        private final Caveat.Reason reason;
+        private final String lost;
 
         Kind(String label, String phrase) {
+            this(label, phrase, Caveat.Reason.NOT_RECEIVING, OF_CAT_CLIENTS);
+        }
+
+        Kind(String label, String phrase, Caveat.Reason reason, String lost) {
             this.label = label;
             this.phrase = phrase;
+            this.reason = reason;
+            this.lost = lost;
         }
     }
 
@@ -81,13 +96,15 @@ public final class Outages implements CaveatSource {
 
     /** Records an outage, or lengthens one of its kind that it follows closely. {@link #save} stores it. */
     public synchronized void add(Kind kind, long fromMillis, long toMillis) {
+        // Clocks step back, and differ between servers.
+        long end = Math.max(fromMillis, toMillis);
         Outage outage = outages.values().stream()
                 .filter(known -> known.kind == kind
                         && known.fromMillis <= fromMillis
                         && fromMillis - known.toMillis <= MARGIN_MILLIS)
                 .findFirst()
-                .map(known -> new Outage(kind, known.fromMillis, Math.max(known.toMillis, toMillis)))
-                .orElse(new Outage(kind, fromMillis, toMillis));
+                .map(known -> new Outage(kind, known.fromMillis, Math.max(known.toMillis, end)))
+                .orElse(new Outage(kind, fromMillis, end));
         outages.put(outage.key(), outage);
         unsaved.add(outage.key());
     }
@@ -125,14 +142,10 @@ public final class Outages implements CaveatSource {
     private static Caveat explain(List<Outage> ofOneKind) {
         Outage first = ofOneKind.get(0);
         return new Caveat(
-                first.kind == Kind.UNCLEAN_STOP || first.kind == Kind.LOST_LOG
-                        ? Caveat.Reason.UNCLEAN_STOP
-                        : Caveat.Reason.NOT_RECEIVING,
+                first.kind.reason,
                 first.kind.phrase + " between " + Instant.ofEpochMilli(first.fromMillis) + " and "
                         + Instant.ofEpochMilli(ofOneKind.get(ofOneKind.size() - 1).toMillis)
-                        + (first.kind == Kind.KAFKA_GAP || first.kind == Kind.LOST_LOG
-                                ? ". Trees received then"
-                                : ". Trees that CAT clients sent then")
+                        + ". " + first.kind.lost
                         + " may be missing.");
     }
 }

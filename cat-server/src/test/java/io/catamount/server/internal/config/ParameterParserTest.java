@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.names.NameRules;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ParameterParserTest {
     @TempDir
     Path folder;
+
+    @Test
+    void theDefaultRetentionIsThatOfTheEngineAsALibrary() {
+        RetentionPolicy retention =
+                new ParameterParser(List.of(), Map.of()).settings().retention();
+
+        assertThat(retention).isEqualTo(RetentionPolicy.standard(retention.diskCapBytes()));
+    }
 
     @Test
     void listensOnLoopbackByDefault() {
