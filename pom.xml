@@ -24,6 +24,10 @@
     <module>cat-client</module>
     <module>cat-consumer</module>
     <module>cat-analyzers</module>
+    <module>cat-store</module>
+    <module>cat-otlp</module>
+    <module>cat-alerting</module>
+    <module>cat-console</module>
     <module>cat-server</module>
     <module>integrations</module>
     <module>examples/tree-size</module>
@@ -112,6 +116,26 @@
       <dependency>
         <groupId>io.catamount</groupId>
         <artifactId>cat-analyzers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-otlp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-alerting</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -558,7 +582,7 @@
               </annotationProcessorPaths>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <arg>-Xlint:all,-options,-processing,-classfile,-serial,-try</arg>
+                <arg>-Xlint:all,-options,-processing,-classfile,-serial,-try,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

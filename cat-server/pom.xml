@@ -9,15 +9,7 @@
   </parent>
 
   <artifactId>cat-server</artifactId>
-  <description>The server: stores, the HTTP API, the console, settings and wiring.</description>
-
-  <properties>
-    <console.source>${project.basedir}/src/main/console</console.source>
-    <console.modules>${project.build.directory}/node_modules</console.modules>
-    <console.packagePrefix>^META-INF/resources/[^/]+/[^/]+/[^/]+/</console.packagePrefix>
-    <esbuild.platform>linux-x64</esbuild.platform>
-    <esbuild>${console.modules}/esbuild/bin/esbuild</esbuild>
-  </properties>
+  <description>The server: it wires the other modules together, and adds the HTTP API, accounts and the cluster.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +19,23 @@
     <dependency>
       <groupId>io.catamount</groupId>
       <artifactId>cat-remoting</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-otlp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-alerting</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-console</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <!-- These three are named here, as Maven would otherwise take the older ones of other dependencies. -->
     <dependency>
@@ -46,34 +55,8 @@
       <artifactId>vertx-web</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.opentelemetry.proto</groupId>
-      <artifactId>opentelemetry-proto</artifactId>
-    </dependency>
-    <dependency>
       <groupId>at.favre.lib</groupId>
       <artifactId>bcrypt</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -86,10 +69,6 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>url-connection-client</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.angus</groupId>
-      <artifactId>angus-mail</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -185,20 +164,18 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>${console.source}</directory>
-        <targetPath>console</targetPath>
-        <includes>
-          <include>index.html</include>
-          <include>icon.svg</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
+      <!-- Senders are compiled against this jar, and their API is in cat-alerting's, which lies beside it in the tarball. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Class-Path>cat-alerting-${project.version}.jar</Class-Path>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
@@ -209,244 +186,6 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
-      <!-- The console's libraries and its bundler come as Maven artifacts, so that a build needs no Node.js. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>console-libraries</id>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.webjars.npm</groupId>
-                  <artifactId>preact</artifactId>
-                  <version>10.28.0</version>
-                  <outputDirectory>${console.modules}/preact</outputDirectory>
-                  <fileMappers>
-                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                      <pattern>${console.packagePrefix}</pattern>
-                      <replacement>./</replacement>
-                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                  </fileMappers>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.webjars.npm</groupId>
-                  <artifactId>uplot</artifactId>
-                  <version>1.6.30</version>
-                  <outputDirectory>${console.modules}/uplot</outputDirectory>
-                  <fileMappers>
-                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                      <pattern>${console.packagePrefix}</pattern>
-                      <replacement>./</replacement>
-                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                  </fileMappers>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.webjars.npm</groupId>
-                  <artifactId>dagre</artifactId>
-                  <version>0.8.4</version>
-                  <outputDirectory>${console.modules}/dagre</outputDirectory>
-                  <fileMappers>
-                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                      <pattern>${console.packagePrefix}</pattern>
-                      <replacement>./</replacement>
-                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                  </fileMappers>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.mvnpm.at.esbuild</groupId>
-                  <artifactId>${esbuild.platform}</artifactId>
-                  <version>0.23.1</version>
-                  <outputDirectory>${console.modules}/esbuild</outputDirectory>
-                  <fileMappers>
-                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                      <pattern>${console.packagePrefix}</pattern>
-                      <replacement>./</replacement>
-                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                  </fileMappers>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>permit-esbuild</id>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>chmod</executable>
-              <arguments>
-                <argument>+x</argument>
-                <argument>${console.modules}/esbuild/bin/esbuild</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>bundle-console</id>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${esbuild}</executable>
-              <environmentVariables>
-                <NODE_PATH>${console.modules}</NODE_PATH>
-              </environmentVariables>
-              <arguments>
-                <argument>${console.source}/main.tsx</argument>
-                <argument>--bundle</argument>
-                <argument>--minify</argument>
-                <argument>--splitting</argument>
-                <argument>--format=esm</argument>
-                <argument>--target=es2022</argument>
-                <argument>--charset=utf8</argument>
-                <argument>--log-level=warning</argument>
-                <argument>--outdir=${project.build.outputDirectory}/console</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>intel-mac</id>
-      <activation>
-        <os>
-          <family>mac</family>
-          <arch>x86_64</arch>
-        </os>
-      </activation>
-      <properties>
-        <esbuild.platform>darwin-x64</esbuild.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>arm-mac</id>
-      <activation>
-        <os>
-          <family>mac</family>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <esbuild.platform>darwin-arm64</esbuild.platform>
-      </properties>
-    </profile>
-    <!-- Maven Central has no esbuild for this platform, so it comes from the path. -->
-    <profile>
-      <id>arm-linux</id>
-      <activation>
-        <os>
-          <name>linux</name>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <esbuild>esbuild</esbuild>
-      </properties>
-    </profile>
-    <!-- The console's type check. The Node.js that it runs on is Playwright's, which the browser tests need anyway. -->
-    <profile>
-      <id>checks</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>typescript</id>
-                <phase>generate-resources</phase>
-                <goals>
-                  <goal>unpack</goal>
-                </goals>
-                <configuration>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>org.webjars.npm</groupId>
-                      <artifactId>typescript</artifactId>
-                      <version>6.0.3</version>
-                      <outputDirectory>${console.modules}/typescript</outputDirectory>
-                      <fileMappers>
-                        <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                          <pattern>${console.packagePrefix}</pattern>
-                          <replacement>./</replacement>
-                        </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
-                      </fileMappers>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-              <execution>
-                <id>node</id>
-                <phase>generate-resources</phase>
-                <goals>
-                  <goal>unpack</goal>
-                </goals>
-                <configuration>
-                  <includes>driver/linux/node</includes>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>com.microsoft.playwright</groupId>
-                      <artifactId>driver-bundle</artifactId>
-                      <version>${playwright.version}</version>
-                      <outputDirectory>${project.build.directory}</outputDirectory>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>permit-node</id>
-                <phase>process-resources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>chmod</executable>
-                  <arguments>
-                    <argument>+x</argument>
-                    <argument>${project.build.directory}/driver/linux/node</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-              <execution>
-                <id>check-console-types</id>
-                <phase>process-resources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${project.build.directory}/driver/linux/node</executable>
-                  <arguments>
-                    <argument>${console.modules}/typescript/lib/tsc.js</argument>
-                    <argument>--project</argument>
-                    <argument>${console.source}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -86,6 +86,26 @@
       </dependency>
       <dependency>
         <groupId>io.catamount</groupId>
+        <artifactId>cat-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-otlp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-alerting</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
+        <artifactId>cat-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
         <artifactId>cat-server</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,6 +1,6 @@
 package io.catamount.client;
 
-import io.catamount.common.internal.Throttle;
+import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -9,10 +9,10 @@ import java.util.logging.Logger;
 final class Faults {
     private static final Logger LOG = Logger.getLogger("io.catamount.client");
 
-    private final Throttle throttle;
+    private final LogThrottle throttle;
 
     Faults(Clock clock) {
-        throttle = new Throttle(clock);
+        throttle = new LogThrottle(clock);
     }
 
     /**

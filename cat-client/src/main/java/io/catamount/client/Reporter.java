@@ -1,7 +1,7 @@
 package io.catamount.client;
 
+import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.internal.NamedThreads;
-import io.catamount.common.internal.Throttle;
 import io.catamount.common.message.Span;
 import java.time.Duration;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class Reporter {
     private final Lock lock = new ReentrantLock(true);
 
     private final Thread thread = new NamedThreads("client-reporter").newThread(this::run);
-    private final Throttle dropLogThrottle;
+    private final LogThrottle dropLogThrottle;
     private long loggedDrops;
     private volatile boolean closed;
     private volatile boolean closedCleanly;
@@ -46,7 +46,7 @@ final class Reporter {
 
     Reporter(Tracer tracer, Outbox outbox, Uplink uplink, Batcher batcher, Duration closeTimeout) {
         this.tracer = tracer;
-        this.dropLogThrottle = new Throttle(tracer.clock);
+        this.dropLogThrottle = new LogThrottle(tracer.clock);
         this.outbox = outbox;
         this.uplink = uplink;
         this.closeTimeout = closeTimeout;

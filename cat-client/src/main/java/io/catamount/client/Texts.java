@@ -1,6 +1,6 @@
 package io.catamount.client;
 
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -21,7 +21,7 @@ final class Texts {
     private Texts() {}
 
     static String name(@Nullable String name) {
-        return name == null ? "(null)" : Keys.shorten(name);
+        return name == null ? "(null)" : KeyLength.shorten(name);
     }
 
     static String of(@Nullable Object value) {

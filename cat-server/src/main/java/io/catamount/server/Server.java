@@ -1,10 +1,12 @@
 package io.catamount.server;
 
 import io.catamount.common.time.Clock;
-import io.catamount.server.internal.config.ParameterParser;
-import io.catamount.server.internal.config.SettingException;
-import io.catamount.server.internal.config.Settings;
+import io.catamount.server.internal.bootstrap.AccountsWiring;
+import io.catamount.server.internal.bootstrap.Wiring;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.settings.ParameterParser;
+import io.catamount.server.internal.settings.SettingException;
+import io.catamount.server.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -36,7 +38,7 @@ public final class Server implements AutoCloseable {
     private final Clock clock;
     private final ShutdownHook hook = new ShutdownHook();
     private @Nullable Wiring wiring;
-    private @Nullable Login login;
+    private @Nullable AccountsWiring login;
     private boolean used;
 
     /**
@@ -154,7 +156,7 @@ public final class Server implements AutoCloseable {
         wiring = null;
     }
 
-    static String version() {
+    public static String version() {
         return Objects.requireNonNullElse(Server.class.getPackage().getImplementationVersion(), "unreleased");
     }
 }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
-import io.catamount.server.internal.alerting.Alerting;
+import io.catamount.alerting.internal.engine.AlertEngine;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -110,7 +110,7 @@ final class AlertingServer implements AutoCloseable {
 
     /** Sends what has been added, and lets the clock run to a moment before those minutes are judged. */
     void deliver() throws IOException {
-        long target = minute + Alerting.DELAY_MILLIS - 1;
+        long target = minute + AlertEngine.DELAY_MILLIS - 1;
         if (target - server.clock.millis() > 50 * MINUTE) {
             throw new IllegalStateException("trees may be dated at most an hour ahead");
         }
@@ -123,7 +123,7 @@ final class AlertingServer implements AutoCloseable {
         if (!frames.isEmpty()) {
             deliver();
         }
-        server.clock.advance(Duration.ofMillis(Math.max(0, minute + Alerting.DELAY_MILLIS - server.clock.millis())));
+        server.clock.advance(Duration.ofMillis(Math.max(0, minute + AlertEngine.DELAY_MILLIS - server.clock.millis())));
         return Await.until(
                         () -> server.api().get("/api/v1/alerts"),
                         alerts -> alerts.path("judgedUntil").asLong() == minute)

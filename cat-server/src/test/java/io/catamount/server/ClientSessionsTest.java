@@ -11,16 +11,16 @@ import static org.mockito.Mockito.when;
 import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
-import io.catamount.consumer.internal.period.MessageConsumer;
+import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
-import io.catamount.server.internal.intake.BlockScreen;
-import io.catamount.server.internal.intake.ClientSessions;
-import io.catamount.server.internal.intake.DefaultMessageHandler;
-import io.catamount.server.internal.intake.IngestGuard;
+import io.catamount.server.internal.ingest.BlockValidator;
+import io.catamount.server.internal.ingest.ClientSessions;
+import io.catamount.server.internal.ingest.DefaultMessageHandler;
+import io.catamount.server.internal.ingest.IngestGuard;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -51,7 +51,7 @@ class ClientSessionsTest {
             }
             return CompletableFuture.completedFuture(null);
         });
-        BlockScreen screen = new BlockScreen(
+        BlockValidator screen = new BlockValidator(
                 new DefaultMessageHandler(
                         consumer,
                         Duration.ofDays(1),

@@ -12,6 +12,7 @@ import io.catamount.testkit.Call;
 import io.catamount.testkit.Certificates;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,21 +65,21 @@ class ClusterMovesTest {
 
     @Test
     void tlsAndSaslReachKafkaAndServersCallEachOtherOverTls() throws Exception {
-        List<String> store = Engines.store("redis").newFlags();
-        Engines.kafka();
-        Certificates.Pem pem = Engines.certificate();
+        List<String> store = SharedEngines.store("redis").newFlags();
+        SharedEngines.kafka();
+        Certificates.Pem pem = SharedEngines.certificate();
         String properties =
                 "\uFEFFsecurity.protocol = SASL_SSL \r\nsasl.mechanism=PLAIN\r\nssl.truststore.type=PEM\r\nssl.truststore.location="
-                        + pem.chain() + "\r\nsasl.jaas.config=" + Engines.LOGIN
+                        + pem.chain() + "\r\nsasl.jaas.config=" + SharedEngines.LOGIN
                         + "username=\"cat\" password=\"s3cret\";\r\n";
         Path file = Files.writeString(folder.resolve("kafka.properties"), properties.replace("s3cret", "wr0ng"));
-        String topic = Engines.newTopic();
+        String topic = SharedEngines.newTopic();
         IntFunction<Server> node = number -> new Server(
                 Stream.concat(
                                 store.stream(),
                                 TestServer.arguments(
                                         folder.resolve("data" + number),
-                                        "--kafka=127.0.0.1:" + Engines.SECURE_PORT,
+                                        "--kafka=127.0.0.1:" + SharedEngines.SECURE_PORT,
                                         "--kafka-topic=" + topic,
                                         "--kafka-config=" + file,
                                         "--kafka-partitions=2",

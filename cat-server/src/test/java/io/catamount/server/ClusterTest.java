@@ -17,6 +17,7 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -373,7 +374,7 @@ class ClusterTest {
     void aRecordThatNoServerWroteIsRefusedInTheBooks() throws IOException {
         long refused = leader.api().awaitSettled(0).path("refused").asLong();
         try (KafkaProducer<byte[], byte[]> stranger = new KafkaProducer<>(
-                Map.of("bootstrap.servers", Engines.kafka().address()),
+                Map.of("bootstrap.servers", SharedEngines.kafka().address()),
                 new ByteArraySerializer(),
                 new ByteArraySerializer())) {
             var unused = stranger.send(new ProducerRecord<>(cluster.topic, "hello".getBytes(UTF_8)));

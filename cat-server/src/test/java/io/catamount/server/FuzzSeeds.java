@@ -3,14 +3,14 @@ package io.catamount.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.otlp.internal.decode.JsonToProtobuf;
+import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.remoting.codec.MessageCodec;
 import io.catamount.remoting.codec.NativeMessageCodec;
 import io.catamount.remoting.rpc.BodyTypes;
 import io.catamount.remoting.rpc.Compressor;
 import io.catamount.remoting.rpc.ProtocolV1Encoder;
 import io.catamount.remoting.rpc.RpcMessage;
-import io.catamount.server.internal.otlp.JsonToProtobuf;
-import io.catamount.server.internal.otlp.Signal;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
@@ -80,16 +80,16 @@ public final class FuzzSeeds {
             case OTLP ->
                 List.of(
                         picking(
-                                Signal.TRACES,
+                                OtlpSignal.TRACES,
                                 Otlp.traces("shop", Otlp.url(1, 1, 0, "/a"), Otlp.sql(1, 2, 1), Otlp.call(1, 3, 9))
                                         .toByteArray()),
-                        picking(Signal.METRICS, JsonToProtobuf.convert(Signal.METRICS, metrics())),
-                        picking(Signal.LOGS, JsonToProtobuf.convert(Signal.LOGS, logs())));
+                        picking(OtlpSignal.METRICS, JsonToProtobuf.convert(OtlpSignal.METRICS, metrics())),
+                        picking(OtlpSignal.LOGS, JsonToProtobuf.convert(OtlpSignal.LOGS, logs())));
             case OTLP_JSON ->
                 List.of(
-                        picking(Signal.METRICS, metrics()),
-                        picking(Signal.LOGS, logs()),
-                        picking(Signal.TRACES, json("""
+                        picking(OtlpSignal.METRICS, metrics()),
+                        picking(OtlpSignal.LOGS, logs()),
+                        picking(OtlpSignal.TRACES, json("""
 {'resourceSpans':[{'scopeSpans':[{'spans':[{'traceId':'0af1b2c3d4e5f60718293a4b5c6d7e8f','spanId':'0af1b2c3d4e5f607','kind':2,'name':'a','startTimeUnixNano':'NANOS','endTimeUnixNano':NANOS,
 'attributes':[{'key':'a','value':{'arrayValue':{'values':[{'doubleValue':1.5},{'bytesValue':'AA=='}]}}}],'events':[{'name':'exception'}],'status':{'code':2}}]}]}]}""")));
             case NAMES ->
@@ -163,8 +163,8 @@ limits: {shop: [{name: a, kind: rate, limit: 1, shared: true}]}
         return Arrays.copyOfRange(frame, Integer.BYTES + MessageCodec.MAGIC_BYTES, frame.length);
     }
 
-    private static byte[] picking(Signal signal, byte[] rest) {
-        return picking(List.of(Signal.values()).indexOf(signal), rest);
+    private static byte[] picking(OtlpSignal signal, byte[] rest) {
+        return picking(List.of(OtlpSignal.values()).indexOf(signal), rest);
     }
 
     private static byte[] picking(int choice, byte[] rest) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.BugDetectors;
+import io.catamount.alerting.internal.rule.BadDefinitionException;
+import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.client.TraceHeaders;
 import io.catamount.client.internal.SqlNames;
@@ -13,30 +15,28 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.DirectAnalysis;
-import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.decode.JsonToProtobuf;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.intake.OtlpIntake;
 import io.catamount.remoting.codec.MessageCodec;
 import io.catamount.remoting.codec.MetricBagCodec;
 import io.catamount.remoting.codec.NativeMessageCodec;
 import io.catamount.remoting.codec.PlainTextMessageCodec;
 import io.catamount.remoting.rpc.ProtocolV1Decoder;
-import io.catamount.server.internal.config.ParameterParser;
-import io.catamount.server.internal.config.SettingException;
-import io.catamount.server.internal.intake.DefaultMessageHandler;
-import io.catamount.server.internal.limits.SentinelImport;
-import io.catamount.server.internal.otlp.JsonToProtobuf;
-import io.catamount.server.internal.otlp.OtlpIntake;
-import io.catamount.server.internal.otlp.Signal;
-import io.catamount.server.internal.rules.BadDefinitionException;
-import io.catamount.server.internal.rules.Glob;
-import io.catamount.server.internal.store.Documents;
+import io.catamount.server.internal.flowcontrol.SentinelImport;
+import io.catamount.server.internal.ingest.DefaultMessageHandler;
+import io.catamount.server.internal.settings.ParameterParser;
+import io.catamount.server.internal.settings.SettingException;
+import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Sender;
 import io.netty.buffer.Unpooled;
@@ -172,7 +172,7 @@ public enum FuzzTarget {
 
     /** The first byte picks the signal. */
     @SuppressWarnings({"FutureReturnValueIgnored", "EnumOrdinal"})
-    private static void otlp(byte[] input, BiFunction<Signal, byte[], byte[]> toProtobuf) throws IOException {
+    private static void otlp(byte[] input, BiFunction<OtlpSignal, byte[], byte[]> toProtobuf) throws IOException {
         if (input.length == 0) {
             return;
         }
@@ -196,7 +196,7 @@ public enum FuzzTarget {
                 standIn(Store.class, Map.of("list", arguments -> Map.of())),
                 4 << 20,
                 clock);
-        Signal signal = Signal.values()[Math.floorMod(input[0], Signal.values().length)];
+        OtlpSignal signal = OtlpSignal.values()[Math.floorMod(input[0], OtlpSignal.values().length)];
         try {
             var unused = intake.export(
                     signal, toProtobuf.apply(signal, Arrays.copyOfRange(input, 1, input.length)), "127.0.0.1");
@@ -254,7 +254,7 @@ public enum FuzzTarget {
         Api.Reply reply = Served.EDITOR.call(
                 "POST",
                 "/api/v1/alerting",
-                Documents.JSON
+                DocumentCollection.JSON
                         .valueToTree(Map.of("yaml", new String(input, UTF_8), "dryRun", true))
                         .toString());
         assertThat(reply.status()).as(reply.body()).isLessThan(500);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.server.internal.cluster.KafkaSettings;
 import io.catamount.testkit.Await;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -79,7 +80,7 @@ class KafkaSetupTest {
     @BeforeEach
     void connect() throws IOException {
         cluster = new TestCluster(folder, "redis");
-        admin = Admin.create(Map.of("bootstrap.servers", Engines.kafka().address()));
+        admin = Admin.create(Map.of("bootstrap.servers", SharedEngines.kafka().address()));
     }
 
     @AfterEach
@@ -92,7 +93,7 @@ class KafkaSetupTest {
 
     @Test
     void aTopicWithTooFewCopiesIsRefusedToANewStoreAndIsAProblemOfOneThatUsesIt() throws IOException {
-        String unusedStore = Engines.store("redis").newUrl();
+        String unusedStore = SharedEngines.store("redis").newUrl();
         cluster.stop(cluster.add(1));
         cluster.flags.add("--kafka-replicas=3");
         String[] causes = {"a replication factor of at least 3", "min.insync.replicas of at least 2"};

@@ -14,6 +14,7 @@ import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
 import io.catamount.testkit.engines.Kafka;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -68,7 +69,7 @@ class KafkaTroubleTest {
         try (TestCluster cluster = new TestCluster(folder, "redis")) {
             cluster.stop(cluster.add(1));
             Map<String, Object> kafka =
-                    Map.of("bootstrap.servers", Engines.kafka().address());
+                    Map.of("bootstrap.servers", SharedEngines.kafka().address());
             try (KafkaProducer<String, String> producer =
                             new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer());
                     Admin admin = Admin.create(kafka)) {
@@ -91,7 +92,7 @@ class KafkaTroubleTest {
     /** One test for all that waits for Kafka or the bucket to be given up on, as those waits are in real time. */
     @Test
     void treesThatKafkaDoesNotTakeAreFirstLaggingAndThenMissingAndAnIdleServerNoticesToo() throws IOException {
-        List<String> store = Engines.store("redis").newFlags();
+        List<String> store = SharedEngines.store("redis").newFlags();
         AtomicBoolean frozen = new AtomicBoolean();
         HttpServer bucket = emptyBucket(frozen);
         try (Kafka kafka = new Kafka(0, Map.of("default.replication.factor", "3"))) {
@@ -144,7 +145,7 @@ class KafkaTroubleTest {
         Path impatient = Files.writeString(
                 folder.resolve("kafka.properties"), "default.api.timeout.ms=3000\nrequest.timeout.ms=3000");
         String[] flags = Stream.concat(
-                        Engines.store("redis").newFlags().stream(),
+                        SharedEngines.store("redis").newFlags().stream(),
                         Stream.of(
                                 "--kafka=" + oneOfThree.address(),
                                 "--kafka-topic=thin",

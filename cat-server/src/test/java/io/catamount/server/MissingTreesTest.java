@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.lifecycle.IntakeWatch;
-import io.catamount.server.internal.lifecycle.Outages;
-import io.catamount.server.internal.store.SqlStore;
+import io.catamount.server.internal.outages.IntakeOutageDetector;
+import io.catamount.server.internal.outages.OutageHistory;
+import io.catamount.store.internal.sql.SqlStore;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -65,8 +65,8 @@ class MissingTreesTest {
     void aLongStallOfTheDiskIsMarkedAndRemembered() throws IOException {
         ManualClock clock = new ManualClock(NOW);
         try (Store store = SqlStore.inFile(data.resolve("store.db"))) {
-            Outages outages = new Outages(store, 0);
-            IntakeWatch watch = new IntakeWatch(outages, Outages.Kind.DISK, clock);
+            OutageHistory outages = new OutageHistory(store, 0);
+            IntakeOutageDetector watch = new IntakeOutageDetector(outages, OutageHistory.Kind.DISK, clock);
             for (int seconds = 20; seconds <= 120; seconds += 20) {
                 clock.advance(Duration.ofSeconds(20));
                 watch.observe(false, 0);
@@ -74,8 +74,8 @@ class MissingTreesTest {
                         .hasSize(seconds > 30 ? 1 : 0);
             }
             watch.observe(true, 0);
-            assertThat(new Outages(store, 0).all())
-                    .containsExactly(new Outages.Outage(Outages.Kind.DISK, NOW, NOW + 2 * MINUTE));
+            assertThat(new OutageHistory(store, 0).all())
+                    .containsExactly(new OutageHistory.Outage(OutageHistory.Kind.DISK, NOW, NOW + 2 * MINUTE));
         }
     }
 

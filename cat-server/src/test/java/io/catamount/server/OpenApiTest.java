@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catamount.server.internal.alerting.Alerting;
+import io.catamount.alerting.internal.engine.AlertEngine;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -86,8 +86,8 @@ class OpenApiTest {
         {"yaml": "{rules: [{name: a, source: requests, conditions: [{measure: count, atLeast: 1}]}], \
         slos: [{name: b, domain: shop, percent: 99}]}"}""");
         server.api().call("POST", "/api/v1/silences", "{\"to\":" + (NOW + HOUR) + "}");
-        server.restartAfter(Duration.ofHours(1).minusMillis(Alerting.DELAY_MILLIS));
-        server.clock.advance(Duration.ofMillis(Alerting.DELAY_MILLIS));
+        server.restartAfter(Duration.ofHours(1).minusMillis(AlertEngine.DELAY_MILLIS));
+        server.clock.advance(Duration.ofMillis(AlertEngine.DELAY_MILLIS));
         alertId = Await.until(
                 () -> server.api().get("/api/v1/alerts").at("/alerts/0/id").asText(), id -> !id.isEmpty());
         long at = NOW - 5_000;

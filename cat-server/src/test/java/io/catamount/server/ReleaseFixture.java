@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catamount.server.internal.store.Documents;
+import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
@@ -66,7 +66,7 @@ class ReleaseFixture {
                 FileSystem zip = FileSystems.newFileSystem(archive, Map.of("create", "true"))) {
             sendTraffic(server);
             server.restartAfter(Duration.ofDays(2));
-            ObjectNode notes = Documents.JSON.createObjectNode().put("token", configure(server));
+            ObjectNode notes = DocumentCollection.JSON.createObjectNode().put("token", configure(server));
             sendTraffic(server);
             try (V1Client client = V1Client.registered(server.port())) {
                 assertThat(client.send(V1Client.block(1))).isEqualTo(V1Client.OK);

@@ -3,12 +3,12 @@ package io.catamount.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catamount.server.internal.lifecycle.DataDirectory;
-import io.catamount.server.internal.store.Backup;
-import io.catamount.server.internal.store.Documents;
-import io.catamount.server.internal.store.PortableStore;
-import io.catamount.server.internal.store.StoreCopy;
-import io.catamount.server.internal.store.StoreLocation;
+import io.catamount.server.internal.datadir.DataDirectory;
+import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.backup.BackupStream;
+import io.catamount.store.internal.backup.StoreCopy;
+import io.catamount.store.internal.document.DocumentCollection;
+import io.catamount.store.internal.location.StoreLocation;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -57,7 +57,7 @@ class ReleasedDataTest {
         Path data = folder.resolve("restored");
         try (DataDirectory directory = DataDirectory.open(data, false);
                 PortableStore store = new StoreLocation("file", "", directory.store()).open()) {
-            StoreCopy.copy(Backup.in(folder.resolve("release/backup")), store, copied -> {}, verified -> {});
+            StoreCopy.copy(BackupStream.in(folder.resolve("release/backup")), store, copied -> {}, verified -> {});
         }
         try (TestServer server = new TestServer(data, ReleaseFixture.ENDS)) {
             assertThat(ReleaseFixture.treesOfShop(server))
@@ -71,7 +71,8 @@ class ReleasedDataTest {
         try (FileSystem zip = FileSystems.newFileSystem(archive)) {
             ReleaseFixture.copy(zip.getPath("/"), folder.resolve("release"));
         }
-        return Documents.JSON.readTree(folder.resolve("release/notes.json").toFile());
+        return DocumentCollection.JSON.readTree(
+                folder.resolve("release/notes.json").toFile());
     }
 
     private static void assertAccountsWork(TestServer server, JsonNode notes) {

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.alerting.internal.sender.SenderConfig;
+import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.alert.SenderType;
-import io.catamount.server.internal.senders.SenderConfig;
-import io.catamount.server.internal.senders.Senders;
-import io.catamount.server.internal.store.SqlStore;
+import io.catamount.store.internal.sql.SqlStore;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.receivers.StandIn;
@@ -96,7 +96,7 @@ class SenderApiTest {
             assertThat(list.path("types")
                             .valueStream()
                             .map(type -> type.path("name").asText()))
-                    .containsExactlyInAnyOrderElementsOf(Senders.BUILT_IN_TYPES);
+                    .containsExactlyInAnyOrderElementsOf(SenderRegistry.BUILT_IN_TYPES);
             assertThat(faults(admin, "/api/v1/senders", list)).isEmpty();
             assertThat(editor.get("/api/v1/senders").json().at("/senders/0/settings"))
                     .isEmpty();
@@ -141,7 +141,7 @@ class SenderApiTest {
             new TestServer(data, NOW).close();
             standIn.answerErrors();
             try (Store store = SqlStore.inFile(data.resolve("reports.db"));
-                    Senders senders = new Senders(store, new ManualClock(NOW))) {
+                    SenderRegistry senders = new SenderRegistry(store, new ManualClock(NOW))) {
                 senders.save(new SenderConfig("ops", "webhook", standIn.settings()));
                 senders.offer(new Notification("n1", NOW, "Down", List.of()), Set.of("ops"));
                 Await.until(() -> !senders.failing().isEmpty());

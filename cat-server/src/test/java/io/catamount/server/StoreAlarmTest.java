@@ -2,14 +2,15 @@ package io.catamount.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.alerting.internal.notification.Silence;
+import io.catamount.alerting.internal.notification.SilenceRepository;
+import io.catamount.alerting.internal.notification.StoreOutageAlert;
+import io.catamount.alerting.internal.rule.RuleRepository;
+import io.catamount.alerting.internal.sender.SenderConfig;
+import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.alerting.Rulebook;
-import io.catamount.server.internal.alerting.Silence;
-import io.catamount.server.internal.alerting.Silences;
-import io.catamount.server.internal.senders.SenderConfig;
-import io.catamount.server.internal.senders.Senders;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
 import java.io.IOException;
@@ -21,12 +22,17 @@ import org.junit.jupiter.api.Test;
 class StoreAlarmTest {
     private final ManualClock clock = new ManualClock(TestServer.NOW);
     private final Store store = new MemoryStore();
-    private final Silences silences = new Silences(store, clock);
+    private final SilenceRepository silences = new SilenceRepository(store, clock);
     private final StandIn chat = new StandIn(Vendor.SLACK, clock::millis);
-    private final Senders senders = new Senders(store, clock);
+    private final SenderRegistry senders = new SenderRegistry(store, clock);
     private String problem;
-    private final StoreAlarm alarm = new StoreAlarm(
-            () -> problem, new Rulebook(store, Rulebook.defaults()), silences, senders, "http://monitor/", clock);
+    private final StoreOutageAlert alarm = new StoreOutageAlert(
+            () -> problem,
+            new RuleRepository(store, RuleRepository.defaults()),
+            silences,
+            senders,
+            "http://monitor/",
+            clock);
 
     StoreAlarmTest() throws IOException {
         senders.save(new SenderConfig("chat", chat.type(), chat.settings()));

@@ -11,6 +11,7 @@ import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.engines.Redis;
+import io.catamount.testkit.engines.SharedEngines;
 import io.catamount.testkit.engines.StoreServer;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
@@ -29,7 +30,7 @@ class StoreHealthTest {
 
     @Test
     void anIdleServerOnAReadOnlyPostgresIsUnreadyAnswersQueriesTellsPeopleAndRecovers() throws IOException {
-        String admin = Engines.store("postgresql").newUrl();
+        String admin = SharedEngines.store("postgresql").newUrl();
         StoreServer.execute(admin, "CREATE ROLE demoted SUPERUSER LOGIN");
         try (StandIn hook = new StandIn(Vendor.SLACK);
                 TestServer server = new TestServer(
@@ -77,7 +78,7 @@ class StoreHealthTest {
 
     @Test
     void aRedisThatMayLoseReportsIsRefused() throws IOException {
-        Engines.assumeInstalled();
+        SharedEngines.assumeInstalled();
         try (Redis redis = new Redis("--appendonly", "no", "--maxmemory-policy", "allkeys-lru")) {
             assertThatThrownBy(
                             () -> new TestServer(folder, NOW, redis.newFlags().toArray(String[]::new)).close())

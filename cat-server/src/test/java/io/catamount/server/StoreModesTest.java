@@ -9,9 +9,9 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.consumer.store.Resolution;
-import io.catamount.server.internal.store.PortableStore;
-import io.catamount.server.internal.store.StoreCopy;
-import io.catamount.server.internal.store.StoreLocation;
+import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.backup.StoreCopy;
+import io.catamount.store.internal.location.StoreLocation;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -20,6 +20,7 @@ import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
 import io.catamount.testkit.engines.Postgres;
 import io.catamount.testkit.engines.Redis;
+import io.catamount.testkit.engines.SharedEngines;
 import io.catamount.testkit.engines.StoreServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,7 +55,9 @@ class StoreModesTest {
 
         for (String kind : List.of("postgresql", "mysql", "redis")) {
             try (TestServer server = new TestServer(
-                    folder.resolve(kind), end, Engines.store(kind).newFlags().toArray(String[]::new))) {
+                    folder.resolve(kind),
+                    end,
+                    SharedEngines.store(kind).newFlags().toArray(String[]::new))) {
                 replay(List.of(server));
                 // So that all is read back from the store.
                 server.restartAfter(Duration.ZERO);
@@ -125,7 +128,7 @@ class StoreModesTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void whileTheStoreIsDownIntakeGoesOnAndAnswersSayWhatTheyLack(boolean sql) throws IOException {
-        Engines.assumeInstalled();
+        SharedEngines.assumeInstalled();
         try (StoreServer store = sql ? new Postgres() : new Redis();
                 TestServer server = new TestServer(folder, NOW, store.newFlags().toArray(String[]::new));
                 V1Client client = V1Client.registered(server.port())) {
@@ -178,7 +181,7 @@ class StoreModesTest {
 
     @Test
     void aSecondServerOnOneStoreIsRefused() throws IOException {
-        String[] flags = Engines.store("redis").newFlags().toArray(String[]::new);
+        String[] flags = SharedEngines.store("redis").newFlags().toArray(String[]::new);
         try (TestServer first = new TestServer(folder.resolve("first"), NOW, flags)) {
             assertThatThrownBy(() -> new TestServer(folder.resolve("second"), NOW, flags))
                     .hasMessageContaining("is using this store");
@@ -192,7 +195,7 @@ class StoreModesTest {
 
     @Test
     void aKilledServerThatComesBackOnAnotherDirectoryOwnsUpAndOneWithoutItsStoreIsRefused() throws IOException {
-        List<String> flags = Engines.store("redis").newFlags();
+        List<String> flags = SharedEngines.store("redis").newFlags();
         String url = flags.stream()
                 .filter(flag -> flag.startsWith("--store-url="))
                 .findFirst()

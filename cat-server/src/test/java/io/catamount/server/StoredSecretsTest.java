@@ -12,6 +12,7 @@ import com.github.luben.zstd.Zstd;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
 import io.catamount.testkit.Sender;
+import io.catamount.testkit.engines.SharedEngines;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import io.opentelemetry.proto.logs.v1.LogsData;
@@ -166,7 +167,7 @@ class StoredSecretsTest {
     @Test
     void postgresErrorsLoseTheBoundValuesAndKeepTheCause() throws Exception {
         try (Connection database =
-                DriverManager.getConnection(Engines.store("postgresql").newUrl())) {
+                DriverManager.getConnection(SharedEngines.store("postgresql").newUrl())) {
             database.createStatement()
                     .execute("create table logins (path text, mail text unique, pw text not null, age int)");
             String insert = "insert into logins values (?, ?, ?, cast(? as int))";

@@ -2,6 +2,7 @@ package io.catamount.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.testkit.Await;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,16 +16,16 @@ final class TestCluster implements AutoCloseable {
 
     final List<TestServer> servers = new ArrayList<>();
     final List<String> flags = new ArrayList<>();
-    final String topic = Engines.newTopic();
+    final String topic = SharedEngines.newTopic();
     long nowMillis = TestServer.NOW;
 
     private final Path folder;
 
     TestCluster(Path folder, String store, String... more) throws IOException {
         this.folder = folder;
-        flags.addAll(Engines.store(store).newFlags());
+        flags.addAll(SharedEngines.store(store).newFlags());
         flags.addAll(List.of(
-                "--kafka=" + Engines.kafka().address(),
+                "--kafka=" + SharedEngines.kafka().address(),
                 "--kafka-topic=" + topic,
                 "--kafka-partitions=" + PARTITIONS,
                 "--drain-time=0s"));

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.time.ManualClock;
-import io.catamount.server.internal.config.ParameterParser;
+import io.catamount.server.internal.bootstrap.Wiring;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.settings.ParameterParser;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.store.StoreLocation;
+import io.catamount.store.internal.location.StoreLocation;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;

@@ -1,7 +1,7 @@
 package io.catamount.catctl;
 
-import io.catamount.server.internal.store.Backup;
-import io.catamount.server.internal.store.Totals;
+import io.catamount.store.internal.backup.BackupStream;
+import io.catamount.store.internal.backup.StoreTotals;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +33,7 @@ final class BackupCommand extends ServerCommand {
             Path partial = Files.createTempFile(folder, "backup", ".part");
             try {
                 download(api, partial, progress);
-                Totals totals = Backup.in(partial).show((item, soFar) -> progress.show("Checked", soFar));
+                StoreTotals totals = BackupStream.in(partial).show((item, soFar) -> progress.show("Checked", soFar));
                 Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
                 spec.commandLine()
                         .getOut()

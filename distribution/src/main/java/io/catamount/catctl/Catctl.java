@@ -2,7 +2,7 @@ package io.catamount.catctl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.server.internal.config.UserPaths;
+import io.catamount.server.internal.settings.UserPaths;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.catamount.catctl;
 
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.store.StoreCopy;
+import io.catamount.store.internal.backup.StoreCopy;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

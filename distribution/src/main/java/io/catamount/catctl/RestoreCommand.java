@@ -1,7 +1,7 @@
 package io.catamount.catctl;
 
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.store.Backup;
+import io.catamount.store.internal.backup.BackupStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -32,9 +32,9 @@ final class RestoreCommand implements Runnable {
         Progress progress = new Progress(spec);
         try {
             // First, so that a bad file leaves the target alone.
-            Backup.in(file).show((item, soFar) -> progress.show("Checked", soFar));
+            BackupStream.in(file).show((item, soFar) -> progress.show("Checked", soFar));
             try (StoppedStore target = StoppedStore.open(to, true)) {
-                target.fill(Backup.in(file), progress);
+                target.fill(BackupStream.in(file), progress);
             }
         } catch (IOException | StoreException e) {
             throw Failure.of("nothing usable was restored", e);

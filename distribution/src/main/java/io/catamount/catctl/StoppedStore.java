@@ -2,12 +2,12 @@ package io.catamount.catctl;
 
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.cluster.NodeClaim;
-import io.catamount.server.internal.lifecycle.DataDirectory;
-import io.catamount.server.internal.store.Migrations;
-import io.catamount.server.internal.store.PortableStore;
-import io.catamount.server.internal.store.StoreCopy;
-import io.catamount.server.internal.store.StoreLocation;
-import io.catamount.server.internal.store.Totals;
+import io.catamount.server.internal.datadir.DataDirectory;
+import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.backup.StoreCopy;
+import io.catamount.store.internal.backup.StoreTotals;
+import io.catamount.store.internal.location.StoreLocation;
+import io.catamount.store.internal.location.StoreMigrations;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ final class StoppedStore implements Closeable {
 
     /** Throws unless a server could start on it, and has done so before. */
     StoreCopy.Contents contents() throws IOException {
-        Migrations.requireCurrent(store, location);
+        StoreMigrations.requireCurrent(store, location);
         if (store.leases("").isEmpty()) {
             throw new IOException("no server has used " + location);
         }
@@ -59,7 +59,7 @@ final class StoppedStore implements Closeable {
     /** A store that takes no write takes no server either, and may be why its owner migrates. */
     void markReplacedBy(StoppedStore successor, Progress progress) {
         try {
-            Migrations.markReplaced(store, successor.location);
+            StoreMigrations.markReplaced(store, successor.location);
         } catch (StoreException e) {
             progress.warn("The source could not be marked as replaced, so see that no server uses it again: "
                     + TerminalText.safe(String.valueOf(e.getMessage())));
@@ -67,7 +67,7 @@ final class StoppedStore implements Closeable {
     }
 
     void reopen(Progress progress) {
-        Migrations.reopen(store);
+        StoreMigrations.reopen(store);
         progress.finish(
                 "The store " + location + " can be used again. It lacks all that was saved elsewhere meanwhile.");
     }
@@ -90,7 +90,7 @@ final class StoppedStore implements Closeable {
 
     void fill(StoreCopy.Contents source, Progress progress) throws IOException {
         store.warnings().forEach(progress::warn);
-        Totals totals = StoreCopy.copy(
+        StoreTotals totals = StoreCopy.copy(
                 source, store, soFar -> progress.show("Copied", soFar), soFar -> progress.show("Verified", soFar));
         progress.finish(
                 "Copied " + totals + " to " + location + ". Read back, they have the source's totals and checksum.");

@@ -1,6 +1,6 @@
 package io.catamount.catctl;
 
-import io.catamount.server.internal.config.Quantities;
+import io.catamount.server.internal.settings.QuantityParser;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -74,7 +74,7 @@ final class TimeRange {
     private static Duration length(String text, CommandLine command) {
         String expected = "like 15m, 6h or 7d, in whole minutes up to 100 years";
         try {
-            long millis = Quantities.millis(text);
+            long millis = QuantityParser.millis(text);
             if (millis > 0 && millis <= LONGEST.toMillis() && millis % 60_000 == 0) {
                 return Duration.ofMillis(millis);
             }

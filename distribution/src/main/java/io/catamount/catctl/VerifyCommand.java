@@ -4,11 +4,11 @@ import io.catamount.consumer.internal.log.LogCheck;
 import io.catamount.consumer.internal.table.PartCodec;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.lifecycle.DataDirectory;
-import io.catamount.server.internal.store.Item;
-import io.catamount.server.internal.store.PortableStore;
-import io.catamount.server.internal.store.StoreCopy;
-import io.catamount.server.internal.store.StoreLocation;
+import io.catamount.server.internal.datadir.DataDirectory;
+import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.StoreItem;
+import io.catamount.store.internal.backup.StoreCopy;
+import io.catamount.store.internal.location.StoreLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,8 +69,8 @@ final class VerifyCommand implements Runnable {
         say("Nothing is damaged.");
     }
 
-    private void check(Item item) {
-        if (item instanceof Item.OfPart held && !PartCodec.isSound(held.part())) {
+    private void check(StoreItem item) {
+        if (item instanceof StoreItem.OfPart held && !PartCodec.isSound(held.part())) {
             SliceKey key = held.part().key();
             fault("The " + key.analyzer() + " report of " + key.domain() + " is damaged in the "
                     + key.resolution().name().toLowerCase(Locale.ROOT) + " from "

@@ -19,7 +19,7 @@ class ConsoleMergeIT {
 
     @BeforeAll
     static void load() throws IOException {
-        Path module = Path.of(System.getProperty("catamount.root"), "cat-server");
+        Path module = Path.of(System.getProperty("catamount.root"), "cat-console");
         Path unpacked = module.resolve("target/node_modules/esbuild/bin/esbuild");
         Installation.Outcome script = Installation.run(new ProcessBuilder(
                 Files.isExecutable(unpacked) && !isArmLinux() ? unpacked.toString() : "esbuild",

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Route} of every span in a block. It is worked out in one pass, which six analyzers share, and each label is
+ * The {@link CallTarget} of every span in a block. It is worked out in one pass, which six analyzers share, and each label is
  * read only once. Immutable.
  */
 public final class CallMap {
@@ -52,7 +52,7 @@ public final class CallMap {
         return routes[span];
     }
 
-    public String text(long route, Route.Field field) {
+    public String text(long route, CallTarget.Field field) {
         return texts.get(field.in(route));
     }
 
@@ -74,11 +74,11 @@ public final class CallMap {
     }
 
     public static boolean canBeRequest(Label label) {
-        return Role.ofTransaction(label.type()).canBeRequest();
+        return SpanRole.ofTransaction(label.type()).canBeRequest();
     }
 
     private final class Mapper {
-        final Conventions conventions = new Conventions();
+        final NamingConventions conventions = new NamingConventions();
         private final long[] transactionByLabel = new long[spans.labelCount()];
         private final long[] eventByLabel = new long[spans.labelCount()];
 
@@ -91,15 +91,15 @@ public final class CallMap {
             for (int span = root; span < end; span++) {
                 if (spans.is(span, SpanKind.TRANSACTION)) {
                     routes[span] = ofTransaction(span);
-                } else if (spans.is(span, SpanKind.EVENT) && Route.role(ofEvent(span)) == Role.ERROR) {
-                    routes[span] = Route.of(Role.ERROR);
+                } else if (spans.is(span, SpanKind.EVENT) && CallTarget.role(ofEvent(span)) == SpanRole.ERROR) {
+                    routes[span] = CallTarget.of(SpanRole.ERROR);
                 }
             }
-            if (spans.is(root, SpanKind.GROUP) || Route.role(routes[root]) == Role.WRAPPER) {
-                routes[root] = Route.of(Role.WRAPPER);
+            if (spans.is(root, SpanKind.GROUP) || CallTarget.role(routes[root]) == SpanRole.WRAPPER) {
+                routes[root] = CallTarget.of(SpanRole.WRAPPER);
                 markWrappedRequests(root, end);
-            } else if (Route.role(routes[root]).canBeRequest() && !isInner(root)) {
-                routes[root] |= Route.REQUEST;
+            } else if (CallTarget.role(routes[root]).canBeRequest() && !isInner(root)) {
+                routes[root] |= CallTarget.REQUEST;
             }
         }
 
@@ -111,7 +111,7 @@ public final class CallMap {
         private void markWrappedRequests(int wrapper, int end) {
             Label ofPart = taggedRequest(wrapper);
             for (int child = wrapper + 1; child < end; child = spans.end(child)) {
-                Role role = Route.role(routes[child]);
+                SpanRole role = CallTarget.role(routes[child]);
                 boolean outermost;
                 if (ofPart != null) {
                     outermost = ofPart.type().equals(labels.of(child).type())
@@ -120,9 +120,9 @@ public final class CallMap {
                     outermost = taggedRequest(child) == null;
                 } else {
                     // CAT's batches do not say how deep their calls were, so only the type can tell.
-                    outermost = role != Role.OTHER;
+                    outermost = role != SpanRole.OTHER;
                 }
-                routes[child] |= outermost && role.canBeRequest() ? Route.REQUEST : 0;
+                routes[child] |= outermost && role.canBeRequest() ? CallTarget.REQUEST : 0;
             }
         }
 
@@ -138,8 +138,8 @@ public final class CallMap {
             }
             for (int child = span + 1, end = spans.end(span); child < end; child = spans.end(child)) {
                 long hint = spans.is(child, SpanKind.EVENT) ? ofEvent(child) : 0;
-                if (((hint ^ route) & Route.ROLE) == 0) {
-                    route = Route.withHint(route, hint);
+                if (((hint ^ route) & CallTarget.ROLE) == 0) {
+                    route = CallTarget.withHint(route, hint);
                 }
             }
             return route;
@@ -150,8 +150,9 @@ public final class CallMap {
             if (detailByLabel[label] != detail) {
                 long route = conventions.withTags(transactionByLabel[label], labels.of(span), detail.getTagsMap());
                 detailByLabel[label] = detail;
-                detailedByLabel[label] =
-                        detail.getDeferred() && Route.role(route) == Role.CALL ? route | Route.DEFERRED : route;
+                detailedByLabel[label] = detail.getDeferred() && CallTarget.role(route) == SpanRole.CALL
+                        ? route | CallTarget.DEFERRED
+                        : route;
             }
             return detailedByLabel[label];
         }

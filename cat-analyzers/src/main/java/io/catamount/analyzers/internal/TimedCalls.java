@@ -55,7 +55,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         Calls calls = tree.calls();
         Aggregate aggregate = calls.aggregate(span);
         if (aggregate != null) {
-            blocked = Figures.add(blocked, calls.blocked(span));
+            blocked = ReportMath.add(blocked, calls.blocked(span));
             if (aggregate.getCount() > 0) {
                 record(aggregate);
             }
@@ -64,7 +64,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         long micros = calls.durationMicros(span);
         long time = tree.timeOf(span);
         count++;
-        sum = Figures.add(sum, micros);
+        sum = ReportMath.add(sum, micros);
         sumOfSquares += (double) micros * (double) micros;
         min = Math.min(min, micros);
         max = Math.max(max, micros);
@@ -101,27 +101,27 @@ public final class TimedCalls implements Cell<TimedCalls> {
     }
 
     private void record(Aggregate calls) {
-        histogram.merge(Figures.durationsOf(calls));
-        count = Figures.add(count, calls.getCount());
-        failures = Figures.add(failures, calls.getFailures());
-        sum = Figures.add(sum, calls.getSumMicros());
+        histogram.merge(ReportMath.durationsOf(calls));
+        count = ReportMath.add(count, calls.getCount());
+        failures = ReportMath.add(failures, calls.getFailures());
+        sum = ReportMath.add(sum, calls.getSumMicros());
         sumOfSquares += calls.getSumSquaredMicros();
         min = Math.min(min, calls.getMinMicros());
         max = Math.max(max, calls.getMaxMicros());
-        coarseCalls = Figures.add(
+        coarseCalls = ReportMath.add(
                 coarseCalls, calls.getCoarse() || calls.getHistogram().isEmpty() ? calls.getCount() : 0);
     }
 
     @Override
     public void merge(TimedCalls other) {
-        count = Figures.add(count, other.count);
-        failures = Figures.add(failures, other.failures);
-        blocked = Figures.add(blocked, other.blocked);
-        sum = Figures.add(sum, other.sum);
+        count = ReportMath.add(count, other.count);
+        failures = ReportMath.add(failures, other.failures);
+        blocked = ReportMath.add(blocked, other.blocked);
+        sum = ReportMath.add(sum, other.sum);
         sumOfSquares += other.sumOfSquares;
         min = Math.min(min, other.min);
         max = Math.max(max, other.max);
-        coarseCalls = Figures.add(coarseCalls, other.coarseCalls);
+        coarseCalls = ReportMath.add(coarseCalls, other.coarseCalls);
         possibleRepeats += other.possibleRepeats;
         histogram.merge(other.histogram());
         recent.merge(other.recent);
@@ -166,7 +166,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public long calls() {
-        return Figures.add(count, blocked);
+        return ReportMath.add(count, blocked);
     }
 
     /** Those that were not blocked. */
@@ -185,8 +185,8 @@ public final class TimedCalls implements Cell<TimedCalls> {
         row.put("count", count);
         row.put("failures", failures);
         row.put("blocked", blocked);
-        row.put("perSecond", Figures.ratio(count, seconds));
-        row.put("sumMs", Figures.millis((double) sum));
+        row.put("perSecond", ReportMath.ratio(count, seconds));
+        row.put("sumMs", ReportMath.millis((double) sum));
         row.put("minMs", millisIfAny((double) min));
         row.put("maxMs", millisIfAny((double) max));
         row.put("meanMs", millisIfAny(mean));
@@ -208,7 +208,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public void describeInDetail(Map<String, @Nullable Object> row) {
-        row.put("distribution", Figures.distribution(histogram(), min, max));
+        row.put("distribution", ReportMath.distribution(histogram(), min, max));
     }
 
     /** A sum that is pinned at its limit must not pull the mean out of range. */
@@ -217,7 +217,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
     }
 
     private @Nullable Double millisIfAny(double micros) {
-        return count == 0 ? null : Figures.millis(micros);
+        return count == 0 ? null : ReportMath.millis(micros);
     }
 
     @Override

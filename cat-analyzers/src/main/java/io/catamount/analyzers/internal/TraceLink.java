@@ -2,7 +2,7 @@ package io.catamount.analyzers.internal;
 
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageId;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.function.Consumer;
@@ -76,6 +76,6 @@ public final class TraceLink {
 
     /** An absurdly long id is not linked to, as a report could then be made to hold any amount of text. */
     private static boolean isId(String prefix, long number) {
-        return (number != MessageId.NO_NUMBER || !prefix.isEmpty()) && prefix.length() <= Keys.MAX_CHARS;
+        return (number != MessageId.NO_NUMBER || !prefix.isEmpty()) && prefix.length() <= KeyLength.MAX_CHARS;
     }
 }

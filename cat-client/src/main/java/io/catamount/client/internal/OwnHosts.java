@@ -2,7 +2,7 @@ package io.catamount.client.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.common.internal.Logins;
+import io.catamount.common.internal.AddressCredentials;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -124,7 +124,7 @@ public final class OwnHosts {
         byte[] text = address.substring(0, Math.min(address.length(), MAX_ADDRESS_CHARS))
                 .trim()
                 .getBytes(UTF_8);
-        int start = Logins.startOfHost(text, 0, text.length);
+        int start = AddressCredentials.startOfHost(text, 0, text.length);
         Matcher parts = HOST.matcher(new String(text, start, text.length - start, UTF_8));
         String host = !parts.lookingAt() ? "" : parts.group(parts.start(1) >= 0 ? 1 : parts.start(2) >= 0 ? 2 : 3);
         return (host.endsWith(".") ? host.substring(0, host.length() - 1) : host).toLowerCase(Locale.ROOT);

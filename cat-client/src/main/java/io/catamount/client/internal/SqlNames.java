@@ -1,7 +1,7 @@
 package io.catamount.client.internal;
 
-import io.catamount.common.internal.Dialect;
-import io.catamount.common.internal.Logins;
+import io.catamount.common.internal.AddressCredentials;
+import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
 import java.util.regex.Pattern;
 
@@ -19,12 +19,12 @@ public final class SqlNames {
      */
     public static String of(String statement, String system) {
         String start = statement.substring(0, Math.min(statement.length(), MAX_STATEMENT_CHARS));
-        return SPACE.matcher(SqlLiterals.fold(start, Dialect.of(system)))
+        return SPACE.matcher(SqlLiterals.fold(start, QuotingDialect.of(system)))
                 .replaceAll(" ")
                 .trim();
     }
 
     public static String withoutLogin(String url) {
-        return Logins.without(url);
+        return AddressCredentials.without(url);
     }
 }

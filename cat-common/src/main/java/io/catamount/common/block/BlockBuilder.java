@@ -3,7 +3,7 @@ package io.catamount.common.block;
 import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
@@ -27,7 +27,7 @@ public final class BlockBuilder {
     private final List<ClientDrop> clientDrops = new ArrayList<>();
     private final ByteSink totals = new ByteSink();
     private final Join join;
-    private Columns columns = new Columns();
+    private BlockColumns columns = new BlockColumns();
     private TreeWriter writer = new TreeWriter(columns);
 
     public BlockBuilder() {
@@ -69,8 +69,8 @@ public final class BlockBuilder {
     /** The same, for a tree whose start is known, so that the reports of that minute can own up to it. */
     public BlockBuilder refuse(RefusalReason reason, String domain, String host, long startMillis, String example) {
         long minuteMillis = startMillis - Math.floorMod(startMillis, 60_000L);
-        String shortDomain = Keys.shorten(domain);
-        String shortHost = Keys.shorten(host);
+        String shortDomain = KeyLength.shorten(domain);
+        String shortHost = KeyLength.shorten(host);
         RefusalRecord.Builder record = refusals.computeIfAbsent(
                 Arrays.asList(reason, shortDomain, shortHost, minuteMillis),
                 key -> RefusalRecord.newBuilder()
@@ -125,7 +125,7 @@ public final class BlockBuilder {
         clientDrops.clear();
         if (bytes.length > 4 * FULL_BYTES) {
             // One huge tree should not leave huge arrays behind.
-            columns = new Columns();
+            columns = new BlockColumns();
             writer = new TreeWriter(columns);
         } else {
             columns.clear();

@@ -6,7 +6,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
-import io.catamount.common.internal.Logins;
+import io.catamount.common.internal.AddressCredentials;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.Tags;
 import io.catamount.common.schema.BlockRecord;
@@ -79,7 +79,7 @@ final class BlockMasking {
     }
 
     private void maskSharedDetails() {
-        Entries<SpanDetail> shared = Entries.ofDetails(record.getSharedDetails());
+        DictionaryEntries<SpanDetail> shared = DictionaryEntries.ofDetails(record.getSharedDetails());
         ByteSink entries = new ByteSink();
         for (int i = 0; i < shared.size(); i++) {
             SpanDetail[] detail = {shared.get(i)};
@@ -96,7 +96,7 @@ final class BlockMasking {
             String value = masker.maskValue(tag.getKey(), tag.getValue());
             if (value.indexOf('@') >= 0 && ADDRESS_TAGS.contains(tag.getKey())) {
                 byte[] address = value.getBytes(UTF_8);
-                value = Logins.mask(address, 0, address.length) ? new String(address, UTF_8) : value;
+                value = AddressCredentials.mask(address, 0, address.length) ? new String(address, UTF_8) : value;
             }
             if (!value.equals(tag.getValue())) {
                 tagged = (tagged == null ? detail.toBuilder() : tagged).putTags(tag.getKey(), value);

@@ -4,13 +4,13 @@ import static io.catamount.common.internal.Ascii.indexOf;
 import static io.catamount.common.internal.Ascii.startsWith;
 
 import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.internal.AddressCredentials;
 import io.catamount.common.internal.Ascii;
 import io.catamount.common.internal.CacheCommands;
-import io.catamount.common.internal.Dialect;
-import io.catamount.common.internal.Logins;
+import io.catamount.common.internal.KeywordSet;
+import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlInText;
 import io.catamount.common.internal.SqlLiterals;
-import io.catamount.common.internal.Words;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.BlockRecord;
@@ -29,7 +29,7 @@ final class SpanMasking {
     }
 
     /** The keys of a call's data under which people put a statement or a command. */
-    private static final Words QUERY_KEYS = new Words("sql statement query filter command cmd");
+    private static final KeywordSet QUERY_KEYS = new KeywordSet("sql statement query filter command cmd");
 
     private static final boolean[] STRING_SIGNS = Ascii.anyOf("'\"${");
 
@@ -56,9 +56,9 @@ final class SpanMasking {
     private final Holds[] holds;
     private final boolean[] quoted;
     /** What an address's scheme or a type says. */
-    private final Dialect[] dialects;
+    private final QuotingDialect[] dialects;
     /** What the label's spans say, for its name. */
-    private final Dialect[] learnt;
+    private final QuotingDialect[] learnt;
 
     SpanMasking(Masker masker, BlockRecord record) {
         this.masker = masker;
@@ -73,7 +73,7 @@ final class SpanMasking {
         nameEnds = new int[count];
         holds = new Holds[count];
         quoted = new boolean[count];
-        dialects = new Dialect[count];
+        dialects = new QuotingDialect[count];
         readLabels();
         learnt = dialects.clone();
         maskData();
@@ -91,12 +91,12 @@ final class SpanMasking {
             int name = label.skipSized();
             nameStarts[number] = name;
             nameEnds[number] = label.position();
-            boolean documents = Dialect.of(labels, type, typeEnd) == Dialect.DOCUMENT;
+            boolean documents = QuotingDialect.of(labels, type, typeEnd) == QuotingDialect.DOCUMENT;
             holds[number] = holdsOf(type, typeEnd, documents);
             quoted[number] = holds[number] == Holds.STATEMENT && hasString(labels, name, label.position());
             dialects[number] = holds[number] == Holds.ADDRESS
-                    ? Dialect.of(labels, name, label.position())
-                    : documents ? Dialect.DOCUMENT : Dialect.UNKNOWN;
+                    ? QuotingDialect.of(labels, name, label.position())
+                    : documents ? QuotingDialect.DOCUMENT : QuotingDialect.UNKNOWN;
         }
     }
 
@@ -121,7 +121,7 @@ final class SpanMasking {
         int[] open = new int[16 * FIELDS];
         int top = 0;
         for (byte code : record.getShape().toByteArray()) {
-            boolean ends = code == Columns.SHAPE_END;
+            boolean ends = code == BlockColumns.SHAPE_END;
             int label = ends ? open[top + LABEL] : numbers.readSmallBelow(holds.length);
             if (code == SpanKind.TRANSACTION.code() || code == SpanKind.GROUP.code()) {
                 top += FIELDS;
@@ -157,19 +157,21 @@ final class SpanMasking {
 
     private void maskStatement(int label, int address, int from, int to) {
         if (quoted[label] || hasString(data, from, to)) {
-            Dialect named = holds[address] == Holds.ADDRESS ? dialects[address] : dialectInData(from, to);
-            Dialect dialect = named == Dialect.UNKNOWN ? dialects[label] : named;
+            QuotingDialect named = holds[address] == Holds.ADDRESS ? dialects[address] : dialectInData(from, to);
+            QuotingDialect dialect = named == QuotingDialect.UNKNOWN ? dialects[label] : named;
             // Of two databases that are sent one statement, MySQL takes more of it for strings.
-            learnt[label] = learnt[label] == Dialect.UNKNOWN || dialect == Dialect.MYSQL ? dialect : learnt[label];
+            learnt[label] = learnt[label] == QuotingDialect.UNKNOWN || dialect == QuotingDialect.MYSQL
+                    ? dialect
+                    : learnt[label];
             dataChanged |= maskSql(data, from, startOfQuery(from, to), to, dialect);
         }
         dataChanged |= masker.maskOutsideSql(data, from, to);
     }
 
-    private Dialect dialectInData(int from, int to) {
+    private QuotingDialect dialectInData(int from, int to) {
         int key = indexOf(data, from, to, "db.system");
         int sign = indexOf(data, key, to, '=');
-        return sign < to ? Dialect.of(data, sign + 1, to) : Dialect.UNKNOWN;
+        return sign < to ? QuotingDialect.of(data, sign + 1, to) : QuotingDialect.UNKNOWN;
     }
 
     private int startOfQuery(int from, int to) {
@@ -192,7 +194,7 @@ final class SpanMasking {
                         || changed;
             case ADDRESS:
                 boolean options = masker.maskName(labels, from, to);
-                return Logins.mask(labels, from, to) || options;
+                return AddressCredentials.mask(labels, from, to) || options;
             case COMMAND:
                 // In lower case it is a label, such as "set user profile".
                 boolean command = to - from > 1 && labels[from + 1] < 'a' && maskCommand(labels, from, to);
@@ -202,12 +204,12 @@ final class SpanMasking {
         }
     }
 
-    private static boolean maskSql(byte[] text, int from, int query, int to, Dialect dialect) {
+    private static boolean maskSql(byte[] text, int from, int query, int to, QuotingDialect dialect) {
         // Some clients record a statement's parameters as a list.
         if (startsWith(text, query, to, "[")) {
-            return SqlLiterals.mask(text, query, to, Dialect.DOCUMENT);
+            return SqlLiterals.mask(text, query, to, QuotingDialect.DOCUMENT);
         }
-        if (dialect == Dialect.DOCUMENT) {
+        if (dialect == QuotingDialect.DOCUMENT) {
             return SqlLiterals.mask(text, indexOf(text, from, to, '{'), to, dialect);
         }
         return SqlLiterals.isStatement(text, query, to)

@@ -32,13 +32,13 @@ public final class Spans {
     private static final int LABEL_MASK = (1 << 24) - 1;
 
     /** Among a tree's kinds, in place of a code that no span has. */
-    private static final int MAY_HAVE_AGGREGATES = 1 << Columns.SHAPE_END;
+    private static final int MAY_HAVE_AGGREGATES = 1 << BlockColumns.SHAPE_END;
 
     private static final int MAY_BE_CUT = 1 << 7;
 
     private final Trees trees;
-    private final Entries<Label> labelEntries;
-    private final Entries<String> statusEntries;
+    private final DictionaryEntries<Label> labelEntries;
+    private final DictionaryEntries<String> statusEntries;
     private final byte[] data;
     /** Empty if no span has any. */
     private final @Nullable SpanDetail[] details;
@@ -62,9 +62,9 @@ public final class Spans {
     Spans(BlockRecord record, Trees trees) {
         int count = record.getSpanCount();
         this.trees = trees;
-        labelEntries =
-                Entries.ofPacked(record.getLabels(), packed -> new Label(packed.readString(), packed.readString()));
-        statusEntries = Entries.ofText(record.getStatuses());
+        labelEntries = DictionaryEntries.ofPacked(
+                record.getLabels(), packed -> new Label(packed.readString(), packed.readString()));
+        statusEntries = DictionaryEntries.ofText(record.getStatuses());
         data = record.getSpanData().toByteArray();
         details = new SpanDetail
                 [record.getSpanDetailsCount() == 0
@@ -72,7 +72,7 @@ public final class Spans {
                         ? 0
                         : count];
         w3cIds = new long[record.getSpanW3CIds().isEmpty() ? 0 : count];
-        Placement placement = new Placement(trees, Trees.source(record.getShape()), count);
+        SpanPlacement placement = new SpanPlacement(trees, Trees.source(record.getShape()), count);
         treesInOrder = placement.treesInOrder;
         roots = placement.roots;
         ends = placement.ends;
@@ -219,7 +219,7 @@ public final class Spans {
         private final ByteSource lengthColumn;
         private int[] open = new int[32];
         private final Map<Integer, SpanDetail> detailsAsSent;
-        private final Entries<SpanDetail> sharedDetails;
+        private final DictionaryEntries<SpanDetail> sharedDetails;
         private final SparseColumn.Reader sharedDetailUses;
         private final SparseColumn.Reader idColumn;
         private final BitSet ordinaryLastLabels = new BitSet();
@@ -231,7 +231,7 @@ public final class Spans {
 
         Decoder(BlockRecord record) {
             detailsAsSent = record.getSpanDetailsMap();
-            sharedDetails = Entries.ofDetails(record.getSharedDetails());
+            sharedDetails = DictionaryEntries.ofDetails(record.getSharedDetails());
             sharedDetailUses = new SparseColumn.Reader(record.getSharedDetailUses());
             idColumn = new SparseColumn.Reader(record.getSpanW3CIds());
             shape = Trees.source(record.getShape());
@@ -250,7 +250,7 @@ public final class Spans {
             next = roots[tree];
             do {
                 int code = shape.readByte();
-                if (code == Columns.SHAPE_END && depth > 0) {
+                if (code == BlockColumns.SHAPE_END && depth > 0) {
                     int span = open[--depth];
                     hot[span * WORDS + DURATION] = Math.max(0, durationColumn.readDuration());
                     finish(span);

@@ -20,7 +20,7 @@ public final class TreeWriter {
     public static final int MAX_DEPTH = 4_096;
     public static final int MAX_SPANS = 250_000;
 
-    private final Columns columns;
+    private final BlockColumns columns;
     private long[] lastIdNumbers = new long[64];
     private long lastTreeMillis;
 
@@ -35,7 +35,7 @@ public final class TreeWriter {
     private long rootMillis;
     private long lastSpanMillis;
 
-    TreeWriter(Columns columns) {
+    TreeWriter(BlockColumns columns) {
         this.columns = columns;
     }
 
@@ -70,7 +70,7 @@ public final class TreeWriter {
 
     /** Starts a span from its packed type and name. {@link #close} or {@link #finishLeaf} ends it. */
     public void open(SpanKind kind, long startMillis, byte[] packed, int from, int to) {
-        Columns out = columns;
+        BlockColumns out = columns;
         if (out.spanCount == firstSpan) {
             rootMillis = startMillis;
         } else {
@@ -117,7 +117,7 @@ public final class TreeWriter {
 
     /** Ends the span just opened, which is of a kind that has no children. */
     public void finishLeaf(byte[] text, int statusFrom, int statusTo, int dataFrom, int dataTo) {
-        Columns out = columns;
+        BlockColumns out = columns;
         if (statusTo - statusFrom == 1 && text[statusFrom] == '0') {
             out.spanStatuses.writeByte(0);
         } else {
@@ -137,7 +137,7 @@ public final class TreeWriter {
             throw new MalformedException("a transaction ends that never began");
         }
         depth--;
-        columns.shape.writeByte(Columns.SHAPE_END);
+        columns.shape.writeByte(BlockColumns.SHAPE_END);
         columns.spanDurations.writeDuration(Math.max(0, durationMicros));
         finishLeaf(text, statusFrom, statusTo, dataFrom, dataTo);
     }
@@ -165,10 +165,10 @@ public final class TreeWriter {
 
     public void commit() {
         long start = startMillis();
-        Columns out = columns;
+        BlockColumns out = columns;
         W3cIds ids = w3cIds;
-        out.treeFlags.writeByte(
-                (catConventions ? Columns.FLAG_CAT_CONVENTIONS : 0) | (ids == null ? 0 : Columns.FLAG_W3C_IDS));
+        out.treeFlags.writeByte((catConventions ? BlockColumns.FLAG_CAT_CONVENTIONS : 0)
+                | (ids == null ? 0 : BlockColumns.FLAG_W3C_IDS));
         out.treeOrigins.writeVarint(origin);
         out.treeThreads.writeVarint(thread);
         out.treeIdPrefixes.writeVarint(idPrefix);

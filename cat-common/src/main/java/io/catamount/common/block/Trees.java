@@ -17,8 +17,8 @@ public final class Trees {
     private static final int W3C_BYTES = 4 * Long.BYTES;
 
     private final BlockRecord record;
-    private final Entries<Origin> originEntries;
-    private final Entries<String> prefixEntries;
+    private final DictionaryEntries<Origin> originEntries;
+    private final DictionaryEntries<String> prefixEntries;
     private final byte[] flags;
     private final int[] origins;
     private final int[] idPrefixes;
@@ -29,8 +29,8 @@ public final class Trees {
     Trees(BlockRecord record) {
         this.record = record;
         int count = record.getTreeCount();
-        originEntries = Entries.ofPacked(record.getOrigins(), Trees::readOrigin);
-        prefixEntries = Entries.ofText(record.getIdPrefixes());
+        originEntries = DictionaryEntries.ofPacked(record.getOrigins(), Trees::readOrigin);
+        prefixEntries = DictionaryEntries.ofText(record.getIdPrefixes());
         flags = record.getTreeFlags().toByteArray();
         origins = readNumbers(record.getTreeOrigins(), count, originEntries.size());
         idPrefixes = readNumbers(record.getTreeIdPrefixes(), count, prefixEntries.size());
@@ -110,7 +110,7 @@ public final class Trees {
     }
 
     public @Nullable W3cIds w3cIds(int tree) {
-        if ((flags[tree] & Columns.FLAG_W3C_IDS) == 0) {
+        if ((flags[tree] & BlockColumns.FLAG_W3C_IDS) == 0) {
             return null;
         }
         Rest more = rest();
@@ -129,7 +129,7 @@ public final class Trees {
     }
 
     boolean followsCatConventions(int tree) {
-        return (flags[tree] & Columns.FLAG_CAT_CONVENTIONS) != 0;
+        return (flags[tree] & BlockColumns.FLAG_CAT_CONVENTIONS) != 0;
     }
 
     MessageTree describe(int tree, Span root) {
@@ -175,7 +175,7 @@ public final class Trees {
 
     /** The columns that counting never needs. */
     private final class Rest {
-        final Entries<ThreadInfo> threadEntries = Entries.ofPacked(
+        final DictionaryEntries<ThreadInfo> threadEntries = DictionaryEntries.ofPacked(
                 record.getThreads(),
                 packed -> new ThreadInfo(packed.readString(), packed.readString(), packed.readString()));
         final int[] threads = readNumbers(record.getTreeThreads(), count(), threadEntries.size());
@@ -193,7 +193,7 @@ public final class Trees {
                 source.skipSized();
                 source.skipSized();
                 w3cStarts[tree] = w3cAt;
-                w3cAt += (flags[tree] & Columns.FLAG_W3C_IDS) == 0 ? 0 : W3C_BYTES;
+                w3cAt += (flags[tree] & BlockColumns.FLAG_W3C_IDS) == 0 ? 0 : W3C_BYTES;
             }
             if (w3cAt > w3cIds.length) {
                 throw new MalformedException("the block has fewer W3C ids than its flags say");

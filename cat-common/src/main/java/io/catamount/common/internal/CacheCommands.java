@@ -5,17 +5,18 @@ import static io.catamount.common.internal.Ascii.indexOf;
 /** Finds the values in commands to Redis and its like. A command and its key are none. */
 public final class CacheCommands {
     /** All their arguments are keys, fields or numbers. */
-    private static final Words WITHOUT_VALUES =
-            new Words("get mget del unlink exists touch type ttl pttl expire pexpire"
+    private static final KeywordSet WITHOUT_VALUES =
+            new KeywordSet("get mget del unlink exists touch type ttl pttl expire pexpire"
                     + " expireat pexpireat incrby decrby hget hmget hdel hexists hincrby lrange lindex ltrim lpop rpop blpop brpop"
                     + " zrange zrevrange zrangebyscore scan rename watch subscribe psubscribe");
 
-    private static final Words WITHOUT_KEY = new Words("auth hello echo ping eval");
+    private static final KeywordSet WITHOUT_KEY = new KeywordSet("auth hello echo ping eval");
 
     /** The usual ones with values, by which a command is told from a label or a message. */
-    private static final Words WRITES = new Words("auth hello set setex setnx psetex getset mset msetnx append setrange"
-            + " hset hsetnx hmset lpush lpushx rpush rpushx lset linsert lrem sadd srem sismember zadd zrem pfadd xadd geoadd"
-            + " publish eval evalsha restore migrate config acl");
+    private static final KeywordSet WRITES =
+            new KeywordSet("auth hello set setex setnx psetex getset mset msetnx append setrange"
+                    + " hset hsetnx hmset lpush lpushx rpush rpushx lset linsert lrem sadd srem sismember zadd zrem pfadd xadd geoadd"
+                    + " publish eval evalsha restore migrate config acl");
 
     private static final boolean[] SPACE = Ascii.anyOf(" \r\n");
 

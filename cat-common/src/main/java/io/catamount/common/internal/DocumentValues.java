@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the values in a query that is JSON, or looks like it as in MongoDB's shell. Keys and collections are no values. */
 final class DocumentValues {
-    private static final Words NAME_A_COLLECTION = new Words("find insert update delete aggregate count distinct"
-            + " findandmodify create drop createindexes collection $db");
-    private static final Words CONSTANTS = new Words("true false null none new");
+    private static final KeywordSet NAME_A_COLLECTION =
+            new KeywordSet("find insert update delete aggregate count distinct"
+                    + " findandmodify create drop createindexes collection $db");
+    private static final KeywordSet CONSTANTS = new KeywordSet("true false null none new");
     private static final boolean[] ENDS_OF_A_BARE_VALUE = Ascii.anyOf(",}]");
 
     private DocumentValues() {}
@@ -65,7 +66,7 @@ final class DocumentValues {
                 if (value) {
                     out.writeByte('?');
                 } else {
-                    Placeholders.closeList(out, written, '[', ']');
+                    SqlPlaceholders.closeList(out, written, '[', ']');
                 }
             }
             previous = first;

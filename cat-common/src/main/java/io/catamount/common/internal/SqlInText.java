@@ -5,13 +5,13 @@ package io.catamount.common.internal;
  * ends, so only a string that stands where SQL takes a value is one: {@code Unknown column 'age'} stays as it is.
  */
 public final class SqlInText {
-    private static final Words DELETE = new Words("delete");
-    private static final Words FROM = new Words("from");
+    private static final KeywordSet DELETE = new KeywordSet("delete");
+    private static final KeywordSet FROM = new KeywordSet("from");
 
     private SqlInText() {}
 
     /** Whether it changed anything. */
-    public static boolean mask(byte[] text, int from, int to, Dialect dialect) {
+    public static boolean mask(byte[] text, int from, int to, QuotingDialect dialect) {
         boolean changed = false;
         for (int at = from; at < to; ) {
             int end = Ascii.endOfMessage(text, at, to);
@@ -21,37 +21,37 @@ public final class SqlInText {
         return changed;
     }
 
-    private static boolean maskMessage(byte[] text, int from, int to, Dialect dialect) {
+    private static boolean maskMessage(byte[] text, int from, int to, QuotingDialect dialect) {
         boolean changed = false;
-        int place = SqlPlace.START;
+        int place = SqlContext.START;
         for (int at = from, end; at < to; at = end) {
             boolean quote = text[at] == '\'' || text[at] == '"';
-            if (!SqlPlace.hasVerb(place)) {
+            if (!SqlContext.hasVerb(place)) {
                 end = Math.max(at + 1, Ascii.endOfWord(text, at, to));
                 place = isDeleteInProse(text, at, end, to)
-                        ? SqlPlace.START
-                        : SqlPlace.afterWord(SqlPlace.START, text, at, end);
-            } else if (text[at] == ';' || (!SqlPlace.isInStatement(place) && Ascii.startsWith(text, at, to, ": "))) {
+                        ? SqlContext.START
+                        : SqlContext.afterWord(SqlContext.START, text, at, end);
+            } else if (text[at] == ';' || (!SqlContext.isInStatement(place) && Ascii.startsWith(text, at, to, ": "))) {
                 // The statement has ended, or the verb was a sentence's.
                 end = at + 1;
-                place = SqlPlace.START;
-            } else if (SqlPlace.isInStatement(place) && (end = endOfValue(text, at, to, place, dialect)) > at) {
+                place = SqlContext.START;
+            } else if (SqlContext.isInStatement(place) && (end = endOfValue(text, at, to, place, dialect)) > at) {
                 changed |= SqlTokens.star(text, at, end);
-                place = SqlPlace.afterValue(place);
-            } else if (quote && (SqlPlace.takesValue(place) || opensAQuote(text[at - 1]))) {
+                place = SqlContext.afterValue(place);
+            } else if (quote && (SqlContext.takesValue(place) || opensAQuote(text[at - 1]))) {
                 end = SqlTokens.endOfQuoted(text, at, to, false);
                 place = text[at] == '"'
-                        ? SqlPlace.afterQuotedName(place, text, at, end, to)
-                        : SqlPlace.afterValue(place);
+                        ? SqlContext.afterQuotedName(place, text, at, end, to)
+                        : SqlContext.afterValue(place);
             } else if ((end = SqlTokens.endOfComment(text, at, to, dialect)) == at) {
                 end = Math.max(at + 1, Ascii.endOfWord(text, at, to));
                 if (quote || (text[at] == '&' && end < to && Ascii.isLetter(text[end]))) {
                     // The quote around the statement closes, or the next attribute begins.
-                    place = SqlPlace.START;
+                    place = SqlContext.START;
                 } else if (!Ascii.isInWord(text[at])) {
-                    place = SqlPlace.afterSign(place, text[at]);
+                    place = SqlContext.afterSign(place, text[at]);
                 } else if (!isPrefix(text, at, end, to)) {
-                    place = SqlPlace.afterWord(place, text, at, end);
+                    place = SqlContext.afterWord(place, text, at, end);
                 }
             }
         }
@@ -72,15 +72,15 @@ public final class SqlInText {
                 && !FROM.has(text, third, Ascii.endOfWord(text, third, to));
     }
 
-    private static int endOfValue(byte[] text, int at, int to, int place, Dialect dialect) {
-        if (!SqlPlace.takesValue(place)) {
+    private static int endOfValue(byte[] text, int at, int to, int place, QuotingDialect dialect) {
+        if (!SqlContext.takesValue(place)) {
             return at;
         }
         if (text[at] != '"') {
             return SqlTokens.endOfString(text, at, to, dialect);
         }
         int end = SqlTokens.endOfQuoted(text, at, to, false);
-        if (!SqlPlace.isString(place, dialect, text, at, end, to)) {
+        if (!SqlContext.isString(place, dialect, text, at, end, to)) {
             return at;
         }
         return text[at - 1] == '\\' ? end : SqlTokens.endOfQuoted(text, at, to, true);

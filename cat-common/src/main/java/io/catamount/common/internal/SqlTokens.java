@@ -13,26 +13,26 @@ final class SqlTokens {
     private SqlTokens() {}
 
     /** An apostrophe in a comment opens no string. */
-    static int endOfComment(byte[] text, int at, int to, Dialect dialect) {
+    static int endOfComment(byte[] text, int at, int to, QuotingDialect dialect) {
         byte next = at + 1 < to ? text[at + 1] : 0;
         if (text[at] == '/' && next == '*') {
             return Math.min(to, indexOf(text, at + 2, to, "*/") + 2);
         }
-        boolean standard = dialect == Dialect.STANDARD || dialect == Dialect.SQLITE;
+        boolean standard = dialect == QuotingDialect.STANDARD || dialect == QuotingDialect.SQLITE;
         boolean toEndOfLine = text[at] == '#'
-                ? dialect == Dialect.MYSQL && next != '{'
+                ? dialect == QuotingDialect.MYSQL && next != '{'
                 : text[at] == '-' && next == '-' && (standard || (at + 2 < to && Ascii.isSpace(text[at + 2])));
         return toEndOfLine ? indexOf(text, at, to, '\n') : at;
     }
 
     /** Any kind but one in double quotes. */
-    static int endOfString(byte[] text, int at, int to, Dialect dialect) {
+    static int endOfString(byte[] text, int at, int to, QuotingDialect dialect) {
         if (text[at] == '\'') {
-            return dialect == Dialect.UNKNOWN || dialect == Dialect.MASKED
+            return dialect == QuotingDialect.UNKNOWN || dialect == QuotingDialect.MASKED
                     ? endInAnyDialect(text, at, to)
-                    : endOfQuoted(text, at, to, dialect == Dialect.MYSQL);
+                    : endOfQuoted(text, at, to, dialect == QuotingDialect.MYSQL);
         }
-        if (dialect == Dialect.MYSQL || to - at < 3) {
+        if (dialect == QuotingDialect.MYSQL || to - at < 3) {
             return at;
         }
         if (text[at] == '$') {

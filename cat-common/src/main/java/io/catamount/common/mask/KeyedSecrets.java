@@ -6,7 +6,7 @@ import static io.catamount.common.internal.Ascii.indexOf;
 import static io.catamount.common.internal.Ascii.startsWith;
 
 import io.catamount.common.internal.Ascii;
-import io.catamount.common.internal.Words;
+import io.catamount.common.internal.KeywordSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,8 +43,8 @@ final class KeyedSecrets {
     /** These name all sorts of things, so they count only in a URL, and with a long value. */
     private static final String MAYBE_SIGNATURES = "sign key code auth auth_key ticket";
 
-    private static final Words IS_SIGNATURE = new Words(SIGNATURES);
-    private static final Words MAY_BE_SIGNATURE = new Words(MAYBE_SIGNATURES);
+    private static final KeywordSet IS_SIGNATURE = new KeywordSet(SIGNATURES);
+    private static final KeywordSet MAY_BE_SIGNATURE = new KeywordSet(MAYBE_SIGNATURES);
 
     private static final int SHORTEST_SIGNATURE = 20;
 
@@ -62,12 +62,12 @@ final class KeyedSecrets {
     private static final boolean[] ENDS_ELSEWHERE = anyOf("&;, \t\r\n\"'<>)]}");
     private static final boolean[] ENDS_OF_A_METHOD = anyOf(" =");
 
-    final Endings keys;
-    private final Endings possibleKeys;
-    private final Endings headers = new Endings(HEADERS);
-    private final Endings passwords = new Endings(PASSWORDS);
-    private final Endings schemes = new Endings(Arrays.asList("bearer", "basic"));
-    private final Endings sqlWords = new Endings(SQL_WORDS);
+    final KeySuffixes keys;
+    private final KeySuffixes possibleKeys;
+    private final KeySuffixes headers = new KeySuffixes(HEADERS);
+    private final KeySuffixes passwords = new KeySuffixes(PASSWORDS);
+    private final KeySuffixes schemes = new KeySuffixes(Arrays.asList("bearer", "basic"));
+    private final KeySuffixes sqlWords = new KeySuffixes(SQL_WORDS);
 
     KeyedSecrets(List<String> moreKeys) {
         List<String> all = new ArrayList<>(KEYS);
@@ -75,9 +75,9 @@ final class KeyedSecrets {
         all.addAll(HEADERS);
         // No key has a blank in it, so "ssn pin" is two.
         moreKeys.forEach(typed -> all.addAll(Arrays.asList(typed.split("\\s+", -1))));
-        keys = new Endings(all);
+        keys = new KeySuffixes(all);
         all.addAll(Arrays.asList((SIGNATURES + " " + MAYBE_SIGNATURES + " value").split(" ", -1)));
-        possibleKeys = new Endings(all);
+        possibleKeys = new KeySuffixes(all);
     }
 
     /** A quick look at what comes before an equals sign or a colon, which rules out nearly all. */
@@ -117,7 +117,7 @@ final class KeyedSecrets {
         for (int i = 0; i < 3 && end > from; i++) {
             if (isPadding(text[end - 1])) {
                 end--;
-            } else if (end - from >= ESCAPE_BYTES && isPadding(Endings.escapeAt(text, end - ESCAPE_BYTES, end))) {
+            } else if (end - from >= ESCAPE_BYTES && isPadding(KeySuffixes.escapeAt(text, end - ESCAPE_BYTES, end))) {
                 end -= ESCAPE_BYTES;
             } else {
                 break;
@@ -246,7 +246,7 @@ final class KeyedSecrets {
 
     /** In a URL or JSON that is itself the value of a parameter, as in {@code next=%2Fa%3Ftoken%3Dabc%26page%3D2}. */
     private int maskEscaped(byte[] text, int from, int sign, int to) {
-        byte meant = Endings.escapeAt(text, sign, to);
+        byte meant = KeySuffixes.escapeAt(text, sign, to);
         if (meant != '=' && meant != ':') {
             return sign;
         }

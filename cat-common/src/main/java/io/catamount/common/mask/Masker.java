@@ -3,7 +3,7 @@ package io.catamount.common.mask;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.internal.Ascii;
-import io.catamount.common.internal.Dialect;
+import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlInText;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +33,7 @@ public final class Masker {
         note("=:", AFTER_A_KEY);
         note("'%", KEYED);
         note("'\"$", QUOTE);
-        note(Phrases.SIGNS, PHRASE);
+        note(PhraseSecrets.SIGNS, PHRASE);
         note("/", SLASH);
         note("@", AT_SIGN);
         note("<", TAG);
@@ -123,10 +123,10 @@ public final class Masker {
 
     /** Those that follow quotes and brackets go first, as the others may overwrite some. */
     private static boolean maskBy(int signs, KeyedSecrets secrets, byte[] text, int from, int to, boolean isName) {
-        boolean changed = (signs & PHRASE) != 0 && Phrases.mask(text, from, to);
-        changed |= (signs & QUOTE) != 0 && SqlInText.mask(text, from, to, Dialect.UNKNOWN);
+        boolean changed = (signs & PHRASE) != 0 && PhraseSecrets.mask(text, from, to);
+        changed |= (signs & QUOTE) != 0 && SqlInText.mask(text, from, to, QuotingDialect.UNKNOWN);
         changed |= (signs & TAG) != 0 && XmlSecrets.mask(text, from, to, secrets.keys);
-        changed |= (signs & AT_SIGN) != 0 && LoginsInText.mask(text, from, to);
+        changed |= (signs & AT_SIGN) != 0 && CredentialsInText.mask(text, from, to);
         changed |= (signs & SLASH) != 0 && PathSecrets.mask(text, from, to);
         changed |= (signs & KEYED) != 0 && secrets.mask(text, from, to, isName);
         return changed;

@@ -4,7 +4,7 @@ import static io.catamount.common.internal.Ascii.isDigit;
 import static io.catamount.common.internal.Ascii.startsWith;
 
 import io.catamount.common.internal.Ascii;
-import io.catamount.common.internal.Words;
+import io.catamount.common.internal.KeywordSet;
 
 /** Finds the secrets that are segments of a path, as those of chat webhooks and bots are. An id is no secret. */
 final class PathSecrets {
@@ -14,7 +14,7 @@ final class PathSecrets {
     /** Anywhere. Ids that mix cases are mostly shorter. */
     private static final int SHORTEST_UNANNOUNCED = 32;
 
-    private static final Words ANNOUNCING = new Words("token secret key apikey api-key integration");
+    private static final KeywordSet ANNOUNCING = new KeywordSet("token secret key apikey api-key integration");
     private static final boolean[] VOWELS = Ascii.anyOf("aeiouyAEIOUY");
     private static final boolean[] ENDS_OF_A_SEGMENT = Ascii.anyOf("/?#& \t\r\n\"'<>(),;\\]");
 

@@ -13,7 +13,7 @@ final class XmlSecrets {
 
     private XmlSecrets() {}
 
-    static boolean mask(byte[] text, int from, int to, Endings keys) {
+    static boolean mask(byte[] text, int from, int to, KeySuffixes keys) {
         boolean changed = false;
         boolean anyCloses = indexOf(text, from, to, "</") < to;
         for (int tag = indexOf(text, from, to, '<'); tag < to; ) {

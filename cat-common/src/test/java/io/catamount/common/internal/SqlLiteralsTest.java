@@ -32,7 +32,7 @@ class SqlLiteralsTest {
             DOCUMENT | {"find": "t", "filter": {"find": "x", "n": [1, 2]}}     | {"find": "t", "filter": {"find": ?, "n": [?]}}
             DOCUMENT | {"find": "t", "filter": {"a": "?"}, "$db": "shop"}      | {"find": "t", "filter": {"a": "?"}, "$db": "shop"}
             """)
-    void eachKindOfStringIsTakenOut(Dialect dialect, String statement, String folded) {
+    void eachKindOfStringIsTakenOut(QuotingDialect dialect, String statement, String folded) {
         assertThat(SqlLiterals.fold(statement, dialect)).isEqualTo(folded);
         assertThat(SqlLiterals.fold(folded)).isEqualTo(folded);
     }
@@ -42,14 +42,14 @@ class SqlLiteralsTest {
         String[] pieces = {"secret", "'", "\"", "\\", " ", ",", ")", "--", "/*", "$$", "\n", "#", "=", " from "};
         Random random = new Random(5);
         for (int round = 0; round < 5_000; round++) {
-            Dialect dialect = random.nextBoolean() ? Dialect.MYSQL : Dialect.STANDARD;
+            QuotingDialect dialect = random.nextBoolean() ? QuotingDialect.MYSQL : QuotingDialect.STANDARD;
             StringBuilder statement = new StringBuilder("update t set n = 1");
             for (int column = 0; column < 3; column++) {
                 String value = random.ints(random.nextInt(5), 0, pieces.length)
                         .mapToObj(piece -> pieces[piece])
                         .collect(Collectors.joining());
-                String quote = dialect == Dialect.MYSQL && random.nextBoolean() ? "\"" : "'";
-                String escaped = dialect == Dialect.MYSQL
+                String quote = dialect == QuotingDialect.MYSQL && random.nextBoolean() ? "\"" : "'";
+                String escaped = dialect == QuotingDialect.MYSQL
                         ? value.replace("\\", "\\\\").replace(quote, "\\" + quote)
                         : value.replace("'", "''");
                 statement.append(", c = ").append(quote).append(escaped).append(quote);
@@ -60,7 +60,7 @@ class SqlLiteralsTest {
             assertThat(SqlLiterals.fold(statement.toString(), dialect))
                     .isEqualTo("update t set n = ?, c = ?, c = ?, c = ?")
                     .isEqualTo(SqlLiterals.fold(new String(masked, UTF_8)));
-            assertThat(SqlLiterals.fold(statement.toString(), Dialect.UNKNOWN))
+            assertThat(SqlLiterals.fold(statement.toString(), QuotingDialect.UNKNOWN))
                     .as(statement.toString())
                     .doesNotContain("secret");
         }
@@ -68,7 +68,7 @@ class SqlLiteralsTest {
 
     @ParameterizedTest
     @EnumSource
-    void anyTextCanBeRead(Dialect dialect) {
+    void anyTextCanBeRead(QuotingDialect dialect) {
         String signs = "'\"\\$qEn[]{}(),:=.-/*#`@0x1e ?";
         Random random = new Random(7);
         for (int round = 0; round < 10_000; round++) {
@@ -87,7 +87,7 @@ class SqlLiteralsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"UNKNOWN", "MYSQL", "STANDARD", "SQLITE", "MASKED"})
-    void aLongStringThatNeverEndsIsTakenOut(Dialect dialect) {
+    void aLongStringThatNeverEndsIsTakenOut(QuotingDialect dialect) {
         assertThat(SqlLiterals.fold("select '" + "a''".repeat(100_000), dialect))
                 .isEqualTo("select ?");
     }

@@ -5,22 +5,22 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.internal.Chores;
 import io.catamount.consumer.internal.PrivateFiles;
-import io.catamount.consumer.internal.Supervisor;
+import io.catamount.consumer.internal.checkpoint.PartIds;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.FileMessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
-import io.catamount.consumer.internal.period.EngineState;
 import io.catamount.consumer.internal.period.MessageAnalyzerManager;
-import io.catamount.consumer.internal.period.PartIds;
-import io.catamount.consumer.internal.period.RealtimeConsumer;
-import io.catamount.consumer.internal.report.Horizons;
-import io.catamount.consumer.internal.retention.DiskKeeper;
 import io.catamount.consumer.internal.retention.DiskSpace;
-import io.catamount.consumer.internal.retention.FullDisk;
+import io.catamount.consumer.internal.retention.FullDiskRecovery;
 import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
-import io.catamount.consumer.internal.trace.Traces;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.task.PeriodicTasks;
+import io.catamount.consumer.internal.task.TaskSupervisor;
+import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.Reports;
@@ -49,8 +49,8 @@ public final class ReportEngine implements AutoCloseable {
     private final FileMessageLog log;
     private final AnalysisPool pool;
     private final RealtimeConsumer consumer;
-    private final Traces traces;
-    private final Chores chores;
+    private final TraceReader traces;
+    private final PeriodicTasks chores;
 
     /**
      * Opens or creates a log, and goes on counting from where the store left off. Nothing else may use the directory or the
@@ -70,13 +70,13 @@ public final class ReportEngine implements AutoCloseable {
         }
         this.clock = clock;
         MessageAnalyzerManager manager = new MessageAnalyzerManager(analyzers);
-        Horizons horizons = new Horizons(store, clock);
+        RetentionWatermarks horizons = new RetentionWatermarks(store, clock);
         time = new RetentionClock(store, 0, clock);
         IdGenerator ids = PartIds.of(0, store, clock);
         retention = RetentionPolicy.standard(diskCapBytes);
         FileMessageLog.checkFormat(directory);
         PrivateFiles.restrictContents(Files.createDirectories(directory));
-        FullDisk.makeRoom(directory);
+        FullDiskRecovery.makeRoom(directory);
         log = FileMessageLog.open(directory, retention.segmentBytes(), clock);
         pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
         try {
@@ -95,17 +95,17 @@ public final class ReportEngine implements AutoCloseable {
             log.close();
             throw e;
         }
-        traces = new Traces(log, millis -> NameRules.DEFAULT);
+        traces = new TraceReader(log, millis -> NameRules.DEFAULT);
         consumer.start();
-        chores = new Chores(new Supervisor(clock));
+        chores = new PeriodicTasks(new TaskSupervisor(clock));
         chores.repeat("uptime", Duration.ofSeconds(1), time::tick);
         chores.repeat("periods", Duration.ofSeconds(1), consumer::tick);
         chores.repeat("compaction", Duration.ofSeconds(5), consumer::compact);
         chores.repeat(
                 "retention",
                 Duration.ofSeconds(1),
-                new DiskKeeper(log, store, horizons, consumer, retention, () -> DiskSpace.of(directory), time, clock)
-                        ::sweep);
+                new RetentionEnforcer(
+                        log, store, horizons, consumer, retention, () -> DiskSpace.of(directory), time, clock)::sweep);
     }
 
     /**

@@ -1,6 +1,6 @@
 package io.catamount.consumer.internal;
 
-import io.catamount.common.internal.Logins;
+import io.catamount.common.internal.AddressCredentials;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public final class ConnectionStrings {
 
     /** Drops a login before {@code @}, and all options if any may be a secret. Other text is returned as it is. */
     public static String withoutSecrets(String text) {
-        String place = Logins.without(text);
+        String place = AddressCredentials.without(text);
         int pairs = place.indexOf('=') < 0 ? place.length() : indexOf(ANY_PAIR, place);
         boolean secret = pairs < place.length()
                 && (place.indexOf('@', pairs) >= 0

@@ -1,6 +1,6 @@
 package io.catamount.consumer.names;
 
-import io.catamount.common.internal.names.Wildcards;
+import io.catamount.common.internal.names.WildcardPattern;
 
 /**
  * A user's rule: every name of this type that fits the pattern is reported under the pattern itself. In it,
@@ -9,12 +9,12 @@ import io.catamount.common.internal.names.Wildcards;
 public final class NamePattern {
     private final String type;
     private final String name;
-    private final Wildcards wildcards;
+    private final WildcardPattern wildcards;
 
     public NamePattern(String type, String name) {
         this.type = type;
         this.name = name;
-        this.wildcards = new Wildcards(name);
+        this.wildcards = new WildcardPattern(name);
         if (wildcards.isLiteral()) {
             throw new IllegalArgumentException("a pattern with {id} or * in it, which \"" + name + "\" lacks");
         }

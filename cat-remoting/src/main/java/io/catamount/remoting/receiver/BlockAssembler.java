@@ -5,7 +5,7 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.common.internal.Throttle;
+import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.message.Origin;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.codec.MessageCodec;
@@ -21,20 +21,20 @@ final class BlockAssembler {
     private static final Logger LOG = LoggerFactory.getLogger(TcpSocketReceiver.class);
 
     private final MessageCodec[] codecs = {new NativeMessageCodec(), new PlainTextMessageCodec(), new MetricBagCodec()};
-    private final Lanes lanes;
+    private final OpenBlocks lanes;
     private final MessageHandler handler;
     private final Clock clock;
-    private final Throttle logThrottle;
+    private final LogThrottle logThrottle;
     private long nowMillis;
     private long earliestMillis;
     private long latestMillis;
     private int unannounced;
 
     BlockAssembler(MessageHandler handler, long maxBytes, Clock clock) {
-        this.lanes = new Lanes(maxBytes);
+        this.lanes = new OpenBlocks(maxBytes);
         this.handler = handler;
         this.clock = clock;
-        this.logThrottle = new Throttle(clock);
+        this.logThrottle = new LogThrottle(clock);
     }
 
     /** Notes the time for the frames that follow. */

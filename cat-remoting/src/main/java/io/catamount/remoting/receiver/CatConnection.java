@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 final class CatConnection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(TcpSocketReceiver.class);
 
-    private final Intake intake;
+    private final ConnectionGroup intake;
     private final Channel channel;
     private final FrameSplitter splitter;
     private final ReadPace pace = new ReadPace();
@@ -22,7 +22,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private long lastReadNanos;
     private boolean sniffed;
 
-    CatConnection(Intake intake, Channel channel, FrameSplitter splitter, long nowNanos) {
+    CatConnection(ConnectionGroup intake, Channel channel, FrameSplitter splitter, long nowNanos) {
         this.intake = intake;
         this.channel = channel;
         this.splitter = splitter;

@@ -2,8 +2,8 @@ package io.catamount.remoting.receiver;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.internal.NamedThreads;
-import io.catamount.common.internal.Throttle;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.netty.bootstrap.ServerBootstrap;
@@ -44,11 +44,11 @@ public final class TcpSocketReceiver implements AutoCloseable {
 
     private final ReceiverLimits limits;
     private final Clock clock;
-    private final Throttle logThrottle;
+    private final LogThrottle logThrottle;
     private final EventLoopGroup loops;
     private final Channel listener;
     private final InetSocketAddress address;
-    private final Map<EventExecutor, Intake> intakes = new ConcurrentHashMap<>();
+    private final Map<EventExecutor, ConnectionGroup> intakes = new ConcurrentHashMap<>();
     private final AtomicInteger connections = new AtomicInteger();
     private final AtomicLong turnedAway = new AtomicLong();
     private volatile boolean closed;
@@ -57,7 +57,7 @@ public final class TcpSocketReceiver implements AutoCloseable {
     public TcpSocketReceiver(InetSocketAddress address, ReceiverLimits limits, Clock clock) throws IOException {
         this.limits = limits;
         this.clock = clock;
-        this.logThrottle = new Throttle(clock);
+        this.logThrottle = new LogThrottle(clock);
         // Parsing is a third of the work; the other cores compress and count.
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         loops = new MultiThreadIoEventLoopGroup(threads, new NamedThreads("receiver"), NioIoHandler.newFactory());
@@ -102,7 +102,7 @@ public final class TcpSocketReceiver implements AutoCloseable {
         loops.forEach(executors::add);
         long maxHeldBytes = Runtime.getRuntime().maxMemory() / 16 / executors.size();
         for (EventExecutor loop : executors) {
-            intakes.put(loop, new Intake((EventLoop) loop, handler, rpc, filter, limits, clock, maxHeldBytes));
+            intakes.put(loop, new ConnectionGroup((EventLoop) loop, handler, rpc, filter, limits, clock, maxHeldBytes));
         }
         listener.config().setAutoRead(true);
     }

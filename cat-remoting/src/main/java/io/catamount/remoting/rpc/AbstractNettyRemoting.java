@@ -2,7 +2,7 @@ package io.catamount.remoting.rpc;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.common.internal.Throttle;
+import io.catamount.common.internal.LogThrottle;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -36,7 +36,7 @@ public abstract class AbstractNettyRemoting implements AutoCloseable {
     private final Map<Integer, Route> processorTable = new ConcurrentHashMap<>();
     private final ChannelHandler handler = new MessageDispatcher();
     private final AtomicLong failedOneWays = new AtomicLong();
-    private final Throttle logThrottle;
+    private final LogThrottle logThrottle;
 
     private static final class Route {
         final RemotingProcessor processor;
@@ -50,7 +50,7 @@ public abstract class AbstractNettyRemoting implements AutoCloseable {
 
     AbstractNettyRemoting(RemotingOptions options) {
         this.options = options;
-        this.logThrottle = new Throttle(options.clock);
+        this.logThrottle = new LogThrottle(options.clock);
     }
 
     /**

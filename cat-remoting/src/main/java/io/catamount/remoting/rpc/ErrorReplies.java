@@ -1,7 +1,7 @@
 package io.catamount.remoting.rpc;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.remoting.schema.ErrorReply;
 
 /** Turns a failure into a reply's body, and back. */
@@ -15,7 +15,7 @@ final class ErrorReplies {
                 BODY_TYPE,
                 ErrorReply.newBuilder()
                         .setCode(failure.code().number)
-                        .setMessage(Keys.shorten(String.valueOf(failure.getMessage())))
+                        .setMessage(KeyLength.shorten(String.valueOf(failure.getMessage())))
                         .build()
                         .toByteArray());
     }

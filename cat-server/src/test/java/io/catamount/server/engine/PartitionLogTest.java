@@ -10,15 +10,15 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.time.ManualClock;
-import io.catamount.consumer.internal.log.Envelope;
-import io.catamount.consumer.internal.log.Ledger;
+import io.catamount.consumer.internal.log.KafkaEnvelope;
 import io.catamount.consumer.internal.log.PackedBlock;
 import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.log.Shelf;
+import io.catamount.consumer.internal.log.SegmentArchive;
 import io.catamount.consumer.internal.log.TreeKeys;
+import io.catamount.consumer.internal.log.TreeTotals;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.store.SqlStore;
+import io.catamount.store.internal.sql.SqlStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PartitionLogTest {
     private final Map<String, byte[]> files = new HashMap<>();
 
-    private final Shelf shelf = new Shelf() {
+    private final SegmentArchive shelf = new SegmentArchive() {
         @Override
         public String put(Path segment, Path index, long endMillis) throws IOException {
             String key = "key" + files.size();
@@ -86,7 +86,7 @@ class PartitionLogTest {
                             .build())
                     .seal(9, number);
             // Servers' clocks differ, so times go back and forth.
-            records.add(new Envelope(
+            records.add(new KafkaEnvelope(
                             5,
                             records.size() + 1L,
                             1_000_000L + random.nextInt(3) + records.size() / 9,
@@ -119,7 +119,7 @@ class PartitionLogTest {
             }
 
             assertThat(files).isNotEmpty();
-            assertThat(owner.ledger()).isEqualTo(only.ledger()).isEqualTo(new Ledger(sequence, resent, Map.of()));
+            assertThat(owner.ledger()).isEqualTo(only.ledger()).isEqualTo(new TreeTotals(sequence, resent, Map.of()));
             for (long number = 1; number <= sequence; number++) {
                 assertThat(offsetsOf(owner, "tree-" + number)).hasSize(1).isEqualTo(offsetsOf(only, "tree-" + number));
             }

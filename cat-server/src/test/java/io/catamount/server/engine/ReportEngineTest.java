@@ -19,7 +19,7 @@ import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.trace.TraceQuery;
-import io.catamount.server.internal.store.ForwardingStore;
+import io.catamount.store.internal.document.ForwardingStore;
 import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;

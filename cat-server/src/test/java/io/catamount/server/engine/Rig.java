@@ -13,15 +13,15 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.FileMessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.period.MessageAnalyzerManager;
-import io.catamount.consumer.internal.period.RealtimeConsumer;
-import io.catamount.consumer.internal.report.Horizons;
-import io.catamount.consumer.internal.retention.DiskKeeper;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
@@ -30,7 +30,7 @@ import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.store.SqlStore;
+import io.catamount.store.internal.sql.SqlStore;
 import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -72,7 +72,7 @@ final class Rig implements AutoCloseable {
     FileMessageLog log;
     Store store;
     RealtimeConsumer consumer;
-    DiskKeeper keeper;
+    RetentionEnforcer keeper;
 
     private final Path directory;
     private final AtomicLong partIds = new AtomicLong();
@@ -87,7 +87,7 @@ final class Rig implements AutoCloseable {
         store = SqlStore.inFile(directory.resolve("reports.db"));
         log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), clock);
         pool = new AnalysisPool(2, clock);
-        Horizons horizons = new Horizons(store, clock);
+        RetentionWatermarks horizons = new RetentionWatermarks(store, clock);
         consumer = new RealtimeConsumer(
                 log,
                 watched(store),
@@ -99,7 +99,7 @@ final class Rig implements AutoCloseable {
                 Duration.ofSeconds(30),
                 partIds::incrementAndGet,
                 clock);
-        keeper = new DiskKeeper(
+        keeper = new RetentionEnforcer(
                 log,
                 store,
                 horizons,

@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.business;
 
-import io.catamount.analyzers.internal.Figures;
-import io.catamount.analyzers.internal.Readings;
+import io.catamount.analyzers.internal.GaugeReadings;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -24,7 +24,7 @@ final class BusinessCell implements Cell<BusinessCell> {
             Map.entry("p99Ms", 990_000),
             Map.entry("p999Ms", 999_000));
 
-    private final Readings values = new Readings();
+    private final GaugeReadings values = new GaugeReadings();
     private final Histogram micros = new Histogram();
     private final TraceLink recent = new TraceLink();
     private int kinds;
@@ -37,8 +37,8 @@ final class BusinessCell implements Cell<BusinessCell> {
 
     void record(MetricRecord metric, TreeView tree, int span) {
         kinds |= metric.kind == null ? 0 : metric.kind.bit();
-        added = Figures.add(added, Math.max(0, metric.count));
-        subtracted = Figures.add(subtracted, Math.max(0, -metric.count));
+        added = ReportMath.add(added, Math.max(0, metric.count));
+        subtracted = ReportMath.add(subtracted, Math.max(0, -metric.count));
         values.addToSum(metric.sum);
         recent.offer(tree.timeOf(span), tree);
         if (metric.count == 0) {
@@ -48,9 +48,9 @@ final class BusinessCell implements Cell<BusinessCell> {
         values.offerLast(single, tree.timeOf(span), tree.receivedMillis());
         Aggregate durations = metric.durations;
         if (durations != null) {
-            values.widen(Figures.millis((double) durations.getMinMicros()), Figures.millis((double)
+            values.widen(ReportMath.millis((double) durations.getMinMicros()), ReportMath.millis((double)
                     durations.getMaxMicros()));
-            micros.merge(Figures.durationsOf(durations));
+            micros.merge(ReportMath.durationsOf(durations));
         } else {
             values.widen(single, single);
             if (metric.kind == MetricKind.TIMER && single >= 0) {
@@ -67,8 +67,8 @@ final class BusinessCell implements Cell<BusinessCell> {
     @Override
     public void merge(BusinessCell other) {
         kinds |= other.kinds;
-        added = Figures.add(added, other.added);
-        subtracted = Figures.add(subtracted, other.subtracted);
+        added = ReportMath.add(added, other.added);
+        subtracted = ReportMath.add(subtracted, other.subtracted);
         unreadable += other.unreadable;
         values.merge(other.values);
         micros.merge(other.micros);
@@ -100,7 +100,7 @@ final class BusinessCell implements Cell<BusinessCell> {
 
     @Override
     public long calls() {
-        return Figures.add(Figures.add(added, subtracted), unreadable);
+        return ReportMath.add(ReportMath.add(added, subtracted), unreadable);
     }
 
     @Override
@@ -119,8 +119,8 @@ final class BusinessCell implements Cell<BusinessCell> {
         for (Map.Entry<String, Integer> percentile : PERCENTILES_PER_MILLION) {
             Double millis = null;
             if (allTimed && min != null && max != null) {
-                millis =
-                        Math.max(min, Math.min(max, Figures.millis((double) micros.percentile(percentile.getValue()))));
+                millis = Math.max(
+                        min, Math.min(max, ReportMath.millis((double) micros.percentile(percentile.getValue()))));
             }
             row.put(percentile.getKey(), millis);
         }

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.business;
 
-import io.catamount.analyzers.internal.Readings;
+import io.catamount.analyzers.internal.GaugeReadings;
 import io.catamount.common.block.Spans;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.MetricValue;
@@ -39,7 +39,7 @@ final class MetricRecord {
         durations = null;
         boolean understood =
                 (detail != null && detail.hasMetric()) ? readDetail(detail) : readText(status, spans.data(span));
-        return understood && Readings.isUsable(sum) && (count >= 0 || kind == MetricKind.COUNTER);
+        return understood && GaugeReadings.isUsable(sum) && (count >= 0 || kind == MetricKind.COUNTER);
     }
 
     private boolean readDetail(SpanDetail detail) {
@@ -58,11 +58,11 @@ final class MetricRecord {
     private boolean readText(String status, String data) {
         switch (status) {
             case "C" -> {
-                sum = data.isEmpty() ? 1 : Readings.parse(data);
+                sum = data.isEmpty() ? 1 : GaugeReadings.parse(data);
                 return setCount(sum);
             }
             case "T", "S" -> {
-                sum = Readings.parse(data);
+                sum = GaugeReadings.parse(data);
                 return setCount(1);
             }
             case "S,C", "TC", "TD" -> {
@@ -71,8 +71,8 @@ final class MetricRecord {
                 if (fields.length == 3) {
                     tags = TagSets.fromCat(fields[2]);
                 }
-                sum = fields.length < 2 ? Double.NaN : Readings.parse(fields[1]);
-                return setCount(Readings.parse(fields[0]));
+                sum = fields.length < 2 ? Double.NaN : GaugeReadings.parse(fields[1]);
+                return setCount(GaugeReadings.parse(fields[0]));
             }
             default -> {
                 return false;

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Answers "what changed?" from a domain's reports. {@link Survey} reads them, {@link Suspects} keeps what differs by more
- * than chance and enough to matter, and {@link Attribution} tells causes from their symptoms. Safe for any thread.
+ * Answers "what changed?" from a domain's reports. {@link RangeComparison} reads them, {@link CandidateChanges} keeps what differs by more
+ * than chance and enough to matter, and {@link CauseAttribution} tells causes from their symptoms. Safe for any thread.
  */
 public final class Changes {
     private static final int MAX_FINDINGS = 20;
@@ -41,34 +41,34 @@ public final class Changes {
         }
         ReportQuery after = asKept(askedAfter);
         ReportQuery before = endingBy(after.fromMillis(), asKept(askedBefore));
-        Survey survey = new Survey(reports, before, after);
+        RangeComparison survey = new RangeComparison(reports, before, after);
         survey.before.noteIfMovedFrom(askedBefore);
         survey.after.noteIfMovedFrom(askedAfter);
-        List<Suspect> suspects = new ArrayList<>();
+        List<CandidateChange> suspects = new ArrayList<>();
         for (Measure measure : Measure.values()) {
             for (int sign : new int[] {1, -1}) {
-                suspects.addAll(new Attribution(new Suspects(survey, measure, sign)).run());
+                suspects.addAll(new CauseAttribution(new CandidateChanges(survey, measure, sign)).run());
             }
         }
-        List<Suspect> ranked = rank(suspects);
+        List<CandidateChange> ranked = rank(suspects);
         lookUpFirstSeen(ranked, after);
         List<Finding> findings = findings(ranked);
-        Pair requests = survey.requests;
+        RowPair requests = survey.requests;
         Explanation.Verdict verdict = !findings.isEmpty()
                 ? Explanation.Verdict.CHANGED
                 : Math.min(requests.before().count, requests.after().count) < ENOUGH_REQUESTS
                         ? Explanation.Verdict.TOO_LITTLE_DATA
                         : Explanation.Verdict.UNCHANGED;
         String summary = findings.isEmpty()
-                ? Wording.ofNothing(verdict, requests)
+                ? FindingMessages.ofNothing(verdict, requests)
                 : findings.get(0).summary();
         return new Explanation(
                 verdict, summary, survey.before.side(requests.before()), survey.after.side(requests.after()), findings);
     }
 
     /** An error that the earlier range lacks may still be an old one. */
-    private void lookUpFirstSeen(List<Suspect> suspects, ReportQuery after) {
-        List<Suspect> errors = suspects.stream()
+    private void lookUpFirstSeen(List<CandidateChange> suspects, ReportQuery after) {
+        List<CandidateChange> errors = suspects.stream()
                 .filter(suspect -> suspect.kind == Finding.Kind.ERROR && suspect.pair.before().count == 0)
                 .toList();
         if (errors.isEmpty()) {
@@ -78,7 +78,7 @@ public final class Changes {
                 reports,
                 new ReportQuery(after.domain(), after.fromMillis(), after.toMillis(), Map.of("kind", "error"))
                         .withRowsFor(List.of("type", "name", "fingerprint")));
-        for (Suspect error : errors) {
+        for (CandidateChange error : errors) {
             ProblemHistory.FirstSeen first =
                     history.firstSeen(error.subject, error.pair.after().firstSeenMillis());
             error.firstSeen = first;
@@ -105,29 +105,29 @@ public final class Changes {
     }
 
     /** Causes first, and among them what got worse; then the symptoms, in the order of their causes. */
-    private static List<Suspect> rank(List<Suspect> suspects) {
-        List<Suspect> causes = suspects.stream()
+    private static List<CandidateChange> rank(List<CandidateChange> suspects) {
+        List<CandidateChange> causes = suspects.stream()
                 .filter(suspect -> suspect.cause == null)
-                .sorted(Comparator.comparing((Suspect cause) -> !cause.isWorse())
+                .sorted(Comparator.comparing((CandidateChange cause) -> !cause.isWorse())
                         .thenComparingDouble(cause -> -cause.impact)
                         .thenComparingDouble(cause -> -cause.size()))
                 .limit(MAX_FINDINGS)
                 .toList();
-        Stream<Suspect> symptoms = causes.stream()
+        Stream<CandidateChange> symptoms = causes.stream()
                 .flatMap(cause -> suspects.stream()
                         .filter(suspect -> suspect.cause == cause)
                         .sorted(Comparator.comparingDouble(symptom -> -symptom.size())));
         return Stream.concat(causes.stream(), symptoms).limit(MAX_FINDINGS).toList();
     }
 
-    private static List<Finding> findings(List<Suspect> ranked) {
+    private static List<Finding> findings(List<CandidateChange> ranked) {
         return ranked.stream()
                 .map(suspect -> new Finding(
                         suspect.kind,
                         suspect.measure,
                         suspect.isWorse(),
                         suspect.subject,
-                        Wording.of(suspect),
+                        FindingMessages.of(suspect),
                         suspect.figures(suspect.pair.before(), suspect.shift.before()),
                         suspect.figures(suspect.pair.after(), suspect.shift.after()),
                         Math.rint(suspect.share * 1_000) / 1_000,

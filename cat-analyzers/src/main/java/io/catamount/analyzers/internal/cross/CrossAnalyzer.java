@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.cross;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
@@ -48,7 +48,7 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
-                boolean calling = Route.role(route) == Role.CALL && !Route.isDeferred(route);
+                boolean calling = CallTarget.role(route) == SpanRole.CALL && !CallTarget.isDeferred(route);
                 if ((calling || isServing(tree, span, route)) && tree.calls().countsOrIsBlocked(span)) {
                     report.cellOf(tree, span, route, CrossAnalyzer::subject)
                             .side(calling)
@@ -60,24 +60,25 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
 
     /** A service that names no caller may have been called from within. In a CAT batch it cannot name one. */
     private static boolean isServing(TreeView tree, int span, long route) {
-        Role role = Route.role(route);
-        if (role != Role.SERVICE && role != Role.URL) {
+        SpanRole role = CallTarget.role(route);
+        if (role != SpanRole.SERVICE && role != SpanRole.URL) {
             return false;
         }
-        if (Route.has(route, Route.Field.PEER) || Route.has(route, Route.Field.ADDRESS)) {
+        if (CallTarget.has(route, CallTarget.Field.PEER) || CallTarget.has(route, CallTarget.Field.ADDRESS)) {
             return true;
         }
-        Aggregate batch =
-                role == Role.SERVICE && Route.isRequest(route) ? tree.calls().aggregate(span) : null;
+        Aggregate batch = role == SpanRole.SERVICE && CallTarget.isRequest(route)
+                ? tree.calls().aggregate(span)
+                : null;
         return batch != null && batch.getCoarse();
     }
 
     private static List<String> subject(TreeView tree, int span, long route) {
         CallMap map = CallMap.of(tree);
-        String peer = map.text(route, Route.Field.PEER);
-        String method = map.text(route, Route.Field.OPERATION);
-        String peerHost = map.text(route, Route.Field.ADDRESS);
-        return Route.role(route) == Role.CALL
+        String peer = map.text(route, CallTarget.Field.PEER);
+        String method = map.text(route, CallTarget.Field.OPERATION);
+        String peerHost = map.text(route, CallTarget.Field.ADDRESS);
+        return CallTarget.role(route) == SpanRole.CALL
                 ? List.of(ReportWriter.OWN_DOMAIN, peer, method, ReportWriter.OWN_HOST, peerHost)
                 : List.of(peer, ReportWriter.OWN_DOMAIN, method, peerHost, ReportWriter.OWN_HOST);
     }

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.cross;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.internal.TimedCalls;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -76,7 +76,7 @@ final class CrossCell implements Cell<CrossCell> {
                 "gapMs",
                 client == null || server == null || !areTheSameCalls(client.ran(), server.ran())
                         ? null
-                        : Figures.millis(client.meanMicros() - server.meanMicros()));
+                        : ReportMath.millis(client.meanMicros() - server.meanMicros()));
     }
 
     /** The sides are not paired call by call, so their means compare only if they counted nearly as many. */

@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.cross;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.consumer.internal.report.CaveatSource;
+import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;

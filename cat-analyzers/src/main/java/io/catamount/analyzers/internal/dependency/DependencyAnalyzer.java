@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.dependency;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.analyzers.internal.TimedCalls;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
@@ -45,12 +45,14 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
-                Role role = Route.role(route);
-                if ((role.isOutgoing() || role == Role.RECEIVE)
-                        && !Route.isDeferred(route)
+                SpanRole role = CallTarget.role(route);
+                if ((role.isOutgoing() || role == SpanRole.RECEIVE)
+                        && !CallTarget.isDeferred(route)
                         && tree.calls().countsOrIsBlocked(span)) {
-                    long edge = Route.without(route, Route.Field.OPERATION);
-                    edge = Route.has(edge, Route.Field.PEER) ? Route.without(edge, Route.Field.ADDRESS) : edge;
+                    long edge = CallTarget.without(route, CallTarget.Field.OPERATION);
+                    edge = CallTarget.has(edge, CallTarget.Field.PEER)
+                            ? CallTarget.without(edge, CallTarget.Field.ADDRESS)
+                            : edge;
                     report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);
                 }
             }
@@ -59,10 +61,10 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
 
     private static List<String> subject(TreeView tree, int span, long edge) {
         CallMap map = CallMap.of(tree);
-        boolean byAddress = Route.has(edge, Route.Field.ADDRESS);
-        String other = map.text(edge, byAddress ? Route.Field.ADDRESS : Route.Field.PEER);
+        boolean byAddress = CallTarget.has(edge, CallTarget.Field.ADDRESS);
+        String other = map.text(edge, byAddress ? CallTarget.Field.ADDRESS : CallTarget.Field.PEER);
         String self = ReportWriter.OWN_DOMAIN;
-        return switch (Route.role(edge)) {
+        return switch (CallTarget.role(edge)) {
             case SQL -> List.of("database", self, other);
             case CACHE -> List.of("cache", self, other);
             case SEND -> List.of("queue", self, other);

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.event;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -28,14 +28,14 @@ final class EventCell implements Cell<EventCell> {
     }
 
     void record(Aggregate events) {
-        count = Figures.add(count, events.getCount());
-        failures = Figures.add(failures, events.getFailures());
+        count = ReportMath.add(count, events.getCount());
+        failures = ReportMath.add(failures, events.getFailures());
     }
 
     @Override
     public void merge(EventCell other) {
-        count = Figures.add(count, other.count);
-        failures = Figures.add(failures, other.failures);
+        count = ReportMath.add(count, other.count);
+        failures = ReportMath.add(failures, other.failures);
         recent.merge(other.recent);
         failed.merge(other.failed);
     }
@@ -71,7 +71,7 @@ final class EventCell implements Cell<EventCell> {
     public void describe(Map<String, @Nullable Object> row, double seconds) {
         row.put("count", count);
         row.put("failures", failures);
-        row.put("perSecond", Figures.ratio(count, seconds));
+        row.put("perSecond", ReportMath.ratio(count, seconds));
         row.put("recentTraceId", recent.id());
         row.put("failedTraceId", failed.id());
     }

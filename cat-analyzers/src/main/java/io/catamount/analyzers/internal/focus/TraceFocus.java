@@ -1,12 +1,12 @@
 package io.catamount.analyzers.internal.focus;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.analyzers.internal.problem.StackTrace;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the span of one trace to look at first. For one thread. */
 public final class TraceFocus {
-    /** What a span can be asked to be. After the first four, they are the {@link Role}s of the reports. */
+    /** What a span can be asked to be. After the first four, they are the {@link SpanRole}s of the reports. */
     public static final List<String> ROLES = List.of(
             "request",
             "transaction",
@@ -63,26 +63,26 @@ public final class TraceFocus {
     }
 
     /** With no blame, it is the latest span that the filter names. */
-    public Place find(SpanFilter filter, @Nullable Blame blame) {
+    public Place find(SpanFilter filter, @Nullable FocusTarget blame) {
         Optional<SpanNode> match = pick(filter, blame);
         SpanNode node = match.or(() -> pick(SpanFilter.ANY, null)).orElseThrow();
         return new Place(node.treeNumber, node.number, match.isPresent());
     }
 
-    private Optional<SpanNode> pick(SpanFilter filter, @Nullable Blame blame) {
+    private Optional<SpanNode> pick(SpanFilter filter, @Nullable FocusTarget blame) {
         List<SpanNode> matches = trees.stream()
                 .filter(spans -> treeMatches(filter, spans.get(0).tree.message()))
                 .flatMap(List::stream)
-                .filter(node -> (blame != Blame.FAILURE || node.failed()) && spanMatches(filter, node))
+                .filter(node -> (blame != FocusTarget.FAILURE || node.failed()) && spanMatches(filter, node))
                 .toList();
-        matches = preferring(Route.Field.ADDRESS, filter.address(), matches);
-        matches = preferring(Route.Field.OPERATION, filter.operation(), matches);
+        matches = preferring(CallTarget.Field.ADDRESS, filter.address(), matches);
+        matches = preferring(CallTarget.Field.OPERATION, filter.operation(), matches);
         if (blame == null) {
             return filter.namesASpan() ? matches.stream().max(LATEST) : mostTelling(matches);
         }
         Comparator<SpanNode> outermost = Comparator.comparingInt(node -> -node.depth());
         return matches.stream()
-                .max(blame == Blame.TIME ? LONGEST : outermost.thenComparing(LATEST))
+                .max(blame == FocusTarget.TIME ? LONGEST : outermost.thenComparing(LATEST))
                 .map(blame::under);
     }
 
@@ -91,14 +91,14 @@ public final class TraceFocus {
         return spans.stream()
                 .max(LONGEST)
                 .map(request -> request.failed()
-                        ? Blame.FAILURE.under(request)
+                        ? FocusTarget.FAILURE.under(request)
                         : spans.stream()
                                 .filter(node -> node.failed() && hasRole("error", node))
                                 .max(LATEST)
-                                .orElseGet(() -> Blame.TIME.under(request)));
+                                .orElseGet(() -> FocusTarget.TIME.under(request)));
     }
 
-    private List<SpanNode> preferring(Route.Field field, @Nullable String wanted, List<SpanNode> spans) {
+    private List<SpanNode> preferring(CallTarget.Field field, @Nullable String wanted, List<SpanNode> spans) {
         List<SpanNode> preferred = spans.stream()
                 .filter(node -> wanted == null || is(wanted, routeText(node, field)))
                 .toList();
@@ -131,8 +131,9 @@ public final class TraceFocus {
             case "transaction" -> node.isTransaction();
             case "event" -> node.span().kind() == SpanKind.EVENT;
             case "storage" -> hasRole("sql", node) || hasRole("cache", node);
-            case "request" -> Route.isRequest(callMapOf(node).route(node.number));
-            default -> Route.role(callMapOf(node).route(node.number)).name().equalsIgnoreCase(role);
+            case "request" -> CallTarget.isRequest(callMapOf(node).route(node.number));
+            default ->
+                CallTarget.role(callMapOf(node).route(node.number)).name().equalsIgnoreCase(role);
         };
     }
 
@@ -140,14 +141,14 @@ public final class TraceFocus {
     private boolean hasPeer(String peer, SpanNode node) {
         SpanNode above = node.parent;
         return node.isTransaction()
-                && (is(peer, routeText(node, Route.Field.PEER))
-                        || (Route.has(callMapOf(node).route(node.number), Route.Field.ADDRESS)
-                                && is(peer, routeText(node, Route.Field.ADDRESS)))
+                && (is(peer, routeText(node, CallTarget.Field.PEER))
+                        || (CallTarget.has(callMapOf(node).route(node.number), CallTarget.Field.ADDRESS)
+                                && is(peer, routeText(node, CallTarget.Field.ADDRESS)))
                         || (node.number == 0 && above != null && is(peer, above.domain()))
                         || node.steps().stream().anyMatch(step -> step.number == 0 && is(peer, step.domain())));
     }
 
-    private String routeText(SpanNode node, Route.Field field) {
+    private String routeText(SpanNode node, CallTarget.Field field) {
         CallMap map = callMapOf(node);
         return map.text(map.route(node.number), field);
     }
@@ -165,6 +166,6 @@ public final class TraceFocus {
     }
 
     private static boolean is(@Nullable String wanted, String value) {
-        return wanted == null || wanted.equals(value) || wanted.equals(Keys.shorten(value));
+        return wanted == null || wanted.equals(value) || wanted.equals(KeyLength.shorten(value));
     }
 }

@@ -54,7 +54,7 @@ public final class HeartbeatAnalyzer implements AnalyzerDefinition<HeartbeatCell
 
     private static void record(TreeView tree, int span, ReportWriter<HeartbeatCell> report) {
         long millis = tree.timeOf(span);
-        Status status = Status.parse(tree.spans().data(span));
+        HeartbeatXml status = HeartbeatXml.parse(tree.spans().data(span));
         HeartbeatCell beats = report.cell(tree, millis, BEATS);
         beats.record(BEATS, 1, tree, span);
         beats.link(tree, span);
@@ -62,7 +62,7 @@ public final class HeartbeatAnalyzer implements AnalyzerDefinition<HeartbeatCell
             beats.recordUnreadable();
         }
         if (status != null) {
-            Dialects.readings(status)
+            HeartbeatDialects.readings(status)
                     .forEach((key, value) -> report.cell(tree, millis, key).record(key, value, tree, span));
             status.texts.forEach((name, text) -> {
                 List<String> key = List.of(INFO, name);

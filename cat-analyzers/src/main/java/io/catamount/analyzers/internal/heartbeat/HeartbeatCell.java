@@ -2,8 +2,8 @@ package io.catamount.analyzers.internal.heartbeat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.analyzers.internal.Readings;
-import io.catamount.analyzers.internal.Sample;
+import io.catamount.analyzers.internal.GaugeReadings;
+import io.catamount.analyzers.internal.TextSample;
 import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -23,8 +23,8 @@ final class HeartbeatCell implements Cell<HeartbeatCell> {
     private static final long NO_FIGURE = 0;
     private static final long SEVERAL_FIGURES = 1;
 
-    private final Readings values = new Readings();
-    private final Sample text = new Sample();
+    private final GaugeReadings values = new GaugeReadings();
+    private final TextSample text = new TextSample();
     private final TraceLink recent = new TraceLink();
 
     /** One of the two above, or a checksum of the group and name. */
@@ -36,7 +36,7 @@ final class HeartbeatCell implements Cell<HeartbeatCell> {
 
     void record(List<String> key, double value, TreeView tree, int span) {
         note(key, tree);
-        if (Readings.isUsable(value)) {
+        if (GaugeReadings.isUsable(value)) {
             count++;
             values.addToSum(value);
             values.widen(value, value);

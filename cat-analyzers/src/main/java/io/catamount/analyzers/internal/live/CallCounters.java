@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.live;
 
 import com.google.protobuf.ByteString;
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.node.PastCalls;
 import io.catamount.analyzers.node.Resource;
 import io.catamount.common.bytes.ByteSource;
@@ -33,17 +33,17 @@ final class CallCounters {
 
     void add(long micros, boolean failed) {
         addToBucket(micros, 1);
-        sumMicros = Figures.add(sumMicros, micros);
+        sumMicros = ReportMath.add(sumMicros, micros);
         if (failed) {
-            failures = Figures.add(failures, 1);
+            failures = ReportMath.add(failures, 1);
         }
     }
 
     /** Adds an aggregate. Without a histogram its calls are placed at the mean. */
     void add(PastCalls calls, ByteString histogram) {
-        blocked = Figures.add(blocked, calls.blocked());
-        failures = Figures.add(failures, calls.failed());
-        sumMicros = Figures.add(sumMicros, calls.rtMicros());
+        blocked = ReportMath.add(blocked, calls.blocked());
+        failures = ReportMath.add(failures, calls.failed());
+        sumMicros = ReportMath.add(sumMicros, calls.rtMicros());
         if (calls.completed() == 0) {
             return;
         }
@@ -57,7 +57,7 @@ final class CallCounters {
     private void addToBucket(long micros, long calls) {
         int first = FIRST_BY_BITS[Long.SIZE - Long.numberOfLeadingZeros(micros)];
         int bucket = first + (int) ((BOUNDS[first] - micros) >>> 63);
-        buckets[bucket] = Figures.add(buckets[bucket], calls);
+        buckets[bucket] = ReportMath.add(buckets[bucket], calls);
     }
 
     CallTotals totals(String domain, Resource resource) {

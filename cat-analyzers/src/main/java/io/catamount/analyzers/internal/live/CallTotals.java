@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.live;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.node.Resource;
 import java.util.List;
 
@@ -28,6 +28,6 @@ public record CallTotals(
 
     /** Those that ran. */
     public long calls() {
-        return buckets.stream().reduce(0L, Figures::add);
+        return buckets.stream().reduce(0L, ReportMath::add);
     }
 }

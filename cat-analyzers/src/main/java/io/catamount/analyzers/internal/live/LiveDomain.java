@@ -7,7 +7,7 @@ import io.catamount.analyzers.node.ClusterNode;
 import io.catamount.analyzers.node.Resource;
 import io.catamount.analyzers.node.Windows;
 import io.catamount.common.block.Label;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.window.WindowClock;
 import io.catamount.consumer.report.ReportLimits;
 
@@ -21,10 +21,10 @@ final class LiveDomain {
     private static final long IDLE_MILLIS = (LiveView.RESOURCE_SECONDS + 1) * 1_000L;
 
     final String name;
-    final Incidents incidents = new Incidents();
+    final LiveGaps incidents = new LiveGaps();
     final ArrivalDelays delays = new ArrivalDelays();
-    final Tally otherResources;
-    final TallyTable resources = new TallyTable();
+    final SecondBuffer otherResources;
+    final SecondBufferTable resources = new SecondBufferTable();
 
     /** Its nodes know nothing from before this. */
     final long sinceMillis;
@@ -44,24 +44,24 @@ final class LiveDomain {
         this.budget = budget;
         this.registry = registry;
         windows = new Windows(clock, 1, LiveView.RESOURCE_SECONDS);
-        otherResources = new Tally(0, new ClusterNode(OVERFLOW, windows), null);
+        otherResources = new SecondBuffer(0, new ClusterNode(OVERFLOW, windows), null);
         charge(OWN_BYTES);
     }
 
     /** A new tally for the resource, or {@link #otherResources} if there is no room for it. */
-    Tally newResource(long labelKey, Label label, long nowMillis) {
+    SecondBuffer newResource(long labelKey, Label label, long nowMillis) {
         Resource id = resourceOf(label);
         if (!tryCharge(NodeBudget.bytesOf(id), Priority.RESOURCE)) {
             return otherResources;
         }
-        Tally tally = new Tally(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
+        SecondBuffer tally = new SecondBuffer(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
         tally.usedMillis = nowMillis;
         resources.add(tally);
         return tally;
     }
 
     /** A new place for the resource in the call tree, or {@link CallTree#NONE} if there is no room. */
-    int newPath(int parent, Tally resource) {
+    int newPath(int parent, SecondBuffer resource) {
         if (resource == otherResources || !tree.mayHaveChildren(parent) || (tree.isFull() && !growTree())) {
             return CallTree.NONE;
         }
@@ -133,6 +133,6 @@ final class LiveDomain {
     }
 
     private static Resource resourceOf(Label label) {
-        return new Resource(Keys.shorten(label.type()), Keys.shorten(label.name()));
+        return new Resource(KeyLength.shorten(label.type()), KeyLength.shorten(label.name()));
     }
 }

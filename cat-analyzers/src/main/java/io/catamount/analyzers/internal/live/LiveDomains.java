@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.live;
 
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.window.WindowClock;
 import io.catamount.consumer.report.ReportLimits;
 import java.util.Comparator;
@@ -40,7 +40,7 @@ final class LiveDomains {
 
     /** The domain under which to count what was sent under this name. */
     LiveDomain admit(String sent, long nowMillis) {
-        String name = sent.isEmpty() ? ReportLimits.UNKNOWN_DOMAIN : Keys.shorten(sent);
+        String name = sent.isEmpty() ? ReportLimits.UNKNOWN_DOMAIN : KeyLength.shorten(sent);
         LiveDomain domain = domains.get(name);
         if (domain == null) {
             if (domains.size() >= maxDomains && !name.equals(ReportLimits.OVERFLOW)) {

@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.live;
 
-import io.catamount.analyzers.internal.live.Incidents.Kind;
 import io.catamount.analyzers.internal.live.LiveAnswer.Reason;
+import io.catamount.analyzers.internal.live.LiveGaps.Kind;
 import io.catamount.analyzers.node.StatisticNode;
 import io.catamount.analyzers.node.Windows;
 import io.catamount.common.block.Block;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What each domain is doing right now, second by second, and each resource's totals since the start. It is all in
  * memory. Safe for any thread.
  *
- * <p>A call is added to its resource's {@link Tally} and to the {@link CallTree}. A query takes the lock only to flush
+ * <p>A call is added to its resource's {@link SecondBuffer} and to the {@link CallTree}. A query takes the lock only to flush
  * one domain's tallies or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
  * has all that has been accepted.
  */
@@ -43,7 +43,7 @@ public final class LiveView implements BlockListener, LiveSource {
     private final LongFunction<NameRules> rules;
     private final WindowClock clock;
     private final NodeKeys keys = new NodeKeys();
-    private final Incidents incidents = new Incidents();
+    private final LiveGaps incidents = new LiveGaps();
     private final CounterRegistry counters;
     private final LiveDomains domains;
     private final long startedMillis;
@@ -68,7 +68,7 @@ public final class LiveView implements BlockListener, LiveSource {
             long received = Math.min(now, receivedMillis + ahead);
             behindMillis = now - received;
             domains.maintain(now);
-            new BlockWalk(block, rules.apply(receivedMillis), keys, new BlockWalk.Times(now, received, ahead))
+            new BlockCounter(block, rules.apply(receivedMillis), keys, new BlockCounter.Times(now, received, ahead))
                     .countInto(domains);
             block.refusals().forEach(refusal -> note(refusal.domain(), Kind.REFUSED, refusal.count(), now));
             block.clientDrops().forEach(drop -> note(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
@@ -169,7 +169,7 @@ public final class LiveView implements BlockListener, LiveSource {
             reading.tree = domain.tree.copy(domain.tree.capacity());
             return reading;
         }
-        Consumer<Tally> take = resource -> {
+        Consumer<SecondBuffer> take = resource -> {
             if (query.matches(resource.node.getId())) {
                 resource.flush(now);
                 reading.resources.add(resource.node);

@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.matrix;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.common.block.Label;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.Join;
@@ -36,10 +36,10 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<MatrixCell> report) {
-        return new Accountant(report, new Bill());
+        return new Accountant(report, new RequestCalls());
     }
 
-    private record Accountant(ReportWriter<MatrixCell> report, Bill bill) implements MessageAnalyzer {
+    private record Accountant(ReportWriter<MatrixCell> report, RequestCalls bill) implements MessageAnalyzer {
         @Override
         public void analyze(TreeView tree) {
             CallMap map = CallMap.of(tree);
@@ -48,9 +48,9 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
             if (detail != null && detail.getDeferred()) {
                 return;
             }
-            if (Route.isRequest(map.route(root))) {
+            if (CallTarget.isRequest(map.route(root))) {
                 countRequest(tree, map, root, tree.end());
-            } else if (Route.role(map.route(root)) == Role.WRAPPER) {
+            } else if (CallTarget.role(map.route(root)) == SpanRole.WRAPPER) {
                 Label ofPart = map.taggedRequest(root);
                 for (int child = root + 1;
                         child < tree.end();
@@ -78,7 +78,7 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
 
         private void countWrapped(TreeView tree, CallMap map, int span, @Nullable Label ofPart) {
             int end = tree.spans().end(span);
-            if (Route.isRequest(map.route(span))) {
+            if (CallTarget.isRequest(map.route(span))) {
                 countRequest(tree, map, span, end);
                 return;
             }

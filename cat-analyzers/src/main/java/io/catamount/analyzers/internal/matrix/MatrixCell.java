@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.matrix;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * most can come only from requests that arrived whole.
  */
 final class MatrixCell implements Cell<MatrixCell> {
-    private static final int KINDS = Bill.KINDS.size();
+    private static final int KINDS = RequestCalls.KINDS.size();
 
     // For each kind of call, side by side.
     private static final int CALLS = 0;
@@ -32,7 +32,7 @@ final class MatrixCell implements Cell<MatrixCell> {
 
     private final long[] costs = new long[KINDS * FIELDS];
     private final TraceLink costliest = new TraceLink();
-    private @Nullable Repeat repeat;
+    private @Nullable RepeatedStatement repeat;
     private long requests;
     private long failures;
     private long blocked;
@@ -51,11 +51,11 @@ final class MatrixCell implements Cell<MatrixCell> {
         }
     }
 
-    void recordRequest(Bill bill, TreeView tree, int span) {
-        requests = Figures.add(requests, 1);
+    void recordRequest(RequestCalls bill, TreeView tree, int span) {
+        requests = ReportMath.add(requests, 1);
         wholeRequests++;
-        failures = Figures.add(failures, tree.spans().failed(span) ? 1 : 0);
-        sumMicros = Figures.add(sumMicros, tree.calls().durationMicros(span));
+        failures = ReportMath.add(failures, tree.spans().failed(span) ? 1 : 0);
+        sumMicros = ReportMath.add(sumMicros, tree.calls().durationMicros(span));
         for (int kind = 0; kind < KINDS; kind++) {
             add(kind, bill.calls[kind], bill.micros[kind], bill.calls[kind], bill.calls[kind]);
         }
@@ -64,54 +64,54 @@ final class MatrixCell implements Cell<MatrixCell> {
 
     void recordRequests(Aggregate aggregate) {
         if (aggregate.getCoarse()) {
-            batchedRequests = Figures.add(batchedRequests, aggregate.getCount());
+            batchedRequests = ReportMath.add(batchedRequests, aggregate.getCount());
             return;
         }
-        requests = Figures.add(requests, aggregate.getCount());
-        failures = Figures.add(failures, aggregate.getFailures());
-        sumMicros = Figures.add(sumMicros, aggregate.getSumMicros());
+        requests = ReportMath.add(requests, aggregate.getCount());
+        failures = ReportMath.add(failures, aggregate.getFailures());
+        sumMicros = ReportMath.add(sumMicros, aggregate.getSumMicros());
     }
 
     void recordBlocked(long refused) {
-        blocked = Figures.add(blocked, refused);
+        blocked = ReportMath.add(blocked, refused);
     }
 
-    void recordLooseCalls(Bill bill, TreeView tree) {
-        looseCalls = Figures.add(looseCalls, bill.total());
+    void recordLooseCalls(RequestCalls bill, TreeView tree) {
+        looseCalls = ReportMath.add(looseCalls, bill.total());
         for (int kind = 0; kind < KINDS; kind++) {
             add(kind, bill.calls[kind], bill.micros[kind], Long.MAX_VALUE, 0);
         }
         offerRepeat(bill, tree);
     }
 
-    private void offer(Bill bill, TreeView tree) {
+    private void offer(RequestCalls bill, TreeView tree) {
         costliest.offer(bill.total(), tree);
         offerRepeat(bill, tree);
     }
 
-    private void offerRepeat(Bill bill, TreeView tree) {
+    private void offerRepeat(RequestCalls bill, TreeView tree) {
         if (bill.repeats > 1) {
-            repeat = Repeat.worse(repeat, Repeat.in(tree, bill));
+            repeat = RepeatedStatement.worse(repeat, RepeatedStatement.in(tree, bill));
         }
     }
 
     private void add(int kind, long calls, long micros, long least, long most) {
         int at = kind * FIELDS;
-        costs[at + CALLS] = Figures.add(costs[at + CALLS], calls);
-        costs[at + MICROS] = Figures.add(costs[at + MICROS], micros);
+        costs[at + CALLS] = ReportMath.add(costs[at + CALLS], calls);
+        costs[at + MICROS] = ReportMath.add(costs[at + MICROS], micros);
         costs[at + LEAST] = Math.min(costs[at + LEAST], least);
         costs[at + MOST] = Math.max(costs[at + MOST], most);
     }
 
     @Override
     public void merge(MatrixCell other) {
-        requests = Figures.add(requests, other.requests);
-        failures = Figures.add(failures, other.failures);
-        blocked = Figures.add(blocked, other.blocked);
-        sumMicros = Figures.add(sumMicros, other.sumMicros);
+        requests = ReportMath.add(requests, other.requests);
+        failures = ReportMath.add(failures, other.failures);
+        blocked = ReportMath.add(blocked, other.blocked);
+        sumMicros = ReportMath.add(sumMicros, other.sumMicros);
         wholeRequests += other.wholeRequests;
-        looseCalls = Figures.add(looseCalls, other.looseCalls);
-        batchedRequests = Figures.add(batchedRequests, other.batchedRequests);
+        looseCalls = ReportMath.add(looseCalls, other.looseCalls);
+        batchedRequests = ReportMath.add(batchedRequests, other.batchedRequests);
         for (int kind = 0, at = 0; kind < KINDS; kind++, at += FIELDS) {
             add(
                     kind,
@@ -122,7 +122,7 @@ final class MatrixCell implements Cell<MatrixCell> {
         }
         costliest.merge(other.costliest);
         if (other.repeat != null) {
-            repeat = Repeat.worse(repeat, other.repeat);
+            repeat = RepeatedStatement.worse(repeat, other.repeat);
         }
     }
 
@@ -136,7 +136,7 @@ final class MatrixCell implements Cell<MatrixCell> {
             sink.writeVarint(figure);
         }
         costliest.writeTo(sink);
-        Repeat.write(repeat, sink);
+        RepeatedStatement.write(repeat, sink);
     }
 
     static MatrixCell readFrom(ByteSource source) {
@@ -150,13 +150,13 @@ final class MatrixCell implements Cell<MatrixCell> {
         cell.batchedRequests = source.readVarint();
         Arrays.setAll(cell.costs, i -> source.readVarint());
         cell.costliest.readFrom(source);
-        cell.repeat = Repeat.read(source);
+        cell.repeat = RepeatedStatement.read(source);
         return cell;
     }
 
     @Override
     public long calls() {
-        return Figures.add(Figures.add(requests, blocked), batchedRequests);
+        return ReportMath.add(ReportMath.add(requests, blocked), batchedRequests);
     }
 
     @Override
@@ -169,9 +169,9 @@ final class MatrixCell implements Cell<MatrixCell> {
         row.put("count", requests);
         row.put("failures", failures);
         row.put("blocked", blocked);
-        row.put("meanMs", requests == 0 ? null : Figures.millis((double) sumMicros / (double) requests));
+        row.put("meanMs", requests == 0 ? null : ReportMath.millis((double) sumMicros / (double) requests));
         for (int kind = 0; kind < KINDS; kind++) {
-            row.put(Bill.KINDS.get(kind), describe(kind * FIELDS));
+            row.put(RequestCalls.KINDS.get(kind), describe(kind * FIELDS));
         }
         row.put("repeatedSql", repeat == null ? null : repeat.describe());
         row.put("costliestTraceId", costliest.id());
@@ -183,10 +183,11 @@ final class MatrixCell implements Cell<MatrixCell> {
     private Map<String, @Nullable Object> describe(int at) {
         Map<String, @Nullable Object> cost = new LinkedHashMap<>();
         cost.put("count", costs[at + CALLS]);
-        cost.put("sumMs", Figures.millis((double) costs[at + MICROS]));
-        cost.put("perRequest", requests == 0 ? null : Figures.ratio(costs[at + CALLS], (double) requests));
+        cost.put("sumMs", ReportMath.millis((double) costs[at + MICROS]));
+        cost.put("perRequest", requests == 0 ? null : ReportMath.ratio(costs[at + CALLS], (double) requests));
         cost.put(
-                "msPerRequest", requests == 0 ? null : Figures.millis((double) costs[at + MICROS] / (double) requests));
+                "msPerRequest",
+                requests == 0 ? null : ReportMath.millis((double) costs[at + MICROS] / (double) requests));
         cost.put("min", wholeRequests == 0 ? null : costs[at + LEAST]);
         cost.put("max", wholeRequests == 0 ? null : costs[at + MOST]);
         return cost;

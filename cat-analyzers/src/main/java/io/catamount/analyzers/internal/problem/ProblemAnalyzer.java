@@ -3,9 +3,9 @@ package io.catamount.analyzers.internal.problem;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
-import io.catamount.analyzers.internal.Slowness;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SlowCallDetector;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.block.Calls;
 import io.catamount.common.block.Label;
@@ -46,18 +46,18 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<ProblemCell> report) {
-        return new Finder(report, new Slowness(thresholds));
+        return new Finder(report, new SlowCallDetector(thresholds));
     }
 
-    private record Finder(ReportWriter<ProblemCell> report, Slowness slowness) implements MessageAnalyzer {
+    private record Finder(ReportWriter<ProblemCell> report, SlowCallDetector slowness) implements MessageAnalyzer {
         @Override
         public void analyze(TreeView tree) {
             CallMap map = CallMap.of(tree);
             Calls calls = tree.calls();
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                Role role = Route.role(map.route(span));
-                if (role == Role.NONE || calls.isProvisional(span)) {
+                SpanRole role = CallTarget.role(map.route(span));
+                if (role == SpanRole.NONE || calls.isProvisional(span)) {
                     continue;
                 }
                 Aggregate aggregate = calls.aggregate(span);
@@ -74,8 +74,8 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
             }
         }
 
-        private void countFailure(TreeView tree, int span, Role role) {
-            if (role == Role.ERROR) {
+        private void countFailure(TreeView tree, int span, SpanRole role) {
+            if (role == SpanRole.ERROR) {
                 StackTrace stack = StackTrace.of(tree.spans().data(span));
                 cell(tree, span, "error", stack.fingerprint()).record(tree, span, stack.message(), stack.firstFrame());
             } else {
@@ -85,9 +85,9 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
             }
         }
 
-        private void countAggregate(TreeView tree, int span, Role role, Aggregate calls) {
+        private void countAggregate(TreeView tree, int span, SpanRole role, Aggregate calls) {
             if (calls.getFailures() > 0) {
-                cell(tree, span, role == Role.ERROR ? "error" : "failure", "")
+                cell(tree, span, role == SpanRole.ERROR ? "error" : "failure", "")
                         .recordMany(tree.timeOf(span), calls.getFailures());
             }
             Histogram slow = slowness.slowCalls(role, calls);
@@ -96,8 +96,8 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
             }
         }
 
-        private static String slowKind(Role role) {
-            return "long-" + requireNonNull(Slowness.kindOf(role)).label();
+        private static String slowKind(SpanRole role) {
+            return "long-" + requireNonNull(SlowCallDetector.kindOf(role)).label();
         }
 
         private ProblemCell cell(TreeView tree, int span, String kind, String fingerprint) {

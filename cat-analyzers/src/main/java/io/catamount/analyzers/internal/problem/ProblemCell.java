@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.problem;
 
-import io.catamount.analyzers.internal.Figures;
-import io.catamount.analyzers.internal.Sample;
+import io.catamount.analyzers.internal.ReportMath;
+import io.catamount.analyzers.internal.TextSample;
 import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -20,8 +20,8 @@ final class ProblemCell implements Cell<ProblemCell> {
     private final Histogram durations = new Histogram();
     private final TraceLink recent = new TraceLink();
     private final TraceLink slowest = new TraceLink();
-    private final Sample message = new Sample();
-    private final Sample frame = new Sample();
+    private final TextSample message = new TextSample();
+    private final TextSample frame = new TextSample();
     private long count;
     private long firstMillis = Long.MAX_VALUE;
     private long lastMillis;
@@ -52,7 +52,7 @@ final class ProblemCell implements Cell<ProblemCell> {
     }
 
     void recordMany(long millis, long times) {
-        count = Figures.add(count, times);
+        count = ReportMath.add(count, times);
         firstMillis = Math.min(firstMillis, millis);
         lastMillis = Math.max(lastMillis, millis);
     }
@@ -61,16 +61,16 @@ final class ProblemCell implements Cell<ProblemCell> {
         recordMany(millis, slow.count());
         durations.merge(slow);
         maxMicros = Math.max(maxMicros, among.getMaxMicros());
-        coarseCalls = Figures.add(coarseCalls, among.getCoarse() ? slow.count() : 0);
+        coarseCalls = ReportMath.add(coarseCalls, among.getCoarse() ? slow.count() : 0);
     }
 
     @Override
     public void merge(ProblemCell other) {
-        count = Figures.add(count, other.count);
+        count = ReportMath.add(count, other.count);
         firstMillis = Math.min(firstMillis, other.firstMillis);
         lastMillis = Math.max(lastMillis, other.lastMillis);
         maxMicros = Math.max(maxMicros, other.maxMicros);
-        coarseCalls = Figures.add(coarseCalls, other.coarseCalls);
+        coarseCalls = ReportMath.add(coarseCalls, other.coarseCalls);
         durations.merge(other.durations);
         recent.merge(other.recent);
         slowest.merge(other.slowest);
@@ -117,7 +117,7 @@ final class ProblemCell implements Cell<ProblemCell> {
         row.put("count", count);
         row.put("firstSeen", count == 0 ? null : firstMillis);
         row.put("lastSeen", count == 0 ? null : lastMillis);
-        row.put("maxMs", maxMicros < 0 ? null : Figures.millis((double) maxMicros));
+        row.put("maxMs", maxMicros < 0 ? null : ReportMath.millis((double) maxMicros));
         row.put("message", message.text());
         row.put("frame", frame.text());
         row.put("recentTraceId", recent.id());
@@ -126,7 +126,7 @@ final class ProblemCell implements Cell<ProblemCell> {
 
     @Override
     public void describeInDetail(Map<String, @Nullable Object> row) {
-        row.put("distribution", Figures.distribution(durations, 0, maxMicros));
+        row.put("distribution", ReportMath.distribution(durations, 0, maxMicros));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.state;
 
-import io.catamount.consumer.internal.report.CaveatSource;
+import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

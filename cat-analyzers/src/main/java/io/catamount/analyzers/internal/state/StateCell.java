@@ -1,11 +1,11 @@
 package io.catamount.analyzers.internal.state;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.common.block.Refusal;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.Cell;
@@ -36,19 +36,19 @@ final class StateCell implements Cell<StateCell> {
     /** From the end of a tree to its receipt. It is negative when the host's clock is ahead. */
     private long delaySumMillis;
 
-    private long maxDelayMillis = Delay.WHEN_DUE;
+    private long maxDelayMillis = ArrivalDelay.WHEN_DUE;
 
     /** Null until a tree is accepted, and empty once the trees disagree about it. */
     private @Nullable String hostName;
 
     void record(TreeView tree) {
         int root = tree.root();
-        long delay = Delay.of(tree);
+        long delay = ArrivalDelay.of(tree);
         trees++;
         SpanDetail detail = tree.spans().detail(root);
         sampledTrees += detail != null && detail.getSampled() ? 1 : 0;
         spans += tree.end() - root;
-        delaySumMillis += delay == Delay.WHEN_DUE ? 0 : delay;
+        delaySumMillis += delay == ArrivalDelay.WHEN_DUE ? 0 : delay;
         maxDelayMillis = Math.max(maxDelayMillis, delay);
         lastSeenMillis = Math.max(lastSeenMillis, tree.receivedMillis());
         noteHostName(tree.origin().hostName());
@@ -60,12 +60,12 @@ final class StateCell implements Cell<StateCell> {
     }
 
     void record(ClientDrop drop) {
-        droppedCalls = Figures.add(droppedCalls, drop.getCalls());
+        droppedCalls = ReportMath.add(droppedCalls, drop.getCalls());
     }
 
     private void noteHostName(String name) {
         if (!name.equals(hostName)) {
-            hostName = hostName == null && name.length() <= Keys.MAX_CHARS ? name : "";
+            hostName = hostName == null && name.length() <= KeyLength.MAX_CHARS ? name : "";
         }
     }
 
@@ -75,7 +75,7 @@ final class StateCell implements Cell<StateCell> {
         trees += other.trees;
         spans += other.spans;
         sampledTrees += other.sampledTrees;
-        droppedCalls = Figures.add(droppedCalls, other.droppedCalls);
+        droppedCalls = ReportMath.add(droppedCalls, other.droppedCalls);
         delaySumMillis += other.delaySumMillis;
         maxDelayMillis = Math.max(maxDelayMillis, other.maxDelayMillis);
         lastSeenMillis = Math.max(lastSeenMillis, other.lastSeenMillis);
@@ -135,14 +135,14 @@ final class StateCell implements Cell<StateCell> {
         row.put("hostName", hostName == null || hostName.isEmpty() ? null : hostName);
         row.put("trees", trees);
         row.put("spans", spans);
-        row.put("perSecond", Figures.ratio(trees, seconds));
+        row.put("perSecond", ReportMath.ratio(trees, seconds));
         row.put("refused", failures());
         row.put(REFUSED_BY_REASON, byReason);
         row.put("networkTimeError", refusedFor(RefusalReason::isTimeError));
         row.put("droppedCalls", droppedCalls);
         row.put(SAMPLED_TREES, sampledTrees);
         row.put("meanDelayMs", trees == 0 ? null : meanDelayMillis());
-        row.put("maxDelayMs", maxDelayMillis == Delay.WHEN_DUE ? null : maxDelayMillis);
+        row.put("maxDelayMs", maxDelayMillis == ArrivalDelay.WHEN_DUE ? null : maxDelayMillis);
         row.put("timing", timing());
         row.put("lastSeen", lastSeenMillis == 0 ? null : lastSeenMillis);
     }
@@ -150,7 +150,7 @@ final class StateCell implements Cell<StateCell> {
     /** Trees that came when due count as no delay, which must not hide that all the others came early. */
     private long meanDelayMillis() {
         long mean = delaySumMillis / trees;
-        return maxDelayMillis == Delay.WHEN_DUE ? mean : Math.min(mean, maxDelayMillis);
+        return maxDelayMillis == ArrivalDelay.WHEN_DUE ? mean : Math.min(mean, maxDelayMillis);
     }
 
     private @Nullable String timing() {

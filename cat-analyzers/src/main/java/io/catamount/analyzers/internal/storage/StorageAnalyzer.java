@@ -1,9 +1,9 @@
 package io.catamount.analyzers.internal.storage;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
-import io.catamount.analyzers.internal.Slowness;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SlowCallDetector;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
@@ -44,14 +44,15 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<StorageCell> report) {
-        Slowness slowness = new Slowness(thresholds);
+        SlowCallDetector slowness = new SlowCallDetector(thresholds);
         return tree -> {
             CallMap map = CallMap.of(tree);
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
-                Role role = Route.role(route);
-                if ((role == Role.SQL || role == Role.CACHE) && tree.calls().countsOrIsBlocked(span)) {
+                SpanRole role = CallTarget.role(route);
+                if ((role == SpanRole.SQL || role == SpanRole.CACHE)
+                        && tree.calls().countsOrIsBlocked(span)) {
                     report.cellOf(tree, span, route, StorageAnalyzer::subject)
                             .record(tree, span, slowness.countSlow(role, tree, span));
                 }
@@ -62,10 +63,10 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
     private static List<String> subject(TreeView tree, int span, long route) {
         CallMap map = CallMap.of(tree);
         return List.of(
-                Route.role(route) == Role.SQL ? "database" : "cache",
-                map.text(route, Route.Field.PEER),
-                map.text(route, Route.Field.OPERATION),
-                map.text(route, Route.Field.ADDRESS),
+                CallTarget.role(route) == SpanRole.SQL ? "database" : "cache",
+                map.text(route, CallTarget.Field.PEER),
+                map.text(route, CallTarget.Field.OPERATION),
+                map.text(route, CallTarget.Field.ADDRESS),
                 ReportWriter.OWN_DOMAIN);
     }
 }

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.storage;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.internal.TimedCalls;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -28,13 +28,13 @@ final class StorageCell implements Cell<StorageCell> {
 
     void record(TreeView tree, int span, long slowCalls) {
         calls.record(tree, span);
-        slow = Figures.add(slow, slowCalls);
+        slow = ReportMath.add(slow, slowCalls);
     }
 
     @Override
     public void merge(StorageCell other) {
         calls.merge(other.calls);
-        slow = Figures.add(slow, other.slow);
+        slow = ReportMath.add(slow, other.slow);
     }
 
     @Override

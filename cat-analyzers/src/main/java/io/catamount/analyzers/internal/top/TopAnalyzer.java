@@ -1,9 +1,9 @@
 package io.catamount.analyzers.internal.top;
 
 import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.Role;
-import io.catamount.analyzers.internal.Route;
-import io.catamount.analyzers.internal.Slowness;
+import io.catamount.analyzers.internal.CallTarget;
+import io.catamount.analyzers.internal.SlowCallDetector;
+import io.catamount.analyzers.internal.SpanRole;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
@@ -40,16 +40,17 @@ public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<TopCell> report) {
-        Slowness slowness = new Slowness(thresholds);
+        SlowCallDetector slowness = new SlowCallDetector(thresholds);
         return tree -> {
             CallMap map = CallMap.of(tree);
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long route = map.route(span);
-                if (Route.isRequest(route) && tree.calls().countsOrIsBlocked(span)) {
+                if (CallTarget.isRequest(route) && tree.calls().countsOrIsBlocked(span)) {
                     report.cell(tree, tree.timeOf(span), REQUESTS)
-                            .recordRequest(tree, span, slowness.countSlow(Route.role(route), tree, span));
-                } else if (Route.role(route) == Role.ERROR && tree.calls().counts(span)) {
+                            .recordRequest(tree, span, slowness.countSlow(CallTarget.role(route), tree, span));
+                } else if (CallTarget.role(route) == SpanRole.ERROR
+                        && tree.calls().counts(span)) {
                     report.cell(
                                     tree,
                                     tree.timeOf(span),

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.top;
 
-import io.catamount.analyzers.internal.Figures;
+import io.catamount.analyzers.internal.ReportMath;
 import io.catamount.analyzers.internal.TimedCalls;
 import io.catamount.analyzers.internal.TraceLink;
 import io.catamount.common.bytes.ByteSink;
@@ -31,12 +31,12 @@ final class TopCell implements Cell<TopCell> {
 
     void recordRequest(TreeView tree, int span, long slowCalls) {
         requests.record(tree, span);
-        slow = Figures.add(slow, slowCalls);
+        slow = ReportMath.add(slow, slowCalls);
     }
 
     void recordError(TreeView tree, int span) {
         Aggregate aggregate = tree.calls().aggregate(span);
-        errors = Figures.add(errors, aggregate == null ? 1 : aggregate.getCount());
+        errors = ReportMath.add(errors, aggregate == null ? 1 : aggregate.getCount());
         if (aggregate == null) {
             latestError.offer(tree.timeOf(span), tree);
         }
@@ -46,8 +46,8 @@ final class TopCell implements Cell<TopCell> {
     public void merge(TopCell other) {
         requests.merge(other.requests);
         latestError.merge(other.latestError);
-        slow = Figures.add(slow, other.slow);
-        errors = Figures.add(errors, other.errors);
+        slow = ReportMath.add(slow, other.slow);
+        errors = ReportMath.add(errors, other.errors);
     }
 
     @Override
@@ -69,7 +69,7 @@ final class TopCell implements Cell<TopCell> {
     /** The worst come first, and keep their rows, rather than the busiest. */
     @Override
     public long calls() {
-        return Figures.add(Figures.add(errors, requests.failures()), slow);
+        return ReportMath.add(ReportMath.add(errors, requests.failures()), slow);
     }
 
     @Override

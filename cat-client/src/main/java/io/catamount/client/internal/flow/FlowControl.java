@@ -1,7 +1,7 @@
 package io.catamount.client.internal.flow;
 
 import io.catamount.common.internal.limits.LimitCheck;
-import io.catamount.common.internal.names.Folding;
+import io.catamount.common.internal.names.NameFolder;
 import io.catamount.common.schema.LimitRule;
 import io.catamount.common.schema.LimitRule.Kind;
 import io.catamount.common.schema.NameFolding;
@@ -36,7 +36,7 @@ public final class FlowControl {
     private final long epochOffset;
     private final Gate incoming = new Gate();
     private volatile Resources resources = new Resources(
-            Collections.emptyMap(), Collections.emptyList(), new Folding(NameFolding.getDefaultInstance()));
+            Collections.emptyMap(), Collections.emptyList(), new NameFolder(NameFolding.getDefaultInstance()));
     private List<LimitRule> own = Collections.emptyList();
     private List<LimitRule> pushed = Collections.emptyList();
 
@@ -103,10 +103,10 @@ public final class FlowControl {
     /** The same for the server's, with this instance's share as the limit of each shared one. */
     public synchronized void setPushed(List<LimitRule> rules, NameFolding names) {
         pushed = new ArrayList<>(rules);
-        install(names.equals(resources.folding.settings) ? resources.folding : new Folding(names));
+        install(names.equals(resources.folding.settings) ? resources.folding : new NameFolder(names));
     }
 
-    private void install(Folding folding) {
+    private void install(NameFolder folding) {
         List<LimitRule> all = new ArrayList<>(own);
         all.addAll(pushed);
         long keyed = all.stream()

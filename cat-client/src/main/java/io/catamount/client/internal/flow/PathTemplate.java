@@ -1,7 +1,7 @@
 package io.catamount.client.internal.flow;
 
 import io.catamount.common.internal.names.PathIds;
-import io.catamount.common.internal.names.Wildcards;
+import io.catamount.common.internal.names.WildcardPattern;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class PathTemplate {
         if (plain.equals("{x}") || plain.equals("*")) {
             return given -> !given.isEmpty();
         }
-        Wildcards wildcards = new Wildcards(plain);
+        WildcardPattern wildcards = new WildcardPattern(plain);
         if (wildcards.isLiteral()) {
             fixed++;
         } else {

@@ -1,6 +1,6 @@
 package io.catamount.client.internal.flow;
 
-import io.catamount.common.internal.names.Folding;
+import io.catamount.common.internal.names.NameFolder;
 import io.catamount.common.schema.LimitRule;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ public final class Resources {
     private static final String URL = "URL";
 
     final Map<String, Gate> gates;
-    final Folding folding;
+    final NameFolder folding;
 
     /** Unless some rule is on a folded name, no call pays for folding. */
     private final boolean folds;
@@ -24,7 +24,7 @@ public final class Resources {
     /** The same without the rules in shadow mode, or this if there are none. */
     public final Resources enforced;
 
-    Resources(Map<String, Gate> gates, List<LimitRule> rules, Folding folding) {
+    Resources(Map<String, Gate> gates, List<LimitRule> rules, NameFolder folding) {
         this.gates = gates;
         this.folding = folding;
         folds = rules.stream().anyMatch(rule -> folding.mayMake(rule.getType(), rule.getResource()));

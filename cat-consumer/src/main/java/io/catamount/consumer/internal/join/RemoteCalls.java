@@ -16,26 +16,26 @@ final class RemoteCalls {
     private static final Duration CALLEE_WAITS = Duration.ofMinutes(1);
     private static final long END_BYTES = 200;
 
-    private final Joins joins;
-    private final Waiting<End> calls;
-    private final Waiting<End> callees;
+    private final PendingJoins joins;
+    private final WaitingSpans<End> calls;
+    private final WaitingSpans<End> callees;
 
     /** An end is deferred if no report on remote calls has counted it yet. */
-    private record End(Origin origin, W3cIds ids, Copy span, String address, boolean deferred, long sinceMillis)
-            implements Waiting.Waiter {
+    private record End(Origin origin, W3cIds ids, JoinedCall span, String address, boolean deferred, long sinceMillis)
+            implements WaitingSpans.Waiter {
         @Override
         public long heapBytes() {
             return END_BYTES + span.heapBytes() + address.length();
         }
     }
 
-    RemoteCalls(Joins joins, long heapBytes) {
+    RemoteCalls(PendingJoins joins, long heapBytes) {
         this.joins = joins;
-        calls = new Waiting<>(CALL_WAITS, heapBytes / 2);
-        callees = new Waiting<>(CALLEE_WAITS, heapBytes / 2);
+        calls = new WaitingSpans<>(CALL_WAITS, heapBytes / 2);
+        callees = new WaitingSpans<>(CALLEE_WAITS, heapBytes / 2);
     }
 
-    void acceptCalls(Fragment tree, long nowMillis) {
+    void acceptCalls(TraceFragment tree, long nowMillis) {
         for (int span = tree.root(); span < tree.end(); span++) {
             if (tree.spans().label(span).type().equals("Call") && tree.spans().is(span, SpanKind.TRANSACTION)) {
                 SpanDetail detail = tree.detail(span);
@@ -52,7 +52,7 @@ final class RemoteCalls {
     }
 
     private void accept(End call) {
-        long key = Fragment.key(call.ids, call.ids.spanId());
+        long key = TraceFragment.key(call.ids, call.ids.spanId());
         End callee = callees.remove(key);
         if (callee != null) {
             pair(call, callee);
@@ -61,13 +61,13 @@ final class RemoteCalls {
         }
     }
 
-    void acceptCallee(Fragment tree, boolean deferred, long nowMillis) {
+    void acceptCallee(TraceFragment tree, boolean deferred, long nowMillis) {
         String type = tree.spans().label(tree.root()).type();
         if (tree.ids().parentSpanId() == 0 || !(type.equals("URL") || type.equals("Service"))) {
             return;
         }
         End callee = new End(tree.origin(), tree.ids(), tree.copy(tree.root()), "", deferred, nowMillis);
-        long key = Fragment.key(tree.ids(), tree.ids().parentSpanId());
+        long key = TraceFragment.key(tree.ids(), tree.ids().parentSpanId());
         End call = calls.remove(key);
         if (call != null) {
             pair(call, callee);
@@ -89,13 +89,13 @@ final class RemoteCalls {
 
     private void join(End end, String method, List<String> tags) {
         if (end.deferred) {
-            joins.add(new Joins.Joined(
+            joins.add(new PendingJoins.Joined(
                     end.origin, end.ids, SpanKind.TRANSACTION, end.span.named(method), tags, List.of()));
         }
     }
 
     void settled(W3cIds ids) {
-        calls.remove(Fragment.key(ids, ids.spanId()));
+        calls.remove(TraceFragment.key(ids, ids.spanId()));
         joins.settled(ids);
     }
 

@@ -24,8 +24,8 @@ final class RequestCosts {
     private static final Label UNKNOWN = new Label("(unknown)", "(unknown)");
     private static final long ORPHAN_BYTES = 350;
 
-    private final Joins joins;
-    private final Waiting<Orphan> orphans;
+    private final PendingJoins joins;
+    private final WaitingSpans<Orphan> orphans;
 
     /** The keys of the orphans, by their parent's. */
     private final Map<Long, Set<Long>> children = new HashMap<>();
@@ -34,12 +34,13 @@ final class RequestCosts {
 
     /** A tree whose parent is in the same process. The keys are those of its spans, its root's first. */
     @SuppressWarnings("ArrayRecordComponent") // Orphans are never compared.
-    private record Orphan(Origin origin, W3cIds ids, long startMillis, long[] keys, List<Copy> calls, long sinceMillis)
-            implements Waiting.Waiter {
+    private record Orphan(
+            Origin origin, W3cIds ids, long startMillis, long[] keys, List<JoinedCall> calls, long sinceMillis)
+            implements WaitingSpans.Waiter {
         @Override
         public long heapBytes() {
             long bytes = ORPHAN_BYTES + (long) Long.BYTES * keys.length;
-            for (Copy call : calls) {
+            for (JoinedCall call : calls) {
                 bytes += call.heapBytes();
             }
             return bytes;
@@ -50,21 +51,21 @@ final class RequestCosts {
         }
     }
 
-    RequestCosts(Joins joins, long heapBytes) {
+    RequestCosts(PendingJoins joins, long heapBytes) {
         this.joins = joins;
-        this.orphans = new Waiting<>(ORPHAN_WAITS, heapBytes);
+        this.orphans = new WaitingSpans<>(ORPHAN_WAITS, heapBytes);
     }
 
     boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
         return !children.isEmpty()
-                && children.containsKey(Fragment.key(traceIdHigh, traceIdLow, spanId) + domain.hashCode());
+                && children.containsKey(TraceFragment.key(traceIdHigh, traceIdLow, spanId) + domain.hashCode());
     }
 
     private static long key(String domain, W3cIds trace, long spanId) {
-        return Fragment.key(trace, spanId) + domain.hashCode();
+        return TraceFragment.key(trace, spanId) + domain.hashCode();
     }
 
-    void accept(Fragment tree, long nowMillis) {
+    void accept(TraceFragment tree, long nowMillis) {
         SpanDetail detail = tree.detail(tree.root());
         Label label = tree.spans().label(tree.root());
         if (detail.getInner()) {
@@ -78,9 +79,9 @@ final class RequestCosts {
         } else if (!isCost(label)) {
             List<Orphan> early = adopt(keysOf(tree), label);
             if (detail.getDeferred()) {
-                List<Copy> calls = callsIn(tree);
+                List<JoinedCall> calls = callsIn(tree);
                 early.forEach(orphan -> addCalls(orphan, calls, label));
-                joins.add(new Joins.Joined(
+                joins.add(new PendingJoins.Joined(
                         tree.origin(), tree.ids(), SpanKind.TRANSACTION, tree.copy(tree.root()), List.of(), calls));
             } else {
                 early.forEach(orphan -> joinLoosely(orphan, label));
@@ -88,7 +89,7 @@ final class RequestCosts {
         }
     }
 
-    private void addCalls(Orphan orphan, List<Copy> calls, Label request) {
+    private void addCalls(Orphan orphan, List<JoinedCall> calls, Label request) {
         if (calls.size() + orphan.calls.size() < TreeWriter.MAX_SPANS) {
             calls.addAll(orphan.calls);
         } else {
@@ -125,13 +126,13 @@ final class RequestCosts {
     /** They count in the request's sums, though not in the least and most that one request made. */
     private void joinLoosely(Orphan orphan, Label request) {
         if (!orphan.calls.isEmpty()) {
-            Copy group = new Copy(new Label("Part", ""), orphan.startMillis, 0, false);
+            JoinedCall group = new JoinedCall(new Label("Part", ""), orphan.startMillis, 0, false);
             List<String> tags = List.of(Tags.ENTRY_TYPE, request.type(), Tags.ENTRY_NAME, request.name());
-            joins.add(new Joins.Joined(orphan.origin, orphan.ids, SpanKind.GROUP, group, tags, orphan.calls));
+            joins.add(new PendingJoins.Joined(orphan.origin, orphan.ids, SpanKind.GROUP, group, tags, orphan.calls));
         }
     }
 
-    private static long[] keysOf(Fragment tree) {
+    private static long[] keysOf(TraceFragment tree) {
         long[] keys = new long[tree.end() - tree.root()];
         int count = 0;
         for (int span = tree.root(); span < tree.end(); span++) {
@@ -142,8 +143,8 @@ final class RequestCosts {
         return count == keys.length ? keys : Arrays.copyOf(keys, count);
     }
 
-    private static List<Copy> callsIn(Fragment tree) {
-        List<Copy> calls = new ArrayList<>();
+    private static List<JoinedCall> callsIn(TraceFragment tree) {
+        List<JoinedCall> calls = new ArrayList<>();
         for (int span = tree.root(); span < tree.end(); span++) {
             if (isCost(tree.spans().label(span)) && tree.spans().is(span, SpanKind.TRANSACTION)) {
                 calls.add(tree.copy(span));

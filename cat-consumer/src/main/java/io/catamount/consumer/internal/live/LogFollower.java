@@ -1,7 +1,7 @@
 package io.catamount.consumer.internal.live;
 
+import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.internal.NamedThreads;
-import io.catamount.common.internal.Throttle;
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.schema.Join;
 import io.catamount.common.time.Clock;
@@ -30,7 +30,7 @@ public final class LogFollower implements Disposable {
 
     private final BlockListener listener;
     private final LogCursor cursor;
-    private final Throttle logThrottle;
+    private final LogThrottle logThrottle;
     private final String name;
     private final Thread thread;
     private final CountDownLatch stop = new CountDownLatch(1);
@@ -40,7 +40,7 @@ public final class LogFollower implements Disposable {
         this.name = name;
         thread = new NamedThreads(name).newThread(this::run);
         this.listener = listener;
-        logThrottle = new Throttle(clock);
+        logThrottle = new LogThrottle(clock);
         position = log.end();
         cursor = log.openCursor(position);
         Map<Integer, LogPosition.Mark> everything = new HashMap<>(position.partitions());

@@ -13,17 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** The blocks that are appended and not yet durable, with the books of all appended. Safe for any thread. */
 final class AppendQueue {
     /** A block, its ledger counting it in, and whoever waits for it. */
-    record Pending(Block block, long receivedMillis, Ledger ledger, CompletableFuture<Void> durable) {}
+    record Pending(Block block, long receivedMillis, TreeTotals ledger, CompletableFuture<Void> durable) {}
 
     private final long maxBytes;
     private final Deque<Pending> waiting = new ArrayDeque<>();
-    private final Producers producers;
+    private final ProducerSequences producers;
     private final Block nothing = new BlockBuilder().seal();
     private volatile long bytes;
-    private Ledger ledger;
+    private TreeTotals ledger;
     private boolean closed;
 
-    AppendQueue(Ledger ledger, Producers producers, long maxBytes) {
+    AppendQueue(TreeTotals ledger, ProducerSequences producers, long maxBytes) {
         this.producers = producers;
         this.ledger = ledger;
         this.maxBytes = maxBytes;
@@ -54,11 +54,11 @@ final class AppendQueue {
         return producers.hasRequest(fingerprint);
     }
 
-    synchronized Producers producers() {
+    synchronized ProducerSequences producers() {
         return producers.copy();
     }
 
-    synchronized Ledger ledger() {
+    synchronized TreeTotals ledger() {
         return ledger;
     }
 

@@ -1,7 +1,7 @@
 package io.catamount.consumer.internal.log;
 
 import io.catamount.common.bytes.ByteSource;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +46,7 @@ final class BlockSummary {
 
         /** Reports shorten a long text, and a search may come with either form. */
         long hash(String text) {
-            return mix(mix(salt + Keys.shorten(text).hashCode()));
+            return mix(mix(salt + KeyLength.shorten(text).hashCode()));
         }
     }
 

@@ -7,15 +7,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads from the {@link Tail} when it can, and from the segments when it has fallen behind. */
+/** Reads from the {@link TailCache} when it can, and from the segments when it has fallen behind. */
 final class FileCursor implements LogCursor {
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
 
     private final int partition;
-    private final Segments segments;
-    private final Tail tail;
+    private final SegmentDirectory segments;
+    private final TailCache tail;
     private final ReplayedBlocks replayed;
-    private final Tail.Reader place;
+    private final TailCache.Reader place;
     private final Consumer<FileCursor> onClose;
     private volatile long releasedOffset;
     private @Nullable Segment segment;
@@ -23,8 +23,8 @@ final class FileCursor implements LogCursor {
 
     FileCursor(
             int partition,
-            Segments segments,
-            Tail tail,
+            SegmentDirectory segments,
+            TailCache tail,
             ReplayedBlocks replayed,
             long nextOffset,
             Consumer<FileCursor> onClose) {

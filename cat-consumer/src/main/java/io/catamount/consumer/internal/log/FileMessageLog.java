@@ -35,11 +35,11 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
     private static final long OFFSETS_PER_MILLI = 1_024;
 
-    private final Segments segments;
-    private final Segments kept;
+    private final SegmentDirectory segments;
+    private final SegmentDirectory kept;
     private final Clock clock;
     private final AppendQueue queue;
-    private final Tail tail;
+    private final TailCache tail;
     private final ReplayedBlocks replayed = new ReplayedBlocks();
     private final LogWriter writer;
     private final Thread thread;
@@ -60,28 +60,29 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     /** Throws if a later release wrote here. It changes nothing. */
     public static void checkFormat(Path directory) throws IOException {
         for (Path folder : List.of(directory, directory.resolve("kept"))) {
-            LOG.debug("{} holds {} bytes", folder, new Segments(folder).diskBytes());
+            LOG.debug("{} holds {} bytes", folder, new SegmentDirectory(folder).diskBytes());
         }
     }
 
     private FileMessageLog(Path directory, long segmentBytes, Clock clock, AppendFile.Opener opener)
             throws IOException {
         this.clock = clock;
-        segments = new Segments(directory);
-        kept = new Segments(directory.resolve("kept"));
+        segments = new SegmentDirectory(directory);
+        kept = new SegmentDirectory(directory.resolve("kept"));
         Files.createDirectories(kept.directory);
-        Producers producers = new Producers();
+        ProducerSequences producers = new ProducerSequences();
         LogRecord last = recover(producers);
         // Offsets jump ahead with the clock, so that positions saved against a log since deleted lie before this one.
         long firstOffset = Math.max(last == null ? 0 : last.offset + 1, clock.millis() * OFFSETS_PER_MILLI);
         long heap = Runtime.getRuntime().maxMemory();
-        queue = new AppendQueue(last == null ? Ledger.EMPTY : last.ledger, producers, Math.min(heap / 32, 32 << 20));
-        tail = new Tail(firstOffset + 1, Math.min(heap / 12, 128 << 20));
+        queue = new AppendQueue(
+                last == null ? TreeTotals.EMPTY : last.ledger, producers, Math.min(heap / 32, 32 << 20));
+        tail = new TailCache(firstOffset + 1, Math.min(heap / 12, 128 << 20));
         writer = new LogWriter(segments, queue, tail, segmentBytes, opener, clock);
         thread = new NamedThreads("log").newThread(writer);
     }
 
-    private @Nullable LogRecord recover(Producers producers) throws IOException {
+    private @Nullable LogRecord recover(ProducerSequences producers) throws IOException {
         for (Segment newest; (newest = segments.newest()) != null; segments.delete(newest)) {
             LogRecord last = newest.recover(producers);
             if (last != null) {
@@ -109,7 +110,7 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     }
 
     @Override
-    public Ledger ledger() {
+    public TreeTotals ledger() {
         return queue.ledger();
     }
 
@@ -148,7 +149,7 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
      */
     public List<MessageTree> find(String id, int limit) throws IOException {
         TreeKeys keys = TreeKeys.ofIds(Set.of(id));
-        Matches found = new Matches(limit);
+        LookupMatches found = new LookupMatches(limit);
         locate(keys, stored -> {
             Block block = stored.read().block();
             BitSet trees = keys.select(block);
@@ -162,12 +163,12 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
 
     @Override
     public void locate(TreeKeys keys, BlockVisitor visitor) throws IOException {
-        new Lookups(segments, kept).locate(keys, visitor);
+        new BlockFinder(segments, kept).locate(keys, visitor);
     }
 
     @Override
     public void search(BlockQuery query, long lastOffset, BlockVisitor visitor) throws IOException {
-        new Lookups(segments, kept).search(query, lastOffset, visitor);
+        new BlockFinder(segments, kept).search(query, lastOffset, visitor);
     }
 
     @Override

@@ -36,12 +36,12 @@ enum KeyTable {
         }
 
         @Override
-        Probe probe(TreeKeys keys) {
-            return new Probe(
+        KeyProbe probe(TreeKeys keys) {
+            return new KeyProbe(
                     this,
                     keys.ids().stream()
                             .map(MessageId::parse)
-                            .mapToLong(id -> Probe.pack(id.prefix().hashCode(), (int) id.number())));
+                            .mapToLong(id -> KeyProbe.pack(id.prefix().hashCode(), (int) id.number())));
         }
     },
 
@@ -72,12 +72,12 @@ enum KeyTable {
         }
 
         @Override
-        Probe probe(TreeKeys keys) {
+        KeyProbe probe(TreeKeys keys) {
             IntStream ancestors = keys.ancestorIds().stream().mapToInt(KeyTable::hashOf);
             IntStream traces = keys.w3cTraceIds().stream()
                     .mapToInt(id -> hashOf(
                             HexFormat.fromHexDigitsToLong(id, 0, 16), HexFormat.fromHexDigitsToLong(id, 16, 32)));
-            return new Probe(this, IntStream.concat(ancestors, traces).mapToLong(hash -> Probe.pack(hash, 0)));
+            return new KeyProbe(this, IntStream.concat(ancestors, traces).mapToLong(hash -> KeyProbe.pack(hash, 0)));
         }
     };
 
@@ -91,7 +91,7 @@ enum KeyTable {
 
     abstract int[] rowsOf(Trees trees, int position);
 
-    abstract Probe probe(TreeKeys keys);
+    abstract KeyProbe probe(TreeKeys keys);
 
     private static int hashOf(String id) {
         return id.isEmpty() ? NO_KEY : avoidNoKey(id.hashCode());

@@ -27,7 +27,8 @@ public final class LogCheck {
     public static Totals run(Path directory, Consumer<String> faults) throws IOException {
         LogCheck check = new LogCheck(faults);
         long count = 0;
-        for (Segments segments : List.of(new Segments(directory.resolve("kept")), new Segments(directory))) {
+        for (SegmentDirectory segments :
+                List.of(new SegmentDirectory(directory.resolve("kept")), new SegmentDirectory(directory))) {
             for (Segment segment = segments.oldest(); segment != null; segment = segments.after(segment)) {
                 try {
                     // The newest may end in a write that is under way, or that a crash cut short before it was

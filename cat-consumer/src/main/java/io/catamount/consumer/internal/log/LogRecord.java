@@ -33,7 +33,7 @@ final class LogRecord {
     final int position;
     final long offset;
     final long receivedMillis;
-    final Ledger ledger;
+    final TreeTotals ledger;
     private final byte[] body;
     private final int producersStart;
     private final int producersEnd;
@@ -46,7 +46,7 @@ final class LogRecord {
         this.body = body;
         offset = source.readVarint();
         receivedMillis = source.readVarint();
-        ledger = Ledger.readFrom(source);
+        ledger = TreeTotals.readFrom(source);
         producersStart = source.skipSized();
         producersEnd = source.position();
         packed = new PackedBlock(source.readBelow(Integer.MAX_VALUE), body, source.position(), body.length);
@@ -106,7 +106,8 @@ final class LogRecord {
         private byte[] kept = new byte[0];
 
         /** The result is good until the next call. */
-        ByteBuffer encode(long offset, long receivedMillis, Ledger ledger, Producers producers, Block block) {
+        ByteBuffer encode(
+                long offset, long receivedMillis, TreeTotals ledger, ProducerSequences producers, Block block) {
             byte[] bytes = block.bytes();
             int start = writeFields(offset, receivedMillis, ledger, producers, bytes.length);
             byte[] record = bufferOf(start + (int) Zstd.compressBound(bytes.length));
@@ -116,8 +117,9 @@ final class LogRecord {
         }
 
         /** The same, for a block that is compressed already. */
-        ByteBuffer encode(LogEntry entry, Ledger ledger, PackedBlock packed) {
-            int start = writeFields(entry.offset(), entry.receivedMillis(), ledger, new Producers(), packed.length());
+        ByteBuffer encode(LogEntry entry, TreeTotals ledger, PackedBlock packed) {
+            int start = writeFields(
+                    entry.offset(), entry.receivedMillis(), ledger, new ProducerSequences(), packed.length());
             int size = packed.to() - packed.from();
             byte[] record = bufferOf(start + size);
             System.arraycopy(packed.bytes(), packed.from(), record, start, size);
@@ -125,7 +127,8 @@ final class LogRecord {
         }
 
         /** Returns where the compressed block starts. */
-        private int writeFields(long offset, long receivedMillis, Ledger ledger, Producers producers, int blockLength) {
+        private int writeFields(
+                long offset, long receivedMillis, TreeTotals ledger, ProducerSequences producers, int blockLength) {
             fields.truncate(0);
             fields.writeVarint(offset);
             fields.writeVarint(receivedMillis);

@@ -29,16 +29,16 @@ final class LogWriter implements Runnable {
     /** Retention by age removes whole segments, so none may span longer than this. */
     private static final long SEGMENT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
-    private final Segments segments;
+    private final SegmentDirectory segments;
     private final AppendQueue queue;
-    private final Tail tail;
+    private final TailCache tail;
     private final AppendFile.Opener opener;
     private final Clock clock;
     private final LogRecord.Encoder encoder = new LogRecord.Encoder();
     private final List<AppendQueue.Pending> unforced = new ArrayList<>();
-    private final Producers durableProducers;
+    private final ProducerSequences durableProducers;
     private SegmentWriter active;
-    private Ledger durableLedger;
+    private TreeTotals durableLedger;
     private long nextOffset;
     private int written;
     private long unforcedBytes;
@@ -54,7 +54,13 @@ final class LogWriter implements Runnable {
     private volatile long unwrittenTrees;
     private final AtomicLong failedWrites = new AtomicLong();
 
-    LogWriter(Segments segments, AppendQueue queue, Tail tail, long segmentBytes, AppendFile.Opener opener, Clock clock)
+    LogWriter(
+            SegmentDirectory segments,
+            AppendQueue queue,
+            TailCache tail,
+            long segmentBytes,
+            AppendFile.Opener opener,
+            Clock clock)
             throws IOException {
         this.segments = segments;
         this.queue = queue;

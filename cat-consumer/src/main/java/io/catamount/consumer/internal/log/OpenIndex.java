@@ -34,7 +34,7 @@ final class OpenIndex implements SegmentIndex {
             for (KeyTable table : KeyTable.values()) {
                 append(table, table.rowsOf(trees, position));
             }
-            Summarizer summary = new Summarizer(block);
+            BlockSummarizer summary = new BlockSummarizer(block);
             append(offset, position, summary.toBytes(), summary.firstMillis(), summary.lastMillis());
         } catch (MalformedException e) {
             addDamage(offset, position, trees.startMillis(0));
@@ -65,7 +65,7 @@ final class OpenIndex implements SegmentIndex {
     }
 
     @Override
-    public void nominate(Probe probe, Set<Integer> positions) {
+    public void nominate(KeyProbe probe, Set<Integer> positions) {
         int[] table;
         int length;
         synchronized (this) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * One partition of Kafka, as its owner reads it: cleared of repeats, entered in the books, and indexed in local segments.
  *
  * <p>Kafka is the durable copy, so nothing here is forced, and all local segments are thrown away at a start. What the
- * store keeps is a <i>resume point</i>. It moves past a segment only when that is on the {@link Shelf} and every analyzer has
+ * store keeps is a <i>resume point</i>. It moves past a segment only when that is on the {@link SegmentArchive} and every analyzer has
  * saved its trees. From there any owner works out the same entries, with the same offsets, as the one before it did.
  *
  * <p>An offset is a quarter of a millisecond of the time of receipt, raised above the last where need be, and then the
@@ -46,7 +46,7 @@ public final class PartitionLog implements TraceLog, Closeable {
     public static final long SEGMENT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
     /** What all partitions of one server share. */
-    public record Surroundings(Store store, Shelf shelf, String topicId, long segmentBytes, Clock clock) {}
+    public record Surroundings(Store store, SegmentArchive shelf, String topicId, long segmentBytes, Clock clock) {}
 
     /** A segment that waits for the shelf, and the point after it. */
     private record Sealed(Segment segment, ResumePoint after) {}
@@ -54,12 +54,12 @@ public final class PartitionLog implements TraceLog, Closeable {
     final int number;
 
     private final Surroundings around;
-    private final Segments local;
-    private final ShelvedSegments shelved;
-    private final Tail tail;
+    private final SegmentDirectory local;
+    private final ArchivedSegments shelved;
+    private final TailCache tail;
     private final ReplayedBlocks replayed = new ReplayedBlocks();
     private final LogRecord.Encoder encoder = new LogRecord.Encoder();
-    private final Producers producers = new Producers();
+    private final ProducerSequences producers = new ProducerSequences();
     private final Queue<Sealed> sealed = new ConcurrentLinkedQueue<>();
     private final Runnable onEntry;
     private final long fence;
@@ -72,7 +72,7 @@ public final class PartitionLog implements TraceLog, Closeable {
     private long activeSinceMillis;
     private volatile long lastOffset;
     private volatile long nextKafkaOffset;
-    private volatile Ledger ledger = Ledger.EMPTY;
+    private volatile TreeTotals ledger = TreeTotals.EMPTY;
     private volatile LogPosition end = LogPosition.BEGINNING;
     private volatile boolean behind = true;
     private volatile boolean closed;
@@ -88,15 +88,15 @@ public final class PartitionLog implements TraceLog, Closeable {
         if (saved.getFormat() > FORMAT) {
             throw new NewerFormatException("the store's " + lease.name(), saved.getFormat(), FORMAT);
         }
-        shelved = new ShelvedSegments(around.shelf, directory.resolve("indexes"), saved);
-        local = Segments.emptied(directory.resolve("open"));
+        shelved = new ArchivedSegments(around.shelf, directory.resolve("indexes"), saved);
+        local = SegmentDirectory.emptied(directory.resolve("open"));
         lastOffset = saved.getLastOffset();
         if (lastOffset > 0) {
-            ledger = Ledger.readFrom(new ByteSource(saved.getLedger().toByteArray()));
+            ledger = TreeTotals.readFrom(new ByteSource(saved.getLedger().toByteArray()));
             producers.readFrom(new ByteSource(saved.getProducers().toByteArray()));
         }
         nextKafkaOffset = saved.getTopicId().equals(around.topicId) ? saved.getNextKafkaOffset() : 0;
-        tail = new Tail(lastOffset + 1, 1);
+        tail = new TailCache(lastOffset + 1, 1);
     }
 
     public int number() {
@@ -114,10 +114,10 @@ public final class PartitionLog implements TraceLog, Closeable {
 
     /** Takes the next record of the partition. It waits a while for readers that are slow. */
     public void take(long kafkaOffset, byte[] value) throws IOException, InterruptedException {
-        Envelope envelope;
+        KafkaEnvelope envelope;
         Block block;
         try {
-            envelope = Envelope.parse(value);
+            envelope = KafkaEnvelope.parse(value);
             block = envelope.packed().unpack();
             block.trees();
         } catch (MalformedException e) {
@@ -128,7 +128,7 @@ public final class PartitionLog implements TraceLog, Closeable {
                             "",
                             "Kafka's record " + kafkaOffset + " of partition " + number + ": " + e.getMessage())
                     .seal();
-            envelope = new Envelope(0, 0, lastOffset > 0 ? millisOf(lastOffset) : 1, PackedBlock.of(block));
+            envelope = new KafkaEnvelope(0, 0, lastOffset > 0 ? millisOf(lastOffset) : 1, PackedBlock.of(block));
         }
         if (admit(envelope, block)) {
             append(envelope, block);
@@ -140,7 +140,7 @@ public final class PartitionLog implements TraceLog, Closeable {
     }
 
     /** Enters the block in the books, unless it was only the server that sent it again. False if it is any kind of repeat. */
-    private boolean admit(Envelope envelope, Block block) {
+    private boolean admit(KafkaEnvelope envelope, Block block) {
         synchronized (producers) {
             if (producers.has(envelope.sender(), envelope.serial())) {
                 return false;
@@ -156,7 +156,7 @@ public final class PartitionLog implements TraceLog, Closeable {
         }
     }
 
-    private void append(Envelope envelope, Block block) throws IOException, InterruptedException {
+    private void append(KafkaEnvelope envelope, Block block) throws IOException, InterruptedException {
         long tick = Math.max(lastOffset / MAX_PARTITIONS + 1, envelope.receivedMillis() * TICKS_PER_MILLI);
         LogEntry entry = new LogEntry(
                 number,
@@ -169,8 +169,8 @@ public final class PartitionLog implements TraceLog, Closeable {
                     new Segment(local.directory, entry.offset() - 1, entry.receivedMillis(), entry.treesBefore());
             active = SegmentWriter.create(
                     segment,
-                    new Ledger(entry.treesBefore(), 0, Map.of()),
-                    new Producers(),
+                    new TreeTotals(entry.treesBefore(), 0, Map.of()),
+                    new ProducerSequences(),
                     AppendFile::unforced,
                     encoder);
             activeSinceMillis = around.clock.millis();
@@ -267,7 +267,7 @@ public final class PartitionLog implements TraceLog, Closeable {
         return millisOf(lastOffset);
     }
 
-    public Ledger ledger() {
+    public TreeTotals ledger() {
         return ledger;
     }
 
@@ -296,12 +296,12 @@ public final class PartitionLog implements TraceLog, Closeable {
 
     @Override
     public void locate(TreeKeys keys, BlockVisitor visitor) throws IOException {
-        new Lookups(local, shelved).locate(keys, visitor);
+        new BlockFinder(local, shelved).locate(keys, visitor);
     }
 
     @Override
     public void search(BlockQuery query, long last, BlockVisitor visitor) throws IOException {
-        new Lookups(local, shelved).search(query, last, visitor);
+        new BlockFinder(local, shelved).search(query, last, visitor);
     }
 
     @Override

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionedLog implements MessageLog {
     private final List<PartitionLog> partitions;
     private final LogIntake intake;
-    private final Arrivals arrivals;
+    private final ArrivalSignal arrivals;
 
     /** The partitions must be telling these arrivals of their entries. */
-    public PartitionedLog(Collection<PartitionLog> partitions, LogIntake intake, Arrivals arrivals) {
+    public PartitionedLog(Collection<PartitionLog> partitions, LogIntake intake, ArrivalSignal arrivals) {
         this.partitions = List.copyOf(partitions);
         this.intake = intake;
         this.arrivals = arrivals;
@@ -48,8 +48,8 @@ public final class PartitionedLog implements MessageLog {
     }
 
     @Override
-    public Ledger ledger() {
-        return partitions.stream().map(PartitionLog::ledger).reduce(Ledger.EMPTY, Ledger::plus);
+    public TreeTotals ledger() {
+        return partitions.stream().map(PartitionLog::ledger).reduce(TreeTotals.EMPTY, TreeTotals::plus);
     }
 
     @Override

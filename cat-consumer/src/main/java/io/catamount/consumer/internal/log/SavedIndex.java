@@ -85,7 +85,7 @@ final class SavedIndex implements SegmentIndex {
     }
 
     @Override
-    public void nominate(Probe probe, Set<Integer> positions) throws IOException {
+    public void nominate(KeyProbe probe, Set<Integer> positions) throws IOException {
         Rows rows = probe.table == KeyTable.IDS ? ids : links;
         BitSet pages = new BitSet();
         probe.hashes().forEach(hash -> rows.findPages(hash, pages));

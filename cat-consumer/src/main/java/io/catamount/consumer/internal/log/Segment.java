@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One file of the log, named for its first offset, with its index beside it. Safe for any thread. */
-final class Segment implements Tier.Indexed {
+final class Segment implements SegmentTier.Indexed {
     static final String SUFFIX = ".log";
 
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
@@ -86,7 +86,7 @@ final class Segment implements Tier.Indexed {
 
     /** Cuts off a torn tail, notes the producers of the sound records, and returns the last of those. */
     @Nullable
-    LogRecord recover(Producers producers) throws IOException {
+    LogRecord recover(ProducerSequences producers) throws IOException {
         LogRecord last = null;
         try (SegmentReader reader = new SegmentReader(path);
                 FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
@@ -106,13 +106,13 @@ final class Segment implements Tier.Indexed {
     }
 
     @Override
-    public Tier.Records open() throws IOException {
+    public SegmentTier.Records open() throws IOException {
         return new SegmentReader(path);
     }
 
     /** Asks the index, which is rebuilt if it turns out to be missing or damaged. */
     @Override
-    public <T> T ask(Tier.Question<T> question) throws IOException {
+    public <T> T ask(SegmentTier.Question<T> question) throws IOException {
         SegmentIndex known = index;
         SegmentIndex asked = known != null ? known : replaceIndex(null);
         try {

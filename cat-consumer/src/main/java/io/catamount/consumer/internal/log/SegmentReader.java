@@ -8,7 +8,7 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a segment's records, stepping over any that are damaged. For one thread. */
-final class SegmentReader implements Tier.Records {
+final class SegmentReader implements SegmentTier.Records {
     private static final int SCAN_BYTES = 64 << 10;
 
     private final Path path;

@@ -15,12 +15,12 @@ final class SegmentThinner {
      * The copy is dated by the end of its source, which is what its age is judged by. What is kept of a block stays a
      * block with the same offset, so that a search can go on from where it was.
      */
-    static void copy(Segment source, long endMillis, TreeFilter filter, Segments into) throws IOException {
+    static void copy(Segment source, long endMillis, TreeFilter filter, SegmentDirectory into) throws IOException {
         Segment target = new Segment(into.directory, source.firstOffset, endMillis, 0);
         try (LogRecord.Encoder encoder = new LogRecord.Encoder();
                 SegmentReader reader = new SegmentReader(source.path);
-                SegmentWriter writer =
-                        SegmentWriter.create(target, Ledger.EMPTY, new Producers(), AppendFile::create, encoder)) {
+                SegmentWriter writer = SegmentWriter.create(
+                        target, TreeTotals.EMPTY, new ProducerSequences(), AppendFile::create, encoder)) {
             BlockBuilder builder = new BlockBuilder();
             long unforcedBytes = 0;
             for (LogRecord record; (record = reader.next(source.durableBytes())) != null; ) {
@@ -30,7 +30,7 @@ final class SegmentThinner {
                 }
                 if (!builder.isEmpty()) {
                     Block thinned = builder.seal();
-                    writer.write(record.offset, endMillis, Ledger.EMPTY, thinned);
+                    writer.write(record.offset, endMillis, TreeTotals.EMPTY, thinned);
                     unforcedBytes += thinned.heapBytes();
                 }
                 if (unforcedBytes >= FORCE_HEAP_BYTES) {

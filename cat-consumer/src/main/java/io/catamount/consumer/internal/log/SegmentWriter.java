@@ -32,7 +32,11 @@ final class SegmentWriter implements Closeable {
 
     /** Durably creates the segment with its first record, or leaves no file behind. */
     static SegmentWriter create(
-            Segment segment, Ledger ledger, Producers producers, AppendFile.Opener opener, LogRecord.Encoder encoder)
+            Segment segment,
+            TreeTotals ledger,
+            ProducerSequences producers,
+            AppendFile.Opener opener,
+            LogRecord.Encoder encoder)
             throws IOException {
         SegmentWriter writer = new SegmentWriter(segment, opener.create(segment.path), encoder);
         try {
@@ -63,13 +67,13 @@ final class SegmentWriter implements Closeable {
         return size - openingBytes >= maxBytes || index.isFull();
     }
 
-    void write(long offset, long receivedMillis, Ledger ledger, Block block) throws IOException {
+    void write(long offset, long receivedMillis, TreeTotals ledger, Block block) throws IOException {
         int position = Math.toIntExact(size);
-        append(encoder.encode(offset, receivedMillis, ledger, Producers.of(block), block));
+        append(encoder.encode(offset, receivedMillis, ledger, ProducerSequences.of(block), block));
         unforced.add(new Written(block, offset, position));
     }
 
-    void write(LogEntry entry, Ledger ledger, PackedBlock packed) throws IOException {
+    void write(LogEntry entry, TreeTotals ledger, PackedBlock packed) throws IOException {
         int position = Math.toIntExact(size);
         append(encoder.encode(entry, ledger, packed));
         unforced.add(new Written(entry.block(), entry.offset(), position));

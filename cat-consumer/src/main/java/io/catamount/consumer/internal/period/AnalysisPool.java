@@ -49,7 +49,7 @@ public final class AnalysisPool implements AutoCloseable {
         });
     }
 
-    void makeUpForStalls() {
+    public void makeUpForStalls() {
         long now = clock.nanos();
         long stalled = busySinceNanos.values().stream()
                 .filter(since -> now - since > STALL.toNanos())

@@ -12,6 +12,7 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.BlockDigest;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.names.NameRules;
@@ -24,7 +25,7 @@ final class BatchView implements TreeView {
     /** Bounds the minutes that one tree can touch. */
     private static final long MAX_TREE_MILLIS = TimeUnit.DAYS.toMillis(1);
 
-    private final Batch batch;
+    private final TaskBatch batch;
     private final Trees trees;
     private final Spans spans;
     private final Calls calls;
@@ -50,7 +51,7 @@ final class BatchView implements TreeView {
         }
     }
 
-    BatchView(Batch batch, NameRules names) {
+    BatchView(TaskBatch batch, NameRules names) {
         Block block = batch.entry.block();
         this.batch = batch;
         this.trees = block.trees();

@@ -1,6 +1,6 @@
 package io.catamount.consumer.internal.period;
 
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.consumer.report.ReportLimits;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
  * <p>Up to the cap, all do. Past it a newcomer is counted under the overflow domain until it has shown itself busy, so
  * that a flood of junk names cannot lock a real application out. A domain that falls silent gives up its place.
  */
-final class DomainRegistry {
+public final class DomainRegistry {
     private static final int BUSY_TREES = 300;
     private static final long SILENT_MILLIS = TimeUnit.DAYS.toMillis(2);
 
@@ -37,7 +37,7 @@ final class DomainRegistry {
     }
 
     /** Takes the stored domains with the time that each was last seen. */
-    DomainRegistry(int cap, Map<String, Long> stored, long nowMillis) {
+    public DomainRegistry(int cap, Map<String, Long> stored, long nowMillis) {
         this.cap = cap;
         // Which domains an earlier run folded is not known, and its cap may have been lower, so any may have been.
         everFolded = stored.containsKey(ReportLimits.OVERFLOW);
@@ -47,8 +47,8 @@ final class DomainRegistry {
     }
 
     /** The domain under which to report so many trees that were sent under this name. */
-    synchronized String admit(String sent, int trees, long receivedMillis) {
-        String domain = sent.isEmpty() ? ReportLimits.UNKNOWN_DOMAIN : Keys.shorten(sent);
+    public synchronized String admit(String sent, int trees, long receivedMillis) {
+        String domain = sent.isEmpty() ? ReportLimits.UNKNOWN_DOMAIN : KeyLength.shorten(sent);
         Member member = members.get(domain);
         if (member != null) {
             member.lastSeenMillis = Math.max(member.lastSeenMillis, receivedMillis);
@@ -67,16 +67,16 @@ final class DomainRegistry {
         return members.containsKey(sent) ? sent : ReportLimits.UNKNOWN_DOMAIN;
     }
 
-    synchronized boolean knows(String domain) {
+    public synchronized boolean knows(String domain) {
         return members.containsKey(domain);
     }
 
-    synchronized boolean mayHaveBeenFolded(String domain) {
+    public synchronized boolean mayHaveBeenFolded(String domain) {
         Member member = members.get(domain);
         return member == null || !member.neverFolded;
     }
 
-    synchronized Set<String> domains() {
+    public synchronized Set<String> domains() {
         Set<String> domains = new HashSet<>(members.keySet());
         if (!candidates.isEmpty()) {
             domains.add(ReportLimits.OVERFLOW);
@@ -84,7 +84,7 @@ final class DomainRegistry {
         return domains;
     }
 
-    synchronized void forgetSilent(long nowMillis) {
+    public synchronized void forgetSilent(long nowMillis) {
         members.values().removeIf(member -> nowMillis - member.lastSeenMillis > SILENT_MILLIS);
     }
 

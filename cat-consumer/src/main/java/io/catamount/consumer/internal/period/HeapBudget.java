@@ -4,18 +4,19 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The heap that all analyzers' blocks and unsaved changes may take together. Safe for any thread. */
-final class HeapBudget {
+public final class HeapBudget {
     private final long forOne = Runtime.getRuntime().maxMemory() / 12;
     private final long forAll = Runtime.getRuntime().maxMemory() / 6;
     private final AtomicLong usedBytes = new AtomicLong();
     private final int analyzers;
 
     /** Making parts takes as much heap again as the changes, so not all analyzers may do it at once. */
-    final Semaphore checkpoints = new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
+    public final Semaphore checkpoints =
+            new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
 
-    final BlocksInWork blocks = new BlocksInWork(Runtime.getRuntime().maxMemory() / 12);
+    public final InFlightBlocks blocks = new InFlightBlocks(Runtime.getRuntime().maxMemory() / 12);
 
-    HeapBudget(int analyzers) {
+    public HeapBudget(int analyzers) {
         this.analyzers = Math.max(1, analyzers);
     }
 

@@ -12,7 +12,7 @@ import java.util.Deque;
 final class MessageQueue {
     private static final long MAX_BYTES = 8 << 20;
 
-    private final Deque<Batch> batches = new ArrayDeque<>();
+    private final Deque<TaskBatch> batches = new ArrayDeque<>();
     private long bytes;
     private boolean turnGiven;
 
@@ -21,7 +21,7 @@ final class MessageQueue {
      *
      * @return whether the caller must start a turn
      */
-    synchronized boolean put(Batch batch) throws InterruptedException {
+    synchronized boolean put(TaskBatch batch) throws InterruptedException {
         while (bytes >= MAX_BYTES) {
             wait();
         }
@@ -33,8 +33,8 @@ final class MessageQueue {
     }
 
     /** The batch of the current turn. */
-    synchronized Batch take() {
-        Batch batch = batches.remove();
+    synchronized TaskBatch take() {
+        TaskBatch batch = batches.remove();
         bytes -= batch.entry.block().heapBytes();
         notifyAll();
         return batch;

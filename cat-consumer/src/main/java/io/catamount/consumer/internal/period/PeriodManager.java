@@ -14,11 +14,11 @@ import java.util.TreeMap;
  * has saved its tasks' changes. A tree for an hour that is not open reopens it, and those changes merge into the stored
  * report in the same way. So late data, a long pause and recovery all take the ordinary path.
  */
-final class PeriodManager {
+public final class PeriodManager {
     private final NavigableMap<Long, Period> periods = new TreeMap<>();
 
     /** Opens the periods that are due and ends every one that is overdue. Returns whether any ended. */
-    synchronized boolean tick(long nowMillis) {
+    public synchronized boolean tick(long nowMillis) {
         Set<Long> due = PeriodStrategy.openAt(nowMillis);
         due.forEach(this::open);
         boolean ended = false;
@@ -32,24 +32,24 @@ final class PeriodManager {
     }
 
     /** The group's tasks for the period that starts then, opening it if need be. */
-    synchronized <C extends Cell<C>> List<PeriodTask<C>> startTasks(long startMillis, TaskGroup<C> group) {
+    public synchronized <C extends Cell<C>> List<PeriodTask<C>> startTasks(long startMillis, TaskGroup<C> group) {
         return open(startMillis).startTasks(group);
     }
 
     /** The group's tasks in every period. */
-    synchronized <C extends Cell<C>> List<PeriodTask<C>> tasksOf(TaskGroup<C> group) {
+    public synchronized <C extends Cell<C>> List<PeriodTask<C>> tasksOf(TaskGroup<C> group) {
         return periods.values().stream()
                 .flatMap(period -> period.tasksOf(group).stream())
                 .toList();
     }
 
     /** Lets go of the group's tasks, whose changes are now in the store. */
-    synchronized void saved(TaskGroup<?> group) {
+    public synchronized void saved(TaskGroup<?> group) {
         periods.values().forEach(period -> period.dropTasks(group));
         periods.values().removeIf(Period::isFinished);
     }
 
-    synchronized List<Long> openPeriods() {
+    public synchronized List<Long> openPeriods() {
         return List.copyOf(periods.keySet());
     }
 

@@ -7,8 +7,8 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 
 /** When periods open and end: aligned hours, opened three minutes early and ended three minutes late. */
-final class PeriodStrategy {
-    static final long DURATION_MILLIS = Resolution.HOUR.millis();
+public final class PeriodStrategy {
+    public static final long DURATION_MILLIS = Resolution.HOUR.millis();
 
     private static final long AHEAD_MILLIS = TimeUnit.MINUTES.toMillis(3);
     private static final long EXTRA_MILLIS = TimeUnit.MINUTES.toMillis(3);
@@ -25,7 +25,7 @@ final class PeriodStrategy {
     }
 
     /** What happened before this time has had its chance to arrive; any more is late. */
-    static long settledAt(long nowMillis) {
+    public static long settledAt(long nowMillis) {
         return nowMillis - EXTRA_MILLIS;
     }
 }

@@ -6,7 +6,7 @@ import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
-import io.catamount.consumer.internal.table.Change;
+import io.catamount.consumer.internal.table.CellChange;
 import io.catamount.consumer.internal.table.ReportChanges;
 import io.catamount.consumer.names.NameRules;
 import java.util.Map;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One analyzer instance with its queue and its unsaved changes. It has no thread of its own: it goes to the pool when
  * it has work, one batch at a time, so that tasks take turns.
  */
-final class PeriodTask<C extends Cell<C>> {
+public final class PeriodTask<C extends Cell<C>> {
     private final TaskGroup<C> group;
     private final AnalyzerDefinition<C> definition;
     private final AnalysisPool pool;
@@ -35,7 +35,7 @@ final class PeriodTask<C extends Cell<C>> {
     private final ReportChanges<C> changes;
     private @Nullable MessageAnalyzer analyzer;
 
-    PeriodTask(TaskGroup<C> group, AnalyzerDefinition<C> definition, ReportShape<C> shape, Engine engine) {
+    PeriodTask(TaskGroup<C> group, AnalyzerDefinition<C> definition, ReportShape<C> shape, EngineContext engine) {
         this.group = group;
         this.definition = definition;
         this.pool = engine.pool();
@@ -43,14 +43,14 @@ final class PeriodTask<C extends Cell<C>> {
         this.changes = new ReportChanges<>(shape);
     }
 
-    void enqueue(Batch batch) throws InterruptedException {
+    public void enqueue(TaskBatch batch) throws InterruptedException {
         if (queue.put(batch)) {
             pool.execute(this::runOneBatch);
         }
     }
 
     /** Shows the changes between two batches. False if the analyzer is stuck in one. */
-    boolean readChanges(Predicate<String> domains, Consumer<Change<C>> action) {
+    public boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action) {
         try {
             if (!lock.tryLock(AnalysisPool.STALL.toMillis(), TimeUnit.MILLISECONDS)) {
                 return false;
@@ -76,7 +76,7 @@ final class PeriodTask<C extends Cell<C>> {
     }
 
     private void countOneBatch() {
-        Batch batch = queue.take();
+        TaskBatch batch = queue.take();
         long growth;
         lock.lock();
         try {
@@ -92,7 +92,7 @@ final class PeriodTask<C extends Cell<C>> {
         }
     }
 
-    private void analyze(Batch batch) {
+    private void analyze(TaskBatch batch) {
         int done = 0;
         try {
             if (analyzer == null) {

@@ -14,14 +14,14 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** The threads on which one plug-in's code runs, so that if it hangs it keeps none that others need. Safe for any thread. */
-final class PluginThreads {
+public final class PluginThreads {
     /** Fewer than the server has query threads, so that a plug-in that hangs never holds them all. */
     private static final int MAX_QUERIES = 2;
 
     /** Long enough for a query to give up on a stuck task and answer without it. */
     private static final Duration PATIENCE = AnalysisPool.STALL.multipliedBy(2);
 
-    final AnalysisPool tasks;
+    public final AnalysisPool tasks;
 
     private final String name;
     private final ExecutorService readers;
@@ -31,14 +31,14 @@ final class PluginThreads {
     /** Set when a query waited for its turn in vain. Until one ends, no other waits. */
     private volatile boolean jammed;
 
-    PluginThreads(String name, int taskCount, Clock clock) {
+    public PluginThreads(String name, int taskCount, Clock clock) {
         this.name = name;
         tasks = new AnalysisPool(Math.min(taskCount, Runtime.getRuntime().availableProcessors()), clock);
         readers = Executors.newCachedThreadPool(new NamedThreads("plugin-" + name));
     }
 
     /** Throws what the query threw, or {@link StoreException} if it takes too long. */
-    <T> T ask(Supplier<T> query) {
+    public <T> T ask(Supplier<T> query) {
         try {
             if (!queries.tryAcquire(jammed ? 0 : 1, TimeUnit.SECONDS)) {
                 jammed = true;
@@ -66,7 +66,7 @@ final class PluginThreads {
     }
 
     /** Starts the work, unless the last is still going. */
-    void inBackground(Runnable work) {
+    public void inBackground(Runnable work) {
         if (chore.tryAcquire()) {
             readers.execute(() -> {
                 try {
@@ -79,7 +79,7 @@ final class PluginThreads {
     }
 
     /** Waits for nothing. */
-    void abandon() {
+    public void abandon() {
         tasks.abandon();
         readers.shutdownNow();
     }

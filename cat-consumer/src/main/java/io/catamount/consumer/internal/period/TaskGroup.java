@@ -1,11 +1,12 @@
 package io.catamount.consumer.internal.period;
 
 import io.catamount.common.block.Trees;
-import io.catamount.common.internal.Keys;
-import io.catamount.common.internal.Throttle;
+import io.catamount.common.internal.KeyLength;
+import io.catamount.common.internal.LogThrottle;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.schema.IncidentRecord;
@@ -18,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All of one analyzer's tasks, in every period: what they have been given, and what they hold. Safe for any thread. */
-final class TaskGroup<C extends Cell<C>> {
+public final class TaskGroup<C extends Cell<C>> {
     private static final Logger LOG = LoggerFactory.getLogger(RealtimeConsumer.class);
 
     /** Each task's queue is bounded, but late data can open many tasks. */
@@ -27,15 +28,15 @@ final class TaskGroup<C extends Cell<C>> {
     private final AnalyzerDefinition<C> definition;
     private final int size;
     private final ReportShape<C> shape;
-    private final Engine engine;
-    private final Incidents incidents;
-    private final Throttle logThrottle;
+    private final EngineContext engine;
+    private final AnalyzerGaps incidents;
+    private final LogThrottle logThrottle;
 
     /** Any span in a queue may become a new cell before the next checkpoint can start. */
     private final long maxQueuedSpans = Runtime.getRuntime().maxMemory() / 8_192;
 
     private final Map<LogEntry, Integer> batchesLeft = new HashMap<>();
-    private final BlocksInWork blocks;
+    private final InFlightBlocks blocks;
     private final Runnable onFull;
     private LogPosition position;
     private int queuedBatches;
@@ -45,12 +46,12 @@ final class TaskGroup<C extends Cell<C>> {
     private volatile @Nullable Throwable failure;
 
     /** Calls {@code onFull} when the unsaved changes take more heap than they should. */
-    TaskGroup(
+    public TaskGroup(
             AnalyzerDefinition<C> definition,
             LogPosition position,
-            Engine engine,
-            Incidents incidents,
-            BlocksInWork blocks,
+            EngineContext engine,
+            AnalyzerGaps incidents,
+            InFlightBlocks blocks,
             Runnable onFull) {
         this.definition = definition;
         this.size = definition.tasks();
@@ -58,16 +59,16 @@ final class TaskGroup<C extends Cell<C>> {
         this.shape = definition.shape();
         this.engine = engine;
         this.incidents = incidents;
-        this.logThrottle = new Throttle(engine.clock());
+        this.logThrottle = new LogThrottle(engine.clock());
         this.blocks = blocks;
         this.onFull = onFull;
     }
 
-    ReportShape<C> shape() {
+    public ReportShape<C> shape() {
         return shape;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
@@ -78,7 +79,7 @@ final class TaskGroup<C extends Cell<C>> {
     }
 
     /** Call before the entry's block is decoded, and then {@link #admit} it. */
-    void awaitRoomFor(LogEntry entry) throws InterruptedException {
+    public void awaitRoomFor(LogEntry entry) throws InterruptedException {
         synchronized (this) {
             while (queuedBatches >= MAX_QUEUED_BATCHES || queuedSpans > maxQueuedSpans) {
                 wait();
@@ -88,7 +89,7 @@ final class TaskGroup<C extends Cell<C>> {
     }
 
     /** Counts the entry as given out in these batches. */
-    synchronized void admit(LogEntry entry, List<Batch> batches) {
+    public synchronized void admit(LogEntry entry, List<TaskBatch> batches) {
         position = position.after(entry);
         queuedBatches += batches.size();
         if (batches.isEmpty()) {
@@ -97,10 +98,10 @@ final class TaskGroup<C extends Cell<C>> {
             queuedSpans += entry.block().spanCount();
             batchesLeft.put(entry, batches.size());
         }
-        queuedTrees += batches.stream().mapToInt(Batch::size).sum();
+        queuedTrees += batches.stream().mapToInt(TaskBatch::size).sum();
     }
 
-    void finished(Batch batch, long heapGrowth) {
+    void finished(TaskBatch batch, long heapGrowth) {
         boolean full;
         synchronized (this) {
             queuedBatches--;
@@ -121,7 +122,7 @@ final class TaskGroup<C extends Cell<C>> {
     }
 
     /** Records that the analyzer failed on the batch's trees at these places. */
-    void setAside(Batch batch, int fromPlace, int toPlace, Throwable cause) {
+    void setAside(TaskBatch batch, int fromPlace, int toPlace, Throwable cause) {
         Trees trees = batch.entry.block().trees();
         for (int place = fromPlace; place < toPlace; place++) {
             int tree = batch.tree(place);
@@ -131,7 +132,7 @@ final class TaskGroup<C extends Cell<C>> {
                     .setFromMillis(trees.startMillis(tree))
                     .setToMillis(trees.startMillis(tree))
                     .setTrees(1)
-                    .setDetail(Keys.shorten(trees.id(tree) + ": " + cause))
+                    .setDetail(KeyLength.shorten(trees.id(tree) + ": " + cause))
                     .build());
         }
         if (logThrottle.allows()) {
@@ -141,7 +142,7 @@ final class TaskGroup<C extends Cell<C>> {
     }
 
     /** Stops the analyzer for good. A batch that a task broke off stays unfinished, so no checkpoint can save half of it. */
-    void fail(Throwable cause) {
+    public void fail(Throwable cause) {
         failure = cause;
         LOG.error(
                 "The {} analyzer has stopped. It resumes from its checkpoint at the next start.",
@@ -149,29 +150,28 @@ final class TaskGroup<C extends Cell<C>> {
                 cause);
     }
 
-    @Nullable
-    Throwable failure() {
+    public @Nullable Throwable failure() {
         return failure;
     }
 
-    synchronized void awaitIdle() throws InterruptedException {
+    public synchronized void awaitIdle() throws InterruptedException {
         while (queuedBatches > 0) {
             wait();
         }
     }
 
-    synchronized void saved() {
+    public synchronized void saved() {
         engine.budget().add(-unsavedBytes);
         unsavedBytes = 0;
     }
 
     /** The position after the last entry given out. */
-    synchronized LogPosition position() {
+    public synchronized LogPosition position() {
         return position;
     }
 
     /** How many of the log's trees a query can see. */
-    synchronized long analyzedTrees() {
+    public synchronized long analyzedTrees() {
         return position.trees() - queuedTrees;
     }
 }

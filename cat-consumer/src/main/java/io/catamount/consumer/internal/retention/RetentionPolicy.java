@@ -1,6 +1,6 @@
 package io.catamount.consumer.internal.retention;
 
-import io.catamount.consumer.internal.report.Horizons;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.store.Resolution;
 import java.time.Duration;
 
@@ -20,7 +20,7 @@ public record RetentionPolicy(
                 Duration.ofDays(7), Duration.ofDays(14), Duration.ofDays(90), diskCapBytes, Duration.ofSeconds(1));
     }
 
-    public void expireReports(Horizons horizons, RetentionClock time) {
+    public void expireReports(RetentionWatermarks horizons, RetentionClock time) {
         horizons.expire(Resolution.MINUTE, Resolution.HOUR.floor(time.cutoffMillis(minutes)));
         horizons.expire(Resolution.HOUR, Resolution.HOUR.floor(time.cutoffMillis(reports)));
     }

@@ -95,7 +95,7 @@ final class NodeCodec<C extends Cell<C>> {
     }
 
     /** Only as much of a view's slice as the projection needs. */
-    ReportNode<C> decode(byte[] bytes, View view, Projection projection) {
+    ReportNode<C> decode(byte[] bytes, StoredView view, Projection projection) {
         List<@Nullable String> wanted = new ArrayList<>();
         view.names().forEach(name -> wanted.add(projection.filters().get(name)));
         return new Reader(bytes, wanted, projection.depthIn(view)).read(new ByteSource(bytes), 0);

@@ -23,7 +23,7 @@ public final class PartCodec {
     /**
      * What a part holds.
      *
-     * @param sources in a day's roll-up, the {@link Fingerprint} of the parts that it was made from
+     * @param sources in a day's roll-up, the {@link PartsFingerprint} of the parts that it was made from
      */
     @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
     record Content(long sources, byte[] node) {}

@@ -18,7 +18,7 @@ record Projection(Map<String, String> filters, List<Dimension> by) {
     }
 
     /** How many of the view's levels matter. Those below are only summed. */
-    int depthIn(View view) {
+    int depthIn(StoredView view) {
         int depth = view.dimensions().size();
         while (depth > 0 && !needs(view.dimensions().get(depth - 1))) {
             depth--;
@@ -27,7 +27,7 @@ record Projection(Map<String, String> filters, List<Dimension> by) {
     }
 
     /** It takes the slice apart as it goes. */
-    <C extends Cell<C>> ReportNode<C> apply(View view, ReportNode<C> slice) {
+    <C extends Cell<C>> ReportNode<C> apply(StoredView view, ReportNode<C> slice) {
         return project(view.dimensions().subList(0, depthIn(view)), slice, 0);
     }
 

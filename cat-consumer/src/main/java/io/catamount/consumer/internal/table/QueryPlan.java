@@ -3,7 +3,6 @@ package io.catamount.consumer.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Resolution;
 import java.time.Instant;
@@ -14,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Which stored views answer a question: whole hours from the hour view, and the rest from a minute view if one will do. */
 final class QueryPlan {
-    private final View hours;
-    private final @Nullable View minutes;
+    private final StoredView hours;
+    private final @Nullable StoredView minutes;
     private final long oldestMinute;
     private final String whyHours;
 
     /** A range of one view, within one UTC day. */
-    record Read(View view, long fromMillis, long toMillis) {}
+    record Read(StoredView view, long fromMillis, long toMillis) {}
 
     /** The hour view comes first. */
-    QueryPlan(List<View> views, Projection projection, Horizons horizons) {
+    QueryPlan(List<StoredView> views, Projection projection, RetentionWatermarks horizons) {
         hours = views.get(0);
         List<Dimension> needed =
                 hours.dimensions().stream().filter(projection::needs).toList();

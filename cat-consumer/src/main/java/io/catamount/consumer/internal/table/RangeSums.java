@@ -1,7 +1,6 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.internal.report.Horizons;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,16 +12,16 @@ final class RangeSums<C extends Cell<C>> {
     final QueryPlan plan;
     private final StoredReport<C> report;
     private final StoredRanges<C> stored;
-    private final Consumer<Consumer<Change<C>>> unsaved;
+    private final Consumer<Consumer<CellChange<C>>> unsaved;
     private final Projection projection;
-    private final Map<View, NavigableMap<Long, ReportNode<C>>> unsavedSlices = new HashMap<>();
+    private final Map<StoredView, NavigableMap<Long, ReportNode<C>>> unsavedSlices = new HashMap<>();
 
     RangeSums(
             StoredReport<C> report,
             StoredRanges<C> stored,
-            Consumer<Consumer<Change<C>>> unsaved,
+            Consumer<Consumer<CellChange<C>>> unsaved,
             Projection projection,
-            Horizons horizons) {
+            RetentionWatermarks horizons) {
         this.report = report;
         this.stored = stored;
         this.unsaved = unsaved;
@@ -34,7 +33,7 @@ final class RangeSums<C extends Cell<C>> {
         ReportNode<C> sum = new ReportNode<>();
         for (QueryPlan.Read read : plan.reads(fromMillis, toMillis)) {
             sum.absorb(stored.read(read, projection));
-            View needed = new View(
+            StoredView needed = new StoredView(
                     read.view().resolution(),
                     read.view().dimensions().stream().filter(projection::needs).toList());
             unsavedSlices
@@ -42,14 +41,14 @@ final class RangeSums<C extends Cell<C>> {
                     .subMap(read.fromMillis(), read.toMillis())
                     .values()
                     .forEach(slice -> sum.absorb(projection.apply(needed, slice)));
-            Trimmer.trim(sum, projection.by(), report.limits);
+            CapTrimmer.trim(sum, projection.by(), report.limits);
         }
         return sum;
     }
 
-    private NavigableMap<Long, ReportNode<C>> layOutUnsaved(View view) {
+    private NavigableMap<Long, ReportNode<C>> layOutUnsaved(StoredView view) {
         List<String> names = report.hours().names();
-        Slices<C> slices = new Slices<>(report.shape, view);
+        SliceBuilder<C> slices = new SliceBuilder<>(report.shape, view);
         unsaved.accept(change -> {
             // A folded change may hide calls that the filters want, and marks the answer so.
             if (change.folded()

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReportCache {
     private static final int ENTRY_HEAP_BYTES = 400;
 
-    /** The {@link Fingerprint} is that of the parts in the range, so a change in them leaves the entry unused. */
+    /** The {@link PartsFingerprint} is that of the parts in the range, so a change in them leaves the entry unused. */
     record Key(SliceKey first, long toMillis, Projection projection, long fingerprint) {}
 
     private final Cache<Key, byte[]> cache = Caffeine.newBuilder()

@@ -2,7 +2,7 @@ package io.catamount.consumer.internal.table;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
@@ -183,9 +183,9 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     }
 
     /** Shows each change once for each of these domains that it is filed under. */
-    public void forEach(Predicate<String> domains, Consumer<Change<C>> action) {
+    public void forEach(Predicate<String> domains, Consumer<CellChange<C>> action) {
         boolean forAll = shape.isAcrossDomains() && domains.test(ReportQuery.ALL_DOMAINS);
-        Consumer<Change<C>> filing = change -> {
+        Consumer<CellChange<C>> filing = change -> {
             if (domains.test(change.domain())) {
                 action.accept(change);
             }
@@ -205,8 +205,8 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         });
     }
 
-    private void forEachOf(HostCells<C> host, Consumer<Change<C>> action) {
-        host.byMinuteStart.forEach((minute, cells) -> cells.forEach((subject, cell) -> action.accept(new Change<>(
+    private void forEachOf(HostCells<C> host, Consumer<CellChange<C>> action) {
+        host.byMinuteStart.forEach((minute, cells) -> cells.forEach((subject, cell) -> action.accept(new CellChange<>(
                 host.domain,
                 host.host,
                 filledIn(subjects.get(subject), host),
@@ -272,7 +272,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private HostCells<C> hostOf(String domain, String host) {
         return byDomainAndHost
                 .computeIfAbsent(domain, added -> new HashMap<>())
-                .computeIfAbsent(Keys.shorten(host), added -> {
+                .computeIfAbsent(KeyLength.shorten(host), added -> {
                     keyBytes += 2L * (KEY_HEAP_BYTES + added.length());
                     return new HostCells<>(domain, added);
                 });
@@ -294,7 +294,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
             throw new IllegalArgumentException(subject + " and a host do not fit the dimensions " + shape.dimensions());
         }
         return subjectNumbers.computeIfAbsent(
-                subject.stream().map(Keys::shorten).toList(), added -> {
+                subject.stream().map(KeyLength::shorten).toList(), added -> {
                     subjects.add(added);
                     keyBytes += KEY_HEAP_BYTES
                             + 2L * added.stream().mapToInt(String::length).sum();

@@ -2,10 +2,9 @@ package io.catamount.consumer.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.internal.report.Horizons;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
@@ -33,8 +32,8 @@ public final class ReportReader<C extends Cell<C>> {
 
     private final StoredReport<C> report;
     private final StoredRanges<C> stored;
-    private final Consumer<Consumer<Change<C>>> unsaved;
-    private final Horizons horizons;
+    private final Consumer<Consumer<CellChange<C>>> unsaved;
+    private final RetentionWatermarks horizons;
     private final long nowMillis;
 
     /** {@code unsaved} shows the domain's changes, each while its task stands still. */
@@ -42,8 +41,8 @@ public final class ReportReader<C extends Cell<C>> {
             StoredReport<C> report,
             ReportCache cache,
             String domain,
-            Consumer<Consumer<Change<C>>> unsaved,
-            Horizons horizons,
+            Consumer<Consumer<CellChange<C>>> unsaved,
+            RetentionWatermarks horizons,
             long nowMillis) {
         this.report = report;
         this.stored = new StoredRanges<>(report, cache, domain);
@@ -59,7 +58,7 @@ public final class ReportReader<C extends Cell<C>> {
 
     public ReportResult query(ReportQuery query) {
         Map<String, String> filters = new HashMap<>();
-        query.filters().forEach((name, value) -> filters.put(dimension(name).name(), Keys.shorten(value)));
+        query.filters().forEach((name, value) -> filters.put(dimension(name).name(), KeyLength.shorten(value)));
         Projection projection = new Projection(filters, grouping(query.by(), filters));
         RangeSums<C> sums = sums(projection);
         boolean empty = query.fromMillis() == query.toMillis();
@@ -83,7 +82,7 @@ public final class ReportReader<C extends Cell<C>> {
         ReportNode<C> table = sumWhereStored(sums, from, to);
         C total = report.shape.newCell();
         table.forEachCell(total::merge);
-        List<Row<C>> leaves = Row.of(table);
+        List<ProjectedRow<C>> leaves = ProjectedRow.of(table);
         List<Map<String, @Nullable Object>> rows = leaves.stream()
                 .map(leaf -> row(leaf, projection, query, from, to))
                 .toList();
@@ -104,7 +103,7 @@ public final class ReportReader<C extends Cell<C>> {
                         step,
                         plan,
                         sums(projection),
-                        leaves.stream().map(Row::key).toList(),
+                        leaves.stream().map(ProjectedRow::key).toList(),
                         caveats);
                 for (int i = 0; i < rows.size(); i++) {
                     rows.get(i).put("series", points.get(leaves.get(i).key()));
@@ -127,7 +126,7 @@ public final class ReportReader<C extends Cell<C>> {
             if (table.isMarked()) {
                 visitor.capped(at);
             }
-            for (Row<C> row : Row.of(table)) {
+            for (ProjectedRow<C> row : ProjectedRow.of(table)) {
                 visitor.row(
                         at,
                         row.key(),
@@ -166,7 +165,7 @@ public final class ReportReader<C extends Cell<C>> {
             RangeSums<C> sums,
             List<List<String>> keys,
             Set<Caveat> caveats) {
-        Series<C> series = new Series<>(
+        StepSeries<C> series = new StepSeries<>(
                 query,
                 step,
                 plan,
@@ -178,7 +177,7 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     private Map<String, @Nullable Object> row(
-            Row<C> leaf, Projection projection, ReportQuery query, long from, long to) {
+            ProjectedRow<C> leaf, Projection projection, ReportQuery query, long from, long to) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         for (Dimension dimension : report.shape.dimensions()) {
             int place = projection.by().indexOf(dimension);

@@ -23,7 +23,7 @@ final class StoredRanges<C extends Cell<C>> {
     private final String domain;
     private final SortedSet<Long> damagedMillis = new TreeSet<>();
 
-    /** By a view's first slice of a day, the {@link Fingerprint} of each of that day's slices. */
+    /** By a view's first slice of a day, the {@link PartsFingerprint} of each of that day's slices. */
     private final Map<SliceKey, NavigableMap<Long, Long>> fingerprints = new HashMap<>();
 
     private boolean leftOut;
@@ -48,8 +48,8 @@ final class StoredRanges<C extends Cell<C>> {
     }
 
     ReportNode<C> read(QueryPlan.Read read, Projection projection) {
-        long fingerprint = leftOut ? Fingerprint.OF_NOTHING : fingerprintOf(read);
-        if (fingerprint == Fingerprint.OF_NOTHING) {
+        long fingerprint = leftOut ? PartsFingerprint.OF_NOTHING : fingerprintOf(read);
+        if (fingerprint == PartsFingerprint.OF_NOTHING) {
             return new ReportNode<>();
         }
         SliceKey first = read.view().key(report.analyzer, domain, read.fromMillis());
@@ -92,7 +92,7 @@ final class StoredRanges<C extends Cell<C>> {
         report.store.index(
                 day,
                 day.startMillis() + Resolution.DAY.millis(),
-                (start, id) -> bySlice.merge(start, Fingerprint.of(id), Long::sum));
+                (start, id) -> bySlice.merge(start, PartsFingerprint.of(id), Long::sum));
         return bySlice;
     }
 
@@ -105,11 +105,11 @@ final class StoredRanges<C extends Cell<C>> {
 
     private final class Sum {
         final ReportNode<C> node = new ReportNode<>();
-        long fingerprint = Fingerprint.OF_NOTHING;
-        private final View view;
+        long fingerprint = PartsFingerprint.OF_NOTHING;
+        private final StoredView view;
         private final Projection projection;
 
-        Sum(View view, Projection projection) {
+        Sum(StoredView view, Projection projection) {
             this.view = view;
             this.projection = projection;
         }
@@ -117,7 +117,7 @@ final class StoredRanges<C extends Cell<C>> {
         void add(ReportPart part) {
             try {
                 absorb(PartCodec.decode(part));
-                fingerprint += Fingerprint.of(part.id());
+                fingerprint += PartsFingerprint.of(part.id());
             } catch (MalformedException e) {
                 damagedMillis.add(part.key().startMillis());
             }
@@ -137,7 +137,7 @@ final class StoredRanges<C extends Cell<C>> {
 
         private void absorb(PartCodec.Content content) {
             node.absorb(projection.apply(view, report.codec.decode(content.node(), view, projection)));
-            Trimmer.trim(node, projection.by(), report.limits);
+            CapTrimmer.trim(node, projection.by(), report.limits);
         }
     }
 }

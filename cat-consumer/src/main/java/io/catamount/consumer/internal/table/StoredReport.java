@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredReport<C extends Cell<C>> {
     final String analyzer;
     final ReportShape<C> shape;
-    final List<View> views;
+    final List<StoredView> views;
     final ReportLimits limits;
     final NodeCodec<C> codec;
     final Store store;
@@ -26,7 +26,7 @@ public final class StoredReport<C extends Cell<C>> {
     public StoredReport(String analyzer, ReportShape<C> shape, ReportLimits limits, Store store, LongSupplier partIds) {
         this.analyzer = analyzer;
         this.shape = shape;
-        this.views = View.of(shape);
+        this.views = StoredView.of(shape);
         this.limits = limits;
         this.codec = new NodeCodec<>(shape);
         this.store = store;
@@ -34,26 +34,26 @@ public final class StoredReport<C extends Cell<C>> {
     }
 
     /** The parts that would add these changes to the store. The changes are left as they are. */
-    public List<ReportPart> toParts(List<Change<C>> changes) {
+    public List<ReportPart> toParts(List<CellChange<C>> changes) {
         List<ReportPart> parts = new ArrayList<>();
-        changes.stream().collect(Collectors.groupingBy(Change::domain)).forEach((domain, ofDomain) -> {
-            for (View view : views) {
-                Slices<C> slices = new Slices<>(shape, view);
+        changes.stream().collect(Collectors.groupingBy(CellChange::domain)).forEach((domain, ofDomain) -> {
+            for (StoredView view : views) {
+                SliceBuilder<C> slices = new SliceBuilder<>(shape, view);
                 ofDomain.forEach(slices::add);
                 slices.byStart()
-                        .forEach((start, slice) -> parts.add(
-                                toPart(view.key(analyzer, domain, start), view, slice, false, Fingerprint.OF_NOTHING)));
+                        .forEach((start, slice) -> parts.add(toPart(
+                                view.key(analyzer, domain, start), view, slice, false, PartsFingerprint.OF_NOTHING)));
             }
         });
         return parts;
     }
 
-    View hours() {
+    StoredView hours() {
         return views.get(0);
     }
 
-    ReportPart toPart(SliceKey key, View view, ReportNode<C> slice, boolean withSubtotals, long sources) {
-        Trimmer.trim(slice, view.dimensions(), limits);
+    ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice, boolean withSubtotals, long sources) {
+        CapTrimmer.trim(slice, view.dimensions(), limits);
         byte[] bytes = PartCodec.encode(new PartCodec.Content(sources, codec.encode(slice, withSubtotals)));
         return new ReportPart(partIds.getAsLong(), key, bytes);
     }

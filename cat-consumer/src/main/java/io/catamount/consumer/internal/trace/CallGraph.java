@@ -32,13 +32,13 @@ final class CallGraph {
     /** Those whose start was read from another machine's clock than their parent's. */
     final BitSet otherClock = new BitSet();
 
-    private final Map<Member, Integer> firstNumbers = new HashMap<>();
+    private final Map<TraceMember, Integer> firstNumbers = new HashMap<>();
     /** For each span, the transaction under which whatever hangs from it runs. */
     private final int[] holders;
 
-    CallGraph(Hierarchy hierarchy, List<Member> topDown) {
+    CallGraph(TreeHierarchy hierarchy, List<TraceMember> topDown) {
         int count = 0;
-        for (Member member : topDown) {
+        for (TraceMember member : topDown) {
             firstNumbers.put(member, count);
             count += member.spans.length;
         }
@@ -47,24 +47,24 @@ final class CallGraph {
         parents = new int[count];
         holders = new int[count];
         Arrays.fill(parents, NONE);
-        Map<Member, Member> nextParts = new HashMap<>();
-        for (Member member : topDown) {
-            Hierarchy.Hook hook = hierarchy.hookOf(member);
-            Link link = hook == null ? null : hook.link();
+        Map<TraceMember, TraceMember> nextParts = new HashMap<>();
+        for (TraceMember member : topDown) {
+            TreeHierarchy.Hook hook = hierarchy.hookOf(member);
+            ChildLink link = hook == null ? null : hook.link();
             if (hook != null && link != null && link.continues() && isTimed(member) && isTimed(hook.member())) {
                 nextParts.putIfAbsent(hook.member(), member);
             }
         }
-        for (Member member : topDown) {
+        for (TraceMember member : topDown) {
             add(member, hierarchy.hookOf(member), nextParts);
         }
     }
 
-    int numberOf(Member member, int span) {
+    int numberOf(TraceMember member, int span) {
         return requireNonNull(firstNumbers.get(member)) + span;
     }
 
-    private void add(Member member, Hierarchy.@Nullable Hook hook, Map<Member, Member> nextParts) {
+    private void add(TraceMember member, TreeHierarchy.@Nullable Hook hook, Map<TraceMember, TraceMember> nextParts) {
         int first = numberOf(member, 0);
         int above = hook == null ? NONE : holders[numberOf(hook.member(), hook.span())];
         int[] open = new int[Arrays.stream(member.depths).max().orElseThrow() + 1];
@@ -74,7 +74,7 @@ final class CallGraph {
             if (span == 0 && hook != null && nextParts.get(hook.member()) == member) {
                 holder = holders[numberOf(hook.member(), 0)];
             } else if (member.spans[span].kind() == SpanKind.TRANSACTION) {
-                Member timed = span == 0 ? lastPartOf(member, nextParts) : member;
+                TraceMember timed = span == 0 ? lastPartOf(member, nextParts) : member;
                 int number = numberOf(timed, span);
                 startMillis[number] = member.spans[span].startMillis();
                 micros[number] = Math.min(MAX_MICROS, timed.durationMicros(span));
@@ -89,8 +89,8 @@ final class CallGraph {
         }
     }
 
-    private void mark(int number, Member member, Hierarchy.Hook hook) {
-        Trace.Relation relation = Hierarchy.relation(member, hook);
+    private void mark(int number, TraceMember member, TreeHierarchy.Hook hook) {
+        Trace.Relation relation = TreeHierarchy.relation(member, hook);
         called.set(number, relation == Trace.Relation.CALL);
         forked.set(number, relation == Trace.Relation.FORK);
         otherClock.set(
@@ -98,15 +98,15 @@ final class CallGraph {
                 !member.tree.origin().host().equals(hook.member().tree.origin().host()));
     }
 
-    private static Member lastPartOf(Member member, Map<Member, Member> nextParts) {
-        Member last = member;
-        for (Member next; (next = nextParts.get(last)) != null; ) {
+    private static TraceMember lastPartOf(TraceMember member, Map<TraceMember, TraceMember> nextParts) {
+        TraceMember last = member;
+        for (TraceMember next; (next = nextParts.get(last)) != null; ) {
             last = next;
         }
         return last;
     }
 
-    private static boolean isTimed(Member member) {
+    private static boolean isTimed(TraceMember member) {
         return member.tree.root().kind() == SpanKind.TRANSACTION;
     }
 }

@@ -44,9 +44,9 @@ public final class LogTraces implements TraceSource {
     public SearchPage search(TraceQuery query) throws IOException {
         List<SearchPage> pages = new ArrayList<>();
         for (TraceLog log : logs) {
-            pages.add(new Search(query, rules, searchBytes / logs.size()).run(log));
+            pages.add(new TraceSearch(query, rules, searchBytes / logs.size()).run(log));
         }
-        return Paging.merge(pages, query.limit());
+        return SearchOrder.merge(pages, query.limit());
     }
 
     @Override

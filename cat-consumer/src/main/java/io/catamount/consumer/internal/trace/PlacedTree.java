@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A member of a trace, once it is known where it hangs. */
 final class PlacedTree implements Trace.Tree {
-    private final Member member;
+    private final TraceMember member;
     private final Trace.@Nullable Parent parent;
     private final long[] selfMicros;
 
-    PlacedTree(Member member, Trace.@Nullable Parent parent, long[] selfMicros) {
+    PlacedTree(TraceMember member, Trace.@Nullable Parent parent, long[] selfMicros) {
         this.member = member;
         this.parent = parent;
         this.selfMicros = selfMicros;

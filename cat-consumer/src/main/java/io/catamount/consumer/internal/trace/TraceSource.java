@@ -7,7 +7,7 @@ import io.catamount.consumer.trace.TraceQuery;
 import java.io.IOException;
 import java.util.OptionalLong;
 
-/** Where {@link Traces} gets its trees: one log, or all the servers of a cluster. Safe for any thread. */
+/** Where {@link TraceReader} gets its trees: one log, or all the servers of a cluster. Safe for any thread. */
 public interface TraceSource {
     /** As {@code TraceLog.locate}. */
     void locate(TreeKeys keys, BlockVisitor visitor) throws IOException;

@@ -5,7 +5,7 @@ import io.catamount.common.block.Calls;
 import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
-import io.catamount.common.internal.Keys;
+import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.W3cIds;
@@ -123,7 +123,7 @@ final class TreeMatcher {
     }
 
     private static boolean is(@Nullable String wanted, String value) {
-        return wanted == null || wanted.equals(value) || wanted.equals(Keys.shorten(value));
+        return wanted == null || wanted.equals(value) || wanted.equals(KeyLength.shorten(value));
     }
 
     private String idOf(int tree) {
@@ -158,11 +158,11 @@ final class TreeMatcher {
         Label label = spans.label(span);
         return new SearchPage.Glimpse(
                 span - spans.root(tree),
-                Keys.shorten(label.type()),
-                Keys.shorten(label.name()),
+                KeyLength.shorten(label.type()),
+                KeyLength.shorten(label.name()),
                 spans.startMillis(span),
                 calls.durationMicros(span),
-                Keys.shorten(spans.status(span)),
+                KeyLength.shorten(spans.status(span)),
                 spans.failed(span));
     }
 }

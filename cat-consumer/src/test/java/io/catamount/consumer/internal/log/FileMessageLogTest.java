@@ -190,7 +190,7 @@ class FileMessageLogTest {
         log.expireBefore(clock.millis());
         reopen();
         assertThat(storedOf(0, 600)).isEmpty();
-        assertThat(log.ledger()).isEqualTo(new Ledger(600, 0, Map.of(RefusalReason.TOO_OLD, 1L)));
+        assertThat(log.ledger()).isEqualTo(new TreeTotals(600, 0, Map.of(RefusalReason.TOO_OLD, 1L)));
         assertThat(log.expiredBeforeMillis()).hasValue(TEN_O_CLOCK);
     }
 

@@ -132,7 +132,7 @@ class ResentBlocksTest {
     }
 
     private void assertBooks(long accepted, long duplicates) {
-        assertThat(log.ledger()).isEqualTo(new Ledger(accepted, duplicates, Map.of()));
+        assertThat(log.ledger()).isEqualTo(new TreeTotals(accepted, duplicates, Map.of()));
     }
 
     /** One tree, whose id ends in the sequence. */

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 class MessageQueueTest {
     private final MessageQueue queue = new MessageQueue();
     private final LogEntry entry = new LogEntry(0, 0, 0, 0, Blocks.numbered(0, 1));
-    private final Batch batch = new Batch(entry, Sorting.of(entry, new DomainRegistry(1, Map.of(), 0)));
+    private final TaskBatch batch =
+            new TaskBatch(entry, DomainAssignment.of(entry, new DomainRegistry(1, Map.of(), 0)));
 
     @Test
     void asksForOneTurnAtATimeAndOnlyWhileThereIsABatchForIt() throws InterruptedException {

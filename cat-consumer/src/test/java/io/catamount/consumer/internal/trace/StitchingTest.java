@@ -189,7 +189,7 @@ class StitchingTest {
 
         Trace trace = store.trace("c-5");
 
-        assertThat(trace.trees()).hasSize(Gatherer.MAX_TREES);
+        assertThat(trace.trees()).hasSize(TraceCollector.MAX_TREES);
         assertThat(trace.trees().subList(0, 2))
                 .extracting(tree -> tree.message().id())
                 .containsExactly("c-5", "top");

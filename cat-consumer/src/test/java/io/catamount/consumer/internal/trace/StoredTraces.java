@@ -23,7 +23,7 @@ final class StoredTraces implements AutoCloseable {
 
     final ManualClock clock = new ManualClock(Blocks.TEN_O_CLOCK);
     FileMessageLog log;
-    Traces traces;
+    TraceReader traces;
     private final Path directory;
     private final long segmentBytes;
 
@@ -35,7 +35,7 @@ final class StoredTraces implements AutoCloseable {
 
     void open() throws IOException {
         log = FileMessageLog.open(directory, segmentBytes, clock);
-        traces = new Traces(log, received -> RULES);
+        traces = new TraceReader(log, received -> RULES);
     }
 
     void restart() throws IOException {

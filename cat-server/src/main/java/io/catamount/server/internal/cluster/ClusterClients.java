@@ -1,7 +1,7 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.remoting.receiver.ConnectedClient;
-import io.catamount.server.internal.limits.LimitPusher;
+import io.catamount.server.internal.flowcontrol.LimitPusher;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,9 +26,9 @@ public final class ClusterClients implements LimitPusher.Elsewhere {
     private static final PeerCall<String[], Instances> INSTANCES =
             PeerCall.quick("instances", String[].class, Instances.class);
 
-    private final Peers peers;
+    private final PeerClient peers;
 
-    public ClusterClients(Peers peers) {
+    public ClusterClients(PeerClient peers) {
         this.peers = peers;
     }
 

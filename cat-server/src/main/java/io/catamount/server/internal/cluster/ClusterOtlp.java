@@ -3,9 +3,9 @@ package io.catamount.server.internal.cluster;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.consumer.internal.period.MessageConsumer;
-import io.catamount.server.internal.otlp.OtlpSink;
-import io.catamount.server.internal.otlp.Signal;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.intake.OtlpSink;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClusterOtlp implements OtlpSink {
     @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
-    private record Request(Signal signal, byte[] protobuf, String peer) {}
+    private record Request(OtlpSignal signal, byte[] protobuf, String peer) {}
 
     /** With a refusal, nothing was taken, for the receipt's reason. */
     private record Outcome(Receipt receipt, @Nullable RefusalReason refusal) {}
 
     private static final PeerCall<Request, Outcome> EXPORT = PeerCall.slow("otlp", Request.class, Outcome.class);
 
-    private final Peers peers;
+    private final PeerClient peers;
     private final KafkaIntake kafka;
     private volatile @Nullable OtlpSink own;
     private volatile boolean stopping;
 
-    public ClusterOtlp(Peers peers, KafkaIntake kafka) {
+    public ClusterOtlp(PeerClient peers, KafkaIntake kafka) {
         this.peers = peers;
         this.kafka = kafka;
         peers.serveLater(EXPORT, this::exportHere);
@@ -56,7 +56,7 @@ public final class ClusterOtlp implements OtlpSink {
     }
 
     @Override
-    public CompletableFuture<Receipt> export(Signal signal, byte[] protobuf, String peer) {
+    public CompletableFuture<Receipt> export(OtlpSignal signal, byte[] protobuf, String peer) {
         Request request = new Request(signal, protobuf, peer);
         return peers.roster()
                 .otherLeader()

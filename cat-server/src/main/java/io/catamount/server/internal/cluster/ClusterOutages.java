@@ -2,12 +2,12 @@ package io.catamount.server.internal.cluster;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.report.CaveatSource;
+import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.lifecycle.IntakeWatch;
-import io.catamount.server.internal.lifecycle.OutageWatch;
-import io.catamount.server.internal.lifecycle.Outages;
+import io.catamount.server.internal.outages.IntakeOutageDetector;
+import io.catamount.server.internal.outages.OutageHistory;
+import io.catamount.server.internal.outages.RestartOutageDetector;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.LongStream;
 
-/** Notices the {@link Outages} that come of servers' stops and of Kafka's. Safe for any thread. */
+/** Notices the {@link OutageHistory} that come of servers' stops and of Kafka's. Safe for any thread. */
 public final class ClusterOutages {
     public static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
@@ -26,40 +26,40 @@ public final class ClusterOutages {
     private static final long FAILOVER_MILLIS = 30_000;
 
     private final Store store;
-    private final Outages outages;
+    private final OutageHistory outages;
     private final Clock clock;
     private final long lastAliveMillis;
-    private final Set<Member> mourned = new HashSet<>();
+    private final Set<ClusterMember> mourned = new HashSet<>();
 
-    public ClusterOutages(Store store, Outages outages, Clock clock) {
+    public ClusterOutages(Store store, OutageHistory outages, Clock clock) {
         this.store = store;
         this.outages = outages;
         this.clock = clock;
         lastAliveMillis = Long.parseLong(
-                store.list(OutageWatch.COLLECTION).getOrDefault(ALIVE_AT, Long.toString(clock.millis())));
+                store.list(RestartOutageDetector.COLLECTION).getOrDefault(ALIVE_AT, Long.toString(clock.millis())));
     }
 
     /** Records for how long no server at all was running, if this is the first. */
     public void started() {
-        if (clock.millis() - lastAliveMillis > IntakeWatch.GRACE_MILLIS) {
-            record(Outages.Kind.STOPPED, lastAliveMillis);
+        if (clock.millis() - lastAliveMillis > IntakeOutageDetector.GRACE_MILLIS) {
+            record(OutageHistory.Kind.STOPPED, lastAliveMillis);
         }
         stillRunning();
     }
 
     /** Call it every {@link #HEARTBEAT}, and at a stop. */
     public void stillRunning() {
-        store.put(OutageWatch.COLLECTION, ALIVE_AT, Long.toString(clock.millis()));
+        store.put(RestartOutageDetector.COLLECTION, ALIVE_AT, Long.toString(clock.millis()));
     }
 
     public void leftTopic() {
-        record(Outages.Kind.KAFKA_GAP, lastAliveMillis - PartitionLog.SEGMENT_MILLIS);
+        record(OutageHistory.Kind.KAFKA_GAP, lastAliveMillis - PartitionLog.SEGMENT_MILLIS);
     }
 
     /** Only CAT's clients lose anything when a server dies. */
-    public synchronized void mourn(Member dead) {
+    public synchronized void mourn(ClusterMember dead) {
         if (dead.hasCatClients() && mourned.add(dead)) {
-            outages.add(Outages.Kind.UNCLEAN_STOP, dead.beatMillis(), dead.beatMillis() + FAILOVER_MILLIS);
+            outages.add(OutageHistory.Kind.UNCLEAN_STOP, dead.beatMillis(), dead.beatMillis() + FAILOVER_MILLIS);
         }
     }
 
@@ -69,24 +69,24 @@ public final class ClusterOutages {
         try {
             intake.close();
         } catch (IOException lost) {
-            heldSince.ifPresent(since -> record(Outages.Kind.KAFKA, since));
+            heldSince.ifPresent(since -> record(OutageHistory.Kind.KAFKA, since));
             throw lost;
         }
     }
 
     /** Owns up to the trees that any server holds because Kafka takes nothing. */
-    public static CaveatSource heldBack(KafkaIntake own, Roster roster) {
+    public static CaveatSource heldBack(KafkaIntake own, ClusterMembership roster) {
         return (analyzer, domain, fromMillis, toMillis) -> LongStream.concat(
                                 own.stalledSinceMillis().stream(),
-                                roster.others().stream().mapToLong(Member::stalledSinceMillis))
-                        .anyMatch(since -> since > 0 && since - Outages.MARGIN_MILLIS < toMillis)
+                                roster.others().stream().mapToLong(ClusterMember::stalledSinceMillis))
+                        .anyMatch(since -> since > 0 && since - OutageHistory.MARGIN_MILLIS < toMillis)
                 ? List.of(new Caveat(
                         Caveat.Reason.LAGGING,
                         "Kafka is taking nothing, so the latest trees wait on the servers that received them."))
                 : List.of();
     }
 
-    private void record(Outages.Kind kind, long fromMillis) {
+    private void record(OutageHistory.Kind kind, long fromMillis) {
         outages.add(kind, fromMillis, clock.millis());
         outages.save();
     }

@@ -11,7 +11,7 @@ import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.UnreachableException;
 import io.catamount.consumer.internal.log.UnreadableBlock;
 import io.catamount.consumer.internal.trace.LogTraces;
-import io.catamount.consumer.internal.trace.Paging;
+import io.catamount.consumer.internal.trace.SearchOrder;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
@@ -66,13 +66,14 @@ public final class ClusterTraces implements TraceSource {
     private static final PeerCall<TraceQuery, Searched> SEARCH =
             PeerCall.slow("search", TraceQuery.class, Searched.class);
 
-    private final Peers peers;
-    private final Holdings holdings;
+    private final PeerClient peers;
+    private final OwnedPartitions holdings;
     private final IntSupplier partitions;
     private final LongFunction<NameRules> rules;
     private final AtomicLong expiredBeforeMillis = new AtomicLong();
 
-    public ClusterTraces(Peers peers, Holdings holdings, IntSupplier partitions, LongFunction<NameRules> rules) {
+    public ClusterTraces(
+            PeerClient peers, OwnedPartitions holdings, IntSupplier partitions, LongFunction<NameRules> rules) {
         this.peers = peers;
         this.holdings = holdings;
         this.partitions = partitions;
@@ -111,7 +112,7 @@ public final class ClusterTraces implements TraceSource {
                 .ifPresent(why -> pages.add(
                         new SearchPage(List.of(), null, false, List.of(new Caveat(Caveat.Reason.UNREACHABLE, why)))));
         answers.forEach(answer -> pages.add(answer.page));
-        return Paging.merge(pages, query.limit());
+        return SearchOrder.merge(pages, query.limit());
     }
 
     /** As of the latest lookups. */

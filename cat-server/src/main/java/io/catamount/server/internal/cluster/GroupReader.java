@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.Supervisor;
 import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.task.TaskSupervisor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
@@ -34,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This server's member of the consumer group. It reads the partitions that Kafka gives it into the {@link Holdings}.
+ * This server's member of the consumer group. It reads the partitions that Kafka gives it into the {@link OwnedPartitions}.
  *
  * <p>Kafka's own offsets are never committed: each partition is read from the store's resume point. Whatever goes wrong,
  * from a lost lease to a full disk, all is let go and claimed afresh, which is the same path as a takeover.
@@ -59,10 +59,10 @@ public final class GroupReader implements Disposable {
         long caughtUpNanos = System.nanoTime();
     }
 
-    private final Topic topic;
+    private final KafkaTopic topic;
     private final KafkaConsumer<byte[], byte[]> kafka;
     private final TopicHistory history;
-    private final Holdings holdings;
+    private final OwnedPartitions holdings;
     private final GapListener gaps;
     private final Clock clock;
     private final Thread thread;
@@ -74,12 +74,12 @@ public final class GroupReader implements Disposable {
     private volatile @Nullable String problem;
 
     public GroupReader(
-            Topic topic,
+            KafkaTopic topic,
             TopicHistory history,
             String clientId,
-            Holdings holdings,
+            OwnedPartitions holdings,
             GapListener gaps,
-            Supervisor supervisor,
+            TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
         this.history = history;

@@ -5,12 +5,12 @@ import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.message.Origin;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.Supervisor;
-import io.catamount.consumer.internal.log.Envelope;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.engine.RecentRefusals;
+import io.catamount.consumer.internal.log.KafkaEnvelope;
 import io.catamount.consumer.internal.log.PackedBlock;
-import io.catamount.consumer.internal.period.EngineState;
-import io.catamount.consumer.internal.period.MessageConsumer;
-import io.catamount.consumer.internal.period.RecentRefusals;
+import io.catamount.consumer.internal.task.TaskSupervisor;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -70,7 +70,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
     /** The trees that this server has taken, and that no partition's books may have yet. */
     record Unread(long notInKafka, List<SentBlocks.Run> inKafka) {}
 
-    private final Topic topic;
+    private final KafkaTopic topic;
     private final long sender;
     private final ObjLongConsumer<Block> onDurable;
     private final Clock clock;
@@ -92,11 +92,11 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
 
     /** {@code onDurable} is given each block with its time of receipt, and must not wait. */
     public KafkaIntake(
-            Topic topic,
+            KafkaTopic topic,
             int producerPartitions,
             long incarnation,
             ObjLongConsumer<Block> onDurable,
-            Supervisor supervisor,
+            TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
         this.sender = incarnation;
@@ -246,7 +246,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         if (packed.to() > topic.maxRecordBytes() - FRAMING_BYTES) {
             packed = PackedBlock.of(refusalOf(waiting.block));
         }
-        return new Envelope(sender, waiting.serial, waiting.receivedMillis, packed).toBytes();
+        return new KafkaEnvelope(sender, waiting.serial, waiting.receivedMillis, packed).toBytes();
     }
 
     private static Block refusalOf(Block tooLarge) {

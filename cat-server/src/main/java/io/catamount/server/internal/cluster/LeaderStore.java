@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.store.ForwardingStore;
+import io.catamount.store.internal.document.ForwardingStore;
 import java.util.UUID;
 
 /** The store as one leader's term has it. Once a later term has begun, it changes no document. */
 final class LeaderStore extends ForwardingStore {
     private final Document term =
-            new Document(Roster.CLUSTER, "leader", UUID.randomUUID().toString());
+            new Document(ClusterMembership.CLUSTER, "leader", UUID.randomUUID().toString());
     private volatile boolean lost;
 
     LeaderStore(Store store) {

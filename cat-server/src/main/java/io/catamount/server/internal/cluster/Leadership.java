@@ -1,8 +1,8 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.common.lifecycle.Disposable;
+import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.internal.period.MessageConsumer;
 import io.catamount.consumer.store.Store;
 import java.io.IOException;
 

@@ -6,8 +6,8 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.store.Documents;
-import io.catamount.server.internal.store.StoreCopy;
+import io.catamount.store.internal.backup.StoreCopy;
+import io.catamount.store.internal.document.DocumentCollection;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -35,15 +35,15 @@ public final class NodeClaim {
 
     private final Store store;
     private final String key;
-    private final Optional<Member> predecessor;
+    private final Optional<ClusterMember> predecessor;
     private final Clock clock;
-    private volatile Member member;
+    private volatile ClusterMember member;
     private volatile @Nullable String displaced;
     private volatile boolean draining;
     private boolean released;
 
     /** It takes some seconds if the place was last held from another data directory and not given up. */
-    public NodeClaim(Store store, String key, Member member, Clock clock) throws IOException {
+    public NodeClaim(Store store, String key, ClusterMember member, Clock clock) throws IOException {
         this.store = store;
         this.key = key;
         this.clock = clock;
@@ -56,7 +56,7 @@ public final class NodeClaim {
                 .orElse(true);
         if ((!sameDirectory && changesSoon(() -> store.list(StoreCopy.SERVERS).get(key)))
                 || !replace(before, this.member)) {
-            throw new IOException(rival(predecessor.map(Member::url).orElse("another address")));
+            throw new IOException(rival(predecessor.map(ClusterMember::url).orElse("another address")));
         }
     }
 
@@ -66,12 +66,12 @@ public final class NodeClaim {
             member = member.countingFrom(log);
             writeIfOurs(member);
         }
-        Supplier<List<Member>> strangers = () -> new TreeMap<>(store.list(StoreCopy.SERVERS))
+        Supplier<List<ClusterMember>> strangers = () -> new TreeMap<>(store.list(StoreCopy.SERVERS))
                 .values().stream()
                         .map(NodeClaim::parse)
                         .filter(other -> !other.log().isEmpty() && !other.log().equals(log))
                         .toList();
-        List<Member> found = strangers.get();
+        List<ClusterMember> found = strangers.get();
         if (!found.isEmpty() && changesSoon(strangers::get)) {
             throw new IOException("another server on this store, at "
                     + found.get(0).url() + ", counts from " + found.get(0).log() + ", and this one would from " + log
@@ -102,10 +102,10 @@ public final class NodeClaim {
                 : "another server, at " + url + ", has --server-node " + key + "; give each its own";
     }
 
-    static Member parse(String document) {
+    static ClusterMember parse(String document) {
         try {
-            return Documents.JSON
-                    .readerFor(Member.class)
+            return DocumentCollection.JSON
+                    .readerFor(ClusterMember.class)
                     .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                     .readValue(document);
         } catch (JsonProcessingException e) {
@@ -113,12 +113,12 @@ public final class NodeClaim {
         }
     }
 
-    public Member member() {
+    public ClusterMember member() {
         return member;
     }
 
     /** The last holder, if it did not stop cleanly. */
-    public Optional<Member> predecessor() {
+    public Optional<ClusterMember> predecessor() {
         return predecessor;
     }
 
@@ -149,7 +149,7 @@ public final class NodeClaim {
         writeIfOurs(null);
     }
 
-    private void writeIfOurs(@Nullable Member next) {
+    private void writeIfOurs(@Nullable ClusterMember next) {
         String stored = store.list(StoreCopy.SERVERS).get(key);
         if (displaced == null && stored != null && parse(stored).incarnation() != member.incarnation()) {
             displaced = rival(parse(stored).url());
@@ -160,12 +160,14 @@ public final class NodeClaim {
         }
     }
 
-    private boolean replace(@Nullable String expected, @Nullable Member next) {
+    private boolean replace(@Nullable String expected, @Nullable ClusterMember next) {
         return store.writeIf(
                 new Document(StoreCopy.SERVERS, key, expected),
                 new Document(
                         StoreCopy.SERVERS,
                         key,
-                        next == null ? null : Documents.JSON.valueToTree(next).toString()));
+                        next == null
+                                ? null
+                                : DocumentCollection.JSON.valueToTree(next).toString()));
     }
 }

@@ -1,8 +1,8 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.common.block.Block;
+import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.LogIntake;
-import io.catamount.consumer.internal.period.MessageConsumer;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;

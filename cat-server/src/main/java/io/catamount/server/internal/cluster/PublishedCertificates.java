@@ -25,13 +25,13 @@ import javax.net.ssl.X509ExtendedTrustManager;
  * certificate for people would not name.
  */
 public final class PublishedCertificates extends X509ExtendedTrustManager {
-    private final Supplier<List<Member>> members;
+    private final Supplier<List<ClusterMember>> members;
 
-    private PublishedCertificates(Supplier<List<Member>> members) {
+    private PublishedCertificates(Supplier<List<ClusterMember>> members) {
         this.members = members;
     }
 
-    static SSLContext trusting(Supplier<List<Member>> members) throws IOException {
+    static SSLContext trusting(Supplier<List<ClusterMember>> members) throws IOException {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, new TrustManager[] {new PublishedCertificates(members)}, null);

@@ -2,11 +2,11 @@ package io.catamount.server.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.consumer.internal.Chores;
+import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.store.ChangedMeanwhileException;
-import io.catamount.server.internal.store.ForwardingStore;
+import io.catamount.store.internal.document.ForwardingStore;
+import io.catamount.store.internal.document.StaleDocumentException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,7 +27,7 @@ public final class SharedDocuments extends ForwardingStore {
 
     private final Set<String> shared;
     private final Map<String, Map<String, String>> seen = new ConcurrentHashMap<>();
-    private final Map<String, Chores.Chore> reloaders = new ConcurrentHashMap<>();
+    private final Map<String, PeriodicTasks.Chore> reloaders = new ConcurrentHashMap<>();
     private final Map<String, String> revisions = new HashMap<>();
     private final AtomicBoolean changed = new AtomicBoolean();
     private int polls;
@@ -37,7 +37,7 @@ public final class SharedDocuments extends ForwardingStore {
         this.shared = shared;
     }
 
-    public void onChange(String collection, Chores.Chore reload) {
+    public void onChange(String collection, PeriodicTasks.Chore reload) {
         reloaders.put(collection, reload);
     }
 
@@ -58,7 +58,7 @@ public final class SharedDocuments extends ForwardingStore {
             return;
         }
         if (!store.writeIf(new Document(document.collection(), document.key(), known.get(document.key())), document)) {
-            throw new ChangedMeanwhileException();
+            throw new StaleDocumentException();
         }
         requireNonNull(seen.get(document.collection())).compute(document.key(), (key, old) -> document.value());
         changed.set(true);
@@ -80,7 +80,7 @@ public final class SharedDocuments extends ForwardingStore {
 
     public synchronized void refresh() throws IOException {
         Map<String, String> current = store.list(REVISIONS);
-        for (Map.Entry<String, Chores.Chore> reloader : reloaders.entrySet()) {
+        for (Map.Entry<String, PeriodicTasks.Chore> reloader : reloaders.entrySet()) {
             String revision = current.getOrDefault(reloader.getKey(), "");
             if (!revision.equals(revisions.get(reloader.getKey()))) {
                 reloader.getValue().run();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.internal.store.Documents;
+import io.catamount.store.internal.document.DocumentCollection;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
     }
 
     /** Notes the topic as the store's, unless it is already. {@code onMove} runs before one is noted in the place of another. */
-    public static TopicHistory enter(Store store, Topic topic, boolean mayMove, long nowMillis, Runnable onMove)
+    public static TopicHistory enter(Store store, KafkaTopic topic, boolean mayMove, long nowMillis, Runnable onMove)
             throws IOException {
         TopicHistory known = stored(store).orElse(null);
         if (known != null) {
@@ -66,12 +66,13 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
      * How many partitions the producers are spread over. Only a partition knows a producer's repeats, so the number is fixed
      * by the first server that asks, and partitions that are added later move no producer.
      */
-    public int producerPartitions(Store store, Topic topic) {
+    public int producerPartitions(Store store, KafkaTopic topic) {
         String key = "producer-partitions " + id;
         store.writeIf(
-                new Document(Roster.CLUSTER, key, null),
-                new Document(Roster.CLUSTER, key, Integer.toString(topic.partitions())));
-        return Integer.parseInt(requireNonNull(store.list(Roster.CLUSTER).get(key)));
+                new Document(ClusterMembership.CLUSTER, key, null),
+                new Document(ClusterMembership.CLUSTER, key, Integer.toString(topic.partitions())));
+        return Integer.parseInt(
+                requireNonNull(store.list(ClusterMembership.CLUSTER).get(key)));
     }
 
     long firstOffset(int partition) {
@@ -87,7 +88,7 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
         return documents(store).all().stream().findFirst();
     }
 
-    private static Documents<TopicHistory> documents(Store store) {
-        return new Documents<>(store, COLLECTION, TopicHistory.class);
+    private static DocumentCollection<TopicHistory> documents(Store store) {
+        return new DocumentCollection<>(store, COLLECTION, TopicHistory.class);
     }
 }

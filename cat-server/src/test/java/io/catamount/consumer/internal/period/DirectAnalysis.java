@@ -25,13 +25,13 @@ public final class DirectAnalysis {
     private static <C extends Cell<C>> void run(AnalyzerDefinition<C> definition, LogEntry entry) {
         ReportChanges<C> changes = new ReportChanges<>(definition.shape());
         MessageAnalyzer analyzer = definition.newAnalyzer(changes);
-        Distributor distributor = new Distributor(
+        BlockDistributor distributor = new BlockDistributor(
                 1,
                 definition.spanKinds(),
                 definition.join(),
                 new DomainRegistry(100, Map.of(), 0),
-                new Incidents(List.of()));
-        for (Batch[] batches : distributor.distribute(entry).values()) {
+                new AnalyzerGaps(List.of()));
+        for (TaskBatch[] batches : distributor.distribute(entry).values()) {
             BatchView view = new BatchView(batches[0], NameRules.DEFAULT);
             for (int place = 0; place < batches[0].size(); place++) {
                 view.moveTo(batches[0].tree(place));

@@ -1,0 +1,122 @@
+package io.catamount.alerting.internal.evaluation;
+
+import io.catamount.analyzers.internal.RuleMeasurement;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.MinuteVisitor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Some minutes of one report. A row is described only once a rule picks it. */
+final class MinuteTable implements MinuteVisitor {
+    private final long firstMinute;
+    private final int keyLength;
+    private final boolean[] capped;
+    private final @Nullable String[] doubts;
+    private final Map<List<String>, @Nullable Entry[]> rows = new HashMap<>();
+
+    /** A row, and those before it that have the same key and minute. */
+    private static final class Entry {
+        final Figures figures;
+        final boolean lowerBound;
+        final @Nullable Entry previous;
+
+        @Nullable
+        RuleMeasurement brief;
+
+        @Nullable
+        RuleMeasurement detailed;
+
+        Entry(Figures figures, boolean lowerBound, @Nullable Entry previous) {
+            this.figures = figures;
+            this.lowerBound = lowerBound;
+            this.previous = previous;
+        }
+
+        RuleMeasurement sample(boolean inDetail) {
+            RuleMeasurement known = inDetail ? detailed : brief;
+            if (known != null) {
+                return known;
+            }
+            RuleMeasurement sample = RuleMeasurement.of(figures.describe(inDetail));
+            sample.lowerBound = lowerBound;
+            if (inDetail) {
+                detailed = sample;
+            } else {
+                brief = sample;
+            }
+            return sample;
+        }
+    }
+
+    MinuteTable(long firstMinute, int minutes, int keyLength) {
+        this.firstMinute = firstMinute;
+        this.keyLength = keyLength;
+        capped = new boolean[minutes];
+        doubts = new String[minutes];
+    }
+
+    private int placeOf(long minuteMillis) {
+        return (int) (minuteMillis / ReportMetricSource.MINUTE - firstMinute);
+    }
+
+    @Override
+    public void row(long minuteMillis, List<String> key, Figures figures, boolean lowerBound) {
+        @Nullable Entry[] minutes = rows.computeIfAbsent(key.subList(0, keyLength), absent -> new Entry[capped.length]);
+        int place = placeOf(minuteMillis);
+        // In a sum over all keys it does not matter which of them a call was filed under.
+        minutes[place] = new Entry(figures, lowerBound && keyLength > 0, minutes[place]);
+    }
+
+    @Override
+    public void capped(long minuteMillis) {
+        capped[placeOf(minuteMillis)] = keyLength > 0;
+    }
+
+    @Override
+    public void unavailable(long minuteMillis) {
+        doubts[placeOf(minuteMillis)] = Caveat.Reason.EXPIRED.label();
+    }
+
+    void doubt(long minute, String reason) {
+        doubts[(int) (minute - firstMinute)] = reason;
+    }
+
+    void clear(long fromMinute, long toMinute) {
+        rows.values()
+                .forEach(minutes ->
+                        Arrays.fill(minutes, (int) (fromMinute - firstMinute), (int) (toMinute - firstMinute), null));
+    }
+
+    /** With a null key, whether any row has calls in that minute. */
+    boolean has(@Nullable List<String> key, long minute) {
+        int place = (int) (minute - firstMinute);
+        return (key == null ? rows.values().stream() : Stream.<@Nullable Entry[]>ofNullable(rows.get(key)))
+                .anyMatch(minutes -> minutes[place] != null);
+    }
+
+    List<MetricSource.Minute> pick(RowSelector selection) {
+        List<MetricSource.Minute> minutes = new ArrayList<>();
+        for (int place = 0; place < capped.length; place++) {
+            minutes.add(new MetricSource.Minute(new HashMap<>(2), capped[place], doubts[place]));
+        }
+        for (List<String> row : selection.onlyRow().map(Set::of).orElseGet(rows::keySet)) {
+            List<String> key = selection.keyOf(row);
+            @Nullable Entry[] entries = rows.get(row);
+            for (int place = 0; key != null && entries != null && place < entries.length; place++) {
+                for (Entry entry = entries[place]; entry != null; entry = entry.previous) {
+                    minutes.get(place)
+                            .samples()
+                            .computeIfAbsent(key, absent -> new RuleMeasurement())
+                            .add(entry.sample(selection.needsDistribution));
+                }
+            }
+        }
+        return minutes;
+    }
+}

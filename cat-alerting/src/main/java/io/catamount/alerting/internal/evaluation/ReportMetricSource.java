@@ -1,0 +1,161 @@
+package io.catamount.alerting.internal.evaluation;
+
+import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.analyzers.internal.RuleMeasurement;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Reports;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the reports for one round of evaluation, or for one back-test. For one thread. */
+public final class ReportMetricSource implements MetricSource {
+    static final long MINUTE = 60_000;
+
+    private static final int HOUR_MINUTES = 60;
+    private static final int MAX_SHARED_MINUTES = 15;
+    private static final int MAX_TABLES_KEPT = 64;
+
+    /** These do not take calls out of what rules read. Caps are judged row by row, and a sample as it is. */
+    private static final Set<Caveat.Reason> HARMLESS =
+            Set.of(Caveat.Reason.CAPPED, Caveat.Reason.UNATTRIBUTED, Caveat.Reason.SAMPLED_SOURCE);
+
+    private final Reports reports;
+    private final ServerMetricSource server;
+    private final boolean shared;
+    private @Nullable List<String> domains;
+
+    /** Rules come domain by domain, so the latest few tables are all that is asked for again. */
+    private final Map<Question, MinuteTable> tables = new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Question, MinuteTable> eldest) {
+            return size() > MAX_TABLES_KEPT;
+        }
+    };
+
+    private record Question(
+            String report,
+            String domain,
+            Map<String, String> filters,
+            List<String> by,
+            long fromMinute,
+            long toMinute) {}
+
+    /** With {@code shared}, the latest minutes are read whole and once, however many rules pick from them. */
+    public ReportMetricSource(Reports reports, ServerMetricSource server, boolean shared) {
+        this.reports = reports;
+        this.server = server;
+        this.shared = shared;
+    }
+
+    @Override
+    public List<String> domains() {
+        if (domains == null) {
+            domains = reports.domains();
+        }
+        return domains;
+    }
+
+    @Override
+    public List<Minute> read(RowSelector selection, String domain, long fromMinute, long toMinute) {
+        RuleSource source = selection.source;
+        if (source == RuleSource.SERVER) {
+            return server.read(selection, fromMinute, toMinute);
+        }
+        Map<String, String> filters = new HashMap<>(source.fixedFilters);
+        if (!shared || toMinute - fromMinute > MAX_SHARED_MINUTES) {
+            filters.putAll(selection.exactFilters);
+        }
+        List<Minute> minutes = new ArrayList<>();
+        for (long from = fromMinute; from < toMinute; from += HOUR_MINUTES) {
+            Question question = new Question(
+                    source.report,
+                    domain,
+                    filters,
+                    selection.dimensions,
+                    from,
+                    Math.min(toMinute, from + HOUR_MINUTES));
+            minutes.addAll(table(question).pick(selection));
+        }
+        return minutes;
+    }
+
+    @Override
+    public boolean isAlive(String domain, @Nullable String host, long minute) {
+        // A back-test asks about minute after minute.
+        long from = shared ? minute : minute - minute % HOUR_MINUTES;
+        long to = shared ? minute + 1 : from + HOUR_MINUTES;
+        return Stream.of(RuleSource.TRANSACTION, RuleSource.INSTANCE, RuleSource.EVENT, RuleSource.BUSINESS)
+                .anyMatch(source -> table(
+                                new Question(source.report, domain, source.fixedFilters, List.of("host"), from, to))
+                        .has(host == null ? null : List.of(host), minute));
+    }
+
+    @Override
+    public boolean isNew(RowSelector selection, String domain, List<String> key, long minute, int days) {
+        long until = minute * MINUTE;
+        long since =
+                until - until % (HOUR_MINUTES * MINUTE) - Duration.ofDays(days).toMillis();
+        Map<String, String> filters = new HashMap<>(selection.source.fixedFilters);
+        filters.putAll(selection.valuesUnder(key));
+        return countOf(selection.source.report, new ReportQuery(domain, since, until, filters)) == 0
+                && countOf(
+                                RuleSource.TRANSACTION.report,
+                                new ReportQuery(domain, since, until - HOUR_MINUTES * MINUTE, Map.of()))
+                        > 0;
+    }
+
+    private double countOf(String report, ReportQuery query) {
+        return RuleMeasurement.of(reports.query(report, query).total()).count();
+    }
+
+    private MinuteTable table(Question question) {
+        MinuteTable table = tables.get(question);
+        if (table == null) {
+            table = new MinuteTable(
+                    question.fromMinute(),
+                    (int) (question.toMinute() - question.fromMinute()),
+                    question.by().size());
+            fill(table, question, question.fromMinute(), question.toMinute());
+            tables.put(question, table);
+        }
+        return table;
+    }
+
+    /** Caveats are about a whole range. So one that has any is halved, until each minute has only its own. */
+    private void fill(MinuteTable table, Question question, long fromMinute, long toMinute) {
+        // With no dimension the report would choose some, so it is given its coarsest, which the table sums over.
+        List<String> by =
+                question.by().isEmpty() ? reports.dimensions(question.report()).subList(0, 1) : question.by();
+        table.clear(fromMinute, toMinute);
+        ReportResult result = reports.query(
+                question.report(),
+                new ReportQuery(question.domain(), fromMinute * MINUTE, toMinute * MINUTE, question.filters())
+                        .withRowsFor(by)
+                        .minuteByMinute(table));
+        Optional<Caveat.Reason> doubt = result.caveats().stream()
+                .map(Caveat::reason)
+                .filter(reason ->
+                        reason == Caveat.Reason.WIDENED || (reason.callsMissing() && !HARMLESS.contains(reason)))
+                .findFirst();
+        if (doubt.isEmpty()) {
+            return;
+        }
+        if (toMinute - fromMinute == 1) {
+            table.doubt(fromMinute, doubt.get().label());
+            return;
+        }
+        long middle = (fromMinute + toMinute) / 2;
+        fill(table, question, fromMinute, middle);
+        fill(table, question, middle, toMinute);
+    }
+}

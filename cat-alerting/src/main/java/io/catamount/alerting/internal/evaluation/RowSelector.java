@@ -1,0 +1,88 @@
+package io.catamount.alerting.internal.evaluation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.alerting.internal.rule.AlertRule;
+import io.catamount.alerting.internal.rule.Condition;
+import io.catamount.alerting.internal.rule.Glob;
+import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.analyzers.internal.RuleMeasurement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Which rows of a report a rule picks, and which of them it sums. Immutable. */
+public final class RowSelector {
+    public final RuleSource source;
+
+    /** Those that the rule uses, in the report's order. A row's key has a value for each. */
+    public final List<String> dimensions;
+
+    final List<String> apart;
+    final boolean needsDistribution;
+
+    /** The filters without a wildcard, which the report can apply itself. */
+    final Map<String, String> exactFilters = new HashMap<>();
+
+    private final List<Glob> wanted = new ArrayList<>();
+    private final List<List<Glob>> unwanted = new ArrayList<>();
+
+    public RowSelector(AlertRule rule) {
+        source = rule.source();
+        apart = rule.apart();
+        dimensions = source.dimensions.stream()
+                .filter(name ->
+                        rule.filters().containsKey(name) || rule.exclusions().containsKey(name) || apart.contains(name))
+                .toList();
+        needsDistribution = rule.checks().stream().map(Condition::measure).anyMatch(RuleMeasurement::needsDistribution);
+        for (String name : dimensions) {
+            Glob glob = new Glob(rule.filters().getOrDefault(name, "*"));
+            glob.exact().ifPresent(value -> exactFilters.put(name, value));
+            wanted.add(glob);
+            unwanted.add(rule.exclusions().getOrDefault(name, List.of()).stream()
+                    .map(Glob::new)
+                    .toList());
+        }
+    }
+
+    /** The key of the only row that can fit, if there is no wildcard. */
+    Optional<List<String>> onlyRow() {
+        return exactFilters.size() == dimensions.size()
+                ? Optional.of(dimensions.stream()
+                        .map(name -> requireNonNull(exactFilters.get(name)))
+                        .toList())
+                : Optional.empty();
+    }
+
+    /** The key that the row is judged under, or null if it does not fit. */
+    public @Nullable List<String> keyOf(List<String> row) {
+        for (int i = 0; i < dimensions.size(); i++) {
+            String value = row.get(i);
+            if (!wanted.get(i).fits(value) || unwanted.get(i).stream().anyMatch(glob -> glob.fits(value))) {
+                return null;
+            }
+        }
+        return apart.stream().map(name -> row.get(dimensions.indexOf(name))).toList();
+    }
+
+    /** Whether the rule makes an exception of this key. */
+    boolean excludes(List<String> key) {
+        return IntStream.range(0, key.size())
+                .anyMatch(place -> unwanted.get(dimensions.indexOf(apart.get(place))).stream()
+                        .anyMatch(glob -> glob.fits(key.get(place))));
+    }
+
+    /** The dimensions that have one value under a key. */
+    public Map<String, String> valuesUnder(List<String> key) {
+        Map<String, String> values = new TreeMap<>(exactFilters);
+        for (int i = 0; i < key.size(); i++) {
+            values.put(apart.get(i), key.get(i));
+        }
+        return values;
+    }
+}

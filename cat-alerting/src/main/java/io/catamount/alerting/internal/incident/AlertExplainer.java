@@ -1,0 +1,154 @@
+package io.catamount.alerting.internal.incident;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.analyzers.internal.changes.Changes;
+import io.catamount.analyzers.internal.changes.Finding;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Reports;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds what an alert should say about its cause, and links to the proof. For one thread. */
+public final class AlertExplainer {
+    private static final Logger LOG = LoggerFactory.getLogger(AlertExplainer.class);
+    private static final long MINUTE = 60_000;
+    private static final long HOUR = 60 * MINUTE;
+    private static final int MAX_FINDINGS = 3;
+    private static final int MAX_HOPS = 4;
+
+    /** When much fires at once, the notifications must not wait for all of it to be explained. */
+    private static final long BUDGET_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final Changes changes;
+    private final String consoleUrl;
+    private final Clock clock;
+    private final Map<Question, List<Finding>> answers = new HashMap<>();
+    private long spentNanos;
+
+    /** The deepest cause comes first. */
+    record Proof(
+            List<String> findings,
+            String chartUrl,
+            @Nullable String traceUrl) {}
+
+    private record Question(String domain, long fromMillis, long toMillis) {}
+
+    /** The console's URL ends in a slash. */
+    public AlertExplainer(Reports reports, String consoleUrl, Clock clock) {
+        this.changes = new Changes(reports);
+        this.consoleUrl = consoleUrl;
+        this.clock = clock;
+    }
+
+    public void startRound() {
+        answers.clear();
+        spentNanos = 0;
+    }
+
+    Proof explain(
+            RuleSource source,
+            String measure,
+            String domain,
+            Map<String, String> values,
+            long fromMillis,
+            long toMillis,
+            @Nullable String traceId) {
+        List<String> sentences = new ArrayList<>();
+        String trace = traceId;
+        Map<String, String> focus = TraceFocusParameters.ofRule(source, measure, domain, values);
+        Set<String> visited = new HashSet<>();
+        // One that is begun is followed to its end, as its first steps alone would blame the wrong service.
+        boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Question(domain, fromMillis, toMillis));
+        for (String next = source == RuleSource.SERVER || !hasTime ? null : domain;
+                next != null && visited.size() < MAX_HOPS && visited.add(next); ) {
+            String examined = next;
+            List<Finding> findings = findings(new Question(examined, fromMillis, toMillis));
+            List<Finding> causes = findings.stream()
+                    .filter(finding -> finding.worse() && finding.explainedBy() == null)
+                    .toList();
+            sentences.addAll(
+                    0,
+                    causes.stream()
+                            .limit(MAX_FINDINGS - 1)
+                            .map(cause -> examined + ": " + cause.summary())
+                            .toList());
+            if (trace == null && !causes.isEmpty()) {
+                trace = causes.get(0).traceId();
+                focus = TraceFocusParameters.ofFinding(causes.get(0), examined);
+            }
+            next = causes.isEmpty() ? null : calleeBehind(findings);
+        }
+        Map<String, String> view = new LinkedHashMap<>();
+        if (source != RuleSource.SERVER) {
+            view.put("service", domain);
+            view.putAll(source.fixedFilters);
+            view.putAll(values);
+        }
+        view.put("from", Long.toString(fromMillis - HOUR));
+        view.put("to", Long.toString(toMillis + HOUR / 2));
+        if (trace != null) {
+            focus.put("service", domain);
+            focus.put("id", trace);
+        }
+        return new Proof(
+                sentences.stream().limit(MAX_FINDINGS).toList(),
+                link(source.page, view),
+                trace == null ? null : link("trace", focus));
+    }
+
+    /** If the first cause is a call to another service, or shows up as one, the trouble is that service's to explain. */
+    private static @Nullable String calleeBehind(List<Finding> findings) {
+        return Stream.concat(
+                        findings.stream().limit(1),
+                        findings.stream().filter(finding -> Objects.equals(finding.explainedBy(), 0)))
+                .filter(finding -> "service".equals(finding.subject().get("kind")))
+                .findFirst()
+                .map(finding -> finding.subject().get("callee"))
+                .orElse(null);
+    }
+
+    private List<Finding> findings(Question question) {
+        List<Finding> known = answers.get(question);
+        if (known != null) {
+            return known;
+        }
+        long start = clock.nanos();
+        List<Finding> findings = List.of();
+        try {
+            findings = changes.explain(
+                            question.domain(),
+                            question.fromMillis() - HOUR,
+                            question.fromMillis(),
+                            question.fromMillis(),
+                            question.toMillis())
+                    .findings();
+        } catch (RuntimeException e) {
+            LOG.warn("An alert goes without its causes: {}", e.toString());
+        }
+        spentNanos += clock.nanos() - start;
+        answers.put(question, findings);
+        return findings;
+    }
+
+    private String link(String page, Map<String, String> parameters) {
+        return consoleUrl + "#/" + page + "?"
+                + parameters.entrySet().stream()
+                        .map(one -> one.getKey() + "=" + URLEncoder.encode(one.getValue(), UTF_8))
+                        .collect(Collectors.joining("&"));
+    }
+}

@@ -1,0 +1,55 @@
+package io.catamount.alerting.internal.rule;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** All that people define about alerts, but for senders and silences. Immutable. */
+public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<AlertRoute> routes) {
+    public AlertDefinitions {
+        rules = List.copyOf(rules);
+        slos = List.copyOf(slos);
+        routes = List.copyOf(routes);
+    }
+
+    /** The rules to evaluate, the SLOs' among them. */
+    public List<AlertRule> inForce() {
+        return allRules().filter(AlertRule::isEnabled).toList();
+    }
+
+    private Stream<AlertRule> allRules() {
+        return Stream.concat(rules.stream(), slos.stream().map(Slo::asRule));
+    }
+
+    /** With routes that still take the renamed rules. The map is from old names to new ones. */
+    public AlertDefinitions following(Map<String, String> renamed) {
+        return new AlertDefinitions(
+                rules,
+                slos,
+                routes.stream().map(route -> route.following(renamed)).toList());
+    }
+
+    /** A file cannot say that it renames. It does if one rule goes, and one comes that watches the same. */
+    public Map<String, String> renamedIn(AlertDefinitions next) {
+        Map<List<Object>, List<AlertRule>> added = next.missingFrom(this);
+        Map<String, String> renamed = new TreeMap<>();
+        missingFrom(next).forEach((subject, gone) -> {
+            List<AlertRule> come = added.getOrDefault(subject, List.of());
+            if (gone.size() == 1 && come.size() == 1) {
+                renamed.put(gone.get(0).name(), come.get(0).name());
+            }
+        });
+        return renamed;
+    }
+
+    private Map<List<Object>, List<AlertRule>> missingFrom(AlertDefinitions other) {
+        Set<String> names = other.allRules().map(AlertRule::name).collect(Collectors.toSet());
+        return allRules()
+                .filter(rule -> !names.contains(rule.name()))
+                .collect(Collectors.groupingBy(
+                        rule -> List.of(rule.subject(), rule.name().startsWith(Slo.RULE_PREFIX))));
+    }
+}

@@ -1,0 +1,117 @@
+package io.catamount.alerting.internal.rule;
+
+import io.catamount.common.internal.input.CommaSeparated;
+import io.catamount.common.internal.input.PastedText;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * An alert rule as people write it. {@link RuleChecker} says whether it makes sense, and docs/alerts.md what it means.
+ *
+ * @param domain as {@link GlobList} reads it. Each domain that fits is judged apart
+ * @param where patterns for some of the source's dimensions. Rows that fit are summed
+ * @param per the dimensions whose values are judged apart
+ * @param conditions any of which makes it fire
+ */
+public record AlertRule(
+        String name,
+        Optional<String> description,
+        Optional<Boolean> enabled,
+        RuleSource source,
+        @CommaSeparated Optional<String> domain,
+        Optional<Map<String, String>> where,
+        Optional<Map<String, List<String>>> except,
+        @CommaSeparated Optional<List<String>> per,
+        Optional<String> zone,
+        Optional<Integer> recoverMinutes,
+        List<Condition> conditions) {
+
+    /** Here, so that a pasted blank that an earlier release stored goes too. */
+    public AlertRule {
+        name = PastedText.strip(name);
+        domain = domain.map(GlobList::tidy);
+        where = where.map(patterns -> mapValues(patterns, PastedText::strip));
+        except = except.map(patterns -> mapValues(patterns, PastedText::stripAll));
+        per = per.map(names -> names.stream()
+                .map(one -> PastedText.strip(one).toLowerCase(Locale.ROOT))
+                .toList());
+        zone = zone.map(PastedText::strip);
+    }
+
+    private static <V> Map<String, V> mapValues(Map<String, V> values, UnaryOperator<V> change) {
+        Map<String, V> changed = new LinkedHashMap<>(values);
+        changed.replaceAll((key, value) -> change.apply(value));
+        return changed;
+    }
+
+    public boolean isEnabled() {
+        return enabled.orElse(true);
+    }
+
+    /** The server's own figures belong to no domain. */
+    public GlobList domains() {
+        return new GlobList(source == RuleSource.SERVER ? "" : domain.orElse("*"));
+    }
+
+    public Map<String, String> filters() {
+        return where.orElse(Map.of());
+    }
+
+    public Map<String, List<String>> exclusions() {
+        return except.orElse(Map.of());
+    }
+
+    public List<String> apart() {
+        return per.orElse(List.of());
+    }
+
+    public ZoneId zoneId() {
+        return ZoneId.of(zone.orElse("UTC"));
+    }
+
+    public int healthyMinutesToRecover() {
+        return recoverMinutes.orElse(1);
+    }
+
+    /** Every condition, and those joined to them. */
+    public List<Condition> checks() {
+        return conditions.stream()
+                .flatMap(condition -> condition.withJoined().stream())
+                .toList();
+    }
+
+    /** Whether the other still measures all that this one does, so that it can take over this one's alerts. */
+    public boolean isContinuedBy(AlertRule other) {
+        return rows().equals(other.rows()) && other.measures().containsAll(measures());
+    }
+
+    /** What it watches, whatever its name and thresholds are. */
+    List<Object> subject() {
+        return List.of(domain.orElse("*"), rows(), measures());
+    }
+
+    private List<Object> rows() {
+        return List.of(source, filters(), summedExclusions(), apart());
+    }
+
+    private Set<List<Object>> measures() {
+        return conditions.stream()
+                .map(test -> List.<Object>of(test.measure(), test.slowMs(), test.looksUp()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Those that change what is summed under a key. The others only take whole keys away. */
+    private Map<String, List<String>> summedExclusions() {
+        Map<String, List<String>> summed = new HashMap<>(exclusions());
+        apart().forEach(summed::remove);
+        return summed;
+    }
+}

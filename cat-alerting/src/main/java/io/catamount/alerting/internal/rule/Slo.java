@@ -1,0 +1,97 @@
+package io.catamount.alerting.internal.rule;
+
+import io.catamount.common.internal.input.PastedText;
+import io.catamount.server.alert.Alert.Severity;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A promise that so many percent of a domain's calls are good: that they succeed, or with {@code slowMs} that they are
+ * quicker than that. The calls are its requests, or with {@code type} those transactions.
+ */
+public record Slo(
+        String name,
+        Optional<String> description,
+        String domain,
+        Optional<String> type,
+        Optional<String> transaction,
+        double percent,
+        Optional<Double> slowMs,
+        Optional<Integer> days) {
+    public static final String RULE_PREFIX = "slo:";
+
+    /** Fewer calls in the long window say too little. */
+    private static final long MIN_CALLS = 20;
+
+    public Slo {
+        name = PastedText.strip(name);
+        domain = PastedText.strip(domain);
+        type = type.map(PastedText::strip);
+        transaction = transaction.map(PastedText::strip);
+    }
+
+    public int periodDays() {
+        return days.orElse(30);
+    }
+
+    /** The share of calls that may be bad. */
+    public double budget() {
+        return (100 - percent) / 100;
+    }
+
+    /** Critical when an hour takes 2% of the budget, and a warning when six take 5%. */
+    public AlertRule asRule() {
+        Map<String, String> where = new LinkedHashMap<>();
+        type.ifPresent(value -> where.put("type", value));
+        transaction.ifPresent(value -> where.put("name", value));
+        return new AlertRule(
+                RULE_PREFIX + name,
+                description,
+                Optional.empty(),
+                where.isEmpty() ? RuleSource.REQUESTS : RuleSource.TRANSACTION,
+                // One domain, even if it was stored with a bare comma.
+                Optional.of(PastedText.COMMA.matcher(domain).replaceAll("\\\\$0")),
+                Optional.of(where),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(burning(Severity.CRITICAL, 0.02, 60), burning(Severity.WARNING, 0.05, 360)));
+    }
+
+    /** The long window shows that it matters, and one a twelfth as long that it still goes on. */
+    private Condition burning(Severity severity, double shareOfBudget, int minutes) {
+        double rate = shareOfBudget * (double) Duration.ofDays(periodDays()).toMinutes() / minutes;
+        double threshold = Math.min(1, rate * budget());
+        return bad(
+                Optional.of(severity),
+                minutes,
+                MIN_CALLS,
+                threshold,
+                List.of(bad(Optional.empty(), minutes / 12, 1, threshold, List.of())));
+    }
+
+    private Condition bad(
+            Optional<Severity> severity, int minutes, long minCount, double threshold, List<Condition> and) {
+        return new Condition(
+                severity,
+                Optional.empty(),
+                slowMs.isPresent() ? "slowRate" : "failureRate",
+                slowMs,
+                Optional.of(minutes),
+                Optional.of(Condition.Over.WHOLE),
+                Optional.of(minCount),
+                Optional.of(threshold),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(and));
+    }
+}

@@ -1,0 +1,58 @@
+package io.catamount.alerting.internal.sender;
+
+import io.catamount.server.alert.Alert;
+import io.catamount.server.alert.Notification;
+import io.catamount.server.dispatch.Delivery;
+import io.catamount.server.dispatch.DurableSender;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The alerts that each Alertmanager holds as firing, which it would for 30 days if nobody ended them. Safe for any thread. */
+final class HeldAlerts {
+    private static final Logger LOG = LoggerFactory.getLogger(SenderRegistry.class);
+
+    private final Map<String, List<Alert>> bySender = new ConcurrentHashMap<>();
+
+    void set(String sender, List<Alert> firing) {
+        bySender.put(sender, firing);
+    }
+
+    /** Lets them lapse there, before the sender is removed or sent elsewhere. It tries once, and waits. */
+    void release(String name, DurableSender<Notification> sender, long nowMillis) {
+        List<Alert> firing = bySender.remove(name);
+        if (firing == null || firing.isEmpty()) {
+            return;
+        }
+        List<Alert> lapsed =
+                firing.stream().map(alert -> lapsed(alert, nowMillis)).toList();
+        try {
+            Delivery.Attempt attempt = sender.probe(new Notification("released", nowMillis, "Lapsed", lapsed));
+            if (attempt.outcome() != Delivery.Outcome.DELIVERED) {
+                LOG.warn("The Alertmanager of {} could not be told to end {} alerts", name, firing.size());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Alert lapsed(Alert alert, long nowMillis) {
+        return new Alert(
+                alert.id(),
+                alert.rule(),
+                alert.domain(),
+                alert.labels(),
+                alert.severity(),
+                Alert.Status.LAPSED,
+                alert.firedMillis(),
+                nowMillis,
+                "Catamount no longer sends to this Alertmanager.",
+                alert.value(),
+                alert.threshold(),
+                alert.findings(),
+                alert.chartUrl(),
+                alert.traceUrl());
+    }
+}

@@ -1,0 +1,344 @@
+package io.catamount.alerting.internal.sender;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.alert.Alert;
+import io.catamount.server.alert.Notification;
+import io.catamount.server.alert.SenderType;
+import io.catamount.server.dispatch.Delivery;
+import io.catamount.server.dispatch.DeliveryPolicy;
+import io.catamount.server.dispatch.DispatcherException;
+import io.catamount.server.dispatch.DurableSender;
+import io.catamount.server.dispatch.Sender;
+import io.catamount.server.dispatch.SenderException;
+import io.catamount.server.dispatch.SimpleDispatcher;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The configured senders of notifications, each behind its own backlog. Safe for any thread. */
+public final class SenderRegistry implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SenderRegistry.class);
+    private static final String COLLECTION = "senders";
+    private static final String REVISIONS = "sender-revisions";
+    public static final int MAX_SENDERS = 50;
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
+
+    /** The types that need one short exchange. The others get three times as long. */
+    private static final Set<String> QUICK_TYPES =
+            Set.of("webhook", "alertmanager", "slack", "dingtalk", "wecom", "feishu");
+
+    public static final List<String> BUILT_IN_TYPES =
+            Stream.concat(QUICK_TYPES.stream(), Stream.of("smtp")).toList();
+
+    private record Running(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender) {}
+
+    private final Store store;
+    private final ConsoleUrl consoleUrl;
+    private final Clock clock;
+    private final Duration quickTimeout;
+    private final HeldAlerts held = new HeldAlerts();
+    private final Map<String, SenderType> types = new LinkedHashMap<>();
+
+    /** Held through a whole change, which may run a plug-in's code or erase a long backlog. */
+    private final Object changes = new Object();
+
+    /** Guarded by this object's monitor, so that an offer never meets a sender halfway through its replacement. */
+    private final Map<String, Running> running = new TreeMap<>();
+
+    private boolean closed;
+
+    /** With the built-in types only, and links as they are offered. */
+    public SenderRegistry(Store store, Clock clock) throws IOException {
+        this(store, Duration.ofSeconds(10), clock);
+    }
+
+    SenderRegistry(Store store, Duration quickTimeout, Clock clock) throws IOException {
+        this(store, List.of(), new ConsoleUrl(store, "", true), quickTimeout, clock);
+    }
+
+    /** Starts delivering whatever an earlier run left. */
+    public SenderRegistry(Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Clock clock)
+            throws IOException {
+        this(store, pluginTypes, consoleUrl, Duration.ofSeconds(10), clock);
+    }
+
+    private SenderRegistry(
+            Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Duration quickTimeout, Clock clock)
+            throws IOException {
+        this.store = store;
+        this.consoleUrl = consoleUrl;
+        this.clock = clock;
+        this.quickTimeout = quickTimeout;
+        JsonHttpClient http = new JsonHttpClient();
+        List<SenderType> builtIn = List.of(
+                new WebhookType(http, clock),
+                new AlertmanagerType(http, clock),
+                new SlackType(http),
+                new DingTalkType(http, clock),
+                new WeComType(http),
+                new FeishuType(http, clock),
+                new SmtpType(() -> (SSLSocketFactory) SSLSocketFactory.getDefault()));
+        Stream.concat(builtIn.stream(), pluginTypes.stream()).forEach(type -> types.put(type.name(), type));
+        Map<String, String> revisions = store.list(REVISIONS);
+        for (Map.Entry<String, String> document : store.list(COLLECTION).entrySet()) {
+            StoredSender stored = StoredSender.parse(document.getKey(), document.getValue());
+            running.put(
+                    stored.name(),
+                    open(stored, SenderRevision.parse(revisions.getOrDefault(stored.name(), "")), restore(stored)));
+        }
+        running.values().forEach(each -> each.sender().start());
+    }
+
+    /** A sender whose plug-in is gone keeps its backlog, for when the plug-in is back. */
+    private Sender<Notification> restore(StoredSender stored) {
+        try {
+            return new RedactedSender(type(stored.type()), stored);
+        } catch (IllegalArgumentException e) {
+            String why = String.valueOf(e.getMessage());
+            LOG.error("The sender {} cannot be made: {}", stored.name(), why);
+            return NamedSender.failing(stored.name(), () -> SenderException.temporary(why));
+        }
+    }
+
+    private Running open(StoredSender stored, SenderRevision revision, Sender<Notification> receiver)
+            throws IOException {
+        SenderType type = types.get(stored.type());
+        DeliveryPolicy policy = DeliveryPolicy.standard(
+                quickTimeout.multipliedBy(QUICK_TYPES.contains(stored.type()) ? 1 : 3),
+                type == null ? List.of() : type.rateLimits());
+        return new Running(
+                stored, revision, new DurableSender<>(receiver, new NotificationCodec(), policy, store, clock));
+    }
+
+    /**
+     * Returns once the notification is durable in each of these senders' backlogs. Offering it again changes nothing.
+     *
+     * @throws DispatcherException for those that did not take it. The cause is a permanent {@link SenderException} if
+     *     there is no such sender, and a temporary one if the store failed
+     */
+    public synchronized void offer(Notification notification, Set<String> senderNames) throws DispatcherException {
+        if (!senderNames.isEmpty()) {
+            new SimpleDispatcher<>(
+                            "alerts",
+                            senderNames.stream().sorted().map(this::named).toList())
+                    .dispatch(relinked(notification));
+        }
+    }
+
+    private Sender<Notification> named(String name) {
+        Running found = running.get(name);
+        return found != null
+                ? found.sender()
+                : NamedSender.failing(name, () -> SenderException.permanent("There is no such sender."));
+    }
+
+    /** Reminds an Alertmanager of these alerts, after all that has been offered so far. Other senders ignore it. */
+    public synchronized void stillFiring(String senderName, List<Alert> alerts) {
+        Running found = running.get(senderName);
+        if (found == null || !found.stored().type().equals("alertmanager")) {
+            return;
+        }
+        held.set(senderName, alerts);
+        if (!alerts.isEmpty()) {
+            found.sender()
+                    .remind(new Notification(
+                            "still-firing", clock.millis(), "Still firing", consoleUrl.relink(alerts)));
+        }
+    }
+
+    /** Sends a test message and waits for the outcome. Empty if there is no such sender. */
+    public Optional<Delivery.Attempt> test(String name) throws InterruptedException {
+        return sendAtOnce(name, SampleNotification.at(clock.millis(), name, consoleUrl.current()));
+    }
+
+    /** Sends once, without the store, and waits for the outcome. Empty if there is no such sender. */
+    public Optional<Delivery.Attempt> sendAtOnce(String name, Notification notification) throws InterruptedException {
+        Running found = find(name);
+        return found == null ? Optional.empty() : Optional.of(found.sender().probe(relinked(notification)));
+    }
+
+    private Notification relinked(Notification notification) {
+        return new Notification(
+                notification.id(),
+                notification.createdMillis(),
+                notification.title(),
+                consoleUrl.relink(notification.alerts()));
+    }
+
+    public ConsoleUrl consoleUrl() {
+        return consoleUrl;
+    }
+
+    public List<SenderType> types() {
+        return List.copyOf(types.values());
+    }
+
+    /** By name, and without their secrets. */
+    public List<SenderConfig> configs() {
+        return all().stream().map(each -> each.stored().withoutSecrets()).toList();
+    }
+
+    public List<SenderStatus> statuses() {
+        return all().stream()
+                .map(each -> new SenderStatus(
+                        each.stored().withoutSecrets(),
+                        each.revision(),
+                        List.copyOf(each.stored().secrets().keySet()),
+                        each.sender().state()))
+                .toList();
+    }
+
+    /** One for each sender that has the notification on record. */
+    public List<Delivery> deliveries(String notificationId) {
+        return all().stream()
+                .flatMap(each -> each.sender().delivery(notificationId).stream())
+                .toList();
+    }
+
+    /** The senders whose latest attempt failed, with why. */
+    public Map<String, String> failing() {
+        Map<String, String> problems = new TreeMap<>();
+        for (Running each : all()) {
+            String problem = each.sender().state().problem();
+            if (problem != null) {
+                problems.put(each.stored().name(), problem);
+            }
+        }
+        return problems;
+    }
+
+    /** Throws the IllegalArgumentException that {@link #save} would, and changes nothing. */
+    public void check(SenderConfig config) {
+        StoredSender stored = complete(config);
+        new RedactedSender(type(stored.type()), stored);
+    }
+
+    /**
+     * Adds a sender, or replaces one and keeps its backlog. A secret that is left out keeps its value, and an empty one is
+     * removed. When the type or the address changes, none may be left out.
+     */
+    public void save(SenderConfig config) {
+        synchronized (changes) {
+            StoredSender stored = complete(config);
+            Sender<Notification> receiver = new RedactedSender(type(config.type()), stored);
+            Running earlier = find(config.name());
+            if (earlier == null) {
+                // A crash during a removal may have left some.
+                DurableSender.erase(store, config.name());
+            }
+            if (earlier != null
+                    && !(earlier.stored().type().equals(stored.type())
+                            && Objects.equals(
+                                    earlier.stored().settings().get("url"),
+                                    stored.settings().get("url")))) {
+                held.release(config.name(), earlier.sender(), clock.millis());
+            }
+            if (earlier == null || !earlier.stored().equals(stored)) {
+                replace(earlier, stored, receiver);
+            }
+        }
+    }
+
+    private synchronized void replace(@Nullable Running earlier, StoredSender stored, Sender<Notification> receiver) {
+        if (closed) {
+            throw new IllegalStateException("the senders are closed");
+        }
+        Running current = earlier;
+        try {
+            if (earlier != null) {
+                earlier.sender().stop();
+            }
+            SenderRevision revision = earlier == null
+                    ? SenderRevision.FIRST.next(true)
+                    : earlier.revision().next(!earlier.stored().secrets().equals(stored.secrets()));
+            Running replacement = open(stored, revision, receiver);
+            store.put(REVISIONS, stored.name(), revision.toStored());
+            store.put(COLLECTION, stored.name(), stored.toJson());
+            running.put(stored.name(), replacement);
+            current = replacement;
+        } catch (IOException e) {
+            throw new StoreException("the backlog of " + stored.name() + " cannot be read", e);
+        } finally {
+            if (current != null) {
+                current.sender().start();
+            }
+        }
+    }
+
+    /** Its backlog and its records go with it. False if there is no such sender. */
+    public boolean remove(String name) {
+        synchronized (changes) {
+            Running found = find(name);
+            if (found == null) {
+                return false;
+            }
+            store.delete(COLLECTION, name);
+            synchronized (this) {
+                running.remove(name);
+            }
+            held.release(name, found.sender(), clock.millis());
+            found.sender().stop();
+            int waiting = found.sender().state().waiting();
+            if (waiting > 0) {
+                LOG.warn("The sender {} was removed with {} notifications undelivered", name, waiting);
+            }
+            DurableSender.erase(store, name);
+            store.delete(REVISIONS, name);
+            return true;
+        }
+    }
+
+    /** Throws an IllegalArgumentException if no sender can have this name. */
+    public static void checkName(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException(
+                    "A sender's name is up to 64 letters, digits, dots, dashes and underscores, and begins with a letter or a digit.");
+        }
+    }
+
+    private StoredSender complete(SenderConfig config) {
+        checkName(config.name());
+        Running earlier = find(config.name());
+        if (earlier == null && all().size() >= MAX_SENDERS) {
+            throw new IllegalArgumentException("There can be at most " + MAX_SENDERS + " senders.");
+        }
+        return StoredSender.of(config, type(config.type()), earlier == null ? null : earlier.stored());
+    }
+
+    private SenderType type(String name) {
+        SenderType type = types.get(name);
+        if (type == null) {
+            throw new IllegalArgumentException("There is no type of sender \"" + name + "\". There are: "
+                    + String.join(", ", types.keySet()) + ".");
+        }
+        return type;
+    }
+
+    private synchronized @Nullable Running find(String name) {
+        return running.get(name);
+    }
+
+    private synchronized List<Running> all() {
+        return List.copyOf(running.values());
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        running.values().forEach(each -> each.sender().stop());
+    }
+}

@@ -1,0 +1,27 @@
+package io.catamount.alerting.internal.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RuleFailuresTest {
+    @Test
+    void minutesThatFailedAreJudgedInOrderOnceTheyCanBe() {
+        RuleFailures arrears = new RuleFailures();
+        List<Long> judged = new ArrayList<>();
+        for (long minute : List.of(10L, 11L)) {
+            assertThat(arrears.judge("rule", "shop", minute, one -> {
+                        throw new IllegalStateException("the store is down");
+                    }))
+                    .isNotNull();
+        }
+        assertThat(arrears.all()).containsExactly(new AlertEngine.Unjudged("rule", "shop", 10, "the store is down"));
+
+        assertThat(arrears.judge("rule", "shop", 12, judged::add)).isNull();
+
+        assertThat(judged).containsExactly(10L, 11L, 12L);
+        assertThat(arrears.all()).isEmpty();
+    }
+}

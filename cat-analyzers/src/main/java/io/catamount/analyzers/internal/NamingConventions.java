@@ -1,0 +1,128 @@
+package io.catamount.analyzers.internal;
+
+import io.catamount.common.block.Label;
+import io.catamount.common.internal.KeyLength;
+import io.catamount.common.message.Tags;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads CAT's naming conventions: what a label says about its own span, or an event's about its parent. For one thread. */
+final class NamingConventions {
+    private static final int MAX_INTERNED = 1_000;
+    private static final Pattern VERB = Pattern.compile(
+            "(?:[\\s(]++|/\\*.*?\\*/|--\\s[^\\n]*+)*+((?i:select|insert|update|delete|replace|merge|call))\\s",
+            Pattern.DOTALL);
+
+    final List<String> texts = new ArrayList<>(List.of(CallMap.UNKNOWN));
+    private final Map<String, Integer> numbers = new HashMap<>();
+
+    long ofTransaction(Label label) {
+        SpanRole role = SpanRole.ofTransaction(label.type());
+        String name = label.name();
+        return CallTarget.of(role)
+                | switch (role) {
+                    case CALL, SERVICE -> field(CallTarget.Field.OPERATION, name);
+                    case SQL -> {
+                        Matcher verb = VERB.matcher(name);
+                        yield verb.lookingAt() ? verb(verb.group(1)) : 0;
+                    }
+                    case CACHE ->
+                        field(
+                                        CallTarget.Field.PEER,
+                                        label.type().substring(label.type().indexOf('.') + 1))
+                                | field(CallTarget.Field.OPERATION, name.substring(name.lastIndexOf(':') + 1));
+                    case SEND, RECEIVE -> field(CallTarget.Field.PEER, name);
+                    default -> 0;
+                };
+    }
+
+    /** An event's value is its name. The role in the result is that of the parent which it describes, or {@link SpanRole#ERROR}. */
+    long ofEvent(Label label) {
+        String value = label.name();
+        return switch (label.type()) {
+            case "Error", "RuntimeException", "Exception" -> CallTarget.of(SpanRole.ERROR);
+            case "Call.app", "PigeonCall.app" -> CallTarget.of(SpanRole.CALL) | field(CallTarget.Field.PEER, value);
+            case "Call.server", "PigeonCall.server" -> CallTarget.of(SpanRole.CALL) | host(value);
+            case "Service.app", "PigeonService.app" ->
+                CallTarget.of(SpanRole.SERVICE) | field(CallTarget.Field.PEER, value);
+            case "Service.client", "PigeonService.client" -> CallTarget.of(SpanRole.SERVICE) | host(value);
+            case "SQL.Method" -> CallTarget.of(SpanRole.SQL) | verb(value);
+            case "SQL.Database" -> CallTarget.of(SpanRole.SQL) | database(value);
+            default ->
+                label.type().endsWith(".server")
+                        ? CallTarget.of(SpanRole.CACHE) | host(value)
+                        : CallTarget.of(SpanRole.NONE);
+        };
+    }
+
+    /** A client that has tags names the other end there, whatever type it gives the call. */
+    long withTags(long route, Label label, Map<String, String> tags) {
+        String side = tags.getOrDefault(Tags.QUEUE, "");
+        if (CallTarget.role(route) == SpanRole.OTHER && (side.equals(Tags.SEND) || side.equals(Tags.RECEIVE))) {
+            return CallTarget.of(side.equals(Tags.SEND) ? SpanRole.SEND : SpanRole.RECEIVE)
+                    | field(CallTarget.Field.PEER, label.name());
+        }
+        long named = withNames(route, label, tags);
+        String host = tags.getOrDefault(Tags.HOST, "");
+        SpanRole role = CallTarget.role(named);
+        if (host.isEmpty() || role == SpanRole.WRAPPER || role == SpanRole.SEND || role == SpanRole.RECEIVE) {
+            return named;
+        }
+        if (role == SpanRole.SQL || role == SpanRole.CACHE) {
+            return CallTarget.withHint(named, host(host));
+        }
+        return CallTarget.withHint(
+                role == SpanRole.OTHER ? CallTarget.of(SpanRole.CALL) : named,
+                host(host) | field(CallTarget.Field.OPERATION, label.name()));
+    }
+
+    private long withNames(long route, Label label, Map<String, String> tags) {
+        SpanRole role = CallTarget.role(route);
+        String database = tags.getOrDefault(Tags.DATABASE, "");
+        String peer = tags.getOrDefault(Tags.PEER, "");
+        if (!database.isEmpty() && (role == SpanRole.OTHER || role == SpanRole.SQL || role == SpanRole.CACHE)) {
+            return CallTarget.withHint(
+                    role == SpanRole.OTHER ? CallTarget.of(SpanRole.SQL) : route, database(database));
+        }
+        if (peer.isEmpty() || role == SpanRole.WRAPPER || role == SpanRole.SEND || role == SpanRole.RECEIVE) {
+            return route;
+        }
+        if (role == SpanRole.SQL || role == SpanRole.CACHE) {
+            return CallTarget.withHint(route, host(peer));
+        }
+        return CallTarget.withHint(
+                role == SpanRole.OTHER ? CallTarget.of(SpanRole.CALL) : route,
+                field(CallTarget.Field.PEER, peer) | field(CallTarget.Field.OPERATION, label.name()));
+    }
+
+    private long verb(String verb) {
+        return field(CallTarget.Field.OPERATION, verb.toLowerCase(Locale.ROOT));
+    }
+
+    private long host(String address) {
+        return field(CallTarget.Field.ADDRESS, PeerAddresses.host(address));
+    }
+
+    private long database(String url) {
+        PeerAddresses.Database database = PeerAddresses.database(url);
+        return field(CallTarget.Field.PEER, database.name()) | field(CallTarget.Field.ADDRESS, database.host());
+    }
+
+    private long field(CallTarget.Field field, String text) {
+        if (text.isEmpty()) {
+            return 0;
+        }
+        String key = texts.size() < CallTarget.MAX_TEXTS ? KeyLength.shorten(text) : ReportLimits.OVERFLOW;
+        return field.holding(numbers.computeIfAbsent(key, added -> {
+            // The same object from block to block is compared at a glance.
+            texts.add(texts.size() < MAX_INTERNED ? added.intern() : added);
+            return texts.size() - 1;
+        }));
+    }
+}

@@ -1,0 +1,78 @@
+package io.catamount.analyzers.internal;
+
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.common.histogram.Histogram;
+import io.catamount.common.schema.Aggregate;
+import io.catamount.consumer.analyzer.TreeView;
+import java.net.URL;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Judges calls by the {@link SlowThresholds} of their domain. For one thread. */
+@SuppressWarnings("EnumOrdinal") // The thresholds are looked up for every span.
+public final class SlowCallDetector {
+    private final LongFunction<SlowThresholds> thresholdsAt;
+    private final long[] microsByRole = new long[SpanRole.values().length];
+    private String domain = "";
+    private long receivedMillis = Long.MIN_VALUE;
+
+    public SlowCallDetector(LongFunction<SlowThresholds> thresholdsAt) {
+        this.thresholdsAt = thresholdsAt;
+    }
+
+    /** Null for a role whose calls are never slow. */
+    public static SlowThresholds.@Nullable Kind kindOf(SpanRole role) {
+        return switch (role) {
+            case URL -> SlowThresholds.Kind.URL;
+            case SERVICE -> SlowThresholds.Kind.SERVICE;
+            case CALL -> SlowThresholds.Kind.CALL;
+            case SQL -> SlowThresholds.Kind.SQL;
+            case CACHE -> SlowThresholds.Kind.CACHE;
+            default -> null;
+        };
+    }
+
+    /** Trees come grouped by block and domain, so remembering one is enough. */
+    public void moveTo(TreeView tree) {
+        if (!tree.domain().equals(domain) || tree.receivedMillis() != receivedMillis) {
+            domain = tree.domain();
+            receivedMillis = tree.receivedMillis();
+            load();
+        }
+    }
+
+    private void load() {
+        SlowThresholds thresholds = thresholdsAt.apply(receivedMillis);
+        for (SpanRole role : SpanRole.values()) {
+            SlowThresholds.Kind kind = kindOf(role);
+            microsByRole[role.ordinal()] =
+                    kind == null ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.convert(thresholds.of(domain, kind));
+        }
+    }
+
+    public boolean isSlow(SpanRole role, long micros) {
+        return micros >= microsByRole[role.ordinal()] && kindOf(role) != null;
+    }
+
+    /** The slow ones among an aggregate's calls, as well as its histogram can tell. */
+    public Histogram slowCalls(SpanRole role, Aggregate calls) {
+        Histogram slow = new Histogram();
+        if (isSlow(role, calls.getMaxMicros())) {
+            ReportMath.durationsOf(calls).forEachBucket((middle, count) -> {
+                long micros = Math.max(calls.getMinMicros(), Math.min(calls.getMaxMicros(), middle));
+                slow.record(micros, isSlow(role, micros) ? count : 0);
+            });
+        }
+        return slow;
+    }
+
+    /** How many of the calls that a transaction stands for are slow. */
+    public long countSlow(SpanRole role, TreeView tree, int span) {
+        Aggregate aggregate = tree.calls().aggregate(span);
+        if (aggregate != null) {
+            return slowCalls(role, aggregate).count();
+        }
+        return isSlow(role, tree.calls().durationMicros(span)) ? 1 : 0;
+    }
+}

@@ -1,0 +1,48 @@
+package io.catamount.analyzers.internal;
+
+import java.net.URL;
+
+/** What a span is to the reports that look beyond its name. */
+public enum SpanRole {
+    /** An ordinary event, or no call at all. */
+    NONE,
+    /** Holds spans that only travelled together, each of which is a root of its own. */
+    WRAPPER,
+    /** A transaction of no special type. */
+    OTHER,
+    URL,
+    /** The serving side of a remote call. */
+    SERVICE,
+    /** The handling of a message from a queue. */
+    RECEIVE,
+    /** The calling side of a remote call. */
+    CALL,
+    SQL,
+    CACHE,
+    SEND,
+    /** An event that logs an exception. */
+    ERROR;
+
+    /** By CAT's conventions, which have none for queues. */
+    static SpanRole ofTransaction(String type) {
+        return switch (type) {
+            case "System", "_CatMergeTree" -> WRAPPER;
+            case "URL" -> URL;
+            case "Service", "PigeonService" -> SERVICE;
+            case "Call", "PigeonCall" -> CALL;
+            case "SQL" -> SQL;
+            case "Queue.send" -> SEND;
+            case "Queue.receive" -> RECEIVE;
+            default -> type.startsWith("Cache.") || type.startsWith("Squirrel.") ? CACHE : OTHER;
+        };
+    }
+
+    public boolean isOutgoing() {
+        return this == CALL || this == SQL || this == CACHE || this == SEND;
+    }
+
+    /** Whether it is work that the application does, rather than work that it asks for. */
+    public boolean canBeRequest() {
+        return this == URL || this == SERVICE || this == RECEIVE || this == OTHER;
+    }
+}

@@ -1,0 +1,104 @@
+package io.catamount.analyzers.internal.changes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.analyzers.internal.TypeRoles;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which types of call are made within which. The reports do not say, so it goes by CAT's conventions: calls to the outside
+ * are innermost, then come types of the application's own, the quickest first, then services, and then entry points.
+ */
+final class CallLayers {
+    static final String SERVICE = "service";
+
+    /** The same calls, whichever way they are cut. Those of a lesser depth are made within them. */
+    record Layer(String name, int depth) {
+        boolean isOutgoing() {
+            return depth == 0;
+        }
+    }
+
+    private final Map<String, Layer> byType = new HashMap<>();
+    private final Set<String> entryTypes = new HashSet<>();
+
+    CallLayers(RangeComparison survey) {
+        List<String> own = new ArrayList<>();
+        survey.types.forEach((key, pair) -> {
+            String type = key.get(0);
+            switch (TypeRoles.of(type)) {
+                case SQL -> byType.put(type, outgoing("database"));
+                case CACHE -> byType.put(type, outgoing("cache"));
+                case CALL -> byType.put(type, outgoing(SERVICE));
+                case SEND -> byType.put(type, outgoing("queue"));
+                case OTHER ->
+                    taggedKind(survey, pair)
+                            .ifPresentOrElse(kind -> byType.put(type, outgoing(kind)), () -> own.add(type));
+                case URL, SERVICE, RECEIVE -> own.add(type);
+                default -> {}
+            }
+        });
+        own.sort(Comparator.comparingInt(CallLayers::rank)
+                .thenComparingDouble(type ->
+                        requireNonNull(survey.types.get(List.of(type))).before().percentileMs(50))
+                .thenComparing(Comparator.naturalOrder()));
+        // The outermost types are the entry points, as far as there are requests enough to go round.
+        double requests = 1.5 * (double) survey.requests.after().count;
+        for (int place = own.size() - 1; place >= 0; place--) {
+            String type = own.get(place);
+            byType.put(type, new Layer(type, place + 1));
+            requests -= (double) requireNonNull(survey.types.get(List.of(type))).after().count;
+            if (requests >= 0 || entryTypes.isEmpty()) {
+                entryTypes.add(type);
+            }
+        }
+    }
+
+    /** For a kind of the dependency report. */
+    static Layer outgoing(String kind) {
+        return new Layer(kind.equals("address") ? SERVICE : kind, 0);
+    }
+
+    /** Null for a type that only wraps other calls. */
+    @Nullable
+    Layer of(String type) {
+        return byType.get(type);
+    }
+
+    boolean isEntry(String type) {
+        return entryTypes.contains(type);
+    }
+
+    /** A client with tags may give its outgoing calls any type. They are then the very calls of one kind of edge. */
+    private static Optional<String> taggedKind(RangeComparison survey, RowPair type) {
+        Map<String, Long> calls = new TreeMap<>();
+        Map<String, Double> millis = new HashMap<>();
+        survey.downstreams.forEach((edge, pair) -> {
+            String kind = outgoing(edge.get(0)).name();
+            calls.merge(kind, pair.before().count, Long::sum);
+            millis.merge(kind, (double) pair.before().count * pair.before().meanMs(), Double::sum);
+        });
+        RowSummary own = type.before();
+        return calls.keySet().stream()
+                .filter(kind -> own.count > 0 && calls.getOrDefault(kind, 0L) == own.count)
+                .filter(kind -> Math.abs(millis.getOrDefault(kind, 0.0) / (double) own.count - own.meanMs()) < 0.002)
+                .findFirst();
+    }
+
+    private static int rank(String type) {
+        return switch (TypeRoles.of(type)) {
+            case OTHER -> 0;
+            case SERVICE -> 1;
+            default -> 2;
+        };
+    }
+}

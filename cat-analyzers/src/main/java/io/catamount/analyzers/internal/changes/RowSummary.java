@@ -1,0 +1,88 @@
+package io.catamount.analyzers.internal.changes;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One row of a report, cut down to what a comparison needs. Durations are milliseconds. */
+final class RowSummary {
+    private static final List<String> SHOWN =
+            List.of("count", "failures", "perSecond", "meanMs", "p50Ms", "p95Ms", "p99Ms", "message", "frame");
+    private static final List<String> READ =
+            List.of("stdDevMs", "p90Ms", "recentTraceId", "slowestTraceId", "failedTraceId", "firstSeen");
+
+    static final RowSummary NONE = new RowSummary(Map.of("count", 0L));
+
+    final long count;
+    final long failures;
+
+    /** Null if the report gave none. */
+    final @Nullable DurationDistribution durations;
+
+    private final Map<String, @Nullable Object> fields = new HashMap<>();
+
+    RowSummary(Map<?, ?> row) {
+        Stream.concat(SHOWN.stream(), READ.stream())
+                .filter(row::containsKey)
+                .forEach(field -> fields.put(field, row.get(field)));
+        count = row.get("count") instanceof Long calls ? calls : 0;
+        failures = row.get("failures") instanceof Long failed ? Math.min(count, failed) : 0;
+        durations = row.get("distribution") instanceof List<?> pairs && !pairs.isEmpty()
+                ? new DurationDistribution(pairs)
+                : null;
+    }
+
+    double meanMs() {
+        return number("meanMs");
+    }
+
+    /** Of an error, within its range. */
+    long firstSeenMillis() {
+        return (long) number("firstSeen");
+    }
+
+    double variance() {
+        return Math.pow(number("stdDevMs"), 2);
+    }
+
+    /** The 50th, 90th, 95th or 99th. */
+    double percentileMs(int percent) {
+        return number("p" + percent + "Ms");
+    }
+
+    /** The mean, but no more than it could be without the slowest hundredth of the calls. */
+    double steadyMeanMs() {
+        return Math.min(
+                meanMs(),
+                0.5 * percentileMs(50) + 0.4 * percentileMs(90) + 0.05 * (percentileMs(95) + percentileMs(99)));
+    }
+
+    double failureRate() {
+        return count == 0 ? 0 : (double) failures / (double) count;
+    }
+
+    /** What one call costs. */
+    double level(Measure measure) {
+        return measure == Measure.FAILURES
+                ? failureRate()
+                : durations == null ? steadyMeanMs() : durations.mean(durations.cap((double) count));
+    }
+
+    @Nullable
+    String traceId(String preferred) {
+        return fields.get(preferred) instanceof String id ? id : (String) fields.get("recentTraceId");
+    }
+
+    Map<String, @Nullable Object> figures() {
+        Map<String, @Nullable Object> figures = new LinkedHashMap<>();
+        SHOWN.stream().filter(fields::containsKey).forEach(field -> figures.put(field, fields.get(field)));
+        return figures;
+    }
+
+    private double number(String field) {
+        return fields.get(field) instanceof Number number ? number.doubleValue() : 0;
+    }
+}

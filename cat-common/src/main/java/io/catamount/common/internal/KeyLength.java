@@ -1,0 +1,25 @@
+package io.catamount.common.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.zip.CRC32;
+
+/** The bound on the length of a name that a client chooses and the server keeps in memory. */
+public final class KeyLength {
+    public static final int MAX_CHARS = 1_024;
+
+    private static final int KEPT_CHARS = 1_000;
+
+    private KeyLength() {}
+
+    /** A longer key keeps its beginning and gains a checksum of the whole, so that it stays apart from its like. */
+    public static String shorten(String key) {
+        if (key.length() <= MAX_CHARS) {
+            return key;
+        }
+        CRC32 checksum = new CRC32();
+        checksum.update(key.getBytes(UTF_8));
+        int cut = Character.isLowSurrogate(key.charAt(KEPT_CHARS)) ? KEPT_CHARS - 1 : KEPT_CHARS;
+        return key.substring(0, cut) + "…" + Long.toHexString(checksum.getValue());
+    }
+}

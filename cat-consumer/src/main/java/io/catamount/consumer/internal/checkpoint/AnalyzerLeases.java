@@ -1,0 +1,67 @@
+package io.catamount.consumer.internal.checkpoint;
+
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.internal.schema.LeaseMark;
+import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.ReportPart;
+import io.catamount.consumer.store.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** An analyzer's leases, one for each partition that it reads, and what they have saved. Its owner locks around it. */
+public final class AnalyzerLeases {
+    private final Store store;
+    private NavigableMap<Integer, Lease> leases = new TreeMap<>();
+
+    public AnalyzerLeases(Store store, Map<Integer, String> names) {
+        this.store = store;
+        names.forEach((partition, name) -> leases.put(partition, store.claim(name)));
+    }
+
+    public Checkpoint saved() {
+        Map<Integer, LogPosition.Mark> marks = new HashMap<>();
+        List<IncidentRecord> incidents = new ArrayList<>();
+        for (Lease lease : leases.values()) {
+            Checkpoint one = Checkpoint.of(lease);
+            marks.putAll(one.position().partitions());
+            incidents.addAll(one.incidents());
+        }
+        return new Checkpoint(new LogPosition(marks), incidents);
+    }
+
+    /** Each lease takes its partition's place, and the first the incidents too, so that the next owners have each once. */
+    void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
+        NavigableMap<Integer, Lease> next = new TreeMap<>();
+        leases.forEach((partition, lease) -> next.put(
+                partition,
+                lease.next(new Checkpoint(
+                                checkpoint.position().only(partition),
+                                next.isEmpty() ? checkpoint.incidents() : List.of())
+                        .toBytes())));
+        store.commit(List.copyOf(next.values()), parts, domains);
+        leases = next;
+    }
+
+    /** Whether the store has a commit that was never confirmed. */
+    boolean isOvertaken() {
+        Lease first = leases.firstEntry().getValue();
+        return store.leases(first.name()).stream()
+                .anyMatch(stored -> stored.name().equals(first.name()) && stored.sequence() > first.sequence());
+    }
+
+    Map<Integer, LeaseMark> marks() {
+        return leases.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey,
+                        entry -> LeaseMark.newBuilder()
+                                .setFence(entry.getValue().fence())
+                                .setSequence(entry.getValue().sequence())
+                                .build()));
+    }
+}

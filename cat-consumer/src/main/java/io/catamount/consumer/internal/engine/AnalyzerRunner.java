@@ -1,0 +1,357 @@
+package io.catamount.consumer.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.internal.LogThrottle;
+import io.catamount.common.internal.NamedThreads;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.checkpoint.AnalyzerLeases;
+import io.catamount.consumer.internal.checkpoint.Checkpoint;
+import io.catamount.consumer.internal.checkpoint.OpenReport;
+import io.catamount.consumer.internal.log.LogCursor;
+import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.internal.period.AnalyzerGaps;
+import io.catamount.consumer.internal.period.BlockDistributor;
+import io.catamount.consumer.internal.period.EngineContext;
+import io.catamount.consumer.internal.period.InFlightBlocks;
+import io.catamount.consumer.internal.period.PeriodStrategy;
+import io.catamount.consumer.internal.period.PeriodTask;
+import io.catamount.consumer.internal.period.PluginThreads;
+import io.catamount.consumer.internal.period.TaskBatch;
+import io.catamount.consumer.internal.period.TaskGroup;
+import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.store.FencedException;
+import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.StoreException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that moves one analyzer's cursor along the log, hands the blocks to its tasks, and checkpoints it.
+ *
+ * <p>Recovery is this same loop, begun at the last checkpoint's position. If the analyzer or the store is slow, only this
+ * cursor waits.
+ */
+final class AnalyzerRunner<C extends Cell<C>> {
+    private static final Logger LOG = LoggerFactory.getLogger(RealtimeConsumer.class);
+    private static final Duration IDLE = Duration.ofMinutes(1);
+    private static final long RETRY_MILLIS = 1_000;
+
+    private final String name;
+    private final boolean plugin;
+    private final @Nullable PluginThreads ownThreads;
+    private final EngineContext engine;
+    private final LogCursor cursor;
+    private final AnalyzerGaps incidents;
+    private final TaskGroup<C> group;
+    private final OpenReport<C> report;
+    private final BlockDistributor distributor;
+    private final LogThrottle logThrottle;
+    private final Thread thread;
+    private final AtomicReference<@Nullable CompletableFuture<Void>> wantedCheckpoint = new AtomicReference<>();
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile LogPosition savedPosition;
+    private long lastReceivedMillis;
+    private volatile long drainDeadlineNanos;
+    private volatile @Nullable String problem;
+    private volatile boolean waitingForStore;
+    private volatile boolean fenced;
+
+    AnalyzerRunner(AnalyzerDefinition<C> definition, boolean plugin, EngineContext engine) {
+        this.plugin = plugin;
+        this.name = definition.name();
+        this.engine = engine;
+        AnalyzerLeases claims = new AnalyzerLeases(engine.store(), engine.log().leaseNames(name));
+        Checkpoint saved = claims.saved();
+        savedPosition = saved.position();
+        cursor = engine.log().openCursor(savedPosition);
+        incidents = new AnalyzerGaps(saved.incidents());
+        ownThreads = plugin ? new PluginThreads(name, definition.tasks(), engine.clock()) : null;
+        EngineContext ofTasks = ownThreads == null ? engine : engine.on(ownThreads.tasks);
+        // A plug-in may hang with its blocks, so those must not take room from the others.
+        InFlightBlocks blocks = plugin ? new InFlightBlocks(Long.MAX_VALUE) : engine.budget().blocks;
+        group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, blocks, this::checkpointSoon);
+        report = new OpenReport<>(name, engine, group, incidents, claims);
+        distributor = new BlockDistributor(
+                group.size(), definition.spanKinds(), definition.join(), engine.domains(), incidents);
+        logThrottle = new LogThrottle(engine.clock());
+        thread = new NamedThreads("cursor-" + name).newThread(this::run);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    boolean isPlugin() {
+        return plugin;
+    }
+
+    /** Whether it is a plug-in that has failed, or has not counted all these trees. Nothing then waits for it. */
+    boolean isDetached(long dueTrees) {
+        return plugin && (problem() != null || group.analyzedTrees() < dueTrees);
+    }
+
+    /** Runs a query of its report. For a plug-in's it waits only so long. */
+    <T> T ask(Supplier<T> query) {
+        return ownThreads == null ? query.get() : ownThreads.ask(query);
+    }
+
+    /** Runs upkeep of its report. For a plug-in's it does not wait. */
+    void maintain(Runnable work) {
+        if (ownThreads == null) {
+            work.run();
+        } else {
+            ownThreads.inBackground(() -> containing(work));
+        }
+    }
+
+    /** Runs work that calls into the analyzer's cells. If a plug-in's code throws, that goes no further. */
+    void containing(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            if (!plugin) {
+                throw e;
+            }
+            if (logThrottle.allows()) {
+                LOG.error("The {} plug-in could not read or merge its stored report", name, e);
+            }
+        }
+    }
+
+    /** Lets the log remove what this analyzer has not saved, should the disk cap ask for that. */
+    void releaseLog() {
+        cursor.release(engine.log().end());
+    }
+
+    LogPosition savedPosition() {
+        return savedPosition;
+    }
+
+    boolean isFenced() {
+        return fenced;
+    }
+
+    OpenReport<C> report() {
+        return report;
+    }
+
+    TaskGroup<C> group() {
+        return group;
+    }
+
+    EngineState.Analyzer state(long acceptedTrees) {
+        return new EngineState.Analyzer(
+                name,
+                plugin,
+                Math.max(0, acceptedTrees - group.analyzedTrees()),
+                incidents.treesSetAside(),
+                problem(),
+                waitingForStore);
+    }
+
+    private @Nullable String problem() {
+        Throwable failure = group.failure();
+        return failure == null ? problem : "has stopped: " + failure;
+    }
+
+    /** Says why only a restart will make it count again, if that is so. */
+    Optional<String> stopped() {
+        return Optional.ofNullable(group.failure()).map(cause -> "The " + name + " analyzer " + problem());
+    }
+
+    /** Completes once all that the analyzer has been given so far is in the store. */
+    CompletableFuture<Void> checkpoint() {
+        CompletableFuture<Void> wanted =
+                wantedCheckpoint.updateAndGet(known -> known == null ? new CompletableFuture<>() : known);
+        cursor.wake();
+        return requireNonNull(wanted);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is retried, and shown in the state.
+    void checkpointSoon() {
+        checkpoint();
+    }
+
+    /** Asks it to read on to the end of the log, or until the deadline, and then to checkpoint and end. */
+    void stop(long deadlineNanos) {
+        drainDeadlineNanos = deadlineNanos;
+        stopping.countDown();
+        cursor.wake();
+    }
+
+    /** Returns what kept it from saving, if anything did. The log still has what it did not save. */
+    Optional<String> awaitStop(long deadlineNanos) throws InterruptedException {
+        if (group.failure() == null) {
+            TimeUnit.NANOSECONDS.timedJoin(thread, Math.max(1, deadlineNanos - System.nanoTime()));
+        }
+        if (thread.isAlive()) {
+            problem = "did not finish in time";
+            thread.interrupt();
+        }
+        cursor.close();
+        if (ownThreads != null) {
+            ownThreads.abandon();
+        }
+        return Optional.ofNullable(problem()).map(why -> "the " + name + " analyzer " + why);
+    }
+
+    private void run() {
+        try {
+            boolean going = true;
+            while (going) {
+                going = step();
+            }
+            if (problem == null) {
+                saveUntilDone();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (FencedException e) {
+            fenced = true;
+            waitingForStore = false;
+            problem = "has stopped: " + e.getMessage();
+            LOG.warn("The {} analyzer {}. Whoever claims it next counts again from its checkpoint.", name, problem);
+        } catch (RuntimeException | Error e) {
+            group.fail(e);
+        }
+    }
+
+    private boolean step() throws InterruptedException {
+        boolean draining = stopping.getCount() == 0;
+        boolean advanced;
+        try {
+            advanced = advance(draining ? Duration.ZERO : IDLE);
+        } catch (IOException e) {
+            return retryLater("cannot read the log", e);
+        }
+        boolean due = wantedCheckpoint.get() != null
+                || group.position().trees() - savedPosition.trees()
+                        >= engine.log().longestReplayTrees();
+        if (due && !saveUntilDone()) {
+            return false;
+        }
+        return !draining || (advanced && System.nanoTime() - drainDeadlineNanos < 0);
+    }
+
+    /** Hands out the next entry, if one comes. It is a method of its own so that no block is held during a checkpoint. */
+    private boolean advance(Duration wait) throws IOException, InterruptedException {
+        LogEntry entry = cursor.poll(wait);
+        problem = null;
+        if (entry != null) {
+            dispatch(entry);
+        }
+        return entry != null;
+    }
+
+    private void dispatch(LogEntry entry) throws InterruptedException {
+        group.awaitRoomFor(entry);
+        noteGapBefore(entry);
+        Map<Long, @Nullable TaskBatch[]> byPeriod = distributor.distribute(entry);
+        group.admit(
+                entry,
+                byPeriod.values().stream()
+                        .flatMap(Arrays::stream)
+                        .filter(Objects::nonNull)
+                        .toList());
+        for (Map.Entry<Long, @Nullable TaskBatch[]> period : byPeriod.entrySet()) {
+            List<PeriodTask<C>> tasks = engine.periods().startTasks(period.getKey(), group);
+            for (int task = 0; task < tasks.size(); task++) {
+                TaskBatch batch = period.getValue()[task];
+                if (batch != null) {
+                    tasks.get(task).enqueue(batch);
+                }
+            }
+        }
+    }
+
+    private void noteGapBefore(LogEntry entry) {
+        if (group.position().nextOffset(entry.partition()) == 0 && entry.treesBefore() > 0) {
+            incidents.add(IncidentRecord.newBuilder()
+                    .setKind(IncidentRecord.Kind.ADDED_LATER)
+                    .setToMillis(entry.receivedMillis())
+                    .build());
+        }
+        long missing = group.position().treesMissingBefore(entry);
+        if (missing > 0) {
+            LOG.error("The {} analyzer missed {} trees in a damaged or removed part of the log", name, missing);
+            long since = lastReceivedMillis > 0
+                    ? lastReceivedMillis
+                    : entry.receivedMillis() - PeriodStrategy.DURATION_MILLIS;
+            incidents.add(IncidentRecord.newBuilder()
+                    .setKind(IncidentRecord.Kind.DAMAGED_LOG)
+                    .setFromMillis(since - Resolution.MINUTE.millis())
+                    .setToMillis(entry.receivedMillis())
+                    .setTrees(missing)
+                    .build());
+        }
+        lastReceivedMillis = entry.receivedMillis();
+    }
+
+    /** False if it was told to stop before the store would take the changes. */
+    private boolean saveUntilDone() throws InterruptedException {
+        group.awaitIdle();
+        CompletableFuture<Void> wanted = wantedCheckpoint.getAndSet(null);
+        while (!group.position().equals(savedPosition)) {
+            try {
+                save();
+                savedPosition = group.position();
+                if (!plugin) {
+                    cursor.release(savedPosition);
+                }
+                problem = null;
+                waitingForStore = false;
+            } catch (FencedException e) {
+                throw e;
+            } catch (StoreException e) {
+                waitingForStore = true;
+                if (!retryLater("cannot save its report", e)) {
+                    return false;
+                }
+            }
+        }
+        if (wanted != null) {
+            wanted.complete(null);
+        }
+        return true;
+    }
+
+    private void save() throws InterruptedException {
+        if (plugin) {
+            // If it hangs here, it must not keep a permit from the others.
+            report.save();
+            return;
+        }
+        engine.budget().checkpoints.acquire();
+        try {
+            report.save();
+        } finally {
+            engine.budget().checkpoints.release();
+        }
+    }
+
+    private boolean retryLater(String what, Exception cause) throws InterruptedException {
+        if (problem == null) {
+            LOG.error("The {} analyzer {}, and will keep trying: {}", name, what, cause.getMessage());
+        }
+        problem = what + ": " + cause.getMessage();
+        boolean lastTry = stopping.getCount() == 0;
+        stopping.await(RETRY_MILLIS, TimeUnit.MILLISECONDS);
+        return !lastTry;
+    }
+}

@@ -1,0 +1,296 @@
+package io.catamount.consumer.internal.engine;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.log.TreeTotals;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.period.DomainRegistry;
+import io.catamount.consumer.internal.period.EngineContext;
+import io.catamount.consumer.internal.period.HeapBudget;
+import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.period.PeriodManager;
+import io.catamount.consumer.internal.period.PeriodStrategy;
+import io.catamount.consumer.internal.schema.UnsavedQuestion;
+import io.catamount.consumer.internal.table.ReportCache;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The period engine: it puts blocks in the log, runs every analyzer over the log, and checkpoints them.
+ *
+ * <p>It keeps no timer. Its owner calls {@link #tick} about once a second and {@link #compact} now and then.
+ */
+public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
+    /** How far in the future a tree may be dated. */
+    public static final Duration MAX_AHEAD = Duration.ofHours(1);
+
+    private static final Duration DRAIN = Duration.ofSeconds(10);
+    private static final Duration PLUGIN_GRACE = Duration.ofSeconds(2);
+    private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(10);
+
+    private final EngineContext engine;
+    private final Map<String, AnalyzerRunner<?>> runners = new TreeMap<>();
+    private final EngineReports reports;
+    private final RecentRefusals recentRefusals = new RecentRefusals();
+    private final LogPosition endAtStart;
+    private final long checkpointNanos;
+    private long lastCheckpointNanos;
+    private volatile boolean recovered;
+    private volatile boolean closed;
+    private volatile boolean compactionStopped;
+    private volatile Predicate<String> domainsToCompact = any -> true;
+
+    /** Trees read whose block has not come yet. It changes under the same lock as the ledger, so the books balance. */
+    private long announced;
+
+    private long countedSoFar;
+
+    /**
+     * Claims the analyzers in the store. They begin to read at {@link #start}.
+     *
+     * @param partIds never repeats a number for this store
+     */
+    public RealtimeConsumer(
+            MessageLog log,
+            Store store,
+            RetentionWatermarks horizons,
+            MessageAnalyzerManager analyzers,
+            AnalysisPool pool,
+            ReportLimits limits,
+            LongFunction<NameRules> names,
+            Duration checkpointInterval,
+            LongSupplier partIds,
+            Clock clock) {
+        DomainRegistry domains = new DomainRegistry(limits.domains(), store.domains(), clock.millis());
+        DomainRegistry peers = new DomainRegistry(limits.domains(), Map.of(), clock.millis());
+        HeapBudget budget = new HeapBudget(analyzers.definitions().size());
+        engine = new EngineContext(
+                log,
+                store,
+                new ReportCache(),
+                horizons,
+                new PeriodManager(),
+                domains,
+                peers,
+                pool,
+                budget,
+                limits,
+                names,
+                partIds,
+                clock);
+        for (AnalyzerDefinition<?> definition : analyzers.definitions()) {
+            runners.put(
+                    definition.name(), new AnalyzerRunner<>(definition, analyzers.isPlugin(definition.name()), engine));
+        }
+        reports = new EngineReports(engine, analyzers, runners);
+        endAtStart = log.end();
+        checkpointNanos = checkpointInterval.toNanos();
+        lastCheckpointNanos = clock.nanos();
+    }
+
+    public void start() {
+        tick();
+        runners.values().forEach(AnalyzerRunner::start);
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> consume(Block block) {
+        block.refusals()
+                .forEach(refusal -> recentRefusals.add(refusal, engine.clock().millis()));
+        announced = Math.max(0, announced - block.treesAndRefusals());
+        return engine.log().append(block);
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return engine.log().hasRoom();
+    }
+
+    @Override
+    public synchronized void announce(int trees) {
+        announced += trees;
+    }
+
+    public Reports reports() {
+        return reports;
+    }
+
+    /** The ids of the traces that one hour of a domain's reports link to. */
+    public Set<String> linkedTraces(String domain, long hourMillis) {
+        return reports.linkedTraces(domain, hourMillis);
+    }
+
+    /** Answers a question of {@link ClusterReports}. */
+    public byte[] unsaved(byte[] question) throws IOException {
+        return reports.unsaved(UnsavedQuestion.parseFrom(question)).toByteArray();
+    }
+
+    public Set<String> openDomains() {
+        return reports.openDomains();
+    }
+
+    /** The first offset of the partition that some analyzer has not saved, plug-ins that have failed aside. */
+    public long firstUnsaved(int partition) {
+        return attached()
+                .mapToLong(runner -> runner.savedPosition().nextOffset(partition))
+                .min()
+                .orElse(0);
+    }
+
+    /** Whether an analyzer has lost its lease, and so has stopped for good. */
+    public boolean isFenced() {
+        return runners.values().stream().anyMatch(AnalyzerRunner::isFenced);
+    }
+
+    /** A sentence for the log's writer and each built-in analyzer, if it has stopped on an error. */
+    public List<String> stoppedThreads() {
+        Optional<String> writer =
+                engine.log().problem().filter(any -> engine.log().hasStopped());
+        return Stream.concat(
+                        writer.map(why -> "Intake is held back: " + why).stream(),
+                        runners.values().stream()
+                                .filter(runner -> !runner.isPlugin())
+                                .flatMap(runner -> runner.stopped().stream()))
+                .toList();
+    }
+
+    /** Leaves the parts of other domains for other servers to merge. */
+    public void compactOnly(Predicate<String> domains) {
+        domainsToCompact = domains;
+    }
+
+    /** Opens and ends periods, and starts a checkpoint when one is due. It does not wait for anything. */
+    public synchronized void tick() {
+        long now = engine.clock().nanos();
+        boolean periodEnded = engine.periods().tick(engine.clock().millis());
+        if (periodEnded || now - lastCheckpointNanos >= checkpointNanos) {
+            lastCheckpointNanos = now;
+            engine.domains().forgetSilent(engine.clock().millis());
+            engine.peers().forgetSilent(engine.clock().millis());
+            checkpointSoon();
+        }
+        engine.pool().makeUpForStalls();
+        reports.tick();
+        runners.values().stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
+    }
+
+    /** Completes once all that has been counted so far is in the store. */
+    public CompletableFuture<Void> checkpoint() {
+        return CompletableFuture.allOf(
+                attached().map(AnalyzerRunner::checkpoint).toArray(CompletableFuture<?>[]::new));
+    }
+
+    public void checkpointSoon() {
+        runners.values().forEach(AnalyzerRunner::checkpointSoon);
+    }
+
+    /** Merges the parts that checkpoints have added to the store, which keeps queries quick and the store small. */
+    public void compact() {
+        compact(false);
+    }
+
+    /** Has a long compaction return early, so that a shutdown need not wait for it. The next start carries on. */
+    public void stopCompacting() {
+        compactionStopped = true;
+    }
+
+    /** The same as {@link #compact} for the plug-ins' reports. It only starts the work, on their own threads. */
+    public void compactPlugins() {
+        compact(true);
+    }
+
+    private void compact(boolean plugins) {
+        long settled = PeriodStrategy.settledAt(engine.clock().millis());
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            if (runner.isPlugin() == plugins) {
+                runner.maintain(
+                        () -> runner.report().compact(domainsToCompact, settled, () -> closed || compactionStopped));
+            }
+        }
+    }
+
+    private Stream<AnalyzerRunner<?>> attached() {
+        return runners.values().stream().filter(runner -> !reports.isDetached(runner));
+    }
+
+    public EngineState state() {
+        // Progress is read before the ledger, so that it can never be ahead of it.
+        long analyzed = attached()
+                .mapToLong(runner -> runner.group().analyzedTrees())
+                .min()
+                .orElse(Long.MAX_VALUE);
+        TreeTotals ledger;
+        long received;
+        long counted;
+        synchronized (this) {
+            ledger = engine.log().ledger();
+            received = ledger.total() + announced;
+            // A plug-in that catches up is waited for again, but takes nothing back.
+            counted = Math.max(countedSoFar, Math.min(analyzed, ledger.accepted()));
+            countedSoFar = counted;
+        }
+        recovered = recovered
+                || (counted >= endAtStart.trees()
+                        && runners.values().stream()
+                                .filter(runner -> !runner.isPlugin())
+                                .allMatch(runner -> runner.group().position().reaches(endAtStart)));
+        long pending = received - counted - ledger.duplicates() - ledger.refused();
+        return new EngineState(
+                new EngineState.Books(
+                        received, counted, ledger.duplicates(), ledger.refused(), pending, ledger.refusedByReason()),
+                recovered,
+                !hasRoom(),
+                engine.log().problem().orElse(null),
+                engine.periods().openPeriods(),
+                runners.values().stream()
+                        .map(runner -> runner.state(ledger.accepted()))
+                        .toList(),
+                recentRefusals.latestFirst());
+    }
+
+    /** Counts what the log still holds and saves every open period. Close the log first, so that it has an end. */
+    @Override
+    public void close() throws IOException, InterruptedException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        long drained = System.nanoTime() + DRAIN.toNanos();
+        runners.values().forEach(runner -> runner.stop(drained));
+        List<String> problems = new ArrayList<>();
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            if (!runner.isPlugin()) {
+                runner.awaitStop(drained + LAST_CHECKPOINT.toNanos()).ifPresent(problems::add);
+            }
+        }
+        // A plug-in that has not saved only replays more at the next start.
+        long graceEnd = System.nanoTime() + PLUGIN_GRACE.toNanos();
+        for (AnalyzerRunner<?> runner : runners.values()) {
+            if (runner.isPlugin()) {
+                runner.awaitStop(graceEnd);
+            }
+        }
+        if (!problems.isEmpty()) {
+            throw new IOException("the next start will count again from the log, as " + String.join("; ", problems));
+        }
+    }
+}

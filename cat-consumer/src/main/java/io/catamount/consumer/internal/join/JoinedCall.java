@@ -1,0 +1,14 @@
+package io.catamount.consumer.internal.join;
+
+import io.catamount.common.block.Label;
+
+/** What a join repeats of a transaction. It keeps nothing of the block that it came in. */
+record JoinedCall(Label label, long startMillis, long durationMicros, boolean failed) {
+    JoinedCall named(String name) {
+        return new JoinedCall(new Label(label.type(), name), startMillis, durationMicros, failed);
+    }
+
+    long heapBytes() {
+        return 100L + label.name().length();
+    }
+}

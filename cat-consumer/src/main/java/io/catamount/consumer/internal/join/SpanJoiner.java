@@ -1,0 +1,102 @@
+package io.catamount.consumer.internal.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.schema.Join;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Joins OpenTelemetry spans that arrive apart: a request with the calls that were sent ahead of it, and a remote call with
+ * the request that it caused. No span waits to be stored or counted. Only the reports that need both halves pass over a
+ * deferred span, and read the blocks of joins that this class makes instead.
+ *
+ * <p>It saves nothing. Every join is named by a span's ids, so shown the log again from {@link #oldestMillis} on, it arrives
+ * at the same waiting spans, and owes only the joins that the log lacks. For one thread at a time.
+ */
+public final class SpanJoiner {
+    private final PendingJoins costJoins = new PendingJoins(Join.JOIN_COSTS);
+    private final PendingJoins peerJoins = new PendingJoins(Join.JOIN_PEERS);
+    private final RequestCosts costs;
+    private final RemoteCalls calls;
+
+    /** Past this much heap, the spans that have waited longest stop waiting. */
+    public SpanJoiner(long heapBytes) {
+        costs = new RequestCosts(costJoins, heapBytes / 2);
+        calls = new RemoteCalls(peerJoins, heapBytes / 2);
+    }
+
+    /** Whether children of this span came earlier. Its request must then be deferred. */
+    public boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
+        return costs.awaits(domain, traceIdHigh, traceIdLow, spanId);
+    }
+
+    /** Takes a block that was made from an OTLP request. */
+    public void acceptSpans(Block block, long receivedMillis) {
+        for (int tree = 0; tree < block.treeCount(); tree++) {
+            TraceFragment fragment = TraceFragment.of(block, tree);
+            if (fragment != null) {
+                costs.accept(fragment, receivedMillis);
+                calls.acceptCalls(fragment, receivedMillis);
+                calls.acceptCallee(fragment, true, receivedMillis);
+            }
+        }
+    }
+
+    /** Takes a block of Catamount's own client, whose requests an OpenTelemetry caller may have caused. */
+    public void acceptCallees(Block block, long receivedMillis) {
+        for (int tree = 0; tree < block.treeCount(); tree++) {
+            TraceFragment fragment = block.trees().parentId(tree).isEmpty() ? TraceFragment.of(block, tree) : null;
+            if (fragment != null) {
+                calls.acceptCallee(fragment, false, receivedMillis);
+            }
+        }
+        calls.forgetCallees(receivedMillis);
+    }
+
+    /** Goes through what an earlier run logged. */
+    public void replay(Block block, long receivedMillis) {
+        if (block.join() != Join.JOIN_NONE) {
+            for (int tree = 0; tree < block.treeCount(); tree++) {
+                W3cIds ids = requireNonNull(block.trees().w3cIds(tree));
+                if (block.join() == Join.JOIN_COSTS) {
+                    costs.settled(block.trees().originByNumber(block.trees().originNumber(tree)), ids);
+                } else {
+                    calls.settled(ids);
+                }
+            }
+        } else if (block.sequence() == 0 && block.producer() != 0) {
+            acceptSpans(block, receivedMillis);
+            calls.expire(receivedMillis);
+            costs.boundReplay();
+        } else if (block.trees().hasLinks()) {
+            acceptCallees(block, receivedMillis);
+        }
+    }
+
+    /** Stops waiting for what is overdue at this time, and for what there is no room for. */
+    public void expire(long nowMillis) {
+        costs.expire(nowMillis);
+        calls.expire(nowMillis);
+    }
+
+    /** How many joins {@link #drain} would give. */
+    public int owed() {
+        return costJoins.size() + peerJoins.size();
+    }
+
+    /** The joins made since it was last asked, which must be logged after the spans that they repeat. */
+    public List<Block> drain() {
+        List<Block> blocks = new ArrayList<>();
+        costJoins.drainTo(blocks);
+        peerJoins.drainTo(blocks);
+        return blocks;
+    }
+
+    /** When the span that has waited longest arrived, or the largest long. */
+    public long oldestMillis() {
+        return Math.min(costs.oldestMillis(), calls.oldestMillis());
+    }
+}

@@ -1,0 +1,48 @@
+package io.catamount.consumer.internal.period;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.Trees;
+import io.catamount.consumer.internal.log.LogEntry;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The domain that each of a block's origins is reported under. All analyzers share
+ * it, so they agree on which domains are over the cap. Immutable.
+ */
+final class DomainAssignment {
+    final int[] treesOfOrigin;
+    final String[] domains;
+
+    /** The same objects from block to block, where many trees share few prefixes. Otherwise null. */
+    final String @Nullable [] idPrefixes;
+
+    private record Sorter(DomainRegistry registry, long receivedMillis) implements Function<Block, DomainAssignment> {
+        @Override
+        public DomainAssignment apply(Block block) {
+            return new DomainAssignment(block.trees(), registry, receivedMillis);
+        }
+    }
+
+    static DomainAssignment of(LogEntry entry, DomainRegistry registry) {
+        return entry.block().derived(new Sorter(registry, entry.receivedMillis()));
+    }
+
+    private DomainAssignment(Trees trees, DomainRegistry registry, long receivedMillis) {
+        idPrefixes = trees.idPrefixCount() * 8 > trees.count()
+                ? null
+                : IntStream.range(0, trees.idPrefixCount())
+                        .mapToObj(number -> trees.idPrefixByNumber(number).intern())
+                        .toArray(String[]::new);
+        treesOfOrigin = new int[trees.originCount()];
+        for (int tree = 0; tree < trees.count(); tree++) {
+            treesOfOrigin[trees.originNumber(tree)]++;
+        }
+        domains = new String[treesOfOrigin.length];
+        for (int origin = 0; origin < domains.length; origin++) {
+            domains[origin] =
+                    registry.admit(trees.originByNumber(origin).domain(), treesOfOrigin[origin], receivedMillis);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.catamount.consumer.internal.query;
+
+import io.catamount.common.internal.KeyLength;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.internal.period.AnalyzerGaps;
+import io.catamount.consumer.internal.schema.UnsavedAnswer;
+import io.catamount.consumer.internal.table.CellChange;
+import io.catamount.consumer.internal.table.ReportCache;
+import io.catamount.consumer.internal.table.ReportReader;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.table.StoredReport;
+import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one report's answers from what is stored and what is unsaved, and says what they lack. Safe for any thread. */
+public final class ReportAnswerer<C extends Cell<C>> {
+    private static final Caveat STORE_DOWN = new Caveat(
+            Caveat.Reason.STORE_DOWN,
+            "The store cannot be read, so this holds only some calls that came after the last checkpoint. Nothing is lost: the rest show when the store is back.");
+
+    private final StoredReport<C> stored;
+    private final ReportShape<C> shape;
+    private final ReportCache cache;
+    private final RetentionWatermarks horizons;
+    private final Clock clock;
+
+    public ReportAnswerer(
+            StoredReport<C> stored,
+            ReportShape<C> shape,
+            ReportCache cache,
+            RetentionWatermarks horizons,
+            Clock clock) {
+        this.stored = stored;
+        this.shape = shape;
+        this.cache = cache;
+        this.horizons = horizons;
+        this.clock = clock;
+    }
+
+    public ReportReader<C> reader(String domain, Consumer<Consumer<CellChange<C>>> unsaved) {
+        return new ReportReader<>(stored, cache, KeyLength.shorten(domain), unsaved, horizons, clock.millis());
+    }
+
+    /** A reader that goes minute by minute gets the failure, as it would rather come back later than judge by a part. */
+    public ReportResult withoutStore(
+            ReportQuery query, Consumer<Consumer<CellChange<C>>> unsaved, StoreException failure) {
+        if (query.visitor() != null) {
+            throw failure;
+        }
+        return reader(query.domain(), unsaved).leavingOutTheStore().query(query).withCaveats(List.of(STORE_DOWN));
+    }
+
+    /** Adds what those who count have said of themselves. */
+    public ReportResult withCaveats(ReportQuery query, ReportResult result, List<UnsavedAnswer> counters) {
+        AnalyzerGaps incidents = new AnalyzerGaps(counters.stream()
+                .flatMap(counter -> counter.getIncidentsList().stream())
+                .toList());
+        List<Caveat> caveats = new ArrayList<>(incidents.caveats(
+                contributors(KeyLength.shorten(query.domain()), result),
+                counters.stream().anyMatch(UnsavedAnswer::getMayHaveBeenFolded),
+                result.fromMillis(),
+                result.toMillis()));
+        long overdue =
+                counters.stream().mapToLong(UnsavedAnswer::getTreesOverdue).sum();
+        if (counters.stream().anyMatch(UnsavedAnswer::getStuck)) {
+            caveats.add(
+                    new Caveat(Caveat.Reason.LAGGING, "The analyzer is stuck, and its newest counts cannot be read."));
+        } else if (counters.stream().anyMatch(UnsavedAnswer::getBehind)) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.LAGGING,
+                    "A server is catching up with Kafka, so some trees may not be counted yet."));
+        } else if (overdue > 0) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.LAGGING,
+                    overdue + " trees, of any domain, have waited over five seconds and are not counted yet."));
+        }
+        return result.withCaveats(caveats);
+    }
+
+    /** The domains whose trees are counted in the result. */
+    private Predicate<String> contributors(String domain, ReportResult result) {
+        Set<@Nullable Object> named = new HashSet<>(Set.of(domain));
+        for (Dimension dimension : shape.dimensions()) {
+            if (dimension.cap() == Dimension.Cap.DOMAINS) {
+                result.rows().forEach(row -> named.add(row.get(dimension.name())));
+            }
+        }
+        // Where the rows sum over domains, any may be among them.
+        return domain.equals(ReportQuery.ALL_DOMAINS) || (shape.isShared() && named.contains(null))
+                ? any -> true
+                : named::contains;
+    }
+}

@@ -1,0 +1,22 @@
+package io.catamount.consumer.internal.table;
+
+import java.util.List;
+
+/**
+ * What was counted for one key in one minute since the last checkpoint. The cell still belongs to its task.
+ *
+ * @param domain the one to file it under
+ * @param folded whether the subject's overflow values stand for keys that there was no room to tell apart
+ * @param own whether the tree came from that domain
+ */
+public record CellChange<C>(
+        String domain, String host, List<String> subject, long minuteMillis, C cell, boolean folded, boolean own) {
+    /** The key's value in the dimension at this place of the report's shape. */
+    String value(int dimension) {
+        return dimension < subject.size() ? subject.get(dimension) : host;
+    }
+
+    public CellChange<C> under(String otherDomain) {
+        return new CellChange<>(otherDomain, host, subject, minuteMillis, cell, folded, false);
+    }
+}

@@ -1,0 +1,25 @@
+package io.catamount.otlp.internal.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+
+/** Sixty-four bits that stand for some bytes, and are never zero. The processor has an instruction for each half. */
+public final class BytesHash {
+    private BytesHash() {}
+
+    public static long of(byte[] bytes, int length) {
+        CRC32 high = new CRC32();
+        CRC32C low = new CRC32C();
+        high.update(bytes, 0, length);
+        low.update(bytes, 0, length);
+        long both = (high.getValue() << Integer.SIZE | low.getValue()) + length;
+        return both == 0 ? 1 : both;
+    }
+
+    public static long of(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return of(bytes, bytes.length);
+    }
+}

@@ -1,0 +1,275 @@
+package io.catamount.otlp.internal.intake;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.mask.Masker;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.join.SpanJoiner;
+import io.catamount.consumer.internal.live.BlockListener;
+import io.catamount.consumer.internal.log.LogCursor;
+import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.decode.BytesHash;
+import io.catamount.otlp.internal.decode.ExportRequest;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.logs.LogReader;
+import io.catamount.otlp.internal.metrics.CumulativeSeries;
+import io.catamount.otlp.internal.metrics.MetricReader;
+import io.catamount.otlp.internal.spans.SpanReader;
+import io.catamount.otlp.internal.spans.SpanTrees;
+import io.catamount.remoting.receiver.MessageHandler;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ObjLongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes one block of each OTLP request and logs it under the request's fingerprint, by which the log knows a retry. Requests
+ * are taken one at a time, as each may hold the parents of the one before. Safe for any thread.
+ */
+public final class OtlpIntake implements OtlpSink, BlockListener {
+    private static final Logger LOG = LoggerFactory.getLogger(OtlpIntake.class);
+
+    /** Longer than anything waits. */
+    private static final long IDLE_MILLIS = Duration.ofMinutes(6).toMillis();
+
+    /** What exporters held back while the server was down gets this long to arrive. */
+    private static final long GRACE_MILLIS = 15_000;
+
+    /** Every block wakes every analyzer, so fewer joins than this wait for the next tick. */
+    private static final int JOINS_IN_A_BLOCK = 4_000;
+
+    private static final int KEPT_BUFFER_BYTES = 4 << 20;
+
+    private final MessageConsumer consumer;
+    private final MessageLog log;
+    private final MessageHandler times;
+    private final Masker masker;
+    private final Clock clock;
+    private final ReplayPosition bookmark;
+    private final SpanJoiner joiner;
+    private final CumulativeSeries totals;
+    private final long startedMillis;
+    private BlockBuilder builder = new BlockBuilder();
+    private ByteSink text = new ByteSink();
+    private CompletableFuture<Void> lastLogged = CompletableFuture.completedFuture(null);
+    private Settled settled = new Settled(Long.MIN_VALUE, lastLogged);
+    private long lastRequestMillis;
+    private volatile boolean recovered;
+    private volatile boolean stopping;
+    private volatile long openedMillis;
+    private volatile long stoppedMillis;
+    private volatile ObjLongConsumer<String> onDomain = (domain, millis) -> {};
+
+    /** Once the future is done, nothing that arrived before the time is needed again. */
+    private record Settled(long beforeMillis, CompletableFuture<Void> durable) {}
+
+    public OtlpIntake(
+            MessageConsumer consumer,
+            MessageLog log,
+            MessageHandler times,
+            Masker masker,
+            Store store,
+            long heapBytes,
+            Clock clock)
+            throws NewerFormatException {
+        this.consumer = consumer;
+        this.log = log;
+        this.times = times;
+        this.masker = masker;
+        this.clock = clock;
+        bookmark = new ReplayPosition(store);
+        joiner = new SpanJoiner(heapBytes * 2 / 3);
+        totals = new CumulativeSeries(heapBytes / 3);
+        startedMillis = clock.millis();
+        lastRequestMillis = startedMillis;
+        openedMillis = startedMillis;
+        recovered = bookmark.place().isEmpty();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return recovered && !stopping && consumer.hasRoom();
+    }
+
+    /** From now on exporters are told to try again. */
+    public void stop() {
+        if (!stopping) {
+            stoppedMillis = clock.millis();
+            stopping = true;
+        }
+    }
+
+    @Override
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    /** Now, or when it stopped. Empty until it has gone through what the last run left waiting. */
+    public OptionalLong lastOpenMillis() {
+        return recovered ? OptionalLong.of(stopping ? stoppedMillis : clock.millis()) : OptionalLong.empty();
+    }
+
+    public long openedMillis() {
+        return openedMillis;
+    }
+
+    /** The listener hears of each request's domains, with its time. It must not wait. */
+    public void onDomain(ObjLongConsumer<String> listener) {
+        onDomain = listener;
+    }
+
+    @Override
+    public CompletableFuture<Receipt> export(OtlpSignal signal, byte[] protobuf, String peer) {
+        long fingerprint = BytesHash.of(protobuf, protobuf.length);
+        synchronized (this) {
+            ExportRequest export = new ExportRequest(protobuf, peer, builder, times, masker, clock.millis());
+            boolean sound = false;
+            try {
+                read(signal, export);
+                export.origins().forEach(origin -> onDomain.accept(origin.domain(), export.nowMillis));
+                if (!builder.isEmpty() || builder.totals().size() > 0) {
+                    take(builder.seal(fingerprint, 0), export.nowMillis);
+                }
+                sound = true;
+            } finally {
+                builder = sound ? builder : new BlockBuilder();
+                text = text.size() > KEPT_BUFFER_BYTES ? new ByteSink() : text;
+            }
+            Receipt receipt = export.receipt();
+            return lastLogged.thenApply(durable -> receipt);
+        }
+    }
+
+    private void read(OtlpSignal signal, ExportRequest export) {
+        switch (signal) {
+            case TRACES -> {
+                text.truncate(0);
+                SpanReader spans = new SpanReader(export, text);
+                spans.read();
+                new SpanTrees(export, spans, joiner).write();
+            }
+            case METRICS -> new MetricReader(export, totals).read();
+            case LOGS -> new LogReader(export).read();
+        }
+    }
+
+    private void take(Block made, long nowMillis) {
+        bookmark.hold(log.end());
+        lastRequestMillis = nowMillis;
+        boolean repeat = log.hasRequest(made.producer());
+        append(made);
+        if (!repeat) {
+            totals.accept(made.totals(), nowMillis, false);
+            joiner.acceptSpans(made, nowMillis);
+            expire(nowMillis);
+            if (joiner.owed() >= JOINS_IN_A_BLOCK) {
+                joiner.drain().forEach(this::append);
+            }
+        }
+    }
+
+    @Override
+    public MessageConsumer books() {
+        return consumer;
+    }
+
+    /** The place in the log from which the next start would have to read. */
+    public synchronized Optional<LogPosition> firstNeeded() {
+        return bookmark.place();
+    }
+
+    private void append(Block block) {
+        consumer.announce((int) block.treesAndRefusals());
+        lastLogged = consumer.consume(block);
+    }
+
+    private void expire(long nowMillis) {
+        joiner.expire(nowMillis - startedMillis < GRACE_MILLIS ? 0 : nowMillis);
+    }
+
+    /** Call it a few times a second, on one thread. The first call goes through what the last run left waiting. */
+    public void tick() {
+        if (!recovered && (log.isBehind() || !recover())) {
+            return;
+        }
+        synchronized (this) {
+            long now = clock.millis();
+            if (consumer.hasRoom()) {
+                expire(now);
+                joiner.drain().forEach(this::append);
+                moveBookmark(now);
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The very same future means that nothing was logged since.
+    private void moveBookmark(long nowMillis) {
+        if (!settled.durable.isDone() || settled.durable.isCompletedExceptionally()) {
+            return;
+        }
+        if (nowMillis - lastRequestMillis > IDLE_MILLIS && settled.durable == lastLogged) {
+            bookmark.release();
+        }
+        bookmark.advance(settled.beforeMillis, nowMillis, log.end());
+        settled = new Settled(
+                Math.min(nowMillis, Math.min(joiner.oldestMillis(), totals.oldestMillis(nowMillis))), lastLogged);
+    }
+
+    private boolean recover() {
+        LogPosition end = log.end();
+        LogPosition position = bookmark.place().orElseThrow();
+        try (LogCursor cursor = log.openCursor(position)) {
+            for (LogEntry entry;
+                    !position.reaches(end) && (entry = cursor.poll(Duration.ofSeconds(1))) != null;
+                    position = position.after(entry)) {
+                if (stopping) {
+                    return false;
+                }
+                synchronized (this) {
+                    totals.accept(entry.block().totals(), entry.receivedMillis(), true);
+                    joiner.replay(entry.block(), entry.receivedMillis());
+                }
+            }
+        } catch (IOException | MalformedException e) {
+            LOG.warn(
+                    "The OTLP spans that were waiting for their other halves could not all be read again: {}",
+                    e.toString());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+        openedMillis = clock.millis();
+        recovered = true;
+        return true;
+    }
+
+    @Override
+    public void accept(Block block, long receivedMillis) {
+        if (recovered && block.sequence() != 0 && block.trees().hasLinks()) {
+            synchronized (this) {
+                joiner.acceptCallees(block, receivedMillis);
+            }
+        }
+    }
+
+    @Override
+    public void missed(long trees) {
+        // Their callers are then reported by address.
+    }
+
+    @Override
+    public void idle() {
+        // Time is kept by tick.
+    }
+}

@@ -1,0 +1,66 @@
+package io.catamount.remoting.receiver;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The blocks that one I/O thread is filling. For that thread alone.
+ *
+ * <p>Counting a tree costs little once its host's cells are in the processor's cache, and fetching them costs much. So a
+ * block should hold many trees of few hosts. Heavy traffic is therefore split by domain among several blocks, which wait
+ * longer to fill; a search can then also pass over most blocks. Light traffic keeps to one block, and a short wait.
+ */
+final class OpenBlocks {
+    private static final int MAX_LANES = 8;
+    private static final long BYTES_PER_LANE = 4 << 20;
+    private static final int TREES_PER_LANE = 3_000;
+
+    private static final long SHORT_LINGER_MILLIS = 200;
+
+    /** With the log's own delay this stays under a second. */
+    private static final long LONG_LINGER_MILLIS = 600;
+
+    private final List<BlockBuilder> builders = new ArrayList<>(Collections.singleton(new BlockBuilder()));
+    private final long maxLanes;
+    private long framesThisRound;
+
+    OpenBlocks(long maxBytes) {
+        maxLanes = Math.max(1, Math.min(MAX_LANES, maxBytes / BYTES_PER_LANE));
+    }
+
+    /** The builder for one more frame. A domain keeps its lane until {@link #sealAll}, so its trees stay in order. */
+    BlockBuilder of(int domainHash) {
+        framesThisRound++;
+        long spread = Integer.toUnsignedLong(domainHash * 0x9E3779B9);
+        return builders.get((int) ((spread * builders.size()) >>> Integer.SIZE));
+    }
+
+    /** How long after its first frame a round should end. */
+    long lingerMillis() {
+        return builders.size() == 1 ? SHORT_LINGER_MILLIS : LONG_LINGER_MILLIS;
+    }
+
+    boolean isIdle() {
+        return framesThisRound == 0;
+    }
+
+    /** Ends a round, and opens as many lanes for the next as this one's traffic would fill. */
+    void sealAll(Consumer<Block> sealed) {
+        for (BlockBuilder builder : builders) {
+            if (!builder.isEmpty()) {
+                sealed.accept(builder.seal());
+            }
+        }
+        long expected = framesThisRound * LONG_LINGER_MILLIS / lingerMillis();
+        int wanted = (int) Math.max(1, Math.min(maxLanes, expected / TREES_PER_LANE));
+        builders.subList(Math.min(wanted, builders.size()), builders.size()).clear();
+        while (builders.size() < wanted) {
+            builders.add(new BlockBuilder());
+        }
+        framesThisRound = 0;
+    }
+}

@@ -1,0 +1,43 @@
+package io.catamount.server.internal.accounts;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.store.Document;
+import io.catamount.consumer.store.Store;
+import io.catamount.store.internal.document.DocumentCollection;
+import java.util.Optional;
+
+/**
+ * All that the store keeps about who may do what.
+ *
+ * @param id made with the store, and no secret
+ */
+public record AccountService(
+        String id, UserRepository users, TokenRepository tokens, AuditLog audit, LoginService entrance) {
+    private static final int FORMAT = 1;
+    private static final String COLLECTION = "accounts";
+
+    /** What sets one server of a cluster apart, and what all have in common. */
+    public record Sharing(int node, String secret) {}
+
+    public static AccountService open(
+            Store store, String adminToken, boolean demo, Optional<Sharing> sharing, Clock clock)
+            throws NewerFormatException {
+        DocumentCollection.claimFormat(store, COLLECTION, FORMAT);
+        store.writeIf(new Document(COLLECTION, "id", null), new Document(COLLECTION, "id", RandomSecrets.id()));
+        String id = requireNonNull(store.list(COLLECTION).get("id"));
+        UserRepository users = new UserRepository(store, clock);
+        AuditLog audit = new AuditLog(store, sharing.map(Sharing::node), clock);
+        // A link must work through whichever server a balancer picks.
+        String code = sharing.map(shared -> RandomSecrets.sign(shared.secret(), "setup"))
+                .orElseGet(RandomSecrets::secret);
+        return new AccountService(
+                id,
+                users,
+                new TokenRepository(store, adminToken, clock),
+                audit,
+                new LoginService(users, audit, demo, code, clock));
+    }
+}

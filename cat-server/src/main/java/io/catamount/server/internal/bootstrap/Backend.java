@@ -1,0 +1,194 @@
+package io.catamount.server.internal.bootstrap;
+
+import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.common.id.IdGenerator;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.checkpoint.PartIds;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.query.CaveatSource;
+import io.catamount.consumer.internal.retention.DiskSpace;
+import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.task.PeriodicTasks;
+import io.catamount.consumer.internal.trace.TraceSource;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.intake.OtlpSink;
+import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.remoting.receiver.TcpSocketReceiver;
+import io.catamount.server.internal.accounts.AccountService;
+import io.catamount.server.internal.datadir.DataDirectory;
+import io.catamount.server.internal.flowcontrol.LimitPusher;
+import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.ingest.ClientSessions;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.lifecycle.ShutdownOrder;
+import io.catamount.server.internal.operations.ClusterState;
+import io.catamount.server.internal.operations.ServerState;
+import io.catamount.server.internal.outages.ClockJumpDetector;
+import io.catamount.server.internal.outages.OutageHistory;
+import io.catamount.server.internal.plugins.PluginLoader;
+import io.catamount.server.internal.runtimesettings.RuntimeSettings;
+import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.settings.Settings;
+import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ClusterLink;
+import io.catamount.store.internal.PortableStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The part of the {@link Wiring} that differs between one server and a cluster: the log, and who counts it. */
+interface Backend {
+    /** What either is made from. */
+    record Base(
+            Settings settings,
+            Clock clock,
+            RetentionClock retentionClock,
+            ShutdownHook hook,
+            PeriodicTasks chores,
+            AnalysisPool pool,
+            DataDirectory directory,
+            PortableStore store,
+            RuntimeSettings tunables,
+            PluginLoader plugins,
+            TcpSocketReceiver receiver,
+            LiveView live) {
+        RealtimeConsumer newEngine(MessageLog log, RetentionWatermarks horizons, IdGenerator ids) {
+            return new RealtimeConsumer(
+                    log,
+                    store,
+                    horizons,
+                    plugins.analyzers(),
+                    pool,
+                    settings.reportLimits(),
+                    tunables.names::at,
+                    settings.get(Setting.CHECKPOINT_INTERVAL),
+                    ids::next,
+                    clock);
+        }
+
+        /** Keeps whichever engine there is going. */
+        void tend(Supplier<Optional<RealtimeConsumer>> engine) {
+            chores.supervisor()
+                    .watch(() ->
+                            engine.get().map(RealtimeConsumer::stoppedThreads).orElse(List.of()));
+            chores.repeat(
+                    "periods",
+                    Collections.min(List.of(Duration.ofSeconds(1), settings.get(Setting.CHECKPOINT_INTERVAL))),
+                    () -> engine.get().ifPresent(RealtimeConsumer::tick));
+            chores.repeat(
+                    "compaction", Duration.ofSeconds(5), () -> engine.get().ifPresent(RealtimeConsumer::compact));
+            chores.repeat(
+                    "plugin-compaction",
+                    Duration.ofSeconds(5),
+                    () -> engine.get().ifPresent(RealtimeConsumer::compactPlugins));
+            hook.addDisposable(() -> engine.get().ifPresent(RealtimeConsumer::stopCompacting), ShutdownOrder.INTAKE);
+        }
+
+        IdGenerator newIds() {
+            return PartIds.of(settings.node(), store, clock);
+        }
+
+        OutageHistory newOutages(Store documents) {
+            return new OutageHistory(
+                    documents, retentionClock.cutoffMillis(settings.retention().reports()));
+        }
+
+        ServerState state(
+                EngineState engine,
+                long logBytes,
+                long failedWrites,
+                OptionalLong tracesExpiredBefore,
+                List<String> notices,
+                ServerState.@Nullable Obstacle leaving,
+                @Nullable ClusterState cluster) {
+            long storeBytes = store.diskBytes();
+            return new ServerState(
+                    engine,
+                    new ServerState.Connections(
+                            receiver.address().getPort(), receiver.connections(), receiver.connectionsTurnedAway()),
+                    new ServerState.Disk(
+                            logBytes,
+                            storeBytes,
+                            DiskSpace.of(directory.root()).cap(settings.get(Setting.DISK_CAP), logBytes + storeBytes),
+                            directory.root().toFile().getUsableSpace(),
+                            failedWrites,
+                            tracesExpiredBefore),
+                    new ServerState.StoreState(
+                            settings.get(Setting.STORE_MODE), store.problem().orElse(null), store.warnings()),
+                    chores.supervisor().stopped(),
+                    Stream.of(
+                                    notices,
+                                    ClockJumpDetector.notices(retentionClock),
+                                    chores.supervisor().failing())
+                            .flatMap(List::stream)
+                            .toList(),
+                    leaving,
+                    cluster);
+        }
+    }
+
+    /** What the rest of the wiring has made since. */
+    record Front(
+            AccountService accounts,
+            LimitRepository limits,
+            LimitPusher pusher,
+            ClientSessions sessions,
+            LeaderServices.Parts duties) {}
+
+    /** What the listener must serve for it. */
+    record Served(List<Api> apis, OtlpSink otlp) {}
+
+    /** The store, for what every server keeps in memory. */
+    Store documents();
+
+    RetentionWatermarks horizons();
+
+    OutageHistory outages();
+
+    /** Knows of trees that were received, and that no analyzer can know of yet. */
+    default CaveatSource heldBack() {
+        return (analyzer, domain, fromMillis, toMillis) -> List.of();
+    }
+
+    MessageConsumer intake();
+
+    Reports reports();
+
+    TraceSource traces();
+
+    LiveSource live();
+
+    /** This server's own. It does not wait. */
+    ServerState ownState();
+
+    /** With the books of all servers. */
+    ServerState wholeState();
+
+    /** Whether all that had been counted is now in the store. */
+    boolean checkpoint();
+
+    /** Empty for one server alone. */
+    Optional<ClusterLink> link();
+
+    /** Where clients should send, each as {@code host:port}. Empty for wherever they found this server. */
+    List<String> clientAddresses();
+
+    List<ConnectedClient> clientsElsewhere();
+
+    LimitPusher.Elsewhere instancesElsewhere();
+
+    Served start(Front front) throws IOException;
+}

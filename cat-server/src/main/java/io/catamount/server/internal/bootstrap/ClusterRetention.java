@@ -1,0 +1,102 @@
+package io.catamount.server.internal.bootstrap;
+
+import io.catamount.consumer.internal.log.SegmentArchive;
+import io.catamount.consumer.internal.retention.DiskSpace;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.server.Server;
+import io.catamount.server.internal.cluster.BucketSegmentArchive;
+import io.catamount.server.internal.cluster.DiskSegmentArchive;
+import io.catamount.server.internal.cluster.OwnedPartitions;
+import io.catamount.server.internal.cluster.PeerClient;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.lifecycle.ShutdownOrder;
+import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The part of a {@link ClusterBackend} that keeps sealed segments, and removes what is past its time or the disk cap. */
+final class ClusterRetention {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    /** Of the disk cap, for the segments that stay here when there is no bucket. */
+    private static final double SHELF_SHARE = 0.8;
+
+    final SegmentArchive shelf;
+
+    private final Backend.Base base;
+    private final DiskSegmentArchive disk;
+    private volatile long diskBytes;
+    private volatile long capBytes;
+
+    ClusterRetention(Backend.Base base, PeerClient peers) throws IOException {
+        this.base = base;
+        capBytes = base.settings().get(Setting.DISK_CAP);
+        disk = new DiskSegmentArchive(base.directory().shelf(), peers);
+        shelf = open(base.settings(), disk, base.hook());
+    }
+
+    private static SegmentArchive open(Settings settings, DiskSegmentArchive disk, ShutdownHook hook)
+            throws IOException {
+        if (settings.get(Setting.S3_URL).isEmpty()) {
+            LOG.warn(
+                    "Without --s3-url, sealed traces stay on the server that sealed them, and cannot be opened while it is down");
+            return disk;
+        }
+        BucketSegmentArchive bucket = new BucketSegmentArchive(
+                new BucketSegmentArchive.Address(
+                        URI.create(settings.get(Setting.S3_URL)),
+                        settings.get(Setting.S3_REGION),
+                        settings.get(Setting.S3_ACCESS_KEY),
+                        settings.get(Setting.S3_SECRET_KEY)),
+                disk);
+        hook.addDisposable(bucket::close, ShutdownOrder.THREADS);
+        return bucket;
+    }
+
+    void tend(OwnedPartitions holdings, RetentionWatermarks horizons) {
+        if (shelf instanceof BucketSegmentArchive bucket) {
+            base.chores().repeat("bucket-probe", Duration.ofSeconds(5), bucket::probe);
+        }
+        base.chores().repeat("shelving", Duration.ofSeconds(1), holdings::shelve);
+        base.chores().repeat("disk-cap", Duration.ofSeconds(5), () -> trim(holdings.diskBytes()));
+        base.chores().repeat("retention", Duration.ofSeconds(30), () -> expire(holdings, horizons));
+    }
+
+    private void trim(long heldBytes) throws IOException {
+        long usedBytes = heldBytes + disk.trimTo(Long.MAX_VALUE);
+        capBytes = DiskSpace.of(base.directory().root()).cap(base.settings().get(Setting.DISK_CAP), usedBytes);
+        diskBytes = disk.trimTo((long) ((double) capBytes * SHELF_SHARE) - heldBytes);
+    }
+
+    /** The cap in force: disk-cap, or the room on the disk if that is less. */
+    long capBytes() {
+        return capBytes;
+    }
+
+    Optional<String> problem() {
+        return shelf instanceof BucketSegmentArchive bucket
+                ? bucket.problem().map(why -> "Traces cannot be shelved, and older ones cannot be read: " + why)
+                : Optional.empty();
+    }
+
+    long diskBytes() {
+        return diskBytes;
+    }
+
+    private void expire(OwnedPartitions holdings, RetentionWatermarks horizons) throws IOException {
+        RetentionPolicy retention = base.settings().retention();
+        long tracesFrom = base.retentionClock().cutoffMillis(retention.traces());
+        disk.expireBefore(tracesFrom);
+        if (holdings.isLeader()) {
+            retention.expireReports(horizons, base.retentionClock());
+            shelf.expireBefore(tracesFrom);
+        }
+        holdings.tidy(tracesFrom);
+    }
+}

@@ -1,0 +1,114 @@
+package io.catamount.server.internal.bootstrap;
+
+import io.catamount.alerting.internal.notification.StoreOutageAlert;
+import io.catamount.alerting.internal.sender.ConsoleUrl;
+import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.common.lifecycle.Disposable;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.live.LogFollower;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.task.PeriodicTasks;
+import io.catamount.consumer.internal.task.TaskSupervisor;
+import io.catamount.consumer.report.Reports;
+import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.remoting.receiver.MessageHandler;
+import io.catamount.server.alert.SenderType;
+import io.catamount.server.internal.alerting.AlertingFeature;
+import io.catamount.server.internal.alerting.SenderApi;
+import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.ingest.MaskingConsumer;
+import io.catamount.server.internal.ingest.OtlpOutageDetector;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.lifecycle.ShutdownOrder;
+import io.catamount.server.internal.operations.ServerState;
+import io.catamount.server.internal.outages.OutageHistory;
+import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.settings.Settings;
+import io.catamount.server.internal.web.Api;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The part of the {@link Wiring} that only one server of a cluster runs: alerts, their senders, and OTLP's joins. */
+final class LeaderServices implements Disposable {
+    /** What outlasts any one server's turn at them. */
+    record Parts(
+            Settings settings,
+            Reports reports,
+            RetentionWatermarks horizons,
+            OutageHistory outages,
+            LimitRepository limits,
+            MessageHandler times,
+            List<SenderType> senderTypes,
+            Supplier<ServerState> state,
+            String consoleUrl,
+            TaskSupervisor supervisor,
+            Clock clock) {}
+
+    final List<Api> apis;
+    final OtlpIntake otlp;
+
+    private final ShutdownHook ends = new ShutdownHook();
+
+    /** OTLP goes through {@code intake} into {@code log}.  */
+    LeaderServices(Parts parts, MessageLog log, MessageConsumer intake, Store store) throws IOException {
+        Settings settings = parts.settings;
+        PeriodicTasks chores = new PeriodicTasks(parts.supervisor);
+        ends.addDisposable(chores, ShutdownOrder.CHORES);
+        try {
+            ConsoleUrl consoleUrl = new ConsoleUrl(
+                    store, parts.consoleUrl, !settings.get(Setting.PUBLIC_URL).isEmpty());
+            SenderRegistry senders = new SenderRegistry(store, parts.senderTypes, consoleUrl, parts.clock);
+            ends.addDisposable(senders::close, ShutdownOrder.THREADS);
+            otlp = new OtlpIntake(
+                    new MaskingConsumer(intake, settings.masker()),
+                    log,
+                    parts.times,
+                    settings.masker(),
+                    store,
+                    Runtime.getRuntime().maxMemory() / 12,
+                    parts.clock);
+            ends.addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
+            OtlpOutageDetector otlpOutages = new OtlpOutageDetector(otlp, store, parts.outages);
+            chores.repeat("otlp-outages", Duration.ofMillis(250), otlpOutages::tick);
+            ends.addDisposable(otlpOutages::close, ShutdownOrder.THREADS);
+            ends.addDisposable(LogFollower.start("callees", log, otlp, parts.clock), ShutdownOrder.CHORES);
+            chores.repeat("otlp-joins", Duration.ofMillis(250), otlp::tick);
+            AlertingFeature alerts = new AlertingFeature(
+                    store,
+                    parts.reports,
+                    parts.horizons,
+                    senders,
+                    parts.limits,
+                    parts.state,
+                    parts.consoleUrl,
+                    settings.get(Setting.DEMO),
+                    parts.clock);
+            chores.repeat("alerts", Duration.ofMillis(200), alerts::tick);
+            StoreOutageAlert alarm = new StoreOutageAlert(
+                    () -> parts.state.get().store().problem(),
+                    alerts.rulebook,
+                    alerts.silences,
+                    senders,
+                    parts.consoleUrl,
+                    parts.clock);
+            chores.repeat("store-alarm", Duration.ofSeconds(1), alarm::tick);
+            apis = List.of(new SenderApi(senders, alerts.rulebook), alerts.alertApi, alerts.ruleApi, alerts.fileApi);
+        } catch (IOException | RuntimeException e) {
+            ends.destroyAll().forEach(e::addSuppressed);
+            throw e;
+        }
+    }
+
+    @Override
+    public void destroy() throws IOException {
+        List<Throwable> failures = ends.destroyAll();
+        if (!failures.isEmpty()) {
+            throw new IOException(failures.get(0).getMessage(), failures.get(0));
+        }
+    }
+}

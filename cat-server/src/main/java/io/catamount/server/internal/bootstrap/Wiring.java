@@ -1,0 +1,322 @@
+package io.catamount.server.internal.bootstrap;
+
+import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.analyzers.BuiltInAnalyzers;
+import io.catamount.analyzers.internal.cross.PeerGaps;
+import io.catamount.analyzers.internal.dependency.BatchedCalls;
+import io.catamount.analyzers.internal.heartbeat.InstanceTracker;
+import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.analyzers.internal.state.RefusedTrees;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.query.CaveatedReports;
+import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.task.PeriodicTasks;
+import io.catamount.consumer.internal.task.TaskSupervisor;
+import io.catamount.consumer.internal.trace.TraceReader;
+import io.catamount.consumer.report.Reports;
+import io.catamount.remoting.receiver.MessageHandler;
+import io.catamount.remoting.receiver.TcpSocketReceiver;
+import io.catamount.remoting.rpc.NettyRemotingServer;
+import io.catamount.remoting.rpc.RemotingOptions;
+import io.catamount.remoting.schema.ClientSettings;
+import io.catamount.server.Server;
+import io.catamount.server.StartupException;
+import io.catamount.server.internal.catreports.CatPages;
+import io.catamount.server.internal.catreports.CatReportApi;
+import io.catamount.server.internal.changes.ChangesApi;
+import io.catamount.server.internal.datadir.DataDirectory;
+import io.catamount.server.internal.flowcontrol.LimitApi;
+import io.catamount.server.internal.flowcontrol.LimitPusher;
+import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.ingest.BlockValidator;
+import io.catamount.server.internal.ingest.CatRouterApi;
+import io.catamount.server.internal.ingest.ClientApi;
+import io.catamount.server.internal.ingest.ClientSessions;
+import io.catamount.server.internal.ingest.ClosedClients;
+import io.catamount.server.internal.ingest.DefaultMessageHandler;
+import io.catamount.server.internal.ingest.IngestGuard;
+import io.catamount.server.internal.ingest.MaskingConsumer;
+import io.catamount.server.internal.ingest.OtlpEndpoint;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.lifecycle.ShutdownOrder;
+import io.catamount.server.internal.live.LiveApi;
+import io.catamount.server.internal.operations.BackupApi;
+import io.catamount.server.internal.operations.MetricsManager;
+import io.catamount.server.internal.operations.StateApi;
+import io.catamount.server.internal.outages.ClockJumpDetector;
+import io.catamount.server.internal.plugins.PluginLoader;
+import io.catamount.server.internal.reports.InstanceApi;
+import io.catamount.server.internal.reports.ReportApi;
+import io.catamount.server.internal.runtimesettings.RuntimeSettings;
+import io.catamount.server.internal.runtimesettings.SettingsApi;
+import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.settings.Settings;
+import io.catamount.server.internal.traces.TraceApi;
+import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.HttpListener;
+import io.catamount.server.internal.web.OpenApi;
+import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.location.StoreLocation;
+import io.catamount.store.internal.location.StoreMigrations;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one place where the server's parts are made and joined. Each registers its own end as soon as it exists. */
+public final class Wiring {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    public final TcpSocketReceiver receiver;
+    public final HttpListener http;
+
+    private final IngestGuard guard;
+    private final NettyRemotingServer rpc;
+    private final Settings settings;
+    private final Clock clock;
+    private final ShutdownHook hook;
+
+    /** Takes the ports before anything on disk is touched. */
+    public Wiring(Settings settings, Clock clock, ShutdownHook hook) {
+        this.settings = settings;
+        this.clock = clock;
+        this.hook = hook;
+        guard = new IngestGuard(settings.get(Setting.INGEST_TOKEN), settings.get(Setting.CAT_NETWORKS), clock);
+        rpc = new NettyRemotingServer(RemotingOptions.DEFAULT.withTls(tls()).withClock(clock));
+        receiver = listen(
+                Setting.PORT,
+                settings.get(Setting.PORT),
+                address -> new TcpSocketReceiver(address, settings.receiverLimits(), clock));
+        hook.addDisposable(receiver::close, ShutdownOrder.INTAKE);
+        http = listen(Setting.HTTP_PORT, settings.get(Setting.HTTP_PORT), address -> new HttpListener(address, guard));
+        hook.addDisposable(http, ShutdownOrder.THREADS);
+        settings.httpsPort().ifPresent(this::listenWithTls);
+        for (int port : settings.get(Setting.OTLP_PORTS)) {
+            listen(
+                    Setting.OTLP_PORTS,
+                    port,
+                    address -> http.addOtlp(address, settings.get(Setting.TLS_CERT), settings.get(Setting.TLS_KEY)));
+        }
+    }
+
+    private void listenWithTls(int port) {
+        Path chain = settings.get(Setting.TLS_CERT)
+                .orElseThrow(() -> new StartupException("https-port needs tls-cert and tls-key"));
+        Path key = settings.get(Setting.TLS_KEY).orElseThrow();
+        listen(Setting.HTTPS_PORT, port, address -> http.addTls(address, chain, key));
+    }
+
+    private interface Binder<T> {
+        T bind(InetSocketAddress address) throws IOException;
+    }
+
+    private <T> T listen(Setting<?> setting, int port, Binder<T> binder) {
+        try {
+            return binder.bind(new InetSocketAddress(settings.get(Setting.HOST), port));
+        } catch (IOException e) {
+            throw new StartupException(
+                    "cannot listen on " + address(port) + " (" + setting.flag() + "): " + e.getMessage(), e);
+        }
+    }
+
+    private Backend.Base makeBase() throws IOException {
+        AnalysisPool pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
+        hook.addDisposable(pool::close, ShutdownOrder.THREADS);
+        PeriodicTasks chores = new PeriodicTasks(new TaskSupervisor(clock));
+        hook.addDisposable(chores, ShutdownOrder.CHORES);
+        chores.supervisor().watch(() -> receiver.hasStopped() ? List.of("A receiver thread has stopped") : List.of());
+        RuntimeSettings tunables = new RuntimeSettings(settings, clock);
+        PluginLoader plugins = new PluginLoader(
+                settings.get(Setting.PLUGINS),
+                BuiltInAnalyzers.all(tunables.slowCalls::at),
+                SenderRegistry.BUILT_IN_TYPES);
+        hook.addDisposable(plugins::close, ShutdownOrder.UNLOCK);
+
+        DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR), settings.get(Setting.DEMO));
+        hook.addDisposable(directory::close, ShutdownOrder.UNLOCK);
+        if (settings.get(Setting.STORE_URL).isEmpty()) {
+            directory.requireOwnStore();
+        }
+        // Both formats are checked before either the store or the log writes.
+        FileMessageLog.checkFormat(directory.log());
+        directory.makeRoom();
+        PortableStore store = StoreMigrations.openCurrent(
+                new StoreLocation(settings.get(Setting.STORE_MODE), settings.get(Setting.STORE_URL), directory.store()),
+                directory.root().resolve("ID"));
+        hook.addDisposable(store::close, ShutdownOrder.STORE);
+        chores.repeat("store-probe", PortableStore.PROBE_INTERVAL, store::probe);
+        tunables.restore(store);
+        LiveView live = new LiveView(tunables.names::at, Runtime.getRuntime().maxMemory() / 10, clock);
+        RetentionClock retentionClock = new RetentionClock(store, settings.node(), clock);
+        chores.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
+        chores.repeat("data-directory", Duration.ofSeconds(10), directory::maintain);
+        return new Backend.Base(
+                settings,
+                clock,
+                retentionClock,
+                hook,
+                chores,
+                pool,
+                directory,
+                store,
+                tunables,
+                plugins,
+                receiver,
+                live);
+    }
+
+    public AccountsWiring start() throws IOException {
+        Backend.Base base = makeBase();
+        RuntimeSettings tunables = base.tunables();
+        Backend backend = settings.isCluster()
+                ? new ClusterBackend(base, new NodeRegistration(base, http))
+                : new SingleBackend(
+                        base, settings.get(Setting.STORE_URL).isEmpty() ? null : new NodeRegistration(base, http));
+        tunables.saveTo(backend.documents());
+        AccountsWiring login =
+                new AccountsWiring(settings, base.directory(), backend.documents(), backend.link(), http, clock);
+
+        MessageConsumer masking = new MaskingConsumer(backend.intake(), settings.masker());
+        MessageHandler handler =
+                new DefaultMessageHandler(masking, settings.retention().reports(), base.retentionClock());
+        LimitRepository limits = new LimitRepository(backend.documents(), clock);
+        LimitPusher limitPusher = new LimitPusher(limits, tunables.names::at, backend.instancesElsewhere(), clock);
+        limitPusher.serve(rpc);
+        base.chores().repeat("limit-shares", Duration.ofSeconds(1), limitPusher::tick);
+        ClosedClients closed = new ClosedClients(masking, base.store(), backend.outages(), clock);
+        closed.serve(rpc);
+        if (!settings.isCluster()) {
+            base.chores().repeat("closed-clients", Duration.ofSeconds(1), closed::markAbsent);
+            hook.addDisposable(closed::stop, ShutdownOrder.ACKNOWLEDGE);
+        }
+        ClientSessions clients = new ClientSessions(
+                masking,
+                new BlockValidator(handler, clock),
+                guard,
+                domain -> ClientSettings.newBuilder()
+                        .setSample(tunables.sampleOf(domain))
+                        .addAllServers(backend.clientAddresses())
+                        .setOneLog(settings.isCluster())
+                        .build(),
+                (peer, client) -> {
+                    closed.welcome(peer, client);
+                    limitPusher.welcome(peer, client);
+                },
+                clock);
+        clients.serve(rpc);
+        hook.addDisposable(clients::drain, ShutdownOrder.ACKNOWLEDGE);
+
+        Reports counted = backend.reports();
+        Reports reports = new CaveatedReports(
+                counted,
+                List.of(
+                        backend.outages(),
+                        backend.heldBack(),
+                        new RefusedTrees(counted),
+                        new BatchedCalls(counted),
+                        new PeerGaps(counted)));
+        Backend.Served served = backend.start(new Backend.Front(
+                login.accounts,
+                limits,
+                limitPusher,
+                clients,
+                new LeaderServices.Parts(
+                        settings,
+                        reports,
+                        backend.horizons(),
+                        backend.outages(),
+                        limits,
+                        handler,
+                        base.plugins().senderTypes(),
+                        backend::wholeState,
+                        login.consoleUrl(),
+                        base.chores().supervisor(),
+                        clock)));
+        ClockJumpDetector clockWatch = new ClockJumpDetector(base.retentionClock(), backend.outages(), clock);
+        base.chores().repeat("clock", Duration.ofSeconds(1), clockWatch::tick);
+        guard.watch(rpc);
+        receiver.start(handler, rpc, guard);
+
+        LiveApi liveApi = new LiveApi(backend.live(), base.live());
+        hook.addDisposable(liveApi, ShutdownOrder.INTAKE);
+        List<Api> apis = new ArrayList<>(served.apis());
+        Collections.addAll(
+                apis,
+                new ReportApi(reports, backend.horizons(), base.plugins().jars(), clock),
+                new ChangesApi(reports, clock),
+                new OpenApi(reports, Server.version()),
+                new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
+                new InstanceApi(new InstanceTracker(counted, backend.outages()), clock),
+                new ClientApi(
+                        List.of(receiver::clients, clients::clients, backend::clientsElsewhere),
+                        guard,
+                        http,
+                        backend.link()),
+                new SettingsApi(tunables, clients::resendSettings),
+                new LimitApi(limits, limitPusher, reports, clock),
+                new BackupApi(base.store(), backend::checkpoint),
+                liveApi,
+                new TraceApi(new TraceReader(backend.traces()), tunables.names::at, reports, clock));
+        http.serve(
+                login.routes(
+                        new StateApi(
+                                backend::ownState,
+                                backend::wholeState,
+                                new MetricsManager(),
+                                backend.outages(),
+                                base.plugins().jars(),
+                                Server.version(),
+                                clock.millis()),
+                        apis),
+                new CatRouterApi(
+                        receiver.address(), backend::clientAddresses, settings.isCluster(), tunables::sampleOf),
+                new OtlpEndpoint(
+                        served.otlp(), backend.outages(), Runtime.getRuntime().maxMemory(), clock));
+        login.logHowToGetIn();
+        LOG.info(
+                "Catamount {} is listening: CAT clients on {}, HTTP on {}, {}data in {}",
+                Server.version(),
+                address(receiver.address().getPort()),
+                "http://" + address(http.port()),
+                http.httpsPort().isEmpty()
+                        ? ""
+                        : "HTTPS on https://" + address(http.httpsPort().getAsInt()) + ", ",
+                base.directory().root());
+        return login;
+    }
+
+    private @Nullable SslContext tls() {
+        Optional<Path> chain = settings.get(Setting.TLS_CERT);
+        Optional<Path> key = settings.get(Setting.TLS_KEY);
+        if (chain.isPresent() != key.isPresent()) {
+            throw new StartupException("tls-cert and tls-key must be given together");
+        }
+        try {
+            return chain.isEmpty()
+                    ? null
+                    : SslContextBuilder.forServer(
+                                    chain.get().toFile(), key.orElseThrow().toFile())
+                            .build();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new StartupException("tls-cert or tls-key cannot be used: " + e.getMessage(), e);
+        }
+    }
+
+    private String address(int port) {
+        return NetUtil.toSocketAddressString(new InetSocketAddress(settings.get(Setting.HOST), port));
+    }
+}

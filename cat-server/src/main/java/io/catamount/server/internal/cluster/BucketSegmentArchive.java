@@ -1,0 +1,168 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.consumer.internal.log.SegmentArchive;
+import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.store.internal.HealthProbe;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** The shelf in an S3-compatible bucket. Keys begin with their time, so a listing meets the oldest first. */
+public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable {
+    private static final Duration READ_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration WRITE_PATIENCE = Duration.ofSeconds(60);
+
+    /** After a failure, reads fail at once for this long, or a lookup would wait for each segment in turn. */
+    private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private static final Pattern FILE = Pattern.compile("(\\d{13})-[0-9a-f-]{36}\\.(log|idx)");
+
+    /** The URL's path is the bucket, and then any prefix. */
+    public record Address(URI url, String region, String accessKey, String secretKey) {
+        @Override
+        public String toString() {
+            return url.toString();
+        }
+    }
+
+    private final Address address;
+    private final String bucket;
+    private final String prefix;
+    private final S3Client s3;
+    private final SegmentArchive formerly;
+    private final HealthProbe probe;
+    private volatile long restUntilNanos = System.nanoTime();
+
+    /** What was put on the other shelf, before there was a bucket, is still read from there. */
+    public BucketSegmentArchive(Address address, SegmentArchive formerly) throws IOException {
+        this.address = address;
+        this.formerly = formerly;
+        String[] path = (address.url.getPath().replaceAll("^/|/+$", "") + "/").split("/", 2);
+        bucket = path[0];
+        prefix = path[1];
+        // All is given, so that the SDK looks for no profile and calls no metadata service.
+        s3 = S3Client.builder()
+                .endpointOverride(address.url.resolve("/"))
+                .forcePathStyle(true)
+                .region(Region.of(address.region))
+                .credentialsProvider(StaticCredentialsProvider.create(
+                        AwsBasicCredentials.create(address.accessKey, address.secretKey)))
+                .defaultsMode(DefaultsMode.LEGACY)
+                .httpClientBuilder(UrlConnectionHttpClient.builder().socketTimeout(READ_PATIENCE))
+                .serviceConfiguration(options -> options.chunkedEncodingEnabled(false))
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+                .overrideConfiguration(options -> options.apiCallTimeout(WRITE_PATIENCE))
+                .build();
+        probe = new HealthProbe("the bucket " + address, READ_PATIENCE);
+        try {
+            listOne();
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void listOne() throws IOException {
+        try {
+            s3.listObjectsV2(request -> request.bucket(bucket)
+                    .prefix(prefix)
+                    .maxKeys(1)
+                    .overrideConfiguration(options -> options.apiCallTimeout(READ_PATIENCE)));
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Call it every few seconds. It only lists, as a versioned bucket would keep every write. */
+    public void probe() {
+        probe.run(this::listOne);
+    }
+
+    /** What the last {@link #probe} found. It does not wait. */
+    public Optional<String> problem() {
+        return probe.problem();
+    }
+
+    @Override
+    public String put(Path segment, Path index, long endMillis) throws IOException {
+        String key = String.format(Locale.ROOT, "%013d-%s", endMillis, UUID.randomUUID());
+        try {
+            s3.putObject(request -> request.bucket(bucket).key(prefix + key + ".log"), segment);
+            s3.putObject(request -> request.bucket(bucket).key(prefix + key + ".idx"), index);
+            return key;
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public byte[] read(String file, long position, int length) throws IOException {
+        if (DiskSegmentArchive.holds(file)) {
+            return formerly.read(file, position, length);
+        }
+        String unreachable = "Some traces are in the bucket " + address + ", which cannot be read.";
+        if (System.nanoTime() - restUntilNanos < 0) {
+            throw new UnreachableException(unreachable, null);
+        }
+        try {
+            return s3.getObjectAsBytes(request -> request.bucket(bucket)
+                            .key(prefix + file)
+                            .range("bytes=" + position + "-" + (position + length - 1))
+                            .overrideConfiguration(options -> options.apiCallTimeout(READ_PATIENCE)))
+                    .asByteArrayUnsafe();
+        } catch (NoSuchKeyException e) {
+            // Not taken for expiry: one server with a wrong s3-url would make the whole cluster forget its traces.
+            throw new UnreachableException("Some traces are missing from the bucket " + address + ".", e);
+        } catch (SdkException e) {
+            restUntilNanos = System.nanoTime() + REST_NANOS;
+            throw new UnreachableException(unreachable, e);
+        }
+    }
+
+    @Override
+    public void expireBefore(long millis) throws IOException {
+        try {
+            for (S3Object object : s3.listObjectsV2Paginator(
+                            request -> request.bucket(bucket).prefix(prefix).delimiter("/"))
+                    .contents()) {
+                Matcher name = FILE.matcher(object.key().substring(prefix.length()));
+                if (name.matches()) {
+                    if (Long.parseLong(name.group(1)) >= millis) {
+                        return;
+                    }
+                    s3.deleteObject(request -> request.bucket(bucket).key(object.key()));
+                }
+            }
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+    }
+
+    private IOException failure(SdkException cause) {
+        return new IOException("cannot use the bucket " + address + ": " + cause.getMessage(), cause);
+    }
+
+    @Override
+    public void close() {
+        s3.close();
+    }
+}

@@ -1,0 +1,135 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.analyzers.internal.live.LiveAnswer;
+import io.catamount.analyzers.internal.live.LiveQuery;
+import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.analyzers.internal.live.LiveSum;
+import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.common.block.Block;
+import io.catamount.common.lifecycle.Disposable;
+import io.catamount.common.schema.Join;
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.task.TaskSupervisor;
+import io.catamount.consumer.report.Caveat;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+
+/**
+ * The cluster's live view. Each server counts what it receives itself, once Kafka has it, so partitions can move without
+ * anything being shown twice. An answer adds up those of all servers.
+ */
+public final class ClusterLiveView implements LiveSource, Disposable {
+    /** A server is asked for more rows than are shown, as its busiest need not be the cluster's. */
+    private static final int SPARE_ROWS = 3;
+
+    private static final PeerCall<LiveQuery, LiveAnswer> RESOURCES =
+            PeerCall.quick("live", LiveQuery.class, LiveAnswer.class);
+    private static final PeerCall<LiveQuery, LiveAnswer> TREE =
+            PeerCall.quick("live-tree", LiveQuery.class, LiveAnswer.class);
+
+    private record Arrival(Block block, long receivedMillis) {}
+
+    private final PeerClient peers;
+    private final LiveView own;
+    private final Clock clock;
+    private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
+    private final AtomicLong waitingBytes = new AtomicLong();
+    private final AtomicLong missedTrees = new AtomicLong();
+    private final long maxBytes = Runtime.getRuntime().maxMemory() / 16;
+    private final TaskSupervisor.Task task;
+    private final Thread thread;
+    private Set<Long> incarnations = Set.of();
+    private volatile long lastDepartureMillis;
+
+    public ClusterLiveView(PeerClient peers, LiveView own, TaskSupervisor supervisor, Clock clock) {
+        this.peers = peers;
+        this.own = own;
+        this.clock = clock;
+        peers.serve(RESOURCES, own::resources);
+        peers.serve(TREE, own::tree);
+        task = supervisor.task("live");
+        thread = supervisor.threads("live").newThread(this::run);
+        thread.start();
+    }
+
+    /** It never waits. What there is no room for is owned up to. */
+    public void accept(Block block, long receivedMillis) {
+        if (waitingBytes.get() > maxBytes) {
+            missedTrees.addAndGet(block.receivedTrees());
+        } else if (block.join() == Join.JOIN_NONE) {
+            waitingBytes.addAndGet(block.heapBytes());
+            arrivals.add(new Arrival(block, receivedMillis));
+        }
+    }
+
+    private void run() {
+        while (!Thread.currentThread().isInterrupted()) {
+            task.attempt(this::step);
+        }
+        task.close();
+    }
+
+    private void step() throws InterruptedException {
+        Arrival next = arrivals.poll(1, TimeUnit.SECONDS);
+        if (next == null) {
+            own.idle();
+        } else {
+            count(next);
+        }
+        if (missedTrees.get() > 0) {
+            own.missed(missedTrees.getAndSet(0));
+        }
+    }
+
+    private void count(Arrival arrival) {
+        waitingBytes.addAndGet(-arrival.block.heapBytes());
+        try {
+            own.accept(arrival.block, arrival.receivedMillis);
+        } catch (RuntimeException | Error e) {
+            missedTrees.addAndGet(arrival.block.treeCount());
+            throw e;
+        }
+    }
+
+    /** Call it every second, on one thread. A server that goes takes its seconds with it. */
+    public void watchDepartures() {
+        Set<Long> now =
+                peers.roster().others().stream().map(ClusterMember::incarnation).collect(Collectors.toSet());
+        if (!now.containsAll(incarnations)) {
+            lastDepartureMillis = clock.millis();
+        }
+        incarnations = now;
+    }
+
+    @Override
+    public LiveAnswer resources(LiveQuery query) {
+        return gather(RESOURCES, query);
+    }
+
+    @Override
+    public LiveAnswer tree(LiveQuery query) {
+        return gather(TREE, query);
+    }
+
+    private LiveAnswer gather(PeerCall<LiveQuery, LiveAnswer> call, LiveQuery query) {
+        PeerClient.Replies<LiveAnswer> replies = peers.askAll(
+                call,
+                new LiveQuery(query.domain(), query.type(), query.name(), query.seconds(), query.limit() * SPARE_ROWS));
+        LiveAnswer sum = LiveSum.of(replies.all(), query.limit());
+        return replies.silent().isEmpty() && lastDepartureMillis < sum.fromMillis()
+                ? sum
+                : sum.with(new LiveAnswer.Reason(
+                        Caveat.Reason.UNREACHABLE.label(),
+                        true,
+                        "A server does not answer or has just left, so the calls that it received are missing."));
+    }
+
+    @Override
+    public void destroy() {
+        thread.interrupt();
+    }
+}

@@ -1,0 +1,252 @@
+package io.catamount.server.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.engine.RecentRefusals;
+import io.catamount.consumer.internal.log.TreeTotals;
+import io.catamount.server.internal.operations.ClusterState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The state of this server, and of the whole cluster. Safe for any thread. */
+public final class ClusterStateCollector {
+    private record Partition(long fence, long nextKafkaOffset, TreeTotals ledger, boolean behind) {}
+
+    /** The engine's books are of its partitions. */
+    private record Status(
+            EngineState engine,
+            Map<Integer, Partition> partitions,
+            KafkaIntake.Unread unread,
+            List<String> problems,
+            boolean leader,
+            int connections) {}
+
+    private static final PeerCall<String, Status> STATUS = PeerCall.quick("status", String.class, Status.class);
+    private static final long LOST_SHOWN_MILLIS = Duration.ofDays(1).toMillis();
+
+    /** What is known of the whole. */
+    public record Whole(EngineState engine, ClusterState cluster, List<String> problems) {}
+
+    private final PeerClient peers;
+    private final OwnedPartitions holdings;
+    private final GroupReader reader;
+    private final KafkaIntake intake;
+    private final KafkaTopic topic;
+    private final Supplier<List<String>> localProblems;
+    private final IntSupplier connections;
+    private final Clock clock;
+
+    /** A partition's books go back while a new owner reads it again, and are not heard at all while it has none. */
+    private final Map<Integer, TreeTotals> fullest = new HashMap<>();
+
+    private long countedSoFar;
+
+    /** {@code localProblems} are those that this server's state shows in any case, and that the others must be told. */
+    public ClusterStateCollector(
+            PeerClient peers,
+            OwnedPartitions holdings,
+            GroupReader reader,
+            KafkaIntake intake,
+            KafkaTopic topic,
+            Supplier<List<String>> localProblems,
+            IntSupplier connections,
+            Clock clock) {
+        this.peers = peers;
+        this.holdings = holdings;
+        this.reader = reader;
+        this.intake = intake;
+        this.topic = topic;
+        this.localProblems = localProblems;
+        this.connections = connections;
+        this.clock = clock;
+        peers.serve(STATUS, nothing -> status());
+    }
+
+    /** This server alone. It does not wait. */
+    public EngineState own() {
+        return stateOf(holdings.held());
+    }
+
+    public List<String> ownProblems() {
+        return Stream.concat(reader.problem().stream(), holdings.shelfProblem().stream())
+                .toList();
+    }
+
+    public long failedWrites() {
+        return intake.failedWrites();
+    }
+
+    private EngineState stateOf(OwnedPartitions.Held held) {
+        Optional<EngineState> engine = Optional.ofNullable(held.engine()).map(RealtimeConsumer::state);
+        return new EngineState(
+                engine.map(EngineState::trees).orElse(new EngineState.Books(0, 0, 0, 0, 0, Map.of())),
+                reader.isRecovered(),
+                !intake.hasRoom(),
+                intake.problem().orElse(null),
+                engine.map(EngineState::openPeriods).orElse(List.of()),
+                engine.map(EngineState::analyzers).orElse(List.of()),
+                intake.recentRefusals());
+    }
+
+    private Status status() {
+        // In this order, a tree that moves on meanwhile is pending twice for a moment, and is never missed.
+        KafkaIntake.Unread unread = intake.unread();
+        OwnedPartitions.Held held = holdings.held();
+        EngineState engine = stateOf(held);
+        Map<Integer, Partition> owned = new TreeMap<>();
+        if (held.engine() != null) {
+            held.partitions()
+                    .forEach((number, log) -> owned.put(
+                            number, new Partition(log.fence(), log.nextKafkaOffset(), log.ledger(), log.isBehind())));
+        }
+        List<String> problems = new ArrayList<>(ownProblems());
+        problems.addAll(localProblems.get());
+        intake.problem().ifPresent(problem -> problems.add("Intake is held back: " + problem));
+        return new Status(engine, owned, unread, problems, holdings.isLeader(), connections.getAsInt());
+    }
+
+    /** It asks every server. Call it every few seconds in any case, so that what has been read stops being remembered. */
+    public Whole whole() {
+        PeerClient.Replies<Status> replies = peers.askAll(STATUS, "");
+        Map<Integer, Partition> current = new TreeMap<>();
+        replies.all()
+                .forEach(status -> status.partitions.forEach((number, partition) ->
+                        current.merge(number, partition, (one, other) -> one.fence > other.fence ? one : other)));
+        current.forEach((number, partition) -> intake.noteRead(number, partition.nextKafkaOffset));
+        // A server that has been replaced in any partition has counts that will never be saved.
+        List<Status> owners = replies.all().stream()
+                .filter(status -> current.entrySet().containsAll(status.partitions.entrySet()))
+                .toList();
+        EngineState own =
+                requireNonNull(replies.byNode().get(peers.roster().self().node())).engine;
+        List<EngineState> engines = replies.all().stream().map(Status::engine).toList();
+        return new Whole(
+                new EngineState(
+                        books(replies.all(), owners, current),
+                        own.recovered(),
+                        engines.stream().anyMatch(EngineState::pushingBack),
+                        own.logProblem(),
+                        engines.stream()
+                                .flatMap(engine -> engine.openPeriods().stream())
+                                .distinct()
+                                .sorted()
+                                .toList(),
+                        analyzers(owners),
+                        engines.stream()
+                                .flatMap(engine -> engine.recentRefusals().stream())
+                                .sorted(Comparator.comparingLong(EngineState.RecentRefusal::lastMillis)
+                                        .reversed())
+                                .limit(RecentRefusals.MAX_KEPT)
+                                .toList()),
+                describe(replies),
+                problems(replies, current));
+    }
+
+    private synchronized EngineState.Books books(
+            List<Status> all, List<Status> owners, Map<Integer, Partition> current) {
+        current.forEach((number, partition) ->
+                fullest.merge(number, partition.ledger, (known, now) -> now.total() >= known.total() ? now : known));
+        TreeTotals ledger = fullest.values().stream().reduce(TreeTotals.EMPTY, TreeTotals::plus);
+        countedSoFar = Math.min(
+                ledger.accepted(),
+                Math.max(
+                        countedSoFar,
+                        owners.stream()
+                                .mapToLong(status -> status.engine.trees().counted())
+                                .sum()));
+        long unread = 0;
+        for (Status status : all) {
+            unread += status.unread.notInKafka();
+            for (SentBlocks.Run run : status.unread.inKafka()) {
+                Partition partition = current.get(run.partition());
+                unread += partition == null || run.offset() >= partition.nextKafkaOffset ? run.trees() : 0;
+            }
+        }
+        return new EngineState.Books(
+                ledger.total() + unread,
+                countedSoFar,
+                ledger.duplicates(),
+                ledger.refused(),
+                ledger.accepted() - countedSoFar + unread,
+                ledger.refusedByReason());
+    }
+
+    private static List<EngineState.Analyzer> analyzers(List<Status> owners) {
+        Map<String, EngineState.Analyzer> byName = new TreeMap<>();
+        owners.forEach(status -> status.engine
+                .analyzers()
+                .forEach(analyzer -> byName.merge(analyzer.name(), analyzer, (one, other) -> {
+                    EngineState.Analyzer worse = one.problem() != null ? one : other;
+                    return new EngineState.Analyzer(
+                            one.name(),
+                            one.plugin(),
+                            one.lagTrees() + other.lagTrees(),
+                            one.setAsideTrees() + other.setAsideTrees(),
+                            worse.problem(),
+                            worse.waitingForStore());
+                })));
+        return List.copyOf(byName.values());
+    }
+
+    private List<String> problems(PeerClient.Replies<Status> replies, Map<Integer, Partition> current) {
+        List<String> problems = new ArrayList<>();
+        replies.silent().forEach(node -> problems.add("Server " + node + " does not answer."));
+        List<String> shown = localProblems.get();
+        replies.byNode()
+                .forEach((node, status) -> status.problems.stream()
+                        .filter(problem -> node != peers.roster().self().node() || !shown.contains(problem))
+                        .forEach(problem -> problems.add("Server " + node + ": " + problem)));
+        topic.durabilityProblem().ifPresent(problem -> problems.add("In Kafka, " + problem + "."));
+        List<Integer> unowned = IntStream.range(0, topic.partitions())
+                .filter(number -> !current.containsKey(number))
+                .boxed()
+                .toList();
+        if (!unowned.isEmpty()) {
+            problems.add("No server answers for the partitions " + unowned + ", so the books may be short.");
+        }
+        if (current.values().stream().anyMatch(Partition::behind)) {
+            problems.add("Counting is catching up with Kafka, so the books may be short.");
+        }
+        return problems;
+    }
+
+    private ClusterState describe(PeerClient.Replies<Status> replies) {
+        ClusterMembership roster = peers.roster();
+        Stream<ClusterMember> lost =
+                roster.lost().stream().filter(member -> clock.millis() - member.beatMillis() < LOST_SHOWN_MILLIS);
+        return new ClusterState(
+                roster.self().node(),
+                topic.partitions(),
+                Stream.of(Stream.of(roster.self()), roster.others().stream(), lost)
+                        .flatMap(members -> members)
+                        .sorted(Comparator.comparingInt(ClusterMember::node))
+                        .map(member -> {
+                            Status status = replies.byNode().get(member.node());
+                            return status == null
+                                    ? new ClusterState.Server(
+                                            member.node(), member.url(), "unreachable", false, List.of(), 0)
+                                    : new ClusterState.Server(
+                                            member.node(),
+                                            member.url(),
+                                            member.draining() ? "draining" : "up",
+                                            status.leader,
+                                            List.copyOf(new TreeSet<>(status.partitions.keySet())),
+                                            status.connections);
+                        })
+                        .toList());
+    }
+}

@@ -1,0 +1,270 @@
+package io.catamount.server.internal.cluster;
+
+import io.catamount.common.lifecycle.Disposable;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.log.ArrivalSignal;
+import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.PartitionedLog;
+import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.store.FencedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The partitions that this server owns, the engine that counts them, and with the first of them the {@link Leadership}.
+ * An engine has one set of partitions for life, so any change saves it and makes another. Only the {@link GroupReader}
+ * changes them; any thread may look.
+ */
+public final class OwnedPartitions {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnedPartitions.class);
+
+    /** What it makes its parts from. */
+    public record Parts(
+            Path directory,
+            PartitionLog.Surroundings around,
+            IntSupplier allPartitions,
+            LongSupplier diskCapBytes,
+            Supplier<Optional<String>> shelfProbe,
+            KafkaIntake intake,
+            Function<MessageLog, RealtimeConsumer> engines,
+            Leadership.Factory leaderships) {}
+
+    /** One consistent view. There is no engine while the partitions are changing. */
+    record Held(
+            Map<Integer, PartitionLog> partitions, @Nullable RealtimeConsumer engine) {}
+
+    private record Term(Leadership leadership, LeaderStore store) {}
+
+    private final Parts parts;
+    private final ArrivalSignal arrivals = new ArrivalSignal();
+    private volatile Held held = new Held(Map.of(), null);
+    private volatile @Nullable Term term;
+    private volatile boolean fenced;
+    private volatile @Nullable String shelfProblem;
+
+    public OwnedPartitions(Parts parts) {
+        this.parts = parts;
+    }
+
+    Held held() {
+        return held;
+    }
+
+    public Map<Integer, PartitionLog> partitions() {
+        return held.partitions;
+    }
+
+    public Optional<RealtimeConsumer> engine() {
+        return Optional.ofNullable(held.engine);
+    }
+
+    public boolean isLeader() {
+        return term != null;
+    }
+
+    boolean isFenced() {
+        Term leading = term;
+        return fenced
+                || engine().map(RealtimeConsumer::isFenced).orElse(false)
+                || (leading != null && leading.store.isLost());
+    }
+
+    boolean isFull() {
+        return partitions().values().stream()
+                        .mapToLong(PartitionLog::sealedBytes)
+                        .sum()
+                > parts.diskCapBytes.getAsLong() / 2;
+    }
+
+    public long diskBytes() {
+        return partitions().values().stream().mapToLong(PartitionLog::diskBytes).sum();
+    }
+
+    Optional<String> shelfProblem() {
+        return Optional.ofNullable(shelfProblem).or(parts.shelfProbe);
+    }
+
+    /** Sees to it that these are being counted, and returns those that it had to open. */
+    List<PartitionLog> hold(Set<Integer> assigned) throws IOException {
+        if (assigned.isEmpty() || (held.engine != null && partitions().keySet().equals(assigned))) {
+            return List.of();
+        }
+        stopEngine();
+        List<PartitionLog> opened = new ArrayList<>();
+        for (int number : new TreeSet<>(assigned)) {
+            if (!partitions().containsKey(number)) {
+                PartitionLog log = new PartitionLog(
+                        number, parts.directory.resolve(Integer.toString(number)), parts.around, arrivals);
+                opened.add(log);
+                Map<Integer, PartitionLog> more = new TreeMap<>(partitions());
+                more.put(number, log);
+                held = new Held(more, null);
+            }
+        }
+        startEngine();
+        PartitionLog first = partitions().get(Leadership.PARTITION);
+        if (first != null && term == null) {
+            PartitionIntake intake = parts.intake.into(Leadership.PARTITION);
+            LeaderStore store = new LeaderStore(parts.around.store());
+            term = new Term(
+                    parts.leaderships.begin(new PartitionedLog(List.of(first), intake, arrivals), intake, store),
+                    store);
+        }
+        removeOthersFiles();
+        LOG.info(
+                "This server counts the partitions {}{}",
+                partitions().keySet(),
+                isLeader() ? ", and judges the alerts" : "");
+        return opened;
+    }
+
+    private void startEngine() {
+        Map<Integer, PartitionLog> all = partitions();
+        all.values()
+                .forEach(log -> log.allowHeap(Math.min(Runtime.getRuntime().maxMemory() / 12, 128 << 20) / all.size()));
+        RealtimeConsumer engine = parts.engines.apply(
+                new PartitionedLog(all.values(), parts.intake.into(Leadership.PARTITION), arrivals));
+        engine.compactOnly(domain -> all.containsKey(Math.floorMod(domain.hashCode(), parts.allPartitions.getAsInt())));
+        engine.start();
+        held = new Held(all, engine);
+    }
+
+    private void removeOthersFiles() throws IOException {
+        try (Stream<Path> tree = Files.walk(parts.directory)) {
+            for (Path file : tree.skip(1).sorted(Comparator.reverseOrder()).toList()) {
+                String folder = parts.directory.relativize(file).getName(0).toString();
+                if (folder.matches("\\d{1,4}") && !partitions().containsKey(Integer.valueOf(folder))) {
+                    Files.delete(file);
+                }
+            }
+        } catch (UncheckedIOException e) {
+            LOG.debug("A segment was shelved while the folder was being tidied", e);
+        }
+    }
+
+    /** Saves all that it can of these, so that their next owners have little to do again, and lets them go. */
+    void handOver(Set<Integer> numbers) {
+        if (numbers.isEmpty()) {
+            return;
+        }
+        RealtimeConsumer stopped = stopEngine();
+        for (PartitionLog log : partitions().values()) {
+            if (stopped != null && numbers.contains(log.number())) {
+                tolerating("shelve the last segment", () -> {
+                    log.seal();
+                    shelve(log, stopped);
+                });
+            }
+        }
+        release(numbers);
+    }
+
+    /** Lets all go, for when others may own them already. */
+    void abandon() {
+        stopEngine();
+        release(partitions().keySet());
+        fenced = false;
+    }
+
+    private @Nullable RealtimeConsumer stopEngine() {
+        RealtimeConsumer engine = held.engine;
+        if (engine != null) {
+            tolerating("save its reports", engine::close);
+            held = new Held(partitions(), null);
+        }
+        return engine;
+    }
+
+    private void release(Set<Integer> numbers) {
+        Term ending = term;
+        if (ending != null && numbers.contains(Leadership.PARTITION)) {
+            term = null;
+            tolerating("end its duties", ending.leadership);
+        }
+        Map<Integer, PartitionLog> before = partitions();
+        Map<Integer, PartitionLog> rest = new TreeMap<>(before);
+        rest.keySet().removeAll(numbers);
+        held = new Held(rest, null);
+        before.values().stream()
+                .filter(log -> !rest.containsKey(log.number()))
+                .forEach(log -> tolerating("close a partition", log::close));
+    }
+
+    /** Nothing is lost by it: the next owner reads Kafka again. */
+    private static void tolerating(String what, Disposable step) {
+        try {
+            step.destroy();
+        } catch (Exception | Error e) {
+            LOG.warn(
+                    "Before giving up partitions, this server could not {}: {}",
+                    what,
+                    e instanceof Error ? e : e.getMessage());
+        }
+    }
+
+    /** Moves the segments that every analyzer has saved to the shelf. Call it every second or so. */
+    public void shelve() throws IOException {
+        Held now = held;
+        RealtimeConsumer engine = now.engine;
+        if (engine == null) {
+            return;
+        }
+        if (now.partitions.values().stream()
+                        .mapToLong(PartitionLog::sealedBytes)
+                        .sum()
+                > parts.diskCapBytes.getAsLong() / 4) {
+            engine.checkpointSoon();
+        }
+        try {
+            for (PartitionLog log : now.partitions.values()) {
+                shelve(log, engine);
+            }
+            shelfProblem = null;
+        } catch (FencedException e) {
+            fenced = true;
+        } catch (IOException e) {
+            shelfProblem =
+                    "Traces wait on this server's disk and in Kafka, as they cannot be shelved: " + e.getMessage();
+            throw e;
+        }
+    }
+
+    /** Forgets the traces that ended before this time, and fetches the indexes of the rest. */
+    public void tidy(long beforeMillis) throws IOException {
+        for (PartitionLog log : partitions().values()) {
+            try {
+                log.tidy(beforeMillis);
+            } catch (UnreachableException | NoSuchFileException e) {
+                LOG.debug("An index is left for the lookup that needs it", e);
+            }
+        }
+    }
+
+    private void shelve(PartitionLog log, RealtimeConsumer engine) throws IOException {
+        Term leading = term;
+        long needed = log.number() != Leadership.PARTITION
+                ? Long.MAX_VALUE
+                : leading == null ? 0 : leading.leadership.firstNeededOffset();
+        log.shelveBefore(Math.min(needed, engine.firstUnsaved(log.number())));
+    }
+}

@@ -1,0 +1,157 @@
+package io.catamount.server.internal.ingest;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catamount.server.internal.web.Json;
+import io.netty.util.NetUtil;
+import java.math.BigDecimal;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code /cat/s/router}, which tells a CAT client where to send and how much to sample, in the form that it can read.
+ *
+ * <p>Nothing that the caller sent is put in a reply, except a checked host name or address, so no reply needs escaping.
+ */
+public final class CatRouterApi {
+    public static final String PATH = "/cat/s/router";
+
+    /** The C client keeps only the first 2 KB of the reply. */
+    private static final int MAX_SERVERS = 5;
+
+    private final InetSocketAddress receiver;
+    private final Supplier<List<String>> advertised;
+    private final boolean spread;
+    private final ToDoubleFunction<String> sampleOfDomain;
+
+    public record Reply(String contentType, String body) {}
+
+    /**
+     * Routes clients to the receiver, or to other servers.
+     *
+     * @param advertised each as {@code host:port}; if there are any, they override the receiver's address
+     * @param spread whether clients should not all begin with the same one
+     */
+    public CatRouterApi(
+            InetSocketAddress receiver,
+            Supplier<List<String>> advertised,
+            boolean spread,
+            ToDoubleFunction<String> sampleOfDomain) {
+        this.spread = spread;
+        this.receiver = receiver;
+        this.advertised = advertised;
+        this.sampleOfDomain = sampleOfDomain;
+    }
+
+    /** It may look a name up, so it must not run on an event loop. */
+    public Reply answer(String uri, @Nullable String hostHeader, String localAddress) {
+        String routers = routers(uri, hostHeader, localAddress);
+        double rate = sampleOfDomain.applyAsDouble(parameter(uri, "domain").orElse(""));
+        Map<String, String> values = new LinkedHashMap<>();
+        values.put("routers", routers);
+        values.put("sample", BigDecimal.valueOf(rate).toPlainString());
+        values.put("block", "false");
+        values.put("startTransactionTypes", "Cache.;Squirrel.");
+        values.put("matchTransactionTypes", "SQL");
+        values.put("multiInstances", "false");
+        return switch (parameter(uri, "op").orElse("")) {
+            // Only the Java client 4.0 sends a token. It asks for JSON and reads a map's toString.
+            case "json" ->
+                parameter(uri, "token").isPresent()
+                        ? new Reply("text/plain", values.toString())
+                        : new Reply(
+                                "application/json",
+                                new String(new Json().with("kvs", values).toBytes(), UTF_8));
+            case "xml" -> new Reply("application/xml", xml(values));
+            default -> new Reply("text/plain", routers);
+        };
+    }
+
+    private static String xml(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(entry -> "  <property id=\"" + entry.getKey() + "\" value=\"" + entry.getValue() + "\"/>\n")
+                .collect(Collectors.joining(
+                        "", "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<property-config>\n", "</property-config>\n"));
+    }
+
+    private String routers(String uri, @Nullable String hostHeader, String localAddress) {
+        boolean fromC = !uri.startsWith("/");
+        List<String> servers = new ArrayList<>(advertised.get());
+        if (servers.isEmpty()) {
+            String asked = fromC ? uri.replaceFirst("^[^/]*//", "") : Objects.toString(hostHeader, "");
+            return reachable(asked.replaceFirst("[:/].*", ""), localAddress) + ":" + receiver.getPort() + ";";
+        }
+        if (spread) {
+            // A client takes the first that answers. Its order stays the same as others come and go, so it seldom has
+            // to move.
+            int client = Objects.hash(parameter(uri, "domain"), parameter(uri, "ip"), parameter(uri, "hostname"));
+            servers.sort(Comparator.comparingLong(
+                    server -> new SplittableRandom(((long) client << 32) + server.hashCode()).nextLong()));
+        }
+        StringBuilder routers = new StringBuilder();
+        for (String server : servers.subList(0, Math.min(MAX_SERVERS, servers.size()))) {
+            int colon = server.lastIndexOf(':');
+            // Only the C client and those built on it send an absolute URL, and they cannot resolve names.
+            routers.append(fromC ? resolve(server.substring(0, colon)) + server.substring(colon) : server)
+                    .append(';');
+        }
+        return routers.toString();
+    }
+
+    /** The address that the caller asked for survives address translation; the one it arrived on is next best. */
+    private String reachable(String askedHost, String localAddress) {
+        if (receiver.getAddress().isAnyLocalAddress() && NetUtil.isValidIpV4Address(askedHost)) {
+            return askedHost;
+        }
+        // No CAT client can parse an IPv6 address in this list, so such a caller gets back the name it used.
+        if (NetUtil.isValidIpV4Address(localAddress)) {
+            return localAddress;
+        }
+        return askedHost.matches("[A-Za-z0-9.-]{1,253}") ? askedHost : "localhost";
+    }
+
+    private static String resolve(String host) {
+        try {
+            return Stream.of(InetAddress.getAllByName(host))
+                    .filter(Inet4Address.class::isInstance)
+                    .map(InetAddress::getHostAddress)
+                    .findFirst()
+                    .orElse(host);
+        } catch (UnknownHostException e) {
+            return host;
+        }
+    }
+
+    /** Clients do not all escape their values, so one that cannot be decoded is taken as it stands. */
+    private static Optional<String> parameter(String uri, String name) {
+        Matcher found = Pattern.compile("[?&]" + name + "=([^&]*)").matcher(uri);
+        if (!found.find()) {
+            return Optional.empty();
+        }
+        String raw = new String(found.group(1).getBytes(ISO_8859_1), UTF_8);
+        try {
+            return Optional.of(URLDecoder.decode(raw, UTF_8));
+        } catch (IllegalArgumentException e) {
+            return Optional.of(raw);
+        }
+    }
+}

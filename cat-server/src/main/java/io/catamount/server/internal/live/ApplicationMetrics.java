@@ -1,0 +1,85 @@
+package io.catamount.server.internal.live;
+
+import io.catamount.analyzers.internal.live.CallTotals;
+import io.catamount.analyzers.internal.live.LiveView;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The applications' calls, for Prometheus. Safe for any thread. */
+public final class ApplicationMetrics {
+    private static final String PREFIX = "catamount_application_";
+    private static final List<Double> BOUNDS_SECONDS = Stream.concat(
+                    CallTotals.BOUNDS_MICROS.stream().map(micros -> micros / 1e6), Stream.of(Double.POSITIVE_INFINITY))
+            .toList();
+
+    private final LiveView view;
+
+    public ApplicationMetrics(LiveView view) {
+        this.view = view;
+    }
+
+    /** The Prometheus text for one domain, or with null for all. One at a time, as it can run to megabytes. */
+    public synchronized byte[] scrape(@Nullable String domain) {
+        List<CallTotals> totals = view.totals(domain);
+        List<CallTotals> blocked =
+                totals.stream().filter(calls -> calls.blocked() > 0).toList();
+        MetricSnapshots metrics = MetricSnapshots.of(
+                counter("calls", "Transactions that ran.", totals, CallTotals::calls),
+                counter("failures", "Transactions that ran and failed.", totals, CallTotals::failures),
+                counter("blocked_calls", "Transactions that flow control refused.", blocked, CallTotals::blocked),
+                durations(totals));
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try {
+            PrometheusTextFormatWriter.create().write(text, metrics);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toByteArray();
+    }
+
+    private static CounterSnapshot counter(
+            String name, String help, List<CallTotals> totals, ToLongFunction<CallTotals> value) {
+        CounterSnapshot.Builder counter =
+                CounterSnapshot.builder().name(PREFIX + name).help(help);
+        totals.forEach(calls -> counter.dataPoint(CounterDataPointSnapshot.builder()
+                .labels(labels(calls))
+                .value((double) value.applyAsLong(calls))
+                .build()));
+        return counter.build();
+    }
+
+    private static HistogramSnapshot durations(List<CallTotals> totals) {
+        HistogramSnapshot.Builder histogram = HistogramSnapshot.builder()
+                .name(PREFIX + "call_duration_seconds")
+                .help("How long transactions took.");
+        totals.forEach(calls -> histogram.dataPoint(HistogramDataPointSnapshot.builder()
+                .labels(labels(calls))
+                .classicHistogramBuckets(ClassicHistogramBuckets.of(BOUNDS_SECONDS, calls.buckets()))
+                .sum((double) calls.sumMicros() / 1e6)
+                .build()));
+        return histogram.build();
+    }
+
+    private static Labels labels(CallTotals calls) {
+        return Labels.of(
+                "domain",
+                calls.domain(),
+                "type",
+                calls.resource().type(),
+                "name",
+                calls.resource().name());
+    }
+}

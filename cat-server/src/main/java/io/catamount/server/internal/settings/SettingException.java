@@ -1,0 +1,12 @@
+package io.catamount.server.internal.settings;
+
+/** A setting is wrong. The message names it and says where it was given. */
+public final class SettingException extends RuntimeException {
+    SettingException(String message) {
+        super(message);
+    }
+
+    SettingException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,41 @@
+package io.catamount.server.internal.web;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Threads for one kind of request, so that it cannot hold up the others. Too many are turned away, not queued. */
+public final class Bulkhead {
+    private final String kind;
+    private final int capacity;
+    private final WorkerExecutor threads;
+    private final Semaphore places;
+
+    /** The capacity is of requests that are running or waiting. */
+    public Bulkhead(Vertx vertx, String kind, int threadCount, int capacity) {
+        this.kind = kind;
+        this.capacity = capacity;
+        this.threads = vertx.createSharedWorkerExecutor("cat-" + kind, threadCount, 1, TimeUnit.DAYS);
+        this.places = new Semaphore(capacity);
+    }
+
+    public void run(RoutingContext call, Runnable work) {
+        if (!places.tryAcquire()) {
+            call.fail(new ProblemException(
+                    503, "busy", "Over " + capacity + " " + kind + " are waiting. Try again shortly."));
+            return;
+        }
+        threads.executeBlocking(
+                        () -> {
+                            if (!call.response().closed()) {
+                                work.run();
+                            }
+                            return true;
+                        },
+                        false)
+                .onComplete(done -> places.release())
+                .onFailure(call::fail);
+    }
+}

@@ -1,0 +1,20 @@
+package io.catamount.server.internal.web;
+
+import io.catamount.server.internal.cluster.PeerClient;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the routes of one server of a cluster need of the rest. */
+public interface ClusterLink {
+    PeerClient peers();
+
+    /** Takes in what was changed through other servers. */
+    void beforeChange();
+
+    /** Has the others take in what was changed here, as the caller's next request may go to any of them. */
+    void afterChange();
+
+    /** The routes that only the leader has, while this server is that. It is the same list throughout a term. */
+    @Nullable
+    List<Api> leaderApis();
+}

@@ -1,0 +1,195 @@
+package io.catamount.server.internal.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.vertx.ext.web.RoutingContext;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A request's query string. Each parameter is taken once; the caller decides what the rest mean. */
+public final class QueryParameters {
+    private static final int MAX_PARAMETERS = 100;
+    private static final long MAX_MILLIS = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+
+    private final Map<String, String> values = new LinkedHashMap<>();
+    private final Set<String> known = new LinkedHashSet<>();
+
+    public QueryParameters(RoutingContext call) {
+        this(call.request().uri());
+    }
+
+    public QueryParameters(String uri) {
+        Map<String, List<String>> decoded;
+        try {
+            // A semicolon is common in names, and separates nothing.
+            decoded = new QueryStringDecoder(uri, UTF_8, true, MAX_PARAMETERS, true).parameters();
+        } catch (IllegalArgumentException e) {
+            throw new ProblemException(400, "The query is not properly escaped: " + e.getMessage());
+        }
+        decoded.forEach((name, given) -> {
+            if (given.size() > 1) {
+                throw new ProblemException(400, "The parameter \"" + name + "\" is given " + given.size() + " times.");
+            }
+            values.put(name, given.get(0));
+        });
+    }
+
+    /** An empty value counts as none, as a form sends it. */
+    public Optional<String> take(String name) {
+        known.add(name);
+        return Optional.ofNullable(values.remove(name)).filter(value -> !value.isEmpty());
+    }
+
+    /** Items with commas between. */
+    public List<String> takeList(String name) {
+        return take(name).map(items -> List.of(items.split(" *, *", -1))).orElse(List.of());
+    }
+
+    public String takeDomain() {
+        return take("domain")
+                .orElseThrow(() ->
+                        new ProblemException(400, "The parameter domain is required; /api/v1/domains lists them."));
+    }
+
+    public Optional<Integer> takeCount(String name) {
+        return take(name).map(text -> {
+            if (!text.matches("\\d{1,9}")) {
+                throw new ProblemException(400, name + " must be a whole number, not \"" + text + "\".");
+            }
+            return Integer.parseInt(text);
+        });
+    }
+
+    public Optional<String> takeChoice(String name, String... choices) {
+        return take(name).map(text -> {
+            if (!List.of(choices).contains(text)) {
+                throw new ProblemException(
+                        400, name + " must be one of " + String.join(", ", choices) + ", not \"" + text + "\".");
+            }
+            return text;
+        });
+    }
+
+    /** The choices are units of time in the singular. */
+    public Optional<ChronoUnit> takeUnit(String name, String... choices) {
+        return takeChoice(name, choices).map(QueryParameters::unit);
+    }
+
+    static ChronoUnit unit(String singular) {
+        return ChronoUnit.valueOf(singular.toUpperCase(Locale.ROOT) + "S");
+    }
+
+    public Optional<Long> takeTime(String name) {
+        return take(name).map(text -> believable(name, text, parseTime(name, text)));
+    }
+
+    /** A month, a day or a time of day on this zone's calendar, or else any time. */
+    Optional<Long> takeDate(String name, ZoneId zone) {
+        return take(name)
+                .map(text -> believable(
+                        name,
+                        text,
+                        text.matches("\\d{9,}|.*T.*[-+ Z].*") ? parseTime(name, text) : parseDate(name, text, zone)));
+    }
+
+    Optional<ZoneId> takeZone(String name) {
+        return take(name).map(text -> {
+            try {
+                ZoneId zone = ZoneId.of(text.replace(' ', '+'));
+                if (zone.normalized() instanceof ZoneOffset offset && offset.getTotalSeconds() % 60 != 0) {
+                    throw new ProblemException(
+                            400, name + " must be an offset of whole minutes, not \"" + text + "\".");
+                }
+                return zone;
+            } catch (DateTimeException e) {
+                throw new ProblemException(
+                        400,
+                        name + " must be a name such as Asia/Shanghai, or an offset such as +05:30, not \"" + text
+                                + "\".");
+            }
+        });
+    }
+
+    /** The names that have been asked for so far, for an error message. */
+    public String known() {
+        return String.join(", ", known);
+    }
+
+    /** Refuses any parameter that has not been taken. */
+    public void refuseOthers() {
+        rest().keySet().stream().findFirst().ifPresent(name -> {
+            throw new ProblemException(400, "There is no parameter \"" + name + "\". There are: " + known() + ".");
+        });
+    }
+
+    /** The same as {@link #rest}, except that a name with this prefix counts even if its value is empty. */
+    public Map<String, String> restKeepingEmpty(String prefix) {
+        values.entrySet()
+                .removeIf(entry -> entry.getValue().isEmpty() && !entry.getKey().startsWith(prefix));
+        return values;
+    }
+
+    /** All that has not been taken, but for empty values. */
+    public Map<String, String> rest() {
+        values.values().removeIf(String::isEmpty);
+        return values;
+    }
+
+    private static long believable(String name, String text, long millis) {
+        if (millis < 0 || millis > MAX_MILLIS) {
+            throw new ProblemException(
+                    400, name + " must lie between the years 1970 and 9999, and " + text + " does not.");
+        }
+        return millis;
+    }
+
+    private static long parseDate(String name, String text, ZoneId zone) {
+        String start = "0000-01-01T00:00";
+        try {
+            boolean partial = text.matches("\\d{4}-\\d\\d(-\\d\\d(T\\d\\d)?)?");
+            return LocalDateTime.parse(partial ? text + start.substring(text.length()) : text)
+                    .atZone(zone)
+                    .toInstant()
+                    .toEpochMilli();
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new ProblemException(
+                    400, name + " must be like 2026-01, 2026-01-31 or 2026-01-31T09, not \"" + text + "\".");
+        }
+    }
+
+    private static long parseTime(String name, String text) {
+        if (text.matches("[1-9]\\d{9}")) {
+            throw new ProblemException(
+                    400, name + "=" + text + " looks like seconds or an hour's name; give epoch milliseconds.");
+        }
+        if (text.matches("20\\d\\d(0[1-9]|1[0-2])[0-3]\\d(\\d{4}|\\d{6})?")) {
+            throw new ProblemException(
+                    400, name + "=" + text + " looks like a date; write it as in 2026-01-31T09:00Z.");
+        }
+        try {
+            // The plus of an offset arrives as a space when the caller did not escape it.
+            return text.matches("\\d{1,18}")
+                    ? Long.parseLong(text)
+                    : OffsetDateTime.parse(text.replace(' ', '+')).toInstant().toEpochMilli();
+        } catch (DateTimeParseException | ArithmeticException e) {
+            throw new ProblemException(
+                    400,
+                    name + " must be epoch milliseconds, or ISO-8601 with a zone such as 2026-01-31T09:00Z, not \""
+                            + text + "\".");
+        }
+    }
+}

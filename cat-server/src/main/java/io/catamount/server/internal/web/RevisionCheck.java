@@ -1,0 +1,45 @@
+package io.catamount.server.internal.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import java.io.UncheckedIOException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one person's save from erasing another's. Changes come one at a time, so none slips in after the check. */
+public final class RevisionCheck {
+    private static final ObjectMapper SORTED =
+            new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+
+    private RevisionCheck() {}
+
+    /** A hash of the document's JSON, the same on every server. Viewers see it, so leave secrets out. */
+    public static String of(Object document) {
+        try {
+            return UUID.nameUUIDFromBytes(SORTED.writeValueAsString(document).getBytes(UTF_8))
+                    .toString()
+                    .replace("-", "");
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * Refuses the change if it gives a {@code ?revision=} other than the current one.
+     *
+     * @param current null if there is no such document
+     */
+    public static void check(ChangeRequest change, @Nullable Object current) {
+        new QueryParameters(change.request().uri()).take("revision").ifPresent(given -> {
+            if (current == null) {
+                throw ProblemException.conflict("Somebody else has deleted this meanwhile.");
+            }
+            if (!given.equals(current.toString())) {
+                throw ProblemException.conflict("Somebody else has changed this meanwhile. Load it again.");
+            }
+        });
+    }
+}

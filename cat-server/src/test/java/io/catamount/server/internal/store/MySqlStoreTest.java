@@ -1,8 +1,0 @@
-package io.catamount.server.internal.store;
-
-class MySqlStoreTest extends ServedStoreContract {
-    @Override
-    protected String kind() {
-        return "mysql";
-    }
-}

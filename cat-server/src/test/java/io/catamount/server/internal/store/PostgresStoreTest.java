@@ -1,8 +1,0 @@
-package io.catamount.server.internal.store;
-
-class PostgresStoreTest extends ServedStoreContract {
-    @Override
-    protected String kind() {
-        return "postgresql";
-    }
-}

@@ -1,0 +1,58 @@
+package io.catamount.store.internal.sql;
+
+import static io.catamount.store.internal.sql.TextColumns.bytes;
+import static io.catamount.store.internal.sql.TextColumns.hash;
+import static io.catamount.store.internal.sql.TextColumns.text;
+
+import io.catamount.consumer.store.Document;
+import io.catamount.store.internal.StoreItem;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The statements on {@code cat_document}. */
+record DocumentTable(SqlSession sql) {
+    boolean holds(Document expected) throws SQLException {
+        @Nullable String[] found = {null};
+        sql.query(
+                row -> found[0] = text(row, 1),
+                "SELECT content FROM cat_document WHERE collection_id = ? AND name_id = ?",
+                hash(expected.collection()),
+                hash(expected.key()));
+        return Objects.equals(found[0], expected.value());
+    }
+
+    void write(Document document) throws SQLException {
+        byte[] collectionId = hash(document.collection());
+        byte[] nameId = hash(document.key());
+        sql.update("DELETE FROM cat_document WHERE collection_id = ? AND name_id = ?", collectionId, nameId);
+        String value = document.value();
+        if (value != null) {
+            sql.update(
+                    "INSERT INTO cat_document VALUES (?, ?, ?, ?, ?)",
+                    collectionId,
+                    nameId,
+                    bytes(document.collection()),
+                    bytes(document.key()),
+                    bytes(value));
+        }
+    }
+
+    Map<String, String> list(String collection) throws SQLException {
+        Map<String, String> documents = new TreeMap<>();
+        sql.query(
+                row -> documents.put(text(row, 1), text(row, 2)),
+                "SELECT name, content FROM cat_document WHERE collection_id = ?",
+                hash(collection));
+        return documents;
+    }
+
+    void export(Consumer<StoreItem> visitor) throws SQLException {
+        sql.query(
+                row -> visitor.accept(new StoreItem.OfDocument(text(row, 1), text(row, 2), text(row, 3))),
+                "SELECT collection_name, name, content FROM cat_document");
+    }
+}
