@@ -448,6 +448,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- A test is over before the optimising compiler or a concurrent collector pays off. -->
             <argLine>${test.jvm.options}</argLine>
+          <excludedGroups>${test.leftOut}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <catamount.shared>${catamount.shared}</catamount.shared>
@@ -502,6 +503,14 @@
       </activation>
       <properties>
         <test.leftOut>none()&amp;any()</test.leftOut>
+      </properties>
+    </profile>
+    <!-- ./test.sh with its option for a quick run. A test is slow if it takes over 5 s or needs another program. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <test.leftOut>long,slow</test.leftOut>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>
     </profile>
     <!-- The jars of sources and Javadoc that go with a release. -->

@@ -1,13 +1,20 @@
 #!/usr/bin/env bash
-# Runs the formatter's check, the linters and every test. --long adds the soaks and the long crash runs.
+# Runs the formatter's check, the linters and every test.
+#   --quick  only the tests that need no other server, browser or tarball, and no linter. It installs nothing.
+#   --long   also the soaks and the long crash runs.
+# Other arguments go to Maven.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
+maven=(./mvnw --batch-mode --no-transfer-progress --threads 2)
 long=false
-if [[ ${1:-} == --long ]]; then
-  long=true
-  shift
-fi
+case ${1:-} in
+  --quick) exec "${maven[@]}" -Pquick package "${@:2}" ;;
+  --long)
+    long=true
+    shift
+    ;;
+esac
 
 # The client jar is tested on other Javas too. This sets JAVA8_HOME or JAVA25_HOME, unless it is set already.
 find_java() {
@@ -153,7 +160,7 @@ lint_console() {
 lint_console
 
 # From clean, since the linters see only what is compiled.
-./mvnw --batch-mode --no-transfer-progress --threads 2 -Pchecks,benchmarks -Dcatamount.long=$long clean install "$@"
+"${maven[@]}" -Pchecks,benchmarks -Dcatamount.long=$long clean install "$@"
 
 # Each library once more, as another project gets it from the local repository.
-./mvnw --batch-mode --no-transfer-progress --file examples/libraries clean verify
+"${maven[@]}" --file examples/libraries clean verify

@@ -97,12 +97,12 @@ public final class Server implements AutoCloseable {
         }
         used = true;
         try {
-            Wiring parts = new Wiring(settings, clock, hook);
+            Wiring parts = new Wiring(settings, version(), clock, hook);
             login = parts.start();
             wiring = parts;
         } catch (IOException | RuntimeException e) {
             hook.destroyAll().forEach(e::addSuppressed);
-            throw e instanceof StartupException clear ? clear : new StartupException(describe(e), e);
+            throw new StartupException(describe(e), e);
         }
     }
 
@@ -156,7 +156,7 @@ public final class Server implements AutoCloseable {
         wiring = null;
     }
 
-    public static String version() {
+    private static String version() {
         return Objects.requireNonNullElse(Server.class.getPackage().getImplementationVersion(), "unreleased");
     }
 }

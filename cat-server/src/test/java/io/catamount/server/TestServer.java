@@ -50,8 +50,8 @@ final class TestServer implements AutoCloseable {
     static List<String> mountedRoutes(Path data) throws IOException {
         ShutdownHook hook = new ShutdownHook();
         try {
-            Wiring wiring =
-                    new Wiring(new ParameterParser(arguments(data), Map.of()).settings(), new ManualClock(NOW), hook);
+            Wiring wiring = new Wiring(
+                    new ParameterParser(arguments(data), Map.of()).settings(), "test", new ManualClock(NOW), hook);
             wiring.start();
             return wiring.http.mountedRoutes();
         } finally {

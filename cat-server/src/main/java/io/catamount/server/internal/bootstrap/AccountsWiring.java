@@ -2,7 +2,6 @@ package io.catamount.server.internal.bootstrap;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
-import io.catamount.server.Server;
 import io.catamount.server.internal.accounts.AccountService;
 import io.catamount.server.internal.accounts.AuditApi;
 import io.catamount.server.internal.accounts.SessionApi;
@@ -30,7 +29,7 @@ import org.slf4j.LoggerFactory;
 
 /** The part of the {@link Wiring} that decides who is let in. */
 public final class AccountsWiring {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Logger LOG = LoggerFactory.getLogger(AccountsWiring.class);
 
     private final Settings settings;
     private final DataDirectory directory;

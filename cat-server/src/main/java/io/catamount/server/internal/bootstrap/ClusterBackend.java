@@ -20,7 +20,6 @@ import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.remoting.receiver.ConnectedClient;
-import io.catamount.server.Server;
 import io.catamount.server.internal.accounts.TokenRepository;
 import io.catamount.server.internal.accounts.UserRepository;
 import io.catamount.server.internal.cluster.ClusterClients;
@@ -70,7 +69,7 @@ import org.slf4j.LoggerFactory;
 
 /** One server of several, with Kafka as their log. */
 final class ClusterBackend implements Backend, ClusterLink {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterBackend.class);
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final PeerCall<String, Boolean> REFRESH = PeerCall.quick("refresh", String.class, Boolean.class);
     private static final Set<String> SHARED = Stream.concat(

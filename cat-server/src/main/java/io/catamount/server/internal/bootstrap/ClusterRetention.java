@@ -4,7 +4,6 @@ import io.catamount.consumer.internal.log.SegmentArchive;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.table.RetentionWatermarks;
-import io.catamount.server.Server;
 import io.catamount.server.internal.cluster.BucketSegmentArchive;
 import io.catamount.server.internal.cluster.DiskSegmentArchive;
 import io.catamount.server.internal.cluster.OwnedPartitions;
@@ -22,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /** The part of a {@link ClusterBackend} that keeps sealed segments, and removes what is past its time or the disk cap. */
 final class ClusterRetention {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterRetention.class);
 
     /** Of the disk cap, for the segments that stay here when there is no bucket. */
     private static final double SHELF_SHARE = 0.8;

@@ -1,7 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
 import io.catamount.consumer.internal.task.PeriodicTasks;
-import io.catamount.server.Server;
 import io.catamount.server.internal.cluster.ClusterMember;
 import io.catamount.server.internal.cluster.KafkaIntake;
 import io.catamount.server.internal.cluster.NodeClaim;
@@ -24,7 +23,7 @@ import org.slf4j.LoggerFactory;
 
 /** The part of the {@link Wiring} that keeps a server's place in a shared store. */
 final class NodeRegistration {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Logger LOG = LoggerFactory.getLogger(NodeRegistration.class);
 
     final NodeClaim claim;
 

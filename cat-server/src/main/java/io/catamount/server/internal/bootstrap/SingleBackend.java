@@ -15,7 +15,6 @@ import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.receiver.ConnectedClient;
-import io.catamount.server.Server;
 import io.catamount.server.internal.cluster.ClusterMember;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
@@ -37,7 +36,7 @@ import org.slf4j.LoggerFactory;
 
 /** One server, with its log on its own disk. */
 final class SingleBackend implements Backend {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Logger LOG = LoggerFactory.getLogger(SingleBackend.class);
     private static final long CHECKPOINT_SECONDS = 30;
 
     private final Base base;

@@ -22,8 +22,6 @@ import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
-import io.catamount.server.Server;
-import io.catamount.server.StartupException;
 import io.catamount.server.internal.catreports.CatPages;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.changes.ChangesApi;
@@ -53,6 +51,7 @@ import io.catamount.server.internal.reports.ReportApi;
 import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.runtimesettings.SettingsApi;
 import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.settings.SettingException;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.traces.TraceApi;
 import io.catamount.server.internal.web.Api;
@@ -79,7 +78,7 @@ import org.slf4j.LoggerFactory;
 
 /** The one place where the server's parts are made and joined. Each registers its own end as soon as it exists. */
 public final class Wiring {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
 
     public final TcpSocketReceiver receiver;
     public final HttpListener http;
@@ -87,12 +86,14 @@ public final class Wiring {
     private final IngestGuard guard;
     private final NettyRemotingServer rpc;
     private final Settings settings;
+    private final String version;
     private final Clock clock;
     private final ShutdownHook hook;
 
     /** Takes the ports before anything on disk is touched. */
-    public Wiring(Settings settings, Clock clock, ShutdownHook hook) {
+    public Wiring(Settings settings, String version, Clock clock, ShutdownHook hook) {
         this.settings = settings;
+        this.version = version;
         this.clock = clock;
         this.hook = hook;
         guard = new IngestGuard(settings.get(Setting.INGEST_TOKEN), settings.get(Setting.CAT_NETWORKS), clock);
@@ -115,7 +116,7 @@ public final class Wiring {
 
     private void listenWithTls(int port) {
         Path chain = settings.get(Setting.TLS_CERT)
-                .orElseThrow(() -> new StartupException("https-port needs tls-cert and tls-key"));
+                .orElseThrow(() -> new SettingException("https-port needs tls-cert and tls-key"));
         Path key = settings.get(Setting.TLS_KEY).orElseThrow();
         listen(Setting.HTTPS_PORT, port, address -> http.addTls(address, chain, key));
     }
@@ -128,7 +129,7 @@ public final class Wiring {
         try {
             return binder.bind(new InetSocketAddress(settings.get(Setting.HOST), port));
         } catch (IOException e) {
-            throw new StartupException(
+            throw new SettingException(
                     "cannot listen on " + address(port) + " (" + setting.flag() + "): " + e.getMessage(), e);
         }
     }
@@ -258,7 +259,7 @@ public final class Wiring {
                 apis,
                 new ReportApi(reports, backend.horizons(), base.plugins().jars(), clock),
                 new ChangesApi(reports, clock),
-                new OpenApi(reports, Server.version()),
+                new OpenApi(reports, version),
                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                 new InstanceApi(new InstanceTracker(counted, backend.outages()), clock),
                 new ClientApi(
@@ -279,7 +280,7 @@ public final class Wiring {
                                 new MetricsManager(),
                                 backend.outages(),
                                 base.plugins().jars(),
-                                Server.version(),
+                                version,
                                 clock.millis()),
                         apis),
                 new CatRouterApi(
@@ -289,7 +290,7 @@ public final class Wiring {
         login.logHowToGetIn();
         LOG.info(
                 "Catamount {} is listening: CAT clients on {}, HTTP on {}, {}data in {}",
-                Server.version(),
+                version,
                 address(receiver.address().getPort()),
                 "http://" + address(http.port()),
                 http.httpsPort().isEmpty()
@@ -303,7 +304,7 @@ public final class Wiring {
         Optional<Path> chain = settings.get(Setting.TLS_CERT);
         Optional<Path> key = settings.get(Setting.TLS_KEY);
         if (chain.isPresent() != key.isPresent()) {
-            throw new StartupException("tls-cert and tls-key must be given together");
+            throw new SettingException("tls-cert and tls-key must be given together");
         }
         try {
             return chain.isEmpty()
@@ -312,7 +313,7 @@ public final class Wiring {
                                     chain.get().toFile(), key.orElseThrow().toFile())
                             .build();
         } catch (IOException | IllegalArgumentException e) {
-            throw new StartupException("tls-cert or tls-key cannot be used: " + e.getMessage(), e);
+            throw new SettingException("tls-cert or tls-key cannot be used: " + e.getMessage(), e);
         }
     }
 

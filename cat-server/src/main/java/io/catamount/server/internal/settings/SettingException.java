@@ -2,11 +2,11 @@ package io.catamount.server.internal.settings;
 
 /** A setting is wrong. The message names it and says where it was given. */
 public final class SettingException extends RuntimeException {
-    SettingException(String message) {
+    public SettingException(String message) {
         super(message);
     }
 
-    SettingException(String message, Throwable cause) {
+    public SettingException(String message, Throwable cause) {
         super(message, cause);
     }
 }
