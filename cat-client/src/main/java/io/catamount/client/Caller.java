@@ -1,8 +1,9 @@
 package io.catamount.client;
 
+import io.catamount.common.internal.Traceparent;
 import org.jspecify.annotations.Nullable;
 
-/** What an incoming request's headers say of the trace that it belongs to. Absent ids are empty, or zero. */
+/** What an incoming request's headers say of the trace that it belongs to. Absent ids are empty. */
 final class Caller {
     String rootId = "";
     String parentId = "";
@@ -13,9 +14,8 @@ final class Caller {
     @Nullable
     String domain;
 
-    long traceIdHigh;
-    long traceIdLow;
-    long parentSpanId;
-    boolean sampled;
+    @Nullable
+    Traceparent traceparent;
+
     String traceState = "";
 }

@@ -1,5 +1,6 @@
 package io.catamount.client;
 
+import io.catamount.common.internal.Traceparent;
 import io.catamount.common.message.W3cIds;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -133,10 +134,10 @@ final class Part {
 
     /** Null for a trace that has neither come from nor gone to another service: its ids would be dead weight. */
     synchronized @Nullable W3cIds w3cIds(boolean needed) {
-        boolean inherited = caller != null && caller.parentSpanId != 0;
-        if (w3cIds == null && (needed || inherited)) {
-            w3cIds = caller != null && inherited
-                    ? new W3cIds(caller.traceIdHigh, caller.traceIdLow, Propagation.randomId(), caller.parentSpanId)
+        Traceparent inherited = caller == null ? null : caller.traceparent;
+        if (w3cIds == null && (needed || inherited != null)) {
+            w3cIds = inherited != null
+                    ? new W3cIds(inherited.traceIdHigh, inherited.traceIdLow, Propagation.randomId(), inherited.spanId)
                     : new W3cIds(Propagation.randomId(), Propagation.randomId(), Propagation.randomId(), 0);
         }
         return w3cIds;

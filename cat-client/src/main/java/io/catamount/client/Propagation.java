@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.client.internal.AppHeader;
 import io.catamount.client.internal.NameRequests;
+import io.catamount.common.internal.Traceparent;
 import io.catamount.common.message.W3cIds;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the headers that join two services' trees: W3C's trace context, and CAT's three ids. */
 final class Propagation {
-    private static final String TRACEPARENT = "traceparent";
+
     private static final String TRACESTATE = "tracestate";
 
     // Each set names the root, the parent and the child.
@@ -33,10 +33,6 @@ final class Propagation {
     private static final String TRACE_MODE = "X-CAT-TRACE-MODE";
 
     private static final String LOWER_CASE_APP = AppHeader.NAME.toLowerCase(Locale.ROOT);
-
-    /** A later version may add fields; version ff is forbidden. */
-    private static final Pattern TRACEPARENT_FORM =
-            Pattern.compile("(?!ff)([0-9a-f]{2})-([0-9a-f]{16})([0-9a-f]{16})-([0-9a-f]{16})-([0-9a-f]{2})(-.*)?");
 
     /** What comes in goes out again in headers, so only bounded, printable text is believed. */
     private static final Pattern PRINTABLE = Pattern.compile("[ -~]{1,512}");
@@ -58,9 +54,8 @@ final class Propagation {
         link.finish(0);
 
         headers.accept(
-                TRACEPARENT,
-                "00-" + hex(trace.traceIdHigh()) + hex(trace.traceIdLow()) + "-" + hex(spanId)
-                        + (first.sampled ? "-01" : "-00"));
+                Traceparent.HEADER,
+                new Traceparent(trace.traceIdHigh(), trace.traceIdLow(), spanId, first.sampled).format());
         if (!toOwnHost) {
             return;
         }
@@ -84,16 +79,8 @@ final class Propagation {
         readCatIds(headers, caller);
         String app = headers.apply(AppHeader.NAME);
         caller.domain = AppHeader.decode(app != null ? app : headers.apply(LOWER_CASE_APP));
-        Matcher form = TRACEPARENT_FORM.matcher(printable(headers.apply(TRACEPARENT)));
-        if (form.matches() && (form.group(6) == null || !form.group(1).equals("00"))) {
-            caller.traceIdHigh = Long.parseUnsignedLong(form.group(2), 16);
-            caller.traceIdLow = Long.parseUnsignedLong(form.group(3), 16);
-            if ((caller.traceIdHigh | caller.traceIdLow) != 0) {
-                caller.parentSpanId = Long.parseUnsignedLong(form.group(4), 16);
-                caller.sampled = (Integer.parseInt(form.group(5), 16) & 1) != 0;
-            }
-        }
-        caller.traceState = caller.parentSpanId == 0 ? "" : printable(headers.apply(TRACESTATE));
+        caller.traceparent = Traceparent.parse(printable(headers.apply(Traceparent.HEADER)));
+        caller.traceState = caller.traceparent == null ? "" : printable(headers.apply(TRACESTATE));
         return caller;
     }
 
@@ -121,10 +108,5 @@ final class Propagation {
 
     static String printable(@Nullable String value) {
         return value != null && PRINTABLE.matcher(value).matches() ? value.trim() : "";
-    }
-
-    private static String hex(long value) {
-        String digits = Long.toHexString(value);
-        return "0000000000000000".substring(digits.length()) + digits;
     }
 }

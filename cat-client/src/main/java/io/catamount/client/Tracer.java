@@ -113,8 +113,8 @@ final class Tracer {
 
     private Call startTrace(boolean timed, String type, String name, @Nullable Caller caller) {
         double rate = sample;
-        boolean sampled = (caller != null && caller.parentSpanId != 0)
-                ? caller.sampled
+        boolean sampled = (caller != null && caller.traceparent != null)
+                ? caller.traceparent.sampled
                 : (rate >= 1 || ThreadLocalRandom.current().nextDouble() < rate);
         return startTrace(timed, type, name, caller, sampled);
     }

@@ -1,10 +1,9 @@
 package io.catamount.client.internal;
 
+import io.catamount.common.internal.Traceparent;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 public final class NameRequests {
     private static final int CHECK_BITS = 24;
     private static final long MIX = 0x9E3779B97F4A7C15L;
-    private static final Pattern TRACEPARENT = Pattern.compile("00-[0-9a-f]{32}-([0-9a-f]{16})-[0-9a-f]{2}");
 
     private NameRequests() {}
 
@@ -27,13 +25,8 @@ public final class NameRequests {
     /** Another company's client asks in the same way, so only a request that has not crossed the internet is answered. */
     static boolean isToBeAnswered(
             Function<String, @Nullable String> headers, Supplier<@Nullable String> remoteAddress) {
-        String traceparent = headers.apply("traceparent");
-        Matcher form = traceparent == null ? null : TRACEPARENT.matcher(traceparent);
-        if (form == null || !form.matches()) {
-            return false;
-        }
-        long spanId = Long.parseUnsignedLong(form.group(1), 16);
-        if (spanId != spanIdThatAsks(spanId)) {
+        Traceparent parent = Traceparent.parse(headers.apply(Traceparent.HEADER));
+        if (parent == null || parent.spanId != spanIdThatAsks(parent.spanId)) {
             return false;
         }
         String forwarded = headers.apply("X-Forwarded-For");

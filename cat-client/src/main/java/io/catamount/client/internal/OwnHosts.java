@@ -3,6 +3,7 @@ package io.catamount.client.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.internal.AddressCredentials;
+import io.catamount.common.internal.CidrRange;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,29 +38,11 @@ public final class OwnHosts {
 
     public static final OwnHosts PRIVATE = new OwnHosts("", "");
 
-    private final List<Network> networks = new ArrayList<>();
+    private final List<CidrRange> networks = new ArrayList<>();
     /** Each with a dot before it. The empty one stands for all hosts. */
     private final List<String> domains = new ArrayList<>();
 
     private final String namespace;
-
-    private static final class Network {
-        final byte[] address;
-        final int bits;
-
-        Network(byte[] address, int bits) {
-            this.address = address;
-            this.bits = bits;
-        }
-
-        boolean has(byte[] other) {
-            boolean same = other.length == address.length;
-            for (int bit = 0; same && bit < bits; bit++) {
-                same = ((other[bit / 8] ^ address[bit / 8]) & (0x80 >> (bit % 8))) == 0;
-            }
-            return same;
-        }
-    }
 
     /**
      * @param setting domains, addresses and networks, with commas between
@@ -76,15 +59,10 @@ public final class OwnHosts {
     }
 
     private void add(String item) {
-        String[] parts = item.split("/", 2);
-        byte[] address = NetUtil.createByteArrayFromIpAddressString(parts[0]);
+        CidrRange network = CidrRange.parse(item, NetUtil::createByteArrayFromIpAddressString);
         Matcher domain = SETTING.matcher(item);
-        if (address != null && parts.length == 1) {
-            networks.add(new Network(address, 8 * address.length));
-        } else if (address != null
-                && parts[1].matches("\\d{1,3}")
-                && Integer.parseInt(parts[1]) <= 8 * address.length) {
-            networks.add(new Network(address, Integer.parseInt(parts[1])));
+        if (network != null) {
+            networks.add(network);
         } else if (item.equals("*") || domain.matches()) {
             domains.add(item.equals("*") ? "" : "." + domain.group(1));
         } else {
@@ -105,7 +83,8 @@ public final class OwnHosts {
     public boolean has(String address) {
         String host = hostOf(address);
         byte[] numbers = NetUtil.createByteArrayFromIpAddressString(host);
-        if (domains.contains("") || (numbers != null && networks.stream().anyMatch(network -> network.has(numbers)))) {
+        if (domains.contains("")
+                || (numbers != null && networks.stream().anyMatch(network -> network.contains(numbers)))) {
             return true;
         }
         String dotted = "." + host;

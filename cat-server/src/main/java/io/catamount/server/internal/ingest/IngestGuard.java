@@ -2,11 +2,11 @@ package io.catamount.server.internal.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catamount.common.internal.CidrRange;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.receiver.CatConnectionFilter;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.server.internal.ingest.RejectedSenders.Reason;
-import io.catamount.server.internal.settings.CidrRange;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.net.InetAddress;
 import java.security.MessageDigest;
@@ -59,7 +59,8 @@ public final class IngestGuard implements CatConnectionFilter {
             turnedAway.add(peer.getHostAddress(), "V1", null, Reason.NO_TLS);
             return false;
         }
-        boolean admitted = catNetworks() == null || catNetworks.stream().anyMatch(network -> network.holds(peer));
+        boolean admitted =
+                catNetworks() == null || catNetworks.stream().anyMatch(network -> network.contains(peer.getAddress()));
         if (!admitted && firstByte <= LARGEST_CAT_BYTE) {
             turnedAway.add(peer.getHostAddress(), "CAT", null, Reason.NETWORK);
         }

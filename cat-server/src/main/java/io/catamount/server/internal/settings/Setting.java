@@ -2,6 +2,7 @@ package io.catamount.server.internal.settings;
 
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.id.IdGenerator;
+import io.catamount.common.internal.CidrRange;
 import io.catamount.consumer.internal.log.PartitionLog;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
@@ -82,7 +83,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "",
             "ADDRESS[/BITS],...",
             "Who may send by CAT's protocol. By default everybody, or nobody if there is an ingest-token.",
-            text -> ValueParsers.items(text).stream().map(CidrRange::parse).toList());
+            text -> ValueParsers.items(text).stream().map(ValueParsers::network).toList());
     public static final Setting<Optional<Path>> TLS_CERT = new Setting<>(
             "tls-cert",
             "",

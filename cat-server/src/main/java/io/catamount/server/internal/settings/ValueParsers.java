@@ -1,5 +1,7 @@
 package io.catamount.server.internal.settings;
 
+import io.catamount.common.internal.CidrRange;
+import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -41,6 +43,18 @@ final class ValueParsers {
         } catch (UnknownHostException e) {
             throw new IllegalArgumentException("an address, or a name that resolves to one", e);
         }
+    }
+
+    static CidrRange network(String text) {
+        CidrRange range = CidrRange.parse(text, literal -> {
+            // As an InetAddress, so that an IPv4 address in IPv6's notation matches the peers that have it.
+            InetAddress address = NetUtil.createInetAddressFromIpAddressString(literal);
+            return address == null ? null : address.getAddress();
+        });
+        if (range == null) {
+            throw new IllegalArgumentException("networks or addresses, such as 10.0.0.0/8,192.0.2.7,fd00::/8");
+        }
+        return range;
     }
 
     /** Unresolved, with port 0 where none is given. */
