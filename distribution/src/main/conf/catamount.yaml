@@ -1,7 +1,7 @@
 # Catamount's settings. Start the server with: bin/cat-server --config conf/catamount.yaml
 #
 # Each line shows a default, or with "e.g." above it an example. A flag such as --http-port, or a variable such as
-# CAT_HTTP_PORT, wins over this file. docs/configuration.md has every setting, and bin/cat-server --help lists them.
+# CAT_HTTP_PORT, wins over this file. docs/reference/settings.md has every setting, and bin/cat-server --help lists them.
 
 ## Where it listens. Use 0.0.0.0 to take traffic from other machines, and keep the clients' port on a private network.
 #host: 127.0.0.1
@@ -30,10 +30,10 @@
 #tls-cert: /etc/catamount/cert.pem
 #tls-key: /etc/catamount/key.pem
 
-## Reports, rules and users in a database: see docs/stores.md. A password is better given in CAT_STORE_URL. E.g.:
+## Reports, rules and users in a database: see docs/operate/stores.md. A password is better given in CAT_STORE_URL. E.g.:
 #store-mode: db
 #store-url: jdbc:postgresql://db.example.com/catamount?user=catamount
 
-## Several servers as one: see docs/cluster.md. Each needs a number of its own. E.g.:
+## Several servers as one: see docs/operate/cluster.md. Each needs a number of its own. E.g.:
 #kafka: [kafka-1:9092, kafka-2:9092]
 #server-node: 1

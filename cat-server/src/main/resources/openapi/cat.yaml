@@ -1,4 +1,4 @@
-# The URLs of CAT. Their documents have CAT's shapes, which docs/cat-reports.md and docs/cat-clients.md describe.
+# The URLs of CAT. Their documents have CAT's shapes: see docs/reference/cat-reports.md and docs/instrument/cat-clients.md.
 paths:
   /cat/s/router:
     get:

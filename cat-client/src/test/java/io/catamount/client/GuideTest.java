@@ -32,7 +32,7 @@ class GuideTest {
             """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"client.md", "limits.md"})
+    @ValueSource(strings = {"instrument/client.md", "use/flow-control.md"})
     void hasExamplesThatCompileAsJava8(String page, @TempDir Path folder) throws Exception {
         String guide = Files.readString(Path.of(System.getProperty("catamount.root"), "docs", page));
         StringBuilder source = new StringBuilder(FRAME);

@@ -56,7 +56,7 @@ class ProtocolV1Test {
 
     @Test
     void theDocumentedConversationIsTrueByteForByte() throws IOException {
-        String page = Files.readString(Path.of(System.getProperty("catamount.root"), "docs", "protocol.md"));
+        String page = Files.readString(Path.of(System.getProperty("catamount.root"), "docs/reference/protocol.md"));
         List<byte[]> turns = Pattern.compile("```hex\\R(.*?)```", Pattern.DOTALL)
                 .matcher(page)
                 .results()

@@ -53,7 +53,7 @@ class ApiIT {
             }
         }
 
-        List<String> guide = Files.readAllLines(Path.of("../../docs/moving-from-cat.md"));
+        List<String> guide = Files.readAllLines(Path.of("../../docs/reference/cat-compat.md"));
         int start = guide.indexOf("| Class | Not offered |") + 2;
         assertThat(String.join(
                         "\n",

@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * An alert rule as people write it. {@link RuleChecker} says whether it makes sense, and docs/alerts.md what it means.
+ * An alert rule as people write it. {@link RuleChecker} says whether it makes sense, and docs/reference/alert-rules.md what it means.
  *
  * @param domain as {@link GlobList} reads it. Each domain that fits is judged apart
  * @param where patterns for some of the source's dimensions. Rows that fit are summed
