@@ -24,30 +24,30 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A whole server on free loopback ports, with a clock that the test owns. */
-final class TestServer implements AutoCloseable {
-    static final String TOKEN = "test-token";
-    static final long MINUTE = 60_000;
-    static final long HOUR = 60 * MINUTE;
-    static final long TEN = Instant.parse("2026-03-10T10:00:00Z").toEpochMilli();
-    static final long NOW = TEN + 30 * MINUTE;
+public final class TestServer implements AutoCloseable {
+    public static final String TOKEN = "test-token";
+    public static final long MINUTE = 60_000;
+    public static final long HOUR = 60 * MINUTE;
+    public static final long TEN = Instant.parse("2026-03-10T10:00:00Z").toEpochMilli();
+    public static final long NOW = TEN + 30 * MINUTE;
 
-    final ManualClock clock;
+    public final ManualClock clock;
     private final List<String> arguments;
     private Server server;
 
-    TestServer(Path data, long nowMillis, String... flags) {
+    public TestServer(Path data, long nowMillis, String... flags) {
         clock = new ManualClock(nowMillis);
         arguments = arguments(data, flags);
         start();
     }
 
-    static List<String> arguments(Path data, String... flags) {
+    public static List<String> arguments(Path data, String... flags) {
         return Stream.concat(Stream.of("--data-dir=" + data, "--port=0", "--http-port=0"), Stream.of(flags))
                 .toList();
     }
 
     /** Such as {@code GET /api/v1/traces/:id}, from a server that is started in this folder for the purpose. */
-    static List<String> mountedRoutes(Path data) throws IOException {
+    public static List<String> mountedRoutes(Path data) throws IOException {
         ShutdownHook hook = new ShutdownHook();
         try {
             Wiring wiring = new Wiring(
@@ -65,66 +65,66 @@ final class TestServer implements AutoCloseable {
         api().awaitReady();
     }
 
-    void restartAfter(Duration downtime) {
+    public void restartAfter(Duration downtime) {
         server.close();
         clock.advance(downtime);
         start();
     }
 
-    int port() {
+    public int port() {
         return server.port();
     }
 
-    int httpPort() {
+    public int httpPort() {
         return server.httpPort();
     }
 
-    OptionalInt httpsPort() {
+    public OptionalInt httpsPort() {
         return server.httpsPort();
     }
 
-    Optional<String> signInLink() {
+    public Optional<String> signInLink() {
         return server.signInLink();
     }
 
     /** The code in the sign-in link. */
-    String code() {
+    public String code() {
         return signInLink().orElseThrow().replaceFirst(".*\\?code=", "");
     }
 
-    Api api() {
+    public Api api() {
         return new Api(server.httpPort(), TOKEN);
     }
 
     /** Sends the frames and waits until each is counted or refused. Returns the books. */
-    JsonNode deliver(List<byte[]> frames) throws IOException {
+    public JsonNode deliver(List<byte[]> frames) throws IOException {
         long before = api().state().at("/trees/received").asLong();
         Wire.send(port(), frames);
         return api().awaitSettled(before + frames.size());
     }
 
-    JsonNode deliver(Sender sender, Call... roots) throws IOException {
+    public JsonNode deliver(Sender sender, Call... roots) throws IOException {
         return deliver(Stream.of(roots).map(sender::binary).toList());
     }
 
     /** The transactions of the hour that starts at this time. */
-    JsonNode hour(String domain, long startMillis, String... parameters) {
+    public JsonNode hour(String domain, long startMillis, String... parameters) {
         return api().report("transaction", domain, startMillis, startMillis + HOUR, parameters);
     }
 
-    long count(String domain, long hourMillis) {
+    public long count(String domain, long hourMillis) {
         return hour(domain, hourMillis).at("/total/count").asLong();
     }
 
     /** Writes a request that no HTTP library would, and returns all that came back before the close. */
-    String exchange(String request) throws IOException {
+    public String exchange(String request) throws IOException {
         try (Wire wire = new Wire(httpPort())) {
             wire.write(request.getBytes(ISO_8859_1));
             return wire.readUntilClosed();
         }
     }
 
-    static Map<String, Long> countsBy(String dimension, JsonNode report) {
+    public static Map<String, Long> countsBy(String dimension, JsonNode report) {
         return report.path("rows")
                 .valueStream()
                 .collect(Collectors.toMap(
