@@ -2,8 +2,8 @@ package io.catamount.alerting.internal.engine;
 
 import io.catamount.alerting.internal.evaluation.RowSelector;
 import io.catamount.alerting.internal.rule.AlertRule;
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.Slo;
-import io.catamount.analyzers.internal.RuleMeasurement;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

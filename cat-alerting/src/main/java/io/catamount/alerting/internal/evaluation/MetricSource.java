@@ -1,6 +1,6 @@
 package io.catamount.alerting.internal.evaluation;
 
-import io.catamount.analyzers.internal.RuleMeasurement;
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.catamount.alerting.internal.evaluation;
 
-import io.catamount.analyzers.internal.RuleMeasurement;
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
 import java.util.ArrayList;

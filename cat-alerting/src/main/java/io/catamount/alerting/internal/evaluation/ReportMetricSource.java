@@ -1,7 +1,7 @@
 package io.catamount.alerting.internal.evaluation;
 
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.RuleSource;
-import io.catamount.analyzers.internal.RuleMeasurement;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

@@ -8,7 +8,7 @@ import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.alerting.internal.rule.Condition.Baseline;
 import io.catamount.alerting.internal.rule.GlobList;
-import io.catamount.analyzers.internal.RuleMeasurement;
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.server.alert.Alert.Severity;
 import java.time.Instant;
 import java.time.LocalTime;

@@ -1,7 +1,7 @@
 package io.catamount.alerting.internal.evaluation;
 
 import io.catamount.alerting.internal.rule.RuleChecker;
-import io.catamount.analyzers.internal.RuleMeasurement;
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.catamount.alerting.internal.rule;
 
-import io.catamount.analyzers.internal.RuleMeasurement;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.business;
 
-import io.catamount.analyzers.internal.GaugeReadings;
-import io.catamount.analyzers.internal.ReportMath;
-import io.catamount.analyzers.internal.TraceLink;
+import io.catamount.analyzers.internal.cells.GaugeReadings;
+import io.catamount.analyzers.internal.cells.ReportMath;
+import io.catamount.analyzers.internal.cells.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.histogram.Histogram;

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.business;
 
-import io.catamount.analyzers.internal.GaugeReadings;
+import io.catamount.analyzers.internal.cells.GaugeReadings;
 import io.catamount.common.block.Spans;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.MetricValue;

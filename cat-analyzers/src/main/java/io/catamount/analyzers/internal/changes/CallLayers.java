@@ -2,7 +2,7 @@ package io.catamount.analyzers.internal.changes;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.analyzers.internal.TypeRoles;
+import io.catamount.analyzers.internal.calls.SpanRole;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ final class CallLayers {
         List<String> own = new ArrayList<>();
         survey.types.forEach((key, pair) -> {
             String type = key.get(0);
-            switch (TypeRoles.of(type)) {
+            switch (SpanRole.ofTransaction(type)) {
                 case SQL -> byType.put(type, outgoing("database"));
                 case CACHE -> byType.put(type, outgoing("cache"));
                 case CALL -> byType.put(type, outgoing(SERVICE));
@@ -95,7 +95,7 @@ final class CallLayers {
     }
 
     private static int rank(String type) {
-        return switch (TypeRoles.of(type)) {
+        return switch (SpanRole.ofTransaction(type)) {
             case OTHER -> 0;
             case SERVICE -> 1;
             default -> 2;

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.changes;
 
-import io.catamount.analyzers.internal.ReportMath;
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.changes.CallLayers.Layer;
 import io.catamount.analyzers.internal.changes.Finding.Kind;
 import io.catamount.analyzers.internal.problem.ProblemHistory;

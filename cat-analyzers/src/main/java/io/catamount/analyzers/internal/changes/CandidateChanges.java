@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.changes;
 
-import io.catamount.analyzers.internal.CallMap;
+import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.changes.CallLayers.Layer;
 import io.catamount.analyzers.internal.changes.Finding.Kind;
 import java.util.ArrayList;

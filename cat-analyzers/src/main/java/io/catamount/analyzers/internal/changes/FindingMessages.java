@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.changes;
 
-import io.catamount.analyzers.internal.CallMap;
+import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.problem.ProblemHistory;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.cross;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.SpanRole;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
@@ -47,7 +47,7 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.route(span);
+                long route = map.target(span);
                 boolean calling = CallTarget.role(route) == SpanRole.CALL && !CallTarget.isDeferred(route);
                 if ((calling || isServing(tree, span, route)) && tree.calls().countsOrIsBlocked(span)) {
                     report.cellOf(tree, span, route, CrossAnalyzer::subject)

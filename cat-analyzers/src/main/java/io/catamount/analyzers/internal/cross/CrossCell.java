@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.cross;
 
-import io.catamount.analyzers.internal.ReportMath;
-import io.catamount.analyzers.internal.TimedCalls;
+import io.catamount.analyzers.internal.cells.ReportMath;
+import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;

@@ -1,9 +1,9 @@
 package io.catamount.analyzers.internal.dependency;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.SpanRole;
-import io.catamount.analyzers.internal.TimedCalls;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SpanRole;
+import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
@@ -44,7 +44,7 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.route(span);
+                long route = map.target(span);
                 SpanRole role = CallTarget.role(route);
                 if ((role.isOutgoing() || role == SpanRole.RECEIVE)
                         && !CallTarget.isDeferred(route)

@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.focus;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.SpanRole;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.internal.problem.StackTrace;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
@@ -131,9 +131,9 @@ public final class TraceFocus {
             case "transaction" -> node.isTransaction();
             case "event" -> node.span().kind() == SpanKind.EVENT;
             case "storage" -> hasRole("sql", node) || hasRole("cache", node);
-            case "request" -> CallTarget.isRequest(callMapOf(node).route(node.number));
+            case "request" -> CallTarget.isRequest(callMapOf(node).target(node.number));
             default ->
-                CallTarget.role(callMapOf(node).route(node.number)).name().equalsIgnoreCase(role);
+                CallTarget.role(callMapOf(node).target(node.number)).name().equalsIgnoreCase(role);
         };
     }
 
@@ -142,7 +142,7 @@ public final class TraceFocus {
         SpanNode above = node.parent;
         return node.isTransaction()
                 && (is(peer, routeText(node, CallTarget.Field.PEER))
-                        || (CallTarget.has(callMapOf(node).route(node.number), CallTarget.Field.ADDRESS)
+                        || (CallTarget.has(callMapOf(node).target(node.number), CallTarget.Field.ADDRESS)
                                 && is(peer, routeText(node, CallTarget.Field.ADDRESS)))
                         || (node.number == 0 && above != null && is(peer, above.domain()))
                         || node.steps().stream().anyMatch(step -> step.number == 0 && is(peer, step.domain())));
@@ -150,7 +150,7 @@ public final class TraceFocus {
 
     private String routeText(SpanNode node, CallTarget.Field field) {
         CallMap map = callMapOf(node);
-        return map.text(map.route(node.number), field);
+        return map.text(map.target(node.number), field);
     }
 
     /** The tree is made a block again, so that its spans mean here exactly what they meant to the reports. */

@@ -2,9 +2,9 @@ package io.catamount.analyzers.internal.heartbeat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.analyzers.internal.GaugeReadings;
-import io.catamount.analyzers.internal.TextSample;
-import io.catamount.analyzers.internal.TraceLink;
+import io.catamount.analyzers.internal.cells.GaugeReadings;
+import io.catamount.analyzers.internal.cells.TextSample;
+import io.catamount.analyzers.internal.cells.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;

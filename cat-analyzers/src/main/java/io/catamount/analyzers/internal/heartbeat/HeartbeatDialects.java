@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.heartbeat;
 
-import io.catamount.analyzers.internal.GaugeReadings;
+import io.catamount.analyzers.internal.cells.GaugeReadings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

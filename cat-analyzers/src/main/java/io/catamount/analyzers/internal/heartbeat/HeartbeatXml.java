@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.heartbeat;
 
-import io.catamount.analyzers.internal.GaugeReadings;
+import io.catamount.analyzers.internal.cells.GaugeReadings;
 import io.catamount.common.internal.KeyLength;
 import java.io.StringReader;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.heartbeat;
 
+import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
@@ -44,7 +44,7 @@ public final class InstanceTracker {
             @Nullable Boolean silent) {}
 
     /** The instances by domain and host, and what may be wrong with the list. */
-    public record Roll(List<Instance> instances, List<Caveat> caveats) {}
+    public record InstanceList(List<Instance> instances, List<Caveat> caveats) {}
 
     /** The reports should be without the outages' caveats, since old outages do not matter here. */
     public InstanceTracker(Reports reports, CaveatSource outages) {
@@ -53,7 +53,7 @@ public final class InstanceTracker {
     }
 
     /** Those heard from in the last day. The domain may be {@link ReportQuery#ALL_DOMAINS}. */
-    public Roll of(String domain, long nowMillis) {
+    public InstanceList of(String domain, long nowMillis) {
         long from = Resolution.HOUR.floor(nowMillis - REMEMBERED_MILLIS);
         long to = Resolution.HOUR.ceil(nowMillis + 1);
         ReportResult state = reports.query("state", new ReportQuery(domain, from, to, Map.of()));
@@ -88,7 +88,7 @@ public final class InstanceTracker {
             instances.add(new Instance(own, host, (String) row.get("hostName"), seen, beat, silent));
         }
         instances.sort(Comparator.comparing(Instance::domain).thenComparing(Instance::host));
-        return new Roll(instances, List.copyOf(caveats));
+        return new InstanceList(instances, List.copyOf(caveats));
     }
 
     private List<Caveat> outagesAfter(String domain, long millis) {

@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.live;
 
 import com.google.protobuf.ByteString;
-import io.catamount.analyzers.internal.ReportMath;
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.node.PastCalls;
 import io.catamount.analyzers.node.Resource;
 import io.catamount.common.bytes.ByteSource;

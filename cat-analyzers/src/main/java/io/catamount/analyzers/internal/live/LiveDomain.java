@@ -22,7 +22,7 @@ final class LiveDomain {
 
     final String name;
     final LiveGaps incidents = new LiveGaps();
-    final ArrivalDelays delays = new ArrivalDelays();
+    final RecentDelays delays = new RecentDelays();
     final SecondBuffer otherResources;
     final SecondBufferTable resources = new SecondBufferTable();
 

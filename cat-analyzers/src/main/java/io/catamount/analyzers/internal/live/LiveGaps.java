@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.live;
 
-import io.catamount.analyzers.internal.ReportMath;
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.common.window.LeapArray;
 import java.util.ArrayList;
 import java.util.List;

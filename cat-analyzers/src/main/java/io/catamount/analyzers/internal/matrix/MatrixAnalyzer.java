@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.matrix;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.SpanRole;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.common.block.Label;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.Join;
@@ -48,9 +48,9 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
             if (detail != null && detail.getDeferred()) {
                 return;
             }
-            if (CallTarget.isRequest(map.route(root))) {
+            if (CallTarget.isRequest(map.target(root))) {
                 countRequest(tree, map, root, tree.end());
-            } else if (CallTarget.role(map.route(root)) == SpanRole.WRAPPER) {
+            } else if (CallTarget.role(map.target(root)) == SpanRole.WRAPPER) {
                 Label ofPart = map.taggedRequest(root);
                 for (int child = root + 1;
                         child < tree.end();
@@ -78,7 +78,7 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
 
         private void countWrapped(TreeView tree, CallMap map, int span, @Nullable Label ofPart) {
             int end = tree.spans().end(span);
-            if (CallTarget.isRequest(map.route(span))) {
+            if (CallTarget.isRequest(map.target(span))) {
                 countRequest(tree, map, span, end);
                 return;
             }

@@ -1,7 +1,7 @@
 package io.catamount.analyzers.internal.matrix;
 
-import io.catamount.analyzers.internal.ReportMath;
-import io.catamount.analyzers.internal.TraceLink;
+import io.catamount.analyzers.internal.cells.ReportMath;
+import io.catamount.analyzers.internal.cells.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;

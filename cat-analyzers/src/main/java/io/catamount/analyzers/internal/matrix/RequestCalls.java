@@ -1,9 +1,9 @@
 package io.catamount.analyzers.internal.matrix;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.ReportMath;
-import io.catamount.analyzers.internal.SpanRole;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SpanRole;
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.Arrays;
@@ -33,7 +33,7 @@ final class RequestCalls {
         Arrays.fill(micros, 0);
         statementCount = 0;
         for (int span = from; span < to; span++) {
-            SpanRole role = CallTarget.role(map.route(span));
+            SpanRole role = CallTarget.role(map.target(span));
             if (role == SpanRole.SQL || role == SpanRole.CACHE || role == SpanRole.CALL) {
                 add(tree, span, role == SpanRole.SQL ? 0 : role == SpanRole.CACHE ? 1 : 2);
             }

@@ -2,10 +2,10 @@ package io.catamount.analyzers.internal.problem;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.SlowCallDetector;
-import io.catamount.analyzers.internal.SpanRole;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
+import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.block.Calls;
 import io.catamount.common.block.Label;
@@ -56,7 +56,7 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
             Calls calls = tree.calls();
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                SpanRole role = CallTarget.role(map.route(span));
+                SpanRole role = CallTarget.role(map.target(span));
                 if (role == SpanRole.NONE || calls.isProvisional(span)) {
                     continue;
                 }

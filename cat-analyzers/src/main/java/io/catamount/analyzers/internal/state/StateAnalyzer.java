@@ -12,12 +12,11 @@ import java.util.List;
 
 /** What each host sent and what became of it. Accepted trees go by the time of receipt. */
 public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
-    static final String NAME = "state";
     private static final List<String> SUBJECT = List.of(ReportWriter.OWN_DOMAIN);
 
     @Override
     public String name() {
-        return NAME;
+        return "state";
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.state;
 
-import io.catamount.analyzers.internal.ReportMath;
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.common.block.Refusal;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.bytes.ByteSink;
@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The trees accepted and refused from one host, and how long they took to arrive. */
 final class StateCell implements Cell<StateCell> {
-    static final String REFUSED_BY_REASON = "refusedByReason";
-    static final String SAMPLED_TREES = "sampledTrees";
 
     /** A tree cannot arrive before it ends, so any lead is the clock's. A delay may also be a backlog. */
     private static final long AHEAD_MILLIS = 1_000;
@@ -137,10 +135,10 @@ final class StateCell implements Cell<StateCell> {
         row.put("spans", spans);
         row.put("perSecond", ReportMath.ratio(trees, seconds));
         row.put("refused", failures());
-        row.put(REFUSED_BY_REASON, byReason);
+        row.put("refusedByReason", byReason);
         row.put("networkTimeError", refusedFor(RefusalReason::isTimeError));
         row.put("droppedCalls", droppedCalls);
-        row.put(SAMPLED_TREES, sampledTrees);
+        row.put("sampledTrees", sampledTrees);
         row.put("meanDelayMs", trees == 0 ? null : meanDelayMillis());
         row.put("maxDelayMs", maxDelayMillis == ArrivalDelay.WHEN_DUE ? null : maxDelayMillis);
         row.put("timing", timing());

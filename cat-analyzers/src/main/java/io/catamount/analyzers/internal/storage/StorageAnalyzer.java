@@ -1,9 +1,9 @@
 package io.catamount.analyzers.internal.storage;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.analyzers.internal.CallTarget;
-import io.catamount.analyzers.internal.SlowCallDetector;
-import io.catamount.analyzers.internal.SpanRole;
+import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
+import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
@@ -49,7 +49,7 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
             CallMap map = CallMap.of(tree);
             slowness.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.route(span);
+                long route = map.target(span);
                 SpanRole role = CallTarget.role(route);
                 if ((role == SpanRole.SQL || role == SpanRole.CACHE)
                         && tree.calls().countsOrIsBlocked(span)) {

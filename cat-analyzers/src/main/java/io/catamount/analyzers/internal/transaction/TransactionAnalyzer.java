@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.transaction;
 
-import io.catamount.analyzers.internal.TimedCalls;
+import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.common.block.Spans;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;

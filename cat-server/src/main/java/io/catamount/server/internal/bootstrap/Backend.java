@@ -1,5 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
+import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.id.IdGenerator;
@@ -10,7 +11,6 @@ import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
-import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.table.RetentionWatermarks;

@@ -2,6 +2,7 @@ package io.catamount.server.internal.bootstrap;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
@@ -9,7 +10,6 @@ import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.internal.query.ClusterReports;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.table.RetentionWatermarks;

@@ -2,16 +2,16 @@ package io.catamount.server.internal.bootstrap;
 
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.analyzers.BuiltInAnalyzers;
-import io.catamount.analyzers.internal.cross.PeerGaps;
-import io.catamount.analyzers.internal.dependency.BatchedCalls;
+import io.catamount.analyzers.internal.caveats.BatchedCallCaveats;
+import io.catamount.analyzers.internal.caveats.CaveatedReports;
+import io.catamount.analyzers.internal.caveats.PeerCaveats;
+import io.catamount.analyzers.internal.caveats.RefusedTreeCaveats;
 import io.catamount.analyzers.internal.heartbeat.InstanceTracker;
 import io.catamount.analyzers.internal.live.LiveView;
-import io.catamount.analyzers.internal.state.RefusedTrees;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.FileMessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
-import io.catamount.consumer.internal.query.CaveatedReports;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
@@ -227,9 +227,9 @@ public final class Wiring {
                 List.of(
                         backend.outages(),
                         backend.heldBack(),
-                        new RefusedTrees(counted),
-                        new BatchedCalls(counted),
-                        new PeerGaps(counted)));
+                        new RefusedTreeCaveats(counted),
+                        new BatchedCallCaveats(counted),
+                        new PeerCaveats(counted)));
         Backend.Served served = backend.start(new Backend.Front(
                 login.accounts,
                 limits,

@@ -1,8 +1,8 @@
 package io.catamount.server.internal.cluster;
 
+import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.outages.IntakeOutageDetector;

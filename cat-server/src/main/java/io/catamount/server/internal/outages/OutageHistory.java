@@ -2,7 +2,7 @@ package io.catamount.server.internal.outages;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.consumer.internal.query.CaveatSource;
+import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;

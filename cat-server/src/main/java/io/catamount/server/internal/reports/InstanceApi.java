@@ -28,7 +28,7 @@ public final class InstanceApi implements Api {
     private Json list(QueryParameters parameters) {
         String domain = parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS);
         parameters.refuseOthers();
-        InstanceTracker.Roll roll = instances.of(domain, clock.millis());
+        InstanceTracker.InstanceList roll = instances.of(domain, clock.millis());
         return new Json()
                 .with("silentAfterMs", InstanceTracker.SILENT_AFTER_MILLIS)
                 .with("completeness", new Completeness(roll.caveats()).json())

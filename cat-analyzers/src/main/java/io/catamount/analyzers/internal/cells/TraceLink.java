@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.cells;
 
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;

@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.calls;
 
 /**
  * A span's {@link SpanRole} and where it leads, packed in a long so that a whole block's fit in one array. Each field is the

@@ -1,7 +1,6 @@
-package io.catamount.analyzers.internal.cross;
+package io.catamount.analyzers.internal.caveats;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.consumer.internal.query.CaveatSource;
+import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A domain's cross and dependency reports also count what its peers sent. This warns their readers when a peer's trees were
  * refused or batched.
  */
-public final class PeerGaps implements CaveatSource {
+public final class PeerCaveats implements CaveatSource {
 
     private static final int MAX_NAMED = 5;
     private static final String CALLER = "caller";
@@ -28,7 +27,7 @@ public final class PeerGaps implements CaveatSource {
 
     private final Reports reports;
 
-    public PeerGaps(Reports reports) {
+    public PeerCaveats(Reports reports) {
         this.reports = reports;
     }
 

@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.calls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

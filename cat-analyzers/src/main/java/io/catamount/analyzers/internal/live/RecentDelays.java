@@ -3,7 +3,7 @@ package io.catamount.analyzers.internal.live;
 import java.util.Arrays;
 
 /** How long one domain's requests have lately taken to arrive, in whole seconds. One thread at a time. */
-final class ArrivalDelays {
+final class RecentDelays {
     private static final long HALF_MILLIS = LiveView.RESOURCE_SECONDS * 1_000L / 2;
 
     /** A source that exports at intervals is a little later now and then. */

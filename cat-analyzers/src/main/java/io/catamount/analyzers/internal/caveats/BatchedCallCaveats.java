@@ -1,7 +1,6 @@
-package io.catamount.analyzers.internal.dependency;
+package io.catamount.analyzers.internal.caveats;
 
-import io.catamount.analyzers.internal.CallMap;
-import io.catamount.consumer.internal.query.CaveatSource;
+import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;
@@ -9,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Warns the readers of a report on the other ends of calls when a sampling CAT client left some of them unnamed. */
-public final class BatchedCalls implements CaveatSource {
+public final class BatchedCallCaveats implements CaveatSource {
     private static final Map<String, List<String>> ENDS = Map.of(
             "dependency", List.of("callee"), "storage", List.of("resource"), "cross", List.of("caller", "callee"));
 
     private final Reports reports;
 
-    public BatchedCalls(Reports reports) {
+    public BatchedCallCaveats(Reports reports) {
         this.reports = reports;
     }
 

@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.calls;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
@@ -48,7 +48,7 @@ public final class CallMap {
         this.texts = mapper.conventions.texts;
     }
 
-    public long route(int span) {
+    public long target(int span) {
         return routes[span];
     }
 

@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.calls;
 
 import java.net.URL;
 
@@ -24,7 +24,7 @@ public enum SpanRole {
     ERROR;
 
     /** By CAT's conventions, which have none for queues. */
-    static SpanRole ofTransaction(String type) {
+    public static SpanRole ofTransaction(String type) {
         return switch (type) {
             case "System", "_CatMergeTree" -> WRAPPER;
             case "URL" -> URL;

@@ -1,5 +1,6 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.calls;
 
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.histogram.Histogram;
 import io.catamount.common.schema.Aggregate;

@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.analyzers.internal.calls;
 
 import io.catamount.consumer.internal.ConnectionStrings;
 import java.util.HashMap;

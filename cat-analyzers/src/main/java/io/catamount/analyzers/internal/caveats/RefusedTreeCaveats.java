@@ -1,6 +1,5 @@
-package io.catamount.analyzers.internal.state;
+package io.catamount.analyzers.internal.caveats;
 
-import io.catamount.consumer.internal.query.CaveatSource;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -12,22 +11,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Warns the readers of a domain's reports when some of its trees were refused in the same range, or were only a sample. */
-public final class RefusedTrees implements CaveatSource {
+public final class RefusedTreeCaveats implements CaveatSource {
     private final Reports reports;
 
-    public RefusedTrees(Reports reports) {
+    public RefusedTreeCaveats(Reports reports) {
         this.reports = reports;
     }
 
     @Override
     public List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis) {
-        ReportResult state = reports.query(StateAnalyzer.NAME, new ReportQuery(domain, fromMillis, toMillis, Map.of()));
+        ReportResult state = reports.query("state", new ReportQuery(domain, fromMillis, toMillis, Map.of()));
         return Stream.concat(refused(state, domain).stream(), sampled(state).stream())
                 .toList();
     }
 
     private static Optional<Caveat> sampled(ReportResult state) {
-        return state.total().get(StateCell.SAMPLED_TREES) instanceof Long trees && trees > 0
+        return state.total().get("sampledTrees") instanceof Long trees && trees > 0
                 ? Optional.of(
                         new Caveat(
                                 Caveat.Reason.SAMPLED_SOURCE,
@@ -37,7 +36,7 @@ public final class RefusedTrees implements CaveatSource {
     }
 
     private static Optional<Caveat> refused(ReportResult state, String domain) {
-        if (!(state.total().get(StateCell.REFUSED_BY_REASON) instanceof Map<?, ?> byReason) || byReason.isEmpty()) {
+        if (!(state.total().get("refusedByReason") instanceof Map<?, ?> byReason) || byReason.isEmpty()) {
             return Optional.empty();
         }
         String counts = byReason.entrySet().stream()

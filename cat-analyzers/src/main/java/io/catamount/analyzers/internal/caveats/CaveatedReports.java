@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.query;
+package io.catamount.analyzers.internal.caveats;
 
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

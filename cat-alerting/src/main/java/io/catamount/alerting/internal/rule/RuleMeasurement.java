@@ -1,4 +1,4 @@
-package io.catamount.analyzers.internal;
+package io.catamount.alerting.internal.rule;
 
 import io.catamount.common.histogram.Histogram;
 import java.util.List;
