@@ -53,7 +53,8 @@
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
     <!-- The tag of the tests that only ./test.sh with its option for long runs includes. -->
     <test.leftOut>long</test.leftOut>
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m</test.jvm.options>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m
+      -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:-PrintWarnings</test.jvm.options>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
 
@@ -446,7 +447,7 @@
           <version>3.6.1</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- A test is over before the optimising compiler or a concurrent collector pays off. -->
+            <!-- A test is over before the optimising compiler or a concurrent collector pays off, and javac's classes need no verifying. -->
             <argLine>${test.jvm.options}</argLine>
           <excludedGroups>${test.leftOut}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>

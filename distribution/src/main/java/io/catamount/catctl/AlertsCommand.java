@@ -1,7 +1,7 @@
 package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catamount.catctl.Table.Style;
+import io.catamount.catctl.TextTable.Style;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class AlertsCommand extends QueryCommand {
 
     @Override
     List<String> render(JsonNode answer) {
-        Table table = new Table(List.of(Style.LABEL, Style.LABEL, Style.LABEL, Style.WHOLE, Style.WHOLE));
+        TextTable table = new TextTable(List.of(Style.LABEL, Style.LABEL, Style.LABEL, Style.WHOLE, Style.WHOLE));
         table.add(List.of("state", "rule", "where", "since", ""));
         for (JsonNode alert : answer.path("alerts")) {
             String state = alert.path("state").asText();

@@ -21,7 +21,7 @@ import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a server's HTTP API, and turns all that can go wrong into a {@link Failure}. */
+/** Asks a server's HTTP API, and turns all that can go wrong into a {@link CommandException}. */
 final class ApiClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
@@ -36,14 +36,14 @@ final class ApiClient {
     ApiClient(String url, String token, @Nullable Path caFile) {
         // The JDK would refuse it too, but with the secret in its message.
         if (!token.matches("[!-~]+")) {
-            throw new Failure("the token must be one word of ASCII characters");
+            throw new CommandException("the token must be one word of ASCII characters");
         }
         // The address of any page of the console will do.
         this.url = url.replaceFirst("/*(#.*)?$", "");
         this.token = token;
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-        client = (caFile == null ? builder : builder.sslContext(Trust.only(caFile))).build();
+        client = (caFile == null ? builder : builder.sslContext(TrustedCertificates.only(caFile))).build();
     }
 
     /** The path is below {@code /api/v1/}, and already escaped. */
@@ -89,8 +89,8 @@ final class ApiClient {
         throw refusal(response, json);
     }
 
-    private Failure refusal(HttpResponse<?> response, JsonNode json) {
-        return new Failure(json.path("detail")
+    private CommandException refusal(HttpResponse<?> response, JsonNode json) {
+        return new CommandException(json.path("detail")
                 .asText(url + " answered " + response.statusCode() + ", and not as a Catamount server does"));
     }
 
@@ -104,7 +104,7 @@ final class ApiClient {
                     .header("Authorization", "Bearer " + token)
                     .timeout(ANSWER_TIMEOUT);
         } catch (IllegalArgumentException e) {
-            throw new Failure("--url must look like http://127.0.0.1:8080, not \"" + url + "\"", e);
+            throw new CommandException("--url must look like http://127.0.0.1:8080, not \"" + url + "\"", e);
         }
     }
 
@@ -112,17 +112,17 @@ final class ApiClient {
         try {
             return client.send(request, body);
         } catch (ConnectException | HttpConnectTimeoutException e) {
-            throw new Failure("cannot connect to " + url + "; start the server, or give its --url", e);
+            throw new CommandException("cannot connect to " + url + "; start the server, or give its --url", e);
         } catch (SSLHandshakeException e) {
-            throw new Failure(
+            throw new CommandException(
                     "cannot trust " + url + "; give its certificate as --ca-file, and use a name that is in it: "
                             + e.getMessage(),
                     e);
         } catch (IOException e) {
-            throw new Failure("no answer from " + url + ": " + e.getMessage(), e);
+            throw new CommandException("no answer from " + url + ": " + e.getMessage(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure("interrupted", e);
+            throw new CommandException("interrupted", e);
         }
     }
 

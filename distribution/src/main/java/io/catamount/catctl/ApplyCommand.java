@@ -31,9 +31,9 @@ final class ApplyCommand extends ServerCommand {
             answer = connect()
                     .post("alerting", Map.of("yaml", yaml, "dryRun", dryRun))
                     .json();
-        } catch (Failure refused) {
+        } catch (CommandException refused) {
             throw String.valueOf(refused.getMessage()).startsWith("line ")
-                    ? new Failure(file + " " + refused.getMessage(), refused)
+                    ? new CommandException(file + " " + refused.getMessage(), refused)
                     : refused;
         }
         PrintWriter out = spec.commandLine().getOut();
@@ -47,13 +47,13 @@ final class ApplyCommand extends ServerCommand {
     private String read() {
         try {
             if (Files.size(file) > MAX_BYTES) {
-                throw new Failure(file + " is larger than 4 MB");
+                throw new CommandException(file + " is larger than 4 MB");
             }
             return Files.readString(file);
         } catch (CharacterCodingException e) {
-            throw new Failure(file + " is not UTF-8 text; save it as UTF-8", e);
+            throw new CommandException(file + " is not UTF-8 text; save it as UTF-8", e);
         } catch (IOException e) {
-            throw new Failure("cannot read " + file + ": " + e, e);
+            throw new CommandException("cannot read " + file + ": " + e, e);
         }
     }
 }

@@ -24,10 +24,10 @@ final class BackupCommand extends ServerCommand {
         Path target = file.toAbsolutePath();
         Path folder = target.getParent();
         if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(target)) {
-            throw new Failure(file + " must be a file in a folder that exists");
+            throw new CommandException(file + " must be a file in a folder that exists");
         }
         ApiClient api = connect();
-        Progress progress = new Progress(spec);
+        ProgressPrinter progress = new ProgressPrinter(spec);
         try {
             // Only its owner can read it, as it holds senders' secrets.
             Path partial = Files.createTempFile(folder, "backup", ".part");
@@ -42,11 +42,11 @@ final class BackupCommand extends ServerCommand {
                 Files.deleteIfExists(partial);
             }
         } catch (IOException e) {
-            throw Failure.of("no backup was saved", e);
+            throw CommandException.of("no backup was saved", e);
         }
     }
 
-    private static void download(ApiClient api, Path into, Progress progress) throws IOException {
+    private static void download(ApiClient api, Path into, ProgressPrinter progress) throws IOException {
         try (InputStream in = api.open("backup");
                 FileOutputStream out = new FileOutputStream(into.toFile())) {
             byte[] buffer = new byte[256 << 10];

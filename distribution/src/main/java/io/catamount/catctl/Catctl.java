@@ -95,7 +95,7 @@ public final class Catctl {
                 })
                 .setExecutionExceptionHandler((e, command, parsed) -> fail(
                         err,
-                        e instanceof Failure || e instanceof TypeConversionException
+                        e instanceof CommandException || e instanceof TypeConversionException
                                 ? String.valueOf(e.getMessage())
                                 : e.toString(),
                         ExitCode.SOFTWARE))

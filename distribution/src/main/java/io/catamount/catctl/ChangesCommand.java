@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
         description = "Say what changed in a domain; by default, in the last 15 minutes against the hour before.")
 final class ChangesCommand extends DomainCommand {
     @Mixin
-    Comparison comparison = new Comparison();
+    ComparisonOptions comparison = new ComparisonOptions();
 
     @Override
     ApiClient.Answer ask(ApiClient api) {
@@ -28,26 +28,26 @@ final class ChangesCommand extends DomainCommand {
 
     @Override
     List<String> render(JsonNode answer) {
-        List<String> lines =
-                new ArrayList<>(ReportView.heading("changes in " + Values.of(answer, "domain"), answer, range.zone()));
+        List<String> lines = new ArrayList<>(
+                ReportView.heading("changes in " + ValueFormatter.of(answer, "domain"), answer, range.zone()));
         JsonNode findings = answer.path("findings");
         if (findings.isEmpty()) {
-            lines.add(TerminalText.safe(Values.of(answer, "summary")));
+            lines.add(TerminalText.safe(ValueFormatter.of(answer, "summary")));
         }
         for (int index = 0; index < findings.size(); index++) {
             JsonNode finding = findings.get(index);
             String cause = finding.hasNonNull("explainedBy")
                     ? ", a symptom of " + (finding.path("explainedBy").asInt() + 1)
                     : "";
-            lines.add(
-                    TerminalText.safe(String.format(Locale.ROOT, "%2d. %s", index + 1, Values.of(finding, "summary"))));
+            lines.add(TerminalText.safe(
+                    String.format(Locale.ROOT, "%2d. %s", index + 1, ValueFormatter.of(finding, "summary"))));
             lines.add(TerminalText.safe(String.format(
                     Locale.ROOT,
                     "    %s of the change in %s%s; trace %s",
                     percent(finding.path("share").asDouble()),
-                    Values.of(finding, "measure"),
+                    ValueFormatter.of(finding, "measure"),
                     cause,
-                    Values.of(finding, "traceId"))));
+                    ValueFormatter.of(finding, "traceId"))));
         }
         lines.addAll(ReportView.completeness(answer));
         return lines;

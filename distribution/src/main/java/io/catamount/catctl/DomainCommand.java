@@ -17,7 +17,7 @@ abstract class DomainCommand extends QueryCommand {
     String domain;
 
     @Mixin
-    TimeRange range = new TimeRange();
+    TimeRangeOptions range = new TimeRangeOptions();
 
     final StringJoiner queryOfDomain() {
         StringJoiner query = new StringJoiner("&");
@@ -36,7 +36,7 @@ abstract class DomainCommand extends QueryCommand {
     final ApiClient.Answer askingForDomain(ApiClient api, Supplier<ApiClient.Answer> question) {
         try {
             return question.get();
-        } catch (Failure e) {
+        } catch (CommandException e) {
             if (domain == null && String.valueOf(e.getMessage()).contains("domain is required")) {
                 throw usage("give --domain; " + suggestDomains(api));
             }

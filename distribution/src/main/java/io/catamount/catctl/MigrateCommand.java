@@ -21,7 +21,7 @@ final class MigrateCommand implements Runnable {
             names = "--from",
             required = true,
             paramLabel = "STORE",
-            description = StoppedStore.FORMS + " Default: CAT_SOURCE_URL.")
+            description = OfflineStore.FORMS + " Default: CAT_SOURCE_URL.")
     String from = "";
 
     @Option(names = "--to", required = true, paramLabel = "STORE", description = "The same. Default: CAT_STORE_URL.")
@@ -29,16 +29,16 @@ final class MigrateCommand implements Runnable {
 
     @Override
     public void run() {
-        Progress progress = new Progress(spec);
-        try (StoppedStore source = StoppedStore.open(from, false)) {
+        ProgressPrinter progress = new ProgressPrinter(spec);
+        try (OfflineStore source = OfflineStore.open(from, false)) {
             // First, so that a bad source leaves the target alone.
             StoreCopy.Contents contents = source.contents();
-            try (StoppedStore target = StoppedStore.open(to, true)) {
+            try (OfflineStore target = OfflineStore.open(to, true)) {
                 target.fill(contents, progress);
                 source.markReplacedBy(target, progress);
             }
         } catch (IOException | StoreException e) {
-            throw Failure.of("nothing usable was migrated", e);
+            throw CommandException.of("nothing usable was migrated", e);
         }
     }
 }

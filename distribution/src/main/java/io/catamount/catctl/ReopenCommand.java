@@ -17,15 +17,15 @@ final class ReopenCommand implements Runnable {
             names = "--from",
             required = true,
             paramLabel = "STORE",
-            description = "The source of the migration. " + StoppedStore.FORMS + " Default: CAT_SOURCE_URL.")
+            description = "The source of the migration. " + OfflineStore.FORMS + " Default: CAT_SOURCE_URL.")
     String from = "";
 
     @Override
     public void run() {
-        try (StoppedStore store = StoppedStore.open(from, false)) {
-            store.reopen(new Progress(spec));
+        try (OfflineStore store = OfflineStore.open(from, false)) {
+            store.reopen(new ProgressPrinter(spec));
         } catch (IOException | StoreException e) {
-            throw Failure.of("nothing was reopened", e);
+            throw CommandException.of("nothing was reopened", e);
         }
     }
 }

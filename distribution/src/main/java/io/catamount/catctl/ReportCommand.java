@@ -22,12 +22,12 @@ final class ReportCommand extends DomainCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "REPORT",
-            converter = LowerCase.class,
+            converter = LowerCaseConverter.class,
             description = "transaction (the default), event, problem, top, ...")
     String report = "transaction";
 
     @Mixin
-    Comparison comparison = new Comparison();
+    ComparisonOptions comparison = new ComparisonOptions();
 
     @Option(names = "--type", paramLabel = "TYPE", description = "Only this type, with a row for each name.")
     @Nullable
@@ -58,7 +58,7 @@ final class ReportCommand extends DomainCommand {
     @Option(
             names = "--step",
             paramLabel = "STEP",
-            converter = LowerCase.class,
+            converter = LowerCaseConverter.class,
             description = "Show the total for each minute, hour, day, week or month.")
     @Nullable
     String step;

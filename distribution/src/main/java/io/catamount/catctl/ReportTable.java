@@ -17,7 +17,7 @@ final class ReportTable {
     private static final String EARLIER = "earlier.";
     private static final List<String> MARKS = List.of("overflow", "lowerBound", "maybeEarlier");
 
-    /** The most telling first. */
+    /** The most important first. */
     private static final List<String> LINKS =
             List.of("failedTraceId", "errorTraceId", "slowestTraceId", "recentTraceId");
 
@@ -48,19 +48,20 @@ final class ReportTable {
         List<JsonNode> rows = nestedRows.stream().map(ReportTable::flat).toList();
         JsonNode total = flat(nestedTotal);
         List<String> fields = fields(rows);
-        List<Table.Style> styles = new ArrayList<>();
+        List<TextTable.Style> styles = new ArrayList<>();
         for (String field : fields) {
-            boolean numeric = !Values.isTime(field)
+            boolean numeric = !ValueFormatter.isTime(field)
                     && rows.stream().anyMatch(row -> row.path(field).isNumber());
-            styles.add(numeric ? Table.Style.NUMBER : Table.Style.LABEL);
+            styles.add(numeric ? TextTable.Style.NUMBER : TextTable.Style.LABEL);
         }
-        styles.add(Table.Style.WHOLE);
-        Table table = new Table(styles);
+        styles.add(TextTable.Style.WHOLE);
+        TextTable table = new TextTable(styles);
         table.add(
                 append(fields.stream(), rows.stream().anyMatch(row -> !link(row).isEmpty()) ? "trace" : ""));
         for (JsonNode row : rows) {
             table.add(append(
-                    fields.stream().map(field -> Values.of(row, field, zone)), (link(row) + marks(row)).strip()));
+                    fields.stream().map(field -> ValueFormatter.of(row, field, zone)),
+                    (link(row) + marks(row)).strip()));
         }
         if (rows.size() > 1 && !total.isEmpty()) {
             table.add(append(fields.stream().map(field -> totalCell(total, field, fields)), ""));
@@ -81,7 +82,8 @@ final class ReportTable {
                 .flatMap(field -> Stream.of(field, EARLIER + field))
                 .filter(field -> rows.stream()
                         .map(row -> row.path(field))
-                        .anyMatch(value -> field.startsWith(EARLIER) ? value.isNumber() : !Values.isAbsent(value)))
+                        .anyMatch(value ->
+                                field.startsWith(EARLIER) ? value.isNumber() : !ValueFormatter.isAbsent(value)))
                 .toList();
     }
 
@@ -105,7 +107,7 @@ final class ReportTable {
 
     private String totalCell(JsonNode total, String field, List<String> fields) {
         if (total.path(field).isNumber()) {
-            return Values.of(total, field, zone);
+            return ValueFormatter.of(total, field, zone);
         }
         return field.equals(fields.get(0)) ? "(total)" : "";
     }

@@ -12,7 +12,7 @@ final class ReportView {
     private ReportView() {}
 
     static List<String> render(String report, JsonNode answer, ZoneId zone) {
-        String domain = answer.has("domain") ? Values.of(answer, "domain") : "all domains";
+        String domain = answer.has("domain") ? ValueFormatter.of(answer, "domain") : "all domains";
         List<String> lines = new ArrayList<>(heading(report + " report of " + domain, answer, zone));
         List<JsonNode> rows = answer.path("rows").valueStream().toList();
         JsonNode earlier = answer.path("earlier");
@@ -30,11 +30,11 @@ final class ReportView {
         } else {
             lines.addAll(table.lines(rows, beside(answer.path("total"), earlier.path("total"))));
             if (answer.path("rowCount").asInt() > rows.size()) {
-                lines.add("The first " + rows.size() + " of " + Values.of(answer, "rowCount") + " rows.");
+                lines.add("The first " + rows.size() + " of " + ValueFormatter.of(answer, "rowCount") + " rows.");
             }
         }
         if (answer.path("total").hasNonNull("historyFrom")) {
-            lines.add("firstSeen goes back to " + Values.of(answer.path("total"), "historyFrom", zone)
+            lines.add("firstSeen goes back to " + ValueFormatter.of(answer.path("total"), "historyFrom", zone)
                     + ", where the domain's reports begin.");
         }
         lines.addAll(completeness(answer));
@@ -63,12 +63,12 @@ final class ReportView {
                 + (!completeness.path("complete").asBoolean()
                         ? "Incomplete:"
                         : reasons.isEmpty() ? "Complete and exact." : "Complete, but not exact:"));
-        reasons.forEach(reason ->
-                lines.add(TerminalText.safe("  " + Values.of(reason, "reason") + ": " + Values.of(reason, "message"))));
+        reasons.forEach(reason -> lines.add(TerminalText.safe(
+                "  " + ValueFormatter.of(reason, "reason") + ": " + ValueFormatter.of(reason, "message"))));
     }
 
     private static String range(JsonNode answer, ZoneId zone) {
-        return Values.of(answer, "from", zone) + " to " + Values.of(answer, "to", zone);
+        return ValueFormatter.of(answer, "from", zone) + " to " + ValueFormatter.of(answer, "to", zone);
     }
 
     private static JsonNode beside(JsonNode figures, JsonNode earlier) {

@@ -48,7 +48,7 @@ final class ResetPasswordCommand extends ServerCommand {
     private static String askTwice(Console console) {
         char[] password = console.readPassword("New password: ");
         if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
-            throw new Failure("the password was not given twice alike; nothing was changed");
+            throw new CommandException("the password was not given twice alike; nothing was changed");
         }
         return new String(password);
     }
@@ -59,13 +59,13 @@ final class ResetPasswordCommand extends ServerCommand {
                     .decode(ByteBuffer.wrap(System.in.readNBytes(MAX_BYTES)))
                     .toString();
             if (text.lines().count() != 1) {
-                throw new Failure("standard input must be the new password, on one line");
+                throw new CommandException("standard input must be the new password, on one line");
             }
             return text.lines().findFirst().orElseThrow();
         } catch (CharacterCodingException e) {
-            throw new Failure("standard input is not UTF-8 text", e);
+            throw new CommandException("standard input is not UTF-8 text", e);
         } catch (IOException e) {
-            throw new Failure("cannot read standard input: " + e.getMessage(), e);
+            throw new CommandException("cannot read standard input: " + e.getMessage(), e);
         }
     }
 }

@@ -24,20 +24,20 @@ final class RestoreCommand implements Runnable {
             names = "--to",
             required = true,
             paramLabel = "STORE",
-            description = StoppedStore.FORMS + " Default: CAT_STORE_URL.")
+            description = OfflineStore.FORMS + " Default: CAT_STORE_URL.")
     String to = "";
 
     @Override
     public void run() {
-        Progress progress = new Progress(spec);
+        ProgressPrinter progress = new ProgressPrinter(spec);
         try {
             // First, so that a bad file leaves the target alone.
             BackupStream.in(file).show((item, soFar) -> progress.show("Checked", soFar));
-            try (StoppedStore target = StoppedStore.open(to, true)) {
+            try (OfflineStore target = OfflineStore.open(to, true)) {
                 target.fill(BackupStream.in(file), progress);
             }
         } catch (IOException | StoreException e) {
-            throw Failure.of("nothing usable was restored", e);
+            throw CommandException.of("nothing usable was restored", e);
         }
     }
 }

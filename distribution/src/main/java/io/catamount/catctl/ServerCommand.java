@@ -46,7 +46,7 @@ abstract class ServerCommand implements Runnable {
         try {
             return Files.readString(file).strip();
         } catch (IOException e) {
-            throw new Failure(
+            throw new CommandException(
                     "no token: cannot read " + file + "; give --token, CAT_ADMIN_TOKEN or the server's --data-dir", e);
         }
     }

@@ -9,7 +9,7 @@ final class StateView {
     private StateView() {}
 
     static List<String> render(JsonNode state) {
-        Table table = new Table(List.of(Table.Style.LABEL, Table.Style.WHOLE));
+        TextTable table = new TextTable(List.of(TextTable.Style.LABEL, TextTable.Style.WHOLE));
         state.forEachEntry((field, value) -> {
             if (value.isArray() && !value.isEmpty()) {
                 value.forEach(element -> table.add(List.of(field, describe(field, element))));
@@ -31,11 +31,11 @@ final class StateView {
 
     private static String describe(String field, JsonNode value) {
         if (!value.isObject()) {
-            return Values.format(field, value);
+            return ValueFormatter.format(field, value);
         }
         return value.propertyStream()
-                .filter(member -> !Values.isAbsent(member.getValue()) && !isListOfObjects(member.getValue()))
-                .map(member -> member.getKey() + " " + Values.format(member.getKey(), member.getValue()))
+                .filter(member -> !ValueFormatter.isAbsent(member.getValue()) && !isListOfObjects(member.getValue()))
+                .map(member -> member.getKey() + " " + ValueFormatter.format(member.getKey(), member.getValue()))
                 .collect(Collectors.joining(", "));
     }
 }

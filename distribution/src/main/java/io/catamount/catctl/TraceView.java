@@ -68,7 +68,7 @@ final class TraceView {
         startMillis = tree.path("start").asLong();
         lines.addAll(List.of(
                 "",
-                Values.of(tree, "id") + " at " + Values.of(tree, "start"),
+                ValueFormatter.of(tree, "id") + " at " + ValueFormatter.of(tree, "start"),
                 origin(tree) + optional(tree, "parentId", ", called by ") + optional(tree, "rootId", ", under "),
                 "",
                 line("at ms", "took ms", "self ms", false, "")));
@@ -84,7 +84,9 @@ final class TraceView {
             addSpan(span, depth);
             JsonNode missing = missingChildren.get(new Place(number, place));
             if (missing != null) {
-                addNote(depth + 1, "MISSING: " + Values.of(missing, "id") + ", " + Values.of(missing, "reason"));
+                addNote(
+                        depth + 1,
+                        "MISSING: " + ValueFormatter.of(missing, "id") + ", " + ValueFormatter.of(missing, "reason"));
             }
             addTrees(below.remove(place++), depth + 1);
         }
@@ -98,8 +100,8 @@ final class TraceView {
             if (!tree.path("spans").isEmpty()) {
                 addNote(
                         depth,
-                        "> " + Values.of(tree.path("parent"), "relation") + " " + Values.of(tree, "id") + ": "
-                                + origin(tree));
+                        "> " + ValueFormatter.of(tree.path("parent"), "relation") + " " + ValueFormatter.of(tree, "id")
+                                + ": " + origin(tree));
             }
             addSpans(number, depth);
         }
@@ -109,13 +111,13 @@ final class TraceView {
         lines.add(line(
                 String.format(Locale.ROOT, "%+,d", span.path("start").asLong() - startMillis),
                 span.has("durationMs")
-                        ? Values.of(span, "durationMs")
+                        ? ValueFormatter.of(span, "durationMs")
                         : span.path("kind").asText(),
-                span.has("selfMs") ? Values.of(span, "selfMs") : "",
+                span.has("selfMs") ? ValueFormatter.of(span, "selfMs") : "",
                 span.has("criticalMs"),
                 indent(depth) + (depth > MAX_INDENTED_DEPTH ? "(depth " + depth + ") " : "")
-                        + Values.of(span, "type") + " " + Values.of(span, "name")
-                        + (span.path("failed").asBoolean() ? "  FAILED: " + Values.of(span, "status") : "")));
+                        + ValueFormatter.of(span, "type") + " " + ValueFormatter.of(span, "name")
+                        + (span.path("failed").asBoolean() ? "  FAILED: " + ValueFormatter.of(span, "status") : "")));
         span.path("data").asText("").lines().forEach(data -> addNote(depth, "  | " + data.replace("\t", "    ")));
     }
 
@@ -135,22 +137,23 @@ final class TraceView {
                 .limit(STEPS_SHOWN)
                 .forEach(step -> lines.add("%12s  %s: %s %s"
                         .formatted(
-                                Values.of(step, "criticalMs"),
-                                Values.of(step, "domain"),
-                                Values.of(step, "type"),
-                                Values.of(step, "name"))));
+                                ValueFormatter.of(step, "criticalMs"),
+                                ValueFormatter.of(step, "domain"),
+                                ValueFormatter.of(step, "type"),
+                                ValueFormatter.of(step, "name"))));
     }
 
     private void addGaps() {
         if (!trace.path("missing").isEmpty()) {
-            lines.addAll(List.of("", "Missing trees: " + Values.of(trace, "missingCount")));
+            lines.addAll(List.of("", "Missing trees: " + ValueFormatter.of(trace, "missingCount")));
         }
         for (JsonNode missing : trace.path("missing")) {
-            lines.add("  " + Values.of(missing, "id") + ", " + Values.of(missing, "role") + " of "
-                    + Values.of(tree(missing.path("tree").asInt()), "id") + ": " + Values.of(missing, "reason"));
+            lines.add("  " + ValueFormatter.of(missing, "id") + ", " + ValueFormatter.of(missing, "role") + " of "
+                    + ValueFormatter.of(tree(missing.path("tree").asInt()), "id") + ": "
+                    + ValueFormatter.of(missing, "reason"));
         }
         if (trace.hasNonNull("cut")) {
-            lines.addAll(List.of("", Values.of(trace, "cut")));
+            lines.addAll(List.of("", ValueFormatter.of(trace, "cut")));
         }
         if (trace.hasNonNull("nextSkip")) {
             lines.addAll(List.of("", "For the next spans, add --skip " + trace.path("nextSkip")));
@@ -166,8 +169,8 @@ final class TraceView {
     }
 
     private static String origin(JsonNode tree) {
-        return Values.of(tree, "domain") + " on " + Values.of(tree, "host") + optional(tree, "hostName", ", named ")
-                + optional(tree, "threadName", ", thread ");
+        return ValueFormatter.of(tree, "domain") + " on " + ValueFormatter.of(tree, "host")
+                + optional(tree, "hostName", ", named ") + optional(tree, "threadName", ", thread ");
     }
 
     private static String indent(int depth) {

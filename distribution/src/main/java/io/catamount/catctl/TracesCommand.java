@@ -45,7 +45,7 @@ final class TracesCommand extends DomainCommand {
 
     @Override
     ApiClient.Answer ask(ApiClient api) {
-        // A mark carries its range, which must not move on with --last.
+        // The value of --next carries its range, which must not move on with --last.
         StringJoiner query = next == null ? query() : queryOfDomain();
         if (next != null) {
             add(query, "zone", range.zone);

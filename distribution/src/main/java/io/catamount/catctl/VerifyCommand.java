@@ -43,7 +43,7 @@ final class VerifyCommand implements Runnable {
     public void run() {
         Path file = DataDirectory.storeIn(dataDir);
         if (storeUrl.isEmpty() && !Files.exists(file)) {
-            throw new Failure(
+            throw new CommandException(
                     dataDir + " has no reports.db; give the server's --data-dir, and its --store-url if it has one");
         }
         try {
@@ -61,10 +61,10 @@ final class VerifyCommand implements Runnable {
                 say("Read " + StoreCopy.contentsOf(store).show((item, soFar) -> check(item)) + ".");
             }
         } catch (IOException | StoreException | IllegalArgumentException e) {
-            throw Failure.of("not all could be read", e);
+            throw CommandException.of("not all could be read", e);
         }
         if (faults > 0) {
-            throw new Failure("damage was found in " + faults + (faults == 1 ? " place" : " places"));
+            throw new CommandException("damage was found in " + faults + (faults == 1 ? " place" : " places"));
         }
         say("Nothing is damaged.");
     }

@@ -19,13 +19,16 @@ public record Installation(Path home) {
     /** What a command that has ended left behind. */
     record Outcome(int status, String out, String err) {}
 
-    /** One warmed-up installation for all tests that leave it as it is, whichever JVM they run in. */
+    /**
+     * One warmed-up installation for all tests that leave it as it is, whichever JVM they run in. Its path has no space, as
+     * Java 17 then saves none of the jars' classes.
+     */
     public static synchronized Installation shared() throws IOException {
-        Path home = tarball().resolveSibling("cat home");
-        Path stamp = tarball().resolveSibling("cat home.stamp");
+        Path home = tarball().resolveSibling("installation");
+        Path stamp = tarball().resolveSibling("installation.stamp");
         String build = Files.getLastModifiedTime(tarball()).toString();
         try (FileChannel lock = FileChannel.open(
-                tarball().resolveSibling("cat home.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                tarball().resolveSibling("installation.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             lock.lock();
             if (!Files.exists(stamp) || !Files.readString(stamp).equals(build)) {
                 run(new ProcessBuilder("rm", "-rf", home.toString()));

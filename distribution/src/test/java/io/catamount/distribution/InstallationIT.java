@@ -38,6 +38,17 @@ class InstallationIT extends PackagedProduct {
     }
 
     @Test
+    void theScriptsWorkInAFolderWithASpace() throws IOException {
+        Installation spaced = Installation.unpack(Installation.tarball(), data.resolveSibling("cat home"));
+
+        // It runs cat-server and catctl.
+        spaced.warmUp();
+
+        assertThat(spaced.home().resolve("lib/cat-server.jsa")).isNotEmptyFile();
+        assertThat(spaced.home().resolve("lib/catctl.jsa")).isNotEmptyFile();
+    }
+
+    @Test
     void runsOnJava25WithItsOwnFileOfSettingsAndALogThatRotates() throws IOException {
         assumeTrue(System.getenv("JAVA25_HOME") != null, "JAVA25_HOME names no JDK; ./test.sh sets it");
         Path logs = data.resolveSibling("logs");

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the tests of the tarball share. Every path has a space in it, and no server outlives its test. */
+/** What the tests of the tarball share. The data directory has a space in its path, and no server outlives its test. */
 abstract class PackagedProduct {
     static final boolean LONG = Boolean.getBoolean("catamount.long");
     private static final String QUICK_COMPILER = " -XX:TieredStopAtLevel=1";

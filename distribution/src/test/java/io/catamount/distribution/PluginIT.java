@@ -134,6 +134,20 @@ class PluginIT extends PackagedProduct {
     }
 
     @Test
+    void aSenderCompilesAgainstTheServersJar() throws IOException {
+        String libraries = filesIn(installation.home().resolve("lib")).stream()
+                .filter(jar -> jar.getFileName().toString().matches("(cat-server|jspecify)-.*\\.jar"))
+                .map(Path::toString)
+                .collect(Collectors.joining(File.pathSeparator));
+        Path source = Files.writeString(
+                folder.resolve("Pager.java"),
+                "abstract class Pager implements io.catamount.server.alert.SenderType {}");
+
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-cp", libraries, source.toString()))
+                .isZero();
+    }
+
+    @Test
     void aFolderThatWasAskedForMustExist() {
         assertThatThrownBy(() -> start("--plugins", folder.resolve("absent").toString()))
                 .hasMessageContaining("absent (--plugins) does not exist");

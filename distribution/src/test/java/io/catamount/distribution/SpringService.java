@@ -56,6 +56,8 @@ final class SpringService {
             case STARTER -> List.of("-Dcat.servers=127.0.0.1:" + server.port(), "-cp", classPath("starter"), main);
             case AGENT ->
                 List.of(
+                        // Verifying the classes that the agent loads and rewrites is a third of its start.
+                        "-Xverify:none",
                         "-javaagent:" + System.getProperty("catamount.otelAgent"),
                         "-Dotel.service.name=" + domain,
                         "-Dotel.metric.export.interval=3000",

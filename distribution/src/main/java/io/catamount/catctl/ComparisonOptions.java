@@ -5,11 +5,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that give a command an earlier range. */
-final class Comparison {
+final class ComparisonOptions {
     @Option(
             names = "--compare",
             paramLabel = "WITH",
-            converter = LowerCase.class,
+            converter = LowerCaseConverter.class,
             description = "previous, or the same range a day, week or month earlier.")
     @Nullable
     String compare;

@@ -11,9 +11,9 @@ import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** For a server whose certificate no public authority has signed. The host's name is still checked. */
-final class Trust {
-    private Trust() {}
+/** Trusts the certificates of --ca-file, which no public authority need have signed. The host's name is still checked. */
+final class TrustedCertificates {
+    private TrustedCertificates() {}
 
     static SSLContext only(Path pemFile) {
         try (InputStream in = Files.newInputStream(pemFile)) {
@@ -24,7 +24,7 @@ final class Trust {
                 trusted.setCertificateEntry(Integer.toString(trusted.size()), certificate);
             }
             if (trusted.size() == 0) {
-                throw new Failure("--ca-file " + pemFile + " holds no certificate");
+                throw new CommandException("--ca-file " + pemFile + " holds no certificate");
             }
             TrustManagerFactory managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             managers.init(trusted);
@@ -32,9 +32,9 @@ final class Trust {
             context.init(null, managers.getTrustManagers(), null);
             return context;
         } catch (IOException e) {
-            throw new Failure("cannot read --ca-file " + pemFile, e);
+            throw new CommandException("cannot read --ca-file " + pemFile, e);
         } catch (GeneralSecurityException e) {
-            throw new Failure("--ca-file " + pemFile + " must hold PEM certificates: " + e.getMessage(), e);
+            throw new CommandException("--ca-file " + pemFile + " must hold PEM certificates: " + e.getMessage(), e);
         }
     }
 }

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** How single values of an answer are written. */
-final class Values {
+final class ValueFormatter {
     /** The API's fields that hold epoch milliseconds. */
     private static final Set<String> TIMES = Set.of(
             "from",
@@ -28,7 +28,7 @@ final class Values {
 
     private static final int MOST_DECIMALS = 9;
 
-    private Values() {}
+    private ValueFormatter() {}
 
     static String format(String field, JsonNode value) {
         if (isAbsent(value)) {

@@ -14,14 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A store that no server is running on. */
-final class StoppedStore implements Closeable {
+final class OfflineStore implements Closeable {
     static final String FORMS = "A data directory, or a URL that begins with jdbc: or redis://.";
 
     private final PortableStore store;
     private final StoreLocation location;
     private final Closeable lock;
 
-    private StoppedStore(StoreLocation location, Closeable lock) throws IOException {
+    private OfflineStore(StoreLocation location, Closeable lock) throws IOException {
         this.location = location;
         this.lock = lock;
         try {
@@ -32,8 +32,8 @@ final class StoppedStore implements Closeable {
         }
     }
 
-    static StoppedStore open(String where, boolean mayBeNew) throws IOException {
-        StoppedStore opened = where.matches("jdbc:.*|\\w+://.*")
+    static OfflineStore open(String where, boolean mayBeNew) throws IOException {
+        OfflineStore opened = where.matches("jdbc:.*|\\w+://.*")
                 ? atUrl(where)
                 : inDirectory(Catctl.path(where).toAbsolutePath(), mayBeNew);
         try {
@@ -56,8 +56,8 @@ final class StoppedStore implements Closeable {
         return StoreCopy.contentsOf(store);
     }
 
-    /** A store that takes no write takes no server either, and may be why its owner migrates. */
-    void markReplacedBy(StoppedStore successor, Progress progress) {
+    /** A store that refuses writes is not marked: no server can run on it, and that may be the reason for the migration. */
+    void markReplacedBy(OfflineStore successor, ProgressPrinter progress) {
         try {
             StoreMigrations.markReplaced(store, successor.location);
         } catch (StoreException e) {
@@ -66,29 +66,29 @@ final class StoppedStore implements Closeable {
         }
     }
 
-    void reopen(Progress progress) {
+    void reopen(ProgressPrinter progress) {
         StoreMigrations.reopen(store);
         progress.finish(
                 "The store " + location + " can be used again. It lacks all that was saved elsewhere meanwhile.");
     }
 
-    private static StoppedStore atUrl(String url) throws IOException {
+    private static OfflineStore atUrl(String url) throws IOException {
         try {
-            return new StoppedStore(StoreLocation.of(url, Path.of("")), () -> {});
+            return new OfflineStore(StoreLocation.of(url, Path.of("")), () -> {});
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    private static StoppedStore inDirectory(Path root, boolean mayBeNew) throws IOException {
+    private static OfflineStore inDirectory(Path root, boolean mayBeNew) throws IOException {
         Path file = DataDirectory.storeIn(root);
         if (!mayBeNew && !Files.exists(file)) {
             throw new IOException(root + " is no data directory of store-mode file");
         }
-        return new StoppedStore(StoreLocation.of("", file), DataDirectory.open(root, false));
+        return new OfflineStore(StoreLocation.of("", file), DataDirectory.open(root, false));
     }
 
-    void fill(StoreCopy.Contents source, Progress progress) throws IOException {
+    void fill(StoreCopy.Contents source, ProgressPrinter progress) throws IOException {
         store.warnings().forEach(progress::warn);
         StoreTotals totals = StoreCopy.copy(
                 source, store, soFar -> progress.show("Copied", soFar), soFar -> progress.show("Verified", soFar));

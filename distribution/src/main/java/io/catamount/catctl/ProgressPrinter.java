@@ -4,13 +4,13 @@ import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Says how far a long job has come, every second. */
-final class Progress {
+final class ProgressPrinter {
     private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final CommandSpec spec;
     private long lastNanos = System.nanoTime();
 
-    Progress(CommandSpec spec) {
+    ProgressPrinter(CommandSpec spec) {
         this.spec = spec;
     }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ValuesTest {
+class ValueFormatterTest {
     @ParameterizedTest
     @CsvSource({
         "0.9996, 0.9996",
@@ -20,6 +20,6 @@ class ValuesTest {
         "1234.56789, '1,234.568'"
     })
     void aFractionIsNeverRoundedToAWholeNumber(double value, String shown) {
-        assertThat(Values.format("mean", DoubleNode.valueOf(value))).isEqualTo(shown);
+        assertThat(ValueFormatter.format("mean", DoubleNode.valueOf(value))).isEqualTo(shown);
     }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
 /** The options that give a command its range of time. */
-final class TimeRange {
+final class TimeRangeOptions {
     private static final Duration LONGEST = Duration.ofDays(36_500);
 
     @Option(names = "--from", paramLabel = "TIME", description = "Epoch milliseconds, or as 2026-01-31T09:00Z.")
@@ -31,7 +31,7 @@ final class TimeRange {
     @Option(
             names = "--period",
             paramLabel = "PERIOD",
-            converter = LowerCase.class,
+            converter = LowerCaseConverter.class,
             description = "This hour, day, week or month.")
     @Nullable
     String period;

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Aligned columns. It makes every cell safe for a terminal. */
-final class Table {
+final class TextTable {
     enum Style {
         /** To the left, and cut if long. */
         LABEL,
@@ -20,7 +20,7 @@ final class Table {
     private final int[] widths;
     private final List<List<String>> rows = new ArrayList<>();
 
-    Table(List<Style> styles) {
+    TextTable(List<Style> styles) {
         this.styles = List.copyOf(styles);
         this.widths = new int[styles.size()];
     }
