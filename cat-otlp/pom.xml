@@ -21,10 +21,6 @@
       <artifactId>cat-remoting</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.catamount</groupId>
-      <artifactId>cat-store</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>

@@ -23,7 +23,6 @@ import io.catamount.consumer.internal.period.DirectAnalysis;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.store.MemoryStore;
-import io.catamount.consumer.store.Store;
 import io.catamount.otlp.internal.decode.JsonToProtobuf;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.intake.OtlpIntake;
@@ -34,6 +33,7 @@ import io.catamount.remoting.codec.PlainTextMessageCodec;
 import io.catamount.remoting.rpc.ProtocolV1Decoder;
 import io.catamount.server.internal.flowcontrol.SentinelImport;
 import io.catamount.server.internal.ingest.DefaultMessageHandler;
+import io.catamount.server.internal.ingest.StoredReplayPosition;
 import io.catamount.server.internal.settings.ParameterParser;
 import io.catamount.server.internal.settings.SettingException;
 import io.catamount.store.internal.document.DocumentCollection;
@@ -193,7 +193,7 @@ public enum FuzzTarget {
                         Duration.ofDays(90),
                         new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW))),
                 MASKER,
-                standIn(Store.class, Map.of("list", arguments -> Map.of())),
+                new StoredReplayPosition(new MemoryStore()),
                 4 << 20,
                 clock);
         OtlpSignal signal = OtlpSignal.values()[Math.floorMod(input[0], OtlpSignal.values().length)];

@@ -33,7 +33,7 @@ final class BackupCommand extends ServerCommand {
             Path partial = Files.createTempFile(folder, "backup", ".part");
             try {
                 download(api, partial, progress);
-                StoreTotals totals = BackupStream.in(partial).show((item, soFar) -> progress.show("Checked", soFar));
+                StoreTotals totals = BackupStream.in(partial).forEach((item, soFar) -> progress.show("Checked", soFar));
                 Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
                 spec.commandLine()
                         .getOut()

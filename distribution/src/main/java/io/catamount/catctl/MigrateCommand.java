@@ -32,7 +32,7 @@ final class MigrateCommand implements Runnable {
         ProgressPrinter progress = new ProgressPrinter(spec);
         try (OfflineStore source = OfflineStore.open(from, false)) {
             // First, so that a bad source leaves the target alone.
-            StoreCopy.Contents contents = source.contents();
+            StoreCopy.ItemSource contents = source.contents();
             try (OfflineStore target = OfflineStore.open(to, true)) {
                 target.fill(contents, progress);
                 source.markReplacedBy(target, progress);

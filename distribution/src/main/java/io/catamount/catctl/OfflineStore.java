@@ -4,10 +4,10 @@ import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.backup.StaleStoreGuard;
 import io.catamount.store.internal.backup.StoreCopy;
 import io.catamount.store.internal.backup.StoreTotals;
 import io.catamount.store.internal.location.StoreLocation;
-import io.catamount.store.internal.location.StoreMigrations;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,18 +48,18 @@ final class OfflineStore implements Closeable {
     }
 
     /** Throws unless a server could start on it, and has done so before. */
-    StoreCopy.Contents contents() throws IOException {
-        StoreMigrations.requireCurrent(store, location);
+    StoreCopy.ItemSource contents() throws IOException {
+        StaleStoreGuard.requireCurrent(store, location);
         if (store.leases("").isEmpty()) {
             throw new IOException("no server has used " + location);
         }
-        return StoreCopy.contentsOf(store);
+        return StoreCopy.itemsOf(store);
     }
 
     /** A store that refuses writes is not marked: no server can run on it, and that may be the reason for the migration. */
     void markReplacedBy(OfflineStore successor, ProgressPrinter progress) {
         try {
-            StoreMigrations.markReplaced(store, successor.location);
+            StaleStoreGuard.markReplaced(store, successor.location);
         } catch (StoreException e) {
             progress.warn("The source could not be marked as replaced, so see that no server uses it again: "
                     + TerminalText.safe(String.valueOf(e.getMessage())));
@@ -67,7 +67,7 @@ final class OfflineStore implements Closeable {
     }
 
     void reopen(ProgressPrinter progress) {
-        StoreMigrations.reopen(store);
+        StaleStoreGuard.reopen(store);
         progress.finish(
                 "The store " + location + " can be used again. It lacks all that was saved elsewhere meanwhile.");
     }
@@ -88,7 +88,7 @@ final class OfflineStore implements Closeable {
         return new OfflineStore(StoreLocation.of("", file), DataDirectory.open(root, false));
     }
 
-    void fill(StoreCopy.Contents source, ProgressPrinter progress) throws IOException {
+    void fill(StoreCopy.ItemSource source, ProgressPrinter progress) throws IOException {
         store.warnings().forEach(progress::warn);
         StoreTotals totals = StoreCopy.copy(
                 source, store, soFar -> progress.show("Copied", soFar), soFar -> progress.show("Verified", soFar));

@@ -32,7 +32,7 @@ final class RestoreCommand implements Runnable {
         ProgressPrinter progress = new ProgressPrinter(spec);
         try {
             // First, so that a bad file leaves the target alone.
-            BackupStream.in(file).show((item, soFar) -> progress.show("Checked", soFar));
+            BackupStream.in(file).forEach((item, soFar) -> progress.show("Checked", soFar));
             try (OfflineStore target = OfflineStore.open(to, true)) {
                 target.fill(BackupStream.in(file), progress);
             }

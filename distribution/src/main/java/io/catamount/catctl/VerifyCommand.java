@@ -58,7 +58,7 @@ final class VerifyCommand implements Runnable {
                 say("A cluster's traces are not read.");
             }
             try (PortableStore store = StoreLocation.of(storeUrl, file).open()) {
-                say("Read " + StoreCopy.contentsOf(store).show((item, soFar) -> check(item)) + ".");
+                say("Read " + StoreCopy.itemsOf(store).forEach((item, soFar) -> check(item)) + ".");
             }
         } catch (IOException | StoreException | IllegalArgumentException e) {
             throw CommandException.of("not all could be read", e);

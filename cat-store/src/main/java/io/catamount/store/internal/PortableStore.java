@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A store whose whole contents can be taken out and put in, which every mode's can. */
+/** A store of any of the three modes: beside what the engine needs, it can be exported, loaded and probed. */
 public interface PortableStore extends Store {
     Duration PROBE_INTERVAL = Duration.ofSeconds(1);
 
-    /** Shows all that the store held at one moment, while others go on writing. */
+    /** Visits all that the store held at one moment, while others go on writing. */
     void export(Consumer<StoreItem> visitor);
 
     /** Adds items that it does not have yet. */

@@ -3,7 +3,7 @@ package io.catamount.store.internal;
 import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.ReportPart;
 
-/** One thing that a store holds. */
+/** One lease, domain, document or report part, as a store exports and loads it. */
 public sealed interface StoreItem {
     record OfLease(Lease lease) implements StoreItem {}
 

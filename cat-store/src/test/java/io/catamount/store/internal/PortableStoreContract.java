@@ -55,7 +55,7 @@ public abstract class PortableStoreContract extends StoreContract<PortableStore>
                 IntStream.range(0, 250).mapToObj(i -> part(i, hour(i % 3))).toArray(ReportPart[]::new));
         store.replace(List.of(0L, 3L), part(300, hour(0)));
         store.put("users\0", "李", "a");
-        StoreTotals before = StoreCopy.contentsOf(store).show((item, soFar) -> {});
+        StoreTotals before = StoreCopy.itemsOf(store).forEach((item, soFar) -> {});
         Map<SliceKey, Integer> unmerged = store.unmerged("transaction");
 
         List<StoreItem> items = new ArrayList<>();
@@ -69,11 +69,11 @@ public abstract class PortableStoreContract extends StoreContract<PortableStore>
             items.add(item);
         });
         store.erase();
-        assertThat(StoreCopy.contentsOf(store).show((item, soFar) -> {})).isEqualTo(StoreTotals.NONE);
+        assertThat(StoreCopy.itemsOf(store).forEach((item, soFar) -> {})).isEqualTo(StoreTotals.NONE);
         store.load(items);
 
         assertThat(before.parts()).isEqualTo(249);
-        assertThat(StoreCopy.contentsOf(store).show((item, soFar) -> {})).isEqualTo(before);
+        assertThat(StoreCopy.itemsOf(store).forEach((item, soFar) -> {})).isEqualTo(before);
         assertThat(store.unmerged("transaction")).isEqualTo(unmerged);
         assertThat(ids(hour(1), 2 * H)).hasSize(83);
     }

@@ -6,8 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.catamount.consumer.store.StoreException;
 import io.catamount.store.internal.location.StoreLocation;
-import io.catamount.store.internal.sql.SqlStore;
-import io.catamount.store.internal.sql.SqliteDatabase;
 import io.catamount.testkit.engines.Program;
 import io.catamount.testkit.engines.Redis;
 import io.catamount.testkit.engines.SharedEngines;
@@ -102,18 +100,6 @@ class RefusedWritesTest {
             vouchedFor.probe();
             assertThat(vouchedFor.warnings()).isNotEmpty();
             assertThatThrownBy(stillUnsafe::probe).hasMessageContaining("noeviction");
-        }
-    }
-
-    @Test
-    void anErrorInATransactionLeavesTheFileWritable() throws IOException {
-        try (SqliteDatabase database = new SqliteDatabase(folder.resolve("reports.db"))) {
-            assertThatThrownBy(() -> database.write(sql -> {
-                        throw new OutOfMemoryError();
-                    }))
-                    .isInstanceOf(OutOfMemoryError.class);
-
-            new SqlStore(database).put("notes", "a", "1");
         }
     }
 

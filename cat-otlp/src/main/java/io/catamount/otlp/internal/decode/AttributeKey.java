@@ -1,6 +1,10 @@
 package io.catamount.otlp.internal.decode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The attributes that mean something to reports, each under its names in the semantic conventions, newest first. */
 public enum AttributeKey {
@@ -33,10 +37,46 @@ public enum AttributeKey {
     EXCEPTION_MESSAGE("exception.message"),
     EXCEPTION_STACK("exception.stacktrace");
 
+    private static final int SLOTS = 512;
+    /** A hash table with open addressing, so that a key's bytes are looked up where they lie. */
+    private static final @Nullable Name[] NAMES = names();
+
+    /** One of a key's names. The newest has the age 0. */
+    @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+    record Name(byte[] bytes, AttributeKey key, int age) {}
+
     @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
-    final List<String> names;
+    private final List<String> names;
 
     AttributeKey(String... names) {
         this.names = List.of(names);
+    }
+
+    private static @Nullable Name[] names() {
+        @Nullable Name[] table = new Name[SLOTS];
+        for (AttributeKey key : values()) {
+            for (String name : key.names) {
+                byte[] bytes = name.getBytes(UTF_8);
+                int slot = slotOf(bytes, 0, bytes.length);
+                while (table[slot] != null) {
+                    slot = (slot + 1) % SLOTS;
+                }
+                table[slot] = new Name(bytes, key, key.names.indexOf(name));
+            }
+        }
+        return table;
+    }
+
+    private static int slotOf(byte[] bytes, int from, int to) {
+        return ((to - from) * 31 + bytes[from] * 7 + bytes[to - 1] * 3 + bytes[(from + to) >>> 1]) & (SLOTS - 1);
+    }
+
+    static @Nullable Name lookUp(byte[] bytes, int from, int to) {
+        for (int slot = slotOf(bytes, from, to); ; slot = (slot + 1) % SLOTS) {
+            Name name = NAMES[slot];
+            if (name == null || Arrays.equals(name.bytes, 0, name.bytes.length, bytes, from, to)) {
+                return name;
+            }
+        }
     }
 }

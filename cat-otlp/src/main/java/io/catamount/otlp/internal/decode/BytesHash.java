@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
-/** Sixty-four bits that stand for some bytes, and are never zero. The processor has an instruction for each half. */
+/** A 64-bit hash that is never zero, made of two CRCs because processors have instructions for those. */
 public final class BytesHash {
     private BytesHash() {}
 

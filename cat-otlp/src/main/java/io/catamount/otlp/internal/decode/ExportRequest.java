@@ -7,8 +7,8 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.Origin;
-import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.MessageHandler;
+import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,14 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One request on its way into a block: where its trees go, and the tally of what could not be taken. */
+/** One request on its way into a block: where its trees go, and the count of what could not be taken. */
 public final class ExportRequest {
-    /** In every signal's request, in a resource's part of it, and in a scope's. */
+    /** Field numbers that all signals share: a request's resources, a resource's scopes, and a scope's items. */
     public static final int RESOURCES = 1;
 
     public static final int SCOPES = 2;
     public static final int ITEMS = 2;
     private static final int RESOURCE = 1;
+    private static final int SCOPE = 1;
     private static final int RESOURCE_ATTRIBUTES = 1;
     private static final int MAX_ITEMS = 100_000;
     private static final int MAX_REFUSED_SOURCES = 500;
@@ -66,15 +67,22 @@ public final class ExportRequest {
                 attributes.has(AttributeKey.INSTANCE) ? KeyLength.shorten(attributes.get(AttributeKey.INSTANCE)) : peer;
         return new Source(
                 origins.computeIfAbsent(List.of(domain, host), absent -> new Origin(domain, host, "")),
-                attributes.tellOfSampling(),
+                attributes.indicateSampling(),
                 BytesHash.of(attributes.text.array(), attributes.text.size()) + host.hashCode());
+    }
+
+    public static String scopeName(ProtobufReader scopePart) {
+        return scopePart
+                .find(SCOPE)
+                .find(InstrumentationScope.NAME_FIELD_NUMBER)
+                .wholeText();
     }
 
     public Collection<Origin> origins() {
         return origins.values();
     }
 
-    /** Notes more spans, events, points or lines. Too many refuse the whole request. */
+    /** Counts more spans, events, points or lines. Too many refuse the whole request. */
     public void count(int more) {
         items += more;
         if (items > MAX_ITEMS) {
@@ -92,7 +100,7 @@ public final class ExportRequest {
         return false;
     }
 
-    /** The books count one refused tree, and the exporter is told of its items. */
+    /** Counts one refused tree, and adds its items to the partial success. */
     public void reject(Origin origin, MalformedException cause, int itemsInTree) {
         boolean named = refusedOrigins.contains(origin)
                 || (refusedOrigins.size() < MAX_REFUSED_SOURCES && refusedOrigins.add(origin));
@@ -105,8 +113,8 @@ public final class ExportRequest {
         reason = reason.isEmpty() ? String.valueOf(cause.getMessage()) : reason;
     }
 
-    public OtlpSink.Receipt receipt() {
-        return new OtlpSink.Receipt(rejected, reason);
+    public PartialSuccess partialSuccess() {
+        return new PartialSuccess(rejected, reason);
     }
 
     public static long millis(long epochNanos) {

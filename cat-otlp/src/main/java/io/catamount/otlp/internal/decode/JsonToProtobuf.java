@@ -39,7 +39,7 @@ public final class JsonToProtobuf {
                 converter.writeFields(signal.request());
             }
             if (json.nextToken() != null) {
-                throw converter.wrong("the end of the request");
+                throw converter.expected("the end of the request");
             }
             return converter.out.toByteArray();
         } catch (JsonProcessingException e) {
@@ -51,7 +51,7 @@ public final class JsonToProtobuf {
 
     private void writeFields(Descriptors.Descriptor type) throws IOException {
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            throw wrong("an object");
+            throw expected("an object");
         }
         for (String name; (name = json.nextFieldName()) != null; ) {
             Descriptors.FieldDescriptor field = fieldOf(type, name);
@@ -65,7 +65,7 @@ public final class JsonToProtobuf {
                     writeValue(field);
                 }
             } else {
-                throw wrong("an array");
+                throw expected("an array");
             }
         }
     }
@@ -87,12 +87,12 @@ public final class JsonToProtobuf {
             return;
         }
         if (!json.currentToken().isScalarValue()) {
-            throw wrong("a single value");
+            throw expected("a single value");
         }
         try {
             writeScalar(field, json.getText());
         } catch (IllegalArgumentException | ArithmeticException e) {
-            throw wrong(
+            throw expected(
                     isId(field)
                             ? "hexadecimal digits"
                             : "a value of type " + field.getType().name().toLowerCase(Locale.ROOT));
@@ -120,14 +120,14 @@ public final class JsonToProtobuf {
             }
             case BOOL -> out.writeByte(Boolean.parseBoolean(text) ? 1 : 0);
             case DOUBLE -> writeLittleEndian(Double.doubleToLongBits(Double.parseDouble(text)), Long.BYTES);
-            case FIXED64, SFIXED64 -> writeLittleEndian(whole(text), Long.BYTES);
-            case FIXED32 -> writeLittleEndian(whole(text), Integer.BYTES);
-            case SINT32 -> out.writeSigned(whole(text));
+            case FIXED64, SFIXED64 -> writeLittleEndian(parseInteger(text), Long.BYTES);
+            case FIXED32 -> writeLittleEndian(parseInteger(text), Integer.BYTES);
+            case SINT32 -> out.writeSigned(parseInteger(text));
             case ENUM -> {
                 Descriptors.EnumValueDescriptor named = field.getEnumType().findValueByName(text);
-                out.writeVarint(named != null ? named.getNumber() : whole(text));
+                out.writeVarint(named != null ? named.getNumber() : parseInteger(text));
             }
-            default -> out.writeVarint(whole(text));
+            default -> out.writeVarint(parseInteger(text));
         }
     }
 
@@ -136,7 +136,7 @@ public final class JsonToProtobuf {
     }
 
     /** JavaScript writes a large number with an exponent. */
-    private static long whole(String text) {
+    private static long parseInteger(String text) {
         if (text.indexOf('e') >= 0 || text.indexOf('E') >= 0 || text.indexOf('.') >= 0) {
             return (long) Double.parseDouble(text);
         }
@@ -149,7 +149,7 @@ public final class JsonToProtobuf {
         }
     }
 
-    private MalformedException wrong(String expected) {
+    private MalformedException expected(String expected) {
         return new MalformedException(
                 "expected " + expected + " at \"" + json.getParsingContext().pathAsPointer() + "\"");
     }

@@ -11,21 +11,19 @@ import io.catamount.common.internal.KeywordSet;
 import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
 import io.catamount.common.mask.Masker;
+import io.catamount.otlp.internal.decode.AttributeKey.Name;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes of one span, log line or resource, written out as {@code key=value&key=value}, with the place of each value
- * that has a {@link AttributeKey}. It is used again for the next, and allocates nothing.
+ * that has an {@link AttributeKey}. One instance serves span after span, and allocates nothing.
  */
-@SuppressWarnings("EnumOrdinal")
-public // It only indexes arrays.
-final class OtlpAttributes {
+@SuppressWarnings("EnumOrdinal") // It only indexes arrays.
+public final class OtlpAttributes {
     private static final int MAX_DEPTH = 8;
-    private static final int SLOTS = 512;
 
     // The tags of a string or message that is its parent's first or second field.
     private static final byte FIRST_FIELD = 1 << 3 | 2;
@@ -42,10 +40,6 @@ final class OtlpAttributes {
             "db.mysql.values");
 
     private static final int KEYS = AttributeKey.values().length;
-    private static final @Nullable Name[] NAMES = names();
-
-    @SuppressWarnings("ArrayRecordComponent") // They are never compared.
-    private record Name(byte[] bytes, AttributeKey key, int age) {}
 
     public final ByteSink text = new ByteSink();
     /** The statements as they came, each after its key. They wait for the attribute that names their dialect. */
@@ -61,34 +55,6 @@ final class OtlpAttributes {
     /** The masker is asked about keys, since only here is it known where a secret value ends. */
     public OtlpAttributes(Masker masker) {
         this.masker = masker;
-    }
-
-    private static @Nullable Name[] names() {
-        @Nullable Name[] table = new Name[SLOTS];
-        for (AttributeKey key : AttributeKey.values()) {
-            for (String name : key.names) {
-                byte[] bytes = name.getBytes(UTF_8);
-                int slot = slotOf(bytes, 0, bytes.length);
-                while (table[slot] != null) {
-                    slot = (slot + 1) % SLOTS;
-                }
-                table[slot] = new Name(bytes, key, key.names.indexOf(name));
-            }
-        }
-        return table;
-    }
-
-    private static int slotOf(byte[] bytes, int from, int to) {
-        return ((to - from) * 31 + bytes[from] * 7 + bytes[to - 1] * 3 + bytes[(from + to) >>> 1]) & (SLOTS - 1);
-    }
-
-    private static @Nullable Name nameOf(byte[] bytes, int from, int to) {
-        for (int slot = slotOf(bytes, from, to); ; slot = (slot + 1) % SLOTS) {
-            Name name = NAMES[slot];
-            if (name == null || Arrays.equals(name.bytes, 0, name.bytes.length, bytes, from, to)) {
-                return name;
-            }
-        }
     }
 
     public void clear() {
@@ -124,7 +90,7 @@ final class OtlpAttributes {
                 && keyTo > from + 2) {
             int start = writeKey(bytes, from + 2, keyTo);
             text.write(bytes, keyTo + 4, message.to);
-            judge(bytes, from + 2, keyTo, start);
+            indexOrMask(bytes, from + 2, keyTo, start);
         } else {
             addAny(message.message());
         }
@@ -149,7 +115,7 @@ final class OtlpAttributes {
         }
         int start = writeKey(keyValue.bytes, keyFrom, keyTo);
         write(new ProtobufReader(keyValue.bytes, valueFrom, valueTo), 0);
-        judge(keyValue.bytes, keyFrom, keyTo, start);
+        indexOrMask(keyValue.bytes, keyFrom, keyTo, start);
     }
 
     /** Returns where its value will begin. */
@@ -162,24 +128,24 @@ final class OtlpAttributes {
         return text.size();
     }
 
-    /** Notes or masks the value that was just written, as its key demands. */
-    private void judge(byte[] bytes, int keyFrom, int keyTo, int start) {
-        Name name = nameOf(bytes, keyFrom, keyTo);
+    /** Indexes or masks the value that was just written, as its key demands. */
+    private void indexOrMask(byte[] bytes, int keyFrom, int keyTo, int start) {
+        Name name = AttributeKey.lookUp(bytes, keyFrom, keyTo);
         if (name == null) {
             if (masker.isSecretKey(bytes, keyFrom, keyTo) || isParameter(bytes, keyFrom, keyTo)) {
                 Ascii.star(text.array(), start, text.size());
             }
-        } else if (name.key == AttributeKey.DB_STATEMENT) {
+        } else if (name.key() == AttributeKey.DB_STATEMENT) {
             statements.writeSized(bytes, keyFrom, keyTo);
             statements.writeSized(text.array(), start, text.size());
             text.truncate(Math.max(0, start - (keyTo - keyFrom) - "&=".length()));
         } else if (text.size() > start) {
-            boolean address = name.key == AttributeKey.ADDRESS || name.key == AttributeKey.DB_CONNECTION;
+            boolean address = name.key() == AttributeKey.ADDRESS || name.key() == AttributeKey.DB_CONNECTION;
             if (address && masker != Masker.NONE && indexOf('@', start, text.size()) < text.size()) {
                 masker.mask(text.array(), start, text.size());
                 AddressCredentials.mask(text.array(), start, text.size());
             }
-            note(name, start);
+            index(name, start);
         }
     }
 
@@ -192,13 +158,13 @@ final class OtlpAttributes {
         return false;
     }
 
-    private void note(Name name, int start) {
-        int key = name.key.ordinal();
-        if (!has(name.key) || name.age < ages[key]) {
+    private void index(Name name, int start) {
+        int key = name.key().ordinal();
+        if (!has(name.key()) || name.age() < ages[key]) {
             present |= 1L << key;
             starts[key] = start;
             ends[key] = text.size();
-            ages[key] = name.age;
+            ages[key] = name.age();
         }
     }
 
@@ -213,7 +179,7 @@ final class OtlpAttributes {
         byte[] bytes = statements.array();
         for (ByteSource waiting = new ByteSource(bytes, 0, statements.size()); waiting.remaining() > 0; ) {
             int keyFrom = waiting.skipSized();
-            Name name = nameOf(bytes, keyFrom, waiting.position());
+            Name name = AttributeKey.lookUp(bytes, keyFrom, waiting.position());
             int start = writeKey(bytes, keyFrom, waiting.position());
             int from = waiting.skipSized();
             int to = waiting.position();
@@ -227,7 +193,7 @@ final class OtlpAttributes {
                 SqlLiterals.fold(bytes, from, to, dialect, text);
             }
             if (name != null && text.size() > start) {
-                note(name, start);
+                index(name, start);
             }
         }
     }
@@ -245,7 +211,7 @@ final class OtlpAttributes {
         }
         switch (value.field) {
             case AnyValue.STRING_VALUE_FIELD_NUMBER -> text.write(value.bytes, value.from, value.to);
-            case AnyValue.INT_VALUE_FIELD_NUMBER -> writeWhole(value.number);
+            case AnyValue.INT_VALUE_FIELD_NUMBER -> writeInteger(value.number);
             case AnyValue.BOOL_VALUE_FIELD_NUMBER -> write(Boolean.toString(value.number != 0));
             case AnyValue.DOUBLE_VALUE_FIELD_NUMBER -> write(Double.toString(value.decimal()));
             case AnyValue.BYTES_VALUE_FIELD_NUMBER -> write("(" + (value.to - value.from) + " bytes)");
@@ -275,7 +241,7 @@ final class OtlpAttributes {
         text.write(bytes, 0, bytes.length);
     }
 
-    private void writeWhole(long number) {
+    private void writeInteger(long number) {
         if (number < 0) {
             write(Long.toString(number));
             return;
@@ -321,7 +287,7 @@ final class OtlpAttributes {
     }
 
     /** Whether they say that only a sample of traces is sent. */
-    public boolean tellOfSampling() {
+    public boolean indicateSampling() {
         return (has(AttributeKey.SAMPLE_SHARE)
                         && get(AttributeKey.SAMPLE_SHARE).matches("0?\\.\\d*[1-9]\\d*|\\d\\.\\d+E-\\d+"))
                 || (has(AttributeKey.ONE_IN) && !get(AttributeKey.ONE_IN).matches("[01](\\.0)?"));

@@ -2,7 +2,7 @@ package io.catamount.otlp.internal.decode;
 
 import com.google.protobuf.Descriptors;
 
-/** What OTLP carries. */
+/** The three kinds of telemetry, each with its own paths and request type. */
 public enum OtlpSignal {
     TRACES("traces", "trace.v1.TraceService", "rejectedSpans"),
     METRICS("metrics", "metrics.v1.MetricsService", "rejectedDataPoints"),
@@ -12,7 +12,7 @@ public enum OtlpSignal {
     public final String grpcPath;
 
     /** The field of a partial success in JSON. */
-    public final String rejectedField;
+    final String rejectedField;
 
     OtlpSignal(String word, String service, String rejectedField) {
         this.httpPath = "/v1/" + word;

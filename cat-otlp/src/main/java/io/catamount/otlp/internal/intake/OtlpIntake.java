@@ -6,23 +6,22 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.join.SpanJoiner;
 import io.catamount.consumer.internal.live.BlockListener;
 import io.catamount.consumer.internal.log.LogCursor;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.store.Store;
 import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.OtlpSignal;
-import io.catamount.otlp.internal.logs.LogReader;
+import io.catamount.otlp.internal.decode.PartialSuccess;
+import io.catamount.otlp.internal.joins.SpanJoiner;
+import io.catamount.otlp.internal.logs.LogDecoder;
 import io.catamount.otlp.internal.metrics.CumulativeSeries;
-import io.catamount.otlp.internal.metrics.MetricReader;
-import io.catamount.otlp.internal.spans.SpanReader;
-import io.catamount.otlp.internal.spans.SpanTrees;
+import io.catamount.otlp.internal.metrics.MetricDecoder;
+import io.catamount.otlp.internal.spans.SpanDecoder;
+import io.catamount.otlp.internal.spans.SpanTreeWriter;
 import io.catamount.remoting.receiver.MessageHandler;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,7 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class OtlpIntake implements OtlpSink, BlockListener {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpIntake.class);
 
-    /** Longer than anything waits. */
+    /** Longer than any span waits for its join, so after this long without a request nothing needs a replay. */
     private static final long IDLE_MILLIS = Duration.ofMinutes(6).toMillis();
 
     /** What exporters held back while the server was down gets this long to arrive. */
@@ -56,7 +55,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     private final MessageHandler times;
     private final Masker masker;
     private final Clock clock;
-    private final ReplayPosition bookmark;
+    private final ReplayPosition replayPosition;
     private final SpanJoiner joiner;
     private final CumulativeSeries totals;
     private final long startedMillis;
@@ -79,22 +78,21 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
             MessageLog log,
             MessageHandler times,
             Masker masker,
-            Store store,
+            ReplayPosition.Storage storage,
             long heapBytes,
-            Clock clock)
-            throws NewerFormatException {
+            Clock clock) {
         this.consumer = consumer;
         this.log = log;
         this.times = times;
         this.masker = masker;
         this.clock = clock;
-        bookmark = new ReplayPosition(store);
+        replayPosition = new ReplayPosition(storage);
         joiner = new SpanJoiner(heapBytes * 2 / 3);
         totals = new CumulativeSeries(heapBytes / 3);
         startedMillis = clock.millis();
         lastRequestMillis = startedMillis;
         openedMillis = startedMillis;
-        recovered = bookmark.place().isEmpty();
+        recovered = replayPosition.get().isEmpty();
     }
 
     @Override
@@ -115,7 +113,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         return stopping;
     }
 
-    /** Now, or when it stopped. Empty until it has gone through what the last run left waiting. */
+    /** The last time at which requests were taken: now, or the stop. Empty until the replay has ended. */
     public OptionalLong lastOpenMillis() {
         return recovered ? OptionalLong.of(stopping ? stoppedMillis : clock.millis()) : OptionalLong.empty();
     }
@@ -130,24 +128,24 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     }
 
     @Override
-    public CompletableFuture<Receipt> export(OtlpSignal signal, byte[] protobuf, String peer) {
+    public CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer) {
         long fingerprint = BytesHash.of(protobuf, protobuf.length);
         synchronized (this) {
             ExportRequest export = new ExportRequest(protobuf, peer, builder, times, masker, clock.millis());
-            boolean sound = false;
+            boolean decoded = false;
             try {
                 read(signal, export);
                 export.origins().forEach(origin -> onDomain.accept(origin.domain(), export.nowMillis));
                 if (!builder.isEmpty() || builder.totals().size() > 0) {
-                    take(builder.seal(fingerprint, 0), export.nowMillis);
+                    logRequest(builder.seal(fingerprint, 0), export.nowMillis);
                 }
-                sound = true;
+                decoded = true;
             } finally {
-                builder = sound ? builder : new BlockBuilder();
+                builder = decoded ? builder : new BlockBuilder();
                 text = text.size() > KEPT_BUFFER_BYTES ? new ByteSink() : text;
             }
-            Receipt receipt = export.receipt();
-            return lastLogged.thenApply(durable -> receipt);
+            PartialSuccess result = export.partialSuccess();
+            return lastLogged.thenApply(durable -> result);
         }
     }
 
@@ -155,38 +153,38 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         switch (signal) {
             case TRACES -> {
                 text.truncate(0);
-                SpanReader spans = new SpanReader(export, text);
+                SpanDecoder spans = new SpanDecoder(export, text);
                 spans.read();
-                new SpanTrees(export, spans, joiner).write();
+                new SpanTreeWriter(export, spans, joiner).write();
             }
-            case METRICS -> new MetricReader(export, totals).read();
-            case LOGS -> new LogReader(export).read();
+            case METRICS -> new MetricDecoder(export, totals).read();
+            case LOGS -> new LogDecoder(export).read();
         }
     }
 
-    private void take(Block made, long nowMillis) {
-        bookmark.hold(log.end());
+    private void logRequest(Block block, long nowMillis) {
+        replayPosition.hold(log.end());
         lastRequestMillis = nowMillis;
-        boolean repeat = log.hasRequest(made.producer());
-        append(made);
+        boolean repeat = log.hasRequest(block.producer());
+        append(block);
         if (!repeat) {
-            totals.accept(made.totals(), nowMillis, false);
-            joiner.acceptSpans(made, nowMillis);
+            totals.accept(block.totals(), nowMillis, false);
+            joiner.acceptSpans(block, nowMillis);
             expire(nowMillis);
-            if (joiner.owed() >= JOINS_IN_A_BLOCK) {
+            if (joiner.pendingCount() >= JOINS_IN_A_BLOCK) {
                 joiner.drain().forEach(this::append);
             }
         }
     }
 
     @Override
-    public MessageConsumer books() {
+    public MessageConsumer consumer() {
         return consumer;
     }
 
-    /** The place in the log from which the next start would have to read. */
+    /** The position in the log from which the next start would replay. */
     public synchronized Optional<LogPosition> firstNeeded() {
-        return bookmark.place();
+        return replayPosition.get();
     }
 
     private void append(Block block) {
@@ -198,7 +196,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         joiner.expire(nowMillis - startedMillis < GRACE_MILLIS ? 0 : nowMillis);
     }
 
-    /** Call it a few times a second, on one thread. The first call goes through what the last run left waiting. */
+    /** Call it a few times a second, on one thread. The first call replays the spans that the last run left waiting. */
     public void tick() {
         if (!recovered && (log.isBehind() || !recover())) {
             return;
@@ -208,27 +206,27 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
             if (consumer.hasRoom()) {
                 expire(now);
                 joiner.drain().forEach(this::append);
-                moveBookmark(now);
+                advanceReplayPosition(now);
             }
         }
     }
 
     @SuppressWarnings("ReferenceEquality") // The very same future means that nothing was logged since.
-    private void moveBookmark(long nowMillis) {
+    private void advanceReplayPosition(long nowMillis) {
         if (!settled.durable.isDone() || settled.durable.isCompletedExceptionally()) {
             return;
         }
         if (nowMillis - lastRequestMillis > IDLE_MILLIS && settled.durable == lastLogged) {
-            bookmark.release();
+            replayPosition.release();
         }
-        bookmark.advance(settled.beforeMillis, nowMillis, log.end());
+        replayPosition.advance(settled.beforeMillis, nowMillis, log.end());
         settled = new Settled(
                 Math.min(nowMillis, Math.min(joiner.oldestMillis(), totals.oldestMillis(nowMillis))), lastLogged);
     }
 
     private boolean recover() {
         LogPosition end = log.end();
-        LogPosition position = bookmark.place().orElseThrow();
+        LogPosition position = replayPosition.get().orElseThrow();
         try (LogCursor cursor = log.openCursor(position)) {
             for (LogEntry entry;
                     !position.reaches(end) && (entry = cursor.poll(Duration.ofSeconds(1))) != null;
@@ -243,7 +241,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
             }
         } catch (IOException | MalformedException e) {
             LOG.warn(
-                    "The OTLP spans that were waiting for their other halves could not all be read again: {}",
+                    "The OTLP spans that were waiting for their other halves could not all be replayed: {}",
                     e.toString());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -5,34 +5,33 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.PartialSuccess;
 import java.util.concurrent.CompletableFuture;
 
 /** Takes OTLP requests. Safe for any thread. */
 public interface OtlpSink {
-    /** How many spans, points or lines were rejected for good, and why the first was. */
-    record Receipt(long rejected, String reason) {}
-
     boolean hasRoom();
 
-    /** Whether it will never have room again, so that waiting for it is no use. */
+    /** Whether {@link #hasRoom} will never be true again, so that holding a request is no use. */
     default boolean isStopping() {
         return false;
     }
 
     /** Completes once the request is durable. Throws or fails with {@link MalformedException} if none of it can be taken. */
-    CompletableFuture<Receipt> export(OtlpSignal signal, byte[] protobuf, String peer);
+    CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer);
 
-    /** Where refusals go. */
-    MessageConsumer books();
+    /** Where {@link #refuse} logs refusals. */
+    MessageConsumer consumer();
 
-    /** Enters in the books a request of which nothing could be taken. */
+    /** Counts a request of which nothing could be taken as one refused tree. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal to be durable.
     default void refuse(MalformedException cause, String peer) {
-        if (books().hasRoom()) {
-            books().announce(1);
-            books().consume(new BlockBuilder()
-                    .refuse(RefusedException.reasonOf(cause), "", peer, "OTLP: " + cause.getMessage())
-                    .seal());
+        if (consumer().hasRoom()) {
+            consumer().announce(1);
+            consumer()
+                    .consume(new BlockBuilder()
+                            .refuse(RefusedException.reasonOf(cause), "", peer, "OTLP: " + cause.getMessage())
+                            .seal());
         }
     }
 }

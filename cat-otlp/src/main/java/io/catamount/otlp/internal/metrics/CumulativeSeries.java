@@ -14,8 +14,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last total of each cumulative series, from which the next tells what was added. It changes only by what blocks say, so
- * going through the log again restores it. For one thread at a time.
+ * The last total of each cumulative series, by which the next total is turned into a delta. Only blocks change it, so
+ * a replay of the log restores it. For one thread at a time.
  */
 public final class CumulativeSeries {
     private static final long FORGET_MILLIS = Duration.ofHours(1).toMillis();
@@ -26,17 +26,17 @@ public final class CumulativeSeries {
     /** The parts of one export, which a collector may split, are this close in time. */
     private static final long SAME_EXPORT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** And they arrive this close together. */
+    /** The parts of one export arrive this close together. */
     private static final long SPLIT_EXPORT_MILLIS = 15_000;
 
     private static final int SERIES_BYTES = 130;
-    private static final int SERIES_FOR_A_PROCESS = 2;
+    private static final int PROCESS_WEIGHT_IN_SERIES = 2;
 
     private record Total(long startNanos, long nanos, long count, double value) {}
 
     private static final class KnownProcess {
         final Map<Long, Total> series = new HashMap<>();
-        long heardMillis;
+        long lastSeenMillis;
 
         /** From this export on all of its series are known, so another is a new one. */
         long knownSinceNanos = Long.MAX_VALUE;
@@ -55,18 +55,18 @@ public final class CumulativeSeries {
         maxSeries = heapBytes / SERIES_BYTES;
     }
 
-    /** Works out one request, and writes its totals for {@link #accept}. */
-    final class Reckoning {
+    /** Turns one request's totals into deltas, and writes the totals to its block for {@link #accept}. */
+    final class DeltaCalculator {
         private final Map<Long, Total> inRequest = new HashMap<>();
         private final ByteSink out;
 
-        Reckoning(ByteSink out) {
+        DeltaCalculator(ByteSink out) {
             this.out = out;
         }
 
         /** Null if the point is older than the last, or is the first of a series whose past is not known. */
         @Nullable
-        DataPoint addedBy(DataPoint point, long resourceId, long seriesId) {
+        DataPoint deltaOf(DataPoint point, long resourceId, long seriesId) {
             // Replicas and forked workers may have the same attributes, and differ only in when they began.
             long processId = 31 * resourceId + point.startNanos();
             KnownProcess process = processes.get(processId);
@@ -86,7 +86,7 @@ public final class CumulativeSeries {
 
             boolean fell = point.count() < last.count
                     || (point.shape() == DataPoint.Shape.COUNTER && point.value() < last.value);
-            return fell ? point : point.less(last.count, last.value);
+            return fell ? point : point.minus(last.count, last.value);
         }
 
         /** Some SDKs date every series from the start of the process, however late it first appears. */
@@ -108,27 +108,27 @@ public final class CumulativeSeries {
             Total total = new Total(totals.readLong(), totals.readLong(), totals.readLong(), totals.readDouble());
             KnownProcess process = requireNonNullElseGet(processes.remove(processId), KnownProcess::new);
             processes.put(processId, process);
-            process.heardMillis = receivedMillis;
+            process.lastSeenMillis = receivedMillis;
             process.knownSinceNanos =
                     replayed ? process.knownSinceNanos : Math.min(process.knownSinceNanos, total.nanos);
-            seriesCount += process.series.isEmpty() ? SERIES_FOR_A_PROCESS : 0;
+            seriesCount += process.series.isEmpty() ? PROCESS_WEIGHT_IN_SERIES : 0;
             seriesCount += process.series.put(seriesId, total) == null ? 1 : 0;
         }
         for (Iterator<KnownProcess> oldest = processes.values().iterator(); oldest.hasNext(); ) {
             KnownProcess process = oldest.next();
-            if (seriesCount <= maxSeries && receivedMillis - process.heardMillis < FORGET_MILLIS) {
+            if (seriesCount <= maxSeries && receivedMillis - process.lastSeenMillis < FORGET_MILLIS) {
                 break;
             }
             oldest.remove();
-            seriesCount -= process.series.size() + SERIES_FOR_A_PROCESS;
-            forgottenMillis = Math.max(forgottenMillis, process.heardMillis);
+            seriesCount -= process.series.size() + PROCESS_WEIGHT_IN_SERIES;
+            forgottenMillis = Math.max(forgottenMillis, process.lastSeenMillis);
         }
     }
 
-    /** From when the log must be read again to restore it, or the largest long. */
+    /** From when the log must be replayed to restore the series, or nearly the largest long if there are none. */
     public long oldestMillis(long nowMillis) {
         return processes.values().stream()
-                        .mapToLong(process -> process.heardMillis)
+                        .mapToLong(process -> process.lastSeenMillis)
                         .filter(heard -> nowMillis - heard < RECENT_MILLIS)
                         .min()
                         .orElse(Long.MAX_VALUE)

@@ -46,12 +46,12 @@ record DataPoint(
         int flagsField = attributesField == NumberDataPoint.ATTRIBUTES_FIELD_NUMBER
                 ? NumberDataPoint.FLAGS_FIELD_NUMBER
                 : HistogramDataPoint.FLAGS_FIELD_NUMBER;
-        boolean spread = shape == Shape.DISTRIBUTION;
+        boolean distribution = shape == Shape.DISTRIBUTION;
         SortedMap<String, String> tags = new TreeMap<>();
         long start = 0;
         long time = 0;
         long count = 0;
-        double value = spread ? 0 : Double.NaN;
+        double value = distribution ? 0 : Double.NaN;
         boolean absent = false;
         while (point.next()) {
             if (point.field == attributesField) {
@@ -65,11 +65,11 @@ record DataPoint(
                 start = point.number;
             } else if (point.field == TIME) {
                 time = point.number;
-            } else if (point.field == (spread ? SUM : NumberDataPoint.AS_DOUBLE_FIELD_NUMBER)) {
+            } else if (point.field == (distribution ? SUM : NumberDataPoint.AS_DOUBLE_FIELD_NUMBER)) {
                 value = point.decimal();
-            } else if (spread && point.field == COUNT) {
+            } else if (distribution && point.field == COUNT) {
                 count = point.number;
-            } else if (!spread && point.field == NumberDataPoint.AS_INT_FIELD_NUMBER) {
+            } else if (!distribution && point.field == NumberDataPoint.AS_INT_FIELD_NUMBER) {
                 value = (double) point.number;
             }
         }
@@ -83,7 +83,7 @@ record DataPoint(
                 absent ? Double.NaN : value);
     }
 
-    DataPoint less(long earlierCount, double earlierValue) {
+    DataPoint minus(long earlierCount, double earlierValue) {
         return new DataPoint(shape, false, tags, startNanos, nanos, count - earlierCount, value - earlierValue);
     }
 }

@@ -58,7 +58,7 @@ final class SpanConventions {
         spanNameTo = nameTo;
         name.truncate(0);
         if (attributes.has(AttributeKey.DB_SYSTEM) && kind != SERVER) {
-            describeStore(row);
+            describeDatabaseCall(row);
         } else if (attributes.has(AttributeKey.MESSAGING_SYSTEM) || kind == PRODUCER || kind == CONSUMER) {
             describeMessage(row, kind);
         } else if (kind == SERVER) {
@@ -77,7 +77,7 @@ final class SpanConventions {
         }
     }
 
-    private void describeStore(SpanRow row) {
+    private void describeDatabaseCall(SpanRow row) {
         row.outgoing = true;
         for (int i = 0; i < CACHES.size(); i++) {
             if (attributes.is(AttributeKey.DB_SYSTEM, CACHES.get(i).system)) {

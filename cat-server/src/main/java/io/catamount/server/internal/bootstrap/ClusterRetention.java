@@ -36,7 +36,7 @@ final class ClusterRetention {
     ClusterRetention(Backend.Base base, PeerClient peers) throws IOException {
         this.base = base;
         capBytes = base.settings().get(Setting.DISK_CAP);
-        disk = new DiskSegmentArchive(base.directory().shelf(), peers);
+        disk = new DiskSegmentArchive(base.directory().archive(), peers);
         shelf = open(base.settings(), disk, base.hook());
     }
 

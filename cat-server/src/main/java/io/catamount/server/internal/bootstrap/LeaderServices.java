@@ -21,6 +21,7 @@ import io.catamount.server.internal.alerting.SenderApi;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.server.internal.ingest.MaskingConsumer;
 import io.catamount.server.internal.ingest.OtlpOutageDetector;
+import io.catamount.server.internal.ingest.StoredReplayPosition;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ServerState;
@@ -69,7 +70,7 @@ final class LeaderServices implements Disposable {
                     log,
                     parts.times,
                     settings.masker(),
-                    store,
+                    new StoredReplayPosition(store),
                     Runtime.getRuntime().maxMemory() / 12,
                     parts.clock);
             ends.addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);

@@ -58,8 +58,8 @@ import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.OpenApi;
 import io.catamount.store.internal.PortableStore;
+import io.catamount.store.internal.backup.StaleStoreGuard;
 import io.catamount.store.internal.location.StoreLocation;
-import io.catamount.store.internal.location.StoreMigrations;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.util.NetUtil;
@@ -155,7 +155,7 @@ public final class Wiring {
         // Both formats are checked before either the store or the log writes.
         FileMessageLog.checkFormat(directory.log());
         directory.makeRoom();
-        PortableStore store = StoreMigrations.openCurrent(
+        PortableStore store = StaleStoreGuard.openCurrent(
                 new StoreLocation(settings.get(Setting.STORE_MODE), settings.get(Setting.STORE_URL), directory.store()),
                 directory.root().resolve("ID"));
         hook.addDisposable(store::close, ShutdownOrder.STORE);

@@ -2,7 +2,7 @@ package io.catamount.server.internal.cluster;
 
 import io.catamount.consumer.internal.log.SegmentArchive;
 import io.catamount.consumer.internal.log.UnreachableException;
-import io.catamount.store.internal.HealthProbe;
+import io.catamount.store.internal.health.HealthProbe;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

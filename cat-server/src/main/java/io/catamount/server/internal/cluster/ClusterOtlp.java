@@ -5,6 +5,7 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.PartialSuccess;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +20,7 @@ public final class ClusterOtlp implements OtlpSink {
     private record Request(OtlpSignal signal, byte[] protobuf, String peer) {}
 
     /** With a refusal, nothing was taken, for the receipt's reason. */
-    private record Outcome(Receipt receipt, @Nullable RefusalReason refusal) {}
+    private record Outcome(PartialSuccess receipt, @Nullable RefusalReason refusal) {}
 
     private static final PeerCall<Request, Outcome> EXPORT = PeerCall.slow("otlp", Request.class, Outcome.class);
 
@@ -56,7 +57,7 @@ public final class ClusterOtlp implements OtlpSink {
     }
 
     @Override
-    public CompletableFuture<Receipt> export(OtlpSignal signal, byte[] protobuf, String peer) {
+    public CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer) {
         Request request = new Request(signal, protobuf, peer);
         return peers.roster()
                 .otherLeader()
@@ -81,12 +82,12 @@ public final class ClusterOtlp implements OtlpSink {
                     .thenApply(receipt -> new Outcome(receipt, null));
         } catch (MalformedException e) {
             return CompletableFuture.completedFuture(
-                    new Outcome(new Receipt(0, String.valueOf(e.getMessage())), RefusedException.reasonOf(e)));
+                    new Outcome(new PartialSuccess(0, String.valueOf(e.getMessage())), RefusedException.reasonOf(e)));
         }
     }
 
     @Override
-    public MessageConsumer books() {
+    public MessageConsumer consumer() {
         return kafka;
     }
 }

@@ -148,7 +148,7 @@ public final class DataDirectory implements Closeable {
         return root.resolve("partitions");
     }
 
-    public Path shelf() {
+    public Path archive() {
         return root.resolve("shelf");
     }
 

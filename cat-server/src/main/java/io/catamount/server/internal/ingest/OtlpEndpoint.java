@@ -7,7 +7,9 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
+import io.catamount.otlp.internal.decode.OtlpEncoding;
 import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.PartialSuccess;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.web.ProblemException;
@@ -77,7 +79,7 @@ public final class OtlpEndpoint {
     public void handle(HttpServerRequest request, OtlpSignal signal, WorkerExecutor workers) {
         OtlpCall call = new OtlpCall(request, signal);
         try {
-            call.checkForm();
+            call.checkHeaders();
             checkMemory(bytesInMemory.get());
         } catch (ProblemException refused) {
             call.fail(refused);
@@ -87,15 +89,15 @@ public final class OtlpEndpoint {
         long[] held = {REQUEST_BYTES};
         long deadline = clock.nanos() + BODY_NANOS;
         bytesInMemory.addAndGet(REQUEST_BYTES);
-        RequestBytes.read(request, maxBytes + OtlpCall.GRPC_PREFIX_BYTES, bytes -> {
+        RequestBytes.read(request, maxBytes + OtlpEncoding.GRPC_PREFIX_BYTES, bytes -> {
                     held[0] += bytes;
                     checkMemory(bytesInMemory.addAndGet(bytes));
                     if (clock.nanos() - deadline > 0) {
                         throw new ProblemException(503, "The body took over a minute to arrive. Send it again.");
                     }
                 })
-                .compose(body -> new Hold(workers, () -> intake.export(signal, call.protobufIn(body, maxBytes), peer))
-                        .untilTaken())
+                .compose(body ->
+                        new Hold(workers, () -> intake.export(signal, call.decode(body, maxBytes), peer)).untilTaken())
                 .onComplete(done -> bytesInMemory.addAndGet(-held[0]))
                 .onSuccess(call::succeed)
                 .onFailure(cause -> call.fail(explain(cause, peer)));
@@ -104,17 +106,17 @@ public final class OtlpEndpoint {
     /** One request's attempts, on its event loop. Trying again is safe, as the log knows a repeat. */
     private final class Hold {
         private final WorkerExecutor workers;
-        private final Supplier<CompletableFuture<OtlpSink.Receipt>> export;
+        private final Supplier<CompletableFuture<PartialSuccess>> export;
         private final Context context = Vertx.currentContext();
         private final long arrivedNanos = clock.nanos();
         private long pausedMillis;
 
-        Hold(WorkerExecutor workers, Supplier<CompletableFuture<OtlpSink.Receipt>> export) {
+        Hold(WorkerExecutor workers, Supplier<CompletableFuture<PartialSuccess>> export) {
             this.workers = workers;
             this.export = export;
         }
 
-        Future<OtlpSink.Receipt> untilTaken() {
+        Future<PartialSuccess> untilTaken() {
             // Even one that is taken in the end may have been given up, or have let its exporter's queue overflow.
             return attempt().andThen(outcome -> {
                 long waited = waitedMillis();
@@ -124,7 +126,7 @@ public final class OtlpEndpoint {
             });
         }
 
-        private Future<OtlpSink.Receipt> attempt() {
+        private Future<PartialSuccess> attempt() {
             if (!intake.hasRoom()) {
                 return retry(busy(), ROOM_PAUSE_MILLIS);
             }
@@ -132,7 +134,7 @@ public final class OtlpEndpoint {
             return workers.executeBlocking(
                             () -> intake.hasRoom()
                                     ? export.get()
-                                    : CompletableFuture.<OtlpSink.Receipt>failedFuture(busy()),
+                                    : CompletableFuture.<PartialSuccess>failedFuture(busy()),
                             false)
                     .compose(durable -> Future.fromCompletionStage(durable, context))
                     .recover(failure -> causeOf(failure) instanceof MalformedException
@@ -140,7 +142,7 @@ public final class OtlpEndpoint {
                             : retry(failure, FAILURE_PAUSE_MILLIS));
         }
 
-        private Future<OtlpSink.Receipt> retry(Throwable failure, long pauseMillis) {
+        private Future<PartialSuccess> retry(Throwable failure, long pauseMillis) {
             if (intake.isStopping() || waitedMillis() >= HOLD_MILLIS) {
                 return Future.failedFuture(failure);
             }
@@ -171,7 +173,7 @@ public final class OtlpEndpoint {
     private ProblemException explain(Throwable failure, String peer) {
         Throwable cause = causeOf(failure);
         if (cause instanceof ProblemException tooLarge && tooLarge.status() == 413) {
-            cause = OtlpCall.tooLarge(maxBytes);
+            cause = OtlpEncoding.tooLarge(maxBytes);
         }
         if (cause instanceof MalformedException bad) {
             intake.refuse(bad, peer);

@@ -6,6 +6,7 @@ import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.PartialSuccess;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.vertx.core.Vertx;
@@ -49,14 +50,14 @@ class OtlpHoldTest {
         }
 
         @Override
-        public CompletableFuture<Receipt> export(OtlpSignal signal, byte[] protobuf, String peer) {
+        public CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer) {
             return failuresLeft.getAndDecrement() > 0
                     ? CompletableFuture.failedFuture(new IOException("the leader is gone"))
-                    : CompletableFuture.completedFuture(new Receipt(0, ""));
+                    : CompletableFuture.completedFuture(new PartialSuccess(0, ""));
         }
 
         @Override
-        public MessageConsumer books() {
+        public MessageConsumer consumer() {
             throw new AssertionError("no request here is malformed");
         }
     };

@@ -37,7 +37,7 @@ public final class BackupStream {
         out.write(MAGIC);
         out.writeInt(FORMAT);
         try {
-            StoreTotals totals = StoreCopy.contentsOf(store).show((item, soFar) -> {
+            StoreTotals totals = StoreCopy.itemsOf(store).forEach((item, soFar) -> {
                 byte[] bytes = StoreItemCodec.encode(item);
                 try {
                     out.writeInt(bytes.length);
@@ -56,8 +56,8 @@ public final class BackupStream {
         }
     }
 
-    /** It throws, perhaps after showing some items, unless the file is whole. */
-    public static StoreCopy.Contents in(Path file) {
+    /** The items in a backup file. A damaged one throws, perhaps after some items have been visited. */
+    public static StoreCopy.ItemSource in(Path file) {
         return visitor -> {
             try (DataInputStream in =
                     new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 256 << 10))) {

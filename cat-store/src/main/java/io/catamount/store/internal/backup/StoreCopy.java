@@ -3,8 +3,7 @@ package io.catamount.store.internal.backup;
 import io.catamount.consumer.store.Store;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.StoreItem;
-import io.catamount.store.internal.WriteProbe;
-import io.catamount.store.internal.location.StoreMigrations;
+import io.catamount.store.internal.health.WriteProbe;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,26 +13,26 @@ import java.util.function.Consumer;
 
 /** Fills an empty store from another or from a backup, and proves that it holds the same. */
 public final class StoreCopy {
-    /** The collection of running servers, which is true of no other store. */
+    /** The collection of the servers that run on a store. */
     public static final String SERVERS = "servers";
 
     private static final String UNFINISHED = "unfinished-copy";
 
     /** Collections that describe one store, and not what it holds. */
     private static final Set<String> NOT_COPIED =
-            Set.of(SERVERS, UNFINISHED, WriteProbe.COLLECTION, StoreMigrations.COLLECTION);
+            Set.of(SERVERS, UNFINISHED, WriteProbe.COLLECTION, StaleStoreGuard.COLLECTION);
 
     private static final int BATCH_ITEMS = 500;
     private static final long BATCH_BYTES = 4 << 20;
 
-    /** Items from somewhere. The visitor gets each with the totals so far. */
-    public interface Contents {
-        StoreTotals show(BiConsumer<StoreItem, StoreTotals> visitor) throws IOException;
+    /** A store or a backup. The visitor gets each item with the totals so far. */
+    public interface ItemSource {
+        StoreTotals forEach(BiConsumer<StoreItem, StoreTotals> visitor) throws IOException;
     }
 
     private StoreCopy() {}
 
-    public static Contents contentsOf(PortableStore store) {
+    public static ItemSource itemsOf(PortableStore store) {
         return visitor -> {
             StoreTotals[] totals = {StoreTotals.NONE};
             store.export(item -> {
@@ -47,7 +46,7 @@ public final class StoreCopy {
     }
 
     /** Throws for a store that holds only a part of what was to be copied into it. */
-    public static void requireFinished(Store store) throws IOException {
+    static void requireFinished(Store store) throws IOException {
         if (!store.list(UNFINISHED).isEmpty()) {
             throw new IOException("a restore or migration into this store did not finish; run it again");
         }
@@ -55,7 +54,7 @@ public final class StoreCopy {
 
     /** The target must be empty, or hold what an attempt that failed has left. */
     public static StoreTotals copy(
-            Contents source, PortableStore target, Consumer<StoreTotals> copied, Consumer<StoreTotals> verified)
+            ItemSource source, PortableStore target, Consumer<StoreTotals> copied, Consumer<StoreTotals> verified)
             throws IOException {
         target.probe();
         if (!target.list(UNFINISHED).isEmpty()) {
@@ -67,7 +66,7 @@ public final class StoreCopy {
         target.put(UNFINISHED, "since", "");
         List<StoreItem> batch = new ArrayList<>();
         long[] loadedBytes = {0};
-        StoreTotals expected = source.show((item, soFar) -> {
+        StoreTotals expected = source.forEach((item, soFar) -> {
             batch.add(item);
             if (batch.size() >= BATCH_ITEMS || soFar.partBytes() - loadedBytes[0] >= BATCH_BYTES) {
                 target.load(batch);
@@ -77,7 +76,7 @@ public final class StoreCopy {
             }
         });
         target.load(batch);
-        StoreTotals found = contentsOf(target).show((item, soFar) -> verified.accept(soFar));
+        StoreTotals found = itemsOf(target).forEach((item, soFar) -> verified.accept(soFar));
         if (!found.equals(expected)) {
             throw new IOException("the copy differs from its source: it has " + found + ", and the source " + expected);
         }

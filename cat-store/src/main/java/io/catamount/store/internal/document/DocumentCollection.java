@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** One of the store's collections, holding records as JSON. The names of their components are part of the format. */
 public final class DocumentCollection<T extends Record> {
-    /** It writes what is absent as nothing and enums in lower case, as people do. */
+    /** Leaves absent values out and writes enums in lower case, as a hand-written file would. */
     public static final ObjectMapper JSON = JsonMapper.builder()
             .addModule(new Jdk8Module())
             .defaultPropertyInclusion(

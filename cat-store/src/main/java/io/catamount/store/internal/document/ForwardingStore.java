@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Another store, with one place in which to change how documents are written. */
+/** Delegates to another store. A subclass overrides {@link #write} to change how documents are put and deleted. */
 public abstract class ForwardingStore implements Store {
     protected final Store store;
 

@@ -1,9 +1,8 @@
 package io.catamount.store.internal.location;
 
 import io.catamount.store.internal.PortableStore;
-import io.catamount.store.internal.redis.RedisSetup;
+import io.catamount.store.internal.StoreUrl;
 import io.catamount.store.internal.redis.RedisStore;
-import io.catamount.store.internal.sql.PooledDatabase;
 import io.catamount.store.internal.sql.SqlStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ public record StoreLocation(String mode, String url, Path file) {
                         ? ""
                         : "a store-url such as jdbc:postgresql://HOST/DATABASE?user=NAME&password=SECRET, or the same with jdbc:mysql: or jdbc:mariadb:";
             case "redis" ->
-                url.matches("rediss?://([^@/\\s]*@)?[^@/\\s]+(/\\d*)?(\\Q" + RedisSetup.UNCHECKED + "\\E)?")
+                url.matches("rediss?://([^@/\\s]*@)?[^@/\\s]+(/\\d*)?(\\Q" + RedisStore.UNCHECKED + "\\E)?")
                         ? ""
                         : "a store-url such as redis://HOST:6379 or rediss://USER:SECRET@HOST:6379/0, with any / or @ of the password written as %2F or %40";
             default ->
@@ -35,7 +34,7 @@ public record StoreLocation(String mode, String url, Path file) {
         }
     }
 
-    /** In the mode that the URL implies, or with none in the file. */
+    /** The store in the mode that the URL implies, or the file if the URL is empty. */
     public static StoreLocation of(String url, Path file) {
         if (!url.matches("|jdbc:.*|rediss?://.*")) {
             throw new IllegalArgumentException(
@@ -52,18 +51,14 @@ public record StoreLocation(String mode, String url, Path file) {
     /** Makes the store if there is none yet. */
     public PortableStore open() throws IOException {
         return switch (mode) {
-            case "db" -> new SqlStore(new PooledDatabase(this));
-            case "redis" -> new RedisStore(this);
+            case "db" -> SqlStore.onServer(new StoreUrl(url));
+            case "redis" -> new RedisStore(new StoreUrl(url));
             default -> SqlStore.inFile(file);
         };
     }
 
-    public String withoutSecrets(String message) {
-        return message.replace(url.replaceFirst("^jdbc:\\w+:", ""), toString().replaceFirst("^jdbc:\\w+:", ""));
-    }
-
     @Override
     public String toString() {
-        return isShared() ? url.replaceFirst("^(rediss?://).*@", "$1").replaceFirst("\\?.*", "") : file.toString();
+        return isShared() ? new StoreUrl(url).toString() : file.toString();
     }
 }

@@ -1,7 +1,5 @@
 package io.catamount.store.internal.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.FencedException;
@@ -11,19 +9,14 @@ import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.store.internal.PortableStore;
-import io.catamount.store.internal.StoreCircuitBreaker;
 import io.catamount.store.internal.StoreItem;
-import io.catamount.store.internal.WriteProbe;
-import io.catamount.store.internal.location.StoreLocation;
-import io.catamount.store.internal.sql.SqlSchema;
+import io.catamount.store.internal.StoreUrl;
+import io.catamount.store.internal.health.WriteProbe;
+import io.catamount.store.internal.redis.RedisConnection.Reply;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,76 +25,39 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.ConnectionPoolConfig;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.RedisClient;
-import redis.clients.jedis.exceptions.JedisDataException;
-import redis.clients.jedis.exceptions.JedisException;
 
 /** The store mode {@code redis}. Each call is one run of {@code store/redis.lua}, which also describes the keys. */
 public final class RedisStore implements PortableStore {
+    /** Ends the URL of a Redis whose owner answers for its persistence. */
+    public static final String UNCHECKED = "?persistence=unchecked";
+
     private static final int FORMAT = 1;
-    private static final int MAX_CONNECTIONS = 12;
-    private static final int CONNECT_MILLIS = 3_000;
-    private static final int ANSWER_MILLIS = 15_000;
-    private static final int DEFAULT_PORT = 6379;
 
-    private final byte[] script = SqlSchema.resource("redis.lua").getBytes(UTF_8);
-    private final String label;
-    private final RedisClient redis;
-    private final StoreCircuitBreaker reachability;
-    private final RedisSetup setup;
-    private final WriteProbe writes;
+    private final StoreUrl url;
+    private final RedisConnection redis;
+    private final RedisConfigCheck configCheck;
+    private final WriteProbe writeProbe;
     private final List<String> warnings;
-
-    /** Set by a probe, so a store that is only being copied out is never refused. */
+    /** Why writes are refused. Only a probe sets it, so a store that is only being copied out is never refused. */
     private volatile @Nullable String unsafe;
 
-    public RedisStore(StoreLocation location) throws IOException {
-        label = location.toString();
-        reachability = new StoreCircuitBreaker(label);
-        writes = new WriteProbe(label);
+    public RedisStore(StoreUrl url) throws IOException {
+        this.url = url;
+        writeProbe = new WriteProbe(url.toString());
+        redis = new RedisConnection(new StoreUrl(url.text().replace(UNCHECKED, "")));
+        configCheck = new RedisConfigCheck(!url.text().endsWith(UNCHECKED));
         try {
-            redis = connect(new URI(location.url().replace(RedisSetup.UNCHECKED, "")));
-        } catch (URISyntaxException | IllegalArgumentException | JedisException e) {
-            // Their messages quote the URL, with its password.
-            throw new IOException(
-                    "the store-url " + label + " is not a valid URL; write a password's special characters as %XX");
-        }
-        setup = new RedisSetup(redis, !location.url().endsWith(RedisSetup.UNCHECKED));
-        try {
-            long format = run("open", FORMAT).number();
+            long format = redis.run("open", FORMAT).number();
             if (format > FORMAT) {
-                throw new NewerFormatException("the store " + label, format, FORMAT);
+                throw new NewerFormatException("the store " + url, format, FORMAT);
             }
-            warnings = call(setup::warnings);
+            warnings = redis.call(configCheck::warnings);
         } catch (IOException | RuntimeException e) {
             redis.close();
             throw e;
         }
-    }
-
-    private static RedisClient connect(URI given) throws URISyntaxException {
-        URI uri = given.getPort() >= 0
-                ? given
-                : new URI(
-                        given.getScheme() + "://" + given.getRawAuthority() + ":" + DEFAULT_PORT + given.getRawPath());
-        ConnectionPoolConfig pool = new ConnectionPoolConfig();
-        pool.setMaxTotal(MAX_CONNECTIONS);
-        pool.setMaxIdle(MAX_CONNECTIONS);
-        pool.setMaxWait(Duration.ofMillis(ANSWER_MILLIS));
-        pool.setJmxEnabled(false);
-        return RedisClient.builder()
-                .hostAndPort(uri.getHost(), uri.getPort())
-                .clientConfig(DefaultJedisClientConfig.builder(uri)
-                        .connectionTimeoutMillis(CONNECT_MILLIS)
-                        .socketTimeoutMillis(ANSWER_MILLIS)
-                        .build())
-                .poolConfig(pool)
-                .build();
     }
 
     @Override
@@ -112,12 +68,12 @@ public final class RedisStore implements PortableStore {
     @Override
     public List<Lease> leases(String prefix) {
         List<Lease> leases = new ArrayList<>();
-        run("leases", prefix).forEachRecord(fields -> leases.add(lease(fields)));
+        redis.run("leases", prefix).forEachRecord(reply -> leases.add(lease(reply)));
         return leases;
     }
 
-    private static Lease lease(Fields fields) {
-        return new Lease(fields.text(), fields.number(), fields.number(), fields.bytes());
+    private static Lease lease(Reply reply) {
+        return new Lease(reply.text(), reply.number(), reply.number(), reply.bytes());
     }
 
     @Override
@@ -126,7 +82,7 @@ public final class RedisStore implements PortableStore {
         next.forEach(lease -> items.add(new StoreItem.OfLease(lease)));
         parts.forEach(part -> items.add(new StoreItem.OfPart(part, false)));
         domains.forEach((name, hour) -> items.add(new StoreItem.OfDomain(name, hour)));
-        Fields outcome = write("commit", spell(items));
+        Reply outcome = write("commit", encode(items));
         switch (outcome.text()) {
             case "takenOver" -> throw FencedException.takenOver(next.get((int) outcome.number()));
             case "wentBack" -> throw FencedException.wentBack(next.get((int) outcome.number()));
@@ -136,61 +92,55 @@ public final class RedisStore implements PortableStore {
 
     @Override
     public void read(SliceKey first, long toMillis, Consumer<ReportPart> visitor) {
-        run("read", first.series(), first.startMillis(), toMillis)
-                .forEachRecord(fields ->
-                        visitor.accept(new ReportPart(fields.number(), first.at(fields.number()), fields.bytes())));
+        redis.run("read", first.series(), first.startMillis(), toMillis)
+                .forEachRecord(reply ->
+                        visitor.accept(new ReportPart(reply.number(), first.at(reply.number()), reply.bytes())));
     }
 
     @Override
     public void index(SliceKey first, long toMillis, BiConsumer<Long, Long> visitor) {
-        run("index", first.series(), first.startMillis(), toMillis).forEachRecord(fields -> {
-            long id = fields.number();
-            visitor.accept(fields.number(), id);
+        redis.run("index", first.series(), first.startMillis(), toMillis).forEachRecord(reply -> {
+            long id = reply.number();
+            visitor.accept(reply.number(), id);
         });
     }
 
     @Override
     public Map<SliceKey, Integer> unmerged(String analyzer) {
         Map<SliceKey, Integer> slices = new HashMap<>();
-        run("hash", "unmerged:" + analyzer).forEachRecord(fields -> {
-            String[] startAndSeries = fields.text().split(" ", 2);
-            slices.put(SliceKey.of(startAndSeries[1], Long.parseLong(startAndSeries[0])), (int) fields.number());
+        redis.run("hash", "unmerged:" + analyzer).forEachRecord(reply -> {
+            String[] startAndSeries = reply.text().split(" ", 2);
+            slices.put(SliceKey.of(startAndSeries[1], Long.parseLong(startAndSeries[0])), (int) reply.number());
         });
         return slices;
     }
 
     @Override
     public boolean replace(List<Long> partIds, ReportPart merged) {
-        return write(
-                                "replace",
-                                Stream.of(
-                                                List.of(partIds.size()),
-                                                partIds,
-                                                List.of(spell(List.of(new StoreItem.OfPart(merged, true)))))
-                                        .flatMap(List::stream)
-                                        .toArray())
-                        .number()
-                == 1;
+        List<Object> values = new ArrayList<>(List.of(partIds.size()));
+        values.addAll(partIds);
+        Collections.addAll(values, encode(List.of(new StoreItem.OfPart(merged, true))));
+        return write("replace", values.toArray()).number() == 1;
     }
 
     @Override
     public void expire(Resolution resolution, long beforeMillis) {
         long removed;
         do {
-            removed = run("expire", resolution, beforeMillis).number();
+            removed = redis.run("expire", resolution, beforeMillis).number();
         } while (removed > 0);
     }
 
     @Override
     public OptionalLong oldest(Resolution resolution) {
-        Fields found = run("oldest", resolution);
-        return found.remain() ? OptionalLong.of(found.number()) : OptionalLong.empty();
+        Reply found = redis.run("oldest", resolution);
+        return found.hasNext() ? OptionalLong.of(found.number()) : OptionalLong.empty();
     }
 
     @Override
     public Map<String, Long> domains() {
         Map<String, Long> domains = new HashMap<>();
-        run("hash", "domains").forEachRecord(fields -> domains.put(fields.text(), fields.number()));
+        redis.run("hash", "domains").forEachRecord(reply -> domains.put(reply.text(), reply.number()));
         return domains;
     }
 
@@ -206,18 +156,18 @@ public final class RedisStore implements PortableStore {
 
     @Override
     public boolean writeIf(Document expected, Document next) {
-        return write(
-                                "writeIf",
-                                expected.collection(),
-                                expected.key(),
-                                marked(expected.value()),
-                                next.collection(),
-                                next.key(),
-                                marked(next.value()))
-                        .number()
-                == 1;
+        Reply written = write(
+                "writeIf",
+                expected.collection(),
+                expected.key(),
+                marked(expected.value()),
+                next.collection(),
+                next.key(),
+                marked(next.value()));
+        return written.number() == 1;
     }
 
+    /** The script tells an absent document from an empty one by this first character. */
     private static String marked(@Nullable String value) {
         return value == null ? "-" : "+" + value;
     }
@@ -225,7 +175,7 @@ public final class RedisStore implements PortableStore {
     @Override
     public Map<String, String> list(String collection) {
         Map<String, String> documents = new TreeMap<>();
-        run("hash", "documents:" + collection).forEachRecord(fields -> documents.put(fields.text(), fields.text()));
+        redis.run("hash", "documents:" + collection).forEachRecord(reply -> documents.put(reply.text(), reply.text()));
         return documents;
     }
 
@@ -233,34 +183,34 @@ public final class RedisStore implements PortableStore {
     @Override
     public void export(Consumer<StoreItem> visitor) {
         String hold = UUID.randomUUID().toString();
-        Fields start = run("hold", hold);
+        Reply start = redis.run("hold", hold);
         try {
             long newest = start.number();
-            start.forEachRecord(fields -> visitor.accept(item(fields)));
+            start.forEachRecord(reply -> visitor.accept(decode(reply)));
             for (long done = 0; done < newest; ) {
-                Fields page = run("page", hold, done, newest);
+                Reply page = redis.run("page", hold, done, newest);
                 done = page.number();
-                page.forEachRecord(fields -> visitor.accept(item(fields)));
+                page.forEachRecord(reply -> visitor.accept(decode(reply)));
             }
         } finally {
-            run("release", hold);
+            redis.run("release", hold);
         }
     }
 
-    private static StoreItem item(Fields fields) {
-        return switch (fields.text()) {
-            case "lease" -> new StoreItem.OfLease(lease(fields));
-            case "domain" -> new StoreItem.OfDomain(fields.text(), fields.number());
-            case "document" -> new StoreItem.OfDocument(fields.text(), fields.text(), fields.text());
+    private static StoreItem decode(Reply reply) {
+        return switch (reply.text()) {
+            case "lease" -> new StoreItem.OfLease(lease(reply));
+            case "domain" -> new StoreItem.OfDomain(reply.text(), reply.number());
+            case "document" -> new StoreItem.OfDocument(reply.text(), reply.text(), reply.text());
             default ->
                 new StoreItem.OfPart(
-                        new ReportPart(fields.number(), SliceKey.of(fields.text(), fields.number()), fields.bytes()),
-                        fields.number() == 1);
+                        new ReportPart(reply.number(), SliceKey.of(reply.text(), reply.number()), reply.bytes()),
+                        reply.number() == 1);
         };
     }
 
-    /** The other way from {@link #item}. */
-    private static Object[] spell(List<StoreItem> items) {
+    /** The inverse of {@link #decode}. */
+    private static Object[] encode(List<StoreItem> items) {
         List<Object> fields = new ArrayList<>();
         for (StoreItem item : items) {
             if (item instanceof StoreItem.OfLease held) {
@@ -287,13 +237,13 @@ public final class RedisStore implements PortableStore {
 
     @Override
     public void load(List<StoreItem> items) {
-        write("load", spell(items));
+        write("load", encode(items));
     }
 
     @Override
     public void erase() {
         Stream.of(Resolution.values()).forEach(resolution -> expire(resolution, Long.MAX_VALUE));
-        run("erase");
+        redis.run("erase");
     }
 
     @Override
@@ -303,18 +253,18 @@ public final class RedisStore implements PortableStore {
 
     @Override
     public void probe() {
-        writes.run(this, () -> {
+        writeProbe.run(this, () -> {
             // First, so that a wrong password is not taken for a ban on INFO.
-            run("open", FORMAT);
-            unsafe = call(setup::fault)
-                    .map(fault -> "the store " + label + " would lose reports and users: " + fault)
+            redis.run("open", FORMAT);
+            unsafe = redis.call(configCheck::fault)
+                    .map(fault -> "the store " + url + " would lose reports and users: " + fault)
                     .orElse(null);
         });
     }
 
     @Override
     public Optional<String> problem() {
-        return reachability.problem().or(writes::problem);
+        return redis.problem().or(writeProbe::problem);
     }
 
     @Override
@@ -328,77 +278,11 @@ public final class RedisStore implements PortableStore {
     }
 
     /** The log drops what a checkpoint covers, so a Redis that may lose a write must not confirm it. */
-    private Fields write(String operation, Object... values) {
+    private Reply write(String operation, Object... values) {
         String refusal = unsafe;
         if (refusal != null) {
             throw new StoreException(refusal, null);
         }
-        return run(operation, values);
-    }
-
-    private Fields run(String operation, Object... values) {
-        List<byte[]> arguments = Stream.concat(Stream.of(operation), Stream.of(values))
-                .map(value ->
-                        value instanceof byte[] bytes ? bytes : value.toString().getBytes(UTF_8))
-                .toList();
-        return new Fields(
-                call(() -> (List<?>) redis.eval(script, List.of(), arguments)).iterator());
-    }
-
-    private <T> T call(Supplier<T> command) {
-        reachability.admit();
-        try {
-            T answer = command.get();
-            reachability.answered();
-            return answer;
-        } catch (JedisException e) {
-            String message = String.valueOf(e.getMessage());
-            if (e instanceof JedisDataException && !message.startsWith("LOADING")) {
-                reachability.answered();
-                if (message.contains("READONLY")) {
-                    // The address may lead to the new primary by now.
-                    dropConnections();
-                }
-                throw new StoreException("the store " + label + " failed: " + message, e);
-            }
-            // The other connections are as dead, and each would cost a call.
-            dropConnections();
-            throw reachability.lost(e);
-        } finally {
-            reachability.leave();
-        }
-    }
-
-    private void dropConnections() {
-        if (!redis.getPool().isClosed()) {
-            redis.getPool().clear();
-        }
-    }
-
-    /** The script's answer, which is always one flat list. */
-    private record Fields(Iterator<?> rest) {
-        boolean remain() {
-            return rest.hasNext();
-        }
-
-        byte[] bytes() {
-            return (byte[]) rest.next();
-        }
-
-        String text() {
-            return new String(bytes(), UTF_8);
-        }
-
-        long number() {
-            Object field = rest.next();
-            return field instanceof Long number ? number : Long.parseLong(new String((byte[]) field, UTF_8));
-        }
-
-        /** The reader takes as many fields as one record has. */
-        void forEachRecord(Consumer<Fields> reader) {
-            while (remain()) {
-                reader.accept(this);
-            }
-        }
+        return redis.run(operation, values);
     }
 }

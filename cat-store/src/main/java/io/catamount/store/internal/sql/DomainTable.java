@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The statements on {@code cat_domain}, which has the last hour of each. */
+/** The statements on {@code cat_domain}, which has each domain's last hour with data. */
 record DomainTable(SqlSession sql) {
     Map<String, Long> all() throws SQLException {
         Map<String, Long> domains = new HashMap<>();
@@ -16,7 +16,7 @@ record DomainTable(SqlSession sql) {
         return domains;
     }
 
-    void note(String name, long hourMillis) throws SQLException {
+    void upsert(String name, long hourMillis) throws SQLException {
         byte[] id = hash(name);
         long last =
                 sql.number("SELECT last_hour FROM cat_domain WHERE id = ?", id).orElse(Long.MIN_VALUE);

@@ -4,8 +4,8 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.store.internal.StoreCircuitBreaker;
-import io.catamount.store.internal.location.StoreLocation;
+import io.catamount.store.internal.StoreUrl;
+import io.catamount.store.internal.health.StoreCircuitBreaker;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,45 +16,45 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A pool of connections to PostgreSQL, MySQL or MariaDB. */
-public final class PooledDatabase implements SqlDatabase {
+final class PooledDatabase implements SqlDatabase {
     private static final int MAX_CONNECTIONS = 12;
-    private static final long BORROW_MILLIS = 4_000;
-    private static final int ANSWER_MILLIS = 30_000;
+    private static final long BORROW_TIMEOUT_MILLIS = 4_000;
+    private static final int NETWORK_TIMEOUT_MILLIS = 30_000;
     private static final long KEEP_ALIVE_MILLIS = 30_000;
 
     private final String label;
     private final SqlDialect dialect;
     private final HikariDataSource pool;
-    private final StoreCircuitBreaker reachability;
+    private final StoreCircuitBreaker breaker;
 
-    /** Takes each step of the schema that the database has not had. */
-    public PooledDatabase(StoreLocation location) throws IOException {
-        label = location.toString();
-        dialect = location.url().startsWith("jdbc:postgresql:") ? SqlDialect.POSTGRESQL : SqlDialect.MYSQL;
-        reachability = new StoreCircuitBreaker(label);
+    /** Connects, and applies the schema migrations that the database lacks. */
+    PooledDatabase(StoreUrl url) throws IOException {
+        label = url.toString();
+        dialect = url.text().startsWith("jdbc:postgresql:") ? SqlDialect.POSTGRESQL : SqlDialect.MYSQL;
+        breaker = new StoreCircuitBreaker(label);
         HikariConfig config = new HikariConfig();
         config.setPoolName("store");
         config.setDriverClassName(dialect.driver);
         // MariaDB's driver speaks to both, but takes only its own scheme.
-        config.setJdbcUrl(location.url().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"));
+        config.setJdbcUrl(url.text().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"));
         config.setMaximumPoolSize(MAX_CONNECTIONS);
         config.setMinimumIdle(2);
-        config.setConnectionTimeout(BORROW_MILLIS);
-        config.setValidationTimeout(BORROW_MILLIS / 2);
+        config.setConnectionTimeout(BORROW_TIMEOUT_MILLIS);
+        config.setValidationTimeout(BORROW_TIMEOUT_MILLIS / 2);
         config.setKeepaliveTime(KEEP_ALIVE_MILLIS);
         config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-        config.setConnectionInitSql(dialect.beImpatient);
+        config.setConnectionInitSql(dialect.shortIdleTimeout);
         try {
             pool = new HikariDataSource(config);
         } catch (RuntimeException e) {
             // The pool's own message may quote the URL, with its password.
             throw new IOException("cannot open the store " + label + ": "
                     + (e.getCause() instanceof SQLException cause
-                            ? location.withoutSecrets(String.valueOf(cause.getMessage()))
+                            ? url.withoutSecrets(String.valueOf(cause.getMessage()))
                             : "the driver does not accept its URL"));
         }
         try {
-            int format = tidyingUp(this::migrate);
+            int format = withSessionReset(this::migrate);
             if (format > SqlSchema.FORMAT) {
                 throw new NewerFormatException("the store " + label, format, SqlSchema.FORMAT);
             }
@@ -64,7 +64,7 @@ public final class PooledDatabase implements SqlDatabase {
         }
     }
 
-    /** Returns the format that it found. MySQL cannot undo half a step, so its statements must bear repeating. */
+    /** Returns the format that it found. MySQL cannot roll back half a migration, so each must be idempotent. */
     private int migrate(SqlSession sql) throws SQLException {
         sql.query(row -> {}, dialect.lockSchema);
         sql.script("CREATE TABLE IF NOT EXISTS cat_format (version INTEGER PRIMARY KEY)");
@@ -98,27 +98,27 @@ public final class PooledDatabase implements SqlDatabase {
 
     @Override
     public <T> T read(Work<T> work) {
-        reachability.admit();
+        breaker.admit();
         try (Connection connection = pool.getConnection()) {
-            reachability.answered();
-            connection.setNetworkTimeout(Runnable::run, ANSWER_MILLIS);
+            breaker.answered();
+            connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
             return work.run(new SqlSession(connection));
         } catch (SQLException e) {
             // The standard's class for connections, and PostgreSQL's for a server that is going down.
-            boolean lost = e instanceof SQLTransientConnectionException
+            boolean connectionLost = e instanceof SQLTransientConnectionException
                     || String.valueOf(e.getSQLState()).matches("08.*|57P.*");
-            if (lost) {
-                throw reachability.lost(e);
+            if (connectionLost) {
+                throw breaker.connectionLost(e);
             }
-            reachability.answered();
+            breaker.answered();
             if (isReadOnly(e)) {
-                // A session stays with a demoted server, or read-only, when new ones would not.
+                // Pooled sessions stay read-only after a failover, while new ones reach the primary.
                 pool.getHikariPoolMXBean().softEvictConnections();
             }
             // After its first line, a message may quote the statement's values.
             throw new StoreException("the store " + label + " failed: " + firstLine(e), null);
         } finally {
-            reachability.leave();
+            breaker.leave();
         }
     }
 
@@ -137,40 +137,40 @@ public final class PooledDatabase implements SqlDatabase {
 
     @Override
     public <T> T snapshot(Work<T> work) {
-        return tidyingUp(sql -> {
-            sql.script(dialect.bePatient);
+        return withSessionReset(sql -> {
+            sql.script(dialect.longIdleTimeout);
             sql.connection().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             sql.connection().setAutoCommit(false);
             return work.run(sql);
         });
     }
 
-    /** For work that changes its session, which is put right afterwards. */
-    private <T> T tidyingUp(Work<T> work) {
+    /** For work that changes its session's settings, which are reset afterwards. */
+    private <T> T withSessionReset(Work<T> work) {
         return read(sql -> {
-            try (Tidying tidying = () -> tidy(sql)) {
+            try (SessionReset reset = () -> resetSession(sql)) {
                 return work.run(sql);
             }
         });
     }
 
-    private interface Tidying extends AutoCloseable {
+    private interface SessionReset extends AutoCloseable {
         @Override
         void close() throws SQLException;
     }
 
-    private void tidy(SqlSession sql) throws SQLException {
+    private void resetSession(SqlSession sql) throws SQLException {
         if (!sql.connection().getAutoCommit()) {
             sql.connection().rollback();
             sql.connection().setAutoCommit(true);
         }
-        sql.script(dialect.beImpatient);
+        sql.script(dialect.shortIdleTimeout);
         sql.query(row -> {}, dialect.unlockSchema);
     }
 
     @Override
     public Optional<String> problem() {
-        return reachability.problem();
+        return breaker.problem();
     }
 
     @Override

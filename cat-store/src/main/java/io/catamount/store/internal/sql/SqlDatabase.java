@@ -22,7 +22,7 @@ interface SqlDatabase extends AutoCloseable {
     /** All of the work sees the same moment, and it may be slow. */
     <T> T snapshot(Work<T> work);
 
-    /** Gives the room of deleted rows back, where the database does not see to that itself. */
+    /** Returns the space of deleted rows to the file system, unless the database does that itself. */
     default void shrink() {}
 
     default long diskBytes() {

@@ -1,8 +1,8 @@
 package io.catamount.store.internal.sql;
 
 /**
- * What differs between database servers, beside their {@link SqlSchema}. A session that falls silent in a transaction is
- * ended, since a paused server would otherwise hold its locks against all the others.
+ * What differs between database servers, beside their {@link SqlSchema}. A session that is idle in a transaction times
+ * out, since a paused Catamount server would otherwise hold its locks against all the others.
  */
 enum SqlDialect {
     POSTGRESQL(
@@ -11,7 +11,7 @@ enum SqlDialect {
             "SET idle_in_transaction_session_timeout = '5min'",
             "SELECT pg_advisory_lock(2280)",
             "SELECT pg_advisory_unlock_all()"),
-    /** Its timeout ends idle sessions too, so it is above the pool's shortest keep-alive. */
+    /** MySQL's timeout ends any idle session, so it is set above the pool's shortest keep-alive. */
     MYSQL(
             "org.mariadb.jdbc.Driver",
             "SET SESSION wait_timeout = 40",
@@ -20,16 +20,16 @@ enum SqlDialect {
             "SELECT RELEASE_LOCK('catamount-schema')");
 
     final String driver;
-    final String beImpatient;
-    final String bePatient;
+    final String shortIdleTimeout;
+    final String longIdleTimeout;
 
     final String lockSchema;
     final String unlockSchema;
 
-    SqlDialect(String driver, String beImpatient, String bePatient, String lockSchema, String unlockSchema) {
+    SqlDialect(String driver, String shortIdleTimeout, String longIdleTimeout, String lockSchema, String unlockSchema) {
         this.driver = driver;
-        this.beImpatient = beImpatient;
-        this.bePatient = bePatient;
+        this.shortIdleTimeout = shortIdleTimeout;
+        this.longIdleTimeout = longIdleTimeout;
         this.lockSchema = lockSchema;
         this.unlockSchema = unlockSchema;
     }

@@ -10,23 +10,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The steps that build a dialect's tables: the resources {@code store/<dialect>/1.sql} and so on. The number that a
- * database has taken is its format. Add a step to change the schema; a released one is never edited.
+ * The migrations that build a dialect's tables: the resources {@code store/<dialect>/1.sql} and so on. The number of the
+ * last that a database has had is its format. Add a migration to change the schema; a released one is never edited.
  */
-public final class SqlSchema {
+final class SqlSchema {
     static final int FORMAT = 1;
 
     private SqlSchema() {}
 
     static List<String> statements(String dialect, int step) {
-        return Stream.of(resource(dialect + "/" + step + ".sql").split(";"))
-                .filter(statement -> !statement.isBlank())
-                .toList();
-    }
-
-    public static String resource(String name) {
-        try (InputStream text = requireNonNull(SqlSchema.class.getResourceAsStream("/store/" + name), name)) {
-            return new String(text.readAllBytes(), UTF_8);
+        String name = "/store/" + dialect + "/" + step + ".sql";
+        try (InputStream script = requireNonNull(SqlSchema.class.getResourceAsStream(name), name)) {
+            return Stream.of(new String(script.readAllBytes(), UTF_8).split(";"))
+                    .filter(statement -> !statement.isBlank())
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 
 /** Runs statements on one connection. Values are always bound, never spliced into the text. */
-public record SqlSession(Connection connection) {
+record SqlSession(Connection connection) {
     /** Takes the current row of a result. */
     interface RowVisitor {
         void visit(ResultSet row) throws SQLException;

@@ -7,7 +7,8 @@ import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.StoreItem;
-import io.catamount.store.internal.WriteProbe;
+import io.catamount.store.internal.StoreUrl;
+import io.catamount.store.internal.health.WriteProbe;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -27,15 +28,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlStore implements PortableStore {
     private final SqlDatabase database;
-    private final WriteProbe writes;
+    private final WriteProbe writeProbe;
 
-    public SqlStore(SqlDatabase database) {
+    SqlStore(SqlDatabase database) {
         this.database = database;
-        writes = new WriteProbe(database.label());
+        writeProbe = new WriteProbe(database.label());
     }
 
     public static SqlStore inFile(Path file) throws IOException {
         return new SqlStore(new SqliteDatabase(file));
+    }
+
+    public static SqlStore onServer(StoreUrl url) throws IOException {
+        return new SqlStore(new PooledDatabase(url));
     }
 
     private static SqlSession locked(SqlSession sql) throws SQLException {
@@ -70,19 +75,19 @@ public final class SqlStore implements PortableStore {
                 }
                 for (Map.Entry<String, Long> domain : domains.entrySet()) {
                     if (domain.getValue() > known.getOrDefault(domain.getKey(), Long.MIN_VALUE)) {
-                        new DomainTable(sql).note(domain.getKey(), domain.getValue());
+                        new DomainTable(sql).upsert(domain.getKey(), domain.getValue());
                     }
                 }
                 return true;
             });
-        } catch (CalledOff repeated) {
-            // The first attempt did it all.
+        } catch (Rollback repeated) {
+            // This is a retry of a commit that went through.
         }
     }
 
     private static void requireDue(SqlSession sql, Lease next) throws SQLException {
         if (!new LeaseTable(sql).isDue(next)) {
-            throw new CalledOff();
+            throw new Rollback();
         }
     }
 
@@ -107,12 +112,12 @@ public final class SqlStore implements PortableStore {
             return database.write(sql -> {
                 PartTable parts = new PartTable(sql);
                 if (parts.delete(partIds) < partIds.size()) {
-                    throw new CalledOff();
+                    throw new Rollback();
                 }
                 parts.insert(List.of(new StoreItem.OfPart(merged, true)));
                 return true;
             });
-        } catch (CalledOff someWereGone) {
+        } catch (Rollback someWereGone) {
             return false;
         }
     }
@@ -192,7 +197,7 @@ public final class SqlStore implements PortableStore {
                 } else if (item instanceof StoreItem.OfLease lease) {
                     new LeaseTable(sql).insert(lease.lease());
                 } else if (item instanceof StoreItem.OfDomain domain) {
-                    new DomainTable(sql).note(domain.name(), domain.lastHourMillis());
+                    new DomainTable(sql).upsert(domain.name(), domain.lastHourMillis());
                 } else if (item instanceof StoreItem.OfDocument document) {
                     new DocumentTable(sql).write(new Document(document.collection(), document.key(), document.value()));
                 }
@@ -215,12 +220,12 @@ public final class SqlStore implements PortableStore {
 
     @Override
     public void probe() {
-        writes.run(this, () -> {});
+        writeProbe.run(this, () -> {});
     }
 
     @Override
     public Optional<String> problem() {
-        return database.problem().or(writes::problem);
+        return database.problem().or(writeProbe::problem);
     }
 
     @Override
@@ -234,8 +239,8 @@ public final class SqlStore implements PortableStore {
     }
 
     /** Rolls a transaction back where nothing is wrong. */
-    private static final class CalledOff extends RuntimeException {
-        CalledOff() {
+    private static final class Rollback extends RuntimeException {
+        Rollback() {
             super(null, null, false, false);
         }
     }

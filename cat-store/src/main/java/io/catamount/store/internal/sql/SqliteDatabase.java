@@ -11,7 +11,7 @@ import java.util.Deque;
 import org.sqlite.SQLiteConfig;
 
 /** The connections to one SQLite file: one that writes, and a few that read beside it. Safe for any thread. */
-public final class SqliteDatabase implements SqlDatabase {
+final class SqliteDatabase implements SqlDatabase {
     private static final int BUSY_MILLIS = 10_000;
     private static final int JOURNAL_BYTES = 4 << 20;
     private static final int VACUUM_PAGES = 1_000;
@@ -21,8 +21,8 @@ public final class SqliteDatabase implements SqlDatabase {
     private final Deque<Connection> idleReaders = new ArrayDeque<>();
     private boolean closed;
 
-    /** Takes each step of the schema that the file has not had. */
-    public SqliteDatabase(Path file) throws IOException {
+    /** Opens the file, and applies the schema migrations that it lacks. */
+    SqliteDatabase(Path file) throws IOException {
         this.file = file;
         SqliteLibrary.load();
         try {

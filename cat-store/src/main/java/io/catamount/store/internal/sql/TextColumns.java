@@ -12,16 +12,12 @@ import java.util.Arrays;
  * Names and texts are kept as bytes and found by their hash, because databases differ in the characters that they take, in
  * which ones they think equal, and in how long a key may be.
  */
-public final class TextColumns {
+final class TextColumns {
     private TextColumns() {}
 
-    public static byte[] hash(String text) {
-        return hash(bytes(text));
-    }
-
-    public static byte[] hash(byte[] bytes) {
+    static byte[] hash(String text) {
         try {
-            return Arrays.copyOf(MessageDigest.getInstance("SHA-256").digest(bytes), 16);
+            return Arrays.copyOf(MessageDigest.getInstance("SHA-256").digest(bytes(text)), 16);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JVM has SHA-256", e);
         }

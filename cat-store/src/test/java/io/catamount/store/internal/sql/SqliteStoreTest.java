@@ -60,6 +60,18 @@ class SqliteStoreTest extends PortableStoreContract {
     }
 
     @Test
+    void anErrorInATransactionLeavesTheFileWritable() throws IOException {
+        try (SqliteDatabase database = new SqliteDatabase(folder.resolve("reports.db"))) {
+            assertThatThrownBy(() -> database.write(sql -> {
+                        throw new OutOfMemoryError();
+                    }))
+                    .isInstanceOf(OutOfMemoryError.class);
+
+            new SqlStore(database).put("notes", "a", "1");
+        }
+    }
+
+    @Test
     void expiryGivesTheDiskBackWhileTheStoreIsOpen() {
         commit(IntStream.range(0, 1_200)
                 .mapToObj(i -> new ReportPart(i, hour(i), new byte[10_000]))

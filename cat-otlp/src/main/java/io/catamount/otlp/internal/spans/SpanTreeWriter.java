@@ -11,15 +11,15 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.SpanDetail;
-import io.catamount.consumer.internal.join.SpanJoiner;
 import io.catamount.otlp.internal.decode.ExportRequest;
+import io.catamount.otlp.internal.joins.SpanJoiner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Hangs a request's spans under those of their parents that came with them, and writes each tree into the block. */
-public final class SpanTrees {
+/** Nests a request's spans under those of their parents that came with them, and writes each tree into the block. */
+public final class SpanTreeWriter {
     private static final byte[] BLANK = new byte[3];
     private static final int ROW_BITS = 17;
     private static final long MAX_OFFSET_MICROS = (1L << (Long.SIZE - ROW_BITS - 2)) - 1;
@@ -32,7 +32,7 @@ public final class SpanTrees {
     private final ByteSink packedOrigin = new ByteSink();
     private @Nullable Origin origin;
 
-    public SpanTrees(ExportRequest export, SpanReader spans, SpanJoiner joiner) {
+    public SpanTreeWriter(ExportRequest export, SpanDecoder spans, SpanJoiner joiner) {
         this.export = export;
         this.joiner = joiner;
         this.rows = spans.rows;
@@ -115,7 +115,7 @@ public final class SpanTrees {
         boolean inner = root.parentSpanId != 0 && !root.entry;
         boolean awaited = false;
         int spans = 0;
-        for (SpanRow row = root; row != null; row = after(row)) {
+        for (SpanRow row = root; row != null; row = nextInPreorder(row)) {
             row.written = true;
             if (row.kind == SpanKind.TRANSACTION) {
                 spans++;
@@ -137,7 +137,7 @@ public final class SpanTrees {
         }
     }
 
-    private static @Nullable SpanRow after(SpanRow row) {
+    private static @Nullable SpanRow nextInPreorder(SpanRow row) {
         if (row.firstChild != null) {
             return row.firstChild;
         }

@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,7 +20,7 @@ final class PendingJoins {
     private static final byte[] BLANK = new byte[3];
     private static final byte[] STATUSES = "0ERROR".getBytes(UTF_8);
 
-    private final Map<Long, Joined> owed = new LinkedHashMap<>();
+    private final Map<Long, Joined> pending = new LinkedHashMap<>();
     private final BlockBuilder builder;
     private final ByteSink scratch = new ByteSink();
 
@@ -33,25 +33,25 @@ final class PendingJoins {
     }
 
     void add(Joined joined) {
-        owed.put(TraceFragment.key(joined.ids, joined.ids.spanId()), joined);
+        pending.put(TraceFragment.key(joined.ids, joined.ids.spanId()), joined);
     }
 
     int size() {
-        return owed.size();
+        return pending.size();
     }
 
-    void settled(W3cIds ids) {
-        owed.remove(TraceFragment.key(ids, ids.spanId()));
+    void markLogged(W3cIds ids) {
+        pending.remove(TraceFragment.key(ids, ids.spanId()));
     }
 
     void drainTo(List<Block> blocks) {
-        for (Joined joined : owed.values()) {
+        for (Joined joined : pending.values()) {
             write(joined, builder.writer());
             if (builder.isFull()) {
                 blocks.add(builder.seal());
             }
         }
-        owed.clear();
+        pending.clear();
         if (!builder.isEmpty()) {
             blocks.add(builder.seal());
         }

@@ -16,7 +16,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /** Gathers what one export says about its process and host into a heartbeat, in the form that every client sends. */
-final class ProcessReadings {
+final class HeartbeatBuilder {
     private static final Pattern COVERED =
             Pattern.compile("(jvm|process|system|runtime|v8js|nodejs|go|dotnet|cpython)\\..*");
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x1F\\uFFFE\\uFFFF]");
@@ -90,7 +90,7 @@ final class ProcessReadings {
         groups.computeIfAbsent(group, absent -> new TreeMap<>()).put(name, value);
     }
 
-    Optional<Span> heartbeat() {
+    Optional<Span> build() {
         newest.values().forEach(reading -> addToGroups(reading.metric, reading.point, reading.millisInUnit));
         if (groups.isEmpty()) {
             return Optional.empty();

@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,19 +13,19 @@ import java.util.List;
  * the request that it caused. No span waits to be stored or counted. Only the reports that need both halves pass over a
  * deferred span, and read the blocks of joins that this class makes instead.
  *
- * <p>It saves nothing. Every join is named by a span's ids, so shown the log again from {@link #oldestMillis} on, it arrives
- * at the same waiting spans, and owes only the joins that the log lacks. For one thread at a time.
+ * <p>It saves nothing. Every join is named by a span's ids, so a replay of the log from {@link #oldestMillis} on restores
+ * the same waiting spans, and leaves pending only the joins that the log lacks. For one thread at a time.
  */
 public final class SpanJoiner {
     private final PendingJoins costJoins = new PendingJoins(Join.JOIN_COSTS);
     private final PendingJoins peerJoins = new PendingJoins(Join.JOIN_PEERS);
-    private final RequestCosts costs;
-    private final RemoteCalls calls;
+    private final CostJoiner costs;
+    private final PeerJoiner calls;
 
     /** Past this much heap, the spans that have waited longest stop waiting. */
     public SpanJoiner(long heapBytes) {
-        costs = new RequestCosts(costJoins, heapBytes / 2);
-        calls = new RemoteCalls(peerJoins, heapBytes / 2);
+        costs = new CostJoiner(costJoins, heapBytes / 2);
+        calls = new PeerJoiner(peerJoins, heapBytes / 2);
     }
 
     /** Whether children of this span came earlier. Its request must then be deferred. */
@@ -56,15 +56,15 @@ public final class SpanJoiner {
         calls.forgetCallees(receivedMillis);
     }
 
-    /** Goes through what an earlier run logged. */
+    /** Takes a block that an earlier run logged. */
     public void replay(Block block, long receivedMillis) {
         if (block.join() != Join.JOIN_NONE) {
             for (int tree = 0; tree < block.treeCount(); tree++) {
                 W3cIds ids = requireNonNull(block.trees().w3cIds(tree));
                 if (block.join() == Join.JOIN_COSTS) {
-                    costs.settled(block.trees().originByNumber(block.trees().originNumber(tree)), ids);
+                    costs.markLogged(block.trees().originByNumber(block.trees().originNumber(tree)), ids);
                 } else {
-                    calls.settled(ids);
+                    calls.markLogged(ids);
                 }
             }
         } else if (block.sequence() == 0 && block.producer() != 0) {
@@ -83,11 +83,11 @@ public final class SpanJoiner {
     }
 
     /** How many joins {@link #drain} would give. */
-    public int owed() {
+    public int pendingCount() {
         return costJoins.size() + peerJoins.size();
     }
 
-    /** The joins made since it was last asked, which must be logged after the spans that they repeat. */
+    /** The joins made since the last call, which must be logged after the spans that they repeat. */
     public List<Block> drain() {
         List<Block> blocks = new ArrayList<>();
         costJoins.drainTo(blocks);

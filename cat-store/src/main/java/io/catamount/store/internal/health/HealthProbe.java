@@ -1,4 +1,4 @@
-package io.catamount.store.internal;
+package io.catamount.store.internal.health;
 
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
@@ -15,20 +15,20 @@ import org.slf4j.LoggerFactory;
 public final class HealthProbe {
     private static final Logger LOG = LoggerFactory.getLogger(HealthProbe.class);
 
-    /** Its exception's message is the problem. */
+    /** The message of what it throws becomes the probe's problem. */
     public interface Check {
         void run() throws IOException;
     }
 
     private final String service;
-    private final Duration patience;
+    private final Duration timeout;
     private volatile @Nullable Long runningSinceNanos;
     private volatile @Nullable String failure;
 
     /** The service is named as in the middle of a sentence. */
-    public HealthProbe(String service, Duration patience) {
+    public HealthProbe(String service, Duration timeout) {
         this.service = service;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
     /** Returns why the check failed, if it did. */
@@ -51,11 +51,11 @@ public final class HealthProbe {
         return Optional.ofNullable(failure);
     }
 
-    /** It does not wait. */
+    /** Why the last check failed, or that the present one hangs. It does not block. */
     public Optional<String> problem() {
         Long since = runningSinceNanos;
         String last = failure;
-        return last == null && since != null && System.nanoTime() - since > patience.toNanos()
+        return last == null && since != null && System.nanoTime() - since > timeout.toNanos()
                 ? Optional.of(service + " does not answer")
                 : Optional.ofNullable(last);
     }

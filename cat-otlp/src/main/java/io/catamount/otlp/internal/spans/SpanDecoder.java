@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Reads the spans of a request into rows. */
-public final class SpanReader {
+public final class SpanDecoder {
     private static final int REMOTE_PARENT = 0x200;
     private static final long MAX_SPAN_MILLIS = Duration.ofDays(365).toMillis();
 
@@ -28,7 +28,7 @@ public final class SpanReader {
     private final OtlpAttributes attributes;
     private final SpanConventions conventions;
 
-    public SpanReader(ExportRequest export, ByteSink text) {
+    public SpanDecoder(ExportRequest export, ByteSink text) {
         this.export = export;
         this.text = text;
         attributes = new OtlpAttributes(export.masker);
@@ -105,7 +105,7 @@ public final class SpanReader {
         }
         attributes.finish();
         row.durationMicros = endNanos > row.startNanos && row.startNanos > 0 ? (endNanos - row.startNanos) / 1_000 : 0;
-        row.sampled |= row.source.sampled() || attributes.tellOfSampling();
+        row.sampled |= row.source.sampled() || attributes.indicateSampling();
         conventions.describe(row, kind, span.bytes, nameFrom, nameTo);
         row.statusAt = text.size();
         conventions.writeStatus(status, kind);

@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -30,7 +30,7 @@ record TraceFragment(Spans spans, int root, int end, Origin origin, W3cIds ids) 
                 : null;
     }
 
-    /** Stands for a span among all traces. */
+    /** A hash of a span's ids, which identifies it among all traces. */
     static long key(long traceIdHigh, long traceIdLow, long spanId) {
         return (Long.rotateLeft((Long.rotateLeft(traceIdHigh * MIX, 31) + traceIdLow) * MIX, 31) + spanId) * MIX;
     }
@@ -47,7 +47,7 @@ record TraceFragment(Spans spans, int root, int end, Origin origin, W3cIds ids) 
         return requireNonNullElse(spans.detail(span), SpanDetail.getDefaultInstance());
     }
 
-    JoinedCall copy(int span) {
+    JoinedCall joinedCall(int span) {
         return new JoinedCall(
                 spans.label(span), spans.startMillis(span), spans.durationMicros(span), spans.failed(span));
     }

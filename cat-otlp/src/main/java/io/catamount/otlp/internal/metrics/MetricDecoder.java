@@ -15,7 +15,6 @@ import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.OtlpAttributes;
 import io.catamount.otlp.internal.decode.ProtobufReader;
-import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
 import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.Sum;
@@ -27,10 +26,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a process's own metrics into a heartbeat, and all others into business metrics. */
-public final class MetricReader {
+public final class MetricDecoder {
     private static final int POINTS = 1;
     private static final int TEMPORALITY = 2;
-    private static final int SCOPE = 1;
     private static final int POINTS_IN_A_TREE = 200;
     private static final long MINUTE = 60_000;
     private static final Set<Integer> KINDS = Set.of(
@@ -42,23 +40,21 @@ public final class MetricReader {
     private static final Map<String, Double> MILLIS_IN_UNIT = Map.of("s", 1e3, "ms", 1.0, "us", 1e-3, "ns", 1e-6);
 
     private final ExportRequest export;
-    private final CumulativeSeries.Reckoning totals;
+    private final CumulativeSeries.DeltaCalculator deltas;
     private final OtlpAttributes scratch = new OtlpAttributes(Masker.NONE);
 
-    public MetricReader(ExportRequest export, CumulativeSeries totals) {
+    public MetricDecoder(ExportRequest export, CumulativeSeries totals) {
         this.export = export;
-        this.totals = totals.new Reckoning(export.block.totals());
+        this.deltas = totals.new DeltaCalculator(export.block.totals());
     }
 
     public void read() {
         while (export.request.next(ExportRequest.RESOURCES)) {
             ProtobufReader part = export.request.message();
-            OneProcess process = new OneProcess(export.sourceOf(part));
+            ResourceDecoder process = new ResourceDecoder(export.sourceOf(part));
             while (part.next(ExportRequest.SCOPES)) {
                 ProtobufReader scope = part.message();
-                long library = BytesHash.of(scope.find(SCOPE)
-                        .find(InstrumentationScope.NAME_FIELD_NUMBER)
-                        .wholeText());
+                long library = BytesHash.of(ExportRequest.scopeName(scope));
                 while (scope.next(ExportRequest.ITEMS)) {
                     process.read(scope.message(), library);
                 }
@@ -67,12 +63,12 @@ public final class MetricReader {
         }
     }
 
-    private final class OneProcess {
+    private final class ResourceDecoder {
         private final ExportRequest.Source source;
-        private final ProcessReadings readings = new ProcessReadings();
+        private final HeartbeatBuilder heartbeat = new HeartbeatBuilder();
         private final List<Span> group = new ArrayList<>();
 
-        OneProcess(ExportRequest.Source source) {
+        ResourceDecoder(ExportRequest.Source source) {
             this.source = source;
         }
 
@@ -83,7 +79,7 @@ public final class MetricReader {
                     MILLIS_IN_UNIT.get(metric.find(Metric.UNIT_FIELD_NUMBER).wholeText());
             while (metric.next()) {
                 if (KINDS.contains(metric.field)) {
-                    readPoints(metric.message(), metric.field, point -> take(name, library, millisInUnit, point));
+                    readPoints(metric.message(), metric.field, point -> addPoint(name, library, millisInUnit, point));
                 }
             }
         }
@@ -116,13 +112,13 @@ public final class MetricReader {
             }
         }
 
-        private void take(String name, long library, @Nullable Double millisInUnit, DataPoint point) {
-            if (ProcessReadings.covers(name)) {
-                readings.add(name, point, requireNonNullElse(millisInUnit, 1.0));
+        private void addPoint(String name, long library, @Nullable Double millisInUnit, DataPoint point) {
+            if (HeartbeatBuilder.covers(name)) {
+                heartbeat.add(name, point, requireNonNullElse(millisInUnit, 1.0));
                 return;
             }
             DataPoint added = point.cumulative()
-                    ? totals.addedBy(point, source.identity(), library + 31 * BytesHash.of(name + point.tags()))
+                    ? deltas.deltaOf(point, source.identity(), library + 31 * BytesHash.of(name + point.tags()))
                     : point;
             if (added == null || (added.shape() != DataPoint.Shape.LEVEL && added.count() == 0 && added.value() == 0)) {
                 return;
@@ -167,7 +163,8 @@ public final class MetricReader {
 
         void finish() {
             writeGroup();
-            readings.heartbeat()
+            heartbeat
+                    .build()
                     .ifPresent(beat -> export.block.add(
                             MessageTree.builder(source.origin(), beat).build()));
         }

@@ -11,25 +11,23 @@ import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.OtlpAttributes;
 import io.catamount.otlp.internal.decode.ProtobufReader;
-import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Turns log lines at error level into errors, and those of a trace into lines in it. Others are not kept. */
-public final class LogReader {
+public final class LogDecoder {
     private static final List<String> LEVELS = List.of("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL");
     private static final int SEVERITIES_IN_A_LEVEL = 4;
     private static final Pattern ERROR_LEVEL =
             Pattern.compile("(?i)ERR(OR)?\\d?|FATAL\\d?|CRIT(ICAL)?|SEVERE|ALERT|EMERG(ENCY)?");
-    private static final int SCOPE = 1;
     private static final int SAMPLED = 1;
 
     private final ExportRequest export;
     private final OtlpAttributes attributes;
 
-    public LogReader(ExportRequest export) {
+    public LogDecoder(ExportRequest export) {
         this.export = export;
         attributes = new OtlpAttributes(export.masker);
     }
@@ -40,9 +38,7 @@ public final class LogReader {
             Origin origin = export.sourceOf(part).origin();
             while (part.next(ExportRequest.SCOPES)) {
                 ProtobufReader scope = part.message();
-                String logger = KeyLength.shorten(scope.find(SCOPE)
-                        .find(InstrumentationScope.NAME_FIELD_NUMBER)
-                        .wholeText());
+                String logger = KeyLength.shorten(ExportRequest.scopeName(scope));
                 while (scope.next(ExportRequest.ITEMS)) {
                     export.count(1);
                     read(scope.message(), origin, logger);
@@ -86,7 +82,7 @@ public final class LogReader {
         if ((error || ids != null) && export.admits(origin, millis, 1)) {
             String message = attributes.textOf(line.find(LogRecord.BODY_FIELD_NUMBER));
             attributes.readAll(line, LogRecord.ATTRIBUTES_FIELD_NUMBER);
-            boolean onItsSpan = ids != null && sampled && repeatsWhatARequestThrew(logger, message);
+            boolean onItsSpan = ids != null && sampled && repeatsSpanException(logger, message);
             Span span = error && !onItsSpan ? error(message, logger, millis) : plain(message, level, millis);
             // An error outside any trace needs an id of its own, for its problem to link to.
             String id = ids == null
@@ -100,7 +96,7 @@ public final class LogReader {
     }
 
     /** Tomcat logs the exception that the request's span has already. */
-    private static boolean repeatsWhatARequestThrew(String logger, String message) {
+    private static boolean repeatsSpanException(String logger, String message) {
         return logger.startsWith("org.apache.catalina.core.") && message.startsWith("Servlet.service()");
     }
 

@@ -1,10 +1,10 @@
-package io.catamount.store.internal.location;
+package io.catamount.store.internal.backup;
 
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.store.internal.PortableStore;
-import io.catamount.store.internal.WriteProbe;
-import io.catamount.store.internal.backup.StoreCopy;
+import io.catamount.store.internal.health.WriteProbe;
+import io.catamount.store.internal.location.StoreLocation;
 import io.catamount.store.internal.sql.SqlStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,15 +16,15 @@ import org.slf4j.LoggerFactory;
  * Keeps servers off a store that another has replaced, whose reports, rules and users are stale. The mark is a document in
  * the replaced store, so it holds in every mode and moves with the data.
  */
-public final class StoreMigrations {
-    public static final String COLLECTION = "migration";
+public final class StaleStoreGuard {
+    static final String COLLECTION = "migration";
 
-    private static final Logger LOG = LoggerFactory.getLogger(StoreMigrations.class);
+    private static final Logger LOG = LoggerFactory.getLogger(StaleStoreGuard.class);
 
     /** Names the store that took over. It is empty in one that was reopened. */
     private static final String REPLACED_BY = "replaced-by";
 
-    private StoreMigrations() {}
+    private StaleStoreGuard() {}
 
     /**
      * Opens the store for a server, unless it is stale, half copied or unsafe.
@@ -42,7 +42,7 @@ public final class StoreMigrations {
             requireCurrent(store, location);
             if (location.isShared()) {
                 store.probe();
-                markFileBeside(location);
+                markLocalFileReplaced(location);
             }
             return store;
         } catch (IOException | RuntimeException e) {
@@ -71,7 +71,7 @@ public final class StoreMigrations {
     }
 
     /** A restore does not know its backup's source, so the file that it replaces is marked at the first start without it. */
-    private static void markFileBeside(StoreLocation shared) {
+    private static void markLocalFileReplaced(StoreLocation shared) {
         if (Files.exists(shared.file())) {
             try (Store left = SqlStore.inFile(shared.file())) {
                 if (!shared.toString().equals(left.list(COLLECTION).get(REPLACED_BY))) {

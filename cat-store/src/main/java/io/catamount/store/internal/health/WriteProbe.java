@@ -1,4 +1,4 @@
-package io.catamount.store.internal;
+package io.catamount.store.internal.health;
 
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
@@ -11,12 +11,12 @@ public final class WriteProbe {
     public static final String COLLECTION = "probe";
 
     /** The write may have to wait for a checkpoint. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     private final HealthProbe probe;
 
     public WriteProbe(String label) {
-        probe = new HealthProbe("the store " + label, PATIENCE);
+        probe = new HealthProbe("the store " + label, TIMEOUT);
     }
 
     /** Throws if the write fails, or the store's own check before it. */

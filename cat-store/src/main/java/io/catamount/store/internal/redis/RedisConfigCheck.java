@@ -7,21 +7,10 @@ import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Finds the settings of a Redis server under which it would lose reports. It goes by INFO, as managed servers have no CONFIG. */
-public final class RedisSetup {
-    /** Ends the URL of a Redis whose owner answers for its persistence. */
-    public static final String UNCHECKED = "?persistence=unchecked";
-
-    private final RedisClient redis;
-    private final boolean persistenceChecked;
-
-    RedisSetup(RedisClient redis, boolean persistenceChecked) {
-        this.redis = redis;
-        this.persistenceChecked = persistenceChecked;
-    }
-
-    /** Why nothing may be written to it. */
-    Optional<String> fault() {
-        String info = info();
+record RedisConfigCheck(boolean persistenceChecked) {
+    /** Why nothing may be written to this Redis, if there is a reason. */
+    Optional<String> fault(RedisClient redis) {
+        String info = info(redis);
         List<String> faults = new ArrayList<>();
         // The volatile policies evict only keys with an expiry, and no report or document has one.
         if (info.contains("maxmemory_policy:allkeys")) {
@@ -32,12 +21,12 @@ public final class RedisSetup {
             faults.add((info.contains("aof_enabled:0")
                             ? "it has no append-only file, so set appendonly to yes"
                             : "it does not tell whether it has an append-only file, so allow INFO")
-                    + ", or end the store-url with " + UNCHECKED + " if it keeps its data some other way");
+                    + ", or end the store-url with " + RedisStore.UNCHECKED + " if it keeps its data some other way");
         }
         return faults.isEmpty() ? Optional.empty() : Optional.of(String.join("; and ", faults));
     }
 
-    List<String> warnings() {
+    List<String> warnings(RedisClient redis) {
         if (!persistenceChecked) {
             return List.of("Whether Redis persists its data is not checked, as the store-url asks.");
         }
@@ -52,7 +41,7 @@ public final class RedisSetup {
         }
     }
 
-    private String info() {
+    private static String info(RedisClient redis) {
         try {
             return redis.info();
         } catch (JedisDataException notAllowed) {

@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** Finds the request of each SQL, cache and remote call that was exported apart from it. */
-final class RequestCosts {
-    private static final Duration ORPHAN_WAITS = Duration.ofMinutes(5);
+final class CostJoiner {
+    private static final Duration ORPHAN_TIMEOUT = Duration.ofMinutes(5);
     private static final Label UNKNOWN = new Label("(unknown)", "(unknown)");
     private static final long ORPHAN_BYTES = 350;
 
@@ -51,9 +51,9 @@ final class RequestCosts {
         }
     }
 
-    RequestCosts(PendingJoins joins, long heapBytes) {
+    CostJoiner(PendingJoins joins, long heapBytes) {
         this.joins = joins;
-        this.orphans = new WaitingSpans<>(ORPHAN_WAITS, heapBytes);
+        this.orphans = new WaitingSpans<>(ORPHAN_TIMEOUT, heapBytes);
     }
 
     boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
@@ -82,9 +82,14 @@ final class RequestCosts {
                 List<JoinedCall> calls = callsIn(tree);
                 early.forEach(orphan -> addCalls(orphan, calls, label));
                 joins.add(new PendingJoins.Joined(
-                        tree.origin(), tree.ids(), SpanKind.TRANSACTION, tree.copy(tree.root()), List.of(), calls));
+                        tree.origin(),
+                        tree.ids(),
+                        SpanKind.TRANSACTION,
+                        tree.joinedCall(tree.root()),
+                        List.of(),
+                        calls));
             } else {
-                early.forEach(orphan -> joinLoosely(orphan, label));
+                early.forEach(orphan -> joinToSumsOnly(orphan, label));
             }
         }
     }
@@ -93,15 +98,15 @@ final class RequestCosts {
         if (calls.size() + orphan.calls.size() < TreeWriter.MAX_SPANS) {
             calls.addAll(orphan.calls);
         } else {
-            joinLoosely(orphan, request);
+            joinToSumsOnly(orphan, request);
         }
     }
 
     private void accept(Orphan orphan) {
         Label request = recent.find(orphan.parentKey());
         if (request != null) {
-            joinLoosely(orphan, request);
-            adopt(orphan.keys, request).forEach(below -> joinLoosely(below, request));
+            joinToSumsOnly(orphan, request);
+            adopt(orphan.keys, request).forEach(below -> joinToSumsOnly(below, request));
         } else if (orphans.add(orphan.keys[0], orphan)) {
             children.computeIfAbsent(orphan.parentKey(), parent -> new LinkedHashSet<>(4))
                     .add(orphan.keys[0]);
@@ -123,8 +128,8 @@ final class RequestCosts {
         return adopted;
     }
 
-    /** They count in the request's sums, though not in the least and most that one request made. */
-    private void joinLoosely(Orphan orphan, Label request) {
+    /** The orphan's calls count in the request's sums, but not in the minimum and maximum for one request. */
+    private void joinToSumsOnly(Orphan orphan, Label request) {
         if (!orphan.calls.isEmpty()) {
             JoinedCall group = new JoinedCall(new Label("Part", ""), orphan.startMillis, 0, false);
             List<String> tags = List.of(Tags.ENTRY_TYPE, request.type(), Tags.ENTRY_NAME, request.name());
@@ -147,7 +152,7 @@ final class RequestCosts {
         List<JoinedCall> calls = new ArrayList<>();
         for (int span = tree.root(); span < tree.end(); span++) {
             if (isCost(tree.spans().label(span)) && tree.spans().is(span, SpanKind.TRANSACTION)) {
-                calls.add(tree.copy(span));
+                calls.add(tree.joinedCall(span));
             }
         }
         return calls;
@@ -159,22 +164,22 @@ final class RequestCosts {
                 || label.type().startsWith("Cache.");
     }
 
-    void settled(Origin origin, W3cIds ids) {
+    void markLogged(Origin origin, W3cIds ids) {
         Orphan orphan = orphans.remove(key(origin.domain(), ids, ids.spanId()));
         if (orphan != null) {
             unlink(orphan);
         }
-        joins.settled(ids);
+        joins.markLogged(ids);
     }
 
     void expire(long nowMillis) {
         orphans.expire(nowMillis, orphan -> {
             unlink(orphan);
-            joinLoosely(orphan, UNKNOWN);
+            joinToSumsOnly(orphan, UNKNOWN);
         });
     }
 
-    /** A replay gives up on none by their age, as the first run may have waited a moment longer and found the request. */
+    /** A replay expires no orphan by its age, as the first run may have waited a moment longer and found the request. */
     void boundReplay() {
         orphans.shrinkToTwiceTheLimit(this::unlink);
     }

@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import io.catamount.common.block.Label;
 import org.jspecify.annotations.Nullable;

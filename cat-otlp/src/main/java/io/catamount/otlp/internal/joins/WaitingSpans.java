@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import java.time.Duration;
 import java.util.Iterator;
@@ -17,12 +17,12 @@ final class WaitingSpans<T extends WaitingSpans.Waiter> {
     }
 
     private final Map<Long, T> byKey = new LinkedHashMap<>();
-    private final long patienceMillis;
+    private final long timeoutMillis;
     private final long maxBytes;
     private long bytes;
 
-    WaitingSpans(Duration patience, long maxBytes) {
-        this.patienceMillis = patience.toMillis();
+    WaitingSpans(Duration timeout, long maxBytes) {
+        this.timeoutMillis = timeout.toMillis();
         this.maxBytes = maxBytes;
     }
 
@@ -40,15 +40,15 @@ final class WaitingSpans<T extends WaitingSpans.Waiter> {
         return waiter;
     }
 
-    void expire(long nowMillis, Consumer<T> givenUp) {
-        removeWhile(oldest -> bytes > maxBytes || nowMillis - oldest.sinceMillis() >= patienceMillis, givenUp);
+    void expire(long nowMillis, Consumer<T> onExpired) {
+        removeWhile(oldest -> bytes > maxBytes || nowMillis - oldest.sinceMillis() >= timeoutMillis, onExpired);
     }
 
-    void shrinkToTwiceTheLimit(Consumer<T> givenUp) {
-        removeWhile(oldest -> bytes > 2 * maxBytes, givenUp);
+    void shrinkToTwiceTheLimit(Consumer<T> onExpired) {
+        removeWhile(oldest -> bytes > 2 * maxBytes, onExpired);
     }
 
-    private void removeWhile(Predicate<T> due, Consumer<T> givenUp) {
+    private void removeWhile(Predicate<T> due, Consumer<T> onExpired) {
         for (Iterator<T> waiters = byKey.values().iterator(); waiters.hasNext(); ) {
             T oldest = waiters.next();
             if (!due.test(oldest)) {
@@ -56,7 +56,7 @@ final class WaitingSpans<T extends WaitingSpans.Waiter> {
             }
             waiters.remove();
             bytes -= oldest.heapBytes();
-            givenUp.accept(oldest);
+            onExpired.accept(oldest);
         }
     }
 

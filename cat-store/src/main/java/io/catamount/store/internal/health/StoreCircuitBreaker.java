@@ -1,4 +1,4 @@
-package io.catamount.store.internal;
+package io.catamount.store.internal.health;
 
 import io.catamount.consumer.store.StoreException;
 import java.util.Optional;
@@ -8,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Whether a store's server answers. While it does not, one call a second waits to find out, and the others fail at once.
+ * While a store's server cannot be reached, lets one call a second through to try it, and fails the others at once.
  * Safe for any thread.
  */
 public final class StoreCircuitBreaker {
@@ -24,7 +24,7 @@ public final class StoreCircuitBreaker {
         this.store = store;
     }
 
-    /** Throws while the server is known to be away. Otherwise {@link #leave} must follow, whatever is thrown. */
+    /** Throws while the server is known to be unreachable. Otherwise {@link #leave} must follow, whatever is thrown. */
     public synchronized void admit() {
         if (problem != null) {
             if (prober != null || System.nanoTime() - nextProbeNanos < 0) {
@@ -47,7 +47,7 @@ public final class StoreCircuitBreaker {
         }
     }
 
-    public synchronized StoreException lost(Exception cause) {
+    public synchronized StoreException connectionLost(Exception cause) {
         // A pool's own message only says that it has waited.
         Throwable reason = cause.getCause() != null && cause.getCause().getMessage() != null ? cause.getCause() : cause;
         problem = "the store " + store + " cannot be reached: " + reason.getMessage();

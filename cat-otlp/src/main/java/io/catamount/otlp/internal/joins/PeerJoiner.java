@@ -1,4 +1,4 @@
-package io.catamount.consumer.internal.join;
+package io.catamount.otlp.internal.joins;
 
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
@@ -9,11 +9,11 @@ import java.time.Duration;
 import java.util.List;
 
 /** Pairs a remote call with the request that it caused, since OpenTelemetry tells neither side the other's name. */
-final class RemoteCalls {
+final class PeerJoiner {
     /** A callee ends first, so it is behind only by its exporter's delay, which is 5 seconds by default. */
-    private static final Duration CALL_WAITS = Duration.ofSeconds(15);
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(15);
 
-    private static final Duration CALLEE_WAITS = Duration.ofMinutes(1);
+    private static final Duration CALLEE_TIMEOUT = Duration.ofMinutes(1);
     private static final long END_BYTES = 200;
 
     private final PendingJoins joins;
@@ -29,10 +29,10 @@ final class RemoteCalls {
         }
     }
 
-    RemoteCalls(PendingJoins joins, long heapBytes) {
+    PeerJoiner(PendingJoins joins, long heapBytes) {
         this.joins = joins;
-        calls = new WaitingSpans<>(CALL_WAITS, heapBytes / 2);
-        callees = new WaitingSpans<>(CALLEE_WAITS, heapBytes / 2);
+        calls = new WaitingSpans<>(CALL_TIMEOUT, heapBytes / 2);
+        callees = new WaitingSpans<>(CALLEE_TIMEOUT, heapBytes / 2);
     }
 
     void acceptCalls(TraceFragment tree, long nowMillis) {
@@ -43,7 +43,7 @@ final class RemoteCalls {
                 accept(new End(
                         tree.origin(),
                         ids,
-                        tree.copy(span),
+                        tree.joinedCall(span),
                         detail.getTagsOrDefault(Tags.HOST, ""),
                         detail.getDeferred(),
                         nowMillis));
@@ -57,7 +57,7 @@ final class RemoteCalls {
         if (callee != null) {
             pair(call, callee);
         } else if (!calls.add(key, call)) {
-            giveUp(call);
+            joinByAddress(call);
         }
     }
 
@@ -66,7 +66,7 @@ final class RemoteCalls {
         if (tree.ids().parentSpanId() == 0 || !(type.equals("URL") || type.equals("Service"))) {
             return;
         }
-        End callee = new End(tree.origin(), tree.ids(), tree.copy(tree.root()), "", deferred, nowMillis);
+        End callee = new End(tree.origin(), tree.ids(), tree.joinedCall(tree.root()), "", deferred, nowMillis);
         long key = TraceFragment.key(tree.ids(), tree.ids().parentSpanId());
         End call = calls.remove(key);
         if (call != null) {
@@ -83,7 +83,7 @@ final class RemoteCalls {
         join(callee, method, List.of(Tags.PEER, call.origin.domain(), Tags.HOST, call.origin.host()));
     }
 
-    private void giveUp(End call) {
+    private void joinByAddress(End call) {
         join(call, call.span.label().name(), List.of(Tags.HOST, call.address));
     }
 
@@ -94,13 +94,13 @@ final class RemoteCalls {
         }
     }
 
-    void settled(W3cIds ids) {
+    void markLogged(W3cIds ids) {
         calls.remove(TraceFragment.key(ids, ids.spanId()));
-        joins.settled(ids);
+        joins.markLogged(ids);
     }
 
     void expire(long nowMillis) {
-        calls.expire(nowMillis, this::giveUp);
+        calls.expire(nowMillis, this::joinByAddress);
         forgetCallees(nowMillis);
     }
 
