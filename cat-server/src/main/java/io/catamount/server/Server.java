@@ -1,7 +1,7 @@
 package io.catamount.server;
 
 import io.catamount.common.time.Clock;
-import io.catamount.server.internal.bootstrap.AccountsWiring;
+import io.catamount.server.internal.accounts.AccountsFeature;
 import io.catamount.server.internal.bootstrap.Wiring;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.settings.ParameterParser;
@@ -38,7 +38,7 @@ public final class Server implements AutoCloseable {
     private final Clock clock;
     private final ShutdownHook hook = new ShutdownHook();
     private @Nullable Wiring wiring;
-    private @Nullable AccountsWiring login;
+    private @Nullable AccountsFeature login;
     private boolean used;
 
     /**

@@ -15,23 +15,23 @@ import java.util.Optional;
  * @param id made with the store, and no secret
  */
 public record AccountService(
-        String id, UserRepository users, TokenRepository tokens, AuditLog audit, LoginService entrance) {
+        String id, UserRepository users, TokenRepository tokens, AuditLog audit, LoginService login) {
     private static final int FORMAT = 1;
     private static final String COLLECTION = "accounts";
 
     /** What sets one server of a cluster apart, and what all have in common. */
-    public record Sharing(int node, String secret) {}
+    public record ClusterIdentity(int node, String secret) {}
 
     public static AccountService open(
-            Store store, String adminToken, boolean demo, Optional<Sharing> sharing, Clock clock)
+            Store store, String adminToken, boolean demo, Optional<ClusterIdentity> cluster, Clock clock)
             throws NewerFormatException {
         DocumentCollection.claimFormat(store, COLLECTION, FORMAT);
         store.writeIf(new Document(COLLECTION, "id", null), new Document(COLLECTION, "id", RandomSecrets.id()));
         String id = requireNonNull(store.list(COLLECTION).get("id"));
         UserRepository users = new UserRepository(store, clock);
-        AuditLog audit = new AuditLog(store, sharing.map(Sharing::node), clock);
+        AuditLog audit = new AuditLog(store, cluster.map(ClusterIdentity::node), clock);
         // A link must work through whichever server a balancer picks.
-        String code = sharing.map(shared -> RandomSecrets.sign(shared.secret(), "setup"))
+        String code = cluster.map(shared -> RandomSecrets.sign(shared.secret(), "setup"))
                 .orElseGet(RandomSecrets::secret);
         return new AccountService(
                 id,

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.accounts;
 
 import io.catamount.common.time.Clock;
+import io.catamount.server.internal.web.Role;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,6 +3,8 @@ package io.catamount.server.internal.accounts;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
+import io.catamount.server.internal.web.Principal;
+import io.catamount.server.internal.web.Role;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.Comparator;
 import java.util.List;

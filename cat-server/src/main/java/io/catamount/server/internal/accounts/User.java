@@ -1,5 +1,6 @@
 package io.catamount.server.internal.accounts;
 
+import io.catamount.server.internal.web.Role;
 import java.util.List;
 
 /**

@@ -1,109 +1,144 @@
 package io.catamount.server.internal.accounts;
 
-import io.catamount.server.internal.web.Access;
+import static io.catamount.server.internal.web.Access.ADMIN;
+import static io.catamount.server.internal.web.Access.VIEWER;
+
+import io.catamount.common.internal.input.Doc;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
-import io.catamount.server.internal.web.Json;
+import io.catamount.server.internal.web.ApiRequest;
+import io.catamount.server.internal.web.Principal;
 import io.catamount.server.internal.web.ProblemException;
-import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
+import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code /api/v1/users} and {@code /api/v1/me/password}. */
-public final class UserApi implements Api {
-    private record NewUser(String name, Role role, String password) {}
+final class UserApi implements Api {
+    static final String NAME =
+            "description: 'Letters, digits and . _ @ + -. Case is ignored.', minLength: 1, maxLength: 64";
+    static final String PASSWORD = "format: password, minLength: 10, maxLength: 256";
 
-    private record Edit(Optional<Role> role, Optional<String> password) {}
+    private record NewUser(
+            @Doc(schema = NAME) String name,
+            Role role,
+            @Doc(schema = PASSWORD) String password) {}
 
-    private record OwnPassword(String current, String password) {}
+    @Doc(schema = "minProperties: 1")
+    private record UserEdit(
+            Optional<Role> role, @Doc(schema = PASSWORD) Optional<String> password) {}
+
+    private record OwnPassword(
+            @Doc(schema = "format: password") String current,
+            @Doc(schema = PASSWORD) String password) {}
+
+    @Doc(name = "User")
+    private record UserAnswer(
+            String name,
+            Role role,
+            @Doc(Doc.TIME) long created,
+            @Doc("Changes with the role and the password.") String revision) {
+        static UserAnswer of(User user) {
+            return new UserAnswer(user.name(), user.role(), user.createdMillis(), revisionOf(user));
+        }
+    }
+
+    private record UserList(List<UserAnswer> users) {}
 
     private final AccountService accounts;
     private final UserRepository users;
 
-    public UserApi(AccountService accounts) {
+    UserApi(AccountService accounts) {
         this.accounts = accounts;
         this.users = accounts.users();
     }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query(
-                "/api/v1/users",
-                Access.ADMIN,
-                call -> new Json()
-                        .with(
-                                "users",
-                                users.all().stream().map(UserApi::describe).toList()));
-        routes.post("/api/v1/users", Access.ADMIN, NewUser.class, this::add);
-        routes.put("/api/v1/users/:name", Access.ADMIN, Edit.class, this::edit);
-        routes.delete("/api/v1/users/:name", Access.ADMIN, this::remove);
-        routes.put("/api/v1/me/password", Access.VIEWER, OwnPassword.class, this::changeOwnPassword);
+        routes.get("/api/v1/users", ADMIN, "users", "The users")
+                .returns("By name.")
+                .answer(UserList.class, request -> list());
+        routes.post("/api/v1/users", ADMIN, "addUser", "Adds a user")
+                .returns(201, "The user.")
+                .answer(NewUser.class, UserAnswer.class, this::add);
+        routes.put("/api/v1/users/:name", ADMIN, "changeUser", "Sets a user's role, password or both")
+                .describe(
+                        "A new password ends the user's sessions, but for the caller's own. The last admin must stay one.")
+                .params(RevisionCheck.REVISION)
+                .returns("The user.")
+                .answer(UserEdit.class, UserAnswer.class, this::edit);
+        routes.delete("/api/v1/users/:name", ADMIN, "removeUser", "Removes a user who is not the last admin")
+                .params(RevisionCheck.REVISION)
+                .returns("The user and their sessions are gone.")
+                .run(this::remove);
+        routes.put(
+                        "/api/v1/me/password",
+                        VIEWER,
+                        "changeOwnPassword",
+                        "Changes the password of the user who is signed in")
+                .describe("A wrong current password is a 403 with the reason password.")
+                .extend("security: [{session: []}]")
+                .returns("The user's other sessions have ended.")
+                .run(OwnPassword.class, this::changeOwnPassword);
     }
 
-    private Response add(ChangeRequest change, NewUser body) {
+    private UserList list() {
+        return new UserList(users.all().stream().map(UserAnswer::of).toList());
+    }
+
+    private UserAnswer add(ApiRequest request, NewUser body) {
         User user = users.add(body.name(), body.role(), body.password());
-        change.audit("user.create", user.name(), user.role().label());
-        return describe(user).withStatus(201);
+        request.audit("user.create", user.name(), user.role().label());
+        return UserAnswer.of(user);
     }
 
-    private Response edit(ChangeRequest change, Edit body) {
+    private UserAnswer edit(ApiRequest request, UserEdit body) {
         if (body.role().isEmpty() && body.password().isEmpty()) {
             throw new ProblemException(400, "Give \"role\", \"password\" or both.");
         }
-        User before = unchangedUser(change);
+        User before = unchangedUser(request);
         User user = users.change(
                 before.name(),
                 body.role().orElse(null),
                 body.password().orElse(null),
-                change.caller().session());
+                request.caller().session());
         if (user.role() != before.role()) {
-            change.audit(
+            request.audit(
                     "user.role",
                     user.name(),
                     before.role().label() + " → " + user.role().label());
         }
         if (body.password().isPresent()) {
-            change.audit("user.password", user.name(), "");
+            request.audit("user.password", user.name(), "");
         }
-        return describe(user);
+        return UserAnswer.of(user);
     }
 
-    private Response remove(ChangeRequest change) {
-        User user = users.remove(unchangedUser(change).name());
-        change.audit("user.remove", user.name(), user.role().label());
-        return Response.noContent();
+    private void remove(ApiRequest request) {
+        User user = users.remove(unchangedUser(request).name());
+        request.audit("user.remove", user.name(), user.role().label());
     }
 
-    private Response changeOwnPassword(ChangeRequest change, OwnPassword body) {
-        Principal me = change.caller();
+    private void changeOwnPassword(ApiRequest request, OwnPassword body) {
+        Principal me = request.caller();
         if (me.session() == null) {
             throw new ProblemException(400, "A token has no password. To set a user's, use /api/v1/users/{name}.");
         }
-        accounts.entrance().checkPassword(me.name(), body.current(), change.address());
+        accounts.login().checkPassword(me.name(), body.current(), request.address());
         users.change(me.name(), null, body.password(), me.session());
         accounts.audit()
-                .record(AuditLog.Trail.OWN_ACCOUNT, me.name(), change.address(), "password.change", me.name(), "");
-        return Response.noContent();
+                .record(AuditLog.Trail.OWN_ACCOUNT, me.name(), request.address(), "password.change", me.name(), "");
     }
 
-    private User unchangedUser(ChangeRequest change) {
-        String name = change.pathParam("name");
-        RevisionCheck.check(change, users.find(name).map(UserApi::revisionOf).orElse(null));
+    private User unchangedUser(ApiRequest request) {
+        String name = request.pathParam("name");
+        RevisionCheck.check(request, users.find(name).map(UserApi::revisionOf).orElse(null));
         return users.named(name);
     }
 
-    /** Signing in changes no revision. A new password does, and its hash's salt keeps the revision from telling it. */
+    /** Signing in changes no revision. A new password does, and its hash's salt keeps the revision from revealing it. */
     private static String revisionOf(User user) {
         return RevisionCheck.of(List.of(user.role(), user.passwordHash()));
-    }
-
-    private static Json describe(User user) {
-        return new Json()
-                .with("name", user.name())
-                .with("role", user.role().label())
-                .with("created", user.createdMillis())
-                .with("revision", revisionOf(user));
     }
 }

@@ -4,6 +4,8 @@ import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.web.Principal;
+import io.catamount.server.internal.web.Role;
 import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.store.internal.document.StaleDocumentException;
 import java.text.Normalizer;
@@ -186,7 +188,8 @@ public final class UserRepository {
         return Optional.ofNullable(bySession.get(digest))
                 .filter(user -> user.sessions().stream()
                         .anyMatch(session -> session.digest().equals(digest) && isLive(session)))
-                .map(user -> new Principal(user.name(), user.role(), Principal.Session.of(secret)));
+                .map(user -> new Principal(
+                        user.name(), user.role(), new Principal.Session(digest, RandomSecrets.sign(secret, "csrf"))));
     }
 
     private boolean isLive(User.Session session) {

@@ -10,7 +10,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
@@ -131,7 +131,7 @@ public final class AlertApi implements Api {
         return describe(incident).with("events", incident.events());
     }
 
-    private Json act(ChangeRequest change, String action, BiFunction<String, String, Optional<Incident>> how) {
+    private Json act(ApiRequest change, String action, BiFunction<String, String, Optional<Incident>> how) {
         Alert alert = how.apply(change.pathParam("id"), change.caller().name())
                 .orElseThrow(() -> new ProblemException(404, "No such alert is firing."))
                 .alert();
@@ -162,7 +162,7 @@ public final class AlertApi implements Api {
                 .with("silenced", alert.status() == Alert.Status.FIRING && silences.cover(alert));
     }
 
-    private Response silence(ChangeRequest change, NewSilence body) {
+    private Response silence(ApiRequest change, NewSilence body) {
         Silence silence = new Silence(
                 UUID.randomUUID().toString(),
                 body.rule().orElse("*"),
@@ -179,7 +179,7 @@ public final class AlertApi implements Api {
         return new Json().with("silence", kept).withStatus(201);
     }
 
-    private Response unsilence(ChangeRequest change) {
+    private Response unsilence(ApiRequest change) {
         Silence silence = silences.remove(change.pathParam("id"))
                 .orElseThrow(() -> new ProblemException(404, "There is no such silence."));
         change.audit("silence.remove", silence.rule(), Json.text(silence));

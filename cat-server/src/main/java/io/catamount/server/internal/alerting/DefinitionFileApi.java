@@ -17,20 +17,20 @@ import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.accounts.Role;
 import io.catamount.server.internal.flowcontrol.LimitApi;
 import io.catamount.server.internal.flowcontrol.LimitChanges;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Json;
-import io.catamount.server.internal.web.JsonBody;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
+import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.StrictJson;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -102,7 +102,7 @@ public final class DefinitionFileApi implements Api {
         }
     }
 
-    private Json apply(ChangeRequest change, Upload upload) {
+    private Json apply(ApiRequest change, Upload upload) {
         StoreException earlier = applier.finish();
         if (earlier != null) {
             throw earlier;
@@ -183,7 +183,7 @@ public final class DefinitionFileApi implements Api {
 
     private static Sections bind(YamlWithLines file) {
         try {
-            return JsonBody.read(file.tree.toString().getBytes(UTF_8), Sections.class);
+            return StrictJson.read(file.tree.toString().getBytes(UTF_8), Sections.class);
         } catch (BadFieldException e) {
             throw file.blame(e.field(), String.valueOf(e.getMessage()));
         }

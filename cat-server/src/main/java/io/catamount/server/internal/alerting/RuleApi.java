@@ -19,15 +19,15 @@ import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Completeness;
 import io.catamount.server.internal.web.Json;
-import io.catamount.server.internal.web.JsonBody;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.StrictJson;
 import io.catamount.store.internal.document.DocumentCollection;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -120,7 +120,7 @@ public final class RuleApi implements Api {
         return new Json().with("routes", plain(routes)).with("revision", revisionOf(routes));
     }
 
-    private Response editRules(ChangeRequest change, @Nullable AlertRule rule) {
+    private Response editRules(ApiRequest change, @Nullable AlertRule rule) {
         AlertDefinitions all = rulebook.current();
         return save(
                 change,
@@ -132,7 +132,7 @@ public final class RuleApi implements Api {
                         : renaming(all.rules().stream().map(AlertRule::name), change.pathParam("name"), rule.name()));
     }
 
-    private Response editSlos(ChangeRequest change, @Nullable Slo slo) {
+    private Response editSlos(ApiRequest change, @Nullable Slo slo) {
         AlertDefinitions all = rulebook.current();
         return save(
                 change,
@@ -152,8 +152,7 @@ public final class RuleApi implements Api {
     }
 
     /** The item takes the place of the one of that name, which renames it if its own differs. Null removes it. */
-    private static <T> List<T> edited(
-            List<T> items, Function<T, String> nameOf, ChangeRequest change, @Nullable T item) {
+    private static <T> List<T> edited(List<T> items, Function<T, String> nameOf, ApiRequest change, @Nullable T item) {
         String name = change.pathParam("name");
         QueryParameters parameters = new QueryParameters(change.request().uri());
         boolean mustBeNew = parameters.takeChoice("new", "true").isPresent();
@@ -178,11 +177,7 @@ public final class RuleApi implements Api {
     }
 
     private Response save(
-            ChangeRequest change,
-            String kind,
-            @Nullable Object item,
-            AlertDefinitions all,
-            Map<String, String> renamed) {
+            ApiRequest change, String kind, @Nullable Object item, AlertDefinitions all, Map<String, String> renamed) {
         alerting.redefine(all.following(renamed), renamed);
         change.audit(
                 kind + (item == null ? ".remove" : ".save"),
@@ -191,7 +186,7 @@ public final class RuleApi implements Api {
         return Response.noContent();
     }
 
-    private Response saveRoutes(ChangeRequest change, RouteList body) {
+    private Response saveRoutes(ApiRequest change, RouteList body) {
         AlertDefinitions all = rulebook.current();
         RevisionCheck.check(change, revisionOf(all.routes()));
         RuleChecker.checkSenders(body.routes(), outbox.senders());
@@ -210,12 +205,12 @@ public final class RuleApi implements Api {
                 .with("bad", budget.bad())
                 .with("budgetLeft", budget.left())
                 .with("burnRate", budget.burnRate())
-                .with("completeness", new Completeness(budget.caveats()).json());
+                .with("completeness", Completeness.of(budget.caveats()));
     }
 
     private Response backTest(RoutingContext call) {
         QueryParameters parameters = new QueryParameters(call);
-        AlertRule rule = JsonBody.read(
+        AlertRule rule = StrictJson.read(
                 parameters
                         .take("rule")
                         .orElseThrow(() -> new ProblemException(400, "Give the rule, as JSON."))

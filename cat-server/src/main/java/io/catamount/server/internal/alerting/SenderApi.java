@@ -10,15 +10,15 @@ import io.catamount.alerting.internal.sender.SenderStatus;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.dispatch.Delivery;
-import io.catamount.server.internal.accounts.Role;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
+import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ public final class SenderApi implements Api {
                         senders.types().stream().map(SenderApi::describeType).toList());
     }
 
-    private Json save(ChangeRequest change, Given body) {
+    private Json save(ApiRequest change, Given body) {
         String name = change.pathParam("name");
         Optional<SenderStatus> earlier = find(name);
         QueryParameters parameters = new QueryParameters(change.request().uri());
@@ -102,7 +102,7 @@ public final class SenderApi implements Api {
                 .findFirst();
     }
 
-    private Response remove(ChangeRequest change) {
+    private Response remove(ApiRequest change) {
         String name = change.pathParam("name");
         RevisionCheck.check(
                 change, find(name).map(status -> status.revision().whole()).orElse(null));
@@ -117,7 +117,7 @@ public final class SenderApi implements Api {
         return Response.noContent();
     }
 
-    private Json test(ChangeRequest change, Trial body) {
+    private Json test(ApiRequest change, Trial body) {
         String name = change.pathParam("name");
         if (change.caller().role() == Role.ADMIN) {
             body.consoleUrl().ifPresent(senders.consoleUrl()::reachedAt);

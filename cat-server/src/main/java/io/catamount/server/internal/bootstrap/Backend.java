@@ -22,6 +22,7 @@ import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.server.internal.accounts.AccountService;
+import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
@@ -37,7 +38,6 @@ import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ClusterLink;
 import io.catamount.store.internal.PortableStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -149,7 +149,7 @@ interface Backend {
             LeaderServices.Parts duties) {}
 
     /** What the listener must serve for it. */
-    record Served(List<Api> apis, OtlpSink otlp) {}
+    record Served(List<Api> apis, Supplier<LeaderServices> leader, OtlpSink otlp) {}
 
     /** The store, for what every server keeps in memory. */
     Store documents();

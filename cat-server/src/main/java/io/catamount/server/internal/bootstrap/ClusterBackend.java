@@ -23,6 +23,7 @@ import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.accounts.TokenRepository;
 import io.catamount.server.internal.accounts.UserRepository;
 import io.catamount.server.internal.cluster.ClusterClients;
+import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.cluster.ClusterLiveView;
 import io.catamount.server.internal.cluster.ClusterMembership;
 import io.catamount.server.internal.cluster.ClusterOtlp;
@@ -38,6 +39,7 @@ import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.OwnedPartitions;
 import io.catamount.server.internal.cluster.PeerCall;
 import io.catamount.server.internal.cluster.PeerClient;
+import io.catamount.server.internal.cluster.PeerRoutes;
 import io.catamount.server.internal.cluster.SharedDocuments;
 import io.catamount.server.internal.cluster.TopicHistory;
 import io.catamount.server.internal.cluster.UnsavedCountsCollector;
@@ -53,7 +55,6 @@ import io.catamount.server.internal.runtimesettings.RuntimeSetting;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ClusterLink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -106,7 +107,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private @Nullable Front front;
     private List<String> lastAddresses = List.of();
-    private volatile @Nullable List<Api> leaderApis;
+    private volatile @Nullable LeaderServices leader;
 
     ClusterBackend(Base base, NodeRegistration presence) throws IOException {
         this.base = base;
@@ -232,7 +233,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         reader.start();
         base.hook().addDisposable(() -> drain(made), ShutdownOrder.DRAIN);
         base.hook().addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-        return new Served(List.of(), otlp);
+        return new Served(List.of(), () -> Optional.ofNullable(leader).orElseThrow(PeerRoutes::noLeader), otlp);
     }
 
     private void startChores(Front made) {
@@ -273,7 +274,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private Leadership lead(MessageLog firstPartition, MessageConsumer intoIt, Store fenced) throws IOException {
         LeaderServices duties = new LeaderServices(requireNonNull(front).duties(), firstPartition, intoIt, fenced);
-        leaderApis = duties.apis;
+        leader = duties;
         otlp.lead(duties.otlp);
         return new Leadership() {
             @Override
@@ -286,7 +287,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
             @Override
             public void destroy() throws Exception {
-                leaderApis = null;
+                leader = null;
                 otlp.lead(null);
                 duties.destroy();
             }
@@ -418,6 +419,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     @Override
     public @Nullable List<Api> leaderApis() {
-        return leaderApis;
+        LeaderServices services = leader;
+        return services == null ? null : services.apis;
     }
 }

@@ -15,6 +15,7 @@ import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.cluster.ClusterMember;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
@@ -23,7 +24,6 @@ import io.catamount.server.internal.outages.IntakeOutageDetector;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.outages.RestartOutageDetector;
 import io.catamount.server.internal.settings.Setting;
-import io.catamount.server.internal.web.ClusterLink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -108,7 +108,7 @@ final class SingleBackend implements Backend {
         LeaderServices duties = new LeaderServices(front.duties(), log, engine, base.store());
         base.hook().addDisposable(duties.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
         base.hook().addDisposable(duties, ShutdownOrder.CHORES);
-        return new Served(duties.apis, duties.otlp);
+        return new Served(duties.apis, () -> duties, duties.otlp);
     }
 
     @Override

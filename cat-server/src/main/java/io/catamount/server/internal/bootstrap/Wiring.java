@@ -22,9 +22,12 @@ import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
+import io.catamount.server.internal.accounts.AccountsFeature;
 import io.catamount.server.internal.catreports.CatPages;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.changes.ChangesApi;
+import io.catamount.server.internal.cluster.PeerRoutes;
+import io.catamount.server.internal.console.ConsoleFiles;
 import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.server.internal.flowcontrol.LimitApi;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
@@ -38,12 +41,14 @@ import io.catamount.server.internal.ingest.DefaultMessageHandler;
 import io.catamount.server.internal.ingest.IngestGuard;
 import io.catamount.server.internal.ingest.MaskingConsumer;
 import io.catamount.server.internal.ingest.OtlpEndpoint;
+import io.catamount.server.internal.ingest.OtlpPorts;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.live.LiveApi;
 import io.catamount.server.internal.operations.BackupApi;
 import io.catamount.server.internal.operations.MetricsManager;
 import io.catamount.server.internal.operations.StateApi;
+import io.catamount.server.internal.operations.StoreProblems;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.plugins.PluginLoader;
 import io.catamount.server.internal.reports.InstanceApi;
@@ -55,8 +60,10 @@ import io.catamount.server.internal.settings.SettingException;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.traces.TraceApi;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ClusterHooks;
 import io.catamount.server.internal.web.HttpListener;
-import io.catamount.server.internal.web.OpenApi;
+import io.catamount.server.internal.web.OpenApiRoute;
+import io.catamount.server.internal.web.openapi.HandWritten;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.backup.StaleStoreGuard;
 import io.catamount.store.internal.location.StoreLocation;
@@ -84,6 +91,7 @@ public final class Wiring {
     public final HttpListener http;
 
     private final IngestGuard guard;
+    private final OtlpPorts otlpPorts;
     private final NettyRemotingServer rpc;
     private final Settings settings;
     private final String version;
@@ -103,14 +111,19 @@ public final class Wiring {
                 settings.get(Setting.PORT),
                 address -> new TcpSocketReceiver(address, settings.receiverLimits(), clock));
         hook.addDisposable(receiver::close, ShutdownOrder.INTAKE);
-        http = listen(Setting.HTTP_PORT, settings.get(Setting.HTTP_PORT), address -> new HttpListener(address, guard));
+        http = listen(
+                Setting.HTTP_PORT,
+                settings.get(Setting.HTTP_PORT),
+                address -> new HttpListener(address, failure -> guard.noteFailedHandshake(null, "HTTPS", failure)));
         hook.addDisposable(http, ShutdownOrder.THREADS);
+        otlpPorts = new OtlpPorts(http, guard);
         settings.httpsPort().ifPresent(this::listenWithTls);
         for (int port : settings.get(Setting.OTLP_PORTS)) {
             listen(
                     Setting.OTLP_PORTS,
                     port,
-                    address -> http.addOtlp(address, settings.get(Setting.TLS_CERT), settings.get(Setting.TLS_KEY)));
+                    address ->
+                            otlpPorts.addPort(address, settings.get(Setting.TLS_CERT), settings.get(Setting.TLS_KEY)));
         }
     }
 
@@ -180,7 +193,7 @@ public final class Wiring {
                 live);
     }
 
-    public AccountsWiring start() throws IOException {
+    public AccountsFeature start() throws IOException {
         Backend.Base base = makeBase();
         RuntimeSettings tunables = base.tunables();
         Backend backend = settings.isCluster()
@@ -188,8 +201,13 @@ public final class Wiring {
                 : new SingleBackend(
                         base, settings.get(Setting.STORE_URL).isEmpty() ? null : new NodeRegistration(base, http));
         tunables.saveTo(backend.documents());
-        AccountsWiring login =
-                new AccountsWiring(settings, base.directory(), backend.documents(), backend.link(), http, clock);
+        AccountsFeature login = new AccountsFeature(
+                settings,
+                base.directory(),
+                backend.documents(),
+                backend.link().map(link -> link.peers().roster().secret()),
+                http,
+                clock);
 
         MessageConsumer masking = new MaskingConsumer(backend.intake(), settings.masker());
         MessageHandler handler =
@@ -254,12 +272,26 @@ public final class Wiring {
 
         LiveApi liveApi = new LiveApi(backend.live(), base.live());
         hook.addDisposable(liveApi, ShutdownOrder.INTAKE);
+        HandWritten.use(reports);
         List<Api> apis = new ArrayList<>(served.apis());
         Collections.addAll(
                 apis,
                 new ReportApi(reports, backend.horizons(), base.plugins().jars(), clock),
                 new ChangesApi(reports, clock),
-                new OpenApi(reports, version),
+                new OpenApiRoute(version),
+                login,
+                new ConsoleFiles(),
+                new StoreProblems(),
+                new StateApi(
+                        backend::ownState,
+                        backend::wholeState,
+                        new MetricsManager(),
+                        backend.outages(),
+                        base.plugins().jars(),
+                        version,
+                        clock.millis()),
+                new CatRouterApi(
+                        receiver.address(), backend::clientAddresses, settings.isCluster(), tunables::sampleOf),
                 new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
                 new InstanceApi(new InstanceTracker(counted, backend.outages()), clock),
                 new ClientApi(
@@ -272,22 +304,12 @@ public final class Wiring {
                 new BackupApi(base.store(), backend::checkpoint),
                 liveApi,
                 new TraceApi(new TraceReader(backend.traces()), tunables.names::at, reports, clock));
-        http.serve(
-                login.routes(
-                        new StateApi(
-                                backend::ownState,
-                                backend::wholeState,
-                                new MetricsManager(),
-                                backend.outages(),
-                                base.plugins().jars(),
-                                version,
-                                clock.millis()),
-                        apis),
-                new CatRouterApi(
-                        receiver.address(), backend::clientAddresses, settings.isCluster(), tunables::sampleOf),
-                new OtlpEndpoint(
-                        served.otlp(), backend.outages(), Runtime.getRuntime().maxMemory(), clock));
-        login.logHowToGetIn();
+        Optional<PeerRoutes> peers = backend.link().map(link -> new PeerRoutes(http.vertx(), link));
+        peers.ifPresent(apis::add);
+        otlpPorts.serve(new OtlpEndpoint(
+                served.otlp(), backend.outages(), Runtime.getRuntime().maxMemory(), clock));
+        http.serve(login.accessControl(peers.isPresent() ? peers.get() : ClusterHooks.NONE), apis);
+        login.logHowToSignIn();
         LOG.info(
                 "Catamount {} is listening: CAT clients on {}, HTTP on {}, {}data in {}",
                 version,

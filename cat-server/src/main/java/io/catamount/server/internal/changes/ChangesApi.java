@@ -65,7 +65,7 @@ public final class ChangesApi implements Api {
     private static Json describe(Explanation.Side side, Json json) {
         return json.with("from", side.fromMillis())
                 .with("to", side.toMillis())
-                .with("completeness", new Completeness(side.caveats()).json())
+                .with("completeness", Completeness.of(side.caveats()))
                 .with("requests", side.requests());
     }
 

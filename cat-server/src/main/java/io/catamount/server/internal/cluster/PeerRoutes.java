@@ -1,15 +1,21 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.server.internal.accounts.Principal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catamount.common.message.Origin;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.Authenticator;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Bulkhead;
-import io.catamount.server.internal.web.ClusterLink;
+import io.catamount.server.internal.web.ClusterHooks;
+import io.catamount.server.internal.web.Principal;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RequestBytes;
 import io.catamount.server.internal.web.Response;
+import io.catamount.server.internal.web.Role;
+import io.catamount.server.internal.web.RouteBuilder;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.WorkerPool;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -17,23 +23,26 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the servers of a cluster ask each other, and the way to the leader for the routes that only it has. */
-public final class PeerRoutes {
+public final class PeerRoutes implements Api, ClusterHooks {
     private static final int MAX_CALL_BYTES = 20 << 20;
     private static final Duration LEADER_PATIENCE = Duration.ofMinutes(2);
     private static final Pattern NOT_IN_A_URI = Pattern.compile("[^\\w.~!$&'()*+,;=:@/?%-]|%(?!\\p{XDigit}{2})");
     private static final List<String> PASSED_BACK = List.of("Content-Type", "Cache-Control", "Retry-After");
+    private static final String CALLER_HEADER = "Catamount-Caller";
 
     private final ClusterLink cluster;
-    private final Authenticator gate;
-    private final Function<List<Api>, Router> routers;
     private final Bulkhead quick;
     private final Bulkhead slow;
     private final long maxBytesInMemory = Runtime.getRuntime().maxMemory() / 8;
@@ -44,22 +53,67 @@ public final class PeerRoutes {
 
     private record Term(List<Api> apis, Router router) {}
 
-    public PeerRoutes(Vertx vertx, ClusterLink cluster, Authenticator gate, Function<List<Api>, Router> routers) {
+    public PeerRoutes(Vertx vertx, ClusterLink cluster) {
         this.cluster = cluster;
-        this.gate = gate;
-        this.routers = routers;
         quick = new Bulkhead(vertx, "peer-calls", 4, 1_024);
         slow = new Bulkhead(vertx, "peer-lookups", 4, 1_024);
     }
 
-    /** After all other routes. */
-    public void mount(Router router) {
-        router.post(PeerClient.PATH + ":call").handler(this::answerPeer);
-        router.route("/api/*").handler(this::toLeader);
+    @Override
+    public void mount(RouteRegistry routes) {
+        routes.post(PeerClient.PATH + ":call", Access.OPEN, "peerCall", "A call from another server of the cluster")
+                .undocumented()
+                .on(WorkerPool.EVENT_LOOP)
+                .handle(request -> answerPeer(request.context()));
+        routes.fallback("/api/*", request -> toLeader(request, routes));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The very same list means the same term.
+    private void toLeader(ApiRequest request, RouteRegistry routes) {
+        List<Api> own = cluster.leaderApis();
+        if (own != null) {
+            term = term != null && term.apis == own ? term : new Term(own, routes.routerOf(own));
+            term.router.handle(request.request());
+        } else if (!forwardToLeader(request)) {
+            throw noLeader();
+        }
+    }
+
+    @Override
+    public void beforeChange() {
+        cluster.beforeChange();
+    }
+
+    @Override
+    public void afterChange() {
+        cluster.afterChange();
+    }
+
+    private boolean isPeer(HttpServerRequest request) {
+        String shown = request.getHeader(PeerClient.SECRET_HEADER);
+        return shown != null
+                && MessageDigest.isEqual(
+                        shown.getBytes(UTF_8), cluster.peers().roster().secret().getBytes(UTF_8));
+    }
+
+    @Override
+    public Optional<Origin> forwardedFrom(HttpServerRequest request) {
+        return Optional.ofNullable(request.getHeader(CALLER_HEADER))
+                .filter(header -> isPeer(request))
+                .map(header -> header.split(" ", 3))
+                .map(words -> new Origin(
+                        new Principal(URLDecoder.decode(words[2], UTF_8), Role.valueOf(words[0]), null), words[1]));
+    }
+
+    /** The header that {@link #forwardedFrom} reads on the leader. */
+    private static Map<String, String> callerHeader(ApiRequest request) {
+        Principal caller = request.caller();
+        return Map.of(
+                CALLER_HEADER, caller.role() + " " + request.address() + " " + URLEncoder.encode(caller.name(), UTF_8));
     }
 
     private void answerPeer(RoutingContext call) {
-        if (!gate.isPeer(call.request())) {
+        if (!isPeer(call.request())) {
             throw new ProblemException(401, "This route is for the servers of the cluster.");
         }
         PeerClient.Served<?, ?> served = cluster.peers()
@@ -90,27 +144,23 @@ public final class PeerRoutes {
         });
     }
 
-    @SuppressWarnings("ReferenceEquality") // The very same list means the same term.
-    private void toLeader(RoutingContext call) {
-        HttpServerRequest request = call.request();
-        Principal caller = gate.admit(request, Access.VIEWER).orElseThrow();
-        List<Api> own = cluster.leaderApis();
-        if (own != null) {
-            term = term != null && term.apis == own ? term : new Term(own, routers.apply(own));
-            term.router.handle(request);
-            return;
+    @Override
+    public boolean forwardToLeader(ApiRequest admitted) {
+        if (cluster.leaderApis() != null) {
+            return false;
         }
-        term = null;
+        RoutingContext call = admitted.context();
+        HttpServerRequest request = call.request();
         ClusterMember leader = cluster.peers()
                 .roster()
                 .otherLeader()
-                .filter(other -> !gate.isPeer(request))
+                .filter(other -> !isPeer(request))
                 .orElseThrow(PeerRoutes::noLeader);
         String uri = NOT_IN_A_URI
                 .matcher(request.uri())
                 .replaceAll(found ->
                         String.format(Locale.ROOT, "%%%02X", (int) found.group().charAt(0)));
-        RequestBytes.read(request, RouteRegistry.MAX_FILE_BYTES)
+        RequestBytes.read(request, RouteBuilder.MAX_LARGE_BODY_BYTES)
                 .onFailure(call::fail)
                 .onSuccess(body -> Future.fromCompletionStage(
                                 cluster.peers()
@@ -118,7 +168,7 @@ public final class PeerRoutes {
                                                 leader,
                                                 request.method().name(),
                                                 uri,
-                                                gate.vouchFor(caller, request),
+                                                callerHeader(admitted),
                                                 body,
                                                 LEADER_PATIENCE),
                                 call.vertx().getOrCreateContext())
@@ -129,9 +179,10 @@ public final class PeerRoutes {
                                     .ifPresent(value -> call.response().putHeader(name, value)));
                             call.response().setStatusCode(answer.statusCode()).end(Buffer.buffer(answer.body()));
                         }));
+        return true;
     }
 
-    private static ProblemException noLeader() {
+    public static ProblemException noLeader() {
         return new ProblemException(
                 503,
                 "unreachable",

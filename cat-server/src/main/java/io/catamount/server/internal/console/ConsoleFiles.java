@@ -4,7 +4,10 @@ import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.GzipEncoder;
 import io.catamount.server.internal.web.ProblemException;
+import io.catamount.server.internal.web.RouteBuilder;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.openapi.Param;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
@@ -35,11 +38,25 @@ public final class ConsoleFiles implements Api {
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.get("/", Access.OPEN, call -> serve(call, "index.html"));
-        routes.get("/console/:name", Access.OPEN, call -> serve(call, call.pathParam("name")));
+        cached(routes.get("/", Access.OPEN, "console", "The console's page"))
+                .produces("text/html")
+                .handle(request -> serve(request.context(), "index.html"));
+        cached(routes.get("/console/:name", Access.OPEN, "consoleFile", "One of the console's files"))
+                .params(Param.text("name", "").example("icon.svg"))
+                .produces("text/html")
+                .produces("text/javascript")
+                .produces("text/css")
+                .produces("image/svg+xml")
+                .handle(request -> serve(request.context(), request.pathParam("name")));
     }
 
     /** It keeps off the query threads: the page must load while they are busy, and strangers must not fill them. */
+    private static RouteBuilder cached(RouteBuilder route) {
+        return route.on(WorkerPool.EVENT_LOOP)
+                .returns("With an ETag.")
+                .extend("responses: {'304': {description: The ETag still holds.}}");
+    }
+
     private void serve(RoutingContext call, String name) {
         File known = loaded.get(name);
         Future<File> file =

@@ -4,7 +4,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Completeness;
 import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
@@ -86,7 +86,7 @@ public final class LimitApi implements Api {
                 .with("instances", pusher.instances(domain));
     }
 
-    private Json rollBack(ChangeRequest change, Rollback rollback) {
+    private Json rollBack(ApiRequest change, Rollback rollback) {
         List<LimitDefinition> rules = rollback.to == 0
                 ? List.of()
                 : book.history(rollback.domain).stream()
@@ -104,7 +104,7 @@ public final class LimitApi implements Api {
                         Optional.of("Rolled back to version " + rollback.to)));
     }
 
-    private Json save(ChangeRequest change, Edit edit) {
+    private Json save(ApiRequest change, Edit edit) {
         LimitRepository.Version old = book.of(edit.domain);
         RevisionCheck.check(change, old.version());
         if (edit.version.orElse(old.version()) != old.version()) {
@@ -119,7 +119,7 @@ public final class LimitApi implements Api {
     }
 
     /** Each of the {@link LimitChanges} gets an entry of its own, since entries are short. */
-    public static void audit(ChangeRequest change, String domain, long version, List<String> changes) {
+    public static void audit(ApiRequest change, String domain, long version, List<String> changes) {
         String start = "version " + version + ", ";
         changes.stream().limit(MAX_AUDIT_ENTRIES).forEach(line -> change.audit("limits.save", domain, start + line));
         if (changes.size() > MAX_AUDIT_ENTRIES) {
@@ -147,6 +147,6 @@ public final class LimitApi implements Api {
                 .with("strainedFrom", proposal.strainedFrom())
                 .with("minutesOver", proposal.minutesOver())
                 .with("reasons", proposal.reasons())
-                .with("completeness", new Completeness(proposal.caveats()).json());
+                .with("completeness", Completeness.of(proposal.caveats()));
     }
 }

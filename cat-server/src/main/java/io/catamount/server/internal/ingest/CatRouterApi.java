@@ -1,10 +1,17 @@
 package io.catamount.server.internal.ingest;
 
+import static io.catamount.server.internal.web.Access.OPEN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catamount.server.internal.web.Json;
+import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ApiJson;
+import io.catamount.server.internal.web.Response;
+import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.openapi.Param;
 import io.netty.util.NetUtil;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.core.http.HttpServerRequest;
 import java.math.BigDecimal;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -32,9 +39,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Nothing that the caller sent is put in a reply, except a checked host name or address, so no reply needs escaping.
  */
-public final class CatRouterApi {
-    public static final String PATH = "/cat/s/router";
-
+public final class CatRouterApi implements Api {
     /** The C client keeps only the first 2 KB of the reply. */
     private static final int MAX_SERVERS = 5;
 
@@ -43,7 +48,9 @@ public final class CatRouterApi {
     private final boolean spread;
     private final ToDoubleFunction<String> sampleOfDomain;
 
-    public record Reply(String contentType, String body) {}
+    private record Reply(String contentType, String body) {}
+
+    private record CatRouterAnswer(Map<String, String> kvs) {}
 
     /**
      * Routes clients to the receiver, or to other servers.
@@ -62,8 +69,37 @@ public final class CatRouterApi {
         this.sampleOfDomain = sampleOfDomain;
     }
 
+    @Override
+    public void mount(RouteRegistry routes) {
+        // Apart from the query threads, so that slow queries cannot keep clients from finding the server.
+        WorkerExecutor thread = routes.vertx().createSharedWorkerExecutor("cat-router", 1);
+        routes.get("/cat/s/router", OPEN, "catRouter", "Tells a CAT client where to send and how much to sample")
+                .params(
+                        Param.text("domain", "The application.").example("shop"),
+                        Param.choice("op", "Without it only the addresses are given.", "json", "xml"),
+                        Param.text("token", "Its presence marks the Java client 4.0 and its value is ignored."))
+                .returns("In the form that the client can read.")
+                .produces("text/plain")
+                .produces("application/xml")
+                .produces(Response.JSON, CatRouterAnswer.class)
+                .handleRaw(request -> serve(request, thread));
+    }
+
+    private void serve(HttpServerRequest request, WorkerExecutor thread) {
+        String uri = request.uri();
+        String host = request.getHeader("Host");
+        String local = request.localAddress().hostAddress();
+        thread.executeBlocking(() -> answer(uri, host, local), false)
+                // One write with a length, and then a close: all that the simplest clients understand.
+                .compose(reply -> request.response()
+                        .putHeader("Content-Type", reply.contentType())
+                        .putHeader("Connection", "close")
+                        .end(reply.body()))
+                .onComplete(sent -> request.connection().close());
+    }
+
     /** It may look a name up, so it must not run on an event loop. */
-    public Reply answer(String uri, @Nullable String hostHeader, String localAddress) {
+    private Reply answer(String uri, @Nullable String hostHeader, String localAddress) {
         String routers = routers(uri, hostHeader, localAddress);
         double rate = sampleOfDomain.applyAsDouble(parameter(uri, "domain").orElse(""));
         Map<String, String> values = new LinkedHashMap<>();
@@ -78,9 +114,7 @@ public final class CatRouterApi {
             case "json" ->
                 parameter(uri, "token").isPresent()
                         ? new Reply("text/plain", values.toString())
-                        : new Reply(
-                                "application/json",
-                                new String(new Json().with("kvs", values).toBytes(), UTF_8));
+                        : new Reply("application/json", ApiJson.text(new CatRouterAnswer(values)));
             case "xml" -> new Reply("application/xml", xml(values));
             default -> new Reply("text/plain", routers);
         };

@@ -2,11 +2,11 @@ package io.catamount.server.internal.ingest;
 
 import io.catamount.common.internal.CidrRange;
 import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.cluster.PeerCall;
 import io.catamount.server.internal.ingest.RejectedSenders.Sender;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ClusterLink;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.QueryParameters;

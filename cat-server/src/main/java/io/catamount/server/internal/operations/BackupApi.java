@@ -3,7 +3,7 @@ package io.catamount.server.internal.operations;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
@@ -35,7 +35,7 @@ public final class BackupApi implements Api {
         routes.download("/api/v1/backup", Access.ADMIN, this::send);
     }
 
-    private void send(ChangeRequest change) {
+    private void send(ApiRequest change) {
         new QueryParameters(change.request().uri()).refuseOthers();
         HttpServerResponse response = change.request()
                 .response()

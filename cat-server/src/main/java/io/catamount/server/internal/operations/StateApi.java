@@ -1,12 +1,18 @@
 package io.catamount.server.internal.operations;
 
+import static io.catamount.server.internal.web.Access.OPEN;
+import static io.catamount.server.internal.web.Access.VIEWER;
+
 import io.catamount.common.block.RefusalReason;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.plugins.PluginJar;
+import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
+import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.WorkerPool;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
@@ -17,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** {@code /api/v1/state}, {@code /healthz}, {@code /readyz} and {@code /metrics}. */
-public final class StateApi {
+public final class StateApi implements Api {
     private static final int OUTAGES_SHOWN = 20;
 
     private final Supplier<ServerState> state;
@@ -43,6 +49,29 @@ public final class StateApi {
         this.plugins = plugins;
         this.version = version;
         this.startedMillis = startedMillis;
+    }
+
+    @Override
+    public void mount(RouteRegistry routes) {
+        // These only read counters, so they answer even while every worker is busy.
+        routes.get("/healthz", OPEN, "", "")
+                .undocumented()
+                .on(WorkerPool.EVENT_LOOP)
+                .withoutTls()
+                .respond(request -> liveness());
+        routes.get("/readyz", OPEN, "", "")
+                .undocumented()
+                .on(WorkerPool.EVENT_LOOP)
+                .withoutTls()
+                .respond(request -> readiness(request.parameters()));
+        routes.get("/metrics", VIEWER, "", "")
+                .undocumented()
+                .on(WorkerPool.EVENT_LOOP)
+                .handle(request -> sendMetrics(request.request().response()));
+        routes.get("/api/v1/state", VIEWER, "", "")
+                .undocumented()
+                .on(WorkerPool.STATES)
+                .respond(request -> state());
     }
 
     public Json liveness() {

@@ -31,7 +31,7 @@ public final class InstanceApi implements Api {
         InstanceTracker.InstanceList roll = instances.of(domain, clock.millis());
         return new Json()
                 .with("silentAfterMs", InstanceTracker.SILENT_AFTER_MILLIS)
-                .with("completeness", new Completeness(roll.caveats()).json())
+                .with("completeness", Completeness.of(roll.caveats()))
                 .with(
                         "instances",
                         roll.instances().stream().map(InstanceApi::describe).toList());

@@ -105,7 +105,7 @@ final class ReportAnswer {
     private Json describe(ReportResult result, Json json) {
         json.with("from", result.fromMillis())
                 .with("to", result.toMillis())
-                .with("completeness", new Completeness(result.caveats()).json())
+                .with("completeness", Completeness.of(result.caveats()))
                 .with("total", result.total());
         return query.step() == null ? json : json.with(SERIES, result.series());
     }

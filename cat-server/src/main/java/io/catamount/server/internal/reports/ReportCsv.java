@@ -25,8 +25,10 @@ final class ReportCsv {
     ReportCsv(ReportRequest request, ReportAnswer answer) {
         this.request = request;
         this.answer = answer;
-        this.completeness = new Completeness(answer.current.caveats()).inBrief();
-        this.earlierCompleteness = answer.earlier == null ? null : new Completeness(answer.earlier.caveats()).inBrief();
+        this.completeness = Completeness.of(answer.current.caveats()).inBrief();
+        this.earlierCompleteness = answer.earlier == null
+                ? null
+                : Completeness.of(answer.earlier.caveats()).inBrief();
     }
 
     Response reply() {

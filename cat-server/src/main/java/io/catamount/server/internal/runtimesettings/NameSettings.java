@@ -1,6 +1,7 @@
 package io.catamount.server.internal.runtimesettings;
 
 import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.names.NameRules.BuiltIn;
@@ -10,8 +11,10 @@ import java.util.List;
 import java.util.Set;
 
 /** How ids are folded out of names. */
+@Doc(name = "NameRules")
 public record NameSettings(boolean paths, boolean sql, List<Rule> patterns) {
     /** Every name of the type that fits the pattern is reported as the pattern. */
+    @Doc(name = "NamePattern")
     public record Rule(String type, String pattern) {}
 
     static NameSettings of(NameRules rules) {

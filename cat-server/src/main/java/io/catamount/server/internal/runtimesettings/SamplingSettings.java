@@ -1,6 +1,7 @@
 package io.catamount.server.internal.runtimesettings;
 
 import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,11 +11,15 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** The share of trees that clients send whole. */
-public record SamplingSettings(double share, List<OfDomain> domains) {
+@Doc(name = "Sampling")
+public record SamplingSettings(@Doc(schema = SHARE) double share, List<OfDomain> domains) {
     private static final double LEAST_SHARE = 0.0001;
+    static final String SHARE = "minimum: 0.0001, maximum: 1";
 
     /** An exception for one domain. */
-    public record OfDomain(String domain, double share) {}
+    @Doc(name = "DomainSampling")
+    public record OfDomain(
+            String domain, @Doc(schema = SHARE) double share) {}
 
     static SamplingSettings of(double share, Map<String, Double> byDomain) {
         return new SamplingSettings(

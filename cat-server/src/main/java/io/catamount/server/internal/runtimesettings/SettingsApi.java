@@ -1,16 +1,34 @@
 package io.catamount.server.internal.runtimesettings;
 
-import io.catamount.server.internal.web.Access;
+import static io.catamount.server.internal.web.Access.EDITOR;
+import static io.catamount.server.internal.web.Access.VIEWER;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.ChangeRequest;
-import io.catamount.server.internal.web.Json;
+import io.catamount.server.internal.web.ApiJson;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.QueryParameters;
+import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.openapi.JsonSchemas;
+import io.catamount.server.internal.web.openapi.Param;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /api/v1/settings}. */
 public final class SettingsApi implements Api {
+    private static final Param REVISION = RevisionCheck.REVISION.with("type", "integer");
+
+    private record Revised<V>(
+            V value,
+
+            @Doc("False while the configured value applies.")
+            boolean saved,
+
+            long revision) {}
+
     private final RuntimeSettings settings;
     private final Runnable afterChange;
 
@@ -21,34 +39,43 @@ public final class SettingsApi implements Api {
 
     @Override
     public void mount(RouteRegistry routes) {
-        settings.all().forEach(group -> mount(routes, group));
+        mount(routes, settings.sampling, "Sampling", "the share of trees that clients send whole");
+        mount(routes, settings.slowCalls, "SlowCalls", "when a call is slow");
+        mount(routes, settings.names, "NameRules", "how ids are folded out of names");
     }
 
-    private <V extends Record> void mount(RouteRegistry routes, RuntimeSetting<V, ?> group) {
+    private <V extends Record> void mount(RouteRegistry routes, RuntimeSetting<V, ?> group, String id, String subject) {
         String path = "/api/v1/settings/" + group.name();
-        routes.query(path, Access.VIEWER, call -> describe(group.latest()));
-        routes.put(path, Access.EDITOR, group.type(), (change, value) -> apply(change, group, value));
-        routes.delete(path, Access.EDITOR, change -> apply(change, group, null));
+        Function<JsonSchemas, JsonNode> revised = schemas -> schemas.of(Revised.class, schemas.of(group.type()));
+        routes.get(path, VIEWER, "get" + id, "Tells " + subject)
+                .produces(Response.JSON, revised)
+                .respond(request -> latest(group));
+        routes.put(path, EDITOR, "save" + id, "Sets " + subject)
+                .params(REVISION)
+                .produces(Response.JSON, revised)
+                .respond(group.type(), (request, value) -> apply(request, group, value));
+        routes.delete(path, EDITOR, "reset" + id, "Goes back to the configured value")
+                .params(REVISION)
+                .produces(Response.JSON, revised)
+                .respond(request -> apply(request, group, null));
     }
 
-    private <V extends Record> Json apply(ChangeRequest change, RuntimeSetting<V, ?> group, @Nullable V value) {
-        QueryParameters parameters = new QueryParameters(change.request().uri());
-        parameters.takeCount("revision");
+    private <V extends Record> Response apply(ApiRequest request, RuntimeSetting<V, ?> group, @Nullable V value) {
+        QueryParameters parameters = request.parameters();
+        parameters.takeCount(REVISION.name());
         parameters.refuseOthers();
-        RevisionCheck.check(change, group.latest().revision());
+        RevisionCheck.check(request, group.latest().revision());
         group.change(value);
-        change.audit(
+        request.audit(
                 value == null ? "settings.reset" : "settings.save",
                 group.name(),
-                Json.text(group.latest().value()));
+                ApiJson.text(group.latest().value()));
         afterChange.run();
-        return describe(group.latest());
+        return latest(group);
     }
 
-    private static Json describe(RuntimeSetting.Version<?, ?> version) {
-        return new Json()
-                .with("value", version.value())
-                .with("saved", version.saved())
-                .with("revision", version.revision());
+    private static Response latest(RuntimeSetting<?, ?> group) {
+        RuntimeSetting.Version<?, ?> version = group.latest();
+        return Response.json(new Revised<>(version.value(), version.saved(), version.revision()));
     }
 }

@@ -3,6 +3,7 @@ package io.catamount.server.internal.runtimesettings;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.analyzers.slow.SlowThresholds.Kind;
 import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -13,16 +14,25 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * From how many milliseconds a call is slow.
- *
- * @param ms by kind. One that is left out has its standard threshold
- */
-public record SlowCallSettings(Map<String, Long> ms, List<OfDomain> domains) {
+/** From how many milliseconds a call is slow. */
+@Doc(name = "SlowCalls")
+public record SlowCallSettings(
+        @Doc(
+                value = "A kind that is left out has its standard threshold.",
+                schema = "propertyNames: {" + KINDS + "}, additionalProperties: {" + MILLIS + "}")
+        Map<String, Long> ms,
+
+        List<OfDomain> domains) {
     private static final long MAX_MILLIS = Duration.ofDays(1).toMillis();
+    static final String KINDS = "enum: [url, sql, call, service, cache]";
+    static final String MILLIS = "minimum: 1, maximum: 86400000";
 
     /** An exception for one domain. */
-    public record OfDomain(String domain, String kind, long ms) {}
+    @Doc(name = "DomainSlowCalls")
+    public record OfDomain(
+            String domain,
+            @Doc(schema = KINDS) String kind,
+            @Doc(schema = MILLIS) long ms) {}
 
     public SlowCallSettings {
         Map<String, Long> everyKind = new LinkedHashMap<>();

@@ -139,7 +139,7 @@ final class TraceSearchAnswer {
                 .with("domain", query.domain())
                 .with("from", query.fromMillis())
                 .with("to", query.toMillis())
-                .with("completeness", new Completeness(caveats).json())
+                .with("completeness", Completeness.of(caveats))
                 .with("traces", page.hits().stream().map(TraceSearchAnswer::hit).toList())
                 .with(
                         "next",

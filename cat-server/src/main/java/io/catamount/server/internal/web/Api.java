@@ -1,6 +1,8 @@
 package io.catamount.server.internal.web;
 
-/** One feature's routes. */
+/** A feature's routes and the mapping of its exceptions. Wiring lists every one. */
+@FunctionalInterface
 public interface Api {
+    /** Called once, at the start. */
     void mount(RouteRegistry routes);
 }

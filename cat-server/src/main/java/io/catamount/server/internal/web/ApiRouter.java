@@ -1,120 +1,134 @@
 package io.catamount.server.internal.web;
 
-import io.catamount.common.internal.input.BadFieldException;
-import io.catamount.consumer.report.BadQueryException;
-import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.accounts.AccountException;
-import io.catamount.server.internal.cluster.PeerRoutes;
-import io.catamount.server.internal.operations.StateApi;
-import io.catamount.store.internal.document.StaleDocumentException;
+import io.catamount.server.internal.web.RouteBuilder.RouteHandler;
+import io.catamount.server.internal.web.openapi.Operation;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Every route but the CAT router's, and what is said when one fails or there is none. */
-public final class ApiRouter {
-    private static final Logger LOG = LoggerFactory.getLogger(ApiRouter.class);
+/**
+ * Takes a request to its route's handler: checks access, reads the body, and moves to the route's worker pool. It is
+ * filled while it is constructed, and only read afterwards.
+ */
+final class ApiRouter {
+    final Vertx vertx;
+    final Router routes;
+    final AccessControl accessControl;
+    final ProblemMapper problems;
+    final List<Operation> operations = new ArrayList<>();
+    final Map<String, Handler<HttpServerRequest>> rawHandlers = new HashMap<>();
+    final Set<String> pathsWithoutTls = new HashSet<>();
+    final Map<WorkerPool, Bulkhead> bulkheads;
 
-    private final Authenticator gate;
-    private final StateApi state;
-    private final List<Api> apis;
-    private final Optional<ClusterLink> cluster;
-
-    public ApiRouter(Authenticator gate, StateApi state, List<Api> apis, Optional<ClusterLink> cluster) {
-        this.cluster = cluster;
-        this.gate = gate;
-        this.state = state;
-        this.apis = List.copyOf(apis);
+    ApiRouter(Vertx vertx, AccessControl accessControl, List<Api> apis) {
+        this(vertx, accessControl, new EnumMap<>(WorkerPool.class), new ProblemMapper(accessControl), apis);
     }
 
-    Router mount(Vertx vertx) {
-        RouteRegistry.Lanes lanes = new RouteRegistry.Lanes(vertx);
-        Router router = routerOf(vertx, lanes, apis);
-        RouteRegistry routes = new RouteRegistry(router, gate, lanes, cluster);
-        // These only read counters, so they answer even while every worker is busy.
-        routes.get("/healthz", Access.OPEN, call -> state.liveness().send(call.response()));
-        routes.get(
-                "/readyz",
-                Access.OPEN,
-                call -> state.readiness(new QueryParameters(call)).send(call.response()));
-
-        routes.get("/metrics", Access.VIEWER, call -> state.sendMetrics(call.response()));
-        routes.state("/api/v1/state", Access.VIEWER, state::state);
-        cluster.ifPresent(
-                link -> new PeerRoutes(vertx, link, gate, ofLeader -> routerOf(vertx, lanes, ofLeader)).mount(router));
-        return router;
-    }
-
-    private Router routerOf(Vertx vertx, RouteRegistry.Lanes lanes, List<Api> mounted) {
-        Router router = Router.router(vertx);
-        mounted.forEach(api -> api.mount(new RouteRegistry(router, gate, lanes, cluster)));
-
+    ApiRouter(
+            Vertx vertx,
+            AccessControl accessControl,
+            Map<WorkerPool, Bulkhead> bulkheads,
+            ProblemMapper problems,
+            List<Api> apis) {
+        this.vertx = vertx;
+        this.accessControl = accessControl;
+        this.bulkheads = bulkheads;
+        this.problems = problems;
+        routes = Router.router(vertx);
         for (int status : new int[] {400, 404, 405, 500}) {
-            router.errorHandler(status, call -> explain(call, status).send(call.response()));
+            routes.errorHandler(status, call -> problems.explain(call, status).send(call.response()));
         }
-        return router;
+        RouteRegistry registry = new RouteRegistry(this, false);
+        apis.forEach(api -> api.mount(registry));
     }
 
-    private ProblemException explain(RoutingContext call, int status) {
-        Throwable failure = call.failure();
-        String request = call.request().method() + " " + call.request().path();
-        if (failure instanceof ProblemException problem) {
-            return problem;
+    void addRaw(RouteBuilder route, Handler<HttpServerRequest> handler) {
+        if (route.access != Access.OPEN) {
+            throw new IllegalArgumentException(route.path + " is raw, so it must be open");
         }
-        if (failure instanceof AccountException refusal) {
-            return explain(call, refusal);
-        }
-        if (failure instanceof StaleDocumentException) {
-            return ProblemException.conflict(String.valueOf(failure.getMessage()));
-        }
-        if (failure instanceof BadFieldException bad) {
-            return ProblemException.of(bad);
-        }
-        if (failure instanceof BadQueryException) {
-            return new ProblemException(400, "The query is wrong: " + failure.getMessage() + ".");
-        }
-        // A stranger learns neither which routes there are, nor the paths that a failure may name.
-        boolean stranger = gate.caller(call.request()).isEmpty();
-        if (failure instanceof StoreException && !stranger) {
-            return new ProblemException(
-                    503, Caveat.Reason.STORE_DOWN.label(), request + " needs the store, and " + failure.getMessage());
-        }
-        if (status == 500) {
-            LOG.error("{} failed", request, failure);
-            return new ProblemException(
-                    failure instanceof StoreException ? 503 : 500,
-                    request + " failed: " + (stranger ? "see the server's log." : failure));
-        }
-        if (stranger) {
-            return Authenticator.challenge(call.request());
-        }
-        return switch (status) {
-            case 400 -> new ProblemException(400, request + " has a bad escape, or lacks a Host header.");
-            case 404 -> new ProblemException(404, "There is no route " + request + ".");
-            default ->
-                new ProblemException(405, request + " is not allowed. /api/v1/openapi.json has each path's methods.");
-        };
+        operations.add(route.operation);
+        rawHandlers.put(route.path, handler);
     }
 
-    private static ProblemException explain(RoutingContext call, AccountException refusal) {
-        String detail = String.valueOf(refusal.getMessage());
-        return switch (refusal.kind()) {
-            case WRONG_LOGIN -> new ProblemException(401, detail);
-            case WRONG_PASSWORD -> new ProblemException(403, "password", detail).at("current");
-            case WRONG_CODE -> new ProblemException(403, "code", detail);
-            case UNKNOWN -> new ProblemException(404, detail);
-            case TAKEN -> ProblemException.taken(detail);
-            case LAST_ADMIN -> new ProblemException(409, "lastAdmin", detail);
-            case CONFLICT -> new ProblemException(409, detail);
-            case THROTTLED -> {
-                call.response().putHeader("Retry-After", Long.toString(refusal.retrySeconds()));
-                yield new ProblemException(429, detail);
+    void add(RouteBuilder route, RouteHandler handler) {
+        if (route.documented) {
+            operations.add(route.operation);
+        }
+        if (!route.needsTls) {
+            pathsWithoutTls.add(route.path);
+        }
+        Bulkhead bulkhead = route.pool == WorkerPool.EVENT_LOOP
+                ? null
+                : bulkheads.computeIfAbsent(
+                        route.pool, pool -> new Bulkhead(vertx, pool.label, pool.threads, pool.capacity));
+        Route mounted = routes.route(route.method, route.path);
+        if (route.method.equals(HttpMethod.GET)) {
+            mounted.method(HttpMethod.HEAD);
+        }
+        mounted.handler(call -> {
+            ApiRequest request = new ApiRequest(call, accessControl, route.access);
+            if (route.leaderOnly && accessControl.cluster().forwardToLeader(request)) {
+                return;
             }
-        };
+            if (bulkhead == null) {
+                send(handler.handle(request, new byte[0]), route, call);
+            } else if (route.operation.hasBody()) {
+                requireJsonIfOpen(route, call.request());
+                RequestBytes.read(call.request(), route.maxBodyBytes)
+                        .onSuccess(body -> bulkhead.run(call, () -> work(route, handler, call, body)))
+                        .onFailure(call::fail);
+            } else {
+                bulkhead.run(call, () -> work(route, handler, call, new byte[0]));
+            }
+        });
+    }
+
+    /** Another site's page cannot send this type, so it cannot sign a visitor in to an account of its choosing. */
+    private static void requireJsonIfOpen(RouteBuilder route, HttpServerRequest request) {
+        if (route.access == Access.OPEN
+                && !String.valueOf(request.getHeader("Content-Type")).matches("(?i)application/json\\s*(;.*)?")) {
+            throw new ProblemException(415, "Send the header \"Content-Type: application/json\".");
+        }
+    }
+
+    /** Checks access again, as the caller may have been removed while the body came or the request waited. */
+    private void work(RouteBuilder route, RouteHandler handler, RoutingContext call, byte[] body) {
+        ClusterHooks cluster = route.method.equals(HttpMethod.GET) ? ClusterHooks.NONE : accessControl.cluster();
+        cluster.beforeChange();
+        Response response;
+        try {
+            response = handler.handle(new ApiRequest(call, accessControl, route.access), body);
+        } finally {
+            cluster.afterChange();
+        }
+        send(response, route, call);
+    }
+
+    private static void send(@Nullable Response response, RouteBuilder route, RoutingContext call) {
+        if (response != null && route.pool == WorkerPool.QUERIES) {
+            GzipEncoder.send(response, call.request());
+        } else if (response != null) {
+            response.send(call.response());
+        }
+    }
+
+    /** Every method and path that is answered, such as {@code GET /api/v1/traces/:id}. */
+    List<String> mountedRoutes() {
+        List<String> all = new ArrayList<>();
+        rawHandlers.keySet().forEach(path -> all.add("GET " + path));
+        routes.getRoutes().forEach(route -> route.methods().forEach(method -> all.add(method + " " + route.getPath())));
+        return all;
     }
 }

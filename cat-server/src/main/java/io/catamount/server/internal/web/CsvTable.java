@@ -73,7 +73,7 @@ public final class CsvTable {
         if (value instanceof Number || value instanceof Boolean) {
             return value.toString();
         }
-        String text = value instanceof String string ? string : Json.text(value);
+        String text = value instanceof String string ? string : ApiJson.text(value);
         String inert = FORMULA.matcher(text).lookingAt() ? "'" + text : text;
         // Where lists are written with semicolons or tabs, a spreadsheet starts a new cell at those too.
         return inert.chars().anyMatch(c -> ",\"\r\n;\t".indexOf(c) >= 0)

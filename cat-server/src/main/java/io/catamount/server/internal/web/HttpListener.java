@@ -3,30 +3,20 @@ package io.catamount.server.internal.web;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.lifecycle.Disposable;
-import io.catamount.otlp.internal.decode.OtlpSignal;
-import io.catamount.server.internal.ingest.CatRouterApi;
-import io.catamount.server.internal.ingest.IngestGuard;
-import io.catamount.server.internal.ingest.OtlpCall;
-import io.catamount.server.internal.ingest.OtlpEndpoint;
-import io.catamount.server.internal.ingest.RejectedSenders;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.ext.web.Route;
-import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +25,8 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,29 +34,22 @@ import org.jspecify.annotations.Nullable;
 public final class HttpListener implements Disposable {
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
             + " img-src 'self'; connect-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
-    private static final List<String> HEALTH_CHECKS = List.of("/healthz", "/readyz");
+
     private static final int MAX_LINE_BYTES = 32 << 10;
     private static final int IDLE_SECONDS = 120;
     private static final int WAIT_SECONDS = 10;
     private static final int HTTP2_WINDOW_BYTES = 1 << 20;
 
-    private final IngestGuard guard;
+    private final Consumer<Throwable> onFailedHandshake;
     private final Vertx vertx;
     private final HttpServer server;
-
-    /** Apart from the query threads, so that slow queries cannot keep clients from finding the server. */
-    private final WorkerExecutor routerThread;
-
-    private final WorkerExecutor otlpThreads;
     private final Set<Integer> ports = new HashSet<>();
-
-    private volatile @Nullable OtlpEndpoint otlp;
+    private volatile Predicate<HttpServerRequest> interceptor = request -> false;
     private volatile @Nullable HttpServer tlsServer;
-    private volatile @Nullable CatRouterApi catRouter;
-    private volatile Handler<HttpServerRequest> routes = request -> starting().send(request.response());
+    private volatile @Nullable ApiRouter router;
 
-    public HttpListener(InetSocketAddress address, IngestGuard guard) throws IOException {
-        this.guard = guard;
+    public HttpListener(InetSocketAddress address, Consumer<Throwable> onFailedHandshake) throws IOException {
+        this.onFailedHandshake = onFailedHandshake;
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setWorkerPoolSize(1)
@@ -72,9 +57,6 @@ public final class HttpListener implements Disposable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
-        routerThread = vertx.createSharedWorkerExecutor("cat-router", 1);
-        otlpThreads = vertx.createSharedWorkerExecutor(
-                "cat-otlp", Runtime.getRuntime().availableProcessors());
         try {
             server = listen(address, new HttpServerOptions(), this::route);
         } catch (IOException e) {
@@ -83,27 +65,25 @@ public final class HttpListener implements Disposable {
         }
     }
 
-    /** Moves the routes to a port with TLS. The plain one keeps what CAT's clients and probes ask for. Call it once. */
+    /** Moves the routes to a port with TLS, but for those that are declared to stay. Call it once. */
     public HttpListener addTls(InetSocketAddress address, Path chain, Path key) throws IOException {
         tlsServer = listen(address, withTls(chain, key), this::route);
         return this;
     }
 
-    /** Adds a port that takes OTLP and nothing else, with TLS if there is a certificate. */
-    public HttpListener addOtlp(InetSocketAddress address, Optional<Path> chain, Optional<Path> key)
+    /** Adds a port with a handler of its own, and with TLS if there is a certificate. */
+    public void addPort(
+            InetSocketAddress address, Optional<Path> chain, Optional<Path> key, Handler<HttpServerRequest> handler)
             throws IOException {
-        listen(
-                address,
-                chain.isPresent() ? withTls(chain.get(), key.orElseThrow()) : new HttpServerOptions(),
-                request -> {
-                    if (!takeOtlp(request)) {
-                        new ProblemException(
-                                        404,
-                                        "This port takes only OTLP, at /v1/traces, /v1/metrics and /v1/logs or by gRPC.")
-                                .send(request.response());
-                    }
-                });
-        return this;
+        listen(address, chain.isPresent() ? withTls(chain.get(), key.orElseThrow()) : new HttpServerOptions(), handler);
+    }
+
+    /**
+     * Lets another protocol share the HTTP and HTTPS ports. The interceptor sees each request on the event loop before
+     * any check, even while the server is starting, and returns whether it has taken it. Call it once.
+     */
+    public void intercept(Predicate<HttpServerRequest> takes) {
+        interceptor = takes;
     }
 
     private static HttpServerOptions withTls(Path chain, Path key) throws IOException {
@@ -124,15 +104,15 @@ public final class HttpListener implements Disposable {
                         .setIdleTimeout(IDLE_SECONDS)
                         .setHttp2ConnectionWindowSize(HTTP2_WINDOW_BYTES))
                 .requestHandler(request -> dispatch(request, handler))
-                // Python's client leaves the colon out of its Host header. By then its URL has been read.
+                // CAT's Python client leaves the colon out of its Host header. By then its URL has been read.
                 .invalidRequestHandler(request -> dispatch(request, HttpListener::refuse));
         listener.exceptionHandler(failure -> {
-            // A probe that only connects ends with an I/O error, and is no sender.
+            // A probe that only connects ends with an I/O error, which is not worth reporting.
             if (failure instanceof SSLException) {
-                guard.noteFailedHandshake(null, "HTTPS", failure);
+                onFailedHandshake.accept(failure);
             }
         });
-        await(listener.listen(address.getPort(), address.getAddress().getHostAddress()));
+        await(listener.listen(address.getPort(), address.getAddress().getHostAddress()), WAIT_SECONDS);
         ports.add(listener.actualPort());
         return listener;
     }
@@ -146,107 +126,77 @@ public final class HttpListener implements Disposable {
         return server.actualPort();
     }
 
-    public void serve(ApiRouter api, CatRouterApi router, OtlpEndpoint endpoint) {
-        otlp = endpoint;
-        catRouter = router;
-        routes = api.mount(vertx);
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    public void serve(AccessControl accessControl, List<Api> apis) {
+        router = new ApiRouter(vertx, accessControl, apis);
     }
 
     /** Every method and path that is answered, such as {@code GET /api/v1/traces/:id}. */
     public List<String> mountedRoutes() {
-        List<String> all = new ArrayList<>(List.of("GET " + CatRouterApi.PATH));
-        if (routes instanceof Router router) {
-            for (Route route : router.getRoutes()) {
-                route.methods().forEach(method -> all.add(method + " " + route.getPath()));
-            }
-        }
-        return all;
+        return requireNonNull(router).mountedRoutes();
     }
 
     private void dispatch(HttpServerRequest request, Handler<HttpServerRequest> otherwise) {
-        CatRouterApi router = catRouter;
-        if (router == null || !CatRouterApi.PATH.equals(request.path())) {
-            request.response()
-                    .putHeader("Content-Security-Policy", CONTENT_POLICY)
-                    .putHeader("X-Content-Type-Options", "nosniff")
-                    .putHeader("Referrer-Policy", "no-referrer");
-            otherwise.handle(request);
+        ApiRouter started = router;
+        Handler<HttpServerRequest> raw = started == null ? null : started.rawHandlers.get(request.path());
+        if (raw != null) {
+            raw.handle(request);
             return;
         }
-        String uri = request.uri();
-        String host = request.getHeader("Host");
-        String local = request.localAddress().hostAddress();
-        routerThread
-                .executeBlocking(() -> router.answer(uri, host, local), false)
-                // One write with a length, and then a close: all that the simplest clients understand.
-                .compose(reply -> request.response()
-                        .putHeader("Content-Type", reply.contentType())
-                        .putHeader("Connection", "close")
-                        .end(reply.body()))
-                .onComplete(sent -> request.connection().close());
+        request.response()
+                .putHeader("Content-Security-Policy", CONTENT_POLICY)
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .putHeader("Referrer-Policy", "no-referrer");
+        otherwise.handle(request);
     }
 
     private void route(HttpServerRequest request) {
-        OptionalInt https = httpsPort();
-        if (https.isEmpty() || request.isSSL() || HEALTH_CHECKS.contains(String.valueOf(request.path()))) {
-            if (!takeOtlp(request)) {
-                routes.handle(request);
-            }
+        if (interceptor.test(request)) {
             return;
         }
-        // Not a redirect, which would let a script go on sending its token in the clear.
-        ProblemException needsTls = new ProblemException(
-                403,
-                "tls",
-                "This port has only the router and the health checks. Use https and port " + https.getAsInt() + ".");
-        Optional<OtlpSignal> signal = OtlpEndpoint.signalOf(request);
-        if (signal.isPresent()) {
-            guard.turnedAway()
-                    .add(request.remoteAddress().hostAddress(), "OTLP", null, RejectedSenders.Reason.NEEDS_TLS);
-            new OtlpCall(request, signal.get()).fail(needsTls);
+        ApiRouter started = router;
+        if (started == null) {
+            starting().send(request.response());
+        } else if (lacksTls(request) && !started.pathsWithoutTls.contains(request.path())) {
+            needsTls().send(request.response());
         } else {
-            needsTls.send(request.response());
+            started.routes.handle(request);
         }
     }
 
-    private boolean takeOtlp(HttpServerRequest request) {
-        Optional<OtlpSignal> signal = OtlpEndpoint.signalOf(request);
-        if (signal.isEmpty()) {
-            return false;
-        }
-        OtlpEndpoint endpoint = otlp;
-        String token = Authenticator.bearer(request).orElse("");
-        if (!guard.admitsToken(token, request.remoteAddress().hostAddress(), "OTLP", null)) {
-            String why = token.isEmpty()
-                    ? "Send the header \"Authorization: Bearer <ingest token>\"."
-                    : "The ingest token is wrong.";
-            new OtlpCall(request, signal.get()).fail(new ProblemException(401, why));
-        } else if (endpoint == null) {
-            new OtlpCall(request, signal.get()).fail(starting());
-        } else {
-            endpoint.handle(request, signal.get(), otlpThreads);
-        }
-        return true;
+    /** Whether it came in the clear although there is an HTTPS port. */
+    public boolean lacksTls(HttpServerRequest request) {
+        return tlsServer != null && !request.isSSL();
+    }
+
+    /** Not a redirect, which would let a script go on sending its token in the clear. */
+    public ProblemException needsTls() {
+        return new ProblemException(
+                403,
+                "tls",
+                "This port has only the router and the health checks. Use https and port "
+                        + httpsPort().orElseThrow() + ".");
+    }
+
+    public static ProblemException starting() {
+        return new ProblemException(503, "starting", "The server is starting.");
     }
 
     private static void refuse(HttpServerRequest request) {
-        new ProblemException(
-                        400,
-                        "The request is not valid HTTP: "
-                                + request.decoderResult().cause().getMessage())
-                .send(request.response());
+        String cause = request.decoderResult().cause().getMessage();
+        new ProblemException(400, "The request is not valid HTTP: " + cause).send(request.response());
         request.connection().close();
     }
 
     @Override
     public void destroy() throws IOException {
-        await(vertx.close());
+        await(vertx.close(), WAIT_SECONDS);
     }
 
-    private static void await(Future<?> future) throws IOException {
-        await(future, WAIT_SECONDS);
-    }
-
+    /** For any thread but the event loop. */
     public static void await(Future<?> future, long seconds) throws IOException {
         try {
             future.toCompletionStage().toCompletableFuture().get(seconds, TimeUnit.SECONDS);
@@ -258,9 +208,5 @@ public final class HttpListener implements Disposable {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted", e);
         }
-    }
-
-    private static ProblemException starting() {
-        return new ProblemException(503, "starting", "The server is starting.");
     }
 }

@@ -1,15 +1,44 @@
 package io.catamount.server.internal.web;
 
 import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
 import io.vertx.core.http.HttpServerResponse;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An error for the caller, sent as an RFC 9457 problem document. */
 public final class ProblemException extends RuntimeException {
+    @Doc("An RFC 9457 problem document.")
+    record Problem(
+            String type,
+            String title,
+            int status,
+            @Doc("Names the cause.") String detail,
+
+            @Doc("A word for scripts, where one status has several causes.")
+            Optional<String> reason,
+
+            @Doc("The value at fault, by its path in the body of the request.")
+            Optional<String> field,
+
+            @Doc("What is wrong with that value, without its path.")
+            Optional<String> complaint,
+
+            Optional<Number> minimum,
+            Optional<Number> maximum,
+            Optional<Number> exclusiveMinimum,
+            Optional<Number> exclusiveMaximum,
+            Optional<Integer> maxLength,
+            Optional<Integer> maxItems) {}
+
     private final int status;
-    private final Map<String, Object> members = new LinkedHashMap<>();
+
+    /** By their names in {@link Problem}. */
+    private final Map<String, Object> members = new HashMap<>();
+
+    private final Map<String, String> headers = new HashMap<>();
 
     public ProblemException(int status, String detail) {
         this(status, null, detail);
@@ -19,8 +48,12 @@ public final class ProblemException extends RuntimeException {
     public ProblemException(int status, @Nullable String reason, String detail) {
         super(detail, null, false, false);
         this.status = status;
+        members.putAll(Map.of("type", "about:blank", "status", status, "detail", detail));
         if (reason != null) {
             members.put("reason", reason);
+        }
+        if (status == 401) {
+            headers.put("WWW-Authenticate", "Bearer");
         }
     }
 
@@ -36,14 +69,19 @@ public final class ProblemException extends RuntimeException {
         return new ProblemException(409, "conflict", detail);
     }
 
-    /** A new document's name belongs to another. */
+    /** A new document's name is in use. */
     public static ProblemException taken(String detail) {
         return new ProblemException(409, "taken", detail).at("name");
     }
 
     /** Names the value at fault, by its path in the request's body. */
-    ProblemException at(String field) {
+    public ProblemException at(String field) {
         members.put("field", field);
+        return this;
+    }
+
+    public ProblemException withHeader(String name, String value) {
+        headers.put(name, value);
         return this;
     }
 
@@ -52,16 +90,9 @@ public final class ProblemException extends RuntimeException {
     }
 
     public void send(HttpServerResponse response) {
-        response.setStatusCode(status);
-        Json document = new Json()
-                .with("type", "about:blank")
-                .with("title", response.getStatusMessage())
-                .with("status", status)
-                .with("detail", getMessage());
-        members.forEach(document::with);
-        if (status == 401) {
-            response.putHeader("WWW-Authenticate", "Bearer");
-        }
-        Response.of("application/problem+json", document.toBytes()).send(response);
+        members.put("title", response.setStatusCode(status).getStatusMessage());
+        headers.forEach(response::putHeader);
+        Problem problem = ApiJson.MAPPER.convertValue(members, Problem.class);
+        Response.of("application/problem+json", ApiJson.bytes(problem)).send(response);
     }
 }

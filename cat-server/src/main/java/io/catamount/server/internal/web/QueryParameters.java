@@ -1,7 +1,9 @@
 package io.catamount.server.internal.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.catamount.server.internal.web.openapi.Param;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.ext.web.RoutingContext;
 import java.time.DateTimeException;
@@ -24,6 +26,11 @@ import java.util.Set;
 public final class QueryParameters {
     private static final int MAX_PARAMETERS = 100;
     private static final long MAX_MILLIS = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+
+    public static final Param DOMAIN =
+            Param.text("domain", "The application.").required().example("shop");
+    public static final Param ANY_DOMAIN =
+            Param.text("domain", "One application. By default all.").example("shop");
 
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Set<String> known = new LinkedHashSet<>();
@@ -52,6 +59,28 @@ public final class QueryParameters {
     public Optional<String> take(String name) {
         known.add(name);
         return Optional.ofNullable(values.remove(name)).filter(value -> !value.isEmpty());
+    }
+
+    public Optional<String> take(Param param) {
+        return take(param.name());
+    }
+
+    /** The parameter must have a default. Its range, if it has both ends, is enforced. */
+    public int takeCount(Param param) {
+        int count = takeCount(param.name())
+                .orElseGet(() -> (Integer) requireNonNull(param.schema().get("default")));
+        if (param.schema().get("minimum") instanceof Integer least
+                && param.schema().get("maximum") instanceof Integer most
+                && (count < least || count > most)) {
+            throw new ProblemException(
+                    400, param.name() + " must be from " + least + " to " + most + ", not " + count + ".");
+        }
+        return count;
+    }
+
+    public Optional<String> takeChoice(Param param) {
+        List<?> choices = (List<?>) requireNonNull(param.schema().get("enum"));
+        return takeChoice(param.name(), choices.toArray(String[]::new));
     }
 
     /** Items with commas between. */

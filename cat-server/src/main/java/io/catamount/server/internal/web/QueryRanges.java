@@ -2,14 +2,35 @@ package io.catamount.server.internal.web;
 
 import io.catamount.consumer.report.Step;
 import io.catamount.consumer.store.Resolution;
+import io.catamount.server.internal.web.openapi.Param;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The range that a request asks about, and perhaps an earlier one to compare it with. Both are of whole minutes. */
 public record QueryRanges(Range current, @Nullable Range earlier, ZoneId zone) {
+    private static final Param COMPARE = Param.choice(
+            "compare",
+            "The earlier range is the one before, or the same a day, week or month earlier.",
+            "previous",
+            "day",
+            "week",
+            "month");
+
+    public static final List<Param> PARAMS = Stream.concat(
+                    RequestedRange.PARAMS.stream(),
+                    Stream.of(
+                            COMPARE,
+                            Param.text("compareFrom", "With compareTo, in place of compare.")
+                                    .example("2026-03-10T09:00Z"),
+                            Param.text("compareTo", "With compareFrom, in place of compare.")
+                                    .example("2026-03-10T10:00Z")))
+            .toList();
+
     /** Half-open. */
     public record Range(long fromMillis, long toMillis) {
         public long lengthMillis() {
@@ -25,7 +46,7 @@ public record QueryRanges(Range current, @Nullable Range earlier, ZoneId zone) {
         long end = asked.to().orElse(soFar);
         Range current = minutes("from", asked.from().orElse(end - usualLength.toMillis()), "to", end);
 
-        Optional<String> compare = parameters.takeChoice("compare", "previous", "day", "week", "month");
+        Optional<String> compare = parameters.takeChoice(COMPARE);
         Optional<Long> compareFrom = parameters.takeTime("compareFrom");
         Optional<Long> compareTo = parameters.takeTime("compareTo");
         if (compareFrom.isEmpty() && compareTo.isEmpty()) {

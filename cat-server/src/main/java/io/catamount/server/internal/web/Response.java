@@ -3,8 +3,10 @@ package io.catamount.server.internal.web;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 
-/** A whole answer, ready to go out. */
+/** A complete response that has not been sent. */
 public interface Response {
+    String JSON = "application/json";
+
     /** Sets the status and the headers, and returns the body. */
     byte[] prepare(HttpServerResponse response);
 
@@ -16,11 +18,19 @@ public interface Response {
         return response -> prepare(response.setStatusCode(status));
     }
 
+    default Response withHeader(String name, String value) {
+        return response -> prepare(response.putHeader(name, value));
+    }
+
     static Response of(String contentType, byte[] body) {
         return response -> {
             response.putHeader("Content-Type", contentType).putHeader("Cache-Control", "no-store");
             return body;
         };
+    }
+
+    static Response json(Object answer) {
+        return of(JSON, ApiJson.bytes(answer));
     }
 
     static Response noContent() {

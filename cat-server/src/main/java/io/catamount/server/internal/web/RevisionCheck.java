@@ -5,12 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import io.catamount.server.internal.web.openapi.Param;
 import java.io.UncheckedIOException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one person's save from erasing another's. Changes come one at a time, so none slips in after the check. */
 public final class RevisionCheck {
+    public static final Param REVISION = Param.text(
+            "revision", "The revision that was seen. If there is a newer one, the answer is 409 and nothing changes.");
+
     private static final ObjectMapper SORTED =
             new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
@@ -32,8 +36,8 @@ public final class RevisionCheck {
      *
      * @param current null if there is no such document
      */
-    public static void check(ChangeRequest change, @Nullable Object current) {
-        new QueryParameters(change.request().uri()).take("revision").ifPresent(given -> {
+    public static void check(ApiRequest request, @Nullable Object current) {
+        request.parameters().take(REVISION).ifPresent(given -> {
             if (current == null) {
                 throw ProblemException.conflict("Somebody else has deleted this meanwhile.");
             }

@@ -14,6 +14,8 @@ import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.web.Principal;
+import io.catamount.server.internal.web.Role;
 import io.catamount.store.internal.sql.SqlStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -123,7 +125,7 @@ class AccountServiceTest {
                 .put(any(), any(), any());
         AccountService full = open(failing);
 
-        String secret = full.entrance().signIn("ana", PASSWORD, "127.0.0.1", List.of());
+        String secret = full.login().signIn("ana", PASSWORD, "127.0.0.1", List.of());
 
         assertThatThrownBy(() -> full.users().change("ana", Role.ADMIN, null, null))
                 .isInstanceOf(StoreException.class);

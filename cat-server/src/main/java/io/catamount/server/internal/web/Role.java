@@ -1,4 +1,4 @@
-package io.catamount.server.internal.accounts;
+package io.catamount.server.internal.web;
 
 import java.util.Locale;
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class JsonBodyTest {
+class StrictJsonTest {
     private record Rule(String name, int limit) {}
 
     private record Body(
@@ -57,6 +57,6 @@ class JsonBodyTest {
     }
 
     private static Body read(String json) {
-        return JsonBody.read(json.getBytes(UTF_8), Body.class);
+        return StrictJson.read(json.getBytes(UTF_8), Body.class);
     }
 }

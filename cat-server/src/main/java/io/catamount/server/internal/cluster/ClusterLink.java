@@ -1,6 +1,6 @@
-package io.catamount.server.internal.web;
+package io.catamount.server.internal.cluster;
 
-import io.catamount.server.internal.cluster.PeerClient;
+import io.catamount.server.internal.web.Api;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,0 +1,83 @@
+package io.catamount.server.internal.ingest;
+
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.server.internal.web.AccessControl;
+import io.catamount.server.internal.web.HttpListener;
+import io.catamount.server.internal.web.ProblemException;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.core.http.HttpServerRequest;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks OTLP's requests out of those on the HTTP ports, checks their TLS and ingest token, and hands them to the {@link
+ * OtlpEndpoint}. It runs on the event loop, and answers 503 until {@link #serve} is called.
+ */
+public final class OtlpPorts {
+    private final HttpListener http;
+    private final IngestGuard guard;
+    private final WorkerExecutor workers;
+    private volatile @Nullable OtlpEndpoint endpoint;
+
+    public OtlpPorts(HttpListener http, IngestGuard guard) {
+        this.http = http;
+        this.guard = guard;
+        workers = http.vertx()
+                .createSharedWorkerExecutor("cat-otlp", Runtime.getRuntime().availableProcessors());
+        http.intercept(this::takeFromSharedPort);
+    }
+
+    /** Adds a port that takes OTLP and nothing else, with TLS if there is a certificate. */
+    public OtlpPorts addPort(InetSocketAddress address, Optional<Path> chain, Optional<Path> key) throws IOException {
+        http.addPort(
+                address,
+                chain,
+                key,
+                request -> OtlpEndpoint.signalOf(request)
+                        .ifPresentOrElse(
+                                signal -> take(request, signal), () -> notOtlp().send(request.response())));
+        return this;
+    }
+
+    private static ProblemException notOtlp() {
+        return new ProblemException(
+                404, "This port takes only OTLP, at /v1/traces, /v1/metrics and /v1/logs or by gRPC.");
+    }
+
+    public void serve(OtlpEndpoint started) {
+        endpoint = started;
+    }
+
+    private boolean takeFromSharedPort(HttpServerRequest request) {
+        OtlpSignal signal = OtlpEndpoint.signalOf(request).orElse(null);
+        if (signal == null) {
+            return false;
+        }
+        if (http.lacksTls(request)) {
+            guard.turnedAway()
+                    .add(request.remoteAddress().hostAddress(), "OTLP", null, RejectedSenders.Reason.NEEDS_TLS);
+            new OtlpCall(request, signal).fail(http.needsTls());
+        } else {
+            take(request, signal);
+        }
+        return true;
+    }
+
+    private void take(HttpServerRequest request, OtlpSignal signal) {
+        OtlpEndpoint started = endpoint;
+        String token = AccessControl.bearerToken(request).orElse("");
+        if (!guard.admitsToken(token, request.remoteAddress().hostAddress(), "OTLP", null)) {
+            String why = token.isEmpty()
+                    ? "Send the header \"Authorization: Bearer <ingest token>\"."
+                    : "The ingest token is wrong.";
+            new OtlpCall(request, signal).fail(new ProblemException(401, why));
+        } else if (started == null) {
+            new OtlpCall(request, signal).fail(HttpListener.starting());
+        } else {
+            started.handle(request, signal, workers);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.catamount.server.internal.web;
+
+/** The threads that a route's handler runs on. Each pool is a {@link Bulkhead}. */
+public enum WorkerPool {
+    /** No pool: for a handler that never blocks. It answers even while every worker is busy. */
+    EVENT_LOOP("", 0, 0),
+    /** The default for GET. Large answers are compressed. */
+    QUERIES("queries", 3, 256),
+    /** For the server's state, which must answer while every query thread is busy. */
+    STATES("states", 2, 256),
+    /** The default for changes. With one thread, each sees all of the one before, and password hashes take one core. */
+    CHANGES("changes", 1, 32),
+    /** The default for changes that are open to anyone, whose flood must not keep an administrator from acting. */
+    SIGN_INS("sign-ins", 1, 64),
+    /** For a handler that waits for another server. */
+    OUTWARD("outward-calls", 4, 8),
+    /** For a long answer, which the handler writes itself. */
+    DOWNLOADS("downloads", 1, 2);
+
+    final String label;
+    final int threads;
+    final int capacity;
+
+    WorkerPool(String label, int threads, int capacity) {
+        this.label = label;
+        this.threads = threads;
+        this.capacity = capacity;
+    }
+}
