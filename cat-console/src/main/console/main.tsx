@@ -5,8 +5,9 @@ import "./styles/controls.css";
 import "./styles/shell.css";
 import "./styles/panels.css";
 import "./styles/charts.css";
-import "./styles/pages.css";
-import "./styles/waterfall.css";
+import "./styles/content.css";
+import "./map/map.css";
+import "./traces/waterfall.css";
 import "./styles/forms.css";
 import { App } from "./shell/App";
 

@@ -1,12 +1,11 @@
+import { t } from "../i18n/translate";
 import { followServerClock } from "../state/clock";
 import { hasDraft } from "../state/drafts";
-import { type Params, queryString } from "../state/place";
-import { recordsBegin } from "../state/records";
-import { type Session, session, sessionEnded } from "../state/session";
-import { t } from "../text/translate";
+import { type Params, queryString } from "../state/route";
+import { recordsBegin, type Session, session, sessionEnded } from "../state/session";
 import type { Domains } from "./server";
 
-const PATIENCE_MS = 30_000;
+const REQUEST_TIMEOUT_MS = 30_000;
 
 /** What a problem document says beyond its text. Bounds are in the API's units. */
 export interface Problem {
@@ -50,7 +49,7 @@ export function apiUrl(path: string, params: Params = {}): string {
 /** A name as one segment of a path. A URL would drop one that is blank or only dots, and reach another route. */
 export function nameInPath(name: string): string {
   if (/^\s*\.{0,2}\s*$/.test(name)) {
-    throw new ApiError(t("Fill this in."), 400, { field: "name", reason: "required" });
+    throw new ApiError(t("This field is required."), 400, { field: "name", reason: "required" });
   }
   return encodeURIComponent(name);
 }
@@ -72,16 +71,16 @@ export async function loadSession(): Promise<void> {
   if (!answer.user && hasDraft()) {
     sessionEnded.set(answer);
   } else {
-    await enter(answer);
+    await startSession(answer);
   }
 }
 
 export async function signOut(): Promise<void> {
   await send("DELETE", "session");
-  await enter(await request<Session>("session", {}));
+  await startSession(await request<Session>("session", {}));
 }
 
-export async function enter(answer: Session): Promise<void> {
+export async function startSession(answer: Session): Promise<void> {
   if (answer.user) {
     recordsBegin.set((await request<Domains>(apiUrl("domains"), {})).recordsBegin);
   }
@@ -91,12 +90,12 @@ export async function enter(answer: Session): Promise<void> {
 }
 
 async function request<T>(url: string, init: RequestInit): Promise<T> {
-  // Without a limit, a server that hangs would leave old numbers standing as if they were fresh.
-  const patience = AbortSignal.timeout(PATIENCE_MS);
-  const response = await fetch(url, { ...init, signal: AbortSignal.any([patience, init.signal ?? patience]) }).catch(
+  // Without a timeout, a hung server would leave stale numbers on screen.
+  const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+  const response = await fetch(url, { ...init, signal: AbortSignal.any([timeout, init.signal ?? timeout]) }).catch(
     () => {
       throw new ApiError(
-        t(patience.aborted ? "The server did not answer in time." : "The server cannot be reached."),
+        t(timeout.aborted ? "The server did not answer in time." : "The server cannot be reached."),
         0,
       );
     },
@@ -113,6 +112,6 @@ async function request<T>(url: string, init: RequestInit): Promise<T> {
   }
   // A proxy's error page is no problem document.
   const problem = (await response.json().catch(() => ({}))) as Problem & { detail?: string };
-  const detail = problem.detail ?? t("The answer was {status}.", { status: response.status });
+  const detail = problem.detail ?? t("The server returned HTTP {status}.", { status: response.status });
   throw new ApiError(detail, response.status, problem);
 }

@@ -49,3 +49,15 @@ export interface Cluster {
     connections: number;
   }[];
 }
+
+export interface Completeness {
+  complete: boolean;
+  exact: boolean;
+  reasons: { reason: string; message: string; range?: { from: number; to: number } }[];
+}
+
+export interface Covered {
+  from: number;
+  to: number;
+  completeness: Completeness;
+}

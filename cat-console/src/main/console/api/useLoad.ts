@@ -1,12 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { tick } from "../state/clock";
 import { editingInDialog, hasDraft } from "../state/drafts";
-import { type Params, queryString } from "../state/place";
-import { chosenPreset, chosenRange, HOUR, type Range, zone } from "../state/range";
+import { type Params, queryString } from "../state/route";
 import { sessionEnded } from "../state/session";
-import { withCoverage } from "./coverage";
 import { get } from "./http";
-import type { Covered, Report } from "./reports";
 
 /** With neither data nor an error, it is still loading. */
 export interface Load<T> {
@@ -16,17 +13,17 @@ export interface Load<T> {
 }
 
 /**
- * Loads whenever the question or its version changes. A new version keeps the last answer on screen until the next has
- * come. A new question never does, so numbers cannot stand under the wrong heading.
+ * Loads whenever the key or the version changes. A new version keeps the last answer on screen until the next
+ * arrives. A new key clears it, so that numbers never appear under the wrong heading.
  *
- * @param question undefined to load nothing
+ * @param key undefined to load nothing
  */
 export function useLoad<T>(
-  question: string | undefined,
+  key: string | undefined,
   version: string | number,
   load: (signal: AbortSignal) => Promise<T>,
 ): Load<T> {
-  const [answer, setAnswer] = useState<{ question: string; data?: T; error?: Error }>();
+  const [answer, setAnswer] = useState<{ key: string; data?: T; error?: Error }>();
   const [attempt, setAttempt] = useState(0);
   const running = useRef<AbortController | undefined>(undefined);
   const wanted = useRef(version);
@@ -39,12 +36,12 @@ export function useLoad<T>(
       running.current?.abort();
       running.current = undefined;
     },
-    [question, attempt],
+    [key, attempt],
   );
 
   useEffect(() => {
     // A slow answer is waited for, or refreshes would pile up on a server that is already struggling.
-    if (question === undefined || running.current) {
+    if (key === undefined || running.current) {
       return;
     }
     const controller = new AbortController();
@@ -53,8 +50,8 @@ export function useLoad<T>(
         running.current = undefined;
         // A draft is drawn from the last answer, so it would go if an error took that away.
         setAnswer((last) => ({
-          question,
-          data: last?.question === question && hasDraft() ? last.data : undefined,
+          key,
+          data: last?.key === key && hasDraft() ? last.data : undefined,
           ...outcome,
         }));
       }
@@ -65,9 +62,9 @@ export function useLoad<T>(
       // A page whose session has ended is covered, and is refreshed after the sign-in.
       (error: Error) => settle(sessionEnded.value ? {} : { error }),
     );
-  }, [question, attempt, wanted.current, tick.value.requests]);
+  }, [key, attempt, wanted.current, tick.value.requests]);
 
-  const current = answer?.question === question ? answer : undefined;
+  const current = answer?.key === key ? answer : undefined;
   return { data: current?.data, error: current?.error, reload: () => setAttempt((count) => count + 1) };
 }
 
@@ -79,28 +76,4 @@ export function useCurrent<T>(path: string, params: Params = {}): Load<T> {
 /** For what changes only when somebody changes it. */
 export function useOnce<T>(path: string): Load<T> {
   return useLoad(path, 0, (signal) => get(path, {}, signal));
-}
-
-/** Names the time picker's choice, which stays the same while "the last hour" moves on. */
-export function rangeQuestion(): string {
-  const range = chosenRange();
-  return chosenPreset() ?? `${range.from}-${range.to}`;
-}
-
-function stillGrows(range: Range): boolean {
-  return range.to > tick.value.now - HOUR;
-}
-
-/** Asks over the time picker's range, unless there are no parameters yet. */
-export function useOverRange<T extends Covered>(path: string, params: Params | undefined): Load<T> {
-  const range = chosenRange();
-  return useLoad(
-    params && path + queryString(params) + rangeQuestion(),
-    stillGrows(range) ? tick.value.now : 0,
-    async (signal) => withCoverage(await get<T>(path, { ...params, ...range, zone }, signal)),
-  );
-}
-
-export function useReport<F>(name: string, params: Params | undefined): Load<Report<F>> {
-  return useOverRange(`reports/${encodeURIComponent(name)}`, params);
 }

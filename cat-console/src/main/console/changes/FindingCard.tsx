@@ -1,20 +1,19 @@
-import type { Changes, Compared, Finding } from "../api/changes";
-import type { Focus } from "../api/traces";
-import { Icon } from "../parts/Icon";
-import { Badge, Clipped, shortened } from "../parts/Text";
-import { roleOfCallTo } from "../reports/Examples";
-import { linkTo, type Params } from "../state/place";
+import { KINDS } from "../i18n/labels";
+import { formatMs, formatNumber, formatOrDash, formatShare, shareOf } from "../i18n/numbers";
+import { formatTime } from "../i18n/times";
+import { labelFor, t } from "../i18n/translate";
 import { MINUTE, type Range } from "../state/range";
-import { formatMs, formatNumber, formatOrDash, formatShare, shareOf } from "../text/numbers";
-import { formatTime } from "../text/times";
-import { t, wordFor } from "../text/translate";
-import { KINDS } from "../text/words";
+import { linkTo, type Params } from "../state/route";
+import { type Focus, roleOfCallTo } from "../traces/links";
+import { Icon } from "../ui/Icon";
+import { Badge, Clipped, shortened } from "../ui/Text";
+import type { Changes, Compared, Finding } from "./types";
 
 type Link = (page: string, params?: Params) => string;
 
 /**
  * The words come from the finding's fields rather than its summary, so that they are in the viewer's language.
- * Away from its service's page and the time picker, it names the service and is given the range for its links.
+ * With `linkedRange`, as on the overview, it also names the service, and its links use that range.
  */
 export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?: Params }) {
   const { finding, linkedRange } = props;
@@ -38,7 +37,7 @@ export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?
         </div>
         <small>
           <span>
-            {figure ?? t("{before} → {after} a minute", perMinute(finding, props.of))}
+            {figure ?? t("{before} → {after} per minute", perMinute(finding, props.of))}
             {finding.share >= 0.01 && ` · ${shareOfChange(finding.share)}`}
             {historyOf(finding)}
             {finding.after.message &&
@@ -59,7 +58,7 @@ export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?
   );
 }
 
-/** A change in traffic, or for the better, has no call to blame. */
+/** Which span the finding's trace opens at. A traffic change or an improvement has no span to blame. */
 function focusOf({ kind, measure, worse, subject }: Finding): Focus {
   const { type, name, host, fingerprint, callee, calleeHost } = subject;
   if (kind === "error") {
@@ -80,7 +79,7 @@ function historyOf({ new: isNew, firstSeen, maybeEarlier, historyFrom }: Finding
   }
   const time = formatTime(isNew ? historyFrom : firstSeen, "minute");
   const phrase = maybeEarlier ? "first seen {time} or earlier" : "first seen {time}";
-  return ` · ${t(isNew ? "never before in the records, which begin {time}" : phrase, { time })}`;
+  return ` · ${t(isNew ? "never seen before (data since {time})" : phrase, { time })}`;
 }
 
 function shareOfChange(share: number): string {
@@ -89,7 +88,7 @@ function shareOfChange(share: number): string {
     : t("about {share} of the change", { share: `${Math.round(share * 100)}%` });
 }
 
-/** The two ranges differ in length, so their counts cannot be set side by side. */
+/** The two ranges differ in length, so they are compared as rates. */
 function perMinute({ before, after }: Finding, changes: Changes): { before: string; after: string } {
   const rate = (count: number, { from, to }: Range) => formatNumber((count * MINUTE) / (to - from));
   return { before: rate(before.count, changes.earlier), after: rate(after.count, changes) };
@@ -100,7 +99,7 @@ function headlineOf({ kind, measure, worse, new: isNew }: Finding): string {
     return t(worse ? (isNew ? "New exception" : "More exceptions") : "Fewer exceptions");
   }
   if (kind === "mix") {
-    return t("Other traffic");
+    return t("Traffic mix changed");
   }
   if (kind === "callsPerRequest") {
     return t(worse ? "Called more often" : "Called less often");
@@ -115,13 +114,13 @@ function measureOf(finding: Finding): string {
   });
   if (finding.kind === "mix" || finding.kind === "callsPerRequest") {
     return t(
-      "{before} → {after} calls a second",
+      "{before} → {after} calls per second",
       both((one) => formatOrDash(one.perSecond, formatNumber)),
     );
   }
   return finding.measure === "latency"
     ? t(
-        "{before} → {after} a call",
+        "{before} → {after} per call",
         both((one) => formatOrDash(one.cappedMeanMs ?? one.meanMs, formatMs)),
       )
     : t(
@@ -133,7 +132,9 @@ function measureOf(finding: Finding): string {
 function subjectOf({ kind, subject }: Finding): string {
   const { type = "", name = "", host = "", callee = "", calleeHost = "" } = subject;
   const target =
-    subject.kind === "service" ? t("Calls to {callee}", { callee }) : `${wordFor(KINDS, subject.kind ?? "")} ${callee}`;
+    subject.kind === "service"
+      ? t("Calls to {callee}", { callee })
+      : `${labelFor(KINDS, subject.kind ?? "")} ${callee}`;
   switch (kind) {
     case "error":
       return name;

@@ -1,11 +1,10 @@
-import type { Distribution } from "../api/reports";
-import { formatCount, formatMs } from "../text/numbers";
-import { t } from "../text/translate";
+import { formatCount, formatMs } from "../i18n/numbers";
+import { t } from "../i18n/translate";
 
 /** Round bounds, about equally far apart on a logarithmic scale. */
 const BOUNDS_IN_A_DECADE = [1, 1.5, 2, 3, 5, 7];
-const FEWEST_BARS = 9;
-const MOST_BARS = 30;
+const MIN_BARS = 9;
+const MAX_BARS = 30;
 
 interface Bar {
   fromMs: number;
@@ -16,7 +15,7 @@ interface Bar {
 /** Each bar leads to the traces that took at least so long. */
 export function Histogram({ distribution, link }: { distribution: Distribution; link(minMs: number): string }) {
   const bars = barsOf(distribution, BOUNDS_IN_A_DECADE);
-  const shown = bars.length > MOST_BARS ? barsOf(distribution, [1, 3]) : bars;
+  const shown = bars.length > MAX_BARS ? barsOf(distribution, [1, 3]) : bars;
   const most = Math.max(...shown.map((bar) => bar.count));
   const labelEvery = Math.ceil(shown.length / 5);
   return (
@@ -39,7 +38,7 @@ export function Histogram({ distribution, link }: { distribution: Distribution; 
           );
         })}
       </ol>
-      <p class="legend">{t("Pick a bar for traces at least that slow.")}</p>
+      <p class="legend">{t("Select a bar to see traces at least that slow.")}</p>
     </figure>
   );
 }
@@ -58,6 +57,8 @@ function barsOf(distribution: Distribution, inADecade: number[]): Bar[] {
   }
   const used = (bar: Bar) => bar.count > 0;
   const [first, last] = [bars.findIndex(used), bars.findLastIndex(used)];
-  const margin = Math.max(0, Math.ceil((FEWEST_BARS - (last - first + 1)) / 2));
+  const margin = Math.max(0, Math.ceil((MIN_BARS - (last - first + 1)) / 2));
   return bars.slice(Math.max(0, first - margin), last + 1 + margin);
 }
+
+export type Distribution = [ms: number, count: number][];

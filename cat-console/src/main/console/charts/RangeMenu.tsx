@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
-import { Icon, IconButton } from "../parts/Icon";
-import { linkHere, linkTo, param } from "../state/place";
+import { formatRange } from "../i18n/times";
+import { t } from "../i18n/translate";
 import { fixedTo, type Range } from "../state/range";
-import { formatRange } from "../text/times";
-import { t } from "../text/translate";
+import { linkHere, linkTo, param } from "../state/route";
+import { Icon, IconButton } from "../ui/Icon";
 
-const LEAST_DRAG_PX = 6;
+const MIN_DRAG_PX = 6;
 
 /** The steps that the viewer has dragged across. uPlot's own dragging knows only the mouse, and this takes a finger too. */
 export function useBrush(
@@ -45,7 +45,7 @@ export function useBrush(
     };
     over.onpointerup = over.onpointercancel = (event) => {
       const end = xOf(event);
-      if (event.type === "pointerup" && start !== undefined && Math.abs(end - start) >= LEAST_DRAG_PX) {
+      if (event.type === "pointerup" && start !== undefined && Math.abs(end - start) >= MIN_DRAG_PX) {
         setRange({ from: timeAt(Math.min(start, end)), to: latestEndOf.current(plot.posToIdx(Math.max(start, end))) });
       } else {
         clear();

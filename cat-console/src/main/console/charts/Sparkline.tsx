@@ -1,4 +1,4 @@
-import type { Tone } from "../parts/Text";
+import type { Tone } from "../ui/Text";
 
 const WIDTH = 96;
 const HEIGHT = 24;

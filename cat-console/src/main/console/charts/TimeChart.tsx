@@ -1,11 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { shortened } from "../parts/Text";
+import { formatOrDash } from "../i18n/numbers";
+import { formatTime } from "../i18n/times";
 import { language, theme } from "../state/preferences";
 import { MINUTE, type Range } from "../state/range";
-import { recordsBegin } from "../state/records";
-import { formatOrDash } from "../text/numbers";
-import { formatTime } from "../text/times";
+import { recordsBegin } from "../state/session";
+import { shortened } from "../ui/Text";
 import { type Line, PLOT_HEIGHT, plotOptions } from "./plot";
 import { RangeMenu, useBrush } from "./RangeMenu";
 
@@ -22,7 +22,7 @@ interface Props {
 }
 
 export function TimeChart({ title, times, covered, lines, format, formatAxis, fixed }: Props) {
-  const holder = useRef<HTMLDivElement>(null);
+  const container = useRef<HTMLDivElement>(null);
   const [plot, setPlot] = useState<uPlot>();
   const [hovered, setHovered] = useState<number>();
   const stepMs =
@@ -35,12 +35,17 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
   span.current = [covered.from - stepMs / 2, Math.max(covered.to - stepMs / 2, (times.at(-1) ?? 0) + stepMs / 2)];
   const recorded = (value: number | null, index: number) =>
     value === 0 && !fixed && endOf(index) <= recordsBegin.value ? null : value;
-  const looks = JSON.stringify([theme.value, language.value, title, lines.map((line) => [line.colour, line.style])]);
+  const appearanceKey = JSON.stringify([
+    theme.value,
+    language.value,
+    title,
+    lines.map((line) => [line.colour, line.style]),
+  ]);
   const data: uPlot.AlignedData = [times, ...lines.map((line) => line.values.map(recorded))];
-  const numbers = JSON.stringify([covered, data]);
+  const dataKey = JSON.stringify([covered, data]);
 
   useLayoutEffect(() => {
-    const element = holder.current;
+    const element = container.current;
     if (!element) {
       return undefined;
     }
@@ -56,13 +61,13 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
       sizes.disconnect();
       made.destroy();
     };
-  }, [looks]);
+  }, [appearanceKey]);
 
   useLayoutEffect(() => {
     if (plot?.series.length === data.length) {
       plot.setData(data);
     }
-  }, [plot, numbers]);
+  }, [plot, dataKey]);
 
   const time = hovered === undefined ? undefined : times[hovered];
   return (
@@ -71,7 +76,7 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
         <h2>{shortened(title)}</h2>
         {time !== undefined && <time>{formatTime(time, stepMs < MINUTE ? "seconds" : "minute")}</time>}
       </figcaption>
-      <div ref={holder} class={fixed ? "plot" : "plot brushable"} role="img" aria-label={shortened(title)} />
+      <div ref={container} class={fixed ? "plot" : "plot brushable"} role="img" aria-label={shortened(title)} />
       <ul class="legend">
         {lines.map((line) => (
           <li>

@@ -1,7 +1,7 @@
 import uPlot from "uplot";
+import { formatBytes } from "../i18n/numbers";
+import { formatTime } from "../i18n/times";
 import { DAY, MINUTE } from "../state/range";
-import { formatBytes } from "../text/numbers";
-import { formatTime } from "../text/times";
 
 export const PLOT_HEIGHT = 176;
 

@@ -1,8 +1,7 @@
-import type { Intake } from "../api/intake";
 import type { ServerState } from "../api/server";
-import { Notice } from "../parts/Caveats";
-import { Code } from "../parts/Text";
-import { t } from "../text/translate";
+import { t } from "../i18n/translate";
+import type { Intake } from "../operations/types";
+import { Code, Notice } from "../ui/Text";
 
 export const EXAMPLE_SERVICE = "hello";
 
@@ -50,10 +49,10 @@ export function OtlpSteps({ intake }: { intake: Intake }) {
 function Credentials({ intake, trustVariable }: { intake: Intake; trustVariable: string }) {
   return (
     <>
-      {intake.needsToken && <p>{t("Put this server's ingest-token in the place of {token}.", { token: TOKEN })}</p>}
+      {intake.needsToken && <p>{t("Replace {token} with this server's ingest-token.", { token: TOKEN })}</p>}
       {intake.needsTls && (
         <p>
-          {t("If the certificate is from an authority of your own, set {variable} to that authority's PEM file.", {
+          {t("If the certificate is from a private CA, set {variable} to the CA's PEM file.", {
             variable: trustVariable,
           })}
         </p>
@@ -75,16 +74,14 @@ export function CatSteps({ server, intake }: { server: ServerState; intake: Inta
     <>
       {networks?.length === 0 && (
         <Notice tone="warn">
-          {t(
-            "CAT's clients cannot show the ingest token, so they are turned away. Name their networks in cat-networks.",
-          )}
+          {t("CAT clients cannot send the ingest token, so they are rejected. List their networks in cat-networks.")}
         </Notice>
       )}
       <p>
-        {t("CAT's clients work unchanged. Put this server's address in their client.xml, and restart the application.")}
+        {t("CAT clients work unchanged. Put this server's address in their client.xml, and restart the application.")}
       </p>
       <Code label="client.xml" text={xml} />
-      {!!networks?.length && <p>{t("They are let in only from {networks}.", { networks: networks.join(", ") })}</p>}
+      {!!networks?.length && <p>{t("They are accepted only from {networks}.", { networks: networks.join(", ") })}</p>}
     </>
   );
 }

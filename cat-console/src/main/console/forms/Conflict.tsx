@@ -1,11 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Icon } from "../parts/Icon";
-import { shortened } from "../parts/Text";
-import { t } from "../text/translate";
+import { t } from "../i18n/translate";
+import { Icon } from "../ui/Icon";
+import { shortened } from "../ui/Text";
 import { type KindOf, merge } from "./merge";
 import { ignoreRepeats } from "./repeatedClicks";
 
-/** Sets two people's changes to one document side by side, and asks which to go on with. It saves nothing. */
+/** Shows two users' changes to one document side by side, and asks which to keep. It saves nothing. */
 export function Conflict<V>(props: {
   base: V;
   mine: V;
@@ -44,7 +44,11 @@ export function Conflict<V>(props: {
         <Changes title={t("Your changes, not saved")} from={describe(base)} to={describe(mine)} />
       </div>
       {merged?.clashed && (
-        <p>{t("You both changed the same thing. There, a merge keeps your value, and an edit outweighs a removal.")}</p>
+        <p>
+          {t(
+            "You both changed the same field. Merging keeps your value, and keeps an item that one of you edited and the other removed.",
+          )}
+        </p>
       )}
       <div class="actions">
         {merged && choice(t("Merge both"), () => props.onKeep(merged.value), true)}
@@ -72,12 +76,12 @@ function Changes({ title, from, to }: { title: string; from: string[]; to: strin
           {shortened(line, 1000)}
         </ins>
       ))}
-      {removed.length + added.length === 0 && <p>{t("None that can be shown.")}</p>}
+      {removed.length + added.length === 0 && <p>{t("No visible changes.")}</p>}
     </div>
   );
 }
 
-/** Each of the others takes away one equal line. */
+/** Multiset difference: each of `others` removes one equal line. */
 function without(lines: string[], others: string[]): string[] {
   const left = Map.groupBy(others, (line) => line);
   return lines.filter((line) => left.get(line)?.pop() === undefined);

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Notice } from "../parts/Caveats";
-import { Form, useAction } from "../parts/Form";
-import { t } from "../text/translate";
+import { t } from "../i18n/translate";
+import { Notice } from "../ui/Text";
 import { Conflict } from "./Conflict";
+import { Form, useAction } from "./Form";
 import type { KindOf } from "./merge";
 import { type DocumentSource, type Stored, useDraft } from "./useDraft";
 
@@ -74,7 +74,7 @@ export function DocumentForm<S extends Stored<object>>(
     >
       {props.children(value, change, base)}
       {resolved && (draft.edited || base.revision === undefined) && (
-        <Notice tone="plain">{t("Not saved yet. Look it over, and then save.")}</Notice>
+        <Notice tone="plain">{t("Not saved yet. Review it, then save.")}</Notice>
       )}
     </Form>
   );

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Dialog } from "../parts/Dialog";
+import { t } from "../i18n/translate";
 import { editingInDialog } from "../state/drafts";
-import { t } from "../text/translate";
+import { Dialog } from "../ui/Dialog";
 import { ignoreRepeats } from "./repeatedClicks";
 
 /** A button that opens a form in a dialog. */

@@ -1,5 +1,5 @@
-import { t } from "../text/translate";
-import { inUnit, NO_UNIT, type Unit } from "./errorWords";
+import { t } from "../i18n/translate";
+import { inUnit, NO_UNIT, type Unit } from "./units";
 
 type Shown = string | number | boolean | undefined;
 

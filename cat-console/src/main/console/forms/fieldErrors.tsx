@@ -1,6 +1,7 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useId } from "preact/hooks";
-import { errorWords, type Unit } from "./errorWords";
+import { errorMessage } from "./errorMessages";
+import type { Unit } from "./units";
 
 /** A form's error, and the id of the control that it is about. */
 export const FieldError = createContext<{ id: string; error: Error } | undefined>(undefined);
@@ -29,7 +30,7 @@ export function useControl(name: string | undefined, unit?: Unit, hasHint = fals
     },
     message: error && (
       <small id={`${id}-error`} class="field-error" role="alert">
-        {errorWords(error, unit)}
+        {errorMessage(error, unit)}
       </small>
     ),
   };

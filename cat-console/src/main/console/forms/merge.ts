@@ -3,12 +3,12 @@ type Fields = Record<string, unknown>;
 /** Tells apart the objects whose other fields mean different things, as a threshold does under another measure. */
 export type KindOf = (item: Fields) => unknown;
 
-/** With its kind, these say what an item of a list is about. Its other fields say what is done about that. */
+/** Together with its kind, these fields identify an item of a list across edits. */
 const IDENTIFYING_FIELDS = ["name", "domain", "rule", "severity", "pattern"];
 
 export interface Merged<V> {
   value: V;
-  /** Both sides changed one thing, and theirs gave way. */
+  /** Both sides changed the same value, or one edited an item that the other removed. */
   clashed: boolean;
 }
 
@@ -17,7 +17,7 @@ export function same(one: unknown, other: unknown): boolean {
   return canonical(one) === canonical(other);
 }
 
-/** A three-way merge of JSON values. An edit outweighs a removal, and otherwise mine outweighs theirs. */
+/** A three-way merge of JSON values. In a clash, an edit wins over a removal, and otherwise mine wins. */
 export function merge<V>(base: V, mine: V, theirs: V, kindOf: KindOf = ({ type, kind }) => [type, kind]): Merged<V> {
   let clashed = false;
 

@@ -8,7 +8,7 @@ export function ignoreRepeats(): void {
   ignoring = true;
 }
 
-function screen(event: Event, isRepeat: boolean): void {
+function dropIfRepeat(event: Event, isRepeat: boolean): void {
   ignoring &&= isRepeat;
   if (ignoring) {
     event.preventDefault();
@@ -16,7 +16,7 @@ function screen(event: Event, isRepeat: boolean): void {
   }
 }
 
-addEventListener("mousedown", (event) => screen(event, event.detail > 1), true);
+addEventListener("mousedown", (event) => dropIfRepeat(event, event.detail > 1), true);
 // A click that a key caused has a detail of 0.
-addEventListener("click", (event) => event.detail > 0 && screen(event, event.detail > 1), true);
-addEventListener("keydown", (event) => screen(event, event.repeat), true);
+addEventListener("click", (event) => event.detail > 0 && dropIfRepeat(event, event.detail > 1), true);
+addEventListener("keydown", (event) => dropIfRepeat(event, event.repeat), true);

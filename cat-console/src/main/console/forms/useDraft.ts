@@ -31,13 +31,13 @@ export interface Draft<S extends Stored> extends State<S> {
   save(): Promise<boolean>;
   /** The same for another write, such as a reset, whose answer takes the place of the draft. */
   replace(write: (base: S) => Promise<S>): Promise<boolean>;
-  /** Ends a conflict: editing goes on from this base, with this value. */
+  /** Resolves a conflict: editing continues from this base, with this value. */
   rebase(base: S, value: S["value"]): void;
 }
 
 export function useDraft<S extends Stored>(source: DocumentSource<S>): Draft<S> {
   const [shown, show] = useState<State<S>>({ base: source.stored, value: source.stored.value });
-  // An answer must meet what has been typed since its request, and not what was drawn then.
+  // A save's response must see what was typed since the request, not the state of that render.
   const state = useRef(shown);
   const set = (next: State<S>) => {
     state.current = next;

@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLoad } from "../api/useLoad";
-import { Icon, IconButton, type IconName } from "../parts/Icon";
-import { Loaded } from "../parts/Panel";
-import { shortened } from "../parts/Text";
-import { adjust, linkHere, param } from "../state/place";
-import { formatMs, formatNumber, formatOrDash, formatShare } from "../text/numbers";
-import { t, wordFor } from "../text/translate";
-import { KINDS } from "../text/words";
+import { KINDS } from "../i18n/labels";
+import { formatMs, formatNumber, formatOrDash, formatShare } from "../i18n/numbers";
+import { labelFor, t } from "../i18n/translate";
+import { linkHere, param, updateParams } from "../state/route";
+import { Icon, IconButton, type IconName } from "../ui/Icon";
+import { Loaded } from "../ui/Panel";
+import { shortened } from "../ui/Text";
 import { idOf, type MapEdge, type MapNode, nodesOf, touches } from "./graph";
 import type { Layout, Point } from "./layout";
 
@@ -15,17 +15,17 @@ const LABEL = { width: 76, height: 30 };
 const NO_LABEL = { width: 0, height: 0 };
 const MARGIN = 20;
 
-/** With more edges, only those in trouble and those of the node in hand show their figures. */
-const MOST_LABELS = 40;
+/** With more edges, only the unhealthy ones and those of the hovered node are labelled. */
+const MAX_LABELS = 40;
 
 /** The map opens no smaller than this, and scrolls instead, so that its names can be read. */
-const LEAST_OPENING_ZOOM = 0.75;
+const MIN_OPENING_ZOOM = 0.75;
 
 const ICONS: Record<string, IconName> = { database: "storage", cache: "cost", queue: "traces", address: "cross" };
 
 export function Diagram({ edges }: { edges: MapEdge[] }) {
   const nodes = nodesOf(edges);
-  const labelsAll = edges.length <= MOST_LABELS;
+  const labelsAll = edges.length <= MAX_LABELS;
   // In an order that does not depend on traffic, so that a refresh moves nothing.
   const steady = edges.toSorted((a, b) => idOf(a).localeCompare(idOf(b)));
   const layout = useLoad(steady.map(idOf).join(), 0, async () =>
@@ -42,13 +42,13 @@ function Drawing(props: { layout: Layout; nodes: MapNode[]; edges: MapEdge[]; la
   const { layout, nodes, edges } = props;
   const frame = useRef<HTMLDivElement>(null);
   const [fit, setFit] = useState(1);
-  const [inHand, setInHand] = useState<string>();
+  const [hoveredId, setHoveredId] = useState<string>();
   const [width, height] = [layout.width + 2 * MARGIN, layout.height + 2 * MARGIN];
-  const zoom = Math.min(2, Math.max(0.1, Number(param("zoom")) || Math.max(LEAST_OPENING_ZOOM, fit)));
+  const zoom = Math.min(2, Math.max(0.1, Number(param("zoom")) || Math.max(MIN_OPENING_ZOOM, fit)));
   const busiest = Math.max(...edges.map(({ calls }) => calls.perSecond));
-  const near = new Set(edges.filter((edge) => touches(edge, inHand)).flatMap(({ from, to }) => [from.id, to.id]));
-  const stressed = (edge: MapEdge) => (inHand ? touches(edge, inHand) : edge.tone !== "plain");
-  const drawn = edges.toSorted((a, b) => Number(stressed(a)) - Number(stressed(b)));
+  const near = new Set(edges.filter((edge) => touches(edge, hoveredId)).flatMap(({ from, to }) => [from.id, to.id]));
+  const isHighlighted = (edge: MapEdge) => (hoveredId ? touches(edge, hoveredId) : edge.tone !== "plain");
+  const drawn = edges.toSorted((a, b) => Number(isHighlighted(a)) - Number(isHighlighted(b)));
 
   useLayoutEffect(() => {
     const element = frame.current;
@@ -72,7 +72,7 @@ function Drawing(props: { layout: Layout; nodes: MapNode[]; edges: MapEdge[]; la
       frame.current?.scrollBy(-event.movementX, -event.movementY);
     }
   };
-  const zoomBy = (factor: number) => adjust({ zoom: (zoom * factor).toFixed(2) });
+  const zoomBy = (factor: number) => updateParams({ zoom: (zoom * factor).toFixed(2) });
 
   return (
     <div class="map">
@@ -100,7 +100,7 @@ function Drawing(props: { layout: Layout; nodes: MapNode[]; edges: MapEdge[]; la
               ))}
               {drawn.map((edge) => (
                 <path
-                  class={`edge ${edge.tone} ${inHand ? (stressed(edge) ? "near" : "far") : ""}`}
+                  class={`edge ${edge.tone} ${hoveredId ? (isHighlighted(edge) ? "near" : "far") : ""}`}
                   d={curveThrough(route(layout, edge))}
                   stroke-width={1 + 3 * Math.sqrt(edge.calls.perSecond / (busiest || 1))}
                   marker-end={`url(#arrow-${edge.tone})`}
@@ -108,22 +108,22 @@ function Drawing(props: { layout: Layout; nodes: MapNode[]; edges: MapEdge[]; la
               ))}
             </svg>
             {drawn
-              .filter((edge) => stressed(edge) || (props.labelsAll && !inHand))
+              .filter((edge) => isHighlighted(edge) || (props.labelsAll && !hoveredId))
               .map((edge) => (
-                <EdgeLabel edge={edge} at={labelPlace(layout, edge)} />
+                <EdgeLabel edge={edge} at={labelPosition(layout, edge)} />
               ))}
             {nodes.map((node) => (
               <a
-                class={`node ${toneOf(node, edges)} ${inHand && !near.has(node.id) ? "far" : ""}`}
+                class={`node ${toneOf(node, edges)} ${hoveredId && !near.has(node.id) ? "far" : ""}`}
                 style={{ ...NODE, ...positionOf(layout.nodes.get(node.id)) }}
                 href={linkHere({ focus: node.id, zoom: undefined, filter: undefined, page: undefined })}
-                title={`${wordFor(KINDS, node.kind)} ${shortened(node.name)}`}
+                title={`${labelFor(KINDS, node.kind)} ${shortened(node.name)}`}
                 aria-current={node.id === param("focus")}
                 draggable={false}
-                onPointerEnter={() => setInHand(node.id)}
-                onPointerLeave={() => setInHand(undefined)}
-                onFocus={() => setInHand(node.id)}
-                onBlur={() => setInHand(undefined)}
+                onPointerEnter={() => setHoveredId(node.id)}
+                onPointerLeave={() => setHoveredId(undefined)}
+                onFocus={() => setHoveredId(node.id)}
+                onBlur={() => setHoveredId(undefined)}
               >
                 <Icon name={ICONS[node.kind] ?? "server"} />
                 <bdi class="clipped">{shortened(node.name, 60)}</bdi>
@@ -163,7 +163,7 @@ function positionOf(centre: Point | undefined): { left: number; top: number } {
   return { left: (centre?.x ?? 0) + MARGIN, top: (centre?.y ?? 0) + MARGIN };
 }
 
-function labelPlace(layout: Layout, edge: MapEdge): Point | undefined {
+function labelPosition(layout: Layout, edge: MapEdge): Point | undefined {
   const placed = layout.edges.get(idOf(edge));
   return placed?.label ?? placed?.points[Math.floor(placed.points.length / 2)];
 }

@@ -1,6 +1,6 @@
-import { dimensionOf, type Row, type TimedCalls } from "../api/reports";
-import type { Tone } from "../parts/Text";
+import { dimensionOf, type Row, type TimedCalls } from "../reports/api";
 import { FAILED_SHARE } from "../reports/figures";
+import type { Tone } from "../ui/Text";
 
 /** An edge is marked once its mean is this many times what it was in the range before, and so much more. */
 const SLOWER_BY_FACTOR = 1.5;

@@ -17,13 +17,13 @@ export interface Layout extends Size {
   edges: Map<string, { points: Point[]; label: Point | undefined }>;
 }
 
-/** Past this, the layout with the shortest edges takes seconds to find. */
-const MOST_EDGES_TO_PERFECT = 150;
+/** With more edges, the network-simplex ranker takes seconds. */
+const MAX_EDGES_FOR_SIMPLEX = 150;
 
 /** Callers go to the left of what they call. This module is loaded only for the map. */
 export function layOut(nodes: MapNode[], edges: MapEdge[], node: Size, label: Size): Layout {
   const graph = new dagre.graphlib.Graph();
-  const ranker = edges.length > MOST_EDGES_TO_PERFECT ? "tight-tree" : "network-simplex";
+  const ranker = edges.length > MAX_EDGES_FOR_SIMPLEX ? "tight-tree" : "network-simplex";
   graph.setGraph({
     rankdir: "LR",
     nodesep: 12,

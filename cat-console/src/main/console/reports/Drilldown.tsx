@@ -1,19 +1,19 @@
-import { useReport } from "../api/useLoad";
-import { Caveats } from "../parts/Caveats";
-import { ComparisonChoices, chosenComparison } from "../parts/Comparison";
-import { Icon } from "../parts/Icon";
-import { Loaded, Page } from "../parts/Panel";
-import { Clipped } from "../parts/Text";
-import { linkHere, type Params } from "../state/place";
+import { KINDS } from "../i18n/labels";
+import { labelFor, t } from "../i18n/translate";
 import { chosenRange, stepFor } from "../state/range";
-import { t, wordFor } from "../text/translate";
-import { KINDS } from "../text/words";
+import { linkHere, type Params } from "../state/route";
+import { Caveats } from "../ui/Caveats";
+import { Icon } from "../ui/Icon";
+import { Loaded, Page } from "../ui/Panel";
+import { Clipped } from "../ui/Text";
+import { ComparisonChoices, chosenComparison } from "./Comparison";
 import { Examples } from "./Examples";
-import { FRESH_TABLE, ReportTable } from "./ReportTable";
+import { RESET_TABLE, ReportTable } from "./ReportTable";
 import { asFilters, type Picked, paramFor, pickedAmong, type ReportView } from "./ReportView";
 import { ReportChart, Tiles } from "./Summary";
+import { useReport } from "./useReport";
 
-export const MOST_CHART_POINTS = 1440;
+export const MAX_CHART_POINTS = 1440;
 
 export function Drilldown<F>({ view }: { view: ReportView<F> }) {
   const picked = pickedAmong(view.levels);
@@ -23,7 +23,7 @@ export function Drilldown<F>({ view }: { view: ReportView<F> }) {
   return (
     <Page
       title={view.title}
-      about={Object.keys(picked).length > 0 ? <Trail picked={picked} unnamed={view.unnamed} /> : view.about}
+      about={Object.keys(picked).length > 0 ? <Breadcrumbs picked={picked} unnamed={view.unnamed} /> : view.about}
       actions={
         <>
           {view.actions?.(picked)}
@@ -44,7 +44,7 @@ function Summary<F>(props: { view: ReportView<F>; report: string; params: Params
     // Only the total is shown, so the server is asked for as few rows as there can be.
     by: Object.keys(picked)[0],
     limit: 0,
-    step: stepFor(chosenRange(), MOST_CHART_POINTS),
+    step: stepFor(chosenRange(), MAX_CHART_POINTS),
     detail: "true",
   });
   return (
@@ -81,20 +81,20 @@ function Summary<F>(props: { view: ReportView<F>; report: string; params: Params
   );
 }
 
-/** Each step leads back to the view in which it was the last to be picked. */
-function Trail({ picked, unnamed = [] }: { picked: Picked; unnamed?: string[] }) {
+/** Each breadcrumb links to the view without the filters after it. */
+function Breadcrumbs({ picked, unnamed = [] }: { picked: Picked; unnamed?: string[] }) {
   const steps = Object.entries(picked);
   const named = steps.filter(([dimension]) => !unnamed.includes(dimension));
   const backTo = (kept: number) =>
-    linkHere({ ...FRESH_TABLE, ...Object.fromEntries(steps.slice(kept).map(([name]) => [paramFor(name), undefined])) });
+    linkHere({ ...RESET_TABLE, ...Object.fromEntries(steps.slice(kept).map(([name]) => [paramFor(name), undefined])) });
   return (
-    <nav class="trail" aria-label={t("Picked so far")}>
+    <nav class="trail" aria-label={t("Active filters")}>
       <a href={backTo(0)}>{t("All")}</a>
       {named.map(([dimension, value], index) => (
         <span>
           <Icon name="right" />
           <Clipped
-            text={dimension === "kind" ? wordFor(KINDS, value) : value}
+            text={dimension === "kind" ? labelFor(KINDS, value) : value}
             href={index < named.length - 1 ? backTo(steps.findIndex(([one]) => one === dimension) + 1) : undefined}
           />
         </span>

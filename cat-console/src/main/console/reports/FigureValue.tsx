@@ -1,7 +1,7 @@
-import type { Marks, Row } from "../api/reports";
-import type { Column } from "../parts/Table";
-import { formatNumber, formatOrDash } from "../text/numbers";
-import { t } from "../text/translate";
+import { formatNumber, formatOrDash } from "../i18n/numbers";
+import { t } from "../i18n/translate";
+import type { Column } from "../ui/Table";
+import type { Marks, Row } from "./api";
 import type { Figure } from "./figures";
 
 /** A smaller change is shown without a colour. */
@@ -21,8 +21,8 @@ export function FigureValue<F>({ figure, of }: { figure: Figure<F>; of: F & Mark
 export function Change<F>({ figure, now, before }: { figure: Figure<F>; now: F; before: F }) {
   const [to, from] = [figure.of(now), figure.of(before)];
   const was = formatOrDash(from, figure.format);
-  const title = `${t("Earlier range")}: ${was}`;
-  // A whole percentage would make a small change into none, and a fall to almost nothing into a fall to nothing.
+  const title = `${t("Baseline")}: ${was}`;
+  // Rounding would show a small change as 0%, and a fall to almost nothing as −100%.
   if (to === null || from === null || from <= 0 || Math.abs(to / from - 1) < 0.01 || (to > 0 && to < from / 100)) {
     return (
       <small class="change" title={title}>

@@ -1,35 +1,35 @@
 import { apiUrl } from "../api/http";
-import { dimensionOf, type Marks, type Row } from "../api/reports";
-import { useReport } from "../api/useLoad";
 import { Sparkline } from "../charts/Sparkline";
-import { Caveats } from "../parts/Caveats";
-import { Choices } from "../parts/Choices";
-import { Icon } from "../parts/Icon";
-import { Empty, Loaded, Panel } from "../parts/Panel";
-import { type Column, Filter, Table } from "../parts/Table";
-import { Badge, Clipped } from "../parts/Text";
-import { linkHere, type Params, param } from "../state/place";
+import { DIMENSIONS, KINDS } from "../i18n/labels";
+import { formatCount } from "../i18n/numbers";
+import { labelFor, t } from "../i18n/translate";
 import { chosenRange, zone } from "../state/range";
-import { formatCount } from "../text/numbers";
-import { t, wordFor } from "../text/translate";
-import { DIMENSIONS, KINDS } from "../text/words";
+import { linkHere, type Params, param } from "../state/route";
+import { Caveats } from "../ui/Caveats";
+import { Icon } from "../ui/Icon";
+import { Empty, Loaded, Panel } from "../ui/Panel";
+import { type Column, Filter, Table } from "../ui/Table";
+import { Badge, Clipped } from "../ui/Text";
+import { ViewSwitch } from "../ui/ViewSwitch";
+import { dimensionOf, type Marks, type Row } from "./api";
 import { Examples } from "./Examples";
 import { figureColumn } from "./FigureValue";
 import { BLOCKED } from "./figures";
-import { Leaders } from "./Leaders";
 import { levelsLeft, type Picked, paramFor, type ReportView } from "./ReportView";
+import { TopRowCharts } from "./TopRowCharts";
 import { useTrends } from "./trends";
+import { useReport } from "./useReport";
 
-const MOST_ROWS = 20_000;
+const MAX_ROWS = 20_000;
 
-export const FRESH_TABLE: Params = { by: undefined, filter: undefined, page: undefined };
+export const RESET_TABLE: Params = { by: undefined, filter: undefined, page: undefined };
 
 export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; params: Params; picked: Picked }) {
   const levels = levelsLeft(view.levels, picked);
   const by = levels.find((level) => level.join() === param("by")) ?? levels[0] ?? view.levels.at(-1) ?? [];
   const query = { ...params, by: by.join() };
   const source = view.rowsFrom?.(by, picked) ?? view.report;
-  const load = useReport<F>(source, { ...query, limit: MOST_ROWS });
+  const load = useReport<F>(source, { ...query, limit: MAX_ROWS });
   const trendOf = useTrends(
     source,
     query,
@@ -40,7 +40,7 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
   const link = (row: Row<F>) =>
     levels.length === 0
       ? undefined
-      : linkHere({ ...FRESH_TABLE, ...Object.fromEntries(by.map((name) => [paramFor(name), dimensionOf(row, name)])) });
+      : linkHere({ ...RESET_TABLE, ...Object.fromEntries(by.map((name) => [paramFor(name), dimensionOf(row, name)])) });
 
   const keyOf = (row: Row<F>): Picked => ({
     ...picked,
@@ -75,24 +75,24 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
   const nameOf = (level: string[]) =>
     level
       .filter((name) => !view.unnamed?.includes(name))
-      .map((name) => wordFor(DIMENSIONS, name))
+      .map((name) => labelFor(DIMENSIONS, name))
       .join(" · ");
   const title = t("By {dimensions}", { dimensions: nameOf(by).toLowerCase() });
   return (
     <>
-      {view.leaders && !view.summaryFrom(picked) && by === levels[0] && !load.error && (
-        <Leaders view={view} query={query} table={load.data} />
+      {view.topRowCharts && !view.summaryFrom(picked) && by === levels[0] && !load.error && (
+        <TopRowCharts view={view} query={query} table={load.data} />
       )}
       <Panel
         title={title}
         actions={
           <>
             {levels.length > 1 && (
-              <Choices
+              <ViewSwitch
                 label={t("Group by")}
                 choices={levels.map((level) => ({
                   label: nameOf(level),
-                  params: { ...FRESH_TABLE, by: level.join() },
+                  params: { ...RESET_TABLE, by: level.join() },
                   chosen: level === by,
                 }))}
               />
@@ -120,7 +120,7 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
               <Caveats of={report.completeness} />
               <Caveats of={report.earlier?.completeness} earlier />
               {report.rows.length === 0 ? (
-                <Empty title={t("Nothing in this range")}>{view.whenEmpty}</Empty>
+                <Empty title={t("No data in this range")}>{view.whenEmpty}</Empty>
               ) : (
                 <Table
                   label={title}
@@ -147,16 +147,16 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
 
 export function RowMarks({ of }: { of: Marks }) {
   if (of.overflow) {
-    return <Badge tone="warn">{t("past the cap")}</Badge>;
+    return <Badge tone="warn">{t("over the name limit")}</Badge>;
   }
   return of.lowerBound ? <Badge tone="warn">{t("may have calls in (other)")}</Badge> : null;
 }
 
 function dimensionColumn<F>(name: string, leads: boolean, link: (row: Row<F>) => string | undefined): Column<Row<F>> {
-  const text = (row: Row<F>) => (name === "kind" ? wordFor(KINDS, dimensionOf(row, name)) : dimensionOf(row, name));
+  const text = (row: Row<F>) => (name === "kind" ? labelFor(KINDS, dimensionOf(row, name)) : dimensionOf(row, name));
   return {
     id: name,
-    label: wordFor(DIMENSIONS, name),
+    label: labelFor(DIMENSIONS, name),
     kind: name === "kind" ? "fixed" : "text",
     value: text,
     cell: (row) => (

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
-import type { Report, Row } from "../api/reports";
-import type { Column } from "../parts/Table";
-import { type Params, param } from "../state/place";
+import { type Params, param } from "../state/route";
+import type { Column } from "../ui/Table";
+import type { Report, Row } from "./api";
 import type { Example } from "./Examples";
 import type { ChartOf, Figure } from "./figures";
 
@@ -14,21 +14,21 @@ export interface ReportView<F> {
   service: string | undefined;
   /** The ways to group the rows, from the coarsest. Picking a row fixes its dimensions and moves on to the next. */
   levels: string[][];
-  /** The report to sum up, or undefined while a total would mix unlike things. */
+  /** The report to sum up, or undefined while a total would be meaningless. */
   summaryFrom(picked: Picked): string | undefined;
-  /** Another report to take the rows from, where its own would mix unlike things. */
+  /** Another report to take the rows from, where this report's rows would be meaningless. */
   rowsFrom?(by: string[], picked: Picked): string | undefined;
   /** Rows of a lower rank come first. */
   rank?(row: Row<F>): number;
   tiles(total: F): Figure<F>[];
   charts(total: F): ChartOf<F>[];
   columns(by: string[], total: F): Column<Row<F>>[];
-  /** The key has the dimensions that the figures are of. */
+  /** Links to example traces. `key` holds the dimension values of the row. */
   examples(figures: F, key: Picked): Example[];
   /** The field that each row's sparkline shows. */
   trend?(row: F): string;
   /** The charts of the busiest rows, for as long as there is no summary. */
-  leaders?(rows: Row<F>[]): { title: string; figure: Figure<F>; lines: { label: string; row: Row<F> }[] }[];
+  topRowCharts?(rows: Row<F>[]): { title: string; figure: Figure<F>; lines: { label: string; row: Row<F> }[] }[];
   /** Dimensions that tell rows apart, but that headings leave out. */
   unnamed?: string[];
   /** In place of a column for each dimension. */
@@ -44,11 +44,11 @@ export interface ReportView<F> {
 /** The value of each dimension that is fixed. */
 export type Picked = Record<string, string>;
 
-const TAKEN_NAMES = ["service", "range", "from", "to", "compare", "by", "sort", "filter", "page", "scope"];
+const RESERVED_PARAMS = ["service", "range", "from", "to", "compare", "by", "sort", "filter", "page", "scope"];
 
 /** A plug-in may give a dimension the name of one of the console's parameters. */
 export function paramFor(dimension: string): string {
-  return TAKEN_NAMES.includes(dimension) ? `where.${dimension}` : dimension;
+  return RESERVED_PARAMS.includes(dimension) ? `where.${dimension}` : dimension;
 }
 
 export function pickedAmong(levels: string[][]): Picked {

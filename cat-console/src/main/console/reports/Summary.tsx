@@ -1,21 +1,12 @@
-import type { ComponentChildren } from "preact";
-import type { Report } from "../api/reports";
 import type { Line } from "../charts/plot";
 import { TimeChart } from "../charts/TimeChart";
-import { IncompleteMark } from "../parts/Caveats";
-import { formatBriefly, formatCount } from "../text/numbers";
-import { t } from "../text/translate";
+import { formatBriefly, formatCount } from "../i18n/numbers";
+import { t } from "../i18n/translate";
+import { IncompleteMark } from "../ui/Caveats";
+import { Tile } from "../ui/Text";
+import type { Report } from "./api";
 import { Change, FigureValue } from "./FigureValue";
 import type { ChartOf, Figure } from "./figures";
-
-export function Tile(props: { id: string; label: string; children: ComponentChildren }) {
-  return (
-    <div class="tile" data-figure={props.id}>
-      <dt>{props.label}</dt>
-      <dd>{props.children}</dd>
-    </div>
-  );
-}
 
 export function Tiles<F>({ report, figures }: { report: Report<F>; figures: Figure<F>[] }) {
   return (
@@ -47,7 +38,7 @@ export function ReportChart<F>({ report, chart }: { report: Report<F>; chart: Ch
   const earlier = report.earlier?.series;
   if (earlier) {
     lines.push({
-      label: t("{figure}, earlier", { figure: t(last.label) }),
+      label: t("{figure}, baseline", { figure: t(last.label) }),
       values: points.map((_, index) => (earlier[index] ? last.of(earlier[index]) : null)),
       colour: "muted",
       style: "dashed",

@@ -1,8 +1,8 @@
-import type { Calls, Requests, TimedCalls } from "../api/reports";
 import type { Line } from "../charts/plot";
-import type { Tone } from "../parts/Text";
-import { formatCount, formatMs, formatNumber, formatReading, formatShare, shareOf } from "../text/numbers";
-import type { Phrase } from "../text/translate";
+import { formatCount, formatMs, formatNumber, formatReading, formatShare, shareOf } from "../i18n/numbers";
+import type { Phrase } from "../i18n/translate";
+import type { Tone } from "../ui/Text";
+import type { Calls, Requests, TimedCalls } from "./api";
 
 /** One number of a report, as a tile, a column or a line shows it. */
 export interface Figure<F> {
@@ -23,8 +23,8 @@ export interface ChartOf<F> {
 }
 
 /** The shares of failed requests from which a service is shown as having failures, and as failing. */
-export const SOME_FAIL = 0.01;
-export const MANY_FAIL = 0.05;
+export const WARN_FAILURE_RATE = 0.01;
+export const BAD_FAILURE_RATE = 0.05;
 
 export function counted<F>(id: string, label: Phrase, of: (figures: F) => number | null): Figure<F> {
   return { id, label, of, format: formatCount, sums: true };
@@ -82,7 +82,7 @@ export const FAILED_SHARE: Figure<{ count: number; failures: number }> = {
   of: (calls) => shareOf(calls.failures, calls.count),
   format: formatShare,
   riseIsBad: true,
-  tone: (share) => (share >= MANY_FAIL ? "bad" : share >= SOME_FAIL ? "warn" : "plain"),
+  tone: (share) => (share >= BAD_FAILURE_RATE ? "bad" : share >= WARN_FAILURE_RATE ? "warn" : "plain"),
 };
 export const MEAN = timed<{ meanMs: number | null }>("meanMs", "Mean", (calls) => calls.meanMs);
 export const P50 = timed<TimedCalls>("p50Ms", "p50", (calls) => calls.p50Ms);

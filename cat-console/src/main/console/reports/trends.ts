@@ -1,19 +1,19 @@
-import { keyOf, type Report, type Trend } from "../api/reports";
-import { useReport } from "../api/useLoad";
-import type { Params } from "../state/place";
 import { chosenRange, STEP_MS, type Step, stepFor } from "../state/range";
+import type { Params } from "../state/route";
+import { keyOf, type Report, type Trend } from "./api";
+import { useReport } from "./useReport";
 
-const MOST_POINTS_IN_A_ROW = 180;
+const MAX_POINTS_IN_A_ROW = 180;
 
 /** The API's limit on the points of one answer. */
-const MOST_POINTS = 100_000;
+const MAX_POINTS = 100_000;
 
 /** The step for a series in each of a table's rows. Undefined if it has no rows, or too many. */
 export function stepForRows(table: Report<unknown> | undefined): Step | undefined {
   const range = chosenRange();
-  const step = stepFor(range, MOST_POINTS_IN_A_ROW);
+  const step = stepFor(range, MAX_POINTS_IN_A_ROW);
   const points = (range.to - range.from) / STEP_MS[step] + 2;
-  return table && table.rowCount > 0 && table.rowCount * points < MOST_POINTS / 2 ? step : undefined;
+  return table && table.rowCount > 0 && table.rowCount * points < MAX_POINTS / 2 ? step : undefined;
 }
 
 /** The sparklines of a table. They are asked for once the rows have come, so that they never hold up the numbers. */

@@ -1,27 +1,27 @@
 import { useEffect } from "preact/hooks";
+import { LoginPage } from "../accounts/LoginPage";
+import { SessionExpiredDialog } from "../accounts/SessionExpiredDialog";
 import { loadSession } from "../api/http";
 import { useLoad } from "../api/useLoad";
-import { DiscardQuestion } from "../forms/DiscardQuestion";
-import { Failed } from "../parts/Panel";
+import { DiscardDialog } from "../forms/DiscardDialog";
 import { tick } from "../state/clock";
 import { editingInDialog } from "../state/drafts";
-import { place, replace } from "../state/place";
 import { language, theme } from "../state/preferences";
+import { currentRoute, replace } from "../state/route";
+import { useSignal } from "../state/Signal";
 import { session, sessionEnded } from "../state/session";
-import { useWatched } from "../state/Watched";
-import { Entrance } from "./Entrance";
+import { Failed } from "../ui/Panel";
 import { Shell } from "./Shell";
-import { SignInAgain } from "./SignInAgain";
 
-/** Everything is drawn again when one of these values changes, so the other components simply read them. */
+/** Everything re-renders when one of these values changes, so the other components simply read them. */
 export function App() {
-  const { page } = useWatched(place);
-  const current = useWatched(session);
-  const ended = useWatched(sessionEnded);
-  useWatched(editingInDialog);
-  useWatched(tick);
-  useWatched(theme);
-  useWatched(language);
+  const { page } = useSignal(currentRoute);
+  const current = useSignal(session);
+  const ended = useSignal(sessionEnded);
+  useSignal(editingInDialog);
+  useSignal(tick);
+  useSignal(theme);
+  useSignal(language);
   const first = useLoad("session", 0, loadSession);
 
   const usedSetupLink = page === "setup" && current?.user;
@@ -37,10 +37,10 @@ export function App() {
   return current.user && page !== "enter" ? (
     <>
       <Shell user={current.user} demo={current.demo} />
-      <DiscardQuestion />
-      {ended && <SignInAgain />}
+      <DiscardDialog />
+      {ended && <SessionExpiredDialog />}
     </>
   ) : (
-    <Entrance session={current} />
+    <LoginPage session={current} />
   );
 }

@@ -1,17 +1,18 @@
 import { useEffect, useState } from "preact/hooks";
-import { dimensionOf } from "../api/reports";
 import type { Domains } from "../api/server";
-import { useOnce, useReport } from "../api/useLoad";
-import { Dialog } from "../parts/Dialog";
-import { Icon, type IconName } from "../parts/Icon";
-import { shortened } from "../parts/Text";
-import { traceLink } from "../reports/Examples";
-import { go, linkTo, param, place } from "../state/place";
-import { t } from "../text/translate";
-import type { PageEntry } from "./pages";
+import { useOnce } from "../api/useLoad";
+import { t } from "../i18n/translate";
+import { dimensionOf } from "../reports/api";
+import { useReport } from "../reports/useReport";
+import { currentRoute, go, linkTo, param } from "../state/route";
+import { traceLink } from "../traces/links";
+import { Dialog } from "../ui/Dialog";
+import { Icon, type IconName } from "../ui/Icon";
+import { shortened } from "../ui/Text";
+import type { PageEntry } from "./routes";
 
-const MOST_SHOWN = 30;
-const MOST_NAMES = 2000;
+const MAX_SHOWN = 30;
+const MAX_NAMES = 2000;
 
 /** A W3C trace id, a traceparent, or a message id such as shop-0a000001-499507-12. */
 const TRACE_ID = /^([0-9a-f]{32}|(traceparent[:=] *)?\w\w-\w{32}-\w{16}-\w\w|.+-.+-\d+-\d+)$/i;
@@ -38,11 +39,11 @@ export function JumpBox({
   const domains = useOnce<Domains>("domains");
   const names = useReport(
     "transaction",
-    service && !servicesOnly ? { domain: service, by: "type,name", limit: MOST_NAMES } : undefined,
+    service && !servicesOnly ? { domain: service, by: "type,name", limit: MAX_NAMES } : undefined,
   );
 
   // Changing the service keeps the page, where the page is about one.
-  const here = pages.find(({ path, section }) => path === place.value.page && section === "service");
+  const here = pages.find(({ path, section }) => path === currentRoute.value.page && section === "service");
   const services = (domains.data?.domains ?? []).map(
     ({ name }): Target => ({
       icon: "server",
@@ -66,7 +67,7 @@ export function JumpBox({
     : [];
   const targets = [...trace, ...matching(servicesOnly ? services : [...services, ...others()], sought)].slice(
     0,
-    MOST_SHOWN,
+    MAX_SHOWN,
   );
 
   const jump = (target: Target | undefined) => {

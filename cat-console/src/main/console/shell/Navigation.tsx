@@ -1,14 +1,14 @@
 import { signOut } from "../api/http";
-import { Outcome, useAction } from "../parts/Form";
-import { Icon, IconButton } from "../parts/Icon";
-import { Clipped, shortened } from "../parts/Text";
+import { Outcome, useAction } from "../forms/Form";
+import { ROLE_NAMES } from "../i18n/labels";
+import { labelFor, t } from "../i18n/translate";
 import { askBeforeDiscarding } from "../state/drafts";
-import { linkTo, param, place } from "../state/place";
-import { language, theme } from "../state/preferences";
+import { currentRoute, linkTo, param } from "../state/route";
 import type { Session } from "../state/session";
-import { t, wordFor } from "../text/translate";
-import { ROLE_NAMES } from "../text/words";
-import type { PageEntry, Section } from "./pages";
+import { Icon, IconButton } from "../ui/Icon";
+import { Brand, Preferences } from "../ui/Preferences";
+import { Clipped, shortened } from "../ui/Text";
+import type { PageEntry, Section } from "./routes";
 
 const LISTED_UNDER = new Map([
   ["trace", "traces"],
@@ -17,7 +17,7 @@ const LISTED_UNDER = new Map([
 ]);
 
 export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Session["user"]>; onPickService(): void }) {
-  const here = LISTED_UNDER.get(place.value.page) ?? place.value.page;
+  const here = LISTED_UNDER.get(currentRoute.value.page) ?? currentRoute.value.page;
   const leaving = useAction();
   const links = (section: Section) => (
     <ul>
@@ -44,7 +44,7 @@ export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Sessio
       <div class="account">
         <div class="subject">
           <Clipped text={props.user.name} />
-          <small>{wordFor(ROLE_NAMES, props.user.role)}</small>
+          <small>{labelFor(ROLE_NAMES, props.user.role)}</small>
         </div>
         <Preferences />
         <IconButton
@@ -64,36 +64,5 @@ export function ServiceButton({ onClick }: { onClick(): void }) {
       <bdi class="clipped">{service ? shortened(service) : t("Pick a service")}</bdi>
       <Icon name="down" />
     </button>
-  );
-}
-
-export function Brand() {
-  return (
-    <div class="brand">
-      <img src="console/icon.svg" alt="" width={26} height={26} />
-      Catamount
-    </div>
-  );
-}
-
-export function Preferences() {
-  const [dark, chinese] = [theme.value === "dark", language.value === "zh"];
-  return (
-    <>
-      <button
-        type="button"
-        class="button quiet square"
-        lang={chinese ? "en" : "zh-Hans"}
-        title={chinese ? "English" : "中文"}
-        onClick={() => language.set(chinese ? "en" : "zh")}
-      >
-        {chinese ? "EN" : "中"}
-      </button>
-      <IconButton
-        icon={dark ? "sun" : "moon"}
-        label={t(dark ? "Light theme" : "Dark theme")}
-        onClick={() => theme.set(dark ? "light" : "dark")}
-      />
-    </>
   );
 }

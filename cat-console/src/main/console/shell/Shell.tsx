@@ -1,24 +1,24 @@
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
-import type { ReportKind } from "../api/reports";
 import { useOnce } from "../api/useLoad";
-import { Dialog } from "../parts/Dialog";
-import { Icon, IconButton } from "../parts/Icon";
-import { Empty, Failed, Loaded, Page } from "../parts/Panel";
-import { Badge } from "../parts/Text";
+import { t } from "../i18n/translate";
+import type { ReportKind } from "../reports/api";
 import { refresh } from "../state/clock";
-import { linkTo, place } from "../state/place";
+import { currentRoute, linkTo } from "../state/route";
 import type { Session } from "../state/session";
-import { t } from "../text/translate";
+import { Dialog } from "../ui/Dialog";
+import { Icon, IconButton } from "../ui/Icon";
+import { Empty, Failed, Loaded, Page } from "../ui/Panel";
+import { Badge } from "../ui/Text";
 import { JumpBox } from "./JumpBox";
 import { Navigation, ServiceButton } from "./Navigation";
-import { type PageEntry, pagesWith, TIMELESS } from "./pages";
+import { PAGES_WITHOUT_RANGE, type PageEntry, pagesWith } from "./routes";
 import { TimePicker } from "./TimePicker";
-import { useArrival } from "./useArrival";
+import { useScrollRestoration } from "./useScrollRestoration";
 
 export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo: boolean }) {
   const reports = useOnce<{ reports: ReportKind[] }>("reports");
   const pages = pagesWith(reports.data?.reports ?? []);
-  const { page: path } = place.value;
+  const { page: path } = currentRoute.value;
   const page = pages.find((one) => one.path === path);
   const [open, setOpen] = useState<"menu" | "anything" | "services">();
   const main = useRef<HTMLElement>(null);
@@ -41,7 +41,7 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
     return () => ended.abort();
   }, []);
 
-  useArrival(main);
+  useScrollRestoration(main);
 
   const navigation = <Navigation pages={pages} user={user} onPickService={() => setOpen("services")} />;
   return (
@@ -60,12 +60,12 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
           <kbd>/</kbd>
         </button>
         {demo && <Badge tone="warn">{t("Demo data")}</Badge>}
-        {!TIMELESS.includes(path) && <TimePicker />}
+        {!PAGES_WITHOUT_RANGE.includes(path) && <TimePicker />}
         <IconButton icon="refresh" label={t("Refresh")} onClick={refresh} />
       </header>
       <main ref={main} tabIndex={-1}>
         {page?.section === "service" && <ServiceButton onClick={() => setOpen("services")} />}
-        {page ? <Guarded key={path} page={page} /> : <Loaded load={reports}>{() => <NoSuchPage />}</Loaded>}
+        {page ? <PageErrorBoundary key={path} page={page} /> : <Loaded load={reports}>{() => <NoSuchPage />}</Loaded>}
       </main>
       {open === "menu" && (
         <Dialog kind="drawer" label={t("Menu")} onClose={close}>
@@ -79,8 +79,8 @@ export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo
   );
 }
 
-/** A fault in one page leaves the navigation working. */
-function Guarded({ page }: { page: PageEntry }) {
+/** An error in one page leaves the navigation working. */
+function PageErrorBoundary({ page }: { page: PageEntry }) {
   const [error, retry] = useErrorBoundary((thrown) => reportError(thrown)) as [Error | undefined, () => void];
   return error ? <Failed error={error} retry={retry} /> : page.draw();
 }
@@ -89,7 +89,7 @@ function NoSuchPage() {
   return (
     <Page title={t("There is no such page")}>
       <div class="panel">
-        <Empty title={t("The link may have been cut off")}>
+        <Empty title={t("The link may be incomplete")}>
           <a href={linkTo("")}>{t("Overview")}</a>
         </Empty>
       </div>

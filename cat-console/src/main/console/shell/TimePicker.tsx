@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import { Dialog } from "../parts/Dialog";
-import { Field, Form } from "../parts/Form";
-import { Icon } from "../parts/Icon";
-import { go, linkHere, type Params } from "../state/place";
+import { Field, Form } from "../forms/Form";
+import { formatRange, toLocalInput } from "../i18n/times";
+import { type Phrase, t } from "../i18n/translate";
 import { chosenPreset, chosenRange, fixedTo, PRESETS, type Preset, zone } from "../state/range";
-import { formatRange, toLocalInput } from "../text/times";
-import { type Phrase, t } from "../text/translate";
+import { go, linkHere, type Params } from "../state/route";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
 
 const NAMES: Record<Preset, Phrase> = {
   "15m": "Last 15 minutes",
@@ -21,7 +21,7 @@ export function TimePicker() {
   const [open, setOpen] = useState(false);
   const [preset, range] = [chosenPreset(), chosenRange()];
   const close = () => setOpen(false);
-  // A place in a list belongs to the range that the list was of.
+  // A paging cursor is valid only for its own range.
   const linkFor = (params: Params) => linkHere({ ...params, next: undefined, page: undefined });
   const fix = async (field: (name: string) => string) => {
     const [from, to] = [new Date(field("from")).getTime(), new Date(field("to")).getTime()];

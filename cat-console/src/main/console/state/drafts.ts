@@ -1,4 +1,4 @@
-import { Watched } from "./Watched";
+import { Signal } from "./Signal";
 
 interface Question {
   /** For something other than a draft. */
@@ -8,10 +8,10 @@ interface Question {
 }
 
 /** Set while the user is being asked whether to give up a draft. */
-export const discardQuestion = new Watched<Question | undefined>(undefined);
+export const discardQuestion = new Signal<Question | undefined>(undefined);
 
 /** Set while a form is open in a dialog. The page behind it stands still, as a refresh could remove its row. */
-export const editingInDialog = new Watched(false);
+export const editingInDialog = new Signal(false);
 
 /** A form marks itself with `data-unsaved` while it holds edits. */
 export function hasDraft(within: ParentNode | null = document): boolean {

@@ -1,4 +1,4 @@
-import { Watched } from "./Watched";
+import { Signal } from "./Signal";
 
 export type Theme = "light" | "dark";
 export type Language = "en" | "zh";
@@ -23,13 +23,13 @@ function systemTheme(): Theme {
   return systemIsDark.matches ? "dark" : "light";
 }
 
-function remembered<T extends string>(name: string, choices: T[], otherwise: T, apply: (value: T) => void): Watched<T> {
+function remembered<T extends string>(name: string, choices: T[], otherwise: T, apply: (value: T) => void): Signal<T> {
   const key = `catamount.${name}`;
-  const watched = new Watched(choices.find((one) => one === localStorage.getItem(key)) ?? otherwise);
-  apply(watched.value);
-  watched.watch((value) => {
+  const signal = new Signal(choices.find((one) => one === localStorage.getItem(key)) ?? otherwise);
+  apply(signal.value);
+  signal.subscribe((value) => {
     localStorage.setItem(key, value);
     apply(value);
   });
-  return watched;
+  return signal;
 }

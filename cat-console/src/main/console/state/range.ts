@@ -1,5 +1,5 @@
 import { tick } from "./clock";
-import { type Params, param } from "./place";
+import { type Params, param } from "./route";
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -57,4 +57,10 @@ export function fixedTo(range: Range): Params {
 export function stepFor(range: Range, mostPoints: number): Step {
   const length = range.to - range.from;
   return length <= mostPoints * MINUTE ? "minute" : length <= mostPoints * HOUR ? "hour" : "day";
+}
+
+/** Names the time picker's choice, which stays the same while "the last hour" moves on. */
+export function rangeKey(): string {
+  const range = chosenRange();
+  return chosenPreset() ?? `${range.from}-${range.to}`;
 }

@@ -1,4 +1,4 @@
-import { Watched } from "./Watched";
+import { Signal } from "./Signal";
 
 export const ROLES = ["viewer", "editor", "admin"] as const;
 
@@ -13,12 +13,15 @@ export interface Session {
 }
 
 /** Undefined until the server has answered. */
-export const session = new Watched<Session | undefined>(undefined);
+export const session = new Signal<Session | undefined>(undefined);
 
 /** The server's answer that nobody is signed in, held back while the page has a draft. */
-export const sessionEnded = new Watched<Session | undefined>(undefined);
+export const sessionEnded = new Signal<Session | undefined>(undefined);
 
 export function hasRole(least: Role): boolean {
   const user = session.value?.user;
   return !!user && ROLES.indexOf(user.role) >= ROLES.indexOf(least);
 }
+
+/** The time of the oldest report. Before it, a count of zero means no data, not no calls. */
+export const recordsBegin = new Signal(0);

@@ -19,12 +19,14 @@ import java.util.stream.IntStream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The console shows the span, the stack and the number that were asked for. */
+@Tag("slow")
 class ConsoleAccuracyIT {
     private static final long DAY = 86_400_000;
     private static final long AT = System.currentTimeMillis() - 120_000;
@@ -35,7 +37,7 @@ class ConsoleAccuracyIT {
 
     @BeforeAll
     static void start(@TempDir Path data) throws IOException {
-        server = ServerProcess.start(Installation.shared(), data, "-Xmx512m -XX:TieredStopAtLevel=1");
+        server = ConsoleProduct.startServer(data);
         Sender shop = new Sender("shop");
         Sender stock = new Sender("stock");
         List<byte[]> frames = new ArrayList<>();
@@ -146,7 +148,7 @@ class ConsoleAccuracyIT {
 
     @Test
     void aSearchTakesAPastedIdAndSaysHowItRespelledAName() {
-        window.go("traces?service=stock").field("Holds the text").fill(checkout + " ");
+        window.go("traces?service=stock").field("Contains text").fill(checkout + " ");
         window.button("Search").click();
         Assertions.assertThat(window.settle().text()).contains("URL /pay");
         window.assertFits("search-by-id");
@@ -183,7 +185,7 @@ class ConsoleAccuracyIT {
     }
 
     @Test
-    void liveWaitsForASourceThatBatchesAndOwnsUpToAServerThatHangs() throws Exception {
+    void liveWaitsForASourceThatBatchesAndSaysWhenTheServerHangs() throws Exception {
         long now = System.currentTimeMillis();
         Sender batched = new Sender("batched");
         ConsoleProduct.deliver(
@@ -191,20 +193,22 @@ class ConsoleAccuracyIT {
                 IntStream.range(0, 50)
                         .mapToObj(i -> batched.binary(transaction("URL", "/", now - i * 100L, 1_000)))
                         .toList());
-        window.go("live?service=batched");
-        window.page.locator(".pulse").waitFor();
+        try (Window live = window.another(Screen.LIGHT).withClock()) {
+            live.go("live?service=batched");
+            live.page.locator(".pulse").waitFor();
 
-        signal("-STOP");
-        try {
-            window.assertShows("No numbers have come since");
-            Assertions.assertThat(window.page.locator(".pulse").count()).isZero();
-            window.assertShows("The charts leave out the last");
-            window.assertFits("live-stalled");
-        } finally {
-            signal("-CONT");
+            signal("-STOP");
+            try {
+                live.fastForwardUntil("No update since");
+                Assertions.assertThat(live.page.locator(".pulse").count()).isZero();
+                live.assertShows("The charts leave out the last");
+                live.assertFits("live-stalled");
+            } finally {
+                signal("-CONT");
+            }
+            assertThat(live.page.locator(".pulse")).isVisible();
+            Assertions.assertThat(live.text()).doesNotContain("No update since");
         }
-        assertThat(window.page.locator(".pulse")).isVisible();
-        Assertions.assertThat(window.text()).doesNotContain("No numbers have come since");
     }
 
     private static void signal(String name) throws IOException, InterruptedException {

@@ -25,17 +25,23 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The console in a real browser, over the demo's shop. */
+@Tag("slow")
 class ConsoleDemoIT {
     private static final long MINUTE = 60_000;
 
     private static DemoProcess demo;
+
+    /** Signed in, for the tests that need no window of their own. */
+    private static Window window;
 
     /** Half an hour that takes in the start of the incident, and whose counts no longer change. */
     private static long from;
@@ -47,21 +53,26 @@ class ConsoleDemoIT {
         to = (System.currentTimeMillis() / MINUTE - 2) * MINUTE;
         from = to - 30 * MINUTE;
         demo = DemoProcess.start(folder);
+        window = signedIn(demo.link());
+    }
+
+    @AfterEach
+    void leaveThePage() {
+        window.reset();
+        window.assertNoFaults();
     }
 
     @AfterAll
     static void stopDemo() {
-        demo.close();
+        try (DemoProcess last = demo) {
+            window.close();
+        }
     }
 
-    private static Window signedIn(Screen screen) {
-        return signedIn(screen, demo.link());
-    }
-
-    private static Window signedIn(Screen screen, String link) {
-        Window window = Chromium.open(screen).visit(link);
-        window.page.locator(".shell").waitFor();
-        return window.settle();
+    private static Window signedIn(String link) {
+        Window opened = Chromium.open(Screen.LIGHT).visit(link);
+        opened.page.locator(".shell").waitFor();
+        return opened.settle();
     }
 
     private static String range() {
@@ -76,33 +87,30 @@ class ConsoleDemoIT {
 
     @Test
     void theOverviewLeadsToTheIncidentsTraceInOneClick() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            PlaywrightAssertions.assertThat(window.page.locator("header")).containsText("Demo data");
-            PlaywrightAssertions.assertThat(window.page.locator(".finding").first())
-                    .containsText("inventory");
+        window.go("");
+        PlaywrightAssertions.assertThat(window.page.locator("header")).containsText("Demo data");
+        PlaywrightAssertions.assertThat(window.page.locator(".finding").first()).containsText("inventory");
 
-            window.link("Open the trace").click();
+        window.link("Open the trace").click();
 
-            assertShowsTheIncidentsTrace(window);
-        }
+        assertShowsTheIncidentsTrace(window);
     }
 
     @Test
     void theWorstServiceLeadsThereInThree() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.page.locator("tbody a").first().click();
-            window.page.locator("main").getByText("What changed?").click();
-            window.link("Open the trace").click();
+        window.go("");
+        window.page.locator("tbody a").first().click();
+        window.page.locator("main").getByText("What changed?").click();
+        window.link("Open the trace").click();
 
-            assertShowsTheIncidentsTrace(window);
-        }
+        assertShowsTheIncidentsTrace(window);
     }
 
     @ParameterizedTest
     @EnumSource
-    void everyPageOpensSound(Screen screen) {
-        try (Window window = signedIn(screen)) {
-            List<String> pages = window.go("?service=checkout").page.locator(".sidebar li a").all().stream()
+    void everyPageOpensAndIsAccessible(Screen screen) {
+        try (Window own = window.another(screen)) {
+            List<String> pages = own.go("?service=checkout").page.locator(".sidebar li a").all().stream()
                     .map(link -> link.getAttribute("href").substring(2))
                     .toList();
             assertThat(pages).hasSize(18);
@@ -112,46 +120,46 @@ class ConsoleDemoIT {
                         && !page.matches("(|transactions|limits|map)\\?.*")) {
                     continue;
                 }
-                window.go(page).assertSound(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
+                own.go(page).assertAccessible(page.startsWith("?") ? "overview" : page.replaceFirst("\\?.*", ""));
             }
-            window.go("").page.locator(".finding .button").first().click();
-            window.page.locator(".calls").waitFor();
-            window.assertSound("trace");
+            own.go("").page.locator(".finding .button").first().click();
+            own.page.locator(".calls").waitFor();
+            own.assertAccessible("trace");
             if (screen != Screen.LIGHT && !PackagedProduct.LONG) {
                 return;
             }
             for (String tab : List.of("thresholds", "names", "users", "tokens", "audit", "account")) {
-                assertTab(window.go("settings?tab=" + tab), "settings-" + tab);
+                assertTab(own.go("settings?tab=" + tab), "settings-" + tab);
             }
             for (String tab : List.of("history", "rules", "slos", "silences", "routes", "senders")) {
-                assertTab(window.go("alerts?tab=" + tab), "alerts-" + tab);
+                assertTab(own.go("alerts?tab=" + tab), "alerts-" + tab);
             }
-            window.go("live?service=checkout&view=tree").assertSound("live-tree");
-            window.go("events").assertSound("pick-a-service");
+            own.go("live?service=checkout&view=tree").assertAccessible("live-tree");
+            own.go("events").assertAccessible("pick-a-service");
             for (String report : List.of(
                     "transactions?compare=day&", "problems?kind=error&", "cross?", "cost?", "business?", "storage?")) {
-                window.go(report + "service=checkout")
+                own.go(report + "service=checkout")
                         .page
                         .locator("tbody a")
                         .first()
                         .click();
-                window.page.locator(".trail").waitFor();
-                assertTab(window, report.replaceFirst("\\?.*", "-picked"));
+                own.page.locator(".trail").waitFor();
+                assertTab(own, report.replaceFirst("\\?.*", "-picked"));
             }
 
-            window.go("").page.locator(".time-button").click();
-            window.assertSound("time-picker");
-            window.page.keyboard().press("Escape");
-            window.page.locator(".jump-button").click();
-            window.page.locator("[role=option]").first().waitFor();
-            window.assertSound("jump-box");
+            own.go("").page.locator(".time-button").click();
+            own.assertAccessible("time-picker");
+            own.page.keyboard().press("Escape");
+            own.page.locator(".jump-button").click();
+            own.page.locator("[role=option]").first().waitFor();
+            own.assertAccessible("jump-box");
         }
     }
 
     /** Axe takes seconds for each, so by default it sees each page only as that first opens. */
     private static void assertTab(Window window, String name) {
         if (PackagedProduct.LONG) {
-            window.assertSound(name);
+            window.assertAccessible(name);
         } else {
             window.assertFits(name);
         }
@@ -164,86 +172,88 @@ class ConsoleDemoIT {
                 () -> demo.api().get("/api/v1/alerts"),
                 alerts -> alerts.path("judgedUntil").asLong() > System.currentTimeMillis() - 180_000
                         && alerts.findValuesAsText("state").contains("firing"));
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.link("Alerts firing: 1").click();
-            window.link("Checkouts are failing").click();
-            window.assertShows("No route or sender took it");
-            window.button("Acknowledge").click();
-            window.assertShows("Acknowledged demo");
-            window.assertSound("alert");
-            window.link("Open the trace").click();
-            assertShowsTheIncidentsTrace(window);
+        window.go("");
+        window.link("Alerts firing: 1").click();
+        window.link("Checkouts are failing").click();
+        window.assertShows("Not sent: no matching route or sender");
+        window.button("Acknowledge").click();
+        window.assertShows("Acknowledged demo");
+        window.assertAccessible("alert");
+        window.link("Open the trace").click();
+        assertShowsTheIncidentsTrace(window);
 
-            window.go("alerts?tab=rules").link("Checkouts are failing").click();
-            window.button("Run the back-test").click();
-            window.page.locator("tbody tr").first().waitFor();
-            window.assertSound("rule");
-            window.field("Fewest calls").fill("100000");
-            window.button("Run the back-test").click();
-            window.assertShows("Times it would have fired: 0");
+        window.go("alerts?tab=rules").link("Checkouts are failing").click();
+        window.button("Run the back-test").click();
+        window.page.locator("tbody tr").first().waitFor();
+        window.assertAccessible("rule");
+        window.field("Minimum calls").fill("100000");
+        window.button("Run the back-test").click();
+        window.assertShows("Times it would have fired: 0");
 
-            window.go("alerts?tab=rules").button("Discard my changes").click();
-            window.link("Checkouts are failing").click();
-            window.field("Description").fill("Seen by nobody <yet>");
-            window.button("Save").click();
-            window.link("Checkouts are failing").waitFor();
-            assertThat(demo.api().get("/api/v1/rules").findValuesAsText("description"))
-                    .contains("Seen by nobody <yet>");
+        window.go("alerts?tab=rules").button("Discard my changes").click();
+        window.link("Checkouts are failing").click();
+        window.field("Description").fill("Seen by nobody <yet>");
+        window.button("Save").click();
+        window.link("Checkouts are failing").waitFor();
+        assertThat(demo.api().get("/api/v1/rules").findValuesAsText("description"))
+                .contains("Seen by nobody <yet>");
 
-            window.go("alerts?tab=silences").button("Add a silence").click();
-            window.field("Service").fill("retired-*");
-            window.button("Add a silence").click();
-            window.assertShows("retired-*");
-        }
+        window.go("alerts?tab=silences").button("Add a silence").click();
+        window.field("Service").fill("retired-*");
+        window.button("Add a silence").click();
+        window.assertShows("retired-*");
     }
 
     @Test
     void aLimitGoesFromProposalToShadowToEnforcementAndBack() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.go("transactions?service=storefront&type=URL")
+        try (Window own = window.another(Screen.LIGHT).withClock()) {
+            own.go("transactions?service=storefront&type=URL")
                     .link("GET /product/{id}")
                     .click();
-            window.link("Propose a limit").click();
-            window.assertShows("The busiest healthy minute");
-            window.assertSound("limits-proposal");
+            own.link("Propose a limit").click();
+            own.assertShows("The busiest healthy minute");
+            own.assertAccessible("limits-proposal");
             // The demo's traffic would not reach the proposal while a test waits.
-            window.field("Calls per second").fill("0");
-            window.button("Try it in shadow mode").click();
-            awaitCounted(window, "shadow", 1);
-            PlaywrightAssertions.assertThat(window.page.locator("td[data-column=blocked]"))
+            own.field("Calls per second").fill("0");
+            own.button("Try it in shadow mode").click();
+            awaitCounted(own, "shadow", 1);
+            PlaywrightAssertions.assertThat(own.page.locator("td[data-column=blocked]"))
                     .hasText("0");
 
-            window.button("Enforce").click();
-            awaitCounted(window, "blocked", 2);
-            window.assertSound("limits-enforced");
-            window.button("Edit").click();
-            window.assertSound("limits-edit");
-            window.button("Cancel").click();
+            own.button("Enforce").click();
+            awaitCounted(own, "blocked", 2);
+            own.assertAccessible("limits-enforced");
+            own.button("Edit").click();
+            own.assertAccessible("limits-edit");
+            own.button("Cancel").click();
 
-            window.button("Roll back to this").click();
-            awaitCounted(window, "shadow", 3);
-            PlaywrightAssertions.assertThat(window.page.locator("td[data-column=mode]"))
+            own.button("Roll back to this").click();
+            awaitCounted(own, "shadow", 3);
+            PlaywrightAssertions.assertThat(own.page.locator("td[data-column=mode]"))
                     .hasText("Shadow");
 
-            window.button("Import").click();
-            window.field("A file of rules, as JSON")
+            own.button("Import").click();
+            own.field("Rule file (JSON)")
                     .setInputFiles(new FilePayload(
                             "flow.json",
                             "application/json",
                             "[{\"resource\":\"<b>\",\"count\":5},{\"resource\":\"a\",\"count\":5,\"strategy\":2}]"
                                     .getBytes(UTF_8)));
-            window.assertShows("Rule 2, on a, is left out");
-            window.button("Add them in shadow mode").click();
-            window.assertShows("<b>Calls per second: 5");
+            own.assertShows("Rule 2, on a, is left out");
+            own.button("Add them in shadow mode").click();
+            own.assertShows("<b>Calls per second: 5");
 
-            window.go("transactions?service=storefront&type=URL");
-            PlaywrightAssertions.assertThat(window.row("GET /product/{id}").locator("[data-column=blocked]"))
+            own.go("transactions?service=storefront&type=URL");
+            PlaywrightAssertions.assertThat(own.row("GET /product/{id}").locator("[data-column=blocked]"))
                     .not()
                     .hasText("0");
         }
     }
 
     private static void awaitCounted(Window window, String column, int version) {
+        window.fastForwardUntil(
+                window.page.locator("td[data-column=runs]").last().getByText("Version " + version));
+        window.fastForwardUntil(window.page.locator("td[data-column=" + column + "] a"));
         PlaywrightAssertions.assertThat(
                         window.page.locator("td[data-column=runs]").last())
                 .hasText("Version " + version);
@@ -253,36 +263,32 @@ class ConsoleDemoIT {
 
     @Test
     void theNumbersOnScreenAreThoseOfTheApi() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.go("?" + range());
-            JsonNode services = demo.api().get("/api/v1/reports/top?" + range()).path("rows");
-            assertThat(services)
-                    .hasSize(7)
-                    .allSatisfy(row -> assertShown(
-                            row,
-                            column -> window.row(row.path("domain").asText())
-                                    .locator("[data-column=" + column + "]")
-                                    .innerText()));
+        window.go("?" + range());
+        JsonNode services = demo.api().get("/api/v1/reports/top?" + range()).path("rows");
+        assertThat(services)
+                .hasSize(7)
+                .allSatisfy(row -> assertShown(
+                        row,
+                        column -> window.row(row.path("domain").asText())
+                                .locator("[data-column=" + column + "]")
+                                .innerText()));
 
-            window.go("transactions?service=inventory&type=SQL&" + range());
-            JsonNode statements = demo.api().report("transaction", "inventory", from, to, "type", "SQL");
-            assertShown(
-                    statements.path("total"),
-                    figure -> window.page
-                            .locator("[data-figure=" + figure + "] dd")
-                            .innerText());
-            assertThat(statements.path("rows"))
-                    .isNotEmpty()
-                    .allSatisfy(row -> assertShown(
-                            row,
-                            column -> window.row(row.path("name").asText())
-                                    .locator("[data-column=" + column + "]")
-                                    .innerText()));
-            assertThat(window.page.locator(".histogram li").all().stream()
-                            .mapToLong(bar -> Long.parseLong(bar.getAttribute("data-count")))
-                            .sum())
-                    .isEqualTo(statements.at("/total/count").asLong());
-        }
+        window.go("transactions?service=inventory&type=SQL&" + range());
+        JsonNode statements = demo.api().report("transaction", "inventory", from, to, "type", "SQL");
+        assertShown(
+                statements.path("total"),
+                figure -> window.page.locator("[data-figure=" + figure + "] dd").innerText());
+        assertThat(statements.path("rows"))
+                .isNotEmpty()
+                .allSatisfy(row -> assertShown(
+                        row,
+                        column -> window.row(row.path("name").asText())
+                                .locator("[data-column=" + column + "]")
+                                .innerText()));
+        assertThat(window.page.locator(".histogram li").all().stream()
+                        .mapToLong(bar -> Long.parseLong(bar.getAttribute("data-count")))
+                        .sum())
+                .isEqualTo(statements.at("/total/count").asLong());
     }
 
     /** A count is shown exactly, a duration to three digits, and a share to a tenth of a percent or better. */
@@ -299,69 +305,63 @@ class ConsoleDemoIT {
 
     @Test
     void aDeepLinkBringsBackTheWholeViewInTheViewersTimeZone() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            DateTimeFormatter local =
-                    DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm").withZone(ZoneId.of(Chromium.ZONE));
-            window.row("checkout").locator("a").click();
-            window.button("Last hour").click();
-            window.field("From").fill(local.format(Instant.ofEpochMilli(from)));
-            window.field("To").fill(local.format(Instant.ofEpochMilli(to)));
-            window.button("Apply").click();
-            window.settle().link("SQL").click();
-            window.settle().link("Yesterday").click();
-            window.settle().button("p99").click();
-            window.field("Filter").fill("select");
-            window.settle().page.mouse().move(0, 0);
-            String before = window.text();
-            assertThat(before).contains("SELECT", "p99, earlier").doesNotContain("INSERT");
-            assertThat(window.page.url()).contains(range());
+        window.go("");
+        DateTimeFormatter local =
+                DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm").withZone(ZoneId.of(Chromium.ZONE));
+        window.row("checkout").locator("a").click();
+        window.button("Last hour").click();
+        window.field("From").fill(local.format(Instant.ofEpochMilli(from)));
+        window.field("To").fill(local.format(Instant.ofEpochMilli(to)));
+        window.button("Apply").click();
+        window.settle().link("SQL").click();
+        window.settle().link("Yesterday").click();
+        window.settle().button("p99").click();
+        window.field("Filter").fill("select");
+        window.settle().page.mouse().move(0, 0);
+        String before = window.text();
+        assertThat(before).contains("SELECT", "p99, baseline").doesNotContain("INSERT");
+        assertThat(window.page.url()).contains(range());
 
-            window.page.reload();
+        window.page.reload();
 
-            assertThat(window.settle().text()).isEqualTo(before);
-        }
+        assertThat(window.settle().text()).isEqualTo(before);
     }
 
     @Test
     void draggingAcrossAChartZoomsOrAsksWhatChanged() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.go("transactions?service=inventory&" + range());
-            dragOverTheLastFiveOfThirtyMinutes(window);
-            window.link("Zoom in").click();
-            assertThat(window.page.url()).endsWith("from=" + (to - 5 * MINUTE) + "&to=" + to);
+        window.go("transactions?service=inventory&" + range());
+        dragOverTheLastFiveOfThirtyMinutes(window);
+        window.link("Zoom in").click();
+        assertThat(window.page.url()).endsWith("from=" + (to - 5 * MINUTE) + "&to=" + to);
 
-            window.page.goBack();
-            dragOverTheLastFiveOfThirtyMinutes(window.settle());
-            window.page.locator(".range-menu").getByText("What changed?").click();
+        window.page.goBack();
+        dragOverTheLastFiveOfThirtyMinutes(window.settle());
+        window.page.locator(".range-menu").getByText("What changed?").click();
 
-            PlaywrightAssertions.assertThat(window.page.locator(".findings")).containsText(CAUSE_STATEMENT);
-        }
+        PlaywrightAssertions.assertThat(window.page.locator(".findings")).containsText(CAUSE_STATEMENT);
     }
 
     @Test
     void oddRangesAreChartedAndMarkedForWhatTheyAre() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.go("transactions?service=inventory&from=" + (to - 7 * 24 * 60 * MINUTE) + "&to=" + to
-                    + "&compare=week");
-            window.assertShows("the records begin only at");
-            window.assertShows("Earlier range · Incomplete");
-            dragOverTheLastFiveOfThirtyMinutes(window);
-            assertThat(window.link("Zoom in").getAttribute("href")).contains("to=" + to);
+        window.go("transactions?service=inventory&from=" + (to - 7 * 24 * 60 * MINUTE) + "&to=" + to + "&compare=week");
+        window.assertShows("there is no data before");
+        window.assertShows("Baseline · Incomplete");
+        dragOverTheLastFiveOfThirtyMinutes(window);
+        assertThat(window.link("Zoom in").getAttribute("href")).contains("to=" + to);
 
-            window.go("transactions?service=inventory&from=" + (to - MINUTE) + "&to=" + to);
-            window.page.locator(".u-over").first().hover();
-            PlaywrightAssertions.assertThat(window.page.locator(".u-cursor-pt").first())
-                    .isInViewport();
+        window.go("transactions?service=inventory&from=" + (to - MINUTE) + "&to=" + to);
+        window.page.locator(".u-over").first().hover();
+        PlaywrightAssertions.assertThat(window.page.locator(".u-cursor-pt").first())
+                .isInViewport();
 
-            window.go("transactions?service=checkout&by=host&" + range());
-            assertThat(window.page.locator("td[data-column=count]").allInnerTexts().stream()
-                            .mapToLong(count -> Long.parseLong(count.replace(",", "")))
-                            .sum())
-                    .isEqualTo(demo.api()
-                            .report("top", "checkout", from, to)
-                            .at("/total/count")
-                            .asLong());
-        }
+        window.go("transactions?service=checkout&by=host&" + range());
+        assertThat(window.page.locator("td[data-column=count]").allInnerTexts().stream()
+                        .mapToLong(count -> Long.parseLong(count.replace(",", "")))
+                        .sum())
+                .isEqualTo(demo.api()
+                        .report("top", "checkout", from, to)
+                        .at("/total/count")
+                        .asLong());
     }
 
     private static void dragOverTheLastFiveOfThirtyMinutes(Window window) {
@@ -376,25 +376,24 @@ class ConsoleDemoIT {
 
     @Test
     void theKeyboardAloneReachesATrace() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            jump(window, "/", "invent");
-            PlaywrightAssertions.assertThat(window.page.locator("h1")).hasText("inventory");
-            jump(window, "Control+k", "update stock");
-            PlaywrightAssertions.assertThat(window.page.locator(".trail")).containsText(CAUSE_STATEMENT);
+        window.go("");
+        jump(window, "/", "invent");
+        PlaywrightAssertions.assertThat(window.page.locator("h1")).hasText("inventory");
+        jump(window, "Control+k", "update stock");
+        PlaywrightAssertions.assertThat(window.page.locator(".trail")).containsText(CAUSE_STATEMENT);
 
-            window.settle();
-            for (int stop = 0;
-                    stop < 100 && !"Slowest".equals(window.page.evaluate("document.activeElement.textContent"));
-                    stop++) {
-                window.page.keyboard().press("Tab");
-            }
-            window.page.keyboard().press("Enter");
-
-            assertShowsTheIncidentsTrace(window);
-            String id = window.page.url().replaceFirst(".*id=", "");
-            jump(window.go(""), "/", id);
-            assertShowsTheIncidentsTrace(window);
+        window.settle();
+        for (int stop = 0;
+                stop < 100 && !"Slowest".equals(window.page.evaluate("document.activeElement.textContent"));
+                stop++) {
+            window.page.keyboard().press("Tab");
         }
+        window.page.keyboard().press("Enter");
+
+        assertShowsTheIncidentsTrace(window);
+        String id = window.page.url().replaceFirst(".*id=", "");
+        jump(window.go(""), "/", id);
+        assertShowsTheIncidentsTrace(window);
     }
 
     private static void jump(Window window, String key, String typed) {
@@ -407,43 +406,43 @@ class ConsoleDemoIT {
 
     @Test
     void theThemeAndLanguageThatWerePickedAreKept() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.button("Dark theme").click();
-            window.button("中").click();
+        try (Window own = window.another(Screen.LIGHT).go("settings")) {
+            own.button("Dark theme").click();
+            own.button("中").click();
 
-            window.page.reload();
+            own.page.reload();
 
-            PlaywrightAssertions.assertThat(window.page.locator("h1")).hasText("总览");
-            PlaywrightAssertions.assertThat(window.page.locator("html")).hasAttribute("data-theme", "dark");
+            PlaywrightAssertions.assertThat(own.page.locator("h1")).hasText("设置");
+            PlaywrightAssertions.assertThat(own.page.locator("html")).hasAttribute("data-theme", "dark");
         }
     }
 
     @Test
     void itWorksBehindAProxyUnderASubPath() throws IOException {
         try (SubPathProxy proxy = new SubPathProxy(demo.httpPort());
-                Window window = signedIn(Screen.LIGHT, demo.link().replaceFirst(".*?#", proxy.address() + "#"))) {
-            window.go("map").page.locator(".node").first().waitFor();
-            window.go("live?service=storefront");
-            String first = window.page.locator("tbody").innerText();
-            PlaywrightAssertions.assertThat(window.page.locator("tbody"))
+                Window own = signedIn(demo.link().replaceFirst(".*?#", proxy.address() + "#"))) {
+            own.go("map").page.locator(".node").first().waitFor();
+            own.go("live?service=storefront");
+            String first = own.page.locator("tbody").innerText();
+            PlaywrightAssertions.assertThat(own.page.locator("tbody"))
                     .not()
                     .hasText(
                             first,
                             new com.microsoft.playwright.assertions.LocatorAssertions.HasTextOptions()
                                     .setUseInnerText(true));
 
-            assertThat(window.page.context().cookies())
+            assertThat(own.page.context().cookies())
                     .isNotEmpty()
                     .allSatisfy(cookie -> assertThat(cookie.path + "/").isEqualTo(SubPathProxy.PATH));
-            window.go("settings").button("Sign out").click();
-            window.assertShows("This is the demo");
+            own.go("settings").button("Sign out").click();
+            own.assertShows("This is the demo");
         }
     }
 
     @Test
     void theFirstLoadIsUnder300Kilobytes() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            Number bytes = (Number) window.page.evaluate(
+        try (Window own = signedIn(demo.link())) {
+            Number bytes = (Number) own.page.evaluate(
                     "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)");
 
             System.out.println("The first load, with the overview's data, is " + bytes + " bytes");
@@ -453,17 +452,17 @@ class ConsoleDemoIT {
 
     @Test
     void aPageThatCannotBeDrawnLeavesTheRestWorking() {
-        try (Window window = signedIn(Screen.LIGHT)) {
-            window.page.route(
+        try (Window own = window.another(Screen.LIGHT).go("settings")) {
+            own.page.route(
                     "**/reports/dependency*",
                     route -> route.fulfill(new Route.FulfillOptions().setBody("{\"completeness\":{\"reasons\":[]}}")));
 
-            window.link("Service map").click();
-            window.assertShows("This could not be loaded");
-            window.link("Server state").click();
+            own.link("Service map").click();
+            own.assertShows("This could not be loaded");
+            own.link("Server state").click();
 
-            window.assertShows("Trees received");
-            window.excuse("TypeError");
+            own.assertShows("Trees received");
+            own.excuse("TypeError");
         }
     }
 }

@@ -18,11 +18,13 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The behaviour that all forms share, in a real browser. Ana and Bo edit the same documents, Bo on a phone. */
 @SuppressWarnings("NullAway.Init")
+@Tag("slow")
 class ConsoleEditingIT {
     private static ServerProcess server;
     private static Window ana;
@@ -30,7 +32,7 @@ class ConsoleEditingIT {
 
     @BeforeAll
     static void start(@TempDir Path data) throws IOException {
-        server = ServerProcess.start(Installation.shared(), data, "-Xmx512m -XX:TieredStopAtLevel=1");
+        server = ConsoleProduct.startServer(data);
         ana = ConsoleProduct.asFirstAdministrator(server, Screen.LIGHT);
         call("POST", "users", "{'name':'bo','role':'admin','password':'" + ConsoleProduct.PASSWORD + "'}");
         call(
@@ -64,16 +66,16 @@ class ConsoleEditingIT {
         ana.go("alerts?tab=routes");
         bo.go("alerts?tab=routes");
         ana.button("Remove").click();
-        ana.page.getByLabel("Minutes between repeats").fill("30");
+        ana.page.getByLabel("Repeat interval (minutes)").fill("30");
         save(ana);
         bo.button("Add").click();
         bo.field("Service").fill(" search ");
         bo.button("Save").click();
 
-        assertThat(changes(bo, "Their changes")).containsText("Minutes between repeats: 30");
+        assertThat(changes(bo, "Their changes")).containsText("Repeat interval (minutes): 30");
         assertThat(changes(bo, "Your changes, not saved")).containsText("Service: search");
         assertThat(get("routes").findValuesAsText("domain")).containsExactly("shop");
-        bo.assertSound("conflict-routes");
+        bo.assertAccessible("conflict-routes");
         bo.button("Merge both").click();
         save(bo);
 
@@ -92,7 +94,7 @@ class ConsoleEditingIT {
         ana.button("Save").click();
 
         assertThat(changes(ana, "Their changes").locator("ins")).containsText("Failure rate is at least 8%");
-        ana.assertSound("conflict-rule");
+        ana.assertAccessible("conflict-rule");
         ana.button("中").click();
         ana.assertFits("conflict-rule-chinese");
         ana.button("合并双方修改").click();
@@ -152,7 +154,7 @@ class ConsoleEditingIT {
         ana.row("cy").getByText("Remove").click();
         call("PUT", "users/cy", "{'role':'viewer'}");
         submit.click();
-        ana.assertShows("Somebody else changed this meanwhile");
+        ana.assertShows("Somebody else changed this, so nothing was done");
         assertThat(ana.row("cy").locator("[data-column=role]")).hasText("Viewer");
         submit.click();
         assertThat(ana.row("cy")).hasCount(0);
@@ -164,14 +166,14 @@ class ConsoleEditingIT {
         call("PUT", "slos/Pay", "{'name':'Pay','domain':'pay','percent':99}");
         ana.go("alerts?tab=slos").button("Edit").click();
         assertThat(ana.field("Name")).isFocused();
-        ana.field("Good calls (%)").fill("150");
+        ana.field("Target (%)").fill("150");
         ana.page.keyboard().press("Escape");
         ana.button("Keep editing").waitFor();
         ana.page.keyboard().press("Escape");
         ana.button("Save").click();
-        assertError(ana, "Good calls (%)", "Enter a value from 50% to 99.9999%.");
+        assertError(ana, "Target (%)", "Enter a value from 50% to 99.9999%.");
 
-        ana.field("Good calls (%)").fill("99.5");
+        ana.field("Target (%)").fill("99.5");
         call("PUT", "slos/Pay", "{'name':'Pay','domain':'pay','percent':99,'days':7}");
         ana.button("Save").click();
         ana.button("Merge both").waitFor();
@@ -208,7 +210,7 @@ class ConsoleEditingIT {
 
     @Test
     void savedIsSaidOnlyOfWhatTheFormHolds() {
-        Locator share = ana.go("settings?tab=sampling").field("Sent whole (%)");
+        Locator share = ana.go("settings?tab=sampling").field("Sample rate (%)");
         share.fill("10");
         save(ana);
         share.fill("20");
@@ -232,11 +234,11 @@ class ConsoleEditingIT {
 
     @Test
     void goingBackToTheConfigurationIsConfirmedFirst() {
-        Locator share = ana.go("settings?tab=sampling").field("Sent whole (%)");
+        Locator share = ana.go("settings?tab=sampling").field("Sample rate (%)");
         share.fill("12");
         save(ana);
 
-        ana.button("Go back to the server's configuration").click();
+        ana.button("Reset to the server's configuration").click();
         assertThat(ana.page.locator("dialog")).containsText("Remove the saved settings?");
         assertThat(get("settings/sampling").path("saved").asBoolean()).isTrue();
         ana.button("Remove them").click();
@@ -247,7 +249,7 @@ class ConsoleEditingIT {
     @Test
     void noWayOfLeavingLosesADraftUnasked() {
         ana.go("settings?tab=tokens").link("Sampling").click();
-        Locator share = ana.field("Sent whole (%)");
+        Locator share = ana.field("Sample rate (%)");
         share.fill("42");
         for (Runnable leave : List.<Runnable>of(
                 () -> ana.link("Thresholds").click(),
@@ -265,7 +267,7 @@ class ConsoleEditingIT {
         ana.page.context().clearCookies();
         ana.button("Refresh").click();
         ana.page.getByText("Your session has ended").waitFor();
-        ana.assertSound("session-ended");
+        ana.assertAccessible("session-ended");
         ConsoleProduct.enter(ana, "root", ConsoleProduct.PASSWORD);
         assertThat(ana.page.locator("dialog")).hasCount(0);
         save(ana);
@@ -286,9 +288,9 @@ class ConsoleEditingIT {
         ana.field("Threshold (ms)").fill("500");
         ana.field("Measure").selectOption("mean");
         assertThat(ana.field("Threshold (ms)")).hasValue("500");
-        ana.field("Test").selectOption("risePercent");
+        ana.field("Comparison").selectOption("risePercent");
         assertThat(ana.field("Threshold (%)")).hasValue("");
-        ana.field("Test").selectOption("atLeast");
+        ana.field("Comparison").selectOption("atLeast");
         ana.field("Threshold (ms)").fill("500");
         ana.field("Measure").selectOption("failureRate");
         assertThat(ana.field("Threshold (%)")).hasValue("");
@@ -301,7 +303,7 @@ class ConsoleEditingIT {
         ana.button("Save").click();
         assertError(ana, "Threshold (%)", "Enter a value from 0% to 100%.");
         assertThat(ana.text()).doesNotContain("conditions[");
-        ana.assertSound("error-rule");
+        ana.assertAccessible("error-rule");
         ana.field("Threshold (%)").fill("160");
         assertThat(ana.page.locator(".field-error")).hasCount(0);
         ana.button("Run the back-test").click();
@@ -318,11 +320,11 @@ class ConsoleEditingIT {
 
         bo.go("settings?tab=sampling").button("Add").click();
         bo.button("Save").click();
-        assertError(bo, "Service", "Fill this in.");
+        assertError(bo, "Service", "This field is required.");
         bo.field("Service").fill("shop");
-        bo.field("Sent whole (%)").fill("150");
+        bo.field("Sample rate (%)").fill("150");
         bo.button("Save").click();
-        assertError(bo, "Sent whole (%)", "Enter a value from 0.01% to 100%.");
+        assertError(bo, "Sample rate (%)", "Enter a value from 0.01% to 100%.");
         bo.assertFits("error-sampling");
         bo.excuse("400");
     }

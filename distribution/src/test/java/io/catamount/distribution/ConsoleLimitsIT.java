@@ -26,10 +26,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Limits as people make them: in a browser, for a real servlet filter and a real starter, with name rules on. */
+@Tag("slow")
 class ConsoleLimitsIT {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static final String PATTERNS = "{'type':'URL','pattern':'/stock/*'},{'type':'URL','pattern':'/files/*'}";
@@ -43,7 +45,7 @@ class ConsoleLimitsIT {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        server = ServerProcess.start(Installation.shared(), folder.resolve("data"), "-Xmx512m -XX:TieredStopAtLevel=1");
+        server = ConsoleProduct.startServer(folder.resolve("data"));
         setPatterns(PATTERNS);
         stock = new SpringService("Stock", WayIn.STARTER, server, folder, "-Dcat.limits-file=off");
         pages = new Application(
@@ -60,10 +62,9 @@ class ConsoleLimitsIT {
                                 .toString(),
                         folder.toString()),
                 folder.resolve("pages.txt"));
-        window = ConsoleProduct.asFirstAdministrator(server, Screen.LIGHT);
-        phone = Chromium.open(Screen.PHONE).visit(window.page.url().replaceFirst("#.*", ""));
-        ConsoleProduct.enter(phone, "root", ConsoleProduct.PASSWORD);
-        phone.page.locator(".shell").waitFor();
+        window = ConsoleProduct.asFirstAdministrator(
+                server, Chromium.open(Screen.LIGHT).withClock());
+        phone = window.another(Screen.PHONE);
         pagesPort = (int) pages.askNumber("port");
     }
 
@@ -89,11 +90,11 @@ class ConsoleLimitsIT {
                 .containsExactly(429, 200, 429);
         assertCounts("/order/{num}", "1", "1");
         assertCounts("/files/*", "1", "1");
-        window.assertSound("limits-seen");
+        window.assertAccessible("limits-seen");
 
         phone.go("limits?service=pages");
         assertThat(phone.row("/files/*").getByText("Blocked: 1")).isVisible();
-        phone.assertSound("limits-seen");
+        phone.assertAccessible("limits-seen");
     }
 
     @Test
@@ -139,7 +140,7 @@ class ConsoleLimitsIT {
 
         window.button("Save").click();
         assertThat(window.page.locator(".conflict")).containsText("Calls per second: 50");
-        window.assertSound("limits-conflict");
+        window.assertAccessible("limits-conflict");
         assertThat(limits("team").at("/rules/0/warmUpSeconds").isMissingNode()).isTrue();
         window.button("Merge both").click();
         saveDialog(window);
@@ -163,7 +164,7 @@ class ConsoleLimitsIT {
         window.button("Save").click();
         assertThat(window.page.locator(".field-error")).hasText("Enter a value from 0% to 100%.");
         assertThat(window.page.locator("dialog")).not().containsText("rules[");
-        window.assertSound("limits-error");
+        window.assertAccessible("limits-error");
         window.field("Limit (%)").fill("50");
         window.button("Save").click();
         assertThat(window.field("Name")).hasAttribute("aria-invalid", "true");
@@ -189,6 +190,7 @@ class ConsoleLimitsIT {
     }
 
     private static void assertCounts(String name, String seen, String blocked) {
+        window.fastForwardUntil(window.row(name).locator("[data-column=blocked] a"));
         assertThat(window.row(name).locator("[data-column=seen]")).hasText(seen);
         assertThat(window.row(name).locator("[data-column=blocked]")).hasText(blocked);
     }

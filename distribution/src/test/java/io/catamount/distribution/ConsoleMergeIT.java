@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The console's three-way merge, run in the browser by itself. */
 @SuppressWarnings("NullAway.Init")
+@Tag("slow")
 class ConsoleMergeIT {
     private static Window window;
 

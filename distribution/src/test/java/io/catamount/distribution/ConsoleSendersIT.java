@@ -13,11 +13,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The Senders page, in a real browser. */
 @SuppressWarnings("NullAway.Init")
+@Tag("slow")
 class ConsoleSendersIT {
     private static ServerProcess server;
     private static StandIn dingTalk;
@@ -26,7 +28,7 @@ class ConsoleSendersIT {
     @BeforeAll
     static void start(@TempDir Path data) throws IOException {
         dingTalk = new StandIn(Vendor.DINGTALK);
-        server = ServerProcess.start(Installation.shared(), data, "-Xmx512m -XX:TieredStopAtLevel=1");
+        server = ConsoleProduct.startServer(data);
         window = ConsoleProduct.asFirstAdministrator(server, Screen.LIGHT);
     }
 
@@ -104,12 +106,12 @@ class ConsoleSendersIT {
         window.field("url").fill(dingTalk.url() + "&second");
         assertThat(window.field("secret")).hasAttribute("placeholder", "Enter it again");
         window.button("Save").click();
-        assertThat(window.page.locator(".field-error")).hasText("Fill this in.");
-        window.assertSound("sender-new-url");
+        assertThat(window.page.locator(".field-error")).hasText("This field is required.");
+        window.assertAccessible("sender-new-url");
         window.field("secret").fill(StandIn.SECRET);
         saveAndClose();
         press("moving", "Send a test");
-        window.assertShows("moving took the test message.");
+        window.assertShows("moving accepted the test message.");
 
         press("moving", "Edit");
         window.field("url").fill(dingTalk.url());
@@ -135,7 +137,7 @@ class ConsoleSendersIT {
 
         assertThat(stored("shared").at("/settings/mention").asText()).isEqualTo("138");
         press("shared", "Send a test");
-        window.assertShows("shared took the test message.");
+        window.assertShows("shared accepted the test message.");
         window.excuse("409");
     }
 }

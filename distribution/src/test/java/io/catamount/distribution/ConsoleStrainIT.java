@@ -20,19 +20,48 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The console in a real browser, with data that is odd, large or incomplete. */
+@SuppressWarnings("NullAway.Init")
+@Tag("slow")
 class ConsoleStrainIT extends ConsoleProduct {
-    private final AwkwardTraffic traffic = new AwkwardTraffic(now - 20_000);
+    private static AwkwardTraffic traffic;
 
-    private ServerProcess startWithTraffic() throws IOException {
-        ServerProcess server = start();
-        deliver(server, traffic.frames);
-        return server;
+    /** It has the awkward traffic and a plug-in. A test that checks the whole overview starts its own. */
+    private static ServerProcess shared;
+
+    private static Window desktop;
+
+    @BeforeAll
+    static void startWithTraffic(@TempDir Path folder) throws IOException {
+        Path plugins = Files.createDirectories(folder.resolve("plugins"));
+        Files.copy(PluginIT.example(), plugins.resolve("example.jar"));
+        shared = startServer(folder.resolve("data"), "--plugins", plugins.toString());
+        desktop = asFirstAdministrator(shared, Screen.LIGHT);
+        desktop.reset();
+        traffic = new AwkwardTraffic(System.currentTimeMillis() - 20_000);
+        deliver(shared, traffic.frames);
+    }
+
+    @AfterEach
+    void checkForFaults() {
+        desktop.reset();
+        desktop.assertNoFaults();
+    }
+
+    @AfterAll
+    static void stop() {
+        try (ServerProcess last = shared) {
+            desktop.close();
+        }
     }
 
     static List<Screen> screens() {
@@ -41,9 +70,9 @@ class ConsoleStrainIT extends ConsoleProduct {
 
     @ParameterizedTest
     @MethodSource("screens")
-    void markupAndLongTextShowAsTextAndBreakNoLayout(Screen screen) throws IOException {
+    void markupAndLongTextShowAsTextAndBreakNoLayout(Screen screen) {
         String service = "service=" + Api.escape(MARKUP);
-        try (Window window = asFirstAdministrator(startWithTraffic(), screen)) {
+        try (Window window = desktop.another(screen)) {
             for (String place : List.of(
                     "",
                     "storage",
@@ -70,7 +99,7 @@ class ConsoleStrainIT extends ConsoleProduct {
             window.link("Latest").click();
             PlaywrightAssertions.assertThat(window.page.locator(".stacks pre"))
                     .hasText(MARKUP + ": " + MARKUP + "\n\tat a.B.c(B.java:1)");
-            window.assertSound("awkward-trace");
+            window.assertAccessible("awkward-trace");
 
             window.go("traces?type=URL&text=WWW&" + service)
                     .page
@@ -78,85 +107,76 @@ class ConsoleStrainIT extends ConsoleProduct {
                     .click();
             PlaywrightAssertions.assertThat(window.page.locator(".call-detail h2"))
                     .containsText(AwkwardTraffic.LONG);
-            window.assertSound("awkward-long-trace");
+            window.assertAccessible("awkward-long-trace");
 
             window.go("problems?kind=error&" + service).link(MARKUP).click();
             PlaywrightAssertions.assertThat(window.page.locator("pre")).containsText(MARKUP + ": " + MARKUP);
-            window.assertSound("awkward-stack");
+            window.assertAccessible("awkward-stack");
         }
     }
 
     @Test
     void aFormulaStaysTextInTheDownloadedCsv() throws IOException {
-        try (Window window = asFirstAdministrator(startWithTraffic(), Screen.LIGHT)) {
-            window.go("transactions?type=URL&service=" + Api.escape(MARKUP));
+        desktop.go("transactions?type=URL&service=" + Api.escape(MARKUP));
 
-            Path csv = window.page
-                    .waitForDownload(() -> window.link("CSV").click())
-                    .path();
+        Path csv =
+                desktop.page.waitForDownload(() -> desktop.link("CSV").click()).path();
 
-            assertThat(Files.readString(csv)).contains("'" + FORMULA, "订单 🧾").doesNotContainPattern("(?m)(^|,)\"?=");
-        }
+        assertThat(Files.readString(csv)).contains("'" + FORMULA, "订单 🧾").doesNotContainPattern("(?m)(^|,)\"?=");
     }
 
     @Test
-    void thousandsOfNamesAndSpansAreAllReachedThoughFewAreDrawn() throws IOException {
-        try (Window window = asFirstAdministrator(startWithTraffic(), Screen.LIGHT)) {
-            window.go("transactions?service=wide&type=URL").assertShows("1–50 of 5,000");
-            window.button("Max").click();
-            PlaywrightAssertions.assertThat(window.page.locator("tbody tr").first())
-                    .containsText("/page-4999");
-            window.field("Filter").fill("PAGE-123");
-            PlaywrightAssertions.assertThat(window.page.locator("tbody tr")).hasCount(11);
+    void thousandsOfNamesAndSpansAreAllReachedThoughFewAreDrawn() {
+        desktop.go("transactions?service=wide&type=URL").assertShows("1–50 of 5,000");
+        desktop.button("Max").click();
+        PlaywrightAssertions.assertThat(desktop.page.locator("tbody tr").first())
+                .containsText("/page-4999");
+        desktop.field("Filter").fill("PAGE-123");
+        PlaywrightAssertions.assertThat(desktop.page.locator("tbody tr")).hasCount(11);
 
-            window.go("trace?id=" + traffic.largeTrace).assertShows("Spans: 10,001");
-            Locator selected = window.page.locator(".call[aria-selected=true]");
-            window.page.locator(".calls").press("End");
-            PlaywrightAssertions.assertThat(selected).containsText("row-98");
-            PlaywrightAssertions.assertThat(selected).isInViewport();
-            assertThat(window.page.locator(".call").count()).isLessThan(100);
-            window.page.keyboard().press("ArrowLeft");
-            PlaywrightAssertions.assertThat(selected).containsText("batch-99");
-            window.page.keyboard().press("ArrowLeft");
-            PlaywrightAssertions.assertThat(selected).hasAttribute("aria-expanded", "false");
-            window.page.reload();
-            PlaywrightAssertions.assertThat(window.page.locator(".call").last()).containsText("batch-99");
-            window.assertSound("large-trace");
-        }
+        desktop.go("trace?id=" + traffic.largeTrace).assertShows("Spans: 10,001");
+        Locator selected = desktop.page.locator(".call[aria-selected=true]");
+        desktop.page.locator(".calls").press("End");
+        PlaywrightAssertions.assertThat(selected).containsText("row-98");
+        PlaywrightAssertions.assertThat(selected).isInViewport();
+        assertThat(desktop.page.locator(".call").count()).isLessThan(100);
+        desktop.page.keyboard().press("ArrowLeft");
+        PlaywrightAssertions.assertThat(selected).containsText("batch-99");
+        desktop.page.keyboard().press("ArrowLeft");
+        PlaywrightAssertions.assertThat(selected).hasAttribute("aria-expanded", "false");
+        desktop.page.reload();
+        PlaywrightAssertions.assertThat(desktop.page.locator(".call").last()).containsText("batch-99");
+        desktop.assertAccessible("large-trace");
     }
 
     @Test
     @Tag("long")
-    void aMapOfAHundredServicesHasReadableNamesThatDoNotOverlapAndOpensOnTheTrouble() throws IOException {
-        try (Window window = asFirstAdministrator(startWithTraffic(), Screen.LIGHT)) {
-            window.go("map").assertSound("large-map");
+    void aMapOfAHundredServicesHasReadableNamesThatDoNotOverlapAndOpensOnTheTrouble() {
+        desktop.go("map").assertAccessible("large-map");
 
-            List<java.awt.geom.Rectangle2D> boxes = window.page.locator(".node").all().stream()
-                    .map(Locator::boundingBox)
-                    .<java.awt.geom.Rectangle2D>map(
-                            box -> new java.awt.geom.Rectangle2D.Double(box.x, box.y, box.width, box.height))
-                    .toList();
-            assertThat(boxes)
-                    .hasSizeGreaterThanOrEqualTo(AwkwardTraffic.SERVICES)
-                    .allSatisfy(box -> {
-                        assertThat(box.getHeight()).isGreaterThan(26);
-                        assertThat(boxes.stream().filter(box::intersects)).hasSize(1);
-                    });
-            Locator failing = window.page.locator(".node.bad");
-            PlaywrightAssertions.assertThat(failing).hasText("service-42");
-            PlaywrightAssertions.assertThat(failing).isInViewport();
+        List<java.awt.geom.Rectangle2D> boxes = desktop.page.locator(".node").all().stream()
+                .map(Locator::boundingBox)
+                .<java.awt.geom.Rectangle2D>map(
+                        box -> new java.awt.geom.Rectangle2D.Double(box.x, box.y, box.width, box.height))
+                .toList();
+        assertThat(boxes).hasSizeGreaterThanOrEqualTo(AwkwardTraffic.SERVICES).allSatisfy(box -> {
+            assertThat(box.getHeight()).isGreaterThan(26);
+            assertThat(boxes.stream().filter(box::intersects)).hasSize(1);
+        });
+        Locator failing = desktop.page.locator(".node.bad");
+        PlaywrightAssertions.assertThat(failing).hasText("service-42");
+        PlaywrightAssertions.assertThat(failing).isInViewport();
 
-            failing.click();
-            window.assertShows("Around service-42");
-            assertThat(window.settle().page.locator(".node").allInnerTexts())
-                    .contains("service-22", "service-62", "db-12")
-                    .hasSizeLessThan(10);
-        }
+        failing.click();
+        desktop.assertShows("Around service-42");
+        assertThat(desktop.settle().page.locator(".node").allInnerTexts())
+                .contains("service-22", "service-62", "db-12")
+                .hasSizeLessThan(10);
     }
 
     @Test
     void missingDataIsMarkedWithItsReasonAndNeverPassesForHealth() throws IOException {
-        ServerProcess server = start();
+        ServerProcess server = startOwnServer();
         Sender shop = new Sender("shop");
         deliver(
                 server,
@@ -164,8 +184,8 @@ class ConsoleStrainIT extends ConsoleProduct {
                         .with(Call.event("RemoteCall", "", now).data("stock-0a000001-1-1")))));
         String trace = shop.lastId();
         try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
-            window.go("").assertShows("No problem seen");
-            window.assertShows("Nothing wrong was found");
+            window.go("").assertShows("No problems found");
+            window.assertShows("All clear");
 
             deliver(
                     server,
@@ -174,27 +194,27 @@ class ConsoleStrainIT extends ConsoleProduct {
             window.button("Refresh").click();
 
             PlaywrightAssertions.assertThat(window.row("shop")).containsText("Incomplete");
-            window.assertShows("not everything could be seen");
+            window.assertShows("but the data is incomplete");
             assertThat(window.text())
-                    .contains("the server refused some trees")
-                    .doesNotContain("No problem seen", "Nothing wrong");
-            window.assertSound("incomplete-overview");
+                    .contains("the server refused some message trees")
+                    .doesNotContain("No problems found", "All clear");
+            window.assertAccessible("incomplete-overview");
 
             window.link("shop").click();
             PlaywrightAssertions.assertThat(window.page.locator("[data-figure=count] .incomplete-mark"))
-                    .hasAttribute("title", Pattern.compile("^Incomplete: the server refused some trees"));
-            window.assertSound("incomplete-transactions");
-            window.go("server").assertShows("Far off");
-            window.assertSound("incomplete-server");
-            window.go("trace?id=" + trace).assertShows("Trees of this trace that are missing: 1.");
+                    .hasAttribute("title", Pattern.compile("^Incomplete: the server refused some message trees"));
+            window.assertAccessible("incomplete-transactions");
+            window.go("server").assertShows("Large skew");
+            window.assertAccessible("incomplete-server");
+            window.go("trace?id=" + trace).assertShows("Message trees missing from this trace: 1.");
             window.go("?from=" + (now - 7_200_000) + "&to=" + (now - 3_600_000));
-            PlaywrightAssertions.assertThat(window.row("shop")).not().containsText("No problem seen");
+            PlaywrightAssertions.assertThat(window.row("shop")).not().containsText("No problems found");
         }
     }
 
     @Test
-    void troubleThatIsNoLongerAChangeIsStillWrongRightNow() throws IOException {
-        ServerProcess server = start();
+    void aProblemThatIsNoLongerAChangeIsStillACurrentIssue() throws IOException {
+        ServerProcess server = startOwnServer();
         List<byte[]> frames = new ArrayList<>();
         Sender slow = new Sender("always-slow");
         Sender deserted = new Sender("deserted");
@@ -212,8 +232,8 @@ class ConsoleStrainIT extends ConsoleProduct {
             window.go("?from=" + (now - 7_200_000) + "&to=" + (now - 3_600_000));
 
             PlaywrightAssertions.assertThat(window.page.locator(".finding"))
-                    .containsText(new String[] {"Slowalways-slow", "Traffic felldeserted"});
-            assertThat(window.text()).doesNotContain("Nothing wrong");
+                    .containsText(new String[] {"Slowalways-slow", "Traffic droppeddeserted"});
+            assertThat(window.text()).doesNotContain("All clear");
             assertThat(window.link("always-slow").getAttribute("href"))
                     .contains("range=15m")
                     .doesNotContain("from=");
@@ -223,33 +243,28 @@ class ConsoleStrainIT extends ConsoleProduct {
 
     @Test
     void aPlugInsReportGetsAPage() throws IOException {
-        Path plugins = Files.createDirectories(data.resolveSibling("plugins"));
-        Files.copy(PluginIT.example(), plugins.resolve("example.jar"));
-        ServerProcess server = start("--plugins", plugins.toString());
         deliver(
-                server,
+                shared,
                 List.of(new Sender("shop")
                         .binary(Call.transaction("URL", "/pay", now, 1_000)
                                 .with(Call.event("A", "b", now), Call.event("A", "c", now)))));
-        Await.until(() -> total(report(server.api(), "tree-size", "shop")) == 1);
+        Await.until(() -> total(report(shared.api(), "tree-size", "shop")) == 1);
 
-        try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
-            window.go("?service=shop").link("tree-size").click();
+        desktop.go("?service=shop").link("tree-size").click();
 
-            PlaywrightAssertions.assertThat(window.page.locator("td[data-column=maxSpans]"))
-                    .hasText("3");
-            window.assertSound("plug-in");
-        }
+        PlaywrightAssertions.assertThat(desktop.page.locator("td[data-column=maxSpans]"))
+                .hasText("3");
+        desktop.assertAccessible("plug-in");
     }
 
     @Test
     void aServerThatHangsOrIsGoneTakesItsNumbersOffTheScreen() throws IOException {
-        ServerProcess server = start();
+        ServerProcess server = startOwnServer();
         deliver(server, List.of(new Sender("shop").binary(Call.transaction("URL", "/pay", now, 1_000))));
         try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
             window.page.evaluate(
                     "() => { const timeout = AbortSignal.timeout; AbortSignal.timeout = (ms) => timeout.call(AbortSignal, window.impatient ? 50 : ms); }");
-            window.go("").assertShows("No problem seen");
+            window.go("").assertShows("No problems found");
             window.page.route("**/api/v1/**", unanswered -> {});
             window.page.evaluate("window.impatient = true");
             window.button("Refresh").click();
@@ -259,14 +274,14 @@ class ConsoleStrainIT extends ConsoleProduct {
 
             window.go("trace?id=unheard-of").assertShows("There is no such trace");
             window.excuse("404");
-            window.go("").assertShows("No problem seen");
+            window.go("").assertShows("No problems found");
 
             server.terminate();
             window.button("Refresh").click();
 
             PlaywrightAssertions.assertThat(window.page.locator(".empty.failed"))
                     .hasCount(2);
-            assertThat(window.text()).contains("The server cannot be reached.").doesNotContain("No problem seen");
+            assertThat(window.text()).contains("The server cannot be reached.").doesNotContain("No problems found");
             window.excuse("net::ERR_");
         }
     }

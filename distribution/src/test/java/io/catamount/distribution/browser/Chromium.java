@@ -4,6 +4,7 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ReducedMotion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ public final class Chromium {
                         .newContext(new Browser.NewContextOptions()
                                 .setViewportSize(screen.width, screen.height)
                                 .setColorScheme(screen.colours)
+                                .setReducedMotion(ReducedMotion.REDUCE)
                                 .setLocale(screen.locale)
                                 .setTimezoneId(ZONE)),
                 screen);

@@ -6,19 +6,33 @@ import com.deque.html.axecore.playwright.AxeBuilder;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.TimeoutError;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** One viewer's browser tab. Closing it fails the test if a page logged an error or asked for anything from elsewhere. */
 public final class Window implements AutoCloseable {
-    private static final double PATIENCE_MILLIS = Integer.getInteger("catamount.patienceMillis", 30_000);
+    private static final double TIMEOUT_MILLIS = Integer.getInteger("catamount.patienceMillis", 30_000);
+
+    /** How often the pages that poll do so. */
+    private static final int POLL_MILLIS = 2000;
+
+    private static final String AXE = AxeBuilder.getAxeScript();
+
+    /** A rule's impact is fixed, so the milder rules are not run. */
+    private static final String FIND_VIOLATIONS = """
+            async () => {
+              const isMild = ({ impact }) => impact === "minor" || impact === "moderate";
+              const rules = Object.fromEntries(axe._audit.rules.filter(isMild).map(({ id }) => [id, { enabled: false }]));
+              const { violations } = await axe.run({ rules, resultTypes: ["violations"], selectors: false });
+              return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+            }""";
 
     public final Page page;
     private final Chromium.Screen screen;
@@ -28,9 +42,9 @@ public final class Window implements AutoCloseable {
     Window(BrowserContext context, Chromium.Screen screen) {
         this.screen = screen;
         page = context.newPage();
-        page.setDefaultTimeout(PATIENCE_MILLIS);
+        page.setDefaultTimeout(TIMEOUT_MILLIS);
         page.setDefaultNavigationTimeout(30_000);
-        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
+        PlaywrightAssertions.setDefaultAssertionTimeout(TIMEOUT_MILLIS);
         page.onConsoleMessage(message -> {
             if (message.type().equals("error")) {
                 faults.add(message.text() + " at " + message.location());
@@ -72,6 +86,30 @@ public final class Window implements AutoCloseable {
                   return true;
                 }""");
         return this;
+    }
+
+    /** Lets {@link #fastForwardUntil} run the timers that pages set from here on. Time still passes by itself. */
+    public Window withClock() {
+        page.clock().install();
+        return this;
+    }
+
+    /** Waits for what a page's timer brings, without waiting for the timer. A slow server gets longer each time. */
+    public void fastForwardUntil(Locator shown) {
+        for (int millis = 100; millis < POLL_MILLIS; millis *= 2) {
+            page.clock().fastForward(POLL_MILLIS);
+            try {
+                shown.first().waitFor(new Locator.WaitForOptions().setTimeout(millis));
+                return;
+            } catch (TimeoutError notYet) {
+                // The next poll may bring it.
+            }
+        }
+        shown.first().waitFor();
+    }
+
+    public void fastForwardUntil(String text) {
+        fastForwardUntil(page.locator("main").getByText(text));
     }
 
     public Locator link(String name) {
@@ -120,17 +158,14 @@ public final class Window implements AutoCloseable {
                 .isEqualTo(page.evaluate("document.documentElement.clientWidth"));
     }
 
-    /** The same, and it has nothing that axe calls serious. */
-    public void assertSound(String name) {
+    /** The page fits, and axe finds no serious or critical violation of accessibility in it. */
+    public void assertAccessible(String name) {
         assertFits(name);
-        assertThat(new AxeBuilder(page)
-                        .setLegacyMode(true).analyze().getViolations().stream()
-                                .filter(rule -> Set.of("serious", "critical").contains(rule.getImpact()))
-                                .map(rule -> rule.getId() + ": "
-                                        + rule.getNodes().get(0).getHtml() + " "
-                                        + rule.getNodes().get(0).getFailureSummary()))
-                .as(name)
-                .isEmpty();
+        // AxeBuilder would send and compile axe for every check, and bring back every node that passed.
+        if (page.evaluate("typeof axe").equals("undefined")) {
+            page.evaluate("() => {" + AXE + "\n}");
+        }
+        assertThat(page.evaluate(FIND_VIOLATIONS)).as(name).isEqualTo(List.of());
     }
 
     /** The browser logs every refused request as an error, also those that a test provokes. */
@@ -144,13 +179,13 @@ public final class Window implements AutoCloseable {
         return Pattern.compile("(?<!\\d)" + Pattern.quote(fault) + "(?!\\d)").asPredicate();
     }
 
-    /** The same, for a fault that may be still to come. */
+    /** Excuses a fault that may be still to come. */
     public void awaitFault(String fault) {
         page.waitForCondition(() -> faults.stream().anyMatch(naming(fault)));
         excuse(fault);
     }
 
-    /** Readies the tab for another test: it gives up any draft, and goes to a page without a form. */
+    /** Readies the tab for another test: it discards any draft, and goes to a page without a form. */
     public void reset() {
         page.evaluate("""
                 () => {
@@ -160,9 +195,24 @@ public final class Window implements AutoCloseable {
         settle();
     }
 
+    /** Another window, with this one's session, that has not loaded a page yet. */
+    public Window another(Chromium.Screen kind) {
+        Window window = Chromium.open(kind);
+        window.page.context().addCookies(page.context().cookies());
+        window.base = base;
+        return window;
+    }
+
+    /** Fails the test that caused a fault, and not those that use the window after it. */
+    public void assertNoFaults() {
+        List<String> found = List.copyOf(faults);
+        faults.clear();
+        assertThat(found).isEmpty();
+    }
+
     @Override
     public void close() {
         page.context().close();
-        assertThat(faults).isEmpty();
+        assertNoFaults();
     }
 }

@@ -1,0 +1,111 @@
+import { apiUrl, send } from "../api/http";
+import { useCurrent } from "../api/useLoad";
+import { ActionDialog } from "../forms/ActionDialog";
+import { formatMs, formatNumber, formatOrDash, formatShare, NO_VALUE } from "../i18n/numbers";
+import { t } from "../i18n/translate";
+import { linkTo } from "../state/route";
+import { hasRole } from "../state/session";
+import { IncompleteMark } from "../ui/Caveats";
+import { Empty, Loaded, Panel } from "../ui/Panel";
+import { type Column, countColumn, Table } from "../ui/Table";
+import { Clipped } from "../ui/Text";
+import { EvaluationStatus } from "./AlertLists";
+import { SloEditor } from "./SloEditor";
+import type { Slo, SloStatus } from "./types";
+
+export function SlosTab() {
+  const load = useCurrent<{ slos: SloStatus[] }>("slos");
+  const columns: Column<SloStatus>[] = [
+    {
+      id: "name",
+      label: t("Name"),
+      kind: "text",
+      value: ({ slo }) => slo.name,
+      cell: ({ slo }) => (
+        <div class="subject">
+          <Clipped
+            text={slo.name}
+            href={linkTo("transactions", { service: slo.domain, type: slo.type, name: slo.transaction })}
+          />
+          <small>
+            <Clipped text={[slo.domain, slo.transaction ?? slo.type, objectiveOf(slo)].filter(Boolean).join(" · ")} />
+          </small>
+        </div>
+      ),
+    },
+    { ...countColumn<SloStatus>("count", t("Calls"), ({ count }) => count), minor: true },
+    { ...countColumn<SloStatus>("bad", t("Bad calls"), ({ bad }) => bad), minor: true },
+    {
+      id: "left",
+      label: t("Error budget left"),
+      kind: "number",
+      value: ({ budgetLeft }) => budgetLeft,
+      cell: (status) => <Budget status={status} />,
+    },
+    {
+      id: "burn",
+      label: t("Burn rate, last hour"),
+      kind: "number",
+      value: ({ burnRate }) => burnRate,
+      cell: ({ burnRate }) => formatOrDash(burnRate, (rate) => `×${formatNumber(rate)}`),
+    },
+  ];
+  const remove = ({ slo, revision }: SloStatus) =>
+    send("DELETE", apiUrl(`slos/${encodeURIComponent(slo.name)}`, { revision })).then(load.reload);
+  const actions: Column<SloStatus> = {
+    id: "actions",
+    label: t("Actions"),
+    kind: "fixed",
+    cell: (status) => (
+      <div key={status.slo.name} class="actions">
+        <SloEditor status={status} onClosed={load.reload} />
+        <ActionDialog
+          label={t("Remove")}
+          title={t("Remove {name}?", { name: status.slo.name })}
+          onSubmit={() => remove(status)}
+        />
+      </div>
+    ),
+  };
+  return (
+    <Panel
+      title={t("SLOs")}
+      about={t(
+        "An SLO fires as critical when 2% of its error budget burns in an hour, and as a warning when 5% burns in six hours.",
+      )}
+      actions={hasRole("editor") && <SloEditor onClosed={load.reload} />}
+    >
+      <EvaluationStatus />
+      <Loaded load={load}>
+        {({ slos }) =>
+          slos.length > 0 ? (
+            <Table label={t("SLOs")} rows={slos} columns={hasRole("editor") ? [...columns, actions] : columns} />
+          ) : (
+            <Empty icon="bell" title={t("None")} />
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+function objectiveOf({ percent, slowMs, days = 30 }: Slo): string {
+  return slowMs === undefined
+    ? t("{percent}% succeed, over {days} days", { percent, days })
+    : t("{percent}% under {limit}, over {days} days", { percent, days, limit: formatMs(slowMs) });
+}
+
+function Budget({ status: { budgetLeft, completeness } }: { status: SloStatus }) {
+  if (budgetLeft === null) {
+    return <>{NO_VALUE}</>;
+  }
+  return (
+    <div class="with-trend">
+      <span class="meter minor">{budgetLeft > 0 && <i style={{ width: `${100 * budgetLeft}%` }} />}</span>
+      <IncompleteMark of={completeness} />
+      <span class={budgetLeft < 0 ? "value bad" : "value"}>
+        {budgetLeft < 0 ? `−${formatShare(-budgetLeft)}` : formatShare(budgetLeft)}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import { labelled } from "../forms/describe";
+import { inUnit, MILLISECONDS } from "../forms/units";
+import { DIMENSIONS } from "../i18n/labels";
+import { labelFor, t } from "../i18n/translate";
+import { AGGREGATIONS, BASELINES, COMPARISON_LABELS, MEASURES, SEVERITIES, SOURCES } from "./labels";
+import { comparisonOf, quantityOf } from "./thresholds";
+import type { Condition, Rule, Test } from "./types";
+
+/** A line for each setting and each condition, as the editor words them. */
+export function describeRule(rule: Rule): string[] {
+  const nameOf = (dimension: string) => labelFor(DIMENSIONS, dimension);
+  return [
+    ...labelled(
+      [t("Name"), rule.name],
+      [t("Description"), rule.description],
+      [t("Status"), rule.enabled ?? true],
+      [t("Source"), t(SOURCES[rule.source]?.label ?? "Any")],
+      [t("Service"), rule.domain],
+      [t("Healthy minutes to recover"), rule.recoverMinutes],
+      [t("Time zone of active hours"), rule.zone],
+      [t("Evaluate each separately"), rule.per?.map(nameOf).join(", ") || undefined],
+    ),
+    ...Object.entries(rule.where ?? {}).flatMap(([dimension, pattern]) =>
+      labelled([t("{dimension} matches", { dimension: nameOf(dimension) }), pattern]),
+    ),
+    ...Object.entries(rule.except ?? {}).flatMap(([dimension, patterns]) =>
+      labelled([t("{dimension} excludes", { dimension: nameOf(dimension) }), patterns.join("|")]),
+    ),
+    ...rule.conditions.map((condition) => describeCondition(rule.source, condition)),
+  ];
+}
+
+function describeCondition(source: string, condition: Condition): string {
+  return [
+    labelFor(SEVERITIES, condition.severity ?? "warning"),
+    ...describeTest(source, condition),
+    ...labelled([t("Active hours"), condition.hours]),
+    ...(condition.and ?? []).flatMap((test) =>
+      labelled([t("And at the same time"), describeTest(source, test).join(" · ")]),
+    ),
+  ].join(" · ");
+}
+
+function describeTest(source: string, test: Test): string[] {
+  const comparison = comparisonOf(test);
+  const threshold = inUnit(test[comparison] ?? Number.NaN, quantityOf(source, test).unit);
+  return [
+    `${labelFor(MEASURES, test.measure)} ${t(COMPARISON_LABELS[comparison])} ${threshold}`,
+    ...labelled(
+      [t("Slow threshold (ms)"), test.slowMs, MILLISECONDS],
+      [t("Compare with"), test.against && labelFor(BASELINES, test.against)],
+      [t("Minutes"), test.minutes],
+      [t("Aggregation"), test.over && labelFor(AGGREGATIONS, test.over)],
+      [t("Minimum calls"), test.minCount],
+    ),
+  ];
+}

@@ -1,0 +1,34 @@
+import { accounts } from "./accounts";
+import { alerting } from "./alerting";
+import { changes } from "./changes";
+import { common } from "./common";
+import { connect } from "./connect";
+import { flowcontrol } from "./flowcontrol";
+import { forms } from "./forms";
+import { live } from "./live";
+import { map } from "./map";
+import { operations } from "./operations";
+import { overview } from "./overview";
+import { reports } from "./reports";
+import { runtimesettings } from "./runtimesettings";
+import { serverMessages } from "./serverMessages";
+import { traces } from "./traces";
+
+/** Every phrase of the console, from a file for each folder that uses it. */
+export const chinese = {
+  ...accounts,
+  ...alerting,
+  ...changes,
+  ...common,
+  ...connect,
+  ...flowcontrol,
+  ...forms,
+  ...live,
+  ...map,
+  ...operations,
+  ...overview,
+  ...reports,
+  ...runtimesettings,
+  ...serverMessages,
+  ...traces,
+};

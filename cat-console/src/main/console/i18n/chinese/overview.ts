@@ -1,0 +1,22 @@
+export const overview = {
+  "Alerts firing: {count}": "{count} 条告警触发中",
+  "All clear: no problems in {count} requests.": "一切正常：{count} 个请求中未发现问题。",
+  Failing: "大量失败",
+  "Hosts not reporting": "主机失联",
+  "More services that look worse but were not analyzed: {count}.": "另有 {count} 个服务似有恶化，尚未分析。",
+  "No data": "无数据",
+  "No problems found": "未见问题",
+  "No requests": "没有请求",
+  "No requests were received, so the services' health is unknown.": "没有收到任何请求，无法判断各服务的状况。",
+  "Nobody notified of {count}": "其中 {count} 条未通知任何人",
+  "Nothing was detected, but the data is incomplete.": "未发现问题，但数据并不完整。",
+  "Requests in the selected range, worst service first.": "所选时段内的请求，状况最差的在前。",
+  "Requests: {count} · failed: {failures} · slow: {slow} · exceptions: {errors}":
+    "请求 {count} · 失败 {failures} · 慢 {slow} · 异常 {errors}",
+  "Right now": "当前状况",
+  "Show fewer": "收起",
+  "Show {count} more": "再显示 {count} 项",
+  "Some failures": "少量失败",
+  "The last {minutes} minutes, compared with the hour before.": "最近 {minutes} 分钟，与此前一小时对比。",
+  "Traffic dropped": "流量骤降",
+};

@@ -1,0 +1,102 @@
+import { KINDS } from "../i18n/labels";
+import { formatExactly, NO_VALUE } from "../i18n/numbers";
+import { labelFor, t } from "../i18n/translate";
+import type { Column } from "../ui/Table";
+import { dimensionOf, type Row } from "./api";
+import { Drilldown } from "./Drilldown";
+import { figureColumn } from "./FigureValue";
+import { type ChartOf, counted, type Figure, minor, plain, reading, timed } from "./figures";
+
+interface Metric {
+  kind: "counter" | "gauge" | "timer" | "sum" | "mixed" | null;
+  count: number | null;
+  sum: number | null;
+  mean: number | null;
+  min: number | null;
+  max: number | null;
+  last: number | null;
+  p50Ms: number | null;
+  p99Ms: number | null;
+  recentTraceId: string | null;
+}
+
+/** A counter's value is its sum. Its count is that value again, or the number of calls, as its client has it. */
+const RECORDS = counted<Metric>("count", "Count", (metric) => (metric.kind === "counter" ? null : metric.count));
+const SUM: Figure<Metric> = {
+  ...plain("sum", "Sum", (metric) => (metric.kind === "gauge" ? null : metric.sum)),
+  format: formatExactly,
+  sums: true,
+};
+const MEAN = reading<Metric>("mean", "Mean", (metric) => metric.mean);
+const MIN = reading<Metric>("min", "Min", (metric) => metric.min);
+const MAX = reading<Metric>("max", "Max", (metric) => metric.max);
+const LAST = reading<Metric>("last", "Last", (metric) => metric.last);
+const P50 = timed<Metric>("p50Ms", "p50", (metric) => metric.p50Ms);
+const P99 = timed<Metric>("p99Ms", "p99", (metric) => metric.p99Ms);
+
+const SUM_CHART: ChartOf<Metric> = { title: "Sum", lines: [{ figure: SUM, colour: "series-1", style: "bars" }] };
+const COUNT_CHART: ChartOf<Metric> = {
+  title: "Count",
+  lines: [{ figure: RECORDS, colour: "series-1", style: "bars" }],
+};
+const MEAN_CHART: ChartOf<Metric> = { title: "Mean", lines: [{ figure: MEAN, colour: "series-2" }] };
+const TIMER_CHART: ChartOf<Metric> = {
+  title: "Latency",
+  lines: [
+    { figure: timed("mean", "Mean", (metric) => metric.mean), colour: "series-2" },
+    { figure: P99, colour: "series-3" },
+  ],
+};
+
+/** The sum of a gauge or a timer mostly tells how often it was recorded. */
+function mainFigureOf({ kind }: Metric): Figure<Metric> {
+  return kind === "gauge" || kind === "timer" ? MEAN : SUM;
+}
+
+function shownFor({ kind }: Metric): { tiles: Figure<Metric>[]; charts: ChartOf<Metric>[] } {
+  switch (kind) {
+    case "counter":
+      return { tiles: [SUM], charts: [SUM_CHART] };
+    case "gauge":
+      return { tiles: [LAST, MEAN, MIN, MAX], charts: [MEAN_CHART] };
+    case "timer":
+      return {
+        tiles: [RECORDS, timed("mean", "Mean", (metric) => metric.mean), P50, P99],
+        charts: [COUNT_CHART, TIMER_CHART],
+      };
+    default:
+      return { tiles: [RECORDS, SUM, MEAN], charts: [SUM_CHART, COUNT_CHART] };
+  }
+}
+
+export function BusinessPage({ service }: { service: string }) {
+  const kind: Column<Row<Metric>> = {
+    id: "kind",
+    label: t("Kind"),
+    kind: "fixed",
+    value: (row) => (row.kind ? labelFor(KINDS, row.kind) : NO_VALUE),
+  };
+  return (
+    <Drilldown<Metric>
+      view={{
+        report: "business",
+        title: t("Business metrics"),
+        about: t("The application's own counters, gauges and timers. Timers are in milliseconds."),
+        service,
+        levels: [["name"], ["name", "tags"], ["name", "host"]],
+        summaryFrom: ({ name }) => (name === undefined ? undefined : "business"),
+        tiles: (total) => shownFor(total).tiles,
+        charts: (total) => shownFor(total).charts,
+        columns: () => [kind, ...[minor(RECORDS), SUM, MEAN, minor(MIN), minor(MAX), minor(LAST)].map(figureColumn)],
+        topRowCharts: (rows) =>
+          rows.map((row) => {
+            const figure = mainFigureOf(row);
+            return { title: dimensionOf(row, "name"), figure, lines: [{ label: t(figure.label), row }] };
+          }),
+        examples: () => [],
+        trend: (metric) => mainFigureOf(metric).id,
+        whenEmpty: t("The service sent no such metrics. Try a longer range."),
+      }}
+    />
+  );
+}

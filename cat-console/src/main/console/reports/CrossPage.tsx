@@ -1,0 +1,76 @@
+import { t } from "../i18n/translate";
+import { dimensionOf, type TimedCalls } from "./api";
+import { Drilldown } from "./Drilldown";
+import { callExamples } from "./Examples";
+import { figureColumn } from "./FigureValue";
+import { COUNT, FAILED_SHARE, MEAN, minor, P99, RATE, timed, within } from "./figures";
+
+interface CrossCalls {
+  client: TimedCalls | null;
+  server: TimedCalls | null;
+  gapMs: number | null;
+}
+
+const caller = (ends: CrossCalls) => ends.client;
+const callee = (ends: CrossCalls) => ends.server;
+const either = (ends: CrossCalls) => ends.client ?? ends.server;
+
+const MADE = within<CrossCalls, TimedCalls>(caller, COUNT, "made", "Sent by caller");
+const SERVED = within<CrossCalls, TimedCalls>(callee, COUNT, "served", "Received by callee");
+const FAILED = within<CrossCalls, TimedCalls>(either, FAILED_SHARE, "failed", "Failure rate");
+const CALLER_MEAN = within<CrossCalls, TimedCalls>(caller, MEAN, "callerMean", "Caller's mean");
+const CALLEE_MEAN = within<CrossCalls, TimedCalls>(callee, MEAN, "calleeMean", "Callee's mean");
+const CALLER_P99 = within(caller, P99, "callerP99", "Caller's p99");
+const PER_SECOND = within<CrossCalls, TimedCalls>(either, RATE, "rate", "Per second");
+const GAP = timed<CrossCalls>("gapMs", "Network and queue", (ends) => ends.gapMs);
+
+export function CrossPage({ service }: { service: string }) {
+  return (
+    <Drilldown<CrossCalls>
+      view={{
+        report: "cross",
+        title: t("Cross calls"),
+        about: t("Remote calls, timed by both caller and callee. The difference is time in the network and in queues."),
+        service,
+        levels: [["caller", "callee"], ["method"], ["calleeHost"], ["callerHost"]],
+        summaryFrom: (picked) => (picked.callee === undefined ? undefined : "cross"),
+        tiles: () => [MADE, SERVED, FAILED, CALLER_MEAN, CALLEE_MEAN, GAP],
+        charts: () => [
+          {
+            title: "Calls per second",
+            lines: [{ figure: PER_SECOND, colour: "series-1", style: "area" }],
+          },
+          {
+            title: "Latency",
+            lines: [
+              { figure: CALLEE_MEAN, colour: "series-2" },
+              { figure: CALLER_MEAN, colour: "series-3" },
+            ],
+          },
+        ],
+        columns: () =>
+          [MADE, minor(SERVED), FAILED, CALLER_MEAN, minor(CALLEE_MEAN), minor(GAP), minor(CALLER_P99)].map(
+            figureColumn,
+          ),
+        topRowCharts: (rows) => {
+          const lines = rows.map((row) => ({
+            label: `${dimensionOf(row, "caller")} → ${dimensionOf(row, "callee")}`,
+            row,
+          }));
+          return [
+            { title: t("Calls per second"), figure: PER_SECOND, lines },
+            { title: t("Caller's mean"), figure: CALLER_MEAN, lines },
+          ];
+        },
+        examples: ({ client, server }, key) => {
+          const focus = client
+            ? { domain: key.caller, role: "call", peer: key.callee, address: key.calleeHost }
+            : { domain: key.callee, role: "request", peer: key.caller, address: key.callerHost };
+          const calls = client ?? server;
+          return calls ? callExamples(calls, { ...focus, operation: key.method }).slice(0, 2) : [];
+        },
+        whenEmpty: t("The service sent and received no such remote calls."),
+      }}
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { Histogram } from "../charts/Histogram";
+import { t } from "../i18n/translate";
+import { linkTo } from "../state/route";
+import { Icon } from "../ui/Icon";
+import type { TimedCalls } from "./api";
+import { Drilldown } from "./Drilldown";
+import { callExamples } from "./Examples";
+import { figureColumn } from "./FigureValue";
+import * as figures from "./figures";
+import { COUNT, FAILED_SHARE, FAILURES, MAX, MEAN, minor, P50, P95, P99, RATE, TOTAL_TIME } from "./figures";
+
+const COLUMNS: figures.Figure<TimedCalls>[] = [
+  COUNT,
+  minor(FAILURES),
+  FAILED_SHARE,
+  minor(MEAN),
+  minor(P95),
+  P99,
+  minor(MAX),
+  minor(TOTAL_TIME),
+];
+
+export function TransactionsPage({ service }: { service: string }) {
+  return (
+    <Drilldown<TimedCalls>
+      view={{
+        report: "transaction",
+        title: service,
+        about: t("The service's incoming requests, then all its transactions by type."),
+        service,
+        levels: [["type"], ["type", "name"], ["host"]],
+        // A total over all types would count a request again for each call inside it.
+        summaryFrom: ({ type, name }) => (type === undefined && name === undefined ? "top" : "transaction"),
+        rowsFrom: (by, { type, name }) =>
+          by[0] === "host" && type === undefined && name === undefined ? "top" : undefined,
+        tiles: (total) => [
+          "slow" in total ? { ...COUNT, label: "Requests" } : COUNT,
+          RATE,
+          FAILED_SHARE,
+          ...(total.blocked > 0 ? [figures.BLOCKED] : []),
+          P50,
+          P95,
+          P99,
+        ],
+        charts: () => [figures.RATE_CHART, figures.LATENCY_CHART, figures.FAILURE_CHART],
+        besideCharts: ({ total: { distribution } }, picked) =>
+          !!distribution?.length && (
+            <Histogram distribution={distribution} link={(minMs) => linkTo("traces", { ...picked, minMs })} />
+          ),
+        columns: () => COLUMNS.map(figureColumn),
+        examples: (calls, { type, name, host }) =>
+          callExamples(calls, { domain: service, host, type, name, role: "slow" in calls ? "request" : "transaction" }),
+        actions: (picked) => (
+          <>
+            <a class="button" href={linkTo("changes")}>
+              <Icon name="changes" />
+              {t("What changed?")}
+            </a>
+            <a class="button" href={linkTo("traces", picked)}>
+              <Icon name="traces" />
+              {t("Search traces")}
+            </a>
+            {picked.name !== undefined && (
+              <a class="button" href={linkTo("limits", { type: picked.type, name: picked.name })}>
+                <Icon name="limits" />
+                {t("Propose a limit")}
+              </a>
+            )}
+          </>
+        ),
+        whenEmpty: t("The service sent no such transactions. Try a longer range."),
+      }}
+    />
+  );
+}

@@ -1,0 +1,68 @@
+import { apiUrl, get, send } from "../api/http";
+import { useOnce } from "../api/useLoad";
+import { DocumentForm, type DocumentFormProps } from "../forms/DocumentForm";
+import { trimmed } from "../forms/pastedText";
+import type { Stored } from "../forms/useDraft";
+import { t } from "../i18n/translate";
+import { askBeforeRemoving } from "../state/drafts";
+import { hasRole } from "../state/session";
+import { Loaded, Panel } from "../ui/Panel";
+import { Notice } from "../ui/Text";
+
+interface Group<V> extends Stored<V> {
+  /** False while the server's own configuration applies. */
+  saved: boolean;
+}
+
+/** A form over one group of settings. */
+export function SettingsEditor<V extends object>(
+  props: { group: string; title: string; about: string } & Pick<DocumentFormProps<Group<V>>, "describe" | "children">,
+) {
+  const path = `settings/${props.group}`;
+  const load = useOnce<Group<V>>(path);
+  const write = (method: "PUT" | "DELETE", { revision }: Group<V>, value?: V) =>
+    send<Group<V>>(method, apiUrl(path, { revision }), value);
+  return (
+    <Panel title={props.title} about={props.about}>
+      <Loaded load={load}>
+        {(stored) => (
+          <div class="padded editor">
+            {!hasRole("editor") && (
+              <Notice tone="plain">{t("Only editors and administrators can change this.")}</Notice>
+            )}
+            <fieldset disabled={!hasRole("editor")}>
+              <DocumentForm<Group<V>>
+                stored={stored}
+                load={() => get(path)}
+                save={(value, base) => write("PUT", base, trimmed(value))}
+                describe={props.describe}
+                besideSubmit={({ saved }, replace) =>
+                  saved && (
+                    <button
+                      type="button"
+                      class="button"
+                      onClick={() =>
+                        askBeforeRemoving(
+                          {
+                            title: t("Remove the saved settings?"),
+                            detail: t("The server's own configuration then applies. This cannot be undone."),
+                            discard: t("Remove them"),
+                          },
+                          () => replace((base) => write("DELETE", base)),
+                        )
+                      }
+                    >
+                      {t("Reset to the server's configuration")}
+                    </button>
+                  )
+                }
+              >
+                {props.children}
+              </DocumentForm>
+            </fieldset>
+          </div>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,101 @@
+import type { JSX } from "preact";
+import { AlertPage } from "../alerting/AlertPage";
+import { AlertsPage } from "../alerting/AlertsPage";
+import { RuleEditor } from "../alerting/RuleEditor";
+import { ChangesPage } from "../changes/ChangesPage";
+import { ConnectPage } from "../connect/ConnectPage";
+import { LimitsPage } from "../flowcontrol/LimitsPage";
+import { type Phrase, t } from "../i18n/translate";
+import { LivePage } from "../live/LivePage";
+import { ServiceMapPage } from "../map/ServiceMapPage";
+import { ServerPage } from "../operations/ServerPage";
+import { OverviewPage } from "../overview/OverviewPage";
+import type { ReportKind } from "../reports/api";
+import { BusinessPage } from "../reports/BusinessPage";
+import { CostPage } from "../reports/CostPage";
+import { CrossPage } from "../reports/CrossPage";
+import { EventsPage } from "../reports/EventsPage";
+import { HeartbeatsPage } from "../reports/HeartbeatsPage";
+import { PluginReportPage } from "../reports/PluginReportPage";
+import { ProblemsPage } from "../reports/ProblemsPage";
+import { StoragePage } from "../reports/StoragePage";
+import { TransactionsPage } from "../reports/TransactionsPage";
+import { TracePage } from "../traces/TracePage";
+import { TraceSearchPage } from "../traces/TraceSearchPage";
+import type { IconName } from "../ui/Icon";
+import { RequireService } from "../ui/RequireService";
+import { SettingsPage } from "./SettingsPage";
+
+export type Section = "all" | "service" | "server";
+
+export interface PageEntry {
+  path: string;
+  title: string;
+  icon: IconName;
+  /** Where the navigation lists it, if at all. */
+  section: Section | undefined;
+  draw(): JSX.Element;
+}
+
+/** The pages that have no use for the time picker. */
+export const PAGES_WITHOUT_RANGE = ["live", "trace", "connect", "settings", "alerts", "alert", "rule"];
+
+export function pagesWith(reports: ReportKind[]): PageEntry[] {
+  const page = (
+    section: Section | undefined,
+    path: string,
+    title: Phrase,
+    icon: IconName,
+    Content: () => JSX.Element,
+  ) => ({
+    section,
+    path,
+    title: t(title),
+    icon,
+    draw: () => <Content />,
+  });
+  const ofService = (
+    path: string,
+    title: Phrase,
+    icon: IconName,
+    Content: (props: { service: string }) => JSX.Element,
+  ) => ({
+    section: "service" as const,
+    path,
+    title: t(title),
+    icon,
+    draw: () => <RequireService>{(service) => <Content key={service} service={service} />}</RequireService>,
+  });
+  return [
+    page("all", "", "Overview", "overview", OverviewPage),
+    page("all", "alerts", "Alerts", "bell", AlertsPage),
+    page("all", "map", "Service map", "map", ServiceMapPage),
+    page("all", "storage", "Databases and caches", "storage", StoragePage),
+    ofService("transactions", "Transactions", "transactions", TransactionsPage),
+    ofService("changes", "What changed?", "changes", ChangesPage),
+    ofService("problems", "Problems", "warning", ProblemsPage),
+    ofService("traces", "Traces", "traces", TraceSearchPage),
+    ofService("live", "Live", "live", LivePage),
+    ofService("limits", "Limits", "limits", LimitsPage),
+    ofService("events", "Events", "events", EventsPage),
+    ofService("cross", "Cross calls", "cross", CrossPage),
+    ofService("cost", "Request cost", "cost", CostPage),
+    ofService("heartbeats", "Heartbeats", "heart", HeartbeatsPage),
+    ofService("business", "Business metrics", "business", BusinessPage),
+    ...reports
+      .filter(({ plugin }) => plugin)
+      .map((kind) => ({
+        section: "service" as const,
+        path: `report/${encodeURIComponent(kind.name)}`,
+        title: kind.name,
+        icon: "plugin" as const,
+        draw: () => <PluginReportPage kind={kind} />,
+      })),
+    page("server", "server", "Server state", "server", ServerPage),
+    page("server", "connect", "Connect an application", "plus", ConnectPage),
+    page("server", "settings", "Settings", "settings", SettingsPage),
+    page(undefined, "alert", "Alerts", "bell", AlertPage),
+    page(undefined, "rule", "Rule", "bell", RuleEditor),
+    page(undefined, "trace", "Trace", "traces", TracePage),
+  ];
+}

@@ -1,0 +1,20 @@
+import { get } from "../api/http";
+import type { Focus } from "./links";
+import type { Trace } from "./types";
+
+/** Joins a large trace's pages. If a tree arrives between two of them the span indexes shift, and it starts again. */
+export async function loadTrace(id: string, focus: Focus, signal: AbortSignal): Promise<Trace> {
+  const path = `traces/${encodeURIComponent(id)}`;
+  const trace = await get<Trace>(path, focus, signal);
+  for (let skip = trace.nextSkip; skip !== null; ) {
+    const page = await get<Trace>(path, { skip }, signal);
+    if (page.trees.length !== trace.trees.length) {
+      return loadTrace(id, focus, signal);
+    }
+    trace.trees.forEach((tree, index) => {
+      tree.spans = tree.spans.concat(page.trees[index]?.spans ?? []);
+    });
+    skip = page.nextSkip;
+  }
+  return trace;
+}

@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import type { Domains } from "../api/server";
+import { type Load, useCurrent } from "../api/useLoad";
+import { t } from "../i18n/translate";
+import { linkHere, linkTo, param } from "../state/route";
+import { Empty, Loaded, Page, Panel } from "./Panel";
+import { Filter, Table, textColumn } from "./Table";
+import { Notice, shortened } from "./Text";
+
+/** For a page that is about one service. Until there is one, it asks which. */
+export function RequireService({ children }: { children(service: string): ComponentChildren }) {
+  const service = param("service");
+  const load = useCurrent<Domains>("domains");
+  if (!service) {
+    return <ServiceList load={load} />;
+  }
+  return (
+    <>
+      {load.data?.domains.every(({ name }) => name !== service) && (
+        <Notice tone="warn">
+          {t("No service named {service} has reported.", { service: shortened(service, 80) })}
+        </Notice>
+      )}
+      {children(service)}
+    </>
+  );
+}
+
+function ServiceList({ load }: { load: Load<Domains> }) {
+  const column = textColumn<{ name: string }>(
+    "name",
+    t("Service"),
+    (row) => row.name,
+    (row) => linkHere({ service: row.name, filter: undefined, page: undefined }),
+  );
+  return (
+    <Page title={t("Pick a service")} about={t("This page is about one service at a time.")}>
+      <Panel title={t("Services")} actions={<Filter />}>
+        <Loaded load={load}>
+          {({ domains }) =>
+            domains.length === 0 ? (
+              <Empty title={t("No service has reported yet")}>
+                <a href={linkTo("connect")}>{t("Connect an application")}</a>
+              </Empty>
+            ) : (
+              <Table label={t("Services")} rows={domains} columns={[column]} />
+            )
+          }
+        </Loaded>
+      </Panel>
+    </Page>
+  );
+}
