@@ -1,7 +1,8 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.analyzers.engine.AnalyzerContract.Fact;
 import io.catamount.analyzers.internal.problem.ProblemAnalyzer;
 import io.catamount.analyzers.internal.top.TopAnalyzer;
 import io.catamount.common.message.MessageTree;
@@ -9,7 +10,6 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.report.ReportQuery;
-import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,10 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.ByteString;
+import io.catamount.analyzers.engine.AnalyzerContract.Fact;
 import io.catamount.analyzers.internal.business.BusinessAnalyzer;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.histogram.Histogram;
@@ -13,7 +14,6 @@ import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.MetricValue;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

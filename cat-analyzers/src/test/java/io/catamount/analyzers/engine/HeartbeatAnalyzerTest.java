@@ -1,14 +1,14 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.catamount.analyzers.engine.AnalyzerContract.Fact;
 import io.catamount.analyzers.internal.heartbeat.HeartbeatAnalyzer;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;

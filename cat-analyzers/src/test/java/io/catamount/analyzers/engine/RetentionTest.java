@@ -1,11 +1,11 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
-import static io.catamount.server.engine.Rig.HOUR;
-import static io.catamount.server.engine.Rig.MINUTE;
-import static io.catamount.server.engine.Rig.TEN_O_CLOCK;
-import static io.catamount.server.engine.Rig.call;
-import static io.catamount.server.engine.Rig.count;
-import static io.catamount.server.engine.Rig.reasons;
+import static io.catamount.analyzers.engine.Rig.HOUR;
+import static io.catamount.analyzers.engine.Rig.MINUTE;
+import static io.catamount.analyzers.engine.Rig.TEN_O_CLOCK;
+import static io.catamount.analyzers.engine.Rig.call;
+import static io.catamount.analyzers.engine.Rig.count;
+import static io.catamount.analyzers.engine.Rig.reasons;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.message.MessageTree;

@@ -1,8 +1,8 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
-import static io.catamount.server.engine.Rig.HOUR;
-import static io.catamount.server.engine.Rig.MINUTE;
-import static io.catamount.server.engine.Rig.TEN_O_CLOCK;
+import static io.catamount.analyzers.engine.Rig.HOUR;
+import static io.catamount.analyzers.engine.Rig.MINUTE;
+import static io.catamount.analyzers.engine.Rig.TEN_O_CLOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.within;

@@ -1,9 +1,10 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
-import static io.catamount.server.engine.Naive.UNKNOWN;
+import static io.catamount.analyzers.engine.Naive.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.catamount.analyzers.engine.AnalyzerContract.Fact;
 import io.catamount.analyzers.internal.cross.CrossAnalyzer;
 import io.catamount.analyzers.internal.dependency.DependencyAnalyzer;
 import io.catamount.analyzers.internal.matrix.MatrixAnalyzer;
@@ -13,7 +14,6 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import static java.lang.reflect.Proxy.newProxyInstance;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -45,10 +45,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The engine on a real log and a real store, with no timers: the test ticks, checkpoints and sweeps. */
-final class Rig implements AutoCloseable {
-    static final long TEN_O_CLOCK = Instant.parse("2026-03-02T10:00:00Z").toEpochMilli();
-    static final long MINUTE = 60_000;
-    static final long HOUR = 60 * MINUTE;
+public final class Rig implements AutoCloseable {
+    public static final long TEN_O_CLOCK = Instant.parse("2026-03-02T10:00:00Z").toEpochMilli();
+    public static final long MINUTE = 60_000;
+    public static final long HOUR = 60 * MINUTE;
 
     /** What a commit does. */
     enum Commits {
@@ -57,33 +57,33 @@ final class Rig implements AutoCloseable {
         WORK_BUT_SEEM_TO_FAIL
     }
 
-    final ManualClock clock = new ManualClock(TEN_O_CLOCK + 30 * MINUTE);
+    public final ManualClock clock = new ManualClock(TEN_O_CLOCK + 30 * MINUTE);
     volatile Commits commits = Commits.WORK;
 
     /** The first slice of each range whose parts the engine has read. */
     final List<SliceKey> reads = new CopyOnWriteArrayList<>();
 
-    ReportLimits limits = ReportLimits.defaults();
-    RetentionPolicy retention = new RetentionPolicy(
+    public ReportLimits limits = ReportLimits.defaults();
+    public RetentionPolicy retention = new RetentionPolicy(
             Duration.ofDays(1), Duration.ofDays(2), Duration.ofDays(5), 1L << 30, Duration.ofSeconds(1));
-    List<AnalyzerDefinition<?>> analyzers =
+    public List<AnalyzerDefinition<?>> analyzers =
             List.of(new TransactionAnalyzer(), new EventAnalyzer(), new StateAnalyzer());
-    Supplier<DiskSpace> disk = () -> DiskSpace.UNLIMITED;
-    FileMessageLog log;
-    Store store;
-    RealtimeConsumer consumer;
-    RetentionEnforcer keeper;
+    public Supplier<DiskSpace> disk = () -> DiskSpace.UNLIMITED;
+    public FileMessageLog log;
+    public Store store;
+    public RealtimeConsumer consumer;
+    public RetentionEnforcer keeper;
 
     private final Path directory;
     private final AtomicLong partIds = new AtomicLong();
     private AnalysisPool pool;
     private long trees;
 
-    Rig(Path directory) {
+    public Rig(Path directory) {
         this.directory = directory;
     }
 
-    Rig start() throws IOException {
+    public Rig start() throws IOException {
         store = SqlStore.inFile(directory.resolve("reports.db"));
         log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), clock);
         pool = new AnalysisPool(2, clock);
@@ -131,68 +131,68 @@ final class Rig implements AutoCloseable {
                 });
     }
 
-    MessageTree tree(String domain, String host, Span.Builder root) {
+    public MessageTree tree(String domain, String host, Span.Builder root) {
         return MessageTree.builder(new Origin(domain, "", host), root.build())
                 .id(domain + "-" + trees++)
                 .build();
     }
 
-    static Span.Builder call(String type, String name, long millis) {
+    public static Span.Builder call(String type, String name, long millis) {
         return Span.builder(SpanKind.TRANSACTION, type, name, millis).durationMicros(1_000);
     }
 
     /** So many calls of one URL in the domain "shop", now. */
-    List<MessageTree> urls(String name, int count) {
+    public List<MessageTree> urls(String name, int count) {
         return Stream.generate(() -> tree("shop", "h", call("URL", name, clock.millis())))
                 .limit(count)
                 .toList();
     }
 
     /** Returns once the trees are in the log. */
-    void append(List<MessageTree> batch) {
+    public void append(List<MessageTree> batch) {
         BlockBuilder builder = new BlockBuilder();
         batch.forEach(builder::add);
         consumer.consume(builder.seal()).join();
     }
 
     /** Returns once the trees are counted. */
-    void send(List<MessageTree> batch) {
+    public void send(List<MessageTree> batch) {
         append(batch);
         settle();
     }
 
-    void settle() {
+    public void settle() {
         Await.until(consumer::state, state -> state.recovered() && state.trees().pending() == 0);
     }
 
-    void checkpoint() {
+    public void checkpoint() {
         consumer.checkpoint().join();
     }
 
-    ReportResult transactions(String domain, long from, long to, Map<String, String> filters) {
+    public ReportResult transactions(String domain, long from, long to, Map<String, String> filters) {
         return consumer.reports().query("transaction", new ReportQuery(domain, from, to, filters));
     }
 
     /** The URL rows of "shop" in the hour from ten o'clock. */
-    ReportResult urlRows() {
+    public ReportResult urlRows() {
         return transactions("shop", TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of("type", "URL"));
     }
 
-    static long count(ReportResult result) {
+    public static long count(ReportResult result) {
         return (Long) result.total().get("count");
     }
 
-    static List<Caveat.Reason> reasons(ReportResult result) {
+    public static List<Caveat.Reason> reasons(ReportResult result) {
         return result.caveats().stream().map(Caveat::reason).toList();
     }
 
-    void restart() throws Exception {
+    public void restart() throws Exception {
         close();
         start().settle();
     }
 
     /** Stops with nothing more saved than the log and the last checkpoint, as a crash would. */
-    void crash() throws Exception {
+    public void crash() throws Exception {
         commits = Commits.FAIL;
         try {
             close();

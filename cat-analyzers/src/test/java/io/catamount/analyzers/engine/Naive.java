@@ -1,15 +1,15 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.catamount.analyzers.engine.AnalyzerContract.Fact;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
-import io.catamount.server.engine.AnalyzerContract.Fact;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.catamount.server.engine;
+package io.catamount.analyzers.engine;
 
 import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSink;
