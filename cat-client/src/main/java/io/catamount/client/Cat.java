@@ -1,6 +1,7 @@
 package io.catamount.client;
 
-import io.catamount.client.internal.InstanceSource;
+import io.catamount.client.internal.bridge.InstanceSource;
+import io.catamount.client.internal.safety.ClientLog;
 import io.catamount.common.time.Clock;
 import java.time.Duration;
 import java.util.Iterator;
@@ -55,7 +56,7 @@ public final class Cat {
                 known = Catamount.disabled();
                 // Before the warning, as a log handler may itself use the facade.
                 instance = known;
-                new Faults(Clock.SYSTEM).warn("Catamount records nothing: " + e.getMessage());
+                new ClientLog(Clock.SYSTEM).warn("Catamount records nothing: " + e.getMessage());
             }
             instance = known;
         }

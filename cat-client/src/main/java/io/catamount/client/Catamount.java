@@ -1,7 +1,18 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.aggregate.MetricSampleKind;
+import io.catamount.client.internal.peer.OwnHosts;
+import io.catamount.client.internal.report.Reporter;
+import io.catamount.client.internal.safety.ClientLog;
+import io.catamount.client.internal.safety.SafeText;
+import io.catamount.client.internal.trace.CallAdmission;
+import io.catamount.client.internal.trace.CallerContext;
+import io.catamount.client.internal.trace.ClientIdentity;
+import io.catamount.client.internal.trace.Propagation;
+import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.internal.limits.BadLimitException;
 import io.catamount.common.internal.limits.LimitCheck;
+import io.catamount.common.mask.Masker;
 import io.catamount.common.message.Span;
 import io.catamount.common.time.Clock;
 import java.time.Duration;
@@ -56,7 +67,7 @@ public final class Catamount implements AutoCloseable {
 
     /** Starts a child of this thread's current transaction, or else a new trace, and makes it current until closed. */
     public Transaction transaction(@Nullable String type, @Nullable String name) {
-        return tracer.startCurrent(type, name);
+        return (CallTransaction) tracer.startCurrent(type, name);
     }
 
     /**
@@ -69,14 +80,16 @@ public final class Catamount implements AutoCloseable {
      */
     public Transaction entry(
             @Nullable String type, @Nullable String name, @Nullable Function<String, @Nullable String> headers) {
-        Caller caller = null;
+        CallerContext caller = null;
         try {
             caller = headers == null ? null : Propagation.extract(headers);
         } catch (Throwable e) {
-            Faults.rethrowIfFatal(e);
-            tracer.faults.note("reading trace headers", e);
+            ClientLog.rethrowIfFatal(e);
+            tracer.log.failed("reading trace headers", e);
         }
-        return tracer.startEntry(type, name, caller);
+        CallTransaction call = (CallTransaction) tracer.startEntry(type, name, caller);
+        // Reports take any other type that has a peer for an outgoing call.
+        return caller != null && call.isIncoming() ? call.peer(caller.domain) : call;
     }
 
     /**
@@ -92,8 +105,8 @@ public final class Catamount implements AutoCloseable {
      * }</pre>
      */
     public Transaction guard(@Nullable String type, @Nullable String name, @Nullable Object @Nullable ... arguments) {
-        Call call = tracer.startCurrent(type, name);
-        Admission.admit(call, arguments, false, call.startNanos);
+        CallTransaction call = (CallTransaction) tracer.startCurrent(type, name);
+        CallAdmission.admit(call, arguments, false, call.startNanos);
         return call;
     }
 
@@ -124,42 +137,45 @@ public final class Catamount implements AutoCloseable {
 
     /** Records an event in the current transaction, if there is one. Any status but {@code "0"} is a failure. */
     public void event(@Nullable String type, @Nullable String name, @Nullable String status, @Nullable String data) {
-        tracer.event(tracer.threadState().current(), type, name, status, data);
+        tracer.event(tracer.threadContext().current(), type, name, status, data);
     }
 
     /** Records an error with its causes, without failing the current transaction. */
     public void error(@Nullable Throwable error) {
-        tracer.error(tracer.threadState().current(), error);
+        tracer.error(tracer.threadContext().current(), error);
     }
 
     /** Adds to a counter. Tags are keys and values in turn. */
     public void count(@Nullable String name, long amount, @Nullable String @Nullable ... tags) {
-        tracer.metric(MetricKind.COUNT, name, (double) amount, tags);
+        tracer.metric(MetricSampleKind.COUNT, name, (double) amount, tags);
     }
 
     /** Records a reading of a level, such as the length of a queue. */
     public void gauge(@Nullable String name, double value, @Nullable String @Nullable ... tags) {
-        tracer.metric(MetricKind.GAUGE, name, value, tags);
+        tracer.metric(MetricSampleKind.GAUGE, name, value, tags);
     }
 
     /** Records a duration that is not a transaction. */
     public void time(@Nullable String name, @Nullable Duration duration, @Nullable String @Nullable ... tags) {
         if (duration != null) {
             tracer.metric(
-                    MetricKind.DURATION, name, (double) duration.getSeconds() * 1e3 + duration.getNano() / 1e6, tags);
+                    MetricSampleKind.DURATION,
+                    name,
+                    (double) duration.getSeconds() * 1e3 + duration.getNano() / 1e6,
+                    tags);
         }
     }
 
     /** Adds a reading to each minute's heartbeat, in place of any of the same name. Null removes it. */
     public void heartbeatGauge(@Nullable String name, @Nullable DoubleSupplier reading) {
         if (reporter != null) {
-            reporter.heartbeat.setGauge(Texts.name(name), reading);
+            reporter.heartbeat.setGauge(SafeText.name(name), reading);
         }
     }
 
     /** This thread's current transaction, as a handle for other threads and services. It may be empty. */
     public TraceContext context() {
-        return new TraceContext(tracer, tracer.threadState().current());
+        return new TraceContext(tracer, tracer.threadContext().current());
     }
 
     /** An executor that runs each task in the context of the thread that submitted it. */
@@ -187,8 +203,15 @@ public final class Catamount implements AutoCloseable {
 
     /** An instance that records nothing, though contexts and headers still work. */
     static Catamount disabled() {
-        Tracer tracer = new Tracer(new Identity("", "", ""), 0, Clock.SYSTEM);
-        tracer.stop();
-        return new Catamount(tracer, null);
+        Catamount cat = offline(new ClientIdentity("", "", ""), 0);
+        cat.tracer.stop();
+        return cat;
+    }
+
+    /** An instance with no threads and no server. */
+    static Catamount offline(ClientIdentity identity, long memoryBytes) {
+        return new Catamount(
+                new Tracer(identity, memoryBytes, Clock.SYSTEM, Masker.NONE, OwnHosts.PRIVATE, CallTransaction::new),
+                null);
     }
 }

@@ -1,38 +1,23 @@
 package io.catamount.client;
 
-import io.catamount.client.internal.OwnHosts;
-import io.catamount.client.internal.SimulatedProcess;
-import io.catamount.common.mask.Masker;
+import io.catamount.client.internal.bridge.SimulatedProcess;
+import io.catamount.client.internal.report.Reporter;
+import io.catamount.client.internal.settings.ClientOptions;
+import io.catamount.client.internal.trace.ClientIdentity;
+import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.time.Clock;
-import io.catamount.remoting.rpc.RemotingOptions;
-import io.catamount.remoting.schema.Registration;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslProvider;
-import java.io.File;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of a {@link Catamount}. Each is also a system property and a variable: {@code ingestToken} is
  * {@code cat.ingest-token} and {@code CAT_INGEST_TOKEN}.
  */
-public final class CatamountBuilder {
-    private static final long MAX_DEFAULT_MEMORY = 64 << 20;
+public final class CatamountBuilder extends PackageAccess {
 
     private final Map<String, String> given = new HashMap<>();
-    private Clock clock = Clock.SYSTEM;
-    private @Nullable SimulatedProcess simulated;
 
     CatamountBuilder() {}
 
@@ -109,105 +94,31 @@ public final class CatamountBuilder {
         return set("limits-file", path);
     }
 
-    CatamountBuilder clock(Clock value) {
-        clock = value;
-        return this;
-    }
-
-    /** Called by {@link SimulatedProcess#start}. */
-    void simulate(SimulatedProcess process) {
-        simulated = process;
-        clock = new Clock() {
-            @Override
-            public long millis() {
-                return process.epochNanos() / 1_000_000;
-            }
-
-            @Override
-            public long nanos() {
-                return process.epochNanos();
-            }
-        };
-    }
-
     /**
      * Starts its threads and returns, without waiting to connect.
      *
      * @throws IllegalArgumentException naming a setting that is wrong
      */
     public Catamount start() {
-        String domain = text("domain", "");
-        if (domain.isEmpty()) {
-            throw new IllegalArgumentException("no domain is set; give one, or set cat.domain or CAT_DOMAIN");
-        }
-        List<Endpoint> servers = Endpoint.parseAll(text("servers", "127.0.0.1:2280"));
-        double defaultMb =
-                (double) Math.min(MAX_DEFAULT_MEMORY, Runtime.getRuntime().maxMemory() / 8) / (1 << 20);
-        long memoryBytes = (long) (number("memory-mb", defaultMb, 1, 4_096) * (1 << 20));
-        double sample = number("client-sample", Double.NaN, 0, 1);
-        long slowNanos = (long) (number("slow-millis", 1_000, 1, 1e9) * 1e6);
-        Duration closeTimeout = Duration.ofMillis((long) number("close-millis", 3_000, 0, 1e9));
-        RemotingOptions options = RemotingOptions.DEFAULT.withTls(tls());
+        return start(Clock.SYSTEM, null);
+    }
 
-        Masker masker = yes("mask", true)
-                ? Masker.standard(Arrays.asList(text("mask-keys", "").split(",", -1)), Collections.emptyList())
-                : Masker.NONE;
-        SimulatedProcess process = simulated;
-        String address = text("address", "");
-        Identity identity = process == null
-                ? Identity.ofThisProcess(domain, address)
-                : new Identity(domain, process.hostName(), address);
-        Tracer tracer = new Tracer(identity, memoryBytes, clock);
-        tracer.masker = masker;
-        tracer.ownHosts = new OwnHosts(text("own-hosts", ""), OwnHosts.namespaceOfThisPod());
-        boolean serverDecides = Double.isNaN(sample);
-        tracer.sampleAt(serverDecides ? 1 : sample);
-        Outbox outbox = new Outbox(memoryBytes * 3 / 8);
-        Registration registration = Registration.newBuilder()
-                .setDomain(domain)
-                .setHost(identity.origin.host())
-                .setClientVersion(String.valueOf(Catamount.class.getPackage().getImplementationVersion()))
-                .setIngestToken(text("ingest-token", ""))
-                .setTakesLimits(true)
-                .build();
-        String limitsFile = text(
-                "limits-file",
-                process == null ? LimitsFile.defaultPath(domain, servers).toString() : "off");
-        LimitKeeper limits = new LimitKeeper(
-                tracer, limitsFile.equals("off") ? null : new LimitsFile(Paths.get(limitsFile), tracer.faults));
-        Uplink uplink = new Uplink(
-                servers,
-                options,
-                registration,
-                outbox,
-                tracer,
-                serverDecides ? tracer::sampleAt : ignored -> {},
-                limits);
-        Reporter reporter = new Reporter(tracer, outbox, uplink, new Batcher(tracer, outbox, slowNanos), closeTimeout);
+    Catamount start(Clock clock, @Nullable SimulatedProcess process) {
+        ClientOptions options = new ClientOptions(given, process == null);
+        ClientIdentity identity = process == null
+                ? ClientIdentity.ofThisProcess(options.domain, options.address)
+                : new ClientIdentity(options.domain, process.hostName(), options.address);
+        Tracer tracer = new Tracer(
+                identity, options.memoryBytes, clock, options.masker, options.ownHosts, CallTransaction::new);
+        tracer.sampleAt(Double.isNaN(options.sample) ? 1 : options.sample);
+        Reporter reporter = new Reporter(options, tracer);
         if (process == null) {
             reporter.start();
         } else {
             reporter.startSending();
-            process.beatWith(() -> reporter.beat(process.readings()));
+            process.setHeartbeatTrigger(() -> reporter.addHeartbeat(process.readings()));
         }
         return new Catamount(tracer, reporter);
-    }
-
-    private @Nullable SslContext tls() {
-        String trust = text("tls-trust", "");
-        boolean on = yes("tls", !trust.isEmpty());
-        try {
-            return !on
-                    ? null
-                    : SslContextBuilder.forClient()
-                            .sslProvider(SslProvider.JDK)
-                            .endpointIdentificationAlgorithm("HTTPS")
-                            .trustManager(trust.isEmpty() ? null : new File(trust))
-                            .build();
-        } catch (SSLException | IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    (trust.isEmpty() ? "tls" : "tls-trust") + " cannot be used: " + e.getMessage(), e);
-        }
     }
 
     private CatamountBuilder set(String name, @Nullable Object value) {
@@ -215,35 +126,5 @@ public final class CatamountBuilder {
             given.put(name, value.toString());
         }
         return this;
-    }
-
-    private String text(String name, String fallback) {
-        String variable = "CAT_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
-        return Stream.of(given.get(name), System.getProperty("cat." + name), System.getenv(variable))
-                .filter(value -> value != null && !value.trim().isEmpty())
-                .map(String::trim)
-                .findFirst()
-                .orElse(fallback);
-    }
-
-    private boolean yes(String name, boolean fallback) {
-        String text = text(name, Boolean.toString(fallback)).toLowerCase(Locale.ROOT);
-        if (!text.equals("true") && !text.equals("false")) {
-            throw new IllegalArgumentException(name + " must be true or false, not \"" + text + "\"");
-        }
-        return text.equals("true");
-    }
-
-    private double number(String name, double fallback, double min, double max) {
-        String text = text(name, "");
-        if (text.isEmpty()) {
-            return fallback;
-        }
-        double value = text.matches("\\d*\\.?\\d+([eE]-?\\d+)?") ? Double.parseDouble(text) : -1;
-        if (value < min || value > max) {
-            throw new IllegalArgumentException(
-                    name + " must be a number from " + (long) min + " to " + (long) max + ", not \"" + text + "\"");
-        }
-        return value;
     }
 }

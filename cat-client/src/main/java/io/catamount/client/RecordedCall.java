@@ -1,5 +1,6 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.trace.Call;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,12 @@ package io.catamount.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.client.internal.trace.Call;
+import io.catamount.client.internal.trace.CallCollector;
+import io.catamount.client.internal.trace.ClientIdentity;
+import io.catamount.client.internal.trace.TracePart;
+import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.message.SpanKind;
-import io.catamount.common.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,9 +27,9 @@ import java.util.TreeMap;
 public final class Recorder {
     private static final long MEMORY_BYTES = 1L << 40;
 
-    private final Tracer tracer = new Tracer(new Identity("test", "", "127.0.0.1"), MEMORY_BYTES, Clock.SYSTEM);
-    private final Catamount catamount = new Catamount(tracer, null);
-    private final Harvester harvester = new Harvester(tracer, this::keep);
+    private final Catamount catamount = Catamount.offline(new ClientIdentity("test", "", "127.0.0.1"), MEMORY_BYTES);
+    private final Tracer tracer = catamount.tracer;
+    private final CallCollector collector = new CallCollector(tracer, this::keep);
     private final Map<Call, RecordedCall> recorded = new LinkedHashMap<>();
     private final Map<String, Double> metrics = new TreeMap<>();
 
@@ -36,7 +40,7 @@ public final class Recorder {
 
     /** Every closed transaction, event and log line, in the order in which they began. */
     public synchronized List<RecordedCall> calls() {
-        harvester.harvest(true);
+        collector.collect(true);
         List<Call> calls = new ArrayList<>(recorded.keySet());
         calls.sort((a, b) -> Long.signum(a.startNanos - b.startNanos));
         List<RecordedCall> result = new ArrayList<>();
@@ -50,22 +54,24 @@ public final class Recorder {
 
     /** The sum of each metric's values, by name. Durations are in milliseconds. */
     public synchronized Map<String, Double> metrics() {
-        harvester.harvest(true);
-        tracer.aggregates.drain((key, tally) -> {
+        collector.collect(true);
+        tracer.aggregator.drain((key, aggregate) -> {
             if (key.kind == SpanKind.METRIC) {
                 metrics.merge(
                         key.name,
-                        requireNonNull(tally.toSpan(key).detail()).getMetric().getSum(),
+                        requireNonNull(aggregate.toSpan(key).detail())
+                                .getMetric()
+                                .getSum(),
                         Double::sum);
             }
         });
         return new TreeMap<>(metrics);
     }
 
-    private void keep(Part part, List<Call> calls) {
+    private void keep(TracePart part, List<Call> calls) {
         for (Call call : calls) {
             if (call.kind() == SpanKind.METRIC) {
-                tracer.aggregates.add(call);
+                tracer.aggregate(call);
             } else {
                 recorded.put(call, new RecordedCall(call));
             }

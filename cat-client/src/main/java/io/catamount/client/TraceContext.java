@@ -1,5 +1,10 @@
 package io.catamount.client;
 
+import io.catamount.client.internal.safety.ClientLog;
+import io.catamount.client.internal.trace.Call;
+import io.catamount.client.internal.trace.Propagation;
+import io.catamount.client.internal.trace.ThreadContext;
+import io.catamount.client.internal.trace.Tracer;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
@@ -23,7 +28,13 @@ public final class TraceContext {
 
     /** Until the scope is closed, transactions started on this thread are children of this place. */
     public Scope makeCurrent() {
-        return tracer.threadState().enter(call);
+        return new OpenScope(tracer.threadContext(), call);
+    }
+
+    private static final class OpenScope extends ThreadContext.PinnedScope implements Scope {
+        OpenScope(ThreadContext thread, @Nullable Call call) {
+            super(thread, call);
+        }
     }
 
     public Runnable wrap(Runnable task) {
@@ -75,8 +86,8 @@ public final class TraceContext {
             try {
                 Propagation.inject(call, address == null || tracer.ownHosts.has(address), headers);
             } catch (Throwable e) {
-                Faults.rethrowIfFatal(e);
-                tracer.faults.note("writing trace headers", e);
+                ClientLog.rethrowIfFatal(e);
+                tracer.log.failed("writing trace headers", e);
             }
         }
     }

@@ -2,6 +2,7 @@ package io.catamount.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.client.internal.trace.Tracer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

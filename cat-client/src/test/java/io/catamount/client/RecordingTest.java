@@ -2,6 +2,8 @@ package io.catamount.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.client.internal.safety.SafeText;
+import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.message.Span;
 import java.io.IOException;
 import java.time.Duration;
@@ -170,7 +172,7 @@ class RecordingTest {
         RecordedCall call = recorder.calls().get(0);
         assertThat(call.name().length()).isLessThanOrEqualTo(1_024);
         assertThat(call.status().length()).isEqualTo(Tracer.MAX_STATUS_CHARS + 1);
-        assertThat(call.data().length()).isEqualTo(Texts.MAX_DATA_CHARS + 1);
+        assertThat(call.data().length()).isEqualTo(SafeText.MAX_DATA_CHARS + 1);
     }
 
     @SuppressWarnings("unchecked")
@@ -187,7 +189,7 @@ class RecordingTest {
 
     @Test
     void secretsAreMaskedBeforeTheyLeaveTheProcess() throws InterruptedException {
-        Rig masking = new Rig(8);
+        ManualClient masking = new ManualClient(8);
         masking.cat
                 .transaction("URL", "/login?token=abc")
                 .data("password", "correct horse & battery")

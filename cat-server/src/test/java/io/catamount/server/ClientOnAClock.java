@@ -2,7 +2,7 @@ package io.catamount.server;
 
 import io.catamount.client.Catamount;
 import io.catamount.client.CatamountBuilder;
-import io.catamount.client.internal.SimulatedProcess;
+import io.catamount.client.internal.bridge.SimulatedProcess;
 import io.catamount.common.time.Clock;
 import java.util.Map;
 
@@ -28,7 +28,7 @@ record ClientOnAClock(Clock clock) implements SimulatedProcess {
     }
 
     @Override
-    public void beatWith(Runnable heartbeat) {
+    public void setHeartbeatTrigger(Runnable heartbeat) {
         // It sends none.
     }
 }

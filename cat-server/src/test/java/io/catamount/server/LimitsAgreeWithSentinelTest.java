@@ -23,7 +23,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
-import io.catamount.client.internal.Guards;
+import io.catamount.client.internal.trace.Call;
+import io.catamount.client.internal.trace.CallAdmission;
 import io.catamount.common.time.ManualClock;
 import io.catamount.testkit.Await;
 import java.io.IOException;
@@ -207,7 +208,7 @@ class LimitsAgreeWithSentinelTest {
 
     private Running enter(String caller, int argument, boolean fails, int millis) {
         Transaction ours = cat.transaction("Service", resource).peer(caller).detach();
-        Guards.INSTANCE.admitAs(ours, resource, argument);
+        CallAdmission.admitAs((Call) ours, resource, argument);
         ContextUtil.enter("script", caller);
         try {
             return new Running(

@@ -6,18 +6,18 @@ import java.util.ConcurrentModificationException;
 /** Carts, which are kept in Redis. */
 final class Cart {
     private final Simulation simulation;
-    private final Service service;
-    private final Redis redis;
-    private final Mishap secondTab;
+    private final DemoService service;
+    private final SimulatedRedis redis;
+    private final RareFailure secondTab;
 
-    Cart(Simulation simulation, Service service, Redis redis) {
+    Cart(Simulation simulation, DemoService service, SimulatedRedis redis) {
         this.simulation = simulation;
         this.service = service;
         this.redis = redis;
-        this.secondTab = new Mishap(simulation, 400);
+        this.secondTab = new RareFailure(simulation, 400);
     }
 
-    void add(Host caller, int customer, int product) {
+    void add(DemoHost caller, int customer, int product) {
         service.call(caller, "Service", "cart.add", (host, request) -> {
             request.data("product", product);
             boolean exists = redis.get(host, "cart", customer, 0.7);
@@ -36,11 +36,12 @@ final class Cart {
             simulation.work(6);
             host.cat.gauge(
                     "carts.open",
-                    Math.rint(simulation.around(20 + 150 * Visitors.perSecond(simulation.sinceOrigin()), 0.03)));
+                    Math.rint(
+                            simulation.around(20 + 150 * TrafficGenerator.perSecond(simulation.sinceOrigin()), 0.03)));
         });
     }
 
-    void read(Host caller, int customer) {
+    void read(DemoHost caller, int customer) {
         service.call(caller, "Service", "cart.read", (host, request) -> {
             redis.get(host, "cart", customer, 1);
             host.cat.gauge("cart.items", Math.ceil(simulation.around(2, 0.5)));

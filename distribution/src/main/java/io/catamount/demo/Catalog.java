@@ -5,22 +5,27 @@ import java.io.InvalidClassException;
 /** Products, from the cache if they are there. */
 final class Catalog {
     private final Simulation simulation;
-    private final Service service;
-    private final Database database;
-    private final Redis redis;
+    private final DemoService service;
+    private final SimulatedDatabase database;
+    private final SimulatedRedis redis;
     private final Inventory inventory;
-    private final Mishap staleEntry;
+    private final RareFailure staleEntry;
 
-    Catalog(Simulation simulation, Service service, Database database, Redis redis, Inventory inventory) {
+    Catalog(
+            Simulation simulation,
+            DemoService service,
+            SimulatedDatabase database,
+            SimulatedRedis redis,
+            Inventory inventory) {
         this.simulation = simulation;
         this.service = service;
         this.database = database;
         this.redis = redis;
         this.inventory = inventory;
-        this.staleEntry = new Mishap(simulation, 300);
+        this.staleEntry = new RareFailure(simulation, 300);
     }
 
-    void featured(Host caller) {
+    void featured(DemoHost caller) {
         service.call(caller, "Service", "catalog.featured", (host, request) -> {
             if (!redis.get(host, "featured", "home", 0.95)) {
                 database.execute(host, "SELECT * FROM products ORDER BY sales DESC LIMIT ?", 9, 12);
@@ -29,7 +34,7 @@ final class Catalog {
         });
     }
 
-    void search(Host caller, String words, int page) {
+    void search(DemoHost caller, String words, int page) {
         service.call(caller, "Service", "catalog.search", (host, request) -> {
             database.execute(
                     host, "SELECT * FROM products WHERE MATCH (title) AGAINST (?) LIMIT ?", 16, words, 20 * page);
@@ -38,7 +43,7 @@ final class Catalog {
         });
     }
 
-    void product(Host caller, int product) {
+    void product(DemoHost caller, int product) {
         service.call(caller, "Service", "catalog.product", (host, request) -> {
             if (!isCached(host, product)) {
                 database.execute(host, "SELECT * FROM products WHERE id = ?", 2.5, product);
@@ -48,7 +53,7 @@ final class Catalog {
         });
     }
 
-    private boolean isCached(Host host, int product) {
+    private boolean isCached(DemoHost host, int product) {
         try {
             boolean hit = redis.get(host, "product", product, 0.85);
             if (hit && staleEntry.happens()) {

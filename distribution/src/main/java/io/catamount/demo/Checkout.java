@@ -7,8 +7,8 @@ final class Checkout {
     private static final List<String> REGIONS = List.of("europe", "europe", "americas", "americas", "asia");
 
     private final Simulation simulation;
-    private final Service service;
-    private final Database database;
+    private final DemoService service;
+    private final SimulatedDatabase database;
     private final Cart cart;
     private final Inventory inventory;
     private final Payment payment;
@@ -17,8 +17,8 @@ final class Checkout {
 
     Checkout(
             Simulation simulation,
-            Service service,
-            Database database,
+            DemoService service,
+            SimulatedDatabase database,
             Cart cart,
             Inventory inventory,
             Payment payment,
@@ -32,7 +32,7 @@ final class Checkout {
         this.queue = queue;
     }
 
-    void placeOrder(Host caller, int customer, int product) {
+    void placeOrder(DemoHost caller, int customer, int product) {
         service.call(caller, "URL", "POST /orders", (host, request) -> {
             long order = ++lastOrder;
             long total = Math.round(simulation.around(60, 0.6));
@@ -52,7 +52,7 @@ final class Checkout {
     }
 
     /** An N+1 query, for the request cost report to find. */
-    void listOrders(Host caller, int customer) {
+    void listOrders(DemoHost caller, int customer) {
         service.call(caller, "URL", "GET /orders", (host, request) -> {
             database.execute(host, "SELECT * FROM orders WHERE customer_id = ?", 3, customer);
             for (int left = simulation.random.nextInt(4, 16); left > 0; left--) {

@@ -61,7 +61,7 @@ public final class Demo {
             server.start();
             System.out.println("Filling in the demo shop's last " + Shop.HISTORY.toHours() + " hours...");
             if (shop.open()) {
-                DemoServer api = new DemoServer("http://" + host() + ":" + server.httpPort(), settings);
+                DemoApiClient api = new DemoApiClient("http://" + host() + ":" + server.httpPort(), settings);
                 api.awaitCounted();
                 api.applyRules();
                 invite();
@@ -84,7 +84,7 @@ public final class Demo {
                   Checkouts began to fail about %d minutes ago: start at the worst service, and find the cause.
                   Ctrl-C stops the demo.
 
-                """, server.signInLink().orElseThrow(), Incident.AGE_AT_ORIGIN.toMinutes());
+                """, server.signInLink().orElseThrow(), StockLockIncident.AGE_AT_ORIGIN.toMinutes());
     }
 
     private void stop() {

@@ -8,16 +8,16 @@ final class OrderQueue {
     private static final String NAME = "orders.placed";
 
     private final Simulation simulation;
-    private final Service consumers;
-    private final Worker worker;
+    private final DemoService consumers;
+    private final OrderWorker worker;
 
-    OrderQueue(Simulation simulation, Service consumers, Worker worker) {
+    OrderQueue(Simulation simulation, DemoService consumers, OrderWorker worker) {
         this.simulation = simulation;
         this.consumers = consumers;
         this.worker = worker;
     }
 
-    void send(Host sender, long order) {
+    void send(DemoHost sender, long order) {
         try (Transaction send = sender.cat.transaction("Queue.send", NAME).data("order", order)) {
             simulation.work(1.5);
             String senderTrace = send.traceId();

@@ -11,18 +11,18 @@ final class Payment {
     private static final List<String> METHODS = List.of("card", "card", "card", "wallet", "invoice");
 
     private final Simulation simulation;
-    private final Service service;
-    private final Database database;
-    private final Mishap reset;
+    private final DemoService service;
+    private final SimulatedDatabase database;
+    private final RareFailure reset;
 
-    Payment(Simulation simulation, Service service, Database database) {
+    Payment(Simulation simulation, DemoService service, SimulatedDatabase database) {
         this.simulation = simulation;
         this.service = service;
         this.database = database;
-        this.reset = new Mishap(simulation, 600);
+        this.reset = new RareFailure(simulation, 600);
     }
 
-    void charge(Host caller, long order, long amount) {
+    void charge(DemoHost caller, long order, long amount) {
         service.call(caller, "URL", "POST /charges", (host, request) -> {
             String method = simulation.anyOf(METHODS);
             request.data("method", method).data("amount", amount);
@@ -34,7 +34,7 @@ final class Payment {
         });
     }
 
-    private void authorize(Host host) throws SocketException {
+    private void authorize(DemoHost host) throws SocketException {
         try (Transaction call = host.cat.transaction("Call", "POST /v1/authorizations")) {
             call.event("Call.server", PROVIDER);
             simulation.work(28);

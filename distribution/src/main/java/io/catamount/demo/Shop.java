@@ -21,7 +21,7 @@ final class Shop implements AutoCloseable {
     private static final int TASKS_PER_FLUSH = 4_000;
 
     private final Simulation simulation;
-    private final Hosts hosts;
+    private final DemoHosts hosts;
     private final Thread thread = new Thread(this::run, "shop");
     private final CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
     private boolean closed;
@@ -29,7 +29,7 @@ final class Shop implements AutoCloseable {
     Shop(Supplier<CatamountBuilder> clientSettings, Clock clock) {
         long thisMinute = clock.millis() / MINUTE.toMillis() * MINUTE.toMillis();
         simulation = new Simulation(clock, thisMinute, HISTORY);
-        hosts = new Hosts(simulation, clientSettings);
+        hosts = new DemoHosts(simulation, clientSettings);
     }
 
     /** Returns once the server has acknowledged the history: true, or false if the shop was closed first. */
@@ -76,22 +76,23 @@ final class Shop implements AutoCloseable {
     }
 
     private void build() {
-        Service storefronts = hosts.start("storefront", 3);
-        Redis redis = new Redis(simulation);
-        Database orders = new Database(simulation, "orders", "10.0.21.11");
-        Database payments = new Database(simulation, "payments", "10.0.21.12");
-        Database products = new Database(simulation, "products", "10.0.21.13");
-        Database warehouse = new Database(simulation, "warehouse", "10.0.21.14");
+        DemoService storefronts = hosts.start("storefront", 3);
+        SimulatedRedis redis = new SimulatedRedis(simulation);
+        SimulatedDatabase orders = new SimulatedDatabase(simulation, "orders", "10.0.21.11");
+        SimulatedDatabase payments = new SimulatedDatabase(simulation, "payments", "10.0.21.12");
+        SimulatedDatabase products = new SimulatedDatabase(simulation, "products", "10.0.21.13");
+        SimulatedDatabase warehouse = new SimulatedDatabase(simulation, "warehouse", "10.0.21.14");
 
         Inventory inventory = new Inventory(simulation, hosts.start("inventory", 3), warehouse);
         Catalog catalog = new Catalog(simulation, hosts.start("catalog", 2), products, redis, inventory);
         Cart cart = new Cart(simulation, hosts.start("cart", 2), redis);
         Payment payment = new Payment(simulation, hosts.start("payment", 2), payments);
-        OrderQueue queue = new OrderQueue(simulation, hosts.start("worker", 2), new Worker(simulation, orders));
+        OrderQueue queue = new OrderQueue(simulation, hosts.start("worker", 2), new OrderWorker(simulation, orders));
         Checkout checkout =
                 new Checkout(simulation, hosts.start("checkout", 2), orders, cart, inventory, payment, queue);
 
-        new Visitors(simulation, new Storefront(simulation, storefronts, redis, catalog, cart, checkout)).expectNext();
+        new TrafficGenerator(simulation, new Storefront(simulation, storefronts, redis, catalog, cart, checkout))
+                .expectNext();
         simulation.after(Duration.ofSeconds(5), cart::expireOldCarts);
         simulation.after(MINUTE.dividedBy(2), this::beat);
     }

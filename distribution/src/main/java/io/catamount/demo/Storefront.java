@@ -9,21 +9,27 @@ final class Storefront {
     private static final List<String> DEVICES = List.of("phone", "phone", "phone", "desktop", "desktop", "tablet");
 
     private final Simulation simulation;
-    private final Service service;
-    private final Redis redis;
+    private final DemoService service;
+    private final SimulatedRedis redis;
     private final Catalog catalog;
     private final Cart cart;
     private final Checkout checkout;
-    private final Mishap brokenLink;
+    private final RareFailure brokenLink;
 
-    Storefront(Simulation simulation, Service service, Redis redis, Catalog catalog, Cart cart, Checkout checkout) {
+    Storefront(
+            Simulation simulation,
+            DemoService service,
+            SimulatedRedis redis,
+            Catalog catalog,
+            Cart cart,
+            Checkout checkout) {
         this.simulation = simulation;
         this.service = service;
         this.redis = redis;
         this.catalog = catalog;
         this.cart = cart;
         this.checkout = checkout;
-        this.brokenLink = new Mishap(simulation, 120);
+        this.brokenLink = new RareFailure(simulation, 120);
     }
 
     void home() {
@@ -74,7 +80,7 @@ final class Storefront {
         });
     }
 
-    private void identify(Host host, Transaction request, int customer) {
+    private void identify(DemoHost host, Transaction request, int customer) {
         request.data("customer", customer);
         if (!redis.get(host, "session", customer, 0.9)) {
             request.event("Session", "renewed");
@@ -82,7 +88,7 @@ final class Storefront {
         }
     }
 
-    private void render(Host host, String template, double medianMillis) {
+    private void render(DemoHost host, String template, double medianMillis) {
         try (Transaction render = host.cat.transaction("Template", template)) {
             simulation.work(medianMillis);
         }

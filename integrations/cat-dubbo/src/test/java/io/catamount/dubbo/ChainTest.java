@@ -50,7 +50,7 @@ class ChainTest {
                 Application stock = new Application("stock-app", stockCat);
                 Application plain = new Application("plain-app", null);
                 Application shop = new Application("shop-app", shopCat)) {
-            String depotUrl = depot.export("tri", new Shelf(), service -> {});
+            String depotUrl = depot.export("tri", new ScriptedStock(), service -> {});
             String stockUrl = stock.export("tri", relayTo(stock.refer(depotUrl)), service -> {});
             Stock unrecorded = plain.refer(depotUrl, reference -> reference.setFilter("-catamount-consumer"));
             String plainUrl =
@@ -67,7 +67,7 @@ class ChainTest {
     }
 
     private static Stock relayTo(Stock next) {
-        Shelf relay = new Shelf();
+        ScriptedStock relay = new ScriptedStock();
         relay.now = next::reserve;
         return relay;
     }

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DubboTest {
     private final Application consumer = new Application("shop-app", null);
     private final Application provider = new Application("stock-app", null);
-    private final Shelf shelf = new Shelf();
+    private final ScriptedStock shelf = new ScriptedStock();
 
     @Parameter
     String protocol;

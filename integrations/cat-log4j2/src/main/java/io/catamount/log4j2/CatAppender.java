@@ -1,6 +1,6 @@
 package io.catamount.log4j2;
 
-import io.catamount.client.internal.LogLines;
+import io.catamount.client.internal.bridge.LogRecorder;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.Core;
@@ -33,7 +33,7 @@ public final class CatAppender extends AbstractAppender {
 
     @Override
     public void append(LogEvent event) {
-        LogLines.INSTANCE.record(
+        LogRecorder.record(
                 event.getLevel().name(),
                 event.getLevel().isMoreSpecificThan(Level.ERROR),
                 event.getLoggerName(),

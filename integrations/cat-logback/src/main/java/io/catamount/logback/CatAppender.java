@@ -6,7 +6,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
-import io.catamount.client.internal.LogLines;
+import io.catamount.client.internal.bridge.LogRecorder;
 
 /**
  * Makes problems of errors, and shows the lines of a request in its trace. While it runs, the MDC has {@code trace_id}.
@@ -36,7 +36,7 @@ public final class CatAppender extends UnsynchronizedAppenderBase<ILoggingEvent>
     @Override
     protected void append(ILoggingEvent event) {
         IThrowableProxy thrown = event.getThrowableProxy();
-        LogLines.INSTANCE.record(
+        LogRecorder.record(
                 event.getLevel().toString(),
                 event.getLevel().isGreaterOrEqual(Level.ERROR),
                 event.getLoggerName(),

@@ -4,7 +4,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
-import io.catamount.client.internal.LogLines;
+import io.catamount.client.internal.bridge.LogRecorder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -18,12 +18,12 @@ final class TraceIdFilter extends TurboFilter {
     @Override
     public FilterReply decide(
             Marker marker, Logger logger, Level level, String format, Object[] arguments, Throwable thrown) {
-        String id = LogLines.INSTANCE.traceId();
+        String id = LogRecorder.traceId();
         String put = PUT.get();
-        if (id != null && !id.equals(MDC.get(LogLines.MDC_KEY))) {
-            MDC.put(LogLines.MDC_KEY, id);
-        } else if (id == null && put != null && put.equals(MDC.get(LogLines.MDC_KEY))) {
-            MDC.remove(LogLines.MDC_KEY);
+        if (id != null && !id.equals(MDC.get(LogRecorder.MDC_KEY))) {
+            MDC.put(LogRecorder.MDC_KEY, id);
+        } else if (id == null && put != null && put.equals(MDC.get(LogRecorder.MDC_KEY))) {
+            MDC.remove(LogRecorder.MDC_KEY);
         }
         if (!Objects.equals(id, put)) {
             PUT.set(id);

@@ -39,6 +39,8 @@ final class Running implements AutoCloseable {
                 .web(type)
                 .properties("server.address=127.0.0.1", "server.port=0", "spring.main.banner-mode=off")
                 .properties("spring.datasource.url=jdbc:h2:mem:shop")
+                // Reactor Netty would wait two seconds at every close.
+                .properties("spring.reactor.netty.shutdown-quiet-period=0s", "server.shutdown=immediate")
                 .properties(properties)
                 .initializers(
                         (GenericApplicationContext beans) -> beans.registerBean(Catamount.class, recorder::catamount))

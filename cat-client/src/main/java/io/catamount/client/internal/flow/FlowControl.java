@@ -34,8 +34,8 @@ public final class FlowControl {
 
     private final Clock clock;
     private final long epochOffset;
-    private final Gate incoming = new Gate();
-    private volatile Resources resources = new Resources(
+    private final ResourceGuard incoming = new ResourceGuard();
+    private volatile ResourceIndex resources = new ResourceIndex(
             Collections.emptyMap(), Collections.emptyList(), new NameFolder(NameFolding.getDefaultInstance()));
     private List<LimitRule> own = Collections.emptyList();
     private List<LimitRule> pushed = Collections.emptyList();
@@ -51,22 +51,22 @@ public final class FlowControl {
 
     /**
      * Decides by the rules on the name, on what reports make of it, and on all incoming requests, and counts the call if it is let
-     * in. Null if it has no rules but those that gave the earlier ticket.
+     * in. Null if it has no rules but those that gave the earlier decision.
      */
-    public @Nullable Ticket admit(
-            Attempt call,
+    public @Nullable FlowDecision admit(
+            GuardedCall call,
             String name,
             @Nullable Object @Nullable [] arguments,
             boolean urgent,
             long nanos,
-            @Nullable Ticket earlier) {
-        Resources known = resources;
-        String reported = known.reported(call.type(), name);
+            @Nullable FlowDecision earlier) {
+        ResourceIndex known = resources;
+        String reported = known.reportedName(call.type(), name);
         // Every thread locks in one order: all incoming requests first, and then by name.
         int order = name.compareTo(reported);
-        Question all = ask(known.gates.get(order > 0 ? name : reported), call, arguments, earlier, null);
+        GuardChain all = ask(known.guards.get(order > 0 ? name : reported), call, arguments, earlier, null);
         if (order != 0) {
-            all = ask(known.gates.get(order > 0 ? reported : name), call, arguments, earlier, all);
+            all = ask(known.guards.get(order > 0 ? reported : name), call, arguments, earlier, all);
         }
         if (incoming.rules.length > 0 && call.isIncoming()) {
             all = ask(incoming, call, arguments, earlier, all);
@@ -74,23 +74,23 @@ public final class FlowControl {
         if (all == null) {
             return null;
         }
-        Ticket ticket = new Ticket(this, nanos + epochOffset, all, earlier);
-        all.decide(all, call, urgent, ticket);
-        return ticket;
+        FlowDecision decision = new FlowDecision(this, nanos + epochOffset, all, earlier);
+        all.decide(all, call, urgent, decision);
+        return decision;
     }
 
-    private static @Nullable Question ask(
-            @Nullable Gate gate,
-            Attempt call,
+    private static @Nullable GuardChain ask(
+            @Nullable ResourceGuard guard,
+            GuardedCall call,
             @Nullable Object @Nullable [] arguments,
-            @Nullable Ticket earlier,
-            @Nullable Question next) {
-        return gate == null || (earlier != null && earlier.hasPassed(gate))
+            @Nullable FlowDecision earlier,
+            @Nullable GuardChain next) {
+        return guard == null || (earlier != null && earlier.hasPassed(guard))
                 ? next
-                : new Question(gate, call, arguments, next);
+                : new GuardChain(guard, call, arguments, next);
     }
 
-    public Resources resources() {
+    public ResourceIndex resources() {
         return resources;
     }
 
@@ -118,42 +118,42 @@ public final class FlowControl {
         fill(incoming, byResource.getOrDefault("", Collections.emptyList()), maxKeys);
         byResource.remove("");
 
-        Map<String, Gate> next = new HashMap<>();
+        Map<String, ResourceGuard> next = new HashMap<>();
         byResource.forEach((resource, rules) -> {
-            Gate gate = resources.gates.getOrDefault(resource, new Gate());
-            fill(gate, rules, maxKeys);
-            next.put(resource, gate);
+            ResourceGuard guard = resources.guards.getOrDefault(resource, new ResourceGuard());
+            fill(guard, rules, maxKeys);
+            next.put(resource, guard);
         });
-        resources = new Resources(next, all, folding);
+        resources = new ResourceIndex(next, all, folding);
     }
 
     /** A rule that differs only in its limit or its shadow flag keeps what it has counted. */
-    private void fill(Gate gate, List<LimitRule> wanted, int maxKeys) {
-        Map<LimitRule, Rule> old = new HashMap<>();
-        Arrays.stream(gate.rules).forEach(rule -> old.put(rule.shape, rule));
+    private void fill(ResourceGuard guard, List<LimitRule> wanted, int maxKeys) {
+        Map<LimitRule, ActiveRule> old = new HashMap<>();
+        Arrays.stream(guard.rules).forEach(rule -> old.put(rule.shape, rule));
         // A rule in shadow mode must change no decision, so it takes no caller from another.
         Set<String> namedCallers = wanted.stream()
                 .filter(rule -> !rule.getShadow())
                 .map(LimitRule::getCaller)
                 .collect(Collectors.toSet());
-        Rule[] rules = new Rule[wanted.size()];
+        ActiveRule[] rules = new ActiveRule[wanted.size()];
         for (int i = 0; i < rules.length; i++) {
-            LimitRule shape = Rule.shapeOf(wanted.get(i));
-            Rule kept = old.remove(shape);
-            rules[i] = kept != null ? kept : new Rule(shape, machine);
+            LimitRule shape = ActiveRule.shapeOf(wanted.get(i));
+            ActiveRule kept = old.remove(shape);
+            rules[i] = kept != null ? kept : new ActiveRule(shape, machine);
         }
-        synchronized (gate) {
+        synchronized (guard) {
             for (int i = 0; i < rules.length; i++) {
                 rules[i].limit = wanted.get(i).getLimit();
                 rules[i].shadow = wanted.get(i).getShadow();
                 rules[i].maxKeys = rules[i].parameter.isEmpty() ? Math.max(1, maxKeys / KEYS_FOR_A_CALLER) : maxKeys;
                 rules[i].namedCallers = namedCallers;
             }
-            gate.rules = rules;
+            guard.rules = rules;
         }
     }
 
-    public boolean watchesTheMachine() {
+    public boolean needsMachineLoad() {
         return Arrays.stream(incoming.rules)
                 .anyMatch(rule -> rule.shape.getKind() == Kind.CPU || rule.shape.getKind() == Kind.LOAD);
     }
@@ -162,7 +162,9 @@ public final class FlowControl {
     public List<String> openBreakers() {
         List<String> open = new ArrayList<>();
         forEachRule(rule -> {
-            if (rule.single instanceof Breaker && ((Breaker) rule.single).isOpen() && !rule.shadow) {
+            if (rule.sharedLimiter instanceof CircuitBreaker
+                    && ((CircuitBreaker) rule.sharedLimiter).isOpen()
+                    && !rule.shadow) {
                 open.add(rule.name);
             }
         });
@@ -193,10 +195,10 @@ public final class FlowControl {
         return seen;
     }
 
-    private void forEachRule(Consumer<Rule> action) {
-        Stream.concat(Stream.of(incoming), resources.gates.values().stream()).forEach(gate -> {
-            synchronized (gate) {
-                Arrays.stream(gate.rules).forEach(action);
+    private void forEachRule(Consumer<ActiveRule> action) {
+        Stream.concat(Stream.of(incoming), resources.guards.values().stream()).forEach(guard -> {
+            synchronized (guard) {
+                Arrays.stream(guard.rules).forEach(action);
             }
         });
     }

@@ -1,7 +1,7 @@
 package io.catamount.client.internal.flow;
 
 /**
- * The state of one rule, or of one caller or value under it. Its {@link Gate}'s lock guards it. Times are nanoseconds that
+ * The state of one rule, or of one caller or value under it. Its {@link ResourceGuard}'s lock guards it. Times are nanoseconds that
  * never go back. The limit comes with each question, so that changing it keeps what has been counted.
  */
 interface Limiter {

@@ -62,7 +62,7 @@ public final class PathTemplate {
         return text.contains("*") || (fixed == route.fixed && narrowed == route.narrowed && !route.takesTheRest);
     }
 
-    static boolean isOne(String resource) {
+    static boolean isTemplate(String resource) {
         return resource.startsWith("/") && (resource.contains("{") || resource.contains("*"));
     }
 

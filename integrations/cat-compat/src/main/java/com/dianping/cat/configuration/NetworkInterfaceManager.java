@@ -1,6 +1,6 @@
 package com.dianping.cat.configuration;
 
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 
 /** What reports call this instance. Asking does not start the client, as applications ask while they configure it. */
@@ -8,10 +8,10 @@ public enum NetworkInterfaceManager {
     INSTANCE;
 
     public String getLocalHostAddress() {
-        return RawCalls.INSTANCE.address(Client.isRunning() ? Client.get() : null);
+        return RawCalls.address(Client.isRunning() ? Client.get() : null);
     }
 
     public String getLocalHostName() {
-        return RawCalls.INSTANCE.hostName(Client.isRunning() ? Client.get() : null);
+        return RawCalls.hostName(Client.isRunning() ? Client.get() : null);
     }
 }

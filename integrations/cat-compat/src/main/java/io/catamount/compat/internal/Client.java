@@ -3,7 +3,7 @@ package io.catamount.compat.internal;
 import com.dianping.cat.configuration.client.entity.ClientConfig;
 import io.catamount.client.Cat;
 import io.catamount.client.Catamount;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import java.io.File;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
@@ -32,7 +32,7 @@ public final class Client {
     }
 
     public static boolean isRunning() {
-        Catamount cat = RawCalls.INSTANCE.installed();
+        Catamount cat = RawCalls.installed();
         return cat != null && cat != destroyed && !cat.domain().isEmpty();
     }
 
@@ -54,14 +54,14 @@ public final class Client {
 
     static Catamount start(ClientConfig inCode, @Nullable File file) {
         Settings settings = new Settings(inCode, file);
-        Catamount cat = settings.enabled ? settings.builder().start() : RawCalls.INSTANCE.disabled();
+        Catamount cat = settings.enabled ? settings.builder().start() : RawCalls.disabled();
         started = cat;
         adopt(cat);
         return cat;
     }
 
     private static void adopt(Catamount cat) {
-        RawCalls.INSTANCE.heartbeatGroups(cat, StatusExtensions::read);
+        RawCalls.heartbeatGroups(cat, StatusExtensions::read);
         known = cat;
     }
 

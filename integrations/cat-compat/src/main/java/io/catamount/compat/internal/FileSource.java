@@ -2,7 +2,7 @@ package io.catamount.compat.internal;
 
 import com.dianping.cat.configuration.client.entity.ClientConfig;
 import io.catamount.client.Catamount;
-import io.catamount.client.internal.InstanceSource;
+import io.catamount.client.internal.bridge.InstanceSource;
 
 /** Has the facade's first use start from CAT's files, whether CAT's API or an integration comes first. This is no API. */
 public final class FileSource implements InstanceSource {

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.dianping.cat.Cat;
 import com.dianping.cat.configuration.client.entity.ClientConfig;
 import com.dianping.cat.configuration.client.entity.Domain;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -167,7 +167,7 @@ class ClientFilesTest {
 
     @Test
     void theFirstStartWinsUntilItIsDestroyed() throws IOException {
-        io.catamount.client.Cat.install(RawCalls.INSTANCE.disabled());
+        io.catamount.client.Cat.install(RawCalls.disabled());
         try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             Cat.initializeByDomain("bad", 70_000, 0, "127.0.0.1");
             assertThat(Cat.isInitialized()).isFalse();

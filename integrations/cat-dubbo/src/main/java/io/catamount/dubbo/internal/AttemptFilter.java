@@ -17,7 +17,7 @@ import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.jspecify.annotations.Nullable;
 
 /** Records each attempt on a provider as a {@code Call}, so that a consumer counts what its providers count. */
-@Activate(group = CommonConstants.CONSUMER, order = Calls.FILTER_ORDER)
+@Activate(group = CommonConstants.CONSUMER, order = DubboCalls.FILTER_ORDER)
 public final class AttemptFilter implements Filter {
     private static final int MAX_ADDRESSES = 4_096;
 
@@ -27,36 +27,36 @@ public final class AttemptFilter implements Filter {
     private final Map<String, String> domains = new ConcurrentHashMap<>();
 
     public AttemptFilter(ApplicationModel application) {
-        instance = Calls.instanceOf(application);
+        instance = DubboCalls.instanceOf(application);
     }
 
     @Override
     public Result invoke(Invoker<?> invoker, Invocation invocation) {
-        if (Calls.isHousekeeping(invoker, invocation)) {
+        if (DubboCalls.isHousekeeping(invoker, invocation)) {
             return invoker.invoke(invocation);
         }
         URL url = invoker.getUrl();
         String address = url.getAddress();
         Transaction call =
                 begin(invoker, invocation).peer(url.getRemoteApplication()).peer(domains.get(address));
-        Attachments.write(call.context(), url.getApplication(), invocation);
+        TraceAttachments.write(call.context(), url.getApplication(), invocation);
         // Only now, since a provider is one of the company's own services whatever its address looks like.
         call.host(address);
-        return Calls.time(
+        return DubboCalls.time(
                 call,
                 invoker,
                 invocation,
-                reply -> learn(call, address, Attachments.takeSigner(reply, url.getApplication())));
+                reply -> learn(call, address, TraceAttachments.takeSigner(reply, url.getApplication())));
     }
 
     private Transaction begin(Invoker<?> invoker, Invocation invocation) {
         Catamount cat = instance.get();
-        Request request = (Request) invocation.get(Request.class);
+        ConsumerRequest request = (ConsumerRequest) invocation.get(ConsumerRequest.class);
         if (request != null) {
             request.attempted = true;
         }
         try (TraceContext.Scope scope = (request != null ? request.context : cat.context()).makeCurrent()) {
-            return cat.transaction("Call", Calls.nameOf(invoker, invocation));
+            return cat.transaction("Call", DubboCalls.nameOf(invoker, invocation));
         }
     }
 

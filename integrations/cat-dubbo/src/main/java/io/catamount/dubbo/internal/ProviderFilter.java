@@ -13,27 +13,28 @@ import org.apache.dubbo.rpc.RpcContext;
 import org.apache.dubbo.rpc.model.ApplicationModel;
 
 /** Records each call that a provider serves as a {@code Service}, in its caller's trace. */
-@Activate(group = CommonConstants.PROVIDER, order = Calls.FILTER_ORDER)
+@Activate(group = CommonConstants.PROVIDER, order = DubboCalls.FILTER_ORDER)
 public final class ProviderFilter implements Filter {
     private final Supplier<Catamount> instance;
 
     public ProviderFilter(ApplicationModel application) {
-        instance = Calls.instanceOf(application);
+        instance = DubboCalls.instanceOf(application);
     }
 
     @Override
     public Result invoke(Invoker<?> invoker, Invocation invocation) {
-        if (Calls.isHousekeeping(invoker, invocation)) {
+        if (DubboCalls.isHousekeeping(invoker, invocation)) {
             return invoker.invoke(invocation);
         }
         Catamount cat = instance.get();
         Transaction service = begin(cat, invoker, invocation);
-        return Calls.time(service, invoker, invocation, reply -> Attachments.sign(reply, cat.domain(), invocation));
+        return DubboCalls.time(
+                service, invoker, invocation, reply -> TraceAttachments.sign(reply, cat.domain(), invocation));
     }
 
     private static Transaction begin(Catamount cat, Invoker<?> invoker, Invocation invocation) {
-        return cat.entry("Service", Calls.nameOf(invoker, invocation), invocation::getAttachment)
-                .peer(Attachments.callerOf(invocation))
+        return cat.entry("Service", DubboCalls.nameOf(invoker, invocation), invocation::getAttachment)
+                .peer(TraceAttachments.callerOf(invocation))
                 .host(RpcContext.getServiceContext().getRemoteHost());
     }
 }

@@ -16,22 +16,22 @@ public final class RequestFilter implements ClusterFilter {
     private final Supplier<Catamount> instance;
 
     public RequestFilter(ApplicationModel application) {
-        instance = Calls.instanceOf(application);
+        instance = DubboCalls.instanceOf(application);
     }
 
     @Override
     public Result invoke(Invoker<?> invoker, Invocation invocation) {
-        if (Calls.isHousekeeping(invoker, invocation)) {
+        if (DubboCalls.isHousekeeping(invoker, invocation)) {
             return invoker.invoke(invocation);
         }
         Catamount cat = instance.get();
-        Request request = new Request(cat.context());
-        invocation.put(Request.class, request);
+        ConsumerRequest request = new ConsumerRequest(cat.context());
+        invocation.put(ConsumerRequest.class, request);
         try {
             return invoker.invoke(invocation);
         } catch (RuntimeException e) {
             if (!request.attempted) {
-                cat.transaction("Call", Calls.nameOf(invoker, invocation))
+                cat.transaction("Call", DubboCalls.nameOf(invoker, invocation))
                         .fail(e)
                         .close();
             }

@@ -1,7 +1,7 @@
 package io.catamount.jdbc.internal;
 
 import io.catamount.client.Catamount;
-import io.catamount.client.internal.SqlNames;
+import io.catamount.client.internal.bridge.SqlNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,7 +20,7 @@ public final class JdbcTracer {
 
     final Catamount cat;
 
-    private final Map<String, Database> databases = new ConcurrentHashMap<>();
+    private final Map<String, JdbcUrl> databases = new ConcurrentHashMap<>();
     private final Map<String, Folded> names = new ConcurrentHashMap<>();
 
     private static final class Folded {
@@ -38,7 +38,7 @@ public final class JdbcTracer {
     }
 
     public DataSource dataSource(DataSource source) {
-        Forwarder handler = new Forwarder(source) {
+        ForwardingHandler handler = new ForwardingHandler(source) {
             @Override
             @Nullable
             Object adapt(Object proxy, Object result, java.lang.reflect.Method method, Object[] arguments) {
@@ -61,17 +61,17 @@ public final class JdbcTracer {
     }
 
     /** Asked of each connection, since one source may lead to several databases. */
-    Database databaseOf(Connection connection) {
+    JdbcUrl databaseOf(Connection connection) {
         try {
             String url = connection.getMetaData().getURL();
             if (url == null) {
-                return Database.UNKNOWN;
+                return JdbcUrl.UNKNOWN;
             }
-            Database known = databases.get(url);
-            return known != null ? known : remember(databases, url, Database.at(url));
+            JdbcUrl known = databases.get(url);
+            return known != null ? known : remember(databases, url, JdbcUrl.parse(url));
         } catch (SQLException | RuntimeException e) {
             LOG.log(Level.FINE, "A connection did not give its URL", e);
-            return Database.UNKNOWN;
+            return JdbcUrl.UNKNOWN;
         }
     }
 

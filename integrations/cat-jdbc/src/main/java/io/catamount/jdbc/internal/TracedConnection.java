@@ -6,11 +6,11 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps the statements that a connection makes. */
-final class TracedConnection extends Forwarder {
+final class TracedConnection extends ForwardingHandler {
     final JdbcTracer tracer;
 
     private final Connection target;
-    private volatile @Nullable Database database;
+    private volatile @Nullable JdbcUrl database;
 
     TracedConnection(JdbcTracer tracer, Connection target) {
         super(target);
@@ -19,8 +19,8 @@ final class TracedConnection extends Forwarder {
     }
 
     /** Not asked before a statement runs, which would open a lazy connection. */
-    Database database() {
-        Database known = database;
+    JdbcUrl database() {
+        JdbcUrl known = database;
         if (known == null) {
             known = tracer.databaseOf(target);
             database = known;

@@ -1,7 +1,7 @@
 package io.catamount.jdbc.internal;
 
 import io.catamount.client.Transaction;
-import io.catamount.client.internal.SqlNames;
+import io.catamount.client.internal.bridge.SqlNames;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a transaction of each execution. For one thread at a time, as a statement is. */
-final class TracedStatement extends Forwarder {
+final class TracedStatement extends ForwardingHandler {
     /** Wrappers nest, as MyBatis's does around a source's. Only the outermost records. */
     private static final ThreadLocal<Boolean> EXECUTING = ThreadLocal.withInitial(() -> false);
 
@@ -115,7 +115,7 @@ final class TracedStatement extends Forwarder {
     }
 
     private Transaction begin(@Nullable String sql) {
-        Database database = connection.database();
+        JdbcUrl database = connection.database();
         String text = sql != null
                 ? SqlNames.of(sql, database.system)
                 : connection.tracer.rememberedName(String.valueOf(prepared), database.system);

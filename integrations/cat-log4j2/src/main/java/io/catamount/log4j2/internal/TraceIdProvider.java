@@ -1,6 +1,6 @@
 package io.catamount.log4j2.internal;
 
-import io.catamount.client.internal.LogLines;
+import io.catamount.client.internal.bridge.LogRecorder;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.logging.log4j.core.util.ContextDataProvider;
@@ -9,7 +9,7 @@ import org.apache.logging.log4j.core.util.ContextDataProvider;
 public final class TraceIdProvider implements ContextDataProvider {
     @Override
     public Map<String, String> supplyContextData() {
-        String id = LogLines.INSTANCE.traceId();
-        return id == null ? Collections.emptyMap() : Collections.singletonMap(LogLines.MDC_KEY, id);
+        String id = LogRecorder.traceId();
+        return id == null ? Collections.emptyMap() : Collections.singletonMap(LogRecorder.MDC_KEY, id);
     }
 }

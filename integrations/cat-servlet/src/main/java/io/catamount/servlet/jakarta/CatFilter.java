@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.client.Cat;
 import io.catamount.client.Catamount;
 import io.catamount.client.TraceContext;
-import io.catamount.client.internal.HttpEntrance;
-import io.catamount.client.internal.IncomingRequest;
+import io.catamount.client.internal.http.HttpServerHandler;
+import io.catamount.client.internal.http.IncomingRequest;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -32,7 +32,7 @@ public final class CatFilter implements Filter {
     private static final String SPRING_ERROR = "org.springframework.web.servlet.DispatcherServlet.EXCEPTION";
     private static final String STATE = IncomingRequest.class.getName();
 
-    private final HttpEntrance entrance;
+    private final HttpServerHandler handler;
 
     /** Uses the instance behind {@link Cat}. */
     public CatFilter() {
@@ -40,7 +40,7 @@ public final class CatFilter implements Filter {
     }
 
     public CatFilter(Catamount cat) {
-        entrance = new HttpEntrance(requireNonNull(cat, "cat"));
+        handler = new HttpServerHandler(requireNonNull(cat, "cat"));
     }
 
     // Before Servlet 4 these two have no defaults.
@@ -70,7 +70,7 @@ public final class CatFilter implements Filter {
     private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         String path = contextPath(request) + request.getServletPath() + Objects.toString(request.getPathInfo(), "");
-        IncomingRequest incoming = entrance.begin(
+        IncomingRequest incoming = handler.begin(
                 request.getMethod(), path, request::getRemoteAddr, request::getHeader, response::setHeader);
         request.setAttribute(STATE, incoming);
         boolean returned = false;
@@ -82,7 +82,7 @@ public final class CatFilter implements Filter {
             }
             returned = true;
         } finally {
-            if (!AsyncEnding.follow(incoming, request, response)) {
+            if (!AsyncRequestListener.follow(incoming, request, response)) {
                 // The container sets the status for an exception only later.
                 incoming.end(
                         returned || response.isCommitted()

@@ -2,7 +2,7 @@ package io.catamount.spring.internal;
 
 import io.catamount.client.Cat;
 import io.catamount.client.Catamount;
-import io.catamount.client.internal.ExitHook;
+import io.catamount.client.internal.bridge.ExitHook;
 import io.catamount.mybatis.CatInterceptor;
 import io.catamount.servlet.jakarta.CatFilter;
 import jakarta.servlet.DispatcherType;
@@ -40,9 +40,9 @@ public final class CatAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     Catamount catamount(Environment environment) {
-        Catamount cat = Settings.read(environment).start();
+        Catamount cat = ClientProperties.read(environment).start();
         // Spring closes it, after the requests that a graceful shutdown lets finish.
-        ExitHook.INSTANCE.remove(cat);
+        ExitHook.remove(cat);
         return cat;
     }
 
@@ -55,24 +55,25 @@ public final class CatAutoConfiguration {
     // Post-processors and advisors are made before other beans, so they ask for the client only when they use it.
 
     @Bean
-    static Observations catObservations(ObjectProvider<Catamount> cat) {
-        return new Observations(SingletonSupplier.of(cat::getObject));
+    static ObservationRegistrar catObservations(ObjectProvider<Catamount> cat) {
+        return new ObservationRegistrar(SingletonSupplier.of(cat::getObject));
     }
 
     @Bean
-    static AsyncMethods catAsyncMethods(ObjectProvider<Catamount> cat) {
-        return new AsyncMethods(SingletonSupplier.of(cat::getObject));
+    static AsyncPostProcessor catAsyncMethods(ObjectProvider<Catamount> cat) {
+        return new AsyncPostProcessor(SingletonSupplier.of(cat::getObject));
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static TracedMethods catTracedMethods(ObjectProvider<Catamount> cat) {
-        return new TracedMethods(SingletonSupplier.of(cat::getObject));
+    static TracedMethodAdvisor catTracedMethods(ObjectProvider<Catamount> cat) {
+        return new TracedMethodAdvisor(SingletonSupplier.of(cat::getObject));
     }
 
     @Bean
-    static DataSources catDataSources(ObjectProvider<Catamount> cat, ConfigurableListableBeanFactory beans) {
-        return new DataSources(SingletonSupplier.of(cat::getObject), beans);
+    static DataSourcePostProcessor catDataSources(
+            ObjectProvider<Catamount> cat, ConfigurableListableBeanFactory beans) {
+        return new DataSourcePostProcessor(SingletonSupplier.of(cat::getObject), beans);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -81,8 +82,8 @@ public final class CatAutoConfiguration {
     static class Logging {
         @Bean
         @Lazy(false)
-        LogbackAppender catLogbackAppender() {
-            return new LogbackAppender();
+        LogbackInstaller catLogbackAppender() {
+            return new LogbackInstaller();
         }
     }
 
@@ -101,8 +102,8 @@ public final class CatAutoConfiguration {
     @ConditionalOnClass(name = "org.springframework.web.client.RestClient")
     static class Rest {
         @Bean
-        static RestClients catRestClients(Observations observations) {
-            return new RestClients(observations);
+        static RestClientPostProcessor catRestClients(ObservationRegistrar observations) {
+            return new RestClientPostProcessor(observations);
         }
     }
 
@@ -123,13 +124,13 @@ public final class CatAutoConfiguration {
     @ConditionalOnClass(name = "org.springframework.web.servlet.DispatcherServlet")
     static class Mvc {
         @Bean
-        MvcRequests catMvcRequests(ObjectProvider<ServletRegistrationBean<?>> servlets) {
-            return new MvcRequests(servlets);
+        MvcRequestInterceptor catMvcRequests(ObjectProvider<ServletRegistrationBean<?>> servlets) {
+            return new MvcRequestInterceptor(servlets);
         }
 
         /** Every handler mapping takes such a bean, Actuator's too, while a configurer reaches only MVC's own. */
         @Bean
-        MappedInterceptor catMvcInterceptor(MvcRequests requests) {
+        MappedInterceptor catMvcInterceptor(MvcRequestInterceptor requests) {
             return new MappedInterceptor(null, requests);
         }
     }
@@ -139,28 +140,28 @@ public final class CatAutoConfiguration {
     static class Reactive {
         @Bean
         @Lazy(false)
-        ReactorBridge catReactorBridge(Catamount cat, Environment environment) {
+        TraceContextAccessor catReactorBridge(Catamount cat, Environment environment) {
             if (!environment.containsProperty("spring.reactor.context-propagation")) {
                 Hooks.enableAutomaticContextPropagation();
             }
-            return new ReactorBridge(cat);
+            return new TraceContextAccessor(cat);
         }
 
         @Bean
-        static WebClients catWebClients(ObjectProvider<Catamount> cat) {
-            return new WebClients(SingletonSupplier.of(cat::getObject));
-        }
-
-        @Bean
-        @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
-        WebFluxRequests catWebFluxRequests(Catamount cat) {
-            return new WebFluxRequests(cat);
+        static WebClientPostProcessor catWebClients(ObjectProvider<Catamount> cat) {
+            return new WebClientPostProcessor(SingletonSupplier.of(cat::getObject));
         }
 
         @Bean
         @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
-        WebFluxRoutes catWebFluxRoutes(ObjectProvider<HandlerAdapter> adapters) {
-            return new WebFluxRoutes(adapters);
+        WebFluxRequestFilter catWebFluxRequests(Catamount cat) {
+            return new WebFluxRequestFilter(cat);
+        }
+
+        @Bean
+        @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+        WebFluxRouteAdapter catWebFluxRoutes(ObjectProvider<HandlerAdapter> adapters) {
+            return new WebFluxRouteAdapter(adapters);
         }
     }
 }

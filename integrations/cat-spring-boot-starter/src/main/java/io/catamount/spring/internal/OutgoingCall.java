@@ -2,7 +2,7 @@ package io.catamount.spring.internal;
 
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
-import io.catamount.client.internal.AppHeader;
+import io.catamount.client.internal.peer.AppHeader;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;

@@ -53,12 +53,13 @@ class ThirdPartyCallsTest {
                         "test",
                         Map.of("cat.domain", "shop", "cat.own-hosts[0]", "example.com", "cat.own-hosts[1]", "a:b/c")));
 
-        assertThatThrownBy(() -> Settings.read(environment).start()).hasMessageContainingAll("own-hosts", "a:b/c");
+        assertThatThrownBy(() -> ClientProperties.read(environment).start())
+                .hasMessageContainingAll("own-hosts", "a:b/c");
     }
 
     private RecordedCall get(String client, String url) {
         ObservationRegistry registry = ObservationRegistry.create();
-        registry.observationConfig().observationHandler(new RestCalls(recorder::catamount));
+        registry.observationConfig().observationHandler(new RestCallObserver(recorder::catamount));
         RestClient blocking = RestClient.builder()
                 .observationRegistry(registry)
                 .requestInterceptor((request, body, next) -> {
@@ -67,7 +68,7 @@ class ThirdPartyCallsTest {
                 })
                 .build();
         WebClient reactive = WebClient.builder()
-                .filter(new WebClients(recorder::catamount))
+                .filter(new WebClientPostProcessor(recorder::catamount))
                 .exchangeFunction(request -> {
                     request.headers().forEach((name, values) -> sent.put(name, values.get(0)));
                     return Mono.error(new IOException("stopped"));

@@ -4,7 +4,7 @@ import com.dianping.cat.message.Message;
 import com.dianping.cat.message.Transaction;
 import com.dianping.cat.message.spi.MessageManager;
 import com.dianping.cat.message.spi.MessageTree;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,7 @@ public class DefaultMessageManager implements MessageManager {
 
     @Override
     public boolean hasContext() {
-        return RawCalls.INSTANCE.current(Client.get()) != null;
+        return RawCalls.current(Client.get()) != null;
     }
 
     @Override

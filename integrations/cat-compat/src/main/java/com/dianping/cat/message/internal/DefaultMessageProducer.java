@@ -10,7 +10,7 @@ import com.dianping.cat.message.TaggedTransaction;
 import com.dianping.cat.message.Trace;
 import com.dianping.cat.message.Transaction;
 import com.dianping.cat.message.spi.MessageManager;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public class DefaultMessageProducer implements MessageProducer {
 
     @Override
     public String createMessageId() {
-        return RawCalls.INSTANCE.newId(Client.get());
+        return RawCalls.newId(Client.get());
     }
 
     /** A tree is found by its id alone, so the id need not name the service's domain. */
@@ -42,7 +42,7 @@ public class DefaultMessageProducer implements MessageProducer {
     @Override
     public void logError(@Nullable String message, @Nullable Throwable error) {
         if (error != null && Tree.current().isNew(error)) {
-            RawCalls.INSTANCE.error(Client.get(), error, message);
+            RawCalls.error(Client.get(), error, message);
         }
     }
 

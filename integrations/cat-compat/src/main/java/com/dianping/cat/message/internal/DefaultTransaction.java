@@ -3,7 +3,7 @@ package com.dianping.cat.message.internal;
 import com.dianping.cat.message.Message;
 import com.dianping.cat.message.Transaction;
 import com.dianping.cat.message.spi.MessageManager;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -120,7 +120,7 @@ public class DefaultTransaction extends AbstractMessage implements Transaction {
 
     private void relabel() {
         if (call != null) {
-            RawCalls.INSTANCE.relabel(call, getType(), getName());
+            RawCalls.relabel(call, getType(), getName());
         }
     }
 

@@ -5,8 +5,8 @@ import com.dianping.cat.message.Message;
 import com.dianping.cat.message.Metric;
 import com.dianping.cat.message.Trace;
 import io.catamount.client.Transaction;
-import io.catamount.client.internal.RawCalls;
-import io.catamount.client.internal.RawCalls.Kind;
+import io.catamount.client.internal.bridge.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls.Kind;
 import io.catamount.compat.internal.Client;
 import io.catamount.compat.internal.Numbers;
 import java.util.List;
@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class Finished {
     /** For trees that an application has put together by hand. */
     private static final int MAX_DEPTH = 200;
-
-    private static final RawCalls CALLS = RawCalls.INSTANCE;
 
     private Finished() {}
 
@@ -36,7 +34,7 @@ final class Finished {
     }
 
     static Transaction begin(@Nullable Transaction parent, Message message) {
-        return CALLS.begin(Client.get(), parent, kindOf(message), message.getType(), message.getName());
+        return RawCalls.begin(Client.get(), parent, kindOf(message), message.getType(), message.getName());
     }
 
     private static Kind kindOf(Message message) {
@@ -67,7 +65,7 @@ final class Finished {
             onTime = millis == transaction.startedMillis;
             endChildren(call, transaction.takeWaiting(), depth + 1);
         }
-        CALLS.end(call, status, data, onTime ? 0 : millis, TimeUnit.MICROSECONDS.toNanos(micros));
+        RawCalls.end(call, status, data, onTime ? 0 : millis, TimeUnit.MICROSECONDS.toNanos(micros));
     }
 
     private static void endChildren(Transaction call, List<Message> children, int depth) {
@@ -102,7 +100,7 @@ final class Finished {
             return;
         }
         if (Double.isFinite(sum) && count == (int) count) {
-            CALLS.measure(call, name, (int) count, sum);
+            RawCalls.measure(call, name, (int) count, sum);
         }
     }
 }

@@ -2,12 +2,12 @@ package com.dianping.cat.message.internal;
 
 import com.dianping.cat.message.ForkedTransaction;
 import com.dianping.cat.message.spi.MessageManager;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 
 /** It is timed from its making, and starts as a tree of its own when it is forked. */
 final class Forked extends DefaultTransaction implements ForkedTransaction {
-    private final String id = RawCalls.INSTANCE.newId(Client.get());
+    private final String id = RawCalls.newId(Client.get());
     private final String parentId;
     private final String rootId;
 

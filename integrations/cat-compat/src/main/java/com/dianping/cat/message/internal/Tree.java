@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.dianping.cat.message.Message;
 import com.dianping.cat.message.spi.MessageTree;
 import io.catamount.client.Transaction;
-import io.catamount.client.internal.RawCalls;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * a transaction.
  */
 final class Tree implements MessageTree {
-    private static final RawCalls CALLS = RawCalls.INSTANCE;
     private static final ThreadLocal<@Nullable Tree> CURRENT = new ThreadLocal<>();
 
     private static final int MAX_KNOWN_ERRORS = 16;
@@ -49,7 +48,7 @@ final class Tree implements MessageTree {
     }
 
     static Tree current() {
-        Transaction call = CALLS.current(Client.get());
+        Transaction call = RawCalls.current(Client.get());
         Tree tree = CURRENT.get();
         return tree != null && tree.holds(call) ? tree : replace(call);
     }
@@ -62,7 +61,7 @@ final class Tree implements MessageTree {
 
     private boolean holds(@Nullable Transaction call) {
         Transaction own = anchor;
-        return (own == null || call == null) ? own == call : CALLS.traceOf(own) == CALLS.traceOf(call);
+        return (own == null || call == null) ? own == call : RawCalls.traceOf(own) == RawCalls.traceOf(call);
     }
 
     /** What this thread has open stays open, and is no parent of what comes next. */
@@ -88,7 +87,7 @@ final class Tree implements MessageTree {
 
     /** Starts the transaction without making it current. Unless it ends first, it ends with its parent. */
     void startAside(DefaultTransaction transaction) {
-        Transaction call = Finished.begin(CALLS.current(Client.get()), transaction);
+        Transaction call = Finished.begin(RawCalls.current(Client.get()), transaction);
         anchorAt(call);
         attach(transaction, call);
         DefaultTransaction parent = top;
@@ -101,7 +100,7 @@ final class Tree implements MessageTree {
     static void startApart(DefaultTransaction transaction, String id, String parentId, String rootId) {
         Tree outer = current();
         Transaction call = Client.get().entry(transaction.getType(), transaction.getName(), null);
-        CALLS.link(call, id, parentId, rootId);
+        RawCalls.link(call, id, parentId, rootId);
         Tree tree = replace(call);
         tree.interrupted = outer.top == null ? null : outer;
         outer.interrupted = null;
@@ -113,7 +112,7 @@ final class Tree implements MessageTree {
     private void anchorAt(Transaction call) {
         if (anchor == null) {
             if (nextId != null || nextParentId != null || nextRootId != null) {
-                CALLS.link(call, nextId, nextParentId, nextRootId);
+                RawCalls.link(call, nextId, nextParentId, nextRootId);
             }
             anchor = call;
         }
@@ -184,7 +183,7 @@ final class Tree implements MessageTree {
         if (parent != null) {
             parent.remember(message);
         }
-        Transaction call = Finished.begin(CALLS.current(Client.get()), message);
+        Transaction call = Finished.begin(RawCalls.current(Client.get()), message);
         anchorAt(call);
         Finished.end(call, message, 0);
     }
@@ -216,7 +215,7 @@ final class Tree implements MessageTree {
         if (call != null) {
             return call.traceId();
         }
-        nextId = nextId == null ? CALLS.newId(Client.get()) : nextId;
+        nextId = nextId == null ? RawCalls.newId(Client.get()) : nextId;
         return nextId;
     }
 
@@ -233,13 +232,13 @@ final class Tree implements MessageTree {
     @Override
     public @Nullable String getParentMessageId() {
         Transaction call = anchor;
-        return call == null ? nextParentId : emptyToNull(CALLS.parentId(call));
+        return call == null ? nextParentId : emptyToNull(RawCalls.parentId(call));
     }
 
     @Override
     public @Nullable String getRootMessageId() {
         Transaction call = anchor;
-        return call == null ? nextRootId : emptyToNull(CALLS.rootId(call));
+        return call == null ? nextRootId : emptyToNull(RawCalls.rootId(call));
     }
 
     private static @Nullable String emptyToNull(String id) {
@@ -267,7 +266,7 @@ final class Tree implements MessageTree {
     private void link(@Nullable String id, @Nullable String parentId, @Nullable String rootId) {
         Transaction call = anchor;
         if (call != null) {
-            CALLS.link(call, id, parentId, rootId);
+            RawCalls.link(call, id, parentId, rootId);
         }
     }
 
@@ -283,12 +282,12 @@ final class Tree implements MessageTree {
 
     @Override
     public String getHostName() {
-        return CALLS.hostName(Client.get());
+        return RawCalls.hostName(Client.get());
     }
 
     @Override
     public String getIpAddress() {
-        return CALLS.address(Client.get());
+        return RawCalls.address(Client.get());
     }
 
     @Override

@@ -1,0 +1,18 @@
+package io.catamount.client.internal.flow;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call that asks to be let in. Rules ask it only for what they need. */
+public interface GuardedCall {
+    String type();
+
+    /** Whether it is a request that this process serves, rather than a call inside one. */
+    boolean isIncoming();
+
+    /** The service on whose behalf it runs, or empty. */
+    String caller();
+
+    /** The text of one of the arguments, by its place or its name. Null if there is no such argument. */
+    @Nullable
+    String parameter(@Nullable Object @Nullable [] arguments, String indexOrName);
+}

@@ -1,0 +1,50 @@
+package io.catamount.demo;
+
+import io.catamount.client.Catamount;
+import io.catamount.client.CatamountBuilder;
+import io.catamount.client.internal.bridge.SimulatedProcess;
+import java.util.Map;
+
+/** One process of a service, with a client of its own. A real one would just call {@link Catamount#start}. */
+final class DemoHost {
+    final String domain;
+    final String address;
+    final SimulatedJvm jvm;
+    final Catamount cat;
+
+    private Runnable heartbeat = () -> {};
+
+    /** It keeps the simulation's time for the thread that makes it. */
+    DemoHost(Simulation simulation, CatamountBuilder settings, String domain, String name, String address) {
+        this.domain = domain;
+        this.address = address;
+        this.jvm = new SimulatedJvm(simulation);
+        Thread simulator = Thread.currentThread();
+        this.cat = SimulatedProcess.start(settings.domain(domain).address(address), new SimulatedProcess() {
+            @Override
+            public String hostName() {
+                return name;
+            }
+
+            @Override
+            public long epochNanos() {
+                return Thread.currentThread().equals(simulator) ? simulation.epochNanos() : simulation.wallNanos();
+            }
+
+            @Override
+            public Map<String, Map<String, Double>> readings() {
+                return jvm.read();
+            }
+
+            @Override
+            public void setHeartbeatTrigger(Runnable beat) {
+                heartbeat = beat;
+            }
+        });
+        cat.heartbeatGauge("requests.active", jvm::activeRequests);
+    }
+
+    void beat() {
+        heartbeat.run();
+    }
+}
