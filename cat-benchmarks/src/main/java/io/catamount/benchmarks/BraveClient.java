@@ -10,14 +10,14 @@ import zipkin2.reporter.brave.AsyncZipkinSpanHandler;
 import zipkin2.reporter.urlconnection.URLConnectionSender;
 
 /** Brave with its asynchronous reporter and protobuf over HTTP, which by default is gzipped. */
-final class BraveClient implements Client {
+final class BraveClient implements TracingClient {
     private final AsyncZipkinSpanHandler reporter;
     private final Tracing tracing;
     private final Tracer tracer;
 
     BraveClient(int httpPort) {
         BytesMessageSender sender = URLConnectionSender.newBuilder()
-                .endpoint(Sink.url(httpPort, Sink.ZIPKIN_PATH))
+                .endpoint(CountingSink.url(httpPort, CountingSink.ZIPKIN_PATH))
                 .encoding(Encoding.PROTO3)
                 .build();
         reporter = AsyncZipkinSpanHandler.newBuilder(sender)

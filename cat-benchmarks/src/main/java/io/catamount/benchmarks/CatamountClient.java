@@ -5,11 +5,11 @@ import io.catamount.client.Transaction;
 import java.time.Duration;
 
 /** The shaded jar, with its defaults. */
-final class CatamountClient implements Client {
+final class CatamountClient implements TracingClient {
     private final Catamount cat;
 
     CatamountClient(int port) {
-        cat = Catamount.start("bench", Sink.HOST + ":" + port);
+        cat = Catamount.start("bench", CountingSink.HOST + ":" + port);
     }
 
     @Override

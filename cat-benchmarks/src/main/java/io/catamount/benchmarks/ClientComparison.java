@@ -25,13 +25,13 @@ import picocli.CommandLine.Option;
         description = "Measures what a root with five children costs an application, in each of four libraries.")
 public final class ClientComparison implements Callable<Integer> {
     @Option(names = "--libraries", split = ",", description = "Which to measure.")
-    List<Library> libraries = new ArrayList<>(List.of(Library.values()));
+    List<TracingLibrary> libraries = new ArrayList<>(List.of(TracingLibrary.values()));
 
     @Option(names = "--rate", description = "Trees a second. Lower it if a library does not deliver them all.")
     int rate = 10_000;
 
     @Mixin
-    Timing timing = new Timing(6, 8);
+    TimingOptions timing = new TimingOptions(6, 8);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new ClientComparison())
@@ -43,7 +43,7 @@ public final class ClientComparison implements Callable<Integer> {
     public Integer call() throws IOException, RunnerException {
         Path target = Path.of(System.getProperty("catamount.target"));
         Path scratch = Files.createTempDirectory(target, "run");
-        try (Sink sink = new Sink()) {
+        try (CountingSink sink = new CountingSink()) {
             // JMH gives its forks this class path, where CAT's client must find the Netty that it was built for.
             System.setProperty(
                     "java.class.path",
@@ -53,14 +53,16 @@ public final class ClientComparison implements Callable<Integer> {
         return 0;
     }
 
-    private Collection<RunResult> run(Sink sink, Path scratch) throws RunnerException {
+    private Collection<RunResult> run(CountingSink sink, Path scratch) throws RunnerException {
         List<String> javaOptions = new ArrayList<>(sink.javaOptions());
         javaOptions.addAll(List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"));
         javaOptions.addAll(List.of("-DCAT_HOME=" + scratch, "-Dtotals.folder=" + scratch));
         // CAT's threads never end, and JMH would wait half a minute for them.
         javaOptions.add("-Djmh.shutdownTimeout=0");
         return new Runner(timing.runOf(TreeBenchmark.class)
-                        .param("library", libraries.stream().map(Library::name).toArray(String[]::new))
+                        .param(
+                                "library",
+                                libraries.stream().map(TracingLibrary::name).toArray(String[]::new))
                         .param("treesPerSecond", Integer.toString(rate))
                         .jvmArgs(javaOptions.toArray(String[]::new))
                         .build())
@@ -80,7 +82,7 @@ public final class ClientComparison implements Callable<Integer> {
                 "library", "caller ns", "+-", "caller B", "background ns", "wire B", "delivered whole");
         for (RunResult result : results) {
             String library = result.getParams().getParam("library");
-            Totals totals = Totals.parse(Files.readString(scratch.resolve(library)));
+            RunTotals totals = RunTotals.parse(Files.readString(scratch.resolve(library)));
             Result<?> time = result.getPrimaryResult();
             double trees = (double) totals.trees();
             System.out.printf(

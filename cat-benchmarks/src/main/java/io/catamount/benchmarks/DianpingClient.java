@@ -4,9 +4,9 @@ import com.dianping.cat.Cat;
 import com.dianping.cat.message.Transaction;
 
 /** CAT's own client, with its defaults. It can be neither flushed nor closed. */
-final class DianpingClient implements Client {
+final class DianpingClient implements TracingClient {
     DianpingClient(int port, int httpPort) {
-        Cat.initializeByDomain("bench", port, httpPort, Sink.HOST);
+        Cat.initializeByDomain("bench", port, httpPort, CountingSink.HOST);
     }
 
     @Override

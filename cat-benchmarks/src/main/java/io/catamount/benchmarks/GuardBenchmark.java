@@ -34,14 +34,14 @@ public class GuardBenchmark {
     @Param({"10", "0"})
     public int pauseMillis;
 
-    private Guard guard;
+    private GuardedResource guard;
     private AutoCloseable request = () -> {};
 
     @Setup(Level.Trial)
     public void start() {
         guard = library.equals("Sentinel")
-                ? Guard.Sentinel.limitedTo(NEVER_REACHED)
-                : Guard.Ours.limitedTo(NEVER_REACHED);
+                ? GuardedResource.Sentinel.limitedTo(NEVER_REACHED)
+                : GuardedResource.Ours.limitedTo(NEVER_REACHED);
     }
 
     @Setup(Level.Invocation)

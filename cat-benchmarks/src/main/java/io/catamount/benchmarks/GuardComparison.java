@@ -13,14 +13,14 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Runs {@link GuardBenchmark} and {@link Saturation} for both libraries, and prints two tables. */
+/** Runs {@link GuardBenchmark} and {@link SaturationResult} for both libraries, and prints two tables. */
 @Command(
         name = "bench.sh limits",
         showDefaultValues = true,
         description = "Measures what a guarded call costs, and what a limit admits, here and in Sentinel.")
 public final class GuardComparison implements Callable<Integer> {
     @Mixin
-    Timing timing = new Timing(8, 7);
+    TimingOptions timing = new TimingOptions(8, 7);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new GuardComparison()).execute(arguments));
@@ -28,7 +28,7 @@ public final class GuardComparison implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, RunnerException, InterruptedException {
-        try (Sink sink = new Sink()) {
+        try (CountingSink sink = new CountingSink()) {
             List<String> options = new ArrayList<>(sink.javaOptions());
             options.add("-Dcsp.sentinel.log.dir=" + System.getProperty("catamount.target"));
             options.stream()
@@ -40,13 +40,15 @@ public final class GuardComparison implements Callable<Integer> {
                             .build())
                     .run());
 
-            System.out.printf("%nAdmitted by a limit of %d a second, from 32 threads:%n%n", Saturation.LIMIT);
+            System.out.printf("%nAdmitted by a limit of %d a second, from 32 threads:%n%n", SaturationResult.LIMIT);
             System.out.printf(
                     "%-10s %19s %25s %5s%n", "library", "most in any second", "fewest in a whole second", "most");
-            Guard.Ours ours = Guard.Ours.limitedTo(Saturation.LIMIT);
-            print("Catamount", Saturation.of(ours, timing.seconds));
+            GuardedResource.Ours ours = GuardedResource.Ours.limitedTo(SaturationResult.LIMIT);
+            print("Catamount", SaturationResult.of(ours, timing.seconds));
             ours.cat().close();
-            print("Sentinel", Saturation.of(Guard.Sentinel.limitedTo(Saturation.LIMIT), timing.seconds));
+            print(
+                    "Sentinel",
+                    SaturationResult.of(GuardedResource.Sentinel.limitedTo(SaturationResult.LIMIT), timing.seconds));
         }
         return 0;
     }
@@ -65,7 +67,7 @@ public final class GuardComparison implements Callable<Integer> {
         }
     }
 
-    private static void print(String library, Saturation found) {
+    private static void print(String library, SaturationResult found) {
         System.out.printf(
                 "%-10s %19d %25d %5d%n",
                 library, found.mostInAnySecond(), found.fewestInAWholeSecond(), found.mostInAWholeSecond());

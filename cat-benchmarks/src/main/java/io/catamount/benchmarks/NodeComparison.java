@@ -20,7 +20,7 @@ import picocli.CommandLine.Mixin;
         description = "Measures what recording a call on a statistic node costs, here and in Sentinel.")
 public final class NodeComparison implements Callable<Integer> {
     @Mixin
-    Timing timing = new Timing(5, 5);
+    TimingOptions timing = new TimingOptions(5, 5);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new NodeComparison()).execute(arguments));

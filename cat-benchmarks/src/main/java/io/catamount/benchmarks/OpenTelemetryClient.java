@@ -9,13 +9,13 @@ import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
 import java.util.concurrent.TimeUnit;
 
 /** The SDK with a batch processor and OTLP over HTTP, which by default is not compressed. */
-final class OpenTelemetryClient implements Client {
+final class OpenTelemetryClient implements TracingClient {
     private final SdkTracerProvider provider;
     private final Tracer tracer;
 
     OpenTelemetryClient(int httpPort) {
         OtlpHttpSpanExporter exporter = OtlpHttpSpanExporter.builder()
-                .setEndpoint(Sink.url(httpPort, Sink.OTLP_PATH))
+                .setEndpoint(CountingSink.url(httpPort, CountingSink.OTLP_PATH))
                 .build();
         provider = SdkTracerProvider.builder()
                 .addSpanProcessor(BatchSpanProcessor.builder(exporter)

@@ -46,13 +46,13 @@ public class TreeBenchmark {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     @Param
-    public Library library;
+    public TracingLibrary library;
 
     @Param("10000")
     public int treesPerSecond;
 
-    private Client client;
-    private Totals atStart;
+    private TracingClient client;
+    private RunTotals atStart;
     private boolean measuring;
     private long nextBurstNanos;
     private long allocatedBeforeBurst;
@@ -99,28 +99,28 @@ public class TreeBenchmark {
 
     @TearDown(Level.Trial)
     public void finish() throws IOException, InterruptedException {
-        Totals measured = drain().since(atStart);
+        RunTotals measured = drain().since(atStart);
         Files.writeString(Path.of(System.getProperty("totals.folder"), library.name()), measured.format());
         client.close();
     }
 
     /** Returns once trees have stopped arriving at the sink. */
-    private Totals drain() throws IOException, InterruptedException {
+    private RunTotals drain() throws IOException, InterruptedException {
         client.flush();
-        Totals earlier;
-        Totals sink = askSink();
+        RunTotals earlier;
+        RunTotals sink = askSink();
         do {
             earlier = sink;
             Thread.sleep(QUIET_MILLIS);
             sink = askSink();
         } while (sink.wholeTrees() != earlier.wholeTrees());
-        return new Totals(trees, callerBytes, backgroundNanos(), sink.wholeTrees(), sink.wireBytes());
+        return new RunTotals(trees, callerBytes, backgroundNanos(), sink.wholeTrees(), sink.wireBytes());
     }
 
-    private static Totals askSink() throws IOException {
-        URI uri = URI.create(Sink.url(Integer.getInteger("sink.http"), Sink.TOTALS_PATH));
+    private static RunTotals askSink() throws IOException {
+        URI uri = URI.create(CountingSink.url(Integer.getInteger("sink.http"), CountingSink.TOTALS_PATH));
         try (InputStream reply = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-            return Totals.parse(new String(reply.readAllBytes(), UTF_8));
+            return RunTotals.parse(new String(reply.readAllBytes(), UTF_8));
         }
     }
 

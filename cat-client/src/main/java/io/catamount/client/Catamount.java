@@ -55,7 +55,7 @@ public final class Catamount implements AutoCloseable {
         return builder().start();
     }
 
-    /** What the builder is not told, it takes from system properties, then variables, then the defaults. */
+    /** A setting that is not given to the builder comes from a system property, else a variable, else its default. */
     public static CatamountBuilder builder() {
         return new CatamountBuilder();
     }
@@ -188,7 +188,7 @@ public final class Catamount implements AutoCloseable {
         return reporter == null || reporter.flush(timeout == null ? Duration.ZERO : timeout);
     }
 
-    /** How many calls, events and metric values it has had to give up. Until the close, the server is told of them too. */
+    /** How many calls, events and metric values have been dropped. Until the close, the server is told of them too. */
     public long droppedCalls() {
         return tracer.drops.total();
     }

@@ -23,7 +23,7 @@ public interface Transaction extends AutoCloseable {
     /**
      * Asks flow control to let it run, as {@link Catamount#guard} does, for a transaction that has begun already. It returns
      * at once, unless a rule gives the call a turn to wait for. Call it before other threads use the transaction. Once
-     * rules have judged it, a second call only repeats their answer.
+     * rules have decided, a second call only repeats their decision.
      *
      * @param arguments for rules on parameters. Named ones come from a first argument that is a {@code Map} or a {@code Function}
      * @return null if it may run

@@ -16,7 +16,7 @@ import java.net.URLConnection;
 import java.nio.file.Files;
 import java.util.Map;
 
-/** What the demo asks of its server, through the API. */
+/** The demo's calls to its server's API. */
 final class DemoApiClient {
     private static final long POLL_MILLIS = 100;
     private static final int TIMEOUT_MILLIS = 60_000;
@@ -44,7 +44,7 @@ final class DemoApiClient {
         }
     }
 
-    /** The server then judges the last hours of the history by them. */
+    /** Applies the demo's alert rules, which the server then evaluates over the last hours of the history. */
     void applyRules() {
         try (InputStream rules = requireNonNull(DemoApiClient.class.getResourceAsStream("/demo-alerts.yaml"))) {
             URLConnection request = open("alerting");

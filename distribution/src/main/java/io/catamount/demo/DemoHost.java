@@ -14,7 +14,7 @@ final class DemoHost {
 
     private Runnable heartbeat = () -> {};
 
-    /** It keeps the simulation's time for the thread that makes it. */
+    /** Its client has the simulation's time on the thread that creates it, and wall time on its own threads. */
     DemoHost(Simulation simulation, CatamountBuilder settings, String domain, String name, String address) {
         this.domain = domain;
         this.address = address;
@@ -37,14 +37,14 @@ final class DemoHost {
             }
 
             @Override
-            public void setHeartbeatTrigger(Runnable beat) {
-                heartbeat = beat;
+            public void setHeartbeatTrigger(Runnable sendHeartbeat) {
+                heartbeat = sendHeartbeat;
             }
         });
         cat.heartbeatGauge("requests.active", jvm::activeRequests);
     }
 
-    void beat() {
+    void sendHeartbeat() {
         heartbeat.run();
     }
 }

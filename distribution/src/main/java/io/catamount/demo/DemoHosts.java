@@ -33,8 +33,8 @@ final class DemoHosts implements AutoCloseable {
         return new DemoService(simulation, hosts);
     }
 
-    void beat() {
-        all.forEach(DemoHost::beat);
+    void sendHeartbeat() {
+        all.forEach(DemoHost::sendHeartbeat);
     }
 
     /** Whether the server has acknowledged all that was recorded. */

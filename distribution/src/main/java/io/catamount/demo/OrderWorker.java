@@ -3,7 +3,7 @@ package io.catamount.demo;
 import io.catamount.client.Transaction;
 import java.io.IOException;
 
-/** Does what can wait until after an order is placed. */
+/** Confirms placed orders by mail, from the queue. */
 final class OrderWorker {
     private final Simulation simulation;
     private final SimulatedDatabase database;

@@ -1,6 +1,6 @@
 package io.catamount.demo;
 
-/** Something that goes wrong once in so many tries, and never in a cluster that could pass for an incident. */
+/** A failure that happens once in so many tries, and never in a burst that could pass for an incident. */
 final class RareFailure {
     private final Simulation simulation;
     private final int meanTries;

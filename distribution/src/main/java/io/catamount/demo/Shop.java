@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** The whole shop, on one thread: it hurries through the past day, and then keeps pace with the clock. */
+/** The whole shop, on one thread: it simulates the past day as fast as it can, and then keeps pace with the clock. */
 final class Shop implements AutoCloseable {
     /** More than a day, so that the last hours can be compared with yesterday's. */
     static final Duration HISTORY = Duration.ofHours(26);
@@ -94,14 +94,14 @@ final class Shop implements AutoCloseable {
         new TrafficGenerator(simulation, new Storefront(simulation, storefronts, redis, catalog, cart, checkout))
                 .expectNext();
         simulation.after(Duration.ofSeconds(5), cart::expireOldCarts);
-        simulation.after(MINUTE.dividedBy(2), this::beat);
+        simulation.after(MINUTE.dividedBy(2), this::sendHeartbeat);
     }
 
     /** Heartbeats are costly to count, so the early hours have fewer. */
-    private void beat() {
+    private void sendHeartbeat() {
         boolean early = simulation.sinceOrigin().plus(RECENT).isNegative();
-        simulation.after(early ? EARLY_HEARTBEAT_INTERVAL : MINUTE, this::beat);
-        hosts.beat();
+        simulation.after(early ? EARLY_HEARTBEAT_INTERVAL : MINUTE, this::sendHeartbeat);
+        hosts.sendHeartbeat();
     }
 
     /** Lets the request under way finish, and closes the clients. Safe for any thread, at any time. */

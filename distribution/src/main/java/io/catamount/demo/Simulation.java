@@ -10,9 +10,9 @@ import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The shop's time and luck. One thread runs each task from start to end, and work only moves the clock. The clock is set
- * back for the next task, so tasks overlap as if each had a thread. It never passes the wall clock: the past goes by as
- * fast as it can be computed, and the present at its own pace.
+ * The shop's clock, task queue and random numbers. One thread runs each task from start to end, and work only moves the
+ * clock. The clock is set back for the next task, so tasks overlap as if each had a thread. It never passes the wall clock:
+ * the past goes by as fast as it can be computed, and the present at its own pace.
  */
 final class Simulation {
     private static final long SEED = 2280;
@@ -44,7 +44,7 @@ final class Simulation {
         return wall.millis() * NANOS_PER_MILLI;
     }
 
-    /** Negative before it. */
+    /** Negative before the origin. */
     Duration sinceOrigin() {
         return Duration.ofNanos(nanos - originNanos);
     }

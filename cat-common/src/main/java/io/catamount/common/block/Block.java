@@ -84,17 +84,17 @@ public final class Block {
         return bytes;
     }
 
-    /** All that it accounts for in the books. */
+    /** The trees and refusals that it adds to the server's count of received trees. */
     public long treesAndRefusals() {
         return receivedTrees() + refusals.stream().mapToLong(Refusal::count).sum();
     }
 
-    /** Its trees, unless they only repeat others. */
+    /** The number of its trees, or 0 if they only repeat those of other blocks. */
     public int receivedTrees() {
         return join() == Join.JOIN_NONE ? treeCount() : 0;
     }
 
-    /** What the server made this block for, if it repeats spans that other blocks brought. */
+    /** Why the server made this block, if it repeats spans of other blocks. */
     public Join join() {
         return record.getJoin();
     }
@@ -127,7 +127,7 @@ public final class Block {
         return detailBytes;
     }
 
-    /** Who made the block, or 0. */
+    /** The id of the producer that may send the block again, or 0. */
     public long producer() {
         return record.getProducer();
     }

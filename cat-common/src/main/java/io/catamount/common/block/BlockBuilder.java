@@ -39,12 +39,12 @@ public final class BlockBuilder {
         this.join = join;
     }
 
-    /** Where a receiver notes the running totals that it worked this block's metrics out from. */
+    /** Where a receiver records the cumulative totals from which it derived this block's metrics. */
     public ByteSink totals() {
         return totals;
     }
 
-    /** The way in for a parser. It is good until the next {@link #seal}. */
+    /** The writer for a parser, valid until the next {@link #seal}. */
     public TreeWriter writer() {
         return writer;
     }
@@ -61,12 +61,12 @@ public final class BlockBuilder {
         return this;
     }
 
-    /** Notes one refused tree, so that the log's books balance. */
+    /** Records one refused tree, so that the log accounts for every tree received. */
     public BlockBuilder refuse(RefusalReason reason, String domain, String host, String example) {
         return refuse(reason, domain, host, 0, example);
     }
 
-    /** The same, for a tree whose start is known, so that the reports of that minute can own up to it. */
+    /** The same, for a tree whose start is known, so that the reports of that minute can be marked incomplete. */
     public BlockBuilder refuse(RefusalReason reason, String domain, String host, long startMillis, String example) {
         long minuteMillis = startMillis - Math.floorMod(startMillis, 60_000L);
         String shortDomain = KeyLength.shorten(domain);

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** The dictionaries and columns of a block being written, with a mark to fall back to. */
+/** The dictionaries and columns of a block being written, with a mark to roll back to. */
 final class BlockColumns {
     static final int FLAG_CAT_CONVENTIONS = 1;
     static final int FLAG_W3C_IDS = 2;
@@ -25,7 +25,7 @@ final class BlockColumns {
     final Dictionary idPrefixes = new Dictionary();
     final Dictionary sharedDetails = new Dictionary();
 
-    // These are written only once a tree is whole, so they never need to fall back.
+    // These are written only once a tree is whole, so they are never rolled back.
     final ByteSink treeFlags = new ByteSink();
     final ByteSink treeOrigins = new ByteSink();
     final ByteSink treeThreads = new ByteSink();

@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the spans of one tree count as. It is moved from tree to tree, so one thread at a time.
+ * How many calls each span of one tree counts as. An instance is moved from tree to tree, so it is for one thread at a time.
  *
- * <p>Most spans are one call. A span with an {@link #aggregate} is many. And a CAT client cuts a long tree into parts
- * that each repeat the root: only the last part's root is a call, and it may carry the true duration in an event.
+ * <p>Most spans are one call. A span with an {@link #aggregate} is many. And a CAT client cuts a long tree into parts that
+ * each repeat the root: only the last part's root is a call, and it may carry the true duration in an event.
  */
 public final class Calls {
     static final char BATCH_MARK = '@';

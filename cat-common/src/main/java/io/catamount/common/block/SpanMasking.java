@@ -33,8 +33,7 @@ final class SpanMasking {
 
     private static final boolean[] STRING_SIGNS = Ascii.anyOf("'\"${");
 
-    // What is kept of each open span: its label, that of the address among its children, and the data of a child such
-    // as
+    // Kept for each open span: its label, the label of the address among its children, and the data of a child such as
     // SQL.Method, which waits in case the address comes after it.
     private static final int LABEL = 0;
     private static final int ADDRESS = 1;
@@ -55,9 +54,9 @@ final class SpanMasking {
     private final int[] nameEnds;
     private final Holds[] holds;
     private final boolean[] quoted;
-    /** What an address's scheme or a type says. */
+    /** The dialect that an address's scheme or a type names. */
     private final QuotingDialect[] dialects;
-    /** What the label's spans say, for its name. */
+    /** The dialect that the label's spans name, used to mask the label's name. */
     private final QuotingDialect[] learnt;
 
     SpanMasking(Masker masker, BlockRecord record) {
@@ -159,7 +158,7 @@ final class SpanMasking {
         if (quoted[label] || hasString(data, from, to)) {
             QuotingDialect named = holds[address] == Holds.ADDRESS ? dialects[address] : dialectInData(from, to);
             QuotingDialect dialect = named == QuotingDialect.UNKNOWN ? dialects[label] : named;
-            // Of two databases that are sent one statement, MySQL takes more of it for strings.
+            // If one statement goes to two databases, MySQL's dialect wins, since it masks more.
             learnt[label] = learnt[label] == QuotingDialect.UNKNOWN || dialect == QuotingDialect.MYSQL
                     ? dialect
                     : learnt[label];

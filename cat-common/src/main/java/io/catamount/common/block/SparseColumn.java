@@ -34,7 +34,7 @@ final class SparseColumn {
         fallBack();
     }
 
-    /** Is asked about every place in order, and whenever it says yes the value must be read. */
+    /** Must be asked about every span in order, and the value must be read whenever a span has one. */
     static final class Reader {
         final ByteSource values;
         private long nextPlace;

@@ -190,7 +190,7 @@ public final class TreeWriter {
         origin = -1;
     }
 
-    /** Takes back all that was written of the tree, and returns its origin if it got as far as having one. */
+    /** Discards what was written of the tree, and returns its origin if that had been written. */
     public @Nullable Origin abandon() {
         Origin known = origin < 0 ? null : Trees.readOrigin(columns.origins.entry(origin));
         columns.fallBack();

@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sparse histogram of non-negative values that merges exactly and answers within 0.8%.
  *
- * <p>Values under 128 have a bucket each. Above that every doubling is cut into 64 equal buckets, so a bucket's middle
- * is at most 1/128 from any value in it.
+ * <p>Values under 128 have a bucket each. Above that every doubling is cut into 64 equal buckets, so a bucket's middle is at
+ * most 1/128 from any value in it.
  *
- * <p>A report has tens of thousands of these, hit in no order, so recording only appends the bucket to a short list. A merge only notes the other's buckets. All that is tallied into the sorted buckets when there is enough of it, or when it is read. Reads therefore write too: one thread at a time.
+ * <p>A report has tens of thousands of these, hit in no order, so recording only appends the bucket to a short list, and a
+ * merge only keeps the other's buckets. Both are added to the sorted buckets later, at a read at the latest. So one thread
+ * at a time.
  */
 public final class Histogram {
     public static final int PER_WORD = 5;

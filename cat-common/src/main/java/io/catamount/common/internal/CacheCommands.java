@@ -2,7 +2,7 @@ package io.catamount.common.internal;
 
 import static io.catamount.common.internal.Ascii.indexOf;
 
-/** Finds the values in commands to Redis and its like. A command and its key are none. */
+/** Finds the values in commands to Redis and similar caches. The command and its key are not values. */
 public final class CacheCommands {
     /** All their arguments are keys, fields or numbers. */
     private static final KeywordSet WITHOUT_VALUES =

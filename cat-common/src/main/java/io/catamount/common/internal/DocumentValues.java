@@ -17,7 +17,7 @@ final class DocumentValues {
 
     private DocumentValues() {}
 
-    /** JDBC's {@code {call p(?)}} is none. */
+    /** JDBC's {@code {call p(?)}} is not a document. */
     static boolean isDocument(byte[] text, int from, int to) {
         int brace = startsWith(text, from, to, "[") ? endOfSpace(text, from + 1, to) : from;
         if (!startsWith(text, brace, to, "{")) {

@@ -12,7 +12,7 @@ public final class KeyLength {
 
     private KeyLength() {}
 
-    /** A longer key keeps its beginning and gains a checksum of the whole, so that it stays apart from its like. */
+    /** A longer key keeps its beginning and gains a checksum of the whole, so that two long keys stay distinct. */
     public static String shorten(String key) {
         if (key.length() <= MAX_CHARS) {
             return key;

@@ -18,7 +18,7 @@ public final class SqlLiterals {
         return isStatement(text, 0, text.length);
     }
 
-    /** As opposed to a label, such as {@code order.insert}. A document counts as one. */
+    /** Whether the text is a statement or a document, and not a label such as {@code order.insert}. */
     public static boolean isStatement(byte[] text, int from, int to) {
         for (int at = from; at < to; ) {
             int end = text[at] == '(' || text[at] == '{' || Ascii.isSpace(text[at])
@@ -96,7 +96,7 @@ public final class SqlLiterals {
             } else if ((end = SqlTokens.endOfWord(text, at, to)) > at) {
                 place = byPlace ? SqlContext.afterWord(place, text, at, end) : place;
             } else if ((end = SqlTokens.endOfComment(text, at, to, dialect)) > at) {
-                // Tools put a request's own ids there.
+                // Comments are folded too, since tools put a request's ids in them.
                 placeholder = "/*?*/";
             } else {
                 end = at + 1;

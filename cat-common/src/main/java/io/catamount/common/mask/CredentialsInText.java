@@ -41,7 +41,7 @@ final class CredentialsInText {
         return changed;
     }
 
-    /** It ends before the scheme of the next one too. */
+    /** An address also ends before the scheme of the next one. */
     private static int endOfAddress(byte[] text, int from, int to, boolean[] ends) {
         int at = from;
         while (at < to && !ends[text[at] & 0xFF]) {
@@ -65,7 +65,7 @@ final class CredentialsInText {
                 || (end > from && port > end + 1 && (port == to || !isInWord(text[port])));
     }
 
-    /** As opposed to a sign within a password. */
+    /** Whether the sign follows a key, and is not part of a password. */
     private static boolean isAfterAKey(byte[] text, int word, int sign) {
         int at = sign;
         while (at > word && isInName(text[at - 1])) {

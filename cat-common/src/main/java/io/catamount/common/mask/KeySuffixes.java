@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** Words that a text may end in, whatever their case, their percent-encoding and the dashes and underscores in them. */
+/** The suffixes of secret keys, matched whatever their case, their percent-encoding and the dashes and underscores in them. */
 final class KeySuffixes {
     /** By their last byte, so that most texts are ruled out by one look. */
     private final byte[][][] byLastByte = new byte[256][0][];

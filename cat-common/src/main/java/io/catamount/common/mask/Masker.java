@@ -66,7 +66,7 @@ public final class Masker {
         return mask(text, from, to, ALL, true);
     }
 
-    /** The same for text whose statements have been dealt with by somebody who knows their dialect. */
+    /** The same for text whose SQL statements have already been masked in their own dialect. */
     public boolean maskOutsideSql(byte[] text, int from, int to) {
         return mask(text, from, to, ~QUOTE, false);
     }
@@ -121,7 +121,7 @@ public final class Masker {
         return signs != 0 && maskBy(signs, secrets, text, from, to, isName);
     }
 
-    /** Those that follow quotes and brackets go first, as the others may overwrite some. */
+    /** Secrets in quotes and brackets are masked first, as masking the others may overwrite those signs. */
     private static boolean maskBy(int signs, KeyedSecrets secrets, byte[] text, int from, int to, boolean isName) {
         boolean changed = (signs & PHRASE) != 0 && PhraseSecrets.mask(text, from, to);
         changed |= (signs & QUOTE) != 0 && SqlInText.mask(text, from, to, QuotingDialect.UNKNOWN);

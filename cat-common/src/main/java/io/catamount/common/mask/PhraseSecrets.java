@@ -11,7 +11,7 @@ import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
 import java.util.Arrays;
 
-/** Finds the values that fixed words lead up to: in a database's errors, a driver's logs, and a PEM block. */
+/** Finds the values that follow fixed phrases: in a database's errors, a driver's logs, and a PEM block. */
 final class PhraseSecrets {
     private enum Holds {
         VALUE,

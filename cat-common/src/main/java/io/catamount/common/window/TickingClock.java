@@ -19,7 +19,7 @@ public final class TickingClock implements Clock, AutoCloseable {
     /** About as many readings as one tick costs. */
     private static final int BUSY_READS_PER_MILLI = 100;
 
-    /** It then stops, and starts again if it is still busy. So callers need not say that they have read. */
+    /** The thread then parks, and is woken again if the clock is still busy, so callers need not record their reads. */
     private static final int TICKS_PER_RUN = 100;
 
     private final Clock source;

@@ -20,12 +20,14 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One program is compiled against Dianping's jar, and runs on that and on ours. Each run has a domain of its own. */
+@Tag("slow")
 class SwapIT {
     private static final String ORIGINAL = "on-original";
     private static final String SWAPPED = "on-swapped";

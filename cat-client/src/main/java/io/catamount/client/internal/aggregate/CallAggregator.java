@@ -12,8 +12,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that are not sent whole, and the metrics, counted by key and minute within a bound in bytes. Safe for any
- * thread: each takes one of a few stripes, for as long as an addition takes and never across I/O.
+ * Counts metrics, and the calls that are not sent whole, by key and minute within a bound in bytes. Safe for any thread:
+ * each locks one of a few stripes, for one addition and never across I/O.
  */
 public final class CallAggregator {
     private static final int STRIPES = 4;

@@ -4,7 +4,7 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.schema.ClientDrop;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that had to be given up and of which the server has not yet been told. Safe for any thread. */
+/** Counts dropped calls, and those of them that have not been reported to the server yet. Safe for any thread. */
 public final class DroppedCalls {
     private long total;
     private long unreported;
@@ -18,7 +18,7 @@ public final class DroppedCalls {
         toMillis = Math.max(toMillis, latestMillis);
     }
 
-    /** Takes back a notice that did not get through. */
+    /** Counts the calls of an undelivered notice as unreported again. */
     public synchronized void restore(ClientDrop notice) {
         add(notice.getCalls(), notice.getFromMillis(), notice.getToMillis());
         total -= notice.getCalls();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls or metric values of one key in one minute. For one thread at a time. */
 public final class MinuteAggregate {
-    /** What is counted apart. The tags are keys and values in turn. */
+    /** What calls must share to be counted together. The tags are keys and values in turn. */
     public static final class Key {
         public final SpanKind kind;
         final String type;

@@ -5,7 +5,7 @@ import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
 import java.util.regex.Pattern;
 
-/** Gives integrations the server's own reading of statements and addresses, which is relocated inside this jar. This is no API. */
+/** Gives the integrations cat-common's parsing of statements and addresses, which is relocated inside this jar. */
 public final class SqlNames {
     private static final int MAX_STATEMENT_CHARS = 64 << 10;
     private static final Pattern SPACE = Pattern.compile("\\s++");

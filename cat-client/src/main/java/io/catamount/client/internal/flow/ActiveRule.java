@@ -15,7 +15,7 @@ final class ActiveRule {
     private static final Limiter ALWAYS_REFUSES = (now, limit, urgent) -> Limiter.REFUSED;
     private static final Limiter ALWAYS_ADMITS = (now, limit, urgent) -> 0;
 
-    /** Without the limit and the shadow flag, which can change while the state is kept. */
+    /** The rule without its limit and its shadow flag, which can change while the state is kept. */
     final LimitRule shape;
 
     final String name;
@@ -32,15 +32,15 @@ final class ActiveRule {
     double limit;
     boolean shadow;
     int maxKeys;
-    /** Those that a rule for each caller leaves to rules of their own. */
+    /** The callers that have rules of their own, and that a rule for each caller therefore skips. */
     Set<String> namedCallers = Collections.emptySet();
 
-    // The calls that it was asked about, for the shares.
+    // The calls that it checked, from which the server works out the shares of a shared limit.
     long offered;
-    // Those, and the ones that another rule refused first, for the reports.
+    // The calls that it applied to, also those that another rule refused first, for the reports.
     long seen;
 
-    // What it made of the call that is being decided.
+    // Its result for the call that is being decided.
     boolean applies;
 
     @Nullable
@@ -66,7 +66,7 @@ final class ActiveRule {
         return rule.toBuilder().clearLimit().clearShadow().build();
     }
 
-    /** Whether the rule has anything to say about this call. */
+    /** Whether the call has the type, caller and parameter that the rule is about. */
     boolean appliesTo(GuardedCall call, @Nullable String value) {
         return (type.isEmpty() || type.equals(call.type()))
                 && (caller.isEmpty() || concerns(call.caller()))
@@ -90,7 +90,7 @@ final class ActiveRule {
         return limiter;
     }
 
-    /** A call with no known caller is no caller's, so no caller's limit counts it. */
+    /** A call whose caller is unknown counts towards no limit on a caller. */
     private boolean concerns(String callCaller) {
         if (callCaller.isEmpty()) {
             return false;

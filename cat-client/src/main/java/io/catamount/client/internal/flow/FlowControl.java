@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules in force, and the decisions by them. Safe for any thread. It keeps nothing about a resource that has no rule.
+ * Holds the rules in force, and decides on calls. Safe for any thread. It keeps nothing about a resource that has no rule.
  *
- * <p>Its time is the monotonic clock's, so a step of the wall clock changes nothing. That is set to the wall once, so that the
- * windows of breakers begin on round times.
+ * <p>It uses the monotonic clock, so a step of the wall clock changes nothing. That clock is aligned with wall time once, so
+ * that the windows of circuit breakers begin on round times.
  */
 public final class FlowControl {
     private static final int MAX_KEYS = 50_000;
@@ -50,8 +50,8 @@ public final class FlowControl {
     }
 
     /**
-     * Decides by the rules on the name, on what reports make of it, and on all incoming requests, and counts the call if it is let
-     * in. Null if it has no rules but those that gave the earlier decision.
+     * Applies the rules on the name, on the folded name that reports use, and on all incoming requests, and counts the call
+     * if it is admitted. Null if no rule applies but those of the earlier decision.
      */
     public @Nullable FlowDecision admit(
             GuardedCall call,
@@ -131,7 +131,7 @@ public final class FlowControl {
     private void fill(ResourceGuard guard, List<LimitRule> wanted, int maxKeys) {
         Map<LimitRule, ActiveRule> old = new HashMap<>();
         Arrays.stream(guard.rules).forEach(rule -> old.put(rule.shape, rule));
-        // A rule in shadow mode must change no decision, so it takes no caller from another.
+        // A rule in shadow mode must change no decision, so it exempts no caller from the rule for each caller.
         Set<String> namedCallers = wanted.stream()
                 .filter(rule -> !rule.getShadow())
                 .map(LimitRule::getCaller)

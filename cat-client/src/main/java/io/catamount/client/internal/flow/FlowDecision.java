@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the rules made of one call. The thread that asked fills it in; after that it does not change. */
+/** Whether one call may run, and when. The thread that asked fills it in; after that it does not change. */
 public final class FlowDecision {
     private final FlowControl rules;
     private final long askedAt;
@@ -14,17 +14,17 @@ public final class FlowDecision {
     /** A request may have passed some rules before its route was known. */
     private final @Nullable FlowDecision earlier;
 
-    /** A little later than that, if a thread that asked later got the lock first. */
+    /** A little later than {@link #askedAt} if a thread that asked later got the lock first. */
     long takenAt;
 
     private @Nullable LimitRule refusedBy;
-    /** Until it may run or, if it was refused, until it is worth trying again. */
+    /** The time until the call may run or, if it was refused, until it is worth trying again. */
     private long waitNanos;
 
     private List<String> shadowRefusals = Collections.emptyList();
     private @Nullable PendingExit pendingExits;
 
-    /** A limiter that must hear of the call's end. */
+    /** A limiter that must be told when the call ends. */
     private static final class PendingExit {
         final ResourceGuard guard;
         final ActiveRule rule;

@@ -2,7 +2,7 @@ package io.catamount.client.internal.flow;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call at one guard, and through {@link #next} at the others that it must pass. For one thread. */
+/** The guards that one call must pass, linked in the order in which they are locked. For one thread. */
 final class GuardChain {
     private final ResourceGuard guard;
     private final ActiveRule[] rules;

@@ -2,7 +2,7 @@ package io.catamount.client.internal.flow;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call that asks to be let in. Rules ask it only for what they need. */
+/** A call as flow control sees it. Rules ask only for what they need. */
 public interface GuardedCall {
     String type();
 
@@ -12,7 +12,7 @@ public interface GuardedCall {
     /** The service on whose behalf it runs, or empty. */
     String caller();
 
-    /** The text of one of the arguments, by its place or its name. Null if there is no such argument. */
+    /** The text of one of the arguments, by its index or its name. Null if there is no such argument. */
     @Nullable
     String parameter(@Nullable Object @Nullable [] arguments, String indexOrName);
 }

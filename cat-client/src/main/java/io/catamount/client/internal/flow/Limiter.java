@@ -1,8 +1,8 @@
 package io.catamount.client.internal.flow;
 
 /**
- * The state of one rule, or of one caller or value under it. Its {@link ResourceGuard}'s lock guards it. Times are nanoseconds that
- * never go back. The limit comes with each question, so that changing it keeps what has been counted.
+ * The state of one rule, or of one caller or value under it. Its {@link ResourceGuard}'s lock guards it. Times are
+ * nanoseconds that never go back. The limit is passed to each method, so that changing it keeps what has been counted.
  */
 interface Limiter {
     long REFUSED = -1;
@@ -19,7 +19,7 @@ interface Limiter {
         return false;
     }
 
-    /** A call that was taken at one time has ended at another, having run for so long. */
+    /** Called at the end of a call that {@link #take} counted at {@code takenAt}. */
     default void exit(long takenAt, long now, long ranNanos, boolean failed, double limit) {}
 
     default long retryAfter(long now, double limit) {

@@ -57,7 +57,10 @@ public final class PathTemplate {
         return wildcards::matches;
     }
 
-    /** Of two that a path fits: whether this is the route with other names for its variables, or stands for a whole area. */
+    /**
+     * For two templates that one path fits: whether this one is the route with other names for its variables, or has a
+     * wildcard.
+     */
     public boolean covers(PathTemplate route) {
         return text.contains("*") || (fixed == route.fixed && narrowed == route.narrowed && !route.takesTheRest);
     }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rules on one resource, or on all incoming requests. Its monitor guards their state, and is held only for arithmetic.
- * A call is put to every rule before any counts it, so a refusal uses up no other rule's quota or probe.
+ * Every rule checks a call before any counts it, so a refusal uses up no other rule's quota or probe.
  */
 final class ResourceGuard {
     /** Replaced whole, under the lock. */
@@ -12,13 +12,13 @@ final class ResourceGuard {
 
     private long latest;
 
-    /** Threads read the clock before they get here, and so not in order. */
+    /** Returns a time that never goes back, although threads read the clock before they take the lock. */
     long advanceTo(long now) {
         latest = Math.max(latest, now);
         return latest;
     }
 
-    /** Before the lock, since it runs the application's {@code toString}. Null if no rule has a parameter. */
+    /** Reads each rule's parameter before the lock is taken, since that runs the application's code. Null if no rule has one. */
     static @Nullable String @Nullable [] valuesFor(
             ActiveRule[] rules, GuardedCall call, @Nullable Object @Nullable [] arguments) {
         @Nullable String[] values = null;
@@ -31,7 +31,7 @@ final class ResourceGuard {
         return values;
     }
 
-    /** Finds the rules that are about the call, for {@link #check}. */
+    /** Marks the rules that apply to the call, for {@link #check}. */
     static void selectRules(ActiveRule[] rules, @Nullable String @Nullable [] values, GuardedCall call) {
         for (int i = 0; i < rules.length; i++) {
             rules[i].applies = rules[i].appliesTo(call, values == null ? null : values[i]);

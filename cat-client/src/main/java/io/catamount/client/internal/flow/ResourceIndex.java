@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The names that have rules, and how a call's name leads to them. Immutable. */
+/** The resources that have rules, and the lookup from a call's name to them. Immutable. */
 public final class ResourceIndex {
     private static final String URL = "URL";
 
@@ -62,7 +62,10 @@ public final class ResourceIndex {
         return requestResources.contains(name);
     }
 
-    /** The resource whose rules a request of this name is put to: its name in the reports, or else itself. Null if neither has any. */
+    /**
+     * The resource whose rules apply to a request of this name: its folded name, else the name itself. Null if neither has
+     * rules.
+     */
     public @Nullable String of(String name) {
         String reported = reportedName(URL, name);
         return has(reported) ? reported : has(name) ? name : null;

@@ -1,6 +1,9 @@
 package io.catamount.client.internal.flow;
 
-/** A rate in two numbers, since a parameter has thousands of values. It is refilled once its window has gone by. */
+/**
+ * A rate limit whose state is two numbers, since a parameter has thousands of values. It is refilled once its window has
+ * passed.
+ */
 final class TokenBucket implements Limiter {
     private final long windowNanos;
     private final int burst;

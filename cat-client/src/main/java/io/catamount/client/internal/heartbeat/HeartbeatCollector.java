@@ -17,7 +17,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the JVM's readings once a minute. It has its own thread, as an application's gauge may be slow, or hang. */
+/** Reads the JVM's metrics once a minute, on a thread of its own, since an application's gauge may be slow or hang. */
 public final class HeartbeatCollector {
     private static final long INTERVAL_MILLIS = 60_000;
     private static final int MAX_GAUGES = 1_000;
@@ -83,7 +83,7 @@ public final class HeartbeatCollector {
             try {
                 return stopped.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
-                // The latch says whose it was.
+                // Only the latch means a stop.
             }
         }
     }

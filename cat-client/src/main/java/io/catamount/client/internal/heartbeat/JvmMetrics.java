@@ -12,7 +12,7 @@ import java.lang.management.ThreadMXBean;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** What the JVM says of itself and its container, by group. A reading that it does not have is left out. */
+/** The metrics of the JVM and its container, by group. One that the JVM does not have is left out. */
 public final class JvmMetrics {
     private final Map<String, Map<String, Double>> groups = new LinkedHashMap<>();
 

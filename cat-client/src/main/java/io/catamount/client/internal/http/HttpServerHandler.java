@@ -9,10 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where every HTTP request to an application begins, whichever server or framework received it. Safe for any thread.
- * This is for the integrations, and is no API.
- */
+/** Starts the transaction of an incoming HTTP request, whichever server or framework received it. Safe for any thread. */
 public final class HttpServerHandler {
     private final Catamount cat;
     private final String ownDomain;

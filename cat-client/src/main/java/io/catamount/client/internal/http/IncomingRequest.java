@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An HTTP request that is being served, by one thread after another. This is for the integrations, and is no API. */
+/** An HTTP request that is being served, by one thread after another. */
 public final class IncomingRequest {
     /** The servlet context's attribute, a {@code Predicate} of requests, that says for which a framework will call {@link #admitRouted}. */
     public static final String ADMITS_AFTER_ROUTING = IncomingRequest.class.getName() + ".admitsAfterRouting";
@@ -41,7 +41,8 @@ public final class IncomingRequest {
     }
 
     /**
-     * Puts it to the rules as it arrives. Returns the nanoseconds by which it must be put off, unless it {@link #isRefused}.
+     * Submits the request to flow control as it arrives. Returns the nanoseconds by which to delay it, unless it {@link
+     * #isRefused}.
      *
      * @param routerFollows whether {@link #admitRouted} will be called for it
      */
@@ -138,7 +139,7 @@ public final class IncomingRequest {
         }
     }
 
-    /** Counts the request. A status from 500 on is a failure; a lower one is the caller's affair. */
+    /** Counts the request. A status from 500 on is a failure, and a lower one is not. */
     public void end(int status) {
         if (status >= 500 && handled != null) {
             fail(handled);

@@ -9,9 +9,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Says under which name to put a request to the rules before it is routed, from the names that earlier ones got. Safe for any thread. */
+/**
+ * Chooses the resource whose rules apply to a request that is not routed yet, from the routes of earlier requests. Safe for
+ * any thread.
+ */
 final class RoutePredictor {
-    /** No rule has it for a resource, so only those on all incoming requests hold. */
+    /** A name that is no resource, so that only the rules on all incoming requests apply. */
     static final String NO_NAME = "";
 
     private static final int MAX_ROUTES = 1_000;
@@ -41,7 +44,7 @@ final class RoutePredictor {
         }
     }
 
-    /** For a request that nothing will put to the rules later. */
+    /** For a request that no router will submit to flow control later. */
     String withoutRouter(ResourceIndex resources, String path, String shape) {
         if (!resources.hasRequests() || resources.has(path)) {
             return path;
@@ -66,7 +69,10 @@ final class RoutePredictor {
         return ruled != null && !ruled.text.equals("/**") && ruled.covers(new PathTemplate(route)) ? ruled.text : route;
     }
 
-    /** Null if the route may have rules. All rules then wait for it, so that a call that they refuse uses up no other rule's quota. */
+    /**
+     * Null if the route may have rules. Admission then waits for the router, so that a refused call uses up no other rule's
+     * quota.
+     */
     @Nullable
     String beforeRouter(ResourceIndex resources, String path, String shape) {
         if (!resources.hasRequests() || resources.has(path)) {

@@ -5,7 +5,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
-/** The header in which services tell each other their domains. This is for the integrations, and is no API. */
+/** The header in which services tell each other their domains. */
 public final class AppHeader {
     public static final String NAME = "X-CAT-APP";
 

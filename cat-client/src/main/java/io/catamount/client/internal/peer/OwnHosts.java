@@ -15,12 +15,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells the company's own hosts from third parties: a host is its own if the internet cannot have that name or address, or
- * if the settings name it. It asks no name service, which could block, and to which a vendor's private link looks like one's
- * own. Immutable. This is no API.
+ * Tells the company's own hosts from third parties: a host is the company's if the internet cannot have that name or
+ * address, or if the settings name it. It does not use DNS, which could block, and in which a vendor's private link looks
+ * private. Immutable.
  */
 public final class OwnHosts {
-    /** Link-local addresses are not among them: what answers there is the cloud's. */
+    /** Link-local addresses are left out, since they lead to the cloud provider's services. */
     private static final String PRIVATE_NETWORKS =
             "10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,127.0.0.0/8,fc00::/7,::1";
 
@@ -33,7 +33,7 @@ public final class OwnHosts {
 
     private static final Pattern SETTING = Pattern.compile("(?:\\*?\\.)?([\\w-]++(?:\\.[\\w-]++)*+)\\.?");
 
-    /** Nothing, another script, or a number, which is an address in disguise. */
+    /** A last label that is empty, not ASCII, or a number, which is another notation for an address. */
     private static final Pattern NO_PLAIN_LABEL = Pattern.compile("\\d*+|0x.*|[\\w-]*+.+");
 
     public static final OwnHosts PRIVATE = new OwnHosts("", "");
@@ -94,7 +94,7 @@ public final class OwnHosts {
     private boolean isPrivateName(String host) {
         int dot = host.lastIndexOf('.');
         String last = host.substring(dot + 1);
-        // A namespace may be called as a top-level domain is, and the cluster answers for service.namespace first.
+        // A namespace may have the name of a top-level domain, and Kubernetes resolves service.namespace first.
         boolean inNamespace = last.equals(namespace) && host.indexOf('.') == dot;
         return !NO_PLAIN_LABEL.matcher(last).matches() && (dot < 0 || inNamespace || !TopLevelDomains.has(last));
     }

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a caller that sends {@code traceparent} alone ask for the callee's name, so that the service map can name an own service
- * whose host looks public. The question is a check number in the span's id, which says nothing about the caller. This is no API.
+ * Lets a caller that sends only {@code traceparent} ask for the callee's name, so that the service map can name a company's
+ * own service whose host looks public. The probe is a checksum in the span id, which reveals nothing about the caller.
  */
 public final class ServiceNameProbe {
     private static final int CHECK_BITS = 24;
@@ -22,7 +22,7 @@ public final class ServiceNameProbe {
         return drawn << CHECK_BITS | (drawn * MIX) >>> (Long.SIZE - CHECK_BITS);
     }
 
-    /** Another company's client asks in the same way, so only a request that has not crossed the internet is answered. */
+    /** Another company's client probes in the same way, so only a request that has not crossed the internet is answered. */
     public static boolean shouldAnswer(
             Function<String, @Nullable String> headers, Supplier<@Nullable String> remoteAddress) {
         Traceparent parent = Traceparent.parse(headers.apply(Traceparent.HEADER));

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Decides which calls go whole and which are only counted, and fills the queue with blocks. For one thread.
+ * Decides which calls are sent whole and which only as aggregates, and fills the {@link BlockQueue}. For one thread.
  *
- * <p>As the queue fills, ordinary traces are given up first, then failed and slow ones. Its last part is kept for
+ * <p>As the queue fills, ordinary traces are aggregated first, then failed and slow ones. The last of its room is kept for
  * aggregates. Only when those have no room either is anything dropped.
  */
 public final class BlockBatcher implements CallCollector.Sink {
@@ -180,7 +180,7 @@ public final class BlockBatcher implements CallCollector.Sink {
         }
     }
 
-    /** Takes back a tree that was left half written. */
+    /** Discards a tree that was left half written. */
     void recover() {
         builder.writer().abandon();
     }

@@ -58,7 +58,7 @@ public final class BlockQueue {
         notifyAll();
     }
 
-    /** The next block that the window allows, or null once {@code going} is false. {@link #wake} has it asked again. */
+    /** The next block that the window allows, or null once {@code going} is false. {@link #wake} makes it check again. */
     public synchronized @Nullable Batch awaitNext(long windowBytes, BooleanSupplier going) throws InterruptedException {
         while (going.getAsBoolean()) {
             Map.Entry<Long, Batch> next = batches.higherEntry(lastSent);
@@ -77,7 +77,7 @@ public final class BlockQueue {
         notifyAll();
     }
 
-    /** Has sending start again from the oldest block. */
+    /** Makes sending start again from the oldest block. */
     synchronized void rewind() {
         lastSent = 0;
         bytesInFlight = 0;
@@ -117,7 +117,7 @@ public final class BlockQueue {
         return true;
     }
 
-    /** Gives up every block, and counts its calls as dropped. */
+    /** Discards every block, and counts its calls as dropped. */
     synchronized void abandon(DroppedCalls drops) {
         for (Batch batch : batches.values()) {
             drops.add(batch.calls, batch.fromMillis, batch.toMillis);

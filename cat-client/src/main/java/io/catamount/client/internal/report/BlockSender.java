@@ -44,7 +44,7 @@ final class BlockSender {
     private static final long MIN_BACKOFF_MILLIS = 50;
     private static final long MAX_BACKOFF_MILLIS = 5_000;
 
-    /** A server remembers only what it has seen itself, so one that is merely restarting is waited for. */
+    /** A server recognises repeats only of blocks that it has seen itself, so one that is merely restarting is waited for. */
     private static final long FAILOVER_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private static final int MAX_BLOCKS_IN_FLIGHT = 1_024;
@@ -105,7 +105,7 @@ final class BlockSender {
         return connection != null;
     }
 
-    /** Call it often, from another thread. */
+    /** Saves the limits, and sends their status when it is due. Call it often, from the reporter's thread. */
     @SuppressWarnings("FutureReturnValueIgnored") // Another follows in a second.
     void syncLimits() {
         LimitStatus status = limits.tick();
@@ -115,14 +115,14 @@ final class BlockSender {
         }
     }
 
-    /** Cuts a back-off short, because someone is waiting. */
+    /** Cuts a back-off short, because a flush is waiting. */
     void skipBackOff() {
         if (skipBackOff.availablePermits() == 0) {
             skipBackOff.release();
         }
     }
 
-    /** Call it often, from another thread. This one may be waiting for an I/O thread that an error has ended. */
+    /** Interrupts the sending thread if an error has ended the I/O thread that it waits for. Call it often. */
     void checkIoThread() {
         NettyRemotingClient current = remoting;
         if (current != null && current.isClosed()) {
@@ -198,7 +198,7 @@ final class BlockSender {
         }
     }
 
-    /** So that the clients of one server of a cluster do not all move to the same other. */
+    /** Random, so that the clients of one server of a cluster do not all move to the same other. */
     private ServerAddress anyBut(ServerAddress server) {
         List<ServerAddress> others = new ArrayList<>(servers);
         others.remove(server);
@@ -213,7 +213,7 @@ final class BlockSender {
         return known.get((known.indexOf(server) + 1) % known.size());
     }
 
-    /** Sends until the connection fails. Returns whether the server let this client in at all. */
+    /** Sends until the connection fails. Returns whether the server accepted the registration. */
     @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
     private boolean tryServer(NettyRemotingClient client, ServerAddress server) throws InterruptedException {
         Peer peer = null;

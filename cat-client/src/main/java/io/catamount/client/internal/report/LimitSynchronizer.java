@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the server's rules in force, saves them, and tells the server how they fare. No application thread comes here. */
+/** Applies the server's rules, saves them, and reports their status to the server. No application thread calls it. */
 final class LimitSynchronizer {
     private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
     /** Shares change all the time, and a slightly old one will do for a start. A failed save waits as long. */
@@ -41,9 +41,9 @@ final class LimitSynchronizer {
         install(saved);
     }
 
-    /** Returns what to tell the server. */
+    /** Returns the status to send to the server. */
     LimitStatus apply(LimitSet set) {
-        // Removing rules makes a version too. A server with none has lost its data, or is another one.
+        // Removing rules raises the version too. A server at version 0 has lost its data, or is another server.
         if (set.getVersion() == 0 && current.getVersion() > 0 && current.getRulesCount() > 0) {
             tracer.log.warn("Catamount keeps its last limits, as this server has never had any for the application");
         } else {
@@ -77,7 +77,7 @@ final class LimitSynchronizer {
         current = kept.build();
     }
 
-    /** A field that it does not know may narrow the rule, which would then refuse too much here. */
+    /** An unknown field may narrow the rule, which would refuse too much if it were applied without that field. */
     private static boolean understands(LimitRule rule) {
         try {
             LimitCheck.check(rule);
@@ -87,7 +87,7 @@ final class LimitSynchronizer {
         }
     }
 
-    /** Call it often. Once a second, if the server has given rules, it returns what to tell it. */
+    /** Call it often. Once a second, if the server has given rules, it returns the status to send. */
     synchronized @Nullable LimitStatus tick() {
         long now = tracer.clock.nanos();
         LimitSet set = current;

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
-/** Keeps the server's last rules on disk, for a start while the server is down. Its troubles are only logged. */
+/** Keeps the server's last rules on disk, for a start while the server is down. Failures are only logged. */
 final class LimitsFile {
     private static final int FORMAT = 1;
     private static final long MAX_BYTES = 8 << 20;

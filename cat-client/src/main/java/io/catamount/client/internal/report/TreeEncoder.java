@@ -35,12 +35,12 @@ final class TreeEncoder {
     /** Encoded labels, each in the slot of its hash. Names repeat, and encoding them is most of this class's work. */
     private final @Nullable EncodedLabel[] labels = new EncodedLabel[CACHED_LABELS];
 
-    // By a call's place in the list, with one more place for a root that groups them.
+    // Indexed like the list of calls, with one more element for a root that groups them.
     private final int[] firstChild = new int[TracePart.MAX_CALLS + 1];
     private final int[] nextSibling = new int[TracePart.MAX_CALLS + 1];
     private final int[] parentOf = new int[TracePart.MAX_CALLS + 1];
 
-    /** By a call's place in its part, its place in the list. */
+    /** Maps a call's index in its part to its index in the list. */
     private final int[] listed = new int[TracePart.MAX_CALLS];
 
     private String threadName = "";
@@ -117,7 +117,7 @@ final class TreeEncoder {
                         : new W3cIds(ids.traceIdHigh(), ids.traceIdLow(), Propagation.randomId(), ids.spanId()));
     }
 
-    /** Hangs each call under its parent, or under the group if that is not in the list. */
+    /** Links each call to its parent, or to the group if the parent is not in the list. */
     private void link(List<Call> calls) {
         int group = calls.size();
         Arrays.fill(firstChild, 0, group + 1, NONE);

@@ -5,7 +5,7 @@ import io.catamount.common.time.Clock;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** Tells the application's log of the client's own trouble, sparingly, through the one logger that every JVM has. */
+/** Logs the client's own failures, throttled, through {@code java.util.logging}, which every JVM has. */
 public final class ClientLog {
     private static final Logger LOG = Logger.getLogger("io.catamount.client");
 
@@ -16,8 +16,8 @@ public final class ClientLog {
     }
 
     /**
-     * For what the application's own callbacks throw, which may be checked, from Kotlin, or an error such as a failed
-     * assertion. Only a JVM in trouble is the application's to hear of.
+     * For whatever the application's own callbacks throw, checked exceptions and failed assertions included. Only a failure
+     * of the JVM itself is passed on to the application.
      */
     public static void rethrowIfFatal(Throwable thrown) {
         if (thrown instanceof VirtualMachineError && !(thrown instanceof StackOverflowError)) {
@@ -31,7 +31,7 @@ public final class ClientLog {
                 LOG.log(Level.WARNING, "Catamount failed while " + doing, cause);
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError unlogged) {
-            // What failed the client may fail the application's logging too, and its caller must go on.
+            // The same cause may fail the application's logging too, and the caller must go on.
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes what an application passes safe to keep: never null, never unbounded, and never a reason to throw. */
+/** Turns what an application passes into text that is never null and always bounded, without throwing. */
 public final class SafeText {
     public static final int MAX_DATA_CHARS = 64 << 10;
 

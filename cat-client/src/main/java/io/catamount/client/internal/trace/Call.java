@@ -107,7 +107,7 @@ public abstract class Call implements GuardedCall {
     }
 
     /** False for a log line, a metric or a heartbeat. */
-    public boolean isCounted() {
+    boolean isCounted() {
         Extras more = extras;
         return more == null || more.kind == null;
     }

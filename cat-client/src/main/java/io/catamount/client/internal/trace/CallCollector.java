@@ -9,18 +9,21 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects finished calls from the parts that the application has begun. Only one thread at a time uses it.
+ * Collects closed calls from the trace parts that the application has begun. For one thread at a time.
  *
- * <p>A part whose calls have all closed is taken whole. One that stays open is sealed after a while, so that its
- * finished calls are not kept waiting by a long or forgotten one; those still open follow when they close.
+ * <p>A part whose calls have all closed is collected whole. One that stays open is sealed after a while, so that its closed
+ * calls do not wait for a long or forgotten one. Those still open follow when they close.
  */
 public final class CallCollector {
     private static final long SEAL_AFTER_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-    /** A call open for longer is let loose: still counted if it ever closes, but no longer kept for its trace. */
+    /** A call open for longer is untracked: still counted if it ever closes, but missing from its trace. */
     private static final long UNTRACK_AFTER_NANOS = TimeUnit.HOURS.toNanos(1);
 
-    /** A call open for longer at the close is a loop, a stream or a leak. As a drop it would mark every minute since. */
+    /**
+     * A call open for longer at the close is a loop, a stream or a leak. Counted as dropped, it would mark every minute
+     * since it began as incomplete.
+     */
     private static final long IN_FLIGHT_MILLIS = TimeUnit.MINUTES.toMillis(5);
 
     /** Takes closed calls of one part, in the order in which they began. The list is reused. If it throws, it has kept none of them. */
@@ -71,7 +74,7 @@ public final class CallCollector {
         makeRoom(now);
     }
 
-    /** A number that a collection leaves the same only if no call is open, and none has begun since the last. */
+    /** A counter that a collection leaves unchanged only if no call is open, and none has begun since the one before. */
     public long activity() {
         return visits;
     }
@@ -103,7 +106,7 @@ public final class CallCollector {
         }
     }
 
-    /** Calls that never close must not use up the budget, so when they hold half of it the oldest are let loose. */
+    /** Calls that never close must not use up the budget, so when they hold half of it the oldest are untracked. */
     private void makeRoom(long now) {
         long excess = waiting.stream().mapToLong(entry -> entry.chargedBytes).sum() - tracer.budget.maxBytes() / 2;
         while (excess > 0 && !waiting.isEmpty()) {
@@ -200,7 +203,10 @@ public final class CallCollector {
         return bytes;
     }
 
-    /** An open call counts for itself and the ancestors that it keeps alive, even when a neighbour bore its charge. */
+    /**
+     * An open call counts for itself and the ancestors that it keeps alive, even if another call of its part was charged for
+     * it.
+     */
     private static long heldBy(Call call) {
         Call.Extras extras = call.extras;
         return Math.max(128L * (call.depth + 1), Tracer.chargeOf(call))

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes that calls may take while they wait for the reporter. Safe for any thread. */
+/** Bounds the heap that tracked calls take while they wait for the reporter. Safe for any thread. */
 public final class CallMemoryBudget {
     private final long maxBytes;
     private final AtomicLong usedBytes = new AtomicLong();

@@ -3,7 +3,7 @@ package io.catamount.client.internal.trace;
 import io.catamount.common.internal.Traceparent;
 import org.jspecify.annotations.Nullable;
 
-/** What an incoming request's headers say of the trace that it belongs to. Absent ids are empty. */
+/** The caller's trace ids and domain, from an incoming request's headers. Absent ids are empty. */
 public final class CallerContext {
     public String rootId = "";
     public String parentId = "";

@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Who this process is, and the message ids that it mints. Safe for any thread. */
+/** This process's domain, host name and address, and the generator of its message ids. Safe for any thread. */
 public final class ClientIdentity {
     private static final long HOUR_MILLIS = 3_600_000;
 
@@ -62,7 +62,7 @@ public final class ClientIdentity {
                 Locale.ROOT, "%s-%08x.%d-", domain.replaceAll("[^\\w.-]", "_"), addressBits, producer >>> 16);
     }
 
-    /** Asks no name service, which could hold up the application's start. */
+    /** Does not use DNS, which could hold up the application's start. */
     public static ClientIdentity ofThisProcess(String domain, String address) {
         String hostName = Stream.of(System.getenv("HOSTNAME"), System.getenv("COMPUTERNAME"), kernelHostName())
                 .filter(Objects::nonNull)

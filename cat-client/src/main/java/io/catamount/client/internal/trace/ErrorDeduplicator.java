@@ -5,19 +5,20 @@ import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The error that one thread recorded last. An exception is often both logged and given to a transaction, in either order,
- * and must be one problem. The same object in another request is another problem, as the JVM reuses some exceptions.
+ * Remembers the error that one thread recorded last. An exception is often both logged and given to a transaction, in either
+ * order, and must count as one problem. The same object in another request is another problem, as the JVM reuses some
+ * exceptions.
  */
 public final class ErrorDeduplicator {
     private static final int MAX_CAUSES = 20;
 
     private @Nullable WeakReference<Throwable> error;
-    /** Stands for the trace without keeping it alive. */
+    /** The trace's start, which identifies the trace without keeping it alive. */
     private long traceNanos;
 
     private int depth;
     private boolean logged;
-    /** It was given to the client, and has not been logged outside a trace since. */
+    /** The error was passed to {@code fail} or {@code error}, and has not been logged outside a trace since. */
     private boolean given;
 
     /** For an error that is given to the client. False if the log or a deeper call has recorded it in this trace. */

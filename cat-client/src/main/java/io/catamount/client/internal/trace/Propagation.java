@@ -34,7 +34,7 @@ public final class Propagation {
 
     private static final String LOWER_CASE_APP = AppHeader.NAME.toLowerCase(Locale.ROOT);
 
-    /** What comes in goes out again in headers, so only bounded, printable text is believed. */
+    /** Incoming values go out again in headers, so only bounded, printable text is accepted. */
     private static final Pattern PRINTABLE = Pattern.compile("[ -~]{1,512}");
 
     private Propagation() {}

@@ -68,7 +68,7 @@ public final class TracePart {
         this.threadName = Thread.currentThread().getName();
     }
 
-    /** Takes the call, unless it is full or sealed. */
+    /** Adds the call. False if the part is full or sealed. */
     boolean add(Call call) {
         while (true) {
             Object head = newest;
@@ -96,7 +96,7 @@ public final class TracePart {
         return head == SEALED ? null : (Call) head;
     }
 
-    /** Takes no more calls, and returns the newest. */
+    /** Closes the part to new calls, and returns the newest. */
     @Nullable
     Call seal() {
         Object head = NEWEST.getAndSet(this, SEALED);
@@ -116,7 +116,7 @@ public final class TracePart {
         return id;
     }
 
-    /** Takes ids that are learnt after it began. An empty one changes nothing. */
+    /** Sets ids that become known after the trace began. An empty one changes nothing. */
     public synchronized void link(String ownId, String parentId, String rootId) {
         CallerContext known = caller;
         CallerContext linked = known == null ? new CallerContext() : known;
@@ -132,7 +132,7 @@ public final class TracePart {
         return origin == null || origin.rootId.isEmpty() ? first.id() : origin.rootId;
     }
 
-    /** Null for a trace that has neither come from nor gone to another service: its ids would be dead weight. */
+    /** Null for a trace that has neither come from nor gone to another service, and so needs no W3C ids. */
     public synchronized @Nullable W3cIds w3cIds(boolean needed) {
         Traceparent inherited = caller == null ? null : caller.traceparent;
         if (w3cIds == null && (needed || inherited != null)) {

@@ -1,13 +1,13 @@
 package io.catamount.common.internal.limits;
 
-/** A rule of flow control makes no sense. */
+/** A rule of flow control is invalid. */
 public final class BadLimitException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
     public final String field;
     public final String complaint;
 
-    /** The range that a number must be in. Both are 0 if the complaint is another. */
+    /** The range that a number must be in. Both are 0 if the error is not about a range. */
     public final int least;
 
     public final int most;

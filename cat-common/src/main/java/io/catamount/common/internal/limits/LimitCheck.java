@@ -4,7 +4,7 @@ import io.catamount.common.schema.LimitRule;
 import io.catamount.common.schema.LimitRule.Kind;
 import java.util.regex.Pattern;
 
-/** Holds a rule of flow control to its limits and to sense, for the server that saves it and the client that runs it. */
+/** Validates a rule of flow control, for the server that saves it and the client that runs it. */
 public final class LimitCheck {
     public static final int MAX_RULES = 1_000;
     public static final String EACH_CALLER = "*";

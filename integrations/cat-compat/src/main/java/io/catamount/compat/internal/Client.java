@@ -10,7 +10,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The instance behind CAT's API, which is the one behind the client's own facade. This is no API. */
+/** The instance behind CAT's API, which is the one behind the client's own facade. */
 public final class Client {
     private static final Logger LOG = Logger.getLogger("io.catamount.client");
     private static final AtomicBoolean WARNED = new AtomicBoolean();

@@ -4,7 +4,7 @@ import com.dianping.cat.configuration.client.entity.ClientConfig;
 import io.catamount.client.Catamount;
 import io.catamount.client.internal.bridge.InstanceSource;
 
-/** Has the facade's first use start from CAT's files, whether CAT's API or an integration comes first. This is no API. */
+/** Starts the facade's instance from CAT's files, whether CAT's API or an integration uses it first. */
 public final class FileSource implements InstanceSource {
     @Override
     public Catamount start() {

@@ -2,7 +2,7 @@ package io.catamount.compat.internal;
 
 import org.jspecify.annotations.Nullable;
 
-/** CAT's API passes figures as text. This is no API. */
+/** CAT's API passes figures as text. */
 public final class Numbers {
     private Numbers() {}
 

@@ -23,7 +23,7 @@ public final class AttemptFilter implements Filter {
 
     private final Supplier<Catamount> instance;
 
-    /** What each address last called itself, so that a call without a reply stays on the same edge of the map. */
+    /** The domain that each address last reported, so that a call without a reply stays on the same edge of the service map. */
     private final Map<String, String> domains = new ConcurrentHashMap<>();
 
     public AttemptFilter(ApplicationModel application) {
@@ -32,7 +32,7 @@ public final class AttemptFilter implements Filter {
 
     @Override
     public Result invoke(Invoker<?> invoker, Invocation invocation) {
-        if (DubboCalls.isHousekeeping(invoker, invocation)) {
+        if (DubboCalls.isDubbosOwn(invoker, invocation)) {
             return invoker.invoke(invocation);
         }
         URL url = invoker.getUrl();
@@ -46,7 +46,7 @@ public final class AttemptFilter implements Filter {
                 call,
                 invoker,
                 invocation,
-                reply -> learn(call, address, TraceAttachments.takeSigner(reply, url.getApplication())));
+                reply -> learn(call, address, TraceAttachments.takeDomain(reply, url.getApplication())));
     }
 
     private Transaction begin(Invoker<?> invoker, Invocation invocation) {

@@ -16,7 +16,7 @@ import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.support.RpcUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What both ends of a call do alike. */
+/** The naming and timing that the filters of consumer and provider share. */
 final class DubboCalls {
     /** After Dubbo has turned a generic call into the real one, and before its tokens and limits can refuse it. */
     static final int FILTER_ORDER = -10_000;
@@ -29,8 +29,8 @@ final class DubboCalls {
         return own == null ? Cat::get : () -> own;
     }
 
-    /** Dubbo's own pings and discovery are no work of the application's, and may come before its client is installed. */
-    static boolean isHousekeeping(Invoker<?> invoker, Invocation invocation) {
+    /** Dubbo's own pings and discovery are not recorded: they may come before the application's client is installed. */
+    static boolean isDubbosOwn(Invoker<?> invoker, Invocation invocation) {
         return CommonConstants.$ECHO.equals(invocation.getMethodName())
                 || serviceOf(invoker).startsWith("org.apache.dubbo.metadata.");
     }

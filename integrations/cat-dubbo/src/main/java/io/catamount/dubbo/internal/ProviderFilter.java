@@ -23,13 +23,13 @@ public final class ProviderFilter implements Filter {
 
     @Override
     public Result invoke(Invoker<?> invoker, Invocation invocation) {
-        if (DubboCalls.isHousekeeping(invoker, invocation)) {
+        if (DubboCalls.isDubbosOwn(invoker, invocation)) {
             return invoker.invoke(invocation);
         }
         Catamount cat = instance.get();
         Transaction service = begin(cat, invoker, invocation);
         return DubboCalls.time(
-                service, invoker, invocation, reply -> TraceAttachments.sign(reply, cat.domain(), invocation));
+                service, invoker, invocation, reply -> TraceAttachments.writeDomain(reply, cat.domain(), invocation));
     }
 
     private static Transaction begin(Catamount cat, Invoker<?> invoker, Invocation invocation) {

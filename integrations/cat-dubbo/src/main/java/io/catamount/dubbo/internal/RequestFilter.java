@@ -21,7 +21,7 @@ public final class RequestFilter implements ClusterFilter {
 
     @Override
     public Result invoke(Invoker<?> invoker, Invocation invocation) {
-        if (DubboCalls.isHousekeeping(invoker, invocation)) {
+        if (DubboCalls.isDubbosOwn(invoker, invocation)) {
             return invoker.invoke(invocation);
         }
         Catamount cat = instance.get();

@@ -10,8 +10,8 @@ import org.apache.dubbo.rpc.Result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client's headers, as Dubbo's attachments. A service in the middle of a chain hands on the attachments that it
- * receives, in both directions. So a domain is believed only if it was sent by, or for, the neighbour.
+ * The client's headers, as Dubbo's attachments. A service in the middle of a chain passes on the attachments that it
+ * receives, in both directions. So a domain is accepted only if it was sent by, or for, the direct peer.
  */
 final class TraceAttachments {
     /** The Dubbo application that a request came from, or that a reply is for. */
@@ -42,7 +42,7 @@ final class TraceAttachments {
         return domain != null ? domain : application;
     }
 
-    static void sign(Result reply, String domain, Invocation invocation) {
+    static void writeDomain(Result reply, String domain, Invocation invocation) {
         String consumer = invocation.getAttachment(CommonConstants.REMOTE_APPLICATION_KEY);
         if (consumer != null && !domain.isEmpty()) {
             reply.setAttachment(DOMAIN, AppHeader.encode(domain));
@@ -50,8 +50,8 @@ final class TraceAttachments {
         }
     }
 
-    /** Removes the signature, which would otherwise replace this application's own in its reply. */
-    static @Nullable String takeSigner(Result reply, @Nullable String application) {
+    /** Removes and returns the provider's domain, which would otherwise replace this application's own in its reply. */
+    static @Nullable String takeDomain(Result reply, @Nullable String application) {
         Object domain = reply.getObjectAttachments().remove(DOMAIN);
         Object consumer = reply.getObjectAttachments().remove(CONSUMER);
         return domain instanceof String && Objects.equals(consumer, application)

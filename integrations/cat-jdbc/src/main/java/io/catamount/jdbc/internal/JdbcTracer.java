@@ -12,7 +12,7 @@ import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Wraps JDBC's objects, and remembers the names that it has worked out. Safe for any thread. This is no API. */
+/** Wraps JDBC's objects, and remembers the names that it has worked out. Safe for any thread. */
 public final class JdbcTracer {
     private static final Logger LOG = Logger.getLogger("io.catamount.jdbc");
     private static final int MAX_REMEMBERED = 1_000;

@@ -7,8 +7,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a JDBC URL says of where it leads. Every driver has its own place for a password, so nothing is cut out of the
- * URL: the name and the host are picked from it, and kept only if they look like what they are.
+ * The database system, name and host in a JDBC URL. Every driver has its own place for a password, so nothing is cut out of
+ * the URL: the name and the host are picked from it, and kept only if they are well formed.
  */
 final class JdbcUrl {
     static final JdbcUrl UNKNOWN = new JdbcUrl("", null, null);

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.Map;
 import org.apache.logging.log4j.core.util.ContextDataProvider;
 
-/** Adds the trace id to each line's context data. Log4j finds it as a service. This is no API. */
+/** Adds the trace id to each line's context data. Log4j finds it as a service. */
 public final class TraceIdProvider implements ContextDataProvider {
     @Override
     public Map<String, String> supplyContextData() {

@@ -16,7 +16,7 @@ final class AsyncRequestListener implements AsyncListener {
         this.response = response;
     }
 
-    /** False if the request is not going on, and so is the caller's to end. */
+    /** False if the request is not asynchronous, so that the caller must end it. */
     static boolean follow(IncomingRequest incoming, HttpServletRequest request, HttpServletResponse response) {
         try {
             if (request.isAsyncStarted()) {

@@ -113,7 +113,7 @@ public final class CatFilter implements Filter {
         }
     }
 
-    /** The request has one too, but as the caller spelled it, in any of endless ways. */
+    /** From the servlet context, since the request's own context path is spelled as the caller sent it. */
     private static String contextPath(HttpServletRequest request) {
         return request.getServletContext().getContextPath();
     }

@@ -14,8 +14,8 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
 
 /**
- * Records an {@code @Async} method in its caller's trace. It advises the method on both sides of Spring's hand-over, and
- * so works with any executor and leaves task decorators alone.
+ * Records an {@code @Async} method in its caller's trace. It advises the method before and after Spring's switch of threads,
+ * and so works with any executor and leaves task decorators alone.
  */
 final class AsyncPostProcessor implements BeanPostProcessor {
     private static final String CALLER = AsyncPostProcessor.class.getName();

@@ -31,7 +31,7 @@ import reactor.core.publisher.Hooks;
 
 /**
  * Wires each part that the application has the framework for. It uses only what Spring Boot 3 and 4 keep in the same
- * place, so that one jar serves both. This is no API.
+ * place, so that one jar serves both.
  */
 @AutoConfiguration
 @ConditionalOnProperty(name = "cat.enabled", matchIfMissing = true)

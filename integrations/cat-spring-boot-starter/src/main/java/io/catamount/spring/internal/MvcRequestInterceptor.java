@@ -19,7 +19,7 @@ import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Adds what only Spring MVC knows to the request that the servlet filter began. */
+/** Gives the request that the servlet filter began its route, and applies that route's rules. */
 final class MvcRequestInterceptor implements WebMvcConfigurer, HandlerInterceptor, ServletContextAware {
     static final String REQUEST = IncomingRequest.class.getName();
 

@@ -13,8 +13,8 @@ import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.util.ClassUtils;
 
 /**
- * Listens to Spring's observations of scheduled tasks and blocking HTTP calls. It joins the application's registries,
- * and lends one of its own to what has none. That one is no bean, as a bean would switch on every other observation too.
+ * Registers the observers of scheduled tasks and blocking HTTP calls with the application's registries, and supplies a
+ * registry where there is none. That registry is not a bean, as a bean would switch on every other observation too.
  */
 final class ObservationRegistrar implements BeanPostProcessor, SchedulingConfigurer {
     private static final boolean HAS_WEB = ClassUtils.isPresent(
@@ -28,7 +28,7 @@ final class ObservationRegistrar implements BeanPostProcessor, SchedulingConfigu
         this.cat = cat;
     }
 
-    /** The registry to use in place of this one, which is itself unless it does nothing. */
+    /** Returns the given registry with the observers added, or the fallback registry in place of a no-op one. */
     synchronized ObservationRegistry join(@Nullable ObservationRegistry given) {
         ObservationRegistry registry = given == null || given.equals(ObservationRegistry.NOOP) ? own : given;
         if (joined.add(registry)) {

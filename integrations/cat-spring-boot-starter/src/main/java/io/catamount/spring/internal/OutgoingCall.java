@@ -19,7 +19,7 @@ final class OutgoingCall {
 
     private static final Pattern LONG_SEGMENT = Pattern.compile("(?<=/)[^/{}]{16,}+(?=/|$)");
 
-    /** Digits in two places or a long run of them, or capitals as no words have them. */
+    /** Digits in two places or a long run of them, or capitals that no word would have. */
     private static final Pattern NO_WORDS = Pattern.compile("\\d\\D++\\d|\\d{5}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]");
 
     final Transaction transaction;
@@ -40,14 +40,14 @@ final class OutgoingCall {
         transaction.data("method", method.name()).data("path", path);
     }
 
-    /** Nothing tells a third party's ids from the keys that it takes in a path, so neither is recorded. */
+    /** A third party's ids cannot be told from the API keys that it takes in a path, so neither is recorded. */
     private static String withoutKeys(String path) {
         return LONG_SEGMENT
                 .matcher(path)
                 .replaceAll(segment -> NO_WORDS.matcher(segment.group()).find() ? "***" : "$0");
     }
 
-    /** The template's path alone, which is what the callee names its side. */
+    /** The template's path alone, which is also the name of the callee's transaction. */
     private static String name(HttpMethod method, String host, @Nullable Object template) {
         Matcher path = PATH_OF_TEMPLATE.matcher(Objects.toString(template, ""));
         return path.lookingAt() && path.group(1).contains("/")

@@ -14,7 +14,7 @@ import reactor.util.context.ContextView;
 final class ReactorTracing {
     private ReactorTracing() {}
 
-    /** Runs the start of a call in the subscriber's place in a trace, or else in the given one. */
+    /** Starts a call in the subscriber's trace context, or else in the fallback. */
     static <T> T begin(Catamount cat, ContextView subscriber, TraceContext fallback, Supplier<T> start) {
         try (TraceContext.Scope scope = subscriber
                 .<TraceContext>getOrEmpty(TraceContextAccessor.keyOf(cat))
@@ -24,7 +24,7 @@ final class ReactorTracing {
         }
     }
 
-    /** Makes a transaction of each subscription. It closes before the subscriber hears of the end, and goes on. */
+    /** Makes a transaction of each subscription, closed before the subscriber gets the terminal signal. */
     static @Nullable Object timed(Catamount cat, String type, String name, @Nullable Object publisher) {
         TraceContext caller = cat.context();
         String key = TraceContextAccessor.keyOf(cat);

@@ -6,7 +6,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 
-/** Has each {@code RestTemplate}, {@code RestClient} and builder observed, by the registry that it has if it has one. */
+/** Gives each {@code RestTemplate}, {@code RestClient} and builder an observed registry, keeping its own if it has one. */
 final class RestClientPostProcessor implements BeanPostProcessor {
     private static final String REGISTRY = "observationRegistry";
 

@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 
-/** Makes the place in a trace that a subscription carries current on whichever thread runs its operators. */
+/** Makes a subscription's {@link TraceContext} current on whichever thread runs its operators. */
 final class TraceContextAccessor implements ThreadLocalAccessor<TraceContext>, AutoCloseable {
     private final Catamount cat;
     private final String key;

@@ -12,7 +12,7 @@ import org.springframework.web.reactive.HandlerResult;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Names a request by its route and puts it to that route's rules. WebFlux has no interceptors, so this stands before the real adapters. */
+/** Names a request by its route and applies that route's rules. WebFlux has no interceptors, so this wraps the real adapters. */
 final class WebFluxRouteAdapter implements HandlerAdapter, Ordered {
     private final Supplier<List<HandlerAdapter>> others;
 

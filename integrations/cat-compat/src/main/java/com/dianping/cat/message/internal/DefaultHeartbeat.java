@@ -4,7 +4,7 @@ import com.dianping.cat.message.Heartbeat;
 import com.dianping.cat.message.spi.MessageManager;
 import org.jspecify.annotations.Nullable;
 
-/** Without a manager, it is recorded only by being added to a transaction. */
+/** A heartbeat. Without a manager, it is recorded only by being added to a transaction. */
 public class DefaultHeartbeat extends AbstractMessage implements Heartbeat {
     public DefaultHeartbeat(String type, String name) {
         this(type, name, null);

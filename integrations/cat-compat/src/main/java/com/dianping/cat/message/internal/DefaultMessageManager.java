@@ -8,7 +8,7 @@ import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 import org.jspecify.annotations.Nullable;
 
-/** It has no state of its own: all instances see the same trees. */
+/** Gives access to the calling thread's {@link Tree}. It has no state of its own, so all instances see the same trees. */
 public class DefaultMessageManager implements MessageManager {
     @Override
     public void add(@Nullable Message message) {

@@ -4,7 +4,7 @@ import com.dianping.cat.message.Metric;
 import com.dianping.cat.message.spi.MessageManager;
 import org.jspecify.annotations.Nullable;
 
-/** Without a manager, it is recorded only by being added to a transaction. */
+/** A metric. Without a manager, it is recorded only by being added to a transaction. */
 public class DefaultMetric extends AbstractMessage implements Metric {
     public DefaultMetric(String type, String name) {
         this(type, name, null);

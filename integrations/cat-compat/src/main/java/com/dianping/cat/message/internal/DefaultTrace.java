@@ -4,7 +4,7 @@ import com.dianping.cat.message.Trace;
 import com.dianping.cat.message.spi.MessageManager;
 import org.jspecify.annotations.Nullable;
 
-/** Without a manager, it is recorded only by being added to a transaction. */
+/** A trace line. Without a manager, it is recorded only by being added to a transaction. */
 public class DefaultTrace extends AbstractMessage implements Trace {
     public DefaultTrace(String type, String name) {
         this(type, name, null);

@@ -77,7 +77,7 @@ public class DefaultTransaction extends AbstractMessage implements Transaction {
         return this;
     }
 
-    /** Has the message recorded when this ends, as it may change until then. False if that cannot be. */
+    /** Defers recording the message until this ends, as it may change until then. False if this has ended or is full. */
     synchronized boolean endWith(Message message) {
         waiting = waiting == null ? new ArrayList<>() : waiting;
         return !ended && waiting.size() < MAX_WAITING && waiting.add(message);

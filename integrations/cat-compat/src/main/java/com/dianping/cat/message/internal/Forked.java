@@ -5,7 +5,7 @@ import com.dianping.cat.message.spi.MessageManager;
 import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.compat.internal.Client;
 
-/** It is timed from its making, and starts as a tree of its own when it is forked. */
+/** A forked transaction. It is timed from its creation, and starts as a tree of its own when it is forked. */
 final class Forked extends DefaultTransaction implements ForkedTransaction {
     private final String id = RawCalls.newId(Client.get());
     private final String parentId;

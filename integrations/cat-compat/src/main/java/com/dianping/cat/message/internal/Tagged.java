@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The latest thousand or so can be found by their tags. */
+/** A tagged transaction. The latest thousand or so can be found by their tags. */
 final class Tagged extends DefaultTransaction implements TaggedTransaction {
     private static final int MAX_FINDABLE = 1_024;
     private static final Map<String, Tagged> BY_TAG = new LinkedHashMap<>();

@@ -46,7 +46,7 @@ import java.util.zip.GZIPInputStream;
  * Stands in for all four libraries' servers, on loopback and outside the measured JVMs. It decodes what they send, and
  * counts the bytes, less HTTP's headers, and the trees of which every span came.
  */
-final class Sink implements AutoCloseable {
+final class CountingSink implements AutoCloseable {
     static final String HOST = "127.0.0.1";
     static final String OTLP_PATH = "/v1/traces";
     static final String ZIPKIN_PATH = "/api/v2/spans";
@@ -68,7 +68,7 @@ final class Sink implements AutoCloseable {
     private final int v1Port;
     private final int nt1Port;
 
-    Sink() throws IOException {
+    CountingSink() throws IOException {
         byte[] welcome = Welcome.newBuilder().setWindowBytes(2 << 20).build().toByteArray();
         remoting.registerProcessor(
                 BodyTypes.REGISTER, (peer, message) -> CompletableFuture.completedFuture(welcome), null);
@@ -93,7 +93,7 @@ final class Sink implements AutoCloseable {
         http.createContext(ZIPKIN_PATH, exchange -> takeSpans(exchange, ZIPKIN_TRACE_IDS));
         http.createContext(
                 TOTALS_PATH,
-                exchange -> reply(exchange, new Totals(0, 0, 0, wholeTrees.get(), wireBytes.get()).format()));
+                exchange -> reply(exchange, new RunTotals(0, 0, 0, wholeTrees.get(), wireBytes.get()).format()));
         http.start();
     }
 
@@ -137,8 +137,8 @@ final class Sink implements AutoCloseable {
         Spans spans = block.spans();
         for (int tree = 0; tree < block.treeCount(); tree++) {
             int root = spans.root(tree);
-            if (spans.end(root) - root == Client.SPANS_PER_TREE
-                    && spans.label(root).name().equals(Client.ROOT_NAME)) {
+            if (spans.end(root) - root == TracingClient.SPANS_PER_TREE
+                    && spans.label(root).name().equals(TracingClient.ROOT_NAME)) {
                 wholeTrees.incrementAndGet();
             }
         }
@@ -164,7 +164,7 @@ final class Sink implements AutoCloseable {
                 message.popLimit(outer);
             } else {
                 ByteString traceId = message.readBytes();
-                if (spansOfPartialTraces.merge(traceId, 1, Integer::sum) == Client.SPANS_PER_TREE) {
+                if (spansOfPartialTraces.merge(traceId, 1, Integer::sum) == TracingClient.SPANS_PER_TREE) {
                     spansOfPartialTraces.remove(traceId);
                     wholeTrees.incrementAndGet();
                 }

@@ -11,14 +11,14 @@ import java.util.stream.Stream;
  * What a limit admits from 32 threads that never pause, on the real clock. A thread can be held up between its decision and
  * its look at the clock, so each call is known only to lie between two readings, and counts in a second that holds both.
  */
-record Saturation(long mostInAnySecond, long fewestInAWholeSecond, long mostInAWholeSecond) {
+record SaturationResult(long mostInAnySecond, long fewestInAWholeSecond, long mostInAWholeSecond) {
     static final int LIMIT = 1_000;
     private static final int THREADS = 32;
     private static final long SECOND = 1_000_000_000;
 
     private record Admitted(long before, long after) {}
 
-    static Saturation of(Guard guard, int seconds) throws InterruptedException {
+    static SaturationResult of(GuardedResource guard, int seconds) throws InterruptedException {
         Queue<Admitted> admitted = new ConcurrentLinkedQueue<>();
         long origin = System.nanoTime();
         long end = origin + (seconds + 3) * SECOND;
@@ -41,7 +41,7 @@ record Saturation(long mostInAnySecond, long fewestInAWholeSecond, long mostInAW
         LongSummaryStatistics whole = LongStream.range(0, seconds)
                 .map(second -> countIn(all, start + second * SECOND))
                 .summaryStatistics();
-        return new Saturation(
+        return new SaturationResult(
                 all.stream().mapToLong(call -> countIn(all, call.before)).max().orElseThrow(),
                 whole.getMin(),
                 whole.getMax());

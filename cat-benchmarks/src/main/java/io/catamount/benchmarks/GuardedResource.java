@@ -11,7 +11,7 @@ import io.catamount.client.Transaction;
 import java.util.List;
 
 /** One resource under a limit on its rate, in either library. */
-interface Guard {
+interface GuardedResource {
     String RESOURCE = "stock.reserve";
 
     /** Enters and exits. False if it was refused. */
@@ -21,11 +21,11 @@ interface Guard {
     AutoCloseable request() throws BlockException;
 
     /** Each call is also timed, and sent to the sink. */
-    record Ours(Catamount cat) implements Guard {
+    record Ours(Catamount cat) implements GuardedResource {
         static Ours limitedTo(int perSecond) {
             Catamount cat = Catamount.builder()
                     .domain("bench")
-                    .servers(Sink.HOST + ":" + Integer.getInteger("sink.v1"))
+                    .servers(CountingSink.HOST + ":" + Integer.getInteger("sink.v1"))
                     .limitsFile("off")
                     .closeMillis(0)
                     .start();
@@ -46,7 +46,7 @@ interface Guard {
         }
     }
 
-    record Sentinel() implements Guard {
+    record Sentinel() implements GuardedResource {
         static Sentinel limitedTo(int perSecond) {
             FlowRuleManager.loadRules(List.of(new FlowRule(RESOURCE).setCount(perSecond)));
             return new Sentinel();

@@ -1,14 +1,14 @@
 package io.catamount.benchmarks;
 
 /** What is compared. */
-public enum Library {
+public enum TracingLibrary {
     CATAMOUNT,
     OPENTELEMETRY,
     BRAVE,
     CAT;
 
     /** In a measured JVM, which has the sink's ports as system properties. */
-    Client start() {
+    TracingClient start() {
         int httpPort = Integer.getInteger("sink.http");
         return switch (this) {
             case CATAMOUNT -> new CatamountClient(Integer.getInteger("sink.v1"));

@@ -3,7 +3,7 @@ package io.catamount.benchmarks;
 import java.util.List;
 
 /** A tracing library, set up to send every tree to the sink. */
-interface Client extends AutoCloseable {
+interface TracingClient extends AutoCloseable {
     String ROOT_TYPE = "URL";
     String ROOT_NAME = "/pay";
     String CHILD_TYPE = "SQL";

@@ -6,7 +6,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import picocli.CommandLine.Option;
 
 /** The options that every comparison has, and the JMH run that follows from them. */
-final class Timing {
+final class TimingOptions {
     @Option(names = "--seconds", description = "How long to measure each row.")
     int seconds;
 
@@ -19,7 +19,7 @@ final class Timing {
             description = "Show this help.")
     boolean help;
 
-    Timing(int seconds, int warmUpSeconds) {
+    TimingOptions(int seconds, int warmUpSeconds) {
         this.seconds = seconds;
         this.warmUpSeconds = warmUpSeconds;
     }
