@@ -103,8 +103,7 @@ class ClusterMovesTest {
             other.start();
             Wire.send(one.port(), List.of(new Sender("shop").binary(Call.transaction("URL", "/", NOW, 1_000))));
             Visitor visitor = new Visitor(
-                            () -> "https://127.0.0.1:" + other.httpsPort().orElseThrow(),
-                            HttpsTest.trusting(pem.chain()))
+                            () -> "https://127.0.0.1:" + other.httpsPort().orElseThrow(), Visitor.trusting(pem.chain()))
                     .header("Authorization", "Bearer " + TestServer.TOKEN);
             Await.until(
                     () -> visitor.get("/api/v1/state").json(),

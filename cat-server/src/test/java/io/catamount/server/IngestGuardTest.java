@@ -108,7 +108,7 @@ class IngestGuardTest {
             assertThat(plain.register("shop", "")).isEqualTo("CLOSED");
             shakeHandsWithoutTrust(server);
 
-            Visitor secure = new Visitor(() -> "https://127.0.0.1:" + https, HttpsTest.trusting(pem.chain()))
+            Visitor secure = new Visitor(() -> "https://127.0.0.1:" + https, Visitor.trusting(pem.chain()))
                     .header("Authorization", "Bearer " + TestServer.TOKEN);
             awaitTurnedAway(
                     secure,

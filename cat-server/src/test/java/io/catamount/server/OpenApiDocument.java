@@ -14,14 +14,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The served document, as a judge of answers. It is stricter than the original in allowing no field that it does not name. */
-final class OpenApiDocument {
+public final class OpenApiDocument {
     private static final String NAME = "urn:catamount:openapi";
 
-    final JsonNode root;
+    public final JsonNode root;
     private final JsonSchemaFactory schemas;
     private final Map<String, JsonSchema> compiled = new HashMap<>();
 
-    OpenApiDocument(JsonNode root) {
+    public OpenApiDocument(JsonNode root) {
         this.root = root;
         JsonNode closed = root.deepCopy();
         close(closed);
@@ -44,18 +44,18 @@ final class OpenApiDocument {
                 .forEach(schema -> ((ObjectNode) schema).put("unevaluatedProperties", false));
     }
 
-    static String pointer(String... steps) {
+    public static String pointer(String... steps) {
         return Stream.of(steps).map(step -> "/" + step.replace("/", "~1")).collect(Collectors.joining());
     }
 
     /** Where the pointer's object really is. */
-    String follow(String pointer) {
+    public String follow(String pointer) {
         return root.at(pointer).has("$ref")
                 ? root.at(pointer).path("$ref").asText().substring(1)
                 : pointer;
     }
 
-    List<JsonNode> parameters(String path) {
+    public List<JsonNode> parameters(String path) {
         JsonNode item = root.path("paths").path(path);
         return Stream.concat(
                         item.path("parameters").valueStream(),
@@ -67,7 +67,7 @@ final class OpenApiDocument {
     }
 
     /** What is wrong with a value, by the schema at this pointer. */
-    List<String> faults(String pointer, JsonNode value) {
+    public List<String> faults(String pointer, JsonNode value) {
         return compiled
                 .computeIfAbsent(pointer, at -> schemas.getSchema(SchemaLocation.of(NAME + "#" + at)))
                 .validate(value)

@@ -315,7 +315,7 @@ class ProtocolV1Test {
             Wire.send(server.port(), List.of(new Sender("shop").binary(Call.transaction("URL", "/", NOW, 1))));
             Visitor root = new Visitor(
                             () -> "https://127.0.0.1:" + server.httpsPort().orElseThrow(),
-                            HttpsTest.trusting(pem.chain()))
+                            Visitor.trusting(pem.chain()))
                     .header("Authorization", "Bearer " + TestServer.TOKEN);
             assertThat(Await.until(
                             () -> root.get("/api/v1/state")

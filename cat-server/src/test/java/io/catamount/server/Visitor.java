@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,6 +16,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,23 +26,23 @@ import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 
 /** Calls a server as the console in a browser does: it keeps its cookies, and sends back the CSRF token. */
-final class Visitor {
-    static final String PASSWORD = "correct horse";
-    static final String CSRF = "Catamount-CSRF";
+public final class Visitor {
+    public static final String PASSWORD = "correct horse";
+    public static final String CSRF = "Catamount-CSRF";
 
     private static final ObjectMapper MAPPER = new ObjectMapper();
     private static final HttpClient PLAIN =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    final Map<String, String> cookies = new TreeMap<>();
+    public final Map<String, String> cookies = new TreeMap<>();
 
     private final Map<String, String> headers = new TreeMap<>(Map.of("Content-Type", "application/json"));
     private final Supplier<String> origin;
     private final HttpClient client;
 
     /** The body has been unzipped. That of an event stream is left unread. */
-    record Answer(int status, HttpHeaders headers, String body) {
-        JsonNode json() {
+    public record Answer(int status, HttpHeaders headers, String body) {
+        public JsonNode json() {
             try {
                 return MAPPER.readTree(body);
             } catch (IOException e) {
@@ -46,89 +50,98 @@ final class Visitor {
             }
         }
 
-        String header(String name) {
+        public String header(String name) {
             return headers.firstValue(name).orElse("");
         }
 
-        Answer expect(int expected) {
+        public Answer expect(int expected) {
             assertThat(status).as(body).isEqualTo(expected);
             return this;
         }
 
-        Answer expect(int expected, String detail) {
+        public Answer expect(int expected, String detail) {
             assertThat(expect(expected).json().path("detail").asText()).contains(detail);
             return this;
         }
     }
 
-    Visitor(TestServer server) {
+    public Visitor(TestServer server) {
         this(() -> "http://127.0.0.1:" + server.httpPort(), PLAIN);
     }
 
-    Visitor(Supplier<String> origin, HttpClient client) {
+    public Visitor(Supplier<String> origin, HttpClient client) {
         this.origin = origin;
         this.client = client;
     }
 
-    static Visitor withToken(TestServer server, String token) {
+    /** A client for a server with this certificate. */
+    public static HttpClient trusting(Path chain) throws IOException {
+        JdkSslContext trust = (JdkSslContext) SslContextBuilder.forClient()
+                .sslProvider(SslProvider.JDK)
+                .trustManager(chain.toFile())
+                .build();
+        return HttpClient.newBuilder().sslContext(trust.context()).build();
+    }
+
+    public static Visitor withToken(TestServer server, String token) {
         return new Visitor(server).header("Authorization", "Bearer " + token);
     }
 
-    static Visitor root(TestServer server) {
+    public static Visitor root(TestServer server) {
         return withToken(server, TestServer.TOKEN);
     }
 
     /** Adds a user, and signs in as them. */
-    static Visitor user(TestServer server, String name, String role) {
+    public static Visitor user(TestServer server, String name, String role) {
         root(server)
                 .post("/api/v1/users", "name", name, "role", role, "password", PASSWORD)
                 .expect(201);
         return signedIn(server, name);
     }
 
-    static Visitor signedIn(TestServer server, String name) {
+    public static Visitor signedIn(TestServer server, String name) {
         Visitor visitor = new Visitor(server);
         visitor.signIn(name, PASSWORD).expect(200);
         return visitor;
     }
 
     /** For all later requests. An empty value removes the header. */
-    Visitor header(String name, String value) {
+    public Visitor header(String name, String value) {
         headers.put(name, value);
         headers.values().remove("");
         return this;
     }
 
-    Answer signIn(String name, String password) {
+    public Answer signIn(String name, String password) {
         return post("/session", "name", name, "password", password);
     }
 
     /** The status of a route that any role may read. */
-    int readStatus() {
+    public int readStatus() {
         return get("/api/v1/domains").status();
     }
 
-    String sessionCookieName() {
+    public String sessionCookieName() {
         return cookies.keySet().stream()
                 .filter(name -> !name.endsWith("-browser"))
                 .findFirst()
                 .orElseThrow();
     }
 
-    Answer get(String path) {
+    public Answer get(String path) {
         return send("GET", path, "");
     }
 
     /** The fields are names and values in turn. */
-    Answer post(String path, String... fields) {
+    public Answer post(String path, String... fields) {
         return send("POST", path, json(fields));
     }
 
-    Answer put(String path, String... fields) {
+    public Answer put(String path, String... fields) {
         return send("PUT", path, json(fields));
     }
 
-    Answer delete(String path) {
+    public Answer delete(String path) {
         return send("DELETE", path, "");
     }
 
@@ -140,7 +153,7 @@ final class Visitor {
         return MAPPER.valueToTree(object).toString();
     }
 
-    Answer send(String method, String path, String body) {
+    public Answer send(String method, String path, String body) {
         HttpResponse<InputStream> response = open(method, path, body);
         HttpHeaders given = response.headers();
         for (String cookie : given.allValues("Set-Cookie")) {
@@ -162,7 +175,7 @@ final class Visitor {
         }
     }
 
-    HttpResponse<InputStream> open(String method, String path, String body) {
+    public HttpResponse<InputStream> open(String method, String path, String body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(origin.get() + path))
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
                 .timeout(Duration.ofSeconds(60));

@@ -1,8 +1,8 @@
 package io.catamount.server.internal.accounts;
 
-/** A request about accounts that is turned down. The message is a sentence for whoever asked. */
-public final class AccountException extends RuntimeException {
-    public enum Kind {
+/** A refused request about accounts. The message is a sentence for the caller. */
+final class AccountException extends RuntimeException {
+    enum Kind {
         UNKNOWN,
         TAKEN,
         LAST_ADMIN,
@@ -26,12 +26,12 @@ public final class AccountException extends RuntimeException {
         this.retrySeconds = retrySeconds;
     }
 
-    public Kind kind() {
+    Kind kind() {
         return kind;
     }
 
     /** Zero unless it was throttled. */
-    public long retrySeconds() {
+    long retrySeconds() {
         return retrySeconds;
     }
 }

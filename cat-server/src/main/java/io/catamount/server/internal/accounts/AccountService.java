@@ -12,17 +12,17 @@ import java.util.Optional;
 /**
  * All that the store keeps about who may do what.
  *
- * @param id made with the store, and no secret
+ * @param id identifies the store, and is not secret
  */
 public record AccountService(
         String id, UserRepository users, TokenRepository tokens, AuditLog audit, LoginService login) {
     private static final int FORMAT = 1;
     private static final String COLLECTION = "accounts";
 
-    /** What sets one server of a cluster apart, and what all have in common. */
-    public record ClusterIdentity(int node, String secret) {}
+    /** A server's number in its cluster, and the secret that all its servers share. */
+    record ClusterIdentity(int node, String secret) {}
 
-    public static AccountService open(
+    static AccountService open(
             Store store, String adminToken, boolean demo, Optional<ClusterIdentity> cluster, Clock clock)
             throws NewerFormatException {
         DocumentCollection.claimFormat(store, COLLECTION, FORMAT);

@@ -19,15 +19,15 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Who did what. Safe for any thread, and every method waits for the store. */
-public final class AuditLog {
+/** The record of sign-ins and changes. Safe for any thread, and every method waits for the store. */
+final class AuditLog {
     private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]");
     private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
     private static final int MAX_CHARACTERS = 500;
 
-    /** Each keeps its own newest entries, so that what anybody can cause pushes out nothing that takes a role. */
-    public enum Trail {
+    /** Each trail has a capacity of its own, so that a flood of failed sign-ins cannot evict an administrator's changes. */
+    enum Trail {
         CHANGES("audit-changes", 10_000),
         OWN_ACCOUNT("audit-own-account", 5_000),
         FAILURES("audit-failures", 1_000);
@@ -42,7 +42,7 @@ public final class AuditLog {
     }
 
     /** The numbers rise across all trails, whatever the clock does. */
-    public record Entry(
+    record Entry(
             long number, long timeMillis, String actor, String address, String action, String target, String detail) {
         private String searchedText() {
             return String.join(" ", actor, address, action, target + ":", detail)
@@ -51,9 +51,9 @@ public final class AuditLog {
     }
 
     /** The entries stay in the store, and only their numbers are in memory. */
-    private record Kept(DocumentCollection<Entry> documents, NavigableSet<Long> numbers) {}
+    private record StoredTrail(DocumentCollection<Entry> documents, NavigableSet<Long> numbers) {}
 
-    private final Map<Trail, Kept> trails = new EnumMap<>(Trail.class);
+    private final Map<Trail, StoredTrail> trails = new EnumMap<>(Trail.class);
     private final Clock clock;
     private final Optional<Integer> node;
     private long lastNumber;
@@ -62,27 +62,28 @@ public final class AuditLog {
         this.node = node;
         this.clock = clock;
         for (Trail trail : Trail.values()) {
-            Kept kept = new Kept(new DocumentCollection<>(store, trail.collection, Entry.class), new TreeSet<>());
+            StoredTrail stored =
+                    new StoredTrail(new DocumentCollection<>(store, trail.collection, Entry.class), new TreeSet<>());
             for (String key : store.list(trail.collection).keySet()) {
-                kept.numbers().add(Long.valueOf(key));
+                stored.numbers().add(Long.valueOf(key));
                 lastNumber = Math.max(lastNumber, Long.parseLong(key));
             }
-            trails.put(trail, kept);
+            trails.put(trail, stored);
         }
     }
 
-    /** What it records has already happened, so an entry that the store refuses goes to the server's log instead. */
-    public synchronized void record(
-            Trail trail, String actor, String address, String action, String target, String detail) {
+    /** The action has already happened, so an entry that the store refuses goes to the server's log instead. */
+    synchronized void record(Trail trail, String actor, String address, String action, String target, String detail) {
         lastNumber = node.map(this::nextNumberOf).orElse(lastNumber + 1);
-        Entry entry = new Entry(lastNumber, clock.millis(), line(actor), address, action, line(target), line(detail));
-        Kept kept = requireNonNull(trails.get(trail));
+        Entry entry = new Entry(
+                lastNumber, clock.millis(), oneLine(actor), address, action, oneLine(target), oneLine(detail));
+        StoredTrail stored = requireNonNull(trails.get(trail));
         try {
-            kept.documents().put(Long.toString(entry.number()), entry);
-            kept.numbers().add(entry.number());
-            while (kept.numbers().size() > trail.capacity) {
-                kept.documents().delete(kept.numbers().first().toString());
-                kept.numbers().pollFirst();
+            stored.documents().put(Long.toString(entry.number()), entry);
+            stored.numbers().add(entry.number());
+            while (stored.numbers().size() > trail.capacity) {
+                stored.documents().delete(stored.numbers().first().toString());
+                stored.numbers().pollFirst();
             }
         } catch (StoreException e) {
             LOG.error("The audit log may lack {}: {}", entry, e.getMessage());
@@ -95,19 +96,19 @@ public final class AuditLog {
         return Math.max(lastNumber / series + 1, clock.millis()) * series + server;
     }
 
-    private static String line(String text) {
+    private static String oneLine(String text) {
         String cut = text.codePointCount(0, text.length()) <= MAX_CHARACTERS
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, MAX_CHARACTERS - 1)) + "…";
         return UNPRINTABLE.matcher(cut).replaceAll(" ");
     }
 
-    /** The newest of those whose number is lower, and that have every word of the filter, in any case. */
-    public List<Entry> before(long number, String filter, int limit) {
+    /** The newest entries whose number is lower, and that have every word of the filter, in any case. */
+    List<Entry> before(long number, String filter, int limit) {
         List<String> words =
                 SPACES.splitAsStream(filter.toLowerCase(Locale.ROOT)).toList();
         return trails.values().stream()
-                .flatMap(kept -> kept.documents().all().stream())
+                .flatMap(stored -> stored.documents().all().stream())
                 .filter(entry -> entry.number() < number && words.stream().allMatch(entry.searchedText()::contains))
                 .sorted(Comparator.comparingLong(Entry::number).reversed())
                 .limit(limit)

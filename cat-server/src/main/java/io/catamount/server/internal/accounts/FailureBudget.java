@@ -7,15 +7,15 @@ import java.util.Map;
 
 /** Allows each key a burst of failures, and then one in every interval. For one thread at a time. */
 final class FailureBudget {
-    /** Each new key costs a password check, so a key has long been forgiven before this many can push it out. */
+    /** Each new key costs a password check, so a key's budget is full again long before this many can evict it. */
     static final int MAX_KEYS = 10_000;
 
     private final int burst;
     private final long intervalNanos;
     private final Clock clock;
 
-    /** When each key will have its whole burst again. The one that failed longest ago is first. */
-    private final Map<String, Long> forgivenAtNanos = new LinkedHashMap<>();
+    /** When each key will have its whole burst again. The key that failed longest ago is first. */
+    private final Map<String, Long> refilledAtNanos = new LinkedHashMap<>();
 
     FailureBudget(int burst, Duration interval, Clock clock) {
         this.burst = burst;
@@ -29,16 +29,16 @@ final class FailureBudget {
     }
 
     void fail(String key) {
-        long forgivenAt = clock.nanos() + debtNanos(key) + intervalNanos;
-        forgivenAtNanos.remove(key);
-        forgivenAtNanos.put(key, forgivenAt);
-        if (forgivenAtNanos.size() > MAX_KEYS) {
-            forgivenAtNanos.remove(forgivenAtNanos.keySet().iterator().next());
+        long refilledAt = clock.nanos() + debtNanos(key) + intervalNanos;
+        refilledAtNanos.remove(key);
+        refilledAtNanos.put(key, refilledAt);
+        if (refilledAtNanos.size() > MAX_KEYS) {
+            refilledAtNanos.remove(refilledAtNanos.keySet().iterator().next());
         }
     }
 
     private long debtNanos(String key) {
-        Long forgivenAt = forgivenAtNanos.get(key);
-        return forgivenAt == null ? 0 : Math.max(0, forgivenAt - clock.nanos());
+        Long refilledAt = refilledAtNanos.get(key);
+        return refilledAt == null ? 0 : Math.max(0, refilledAt - clock.nanos());
     }
 }

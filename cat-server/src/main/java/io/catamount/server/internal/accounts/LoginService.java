@@ -5,8 +5,8 @@ import io.catamount.server.internal.web.Role;
 import java.util.List;
 import java.util.Optional;
 
-/** The ways to get a session, each of which returns its secret. They wait for the store, and most for a hash. */
-public final class LoginService {
+/** Signing in, setting up and entering the demo. Each returns a new session's secret, and blocks on the store and a hash. */
+final class LoginService {
     private static final String DEMO_USER = "demo";
 
     private final UserRepository users;
@@ -15,7 +15,7 @@ public final class LoginService {
     private final LoginThrottle throttle;
     private final String code;
 
-    /** Stands in for an unknown user's, who then gets the same answers in the same time. */
+    /** Checked in place of an unknown user's hash, so that the caller gets the same answers in the same time. */
     private final String decoyHash = PasswordHasher.unmatchable();
 
     LoginService(UserRepository users, AuditLog audit, boolean demo, String code, Clock clock) {
@@ -26,21 +26,21 @@ public final class LoginService {
         this.throttle = new LoginThrottle(clock);
     }
 
-    public boolean isDemo() {
+    boolean isDemo() {
         return demo;
     }
 
-    public boolean needsSetup() {
+    boolean needsSetup() {
         return !demo && users.isEmpty();
     }
 
-    /** The end of the link that lets its holder in, if there is one. */
-    public Optional<String> linkFragment() {
+    /** The URL fragment of the setup link or the demo link, if there is one. */
+    Optional<String> linkFragment() {
         return demo || needsSetup() ? Optional.of((demo ? "#/enter" : "#/setup") + "?code=" + code) : Optional.empty();
     }
 
     /** The last administrator can never be removed, so the code works once. */
-    public synchronized String setUp(String givenCode, String name, String password, String address) {
+    synchronized String setUp(String givenCode, String name, String password, String address) {
         if (!needsSetup()) {
             throw new AccountException(
                     AccountException.Kind.CONFLICT, "This server has been set up already. Sign in instead.");
@@ -48,17 +48,17 @@ public final class LoginService {
         checkCode(givenCode);
         User user = users.add(name, Role.ADMIN, password);
         audit.record(AuditLog.Trail.CHANGES, user.name(), address, "user.create", user.name(), "the first admin");
-        return admit(user, address);
+        return startSession(user, address);
     }
 
-    /** Whatever a visitor has done to the demo's user, the link puts it right. */
-    public synchronized String enterDemo(String givenCode, String address) {
+    /** Whatever a visitor has done to the demo's user, the link restores it as an administrator. */
+    synchronized String enterDemo(String givenCode, String address) {
         if (!demo) {
             throw new AccountException(
                     AccountException.Kind.WRONG_CODE, "Only the demo has a link that signs in. Use your password.");
         }
         checkCode(givenCode);
-        return admit(
+        return startSession(
                 users.find(DEMO_USER).isPresent()
                         ? users.change(DEMO_USER, Role.ADMIN, null, null)
                         : users.addHashed(DEMO_USER, Role.ADMIN, PasswordHasher.unmatchable()),
@@ -74,13 +74,13 @@ public final class LoginService {
     }
 
     /** The marks are those that the browser was given by {@link #browserMark}, if any. */
-    public String signIn(String name, String password, String address, List<String> marks) {
+    String signIn(String name, String password, String address, List<String> marks) {
         Optional<User> user = users.find(name);
         String hash = user.map(User::passwordHash).orElse(decoyHash);
         String mark = mark(name, hash);
         boolean knownBrowser = marks.stream().anyMatch(given -> RandomSecrets.same(given, mark));
         if (!throttle.attempt(mark, address, knownBrowser, () -> PasswordHasher.matches(password, hash))) {
-            // What is no user's name may be a password in the wrong field.
+            // An unknown name is not recorded, as it may be a password typed in the wrong field.
             audit.record(
                     AuditLog.Trail.FAILURES,
                     user.map(User::name).orElse("unknown user"),
@@ -90,11 +90,11 @@ public final class LoginService {
                     "");
             throw wrongLogin();
         }
-        return admit(user.orElseThrow(), address);
+        return startSession(user.orElseThrow(), address);
     }
 
-    /** Throttled like signing in, so that a session left open is no way to find its password. */
-    public void checkPassword(String name, String password, String address) {
+    /** Throttled like signing in, so that a session left open cannot be used to guess its password. */
+    void checkPassword(String name, String password, String address) {
         String hash = users.named(name).passwordHash();
         if (!throttle.attempt(mark(name, hash), address, true, () -> PasswordHasher.matches(password, hash))) {
             audit.record(AuditLog.Trail.FAILURES, name, address, "password.refused", name, "");
@@ -102,17 +102,17 @@ public final class LoginService {
         }
     }
 
-    /** Shows that a browser has been signed in to this account. It opens nothing, and matters only to the throttle. */
-    public Optional<String> browserMark(String name) {
+    /** Shows that a browser has been signed in to this account. It grants no access, and matters only to the throttle. */
+    Optional<String> browserMark(String name) {
         return users.find(name).map(user -> mark(name, user.passwordHash()));
     }
 
-    /** Also the account's key in the throttle, so a new password lifts the wait and disowns the old one's browsers. */
+    /** Also the account's key in the throttle, so a new password lifts the wait and invalidates the browsers' marks. */
     private static String mark(String name, String passwordHash) {
         return RandomSecrets.sign(passwordHash, UserRepository.key(name));
     }
 
-    private String admit(User user, String address) {
+    private String startSession(User user, String address) {
         String secret = users.openSession(user).orElseThrow(LoginService::wrongLogin);
         audit.record(AuditLog.Trail.OWN_ACCOUNT, user.name(), address, "session.start", "", "");
         return secret;

@@ -10,9 +10,9 @@ import java.util.function.BooleanSupplier;
 /**
  * Slows the guessing of passwords without handing a stranger a way to lock their owner out.
  *
- * <p>Only failures count, and a refused attempt is none, so no wait is longer than a minute. One address gets fewer
+ * <p>Only failures count, and a throttled attempt is not a failure, so no wait is longer than a minute. One address gets fewer
  * guesses at an account than the account allows in all, so it cannot shut out another address. Behind a proxy all share
- * one address, and so a browser that has signed in to the account before has an allowance that strangers cannot touch.
+ * one address, and so a browser that has signed in to the account before has a budget that strangers cannot touch.
  */
 final class LoginThrottle {
     private final FailureBudget byAccountAndAddress;
@@ -20,7 +20,7 @@ final class LoginThrottle {
     private final FailureBudget byAddress;
     private final FailureBudget byKnownBrowsers;
 
-    private record Charge(FailureBudget allowance, String key) {}
+    private record Charge(FailureBudget budget, String key) {}
 
     LoginThrottle(Clock clock) {
         byAccountAndAddress = new FailureBudget(5, Duration.ofMinutes(1), clock);
@@ -29,7 +29,7 @@ final class LoginThrottle {
         byKnownBrowsers = new FailureBudget(5, Duration.ofMinutes(1), clock);
     }
 
-    /** Runs the check unless it is too soon. The lock keeps attempts made at once from all passing as the first. */
+    /** Runs the check unless it is too soon. The lock keeps attempts made at once from all passing before any has failed. */
     synchronized boolean attempt(String account, String address, boolean knownBrowser, BooleanSupplier check) {
         String network = network(address);
         List<Charge> charges = knownBrowser
@@ -39,7 +39,7 @@ final class LoginThrottle {
                         new Charge(byAccount, account),
                         new Charge(byAddress, network));
         long waitNanos = charges.stream()
-                .mapToLong(charge -> charge.allowance().waitNanos(charge.key()))
+                .mapToLong(charge -> charge.budget().waitNanos(charge.key()))
                 .max()
                 .orElseThrow();
         if (waitNanos > 0) {
@@ -51,12 +51,12 @@ final class LoginThrottle {
         }
         boolean passed = check.getAsBoolean();
         if (!passed) {
-            charges.forEach(charge -> charge.allowance().fail(charge.key()));
+            charges.forEach(charge -> charge.budget().fail(charge.key()));
         }
         return passed;
     }
 
-    /** Whoever has one IPv6 address has all that share its first half. */
+    /** An IPv6 address counts as its /64 network, which usually has a single owner. */
     private static String network(String address) {
         byte[] bytes = NetUtil.createByteArrayFromIpAddressString(address);
         return bytes == null ? address : HexFormat.of().formatHex(bytes, 0, Math.min(8, bytes.length));

@@ -15,7 +15,7 @@ final class PasswordHasher {
 
     private PasswordHasher() {}
 
-    /** Refuses one that is too short or too long. */
+    /** Refuses a password that is too short or too long. */
     static String hash(String password) {
         // Counted as typed, but for accents: the compatibility form makes 18 characters of one ligature.
         String composed = Normalizer.normalize(password, Normalizer.Form.NFC);

@@ -20,7 +20,7 @@ final class RandomSecrets {
         return random(24);
     }
 
-    /** Unique, and no secret. */
+    /** A unique id, which need not be kept secret. */
     static String id() {
         return random(8);
     }
@@ -45,7 +45,7 @@ final class RandomSecrets {
         }
     }
 
-    /** Its time does not tell how much was right. */
+    /** Compares in constant time. */
     static boolean same(String given, String secret) {
         return MessageDigest.isEqual(given.getBytes(UTF_8), secret.getBytes(UTF_8));
     }

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Locale;
 
 /** One of our cookies. It has no Path, so when a top-level route sets it, it covers just a proxy's sub-path. */
-public record SessionCookie(String name) {
+record SessionCookie(String name) {
     /** A browser that has reached the server under two paths sends both. */
     private static final int MAX_VALUES = 4;
 
-    public List<String> values(HttpServerRequest request) {
+    List<String> values(HttpServerRequest request) {
         return request.headers().getAll("Cookie").stream()
                 .flatMap(header -> ServerCookieDecoder.LAX.decodeAll(header).stream())
                 .filter(cookie -> cookie.name().equals(name))

@@ -14,19 +14,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Bearer tokens: the admin token, and those made through the API. Reads come from memory and never wait. */
+/** Bearer tokens: the admin token, and those made through the API. Reads come from memory and never block. */
 public final class TokenRepository {
     public static final String COLLECTION = "tokens";
     static final int MAX_TOKENS = 1_000;
 
     private static final Pattern NAME = Pattern.compile("[^\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]{1,100}");
 
-    /** So that a scanner, or a reader, knows a leaked one for what it is. */
+    /** So that a scanner, or a reader, recognises a leaked token. */
     private static final String PREFIX = "catamount_";
 
-    public record Token(String id, String name, Role role, long createdMillis, String createdBy, String digest) {}
+    record Token(String id, String name, Role role, long createdMillis, String createdBy, String digest) {}
 
-    public record Issued(Token token, String secret) {}
+    record Issued(Token token, String secret) {}
 
     private final DocumentCollection<Token> documents;
     private final String adminToken;
@@ -40,20 +40,20 @@ public final class TokenRepository {
         reload();
     }
 
-    /** Takes in what other servers of a cluster have changed. */
+    /** Loads what other servers of a cluster have changed. */
     public synchronized void reload() {
         Map<String, Token> stored = documents.all().stream().collect(Collectors.toMap(Token::digest, token -> token));
         byDigest.putAll(stored);
         byDigest.keySet().retainAll(stored.keySet());
     }
 
-    public List<Token> all() {
+    List<Token> all() {
         return byDigest.values().stream()
                 .sorted(Comparator.comparing(Token::name))
                 .toList();
     }
 
-    public synchronized Issued issue(String typedName, Role role, String createdBy) {
+    synchronized Issued issue(String typedName, Role role, String createdBy) {
         String name = typedName.strip();
         if (!NAME.matcher(name).matches()) {
             throw new BadFieldException("name", "A token's name is one line of 1 to 100 characters.");
@@ -73,7 +73,7 @@ public final class TokenRepository {
         return new Issued(token, secret);
     }
 
-    public synchronized Token revoke(String id) {
+    synchronized Token revoke(String id) {
         Token token = byDigest.values().stream()
                 .filter(any -> any.id().equals(id))
                 .findFirst()
@@ -84,7 +84,7 @@ public final class TokenRepository {
         return token;
     }
 
-    public Optional<Principal> withSecret(String secret) {
+    Optional<Principal> withSecret(String secret) {
         if (RandomSecrets.same(secret, adminToken)) {
             return Optional.of(new Principal("admin token", Role.ADMIN, null));
         }

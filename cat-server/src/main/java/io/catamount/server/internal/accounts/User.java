@@ -8,8 +8,8 @@ import java.util.List;
  *
  * @param sessions the oldest first
  */
-public record User(String name, Role role, long createdMillis, String passwordHash, List<Session> sessions) {
-    public record Session(String digest, long expiresMillis) {}
+record User(String name, Role role, long createdMillis, String passwordHash, List<Session> sessions) {
+    record Session(String digest, long expiresMillis) {}
 
     User withSessions(List<Session> others) {
         return new User(name, role, createdMillis, passwordHash, List.copyOf(others));

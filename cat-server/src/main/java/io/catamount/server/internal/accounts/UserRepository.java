@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The users and their sessions. Reads come from memory and never wait; changes wait for the store. */
+/** The users and their sessions. Reads come from memory and never block; changes wait for the store. */
 public final class UserRepository {
     public static final String COLLECTION = "users";
-    public static final Duration SESSION_LIFE = Duration.ofDays(30);
+    static final Duration SESSION_LIFE = Duration.ofDays(30);
 
     static final int MAX_USERS = 1_000;
     static final int MAX_SESSIONS_EACH = 20;
@@ -45,11 +45,11 @@ public final class UserRepository {
         reload();
     }
 
-    /** Takes in what other servers of a cluster have changed. */
+    /** Loads what other servers of a cluster have changed. */
     public synchronized void reload() {
         Map<String, User> stored =
                 documents.all().stream().collect(Collectors.toMap(user -> key(user.name()), user -> user));
-        stored.values().forEach(this::remember);
+        stored.values().forEach(this::cache);
         byKey.keySet().retainAll(stored.keySet());
         bySession.values().removeIf(user -> !stored.containsKey(key(user.name())));
     }
@@ -63,7 +63,7 @@ public final class UserRepository {
         return Normalizer.normalize(name, Normalizer.Form.NFKC).strip();
     }
 
-    public List<User> all() {
+    List<User> all() {
         return byKey.values().stream()
                 .sorted(Comparator.comparing(user -> key(user.name())))
                 .toList();
@@ -73,17 +73,17 @@ public final class UserRepository {
         return byKey.isEmpty();
     }
 
-    public Optional<User> find(String name) {
+    Optional<User> find(String name) {
         return Optional.ofNullable(byKey.get(key(name)));
     }
 
-    public User named(String name) {
+    User named(String name) {
         return find(name)
                 .orElseThrow(() ->
                         new AccountException(AccountException.Kind.UNKNOWN, "There is no user \"" + name + "\"."));
     }
 
-    public User add(String name, Role role, String password) {
+    User add(String name, Role role, String password) {
         return addHashed(name, role, PasswordHasher.hash(password));
     }
 
@@ -105,14 +105,13 @@ public final class UserRepository {
         return save(new User(normalize(name), role, clock.millis(), passwordHash, List.of()));
     }
 
-    /** Changes what is not null. A new password ends all the user's sessions but the one that is spared. */
-    public User change(
-            String name, @Nullable Role role, @Nullable String password, Principal.@Nullable Session spared) {
+    /** Changes what is not null. A new password ends all the user's sessions except the kept one. */
+    User change(String name, @Nullable Role role, @Nullable String password, Principal.@Nullable Session keptSession) {
         String hash = password == null ? null : PasswordHasher.hash(password);
         synchronized (this) {
             User user = named(name);
             if (role != null && role != Role.ADMIN) {
-                keepAnAdministratorBeside(user);
+                requireNotLastAdmin(user);
             }
             return save(new User(
                     user.name(),
@@ -121,21 +120,22 @@ public final class UserRepository {
                     hash == null ? user.passwordHash() : hash,
                     user.sessions().stream()
                             .filter(session -> hash == null
-                                    || (spared != null && spared.digest().equals(session.digest())))
+                                    || (keptSession != null
+                                            && keptSession.digest().equals(session.digest())))
                             .toList()));
         }
     }
 
-    public synchronized User remove(String name) {
+    synchronized User remove(String name) {
         User user = named(name);
-        keepAnAdministratorBeside(user);
+        requireNotLastAdmin(user);
         documents.delete(key(name));
         byKey.remove(key(name));
         user.sessions().forEach(session -> bySession.remove(session.digest()));
         return user;
     }
 
-    private void keepAnAdministratorBeside(User user) {
+    private void requireNotLastAdmin(User user) {
         if (user.role() == Role.ADMIN
                 && byKey.values().stream()
                                 .filter(any -> any.role() == Role.ADMIN)
@@ -164,26 +164,26 @@ public final class UserRepository {
         } catch (StaleDocumentException e) {
             throw e;
         } catch (StoreException e) {
-            // A full disk is just when somebody needs to look.
+            // Signing in must work on a full disk, which is when somebody needs the console.
             LOG.warn("A session of {} will not outlast a restart: {}", user.name(), e.getMessage());
-            remember(signedIn);
+            cache(signedIn);
         }
         return Optional.of(secret);
     }
 
     /** If the store fails, the session still ends for as long as this process runs. */
-    public synchronized void endSession(Principal.Session ended) {
+    synchronized void endSession(Principal.Session ended) {
         User user = bySession.get(ended.digest());
         if (user != null) {
             User signedOut = user.withSessions(user.sessions().stream()
                     .filter(session -> !session.digest().equals(ended.digest()))
                     .toList());
-            remember(signedOut);
+            cache(signedOut);
             save(signedOut);
         }
     }
 
-    public Optional<Principal> withSession(String secret) {
+    Optional<Principal> withSession(String secret) {
         String digest = RandomSecrets.digest(secret);
         return Optional.ofNullable(bySession.get(digest))
                 .filter(user -> user.sessions().stream()
@@ -193,18 +193,18 @@ public final class UserRepository {
     }
 
     private boolean isLive(User.Session session) {
-        // One that began under a clock far ahead would otherwise outlast its life by as much.
+        // A session that began while the clock was far ahead would otherwise last that much longer.
         long left = session.expiresMillis() - clock.millis();
         return left > 0 && left <= SESSION_LIFE.plusHours(1).toMillis();
     }
 
     private User save(User user) {
         documents.put(key(user.name()), user);
-        remember(user);
+        cache(user);
         return user;
     }
 
-    private void remember(User user) {
+    private void cache(User user) {
         User before = byKey.put(key(user.name()), user);
         user.sessions().forEach(session -> bySession.put(session.digest(), user));
         if (before != null) {

@@ -59,11 +59,11 @@ public final class RuntimeSetting<V extends Record, T> {
         versions = List.of(new Version<>(0, 0, false, configured, checked));
     }
 
-    synchronized void use(Store from) {
+    synchronized void useStore(Store from) {
         store = from;
     }
 
-    /** Whether the store had a later change. */
+    /** Loads the saved changes, and returns whether there is a newer one. */
     synchronized boolean reload() throws IOException {
         String text = requireNonNull(store).list(COLLECTION).get(name);
         if (text == null) {
@@ -83,11 +83,11 @@ public final class RuntimeSetting<V extends Record, T> {
         return latest().revision() != before;
     }
 
-    public String name() {
+    String name() {
         return name;
     }
 
-    public Class<V> type() {
+    Class<V> type() {
         return type;
     }
 
@@ -113,7 +113,7 @@ public final class RuntimeSetting<V extends Record, T> {
      *
      * @throws BadFieldException if the value is wrong
      */
-    public synchronized void change(@Nullable V value) {
+    synchronized void change(@Nullable V value) {
         List<Version<V, T>> kept =
                 new ArrayList<>(versions.subList(Math.max(0, versions.size() - CHANGES_KEPT), versions.size()));
         kept.add(version(latest().revision() + 1, clock.millis(), value));

@@ -38,13 +38,13 @@ public final class RuntimeSettings {
                 "names", NameSettings.class, NameSettings.of(rules), rules, NameSettings::checked, clock);
     }
 
-    public List<RuntimeSetting<?, ?>> all() {
+    private List<RuntimeSetting<?, ?>> all() {
         return List.of(sampling, slowCalls, names);
     }
 
     public void restore(Store store) throws IOException {
         for (RuntimeSetting<?, ?> group : all()) {
-            group.use(store);
+            group.useStore(store);
             group.reload();
             if (group.latest().saved()) {
                 LOG.info("The {} settings that were saved in the console override the configured ones", group.name());
@@ -52,13 +52,13 @@ public final class RuntimeSettings {
         }
     }
 
-    /** From now on changes go through this view of the same store. */
+    /** Sends later changes through this view of the same store, which in a cluster tells the other servers. */
     public void saveTo(Store store) throws IOException {
-        all().forEach(group -> group.use(store));
+        all().forEach(group -> group.useStore(store));
         reload();
     }
 
-    /** Takes in what other servers of a cluster have changed, and says whether there was anything. */
+    /** Loads what other servers of a cluster have changed, and says whether there was anything. */
     public boolean reload() throws IOException {
         boolean changed = false;
         for (RuntimeSetting<?, ?> group : all()) {

@@ -4,7 +4,7 @@ import io.catamount.common.internal.input.BadFieldException;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** What the groups' values are held to. Each throws a {@link BadFieldException}. */
+/** Checks that the groups of settings share. Each throws a {@link BadFieldException}. */
 final class SettingChecks {
     private static final int MAX_ITEMS = 1_000;
     private static final int MAX_CHARS = 1_024;

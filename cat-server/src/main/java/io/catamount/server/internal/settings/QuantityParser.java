@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads numbers, sizes and lengths of time as people type them. Each is negative if the text is none. */
+/** Reads numbers, sizes and lengths of time as people type them. Each method returns a negative number for a text that it cannot read. */
 public final class QuantityParser {
     /** A comma only ever groups thousands here, so that {@code 1,5} is refused and not misread. */
     private static final String WHOLE = "(?:[1-9]\\d{0,2}(?:[,_]\\d{3}){1,4}|\\d{1,15})";
@@ -17,13 +17,13 @@ public final class QuantityParser {
     private QuantityParser() {}
 
     static long whole(String text) {
-        String digits = narrow(text);
+        String digits = toAscii(text);
         return digits.matches(WHOLE) ? (long) number(digits) : -1;
     }
 
     /** A fraction, or a percentage with its sign. */
     static double share(String text) {
-        Matcher share = SHARE.matcher(narrow(text));
+        Matcher share = SHARE.matcher(toAscii(text));
         return share.matches()
                 ? new BigDecimal(share.group(1))
                         .movePointLeft(share.group(2).isEmpty() ? 0 : 2)
@@ -33,7 +33,7 @@ public final class QuantityParser {
 
     /** K, KB, Ki and KiB all mean 1024 bytes. */
     static long bytes(String text) {
-        Matcher size = QUANTITY.matcher(narrow(text));
+        Matcher size = QUANTITY.matcher(toAscii(text));
         String unit = size.matches() ? size.group(2).toUpperCase(Locale.ROOT) : "";
         return unit.matches("B|[KMGT]I?B?")
                 ? (long) Math.scalb(number(size.group(1)), 10 * "BKMGT".indexOf(unit.charAt(0)))
@@ -46,7 +46,7 @@ public final class QuantityParser {
      * @throws IllegalArgumentException saying what was expected, if the unit is ambiguous
      */
     public static long millis(String text) {
-        Matcher part = QUANTITY.matcher(narrow(text));
+        Matcher part = QUANTITY.matcher(toAscii(text));
         double sum = 0;
         do {
             long unit = part.lookingAt() ? millisOf(part.group(2)) : -1;
@@ -76,7 +76,7 @@ public final class QuantityParser {
     }
 
     /** A Chinese keyboard types full-width digits and signs. */
-    private static String narrow(String text) {
+    private static String toAscii(String text) {
         return Normalizer.normalize(text, Normalizer.Form.NFKC).strip();
     }
 }

@@ -54,14 +54,14 @@ public final class Settings {
         return new NameRules(get(Setting.FOLD_NAMES), get(Setting.NAME_PATTERNS));
     }
 
-    /** Each as {@code host:port}. One that has no port takes the one given. */
+    /** The advertised addresses as {@code host:port}, with this port for those that have none. */
     public List<String> advertised(int port) {
         return get(Setting.ADVERTISE).stream()
                 .map(server -> server.getHostString() + ":" + (server.getPort() == 0 ? port : server.getPort()))
                 .toList();
     }
 
-    /** A certificate alone moves the console and the API too, or their passwords and tokens would stay in the clear. */
+    /** A certificate without https-port also turns HTTPS on, or passwords and tokens would stay in the clear. */
     public Optional<Integer> httpsPort() {
         return get(Setting.HTTPS_PORT)
                 .or(() -> get(Setting.TLS_CERT).map(chain -> get(Setting.HTTP_PORT) == 0 ? 0 : USUAL_HTTPS_PORT));

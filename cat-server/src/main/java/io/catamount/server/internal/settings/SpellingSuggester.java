@@ -12,7 +12,7 @@ final class SpellingSuggester {
 
     private SpellingSuggester() {}
 
-    static Optional<String> closest(String typed, Stream<String> names) {
+    private static Optional<String> closest(String typed, Stream<String> names) {
         return names.filter(name -> edits(plain(typed), plain(name)) <= MAX_EDITS)
                 .min(Comparator.comparingInt(name -> edits(plain(typed), plain(name))));
     }
@@ -22,7 +22,7 @@ final class SpellingSuggester {
         return closest(typed, names).map(name -> "; did you mean " + name + "?").orElse("");
     }
 
-    /** Without what differs between {@code http-port}, {@code HTTP_PORT} and {@code httpPort}. */
+    /** Removes what differs between {@code http-port}, {@code HTTP_PORT} and {@code httpPort}. */
     static String plain(String name) {
         return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]", "");
     }

@@ -3,7 +3,7 @@ package io.catamount.server.internal.settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads a path that no shell has seen, as one in a file, in a variable or after {@code --flag=}. */
+/** Reads a path that no shell has expanded, such as one in a file, in a variable or after {@code --flag=}. */
 public final class UserPaths {
     private UserPaths() {}
 
@@ -17,7 +17,7 @@ public final class UserPaths {
         if (text.matches("~(/.*)?")) {
             Path home = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
             ValueParsers.require(home.isAbsolute(), "a full path, as this user has no home directory");
-            // Otherwise data that is in a folder named ~ would be left behind without a word.
+            // Otherwise data that is in a folder named ~ would be silently left behind.
             ValueParsers.require(
                     !Files.exists(literal),
                     "a full path while " + literal.toAbsolutePath() + " exists; move that, or write ./" + text

@@ -6,23 +6,23 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Threads for one kind of request, so that it cannot hold up the others. Too many are turned away, not queued. */
+/** Threads for one kind of request, so that it cannot hold up the others. Past its capacity, requests get a 503. */
 public final class Bulkhead {
     private final String kind;
     private final int capacity;
     private final WorkerExecutor threads;
-    private final Semaphore places;
+    private final Semaphore permits;
 
-    /** The capacity is of requests that are running or waiting. */
+    /** The capacity counts the requests that are running or waiting. */
     public Bulkhead(Vertx vertx, String kind, int threadCount, int capacity) {
         this.kind = kind;
         this.capacity = capacity;
         this.threads = vertx.createSharedWorkerExecutor("cat-" + kind, threadCount, 1, TimeUnit.DAYS);
-        this.places = new Semaphore(capacity);
+        this.permits = new Semaphore(capacity);
     }
 
     public void run(RoutingContext call, Runnable work) {
-        if (!places.tryAcquire()) {
+        if (!permits.tryAcquire()) {
             call.fail(new ProblemException(
                     503, "busy", "Over " + capacity + " " + kind + " are waiting. Try again shortly."));
             return;
@@ -35,7 +35,7 @@ public final class Bulkhead {
                             return true;
                         },
                         false)
-                .onComplete(done -> places.release())
+                .onComplete(done -> permits.release())
                 .onFailure(call::fail);
     }
 }

@@ -10,7 +10,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the range that is like the current one. While that is still running, the earlier one stops at the same point.
+ * Finds the range to compare the current one with. While the current one is still running, the earlier one stops at the same point.
  *
  * @param period the calendar period that the current range is, if it was asked for as one
  * @param soFarMillis the end of the minute under way
@@ -47,7 +47,7 @@ record EarlierRange(Range current, @Nullable Step period, ZoneId zone, long soFa
                 new Range(start, mirrored ? millis(earlierTo) : start + current.lengthMillis()), mirrored);
     }
 
-    /** Traffic follows the clock on the wall, so noon is like noon even on a day of 23 hours. */
+    /** Traffic follows local time, so noon is compared with noon even on a day of 23 hours. */
     private Range asFarAsCurrent(Range earlier, boolean byWallClock) {
         if (soFarMillis <= current.fromMillis() || soFarMillis >= current.toMillis()) {
             return earlier;

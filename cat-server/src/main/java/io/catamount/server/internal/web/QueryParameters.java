@@ -123,13 +123,13 @@ public final class QueryParameters {
     }
 
     public Optional<Long> takeTime(String name) {
-        return take(name).map(text -> believable(name, text, parseTime(name, text)));
+        return take(name).map(text -> inRange(name, text, parseTime(name, text)));
     }
 
     /** A month, a day or a time of day on this zone's calendar, or else any time. */
     Optional<Long> takeDate(String name, ZoneId zone) {
         return take(name)
-                .map(text -> believable(
+                .map(text -> inRange(
                         name,
                         text,
                         text.matches("\\d{9,}|.*T.*[-+ Z].*") ? parseTime(name, text) : parseDate(name, text, zone)));
@@ -178,7 +178,7 @@ public final class QueryParameters {
         return values;
     }
 
-    private static long believable(String name, String text, long millis) {
+    private static long inRange(String name, String text, long millis) {
         if (millis < 0 || millis > MAX_MILLIS) {
             throw new ProblemException(
                     400, name + " must lie between the years 1970 and 9999, and " + text + " does not.");

@@ -2,7 +2,7 @@ package io.catamount.server.internal.web;
 
 import java.util.Locale;
 
-/** Each may do all that the ones before it may. */
+/** What a user or token may do. Each role includes the ones before it. */
 public enum Role {
     VIEWER,
     EDITOR,

@@ -41,6 +41,8 @@ class StrictJsonTest {
             {"at": 1.5}                                  | "at" must be a whole number
             {"rates": {"shop": "hunter2"}}               | "rates.shop" must be a number
             {"rates": {"shop": 1e999}}                   | "rates.shop" must be a number
+            {"rates": {"shop": null}}                    | "rates.shop" must be a number
+            {"rules": ["hunter2"]}                       | "rules[0]" must be an object
             {"rules": {}}                                | "rules" must be an array
             {"rules": [{"name": "a", "limit": 1}, null]} | "rules[1]" must be an object
             {"rules": [{"name": "a"}]}                   | "rules[0].limit" is missing

@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.console;
 
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.testkit.Call.transaction;
@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import java.io.IOException;

@@ -1,10 +1,11 @@
-package io.catamount.server;
+package io.catamount.server.internal.accounts;
 
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.Visitor.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.Visitor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class AuditLogTest extends LoginFixture {
+class AuditApiTest extends LoginFixture {
     @Test
     void itHasEverySignInAndChangeNewestFirst() {
         Visitor ana = new Visitor(server).header("X-Forwarded-For", "192.0.2.1");
@@ -36,7 +37,7 @@ class AuditLogTest extends LoginFixture {
 
         JsonNode log = root.get("/api/v1/audit").json();
 
-        assertThat(log.path("entries").valueStream().map(AuditLogTest::line))
+        assertThat(log.path("entries").valueStream().map(AuditApiTest::line))
                 .containsExactly(
                         "ana|session.end||",
                         "admin token|user.remove|bo|editor",

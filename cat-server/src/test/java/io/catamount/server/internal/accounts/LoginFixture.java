@@ -1,8 +1,10 @@
-package io.catamount.server;
+package io.catamount.server.internal.accounts;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,10 @@
-package io.catamount.server;
+package io.catamount.server.internal.web;
 
 import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.web;
 
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.Visitor.PASSWORD;
@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.common.time.ManualClock;
+import io.catamount.server.Server;
+import io.catamount.server.StartupException;
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Certificates;
-import io.netty.handler.ssl.JdkSslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ class HttpsTest {
     void theConsoleAndTheApiMoveAndThePlainPortKeepsTheRouterAndTheHealthChecks() throws IOException {
         try (TestServer server = new TestServer(data, NOW, withCertificate(0))) {
             int port = server.httpsPort().orElseThrow();
-            Visitor ana = new Visitor(() -> "https://127.0.0.1:" + port, trusting(pem.chain()));
+            Visitor ana = new Visitor(() -> "https://127.0.0.1:" + port, Visitor.trusting(pem.chain()));
             assertThat(server.signInLink().orElseThrow()).startsWith("https://127.0.0.1:" + port + "/#/setup?code=");
 
             assertThat(ana.post("/setup", "code", server.code(), "name", "ana", "password", PASSWORD)
@@ -75,14 +75,6 @@ class HttpsTest {
             assertThatThrownBy(server::start).hasMessageEndingWith("(--https-port): it is the HTTP port");
         }
         assertThat(data).isEmptyDirectory();
-    }
-
-    static HttpClient trusting(Path chain) throws IOException {
-        JdkSslContext trust = (JdkSslContext) SslContextBuilder.forClient()
-                .sslProvider(SslProvider.JDK)
-                .trustManager(chain.toFile())
-                .build();
-        return HttpClient.newBuilder().sslContext(trust.context()).build();
     }
 
     private static String[] withCertificate(int port) {

@@ -1,8 +1,9 @@
-package io.catamount.server;
+package io.catamount.server.internal.accounts;
 
 import static io.catamount.server.Visitor.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.Visitor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

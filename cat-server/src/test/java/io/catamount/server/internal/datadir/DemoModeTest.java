@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.datadir;
 
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.testkit.Call.transaction;
@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.StartupException;
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
 import java.nio.file.Files;

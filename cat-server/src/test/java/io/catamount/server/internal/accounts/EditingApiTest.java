@@ -1,9 +1,10 @@
-package io.catamount.server;
+package io.catamount.server.internal.accounts;
 
 import static io.catamount.server.Visitor.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.Visitor;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.web;
 
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.NOW;
@@ -7,6 +7,7 @@ import static io.catamount.testkit.Call.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.TestServer;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Credentials, parameters and errors. */
-class HttpApiTest {
+class ApiRouterTest {
     private static final String REPORT = "/api/v1/reports/transaction?domain=shop";
     private static TestServer server;
 

@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.accounts;
 
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.Visitor.PASSWORD;
@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-class SessionsTest extends LoginFixture {
+class SessionApiTest extends LoginFixture {
     @Test
     void theLinkCreatesTheAdministratorOnce() {
         Visitor ana = new Visitor(server);

@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.accounts;
 
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.Visitor.PASSWORD;
@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Api;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,7 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Users, their passwords, and tokens. */
-class UsersTest extends LoginFixture {
+class UserApiTest extends LoginFixture {
     private static final String USERS = "/api/v1/users";
     private static final String TOKENS = "/api/v1/tokens";
     private static final String OWN_PASSWORD = "/api/v1/me/password";

@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.web.openapi;
 
 import static io.catamount.server.OpenApiDocument.pointer;
 import static io.catamount.server.TestServer.HOUR;
@@ -12,6 +12,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catamount.alerting.internal.engine.AlertEngine;
+import io.catamount.server.OpenApiDocument;
+import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
