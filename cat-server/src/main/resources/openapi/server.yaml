@@ -108,19 +108,6 @@ paths:
                         connected: {$ref: '#/components/schemas/Time'}
                         lastHeard: {$ref: '#/components/schemas/Time', description: When it last sent data.}
         default: {$ref: '#/components/responses/Problem'}
-  /api/v1/instances:
-    get:
-      operationId: instances
-      summary: The hosts heard from in the last day, and which have gone silent
-      parameters:
-        - $ref: '#/components/parameters/anyDomain'
-      responses:
-        '200':
-          description: By domain and host.
-          content:
-            application/json:
-              schema: {$ref: '#/components/schemas/Instances'}
-        default: {$ref: '#/components/responses/Problem'}
 
 components:
   securitySchemes:
@@ -305,21 +292,3 @@ components:
               kind: {enum: [uncleanStop, stopped, disk, kafka, kafkaGap, lostLog, clock, connectionLimit, otlp, clientGone]}
               from: {$ref: '#/components/schemas/Time'}
               to: {$ref: '#/components/schemas/Time'}
-    Instances:
-      type: object
-      required: [silentAfterMs, completeness, instances]
-      properties:
-        silentAfterMs: {$ref: '#/components/schemas/Count'}
-        completeness: {$ref: '#/components/schemas/Completeness'}
-        instances:
-          type: array
-          items:
-            type: object
-            required: [domain, host, hostName, lastTree, lastHeartbeat, silent]
-            properties:
-              domain: {type: string}
-              host: {type: string}
-              hostName: {type: [string, 'null']}
-              lastTree: {$ref: '#/components/schemas/Time'}
-              lastHeartbeat: {$ref: '#/components/schemas/TimeOrNull'}
-              silent: {type: [boolean, 'null'], description: Null when the server may be to blame for the silence.}

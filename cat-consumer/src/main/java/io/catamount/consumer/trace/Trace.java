@@ -1,5 +1,6 @@
 package io.catamount.consumer.trace;
 
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import java.util.List;
@@ -19,6 +20,7 @@ public record Trace(
         List<Step> criticalPath,
         @Nullable String cut) {
     /** How a tree comes from the one above it. */
+    @Doc(name = "TreeRelation")
     public enum Relation {
         CALL,
         /** Another thread's work, which the parent need not wait for. */
@@ -28,6 +30,7 @@ public record Trace(
     }
 
     /** Why a tree is not there. */
+    @Doc(name = "TreeAbsence")
     public enum Absence {
         UNKNOWN,
         EXPIRED,
@@ -36,6 +39,7 @@ public record Trace(
     }
 
     /** What a missing tree is to the one that names it. */
+    @Doc(name = "MissingTreeRole")
     public enum Role {
         CHILD,
         PARENT,
@@ -43,6 +47,7 @@ public record Trace(
     }
 
     /** Where a tree hangs. */
+    @Doc(name = "TreeParent")
     public record Parent(int tree, int span, Relation relation) {}
 
     /**
@@ -50,6 +55,7 @@ public record Trace(
      *
      * @param id a message id, or a W3C span id
      */
+    @Doc(name = "MissingTree")
     public record Missing(String id, Role role, Absence reason, int tree, int span) {}
 
     /** One span's own share of the critical path. */

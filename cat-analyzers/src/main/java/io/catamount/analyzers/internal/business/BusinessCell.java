@@ -30,7 +30,7 @@ final class BusinessCell implements Cell<BusinessCell> {
     private int kinds;
     private long added;
 
-    /** CAT's counters can count down. This is kept apart, so that both can be pinned at their limit in any order. */
+    /** CAT's counters can count down. Decrements are summed apart, so that saturation does not depend on the order of merges. */
     private long subtracted;
 
     private long unreadable;

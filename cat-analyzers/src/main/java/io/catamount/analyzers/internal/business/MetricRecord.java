@@ -7,7 +7,7 @@ import io.catamount.common.schema.MetricValue;
 import io.catamount.common.schema.SpanDetail;
 import org.jspecify.annotations.Nullable;
 
-/** What one metric span says, in any client's dialect. It is moved from span to span, so one thread at a time. */
+/** One metric span, parsed from any client's format. The object is reused for each span. For one thread. */
 final class MetricRecord {
     /** A double holds whole numbers exactly up to here. */
     private static final double MAX_COUNT = 0x1p53;
@@ -24,7 +24,7 @@ final class MetricRecord {
     @Nullable
     Aggregate durations;
 
-    /** False if the span cannot be understood. Its tags are then still as good as could be read. */
+    /** False if the span cannot be parsed. {@link #tags} is set even then, as far as it could be read. */
     boolean read(Spans spans, int span) {
         String status = spans.status(span);
         SpanDetail detail = spans.detail(span);

@@ -25,7 +25,7 @@ public final class CallMap {
 
     private final Spans spans;
     private final FoldedLabels labels;
-    private final long[] routes;
+    private final long[] targets;
     private final List<String> texts;
 
     public static CallMap of(TreeView tree) {
@@ -39,7 +39,7 @@ public final class CallMap {
     private CallMap(Block block, FoldedLabels labels) {
         this.spans = block.spans();
         this.labels = labels;
-        this.routes = new long[block.spanCount()];
+        this.targets = new long[block.spanCount()];
         Mapper mapper = new Mapper();
         for (int place = 0; place < block.treeCount(); place++) {
             int tree = spans.treeAt(place);
@@ -49,11 +49,11 @@ public final class CallMap {
     }
 
     public long target(int span) {
-        return routes[span];
+        return targets[span];
     }
 
-    public String text(long route, CallTarget.Field field) {
-        return texts.get(field.in(route));
+    public String text(long target, CallTarget.Field field) {
+        return texts.get(field.in(target));
     }
 
     /** The request that an aggregate, or a part of a long tree, says that its calls belong to. */
@@ -65,7 +65,7 @@ public final class CallMap {
         return labels.fold(detail.getTagsOrDefault(Tags.ENTRY_TYPE, ""), detail.getTagsOrDefault(Tags.ENTRY_NAME, ""));
     }
 
-    /** Those of the ends that are real names. */
+    /** These callers or callees, without the unknown and the overflow ones. */
     public static List<String> named(List<String> ends) {
         return ends.stream()
                 .filter(end -> !end.equals(UNKNOWN) && !end.equals(ReportLimits.OVERFLOW))
@@ -90,16 +90,16 @@ public final class CallMap {
         void map(int root, int end) {
             for (int span = root; span < end; span++) {
                 if (spans.is(span, SpanKind.TRANSACTION)) {
-                    routes[span] = ofTransaction(span);
+                    targets[span] = ofTransaction(span);
                 } else if (spans.is(span, SpanKind.EVENT) && CallTarget.role(ofEvent(span)) == SpanRole.ERROR) {
-                    routes[span] = CallTarget.of(SpanRole.ERROR);
+                    targets[span] = CallTarget.of(SpanRole.ERROR);
                 }
             }
-            if (spans.is(root, SpanKind.GROUP) || CallTarget.role(routes[root]) == SpanRole.WRAPPER) {
-                routes[root] = CallTarget.of(SpanRole.WRAPPER);
+            if (spans.is(root, SpanKind.GROUP) || CallTarget.role(targets[root]) == SpanRole.WRAPPER) {
+                targets[root] = CallTarget.of(SpanRole.WRAPPER);
                 markWrappedRequests(root, end);
-            } else if (CallTarget.role(routes[root]).canBeRequest() && !isInner(root)) {
-                routes[root] |= CallTarget.REQUEST;
+            } else if (CallTarget.role(targets[root]).canBeRequest() && !isInner(root)) {
+                targets[root] |= CallTarget.REQUEST;
             }
         }
 
@@ -111,7 +111,7 @@ public final class CallMap {
         private void markWrappedRequests(int wrapper, int end) {
             Label ofPart = taggedRequest(wrapper);
             for (int child = wrapper + 1; child < end; child = spans.end(child)) {
-                SpanRole role = CallTarget.role(routes[child]);
+                SpanRole role = CallTarget.role(targets[child]);
                 boolean outermost;
                 if (ofPart != null) {
                     outermost = ofPart.type().equals(labels.of(child).type())
@@ -122,7 +122,7 @@ public final class CallMap {
                     // CAT's batches do not say how deep their calls were, so only the type can tell.
                     outermost = role != SpanRole.OTHER;
                 }
-                routes[child] |= outermost && role.canBeRequest() ? CallTarget.REQUEST : 0;
+                targets[child] |= outermost && role.canBeRequest() ? CallTarget.REQUEST : 0;
             }
         }
 
@@ -131,28 +131,28 @@ public final class CallMap {
             if (transactionByLabel[label] == 0) {
                 transactionByLabel[label] = conventions.ofTransaction(labels.of(span));
             }
-            long route = transactionByLabel[label];
+            long target = transactionByLabel[label];
             SpanDetail detail = spans.detail(span);
             if (detail != null) {
-                route = withDetail(span, label, detail);
+                target = withDetail(span, label, detail);
             }
             for (int child = span + 1, end = spans.end(span); child < end; child = spans.end(child)) {
                 long hint = spans.is(child, SpanKind.EVENT) ? ofEvent(child) : 0;
-                if (((hint ^ route) & CallTarget.ROLE) == 0) {
-                    route = CallTarget.withHint(route, hint);
+                if (((hint ^ target) & CallTarget.ROLE) == 0) {
+                    target = CallTarget.withHint(target, hint);
                 }
             }
-            return route;
+            return target;
         }
 
         @SuppressWarnings("ReferenceEquality")
         private long withDetail(int span, int label, SpanDetail detail) {
             if (detailByLabel[label] != detail) {
-                long route = conventions.withTags(transactionByLabel[label], labels.of(span), detail.getTagsMap());
+                long target = conventions.withTags(transactionByLabel[label], labels.of(span), detail.getTagsMap());
                 detailByLabel[label] = detail;
-                detailedByLabel[label] = detail.getDeferred() && CallTarget.role(route) == SpanRole.CALL
-                        ? route | CallTarget.DEFERRED
-                        : route;
+                detailedByLabel[label] = detail.getDeferred() && CallTarget.role(target) == SpanRole.CALL
+                        ? target | CallTarget.DEFERRED
+                        : target;
             }
             return detailedByLabel[label];
         }

@@ -1,10 +1,10 @@
 package io.catamount.analyzers.internal.calls;
 
 /**
- * A span's {@link SpanRole} and where it leads, packed in a long so that a whole block's fit in one array. Each field is the
- * number of a text in the {@link CallMap}, or zero if it is not known.
+ * A span's {@link SpanRole} and what it calls, packed in a long so that a block's targets fit in one array. Each field is the
+ * index of a text in the {@link CallMap}, or zero if it is not known.
  */
-@SuppressWarnings("EnumOrdinal") // A route lives only as long as its block, and is never stored.
+@SuppressWarnings("EnumOrdinal") // A target lives only as long as its block, and is never stored.
 public final class CallTarget {
     private static final int FIELD_BITS = 19;
     private static final long FIELD_MASK = (1L << FIELD_BITS) - 1;
@@ -14,12 +14,12 @@ public final class CallTarget {
     static final long ROLE = 0xF;
     static final long REQUEST = 1 << 4;
 
-    /** Makes any route differ from one not yet worked out. */
+    /** Set in every target, so that zero can mean "not yet worked out". */
     static final long KNOWN = 1 << 5;
 
     static final long DEFERRED = 1L << 63;
 
-    /** What a route can say. */
+    /** The fields of a target. */
     public enum Field {
         /** The service, database, cache or queue at the other end. */
         PEER,
@@ -40,8 +40,8 @@ public final class CallTarget {
             return (long) text << shift();
         }
 
-        int in(long route) {
-            return (int) ((route >>> shift()) & FIELD_MASK);
+        int in(long target) {
+            return (int) ((target >>> shift()) & FIELD_MASK);
         }
     }
 
@@ -51,35 +51,35 @@ public final class CallTarget {
         return KNOWN | role.ordinal();
     }
 
-    public static SpanRole role(long route) {
-        return ROLES[(int) (route & ROLE)];
+    public static SpanRole role(long target) {
+        return ROLES[(int) (target & ROLE)];
     }
 
     /** Whether the span is the outermost transaction of a request, or stands for many such. */
-    public static boolean isRequest(long route) {
-        return (route & REQUEST) != 0;
+    public static boolean isRequest(long target) {
+        return (target & REQUEST) != 0;
     }
 
-    /** Whether it is a remote call that will come again, with the name of its other end. */
-    public static boolean isDeferred(long route) {
-        return (route & DEFERRED) != 0;
+    /** Whether it is a remote call that a block of joins will repeat, with the name of its other end. */
+    public static boolean isDeferred(long target) {
+        return (target & DEFERRED) != 0;
     }
 
-    public static boolean has(long route, Field field) {
-        return field.in(route) != 0;
+    public static boolean has(long target, Field field) {
+        return field.in(target) != 0;
     }
 
-    /** For a reader to whom the field makes no difference. */
-    public static long without(long route, Field field) {
-        return route & ~field.mask();
+    /** Clears the field, so that targets that differ only in it share a row. */
+    public static long without(long target, Field field) {
+        return target & ~field.mask();
     }
 
-    /** The route with those of its fields replaced that the hint has. */
-    static long withHint(long route, long hint) {
-        return take(take(take(route, hint, Field.PEER), hint, Field.ADDRESS), hint, Field.OPERATION);
+    /** Overwrites the fields of the target with those that are set in the hint. */
+    static long withHint(long target, long hint) {
+        return take(take(take(target, hint, Field.PEER), hint, Field.ADDRESS), hint, Field.OPERATION);
     }
 
-    private static long take(long route, long hint, Field field) {
-        return has(hint, field) ? without(route, field) | (hint & field.mask()) : route;
+    private static long take(long target, long hint, Field field) {
+        return has(hint, field) ? without(target, field) | (hint & field.mask()) : target;
     }
 }

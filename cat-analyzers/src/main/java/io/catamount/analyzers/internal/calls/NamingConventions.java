@@ -61,14 +61,14 @@ final class NamingConventions {
         };
     }
 
-    /** A client that has tags names the other end there, whatever type it gives the call. */
-    long withTags(long route, Label label, Map<String, String> tags) {
+    /** Tags name the other end of a call, whatever type the client gave the call. */
+    long withTags(long target, Label label, Map<String, String> tags) {
         String side = tags.getOrDefault(Tags.QUEUE, "");
-        if (CallTarget.role(route) == SpanRole.OTHER && (side.equals(Tags.SEND) || side.equals(Tags.RECEIVE))) {
+        if (CallTarget.role(target) == SpanRole.OTHER && (side.equals(Tags.SEND) || side.equals(Tags.RECEIVE))) {
             return CallTarget.of(side.equals(Tags.SEND) ? SpanRole.SEND : SpanRole.RECEIVE)
                     | field(CallTarget.Field.PEER, label.name());
         }
-        long named = withNames(route, label, tags);
+        long named = withNames(target, label, tags);
         String host = tags.getOrDefault(Tags.HOST, "");
         SpanRole role = CallTarget.role(named);
         if (host.isEmpty() || role == SpanRole.WRAPPER || role == SpanRole.SEND || role == SpanRole.RECEIVE) {
@@ -82,22 +82,22 @@ final class NamingConventions {
                 host(host) | field(CallTarget.Field.OPERATION, label.name()));
     }
 
-    private long withNames(long route, Label label, Map<String, String> tags) {
-        SpanRole role = CallTarget.role(route);
+    private long withNames(long target, Label label, Map<String, String> tags) {
+        SpanRole role = CallTarget.role(target);
         String database = tags.getOrDefault(Tags.DATABASE, "");
         String peer = tags.getOrDefault(Tags.PEER, "");
         if (!database.isEmpty() && (role == SpanRole.OTHER || role == SpanRole.SQL || role == SpanRole.CACHE)) {
             return CallTarget.withHint(
-                    role == SpanRole.OTHER ? CallTarget.of(SpanRole.SQL) : route, database(database));
+                    role == SpanRole.OTHER ? CallTarget.of(SpanRole.SQL) : target, database(database));
         }
         if (peer.isEmpty() || role == SpanRole.WRAPPER || role == SpanRole.SEND || role == SpanRole.RECEIVE) {
-            return route;
+            return target;
         }
         if (role == SpanRole.SQL || role == SpanRole.CACHE) {
-            return CallTarget.withHint(route, host(peer));
+            return CallTarget.withHint(target, host(peer));
         }
         return CallTarget.withHint(
-                role == SpanRole.OTHER ? CallTarget.of(SpanRole.CALL) : route,
+                role == SpanRole.OTHER ? CallTarget.of(SpanRole.CALL) : target,
                 field(CallTarget.Field.PEER, peer) | field(CallTarget.Field.OPERATION, label.name()));
     }
 
@@ -120,7 +120,7 @@ final class NamingConventions {
         }
         String key = texts.size() < CallTarget.MAX_TEXTS ? KeyLength.shorten(text) : ReportLimits.OVERFLOW;
         return field.holding(numbers.computeIfAbsent(key, added -> {
-            // The same object from block to block is compared at a glance.
+            // Interned texts compare by identity from block to block, which is quicker.
             texts.add(texts.size() < MAX_INTERNED ? added.intern() : added);
             return texts.size() - 1;
         }));

@@ -19,7 +19,7 @@ final class PeerAddresses {
 
     private PeerAddresses() {}
 
-    /** Without its port, an address is what the other end calls itself. */
+    /** The port is dropped, so that the address equals the host that the other end reports for itself. */
     private static String withoutPort(String address) {
         Matcher parts = HOST_AND_PORT.matcher(address);
         return !parts.matches() ? address : parts.group(1) != null ? parts.group(1) : parts.group(2);

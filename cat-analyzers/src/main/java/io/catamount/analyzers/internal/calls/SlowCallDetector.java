@@ -34,7 +34,7 @@ public final class SlowCallDetector {
         };
     }
 
-    /** Trees come grouped by block and domain, so remembering one is enough. */
+    /** Loads the thresholds of the tree's domain. Trees come grouped by block and domain, so only the last are cached. */
     public void moveTo(TreeView tree) {
         if (!tree.domain().equals(domain) || tree.receivedMillis() != receivedMillis) {
             domain = tree.domain();

@@ -2,7 +2,7 @@ package io.catamount.analyzers.internal.calls;
 
 import java.net.URL;
 
-/** What a span is to the reports that look beyond its name. */
+/** What a span stands for: a request, an outgoing call of some kind, or a logged exception. */
 public enum SpanRole {
     /** An ordinary event, or no call at all. */
     NONE,
@@ -23,7 +23,7 @@ public enum SpanRole {
     /** An event that logs an exception. */
     ERROR;
 
-    /** By CAT's conventions, which have none for queues. */
+    /** By CAT's naming conventions, plus two types for queues, which CAT lacks. */
     public static SpanRole ofTransaction(String type) {
         return switch (type) {
             case "System", "_CatMergeTree" -> WRAPPER;

@@ -7,14 +7,14 @@ import io.catamount.consumer.report.Reports;
 import java.util.List;
 import java.util.Map;
 
-/** Warns the readers of a report on the other ends of calls when a sampling CAT client left some of them unnamed. */
-public final class BatchedCallCaveats implements CaveatSource {
+/** A caveat for the reports on callees when a sampling CAT client sent batches, which do not name the callee. */
+final class BatchedCallCaveats implements CaveatSource {
     private static final Map<String, List<String>> ENDS = Map.of(
             "dependency", List.of("callee"), "storage", List.of("resource"), "cross", List.of("caller", "callee"));
 
     private final Reports reports;
 
-    public BatchedCallCaveats(Reports reports) {
+    BatchedCallCaveats(Reports reports) {
         this.reports = reports;
     }
 

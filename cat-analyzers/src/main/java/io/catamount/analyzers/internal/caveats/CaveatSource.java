@@ -4,7 +4,7 @@ import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import java.util.List;
 
-/** Knows of trouble that a report cannot see in its own figures. */
+/** Gives the caveats that a report cannot derive from its own figures. {@link AnswerCaveats} lists the sources. */
 @FunctionalInterface
 public interface CaveatSource {
     /** The domain may be {@link ReportQuery#ALL_DOMAINS}. */

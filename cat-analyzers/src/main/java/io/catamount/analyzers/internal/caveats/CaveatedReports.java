@@ -5,12 +5,12 @@ import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
 import java.util.List;
 
-/** Reports whose answers also carry the caveats that others know of. */
-public final class CaveatedReports implements Reports {
+/** Adds the caveats of its sources to each result. */
+final class CaveatedReports implements Reports {
     private final Reports reports;
     private final List<CaveatSource> sources;
 
-    public CaveatedReports(Reports reports, List<CaveatSource> sources) {
+    CaveatedReports(Reports reports, List<CaveatSource> sources) {
         this.reports = reports;
         this.sources = List.copyOf(sources);
     }

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A domain's cross and dependency reports also count what its peers sent. This warns their readers when a peer's trees were
+ * Caveats for a domain's cross and dependency reports, which also count what its peers sent, when a peer's trees were
  * refused or batched.
  */
-public final class PeerCaveats implements CaveatSource {
+final class PeerCaveats implements CaveatSource {
 
     private static final int MAX_NAMED = 5;
     private static final String CALLER = "caller";
@@ -27,7 +27,7 @@ public final class PeerCaveats implements CaveatSource {
 
     private final Reports reports;
 
-    public PeerCaveats(Reports reports) {
+    PeerCaveats(Reports reports) {
         this.reports = reports;
     }
 

@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Warns the readers of a domain's reports when some of its trees were refused in the same range, or were only a sample. */
-public final class RefusedTreeCaveats implements CaveatSource {
+/** Caveats for a domain's reports when some of its trees were refused in the range, or were only a sample. */
+final class RefusedTreeCaveats implements CaveatSource {
     private final Reports reports;
 
-    public RefusedTreeCaveats(Reports reports) {
+    RefusedTreeCaveats(Reports reports) {
         this.reports = reports;
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 public final class ReportMath {
     private ReportMath() {}
 
-    /** Adds two amounts that are not negative. A client's absurd figure pins the sum rather than wrapping it. */
+    /** Saturating addition of amounts that are not negative, so that a client's absurd figure cannot wrap a sum. */
     public static long add(long a, long b) {
         long sum = a + b;
         return sum < 0 ? Long.MAX_VALUE : sum;
@@ -23,7 +23,7 @@ public final class ReportMath {
         return Math.rint(micros) / 1_000;
     }
 
-    /** To six decimals, or to three digits where those would make a few into none. */
+    /** Rounded to six decimals, or to three significant digits where six decimals would give zero. */
     public static double ratio(long count, double per) {
         double exact = (double) count / per;
         return count > 0 && exact < 1e-6

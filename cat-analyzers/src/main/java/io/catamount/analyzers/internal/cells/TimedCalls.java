@@ -15,10 +15,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Timed calls: how many, how slow, and a trace of each sort. Durations are microseconds.
+ * The cell for timed calls: counts, durations, and the latest, slowest and latest failed trace. Durations are microseconds.
  *
- * <p>A report has tens of thousands of these, and a call costs what it takes to fetch them from memory. So an ordinary call
- * keeps out of the histogram and two of the links.
+ * <p>A report has tens of thousands of these, so counting is bound by cache misses. An ordinary call therefore touches
+ * neither the histogram nor the slowest and failed links.
  */
 public final class TimedCalls implements Cell<TimedCalls> {
     private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
@@ -40,7 +40,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
     private long max;
     private long slowestLinked;
 
-    /** The latest durations, on their way to the histogram. */
+    /** The latest durations, packed into two words until they are flushed to the histogram. */
     private long packedLow;
 
     private long packedHigh;
@@ -91,7 +91,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         }
     }
 
-    /** With all that has been recorded. */
+    /** Flushes the packed durations first. */
     private Histogram histogram() {
         boolean twoWords = packedCount > Histogram.PER_WORD;
         histogram.recordPacked(packedHigh, twoWords ? Histogram.PER_WORD : 0);
@@ -169,7 +169,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         return ReportMath.add(count, blocked);
     }
 
-    /** Those that were not blocked. */
+    /** The calls that were not blocked. */
     public long ran() {
         return count;
     }
@@ -211,7 +211,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         row.put("distribution", ReportMath.distribution(histogram(), min, max));
     }
 
-    /** A sum that is pinned at its limit must not pull the mean out of range. */
+    /** Never below the minimum, which a saturated sum would otherwise allow. */
     public double meanMicros() {
         return Math.max((double) min, (double) sum / (double) count);
     }

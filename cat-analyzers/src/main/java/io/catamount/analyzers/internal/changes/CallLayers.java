@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class CallLayers {
     static final String SERVICE = "service";
 
-    /** The same calls, whichever way they are cut. Those of a lesser depth are made within them. */
+    /** A set of calls, by any breakdown. The calls of a layer of lesser depth are made within them. */
     record Layer(String name, int depth) {
         boolean isOutgoing() {
             return depth == 0;
@@ -31,9 +31,9 @@ final class CallLayers {
     private final Map<String, Layer> byType = new HashMap<>();
     private final Set<String> entryTypes = new HashSet<>();
 
-    CallLayers(RangeComparison survey) {
+    CallLayers(RangeComparison comparison) {
         List<String> own = new ArrayList<>();
-        survey.types.forEach((key, pair) -> {
+        comparison.types.forEach((key, pair) -> {
             String type = key.get(0);
             switch (SpanRole.ofTransaction(type)) {
                 case SQL -> byType.put(type, outgoing("database"));
@@ -41,22 +41,24 @@ final class CallLayers {
                 case CALL -> byType.put(type, outgoing(SERVICE));
                 case SEND -> byType.put(type, outgoing("queue"));
                 case OTHER ->
-                    taggedKind(survey, pair)
+                    taggedKind(comparison, pair)
                             .ifPresentOrElse(kind -> byType.put(type, outgoing(kind)), () -> own.add(type));
                 case URL, SERVICE, RECEIVE -> own.add(type);
                 default -> {}
             }
         });
         own.sort(Comparator.comparingInt(CallLayers::rank)
-                .thenComparingDouble(type ->
-                        requireNonNull(survey.types.get(List.of(type))).before().percentileMs(50))
+                .thenComparingDouble(type -> requireNonNull(comparison.types.get(List.of(type)))
+                        .before()
+                        .percentileMs(50))
                 .thenComparing(Comparator.naturalOrder()));
-        // The outermost types are the entry points, as far as there are requests enough to go round.
-        double requests = 1.5 * (double) survey.requests.after().count;
+        // The outermost types are entry points, for as long as their calls together do not far exceed the requests.
+        double requests = 1.5 * (double) comparison.requests.after().count;
         for (int place = own.size() - 1; place >= 0; place--) {
             String type = own.get(place);
             byType.put(type, new Layer(type, place + 1));
-            requests -= (double) requireNonNull(survey.types.get(List.of(type))).after().count;
+            requests -=
+                    (double) requireNonNull(comparison.types.get(List.of(type))).after().count;
             if (requests >= 0 || entryTypes.isEmpty()) {
                 entryTypes.add(type);
             }
@@ -78,11 +80,11 @@ final class CallLayers {
         return entryTypes.contains(type);
     }
 
-    /** A client with tags may give its outgoing calls any type. They are then the very calls of one kind of edge. */
-    private static Optional<String> taggedKind(RangeComparison survey, RowPair type) {
+    /** A client with tags may give its outgoing calls any type. Such a type has the same count and mean as one kind of edge. */
+    private static Optional<String> taggedKind(RangeComparison comparison, RowPair type) {
         Map<String, Long> calls = new TreeMap<>();
         Map<String, Double> millis = new HashMap<>();
-        survey.downstreams.forEach((edge, pair) -> {
+        comparison.downstreams.forEach((edge, pair) -> {
             String kind = outgoing(edge.get(0)).name();
             calls.merge(kind, pair.before().count, Long::sum);
             millis.merge(kind, (double) pair.before().count * pair.before().meanMs(), Double::sum);

@@ -7,9 +7,10 @@ import io.catamount.analyzers.internal.problem.ProblemHistory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Something that changed, on its way to becoming a {@link Finding}. */
+/** A significant change, which becomes a {@link Finding} unless {@link CauseAttribution} drops it. */
 final class CandidateChange {
     final Kind kind;
     final Measure measure;
@@ -21,7 +22,7 @@ final class CandidateChange {
     /** For {@link Kind#MIX} and {@link Kind#CALLS_PER_REQUEST}, all the calls of which its own are a part. */
     RowPair whole = RowPair.NONE;
 
-    /** Whether it is news only if it explains something else. */
+    /** Whether it is reported only if it explains another candidate. */
     boolean tentative;
 
     /** Null while nothing else explains it. */
@@ -30,8 +31,6 @@ final class CandidateChange {
 
     /** Only for an error that the earlier range lacks. */
     ProblemHistory.@Nullable FirstSeen firstSeen;
-
-    boolean isNew;
 
     double share;
 
@@ -51,7 +50,7 @@ final class CandidateChange {
     }
 
     /** Empty if the subject has no such dimension. */
-    String its(String dimension) {
+    String subjectValue(String dimension) {
         return subject.getOrDefault(dimension, "");
     }
 
@@ -63,14 +62,14 @@ final class CandidateChange {
         return Math.abs(shift.excess());
     }
 
-    /** Suspects of one cut have no call in common. */
-    List<Object> cut() {
-        return List.of(kind, layer, its("type"));
+    /** The way in which it divides up calls, such as by name or by host. Candidates of one breakdown have no call in common. */
+    List<Object> breakdown() {
+        return List.of(kind, layer, subjectValue("type"));
     }
 
     /**
-     * The squared change that it accounts for. Among cuts of the same calls this is greatest for the one that takes in all
-     * that changed and nothing else. Where two are the very same calls, the weights prefer the more useful answer.
+     * The squared change that it accounts for. Among breakdowns of the same calls, this is greatest for the one that holds all
+     * that changed and nothing else. Where two hold the same calls, the weights prefer the more useful answer.
      */
     double fit() {
         double weight = switch (kind) {
@@ -83,12 +82,9 @@ final class CandidateChange {
         return weight * size() * Math.abs(shift.delta());
     }
 
-    Map<String, @Nullable Object> figures(RowSummary tally, double level) {
-        Map<String, @Nullable Object> figures = tally.figures();
-        if (measure == Measure.LATENCY && tally.count > 0 && !isAboutTraffic()) {
-            figures.put("cappedMeanMs", ReportMath.millis(level * 1_000));
-        }
-        return figures;
+    ComparedFigures figures(RowSummary row, double level) {
+        boolean quotesMean = measure == Measure.LATENCY && row.count > 0 && !isAboutTraffic();
+        return row.figures(quotesMean ? Optional.of(ReportMath.millis(level * 1_000)) : Optional.empty());
     }
 
     boolean isAboutTraffic() {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** All that moved one way in one measure, by more than chance and by enough to matter. */
+/** Finds the changes in one measure and direction that are statistically significant and large enough to matter. */
 final class CandidateChanges {
     private static final double MIN_LATENCY_RATIO = 1.25;
     private static final double MIN_MILLIS = 2;
@@ -23,53 +23,54 @@ final class CandidateChanges {
     private static final double MIN_FAILURE_RATE = 0.002;
 
     /** In standard errors. A rank test can be sure of a tiny move, and the mean must not then make it large by luck. */
-    private static final double CLEAR = 2.5;
+    private static final double MIN_STANDARD_ERRORS = 2.5;
 
-    /** A host stands out if the middling other host moved by no more than this part of what it did. */
+    /** A host stands out if the median of the other hosts moved by at most this share of its own change. */
     private static final double MAX_SHARE_OF_PEERS = 0.4;
 
-    /** A host with fewer earlier calls is new, and is held to what all hosts did then. */
+    /** A host with fewer earlier calls counts as new, and is compared with the earlier calls of all hosts. */
     private static final int MIN_HISTORY = 20;
 
-    final RangeComparison survey;
+    final RangeComparison comparison;
     final CallLayers layers;
     final Measure measure;
     final int sign;
 
     /** The sign is 1 for what got worse, and -1 for what got better. */
-    CandidateChanges(RangeComparison survey, Measure measure, int sign) {
-        this.survey = survey;
-        this.layers = new CallLayers(survey);
+    CandidateChanges(RangeComparison comparison, Measure measure, int sign) {
+        this.comparison = comparison;
+        this.layers = new CallLayers(comparison);
         this.measure = measure;
         this.sign = sign;
     }
 
-    /** All but errors. */
+    /** Every kind but {@link Kind#ERROR}, which {@link ExceptionChanges} finds. */
     List<CandidateChange> find() {
         List<CandidateChange> found = new ArrayList<>();
-        Map<String, Map<String, RowPair>> names = byType(survey.names);
-        Map<String, Map<String, RowPair>> hosts = byType(survey.hosts);
+        Map<String, Map<String, RowPair>> names = byType(comparison.names);
+        Map<String, Map<String, RowPair>> hosts = byType(comparison.hosts);
         TrafficChanges traffic = new TrafficChanges(this);
-        survey.types.forEach((key, total) -> {
+        comparison.types.forEach((key, total) -> {
             String type = key.get(0);
             Layer layer = layers.of(type);
             if (layer != null) {
                 Map<String, RowPair> ofType = names.getOrDefault(type, Map.of());
-                test(Kind.TYPE, layer, total, survey.types.size(), "type", type).ifPresent(found::add);
-                ofType.forEach(
-                        (name, pair) -> test(Kind.NAME, layer, pair, survey.names.size(), "type", type, "name", name)
-                                .ifPresent(found::add));
+                test(Kind.TYPE, layer, total, comparison.types.size(), "type", type)
+                        .ifPresent(found::add);
+                ofType.forEach((name, pair) -> test(
+                                Kind.NAME, layer, pair, comparison.names.size(), "type", type, "name", name)
+                        .ifPresent(found::add));
                 found.addAll(hostsThatStandOut(layer, type, total, hosts.getOrDefault(type, Map.of())));
                 found.addAll(traffic.find(layer, type, total, ofType));
             }
         });
-        survey.downstreams.forEach((edge, pair) -> {
+        comparison.downstreams.forEach((edge, pair) -> {
             if (!edge.contains(CallMap.UNKNOWN) && !edge.get(0).equals("consumer")) {
                 test(
                                 Kind.DOWNSTREAM,
                                 CallLayers.outgoing(edge.get(0)),
                                 pair,
-                                survey.downstreams.size(),
+                                comparison.downstreams.size(),
                                 "kind",
                                 edge.get(0),
                                 "callee",
@@ -77,16 +78,17 @@ final class CandidateChanges {
                         .ifPresent(found::add);
             }
         });
-        survey.downstreamHosts.forEach((key, pair) -> {
+        comparison.downstreamHosts.forEach((key, pair) -> {
             String kind = key.get(0);
-            String callee = survey.calleeOfHost.getOrDefault(key, CallMap.UNKNOWN);
-            RowPair compared = withHistory(pair, survey.downstreams.getOrDefault(List.of(kind, callee), RowPair.NONE));
+            String callee = comparison.calleeOfHost.getOrDefault(key, CallMap.UNKNOWN);
+            RowPair compared =
+                    withHistory(pair, comparison.downstreams.getOrDefault(List.of(kind, callee), RowPair.NONE));
             if (!key.contains(CallMap.UNKNOWN)) {
                 test(
                                 Kind.DOWNSTREAM_HOST,
                                 CallLayers.outgoing(kind),
                                 compared,
-                                survey.downstreamHosts.size(),
+                                comparison.downstreamHosts.size(),
                                 "kind",
                                 kind,
                                 "callee",
@@ -99,10 +101,10 @@ final class CandidateChanges {
         return found;
     }
 
-    boolean isReal(CostShift shift, int keys) {
+    boolean isSignificant(CostShift shift, int keys) {
         return sign * shift.delta() > 0
                 && shift.evidence() >= TwoSampleStatistics.needed(keys)
-                && Math.abs(shift.delta()) >= CLEAR * shift.error();
+                && Math.abs(shift.delta()) >= MIN_STANDARD_ERRORS * shift.error();
     }
 
     boolean matters(CostShift shift) {
@@ -119,12 +121,13 @@ final class CandidateChanges {
 
     /** What the later range's requests would have taken together at the earlier pace. */
     double usualMillis() {
-        return (double) survey.requests.after().count * survey.requests.before().steadyMeanMs();
+        return (double) comparison.requests.after().count
+                * comparison.requests.before().steadyMeanMs();
     }
 
     private Optional<CandidateChange> test(Kind kind, Layer layer, RowPair pair, int keys, String... subject) {
         CostShift shift = CostShift.of(measure, pair);
-        return isReal(shift, keys) && matters(shift)
+        return isSignificant(shift, keys) && matters(shift)
                 ? Optional.of(new CandidateChange(kind, measure, layer, pair, shift, subject))
                 : Optional.empty();
     }
@@ -139,8 +142,8 @@ final class CandidateChanges {
                 .toList();
         List<CandidateChange> found = new ArrayList<>();
         hosts.forEach((host, pair) -> test(
-                        Kind.HOST, layer, withHistory(pair, total), survey.hosts.size(), "type", type, "host", host)
-                .filter(suspect -> standsOut(suspect.shift, ascending))
+                        Kind.HOST, layer, withHistory(pair, total), comparison.hosts.size(), "type", type, "host", host)
+                .filter(candidate -> standsOut(candidate.shift, ascending))
                 .ifPresent(found::add));
         return found;
     }
@@ -149,12 +152,12 @@ final class CandidateChanges {
         List<CostShift> others = new ArrayList<>(ascending);
         others.remove(host);
         double half = others.stream().mapToDouble(CostShift::calls).sum() / 2;
-        for (CostShift middling : others) {
-            half -= middling.calls();
+        for (CostShift median : others) {
+            half -= median.calls();
             if (half <= 0) {
-                return middling.delta() / host.delta() <= MAX_SHARE_OF_PEERS
-                        && sign * (host.delta() - middling.delta())
-                                >= CLEAR * Math.hypot(host.error(), middling.error());
+                return median.delta() / host.delta() <= MAX_SHARE_OF_PEERS
+                        && sign * (host.delta() - median.delta())
+                                >= MIN_STANDARD_ERRORS * Math.hypot(host.error(), median.error());
             }
         }
         return false;

@@ -12,12 +12,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Tells causes from symptoms, by the conservation of time and failures. What a cause adds shows up once more in every
- * other cut of its calls, and in every cut of the calls around them. So it has that much to lend to each such cut, and a
- * suspect that the loans cover is a symptom. Going from the innermost calls outwards, what is not covered is a cause.
+ * Tells causes from symptoms. The time or failures that a cause adds appear again in every other breakdown of its calls,
+ * and in every breakdown of the calls around them. So a cause has its own size as a budget for each such breakdown, and a
+ * candidate that the budgets cover is a symptom. Going from the innermost calls outwards, any other candidate is a cause.
  */
 final class CauseAttribution {
-    /** The sizes are estimates, so a cause lends somewhat more than its own, and half of a suspect's is cover enough. */
+    /** Sizes are estimates, so a cause's budget is somewhat over its size, and covering half of a candidate is enough. */
     private static final double SLACK = 1.25;
 
     private static final double COVER = 0.5;
@@ -26,14 +26,14 @@ final class CauseAttribution {
     private static final double WEIGHT_OF_FAILURES = 20;
 
     /** Only the greatest, so that a flood of names cannot make this slow. */
-    private static final int MAX_SUSPECTS_OF_A_KIND = 500;
+    private static final int MAX_CANDIDATES_OF_A_KIND = 500;
 
-    private record Loan(CandidateChange lender, List<Object> cut) {}
+    private record Budget(CandidateChange cause, List<Object> breakdown) {}
 
     private final CandidateChanges source;
-    private final List<CandidateChange> suspects = new ArrayList<>();
+    private final List<CandidateChange> candidates = new ArrayList<>();
     private final List<CandidateChange> causes = new ArrayList<>();
-    private final Map<Loan, Double> lent = new HashMap<>();
+    private final Map<Budget, Double> spent = new HashMap<>();
 
     /** Pairs of a cause and a host that it has explained. */
     private final Set<List<Object>> hostsExplained = new HashSet<>();
@@ -47,103 +47,103 @@ final class CauseAttribution {
         List<CandidateChange> found = source.find();
         for (Kind kind : Kind.values()) {
             found.stream()
-                    .filter(suspect -> suspect.kind == kind)
-                    .sorted(Comparator.comparingDouble(suspect -> -suspect.size()))
-                    .limit(MAX_SUSPECTS_OF_A_KIND)
-                    .forEach(suspects::add);
+                    .filter(candidate -> candidate.kind == kind)
+                    .sorted(Comparator.comparingDouble(candidate -> -candidate.size()))
+                    .limit(MAX_CANDIDATES_OF_A_KIND)
+                    .forEach(candidates::add);
         }
-        CandidateChange newMix = suspects.stream()
-                .filter(suspect -> isListedMix(suspect) && source.layers.isEntry(suspect.its("type")))
+        CandidateChange newMix = candidates.stream()
+                .filter(candidate -> isListedMix(candidate) && source.layers.isEntry(candidate.subjectValue("type")))
                 .findFirst()
                 .orElse(null);
-        // Other requests make other calls.
-        suspects.removeIf(suspect -> newMix != null && suspect.kind == Kind.CALLS_PER_REQUEST);
+        // A new mix of requests already explains a change in the calls per request.
+        candidates.removeIf(candidate -> newMix != null && candidate.kind == Kind.CALLS_PER_REQUEST);
 
-        suspects.stream()
-                .collect(Collectors.groupingBy(suspect -> suspect.layer.depth(), TreeMap::new, Collectors.toList()))
+        candidates.stream()
+                .collect(Collectors.groupingBy(candidate -> candidate.layer.depth(), TreeMap::new, Collectors.toList()))
                 .values()
-                .forEach(this::judge);
+                .forEach(this::classify);
         for (CandidateChange cause : causes) {
-            if (newMix != null && cause.kind == Kind.MIX && !source.layers.isEntry(cause.its("type"))) {
+            if (newMix != null && cause.kind == Kind.MIX && !source.layers.isEntry(cause.subjectValue("type"))) {
                 cause.cause = newMix;
             }
         }
         mergeHosts();
         if (source.measure == Measure.FAILURES) {
-            suspects.addAll(new ExceptionChanges(source).placeAmong(suspects));
+            candidates.addAll(new ExceptionChanges(source).placeAmong(candidates));
         }
-        suspects.forEach(suspect -> suspect.cause = suspect.cause == null ? null : root(suspect));
-        dropWhatSaysNothing();
-        weigh();
-        return suspects;
+        candidates.forEach(candidate -> candidate.cause = candidate.cause == null ? null : root(candidate));
+        dropUninformative();
+        assignShares();
+        return candidates;
     }
 
-    private void judge(List<CandidateChange> ofOneDepth) {
+    private void classify(List<CandidateChange> ofOneDepth) {
         List<CandidateChange> open = new ArrayList<>(ofOneDepth);
         open.removeIf(CandidateChange::isAboutTraffic);
-        // The mildest borrow first, so that a name with trouble of its own is the one left over.
-        open.sort(Comparator.comparingDouble(suspect -> Math.abs(suspect.shift.delta())));
-        open.removeIf(this::borrow);
+        // The smallest changes spend the budgets first, so that a name with a problem of its own is left as a cause.
+        open.sort(Comparator.comparingDouble(candidate -> Math.abs(candidate.shift.delta())));
+        open.removeIf(this::explainByCauses);
         ofOneDepth.stream().filter(CandidateChange::isAboutTraffic).forEach(causes::add);
-        open.sort(Comparator.comparingDouble(suspect -> -suspect.fit()));
-        for (CandidateChange suspect : open) {
-            if (!borrow(suspect)) {
-                causes.add(suspect);
+        open.sort(Comparator.comparingDouble(candidate -> -candidate.fit()));
+        for (CandidateChange candidate : open) {
+            if (!explainByCauses(candidate)) {
+                causes.add(candidate);
             }
         }
     }
 
-    private boolean borrow(CandidateChange suspect) {
-        List<Loan> loans = causes.stream()
-                .filter(cause -> canExplain(cause, suspect))
-                .map(cause -> new Loan(cause, suspect.cut()))
-                .sorted(Comparator.comparingDouble(loan -> -left(loan)))
+    private boolean explainByCauses(CandidateChange candidate) {
+        List<Budget> budgets = causes.stream()
+                .filter(cause -> canExplain(cause, candidate))
+                .map(cause -> new Budget(cause, candidate.breakdown()))
+                .sorted(Comparator.comparingDouble(budget -> -remaining(budget)))
                 .toList();
-        if (loans.isEmpty() || loans.stream().mapToDouble(this::left).sum() < COVER * suspect.size()) {
+        if (budgets.isEmpty() || budgets.stream().mapToDouble(this::remaining).sum() < COVER * candidate.size()) {
             return false;
         }
-        suspect.cause = loans.get(0).lender;
-        if (suspect.kind == Kind.HOST) {
-            hostsExplained.add(List.of(loans.get(0).lender, suspect.its("host")));
+        candidate.cause = budgets.get(0).cause;
+        if (candidate.kind == Kind.HOST) {
+            hostsExplained.add(List.of(budgets.get(0).cause, candidate.subjectValue("host")));
         }
-        double needed = suspect.size();
-        for (Loan loan : loans) {
-            double taken = Math.min(needed, left(loan));
-            lent.merge(loan, taken, Double::sum);
+        double needed = candidate.size();
+        for (Budget budget : budgets) {
+            double taken = Math.min(needed, remaining(budget));
+            spent.merge(budget, taken, Double::sum);
             needed -= taken;
         }
         return true;
     }
 
-    private double left(Loan loan) {
-        return SLACK * loan.lender.size() - lent.getOrDefault(loan, 0.0);
+    private double remaining(Budget budget) {
+        return SLACK * budget.cause.size() - spent.getOrDefault(budget, 0.0);
     }
 
-    private boolean canExplain(CandidateChange cause, CandidateChange suspect) {
-        boolean within = cause.layer.depth() < suspect.layer.depth() && cause.kind != Kind.MIX;
-        boolean sameCalls = cause.layer.equals(suspect.layer)
-                && !cause.cut().equals(suspect.cut())
-                && (cause.its("type").isEmpty()
-                        || suspect.its("type").isEmpty()
-                        || cause.its("type").equals(suspect.its("type")))
+    private boolean canExplain(CandidateChange cause, CandidateChange candidate) {
+        boolean within = cause.layer.depth() < candidate.layer.depth() && cause.kind != Kind.MIX;
+        boolean sameCalls = cause.layer.equals(candidate.layer)
+                && !cause.breakdown().equals(candidate.breakdown())
+                && (cause.subjectValue("type").isEmpty()
+                        || candidate.subjectValue("type").isEmpty()
+                        || cause.subjectValue("type").equals(candidate.subjectValue("type")))
                 && cause.kind != Kind.CALLS_PER_REQUEST
-                && !(cause.kind == Kind.MIX && suspect.kind == Kind.NAME);
-        if (suspect.kind != Kind.HOST) {
+                && !(cause.kind == Kind.MIX && candidate.kind == Kind.NAME);
+        if (candidate.kind != Kind.HOST) {
             return within || sameCalls;
         }
-        // What is spread over all hosts cannot make one stand out. Only what happens just there can.
+        // A cause that is spread over all hosts cannot explain why one host stands out.
         return within
-                ? hostsExplained.contains(List.of(cause, suspect.its("host")))
+                ? hostsExplained.contains(List.of(cause, candidate.subjectValue("host")))
                 : sameCalls
-                        && cause.shift.calls() <= 1.5 * suspect.shift.calls()
-                        && cause.size() <= 1.5 * suspect.size();
+                        && cause.shift.calls() <= 1.5 * candidate.shift.calls()
+                        && cause.size() <= 1.5 * candidate.size();
     }
 
     /** A host is one finding however many of its types changed: the outermost that shows most of the change. */
     private void mergeHosts() {
         Map<String, List<CandidateChange>> byHost = causes.stream()
                 .filter(cause -> cause.kind == Kind.HOST)
-                .collect(Collectors.groupingBy(cause -> cause.its("host")));
+                .collect(Collectors.groupingBy(cause -> cause.subjectValue("host")));
         for (List<CandidateChange> types : byHost.values()) {
             double most =
                     types.stream().mapToDouble(CandidateChange::size).max().orElseThrow();
@@ -153,54 +153,55 @@ final class CauseAttribution {
                             .thenComparingDouble(CandidateChange::size))
                     .orElseThrow();
             types.stream().filter(type -> type != shown).forEach(type -> type.cause = shown);
-            suspects.removeIf(suspect -> suspect != shown && types.contains(suspect));
+            candidates.removeIf(candidate -> candidate != shown && types.contains(candidate));
         }
     }
 
-    private void dropWhatSaysNothing() {
+    private void dropUninformative() {
         // A database is no slower for being sent other statements.
-        suspects.removeIf(
-                suspect -> root(suspect).kind == Kind.MIX && root(suspect).layer.isOutgoing());
-        Set<CandidateChange> explaining = suspects.stream()
-                .filter(suspect -> suspect.cause != null && !suspect.isAboutTraffic())
+        candidates.removeIf(candidate ->
+                root(candidate).kind == Kind.MIX && root(candidate).layer.isOutgoing());
+        Set<CandidateChange> explaining = candidates.stream()
+                .filter(candidate -> candidate.cause != null && !candidate.isAboutTraffic())
                 .map(CauseAttribution::root)
                 .collect(Collectors.toSet());
-        suspects.removeIf(suspect -> root(suspect).tentative && !explaining.contains(root(suspect)));
-        suspects.removeIf(suspect -> suspect.cause != null && (suspect.kind == Kind.TYPE || suspect.isAboutTraffic()));
+        candidates.removeIf(candidate -> root(candidate).tentative && !explaining.contains(root(candidate)));
+        candidates.removeIf(
+                candidate -> candidate.cause != null && (candidate.kind == Kind.TYPE || candidate.isAboutTraffic()));
     }
 
-    private void weigh() {
-        double ofCauses = suspects.stream()
-                .filter(suspect -> suspect.cause == null && suspect.kind != Kind.ERROR)
+    private void assignShares() {
+        double ofCauses = candidates.stream()
+                .filter(candidate -> candidate.cause == null && candidate.kind != Kind.ERROR)
                 .mapToDouble(CandidateChange::size)
                 .sum();
-        double ofRequests = source.survey.types.entrySet().stream()
+        double ofRequests = source.comparison.types.entrySet().stream()
                 .filter(type -> source.layers.isEntry(type.getKey().get(0)))
                 .map(type -> CostShift.of(source.measure, type.getValue()))
-                .filter(shift -> source.isReal(shift, 1))
+                .filter(shift -> source.isSignificant(shift, 1))
                 .mapToDouble(shift -> Math.abs(shift.excess()))
                 .sum();
         // An exception that is logged and fails nothing has no share.
-        double ofSymptoms = suspects.stream()
-                .filter(suspect -> suspect.kind != Kind.ERROR)
+        double ofSymptoms = candidates.stream()
+                .filter(candidate -> candidate.kind != Kind.ERROR)
                 .mapToDouble(CandidateChange::size)
                 .max()
                 .orElse(0);
         double whole = Math.max(ofRequests, Math.max(ofCauses, ofSymptoms));
         double unit = source.measure == Measure.LATENCY
                 ? source.usualMillis()
-                : (double) source.survey.requests.after().count / WEIGHT_OF_FAILURES;
-        for (CandidateChange suspect : suspects) {
-            suspect.share = whole == 0 ? 0 : Math.min(1, suspect.size() / whole);
-            suspect.impact = suspect.share * whole / Math.max(unit, 0.001);
+                : (double) source.comparison.requests.after().count / WEIGHT_OF_FAILURES;
+        for (CandidateChange candidate : candidates) {
+            candidate.share = whole == 0 ? 0 : Math.min(1, candidate.size() / whole);
+            candidate.impact = candidate.share * whole / Math.max(unit, 0.001);
         }
     }
 
-    private static boolean isListedMix(CandidateChange suspect) {
-        return suspect.kind == Kind.MIX && !suspect.tentative;
+    private static boolean isListedMix(CandidateChange candidate) {
+        return candidate.kind == Kind.MIX && !candidate.tentative;
     }
 
-    private static CandidateChange root(CandidateChange suspect) {
-        return suspect.cause == null ? suspect : root(suspect.cause);
+    private static CandidateChange root(CandidateChange candidate) {
+        return candidate.cause == null ? candidate : root(candidate.cause);
     }
 }

@@ -41,19 +41,17 @@ public final class Changes {
         }
         ReportQuery after = asKept(askedAfter);
         ReportQuery before = endingBy(after.fromMillis(), asKept(askedBefore));
-        RangeComparison survey = new RangeComparison(reports, before, after);
-        survey.before.noteIfMovedFrom(askedBefore);
-        survey.after.noteIfMovedFrom(askedAfter);
-        List<CandidateChange> suspects = new ArrayList<>();
+        RangeComparison comparison = new RangeComparison(reports, before, after);
+        List<CandidateChange> candidates = new ArrayList<>();
         for (Measure measure : Measure.values()) {
             for (int sign : new int[] {1, -1}) {
-                suspects.addAll(new CauseAttribution(new CandidateChanges(survey, measure, sign)).run());
+                candidates.addAll(new CauseAttribution(new CandidateChanges(comparison, measure, sign)).run());
             }
         }
-        List<CandidateChange> ranked = rank(suspects);
+        List<CandidateChange> ranked = rank(candidates);
         lookUpFirstSeen(ranked, after);
         List<Finding> findings = findings(ranked);
-        RowPair requests = survey.requests;
+        RowPair requests = comparison.requests;
         Explanation.Verdict verdict = !findings.isEmpty()
                 ? Explanation.Verdict.CHANGED
                 : Math.min(requests.before().count, requests.after().count) < ENOUGH_REQUESTS
@@ -63,13 +61,18 @@ public final class Changes {
                 ? FindingMessages.ofNothing(verdict, requests)
                 : findings.get(0).summary();
         return new Explanation(
-                verdict, summary, survey.before.side(requests.before()), survey.after.side(requests.after()), findings);
+                domain,
+                verdict,
+                summary,
+                comparison.after.side(askedAfter, requests.after()),
+                comparison.before.side(askedBefore, requests.before()),
+                findings);
     }
 
     /** An error that the earlier range lacks may still be an old one. */
-    private void lookUpFirstSeen(List<CandidateChange> suspects, ReportQuery after) {
-        List<CandidateChange> errors = suspects.stream()
-                .filter(suspect -> suspect.kind == Finding.Kind.ERROR && suspect.pair.before().count == 0)
+    private void lookUpFirstSeen(List<CandidateChange> candidates, ReportQuery after) {
+        List<CandidateChange> errors = candidates.stream()
+                .filter(candidate -> candidate.kind == Finding.Kind.ERROR && candidate.pair.before().count == 0)
                 .toList();
         if (errors.isEmpty()) {
             return;
@@ -79,20 +82,18 @@ public final class Changes {
                 new ReportQuery(after.domain(), after.fromMillis(), after.toMillis(), Map.of("kind", "error"))
                         .withRowsFor(List.of("type", "name", "fingerprint")));
         for (CandidateChange error : errors) {
-            ProblemHistory.FirstSeen first =
+            error.firstSeen =
                     history.firstSeen(error.subject, error.pair.after().firstSeenMillis());
-            error.firstSeen = first;
-            error.isNew = first.millis() >= after.fromMillis() && !first.maybeEarlier();
         }
     }
 
-    /** A range whose minutes have expired covers whole hours. */
+    /** The range that the reports can answer for: whole hours, where the minutes have expired. */
     private ReportQuery asKept(ReportQuery range) {
         ReportResult covered = reports.query("transaction", range);
         return range.over(covered.fromMillis(), covered.toMillis());
     }
 
-    /** An hour that was in both ranges would be compared with itself. */
+    /** Ends the earlier range early if need be, as an hour in both ranges would be compared with itself. */
     private static ReportQuery endingBy(long millis, ReportQuery earlier) {
         if (earlier.toMillis() <= millis) {
             return earlier;
@@ -105,36 +106,35 @@ public final class Changes {
     }
 
     /** Causes first, and among them what got worse; then the symptoms, in the order of their causes. */
-    private static List<CandidateChange> rank(List<CandidateChange> suspects) {
-        List<CandidateChange> causes = suspects.stream()
-                .filter(suspect -> suspect.cause == null)
+    private static List<CandidateChange> rank(List<CandidateChange> candidates) {
+        List<CandidateChange> causes = candidates.stream()
+                .filter(candidate -> candidate.cause == null)
                 .sorted(Comparator.comparing((CandidateChange cause) -> !cause.isWorse())
                         .thenComparingDouble(cause -> -cause.impact)
                         .thenComparingDouble(cause -> -cause.size()))
                 .limit(MAX_FINDINGS)
                 .toList();
         Stream<CandidateChange> symptoms = causes.stream()
-                .flatMap(cause -> suspects.stream()
-                        .filter(suspect -> suspect.cause == cause)
+                .flatMap(cause -> candidates.stream()
+                        .filter(candidate -> candidate.cause == cause)
                         .sorted(Comparator.comparingDouble(symptom -> -symptom.size())));
         return Stream.concat(causes.stream(), symptoms).limit(MAX_FINDINGS).toList();
     }
 
     private static List<Finding> findings(List<CandidateChange> ranked) {
         return ranked.stream()
-                .map(suspect -> new Finding(
-                        suspect.kind,
-                        suspect.measure,
-                        suspect.isWorse(),
-                        suspect.subject,
-                        FindingMessages.of(suspect),
-                        suspect.figures(suspect.pair.before(), suspect.shift.before()),
-                        suspect.figures(suspect.pair.after(), suspect.shift.after()),
-                        Math.rint(suspect.share * 1_000) / 1_000,
-                        suspect.traceId(),
-                        suspect.cause == null ? null : ranked.indexOf(suspect.cause),
-                        suspect.firstSeen,
-                        suspect.isNew))
+                .map(candidate -> new Finding(
+                        candidate.kind,
+                        candidate.measure,
+                        candidate.isWorse(),
+                        candidate.subject,
+                        FindingMessages.of(candidate),
+                        Math.rint(candidate.share * 1_000) / 1_000,
+                        candidate.traceId(),
+                        candidate.cause == null ? null : ranked.indexOf(candidate.cause),
+                        candidate.figures(candidate.pair.before(), candidate.shift.before()),
+                        candidate.figures(candidate.pair.after(), candidate.shift.after()),
+                        candidate.firstSeen))
                 .toList();
     }
 }

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds the exceptions whose rate changed, and their place among the failures. An exception explains the names that fail
- * about as often. But if one host or one downstream fails that often, the exception only says how.
+ * Finds the exceptions whose rate changed, and links them to the other changes in failures. An exception is the cause of names
+ * that fail about as often. If one host or one downstream fails that often, that is the cause and the exception a symptom.
  */
 final class ExceptionChanges {
     private static final double MIN_RATIO = 1.5;
     private static final int MAX_ERRORS = 100;
 
-    /** A database that takes nearly all the calls is no narrower a place than the exception. */
+    /** A database that takes a greater share of the calls locates the fault no better than the exception does. */
     private static final double MAX_SHARE_OF_A_PLACE = 0.75;
 
-    private final RangeComparison survey;
+    private final RangeComparison comparison;
     private final CallLayers layers;
     private final int sign;
 
     ExceptionChanges(CandidateChanges source) {
-        this.survey = source.survey;
+        this.comparison = source.comparison;
         this.layers = source.layers;
         this.sign = source.sign;
     }
@@ -58,16 +58,18 @@ final class ExceptionChanges {
             case HOST, DOWNSTREAM_HOST, MIX -> true;
             case DOWNSTREAM ->
                 cause.layer.name().equals(CallLayers.SERVICE)
-                        || cause.shift.calls() < MAX_SHARE_OF_A_PLACE * callsOfKind(cause.its("kind"));
-            // An exception that was there all along is less news than which call now throws it.
+                        || cause.shift.calls() < MAX_SHARE_OF_A_PLACE * callsOfKind(cause.subjectValue("kind"));
+            // If the exception occurs in both ranges, the call that throws it is the more useful finding.
             case NAME ->
-                error.pair.before().count > 0 && error.pair.after().count > 0 && !layers.isEntry(cause.its("type"));
+                error.pair.before().count > 0
+                        && error.pair.after().count > 0
+                        && !layers.isEntry(cause.subjectValue("type"));
             default -> false;
         };
     }
 
     private double callsOfKind(String kind) {
-        return survey.downstreams.entrySet().stream()
+        return comparison.downstreams.entrySet().stream()
                 .filter(edge -> edge.getKey().get(0).equals(kind))
                 .mapToDouble(edge -> (double) edge.getValue().after().count)
                 .sum();
@@ -76,13 +78,13 @@ final class ExceptionChanges {
     /** The greatest first. */
     private List<CandidateChange> find() {
         Map<List<String>, Double> excessOfClass = new HashMap<>();
-        survey.errors.forEach((key, pair) ->
+        comparison.errors.forEach((key, pair) ->
                 excessOfClass.merge(key.subList(0, 2), sign * perRequest(pair).excess(), Double::sum));
         List<CandidateChange> found = new ArrayList<>();
-        survey.errors.forEach((key, pair) -> {
+        comparison.errors.forEach((key, pair) -> {
             CostShift shift = perRequest(pair);
             // A release can give an old exception a new stack, and then there are no more of its class than before.
-            if (shift.evidence() >= TwoSampleStatistics.needed(survey.errors.size())
+            if (shift.evidence() >= TwoSampleStatistics.needed(comparison.errors.size())
                     && shift.ratio() >= MIN_RATIO
                     && excessOfClass.getOrDefault(key.subList(0, 2), 0.0) >= sign * shift.excess() / 2) {
                 found.add(new CandidateChange(
@@ -106,8 +108,8 @@ final class ExceptionChanges {
     }
 
     private CostShift perRequest(RowPair error) {
-        double m = (double) survey.requests.before().count;
-        double n = (double) survey.requests.after().count;
+        double m = (double) comparison.requests.before().count;
+        double n = (double) comparison.requests.after().count;
         double before = (double) error.before().count;
         double after = (double) error.after().count;
         return new CostShift(

@@ -1,18 +1,28 @@
 package io.catamount.analyzers.internal.changes;
 
-import io.catamount.consumer.report.Caveat;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.common.internal.input.Doc;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/**
- * How a domain differs between two ranges.
- *
- * @param summary one sentence: the first finding's, or why there is none
- * @param findings the likeliest cause first, and every cause before any symptom
- */
-public record Explanation(Verdict verdict, String summary, Side before, Side after, List<Finding> findings) {
+/** How a domain differs between two ranges. */
+@Doc(name = "Changes")
+public record Explanation(
+        String domain,
+        Verdict verdict,
+
+        @Doc("One sentence: the first finding's, or why there is none.")
+        String summary,
+
+        @JsonUnwrapped Side after,
+        @JsonProperty("earlier") Side before,
+
+        @Doc("Causes first, the most harmful at the top, and then their symptoms.")
+        List<Finding> findings) {
+
     /** The answer in a word. */
+    @Doc(name = "ChangesVerdict")
     public enum Verdict {
         CHANGED,
         UNCHANGED,
@@ -20,6 +30,7 @@ public record Explanation(Verdict verdict, String summary, Side before, Side aft
         TOO_LITTLE_DATA
     }
 
-    /** One range, with the figures of all its requests and the caveats of the reports that were read. */
-    public record Side(long fromMillis, long toMillis, Map<String, @Nullable Object> requests, List<Caveat> caveats) {}
+    /** One of the two ranges, with the figures of all its requests. */
+    @Doc(name = "ComparedRange")
+    public record Side(@JsonUnwrapped CoveredRange range, ComparedFigures requests) {}
 }

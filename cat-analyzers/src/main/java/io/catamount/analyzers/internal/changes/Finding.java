@@ -1,33 +1,37 @@
 package io.catamount.analyzers.internal.changes;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.problem.ProblemHistory;
+import io.catamount.common.internal.input.Doc;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One thing that differs between two ranges.
- *
- * @param subject what it is about, under the names of the reports' dimensions
- * @param share how much of the domain's change in this measure it accounts for, from 0 to 1
- * @param traceId from the later range; null if that has no trace of it
- * @param explainedBy for a symptom, the index of its cause among the findings
- * @param firstSeen for an error that the earlier range lacks, its first occurrence in all kept reports
- * @param isNew whether those show that the error began in the later range
- */
+/** One thing that differs between two ranges. It has {@code firstSeen} only if it is an error that the earlier range lacks. */
 public record Finding(
         Kind kind,
         Measure measure,
         boolean worse,
+
+        @Doc("What it is about, under the names of the reports' dimensions.")
         Map<String, String> subject,
+
         String summary,
-        Map<String, @Nullable Object> before,
-        Map<String, @Nullable Object> after,
+
+        @Doc(value = "How much of the domain's change it accounts for.", schema = "minimum: 0, maximum: 1")
         double share,
-        @Nullable String traceId,
-        @Nullable Integer explainedBy,
-        ProblemHistory.@Nullable FirstSeen firstSeen,
-        boolean isNew) {
+
+        @Doc("An example from the later range, for /api/v1/traces/{id}.") @Nullable
+        String traceId,
+
+        @Doc("For a symptom, the index of its cause among the findings.") @Nullable
+        Integer explainedBy,
+
+        ComparedFigures before,
+        ComparedFigures after,
+        @JsonUnwrapped ProblemHistory.@Nullable FirstSeen firstSeen) {
+
     /** What a finding is about. */
+    @Doc(name = "FindingKind")
     public enum Kind {
         NAME,
         /** All the calls of one type alike. */

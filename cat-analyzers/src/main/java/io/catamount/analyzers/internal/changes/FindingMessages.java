@@ -25,52 +25,53 @@ final class FindingMessages {
                 requests.before().count);
     }
 
-    static String of(CandidateChange suspect) {
-        String name = suspect.its("type") + " " + suspect.its("name");
-        return switch (suspect.kind) {
-            case NAME -> name + verdict(suspect, " is", " fails") + ": " + levels(suspect) + ".";
+    static String of(CandidateChange candidate) {
+        String name = candidate.subjectValue("type") + " " + candidate.subjectValue("name");
+        return switch (candidate.kind) {
+            case NAME -> name + verdict(candidate, " is", " fails") + ": " + levels(candidate) + ".";
             case TYPE ->
-                suspect.its("type") + " calls in general" + verdict(suspect, " are", " fail") + ": " + levels(suspect)
-                        + ".";
+                candidate.subjectValue("type") + " calls in general" + verdict(candidate, " are", " fail") + ": "
+                        + levels(candidate) + ".";
             case HOST ->
-                "Host " + suspect.its("host") + verdict(suspect, " is", " fails") + ", unlike most others: for "
-                        + suspect.its("type") + " calls, " + levels(suspect) + ".";
+                "Host " + candidate.subjectValue("host") + verdict(candidate, " is", " fails")
+                        + ", unlike most others: for " + candidate.subjectValue("type") + " calls, " + levels(candidate)
+                        + ".";
             case DOWNSTREAM ->
-                "Calls to " + callee(suspect) + verdict(suspect, " are", " fail") + ": " + levels(suspect) + ".";
+                "Calls to " + callee(candidate) + verdict(candidate, " are", " fail") + ": " + levels(candidate) + ".";
             case DOWNSTREAM_HOST ->
-                "Calls to host " + suspect.its("calleeHost")
-                        + (suspect.its("callee").equals(CallMap.UNKNOWN) ? "" : " of " + callee(suspect))
-                        + verdict(suspect, " are", " fail") + ": " + levels(suspect) + ".";
-            case ERROR -> error(suspect);
+                "Calls to host " + candidate.subjectValue("calleeHost")
+                        + (candidate.subjectValue("callee").equals(CallMap.UNKNOWN) ? "" : " of " + callee(candidate))
+                        + verdict(candidate, " are", " fail") + ": " + levels(candidate) + ".";
+            case ERROR -> error(candidate);
             case MIX ->
-                "The traffic mix shifted: " + name + " went from " + percent(part(suspect, RowPair::before)) + " to "
-                        + percent(part(suspect, RowPair::after)) + " of " + suspect.its("type")
-                        + " calls, and the new mix alone gives " + levels(suspect) + ".";
+                "The traffic mix shifted: " + name + " went from " + percent(part(candidate, RowPair::before)) + " to "
+                        + percent(part(candidate, RowPair::after)) + " of " + candidate.subjectValue("type")
+                        + " calls, and the new mix alone gives " + levels(candidate) + ".";
             case CALLS_PER_REQUEST ->
-                name + " is called " + number(part(suspect, RowPair::after)) + " times a request"
-                        + from(suspect, number(part(suspect, RowPair::before))) + ".";
+                name + " is called " + number(part(candidate, RowPair::after)) + " times a request"
+                        + from(candidate, number(part(candidate, RowPair::before))) + ".";
         };
     }
 
-    private static String verdict(CandidateChange suspect, String is, String fails) {
-        return suspect.measure == Measure.LATENCY
-                ? is + (suspect.isWorse() ? " slower" : " faster")
-                : fails + (suspect.isWorse() ? " more" : " less");
+    private static String verdict(CandidateChange candidate, String is, String fails) {
+        return candidate.measure == Measure.LATENCY
+                ? is + (candidate.isWorse() ? " slower" : " faster")
+                : fails + (candidate.isWorse() ? " more" : " less");
     }
 
-    private static String levels(CandidateChange suspect) {
-        CostShift shift = suspect.shift;
-        return suspect.measure == Measure.LATENCY
-                ? number(shift.after()) + " ms a call" + from(suspect, number(shift.before()) + " ms")
-                : percent(shift.after()) + " failing" + from(suspect, percent(shift.before()));
+    private static String levels(CandidateChange candidate) {
+        CostShift shift = candidate.shift;
+        return candidate.measure == Measure.LATENCY
+                ? number(shift.after()) + " ms a call" + from(candidate, number(shift.before()) + " ms")
+                : percent(shift.after()) + " failing" + from(candidate, percent(shift.before()));
     }
 
     private static String error(CandidateChange error) {
-        String name = error.its("name");
+        String name = error.subjectValue("name");
         ProblemHistory.FirstSeen first = error.firstSeen;
         if (first != null) {
             String logged = String.format(Locale.ROOT, "was logged %,d times", error.pair.after().count);
-            return error.isNew
+            return first.isNew()
                     ? name + " is new: it " + logged + ", and never before in the reports, which go back to "
                             + minute(first.historyFromMillis()) + "."
                     : name + " " + logged + ", and not once in the earlier range. It was first seen at "
@@ -80,23 +81,23 @@ final class FindingMessages {
                 + from(error, number(1_000 * error.shift.before())) + ".";
     }
 
-    private static String callee(CandidateChange suspect) {
-        return "the " + suspect.its("kind") + " " + suspect.its("callee");
+    private static String callee(CandidateChange candidate) {
+        return "the " + candidate.subjectValue("kind") + " " + candidate.subjectValue("callee");
     }
 
-    private static String from(CandidateChange suspect, String before) {
-        return (suspect.isWorse() ? ", up from " : ", down from ") + before;
+    private static String from(CandidateChange candidate, String before) {
+        return (candidate.isWorse() ? ", up from " : ", down from ") + before;
     }
 
-    private static double part(CandidateChange suspect, Function<RowPair, RowSummary> range) {
-        return (double) range.apply(suspect.pair).count / (double) range.apply(suspect.whole).count;
+    private static double part(CandidateChange candidate, Function<RowPair, RowSummary> range) {
+        return (double) range.apply(candidate.pair).count / (double) range.apply(candidate.whole).count;
     }
 
     private static Instant minute(long millis) {
         return Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.MINUTES);
     }
 
-    /** Rounding never makes most into all. */
+    /** Never rounds up to 100%. */
     private static String percent(double share) {
         return (share > 0.999 && share < 1 ? "over 99.9" : number(100 * share)) + "%";
     }

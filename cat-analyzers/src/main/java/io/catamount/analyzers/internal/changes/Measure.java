@@ -1,6 +1,9 @@
 package io.catamount.analyzers.internal.changes;
 
-/** What can change about calls. */
+import io.catamount.common.internal.input.Doc;
+
+/** What a {@link Finding} measures. */
+@Doc(name = "FindingMeasure")
 public enum Measure {
     LATENCY,
     FAILURES

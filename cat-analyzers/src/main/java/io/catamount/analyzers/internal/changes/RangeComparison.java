@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A domain's calls in two ranges, cut in every way that the reports keep by the minute. */
+/** A domain's calls in two ranges, broken down in every way that the reports keep by the minute. */
 final class RangeComparison {
     final RangeReader before;
     final RangeReader after;
@@ -67,9 +67,8 @@ final class RangeComparison {
         Map<List<String>, RowSummary> earlier = before.table(report, filters, List.of(by), timed);
         Map<List<String>, RowPair> pairs = new LinkedHashMap<>();
         after.table(report, filters, List.of(by), timed)
-                .forEach((key, tally) ->
-                        pairs.put(key, new RowPair(earlier.getOrDefault(key, RowSummary.NONE), tally)));
-        earlier.forEach((key, tally) -> pairs.putIfAbsent(key, new RowPair(tally, RowSummary.NONE)));
+                .forEach((key, row) -> pairs.put(key, new RowPair(earlier.getOrDefault(key, RowSummary.NONE), row)));
+        earlier.forEach((key, row) -> pairs.putIfAbsent(key, new RowPair(row, RowSummary.NONE)));
         return pairs;
     }
 }

@@ -1,12 +1,16 @@
 package io.catamount.analyzers.internal.changes;
 
+import io.catamount.analyzers.internal.caveats.AnswerCaveats;
+import io.catamount.analyzers.internal.caveats.CoveredRange;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one range of a domain's reports, and remembers their caveats. */
@@ -18,7 +22,7 @@ final class RangeReader {
 
     private final Reports reports;
     private final ReportQuery range;
-    private final Map<Caveat.Reason, Caveat> caveats = new LinkedHashMap<>();
+    private final List<Caveat> caveats = new ArrayList<>();
 
     RangeReader(Reports reports, ReportQuery range) {
         this.reports = reports;
@@ -42,7 +46,7 @@ final class RangeReader {
                         <= MAX_BUCKETS) {
             result = reports.query(report, query.inDetail());
         }
-        result.caveats().forEach(caveat -> caveats.putIfAbsent(caveat.reason(), caveat));
+        caveats.addAll(result.caveats());
         for (Map<String, @Nullable Object> row : result.rows()) {
             // What an overflow row holds is not the same from one range to the next.
             if (!row.containsKey("overflow")) {
@@ -56,19 +60,11 @@ final class RangeReader {
         return table;
     }
 
-    void noteIfMovedFrom(ReportQuery asked) {
-        if (asked.fromMillis() != range.fromMillis() || asked.toMillis() != range.toMillis()) {
-            caveats.put(
-                    Caveat.Reason.WIDENED,
-                    new Caveat(
-                            Caveat.Reason.WIDENED,
-                            "Moved to whole hours, as the minutes of that time are no longer kept."));
-        }
-    }
-
-    Explanation.Side side(RowSummary requests) {
+    Explanation.Side side(ReportQuery asked, RowSummary requests) {
+        boolean moved = asked.fromMillis() != range.fromMillis() || asked.toMillis() != range.toMillis();
         return new Explanation.Side(
-                range.fromMillis(), range.toMillis(), requests.figures(), List.copyOf(caveats.values()));
+                new CoveredRange(range.fromMillis(), range.toMillis(), AnswerCaveats.ofComparedRange(caveats, moved)),
+                requests.figures(Optional.empty()));
     }
 
     /** The cross report has the figures of both ends. */

@@ -1,18 +1,28 @@
 package io.catamount.analyzers.internal.changes;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a report, cut down to what a comparison needs. Durations are milliseconds. */
 final class RowSummary {
-    private static final List<String> SHOWN =
-            List.of("count", "failures", "perSecond", "meanMs", "p50Ms", "p95Ms", "p99Ms", "message", "frame");
-    private static final List<String> READ =
-            List.of("stdDevMs", "p90Ms", "recentTraceId", "slowestTraceId", "failedTraceId", "firstSeen");
+    private static final List<String> FIELDS = List.of(
+            "failures",
+            "perSecond",
+            "meanMs",
+            "stdDevMs",
+            "p50Ms",
+            "p90Ms",
+            "p95Ms",
+            "p99Ms",
+            "message",
+            "frame",
+            "firstSeen",
+            "recentTraceId",
+            "slowestTraceId",
+            "failedTraceId");
 
     static final RowSummary NONE = new RowSummary(Map.of("count", 0L));
 
@@ -25,9 +35,7 @@ final class RowSummary {
     private final Map<String, @Nullable Object> fields = new HashMap<>();
 
     RowSummary(Map<?, ?> row) {
-        Stream.concat(SHOWN.stream(), READ.stream())
-                .filter(row::containsKey)
-                .forEach(field -> fields.put(field, row.get(field)));
+        FIELDS.stream().filter(row::containsKey).forEach(field -> fields.put(field, row.get(field)));
         count = row.get("count") instanceof Long calls ? calls : 0;
         failures = row.get("failures") instanceof Long failed ? Math.min(count, failed) : 0;
         durations = row.get("distribution") instanceof List<?> pairs && !pairs.isEmpty()
@@ -76,10 +84,24 @@ final class RowSummary {
         return fields.get(preferred) instanceof String id ? id : (String) fields.get("recentTraceId");
     }
 
-    Map<String, @Nullable Object> figures() {
-        Map<String, @Nullable Object> figures = new LinkedHashMap<>();
-        SHOWN.stream().filter(fields::containsKey).forEach(field -> figures.put(field, fields.get(field)));
-        return figures;
+    ComparedFigures figures(Optional<Double> cappedMeanMs) {
+        ComparedFigures.ComparedCalls calls = fields.get("failures") instanceof Long failed
+                ? new ComparedFigures.ComparedCalls(
+                        failed,
+                        number("perSecond"),
+                        millis("meanMs"),
+                        millis("p50Ms"),
+                        millis("p95Ms"),
+                        millis("p99Ms"))
+                : null;
+        ComparedFigures.ComparedError error = fields.containsKey("message")
+                ? new ComparedFigures.ComparedError((String) fields.get("message"), (String) fields.get("frame"))
+                : null;
+        return new ComparedFigures(count, calls, error, cappedMeanMs);
+    }
+
+    private @Nullable Double millis(String field) {
+        return (Double) fields.get(field);
     }
 
     private double number(String field) {

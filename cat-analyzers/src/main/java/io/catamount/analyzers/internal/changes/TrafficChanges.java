@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 final class TrafficChanges {
     private static final double MIN_CALLS_RATIO = 1.5;
 
-    private final CandidateChanges suspects;
+    private final CandidateChanges candidates;
     private final Measure measure;
     private final double needed;
 
-    TrafficChanges(CandidateChanges suspects) {
-        this.suspects = suspects;
-        this.measure = suspects.measure;
-        this.needed = TwoSampleStatistics.needed(suspects.survey.names.size());
+    TrafficChanges(CandidateChanges candidates) {
+        this.candidates = candidates;
+        this.measure = candidates.measure;
+        this.needed = TwoSampleStatistics.needed(candidates.comparison.names.size());
     }
 
     List<CandidateChange> find(Layer layer, String type, RowPair total, Map<String, RowPair> names) {
@@ -28,7 +28,7 @@ final class TrafficChanges {
         if (total.before().count > 0 && total.after().count > 0) {
             mix(layer, type, total, names).ifPresent(found::add);
         }
-        if (!suspects.layers.isEntry(type)) {
+        if (!candidates.layers.isEntry(type)) {
             names.forEach(
                     (name, pair) -> callsPerRequest(layer, type, name, pair).ifPresent(found::add));
         }
@@ -48,31 +48,32 @@ final class TrafficChanges {
             double after = (double) name.getValue().after().count;
             double part = (after / n - before / m) * (levelNearest(usual, name.getValue()) - usual);
             delta += part;
-            if (suspects.sign * part > greatest
+            if (candidates.sign * part > greatest
                     && Math.abs(TwoSampleStatistics.ofShares(before, m, after, n)) >= needed) {
-                greatest = suspects.sign * part;
+                greatest = candidates.sign * part;
                 mover = name;
             }
         }
         CostShift overall = CostShift.of(measure, total);
-        if (mover == null || suspects.sign * delta <= 0) {
+        if (mover == null || candidates.sign * delta <= 0) {
             return Optional.empty();
         }
         CostShift shift = new CostShift(usual, Math.max(0, usual + delta), n, 0, overall.evidence());
-        CandidateChange suspect = new CandidateChange(
+        CandidateChange candidate = new CandidateChange(
                 Kind.MIX, measure, layer, mover.getValue(), shift, "type", type, "name", mover.getKey());
-        suspect.whole = total;
-        suspect.tentative = !suspects.isReal(overall, suspects.survey.types.size()) || !suspects.matters(shift);
-        return Optional.of(suspect);
+        candidate.whole = total;
+        candidate.tentative =
+                !candidates.isSignificant(overall, candidates.comparison.types.size()) || !candidates.matters(shift);
+        return Optional.of(candidate);
     }
 
     private Optional<CandidateChange> callsPerRequest(Layer layer, String type, String name, RowPair pair) {
-        RowPair requests = suspects.survey.requests;
+        RowPair requests = candidates.comparison.requests;
         double m = (double) requests.before().count;
         double n = (double) requests.after().count;
         double before = (double) pair.before().count;
         double after = (double) pair.after().count;
-        double evidence = suspects.sign * TwoSampleStatistics.ofRates(before, m, after, n);
+        double evidence = candidates.sign * TwoSampleStatistics.ofRates(before, m, after, n);
         if (evidence < needed) {
             return Optional.empty();
         }
@@ -81,18 +82,18 @@ final class TrafficChanges {
         if (level == 0 || shift.ratio() < MIN_CALLS_RATIO) {
             return Optional.empty();
         }
-        CandidateChange suspect =
+        CandidateChange candidate =
                 new CandidateChange(Kind.CALLS_PER_REQUEST, measure, layer, pair, shift, "type", type, "name", name);
-        suspect.whole = requests;
-        suspect.tentative = true;
-        return Optional.of(suspect);
+        candidate.whole = requests;
+        candidate.tentative = true;
+        return Optional.of(candidate);
     }
 
-    /** Of a name's two levels, the one that claims less, so that neither luck nor a change of its own is put down to traffic. */
+    /** Of a name's two levels, the one nearer the usual, so that neither noise nor the name's own change is put down to traffic. */
     private double levelNearest(double usual, RowPair pair) {
         return Stream.of(pair.before(), pair.after())
-                .filter(tally -> tally.count > 0)
-                .map(tally -> tally.level(measure))
+                .filter(row -> row.count > 0)
+                .map(row -> row.level(measure))
                 .min(Comparator.comparingDouble(level -> Math.abs(level - usual)))
                 .orElse(usual);
     }

@@ -47,10 +47,10 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.target(span);
-                boolean calling = CallTarget.role(route) == SpanRole.CALL && !CallTarget.isDeferred(route);
-                if ((calling || isServing(tree, span, route)) && tree.calls().countsOrIsBlocked(span)) {
-                    report.cellOf(tree, span, route, CrossAnalyzer::subject)
+                long target = map.target(span);
+                boolean calling = CallTarget.role(target) == SpanRole.CALL && !CallTarget.isDeferred(target);
+                if ((calling || isServing(tree, span, target)) && tree.calls().countsOrIsBlocked(span)) {
+                    report.cellOf(tree, span, target, CrossAnalyzer::subject)
                             .side(calling)
                             .record(tree, span);
                 }
@@ -59,26 +59,26 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
     }
 
     /** A service that names no caller may have been called from within. In a CAT batch it cannot name one. */
-    private static boolean isServing(TreeView tree, int span, long route) {
-        SpanRole role = CallTarget.role(route);
+    private static boolean isServing(TreeView tree, int span, long target) {
+        SpanRole role = CallTarget.role(target);
         if (role != SpanRole.SERVICE && role != SpanRole.URL) {
             return false;
         }
-        if (CallTarget.has(route, CallTarget.Field.PEER) || CallTarget.has(route, CallTarget.Field.ADDRESS)) {
+        if (CallTarget.has(target, CallTarget.Field.PEER) || CallTarget.has(target, CallTarget.Field.ADDRESS)) {
             return true;
         }
-        Aggregate batch = role == SpanRole.SERVICE && CallTarget.isRequest(route)
+        Aggregate batch = role == SpanRole.SERVICE && CallTarget.isRequest(target)
                 ? tree.calls().aggregate(span)
                 : null;
         return batch != null && batch.getCoarse();
     }
 
-    private static List<String> subject(TreeView tree, int span, long route) {
+    private static List<String> subject(TreeView tree, int span, long target) {
         CallMap map = CallMap.of(tree);
-        String peer = map.text(route, CallTarget.Field.PEER);
-        String method = map.text(route, CallTarget.Field.OPERATION);
-        String peerHost = map.text(route, CallTarget.Field.ADDRESS);
-        return CallTarget.role(route) == SpanRole.CALL
+        String peer = map.text(target, CallTarget.Field.PEER);
+        String method = map.text(target, CallTarget.Field.OPERATION);
+        String peerHost = map.text(target, CallTarget.Field.ADDRESS);
+        return CallTarget.role(target) == SpanRole.CALL
                 ? List.of(ReportWriter.OWN_DOMAIN, peer, method, ReportWriter.OWN_HOST, peerHost)
                 : List.of(peer, ReportWriter.OWN_DOMAIN, method, peerHost, ReportWriter.OWN_HOST);
     }

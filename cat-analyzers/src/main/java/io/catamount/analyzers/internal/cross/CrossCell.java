@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The two views of the same calls. Either is absent until that side reports one. */
+/** The same remote calls as the caller and the callee measured them. A side is null until it reports a call. */
 final class CrossCell implements Cell<CrossCell> {
     private @Nullable TimedCalls client;
     private @Nullable TimedCalls server;

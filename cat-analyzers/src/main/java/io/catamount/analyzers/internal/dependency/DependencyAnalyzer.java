@@ -44,12 +44,12 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.target(span);
-                SpanRole role = CallTarget.role(route);
+                long target = map.target(span);
+                SpanRole role = CallTarget.role(target);
                 if ((role.isOutgoing() || role == SpanRole.RECEIVE)
-                        && !CallTarget.isDeferred(route)
+                        && !CallTarget.isDeferred(target)
                         && tree.calls().countsOrIsBlocked(span)) {
-                    long edge = CallTarget.without(route, CallTarget.Field.OPERATION);
+                    long edge = CallTarget.without(target, CallTarget.Field.OPERATION);
                     edge = CallTarget.has(edge, CallTarget.Field.PEER)
                             ? CallTarget.without(edge, CallTarget.Field.ADDRESS)
                             : edge;

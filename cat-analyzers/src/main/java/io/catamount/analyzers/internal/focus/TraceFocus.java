@@ -7,6 +7,7 @@ import io.catamount.analyzers.internal.problem.StackTrace;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -45,12 +46,14 @@ public final class TraceFocus {
     private final LongFunction<NameRules> rules;
     private final Map<Integer, CallMap> callMaps = new HashMap<>();
 
-    /**
-     * A place in the trace.
-     *
-     * @param matched false if no span met the filter, which was then left aside
-     */
-    public record Place(int tree, int span, boolean matched) {}
+    /** A span of the trace, by its tree's index and its own. */
+    @Doc(name = "FocusedSpan")
+    public record Place(
+            int tree,
+            int span,
+
+            @Doc("False if no span met the parameters, which were then ignored.")
+            boolean matched) {}
 
     /** A report's row links to the very tree that it counted, so only the trees with this id are looked in, if there are any. */
     public TraceFocus(Trace trace, String id, LongFunction<NameRules> rules) {
@@ -100,7 +103,7 @@ public final class TraceFocus {
 
     private List<SpanNode> preferring(CallTarget.Field field, @Nullable String wanted, List<SpanNode> spans) {
         List<SpanNode> preferred = spans.stream()
-                .filter(node -> wanted == null || is(wanted, routeText(node, field)))
+                .filter(node -> wanted == null || is(wanted, targetText(node, field)))
                 .toList();
         return preferred.isEmpty() ? spans : preferred;
     }
@@ -141,14 +144,14 @@ public final class TraceFocus {
     private boolean hasPeer(String peer, SpanNode node) {
         SpanNode above = node.parent;
         return node.isTransaction()
-                && (is(peer, routeText(node, CallTarget.Field.PEER))
+                && (is(peer, targetText(node, CallTarget.Field.PEER))
                         || (CallTarget.has(callMapOf(node).target(node.number), CallTarget.Field.ADDRESS)
-                                && is(peer, routeText(node, CallTarget.Field.ADDRESS)))
+                                && is(peer, targetText(node, CallTarget.Field.ADDRESS)))
                         || (node.number == 0 && above != null && is(peer, above.domain()))
                         || node.steps().stream().anyMatch(step -> step.number == 0 && is(peer, step.domain())));
     }
 
-    private String routeText(SpanNode node, CallTarget.Field field) {
+    private String targetText(SpanNode node, CallTarget.Field field) {
         CallMap map = callMapOf(node);
         return map.text(map.target(node.number), field);
     }

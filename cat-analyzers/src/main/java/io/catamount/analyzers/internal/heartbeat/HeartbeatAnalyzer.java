@@ -18,7 +18,7 @@ public final class HeartbeatAnalyzer implements AnalyzerDefinition<HeartbeatCell
     /** The group of figures that mean the same whichever client sent them. */
     static final String COMMON = "(common)";
 
-    /** The group of what is text. */
+    /** The group of readings that are text, such as versions. */
     static final String INFO = "(info)";
 
     /** The row that counts the heartbeats themselves, readable or not. */

@@ -35,7 +35,7 @@ final class HeartbeatCell implements Cell<HeartbeatCell> {
     private long lastSeenMillis;
 
     void record(List<String> key, double value, TreeView tree, int span) {
-        note(key, tree);
+        recordKey(key, tree);
         if (GaugeReadings.isUsable(value)) {
             count++;
             values.addToSum(value);
@@ -47,7 +47,7 @@ final class HeartbeatCell implements Cell<HeartbeatCell> {
     }
 
     void recordText(List<String> key, String value, TreeView tree, int span) {
-        note(key, tree);
+        recordKey(key, tree);
         count++;
         text.offer(tree.timeOf(span), value);
     }
@@ -60,14 +60,14 @@ final class HeartbeatCell implements Cell<HeartbeatCell> {
         recent.offer(tree.timeOf(span), tree);
     }
 
-    private void note(List<String> key, TreeView tree) {
+    private void recordKey(List<String> key, TreeView tree) {
         CRC32 checksum = new CRC32();
         checksum.update(String.join("\0", key).getBytes(UTF_8));
-        noteFigure(SEVERAL_FIGURES + 1 + checksum.getValue());
+        mergeFigure(SEVERAL_FIGURES + 1 + checksum.getValue());
         lastSeenMillis = Math.max(lastSeenMillis, tree.receivedMillis());
     }
 
-    private void noteFigure(long other) {
+    private void mergeFigure(long other) {
         if (other != NO_FIGURE && other != figure) {
             figure = figure == NO_FIGURE ? other : SEVERAL_FIGURES;
         }
@@ -75,7 +75,7 @@ final class HeartbeatCell implements Cell<HeartbeatCell> {
 
     @Override
     public void merge(HeartbeatCell other) {
-        noteFigure(other.figure);
+        mergeFigure(other.figure);
         count += other.count;
         unreadable += other.unreadable;
         lastSeenMillis = Math.max(lastSeenMillis, other.lastSeenMillis);

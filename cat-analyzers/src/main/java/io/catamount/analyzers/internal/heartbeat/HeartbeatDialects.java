@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Translates what each client calls its figures. */
+/** Maps each client's names for its heartbeat figures to common ones. */
 final class HeartbeatDialects {
     private static final double KIB = 1 << 10;
     private static final double MIB = 1 << 20;

@@ -1,6 +1,8 @@
 package io.catamount.analyzers.internal.heartbeat;
 
-import io.catamount.analyzers.internal.caveats.CaveatSource;
+import io.catamount.analyzers.internal.caveats.AnswerCaveats;
+import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
@@ -11,7 +13,6 @@ import io.catamount.consumer.store.Resolution;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,31 +26,34 @@ public final class InstanceTracker {
     private static final long REMEMBERED_MILLIS = 24 * 3_600_000;
 
     /** With any of these, a host may have spoken without the state report knowing. */
-    private static final Set<Caveat.Reason> BLIND = Set.of(Caveat.Reason.LAGGING, Caveat.Reason.DAMAGED_LOG);
+    private static final Set<Caveat.Reason> MAY_MISS_TREES = Set.of(Caveat.Reason.LAGGING, Caveat.Reason.DAMAGED_LOG);
 
+    private final AnswerCaveats caveats;
     private final Reports reports;
-    private final CaveatSource outages;
 
-    /**
-     * One host of one domain. Times are those of receipt.
-     *
-     * @param silent null if it has not been heard from, but the server may be to blame
-     */
+    /** One host of one domain. */
     public record Instance(
             String domain,
             String host,
             @Nullable String hostName,
-            long lastTreeMillis,
-            @Nullable Long lastHeartbeatMillis,
-            @Nullable Boolean silent) {}
 
-    /** The instances by domain and host, and what may be wrong with the list. */
-    public record InstanceList(List<Instance> instances, List<Caveat> caveats) {}
+            @Doc("When its last tree was received. " + Doc.TIME)
+            long lastTree,
 
-    /** The reports should be without the outages' caveats, since old outages do not matter here. */
-    public InstanceTracker(Reports reports, CaveatSource outages) {
-        this.reports = reports;
-        this.outages = outages;
+            @Doc("When its last heartbeat was received. " + Doc.TIME) @Nullable
+            Long lastHeartbeat,
+
+            @Doc("Null when the server may be to blame for the silence.") @Nullable
+            Boolean silent) {}
+
+    /** The instances, by domain and host. */
+    @Doc(name = "Instances")
+    public record InstanceList(long silentAfterMs, Completeness completeness, List<Instance> instances) {}
+
+    public InstanceTracker(AnswerCaveats caveats) {
+        this.caveats = caveats;
+        // Outages earlier in the day do not matter here.
+        this.reports = caveats.engineReports();
     }
 
     /** Those heard from in the last day. The domain may be {@link ReportQuery#ALL_DOMAINS}. */
@@ -59,10 +63,10 @@ public final class InstanceTracker {
         ReportResult state = reports.query("state", new ReportQuery(domain, from, to, Map.of()));
         long quietSince = nowMillis - SILENT_AFTER_MILLIS;
         List<Caveat> recentOutages = outagesAfter(domain, quietSince);
-        boolean blind = reports.query("state", new ReportQuery(domain, quietSince, to, Map.of())).caveats().stream()
-                .anyMatch(caveat -> BLIND.contains(caveat.reason()));
-        Set<Caveat> caveats = new LinkedHashSet<>(state.caveats());
-        caveats.addAll(recentOutages);
+        boolean mayMissTrees =
+                reports.query("state", new ReportQuery(domain, quietSince, to, Map.of())).caveats().stream()
+                        .anyMatch(caveat -> MAY_MISS_TREES.contains(caveat.reason()));
+        List<Caveat> ofHeartbeats = new ArrayList<>();
 
         Map<String, Map<String, Long>> beats = new HashMap<>();
         List<Instance> instances = new ArrayList<>();
@@ -78,24 +82,27 @@ public final class InstanceTracker {
             Boolean silent = seen < quietSince;
             // A host that fell silent before an outage began is silent whatever the outage hid.
             if (silent
-                    && (blind
+                    && (mayMissTrees
                             || (!recentOutages.isEmpty()
                                     && !outagesAfter(own, seen).isEmpty()))) {
                 silent = null;
             }
-            Long beat = beats.computeIfAbsent(own, key -> lastBeats(key, from, to, caveats))
+            Long beat = beats.computeIfAbsent(own, key -> lastBeats(key, from, to, ofHeartbeats))
                     .get(host);
             instances.add(new Instance(own, host, (String) row.get("hostName"), seen, beat, silent));
         }
         instances.sort(Comparator.comparing(Instance::domain).thenComparing(Instance::host));
-        return new InstanceList(instances, List.copyOf(caveats));
+        return new InstanceList(
+                SILENT_AFTER_MILLIS,
+                AnswerCaveats.ofInstances(state.caveats(), recentOutages, ofHeartbeats),
+                instances);
     }
 
     private List<Caveat> outagesAfter(String domain, long millis) {
-        return outages.caveats("state", domain, millis, millis + SILENT_AFTER_MILLIS);
+        return caveats.outagesIn(domain, millis, millis + SILENT_AFTER_MILLIS);
     }
 
-    private Map<String, Long> lastBeats(String domain, long from, long to, Set<Caveat> caveats) {
+    private Map<String, Long> lastBeats(String domain, long from, long to, List<Caveat> ofHeartbeats) {
         Map<String, String> beats = Map.of(
                 HeartbeatAnalyzer.GROUP.name(), HeartbeatAnalyzer.BEATS.get(0),
                 Dimension.NAME.name(), HeartbeatAnalyzer.BEATS.get(1));
@@ -103,9 +110,7 @@ public final class InstanceTracker {
         ReportResult result = reports.query(
                 HeartbeatAnalyzer.NAME,
                 new ReportQuery(domain, from, to + Resolution.HOUR.millis(), beats).withRowsFor(List.of("host")));
-        result.caveats().stream()
-                .filter(caveat -> caveat.reason() != Caveat.Reason.SET_ASIDE)
-                .forEach(caveats::add);
+        ofHeartbeats.addAll(result.caveats());
         Map<String, Long> byHost = new HashMap<>();
         for (Map<String, @Nullable Object> row : result.rows()) {
             if (row.get(HeartbeatCell.LAST_SEEN) instanceof Long seen) {

@@ -127,8 +127,8 @@ final class BlockCounter {
                 ? countCall(domain, resource, path, counters, span)
                 : countOther(domain, resource, path, counters, span, aggregate, blocked);
         if (own == NONE) {
-            domain.incidents.add(Kind.NO_PATH, shown, now);
-            domain.incidents.add(Kind.NO_RESOURCE, resource == domain.otherResources ? shown : 0, now);
+            domain.gaps.add(Kind.NO_PATH, shown, now);
+            domain.gaps.add(Kind.NO_RESOURCE, resource == domain.otherResources ? shown : 0, now);
         }
         return own;
     }
@@ -162,7 +162,7 @@ final class BlockCounter {
         counters.add(micros, failed);
         long endMicros = Math.min(startOf(span) * 1_000 + micros, received * 1_000);
         if (endMicros < oldest * 1_000) {
-            domain.incidents.add(Kind.LATE, 1, now);
+            domain.gaps.add(Kind.LATE, 1, now);
             return 0;
         }
         if (span == root) {
@@ -197,7 +197,7 @@ final class BlockCounter {
         long time = aggregate == null ? startOf(span) : received;
         // An aggregate is dated only to the minute, and may have calls up to the end of that.
         if (Math.min(time, startOf(span) + MINUTE) < oldest) {
-            domain.incidents.add(Kind.LATE, count, now);
+            domain.gaps.add(Kind.LATE, count, now);
             return 0;
         }
         resource.node.addPast(time, now, past);
@@ -205,7 +205,7 @@ final class BlockCounter {
             domain.tree.counts.add(path, time, past);
         }
         if (aggregate != null) {
-            domain.incidents.add(Kind.AGGREGATED, count, now);
+            domain.gaps.add(Kind.AGGREGATED, count, now);
             resource.aggregatedMillis = time;
             if (path != NONE) {
                 domain.tree.markAggregated(path, time);

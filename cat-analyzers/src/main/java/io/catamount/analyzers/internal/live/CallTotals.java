@@ -26,7 +26,7 @@ public record CallTotals(
             5_000_000L,
             10_000_000L);
 
-    /** Those that ran. */
+    /** The calls that were not blocked. */
     public long calls() {
         return buckets.stream().reduce(0L, ReportMath::add);
     }

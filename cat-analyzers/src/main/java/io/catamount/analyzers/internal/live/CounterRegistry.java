@@ -18,30 +18,30 @@ final class CounterRegistry {
     private static final int TYPES_PER_DOMAIN = 50;
     private static final long IDLE_MILLIS = TimeUnit.HOURS.toMillis(1);
 
-    /** Labels are repeated on every line of a scrape, so a resource counts once more for each of these in them. */
-    private static final int CHARS_PER_PLACE = 100;
+    /** Labels are repeated on every line of a scrape, so a resource weighs one more against the caps for each so many characters. */
+    private static final int CHARS_PER_WEIGHT = 100;
 
     private static final class Domain {
         final Map<Resource, CallCounters> counters = new HashMap<>();
-        int places;
+        int weight;
     }
 
     private final Map<String, Domain> domains = new HashMap<>();
-    private final int maxPlaces;
-    private int places;
+    private final int maxWeight;
+    private int weight;
 
-    CounterRegistry(int maxPlaces) {
-        this.maxPlaces = maxPlaces;
+    CounterRegistry(int maxWeight) {
+        this.maxWeight = maxWeight;
     }
 
     CallCounters of(String domain, Resource resource, long nowMillis) {
-        CallCounters found = find(domain, resource, MAX_PER_DOMAIN, maxPlaces);
+        CallCounters found = find(domain, resource, MAX_PER_DOMAIN, maxWeight);
         if (found == null) {
             Resource type = new Resource(resource.type(), ReportLimits.OVERFLOW);
-            found = find(domain, type, MAX_PER_DOMAIN + TYPES_PER_DOMAIN, maxPlaces + maxPlaces / 10);
+            found = find(domain, type, MAX_PER_DOMAIN + TYPES_PER_DOMAIN, maxWeight + maxWeight / 10);
         }
         if (found == null) {
-            found = find(domain, LiveDomain.OVERFLOW, Integer.MAX_VALUE, maxPlaces + maxPlaces / 5);
+            found = find(domain, LiveDomain.OVERFLOW, Integer.MAX_VALUE, maxWeight + maxWeight / 5);
         }
         if (found == null) {
             Domain rest = domains.get(ReportLimits.OVERFLOW);
@@ -57,8 +57,8 @@ final class CounterRegistry {
     private @Nullable CallCounters find(String name, Resource resource, int domainCap, int cap) {
         Domain domain = domains.get(name);
         CallCounters known = domain == null ? null : domain.counters.get(resource);
-        int needed = placesOf(name, resource);
-        if (known != null || places + needed > cap || (domain != null && domain.places + needed > domainCap)) {
+        int needed = weightOf(name, resource);
+        if (known != null || weight + needed > cap || (domain != null && domain.weight + needed > domainCap)) {
             return known;
         }
         return add(name, resource);
@@ -68,18 +68,18 @@ final class CounterRegistry {
         Domain domain = domains.computeIfAbsent(name, absent -> new Domain());
         CallCounters counters = new CallCounters();
         domain.counters.put(resource, counters);
-        take(domain, placesOf(name, resource));
+        addWeight(domain, weightOf(name, resource));
         return counters;
     }
 
-    /** Where a cap is near, drops the counters that have long been idle, so that an old flood locks nobody out. */
+    /** Near a cap, drops long-idle counters, so that a past flood of names does not keep new resources out. */
     void makeRoom(long nowMillis) {
-        boolean crowded = places > maxPlaces / 10 * 9;
+        boolean crowded = weight > maxWeight / 10 * 9;
         domains.forEach((name, domain) -> {
-            if (crowded || domain.places > MAX_PER_DOMAIN / 10 * 9) {
+            if (crowded || domain.weight > MAX_PER_DOMAIN / 10 * 9) {
                 domain.counters.entrySet().removeIf(entry -> {
                     boolean idle = nowMillis - entry.getValue().usedMillis > IDLE_MILLIS;
-                    take(domain, idle ? -placesOf(name, entry.getKey()) : 0);
+                    addWeight(domain, idle ? -weightOf(name, entry.getKey()) : 0);
                     return idle;
                 });
             }
@@ -97,12 +97,12 @@ final class CounterRegistry {
         return totals;
     }
 
-    private void take(Domain domain, int count) {
-        domain.places += count;
-        places += count;
+    private void addWeight(Domain domain, int count) {
+        domain.weight += count;
+        weight += count;
     }
 
-    private static int placesOf(String domain, Resource resource) {
-        return 1 + (domain.length() + resource.type().length() + resource.name().length()) / CHARS_PER_PLACE;
+    private static int weightOf(String domain, Resource resource) {
+        return 1 + (domain.length() + resource.type().length() + resource.name().length()) / CHARS_PER_WEIGHT;
     }
 }

@@ -15,13 +15,13 @@ import io.catamount.consumer.report.ReportLimits;
 final class LiveDomain {
     static final Resource OVERFLOW = new Resource(ReportLimits.OVERFLOW, ReportLimits.OVERFLOW);
 
-    /** Its incidents and delays, its overflow node and the smallest tree. */
+    /** Its gaps and delays, its overflow node and the smallest tree. */
     private static final int OWN_BYTES = 23_000;
 
     private static final long IDLE_MILLIS = (LiveView.RESOURCE_SECONDS + 1) * 1_000L;
 
     final String name;
-    final LiveGaps incidents = new LiveGaps();
+    final LiveGaps gaps = new LiveGaps();
     final RecentDelays delays = new RecentDelays();
     final SecondBuffer otherResources;
     final SecondBufferTable resources = new SecondBufferTable();
@@ -48,16 +48,17 @@ final class LiveDomain {
         charge(OWN_BYTES);
     }
 
-    /** A new tally for the resource, or {@link #otherResources} if there is no room for it. */
+    /** A new buffer for the resource, or {@link #otherResources} if there is no room for it. */
     SecondBuffer newResource(long labelKey, Label label, long nowMillis) {
         Resource id = resourceOf(label);
         if (!tryCharge(NodeBudget.bytesOf(id), Priority.RESOURCE)) {
             return otherResources;
         }
-        SecondBuffer tally = new SecondBuffer(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
-        tally.usedMillis = nowMillis;
-        resources.add(tally);
-        return tally;
+        SecondBuffer buffer =
+                new SecondBuffer(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
+        buffer.usedMillis = nowMillis;
+        resources.add(buffer);
+        return buffer;
     }
 
     /** A new place for the resource in the call tree, or {@link CallTree#NONE} if there is no room. */
@@ -91,7 +92,7 @@ final class LiveDomain {
             charge(idle ? -NodeBudget.bytesOf(resource.node.getId()) : 0);
             return idle;
         });
-        // A path shares the text of its resource, so it must not outstay that.
+        // A path holds its resource's text, whose bytes were just released, so idle paths must go too.
         CallTree smaller = tree.withoutIdle(nowMillis - LiveView.TREE_SECONDS * 1_000L, bytes < before);
         charge((long) (smaller.capacity() - tree.capacity()) * CallTree.BYTES_PER_PATH);
         tree = smaller;

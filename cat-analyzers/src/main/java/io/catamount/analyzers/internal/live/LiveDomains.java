@@ -14,7 +14,7 @@ final class LiveDomains {
     private static final int MIN_DOMAIN_BYTES = 64_000;
     private static final long SWEEP_MILLIS = 10_000;
 
-    /** A domain must be denied this often before another gives way to it, which a junk name never is. */
+    /** A domain must be denied room this often before another is reset for it. A junk domain with few calls never is. */
     private static final int STARVED_REFUSALS = 100;
 
     private final Map<String, LiveDomain> domains = new HashMap<>();
@@ -70,12 +70,12 @@ final class LiveDomains {
         }
         if (nowMillis - sharedMillis >= 1_000) {
             sharedMillis = nowMillis;
-            relieveTheStarved(nowMillis);
+            rebalance(nowMillis);
         }
     }
 
     /** The largest domain starts afresh if it has far more than its share while a small one finds no room. */
-    private void relieveTheStarved(long nowMillis) {
+    private void rebalance(long nowMillis) {
         LiveDomain largest = domains.values().stream()
                 .max(Comparator.comparingLong(LiveDomain::bytes))
                 .orElse(null);

@@ -5,7 +5,7 @@ import io.catamount.common.window.LeapArray;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What kept the live view from being exact, by the second in which it was noticed. One thread at a time. */
+/** Counts of the calls and trees that the live view could not show exactly, by second. One thread at a time. */
 @SuppressWarnings("EnumOrdinal") // The counts of a second are one array.
 final class LiveGaps {
     enum Kind {
@@ -22,7 +22,7 @@ final class LiveGaps {
                 "calls had no room in the tree, or were too deep. Each is in a node marked overflow, or was made"
                         + " by a call that is."),
         REFUSED("refused", true, "trees of this domain were refused."),
-        DROPPED("clientDrops", true, "calls were given up by a client."),
+        DROPPED("clientDrops", true, "calls were dropped by a client."),
         MISSED("setAside", true, "trees, of any domain, could not be followed.");
 
         private final String reason;

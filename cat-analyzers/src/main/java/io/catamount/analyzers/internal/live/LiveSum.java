@@ -22,8 +22,8 @@ public final class LiveSum {
     private boolean aggregated;
     private boolean picked;
 
-    /** How many of the servers that left rows out have this one. */
-    private int witnesses;
+    /** How many of the answers that omitted rows have this row. */
+    private int truncatedAnswersWithRow;
 
     private LiveSum(Resource resource, long fromMillis, int count) {
         this.resource = resource;
@@ -46,10 +46,10 @@ public final class LiveSum {
                     answer.omittedRows() > 0);
             answer.reasons().forEach(reason -> reasons.putIfAbsent(reason.reason(), reason));
         }
-        long cutAnswers =
+        long truncatedAnswers =
                 answers.stream().filter(answer -> answer.omittedRows() > 0).count();
         List<LiveSum> picked = top.pick(limit);
-        if (picked.stream().anyMatch(row -> row.witnesses < cutAnswers)) {
+        if (picked.stream().anyMatch(row -> row.truncatedAnswersWithRow < truncatedAnswers)) {
             reasons.putIfAbsent(
                     "capped",
                     new LiveAnswer.Reason(
@@ -70,7 +70,7 @@ public final class LiveSum {
                 List.copyOf(reasons.values()));
     }
 
-    private void add(List<LiveAnswer.Row> rows, int secondsBehind, boolean cut) {
+    private void add(List<LiveAnswer.Row> rows, int secondsBehind, boolean truncated) {
         for (LiveAnswer.Row row : rows) {
             LiveSum sum = children.computeIfAbsent(
                     row.resource(), absent -> new LiveSum(absent, seconds[0].startMillis(), seconds.length));
@@ -80,8 +80,8 @@ public final class LiveSum {
             }
             sum.overflow |= row.overflow();
             sum.aggregated |= row.aggregated();
-            sum.witnesses += cut ? 1 : 0;
-            sum.add(row.children(), secondsBehind, cut);
+            sum.truncatedAnswersWithRow += truncated ? 1 : 0;
+            sum.add(row.children(), secondsBehind, truncated);
         }
     }
 

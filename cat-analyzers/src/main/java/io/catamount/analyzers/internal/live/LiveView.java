@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * memory. Safe for any thread.
  *
  * <p>A call is added to its resource's {@link SecondBuffer} and to the {@link CallTree}. A query takes the lock only to flush
- * one domain's tallies or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
+ * one domain's buffers or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
  * has all that has been accepted.
  */
 public final class LiveView implements BlockListener, LiveSource {
@@ -43,7 +43,7 @@ public final class LiveView implements BlockListener, LiveSource {
     private final LongFunction<NameRules> rules;
     private final WindowClock clock;
     private final NodeKeys keys = new NodeKeys();
-    private final LiveGaps incidents = new LiveGaps();
+    private final LiveGaps gaps = new LiveGaps();
     private final CounterRegistry counters;
     private final LiveDomains domains;
     private final long startedMillis;
@@ -70,21 +70,21 @@ public final class LiveView implements BlockListener, LiveSource {
             domains.maintain(now);
             new BlockCounter(block, rules.apply(receivedMillis), keys, new BlockCounter.Times(now, received, ahead))
                     .countInto(domains);
-            block.refusals().forEach(refusal -> note(refusal.domain(), Kind.REFUSED, refusal.count(), now));
-            block.clientDrops().forEach(drop -> note(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
+            block.refusals().forEach(refusal -> addGap(refusal.domain(), Kind.REFUSED, refusal.count(), now));
+            block.clientDrops().forEach(drop -> addGap(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
         }
     }
 
-    private void note(String name, Kind kind, long count, long now) {
+    private void addGap(String name, Kind kind, long count, long now) {
         LiveDomain domain = domains.find(name);
         if (domain != null) {
-            domain.incidents.add(kind, count, now);
+            domain.gaps.add(kind, count, now);
         }
     }
 
     @Override
     public synchronized void missed(long trees) {
-        incidents.add(Kind.MISSED, trees, clock.millis());
+        gaps.add(Kind.MISSED, trees, clock.millis());
     }
 
     @Override
@@ -113,28 +113,28 @@ public final class LiveView implements BlockListener, LiveSource {
         if (query.seconds() < 1 || query.seconds() > kept) {
             throw new BadQueryException("seconds must be from 1 to " + kept + ", not " + query.seconds());
         }
-        Reading reading = read(query, tree);
-        Collection<? extends StatisticNode> nodes = reading.resources;
-        if (reading.tree != null) {
+        Snapshot snapshot = read(query, tree);
+        Collection<? extends StatisticNode> nodes = snapshot.resources;
+        if (snapshot.tree != null) {
             Windows windows = new Windows(clock, 1, TREE_SECONDS);
-            nodes = reading.tree
-                    .toNodes(query, reading.from, reading.to, windows, reading.aggregated)
+            nodes = snapshot.tree
+                    .toNodes(query, snapshot.from, snapshot.to, windows, snapshot.aggregated)
                     .getChildList();
         }
-        RowPicker picker = new RowPicker(reading.from, reading.to, reading.aggregated);
+        RowPicker picker = new RowPicker(snapshot.from, snapshot.to, snapshot.aggregated);
         List<LiveAnswer.Row> rows = picker.pick(nodes, query.limit());
         return new LiveAnswer(
-                reading.from - reading.ahead,
-                reading.to - reading.ahead,
+                snapshot.from - snapshot.ahead,
+                snapshot.to - snapshot.ahead,
                 rows,
                 picker.omitted(),
-                reading.lateCalls,
-                reading.unsettledSeconds,
-                reading.reasons);
+                snapshot.lateCalls,
+                snapshot.unsettledSeconds,
+                snapshot.reasons);
     }
 
     /** What a query takes under the lock. */
-    private static final class Reading {
+    private static final class Snapshot {
         final List<StatisticNode> resources = new ArrayList<>();
         final Set<StatisticNode> aggregated = new HashSet<>();
         final List<Reason> reasons = new ArrayList<>();
@@ -149,41 +149,41 @@ public final class LiveView implements BlockListener, LiveSource {
         int unsettledSeconds;
     }
 
-    private synchronized Reading read(LiveQuery query, boolean tree) {
+    private synchronized Snapshot read(LiveQuery query, boolean tree) {
         long now = clock.millis();
-        Reading reading = new Reading();
-        reading.to = (now / 1_000 + 1) * 1_000;
-        reading.from = reading.to - query.seconds() * 1_000L;
-        reading.ahead = clock.aheadMillis();
+        Snapshot snapshot = new Snapshot();
+        snapshot.to = (now / 1_000 + 1) * 1_000;
+        snapshot.from = snapshot.to - query.seconds() * 1_000L;
+        snapshot.ahead = clock.aheadMillis();
         Kind otherView = tree ? Kind.NO_RESOURCE : Kind.NO_PATH;
         LiveDomain domain = domains.find(query.domain());
-        reading.reasons.addAll(gaps(domain, reading.from));
-        reading.reasons.addAll(incidents.reasons(otherView, reading.from, reading.to));
+        snapshot.reasons.addAll(reasonsOfView(domain, snapshot.from));
+        snapshot.reasons.addAll(gaps.reasons(otherView, snapshot.from, snapshot.to));
         if (domain == null) {
-            return reading;
+            return snapshot;
         }
-        reading.reasons.addAll(domain.incidents.reasons(otherView, reading.from, reading.to));
-        reading.lateCalls = domain.incidents.sum(Kind.LATE, reading.from, reading.to);
-        reading.unsettledSeconds = domain.delays.unsettledSeconds();
+        snapshot.reasons.addAll(domain.gaps.reasons(otherView, snapshot.from, snapshot.to));
+        snapshot.lateCalls = domain.gaps.sum(Kind.LATE, snapshot.from, snapshot.to);
+        snapshot.unsettledSeconds = domain.delays.unsettledSeconds();
         if (tree) {
-            reading.tree = domain.tree.copy(domain.tree.capacity());
-            return reading;
+            snapshot.tree = domain.tree.copy(domain.tree.capacity());
+            return snapshot;
         }
         Consumer<SecondBuffer> take = resource -> {
             if (query.matches(resource.node.getId())) {
                 resource.flush(now);
-                reading.resources.add(resource.node);
-                if (resource.aggregatedMillis >= reading.from) {
-                    reading.aggregated.add(resource.node);
+                snapshot.resources.add(resource.node);
+                if (resource.aggregatedMillis >= snapshot.from) {
+                    snapshot.aggregated.add(resource.node);
                 }
             }
         };
         domain.resources.forEach(take);
         take.accept(domain.otherResources);
-        return reading;
+        return snapshot;
     }
 
-    private List<Reason> gaps(@Nullable LiveDomain domain, long from) {
+    private List<Reason> reasonsOfView(@Nullable LiveDomain domain, long from) {
         List<Reason> reasons = new ArrayList<>();
         if (startedMillis > from) {
             reasons.add(new Reason("notReceiving", true, "The server started during these seconds."));

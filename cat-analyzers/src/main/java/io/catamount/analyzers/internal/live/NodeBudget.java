@@ -13,7 +13,7 @@ final class NodeBudget {
     /** So that the first domains leave room for those that have yet to come. */
     private static final int MIN_SHARES = 8;
 
-    /** Each stops at its own mark, so that the call tree gives way first. */
+    /** The share of the budget that each may fill, so that call trees run out of room before resources do. */
     enum Priority {
         PATH(95),
         RESOURCE(100);

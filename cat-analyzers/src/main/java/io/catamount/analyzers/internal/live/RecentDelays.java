@@ -9,7 +9,7 @@ final class RecentDelays {
     /** A source that exports at intervals is a little later now and then. */
     private static final long JITTER_MILLIS = 500;
 
-    /** A few stragglers must not hold back the newest seconds of all the rest. */
+    /** A second is settled once this share of calls has arrived, so that a few late ones do not hold it back. */
     private static final double COVERED_SHARE = 0.98;
 
     /** A longer delay is a slow clock or a backlog, and must not hide what the other hosts are doing now. */

@@ -5,8 +5,8 @@ import io.catamount.analyzers.node.PastCalls;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands before a resource's node and adds up its newest second in plain fields, so that the node is written about once a second
- * and not once a call. One thread at a time.
+ * Buffers a resource's newest second in plain fields, so that its node is written about once a second and not once a call.
+ * One thread at a time.
  */
 final class SecondBuffer {
     private static final long SECOND_MICROS = 1_000_000;

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Tallies by their key, which is already a hash, in one array. One thread at a time. */
+/** An open-addressing table of {@link SecondBuffer}s by their key, which is already a hash. One thread at a time. */
 final class SecondBufferTable {
     private static final int MIN_SLOTS = 16;
 
@@ -24,18 +24,18 @@ final class SecondBufferTable {
         }
     }
 
-    void add(SecondBuffer tally) {
+    void add(SecondBuffer buffer) {
         // Kept sparse, as each collision is one more object to fetch from memory.
         if (4 * ++size > slots.length) {
             rebuild();
         }
-        place(tally);
+        place(buffer);
     }
 
     void forEach(Consumer<SecondBuffer> action) {
-        for (SecondBuffer tally : slots) {
-            if (tally != null) {
-                action.accept(tally);
+        for (SecondBuffer buffer : slots) {
+            if (buffer != null) {
+                action.accept(buffer);
             }
         }
     }
@@ -43,8 +43,8 @@ final class SecondBufferTable {
     void removeIf(Predicate<SecondBuffer> unwanted) {
         int before = size;
         for (int slot = 0; slot < slots.length; slot++) {
-            SecondBuffer tally = slots[slot];
-            if (tally != null && unwanted.test(tally)) {
+            SecondBuffer buffer = slots[slot];
+            if (buffer != null && unwanted.test(buffer)) {
                 slots[slot] = null;
                 size--;
             }
@@ -60,12 +60,12 @@ final class SecondBufferTable {
         Arrays.stream(old).filter(Objects::nonNull).forEach(this::place);
     }
 
-    private void place(SecondBuffer tally) {
+    private void place(SecondBuffer buffer) {
         int mask = slots.length - 1;
-        int slot = (int) tally.key & mask;
+        int slot = (int) buffer.key & mask;
         while (slots[slot] != null) {
             slot = (slot + 1) & mask;
         }
-        slots[slot] = tally;
+        slots[slot] = buffer;
     }
 }

@@ -36,10 +36,10 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<MatrixCell> report) {
-        return new Accountant(report, new RequestCalls());
+        return new RequestCounter(report, new RequestCalls());
     }
 
-    private record Accountant(ReportWriter<MatrixCell> report, RequestCalls bill) implements MessageAnalyzer {
+    private record RequestCounter(ReportWriter<MatrixCell> report, RequestCalls calls) implements MessageAnalyzer {
         @Override
         public void analyze(TreeView tree) {
             CallMap map = CallMap.of(tree);
@@ -62,7 +62,7 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
 
         private void countRequest(TreeView tree, CallMap map, int span, int end) {
             Aggregate aggregate = tree.calls().aggregate(span);
-            bill.addUp(tree, map, span, end);
+            calls.addUp(tree, map, span, end);
             if (tree.calls().blocked(span) > 0) {
                 report.cellOf(tree, span).recordBlocked(tree.calls().blocked(span));
             } else if (aggregate != null) {
@@ -70,9 +70,9 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
                     report.cellOf(tree, span).recordRequests(aggregate);
                 }
             } else if (tree.calls().isProvisional(span)) {
-                report.cellOf(tree, span).recordLooseCalls(bill, tree);
+                report.cellOf(tree, span).recordLooseCalls(calls, tree);
             } else {
-                report.cellOf(tree, span).recordRequest(bill, tree, span);
+                report.cellOf(tree, span).recordRequest(calls, tree, span);
             }
         }
 
@@ -83,9 +83,9 @@ public final class MatrixAnalyzer implements AnalyzerDefinition<MatrixCell> {
                 return;
             }
             Label request = ofPart != null ? ofPart : map.taggedRequest(span);
-            if (request != null && CallMap.canBeRequest(request) && bill.addUp(tree, map, span, end) > 0) {
+            if (request != null && CallMap.canBeRequest(request) && calls.addUp(tree, map, span, end) > 0) {
                 report.cell(tree, tree.timeOf(span), List.of(request.type(), request.name()))
-                        .recordLooseCalls(bill, tree);
+                        .recordLooseCalls(calls, tree);
             }
         }
     }

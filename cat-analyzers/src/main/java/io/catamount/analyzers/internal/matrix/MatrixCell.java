@@ -51,15 +51,15 @@ final class MatrixCell implements Cell<MatrixCell> {
         }
     }
 
-    void recordRequest(RequestCalls bill, TreeView tree, int span) {
+    void recordRequest(RequestCalls calls, TreeView tree, int span) {
         requests = ReportMath.add(requests, 1);
         wholeRequests++;
         failures = ReportMath.add(failures, tree.spans().failed(span) ? 1 : 0);
         sumMicros = ReportMath.add(sumMicros, tree.calls().durationMicros(span));
         for (int kind = 0; kind < KINDS; kind++) {
-            add(kind, bill.calls[kind], bill.micros[kind], bill.calls[kind], bill.calls[kind]);
+            add(kind, calls.calls[kind], calls.micros[kind], calls.calls[kind], calls.calls[kind]);
         }
-        offer(bill, tree);
+        offer(calls, tree);
     }
 
     void recordRequests(Aggregate aggregate) {
@@ -76,22 +76,22 @@ final class MatrixCell implements Cell<MatrixCell> {
         blocked = ReportMath.add(blocked, refused);
     }
 
-    void recordLooseCalls(RequestCalls bill, TreeView tree) {
-        looseCalls = ReportMath.add(looseCalls, bill.total());
+    void recordLooseCalls(RequestCalls calls, TreeView tree) {
+        looseCalls = ReportMath.add(looseCalls, calls.total());
         for (int kind = 0; kind < KINDS; kind++) {
-            add(kind, bill.calls[kind], bill.micros[kind], Long.MAX_VALUE, 0);
+            add(kind, calls.calls[kind], calls.micros[kind], Long.MAX_VALUE, 0);
         }
-        offerRepeat(bill, tree);
+        offerRepeat(calls, tree);
     }
 
-    private void offer(RequestCalls bill, TreeView tree) {
-        costliest.offer(bill.total(), tree);
-        offerRepeat(bill, tree);
+    private void offer(RequestCalls calls, TreeView tree) {
+        costliest.offer(calls.total(), tree);
+        offerRepeat(calls, tree);
     }
 
-    private void offerRepeat(RequestCalls bill, TreeView tree) {
-        if (bill.repeats > 1) {
-            repeat = RepeatedStatement.worse(repeat, RepeatedStatement.in(tree, bill));
+    private void offerRepeat(RequestCalls calls, TreeView tree) {
+        if (calls.repeats > 1) {
+            repeat = RepeatedStatement.worse(repeat, RepeatedStatement.in(tree, calls));
         }
     }
 

@@ -16,11 +16,11 @@ record RepeatedStatement(int times, String name, String traceId) {
             .thenComparing(RepeatedStatement::name)
             .thenComparing(RepeatedStatement::traceId);
 
-    static RepeatedStatement in(TreeView tree, RequestCalls bill) {
+    static RepeatedStatement in(TreeView tree, RequestCalls calls) {
         String id = new MessageId(tree.idPrefix(), tree.idNumber()).toString();
         return new RepeatedStatement(
-                bill.repeats,
-                KeyLength.shorten(tree.label(bill.repeatedSpan).name()),
+                calls.repeats,
+                KeyLength.shorten(tree.label(calls.repeatedSpan).name()),
                 id.length() > KeyLength.MAX_CHARS ? "" : id);
     }
 

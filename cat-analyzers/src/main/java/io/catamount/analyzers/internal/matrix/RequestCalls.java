@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The calls that one request made, by kind. It is used again for the next. */
+/** The calls that one request made, by kind. The object is reused for each request. For one thread. */
 final class RequestCalls {
     /** In the order of the arrays. */
     static final List<String> KINDS = List.of("sql", "cache", "call");

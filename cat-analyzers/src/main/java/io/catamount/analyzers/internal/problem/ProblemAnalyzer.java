@@ -46,15 +46,16 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<ProblemCell> report) {
-        return new Finder(report, new SlowCallDetector(thresholds));
+        return new ProblemCounter(report, new SlowCallDetector(thresholds));
     }
 
-    private record Finder(ReportWriter<ProblemCell> report, SlowCallDetector slowness) implements MessageAnalyzer {
+    private record ProblemCounter(ReportWriter<ProblemCell> report, SlowCallDetector slowDetector)
+            implements MessageAnalyzer {
         @Override
         public void analyze(TreeView tree) {
             CallMap map = CallMap.of(tree);
             Calls calls = tree.calls();
-            slowness.moveTo(tree);
+            slowDetector.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 SpanRole role = CallTarget.role(map.target(span));
                 if (role == SpanRole.NONE || calls.isProvisional(span)) {
@@ -68,7 +69,7 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
                 if (tree.spans().failed(span)) {
                     countFailure(tree, span, role);
                 }
-                if (slowness.isSlow(role, calls.durationMicros(span))) {
+                if (slowDetector.isSlow(role, calls.durationMicros(span))) {
                     cell(tree, span, slowKind(role), "").recordTimed(tree, span);
                 }
             }
@@ -90,7 +91,7 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
                 cell(tree, span, role == SpanRole.ERROR ? "error" : "failure", "")
                         .recordMany(tree.timeOf(span), calls.getFailures());
             }
-            Histogram slow = slowness.slowCalls(role, calls);
+            Histogram slow = slowDetector.slowCalls(role, calls);
             if (slow.count() > 0) {
                 cell(tree, span, slowKind(role), "").recordSlow(tree.timeOf(span), slow, calls);
             }

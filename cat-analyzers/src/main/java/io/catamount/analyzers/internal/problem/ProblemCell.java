@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How often one problem came up, when first and last, and what it said the last time. */
+/** How often one problem occurred, when first and last, and its latest message. */
 final class ProblemCell implements Cell<ProblemCell> {
     private final Histogram durations = new Histogram();
     private final TraceLink recent = new TraceLink();
@@ -31,11 +31,11 @@ final class ProblemCell implements Cell<ProblemCell> {
 
     private long coarseCalls;
 
-    void record(TreeView tree, int span, String said, String firstFrame) {
+    void record(TreeView tree, int span, String text, String firstFrame) {
         long time = tree.timeOf(span);
         recordMany(time, 1);
         recent.offer(time, tree);
-        message.offer(time, said);
+        message.offer(time, text);
         frame.offer(time, firstFrame);
     }
 
@@ -47,8 +47,8 @@ final class ProblemCell implements Cell<ProblemCell> {
         slowest.offer(micros, tree);
     }
 
-    void noteMessage(long millis, String said) {
-        message.offer(millis, said);
+    void noteMessage(long millis, String text) {
+        message.offer(millis, text);
     }
 
     void recordMany(long millis, long times) {

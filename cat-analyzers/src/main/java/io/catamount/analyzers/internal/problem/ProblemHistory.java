@@ -1,5 +1,7 @@
 package io.catamount.analyzers.internal.problem;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
@@ -18,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What all the kept reports from before a range say of the problems in that range. For one thread. */
+/** Looks up, in all the kept reports, when the problems of a range first occurred. For one thread. */
 public final class ProblemHistory {
     private static final String REPORT = "problem";
     private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
@@ -26,7 +28,7 @@ public final class ProblemHistory {
     /** A problem that was there this soon after the records began was probably there before. */
     private static final long EDGE_MILLIS = Duration.ofMinutes(10).toMillis();
 
-    /** A long history has rarer problems too, so its edge is this part of it. */
+    /** In a long history the margin is this fraction of its length, as rare problems take longer to show. */
     private static final int EDGE_DIVISOR = 50;
 
     private static final Set<Caveat.Reason> UNREAD =
@@ -35,15 +37,22 @@ public final class ProblemHistory {
     private final ReportResult past;
     private final Map<List<?>, Map<String, @Nullable Object>> pastRows = new HashMap<>();
     private final List<Map<String, @Nullable Object>> overflowRows;
-    private final long fromMillis;
+    private final long rangeFromMillis;
+    private final long historyFromMillis;
 
-    /**
-     * A problem's first occurrence in the kept reports.
-     *
-     * @param maybeEarlier whether they cannot rule out an earlier one
-     * @param historyFromMillis when the domain's kept reports begin
-     */
-    public record FirstSeen(long millis, boolean maybeEarlier, long historyFromMillis) {}
+    /** A problem's first occurrence in the kept reports. */
+    public record FirstSeen(
+            @Doc("No kept report has the error before the later range.") @JsonProperty("new")
+            boolean isNew,
+
+            @Doc("In all kept reports. " + Doc.TIME) @JsonProperty("firstSeen")
+            long millis,
+
+            @Doc("The kept reports cannot rule out that it came before firstSeen.")
+            boolean maybeEarlier,
+
+            @Doc("When the domain's kept reports begin. " + Doc.TIME) @JsonProperty("historyFrom")
+            long historyFromMillis) {}
 
     /** The query is that of the range, and says what its rows are by. */
     public ProblemHistory(Reports reports, ReportQuery query) {
@@ -59,7 +68,8 @@ public final class ProblemHistory {
         past.rows().forEach(row -> pastRows.put(keyOf(row), row));
         overflowRows =
                 past.rows().stream().filter(row -> row.containsKey("overflow")).toList();
-        fromMillis = firstRecord(
+        rangeFromMillis = query.fromMillis();
+        historyFromMillis = firstRecord(
                 reports,
                 query.domain(),
                 earliest,
@@ -109,17 +119,15 @@ public final class ProblemHistory {
     private FirstSeen firstSeen(
             long inRangeMillis, Map<String, @Nullable Object> pastRow, List<Map<String, @Nullable Object>> overflows) {
         long first = Math.min(inRangeMillis, firstOf(pastRow));
-        long from = Math.min(first, fromMillis);
+        long from = Math.min(first, historyFromMillis);
         // Under a filter, a report that was capped has no overflow row to say when.
         boolean hidden = past.caveats().stream()
                 .anyMatch(caveat -> UNREAD.contains(caveat.reason())
                         || (caveat.reason() == Caveat.Reason.CAPPED && overflowRows.isEmpty()));
-        return new FirstSeen(
-                first,
-                hidden
-                        || first < from + Math.max(EDGE_MILLIS, (past.toMillis() - from) / EDGE_DIVISOR)
-                        || overflows.stream().anyMatch(row -> firstOf(row) < first),
-                from);
+        boolean maybeEarlier = hidden
+                || first < from + Math.max(EDGE_MILLIS, (past.toMillis() - from) / EDGE_DIVISOR)
+                || overflows.stream().anyMatch(row -> firstOf(row) < first);
+        return new FirstSeen(first >= rangeFromMillis && !maybeEarlier, first, maybeEarlier, from);
     }
 
     private boolean mayHold(Map<String, @Nullable Object> overflow, Map<String, ? extends @Nullable Object> key) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The trees accepted and refused from one host, and how long they took to arrive. */
 final class StateCell implements Cell<StateCell> {
 
-    /** A tree cannot arrive before it ends, so any lead is the clock's. A delay may also be a backlog. */
+    /** A tree cannot arrive before it ends, so an early arrival means that the host's clock is ahead. A late one may be a backlog. */
     private static final long AHEAD_MILLIS = 1_000;
 
     private static final long BEHIND_MILLIS = 30_000;

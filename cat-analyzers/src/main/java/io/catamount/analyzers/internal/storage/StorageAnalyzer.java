@@ -44,29 +44,29 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<StorageCell> report) {
-        SlowCallDetector slowness = new SlowCallDetector(thresholds);
+        SlowCallDetector slowDetector = new SlowCallDetector(thresholds);
         return tree -> {
             CallMap map = CallMap.of(tree);
-            slowness.moveTo(tree);
+            slowDetector.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.target(span);
-                SpanRole role = CallTarget.role(route);
+                long target = map.target(span);
+                SpanRole role = CallTarget.role(target);
                 if ((role == SpanRole.SQL || role == SpanRole.CACHE)
                         && tree.calls().countsOrIsBlocked(span)) {
-                    report.cellOf(tree, span, route, StorageAnalyzer::subject)
-                            .record(tree, span, slowness.countSlow(role, tree, span));
+                    report.cellOf(tree, span, target, StorageAnalyzer::subject)
+                            .record(tree, span, slowDetector.countSlow(role, tree, span));
                 }
             }
         };
     }
 
-    private static List<String> subject(TreeView tree, int span, long route) {
+    private static List<String> subject(TreeView tree, int span, long target) {
         CallMap map = CallMap.of(tree);
         return List.of(
-                CallTarget.role(route) == SpanRole.SQL ? "database" : "cache",
-                map.text(route, CallTarget.Field.PEER),
-                map.text(route, CallTarget.Field.OPERATION),
-                map.text(route, CallTarget.Field.ADDRESS),
+                CallTarget.role(target) == SpanRole.SQL ? "database" : "cache",
+                map.text(target, CallTarget.Field.PEER),
+                map.text(target, CallTarget.Field.OPERATION),
+                map.text(target, CallTarget.Field.ADDRESS),
                 ReportWriter.OWN_DOMAIN);
     }
 }

@@ -13,7 +13,7 @@ import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** Where it is worst: every domain's and host's requests, failures and errors, side by side. */
+/** Every domain's and host's requests, failures and errors, with the worst first. */
 public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
     private static final List<String> REQUESTS = List.of(ReportWriter.OWN_DOMAIN, "");
 
@@ -40,16 +40,16 @@ public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
 
     @Override
     public MessageAnalyzer newAnalyzer(ReportWriter<TopCell> report) {
-        SlowCallDetector slowness = new SlowCallDetector(thresholds);
+        SlowCallDetector slowDetector = new SlowCallDetector(thresholds);
         return tree -> {
             CallMap map = CallMap.of(tree);
-            slowness.moveTo(tree);
+            slowDetector.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long route = map.target(span);
-                if (CallTarget.isRequest(route) && tree.calls().countsOrIsBlocked(span)) {
+                long target = map.target(span);
+                if (CallTarget.isRequest(target) && tree.calls().countsOrIsBlocked(span)) {
                     report.cell(tree, tree.timeOf(span), REQUESTS)
-                            .recordRequest(tree, span, slowness.countSlow(CallTarget.role(route), tree, span));
-                } else if (CallTarget.role(route) == SpanRole.ERROR
+                            .recordRequest(tree, span, slowDetector.countSlow(CallTarget.role(target), tree, span));
+                } else if (CallTarget.role(target) == SpanRole.ERROR
                         && tree.calls().counts(span)) {
                     report.cell(
                                     tree,

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The requests of one place, and what went wrong there. */
+/** The requests of one domain or host, with its slow requests and logged exceptions. */
 final class TopCell implements Cell<TopCell> {
     private final TimedCalls requests;
     private final TraceLink latestError = new TraceLink();

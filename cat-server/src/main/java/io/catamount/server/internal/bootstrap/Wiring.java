@@ -2,11 +2,7 @@ package io.catamount.server.internal.bootstrap;
 
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.analyzers.BuiltInAnalyzers;
-import io.catamount.analyzers.internal.caveats.BatchedCallCaveats;
-import io.catamount.analyzers.internal.caveats.CaveatedReports;
-import io.catamount.analyzers.internal.caveats.PeerCaveats;
-import io.catamount.analyzers.internal.caveats.RefusedTreeCaveats;
-import io.catamount.analyzers.internal.heartbeat.InstanceTracker;
+import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
@@ -23,7 +19,6 @@ import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.server.internal.accounts.AccountsFeature;
-import io.catamount.server.internal.catreports.CatPages;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.changes.ChangesApi;
 import io.catamount.server.internal.cluster.PeerRoutes;
@@ -51,7 +46,6 @@ import io.catamount.server.internal.operations.StateApi;
 import io.catamount.server.internal.operations.StoreProblems;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.plugins.PluginLoader;
-import io.catamount.server.internal.reports.InstanceApi;
 import io.catamount.server.internal.reports.ReportApi;
 import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.runtimesettings.SettingsApi;
@@ -63,7 +57,6 @@ import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ClusterHooks;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.OpenApiRoute;
-import io.catamount.server.internal.web.openapi.HandWritten;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.backup.StaleStoreGuard;
 import io.catamount.store.internal.location.StoreLocation;
@@ -239,15 +232,8 @@ public final class Wiring {
         clients.serve(rpc);
         hook.addDisposable(clients::drain, ShutdownOrder.ACKNOWLEDGE);
 
-        Reports counted = backend.reports();
-        Reports reports = new CaveatedReports(
-                counted,
-                List.of(
-                        backend.outages(),
-                        backend.heldBack(),
-                        new RefusedTreeCaveats(counted),
-                        new BatchedCallCaveats(counted),
-                        new PeerCaveats(counted)));
+        AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
+        Reports reports = caveats.reports();
         Backend.Served served = backend.start(new Backend.Front(
                 login.accounts,
                 limits,
@@ -270,13 +256,10 @@ public final class Wiring {
         guard.watch(rpc);
         receiver.start(handler, rpc, guard);
 
-        LiveApi liveApi = new LiveApi(backend.live(), base.live());
-        hook.addDisposable(liveApi, ShutdownOrder.INTAKE);
-        HandWritten.use(reports);
         List<Api> apis = new ArrayList<>(served.apis());
         Collections.addAll(
                 apis,
-                new ReportApi(reports, backend.horizons(), base.plugins().jars(), clock),
+                new ReportApi(caveats, backend.horizons(), base.plugins().jars(), clock),
                 new ChangesApi(reports, clock),
                 new OpenApiRoute(version),
                 login,
@@ -292,8 +275,7 @@ public final class Wiring {
                         clock.millis()),
                 new CatRouterApi(
                         receiver.address(), backend::clientAddresses, settings.isCluster(), tunables::sampleOf),
-                new CatReportApi(new CatPages(reports, clock, ZoneId.systemDefault())),
-                new InstanceApi(new InstanceTracker(counted, backend.outages()), clock),
+                new CatReportApi(reports, clock, ZoneId.systemDefault()),
                 new ClientApi(
                         List.of(receiver::clients, clients::clients, backend::clientsElsewhere),
                         guard,
@@ -302,8 +284,8 @@ public final class Wiring {
                 new SettingsApi(tunables, clients::resendSettings),
                 new LimitApi(limits, limitPusher, reports, clock),
                 new BackupApi(base.store(), backend::checkpoint),
-                liveApi,
-                new TraceApi(new TraceReader(backend.traces()), tunables.names::at, reports, clock));
+                new LiveApi(backend.live(), base.live(), hook),
+                new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock));
         Optional<PeerRoutes> peers = backend.link().map(link -> new PeerRoutes(http.vertx(), link));
         peers.ifPresent(apis::add);
         otlpPorts.serve(new OtlpEndpoint(

@@ -41,14 +41,14 @@ final class BusinessPage implements CatReportPage {
     }
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        ReportQuery query = visit.query(visit.atIp("host", Map.of()), "name");
-        Function<CatRow, CatRows> minutesOf = visit.minutes("business", query).matching("name");
-        return visit.report()
+    public CatElement report(CatPageRequest request) {
+        ReportQuery query = request.query(request.atIp("host", Map.of()), "name");
+        Function<CatRow, CatRows> minutesOf = request.minutes("business", query).matching("name");
+        return request.report()
                 .children(
                         "businessItems",
                         "business-item",
-                        visit.rows("business", query)
+                        request.rows("business", query)
                                 .map(metric -> new CatElement()
                                         .with("id", metric.key("name"))
                                         .with("type", type(metric))
@@ -65,35 +65,35 @@ final class BusinessPage implements CatReportPage {
     }
 
     @Override
-    public CatElement page(CatPageRequest visit) {
-        visit.refuseHistory();
-        if (!visit.parameter("type").orElse("domain").equals("domain")) {
+    public CatElement page(CatPageRequest request) {
+        request.refuseHistory();
+        if (!request.parameter("type").orElse("domain").equals("domain")) {
             throw new BadQueryException("type must be domain, as metrics are not grouped by CAT's tags");
         }
-        String domain = visit.parameter("name").orElse(visit.domain());
-        CatRange hours = hours(visit);
+        String domain = request.parameter("name").orElse(request.domain());
+        CatRange hours = hours(request);
         ReportQuery query =
                 new ReportQuery(domain, hours.fromMillis(), hours.toMillis(), Map.of()).withRowsFor(List.of("name"));
-        CatRows metrics = visit.rows("business", query);
+        CatRows metrics = request.rows("business", query);
         if (metrics.list().size() * hours.minutes() > MAX_POINTS) {
             throw new BadQueryException("the charts would have over " + MAX_POINTS + " points; shorten timeRange");
         }
-        Function<CatRow, CatRows> minutesOf = visit.minutes("business", query).matching("name");
+        Function<CatRow, CatRows> minutesOf = request.minutes("business", query).matching("name");
         return new CatElement()
                 .text(
                         "lineCharts",
                         CatJson.compact(metrics.list().stream()
-                                .map(metric -> chart(domain, metric, minutesOf.apply(metric), hours, visit.nowMillis))
+                                .map(metric -> chart(domain, metric, minutesOf.apply(metric), hours, request.nowMillis))
                                 .toList()));
     }
 
     /** This page alone writes its dates with dashes, and by default looks back from the end of the hour. */
-    private static CatRange hours(CatPageRequest visit) {
-        Map<String, String> dates = new HashMap<>(visit.parameters());
+    private static CatRange hours(CatPageRequest request) {
+        Map<String, String> dates = new HashMap<>(request.parameters());
         dates.replaceAll((name, text) -> text.replaceFirst("^(\\d{4})-(\\d\\d)-(\\d\\d) (\\d\\d):\\d\\d$", "$1$2$3$4"));
-        ZoneId zone = visit.range.zone();
-        long to = CatRange.time(dates, "endDate", zone).orElse(visit.range.toMillis());
-        long from = CatRange.time(dates, "startDate", zone).orElse(to - visit.count("timeRange", 4) * CatRange.HOUR);
+        ZoneId zone = request.range.zone();
+        long to = CatRange.time(dates, "endDate", zone).orElse(request.range.toMillis());
+        long from = CatRange.time(dates, "startDate", zone).orElse(to - request.count("timeRange", 4) * CatRange.HOUR);
         if (from >= to || to - from > MAX_HOURS * CatRange.HOUR) {
             throw new BadQueryException("the charts can cover from 1 to " + MAX_HOURS + " hours");
         }

@@ -24,13 +24,13 @@ final class CallsPage implements CatReportPage {
     }
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        return new Table(visit).report();
+    public CatElement report(CatPageRequest request) {
+        return new Table(request).report();
     }
 
     @Override
-    public CatElement page(CatPageRequest visit) {
-        Table table = new Table(visit);
+    public CatElement page(CatPageRequest request) {
+        Table table = new Table(request);
         return new CatElement()
                 .onlyInJson(table.oneType ? "displayNameReport" : "displayTypeReport", table.display())
                 .onlyInJson("groups", List.of())
@@ -38,11 +38,11 @@ final class CallsPage implements CatReportPage {
                 .child("report", table.report());
     }
 
-    /** The rows of one visit. A model has a machine for each host, and a page has one for all. */
+    /** The rows of one request. A model has a machine for each host, and a page has one for all. */
     private final class Table {
         final boolean oneType;
 
-        private final CatPageRequest visit;
+        private final CatPageRequest request;
         private final boolean model;
         private final boolean graphs;
         private final Map<String, String> ofType;
@@ -50,42 +50,42 @@ final class CallsPage implements CatReportPage {
         private final CatRows types;
         private final CatRows names;
 
-        Table(CatPageRequest visit) {
-            this.visit = visit;
-            ofType = visit.parameter("type").map(type -> Map.of("type", type)).orElse(Map.of());
+        Table(CatPageRequest request) {
+            this.request = request;
+            ofType = request.parameter("type").map(type -> Map.of("type", type)).orElse(Map.of());
             oneType = !ofType.isEmpty();
-            model = visit.op == CatPageRequest.Op.MODEL;
+            model = request.op == CatPageRequest.Op.MODEL;
             graphs = oneType
-                    && (visit.op == CatPageRequest.Op.GRAPHS
-                            || (model && visit.parameter("name").isPresent()));
-            hosts = visit.hosts(analyzer);
+                    && (request.op == CatPageRequest.Op.GRAPHS
+                            || (model && request.parameter("name").isPresent()));
+            hosts = request.hosts(analyzer);
             types = rows("type");
             names = oneType ? rows("name") : CatRows.NONE;
         }
 
         private ReportQuery query(String dimension) {
-            Map<String, String> filters = visit.atIp("host", ofType);
-            return model ? visit.query(filters, dimension, "host") : visit.query(filters, dimension);
+            Map<String, String> filters = request.atIp("host", ofType);
+            return model ? request.query(filters, dimension, "host") : request.query(filters, dimension);
         }
 
         private CatRows rows(String dimension) {
-            return visit.rows(analyzer, graphs ? query(dimension).inDetail() : query(dimension));
+            return request.rows(analyzer, graphs ? query(dimension).inDetail() : query(dimension));
         }
 
         CatElement report() {
             Function<CatRow, Stream<CatElement>> namesOf = names();
             Function<CatRow, CatRows> minutesOf =
-                    (model && oneType ? visit.minutes(analyzer, query("type")) : CatRows.NONE).matching("host");
+                    (model && oneType ? request.minutes(analyzer, query("type")) : CatRows.NONE).matching("host");
             BiFunction<String, CatRows, CatElement> machine = (ip, rows) -> new CatElement()
                     .with("ip", ip)
                     .children("types", "type", rows.map(row -> type(row, namesOf.apply(row), minutesOf.apply(row))));
-            return visit.report()
+            return request.report()
                     .onlyInJson("domainNames", List.of())
                     .texts("ips", "ip", hosts.stream())
                     .children(
                             "machines",
                             "machine",
-                            model ? types.each("host", machine) : Stream.of(machine.apply(visit.ip(), types)));
+                            model ? types.each("host", machine) : Stream.of(machine.apply(request.ip(), types)));
         }
 
         private CatElement type(CatRow row, Stream<CatElement> itsNames, CatRows minutes) {
@@ -97,9 +97,9 @@ final class CallsPage implements CatReportPage {
         }
 
         private Function<CatRow, Stream<CatElement>> names() {
-            String asked = visit.parameter("name").orElse(CatPageRequest.ALL);
+            String asked = request.parameter("name").orElse(CatPageRequest.ALL);
             if (graphs && !model && asked.equals(CatPageRequest.ALL)) {
-                CatRows minutes = visit.minutes(analyzer, query("type"));
+                CatRows minutes = request.minutes(analyzer, query("type"));
                 return type -> Stream.of(name(CatPageRequest.ALL, type, minutes));
             }
             Function<CatRow, CatRows> namesOf = names.matching("host");
@@ -110,9 +110,9 @@ final class CallsPage implements CatReportPage {
         /** Name and host are kept together only by the hour, but a lone host's minutes are those of the domain. */
         private CatRows minutesOfNames(String asked) {
             boolean all = names.list().size() <= MAX_GRAPHS;
-            return visit.minutes(
+            return request.minutes(
                     analyzer,
-                    hosts.size() == 1 ? visit.query(ofType, "name") : query("name"),
+                    hosts.size() == 1 ? request.query(ofType, "name") : query("name"),
                     row -> all || row.key("name").equals(asked));
         }
 

@@ -1,5 +1,7 @@
 package io.catamount.server.internal.catreports;
 
+import io.catamount.analyzers.internal.caveats.AnswerCaveats;
+import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
@@ -8,14 +10,14 @@ import io.catamount.consumer.report.Reports;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** One request for a page: what it asks, its way to the reports, and what they said against themselves. For one thread. */
+/** One request for a CAT page: its parameters, its queries of the reports, and the caveats of their results. For one thread. */
 final class CatPageRequest {
     static final String ALL = "All";
 
@@ -24,7 +26,7 @@ final class CatPageRequest {
 
     private static final int MINUTES = 60;
 
-    /** What the URL wants to see. */
+    /** The kind of document: CAT's {@code op} parameter, or a model. */
     enum Op {
         VIEW,
         GRAPHS,
@@ -39,8 +41,9 @@ final class CatPageRequest {
 
     private final Reports reports;
     private final Map<String, String> parameters;
-    private final Set<String> reasons = new TreeSet<>();
-    private boolean complete = true;
+    private final Set<Caveat> caveats = new LinkedHashSet<>();
+    private boolean gotHours;
+    private boolean hoursHadCalls;
     private int rowsHeld;
 
     CatPageRequest(
@@ -92,7 +95,7 @@ final class CatPageRequest {
         return all;
     }
 
-    /** The start of a domain's report. */
+    /** The root element of a domain's report. */
     CatElement report() {
         return range.stamp(new CatElement().with("domain", domain()));
     }
@@ -132,9 +135,8 @@ final class CatPageRequest {
             if (result.toMillis() - result.fromMillis() == CatRange.MINUTE) {
                 rows.addAll(take(result, minute, wanted));
             } else {
-                reasons.add("noMinutes");
-                // A page that has nothing but minutes would otherwise pass for a quiet hour.
-                complete &= result.rows().isEmpty();
+                gotHours = true;
+                hoursHadCalls |= !result.rows().isEmpty();
                 minute += MINUTES - 1;
             }
         }
@@ -150,10 +152,7 @@ final class CatPageRequest {
     }
 
     private List<CatRow> take(ReportResult result, int minute, Predicate<CatRow> wanted) {
-        for (Caveat caveat : result.caveats()) {
-            reasons.add(caveat.reason().label());
-            complete &= !caveat.reason().callsMissing();
-        }
+        caveats.addAll(result.caveats());
         List<CatRow> rows = result.rows().stream()
                 .map(fields -> new CatRow(fields, minute))
                 .filter(wanted)
@@ -166,12 +165,8 @@ final class CatPageRequest {
         return rows;
     }
 
-    boolean isExact() {
-        return reasons.isEmpty();
-    }
-
-    /** In the words that the API's CSV has for it. */
-    String completeness() {
-        return isExact() ? "exact" : (complete ? "inexact: " : "incomplete: ") + String.join(" ", reasons);
+    /** Of all that has been queried so far. */
+    Completeness completeness() {
+        return AnswerCaveats.ofCatPage(List.copyOf(caveats), gotHours, hoursHadCalls);
     }
 }

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.catreports;
 
+import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Reports;
@@ -8,53 +9,60 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 
 /**
  * CAT's report URLs, answered from our reports. Parameters that mean nothing here are ignored, as old links carry many.
  * One page is built at a time, which bounds their memory.
  */
-public final class CatPages {
-    private static final Map<String, CatReportPage> PAGES = Map.ofEntries(
-            Map.entry("transaction", new CallsPage(true)),
-            Map.entry("event", new CallsPage(false)),
-            Map.entry("problem", new ProblemPage()),
-            Map.entry("heartbeat", new HeartbeatPage()),
-            Map.entry("business", new BusinessPage()),
-            Map.entry("cross", new CrossPage()),
-            Map.entry("matrix", new MatrixPage()),
-            Map.entry("dependency", new DependencyPage()),
-            Map.entry("state", new StatePage()),
-            Map.entry("top", new TopPage()),
-            Map.entry("storage", new StoragePage()));
+final class CatPages {
+    private static final Map<String, CatReportPage> PAGES = pagesByReport();
     private static final Set<String> KNOWN_BY_INITIAL = Set.of("transaction", "event", "problem", "heartbeat");
 
     private final Reports reports;
     private final Clock clock;
     private final ZoneId zone;
 
-    /** A document and how far it can be trusted. */
+    /** A document, and the value of its completeness header. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Answer(String contentType, byte[] body, String completeness) {}
+    record Answer(String contentType, byte[] body, String completeness) {}
 
-    public CatPages(Reports reports, Clock clock, ZoneId zone) {
+    CatPages(Reports reports, Clock clock, ZoneId zone) {
         this.reports = reports;
         this.clock = clock;
         this.zone = zone;
     }
 
-    /** Each report's name, under the last part of its page's path. */
-    public static Map<String, String> reportsByPath() {
-        return PAGES.keySet().stream()
-                .collect(Collectors.toMap(
-                        name -> KNOWN_BY_INITIAL.contains(name) ? name.substring(0, 1) : name, name -> name));
+    /** In the order in which the OpenAPI document lists them. */
+    private static Map<String, CatReportPage> pagesByReport() {
+        Map<String, CatReportPage> pages = new LinkedHashMap<>();
+        pages.put("transaction", new CallsPage(true));
+        pages.put("event", new CallsPage(false));
+        pages.put("problem", new ProblemPage());
+        pages.put("heartbeat", new HeartbeatPage());
+        pages.put("cross", new CrossPage());
+        pages.put("matrix", new MatrixPage());
+        pages.put("dependency", new DependencyPage());
+        pages.put("state", new StatePage());
+        pages.put("top", new TopPage());
+        pages.put("storage", new StoragePage());
+        pages.put("business", new BusinessPage());
+        return pages;
     }
 
-    public synchronized Answer page(String report, Map<String, String> parameters, String serverAddress) {
+    /** Each report's name, under the last part of its page's path. */
+    static Map<String, String> reportsByPath() {
+        Map<String, String> reports = new LinkedHashMap<>();
+        PAGES.keySet()
+                .forEach(name -> reports.put(KNOWN_BY_INITIAL.contains(name) ? name.substring(0, 1) : name, name));
+        return reports;
+    }
+
+    synchronized Answer page(String report, Map<String, String> parameters, String serverAddress) {
         String format = parameters.getOrDefault("forceDownload", "");
         if (!format.equals("xml") && !format.equals("json")) {
             throw new BadQueryException(
@@ -67,15 +75,15 @@ public final class CatPages {
             case "history" -> CatPageRequest.Op.HISTORY;
             default -> throw new BadQueryException("op must be view, graphs or history, not \"" + op + "\"");
         };
-        CatPageRequest visit = new CatPageRequest(reports, parameters, wanted, clock.millis(), zone, serverAddress);
-        CatElement root = marked(named(report).page(visit), visit);
+        CatPageRequest request = new CatPageRequest(reports, parameters, wanted, clock.millis(), zone, serverAddress);
+        CatElement root = marked(named(report).page(request), request);
         return format.equals("xml")
-                ? answer("text/xml;charset=utf-8", CatXml.page(report, root), visit)
-                : answer("application/json;charset=utf-8", CatJson.page(root), visit);
+                ? answer("text/xml;charset=utf-8", CatXml.page(report, root), request)
+                : answer("application/json;charset=utf-8", CatJson.page(root), request);
     }
 
     /** The body is gzipped. */
-    public synchronized Answer model(
+    synchronized Answer model(
             String report, String domain, String period, Map<String, String> parameters, String serverAddress) {
         Map<String, String> all = new HashMap<>(parameters);
         all.remove("date");
@@ -88,10 +96,10 @@ public final class CatPages {
                     default ->
                         throw new BadQueryException("the period must be CURRENT or LAST, not \"" + period + "\"");
                 });
-        CatPageRequest visit =
+        CatPageRequest request =
                 new CatPageRequest(reports, all, CatPageRequest.Op.MODEL, clock.millis(), zone, serverAddress);
-        CatElement root = marked(named(report).report(visit), visit);
-        return answer("application/xml;charset=utf-8", gzip(CatXml.model(report + "-report", root)), visit);
+        CatElement root = marked(named(report).report(request), request);
+        return answer("application/xml;charset=utf-8", gzip(CatXml.model(report + "-report", root)), request);
     }
 
     private static CatReportPage named(String report) {
@@ -103,13 +111,14 @@ public final class CatPages {
         return page;
     }
 
-    /** An exact answer has nothing that CAT's lacks. */
-    private static CatElement marked(CatElement root, CatPageRequest visit) {
-        return visit.isExact() ? root : root.with("completeness", visit.completeness());
+    /** Only an inexact document gets the attribute, which CAT does not have. */
+    private static CatElement marked(CatElement root, CatPageRequest request) {
+        Completeness completeness = request.completeness();
+        return completeness.exact() ? root : root.with("completeness", completeness.inBrief());
     }
 
-    private static Answer answer(String contentType, byte[] body, CatPageRequest visit) {
-        return new Answer(contentType, body, visit.completeness());
+    private static Answer answer(String contentType, byte[] body, CatPageRequest request) {
+        return new Answer(contentType, body, request.completeness().inBrief());
     }
 
     private static byte[] gzip(byte[] plain) {

@@ -1,12 +1,12 @@
 package io.catamount.server.internal.catreports;
 
-/** One of CAT's reports. */
+/** Builds the documents of one of CAT's reports. */
 interface CatReportPage {
     /** The report alone, as {@code /cat/r/model} has it. */
-    CatElement report(CatPageRequest visit);
+    CatElement report(CatPageRequest request);
 
     /** What {@code forceDownload} gives. */
-    default CatElement page(CatPageRequest visit) {
-        return new CatElement().child("report", report(visit));
+    default CatElement page(CatPageRequest request) {
+        return new CatElement().child("report", report(request));
     }
 }

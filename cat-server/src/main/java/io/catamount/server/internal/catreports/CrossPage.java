@@ -30,31 +30,31 @@ final class CrossPage implements CatReportPage {
     }
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        CatRows pairs = visit.rows("cross", visit.query(Map.of(), "caller", "callee", "callerHost", "calleeHost"));
+    public CatElement report(CatPageRequest request) {
+        CatRows pairs = request.rows("cross", request.query(Map.of(), "caller", "callee", "callerHost", "calleeHost"));
         Map<String, List<CatElement>> remotesByHost = new TreeMap<>();
         for (Role role : Role.values()) {
             String hostDimension = role.local + "Host";
-            Map<String, String> ours = visit.atIp(hostDimension, Map.of(role.local, visit.domain()));
-            Function<CatRow, CatRows> methodsOf = visit.rows(
-                            "cross", visit.query(ours, role.remote, "method", "callerHost", "calleeHost"))
+            Map<String, String> ours = request.atIp(hostDimension, Map.of(role.local, request.domain()));
+            Function<CatRow, CatRows> methodsOf = request.rows(
+                            "cross", request.query(ours, role.remote, "method", "callerHost", "calleeHost"))
                     .where(row -> row.has(role.side))
                     .matching("caller", "callee", "callerHost", "calleeHost");
             for (CatRow pair : pairs.list()) {
-                if (pair.has(role.side) && pair.key(role.local).equals(visit.domain())) {
+                if (pair.has(role.side) && pair.key(role.local).equals(request.domain())) {
                     remotesByHost
                             .computeIfAbsent(pair.key(hostDimension), host -> new ArrayList<>())
                             .add(remote(role, pair, methodsOf.apply(pair)));
                 }
             }
         }
-        return visit.report()
+        return request.report()
                 .texts("ips", "ip", remotesByHost.keySet().stream())
                 .children(
                         "locals",
                         "local",
                         remotesByHost.entrySet().stream()
-                                .filter(local -> visit.wants(local.getKey()))
+                                .filter(local -> request.wants(local.getKey()))
                                 .map(local -> new CatElement()
                                         .with("id", local.getKey())
                                         .children("remotes", "remote", local.getValue().stream())));

@@ -9,15 +9,15 @@ final class DependencyPage implements CatReportPage {
     private static final Pattern INDEXED = Pattern.compile("URL|SQL|(Pigeon)?(Call|Service)|Cache\\..*");
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        visit.refuseHistory();
-        CatRows all = visit.minutes(
+    public CatElement report(CatPageRequest request) {
+        request.refuseHistory();
+        CatRows all = request.minutes(
                         "transaction",
-                        visit.query(Map.of(), "type"),
+                        request.query(Map.of(), "type"),
                         row -> INDEXED.matcher(row.key("type")).matches())
-                .and(visit.minutes("top", visit.query(Map.of(), "domain"), row -> row.count("errors") > 0))
-                .and(visit.minutes("dependency", visit.query(Map.of(), "kind", "caller", "callee")));
-        return visit.report()
+                .and(request.minutes("top", request.query(Map.of(), "domain"), row -> row.count("errors") > 0))
+                .and(request.minutes("dependency", request.query(Map.of(), "kind", "caller", "callee")));
+        return request.report()
                 .children(
                         "segments",
                         "segment",
@@ -33,7 +33,7 @@ final class DependencyPage implements CatReportPage {
                                         .children(
                                                 "dependencies",
                                                 "dependency",
-                                                rows.list().stream().flatMap(row -> edges(row, visit.domain())))));
+                                                rows.list().stream().flatMap(row -> edges(row, request.domain())))));
     }
 
     private static CatElement index(CatRow row) {

@@ -12,16 +12,16 @@ final class HeartbeatPage implements CatReportPage {
     private static final String INFO = "(info)";
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        visit.refuseHistory();
-        List<String> hosts = visit.hosts("heartbeat");
-        Map<String, String> filters = visit.atIp("host", Map.of());
-        if (visit.op != CatPageRequest.Op.MODEL && !hosts.isEmpty()) {
+    public CatElement report(CatPageRequest request) {
+        request.refuseHistory();
+        List<String> hosts = request.hosts("heartbeat");
+        Map<String, String> filters = request.atIp("host", Map.of());
+        if (request.op != CatPageRequest.Op.MODEL && !hosts.isEmpty()) {
             filters.putIfAbsent("host", hosts.get(0));
         }
         CatRows readings =
-                visit.minutes("heartbeat", visit.query(filters, "group", "name", "host"), row -> row.has("last"));
-        return visit.report()
+                request.minutes("heartbeat", request.query(filters, "group", "name", "host"), row -> row.has("last"));
+        return request.report()
                 .texts("ips", "ip", hosts.stream())
                 .children(
                         "machines",

@@ -9,9 +9,9 @@ final class MatrixPage implements CatReportPage {
     private static final List<String> KINDS = List.of("Call", "SQL", "Cache");
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        CatRows requests = visit.rows("matrix", visit.query(visit.atIp("host", Map.of()), "type", "name"));
-        return visit.report().children("matrixs", "matrix", requests.map(MatrixPage::matrix));
+    public CatElement report(CatPageRequest request) {
+        CatRows requests = request.rows("matrix", request.query(request.atIp("host", Map.of()), "type", "name"));
+        return request.report().children("matrixs", "matrix", requests.map(MatrixPage::matrix));
     }
 
     private static CatElement matrix(CatRow row) {

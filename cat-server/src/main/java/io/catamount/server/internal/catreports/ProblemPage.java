@@ -22,22 +22,23 @@ final class ProblemPage implements CatReportPage {
     private static final long TOO_QUICK = -1;
 
     @Override
-    public CatElement report(CatPageRequest visit) {
+    public CatElement report(CatPageRequest request) {
         Map<String, Long> thresholds = new HashMap<>();
-        STEPS_MILLIS.keySet().forEach(kind -> thresholds.put(kind, visit.count(kind + "Threshold", 0)));
-        Map<String, String> filters = visit.atIp(
+        STEPS_MILLIS.keySet().forEach(kind -> thresholds.put(kind, request.count(kind + "Threshold", 0)));
+        Map<String, String> filters = request.atIp(
                 "host",
-                visit.parameter("status").map(name -> Map.of("name", name)).orElse(Map.of()));
-        CatRows others = visit.rows(
-                        "problem", visit.query(filters, "kind", "name", "host").inDetail())
+                request.parameter("status").map(name -> Map.of("name", name)).orElse(Map.of()));
+        CatRows others = request.rows(
+                        "problem",
+                        request.query(filters, "kind", "name", "host").inDetail())
                 .where(row -> !row.key("kind").equals("failure"));
         filters.put("kind", "failure");
-        CatRows problems = visit.rows("problem", visit.query(filters, "type", "name", "host"))
+        CatRows problems = request.rows("problem", request.query(filters, "type", "name", "host"))
                 .and(others)
-                .where(row -> visit.parameter("type").map(type(row)::equals).orElse(true))
+                .where(row -> request.parameter("type").map(type(row)::equals).orElse(true))
                 .where(row -> !counts(row, thresholds).isEmpty());
-        return visit.report()
-                .texts("ips", "ip", visit.hosts("problem").stream())
+        return request.report()
+                .texts("ips", "ip", request.hosts("problem").stream())
                 .children(
                         "machines",
                         "machine",

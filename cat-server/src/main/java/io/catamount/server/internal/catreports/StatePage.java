@@ -11,16 +11,16 @@ final class StatePage implements CatReportPage {
     private static final double SECONDS_A_MINUTE = 60;
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        ReportQuery query = visit.queryAllDomains(Map.of(), "domain");
-        CatRows domains = visit.rows("state", query);
-        CatRows minutes = visit.minutes("state", query);
+    public CatElement report(CatPageRequest request) {
+        ReportQuery query = request.queryAllDomains(Map.of(), "domain");
+        CatRows domains = request.rows("state", query);
+        CatRows minutes = request.minutes("state", query);
         Function<CatRow, CatRows> minutesOf = minutes.matching("domain");
-        Function<CatRow, CatRows> hostsOf = visit.rows("state", visit.queryAllDomains(Map.of(), "domain", "host"))
+        Function<CatRow, CatRows> hostsOf = request.rows("state", request.queryAllDomains(Map.of(), "domain", "host"))
                 .matching("domain");
         Map<Integer, Long> treesByMinute = minutes.list().stream()
                 .collect(Collectors.groupingBy(CatRow::minute, Collectors.summingLong(row -> row.count("trees"))));
-        CatElement machine = figures(new CatElement().with("ip", visit.serverAddress), domains)
+        CatElement machine = figures(new CatElement().with("ip", request.serverAddress), domains)
                 .with("maxTps", (double) treesByMinute.values().stream().reduce(0L, Math::max) / SECONDS_A_MINUTE, 1)
                 .with(
                         "avgTps",
@@ -42,17 +42,17 @@ final class StatePage implements CatReportPage {
                                                 .apply(row)
                                                 .map(minute -> counts(
                                                         new CatElement()
-                                                                .with("id", visit.range.startOf(minute.minute())),
+                                                                .with("id", request.range.startOf(minute.minute())),
                                                         minute)))))
                 .children(
                         "messages",
                         "message",
                         minutes.each(
-                                row -> visit.range.startOf(row.minute()),
+                                row -> request.range.startOf(row.minute()),
                                 (start, rows) -> figures(
-                                        new CatElement().with("id", start).with("time", visit.range.show(start)),
+                                        new CatElement().with("id", start).with("time", request.range.show(start)),
                                         rows)));
-        return visit.report().children("machines", "machine", Stream.of(machine));
+        return request.report().children("machines", "machine", Stream.of(machine));
     }
 
     private static CatElement counts(CatElement element, CatRow row) {

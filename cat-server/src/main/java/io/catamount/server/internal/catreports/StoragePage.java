@@ -10,39 +10,39 @@ import java.util.function.Predicate;
 final class StoragePage implements CatReportPage {
     /** A model names its subject in the place of a domain, as {@code trade-SQL}. */
     @Override
-    public CatElement report(CatPageRequest visit) {
-        int dash = visit.domain().lastIndexOf('-');
+    public CatElement report(CatPageRequest request) {
+        int dash = request.domain().lastIndexOf('-');
         return report(
-                visit,
-                visit.domain().substring(0, Math.max(0, dash)),
-                visit.domain().substring(dash + 1));
+                request,
+                request.domain().substring(0, Math.max(0, dash)),
+                request.domain().substring(dash + 1));
     }
 
     @Override
-    public CatElement page(CatPageRequest visit) {
+    public CatElement page(CatPageRequest request) {
         return new CatElement()
                 .child(
                         "originalReport",
                         report(
-                                visit,
-                                visit.parameter("id").orElse("cat"),
-                                visit.parameter("type").orElse("SQL")));
+                                request,
+                                request.parameter("id").orElse("cat"),
+                                request.parameter("type").orElse("SQL")));
     }
 
-    private static CatElement report(CatPageRequest visit, String name, String type) {
+    private static CatElement report(CatPageRequest request, String name, String type) {
         String kind = switch (type) {
             case "SQL" -> "database";
             case "Cache" -> "cache";
             default -> throw new BadQueryException("a storage's type must be SQL or Cache, not \"" + type + "\"");
         };
-        CatRows resources = visit.rows("storage", visit.queryAllDomains(Map.of("kind", kind), "resource"));
+        CatRows resources = request.rows("storage", request.queryAllDomains(Map.of("kind", kind), "resource"));
         ReportQuery query =
-                visit.queryAllDomains(Map.of("kind", kind, "resource", name), "server", "caller", "operation");
-        CatRows operations = visit.rows("storage", query);
-        Predicate<CatRow> wanted = row -> visit.wants(row.key("server"));
+                request.queryAllDomains(Map.of("kind", kind, "resource", name), "server", "caller", "operation");
+        CatRows operations = request.rows("storage", query);
+        Predicate<CatRow> wanted = row -> request.wants(row.key("server"));
         Function<CatRow, CatRows> minutesOf =
-                visit.minutes("storage", query, wanted).matching("server", "caller", "operation");
-        return visit.range
+                request.minutes("storage", query, wanted).matching("server", "caller", "operation");
+        return request.range
                 .stamp(new CatElement()
                         .with("id", name + "-" + type)
                         .with("name", name)

@@ -10,22 +10,22 @@ final class TopPage implements CatReportPage {
     private static final List<String> UNCOUNTED = List.of("url", "service", "sql", "call", "cache");
 
     @Override
-    public CatElement report(CatPageRequest visit) {
-        return report(visit, visit.range);
+    public CatElement report(CatPageRequest request) {
+        return report(request, request.range);
     }
 
     @Override
-    public CatElement page(CatPageRequest visit) {
+    public CatElement page(CatPageRequest request) {
         return new CatElement()
-                .child("topReport", report(visit))
-                .child("lastTopReport", report(visit, visit.range.hourBefore()));
+                .child("topReport", report(request))
+                .child("lastTopReport", report(request, request.range.hourBefore()));
     }
 
-    private static CatElement report(CatPageRequest visit, CatRange hour) {
-        visit.refuseHistory();
+    private static CatElement report(CatPageRequest request, CatRange hour) {
+        request.refuseHistory();
         ReportQuery query =
-                visit.queryAllDomains(Map.of(), "domain", "error", "host").over(hour.fromMillis(), hour.toMillis());
-        CatRows errors = visit.minutes("top", query, row -> row.count("errors") > 0);
+                request.queryAllDomains(Map.of(), "domain", "error", "host").over(hour.fromMillis(), hour.toMillis());
+        CatRows errors = request.minutes("top", query, row -> row.count("errors") > 0);
         return hour.stamp(new CatElement().with("domain", "cat"))
                 .children(
                         "domains",

@@ -2,20 +2,14 @@ package io.catamount.server.internal.changes;
 
 import io.catamount.analyzers.internal.changes.Changes;
 import io.catamount.analyzers.internal.changes.Explanation;
-import io.catamount.analyzers.internal.changes.Finding;
-import io.catamount.analyzers.internal.problem.ProblemHistory;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
-import io.catamount.server.internal.web.Completeness;
-import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.QueryRanges;
 import io.catamount.server.internal.web.RouteRegistry;
 import java.time.Duration;
-import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** {@code /api/v1/changes}. */
 public final class ChangesApi implements Api {
@@ -33,10 +27,21 @@ public final class ChangesApi implements Api {
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/changes", Access.VIEWER, call -> explain(new QueryParameters(call)));
+        routes.get(
+                        "/api/v1/changes",
+                        Access.VIEWER,
+                        "changes",
+                        "Ranks what explains a change in latency or failures between two ranges")
+                .describe(
+                        "The ranges must not overlap. By default the later one is the last 15 minutes. The earlier one"
+                                + " ends where that starts, and is as long, or an hour if that is longer.")
+                .params(QueryParameters.DOMAIN)
+                .params(QueryRanges.PARAMS)
+                .returns("The verdict and its findings.")
+                .answer(Explanation.class, request -> explain(request.parameters()));
     }
 
-    private Json explain(QueryParameters parameters) {
+    private Explanation explain(QueryParameters parameters) {
         String domain = parameters.takeDomain();
         QueryRanges ranges = QueryRanges.take(parameters, USUAL_LENGTH, clock.millis());
         parameters.refuseOthers();
@@ -47,53 +52,7 @@ public final class ChangesApi implements Api {
                 : new QueryRanges.Range(
                         current.fromMillis() - Math.max(SHORTEST_USUAL_BASELINE_MILLIS, current.lengthMillis()),
                         current.fromMillis());
-        Explanation explanation = changes.explain(
+        return changes.explain(
                 domain, earlier.fromMillis(), earlier.toMillis(), current.fromMillis(), current.toMillis());
-        Json answer = new Json()
-                .with("domain", domain)
-                .with("verdict", label(explanation.verdict()))
-                .with("summary", explanation.summary());
-        return describe(explanation.after(), answer)
-                .with("earlier", describe(explanation.before(), new Json()))
-                .with(
-                        "findings",
-                        explanation.findings().stream()
-                                .map(ChangesApi::describe)
-                                .toList());
-    }
-
-    private static Json describe(Explanation.Side side, Json json) {
-        return json.with("from", side.fromMillis())
-                .with("to", side.toMillis())
-                .with("completeness", Completeness.of(side.caveats()))
-                .with("requests", side.requests());
-    }
-
-    private static Json describe(Finding finding) {
-        Json json = new Json()
-                .with("kind", label(finding.kind()))
-                .with("measure", label(finding.measure()))
-                .with("worse", finding.worse())
-                .with("subject", finding.subject())
-                .with("summary", finding.summary())
-                .with("share", finding.share())
-                .with("traceId", finding.traceId())
-                .with("explainedBy", finding.explainedBy())
-                .with("before", finding.before())
-                .with("after", finding.after());
-        ProblemHistory.FirstSeen first = finding.firstSeen();
-        return first == null
-                ? json
-                : json.with("new", finding.isNew())
-                        .with("firstSeen", first.millis())
-                        .with("maybeEarlier", first.maybeEarlier())
-                        .with("historyFrom", first.historyFromMillis());
-    }
-
-    /** DOWNSTREAM_HOST becomes downstreamHost. */
-    private static String label(Enum<?> constant) {
-        return Pattern.compile("_(.)")
-                .matcher(constant.name().toLowerCase(Locale.ROOT))
-                .replaceAll(part -> part.group(1).toUpperCase(Locale.ROOT));
     }
 }

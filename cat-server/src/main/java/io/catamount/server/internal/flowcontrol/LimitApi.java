@@ -1,11 +1,11 @@
 package io.catamount.server.internal.flowcontrol;
 
+import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
-import io.catamount.server.internal.web.Completeness;
 import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The applications' calls, for Prometheus. Safe for any thread. */
-public final class ApplicationMetrics {
+final class ApplicationMetrics {
     private static final String PREFIX = "catamount_application_";
     private static final List<Double> BOUNDS_SECONDS = Stream.concat(
                     CallTotals.BOUNDS_MICROS.stream().map(micros -> micros / 1e6), Stream.of(Double.POSITIVE_INFINITY))
@@ -27,12 +27,12 @@ public final class ApplicationMetrics {
 
     private final LiveView view;
 
-    public ApplicationMetrics(LiveView view) {
+    ApplicationMetrics(LiveView view) {
         this.view = view;
     }
 
     /** The Prometheus text for one domain, or with null for all. One at a time, as it can run to megabytes. */
-    public synchronized byte[] scrape(@Nullable String domain) {
+    synchronized byte[] scrape(@Nullable String domain) {
         List<CallTotals> totals = view.totals(domain);
         List<CallTotals> blocked =
                 totals.stream().filter(calls -> calls.blocked() > 0).toList();

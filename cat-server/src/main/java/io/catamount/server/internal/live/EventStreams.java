@@ -1,6 +1,6 @@
 package io.catamount.server.internal.live;
 
-import io.catamount.server.internal.web.Json;
+import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ProblemException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -46,7 +46,7 @@ final class EventStreams {
      *
      * @param allowed asked in every period; the stream ends when it says no
      */
-    void open(RoutingContext call, BooleanSupplier allowed, Supplier<Json> answer) {
+    void open(RoutingContext context, BooleanSupplier allowed, Supplier<? extends Record> answer) {
         if (closed || streams.size() >= MAX_STREAMS) {
             throw new ProblemException(
                     503,
@@ -54,11 +54,11 @@ final class EventStreams {
                     closed ? "The server is stopping." : MAX_STREAMS + " streams are open. Close one first.");
         }
         if (thread == null) {
-            thread = call.vertx().createSharedWorkerExecutor("cat-streams", 1);
+            thread = context.vertx().createSharedWorkerExecutor("cat-streams", 1);
         }
-        Stream stream = new Stream(call, allowed, answer, thread);
+        Stream stream = new Stream(context, allowed, answer, thread);
         streams.add(stream);
-        call.addEndHandler(ended -> stream.forget());
+        context.addEndHandler(ended -> stream.forget());
         stream.send();
     }
 
@@ -72,22 +72,26 @@ final class EventStreams {
 
     /** All but {@link #end} runs on the event loop. */
     private final class Stream {
-        private final RoutingContext call;
+        private final RoutingContext context;
         private final HttpServerResponse response;
         private final Context eventLoop;
-        private final Supplier<Json> answer;
+        private final Supplier<? extends Record> answer;
         private final WorkerExecutor worker;
         private final long timer;
         private boolean answering;
         private boolean writing;
 
-        Stream(RoutingContext call, BooleanSupplier allowed, Supplier<Json> answer, WorkerExecutor worker) {
-            this.call = call;
+        Stream(
+                RoutingContext context,
+                BooleanSupplier allowed,
+                Supplier<? extends Record> answer,
+                WorkerExecutor worker) {
+            this.context = context;
             this.answer = answer;
             this.worker = worker;
-            response = call.response();
-            eventLoop = call.vertx().getOrCreateContext();
-            timer = call.vertx().setPeriodic(period.toMillis(), id -> {
+            response = context.response();
+            eventLoop = context.vertx().getOrCreateContext();
+            timer = context.vertx().setPeriodic(period.toMillis(), id -> {
                 if (allowed.getAsBoolean()) {
                     send();
                 } else {
@@ -101,7 +105,7 @@ final class EventStreams {
                 forget();
             } else if (!writing && !answering) {
                 answering = true;
-                worker.executeBlocking(() -> answer.get().toBytes(), false).onComplete(this::write, this::fail);
+                worker.executeBlocking(() -> ApiJson.bytes(answer.get()), false).onComplete(this::write, this::fail);
             }
         }
 
@@ -116,7 +120,7 @@ final class EventStreams {
                         .putHeader("Cache-Control", "no-store")
                         .putHeader("X-Accel-Buffering", "no");
             }
-            if (call.request().method().equals(HttpMethod.HEAD)) {
+            if (context.request().method().equals(HttpMethod.HEAD)) {
                 response.end();
                 return;
             }
@@ -132,15 +136,15 @@ final class EventStreams {
         private void fail(Throwable cause) {
             forget();
             if (response.headWritten()) {
-                LOG.error("The stream {} failed", call.request().path(), cause);
+                LOG.error("The stream {} failed", context.request().path(), cause);
                 response.reset();
             } else {
-                call.fail(cause);
+                context.fail(cause);
             }
         }
 
         void forget() {
-            call.vertx().cancelTimer(timer);
+            context.vertx().cancelTimer(timer);
             streams.remove(this);
         }
 

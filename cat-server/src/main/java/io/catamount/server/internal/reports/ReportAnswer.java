@@ -1,167 +1,29 @@
 package io.catamount.server.internal.reports;
 
-import static java.util.Objects.requireNonNull;
-
-import io.catamount.analyzers.internal.business.MetricRows;
-import io.catamount.analyzers.internal.problem.ProblemHistory;
-import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.report.ReportQuery;
-import io.catamount.consumer.report.ReportResult;
-import io.catamount.consumer.report.Reports;
-import io.catamount.server.internal.web.Completeness;
-import io.catamount.server.internal.web.Json;
-import io.catamount.server.internal.web.ProblemException;
-import io.catamount.server.internal.web.QueryRanges;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.common.internal.input.Doc;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** A report's rows for one range, each beside its figures in an earlier range if that was asked for. */
-final class ReportAnswer {
-    static final String EARLIER = "earlier";
-    static final String SERIES = "series";
+/**
+ * A report as JSON. Its figures, points and rows are the maps that cells fill; {@link ReportSchemas} describes those.
+ *
+ * @param <T> a {@link Totals}
+ * @param <R> a row
+ */
+record ReportAnswer<T, R>(
+        @Doc("Left out when the answer is for all.") @JsonInclude(Include.NON_EMPTY)
+        String domain,
 
-    final ReportResult current;
-    final @Nullable ReportResult earlier;
-    final List<String> dimensions;
+        @JsonUnwrapped T current,
+        Optional<T> earlier,
+        @Doc("The dimensions that tell the rows apart.") List<String> by,
+        @Doc("Before limit.") int rowCount,
+        List<R> rows) {
 
-    /** Up to the limit. */
-    final List<Map<String, @Nullable Object>> rows;
-
-    final int rowCount;
-
-    private final ReportQuery query;
-    private final List<String> trend;
-
-    ReportAnswer(Reports reports, ReportRequest request) {
-        query = request.query();
-        trend = request.trend();
-        dimensions = reports.dimensions(request.analyzer());
-        current = ask(reports, request.analyzer(), query);
-        QueryRanges.Range range = request.ranges().earlier();
-        List<Map<String, @Nullable Object>> all = current.rows();
-        if (range == null) {
-            earlier = null;
-        } else {
-            // Widening must not put the same hour into both ranges.
-            long overlap =
-                    range.toMillis() <= query.fromMillis() ? Math.max(0, range.toMillis() - current.fromMillis()) : 0;
-            ReportResult before = ask(
-                    reports, request.analyzer(), query.over(range.fromMillis() - overlap, range.toMillis() - overlap));
-            ReportResult nothing = ask(reports, request.analyzer(), query.over(query.fromMillis(), query.fromMillis()));
-            earlier = before;
-            all = sideBySide(before, nothing.total());
-        }
-        rowCount = all.size();
-        rows = all.subList(0, Math.min(rowCount, request.limit()));
-    }
-
-    /** Two reports have figures that a cell cannot give by itself. */
-    private static ReportResult ask(Reports reports, String analyzer, ReportQuery query) {
-        return switch (analyzer) {
-            case "problem" -> ProblemHistory.query(reports, query);
-            case "business" -> MetricRows.query(reports, query);
-            default -> reports.query(analyzer, query);
-        };
-    }
-
-    Json json() {
-        Json answer = describe(current, new Json().withText("domain", query.domain()));
-        if (earlier != null) {
-            answer.with(EARLIER, describe(earlier, new Json()));
-        }
-        return answer.with("by", current.by())
-                .with("rowCount", rowCount)
-                .with("rows", trend.isEmpty() ? rows : withTrends());
-    }
-
-    private List<Map<String, @Nullable Object>> withTrends() {
-        for (String field : trend) {
-            if (!current.total().containsKey(field)) {
-                throw new ProblemException(
-                        400,
-                        "trend takes the fields "
-                                + String.join(", ", current.total().keySet()) + ", not \"" + field + "\".");
-            }
-        }
-        return rows.stream().map(this::withTrend).toList();
-    }
-
-    /** A row's series as one array for each chosen field, which is a small part of its size as points. */
-    @SuppressWarnings("unchecked") // Rows, their points and their earlier figures are all such maps.
-    private Map<String, @Nullable Object> withTrend(Map<String, @Nullable Object> row) {
-        Map<String, @Nullable Object> brief = new LinkedHashMap<>(row);
-        List<Map<String, ?>> points = (List<Map<String, ?>>) requireNonNull(brief.remove(SERIES));
-        Json columns = new Json();
-        trend.forEach(field -> columns.with(
-                field, points.stream().map(point -> point.get(field)).toList()));
-        brief.put("trend", columns);
-        brief.computeIfPresent(EARLIER, (key, before) -> withTrend((Map<String, @Nullable Object>) before));
-        return brief;
-    }
-
-    private Json describe(ReportResult result, Json json) {
-        json.with("from", result.fromMillis())
-                .with("to", result.toMillis())
-                .with("completeness", Completeness.of(result.caveats()))
-                .with("total", result.total());
-        return query.step() == null ? json : json.with(SERIES, result.series());
-    }
-
-    /** The current rows, and then those that are gone. */
-    private List<Map<String, @Nullable Object>> sideBySide(ReportResult before, Map<String, @Nullable Object> noCalls) {
-        Map<List<?>, Map<String, @Nullable Object>> unmatched = new LinkedHashMap<>();
-        before.rows().forEach(row -> unmatched.put(key(row), row));
-        Map<String, @Nullable Object> absentBefore = absentFrom(before, noCalls);
-        Map<String, @Nullable Object> absentNow = absentFrom(current, noCalls);
-        List<Map<String, @Nullable Object>> joined = new ArrayList<>();
-        for (Map<String, @Nullable Object> row : current.rows()) {
-            Map<String, @Nullable Object> match = unmatched.remove(key(row));
-            joined.add(withEarlier(row, match == null ? absentBefore : match));
-        }
-        for (Map<String, @Nullable Object> gone : unmatched.values()) {
-            Map<String, @Nullable Object> row = new LinkedHashMap<>();
-            dimensions.forEach(dimension -> row.put(dimension, gone.get(dimension)));
-            row.putAll(absentNow);
-            if (gone.containsKey("overflow")) {
-                row.put("overflow", true);
-            }
-            joined.add(withEarlier(row, gone));
-        }
-        return joined;
-    }
-
-    private List<?> key(Map<String, @Nullable Object> row) {
-        return current.by().stream().map(row::get).toList();
-    }
-
-    private Map<String, @Nullable Object> withEarlier(
-            Map<String, @Nullable Object> row, Map<String, @Nullable Object> before) {
-        Map<String, @Nullable Object> figures = new LinkedHashMap<>(before);
-        dimensions.forEach(figures::remove);
-        Map<String, @Nullable Object> joined = new LinkedHashMap<>(row);
-        joined.put(EARLIER, figures);
-        return joined;
-    }
-
-    /** The figures of a key that has no row in this result. Where keys were folded, it may have had calls even so. */
-    private Map<String, @Nullable Object> absentFrom(ReportResult result, Map<String, @Nullable Object> noCalls) {
-        Map<String, @Nullable Object> figures = new LinkedHashMap<>(noCalls);
-        if (result.caveats().stream().anyMatch(caveat -> caveat.reason() == Caveat.Reason.CAPPED)) {
-            figures.put("lowerBound", true);
-        }
-        if (query.wantsSeriesForRows()) {
-            List<Map<String, @Nullable Object>> points = new ArrayList<>();
-            for (Map<String, @Nullable Object> ofTotal : result.series()) {
-                Map<String, @Nullable Object> point = new LinkedHashMap<>(ofTotal);
-                point.replaceAll((field, value) -> field.equals("time") ? value : figures.get(field));
-                point.keySet().removeIf(field -> !field.equals("time") && !figures.containsKey(field));
-                points.add(point);
-            }
-            figures.put(SERIES, points);
-        }
-        return figures;
-    }
+    /** One range's figures {@code F} over all rows, and its points {@code P} if a step was asked for. */
+    record Totals<F, P>(@JsonUnwrapped CoveredRange range, F total, Optional<List<P>> series) {}
 }

@@ -1,8 +1,7 @@
 package io.catamount.server.internal.reports;
 
+import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.consumer.report.ReportResult;
-import io.catamount.server.internal.web.Completeness;
-import io.catamount.server.internal.web.CsvTable;
 import io.catamount.server.internal.web.Response;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -14,63 +13,66 @@ import org.jspecify.annotations.Nullable;
 
 /** A report as one table: a line for each row, for each point of the total's series, or for each point of each row. */
 final class ReportCsv {
+    static final String ROW_COUNT_HEADER = "Catamount-Row-Count";
+    static final String EARLIER_COMPLETENESS_HEADER = "Catamount-Earlier-Completeness";
+
     private static final Set<String> TIMES = Set.of("time", "firstSeen", "firstInRange", "historyFrom", "lastSeen");
 
     private final ReportRequest request;
-    private final ReportAnswer answer;
+    private final ReportTable table;
     private final String completeness;
     private final @Nullable String earlierCompleteness;
     private final CsvTable csv = new CsvTable();
 
-    ReportCsv(ReportRequest request, ReportAnswer answer) {
+    ReportCsv(ReportRequest request, ReportTable table) {
         this.request = request;
-        this.answer = answer;
-        this.completeness = Completeness.of(answer.current.caveats()).inBrief();
-        this.earlierCompleteness = answer.earlier == null
+        this.table = table;
+        this.completeness = Completeness.of(table.current.caveats()).inBrief();
+        this.earlierCompleteness = table.earlier == null
                 ? null
-                : Completeness.of(answer.earlier.caveats()).inBrief();
+                : Completeness.of(table.earlier.caveats()).inBrief();
     }
 
-    Response reply() {
-        ReportResult earlier = answer.earlier;
+    Response response() {
+        ReportResult earlier = table.earlier;
         if (request.query().step() == null) {
             // The total has every nested field, which the first row may lack, and is there even when no row is.
             Map<String, @Nullable Object> total = new LinkedHashMap<>();
             keyColumns().forEach(dimension -> total.put(dimension, null));
-            total.putAll(answer.current.total());
+            total.putAll(table.current.total());
             csv.addColumns(line(total, earlier == null ? null : earlier.total()));
-            answer.rows.forEach(row -> csv.add(line(row, row.get(ReportAnswer.EARLIER))));
+            table.rows.forEach(row -> csv.add(line(row, row.get(ReportTable.EARLIER))));
         } else if (request.query().wantsSeriesForRows()) {
-            for (Map<String, @Nullable Object> row : answer.rows) {
+            for (Map<String, @Nullable Object> row : table.rows) {
                 Map<String, @Nullable Object> key = new LinkedHashMap<>();
                 keyColumns().forEach(dimension -> key.put(dimension, row.get(dimension)));
-                addPoints(key, pointsOf(row), pointsOf(row.get(ReportAnswer.EARLIER)));
+                addPoints(key, pointsOf(row), pointsOf(row.get(ReportTable.EARLIER)));
             }
         } else {
-            addPoints(Map.of(), answer.current.series(), earlier == null ? List.of() : earlier.series());
+            addPoints(Map.of(), table.current.series(), earlier == null ? List.of() : earlier.series());
         }
         csv.addColumns(line(Map.of(), null));
         Response body = Response.of("text/csv; charset=utf-8; header=present", csv.toBytes());
         return response -> {
             response.putHeader("Content-Disposition", "attachment; filename=\"" + request.analyzer() + ".csv\"")
-                    .putHeader("Catamount-Row-Count", Integer.toString(answer.rowCount))
-                    .putHeader("Catamount-Completeness", completeness);
+                    .putHeader(ROW_COUNT_HEADER, Integer.toString(table.rowCount))
+                    .putHeader(Completeness.HEADER, completeness);
             if (earlierCompleteness != null) {
-                response.putHeader("Catamount-Earlier-Completeness", earlierCompleteness);
+                response.putHeader(EARLIER_COMPLETENESS_HEADER, earlierCompleteness);
             }
             return body.prepare(response);
         };
     }
 
     private List<String> keyColumns() {
-        return answer.dimensions.stream()
-                .filter(dimension -> answer.current.by().contains(dimension)
+        return table.dimensions.stream()
+                .filter(dimension -> table.current.by().contains(dimension)
                         || request.query().filters().containsKey(dimension))
                 .toList();
     }
 
     private static List<?> pointsOf(@Nullable Object row) {
-        return row instanceof Map<?, ?> fields && fields.get(ReportAnswer.SERIES) instanceof List<?> points
+        return row instanceof Map<?, ?> fields && fields.get(ReportTable.SERIES) instanceof List<?> points
                 ? points
                 : List.of();
     }
@@ -90,17 +92,17 @@ final class ReportCsv {
         Map<String, @Nullable Object> line = new LinkedHashMap<>();
         List<String> keys = keyColumns();
         fields.forEach((name, value) -> {
-            boolean summedOver = answer.dimensions.contains(name) && !keys.contains(name);
-            if (!summedOver && !name.equals(ReportAnswer.EARLIER)) {
+            boolean summedOver = table.dimensions.contains(name) && !keys.contains(name);
+            if (!summedOver && !name.equals(ReportTable.EARLIER)) {
                 flatten(name.toString(), value, line);
             }
         });
         line.put("completeness", completeness);
         if (earlierFields != null) {
-            flatten(ReportAnswer.EARLIER, earlierFields, line);
+            flatten(ReportTable.EARLIER, earlierFields, line);
         }
         if (earlierCompleteness != null) {
-            line.put(ReportAnswer.EARLIER + ".completeness", earlierCompleteness);
+            line.put(ReportTable.EARLIER + ".completeness", earlierCompleteness);
         }
         return line;
     }
@@ -108,7 +110,7 @@ final class ReportCsv {
     private void flatten(String column, @Nullable Object value, Map<String, @Nullable Object> line) {
         if (value instanceof Map<?, ?> nested) {
             nested.forEach((name, inner) -> flatten(column + "." + name, inner, line));
-        } else if (value instanceof Long millis && TIMES.contains(column.replace(ReportAnswer.EARLIER + ".", ""))) {
+        } else if (value instanceof Long millis && TIMES.contains(column.replace(ReportTable.EARLIER + ".", ""))) {
             line.put(
                     column,
                     DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(

@@ -6,8 +6,10 @@ import io.catamount.consumer.report.Step;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.QueryRanges;
+import io.catamount.server.internal.web.openapi.Param;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,16 +20,47 @@ record ReportRequest(String analyzer, ReportQuery query, QueryRanges ranges, int
     /** Reaches any dimension, even one that has the name of a parameter, and any value, even the empty one. */
     private static final String WHERE = "where.";
 
+    private static final Param BY = Param.text(
+                    "by",
+                    "A row for each combination of these dimensions, with commas between. Each report has a default.")
+            .example("host");
+    private static final String[] STEPS = {"minute", "hour", "day", "week", "month"};
+    private static final Param STEP = Param.choice("step", "Adds a series of at most 2,500 points.", STEPS);
+    private static final Param SERIES = Param.choice(
+                    "series", "With step, rows puts a series in each row too.", "total", "rows")
+            .byDefault("total");
+    private static final Param TREND = Param.text(
+            "trend", "With step, puts these fields of the series in each row, as arrays. Commas go between.");
+    private static final Param DETAIL =
+            Param.flag("detail", "Adds the bulky fields, such as distribution.").byDefault(false);
+    private static final Param LIMIT = Param.integer("limit", "At most so many rows. The total still covers all.")
+            .atLeast(0)
+            .example(10);
+    static final Param FORMAT = Param.choice("format", "Without it, the Accept header decides.", "json", "csv");
+
+    /** The parameters of one report, which include a filter for each of its dimensions. */
+    static List<Param> params(Reports reports, String analyzer) {
+        List<Param> params = new ArrayList<>();
+        params.add(reports.isAcrossDomains(analyzer) ? QueryParameters.ANY_DOMAIN : QueryParameters.DOMAIN);
+        params.addAll(QueryRanges.PARAMS);
+        params.addAll(List.of(BY, STEP, SERIES, TREND, DETAIL, LIMIT, FORMAT));
+        for (String dimension : reports.dimensions(analyzer)) {
+            boolean taken = params.stream().anyMatch(param -> param.name().equals(dimension));
+            params.add(Param.text(taken ? WHERE + dimension : dimension, "Only the calls with this value."));
+        }
+        return params;
+    }
+
     /** Takes every parameter that is left. */
     static ReportRequest take(QueryParameters parameters, Reports reports, String analyzer, long nowMillis) {
         String domain = reports.isAcrossDomains(analyzer)
                 ? parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS)
                 : parameters.takeDomain();
         QueryRanges ranges = QueryRanges.take(parameters, Duration.ofHours(1), nowMillis);
-        List<String> by = parameters.takeList("by");
-        Optional<ChronoUnit> step = parameters.takeUnit("step", "minute", "hour", "day", "week", "month");
-        Optional<String> series = parameters.takeChoice("series", "total", "rows");
-        List<String> trend = parameters.takeList("trend");
+        List<String> by = parameters.takeList(BY.name());
+        Optional<ChronoUnit> step = parameters.takeUnit(STEP.name(), STEPS);
+        Optional<String> series = parameters.takeChoice(SERIES);
+        List<String> trend = parameters.takeList(TREND.name());
         if (step.isEmpty() && (series.isPresent() || !trend.isEmpty())) {
             throw new ProblemException(
                     400, (series.isPresent() ? "series" : "trend") + " needs a step, such as step=hour.");
@@ -36,8 +69,8 @@ record ReportRequest(String analyzer, ReportQuery query, QueryRanges ranges, int
         if (seriesInRows && !trend.isEmpty()) {
             throw new ProblemException(400, "Give either series=rows or trend, not both.");
         }
-        boolean detailed = parameters.takeChoice("detail", "true", "false").equals(Optional.of("true"));
-        int limit = parameters.takeCount("limit").orElse(Integer.MAX_VALUE);
+        boolean detailed = parameters.takeChoice(DETAIL.name(), "true", "false").equals(Optional.of("true"));
+        int limit = parameters.takeCount(LIMIT.name()).orElse(Integer.MAX_VALUE);
 
         Map<String, String> filters = filters(parameters, analyzer, reports.dimensions(analyzer));
         ReportQuery query = new ReportQuery(

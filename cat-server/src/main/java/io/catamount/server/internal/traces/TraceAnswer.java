@@ -1,183 +1,80 @@
 package io.catamount.server.internal.traces;
 
-import io.catamount.common.block.TreeWriter;
-import io.catamount.common.internal.KeyLength;
-import io.catamount.common.message.MessageTree;
-import io.catamount.common.message.Span;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import io.catamount.analyzers.internal.focus.TraceFocus;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.SpanKind;
-import io.catamount.common.schema.SpanDetail;
-import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.trace.Trace;
-import io.catamount.server.internal.web.Json;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One page of a stitched trace as JSON. Spans are flat lists, as parsers give up long before a tree's depth limit. */
-final class TraceAnswer {
-    private static final int PAGE_SPANS = 20_000;
-    private static final int PAGE_CHARS = 4 << 20;
-    private static final int FIELD_CHARS = 1 << 20;
-    private static final int MAX_LISTED = 1_000;
+/** One page of a stitched trace. Spans are flat lists, as JSON parsers give up long before a tree's depth limit. */
+@Doc(
+        value = "A tree is referred to by its index in trees, and a span by its index among all of its tree's spans.",
+        name = "Trace")
+record TraceAnswer(
+        String id,
+        List<TraceTree> trees,
+        @Nullable Integer nextSkip,
 
-    private final Trace trace;
-    private final int skip;
-    private final Map<Long, Long> criticalMicros = new HashMap<>();
-    /** Spans are counted through all the trees. */
-    private int passed;
+        @Doc("The absent trees, each with the span that names it.")
+        List<Trace.Missing> missing,
 
-    private int shown;
-    private long chars;
+        int missingCount,
+        List<CriticalStep> criticalPath,
+        int criticalPathCount,
+        @Doc("Which limit the trace went past.") @Nullable String cut,
+        @Doc("The span to look at first.") TraceFocus.Place focus) {
 
-    TraceAnswer(Trace trace, int skip) {
-        this.trace = trace;
-        this.skip = skip;
-        trace.criticalPath().forEach(step -> criticalMicros.put(key(step.tree(), step.span()), step.micros()));
-    }
+    @Doc(name = "Tree")
+    record TraceTree(
+            String id,
+            @JsonInclude(Include.NON_EMPTY) String parentId,
+            @JsonInclude(Include.NON_EMPTY) String rootId,
 
-    Json describe(String id) {
-        List<Json> trees =
-                IntStream.range(0, trace.trees().size()).mapToObj(this::tree).toList();
-        return new Json()
-                .with("id", id)
-                .with("trees", trees)
-                .with("nextSkip", skip + shown < passed ? skip + shown : null)
-                .with(
-                        "missing",
-                        trace.missing().stream()
-                                .limit(MAX_LISTED)
-                                .map(TraceAnswer::missing)
-                                .toList())
-                .with("missingCount", trace.missing().size())
-                .with("criticalPath", longestSteps().map(this::step).toList())
-                .with("criticalPathCount", trace.criticalPath().size())
-                .with("cut", trace.cut());
-    }
+            @Doc(schema = "pattern: '^[0-9a-f]{32}$'") @JsonInclude(Include.NON_EMPTY)
+            String w3cTraceId,
 
-    private Json tree(int number) {
-        Trace.Tree tree = trace.trees().get(number);
-        int before = passed;
-        int first = Math.min(tree.spanCount(), Math.max(0, skip - before));
-        List<Json> spans = new ArrayList<>();
-        for (int span = first; span < tree.spanCount() && shown < PAGE_SPANS && chars < PAGE_CHARS; span++) {
-            spans.add(span(tree, span, criticalMicros.get(key(number, span))));
-            shown++;
-        }
-        passed += tree.spanCount();
-        int end = first + spans.size();
-        MessageTree message = tree.message();
-        return new Json()
-                .with("id", message.id())
-                .withText("parentId", message.parentId())
-                .withText("rootId", message.rootId())
-                .withText("w3cTraceId", TreeKeys.traceId(message.w3cIds()))
-                .with("domain", message.origin().domain())
-                .with("host", message.origin().host())
-                .withText("hostName", message.origin().hostName())
-                .withText("threadGroup", message.thread().group())
-                .withText("threadId", message.thread().id())
-                .withText("threadName", message.thread().name())
-                .with("start", message.root().startMillis())
-                .with("parent", parent(tree.parent()))
-                .with("spans", spans)
-                .with("firstSpan", first)
-                .with("spanCount", tree.spanCount())
-                .with("nextSkip", end < tree.spanCount() ? before + end : null);
-    }
+            String domain,
+            String host,
+            @JsonInclude(Include.NON_EMPTY) String hostName,
+            @JsonInclude(Include.NON_EMPTY) String threadGroup,
+            @JsonInclude(Include.NON_EMPTY) String threadId,
+            @JsonInclude(Include.NON_EMPTY) String threadName,
+            @Doc(Doc.TIME) long start,
+            Trace.@Nullable Parent parent,
 
-    private static @Nullable Json parent(Trace.@Nullable Parent parent) {
-        return parent == null
-                ? null
-                : new Json()
-                        .with("tree", parent.tree())
-                        .with("span", parent.span())
-                        .with("relation", word(parent.relation()));
-    }
+            @Doc("In order, each under the nearest earlier one of lesser depth.")
+            List<TraceSpan> spans,
 
-    private Json span(Trace.Tree tree, int number, @Nullable Long critical) {
-        Span span = tree.span(number);
-        chars += (long) span.type().length()
-                + span.name().length()
-                + span.status().length()
-                + span.data().length();
-        Json json = new Json()
-                .with("depth", tree.depth(number))
-                .with("kind", word(span.kind()))
-                .with("type", cut(span.type()))
-                .with("name", cut(span.name()))
-                .with("start", span.startMillis());
-        if (span.kind() == SpanKind.TRANSACTION) {
-            json.with("durationMs", millis(tree.durationMicros(number)))
-                    .with("selfMs", millis(tree.selfMicros(number)));
-        }
-        if (critical != null) {
-            json.with("criticalMs", millis(critical));
-        }
-        SpanDetail detail = span.detail();
-        if (detail != null && detail.getBlocked()) {
-            json.with("blocked", true);
-        }
-        if (detail != null && detail.getTagsCount() > 0) {
-            json.with("tags", new TreeMap<>(detail.getTagsMap()));
-        }
-        return json.with("status", cut(span.status()))
-                .with("failed", span.failed())
-                .withText("data", cut(span.data()));
-    }
+            int firstSpan,
+            int spanCount,
+            @Nullable Integer nextSkip) {}
 
-    private static Json missing(Trace.Missing missing) {
-        return new Json()
-                .with("id", missing.id())
-                .with("role", word(missing.role()))
-                .with("reason", word(missing.reason()))
-                .with("tree", missing.tree())
-                .with("span", missing.span());
-    }
+    @Doc(name = "Span")
+    record TraceSpan(
+            int depth,
+            SpanKind kind,
+            String type,
+            String name,
+            @Doc(Doc.TIME) long start,
+            Optional<Double> durationMs,
 
-    private Stream<Trace.Step> longestSteps() {
-        Set<Trace.Step> longest = trace.criticalPath().stream()
-                .sorted(Comparator.comparingLong(Trace.Step::micros).reversed())
-                .limit(MAX_LISTED)
-                .collect(Collectors.toSet());
-        return trace.criticalPath().stream().filter(longest::contains);
-    }
+            @Doc("The time in which none of its children ran.")
+            Optional<Double> selfMs,
 
-    private Json step(Trace.Step step) {
-        Trace.Tree tree = trace.trees().get(step.tree());
-        Span span = tree.span(step.span());
-        return new Json()
-                .with("tree", step.tree())
-                .with("span", step.span())
-                .with("domain", KeyLength.shorten(tree.message().origin().domain()))
-                .with("type", KeyLength.shorten(span.type()))
-                .with("name", KeyLength.shorten(span.name()))
-                .with("criticalMs", millis(step.micros()));
-    }
+            @Doc("Its share of the critical path.") Optional<Double> criticalMs,
 
-    private static long key(int tree, int span) {
-        return (long) tree * TreeWriter.MAX_SPANS + span;
-    }
+            @Doc("Flow control refused the call.") @JsonInclude(Include.NON_DEFAULT)
+            boolean blocked,
 
-    static double millis(long micros) {
-        return (double) micros / 1_000;
-    }
+            @JsonInclude(Include.NON_EMPTY) Map<String, String> tags,
+            String status,
+            boolean failed,
+            @JsonInclude(Include.NON_EMPTY) String data) {}
 
-    private static String word(Enum<?> value) {
-        return value.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static String cut(String text) {
-        return text.length() <= FIELD_CHARS
-                ? text
-                : text.substring(0, FIELD_CHARS) + "… (" + (text.length() - FIELD_CHARS) + " more characters)";
-    }
+    record CriticalStep(int tree, int span, String domain, String type, String name, double criticalMs) {}
 }

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.traces;
 
+import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.focus.FocusTarget;
 import io.catamount.analyzers.internal.focus.SpanFilter;
 import io.catamount.analyzers.internal.focus.TraceFocus;
@@ -10,13 +11,13 @@ import io.catamount.consumer.internal.trace.PastedIds;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
-import io.catamount.server.internal.web.Response;
+import io.catamount.server.internal.web.RequestedRange;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.openapi.Param;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
@@ -25,39 +26,75 @@ import java.util.function.LongFunction;
 
 /** {@code /api/v1/traces} and {@code /api/v1/traces/{id}}. */
 public final class TraceApi implements Api {
+    private static final Param ID = Param.text("id", "A message id, a W3C trace id or a traceparent.");
+    private static final Param SKIP = Param.integer("skip", "The nextSkip of the page before.")
+            .atLeast(0)
+            .byDefault(0)
+            .example(1);
+    private static final Param DOMAIN = Param.text("domain", "The focus is sought in trees of this domain.");
+    private static final Param HOST = Param.text("host", "And of this host.");
+    private static final Param START =
+            Param.integer("start", "And that began at this time.").example(1_773_138_600_000L);
+    private static final Param SPAN_NUMBER =
+            Param.integer("spanNumber", "The span's place in its tree.").atLeast(0);
+    private static final Param ROLE =
+            Param.choice("role", "What the span is to the reports.", TraceFocus.ROLES.toArray(String[]::new));
+    private static final Param TYPE = Param.text("type", "The span's type.");
+    private static final Param NAME = Param.text("name", "Its name as sent or as folded.");
+    private static final Param FINGERPRINT =
+            Param.text("fingerprint", "An error's, as in the problem report, or none for the empty one.");
+    private static final Param PEER =
+            Param.text("peer", "The service, database, cache, queue or host at its other end.");
+    private static final Param ADDRESS = Param.text("address", "A span whose other end has this host is preferred.");
+    private static final Param OPERATION =
+            Param.text("operation", "A span with this method or operation is preferred.");
+    private static final Param BLAME = Param.choice(
+            "blame",
+            "Goes on from that span to where its failure began, or to the call that it waited for longest.",
+            "failure",
+            "time");
+
     private final TraceReader traces;
     private final LongFunction<NameRules> rules;
-    private final TraceSearchAnswer search;
+    private final TraceSearcher searcher;
 
     /** The rules are those for trees received at a given time. */
-    public TraceApi(TraceReader traces, LongFunction<NameRules> rules, Reports reports, Clock clock) {
+    public TraceApi(TraceReader traces, LongFunction<NameRules> rules, AnswerCaveats caveats, Clock clock) {
         this.traces = traces;
         this.rules = rules;
-        this.search = new TraceSearchAnswer(traces, reports, clock);
+        this.searcher = new TraceSearcher(traces, caveats, clock);
     }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/traces", Access.VIEWER, call -> search.answer(new QueryParameters(call)));
-        routes.query(
-                "/api/v1/traces/:id", Access.VIEWER, call -> trace(call.pathParam("id"), new QueryParameters(call)));
+        routes.get("/api/v1/traces", Access.VIEWER, "searchTraces", "Searches for trees, by default in the last hour")
+                .params(QueryParameters.DOMAIN)
+                .params(RequestedRange.PARAMS)
+                .params(TraceSearcher.PARAMS)
+                .returns("A page of hits.")
+                .answer(TraceSearchAnswer.class, request -> searcher.search(request.parameters()));
+        routes.get("/api/v1/traces/:id", Access.VIEWER, "trace", "One trace, stitched across services, forks and parts")
+                .describe("A 404 has the reason expired or unknown.")
+                .params(ID, SKIP, DOMAIN, HOST, START, SPAN_NUMBER, ROLE)
+                .params(TYPE, NAME, FINGERPRINT, PEER, ADDRESS, OPERATION, BLAME)
+                .returns("The tree that was asked for, and then the others from the top down.")
+                .answer(TraceAnswer.class, request -> trace(request.pathParam(ID.name()), request.parameters()));
     }
 
-    private Response trace(String pasted, QueryParameters parameters) {
+    private TraceAnswer trace(String pasted, QueryParameters parameters) {
         String id = PastedIds.idIn(pasted).orElse(pasted);
-        int skip = parameters.takeCount("skip").orElse(0);
+        int skip = parameters.takeCount(SKIP);
         SpanFilter filter = spanFilter(parameters);
         FocusTarget blame = parameters
-                .takeChoice("blame", "failure", "time")
+                .takeChoice(BLAME)
                 .map(word -> FocusTarget.valueOf(word.toUpperCase(Locale.ROOT)))
                 .orElse(null);
         parameters.refuseOthers();
         try {
             return traces.read(
                             id,
-                            trace -> new TraceAnswer(trace, skip)
-                                    .describe(id)
-                                    .with("focus", new TraceFocus(trace, id, rules).find(filter, blame)))
+                            trace -> new TracePager(trace, skip)
+                                    .page(id, new TraceFocus(trace, id, rules).find(filter, blame)))
                     .orElseThrow(() -> notFound(id));
         } catch (UnreachableException e) {
             throw new ProblemException(
@@ -71,23 +108,21 @@ public final class TraceApi implements Api {
 
     private static SpanFilter spanFilter(QueryParameters parameters) {
         return new SpanFilter(
-                parameters.take("domain").orElse(null),
-                parameters.take("host").orElse(null),
-                parameters.takeTime("start").orElse(null),
-                parameters.takeCount("spanNumber").orElse(null),
-                parameters
-                        .takeChoice("role", TraceFocus.ROLES.toArray(String[]::new))
-                        .orElse(null),
-                parameters.take("type").orElse(null),
-                parameters.take("name").orElse(null),
+                parameters.take(DOMAIN).orElse(null),
+                parameters.take(HOST).orElse(null),
+                parameters.takeTime(START.name()).orElse(null),
+                parameters.takeCount(SPAN_NUMBER.name()).orElse(null),
+                parameters.takeChoice(ROLE).orElse(null),
+                parameters.take(TYPE).orElse(null),
+                parameters.take(NAME).orElse(null),
                 // An empty parameter counts as absent, so the empty fingerprint has a word.
                 parameters
-                        .take("fingerprint")
+                        .take(FINGERPRINT)
                         .map(text -> text.equals("none") ? "" : text)
                         .orElse(null),
-                parameters.take("peer").orElse(null),
-                parameters.take("address").orElse(null),
-                parameters.take("operation").orElse(null));
+                parameters.take(PEER).orElse(null),
+                parameters.take(ADDRESS).orElse(null),
+                parameters.take(OPERATION).orElse(null));
     }
 
     private ProblemException notFound(String id) {

@@ -55,7 +55,7 @@ public final class ApiJson {
         return MAPPER.valueToTree(value).toString();
     }
 
-    static byte[] bytes(Object value) {
+    public static byte[] bytes(Object value) {
         try {
             return MAPPER.writeValueAsBytes(value);
         } catch (JsonProcessingException e) {

@@ -3,7 +3,6 @@ package io.catamount.server.internal.live;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.testkit.Await;
 import io.vertx.core.Vertx;
@@ -35,7 +34,7 @@ class EventStreamsTest {
 
     @Test
     void readersPastTheLimitAreTurnedAwayUntilOneLeaves() throws IOException {
-        serve(Duration.ofHours(1), reader -> new Json());
+        serve(Duration.ofHours(1), reader -> new Text(""));
         for (int i = 0; i < EventStreams.MAX_STREAMS; i++) {
             assertThat(subscribe()).isEqualTo("HTTP/1.1 200");
         }
@@ -52,7 +51,7 @@ class EventStreamsTest {
         String megabyte = "x".repeat(1 << 20);
         serve(Duration.ofMillis(2), reader -> {
             events.get(reader).incrementAndGet();
-            return new Json().with("text", reader == 0 ? megabyte : "");
+            return new Text(reader == 0 ? megabyte : "");
         });
         subscribe();
         subscribe();
@@ -65,7 +64,9 @@ class EventStreamsTest {
         assertThat(events.get(0).get()).isGreaterThanOrEqualTo(40);
     }
 
-    private void serve(Duration period, IntFunction<Json> answerByReader) {
+    private record Text(String text) {}
+
+    private void serve(Duration period, IntFunction<Text> answerByReader) {
         AtomicInteger opened = new AtomicInteger();
         EventStreams streams = new EventStreams(period);
         Router router = Router.router(vertx);

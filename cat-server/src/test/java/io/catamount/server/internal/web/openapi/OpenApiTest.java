@@ -152,7 +152,6 @@ class OpenApiTest {
     @Test
     void theMountedRoutesAreTheDocumentedOnes(@TempDir Path data) throws IOException {
         List<String> mounted = TestServer.mountedRoutes(data);
-        List<String> reports = server.api().get("/api/v1/reports").findValuesAsText("name");
 
         assertThat(paths().flatMap(path -> document.root
                         .path("paths")
@@ -164,9 +163,8 @@ class OpenApiTest {
                 .containsExactlyInAnyOrderElementsOf(mounted.stream()
                         .filter(route -> !route.startsWith("HEAD "))
                         .map(route -> route.replaceAll(":\\w+", "*"))
-                        .flatMap(route -> route.endsWith("/reports/*")
-                                ? reports.stream().map(name -> route.replace("*", name))
-                                : Stream.of(route))
+                        // This one only answers 404 for a report that does not exist.
+                        .filter(route -> !route.endsWith("/reports/*"))
                         .toList());
     }
 

@@ -1,7 +1,9 @@
-package io.catamount.server.internal.web;
+package io.catamount.server.internal.reports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catamount.server.internal.web.ApiJson;
+import io.catamount.server.internal.web.ProblemException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A table in RFC 4180's form, safe to open in a spreadsheet. Its columns are all that any line names. */
-public final class CsvTable {
+final class CsvTable {
     private static final int MAX_COLUMNS = 1_000;
     private static final int MAX_CELLS = 3_000_000;
 
@@ -25,7 +27,7 @@ public final class CsvTable {
     private final Map<String, Integer> columns = new LinkedHashMap<>();
     private final List<@Nullable Object[]> lines = new ArrayList<>();
 
-    public void addColumns(Map<String, @Nullable Object> line) {
+    void addColumns(Map<String, @Nullable Object> line) {
         line.forEach((column, value) -> {
             // An object that is absent from one line has its fields' columns already.
             if (!columns.containsKey(column)
@@ -42,12 +44,12 @@ public final class CsvTable {
         }
     }
 
-    public void add(Map<String, @Nullable Object> line) {
+    void add(Map<String, @Nullable Object> line) {
         addColumns(line);
         lines.add(columns.keySet().stream().map(line::get).toArray());
     }
 
-    public byte[] toBytes() {
+    byte[] toBytes() {
         StringBuilder text = new StringBuilder(BYTE_ORDER_MARK);
         write(columns.keySet().toArray(), text);
         lines.forEach(line -> write(line, text));

@@ -1,4 +1,4 @@
-package io.catamount.server.internal.web;
+package io.catamount.analyzers.internal.caveats;
 
 import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;

@@ -1,0 +1,6 @@
+/**
+ * The heartbeat report: each instance's figures of its process and host. It runs on the engine's analysis threads, one
+ * thread to a task, and uses {@code cells} and {@code caveats}. {@code InstanceTracker} lists silent instances, on a
+ * query's thread.
+ */
+package io.catamount.analyzers.internal.heartbeat;

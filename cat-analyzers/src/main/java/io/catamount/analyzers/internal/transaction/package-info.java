@@ -1,0 +1,5 @@
+/**
+ * The transaction report: counts and durations of transactions by type and name. It runs on the engine's analysis
+ * threads, one thread to a task, and uses {@code cells}.
+ */
+package io.catamount.analyzers.internal.transaction;
