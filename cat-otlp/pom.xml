@@ -17,10 +17,6 @@
       <artifactId>cat-consumer</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.catamount</groupId>
-      <artifactId>cat-remoting</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>

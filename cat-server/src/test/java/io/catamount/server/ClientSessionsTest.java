@@ -12,6 +12,7 @@ import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.remoting.rpc.NettyRemotingServer;
@@ -19,7 +20,6 @@ import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.server.internal.ingest.BlockValidator;
 import io.catamount.server.internal.ingest.ClientSessions;
-import io.catamount.server.internal.ingest.DefaultMessageHandler;
 import io.catamount.server.internal.ingest.IngestGuard;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -52,10 +52,8 @@ class ClientSessionsTest {
             return CompletableFuture.completedFuture(null);
         });
         BlockValidator screen = new BlockValidator(
-                new DefaultMessageHandler(
-                        consumer,
-                        Duration.ofDays(1),
-                        new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW))),
+                new AcceptedTimes(
+                        new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW)), Duration.ofDays(1)),
                 new ManualClock(TestServer.NOW));
         new ClientSessions(
                         consumer,

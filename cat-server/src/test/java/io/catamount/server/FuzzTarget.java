@@ -20,6 +20,7 @@ import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.DirectAnalysis;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.store.MemoryStore;
@@ -32,7 +33,6 @@ import io.catamount.remoting.codec.NativeMessageCodec;
 import io.catamount.remoting.codec.PlainTextMessageCodec;
 import io.catamount.remoting.rpc.ProtocolV1Decoder;
 import io.catamount.server.internal.flowcontrol.SentinelImport;
-import io.catamount.server.internal.ingest.DefaultMessageHandler;
 import io.catamount.server.internal.ingest.StoredReplayPosition;
 import io.catamount.server.internal.settings.ParameterParser;
 import io.catamount.server.internal.settings.SettingException;
@@ -188,10 +188,8 @@ public enum FuzzTarget {
                 standIn(
                         MessageLog.class,
                         Map.of("hasRequest", arguments -> false, "end", arguments -> LogPosition.BEGINNING)),
-                new DefaultMessageHandler(
-                        consumer,
-                        Duration.ofDays(90),
-                        new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW))),
+                new AcceptedTimes(
+                        new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW)), Duration.ofDays(90)),
                 MASKER,
                 new StoredReplayPosition(new MemoryStore()),
                 4 << 20,

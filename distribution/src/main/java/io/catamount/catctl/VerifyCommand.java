@@ -1,7 +1,6 @@
 package io.catamount.catctl;
 
-import io.catamount.consumer.internal.log.LogCheck;
-import io.catamount.consumer.internal.table.PartCodec;
+import io.catamount.consumer.internal.disk.DataCheck;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.datadir.DataDirectory;
@@ -47,7 +46,7 @@ final class VerifyCommand implements Runnable {
                     dataDir + " has no reports.db; give the server's --data-dir, and its --store-url if it has one");
         }
         try {
-            LogCheck.Totals log = LogCheck.run(DataDirectory.logIn(dataDir), this::fault);
+            DataCheck.Totals log = DataCheck.checkLog(DataDirectory.logIn(dataDir), this::fault);
             say(String.format(
                     Locale.ROOT,
                     "Read %,d traces in %,d blocks of %,d segments.",
@@ -70,7 +69,7 @@ final class VerifyCommand implements Runnable {
     }
 
     private void check(StoreItem item) {
-        if (item instanceof StoreItem.OfPart held && !PartCodec.isSound(held.part())) {
+        if (item instanceof StoreItem.OfPart held && !DataCheck.isSound(held.part())) {
             SliceKey key = held.part().key();
             fault("The " + key.analyzer() + " report of " + key.domain() + " is damaged in the "
                     + key.resolution().name().toLowerCase(Locale.ROOT) + " from "

@@ -16,7 +16,7 @@ import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.internal.engine.EngineState;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

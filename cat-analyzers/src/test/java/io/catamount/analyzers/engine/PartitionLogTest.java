@@ -10,12 +10,12 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.time.ManualClock;
-import io.catamount.consumer.internal.log.KafkaEnvelope;
 import io.catamount.consumer.internal.log.PackedBlock;
-import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.log.SegmentArchive;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.TreeTotals;
+import io.catamount.consumer.internal.log.partition.KafkaEnvelope;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
+import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Store;
 import io.catamount.store.internal.sql.SqlStore;
@@ -104,7 +104,7 @@ class PartitionLogTest {
                     PartitionLog former = owner;
                     owner = open(moving, folder.resolve("owner " + random.nextInt(3) + offset));
                     former.seal();
-                    assertThat(catchThrowable(() -> former.shelveBefore(Long.MAX_VALUE)))
+                    assertThat(catchThrowable(() -> former.archiveBefore(Long.MAX_VALUE)))
                             .satisfiesAnyOf(
                                     e -> assertThat(e).isInstanceOf(FencedException.class),
                                     e -> assertThat(former.sealedBytes()).isZero());
@@ -114,12 +114,12 @@ class PartitionLogTest {
                     owner.take(owner.nextKafkaOffset(), records.get((int) owner.nextKafkaOffset()));
                 }
                 if (random.nextInt(4) == 0) {
-                    owner.shelveBefore(Long.MAX_VALUE);
+                    owner.archiveBefore(Long.MAX_VALUE);
                 }
             }
 
             assertThat(files).isNotEmpty();
-            assertThat(owner.ledger()).isEqualTo(only.ledger()).isEqualTo(new TreeTotals(sequence, resent, Map.of()));
+            assertThat(owner.totals()).isEqualTo(only.totals()).isEqualTo(new TreeTotals(sequence, resent, Map.of()));
             for (long number = 1; number <= sequence; number++) {
                 assertThat(offsetsOf(owner, "tree-" + number)).hasSize(1).isEqualTo(offsetsOf(only, "tree-" + number));
             }
@@ -129,7 +129,7 @@ class PartitionLogTest {
 
     private PartitionLog open(Store store, Path folder) throws IOException {
         return new PartitionLog(
-                3, folder, new PartitionLog.Surroundings(store, shelf, "topic", 3_000, new ManualClock(0)), () -> {});
+                3, folder, new PartitionLog.Config(store, shelf, "topic", 3_000, new ManualClock(0)), () -> {});
     }
 
     private static List<Long> offsetsOf(PartitionLog log, String id) throws IOException {

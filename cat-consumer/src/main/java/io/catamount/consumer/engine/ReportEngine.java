@@ -5,19 +5,21 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.internal.PrivateFiles;
 import io.catamount.consumer.internal.checkpoint.PartIds;
+import io.catamount.consumer.internal.disk.DataCheck;
+import io.catamount.consumer.internal.disk.FullDiskRecovery;
+import io.catamount.consumer.internal.disk.PrivateFiles;
 import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.DiskSpace;
-import io.catamount.consumer.internal.retention.FullDiskRecovery;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceReader;
@@ -74,7 +76,7 @@ public final class ReportEngine implements AutoCloseable {
         time = new RetentionClock(store, 0, clock);
         IdGenerator ids = PartIds.of(0, store, clock);
         retention = RetentionPolicy.standard(diskCapBytes);
-        FileMessageLog.checkFormat(directory);
+        DataCheck.checkLogFormat(directory);
         PrivateFiles.restrictContents(Files.createDirectories(directory));
         FullDiskRecovery.makeRoom(directory);
         log = FileMessageLog.open(directory, retention.segmentBytes(), clock);
@@ -119,7 +121,7 @@ public final class ReportEngine implements AutoCloseable {
         long earliest = time.cutoffMillis(retention.reports());
         for (int tree = 0; tree < block.treeCount(); tree++) {
             long start = block.trees().startMillis(tree);
-            if (start < earliest || start > now + RealtimeConsumer.MAX_AHEAD.toMillis()) {
+            if (start < earliest || start > now + AcceptedTimes.MAX_AHEAD.toMillis()) {
                 throw RefusedException.forTime(start, now);
             }
         }

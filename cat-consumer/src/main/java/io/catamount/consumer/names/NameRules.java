@@ -1,8 +1,8 @@
 package io.catamount.consumer.names;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.internal.ConnectionStrings;
 import io.catamount.common.internal.names.BuiltInNames;
-import io.catamount.consumer.internal.ConnectionStrings;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

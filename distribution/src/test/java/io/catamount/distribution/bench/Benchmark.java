@@ -1,7 +1,7 @@
 package io.catamount.distribution.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.distribution.Installation;
 import io.catamount.distribution.ServerProcess;
 import io.catamount.testkit.load.Load;

@@ -1,6 +1,6 @@
 package io.catamount.analyzers.internal.calls;
 
-import io.catamount.consumer.internal.ConnectionStrings;
+import io.catamount.common.internal.ConnectionStrings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;

@@ -7,7 +7,7 @@ import io.catamount.analyzers.node.Windows;
 import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
 import io.catamount.common.window.WindowClock;
-import io.catamount.consumer.internal.live.BlockListener;
+import io.catamount.consumer.internal.log.BlockListener;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportLimits;

@@ -36,7 +36,7 @@ public final class AnalyzerLeases {
     }
 
     /** Each lease takes its partition's place, and the first the incidents too, so that the next owners have each once. */
-    void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
+    public void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
         NavigableMap<Integer, Lease> next = new TreeMap<>();
         leases.forEach((partition, lease) -> next.put(
                 partition,
@@ -49,13 +49,13 @@ public final class AnalyzerLeases {
     }
 
     /** Whether the store has a commit that was never confirmed. */
-    boolean isOvertaken() {
+    public boolean isOvertaken() {
         Lease first = leases.firstEntry().getValue();
         return store.leases(first.name()).stream()
                 .anyMatch(stored -> stored.name().equals(first.name()) && stored.sequence() > first.sequence());
     }
 
-    Map<Integer, LeaseMark> marks() {
+    public Map<Integer, LeaseMark> marks() {
         return leases.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey,

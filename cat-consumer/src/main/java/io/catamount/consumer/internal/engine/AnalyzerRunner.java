@@ -8,7 +8,6 @@ import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.internal.checkpoint.AnalyzerLeases;
 import io.catamount.consumer.internal.checkpoint.Checkpoint;
-import io.catamount.consumer.internal.checkpoint.OpenReport;
 import io.catamount.consumer.internal.log.LogCursor;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
@@ -21,6 +20,7 @@ import io.catamount.consumer.internal.period.PeriodTask;
 import io.catamount.consumer.internal.period.PluginThreads;
 import io.catamount.consumer.internal.period.TaskBatch;
 import io.catamount.consumer.internal.period.TaskGroup;
+import io.catamount.consumer.internal.query.LocalReport;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Resolution;
@@ -59,7 +59,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private final LogCursor cursor;
     private final AnalyzerGaps incidents;
     private final TaskGroup<C> group;
-    private final OpenReport<C> report;
+    private final LocalReport<C> report;
     private final BlockDistributor distributor;
     private final LogThrottle logThrottle;
     private final Thread thread;
@@ -86,7 +86,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
         // A plug-in may hang with its blocks, so those must not take room from the others.
         InFlightBlocks blocks = plugin ? new InFlightBlocks(Long.MAX_VALUE) : engine.budget().blocks;
         group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, blocks, this::checkpointSoon);
-        report = new OpenReport<>(name, engine, group, incidents, claims);
+        report = new LocalReport<>(name, engine, group, incidents, claims);
         distributor = new BlockDistributor(
                 group.size(), definition.spanKinds(), definition.join(), engine.domains(), incidents);
         logThrottle = new LogThrottle(engine.clock());
@@ -147,7 +147,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
         return fenced;
     }
 
-    OpenReport<C> report() {
+    LocalReport<C> report() {
         return report;
     }
 

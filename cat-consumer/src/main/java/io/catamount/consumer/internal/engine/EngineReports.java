@@ -3,7 +3,6 @@ package io.catamount.consumer.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.internal.period.EngineContext;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
 import io.catamount.consumer.internal.query.ReportCatalog;
 import io.catamount.consumer.internal.schema.UnsavedAnswer;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
@@ -35,13 +34,13 @@ final class EngineReports extends ReportCatalog {
         super(analyzers, engine.store());
         this.engine = engine;
         this.runners = runners;
-        this.dueTrees = engine.log().ledger().accepted();
+        this.dueTrees = engine.log().totals().accepted();
     }
 
     synchronized void tick() {
         long now = engine.clock().nanos();
         if (samples.isEmpty() || samples.getLast().nanos != now) {
-            samples.add(new Sample(now, engine.log().ledger().accepted()));
+            samples.add(new Sample(now, engine.log().totals().accepted()));
         }
         while (now - samples.element().nanos >= OVERDUE_NANOS) {
             dueTrees = samples.remove().accepted;

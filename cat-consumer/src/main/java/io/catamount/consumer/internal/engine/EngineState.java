@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param recentRefusals since the start, the latest first
  */
 public record EngineState(
-        Books trees,
+        TreeCounts trees,
         boolean recovered,
         boolean pushingBack,
         @Nullable String logProblem,
@@ -24,7 +24,7 @@ public record EngineState(
      * Where every tree ever received is: {@code received = counted + duplicates + refused + pending}. A tree is counted
      * once every analyzer has dealt with it, but for plug-ins that have failed or are far behind.
      */
-    public record Books(
+    public record TreeCounts(
             long received,
             long counted,
             long duplicates,

@@ -10,12 +10,11 @@ import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.period.DomainRegistry;
 import io.catamount.consumer.internal.period.EngineContext;
 import io.catamount.consumer.internal.period.HeapBudget;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
 import io.catamount.consumer.internal.period.PeriodManager;
 import io.catamount.consumer.internal.period.PeriodStrategy;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.ReportCache;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.Reports;
@@ -40,9 +39,6 @@ import java.util.stream.Stream;
  * <p>It keeps no timer. Its owner calls {@link #tick} about once a second and {@link #compact} now and then.
  */
 public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
-    /** How far in the future a tree may be dated. */
-    public static final Duration MAX_AHEAD = Duration.ofHours(1);
-
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration PLUGIN_GRACE = Duration.ofSeconds(2);
     private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(10);
@@ -188,7 +184,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
             engine.peers().forgetSilent(engine.clock().millis());
             checkpointSoon();
         }
-        engine.pool().makeUpForStalls();
+        engine.pool().replaceStalledThreads();
         reports.tick();
         runners.values().stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
     }
@@ -242,7 +238,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         long received;
         long counted;
         synchronized (this) {
-            ledger = engine.log().ledger();
+            ledger = engine.log().totals();
             received = ledger.total() + announced;
             // A plug-in that catches up is waited for again, but takes nothing back.
             counted = Math.max(countedSoFar, Math.min(analyzed, ledger.accepted()));
@@ -255,7 +251,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
                                 .allMatch(runner -> runner.group().position().reaches(endAtStart)));
         long pending = received - counted - ledger.duplicates() - ledger.refused();
         return new EngineState(
-                new EngineState.Books(
+                new EngineState.TreeCounts(
                         received, counted, ledger.duplicates(), ledger.refused(), pending, ledger.refusedByReason()),
                 recovered,
                 !hasRoom(),

@@ -9,7 +9,10 @@ import io.catamount.common.block.Block;
  * @param treesBefore how many trees the partition had accepted before this block
  */
 public record LogEntry(int partition, long offset, long receivedMillis, long treesBefore, Block block) {
-    LogEntry in(int otherPartition) {
+    /** The partition of a log that has just one. */
+    public static final int ONLY_PARTITION = 0;
+
+    public LogEntry in(int otherPartition) {
         return new LogEntry(otherPartition, offset, receivedMillis, treesBefore, block);
     }
 }

@@ -5,7 +5,7 @@ import java.util.Map;
 /** The durable record of all that was received, as the analyzers read it. Safe for any thread. */
 public interface MessageLog extends LogIntake {
     /** The totals of all that was appended, whether or not it is durable yet. */
-    TreeTotals ledger();
+    TreeTotals totals();
 
     /** The position after the last durable entry. */
     LogPosition end();

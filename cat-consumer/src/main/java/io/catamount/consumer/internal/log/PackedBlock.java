@@ -14,7 +14,7 @@ public record PackedBlock(int length, byte[] bytes, int from, int to) {
     }
 
     /** Throws {@link MalformedException} if it is damaged. */
-    Block unpack() {
+    public Block unpack() {
         byte[] plain = new byte[length];
         try {
             Zstd.decompressByteArray(plain, 0, length, bytes, from, to - from);

@@ -35,11 +35,11 @@ public record TreeTotals(long accepted, long duplicates, Map<RefusalReason, Long
         return new TreeTotals(accepted + other.accepted, duplicates + other.duplicates, refused);
     }
 
-    TreeTotals plusDuplicate(Block block) {
+    public TreeTotals plusDuplicate(Block block) {
         return new TreeTotals(accepted, duplicates + block.treesAndRefusals(), refusedByReason);
     }
 
-    void writeTo(ByteSink sink) {
+    public void writeTo(ByteSink sink) {
         sink.writeVarint(accepted);
         sink.writeVarint(duplicates);
         sink.writeVarint(refusedByReason.size());
@@ -49,7 +49,7 @@ public record TreeTotals(long accepted, long duplicates, Map<RefusalReason, Long
         });
     }
 
-    static TreeTotals readFrom(ByteSource source) {
+    public static TreeTotals readFrom(ByteSource source) {
         long accepted = source.readVarint();
         long duplicates = source.readVarint();
         Map<RefusalReason, Long> refused = new HashMap<>();

@@ -49,7 +49,7 @@ public final class AnalysisPool implements AutoCloseable {
         });
     }
 
-    public void makeUpForStalls() {
+    public void replaceStalledThreads() {
         long now = clock.nanos();
         long stalled = busySinceNanos.values().stream()
                 .filter(since -> now - since > STALL.toNanos())

@@ -12,8 +12,8 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.BlockDigest;
 import io.catamount.consumer.analyzer.TreeView;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.TreeKeys;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.names.NameRules;
 import java.util.concurrent.TimeUnit;
@@ -58,7 +58,7 @@ final class BatchView implements TreeView {
         this.spans = block.spans();
         this.calls = new Calls(block);
         this.labels = names.labelsOf(block);
-        this.latestMillis = batch.entry.receivedMillis() + RealtimeConsumer.MAX_AHEAD.toMillis();
+        this.latestMillis = batch.entry.receivedMillis() + AcceptedTimes.MAX_AHEAD.toMillis();
     }
 
     void moveTo(int number) {

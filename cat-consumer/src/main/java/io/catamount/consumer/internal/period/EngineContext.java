@@ -2,8 +2,8 @@ package io.catamount.consumer.internal.period;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.table.ReportCache;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.Store;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.period.PluginThreads;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.table.ReportCache;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

@@ -2,7 +2,7 @@ package io.catamount.consumer.internal.query;
 
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;

@@ -74,8 +74,12 @@ public final class RetentionClock {
 
     /** What is dated before the result is older than {@code age}, even if only one reading in that time was right. */
     public long cutoffMillis(Duration age) {
+        return cutoffMillis(clock.millis(), age);
+    }
+
+    long cutoffMillis(long nowMillis, Duration age) {
         long then = uptime() - age.toMillis();
-        long cutoff = clock.millis() - age.toMillis();
+        long cutoff = nowMillis - age.toMillis();
         List<Offset> all = offsets;
         for (int i = all.size() - 1; i >= 0; i--) {
             cutoff = Math.min(cutoff, then + all.get(i).millis);

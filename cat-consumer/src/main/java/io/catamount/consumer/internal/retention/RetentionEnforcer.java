@@ -2,8 +2,7 @@ package io.catamount.consumer.internal.retention;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.log.FileMessageLog;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.Store;
 import java.io.IOException;
@@ -126,7 +125,7 @@ public final class RetentionEnforcer {
         while (removed) {
             long storeBytes = store.diskBytes();
             long writable = (long) ((double) cap * WRITABLE_SHARE) - storeBytes;
-            log.allow(writable);
+            log.limitDiskBytes(writable);
             if (log.diskBytes() + storeBytes <= (long) ((double) cap * TARGET_SHARE)) {
                 return;
             }

@@ -1,6 +1,5 @@
 package io.catamount.consumer.internal.retention;
 
-import io.catamount.consumer.internal.table.RetentionWatermarks;
 import io.catamount.consumer.store.Resolution;
 import java.time.Duration;
 

@@ -3,6 +3,7 @@ package io.catamount.consumer.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Resolution;
 import java.time.Instant;

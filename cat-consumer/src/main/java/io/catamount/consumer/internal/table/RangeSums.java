@@ -1,6 +1,7 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;

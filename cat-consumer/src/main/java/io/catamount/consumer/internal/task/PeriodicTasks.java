@@ -20,7 +20,7 @@ public final class PeriodicTasks implements Disposable {
     private final List<ScheduledExecutorService> threads = new ArrayList<>();
 
     /** Work that is tried again at its next turn, whatever it throws. */
-    public interface Chore {
+    public interface Action {
         void run() throws IOException;
     }
 
@@ -33,7 +33,7 @@ public final class PeriodicTasks implements Disposable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
-    public synchronized void repeat(String name, Duration pause, Chore chore) {
+    public synchronized void repeat(String name, Duration pause, Action chore) {
         ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(new NamedThreads(name));
         threads.add(thread);
         TaskSupervisor.Task task = supervisor.task(name);

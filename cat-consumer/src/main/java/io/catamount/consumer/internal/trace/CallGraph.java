@@ -49,14 +49,14 @@ final class CallGraph {
         Arrays.fill(parents, NONE);
         Map<TraceMember, TraceMember> nextParts = new HashMap<>();
         for (TraceMember member : topDown) {
-            TreeHierarchy.Hook hook = hierarchy.hookOf(member);
+            TreeHierarchy.Anchor hook = hierarchy.anchorOf(member);
             ChildLink link = hook == null ? null : hook.link();
             if (hook != null && link != null && link.continues() && isTimed(member) && isTimed(hook.member())) {
                 nextParts.putIfAbsent(hook.member(), member);
             }
         }
         for (TraceMember member : topDown) {
-            add(member, hierarchy.hookOf(member), nextParts);
+            add(member, hierarchy.anchorOf(member), nextParts);
         }
     }
 
@@ -64,7 +64,7 @@ final class CallGraph {
         return requireNonNull(firstNumbers.get(member)) + span;
     }
 
-    private void add(TraceMember member, TreeHierarchy.@Nullable Hook hook, Map<TraceMember, TraceMember> nextParts) {
+    private void add(TraceMember member, TreeHierarchy.@Nullable Anchor hook, Map<TraceMember, TraceMember> nextParts) {
         int first = numberOf(member, 0);
         int above = hook == null ? NONE : holders[numberOf(hook.member(), hook.span())];
         int[] open = new int[Arrays.stream(member.depths).max().orElseThrow() + 1];
@@ -89,7 +89,7 @@ final class CallGraph {
         }
     }
 
-    private void mark(int number, TraceMember member, TreeHierarchy.Hook hook) {
+    private void mark(int number, TraceMember member, TreeHierarchy.Anchor hook) {
         Trace.Relation relation = TreeHierarchy.relation(member, hook);
         called.set(number, relation == Trace.Relation.CALL);
         forked.set(number, relation == Trace.Relation.FORK);

@@ -30,17 +30,17 @@ final class MissingTrees {
 
     List<Trace.Missing> among(List<TraceMember> members) {
         // A callee that speaks only W3C hangs from its link without taking the id that the link gives it.
-        Set<TreeHierarchy.Hook> used = new HashSet<>();
+        Set<TreeHierarchy.Anchor> used = new HashSet<>();
         for (TraceMember member : members) {
-            TreeHierarchy.Hook hook = hierarchy.hookOf(member);
+            TreeHierarchy.Anchor hook = hierarchy.anchorOf(member);
             if (hook != null) {
-                used.add(new TreeHierarchy.Hook(hook.member(), hook.span(), null));
+                used.add(new TreeHierarchy.Anchor(hook.member(), hook.span(), null));
             }
         }
         for (int tree = 0; tree < members.size(); tree++) {
             TraceMember member = members.get(tree);
             for (ChildLink link : member.links) {
-                if (!used.contains(new TreeHierarchy.Hook(member, link.span(), null))) {
+                if (!used.contains(new TreeHierarchy.Anchor(member, link.span(), null))) {
                     need(link.childId(), Trace.Role.CHILD, member, tree, link.span());
                 }
             }
@@ -56,7 +56,7 @@ final class MissingTrees {
 
     private void needParent(TraceMember member, int tree) {
         String parentId = member.tree.parentId();
-        TreeHierarchy.Hook hook = hierarchy.hookOf(member);
+        TreeHierarchy.Anchor hook = hierarchy.anchorOf(member);
         W3cIds ids = member.tree.w3cIds();
         need(parentId, Trace.Role.PARENT, member, tree, 0);
         boolean parentLacking = !parentId.isEmpty() && !hierarchy.has(parentId);

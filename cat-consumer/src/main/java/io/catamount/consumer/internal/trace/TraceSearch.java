@@ -2,7 +2,7 @@ package io.catamount.consumer.internal.trace;
 
 import io.catamount.common.block.Trees;
 import io.catamount.common.bytes.MalformedException;
-import io.catamount.consumer.internal.ConnectionStrings;
+import io.catamount.common.internal.ConnectionStrings;
 import io.catamount.consumer.internal.log.BlockQuery;
 import io.catamount.consumer.internal.log.BlockVisitor;
 import io.catamount.consumer.internal.log.LogEntry;

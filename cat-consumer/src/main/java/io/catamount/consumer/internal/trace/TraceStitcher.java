@@ -43,7 +43,7 @@ final class TraceStitcher {
     }
 
     private Trace.Tree place(TraceMember member) {
-        TreeHierarchy.Hook hook = hierarchy.hookOf(member);
+        TreeHierarchy.Anchor hook = hierarchy.anchorOf(member);
         Trace.Parent parent = hook == null
                 ? null
                 : new Trace.Parent(placeOf(hook.member()), hook.span(), TreeHierarchy.relation(member, hook));
@@ -57,7 +57,7 @@ final class TraceStitcher {
         NavigableMap<Integer, TraceMember> byFirstSpan = new TreeMap<>();
         int root = CallGraph.NONE;
         for (TraceMember member : topDown.subList(topDown.indexOf(top), topDown.size())) {
-            if (member != top && hierarchy.hookOf(member) == null) {
+            if (member != top && hierarchy.anchorOf(member) == null) {
                 break;
             }
             int first = graph.numberOf(member, 0);

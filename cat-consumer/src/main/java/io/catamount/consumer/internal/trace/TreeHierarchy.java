@@ -20,14 +20,14 @@ final class TreeHierarchy {
     private static final int MAX_CANDIDATES = TraceCollector.MAX_TREES;
 
     /** A span from which a tree can hang, and the link that it is, if it is one. */
-    record Hook(TraceMember member, int span, @Nullable ChildLink link) {}
+    record Anchor(TraceMember member, int span, @Nullable ChildLink link) {}
 
     private record W3cSpan(String traceId, long spanId) {}
 
-    private final Map<String, List<Hook>> rootsById = new HashMap<>();
-    private final Map<String, List<Hook>> linksByChildId = new HashMap<>();
-    private final Map<W3cSpan, List<Hook>> w3cSpans = new HashMap<>();
-    private final Map<TraceMember, Hook> hooks = new HashMap<>();
+    private final Map<String, List<Anchor>> rootsById = new HashMap<>();
+    private final Map<String, List<Anchor>> linksByChildId = new HashMap<>();
+    private final Map<W3cSpan, List<Anchor>> w3cSpans = new HashMap<>();
+    private final Map<TraceMember, Anchor> hooks = new HashMap<>();
     private final List<TraceMember> byTime;
 
     TreeHierarchy(List<TraceMember> members) {
@@ -38,7 +38,7 @@ final class TreeHierarchy {
         // The newest choose first, so that it is the oldest tree of a cycle that is left at the top.
         for (int i = byTime.size() - 1; i >= 0; i--) {
             TraceMember member = byTime.get(i);
-            Hook hook = choose(member);
+            Anchor hook = choose(member);
             if (hook != null && topOf(hook.member) != member) {
                 hooks.put(member, hook);
             }
@@ -47,35 +47,35 @@ final class TreeHierarchy {
 
     private void offerHooks(TraceMember member) {
         if (!member.tree.id().isEmpty()) {
-            offer(rootsById, member.tree.id(), new Hook(member, 0, null));
+            offer(rootsById, member.tree.id(), new Anchor(member, 0, null));
         }
-        member.links.forEach(link -> offer(linksByChildId, link.childId(), new Hook(member, link.span(), link)));
+        member.links.forEach(link -> offer(linksByChildId, link.childId(), new Anchor(member, link.span(), link)));
         W3cIds ids = member.tree.w3cIds();
         if (ids == null) {
             return;
         }
-        offer(w3cSpans, new W3cSpan(member.w3cTraceId, ids.spanId()), new Hook(member, 0, null));
+        offer(w3cSpans, new W3cSpan(member.w3cTraceId, ids.spanId()), new Anchor(member, 0, null));
         for (int span = 0; span < member.spans.length; span++) {
             SpanDetail detail = member.spans[span].detail();
             if (detail != null && detail.getW3CSpanId() != 0) {
-                offer(w3cSpans, new W3cSpan(member.w3cTraceId, detail.getW3CSpanId()), new Hook(member, span, null));
+                offer(w3cSpans, new W3cSpan(member.w3cTraceId, detail.getW3CSpanId()), new Anchor(member, span, null));
             }
         }
     }
 
-    private static <K> void offer(Map<K, List<Hook>> hooks, K key, Hook hook) {
-        List<Hook> known = hooks.computeIfAbsent(key, absent -> new ArrayList<>(1));
+    private static <K> void offer(Map<K, List<Anchor>> hooks, K key, Anchor hook) {
+        List<Anchor> known = hooks.computeIfAbsent(key, absent -> new ArrayList<>(1));
         if (known.size() < MAX_CANDIDATES) {
             known.add(hook);
         }
     }
 
     /** Tries each way of naming a parent, from the most exact to the least. */
-    private @Nullable Hook choose(TraceMember member) {
+    private @Nullable Anchor choose(TraceMember member) {
         String id = member.tree.id();
         String parentId = member.tree.parentId();
         W3cIds ids = member.tree.w3cIds();
-        Hook hook = null;
+        Anchor hook = null;
         if (member.isPiece()) {
             // What finished before its root went ahead under the same id.
             hook = nearest(member, rootsById.get(id), other -> !other.isPiece() && other.sharesProcessWith(member));
@@ -94,22 +94,22 @@ final class TreeHierarchy {
     }
 
     /** Where an id has several bearers, a whole tree is preferred to a piece, and then the nearest in time. */
-    private static @Nullable Hook nearest(
-            TraceMember member, @Nullable List<Hook> candidates, Predicate<TraceMember> eligible) {
-        return Objects.requireNonNullElse(candidates, List.<Hook>of()).stream()
+    private static @Nullable Anchor nearest(
+            TraceMember member, @Nullable List<Anchor> candidates, Predicate<TraceMember> eligible) {
+        return Objects.requireNonNullElse(candidates, List.<Anchor>of()).stream()
                 .filter(hook -> hook.member != member && eligible.test(hook.member))
-                .min(Comparator.comparing((Hook hook) -> hook.member.isPiece())
+                .min(Comparator.comparing((Anchor hook) -> hook.member.isPiece())
                         .thenComparingDouble(hook ->
                                 Math.abs((double) hook.member.spans[hook.span].startMillis() - member.startMillis())))
                 .orElse(null);
     }
 
     @Nullable
-    Hook hookOf(TraceMember member) {
+    Anchor anchorOf(TraceMember member) {
         return hooks.get(member);
     }
 
-    static Trace.Relation relation(TraceMember member, Hook hook) {
+    static Trace.Relation relation(TraceMember member, Anchor hook) {
         if (member.isPiece() && member.sharesProcessWith(hook.member) && hook.span == 0) {
             return Trace.Relation.PART;
         }
@@ -118,7 +118,7 @@ final class TreeHierarchy {
 
     TraceMember topOf(TraceMember member) {
         TraceMember top = member;
-        for (Hook hook; (hook = hooks.get(top)) != null; ) {
+        for (Anchor hook; (hook = hooks.get(top)) != null; ) {
             top = hook.member;
         }
         return top;
@@ -138,7 +138,7 @@ final class TreeHierarchy {
         Deque<TraceMember> waiting = new ArrayDeque<>();
         List<TraceMember> orphans = new ArrayList<>();
         for (TraceMember member : byTime) {
-            Hook hook = hooks.get(member);
+            Anchor hook = hooks.get(member);
             W3cIds ids = member.tree.w3cIds();
             if (hook != null) {
                 children.computeIfAbsent(hook.member, parent -> new ArrayList<>())

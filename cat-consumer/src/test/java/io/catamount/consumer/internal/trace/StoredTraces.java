@@ -3,7 +3,7 @@ package io.catamount.consumer.internal.trace;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
-import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.trace.Trace;

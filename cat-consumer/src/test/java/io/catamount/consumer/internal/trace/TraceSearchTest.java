@@ -12,7 +12,7 @@ import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.internal.log.BlockQuery;
 import io.catamount.consumer.internal.log.StoredBlock;
-import io.catamount.consumer.internal.log.TreeFilter;
+import io.catamount.consumer.internal.log.file.TreeFilter;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.SearchPosition;

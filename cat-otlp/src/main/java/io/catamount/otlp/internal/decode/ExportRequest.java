@@ -7,7 +7,7 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.Origin;
-import io.catamount.remoting.receiver.MessageHandler;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,7 +47,7 @@ public final class ExportRequest {
     public record Source(Origin origin, boolean sampled, long identity) {}
 
     public ExportRequest(
-            byte[] body, String peer, BlockBuilder block, MessageHandler times, Masker masker, long nowMillis) {
+            byte[] body, String peer, BlockBuilder block, AcceptedTimes times, Masker masker, long nowMillis) {
         this.masker = masker;
         this.request = new ProtobufReader(body, 0, body.length);
         this.peer = peer;

@@ -7,11 +7,12 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.live.BlockListener;
+import io.catamount.consumer.internal.log.BlockListener;
 import io.catamount.consumer.internal.log.LogCursor;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.OtlpSignal;
@@ -22,7 +23,6 @@ import io.catamount.otlp.internal.metrics.CumulativeSeries;
 import io.catamount.otlp.internal.metrics.MetricDecoder;
 import io.catamount.otlp.internal.spans.SpanDecoder;
 import io.catamount.otlp.internal.spans.SpanTreeWriter;
-import io.catamount.remoting.receiver.MessageHandler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -52,7 +52,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
 
     private final MessageConsumer consumer;
     private final MessageLog log;
-    private final MessageHandler times;
+    private final AcceptedTimes times;
     private final Masker masker;
     private final Clock clock;
     private final ReplayPosition replayPosition;
@@ -76,7 +76,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     public OtlpIntake(
             MessageConsumer consumer,
             MessageLog log,
-            MessageHandler times,
+            AcceptedTimes times,
             Masker masker,
             ReplayPosition.Storage storage,
             long heapBytes,

@@ -9,7 +9,7 @@ import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.flowcontrol.LimitRepository;

@@ -16,7 +16,7 @@ import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.alerting.internal.rule.Slo;
 import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;

@@ -13,7 +13,7 @@ import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;

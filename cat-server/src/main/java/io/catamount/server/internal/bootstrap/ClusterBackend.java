@@ -9,10 +9,10 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.query.ClusterReports;
 import io.catamount.consumer.internal.retention.DiskSpace;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceSource;
@@ -152,7 +152,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         IdGenerator ids = base.newIds();
         holdings = new OwnedPartitions(new OwnedPartitions.Parts(
                 base.directory().partitions(),
-                new PartitionLog.Surroundings(
+                new PartitionLog.Config(
                         base.store(),
                         shelves.shelf,
                         topic.id(),
@@ -224,7 +224,7 @@ final class ClusterBackend implements Backend, ClusterLink {
                 () -> Stream.concat(base.receiver().clients().stream(), made.sessions().clients().stream())
                         .toList(),
                 made.pusher());
-        presence.claim.predecessor().ifPresent(troubles::mourn);
+        presence.claim.predecessor().ifPresent(troubles::recordCrash);
         troubles.started();
         base.hook().addDisposable(troubles::stillRunning, ShutdownOrder.CHECKPOINT);
         roster.pollStore();
@@ -263,7 +263,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         roster.pollStore();
         live.watchDepartures();
         if (holdings.isLeader()) {
-            roster.lost().forEach(troubles::mourn);
+            roster.lost().forEach(troubles::recordCrash);
         }
         List<String> addresses = roster.clientAddresses();
         if (!addresses.equals(lastAddresses)) {
@@ -355,7 +355,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     @Override
     public ServerState wholeState() {
-        ClusterStateCollector.Whole whole = books.whole();
+        ClusterStateCollector.ClusterWide whole = books.whole();
         return state(whole.engine(), whole.problems(), whole.cluster());
     }
 

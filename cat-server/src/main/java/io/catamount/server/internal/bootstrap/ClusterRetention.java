@@ -1,9 +1,9 @@
 package io.catamount.server.internal.bootstrap;
 
-import io.catamount.consumer.internal.log.SegmentArchive;
+import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.server.internal.cluster.BucketSegmentArchive;
 import io.catamount.server.internal.cluster.DiskSegmentArchive;
 import io.catamount.server.internal.cluster.OwnedPartitions;
@@ -62,7 +62,7 @@ final class ClusterRetention {
         if (shelf instanceof BucketSegmentArchive bucket) {
             base.chores().repeat("bucket-probe", Duration.ofSeconds(5), bucket::probe);
         }
-        base.chores().repeat("shelving", Duration.ofSeconds(1), holdings::shelve);
+        base.chores().repeat("shelving", Duration.ofSeconds(1), holdings::archive);
         base.chores().repeat("disk-cap", Duration.ofSeconds(5), () -> trim(holdings.diskBytes()));
         base.chores().repeat("retention", Duration.ofSeconds(30), () -> expire(holdings, horizons));
     }
@@ -96,6 +96,6 @@ final class ClusterRetention {
             retention.expireReports(horizons, base.retentionClock());
             shelf.expireBefore(tracesFrom);
         }
-        holdings.tidy(tracesFrom);
+        holdings.refreshArchives(tracesFrom);
     }
 }

@@ -6,20 +6,20 @@ import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.live.LogFollower;
+import io.catamount.consumer.internal.log.LogFollower;
 import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.otlp.internal.intake.OtlpIntake;
-import io.catamount.remoting.receiver.MessageHandler;
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.internal.alerting.AlertingFeature;
 import io.catamount.server.internal.alerting.SenderApi;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
-import io.catamount.server.internal.ingest.MaskingConsumer;
+import io.catamount.server.internal.ingest.DefaultMessageHandler;
 import io.catamount.server.internal.ingest.OtlpOutageDetector;
 import io.catamount.server.internal.ingest.StoredReplayPosition;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
@@ -43,7 +43,7 @@ final class LeaderServices implements Disposable {
             RetentionWatermarks horizons,
             OutageHistory outages,
             LimitRepository limits,
-            MessageHandler times,
+            AcceptedTimes times,
             List<SenderType> senderTypes,
             Supplier<ServerState> state,
             String consoleUrl,
@@ -59,14 +59,14 @@ final class LeaderServices implements Disposable {
     LeaderServices(Parts parts, MessageLog log, MessageConsumer intake, Store store) throws IOException {
         Settings settings = parts.settings;
         PeriodicTasks chores = new PeriodicTasks(parts.supervisor);
-        ends.addDisposable(chores, ShutdownOrder.CHORES);
+        ends.addDisposable(chores, ShutdownOrder.PERIODIC_TASKS);
         try {
             ConsoleUrl consoleUrl = new ConsoleUrl(
                     store, parts.consoleUrl, !settings.get(Setting.PUBLIC_URL).isEmpty());
             SenderRegistry senders = new SenderRegistry(store, parts.senderTypes, consoleUrl, parts.clock);
             ends.addDisposable(senders::close, ShutdownOrder.THREADS);
             otlp = new OtlpIntake(
-                    new MaskingConsumer(intake, settings.masker()),
+                    new DefaultMessageHandler(intake, settings.masker(), parts.times),
                     log,
                     parts.times,
                     settings.masker(),
@@ -77,7 +77,7 @@ final class LeaderServices implements Disposable {
             OtlpOutageDetector otlpOutages = new OtlpOutageDetector(otlp, store, parts.outages);
             chores.repeat("otlp-outages", Duration.ofMillis(250), otlpOutages::tick);
             ends.addDisposable(otlpOutages::close, ShutdownOrder.THREADS);
-            ends.addDisposable(LogFollower.start("callees", log, otlp, parts.clock), ShutdownOrder.CHORES);
+            ends.addDisposable(LogFollower.start("callees", log, otlp, parts.clock), ShutdownOrder.PERIODIC_TASKS);
             chores.repeat("otlp-joins", Duration.ofMillis(250), otlp::tick);
             AlertingFeature alerts = new AlertingFeature(
                     store,

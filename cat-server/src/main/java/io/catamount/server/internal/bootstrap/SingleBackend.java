@@ -4,12 +4,12 @@ import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.live.LogFollower;
-import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.log.LogFollower;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.trace.LogTraces;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
@@ -95,7 +95,8 @@ final class SingleBackend implements Backend {
             }
             intake.observe(opened.problem().isEmpty(), base.receiver().connectionsTurnedAway());
         });
-        base.hook().addDisposable(LogFollower.start("live", log, base.live(), base.clock()), ShutdownOrder.CHORES);
+        base.hook()
+                .addDisposable(LogFollower.start("live", log, base.live(), base.clock()), ShutdownOrder.PERIODIC_TASKS);
         long cap = DiskSpace.of(base.directory().root())
                 .cap(retention.diskCapBytes(), log.diskBytes() + base.store().diskBytes());
         if (cap < retention.diskCapBytes()) {
@@ -107,7 +108,7 @@ final class SingleBackend implements Backend {
     public Served start(Front front) throws IOException {
         LeaderServices duties = new LeaderServices(front.duties(), log, engine, base.store());
         base.hook().addDisposable(duties.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-        base.hook().addDisposable(duties, ShutdownOrder.CHORES);
+        base.hook().addDisposable(duties, ShutdownOrder.PERIODIC_TASKS);
         return new Served(duties.apis, () -> duties, duties.otlp);
     }
 

@@ -5,15 +5,14 @@ import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.log.FileMessageLog;
+import io.catamount.consumer.internal.disk.DataCheck;
 import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.report.Reports;
-import io.catamount.remoting.receiver.MessageHandler;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
@@ -34,7 +33,6 @@ import io.catamount.server.internal.ingest.ClientSessions;
 import io.catamount.server.internal.ingest.ClosedClients;
 import io.catamount.server.internal.ingest.DefaultMessageHandler;
 import io.catamount.server.internal.ingest.IngestGuard;
-import io.catamount.server.internal.ingest.MaskingConsumer;
 import io.catamount.server.internal.ingest.OtlpEndpoint;
 import io.catamount.server.internal.ingest.OtlpPorts;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
@@ -144,7 +142,7 @@ public final class Wiring {
         AnalysisPool pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
         hook.addDisposable(pool::close, ShutdownOrder.THREADS);
         PeriodicTasks chores = new PeriodicTasks(new TaskSupervisor(clock));
-        hook.addDisposable(chores, ShutdownOrder.CHORES);
+        hook.addDisposable(chores, ShutdownOrder.PERIODIC_TASKS);
         chores.supervisor().watch(() -> receiver.hasStopped() ? List.of("A receiver thread has stopped") : List.of());
         RuntimeSettings tunables = new RuntimeSettings(settings, clock);
         PluginLoader plugins = new PluginLoader(
@@ -159,7 +157,7 @@ public final class Wiring {
             directory.requireOwnStore();
         }
         // Both formats are checked before either the store or the log writes.
-        FileMessageLog.checkFormat(directory.log());
+        DataCheck.checkLogFormat(directory.log());
         directory.makeRoom();
         PortableStore store = StaleStoreGuard.openCurrent(
                 new StoreLocation(settings.get(Setting.STORE_MODE), settings.get(Setting.STORE_URL), directory.store()),
@@ -198,26 +196,26 @@ public final class Wiring {
                 settings,
                 base.directory(),
                 backend.documents(),
-                backend.link().map(link -> link.peers().roster().secret()),
+                backend.link().map(link -> link.peers().membership().secret()),
                 http,
                 clock);
 
-        MessageConsumer masking = new MaskingConsumer(backend.intake(), settings.masker());
-        MessageHandler handler =
-                new DefaultMessageHandler(masking, settings.retention().reports(), base.retentionClock());
+        AcceptedTimes times =
+                new AcceptedTimes(base.retentionClock(), settings.retention().reports());
+        DefaultMessageHandler handler = new DefaultMessageHandler(backend.intake(), settings.masker(), times);
         LimitRepository limits = new LimitRepository(backend.documents(), clock);
         LimitPusher limitPusher = new LimitPusher(limits, tunables.names::at, backend.instancesElsewhere(), clock);
         limitPusher.serve(rpc);
         base.chores().repeat("limit-shares", Duration.ofSeconds(1), limitPusher::tick);
-        ClosedClients closed = new ClosedClients(masking, base.store(), backend.outages(), clock);
+        ClosedClients closed = new ClosedClients(handler, base.store(), backend.outages(), clock);
         closed.serve(rpc);
         if (!settings.isCluster()) {
             base.chores().repeat("closed-clients", Duration.ofSeconds(1), closed::markAbsent);
             hook.addDisposable(closed::stop, ShutdownOrder.ACKNOWLEDGE);
         }
         ClientSessions clients = new ClientSessions(
-                masking,
-                new BlockValidator(handler, clock),
+                handler,
+                new BlockValidator(times, clock),
                 guard,
                 domain -> ClientSettings.newBuilder()
                         .setSample(tunables.sampleOf(domain))
@@ -245,7 +243,7 @@ public final class Wiring {
                         backend.horizons(),
                         backend.outages(),
                         limits,
-                        handler,
+                        times,
                         base.plugins().senderTypes(),
                         backend::wholeState,
                         login.consoleUrl(),

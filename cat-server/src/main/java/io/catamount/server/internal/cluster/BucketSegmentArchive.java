@@ -1,7 +1,7 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.consumer.internal.log.SegmentArchive;
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import io.catamount.store.internal.health.HealthProbe;
 import java.io.IOException;
 import java.net.URI;

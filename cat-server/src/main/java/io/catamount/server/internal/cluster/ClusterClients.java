@@ -62,7 +62,7 @@ public final class ClusterClients implements LimitPusher.Elsewhere {
     public Map<String, LimitPusher.Others> instancesOf(Set<String> domains) {
         NavigableMap<Integer, Instances> byNode =
                 peers.askOthers(INSTANCES, domains.toArray(String[]::new)).byNode();
-        int self = peers.roster().self().node();
+        int self = peers.membership().self().node();
         return domains.stream()
                 .collect(Collectors.toMap(
                         domain -> domain,

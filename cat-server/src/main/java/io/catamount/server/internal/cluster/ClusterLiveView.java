@@ -97,8 +97,9 @@ public final class ClusterLiveView implements LiveSource, Disposable {
 
     /** Call it every second, on one thread. A server that goes takes its seconds with it. */
     public void watchDepartures() {
-        Set<Long> now =
-                peers.roster().others().stream().map(ClusterMember::incarnation).collect(Collectors.toSet());
+        Set<Long> now = peers.membership().others().stream()
+                .map(ClusterMember::incarnation)
+                .collect(Collectors.toSet());
         if (!now.containsAll(incarnations)) {
             lastDepartureMillis = clock.millis();
         }

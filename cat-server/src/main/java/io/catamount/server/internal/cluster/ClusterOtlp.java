@@ -53,13 +53,15 @@ public final class ClusterOtlp implements OtlpSink {
     public boolean hasRoom() {
         OtlpSink here = own;
         return !stopping
-                && (here != null ? here.hasRoom() : peers.roster().otherLeader().isPresent());
+                && (here != null
+                        ? here.hasRoom()
+                        : peers.membership().otherLeader().isPresent());
     }
 
     @Override
     public CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer) {
         Request request = new Request(signal, protobuf, peer);
-        return peers.roster()
+        return peers.membership()
                 .otherLeader()
                 .filter(leader -> own == null)
                 .map(leader -> peers.ask(leader, EXPORT, request))

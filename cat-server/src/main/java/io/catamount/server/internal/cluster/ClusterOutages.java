@@ -2,7 +2,7 @@ package io.catamount.server.internal.cluster;
 
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.outages.IntakeOutageDetector;
@@ -57,7 +57,7 @@ public final class ClusterOutages {
     }
 
     /** Only CAT's clients lose anything when a server dies. */
-    public synchronized void mourn(ClusterMember dead) {
+    public synchronized void recordCrash(ClusterMember dead) {
         if (dead.hasCatClients() && mourned.add(dead)) {
             outages.add(OutageHistory.Kind.UNCLEAN_STOP, dead.beatMillis(), dead.beatMillis() + FAILOVER_MILLIS);
         }

@@ -39,7 +39,7 @@ public final class ClusterStateCollector {
     private static final long LOST_SHOWN_MILLIS = Duration.ofDays(1).toMillis();
 
     /** What is known of the whole. */
-    public record Whole(EngineState engine, ClusterState cluster, List<String> problems) {}
+    public record ClusterWide(EngineState engine, ClusterState cluster, List<String> problems) {}
 
     private final PeerClient peers;
     private final OwnedPartitions holdings;
@@ -78,11 +78,11 @@ public final class ClusterStateCollector {
 
     /** This server alone. It does not wait. */
     public EngineState own() {
-        return stateOf(holdings.held());
+        return stateOf(holdings.snapshot());
     }
 
     public List<String> ownProblems() {
-        return Stream.concat(reader.problem().stream(), holdings.shelfProblem().stream())
+        return Stream.concat(reader.problem().stream(), holdings.archiveProblem().stream())
                 .toList();
     }
 
@@ -90,10 +90,10 @@ public final class ClusterStateCollector {
         return intake.failedWrites();
     }
 
-    private EngineState stateOf(OwnedPartitions.Held held) {
+    private EngineState stateOf(OwnedPartitions.Snapshot held) {
         Optional<EngineState> engine = Optional.ofNullable(held.engine()).map(RealtimeConsumer::state);
         return new EngineState(
-                engine.map(EngineState::trees).orElse(new EngineState.Books(0, 0, 0, 0, 0, Map.of())),
+                engine.map(EngineState::trees).orElse(new EngineState.TreeCounts(0, 0, 0, 0, 0, Map.of())),
                 reader.isRecovered(),
                 !intake.hasRoom(),
                 intake.problem().orElse(null),
@@ -105,13 +105,13 @@ public final class ClusterStateCollector {
     private Status status() {
         // In this order, a tree that moves on meanwhile is pending twice for a moment, and is never missed.
         KafkaIntake.Unread unread = intake.unread();
-        OwnedPartitions.Held held = holdings.held();
+        OwnedPartitions.Snapshot held = holdings.snapshot();
         EngineState engine = stateOf(held);
         Map<Integer, Partition> owned = new TreeMap<>();
         if (held.engine() != null) {
             held.partitions()
                     .forEach((number, log) -> owned.put(
-                            number, new Partition(log.fence(), log.nextKafkaOffset(), log.ledger(), log.isBehind())));
+                            number, new Partition(log.fence(), log.nextKafkaOffset(), log.totals(), log.isBehind())));
         }
         List<String> problems = new ArrayList<>(ownProblems());
         problems.addAll(localProblems.get());
@@ -120,7 +120,7 @@ public final class ClusterStateCollector {
     }
 
     /** It asks every server. Call it every few seconds in any case, so that what has been read stops being remembered. */
-    public Whole whole() {
+    public ClusterWide whole() {
         PeerClient.Replies<Status> replies = peers.askAll(STATUS, "");
         Map<Integer, Partition> current = new TreeMap<>();
         replies.all()
@@ -132,9 +132,9 @@ public final class ClusterStateCollector {
                 .filter(status -> current.entrySet().containsAll(status.partitions.entrySet()))
                 .toList();
         EngineState own =
-                requireNonNull(replies.byNode().get(peers.roster().self().node())).engine;
+                requireNonNull(replies.byNode().get(peers.membership().self().node())).engine;
         List<EngineState> engines = replies.all().stream().map(Status::engine).toList();
-        return new Whole(
+        return new ClusterWide(
                 new EngineState(
                         books(replies.all(), owners, current),
                         own.recovered(),
@@ -156,7 +156,7 @@ public final class ClusterStateCollector {
                 problems(replies, current));
     }
 
-    private synchronized EngineState.Books books(
+    private synchronized EngineState.TreeCounts books(
             List<Status> all, List<Status> owners, Map<Integer, Partition> current) {
         current.forEach((number, partition) ->
                 fullest.merge(number, partition.ledger, (known, now) -> now.total() >= known.total() ? now : known));
@@ -176,7 +176,7 @@ public final class ClusterStateCollector {
                 unread += partition == null || run.offset() >= partition.nextKafkaOffset ? run.trees() : 0;
             }
         }
-        return new EngineState.Books(
+        return new EngineState.TreeCounts(
                 ledger.total() + unread,
                 countedSoFar,
                 ledger.duplicates(),
@@ -208,7 +208,7 @@ public final class ClusterStateCollector {
         List<String> shown = localProblems.get();
         replies.byNode()
                 .forEach((node, status) -> status.problems.stream()
-                        .filter(problem -> node != peers.roster().self().node() || !shown.contains(problem))
+                        .filter(problem -> node != peers.membership().self().node() || !shown.contains(problem))
                         .forEach(problem -> problems.add("Server " + node + ": " + problem)));
         topic.durabilityProblem().ifPresent(problem -> problems.add("In Kafka, " + problem + "."));
         List<Integer> unowned = IntStream.range(0, topic.partitions())
@@ -225,7 +225,7 @@ public final class ClusterStateCollector {
     }
 
     private ClusterState describe(PeerClient.Replies<Status> replies) {
-        ClusterMembership roster = peers.roster();
+        ClusterMembership roster = peers.membership();
         Stream<ClusterMember> lost =
                 roster.lost().stream().filter(member -> clock.millis() - member.beatMillis() < LOST_SHOWN_MILLIS);
         return new ClusterState(

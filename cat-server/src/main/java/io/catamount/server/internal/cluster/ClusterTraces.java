@@ -5,11 +5,11 @@ import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.internal.log.BlockVisitor;
 import io.catamount.consumer.internal.log.LogEntry;
-import io.catamount.consumer.internal.log.PartitionLog;
 import io.catamount.consumer.internal.log.StoredBlock;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.UnreachableException;
 import io.catamount.consumer.internal.log.UnreadableBlock;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.trace.LogTraces;
 import io.catamount.consumer.internal.trace.SearchOrder;
 import io.catamount.consumer.internal.trace.TraceSource;
@@ -56,11 +56,11 @@ public final class ClusterTraces implements TraceSource {
     }
 
     /** The partitions that a server has in full, and how far back. */
-    private record Reach(Set<Integer> partitions, long expiredBeforeMillis) {}
+    private record Coverage(Set<Integer> partitions, long expiredBeforeMillis) {}
 
-    private record Located(Reach reach, List<Excerpt> trees, List<String> unreachable, List<String> damaged) {}
+    private record Located(Coverage reach, List<Excerpt> trees, List<String> unreachable, List<String> damaged) {}
 
-    private record Searched(Reach reach, SearchPage page) {}
+    private record Searched(Coverage reach, SearchPage page) {}
 
     private static final PeerCall<TreeKeys, Located> LOCATE = PeerCall.slow("locate", TreeKeys.class, Located.class);
     private static final PeerCall<TraceQuery, Searched> SEARCH =
@@ -123,7 +123,7 @@ public final class ClusterTraces implements TraceSource {
                 .max();
     }
 
-    private Optional<String> lacking(List<Reach> reaches) {
+    private Optional<String> lacking(List<Coverage> reaches) {
         reaches.forEach(reach -> expiredBeforeMillis.accumulateAndGet(reach.expiredBeforeMillis, Math::max));
         int all = partitions.getAsInt();
         long missing = all
@@ -137,8 +137,8 @@ public final class ClusterTraces implements TraceSource {
                         "For " + missing + " of the " + all + " partitions, no server answers or has caught up yet.");
     }
 
-    private Reach reachOf(Collection<PartitionLog> logs) {
-        return new Reach(
+    private Coverage reachOf(Collection<PartitionLog> logs) {
+        return new Coverage(
                 logs.stream()
                         .filter(log -> !log.isBehind())
                         .map(PartitionLog::number)
@@ -148,7 +148,7 @@ public final class ClusterTraces implements TraceSource {
 
     private Searched searchHere(TraceQuery query) throws IOException {
         Collection<PartitionLog> logs = holdings.partitions().values();
-        Reach reach = reachOf(logs);
+        Coverage reach = reachOf(logs);
         return new Searched(reach, new LogTraces(logs, rules).search(query));
     }
 
@@ -158,7 +158,7 @@ public final class ClusterTraces implements TraceSource {
         Set<Integer> whole = reachOf(logs).partitions;
         new LogTraces(logs, rules).locate(keys, found);
         return new Located(
-                new Reach(whole, reachOf(logs).expiredBeforeMillis),
+                new Coverage(whole, reachOf(logs).expiredBeforeMillis),
                 found.trees,
                 List.copyOf(found.unreachable),
                 List.copyOf(found.damaged));

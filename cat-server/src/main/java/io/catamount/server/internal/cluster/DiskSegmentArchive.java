@@ -1,7 +1,7 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.consumer.internal.log.SegmentArchive;
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -39,7 +39,7 @@ public final class DiskSegmentArchive implements SegmentArchive {
     public DiskSegmentArchive(Path directory, PeerClient peers) throws IOException {
         this.directory = Files.createDirectories(directory);
         this.peers = peers;
-        node = peers.roster().self().node();
+        node = peers.membership().self().node();
         peers.serve(READ, this::readHere);
     }
 
@@ -79,7 +79,7 @@ public final class DiskSegmentArchive implements SegmentArchive {
     private Piece readFrom(int holder, Range range) throws UnreachableException {
         try {
             return peers.ask(
-                            peers.roster().others().stream()
+                            peers.membership().others().stream()
                                     .filter(member -> member.node() == holder)
                                     .findFirst()
                                     .orElseThrow(),

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import java.io.IOException;
 import java.time.Duration;
@@ -149,7 +149,7 @@ public final class GroupReader implements Disposable {
             throw new IOException("another server has claimed one of them, or the store has gone back");
         }
         Set<TopicPartition> assigned = kafka.assignment();
-        for (PartitionLog opened : holdings.hold(assigned.stream()
+        for (PartitionLog opened : holdings.assign(assigned.stream()
                 .map(TopicPartition::partition)
                 .filter(number -> number < topic.partitions())
                 .collect(Collectors.toSet()))) {

@@ -2,7 +2,7 @@ package io.catamount.server.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.store.internal.health.HealthProbe;
 import java.io.IOException;
 import java.time.Duration;

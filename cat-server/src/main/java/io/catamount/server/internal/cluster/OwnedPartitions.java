@@ -2,11 +2,11 @@ package io.catamount.server.internal.cluster;
 
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.log.ArrivalSignal;
 import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.internal.log.PartitionLog;
-import io.catamount.consumer.internal.log.PartitionedLog;
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.partition.ArrivalSignal;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
+import io.catamount.consumer.internal.log.partition.PartitionedLog;
 import io.catamount.consumer.store.FencedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +41,7 @@ public final class OwnedPartitions {
     /** What it makes its parts from. */
     public record Parts(
             Path directory,
-            PartitionLog.Surroundings around,
+            PartitionLog.Config around,
             IntSupplier allPartitions,
             LongSupplier diskCapBytes,
             Supplier<Optional<String>> shelfProbe,
@@ -50,32 +50,32 @@ public final class OwnedPartitions {
             Leadership.Factory leaderships) {}
 
     /** One consistent view. There is no engine while the partitions are changing. */
-    record Held(
+    record Snapshot(
             Map<Integer, PartitionLog> partitions, @Nullable RealtimeConsumer engine) {}
 
     private record Term(Leadership leadership, LeaderStore store) {}
 
     private final Parts parts;
     private final ArrivalSignal arrivals = new ArrivalSignal();
-    private volatile Held held = new Held(Map.of(), null);
+    private volatile Snapshot snapshot = new Snapshot(Map.of(), null);
     private volatile @Nullable Term term;
     private volatile boolean fenced;
-    private volatile @Nullable String shelfProblem;
+    private volatile @Nullable String archiveProblem;
 
     public OwnedPartitions(Parts parts) {
         this.parts = parts;
     }
 
-    Held held() {
-        return held;
+    Snapshot snapshot() {
+        return snapshot;
     }
 
     public Map<Integer, PartitionLog> partitions() {
-        return held.partitions;
+        return snapshot.partitions;
     }
 
     public Optional<RealtimeConsumer> engine() {
-        return Optional.ofNullable(held.engine);
+        return Optional.ofNullable(snapshot.engine);
     }
 
     public boolean isLeader() {
@@ -100,13 +100,14 @@ public final class OwnedPartitions {
         return partitions().values().stream().mapToLong(PartitionLog::diskBytes).sum();
     }
 
-    Optional<String> shelfProblem() {
-        return Optional.ofNullable(shelfProblem).or(parts.shelfProbe);
+    Optional<String> archiveProblem() {
+        return Optional.ofNullable(archiveProblem).or(parts.shelfProbe);
     }
 
     /** Sees to it that these are being counted, and returns those that it had to open. */
-    List<PartitionLog> hold(Set<Integer> assigned) throws IOException {
-        if (assigned.isEmpty() || (held.engine != null && partitions().keySet().equals(assigned))) {
+    List<PartitionLog> assign(Set<Integer> assigned) throws IOException {
+        if (assigned.isEmpty()
+                || (snapshot.engine != null && partitions().keySet().equals(assigned))) {
             return List.of();
         }
         stopEngine();
@@ -118,7 +119,7 @@ public final class OwnedPartitions {
                 opened.add(log);
                 Map<Integer, PartitionLog> more = new TreeMap<>(partitions());
                 more.put(number, log);
-                held = new Held(more, null);
+                snapshot = new Snapshot(more, null);
             }
         }
         startEngine();
@@ -141,12 +142,13 @@ public final class OwnedPartitions {
     private void startEngine() {
         Map<Integer, PartitionLog> all = partitions();
         all.values()
-                .forEach(log -> log.allowHeap(Math.min(Runtime.getRuntime().maxMemory() / 12, 128 << 20) / all.size()));
+                .forEach(log ->
+                        log.resizeTailCache(Math.min(Runtime.getRuntime().maxMemory() / 12, 128 << 20) / all.size()));
         RealtimeConsumer engine = parts.engines.apply(
                 new PartitionedLog(all.values(), parts.intake.into(Leadership.PARTITION), arrivals));
         engine.compactOnly(domain -> all.containsKey(Math.floorMod(domain.hashCode(), parts.allPartitions.getAsInt())));
         engine.start();
-        held = new Held(all, engine);
+        snapshot = new Snapshot(all, engine);
     }
 
     private void removeOthersFiles() throws IOException {
@@ -172,7 +174,7 @@ public final class OwnedPartitions {
             if (stopped != null && numbers.contains(log.number())) {
                 tolerating("shelve the last segment", () -> {
                     log.seal();
-                    shelve(log, stopped);
+                    archive(log, stopped);
                 });
             }
         }
@@ -187,10 +189,10 @@ public final class OwnedPartitions {
     }
 
     private @Nullable RealtimeConsumer stopEngine() {
-        RealtimeConsumer engine = held.engine;
+        RealtimeConsumer engine = snapshot.engine;
         if (engine != null) {
             tolerating("save its reports", engine::close);
-            held = new Held(partitions(), null);
+            snapshot = new Snapshot(partitions(), null);
         }
         return engine;
     }
@@ -204,7 +206,7 @@ public final class OwnedPartitions {
         Map<Integer, PartitionLog> before = partitions();
         Map<Integer, PartitionLog> rest = new TreeMap<>(before);
         rest.keySet().removeAll(numbers);
-        held = new Held(rest, null);
+        snapshot = new Snapshot(rest, null);
         before.values().stream()
                 .filter(log -> !rest.containsKey(log.number()))
                 .forEach(log -> tolerating("close a partition", log::close));
@@ -223,8 +225,8 @@ public final class OwnedPartitions {
     }
 
     /** Moves the segments that every analyzer has saved to the shelf. Call it every second or so. */
-    public void shelve() throws IOException {
-        Held now = held;
+    public void archive() throws IOException {
+        Snapshot now = snapshot;
         RealtimeConsumer engine = now.engine;
         if (engine == null) {
             return;
@@ -237,34 +239,34 @@ public final class OwnedPartitions {
         }
         try {
             for (PartitionLog log : now.partitions.values()) {
-                shelve(log, engine);
+                archive(log, engine);
             }
-            shelfProblem = null;
+            archiveProblem = null;
         } catch (FencedException e) {
             fenced = true;
         } catch (IOException e) {
-            shelfProblem =
+            archiveProblem =
                     "Traces wait on this server's disk and in Kafka, as they cannot be shelved: " + e.getMessage();
             throw e;
         }
     }
 
     /** Forgets the traces that ended before this time, and fetches the indexes of the rest. */
-    public void tidy(long beforeMillis) throws IOException {
+    public void refreshArchives(long beforeMillis) throws IOException {
         for (PartitionLog log : partitions().values()) {
             try {
-                log.tidy(beforeMillis);
+                log.refreshArchive(beforeMillis);
             } catch (UnreachableException | NoSuchFileException e) {
                 LOG.debug("An index is left for the lookup that needs it", e);
             }
         }
     }
 
-    private void shelve(PartitionLog log, RealtimeConsumer engine) throws IOException {
+    private void archive(PartitionLog log, RealtimeConsumer engine) throws IOException {
         Term leading = term;
         long needed = log.number() != Leadership.PARTITION
                 ? Long.MAX_VALUE
                 : leading == null ? 0 : leading.leadership.firstNeededOffset();
-        log.shelveBefore(Math.min(needed, engine.firstUnsaved(log.number())));
+        log.archiveBefore(Math.min(needed, engine.firstUnsaved(log.number())));
     }
 }

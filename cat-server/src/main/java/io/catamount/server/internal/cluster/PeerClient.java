@@ -50,7 +50,7 @@ public final class PeerClient {
     }
 
     /** A call and what answers it here. */
-    public record Served<Q, A>(PeerCall<Q, A> call, Function<Q, CompletableFuture<A>> handler) {
+    public record Endpoint<Q, A>(PeerCall<Q, A> call, Function<Q, CompletableFuture<A>> handler) {
         public CompletableFuture<byte[]> answer(byte[] question) {
             return handler.apply(decode(question, call.question())).thenApply(PeerClient::encode);
         }
@@ -73,12 +73,12 @@ public final class PeerClient {
                 @JsonProperty("address") String address) {}
     }
 
-    private final ClusterMembership roster;
+    private final ClusterMembership membership;
     private final HttpClient http;
-    private final Map<String, Served<?, ?>> served = new ConcurrentHashMap<>();
+    private final Map<String, Endpoint<?, ?>> served = new ConcurrentHashMap<>();
 
     public PeerClient(ClusterMembership roster) throws IOException {
-        this.roster = roster;
+        this.membership = roster;
         http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(2))
@@ -87,8 +87,8 @@ public final class PeerClient {
                 .build();
     }
 
-    public ClusterMembership roster() {
-        return roster;
+    public ClusterMembership membership() {
+        return membership;
     }
 
     public <Q, A> void serve(PeerCall<Q, A> call, Handler<Q, A> handler) {
@@ -102,10 +102,10 @@ public final class PeerClient {
     }
 
     public <Q, A> void serveLater(PeerCall<Q, A> call, Function<Q, CompletableFuture<A>> handler) {
-        served.put(call.name(), new Served<>(call, handler));
+        served.put(call.name(), new Endpoint<>(call, handler));
     }
 
-    public Optional<Served<?, ?>> served(String name) {
+    public Optional<Endpoint<?, ?>> served(String name) {
         return Optional.ofNullable(served.get(name));
     }
 
@@ -114,7 +114,8 @@ public final class PeerClient {
     public <Q, A> Replies<A> askAll(PeerCall<Q, A> call, Q question) {
         Map<Integer, CompletableFuture<A>> asked = start(call, question);
         asked.put(
-                roster.self().node(), ((Served<Q, A>) requireNonNull(served.get(call.name()))).handler.apply(question));
+                membership.self().node(),
+                ((Endpoint<Q, A>) requireNonNull(served.get(call.name()))).handler.apply(question));
         return await(call, asked);
     }
 
@@ -124,7 +125,7 @@ public final class PeerClient {
 
     private <Q, A> Map<Integer, CompletableFuture<A>> start(PeerCall<Q, A> call, Q question) {
         Map<Integer, CompletableFuture<A>> asked = new TreeMap<>();
-        roster.others().forEach(member -> asked.put(member.node(), ask(member, call, question)));
+        membership.others().forEach(member -> asked.put(member.node(), ask(member, call, question)));
         return asked;
     }
 
@@ -161,7 +162,7 @@ public final class PeerClient {
             byte[] body,
             Duration patience) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(member.url() + uri))
-                .header(SECRET_HEADER, roster.secret())
+                .header(SECRET_HEADER, membership.secret())
                 .timeout(patience)
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         headers.forEach(request::header);

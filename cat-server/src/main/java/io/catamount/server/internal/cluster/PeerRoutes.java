@@ -93,7 +93,8 @@ public final class PeerRoutes implements Api, ClusterHooks {
         String shown = request.getHeader(PeerClient.SECRET_HEADER);
         return shown != null
                 && MessageDigest.isEqual(
-                        shown.getBytes(UTF_8), cluster.peers().roster().secret().getBytes(UTF_8));
+                        shown.getBytes(UTF_8),
+                        cluster.peers().membership().secret().getBytes(UTF_8));
     }
 
     @Override
@@ -116,7 +117,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
         if (!isPeer(call.request())) {
             throw new ProblemException(401, "This route is for the servers of the cluster.");
         }
-        PeerClient.Served<?, ?> served = cluster.peers()
+        PeerClient.Endpoint<?, ?> served = cluster.peers()
                 .served(call.pathParam("call"))
                 .orElseThrow(() -> new ProblemException(404, "This server has no such call."));
         long[] held = {0};
@@ -134,7 +135,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are sent.
-    private static void send(PeerClient.Served<?, ?> served, byte[] question, HttpServerResponse response) {
+    private static void send(PeerClient.Endpoint<?, ?> served, byte[] question, HttpServerResponse response) {
         served.answer(question).whenComplete((answer, failure) -> {
             if (failure == null) {
                 Response.of("application/cbor", answer).send(response);
@@ -152,7 +153,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
         RoutingContext call = admitted.context();
         HttpServerRequest request = call.request();
         ClusterMember leader = cluster.peers()
-                .roster()
+                .membership()
                 .otherLeader()
                 .filter(other -> !isPeer(request))
                 .orElseThrow(PeerRoutes::noLeader);

@@ -27,7 +27,7 @@ public final class SharedDocuments extends ForwardingStore {
 
     private final Set<String> shared;
     private final Map<String, Map<String, String>> seen = new ConcurrentHashMap<>();
-    private final Map<String, PeriodicTasks.Chore> reloaders = new ConcurrentHashMap<>();
+    private final Map<String, PeriodicTasks.Action> reloaders = new ConcurrentHashMap<>();
     private final Map<String, String> revisions = new HashMap<>();
     private final AtomicBoolean changed = new AtomicBoolean();
     private int polls;
@@ -37,7 +37,7 @@ public final class SharedDocuments extends ForwardingStore {
         this.shared = shared;
     }
 
-    public void onChange(String collection, PeriodicTasks.Chore reload) {
+    public void onChange(String collection, PeriodicTasks.Action reload) {
         reloaders.put(collection, reload);
     }
 
@@ -80,7 +80,7 @@ public final class SharedDocuments extends ForwardingStore {
 
     public synchronized void refresh() throws IOException {
         Map<String, String> current = store.list(REVISIONS);
-        for (Map.Entry<String, PeriodicTasks.Chore> reloader : reloaders.entrySet()) {
+        for (Map.Entry<String, PeriodicTasks.Action> reloader : reloaders.entrySet()) {
             String revision = current.getOrDefault(reloader.getKey(), "");
             if (!revision.equals(revisions.get(reloader.getKey()))) {
                 reloader.getValue().run();

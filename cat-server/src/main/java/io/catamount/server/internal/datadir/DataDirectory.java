@@ -3,8 +3,8 @@ package io.catamount.server.internal.datadir;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.internal.disk.FullDiskRecovery;
 import io.catamount.consumer.internal.retention.DiskSpace;
-import io.catamount.consumer.internal.retention.FullDiskRecovery;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,6 +1,6 @@
 package io.catamount.server.internal.datadir;
 
-import io.catamount.consumer.internal.PrivateFiles;
+import io.catamount.consumer.internal.disk.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

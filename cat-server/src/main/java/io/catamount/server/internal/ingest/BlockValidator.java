@@ -6,16 +6,16 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.Origin;
 import io.catamount.common.time.Clock;
-import io.catamount.remoting.receiver.MessageHandler;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Holds a block that a client made to the rules that the receiver applies to the blocks it makes itself. */
 public final class BlockValidator {
-    private final MessageHandler times;
+    private final AcceptedTimes times;
     private final Clock clock;
 
-    public BlockValidator(MessageHandler times, Clock clock) {
+    public BlockValidator(AcceptedTimes times, Clock clock) {
         this.times = times;
         this.clock = clock;
     }

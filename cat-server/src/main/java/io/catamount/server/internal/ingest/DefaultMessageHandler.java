@@ -1,47 +1,46 @@
 package io.catamount.server.internal.ingest;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.mask.Masker;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.remoting.receiver.MessageHandler;
-import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
-/** Joins the receiver to the consumer, and tells it which times the reports can take. */
-public final class DefaultMessageHandler implements MessageHandler {
-    private final MessageConsumer consumer;
-    private final Duration reportRetention;
-    private final RetentionClock time;
-
-    public DefaultMessageHandler(MessageConsumer consumer, Duration reportRetention, RetentionClock time) {
-        this.consumer = consumer;
-        this.reportRetention = reportRetention;
-        this.time = time;
+/**
+ * The one way from the receivers to the log. It masks every block, so that no secret is stored. CAT's protocol calls
+ * {@link #handle}; V1 and OTLP call {@link #consume}, as they acknowledge. Safe for any thread.
+ */
+public record DefaultMessageHandler(MessageConsumer next, Masker masker, AcceptedTimes times)
+        implements MessageHandler, MessageConsumer {
+    @Override
+    public CompletableFuture<Void> consume(Block block) {
+        return next.consume(block.masked(masker));
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // CAT's protocol has no acknowledgement to wait for.
     public void handle(Block block) {
-        consumer.consume(block);
+        consume(block);
     }
 
     @Override
     public boolean hasRoom() {
-        return consumer.hasRoom();
+        return next.hasRoom();
     }
 
     @Override
-    public void announce(int frames) {
-        consumer.announce(frames);
+    public void announce(int trees) {
+        next.announce(trees);
     }
 
     @Override
     public long earliestMillis(long nowMillis) {
-        return time.cutoffMillis(reportRetention);
+        return times.earliestMillis(nowMillis);
     }
 
     @Override
     public long latestMillis(long nowMillis) {
-        return nowMillis + RealtimeConsumer.MAX_AHEAD.toMillis();
+        return times.latestMillis(nowMillis);
     }
 }

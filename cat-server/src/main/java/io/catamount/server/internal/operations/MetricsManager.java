@@ -94,7 +94,7 @@ public final class MetricsManager {
         return requireNonNull(scraped);
     }
 
-    private static EngineState.Books books(ServerState state) {
+    private static EngineState.TreeCounts books(ServerState state) {
         return state.engine().trees();
     }
 

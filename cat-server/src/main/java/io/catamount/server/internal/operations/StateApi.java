@@ -105,7 +105,7 @@ public final class StateApi implements Api {
     public Json state() {
         ServerState now = whole.get();
         EngineState engine = now.engine();
-        EngineState.Books books = engine.trees();
+        EngineState.TreeCounts books = engine.trees();
         Json byReason = new Json();
         long timeErrors = 0;
         for (RefusalReason reason : RefusalReason.values()) {

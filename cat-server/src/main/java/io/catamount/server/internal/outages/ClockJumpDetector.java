@@ -1,7 +1,7 @@
 package io.catamount.server.internal.outages;
 
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.retention.RetentionClock.Step;
 import java.time.Duration;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts right the {@link OutageHistory} that a wrong wall clock has recorded, which could otherwise mark years of reports. */
 public final class ClockJumpDetector {
-    private static final long FAR_MILLIS = RealtimeConsumer.MAX_AHEAD.toMillis();
+    private static final long FAR_MILLIS = AcceptedTimes.MAX_AHEAD.toMillis();
     private static final Duration AFTER_A_STEP = Duration.ofMinutes(15);
 
     private final RetentionClock time;

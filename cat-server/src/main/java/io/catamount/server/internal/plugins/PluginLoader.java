@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.internal.period.MessageAnalyzerManager;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.server.alert.SenderType;
 import java.io.IOException;
 import java.net.URL;

@@ -5,7 +5,7 @@ import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.analyzers.internal.heartbeat.InstanceTracker;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.table.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.plugins.PluginJar;

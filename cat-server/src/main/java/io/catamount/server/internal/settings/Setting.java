@@ -3,7 +3,7 @@ package io.catamount.server.internal.settings;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.id.IdGenerator;
 import io.catamount.common.internal.CidrRange;
-import io.catamount.consumer.internal.log.PartitionLog;
+import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.names.NamePattern;
 import io.catamount.consumer.names.NameRules;
 import java.net.InetAddress;

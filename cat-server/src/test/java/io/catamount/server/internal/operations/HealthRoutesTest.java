@@ -45,7 +45,7 @@ class HealthRoutesTest {
     private static ServerState state(List<EngineState.Analyzer> analyzers, List<String> stoppedThreads) {
         return new ServerState(
                 new EngineState(
-                        new EngineState.Books(0, 0, 0, 0, 0, Map.of()),
+                        new EngineState.TreeCounts(0, 0, 0, 0, 0, Map.of()),
                         true,
                         false,
                         null,
