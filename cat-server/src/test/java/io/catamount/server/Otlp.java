@@ -26,16 +26,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes OTLP requests with the protocol's own classes, and posts them. */
-final class Otlp {
-    static final String PROTOBUF = "application/x-protobuf";
-    static final String JSON = "application/json";
-    static final long NANOS = NOW * 1_000_000;
+public final class Otlp {
+    public static final String PROTOBUF = "application/x-protobuf";
+    public static final String JSON = "application/json";
+    public static final long NANOS = NOW * 1_000_000;
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private Otlp() {}
 
-    static HttpResponse<byte[]> post(int port, String signal, String type, byte[] body, String... headers) {
+    public static HttpResponse<byte[]> post(int port, String signal, String type, byte[] body, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v1/" + signal))
                 .header("Content-Type", type)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body));
@@ -46,7 +46,7 @@ final class Otlp {
     }
 
     /** Tries again while the server is busy, as an exporter does, and waits until all is counted. */
-    static void export(TestServer server, String signal, Message request) {
+    public static void export(TestServer server, String signal, Message request) {
         HttpResponse<byte[]> reply = Await.until(
                 () -> post(server.httpPort(), signal, PROTOBUF, request.toByteArray()),
                 answer -> answer.statusCode() != 503);
@@ -55,11 +55,11 @@ final class Otlp {
         server.api().awaitSettled(0);
     }
 
-    static void export(TestServer server, String service, Span.Builder... spans) {
+    public static void export(TestServer server, String service, Span.Builder... spans) {
         export(server, "traces", traces(service, spans));
     }
 
-    static TracesData traces(String service, Span.Builder... spans) {
+    public static TracesData traces(String service, Span.Builder... spans) {
         return TracesData.newBuilder()
                 .addResourceSpans(ResourceSpans.newBuilder()
                         .setResource(resource(service))
@@ -70,14 +70,14 @@ final class Otlp {
                 .build();
     }
 
-    static Resource resource(String service) {
+    public static Resource resource(String service) {
         return Resource.newBuilder()
                 .addAllAttributes(attributes("service.name", service, "host.name", service + "-1"))
                 .build();
     }
 
     /** It starts as many milliseconds after now as its id, and lasts ten. */
-    static Span.Builder span(long trace, long id, long parent, Span.SpanKind kind, Object... attributes) {
+    public static Span.Builder span(long trace, long id, long parent, Span.SpanKind kind, Object... attributes) {
         return Span.newBuilder()
                 .setTraceId(traceId(trace))
                 .setSpanId(id(id))
@@ -89,12 +89,12 @@ final class Otlp {
                 .addAllAttributes(attributes(attributes));
     }
 
-    static Span.Builder url(long trace, long id, long parent, String route) {
+    public static Span.Builder url(long trace, long id, long parent, String route) {
         return span(
                 trace, id, parent, Span.SpanKind.SPAN_KIND_SERVER, "http.request.method", "GET", "http.route", route);
     }
 
-    static Span.Builder sql(long trace, long id, long parent) {
+    public static Span.Builder sql(long trace, long id, long parent) {
         return span(
                 trace,
                 id,
@@ -110,7 +110,7 @@ final class Otlp {
                 "item");
     }
 
-    static Span.Builder call(long trace, long id, long parent) {
+    public static Span.Builder call(long trace, long id, long parent) {
         return span(
                 trace,
                 id,
@@ -122,24 +122,24 @@ final class Otlp {
                 "gateway");
     }
 
-    static Span.Builder inner(long trace, long id, long parent) {
+    public static Span.Builder inner(long trace, long id, long parent) {
         return span(trace, id, parent, Span.SpanKind.SPAN_KIND_INTERNAL);
     }
 
-    static ByteString traceId(long trace) {
+    public static ByteString traceId(long trace) {
         return id(7).concat(id(trace));
     }
 
-    static String hex(long trace) {
+    public static String hex(long trace) {
         return HexFormat.of().formatHex(traceId(trace).toByteArray());
     }
 
-    static ByteString id(long number) {
+    public static ByteString id(long number) {
         return ByteString.copyFrom(
                 ByteBuffer.allocate(Long.BYTES).putLong(number).array());
     }
 
-    static List<KeyValue> attributes(Object... keysAndValues) {
+    public static List<KeyValue> attributes(Object... keysAndValues) {
         List<KeyValue> attributes = new ArrayList<>();
         for (int i = 0; i < keysAndValues.length; i += 2) {
             AnyValue.Builder value = keysAndValues[i + 1] instanceof Integer number
@@ -154,7 +154,8 @@ final class Otlp {
     }
 
     /** Each row of the hour's report, as these fields with spaces between. A field may be a path such as {@code sql/count}. */
-    static List<String> rows(TestServer server, String report, String domain, String fields, String... parameters) {
+    public static List<String> rows(
+            TestServer server, String report, String domain, String fields, String... parameters) {
         return server.api()
                 .report(report, domain, TestServer.TEN, TestServer.TEN + TestServer.HOUR, parameters)
                 .path("rows")
@@ -167,7 +168,7 @@ final class Otlp {
     }
 
     /** Joins are logged after the spans that they repeat, and are not in the books. */
-    static void assertRows(TestServer server, String report, String domain, String fields, String... expected) {
+    public static void assertRows(TestServer server, String report, String domain, String fields, String... expected) {
         Await.until(
                 () -> rows(server, report, domain, fields),
                 Stream.of(expected).sorted().toList()::equals);

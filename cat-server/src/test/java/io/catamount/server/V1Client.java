@@ -18,21 +18,21 @@ import io.catamount.remoting.schema.Registration;
 import java.util.concurrent.CompletableFuture;
 
 /** One V1 connection that sends just what a test tells it to. A call's outcome is OK or the name of an error code. */
-final class V1Client implements AutoCloseable {
-    static final String OK = "OK";
-    static final long PRODUCER = 42;
-    static final Origin SHOP = new Origin("shop", "web-1", "10.0.0.1");
+public final class V1Client implements AutoCloseable {
+    public static final String OK = "OK";
+    public static final long PRODUCER = 42;
+    public static final Origin SHOP = new Origin("shop", "web-1", "10.0.0.1");
 
-    final CompletableFuture<ClientSettings> settings = new CompletableFuture<>();
-    volatile double latestSample;
+    public final CompletableFuture<ClientSettings> settings = new CompletableFuture<>();
+    public volatile double latestSample;
     private final NettyRemotingClient client;
     private final Peer peer;
 
-    V1Client(int port) {
+    public V1Client(int port) {
         this(port, RemotingOptions.DEFAULT);
     }
 
-    V1Client(int port, RemotingOptions options) {
+    public V1Client(int port, RemotingOptions options) {
         client = new NettyRemotingClient(options);
         client.registerProcessor(
                 BodyTypes.SETTINGS,
@@ -46,7 +46,7 @@ final class V1Client implements AutoCloseable {
         peer = client.connect("127.0.0.1", port).join();
     }
 
-    static V1Client registered(int port) {
+    public static V1Client registered(int port) {
         V1Client client = new V1Client(port);
         String outcome = client.register("shop", "");
         if (!outcome.equals(OK)) {
@@ -55,7 +55,7 @@ final class V1Client implements AutoCloseable {
         return client;
     }
 
-    String register(String domain, String token) {
+    public String register(String domain, String token) {
         Registration registration = Registration.newBuilder()
                 .setDomain(domain)
                 .setHost(SHOP.host())
@@ -64,11 +64,11 @@ final class V1Client implements AutoCloseable {
         return call(BodyTypes.REGISTER, registration.toByteArray()).join();
     }
 
-    String send(byte[] block) {
+    public String send(byte[] block) {
         return startSending(block).join();
     }
 
-    CompletableFuture<String> startSending(byte[] block) {
+    public CompletableFuture<String> startSending(byte[] block) {
         return call(BodyTypes.BATCH, block);
     }
 
@@ -82,14 +82,14 @@ final class V1Client implements AutoCloseable {
     }
 
     /** One call, whose id is {@code v1-} and the sequence. */
-    static byte[] block(long sequence) {
+    public static byte[] block(long sequence) {
         return new BlockBuilder()
                 .add(tree("v1-" + sequence, TestServer.NOW))
                 .seal(PRODUCER, sequence)
                 .bytes();
     }
 
-    static MessageTree tree(String id, long startMillis) {
+    public static MessageTree tree(String id, long startMillis) {
         Span root = Span.builder(SpanKind.TRANSACTION, "URL", "/", startMillis).build();
         return MessageTree.builder(SHOP, root).id(id).build();
     }

@@ -13,6 +13,7 @@ import io.catamount.testkit.engines.StoreServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ class RefusedWritesTest {
     }
 
     @Test
+    @Tag("slow")
     void aReadOnlyMySqlIsDown() throws IOException {
         assumeTrue(System.getenv("MARIADB") == null, "MariaDB lets root write in any case");
         String url = SharedEngines.store("mysql").newUrl();
@@ -48,6 +50,7 @@ class RefusedWritesTest {
     }
 
     @Test
+    @Tag("slow")
     void aDemotedRedisIsDown() throws IOException {
         SharedEngines.assumeInstalled();
         try (Redis redis = new Redis()) {
@@ -65,6 +68,7 @@ class RefusedWritesTest {
         "maxmemory-policy, allkeys-lru, volatile-lru, set maxmemory-policy to noeviction",
         "appendonly, no, yes, set appendonly to yes"
     })
+    @Tag("slow")
     void aRedisThatIsFullOrTurnsUnsafeIsDown(String setting, String bad, String good, String cause) throws IOException {
         SharedEngines.assumeInstalled();
         try (Redis redis = new Redis()) {
@@ -77,6 +81,7 @@ class RefusedWritesTest {
     }
 
     @Test
+    @Tag("slow")
     void aRedisWithoutConfigIsJudgedByItsInfo() throws IOException {
         SharedEngines.assumeInstalled();
         try (Redis safe = new Redis("--rename-command", "CONFIG", "");
@@ -89,6 +94,7 @@ class RefusedWritesTest {
     }
 
     @Test
+    @Tag("slow")
     void aRedisThatIsNotKnownToPersistIsUsedOnlyIfItsUrlSaysSo() throws IOException {
         SharedEngines.assumeInstalled();
         try (Redis silent = new Redis("--rename-command", "INFO", "");

@@ -12,9 +12,11 @@ import io.catamount.testkit.engines.StoreServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a store on a server of its own must do as well. */
+@Tag("slow")
 public abstract class ServedStoreContract extends PortableStoreContract {
     protected String url;
 

@@ -45,13 +45,15 @@ num.network.threads=1
             properties.store(out, null);
         }
         Files.writeString(folder.resolve("logback.xml"), LOGGING);
-        run(java(
-                "kafka.tools.StorageTool",
-                "format",
-                "--cluster-id",
-                "Y2F0YW1vdW50LXRlc3RzMQ",
-                "--config",
-                "server.properties"));
+        initialise(
+                java(
+                        "kafka.tools.StorageTool",
+                        "format",
+                        "--cluster-id",
+                        "Y2F0YW1vdW50LXRlc3RzMQ",
+                        "--config",
+                        "server.properties"),
+                String.valueOf(getClass().getResource("/kafka/Kafka.class")));
         start();
     }
 

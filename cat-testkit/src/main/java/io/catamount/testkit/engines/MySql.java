@@ -9,10 +9,11 @@ public final class MySql extends StoreServer {
     private static final boolean MARIADB = System.getenv("MARIADB") != null;
 
     public MySql() throws IOException {
-        run(
-                MARIADB
-                        ? with("mariadb-install-db", "--auth-root-authentication-method=normal")
-                        : with(executable("mysqld"), "--initialize-insecure"));
+        if (MARIADB) {
+            run(with("mariadb-install-db", "--auth-root-authentication-method=normal"));
+        } else {
+            initialise(with(executable("mysqld"), "--initialize-insecure"), versionOf("mysqld"));
+        }
         start();
     }
 
@@ -23,7 +24,11 @@ public final class MySql extends StoreServer {
                                 "--no-defaults",
                                 "--user=" + System.getProperty("user.name"),
                                 "--datadir=" + folder.resolve("data"),
-                                "--performance-schema=0"),
+                                "--performance-schema=0",
+                                // Tests kill the process and never the machine, so nothing has to reach the disk.
+                                "--innodb-flush-log-at-trx-commit=2",
+                                "--innodb-doublewrite=0",
+                                "--loose-innodb-redo-log-capacity=8M"),
                         Stream.of(more))
                 .toList();
     }

@@ -11,14 +11,16 @@ public final class Postgres extends StoreServer {
         if (ROOT) {
             run(List.of("chown", "nobody", folder.toString()));
         }
-        run(unprivileged(
-                "initdb",
-                "--pgdata=data",
-                "--username=cat",
-                "--auth=trust",
-                "--no-sync",
-                "--no-locale",
-                "--encoding=UTF8"));
+        initialise(
+                unprivileged(
+                        "initdb",
+                        "--pgdata=data",
+                        "--username=cat",
+                        "--auth=trust",
+                        "--no-sync",
+                        "--no-locale",
+                        "--encoding=UTF8"),
+                versionOf("initdb"));
         start();
     }
 
@@ -36,7 +38,8 @@ public final class Postgres extends StoreServer {
 
     @Override
     protected List<String> command() {
-        return unprivileged("postgres", "-D", "data", "-p", Integer.toString(port), "-h", "127.0.0.1", "-k", "");
+        // -F turns fsync off, as tests kill the process and never the machine.
+        return unprivileged("postgres", "-F", "-D", "data", "-p", Integer.toString(port), "-h", "127.0.0.1", "-k", "");
     }
 
     @Override

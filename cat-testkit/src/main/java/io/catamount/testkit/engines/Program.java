@@ -8,8 +8,10 @@ import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,40 @@ public abstract class Program implements AutoCloseable {
         if (!started.isAlive()) {
             throw new IOException(command() + " ended:\n" + log());
         }
+    }
+
+    /**
+     * Gives this server its folder {@code data}, as the command makes it. That takes seconds, so the first result is kept
+     * under the build's {@code target}, and every later server, in any JVM, gets a copy.
+     *
+     * @param version differs wherever the command would make something else
+     */
+    protected final void initialise(List<String> command, String version) throws IOException {
+        Path kept = Path.of(
+                        System.getProperty("catamount.root", "."),
+                        "target",
+                        "engines",
+                        getClass().getSimpleName() + "-" + Integer.toHexString(version.hashCode()))
+                .toAbsolutePath();
+        if (Files.isDirectory(kept)) {
+            run(List.of("cp", "-Rp", kept.toString(), "data"));
+            return;
+        }
+        run(command);
+        Path copy = Files.createDirectories(kept.getParent()).resolve(folder.getFileName());
+        run(List.of("cp", "-Rp", "data", copy.toString()));
+        try {
+            Files.move(copy, kept, StandardCopyOption.ATOMIC_MOVE);
+        } catch (FileSystemException anotherWasFirst) {
+            run(List.of("rm", "-rf", copy.toString()));
+        }
+    }
+
+    /** Tells one installation of a program from another, for {@link #initialise}. */
+    protected static String versionOf(String name) throws IOException {
+        Path file = Path.of(executable(name)).toRealPath();
+        return file + " " + Files.size(file) + " " + Files.getLastModifiedTime(file) + " "
+                + System.getProperty("user.name");
     }
 
     protected final void run(List<String> command) throws IOException {

@@ -7,7 +7,6 @@ import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.checkpoint.PartIds;
 import io.catamount.consumer.internal.engine.EngineState;
-import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
@@ -19,17 +18,17 @@ import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.otlp.internal.intake.OtlpSink;
-import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.server.internal.accounts.AccountService;
 import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
-import io.catamount.server.internal.ingest.ClientSessions;
+import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ClusterState;
+import io.catamount.server.internal.operations.OperationsFeature;
 import io.catamount.server.internal.operations.ServerState;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.outages.OutageHistory;
@@ -50,7 +49,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of the {@link Wiring} that differs between one server and a cluster: the log, and who counts it. */
-interface Backend {
+interface Backend extends IngestFeature.Destination, OperationsFeature.StateSource {
     /** What either is made from. */
     record Base(
             Settings settings,
@@ -112,7 +111,7 @@ interface Backend {
                 long failedWrites,
                 OptionalLong tracesExpiredBefore,
                 List<String> notices,
-                ServerState.@Nullable Obstacle leaving,
+                ServerState.@Nullable ReadinessFailure leaving,
                 @Nullable ClusterState cluster) {
             long storeBytes = store.diskBytes();
             return new ServerState(
@@ -125,7 +124,7 @@ interface Backend {
                             DiskSpace.of(directory.root()).cap(settings.get(Setting.DISK_CAP), logBytes + storeBytes),
                             directory.root().toFile().getUsableSpace(),
                             failedWrites,
-                            tracesExpiredBefore),
+                            tracesExpiredBefore.isPresent() ? tracesExpiredBefore.getAsLong() : null),
                     new ServerState.StoreState(
                             settings.get(Setting.STORE_MODE), store.problem().orElse(null), store.warnings()),
                     chores.supervisor().stopped(),
@@ -145,7 +144,7 @@ interface Backend {
             AccountService accounts,
             LimitRepository limits,
             LimitPusher pusher,
-            ClientSessions sessions,
+            IngestFeature ingest,
             LeaderServices.Parts duties) {}
 
     /** What the listener must serve for it. */
@@ -156,6 +155,7 @@ interface Backend {
 
     RetentionWatermarks horizons();
 
+    @Override
     OutageHistory outages();
 
     /** Knows of trees that were received, and that no analyzer can know of yet. */
@@ -163,30 +163,14 @@ interface Backend {
         return (analyzer, domain, fromMillis, toMillis) -> List.of();
     }
 
-    MessageConsumer intake();
-
     Reports reports();
 
     TraceSource traces();
 
     LiveSource live();
 
-    /** This server's own. It does not wait. */
-    ServerState ownState();
-
-    /** With the books of all servers. */
-    ServerState wholeState();
-
-    /** Whether all that had been counted is now in the store. */
-    boolean checkpoint();
-
     /** Empty for one server alone. */
     Optional<ClusterLink> link();
-
-    /** Where clients should send, each as {@code host:port}. Empty for wherever they found this server. */
-    List<String> clientAddresses();
-
-    List<ConnectedClient> clientsElsewhere();
 
     LimitPusher.Elsewhere instancesElsewhere();
 

@@ -45,6 +45,7 @@ import io.catamount.server.internal.cluster.TopicHistory;
 import io.catamount.server.internal.cluster.UnsavedCountsCollector;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.ingest.RejectedSender;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ClusterState;
@@ -205,7 +206,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     @Override
     public Served start(Front made) throws IOException {
         front = made;
-        presence.countOwnClientsWith(made.sessions()::count);
+        presence.countOwnClientsWith(made.ingest().sessions::count);
         documents.onChange(UserRepository.COLLECTION, made.accounts().users()::reload);
         documents.onChange(TokenRepository.COLLECTION, made.accounts().tokens()::reload);
         documents.onChange(LimitRepository.COLLECTION, made.limits()::reload);
@@ -213,17 +214,14 @@ final class ClusterBackend implements Backend, ClusterLink {
         documents.onChange(RetentionWatermarks.COLLECTION, horizons::reload);
         documents.onChange(RuntimeSetting.COLLECTION, () -> {
             if (base.tunables().reload()) {
-                made.sessions().resendSettings();
+                made.ingest().sessions.resendSettings();
             }
         });
         peers.serve(REFRESH, nothing -> {
             documents.refresh();
             return true;
         });
-        clients.serve(
-                () -> Stream.concat(base.receiver().clients().stream(), made.sessions().clients().stream())
-                        .toList(),
-                made.pusher());
+        clients.serve(made.ingest(), made.pusher());
         presence.claim.predecessor().ifPresent(troubles::recordCrash);
         troubles.started();
         base.hook().addDisposable(troubles::stillRunning, ShutdownOrder.CHECKPOINT);
@@ -268,7 +266,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         List<String> addresses = roster.clientAddresses();
         if (!addresses.equals(lastAddresses)) {
             lastAddresses = addresses;
-            made.sessions().resendSettings();
+            made.ingest().sessions.resendSettings();
         }
     }
 
@@ -297,7 +295,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     /** Goes on serving for a while after it has stopped being handed out, so that nobody is sent to a closed port. */
     private void drain(Front made) throws InterruptedException {
         presence.claim.drain();
-        made.sessions().resendSettings();
+        made.ingest().sessions.resendSettings();
         Duration time = base.settings().get(Setting.DRAIN_TIME);
         if (!time.isZero()) {
             LOG.info("Draining for {} ms", time.toMillis());
@@ -388,6 +386,11 @@ final class ClusterBackend implements Backend, ClusterLink {
     @Override
     public List<ConnectedClient> clientsElsewhere() {
         return clients.clients();
+    }
+
+    @Override
+    public List<RejectedSender> rejectedElsewhere() {
+        return clients.rejectedSenders();
     }
 
     @Override

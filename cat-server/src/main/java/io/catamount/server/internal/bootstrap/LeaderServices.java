@@ -6,9 +6,7 @@ import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.log.LogFollower;
 import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
@@ -19,13 +17,10 @@ import io.catamount.server.alert.SenderType;
 import io.catamount.server.internal.alerting.AlertingFeature;
 import io.catamount.server.internal.alerting.SenderApi;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
-import io.catamount.server.internal.ingest.DefaultMessageHandler;
-import io.catamount.server.internal.ingest.OtlpOutageDetector;
-import io.catamount.server.internal.ingest.StoredReplayPosition;
+import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ServerState;
-import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.Api;
@@ -41,9 +36,8 @@ final class LeaderServices implements Disposable {
             Settings settings,
             Reports reports,
             RetentionWatermarks horizons,
-            OutageHistory outages,
             LimitRepository limits,
-            AcceptedTimes times,
+            IngestFeature ingest,
             List<SenderType> senderTypes,
             Supplier<ServerState> state,
             String consoleUrl,
@@ -65,20 +59,8 @@ final class LeaderServices implements Disposable {
                     store, parts.consoleUrl, !settings.get(Setting.PUBLIC_URL).isEmpty());
             SenderRegistry senders = new SenderRegistry(store, parts.senderTypes, consoleUrl, parts.clock);
             ends.addDisposable(senders::close, ShutdownOrder.THREADS);
-            otlp = new OtlpIntake(
-                    new DefaultMessageHandler(intake, settings.masker(), parts.times),
-                    log,
-                    parts.times,
-                    settings.masker(),
-                    new StoredReplayPosition(store),
-                    Runtime.getRuntime().maxMemory() / 12,
-                    parts.clock);
-            ends.addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-            OtlpOutageDetector otlpOutages = new OtlpOutageDetector(otlp, store, parts.outages);
-            chores.repeat("otlp-outages", Duration.ofMillis(250), otlpOutages::tick);
-            ends.addDisposable(otlpOutages::close, ShutdownOrder.THREADS);
-            ends.addDisposable(LogFollower.start("callees", log, otlp, parts.clock), ShutdownOrder.PERIODIC_TASKS);
-            chores.repeat("otlp-joins", Duration.ofMillis(250), otlp::tick);
+            otlp = parts.ingest.startOtlpIntake(log, intake, store, chores, ends);
+
             AlertingFeature alerts = new AlertingFeature(
                     store,
                     parts.reports,

@@ -111,15 +111,15 @@ final class NodeRegistration {
         }
     }
 
-    ServerState.@Nullable Obstacle leaving() {
+    ServerState.@Nullable ReadinessFailure leaving() {
         return claim.displaced()
-                .map(why -> new ServerState.Obstacle(
+                .map(why -> new ServerState.ReadinessFailure(
                         "displaced",
                         "Another server has taken this one's place. See /api/v1/state.",
                         "This server must be stopped: " + why))
                 .orElse(
                         claim.isDraining()
-                                ? new ServerState.Obstacle(
+                                ? new ServerState.ReadinessFailure(
                                         "draining", "The server is stopping.", "The server is stopping.")
                                 : null);
     }

@@ -14,7 +14,6 @@ import io.catamount.consumer.internal.trace.LogTraces;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
-import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.cluster.ClusterMember;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
@@ -180,11 +179,6 @@ final class SingleBackend implements Backend {
     @Override
     public List<String> clientAddresses() {
         return base.settings().advertised(base.receiver().address().getPort());
-    }
-
-    @Override
-    public List<ConnectedClient> clientsElsewhere() {
-        return List.of();
     }
 
     @Override

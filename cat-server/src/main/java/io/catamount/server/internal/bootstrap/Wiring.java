@@ -7,7 +7,6 @@ import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.disk.DataCheck;
 import io.catamount.consumer.internal.period.AnalysisPool;
-import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
@@ -16,7 +15,6 @@ import io.catamount.consumer.report.Reports;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
-import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.server.internal.accounts.AccountsFeature;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.changes.ChangesApi;
@@ -26,22 +24,13 @@ import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.server.internal.flowcontrol.LimitApi;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
-import io.catamount.server.internal.ingest.BlockValidator;
-import io.catamount.server.internal.ingest.CatRouterApi;
-import io.catamount.server.internal.ingest.ClientApi;
-import io.catamount.server.internal.ingest.ClientSessions;
-import io.catamount.server.internal.ingest.ClosedClients;
-import io.catamount.server.internal.ingest.DefaultMessageHandler;
+import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.ingest.IngestGuard;
-import io.catamount.server.internal.ingest.OtlpEndpoint;
 import io.catamount.server.internal.ingest.OtlpPorts;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.live.LiveApi;
-import io.catamount.server.internal.operations.BackupApi;
-import io.catamount.server.internal.operations.MetricsManager;
-import io.catamount.server.internal.operations.StateApi;
-import io.catamount.server.internal.operations.StoreProblems;
+import io.catamount.server.internal.operations.OperationsFeature;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.plugins.PluginLoader;
 import io.catamount.server.internal.reports.ReportApi;
@@ -81,8 +70,7 @@ public final class Wiring {
     public final TcpSocketReceiver receiver;
     public final HttpListener http;
 
-    private final IngestGuard guard;
-    private final OtlpPorts otlpPorts;
+    private final IngestFeature.Listeners listeners;
     private final NettyRemotingServer rpc;
     private final Settings settings;
     private final String version;
@@ -95,7 +83,8 @@ public final class Wiring {
         this.version = version;
         this.clock = clock;
         this.hook = hook;
-        guard = new IngestGuard(settings.get(Setting.INGEST_TOKEN), settings.get(Setting.CAT_NETWORKS), clock);
+        IngestGuard guard =
+                new IngestGuard(settings.get(Setting.INGEST_TOKEN), settings.get(Setting.CAT_NETWORKS), clock);
         rpc = new NettyRemotingServer(RemotingOptions.DEFAULT.withTls(tls()).withClock(clock));
         receiver = listen(
                 Setting.PORT,
@@ -107,7 +96,8 @@ public final class Wiring {
                 settings.get(Setting.HTTP_PORT),
                 address -> new HttpListener(address, failure -> guard.noteFailedHandshake(null, "HTTPS", failure)));
         hook.addDisposable(http, ShutdownOrder.THREADS);
-        otlpPorts = new OtlpPorts(http, guard);
+        OtlpPorts otlpPorts = new OtlpPorts(http, guard);
+        listeners = new IngestFeature.Listeners(receiver, rpc, http, otlpPorts, guard);
         settings.httpsPort().ifPresent(this::listenWithTls);
         for (int port : settings.get(Setting.OTLP_PORTS)) {
             listen(
@@ -200,35 +190,21 @@ public final class Wiring {
                 http,
                 clock);
 
-        AcceptedTimes times =
-                new AcceptedTimes(base.retentionClock(), settings.retention().reports());
-        DefaultMessageHandler handler = new DefaultMessageHandler(backend.intake(), settings.masker(), times);
+        IngestFeature ingest = new IngestFeature(
+                settings,
+                listeners,
+                backend,
+                tunables::sampleOf,
+                base.retentionClock(),
+                base.store(),
+                base.chores(),
+                hook,
+                clock);
         LimitRepository limits = new LimitRepository(backend.documents(), clock);
         LimitPusher limitPusher = new LimitPusher(limits, tunables.names::at, backend.instancesElsewhere(), clock);
         limitPusher.serve(rpc);
         base.chores().repeat("limit-shares", Duration.ofSeconds(1), limitPusher::tick);
-        ClosedClients closed = new ClosedClients(handler, base.store(), backend.outages(), clock);
-        closed.serve(rpc);
-        if (!settings.isCluster()) {
-            base.chores().repeat("closed-clients", Duration.ofSeconds(1), closed::markAbsent);
-            hook.addDisposable(closed::stop, ShutdownOrder.ACKNOWLEDGE);
-        }
-        ClientSessions clients = new ClientSessions(
-                handler,
-                new BlockValidator(times, clock),
-                guard,
-                domain -> ClientSettings.newBuilder()
-                        .setSample(tunables.sampleOf(domain))
-                        .addAllServers(backend.clientAddresses())
-                        .setOneLog(settings.isCluster())
-                        .build(),
-                (peer, client) -> {
-                    closed.welcome(peer, client);
-                    limitPusher.welcome(peer, client);
-                },
-                clock);
-        clients.serve(rpc);
-        hook.addDisposable(clients::drain, ShutdownOrder.ACKNOWLEDGE);
+        ingest.sessions.onRegistered(limitPusher::welcome);
 
         AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
         Reports reports = caveats.reports();
@@ -236,14 +212,13 @@ public final class Wiring {
                 login.accounts,
                 limits,
                 limitPusher,
-                clients,
+                ingest,
                 new LeaderServices.Parts(
                         settings,
                         reports,
                         backend.horizons(),
-                        backend.outages(),
                         limits,
-                        times,
+                        ingest,
                         base.plugins().senderTypes(),
                         backend::wholeState,
                         login.consoleUrl(),
@@ -251,8 +226,7 @@ public final class Wiring {
                         clock)));
         ClockJumpDetector clockWatch = new ClockJumpDetector(base.retentionClock(), backend.outages(), clock);
         base.chores().repeat("clock", Duration.ofSeconds(1), clockWatch::tick);
-        guard.watch(rpc);
-        receiver.start(handler, rpc, guard);
+        ingest.start(served.otlp());
 
         List<Api> apis = new ArrayList<>(served.apis());
         Collections.addAll(
@@ -262,32 +236,15 @@ public final class Wiring {
                 new OpenApiRoute(version),
                 login,
                 new ConsoleFiles(),
-                new StoreProblems(),
-                new StateApi(
-                        backend::ownState,
-                        backend::wholeState,
-                        new MetricsManager(),
-                        backend.outages(),
-                        base.plugins().jars(),
-                        version,
-                        clock.millis()),
-                new CatRouterApi(
-                        receiver.address(), backend::clientAddresses, settings.isCluster(), tunables::sampleOf),
+                new OperationsFeature(backend, base.store(), base.plugins().jars(), version, clock),
+                ingest,
                 new CatReportApi(reports, clock, ZoneId.systemDefault()),
-                new ClientApi(
-                        List.of(receiver::clients, clients::clients, backend::clientsElsewhere),
-                        guard,
-                        http,
-                        backend.link()),
-                new SettingsApi(tunables, clients::resendSettings),
+                new SettingsApi(tunables, ingest.sessions::resendSettings),
                 new LimitApi(limits, limitPusher, reports, clock),
-                new BackupApi(base.store(), backend::checkpoint),
                 new LiveApi(backend.live(), base.live(), hook),
                 new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock));
         Optional<PeerRoutes> peers = backend.link().map(link -> new PeerRoutes(http.vertx(), link));
         peers.ifPresent(apis::add);
-        otlpPorts.serve(new OtlpEndpoint(
-                served.otlp(), backend.outages(), Runtime.getRuntime().maxMemory(), clock));
         http.serve(login.accessControl(peers.isPresent() ? peers.get() : ClusterHooks.NONE), apis);
         login.logHowToSignIn();
         LOG.info(

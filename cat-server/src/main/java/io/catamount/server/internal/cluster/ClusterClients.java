@@ -2,11 +2,12 @@ package io.catamount.server.internal.cluster;
 
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
+import io.catamount.server.internal.ingest.IngestFeature;
+import io.catamount.server.internal.ingest.RejectedSender;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public final class ClusterClients implements LimitPusher.Elsewhere {
     private record Instances(Map<String, List<LimitPusher.Instance>> byDomain) {}
 
     private static final PeerCall<String, Client[]> CLIENTS = PeerCall.quick("clients", String.class, Client[].class);
+    private static final PeerCall<String, RejectedSender[]> REJECTED =
+            PeerCall.quick("turned-away", String.class, RejectedSender[].class);
     private static final PeerCall<String[], Instances> INSTANCES =
             PeerCall.quick("instances", String[].class, Instances.class);
 
@@ -33,10 +36,11 @@ public final class ClusterClients implements LimitPusher.Elsewhere {
     }
 
     /** Tells the others of this server's. */
-    public void serve(Supplier<List<ConnectedClient>> clients, LimitPusher pusher) {
+    public void serve(IngestFeature ingest, LimitPusher pusher) {
+        peers.serve(REJECTED, nothing -> ingest.ownRejectedSenders().toArray(RejectedSender[]::new));
         peers.serve(
                 CLIENTS,
-                nothing -> clients.get().stream()
+                nothing -> ingest.ownClients().stream()
                         .map(one -> new Client(
                                 one.address(),
                                 one.protocol(),
@@ -56,6 +60,10 @@ public final class ClusterClients implements LimitPusher.Elsewhere {
                 .map(one -> new ConnectedClient(
                         one.address, one.protocol, one.domain, one.connectedMillis, one.lastHeardMillis))
                 .toList();
+    }
+
+    public List<RejectedSender> rejectedSenders() {
+        return peers.askOthers(REJECTED, "").all().stream().flatMap(Stream::of).toList();
     }
 
     @Override

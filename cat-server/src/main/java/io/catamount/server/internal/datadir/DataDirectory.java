@@ -44,7 +44,7 @@ public final class DataDirectory implements Closeable {
 
     /**
      * Creates the folder if need be, and empties a demo's. It changes nothing if the folder is in use, of a newer format,
-     * or of the other kind.
+     * or holds demo data and is opened for real data, or the reverse.
      */
     public static DataDirectory open(Path root, boolean demo) throws IOException {
         if (Files.exists(root) && !Files.isDirectory(root)) {
@@ -64,7 +64,7 @@ public final class DataDirectory implements Closeable {
             if (lock.tryLock() == null) {
                 throw inUse(root);
             }
-            // Again, as a server of the other kind may have come and gone before the lock was ours.
+            // Again, as another server may have used the folder between the first check and the lock.
             DemoMarker.checkKind(root, demo);
             if (demo) {
                 DemoMarker.reset(root);
@@ -110,7 +110,7 @@ public final class DataDirectory implements Closeable {
         }
     }
 
-    /** Call it now and then. It sets room aside for the next start, and makes private the files made since the last call. */
+    /** Call it periodically. It reserves disk space for the next start, and makes private the files made since the last call. */
     public void maintain() throws IOException {
         Path reserve = root.resolve(RESERVE);
         if (reserve.toFile().length() < FullDiskRecovery.START_BYTES

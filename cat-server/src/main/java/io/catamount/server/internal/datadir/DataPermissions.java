@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Makes a data directory private, and nothing of anybody else's: it may be a home directory, or a volume that root owns. */
+/** Makes the server's own files private, and the directory only if it holds no others: it may be a home directory or a volume. */
 final class DataPermissions {
     private static final Pattern OWN_NAMES = Pattern.compile(
             "FORMAT|LOCK|ID|RUNNING|STOPPED|DEMO|RESERVE|admin-token|reports\\.db.*|log|partitions|shelf");
@@ -33,7 +33,7 @@ final class DataPermissions {
         return !shared && PrivateFiles.restrict(root) ? List.of() : refused;
     }
 
-    /** As {@code /tmp} is, which is for everybody even while it is empty. */
+    /** A sticky directory, such as {@code /tmp}, is shared even while it is empty. */
     private static boolean isSticky(Path directory) throws IOException {
         return directory.getFileSystem().supportedFileAttributeViews().contains("unix")
                 && ((int) Files.getAttribute(directory, "unix:mode") & STICKY) != 0;

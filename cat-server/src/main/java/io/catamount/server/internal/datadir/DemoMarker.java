@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 
 /** Keeps the demo's made-up data and real data out of each other's directories. */
 final class DemoMarker {
-    private static final String MARK = "DEMO";
-    private static final String MARK_TEXT =
+    private static final String MARKER = "DEMO";
+    private static final String MARKER_TEXT =
             "Catamount demo data. All in this directory is deleted when the demo starts.\n";
 
-    /** The last is in the root of any new volume. */
+    /** Any new volume has lost+found in its root. */
     private static final List<String> NOT_DATA = List.of(DataDirectory.LOCK, "lost+found");
 
     private DemoMarker() {}
@@ -34,17 +34,17 @@ final class DemoMarker {
 
     /** The text must match too: somebody's own file of that name must not cost them the directory. */
     private static boolean isMarked(Path root) throws IOException {
-        Path mark = root.resolve(MARK);
+        Path mark = root.resolve(MARKER);
         return Files.isRegularFile(mark)
-                && Files.size(mark) == MARK_TEXT.length()
-                && new String(Files.readAllBytes(mark), UTF_8).equals(MARK_TEXT);
+                && Files.size(mark) == MARKER_TEXT.length()
+                && new String(Files.readAllBytes(mark), UTF_8).equals(MARKER_TEXT);
     }
 
     /** Only for a directory that has passed {@link #checkKind} and is locked. Links are removed, not followed. */
     static void reset(Path root) throws IOException {
-        DataDirectory.writeDurably(root.resolve(MARK), MARK_TEXT);
+        DataDirectory.writeDurably(root.resolve(MARKER), MARKER_TEXT);
         for (Path entry : contents(root)) {
-            if (!entry.endsWith(MARK)) {
+            if (!entry.endsWith(MARKER)) {
                 try (Stream<Path> tree = Files.walk(entry)) {
                     for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
                         Files.delete(file);

@@ -10,18 +10,18 @@ import io.catamount.consumer.internal.retention.AcceptedTimes;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Holds a block that a client made to the rules that the receiver applies to the blocks it makes itself. */
-public final class BlockValidator {
+/** Checks a V1 client's block by the rules that the receiver applies to the frames of CAT's clients. */
+final class BlockValidator {
     private final AcceptedTimes times;
     private final Clock clock;
 
-    public BlockValidator(AcceptedTimes times, Clock clock) {
+    BlockValidator(AcceptedTimes times, Clock clock) {
         this.times = times;
         this.clock = clock;
     }
 
-    /** The block, with any tree of an impossible time replaced by a refusal. Throws if it is not sound. */
-    Block pass(Block block) {
+    /** The block, with any tree of an impossible time replaced by a refusal. Throws if it is malformed. */
+    Block validate(Block block) {
         block.check();
         long now = clock.millis();
         long earliest = times.earliestMillis(now);

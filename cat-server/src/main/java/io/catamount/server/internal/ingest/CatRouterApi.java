@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Nothing that the caller sent is put in a reply, except a checked host name or address, so no reply needs escaping.
  */
-public final class CatRouterApi implements Api {
+final class CatRouterApi implements Api {
     /** The C client keeps only the first 2 KB of the reply. */
     private static final int MAX_SERVERS = 5;
 
@@ -58,7 +58,7 @@ public final class CatRouterApi implements Api {
      * @param advertised each as {@code host:port}; if there are any, they override the receiver's address
      * @param spread whether clients should not all begin with the same one
      */
-    public CatRouterApi(
+    CatRouterApi(
             InetSocketAddress receiver,
             Supplier<List<String>> advertised,
             boolean spread,
@@ -135,8 +135,8 @@ public final class CatRouterApi implements Api {
             return reachable(asked.replaceFirst("[:/].*", ""), localAddress) + ":" + receiver.getPort() + ";";
         }
         if (spread) {
-            // A client takes the first that answers. Its order stays the same as others come and go, so it seldom has
-            // to move.
+            // A client takes the first server that answers. Rendezvous hashing keeps its order the same as servers come
+            // and go, so it seldom has to move.
             int client = Objects.hash(parameter(uri, "domain"), parameter(uri, "ip"), parameter(uri, "hostname"));
             servers.sort(Comparator.comparingLong(
                     server -> new SplittableRandom(((long) client << 32) + server.hashCode()).nextLong()));
@@ -151,7 +151,7 @@ public final class CatRouterApi implements Api {
         return routers.toString();
     }
 
-    /** The address that the caller asked for survives address translation; the one it arrived on is next best. */
+    /** Prefers the address that the caller asked for, which is right behind NAT too, to the one that its request arrived on. */
     private String reachable(String askedHost, String localAddress) {
         if (receiver.getAddress().isAnyLocalAddress() && NetUtil.isValidIpV4Address(askedHost)) {
             return askedHost;

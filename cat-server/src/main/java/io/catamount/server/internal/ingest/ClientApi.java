@@ -1,95 +1,112 @@
 package io.catamount.server.internal.ingest;
 
+import static io.catamount.server.internal.web.Access.VIEWER;
+
 import io.catamount.common.internal.CidrRange;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.remoting.receiver.ConnectedClient;
-import io.catamount.server.internal.cluster.ClusterLink;
-import io.catamount.server.internal.cluster.PeerCall;
-import io.catamount.server.internal.ingest.RejectedSenders.Sender;
-import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.HttpListener;
-import io.catamount.server.internal.web.Json;
-import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RouteRegistry;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** {@code /api/v1/clients} and {@code /api/v1/intake}: who sends, and who may. */
-public final class ClientApi implements Api {
-    private static final PeerCall<String, Sender[]> TURNED_AWAY =
-            PeerCall.quick("turned-away", String.class, Sender[].class);
+/** {@code /api/v1/clients} and {@code /api/v1/intake}: who sends, and who may. Both suppliers cover all servers of a cluster. */
+record ClientApi(
+        Supplier<Stream<ConnectedClient>> clients,
+        Supplier<Stream<RejectedSender>> rejected,
+        IngestGuard guard,
+        HttpListener http)
+        implements Api {
+    record ClientList(List<ClientConnection> clients) {}
 
-    private final List<Supplier<List<ConnectedClient>>> sources;
-    private final IngestGuard guard;
-    private final HttpListener http;
-    private final Optional<ClusterLink> cluster;
+    record ClientConnection(
+            String address,
 
-    public ClientApi(
-            List<Supplier<List<ConnectedClient>>> sources,
-            IngestGuard guard,
-            HttpListener http,
-            Optional<ClusterLink> cluster) {
-        this.sources = sources;
-        this.guard = guard;
-        this.http = http;
-        this.cluster = cluster;
-        cluster.ifPresent(link -> link.peers()
-                .serve(TURNED_AWAY, nothing -> guard.turnedAway().recent().toArray(Sender[]::new)));
-    }
+            @Doc(value = "Of its first frame.", schema = "enum: [V1, NT1, PT1, NM1]") @Nullable
+            String protocol,
+
+            @Doc("The first that it named.") @Nullable String domain,
+            @Doc(Doc.TIME) long connected,
+            @Doc("When it last sent data.") long lastHeard) {}
+
+    record Intake(
+            boolean needsToken,
+            boolean needsTls,
+
+            @Doc("Who may send by CAT's protocol. Null for everybody.") @Nullable
+            List<String> catNetworks,
+
+            @Doc("The port without TLS, where CAT's clients find the router.")
+            int httpPort,
+
+            List<TurnedAwaySender> turnedAway) {}
+
+    record TurnedAwaySender(
+            @Doc("Unknown for a failed handshake on an HTTP port.") @Nullable
+            String address,
+
+            @Doc(schema = "enum: [V1, CAT, OTLP, HTTPS]") String protocol,
+            @Doc("As a V1 client gave it.") @Nullable String domain,
+
+            @Doc(schema = "enum: [noToken, wrongToken, needsTls, noTls, handshake, network]")
+            String reason,
+
+            long attempts,
+            @Doc(Doc.TIME) long lastAttempt) {}
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/clients", Access.VIEWER, call -> {
-            new QueryParameters(call).refuseOthers();
-            List<Json> clients = sources.stream()
-                    .flatMap(source -> source.get().stream())
-                    .sorted(Comparator.comparingLong(ConnectedClient::connectedMillis)
-                            .reversed())
-                    .map(ClientApi::describe)
-                    .toList();
-            return new Json().with("clients", clients);
-        });
-        routes.query("/api/v1/intake", Access.VIEWER, call -> {
-            new QueryParameters(call).refuseOthers();
-            List<CidrRange> networks = guard.catNetworks();
-            return new Json()
-                    .with("needsToken", guard.needsToken())
-                    .with("needsTls", http.httpsPort().isPresent())
-                    .with(
-                            "catNetworks",
-                            networks == null
-                                    ? null
-                                    : networks.stream().map(CidrRange::toString).toList())
-                    .with("httpPort", http.port())
-                    .with("turnedAway", turnedAway());
-        });
+        routes.get(
+                        "/api/v1/clients",
+                        VIEWER,
+                        "clients",
+                        "The open connections of CAT's clients, and of V1 clients that have registered")
+                .returns("The newest first.")
+                .answer(ClientList.class, this::listClients);
+        routes.get(
+                        "/api/v1/intake",
+                        VIEWER,
+                        "intake",
+                        "What a sender needs to be let in, and who was rejected in the last hour")
+                .returns("The needs are this server's. The senders are those of all servers, the latest first.")
+                .answer(Intake.class, this::intake);
     }
 
-    private List<Json> turnedAway() {
-        Stream<Sender> elsewhere = cluster.stream()
-                .flatMap(link -> link.peers().askOthers(TURNED_AWAY, "").all().stream())
-                .flatMap(Stream::of);
-        return Stream.concat(guard.turnedAway().recent().stream(), elsewhere)
-                .sorted(Comparator.comparingLong(Sender::lastMillis).reversed())
-                .map(sender -> new Json()
-                        .with("address", sender.address())
-                        .with("protocol", sender.protocol())
-                        .with("domain", sender.domain())
-                        .with("reason", sender.reason())
-                        .with("attempts", sender.attempts())
-                        .with("lastAttempt", sender.lastMillis()))
-                .toList();
+    private ClientList listClients(ApiRequest request) {
+        request.parameters().refuseOthers();
+        return new ClientList(clients.get()
+                .sorted(Comparator.comparingLong(ConnectedClient::connectedMillis)
+                        .reversed())
+                .map(one -> new ClientConnection(
+                        one.address(), one.protocol(), one.domain(), one.connectedMillis(), one.lastHeardMillis()))
+                .toList());
     }
 
-    private static Json describe(ConnectedClient client) {
-        return new Json()
-                .with("address", client.address())
-                .with("protocol", client.protocol())
-                .with("domain", client.domain())
-                .with("connected", client.connectedMillis())
-                .with("lastHeard", client.lastHeardMillis());
+    private Intake intake(ApiRequest request) {
+        request.parameters().refuseOthers();
+        List<CidrRange> networks = guard.catNetworks();
+        return new Intake(
+                guard.needsToken(),
+                http.httpsPort().isPresent(),
+                networks == null
+                        ? null
+                        : networks.stream().map(CidrRange::toString).toList(),
+                http.port(),
+                rejected.get()
+                        .sorted(Comparator.comparingLong(RejectedSender::lastMillis)
+                                .reversed())
+                        .map(one -> new TurnedAwaySender(
+                                one.address(),
+                                one.protocol(),
+                                one.domain(),
+                                one.reason(),
+                                one.attempts(),
+                                one.lastMillis()))
+                        .toList());
     }
 }

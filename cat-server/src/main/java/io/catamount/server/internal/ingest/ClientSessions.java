@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -31,7 +32,7 @@ import java.util.function.Function;
  * Protocol V1's processors: it registers clients, and takes their blocks.
  *
  * <p>They run on the I/O thread, because the log can tell a repeat by one number only if each connection's blocks reach
- * it in order. For the same reason, once a block is turned away as busy, so are all after it until it comes again.
+ * it in order. For the same reason, once a block is refused as busy, so are all after it until it comes again.
  */
 public final class ClientSessions {
     private static final int MAX_UNREGISTERED_BYTES = 16 << 10;
@@ -40,10 +41,10 @@ public final class ClientSessions {
     private static final int WINDOW_BYTES = 2 << 20;
 
     private final MessageConsumer consumer;
-    private final BlockValidator screen;
+    private final BlockValidator validator;
     private final IngestGuard guard;
     private final Function<String, ClientSettings> settingsOfDomain;
-    private final BiConsumer<Peer, Registration> onRegistered;
+    private final List<BiConsumer<Peer, Registration>> registrationListeners = new CopyOnWriteArrayList<>();
     private final Clock clock;
     private final Map<Peer, Session> sessions = new ConcurrentHashMap<>();
     private volatile boolean stopping;
@@ -53,7 +54,7 @@ public final class ClientSessions {
         final Registration client;
         final long connectedMillis;
         volatile long lastBlockMillis;
-        long turnedAwaySequence = Long.MAX_VALUE;
+        long awaitedSequence = Long.MAX_VALUE;
 
         Session(Registration client, long nowMillis) {
             this.client = client;
@@ -62,22 +63,25 @@ public final class ClientSessions {
         }
     }
 
-    public ClientSessions(
+    ClientSessions(
             MessageConsumer consumer,
-            BlockValidator screen,
+            BlockValidator validator,
             IngestGuard guard,
             Function<String, ClientSettings> settingsOfDomain,
-            BiConsumer<Peer, Registration> onRegistered,
             Clock clock) {
-        this.onRegistered = onRegistered;
         this.clock = clock;
         this.consumer = consumer;
-        this.screen = screen;
+        this.validator = validator;
         this.guard = guard;
         this.settingsOfDomain = settingsOfDomain;
     }
 
-    public void serve(NettyRemotingServer server) {
+    /** The listener runs on the client's I/O thread. */
+    public void onRegistered(BiConsumer<Peer, Registration> listener) {
+        registrationListeners.add(listener);
+    }
+
+    void serve(NettyRemotingServer server) {
         server.onConnect(peer -> peer.limitFrames(MAX_UNREGISTERED_BYTES));
         server.onBadFrame(this::refuse);
         server.registerProcessor(BodyTypes.REGISTER, this::register, null);
@@ -88,7 +92,7 @@ public final class ClientSessions {
      * Takes no more blocks, and waits until those taken are acknowledged. A client that was not told of a stored block
      * would send it again, perhaps to a server that has never seen it.
      */
-    public void drain() throws InterruptedException, ExecutionException, TimeoutException {
+    void drain() throws InterruptedException, ExecutionException, TimeoutException {
         stopping = true;
         if (!sessions.isEmpty()) {
             // The log completes blocks in order, so this empty one comes after every acknowledgement.
@@ -100,8 +104,7 @@ public final class ClientSessions {
         return sessions.size();
     }
 
-    /** Those that have registered. */
-    public List<ConnectedClient> clients() {
+    List<ConnectedClient> clients() {
         return sessions.entrySet().stream()
                 .map(entry -> new ConnectedClient(
                         entry.getKey().address(),
@@ -138,7 +141,7 @@ public final class ClientSessions {
         }
         peer.limitFrames(MAX_BLOCK_BYTES);
         sendSettings(peer, client);
-        onRegistered.accept(peer, client);
+        registrationListeners.forEach(listener -> listener.accept(peer, client));
         return CompletableFuture.completedFuture(
                 Welcome.newBuilder().setWindowBytes(WINDOW_BYTES).build().toByteArray());
     }
@@ -157,20 +160,20 @@ public final class ClientSessions {
         }
     }
 
-    /** A block bars later ones until it is taken or refused for good. If one got in first, it would pass for a repeat. */
+    /** Later blocks are refused until this one is taken or refused for good. Otherwise the log would take it for a repeat. */
     private CompletableFuture<Void> takeInOrder(Session session, Block block) {
-        long awaited = session.turnedAwaySequence;
-        session.turnedAwaySequence = Math.min(awaited, block.sequence());
+        long awaited = session.awaitedSequence;
+        session.awaitedSequence = Math.min(awaited, block.sequence());
         if (block.sequence() > awaited || stopping || !consumer.hasRoom()) {
             throw new RemotingException(RemotingException.Code.BUSY, "the server cannot take more just now");
         }
         long stillAwaited = block.sequence() == awaited ? Long.MAX_VALUE : awaited;
         try {
-            CompletableFuture<Void> durable = consume(screen.pass(block));
-            session.turnedAwaySequence = stillAwaited;
+            CompletableFuture<Void> durable = consume(validator.validate(block));
+            session.awaitedSequence = stillAwaited;
             return durable;
         } catch (MalformedException e) {
-            session.turnedAwaySequence = stillAwaited;
+            session.awaitedSequence = stillAwaited;
             throw e;
         }
     }
@@ -178,7 +181,7 @@ public final class ClientSessions {
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal to be durable.
     private void refuse(Peer peer, MalformedException cause) {
         Session session = sessions.get(peer);
-        // Anyone can cause these without end, so they too yield to back-pressure.
+        // Anyone can cause any number of refusals, so they too yield to back-pressure.
         if (consumer.hasRoom()) {
             consume(new BlockBuilder()
                     .refuse(

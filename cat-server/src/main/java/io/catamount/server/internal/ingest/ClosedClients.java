@@ -30,16 +30,16 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Marks the minutes whose calls a V1 client may have taken with it when it closed. One that is connected then says so itself.
- * One that was cut off by the server's stop is known by not coming back. Safe for any thread.
+ * Marks the minutes whose calls a V1 client may not have sent before it closed. A connected client sends a notice of them.
+ * One that the server's stop cut off is marked if it does not come back. Safe for any thread.
  */
-public final class ClosedClients {
+final class ClosedClients {
     private static final String KEY = "awaited-clients";
 
     /** Clients try again every five seconds. */
     private static final long RETURN_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    /** Notices do not yield to back-pressure, which is when they come. */
+    /** Notices come during back-pressure, so they have this bound in its place. */
     private static final int MAX_WAITING_NOTICES = 2_000;
 
     private record Client(String domain, String host) {}
@@ -59,7 +59,7 @@ public final class ClosedClients {
     private boolean stored;
     private boolean stopped;
 
-    public ClosedClients(MessageConsumer consumer, Store store, OutageHistory outages, Clock clock) throws IOException {
+    ClosedClients(MessageConsumer consumer, Store store, OutageHistory outages, Clock clock) throws IOException {
         this.consumer = consumer;
         this.store = store;
         this.outages = outages;
@@ -73,12 +73,12 @@ public final class ClosedClients {
         }
     }
 
-    public void serve(NettyRemotingServer server) {
+    void serve(NettyRemotingServer server) {
         server.registerProcessor(BodyTypes.UNSENT, this::takeNotice, null);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Forgetting a client cannot fail.
-    public void welcome(Peer peer, Registration registration) {
+    void register(Peer peer, Registration registration) {
         Client client =
                 new Client(KeyLength.shorten(registration.getDomain()), KeyLength.shorten(registration.getHost()));
         if (connected.putIfAbsent(peer, client) == null) {
@@ -115,8 +115,8 @@ public final class ClosedClients {
         return CompletableFuture.completedFuture(new byte[0]);
     }
 
-    /** Call it every few seconds on a server that is in no cluster. A cluster's clients move to another server. */
-    public synchronized void markAbsent() {
+    /** Call it every few seconds on a single server. A cluster's clients move to another server. */
+    synchronized void markAbsent() {
         if (stored && !stopped && clock.nanos() - startedNanos >= RETURN_NANOS) {
             for (Awaited gone; (gone = awaited.poll()) != null; ) {
                 outages.add(OutageHistory.Kind.CLIENT_GONE, gone.sinceMillis, startedMillis, gone.client.domain);
@@ -127,8 +127,8 @@ public final class ClosedClients {
         }
     }
 
-    /** Call it on such a server before its connections close. */
-    public synchronized void stop() throws IOException {
+    /** Saves who is connected. Call it on a single server before its connections close. */
+    synchronized void stop() throws IOException {
         stopped = true;
         List<Awaited> all = new ArrayList<>(awaited);
         connected.values().forEach(client -> all.add(new Awaited(client, clock.millis())));

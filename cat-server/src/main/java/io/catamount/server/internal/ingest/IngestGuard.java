@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.common.internal.CidrRange;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.receiver.CatConnectionFilter;
-import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.server.internal.ingest.RejectedSenders.Reason;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.net.InetAddress;
@@ -13,7 +12,7 @@ import java.security.MessageDigest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who may send, by any protocol, and notes those who may not. Safe for any thread. */
+/** Decides who may send, by any protocol, and records those who may not. Safe for any thread. */
 public final class IngestGuard implements CatConnectionFilter {
     private static final int TLS_HANDSHAKE = 0x16;
 
@@ -22,57 +21,54 @@ public final class IngestGuard implements CatConnectionFilter {
 
     private final byte[] token;
     private final List<CidrRange> catNetworks;
-    private final RejectedSenders turnedAway;
+    private final RejectedSenders rejected;
 
-    /** An empty token lets everybody in. CAT's clients cannot show one, so with a token their networks must be named. */
+    /** An empty token lets everybody in. CAT's clients cannot send one, so with a token their networks must be named. */
     public IngestGuard(String token, List<CidrRange> catNetworks, Clock clock) {
         this.token = token.getBytes(UTF_8);
         this.catNetworks = List.copyOf(catNetworks);
-        turnedAway = new RejectedSenders(clock);
+        rejected = new RejectedSenders(clock);
     }
 
-    public boolean needsToken() {
+    boolean needsToken() {
         return token.length > 0;
     }
 
     /** Null if CAT's protocol is open to everybody. */
-    public @Nullable List<CidrRange> catNetworks() {
+    @Nullable
+    List<CidrRange> catNetworks() {
         return catNetworks.isEmpty() && !needsToken() ? null : catNetworks;
     }
 
-    public RejectedSenders turnedAway() {
-        return turnedAway;
+    RejectedSenders rejected() {
+        return rejected;
     }
 
-    /** An empty text is no token. */
-    public boolean admitsToken(String shown, String address, String protocol, @Nullable String domain) {
-        if (!needsToken() || MessageDigest.isEqual(shown.getBytes(UTF_8), token)) {
+    /** An empty string means that the sender gave no token. */
+    boolean admitsToken(String given, String address, String protocol, @Nullable String domain) {
+        if (!needsToken() || MessageDigest.isEqual(given.getBytes(UTF_8), token)) {
             return true;
         }
-        turnedAway.add(address, protocol, domain, shown.isEmpty() ? Reason.NO_TOKEN : Reason.WRONG_TOKEN);
+        rejected.add(address, protocol, domain, given.isEmpty() ? Reason.NO_TOKEN : Reason.WRONG_TOKEN);
         return false;
     }
 
     @Override
     public boolean admits(InetAddress peer, int firstByte) {
         if (firstByte == TLS_HANDSHAKE) {
-            turnedAway.add(peer.getHostAddress(), "V1", null, Reason.NO_TLS);
+            rejected.add(peer.getHostAddress(), "V1", null, Reason.NO_TLS);
             return false;
         }
         boolean admitted =
                 catNetworks() == null || catNetworks.stream().anyMatch(network -> network.contains(peer.getAddress()));
         if (!admitted && firstByte <= LARGEST_CAT_BYTE) {
-            turnedAway.add(peer.getHostAddress(), "CAT", null, Reason.NETWORK);
+            rejected.add(peer.getHostAddress(), "CAT", null, Reason.NETWORK);
         }
         return admitted;
     }
 
-    public void watch(NettyRemotingServer rpc) {
-        rpc.onFailedHandshake((peer, cause) -> noteFailedHandshake(peer.address(), "V1", cause));
-    }
-
     public void noteFailedHandshake(@Nullable String address, String protocol, Throwable cause) {
-        turnedAway.add(
+        rejected.add(
                 address, protocol, null, cause instanceof NotSslRecordException ? Reason.NEEDS_TLS : Reason.HANDSHAKE);
     }
 }

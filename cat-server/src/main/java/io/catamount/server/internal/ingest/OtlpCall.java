@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The HTTP side of one OTLP request: its headers, and the status, headers and trailers of its response. */
-public final class OtlpCall {
+final class OtlpCall {
     /** By HTTP status. Exporters retry UNAVAILABLE, and none of the others. */
     private static final Map<Integer, Integer> GRPC_CODES = Map.of(400, 3, 401, 16, 403, 7, 413, 8, 503, 14);
 
@@ -34,7 +34,7 @@ public final class OtlpCall {
 
     private final String compression;
 
-    public OtlpCall(HttpServerRequest request, OtlpSignal signal) {
+    OtlpCall(HttpServerRequest request, OtlpSignal signal) {
         this.request = request;
         this.signal = signal;
         String given = header("Content-Type").split(";", 2)[0].strip();
@@ -79,7 +79,7 @@ public final class OtlpCall {
     }
 
     /** Sends no Retry-After. Exporters would obey that in place of their backoff, and run out of attempts sooner. */
-    public void fail(ProblemException problem) {
+    void fail(ProblemException problem) {
         HttpServerResponse response = request.response().putHeader("Content-Type", encoding.contentType);
         int code = GRPC_CODES.getOrDefault(problem.status(), GRPC_UNIMPLEMENTED);
         String message = String.valueOf(problem.getMessage());

@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Exporters give a batch up after a few refusals, so a request that cannot be taken is held for a while before it is refused.
  */
-public final class OtlpEndpoint {
+final class OtlpEndpoint {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpEndpoint.class);
     private static final int MAX_BYTES = 16 << 20;
     private static final int REQUESTS_IN_MEMORY = 3;
@@ -43,7 +43,7 @@ public final class OtlpEndpoint {
     /** What a request takes beside its body, which also bounds how many can wait. */
     private static final int REQUEST_BYTES = 4 << 10;
 
-    /** A sender that trickles would keep its share of the memory for ever. */
+    /** Without a deadline, a slow sender would keep its share of the memory for ever. */
     private static final long BODY_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** Exporters wait ten seconds for an answer. */
@@ -55,28 +55,28 @@ public final class OtlpEndpoint {
     private static final long FAILURE_PAUSE_MILLIS = 500;
 
     private final OtlpSink intake;
-    private final OtlpDelays delays;
+    private final OtlpDelayDetector delays;
     private final int maxBytes;
     private final AtomicLong bytesInMemory = new AtomicLong();
     private final LogThrottle logThrottle;
     private final Clock clock;
 
-    public OtlpEndpoint(OtlpSink intake, OutageHistory outages, long heapBytes, Clock clock) {
-        this.delays = new OtlpDelays(outages);
+    OtlpEndpoint(OtlpSink intake, OutageHistory outages, long heapBytes, Clock clock) {
+        this.delays = new OtlpDelayDetector(outages);
         this.intake = intake;
         this.clock = clock;
         this.maxBytes = (int) Math.min(MAX_BYTES, heapBytes / 32);
         this.logThrottle = new LogThrottle(clock);
     }
 
-    public static Optional<OtlpSignal> signalOf(HttpServerRequest request) {
+    static Optional<OtlpSignal> signalOf(HttpServerRequest request) {
         return Stream.of(OtlpSignal.values())
                 .filter(signal -> signal.httpPath.equals(request.path()) || signal.grpcPath.equals(request.path()))
                 .findFirst();
     }
 
     /** On the event loop. */
-    public void handle(HttpServerRequest request, OtlpSignal signal, WorkerExecutor workers) {
+    void handle(HttpServerRequest request, OtlpSignal signal, WorkerExecutor workers) {
         OtlpCall call = new OtlpCall(request, signal);
         try {
             call.checkHeaders();
@@ -96,28 +96,29 @@ public final class OtlpEndpoint {
                         throw new ProblemException(503, "The body took over a minute to arrive. Send it again.");
                     }
                 })
-                .compose(body ->
-                        new Hold(workers, () -> intake.export(signal, call.decode(body, maxBytes), peer)).untilTaken())
+                .compose(body -> new HeldRequest(
+                                workers, () -> intake.export(signal, call.decode(body, maxBytes), peer))
+                        .untilTaken())
                 .onComplete(done -> bytesInMemory.addAndGet(-held[0]))
                 .onSuccess(call::succeed)
-                .onFailure(cause -> call.fail(explain(cause, peer)));
+                .onFailure(cause -> call.fail(toProblem(cause, peer)));
     }
 
     /** One request's attempts, on its event loop. Trying again is safe, as the log knows a repeat. */
-    private final class Hold {
+    private final class HeldRequest {
         private final WorkerExecutor workers;
         private final Supplier<CompletableFuture<PartialSuccess>> export;
         private final Context context = Vertx.currentContext();
         private final long arrivedNanos = clock.nanos();
         private long pausedMillis;
 
-        Hold(WorkerExecutor workers, Supplier<CompletableFuture<PartialSuccess>> export) {
+        HeldRequest(WorkerExecutor workers, Supplier<CompletableFuture<PartialSuccess>> export) {
             this.workers = workers;
             this.export = export;
         }
 
         Future<PartialSuccess> untilTaken() {
-            // Even one that is taken in the end may have been given up, or have let its exporter's queue overflow.
+            // Even if the request is taken in the end, its exporter may have timed out, or its queue overflowed.
             return attempt().andThen(outcome -> {
                 long waited = waitedMillis();
                 if (waited >= OutageHistory.EXPORTER_PATIENCE_MILLIS) {
@@ -170,7 +171,7 @@ public final class OtlpEndpoint {
         return new ProblemException(503, "The server cannot take more just now. Send the same request again.");
     }
 
-    private ProblemException explain(Throwable failure, String peer) {
+    private ProblemException toProblem(Throwable failure, String peer) {
         Throwable cause = causeOf(failure);
         if (cause instanceof ProblemException tooLarge && tooLarge.status() == 413) {
             cause = OtlpEncoding.tooLarge(maxBytes);

@@ -11,10 +11,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices the {@link OutageHistory} between one {@link OtlpIntake} and the next: a restart, or a change of leader. The store holds
+ * Records the outage between one {@link OtlpIntake} and the next: a restart, or a change of leader. The store holds
  * the last time at which one was open.
  */
-public final class OtlpOutageDetector {
+final class OtlpOutageDetector {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpOutageDetector.class);
     private static final String OPEN_AT = "otlp-open";
     private static final long HEARTBEAT_MILLIS = 2_000;
@@ -25,7 +25,7 @@ public final class OtlpOutageDetector {
     private @Nullable Long previousOpenMillis;
     private long savedMillis;
 
-    public OtlpOutageDetector(OtlpIntake intake, Store store, OutageHistory outages) {
+    OtlpOutageDetector(OtlpIntake intake, Store store, OutageHistory outages) {
         this.intake = intake;
         this.store = store;
         this.outages = outages;
@@ -37,12 +37,12 @@ public final class OtlpOutageDetector {
     }
 
     /** Call it a few times a second. */
-    public void tick() {
+    void tick() {
         intake.lastOpenMillis().ifPresent(millis -> save(millis, HEARTBEAT_MILLIS));
     }
 
     /** Call it once the intake has stopped. */
-    public void close() {
+    void close() {
         try {
             intake.lastOpenMillis().ifPresent(millis -> save(millis, 0));
         } catch (StoreException e) {

@@ -27,7 +27,7 @@ public final class OtlpPorts {
         this.guard = guard;
         workers = http.vertx()
                 .createSharedWorkerExecutor("cat-otlp", Runtime.getRuntime().availableProcessors());
-        http.intercept(this::takeFromSharedPort);
+        http.intercept(this::interceptOnSharedPort);
     }
 
     /** Adds a port that takes OTLP and nothing else, with TLS if there is a certificate. */
@@ -38,7 +38,8 @@ public final class OtlpPorts {
                 key,
                 request -> OtlpEndpoint.signalOf(request)
                         .ifPresentOrElse(
-                                signal -> take(request, signal), () -> notOtlp().send(request.response())));
+                                signal -> admit(request, signal),
+                                () -> notOtlp().send(request.response())));
         return this;
     }
 
@@ -47,26 +48,25 @@ public final class OtlpPorts {
                 404, "This port takes only OTLP, at /v1/traces, /v1/metrics and /v1/logs or by gRPC.");
     }
 
-    public void serve(OtlpEndpoint started) {
+    void serve(OtlpEndpoint started) {
         endpoint = started;
     }
 
-    private boolean takeFromSharedPort(HttpServerRequest request) {
+    private boolean interceptOnSharedPort(HttpServerRequest request) {
         OtlpSignal signal = OtlpEndpoint.signalOf(request).orElse(null);
         if (signal == null) {
             return false;
         }
         if (http.lacksTls(request)) {
-            guard.turnedAway()
-                    .add(request.remoteAddress().hostAddress(), "OTLP", null, RejectedSenders.Reason.NEEDS_TLS);
+            guard.rejected().add(request.remoteAddress().hostAddress(), "OTLP", null, RejectedSenders.Reason.NEEDS_TLS);
             new OtlpCall(request, signal).fail(http.needsTls());
         } else {
-            take(request, signal);
+            admit(request, signal);
         }
         return true;
     }
 
-    private void take(HttpServerRequest request, OtlpSignal signal) {
+    private void admit(HttpServerRequest request, OtlpSignal signal) {
         OtlpEndpoint started = endpoint;
         String token = AccessControl.bearerToken(request).orElse("");
         if (!guard.admitsToken(token, request.remoteAddress().hostAddress(), "OTLP", null)) {

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Who was kept out lately, and why. Their data reaches no report, so nothing else shows them. Safe for any thread. */
-public final class RejectedSenders {
+/** The senders that the {@link IngestGuard} rejected in the last hour. No report shows them. Safe for any thread. */
+final class RejectedSenders {
     private static final Logger LOG = LoggerFactory.getLogger(RejectedSenders.class);
     private static final int MAX_SENDERS = 1_000;
     private static final Duration SHOWN_FOR = Duration.ofHours(1);
 
-    /** With the API's word for it. */
-    public enum Reason {
+    /** The label is for the API, and the phrase for the log. */
+    enum Reason {
         NO_TOKEN("noToken", "it showed no ingest token"),
         WRONG_TOKEN("wrongToken", "its ingest token is wrong"),
         NEEDS_TLS("needsTls", "it must use TLS"),
@@ -36,17 +36,8 @@ public final class RejectedSenders {
         }
     }
 
-    /** The domain is what it claimed. The address is unknown for a failed handshake on an HTTP port. */
-    public record Sender(
-            @Nullable String address,
-            String protocol,
-            @Nullable String domain,
-            String reason,
-            long attempts,
-            long lastMillis) {}
-
     /** The one that tried longest ago comes first. */
-    private final Map<List<@Nullable String>, Sender> senders = new LinkedHashMap<>();
+    private final Map<List<@Nullable String>, RejectedSender> senders = new LinkedHashMap<>();
 
     private final Clock clock;
     private final LogThrottle logThrottle;
@@ -56,30 +47,30 @@ public final class RejectedSenders {
         logThrottle = new LogThrottle(clock);
     }
 
-    public synchronized void add(@Nullable String address, String protocol, @Nullable String domain, Reason reason) {
+    synchronized void add(@Nullable String address, String protocol, @Nullable String domain, Reason reason) {
         String claimed = domain == null ? null : KeyLength.shorten(domain);
         List<@Nullable String> key = Arrays.asList(address, protocol, claimed, reason.label);
-        Sender before = senders.remove(key);
+        RejectedSender before = senders.remove(key);
         senders.put(
                 key,
-                new Sender(
+                new RejectedSender(
                         address,
                         protocol,
                         claimed,
                         reason.label,
-                        before == null ? 1 : before.attempts + 1,
+                        before == null ? 1 : before.attempts() + 1,
                         clock.millis()));
         if (senders.size() > MAX_SENDERS) {
             senders.remove(senders.keySet().iterator().next());
         }
         if (logThrottle.allows()) {
-            LOG.warn("Turned away {} ({}): {}", address == null ? "a sender" : address, protocol, reason.phrase);
+            LOG.warn("Rejected {} ({}): {}", address == null ? "a sender" : address, protocol, reason.phrase);
         }
     }
 
-    public synchronized List<Sender> recent() {
+    synchronized List<RejectedSender> recent() {
         long from = clock.millis() - SHOWN_FOR.toMillis();
-        senders.values().removeIf(sender -> sender.lastMillis < from);
+        senders.values().removeIf(sender -> sender.lastMillis() < from);
         return List.copyOf(senders.values());
     }
 }

@@ -6,8 +6,8 @@ import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.ProblemException;
-import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.WorkerPool;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.backup.BackupStream;
 import io.vertx.core.buffer.Buffer;
@@ -17,41 +17,36 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.BooleanSupplier;
 
-/** {@code /api/v1/backup}. */
-public final class BackupApi implements Api {
+/** {@code /api/v1/backup}. The checkpoint returns whether all that has been counted is now in the store. */
+record BackupApi(PortableStore store, BooleanSupplier checkpoint) implements Api {
     private static final long STALL_SECONDS = 60;
-
-    private final PortableStore store;
-    private final BooleanSupplier checkpoint;
-
-    /** The checkpoint says whether all that has been counted is now in the store. */
-    public BackupApi(PortableStore store, BooleanSupplier checkpoint) {
-        this.store = store;
-        this.checkpoint = checkpoint;
-    }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.download("/api/v1/backup", Access.ADMIN, this::send);
+        routes.get("/api/v1/backup", Access.ADMIN, "backup", "The whole store at one moment, for catctl restore")
+                .returns("The backup. One that fails midway ends with a broken connection.")
+                .on(WorkerPool.DOWNLOADS)
+                .produces("application/octet-stream")
+                .handle(this::send);
     }
 
-    private void send(ApiRequest change) {
-        new QueryParameters(change.request().uri()).refuseOthers();
-        HttpServerResponse response = change.request()
+    private void send(ApiRequest call) {
+        call.parameters().refuseOthers();
+        HttpServerResponse response = call.request()
                 .response()
                 .putHeader("Content-Type", "application/octet-stream")
                 .putHeader("Cache-Control", "no-store");
-        if (!change.request().method().equals(HttpMethod.HEAD)) {
+        if (!call.request().method().equals(HttpMethod.HEAD)) {
             if (!checkpoint.getAsBoolean()) {
                 throw new ProblemException(
                         503,
                         "store",
                         "The latest counts could not be saved, or a server of the cluster does not answer, so no backup was made. See /api/v1/state.");
             }
-            // It holds senders' secrets and passwords' hashes.
-            change.audit("store.backup", "", "");
+            // Audited, as a backup holds senders' secrets and passwords' hashes.
+            call.audit("store.backup", "", "");
             try {
-                BackupStream.write(store, new Body(response));
+                BackupStream.write(store, new ResponseStream(response));
             } catch (IOException | StoreException e) {
                 if (!response.headWritten()) {
                     throw new ProblemException(503, "store", "No backup was made: " + e.getMessage());
@@ -64,10 +59,10 @@ public final class BackupApi implements Api {
     }
 
     /** Each write waits for the socket, so a slow reader holds only one buffer. */
-    private static final class Body extends OutputStream {
+    private static final class ResponseStream extends OutputStream {
         private final HttpServerResponse response;
 
-        Body(HttpServerResponse response) {
+        ResponseStream(HttpServerResponse response) {
             this.response = response;
         }
 

@@ -2,7 +2,7 @@ package io.catamount.server.internal.outages;
 
 import io.catamount.common.time.Clock;
 
-/** Notices the {@link OutageHistory} in which a running server does not take what it is sent. */
+/** Records an outage while a running server cannot write its log, or rejects connections. */
 public final class IntakeOutageDetector {
     /** CAT's clients and our own ride out a shorter stop or stall in their own queues. */
     public static final long GRACE_MILLIS = 30_000;

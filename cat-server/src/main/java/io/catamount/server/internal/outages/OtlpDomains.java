@@ -19,7 +19,7 @@ final class OtlpDomains {
     private static final int MAX_DOMAINS = 2_000;
     private static final long SAVE_MILLIS = Duration.ofHours(1).toMillis();
 
-    /** A domain may have begun to send during an outage, unheard. */
+    /** A domain may have begun to send during an outage, before the server first saw it. */
     private static final long LEAD_MILLIS = Duration.ofMinutes(10).toMillis();
 
     /** A job that runs once a day is still a sender. */

@@ -2,7 +2,10 @@ package io.catamount.server.internal.outages;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.catamount.analyzers.internal.caveats.CaveatSource;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -22,13 +26,13 @@ import java.util.stream.Collectors;
  * what was lost then left no trace, and the reports of those minutes must say that they may be short. Safe for any thread.
  */
 public final class OutageHistory implements CaveatSource {
-    public static final String COLLECTION = "outages";
+    static final String COLLECTION = "outages";
 
     /** The outages of only some domains are kept apart, as a server of 0.1.0 fails on a kind that it does not know. */
-    private static final String OF_SOME_DOMAINS = "domain-outages";
+    private static final String DOMAIN_COLLECTION = "domain-outages";
 
     /** All that {@link #reload} reads. */
-    public static final List<String> COLLECTIONS = List.of(COLLECTION, OF_SOME_DOMAINS, OtlpDomains.COLLECTION);
+    public static final List<String> COLLECTIONS = List.of(COLLECTION, DOMAIN_COLLECTION, OtlpDomains.COLLECTION);
 
     /** With their defaults, OpenTelemetry's exporters may make their last attempt less than six seconds after the first. */
     public static final long EXPORTER_PATIENCE_MILLIS = 5_000;
@@ -42,42 +46,38 @@ public final class OutageHistory implements CaveatSource {
     private static final String OF_CAT_CLIENTS = "Trees that clients sent then";
     private static final String OF_ANY_CLIENT = "Trees received then";
 
-    /** What happened, in the API's word for it and as the start of a sentence, and which trees it can have cost. */
+    /** What happened, as the start of a caveat's sentence, and what may be missing because of it. The names are stored. */
+    @Doc(name = "OutageKind")
     public enum Kind {
-        UNCLEAN_STOP("uncleanStop", "The server stopped uncleanly", Caveat.Reason.UNCLEAN_STOP, OF_CAT_CLIENTS),
-        STOPPED("stopped", "The server was stopped"),
-        DISK("disk", "The server could not write to its disk"),
-        CLOCK("clock", "The server's clock was far behind", Caveat.Reason.NOT_RECEIVING, OF_ANY_CLIENT),
-        KAFKA("kafka", "A server could not write to Kafka"),
-        KAFKA_GAP("kafkaGap", "Kafka no longer had all that it was given", Caveat.Reason.NOT_RECEIVING, OF_ANY_CLIENT),
+        UNCLEAN_STOP("The server stopped uncleanly", Caveat.Reason.UNCLEAN_STOP, OF_CAT_CLIENTS),
+        STOPPED("The server was stopped"),
+        DISK("The server could not write to its disk"),
+        CLOCK("The server's clock was far behind", Caveat.Reason.NOT_RECEIVING, OF_ANY_CLIENT),
+        KAFKA("A server could not write to Kafka"),
+        KAFKA_GAP("Kafka no longer had all that it was given", Caveat.Reason.NOT_RECEIVING, OF_ANY_CLIENT),
         LOST_LOG(
-                "lostLog",
                 "The server stopped uncleanly, and came back on another data directory,",
                 Caveat.Reason.UNCLEAN_STOP,
                 OF_ANY_CLIENT),
-        CONNECTION_LIMIT("connectionLimit", "The server turned clients away at max-connections"),
+        CONNECTION_LIMIT("The server rejected clients at max-connections"),
         OTLP(
-                "otlp",
                 "The server kept OpenTelemetry's exporters waiting for longer than they may retry",
                 Caveat.Reason.NOT_RECEIVING,
                 "Spans, points and lines that they sent then"),
         CLIENT_GONE(
-                "clientGone",
                 "A client did not come back after the server was stopped",
                 Caveat.Reason.NOT_RECEIVING,
                 "Calls that it had not sent");
 
-        public final String label;
         private final String phrase;
         private final Caveat.Reason reason;
         private final String lost;
 
-        Kind(String label, String phrase) {
-            this(label, phrase, Caveat.Reason.NOT_RECEIVING, OF_CAT_CLIENTS);
+        Kind(String phrase) {
+            this(phrase, Caveat.Reason.NOT_RECEIVING, OF_CAT_CLIENTS);
         }
 
-        Kind(String label, String phrase, Caveat.Reason reason, String lost) {
-            this.label = label;
+        Kind(String phrase, Caveat.Reason reason, String lost) {
             this.phrase = phrase;
             this.reason = reason;
             this.lost = lost;
@@ -89,7 +89,11 @@ public final class OutageHistory implements CaveatSource {
     }
 
     /** Both ends are included. The domain is empty unless the outage is of one alone. */
-    public record Outage(Kind kind, long fromMillis, long toMillis, String domain) {
+    public record Outage(
+            Kind kind,
+            @Doc(Doc.TIME) @JsonProperty("from") long fromMillis,
+            @Doc(Doc.TIME) @JsonProperty("to") long toMillis,
+            @JsonIgnore String domain) {
         public Outage(Kind kind, long fromMillis, long toMillis) {
             this(kind, fromMillis, toMillis, "");
         }
@@ -104,7 +108,7 @@ public final class OutageHistory implements CaveatSource {
         }
 
         private String collection() {
-            return kind.isOfAllDomains() ? COLLECTION : OF_SOME_DOMAINS;
+            return kind.isOfAllDomains() ? COLLECTION : DOMAIN_COLLECTION;
         }
 
         private String key() {
@@ -129,11 +133,11 @@ public final class OutageHistory implements CaveatSource {
         reload();
     }
 
-    /** Takes in what other servers of a cluster have recorded. */
+    /** Loads what other servers of a cluster have recorded. */
     public void reload() {
         synchronized (saving) {
             Map<String, Outage> saved = new HashMap<>();
-            for (String collection : List.of(COLLECTION, OF_SOME_DOMAINS)) {
+            for (String collection : List.of(COLLECTION, DOMAIN_COLLECTION)) {
                 store.list(collection).forEach((key, end) -> {
                     if (Long.parseLong(end) < oldestMillis) {
                         store.delete(collection, key);
@@ -142,12 +146,12 @@ public final class OutageHistory implements CaveatSource {
                     }
                 });
             }
-            takeIn(saved);
+            mergeSaved(saved);
             otlpDomains.reload(oldestMillis);
         }
     }
 
-    private synchronized void takeIn(Map<String, Outage> saved) {
+    private synchronized void mergeSaved(Map<String, Outage> saved) {
         outages.keySet().removeIf(key -> !saved.containsKey(key) && !unsaved.contains(key));
         saved.forEach((key, stored) ->
                 outages.merge(key, stored, (known, other) -> known.toMillis > other.toMillis ? known : other));
@@ -196,7 +200,7 @@ public final class OutageHistory implements CaveatSource {
         }
     }
 
-    /** Cuts short those that a clock far ahead has made to last beyond the present. */
+    /** Ends at the present those that a clock far ahead made last into the future. */
     synchronized void endBy(long nowMillis) {
         for (Outage outage : List.copyOf(outages.values())) {
             if (outage.fromMillis <= nowMillis && outage.toMillis > nowMillis + MARGIN_MILLIS) {
@@ -206,14 +210,11 @@ public final class OutageHistory implements CaveatSource {
         }
     }
 
-    /** Removes the stops that began at about one time and lasted at least until the other. */
-    void removeStopsSince(long fromMillis, long toMillis) {
-        Set<Kind> stops = Set.of(Kind.STOPPED, Kind.UNCLEAN_STOP, Kind.LOST_LOG, Kind.OTLP, Kind.CLIENT_GONE);
+    /** Removes outages from the store too. */
+    void removeIf(Predicate<Outage> mistaken) {
         synchronized (saving) {
             for (Outage outage : outages.values()) {
-                if (stops.contains(outage.kind)
-                        && Math.abs(outage.fromMillis - fromMillis) < 5 * MARGIN_MILLIS
-                        && outage.toMillis >= toMillis) {
+                if (mistaken.test(outage)) {
                     store.delete(outage.collection(), outage.key());
                     forget(outage);
                 }
@@ -226,7 +227,7 @@ public final class OutageHistory implements CaveatSource {
         unsaved.remove(outage.key());
     }
 
-    /** Oldest first. An outage of OTLP is none if nobody was sending it. */
+    /** Oldest first. An outage of OTLP is left out if no domain was sending OTLP then. */
     public List<Outage> all() {
         return outages.values().stream()
                 .filter(outage -> outage.kind != Kind.OTLP || otlpDomains.anySentAround(outage))
@@ -237,35 +238,35 @@ public final class OutageHistory implements CaveatSource {
     @Override
     public List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis) {
         List<Outage> inRange = outages.values().stream()
-                .filter(outage -> touches(outage, fromMillis, toMillis))
+                .filter(outage -> overlaps(outage, fromMillis, toMillis))
                 .sorted(Comparator.comparingLong(Outage::fromMillis))
                 .toList();
-        // An outage of all domains says all that one of some would.
+        // An outage of all domains makes the caveats of narrower ones redundant.
         boolean anyOfAll = inRange.stream().anyMatch(outage -> outage.kind.isOfAllDomains());
         return inRange.stream()
                 .filter(outage -> anyOfAll ? outage.kind.isOfAllDomains() : concerns(outage, analyzer, domain))
                 .collect(Collectors.groupingBy(Outage::kind, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(OutageHistory::explain)
+                .map(OutageHistory::toCaveat)
                 .toList();
     }
 
     private boolean concerns(Outage outage, String analyzer, String domain) {
-        boolean ofMany = domain.equals(ReportQuery.ALL_DOMAINS)
+        boolean coversManyDomains = domain.equals(ReportQuery.ALL_DOMAINS)
                 || domain.equals(ReportLimits.OVERFLOW)
                 || REPORTS_OF_PEERS.contains(analyzer);
         if (outage.kind == Kind.OTLP) {
-            return ofMany ? otlpDomains.anySentAround(outage) : otlpDomains.sentAround(outage, domain);
+            return coversManyDomains ? otlpDomains.anySentAround(outage) : otlpDomains.sentAround(outage, domain);
         }
-        return ofMany || outage.domain.equals(domain);
+        return coversManyDomains || outage.domain.equals(domain);
     }
 
-    private static boolean touches(Outage outage, long fromMillis, long toMillis) {
+    private static boolean overlaps(Outage outage, long fromMillis, long toMillis) {
         return outage.fromMillis - MARGIN_MILLIS < toMillis && outage.toMillis >= fromMillis;
     }
 
-    private static Caveat explain(List<Outage> ofOneKind) {
+    private static Caveat toCaveat(List<Outage> ofOneKind) {
         Outage first = ofOneKind.get(0);
         return new Caveat(
                 first.kind.reason,

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices the {@link OutageHistory} between two runs of a server that is in no cluster.
+ * Records the outage between two runs of a server that is in no cluster.
  *
  * <p>A marker file exists while the server runs, and its time is kept fresh. Finding one at the start means that the last
  * run ended, uncleanly, soon after that time.
@@ -65,7 +65,7 @@ public final class RestartOutageDetector {
             outages.save();
             store.put(COLLECTION, STOPPED_AT, Long.toString(clock.millis()));
         } catch (StoreException e) {
-            // A full disk still takes a new name. Otherwise the next start would count from the stop before this one.
+            // A rename works even on a full disk. Without it the next start would count from the stop before this one.
             stillWriting();
             Files.move(marker, unsavedStop(), StandardCopyOption.ATOMIC_MOVE);
             throw e;

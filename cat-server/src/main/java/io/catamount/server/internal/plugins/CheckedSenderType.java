@@ -9,7 +9,7 @@ import io.catamount.server.dispatch.Sender;
 import java.util.List;
 import java.util.Map;
 
-/** A plug-in's type of sender, with its description asked for once, as the jar loads. */
+/** A plug-in's type of sender, whose name, settings and limits are read and checked once, as the jar loads. */
 record CheckedSenderType(String name, List<Setting> settings, List<RateLimit> rateLimits, SenderType plugin)
         implements SenderType {
 

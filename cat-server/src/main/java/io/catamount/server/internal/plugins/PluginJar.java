@@ -1,17 +1,13 @@
 package io.catamount.server.internal.plugins;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.catamount.common.internal.input.Doc;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What came of one jar in the plug-ins' folder.
- *
- * @param analyzers the names of its reports; empty if there is a problem
- * @param senders the names of its types of sender; empty if there is a problem
- * @param problem why it was left out, if it was
- */
+/** What came of one jar in the plug-ins' folder. A jar with a problem has no analyzers or senders. */
 public record PluginJar(
-        String file,
+        @JsonProperty("jar") String file,
         List<String> analyzers,
-        List<String> senders,
-        @Nullable String problem) {}
+        @Doc("Its types of sender.") List<String> senders,
+        @Doc("Why it was left out.") @Nullable String problem) {}

@@ -36,16 +36,16 @@ public final class PluginLoader implements AutoCloseable {
 
     private final List<AnalyzerDefinition<?>> builtIn;
     private final List<AnalyzerDefinition<?>> loaded = new ArrayList<>();
-    private final Map<String, String> ownerOfName = new HashMap<>();
+    private final Map<String, String> ownerOfReport = new HashMap<>();
     private final List<SenderType> senderTypes = new ArrayList<>();
     private final Map<String, String> ownerOfSenderType = new HashMap<>();
     private final List<PluginJar> jars = new ArrayList<>();
     private final List<URLClassLoader> loaders = new ArrayList<>();
 
-    private record Offer(Map<String, AnalyzerDefinition<?>> analyzers, Map<String, SenderType> senders) {}
+    private record Providers(Map<String, AnalyzerDefinition<?>> analyzers, Map<String, SenderType> senders) {}
 
-    private static final class Unfit extends Exception {
-        Unfit(String problem) {
+    private static final class InvalidPluginException extends Exception {
+        InvalidPluginException(String problem) {
             super(problem.replaceAll("\\s*\\R\\s*", " "));
         }
     }
@@ -55,12 +55,12 @@ public final class PluginLoader implements AutoCloseable {
             Optional<Path> chosenFolder, List<AnalyzerDefinition<?>> builtIn, List<String> builtInSenderTypes)
             throws IOException {
         this.builtIn = builtIn;
-        builtIn.forEach(definition -> ownerOfName.put(definition.name(), "a built-in report"));
+        builtIn.forEach(definition -> ownerOfReport.put(definition.name(), "a built-in report"));
         builtInSenderTypes.forEach(name -> ownerOfSenderType.put(name, "a built-in sender"));
         if (chosenFolder.isPresent() && !Files.isDirectory(chosenFolder.get())) {
             throw new IOException("the plug-ins' folder " + chosenFolder.get() + " (--plugins) does not exist");
         }
-        Optional<Path> folder = chosenFolder.or(PluginLoader::besideBin);
+        Optional<Path> folder = chosenFolder.or(PluginLoader::defaultFolder);
         if (folder.isPresent()) {
             try (Stream<Path> files = Files.list(folder.get())) {
                 files.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(this::add);
@@ -69,7 +69,7 @@ public final class PluginLoader implements AutoCloseable {
     }
 
     /** {@code bin/cat-server} sets the property. */
-    private static Optional<Path> besideBin() {
+    private static Optional<Path> defaultFolder() {
         return Optional.ofNullable(System.getProperty("catamount.home"))
                 .map(home -> Path.of(home, "plugins"))
                 .filter(Files::isDirectory);
@@ -90,36 +90,37 @@ public final class PluginLoader implements AutoCloseable {
     private void add(Path jar) {
         String file = jar.getFileName().toString();
         try {
-            Offer offer = load(open(jar));
-            List<String> reports = List.copyOf(offer.analyzers().keySet());
-            List<String> senders = List.copyOf(offer.senders().keySet());
+            Providers providers = load(open(jar));
+            List<String> reports = List.copyOf(providers.analyzers().keySet());
+            List<String> senders = List.copyOf(providers.senders().keySet());
             if (reports.isEmpty() && senders.isEmpty()) {
-                throw new Unfit("it names no analyzer in META-INF/services/" + AnalyzerDefinition.class.getName()
-                        + ", and no sender in META-INF/services/" + SenderType.class.getName());
+                throw new InvalidPluginException(
+                        "it names no analyzer in META-INF/services/" + AnalyzerDefinition.class.getName()
+                                + ", and no sender in META-INF/services/" + SenderType.class.getName());
             }
-            requireFree(reports, ownerOfName);
+            requireFree(reports, ownerOfReport);
             requireFree(senders, ownerOfSenderType);
-            reports.forEach(name -> ownerOfName.put(name, file));
+            reports.forEach(name -> ownerOfReport.put(name, file));
             senders.forEach(name -> ownerOfSenderType.put(name, file));
-            loaded.addAll(offer.analyzers().values());
-            senderTypes.addAll(offer.senders().values());
+            loaded.addAll(providers.analyzers().values());
+            senderTypes.addAll(providers.senders().values());
             jars.add(new PluginJar(file, reports, senders, null));
             LOG.info("The plug-in {} adds the reports {} and the types of sender {}", file, reports, senders);
-        } catch (Unfit e) {
+        } catch (InvalidPluginException e) {
             jars.add(new PluginJar(file, List.of(), List.of(), e.getMessage()));
             LOG.error("The plug-in {} is left out: {}", file, e.getMessage());
         }
     }
 
-    private static void requireFree(List<String> names, Map<String, String> owners) throws Unfit {
+    private static void requireFree(List<String> names, Map<String, String> owners) throws InvalidPluginException {
         for (String name : names) {
             if (owners.containsKey(name)) {
-                throw new Unfit("the name " + name + " is taken by " + owners.get(name));
+                throw new InvalidPluginException("the name " + name + " is taken by " + owners.get(name));
             }
         }
     }
 
-    private ClassLoader open(Path jar) throws Unfit {
+    private ClassLoader open(Path jar) throws InvalidPluginException {
         try {
             // A class loader would take a broken jar for an empty one.
             new JarFile(jar.toFile()).close();
@@ -128,29 +129,30 @@ public final class PluginLoader implements AutoCloseable {
             loaders.add(loader);
             return loader;
         } catch (IOException e) {
-            throw new Unfit("it cannot be read as a jar: " + e.getMessage());
+            throw new InvalidPluginException("it cannot be read as a jar: " + e.getMessage());
         }
     }
 
     /** The jar's code runs on another thread, as it may never return. */
-    private static Offer load(ClassLoader loader) throws Unfit {
-        FutureTask<Offer> loading = new FutureTask<>(() -> new Offer(tryOut(loader), tryOutSenders(loader)));
+    private static Providers load(ClassLoader loader) throws InvalidPluginException {
+        FutureTask<Providers> loading =
+                new FutureTask<>(() -> new Providers(loadAnalyzers(loader), loadSenderTypes(loader)));
         new NamedThreads("plugin-loader").newThread(loading).start();
         try {
             return loading.get(LOAD_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException e) {
-            throw new Unfit(explain(e));
+            throw new InvalidPluginException(explain(e));
         } catch (TimeoutException e) {
             loading.cancel(true);
-            throw new Unfit("it did not load within " + LOAD_SECONDS + " seconds");
+            throw new InvalidPluginException("it did not load within " + LOAD_SECONDS + " seconds");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Unfit("the start was interrupted");
+            throw new InvalidPluginException("the start was interrupted");
         }
     }
 
-    /** Asks of each analyzer all that the engine will ask as it starts. */
-    private static Map<String, AnalyzerDefinition<?>> tryOut(ClassLoader loader) {
+    /** Calls every method of each analyzer that the engine calls as it starts, so that a bad one fails here. */
+    private static Map<String, AnalyzerDefinition<?>> loadAnalyzers(ClassLoader loader) {
         List<AnalyzerDefinition<?>> offered = new ArrayList<>();
         for (AnalyzerDefinition<?> definition : ServiceLoader.load(AnalyzerDefinition.class, loader)) {
             if (loader.equals(definition.getClass().getClassLoader())) {
@@ -168,7 +170,7 @@ public final class PluginLoader implements AutoCloseable {
         return byName;
     }
 
-    private static Map<String, SenderType> tryOutSenders(ClassLoader loader) {
+    private static Map<String, SenderType> loadSenderTypes(ClassLoader loader) {
         Map<String, SenderType> byName = new TreeMap<>();
         for (SenderType type : ServiceLoader.load(SenderType.class, loader)) {
             if (loader.equals(type.getClass().getClassLoader())) {
@@ -181,7 +183,7 @@ public final class PluginLoader implements AutoCloseable {
         return byName;
     }
 
-    /** The wrappers of the service loader and of static initializers say nothing of their own. */
+    /** Unwraps the exceptions of the service loader and of static initializers, which have no message of their own. */
     private static String explain(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null

@@ -7,10 +7,9 @@ import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.server.internal.web.QueryParameters;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
-class HealthRoutesTest {
+class HealthApiTest {
     @Test
     void aStoppedThreadFailsLivenessAndReadinessWhateverIsExcluded() {
         ServerState state = state(List.of(), List.of("The log thread has stopped: /secret/path"));
@@ -38,8 +37,8 @@ class HealthRoutesTest {
         api(state).liveness();
     }
 
-    private static StateApi api(ServerState state) {
-        return new StateApi(() -> state, () -> state, new MetricsManager(), null, List.of(), "", 0);
+    private static HealthApi api(ServerState state) {
+        return new HealthApi(() -> state);
     }
 
     private static ServerState state(List<EngineState.Analyzer> analyzers, List<String> stoppedThreads) {
@@ -53,7 +52,7 @@ class HealthRoutesTest {
                         analyzers,
                         List.of()),
                 new ServerState.Connections(0, 0, 0),
-                new ServerState.Disk(0, 0, 1, 0, 0, OptionalLong.empty()),
+                new ServerState.Disk(0, 0, 1, 0, 0, null),
                 new ServerState.StoreState("db", null, List.of()),
                 stoppedThreads,
                 List.of(),

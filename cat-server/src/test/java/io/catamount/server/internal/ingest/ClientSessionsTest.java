@@ -1,4 +1,4 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
 import static io.catamount.server.V1Client.OK;
 import static io.catamount.server.V1Client.block;
@@ -18,9 +18,8 @@ import io.catamount.consumer.store.MemoryStore;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
-import io.catamount.server.internal.ingest.BlockValidator;
-import io.catamount.server.internal.ingest.ClientSessions;
-import io.catamount.server.internal.ingest.IngestGuard;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -51,16 +50,15 @@ class ClientSessionsTest {
             }
             return CompletableFuture.completedFuture(null);
         });
-        BlockValidator screen = new BlockValidator(
+        BlockValidator validator = new BlockValidator(
                 new AcceptedTimes(
                         new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW)), Duration.ofDays(1)),
                 new ManualClock(TestServer.NOW));
         new ClientSessions(
                         consumer,
-                        screen,
+                        validator,
                         new IngestGuard("", List.of(), new ManualClock(TestServer.NOW)),
                         domain -> ClientSettings.getDefaultInstance(),
-                        (peer, client) -> {},
                         Clock.SYSTEM)
                 .serve(server);
         port = server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))

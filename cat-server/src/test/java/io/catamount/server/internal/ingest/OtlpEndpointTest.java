@@ -19,12 +19,13 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 /** The endpoint on a socket, before an intake whose room the test decides. */
-class OtlpHoldTest {
+class OtlpEndpointTest {
     private static final long NOW = 1_800_000_000_000L;
     private static final Vertx VERTX = Vertx.vertx();
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
@@ -83,7 +84,7 @@ class OtlpHoldTest {
                         .POST(HttpRequest.BodyPublishers.noBody())
                         .build(),
                 HttpResponse.BodyHandlers.discarding());
-        asked.acquire();
+        assertThat(asked.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
         return answer;
     }
 
@@ -120,7 +121,7 @@ class OtlpHoldTest {
     @Test
     void refusalsAreMarkedOnlyOnceTheyHaveRunOnForAsLongAsExportersRetry() {
         outages.sendsOtlp("otel", NOW);
-        OtlpDelays delays = new OtlpDelays(outages);
+        OtlpDelayDetector delays = new OtlpDelayDetector(outages);
         for (long second : new long[] {0, 1, 4, 20, 30, 31, 33}) {
             delays.add(NOW + second * 1_000, NOW + second * 1_000);
         }
