@@ -7,8 +7,8 @@ import io.catamount.common.time.Clock;
 import java.util.Map;
 
 /** Starts the real client on a clock that the test owns. */
-record ClientOnAClock(Clock clock) implements SimulatedProcess {
-    static Catamount start(CatamountBuilder settings, int port, Clock clock) {
+public record ClientOnAClock(Clock clock) implements SimulatedProcess {
+    public static Catamount start(CatamountBuilder settings, int port, Clock clock) {
         return SimulatedProcess.start(settings.servers("127.0.0.1:" + port).closeMillis(0), new ClientOnAClock(clock));
     }
 

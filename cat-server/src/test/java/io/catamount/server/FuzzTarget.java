@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.BugDetectors;
-import io.catamount.alerting.internal.rule.BadDefinitionException;
 import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.client.internal.bridge.SqlNames;
@@ -12,6 +11,7 @@ import io.catamount.client.internal.trace.Propagation;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.ManualClock;
@@ -220,7 +220,7 @@ public enum FuzzTarget {
         Stream.of("URL", "SQL", "SQL.Database").forEach(type -> NameRules.DEFAULT.fold(type, text));
         Stream.of("mysql", "postgresql").forEach(system -> SqlNames.of(text, system));
         MASKER.mask(text);
-        new Glob(text).fits(text.replace("*", "ab"));
+        new Glob(text).matches(text.replace("*", "ab"));
         var unusedCaller = Propagation.extract(name -> text);
         MessageId id = MessageId.parse(text);
         id.hourMillis();
@@ -242,7 +242,7 @@ public enum FuzzTarget {
     private static void sentinel(byte[] input) {
         try {
             SentinelImport.read(new String(input, UTF_8), Set.of());
-        } catch (BadDefinitionException refused) {
+        } catch (BadFieldException refused) {
             assertThat(refused).message().isNotBlank();
         }
     }

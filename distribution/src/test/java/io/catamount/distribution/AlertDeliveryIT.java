@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import io.catamount.common.time.ManualClock;
+import io.catamount.server.Server;
+import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -16,13 +19,18 @@ import io.catamount.testkit.receivers.Vendor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A rule applied with catctl, to every kind of receiver, through a kill in the middle of the deliveries. */
+@Tag("slow")
 class AlertDeliveryIT extends PackagedProduct {
+    private static final long MINUTE = 60_000;
+
     @Test
     void deadReceiversDelayNoOtherAndGetTheAlertWhenTheyReturn(@TempDir Path folder) throws Exception {
         org.junit.jupiter.api.Assumptions.assumeTrue(
@@ -38,12 +46,14 @@ class AlertDeliveryIT extends PackagedProduct {
             List<StandIn> standIns = List.of(hanging, failing, slack, wecom, feishu);
             hanging.hang();
             failing.answerErrors();
+            leaveMinutesToEvaluate();
             ServerProcess server = start();
             send(
                     server,
                     1,
                     i -> new Sender("商店")
-                            .binary(Call.transaction("URL", "/pay", now, 1_000).status("500")));
+                            .binary(Call.transaction("URL", "/pay", now - 2 * MINUTE, 1_000)
+                                    .status("500")));
             StringBuilder yaml = new StringBuilder(
                     """
                     \uFEFFrules:
@@ -63,9 +73,6 @@ class AlertDeliveryIT extends PackagedProduct {
             Await.until(() -> standIns.stream().noneMatch(one -> one.requests().isEmpty()));
             Await.until(() -> !alertmanager.firing().isEmpty() && mail.getReceivedMessages().length > 0);
             JsonNode alert = server.api().get("/api/v1/alerts").at("/alerts/0");
-            System.out.println("The healthy receivers had it "
-                    + (System.currentTimeMillis() - alert.path("since").asLong() - 15_000)
-                    + " ms after its evaluation was due");
             assertThat(List.of(slack, wecom, feishu))
                     .allSatisfy(one -> assertThat(one.accepted()).hasSize(1));
             assertThat(List.of(hanging, failing))
@@ -92,6 +99,21 @@ class AlertDeliveryIT extends PackagedProduct {
             assertThat(server.output() + restarted.output()).doesNotContain(StandIn.TOKEN, StandIn.SECRET);
         } finally {
             mail.stop();
+        }
+    }
+
+    /** Leaves the data of a server that stopped some minutes ago, so that the next need not wait for a minute to end. */
+    private void leaveMinutesToEvaluate() {
+        ManualClock clock = new ManualClock(now - 6 * MINUTE);
+        try (Server earlier = new Server(
+                List.of("--data-dir=" + data, "--port=0", "--http-port=0"),
+                Map.of("CAT_ADMIN_TOKEN", ServerProcess.TOKEN),
+                clock)) {
+            earlier.start();
+            Api api = new Api(earlier.httpPort(), ServerProcess.TOKEN);
+            api.awaitReady();
+            clock.advance(Duration.ofMinutes(2));
+            Await.until(() -> api.get("/api/v1/alerts").path("judgedUntil").asLong() > now - 6 * MINUTE);
         }
     }
 

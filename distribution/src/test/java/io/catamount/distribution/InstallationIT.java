@@ -33,7 +33,7 @@ class InstallationIT extends PackagedProduct {
                             .filter(name -> name.endsWith(".jar") && !name.matches("(cat|distribution)-.*"))
                             .map(name -> name.replaceFirst("-\\d+(\\.|\\.jar).*", "")))
                     .isNotEmpty()
-                    .allMatch(library -> named.stream().anyMatch(glob -> glob.fits(library)));
+                    .allMatch(library -> named.stream().anyMatch(glob -> glob.matches(library)));
         }
     }
 

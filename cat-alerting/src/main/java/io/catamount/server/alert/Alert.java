@@ -2,6 +2,7 @@ package io.catamount.server.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catamount.alerting.internal.AlertIds;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +45,7 @@ public record Alert(
         }
     }
 
-    /** How it stands. */
+    /** Whether the alert fires, or how it ended. */
     public enum Status {
         FIRING,
         /** Healthy data was seen. */
@@ -62,10 +63,13 @@ public record Alert(
         findings = List.copyOf(findings);
     }
 
-    /** The alert's own page in the console, where it can be acknowledged. Empty for those that are not stored: a test message, and the alert that the store is down. */
+    /**
+     * The alert's page in the console, where it can be acknowledged. Empty for the alerts that are not stored: a test
+     * message, and the alert that the store is down.
+     */
     public String alertUrl() {
         int page = chartUrl.indexOf("#/");
-        return page < 0 || id.startsWith("store-down-")
+        return page < 0 || AlertIds.isStoreOutage(id)
                 ? ""
                 : chartUrl.substring(0, page) + "#/alert?id=" + URLEncoder.encode(id, UTF_8);
     }

@@ -1,5 +1,6 @@
 package io.catamount.server.alert;
 
+import io.catamount.common.internal.input.Doc;
 import io.catamount.server.dispatch.RateLimit;
 import io.catamount.server.dispatch.Sender;
 import java.util.List;
@@ -36,7 +37,15 @@ public interface SenderType {
      * @param secret whether it is kept out of the API and the logs
      * @param address whether it decides who is given the secrets, which must be entered again when it changes
      */
-    record Setting(String name, String hint, boolean required, boolean secret, boolean address) {
+    @Doc(name = "SenderSetting")
+    record Setting(
+            String name,
+            String hint,
+            boolean required,
+            boolean secret,
+
+            @Doc("Whether secrets must be given again when it changes.")
+            boolean address) {
         public static Setting required(String name, String hint) {
             return new Setting(name, hint, true, false, false);
         }

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** When a receiver may next be tried, by its rate limits and its own wishes. Its owner locks around it. */
+/** When a receiver may next be tried, by its rate limits and its Retry-After. Its owner locks around it. */
 final class AttemptPacer {
-    private static final Duration LONGEST_WISH = Duration.ofHours(1);
+    private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
 
     private final List<RateLimit> limits;
     private final int remembered;
@@ -49,8 +49,8 @@ final class AttemptPacer {
     void end(Duration retryAfter) {
         attemptNanos.set(attemptNanos.size() - 1, clock.nanos());
         if (retryAfter.compareTo(Duration.ZERO) > 0) {
-            notBeforeNanos =
-                    clock.nanos() + (retryAfter.compareTo(LONGEST_WISH) < 0 ? retryAfter : LONGEST_WISH).toNanos();
+            notBeforeNanos = clock.nanos()
+                    + (retryAfter.compareTo(MAX_RETRY_AFTER) < 0 ? retryAfter : MAX_RETRY_AFTER).toNanos();
         }
     }
 

@@ -144,7 +144,7 @@ final class Backlog {
                 new Entry(FORMAT, lastSequence + 1, id, clock.millis(), event, State.WAITING, "", List.of(), Set.of());
         put(Long.toString(entry.sequence()), entry);
         keep(entry);
-        // The newest news is the truest, so the oldest gives way.
+        // The newest event tells the present state, so the oldest is dropped.
         while (waiting.size() > policy.maxWaiting()
                 || (waiting.size() > 1 && waitingCharacters() > MAX_WAITING_CHARACTERS)) {
             end(waiting.firstKey(), State.DROPPED, "The backlog was full.");

@@ -1,9 +1,10 @@
 package io.catamount.server.dispatch;
 
+import io.catamount.common.internal.input.Doc;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link DurableSender}'s books: every event that it ever took is in one of the four counts.
+ * A {@link DurableSender}'s counters: every event that it ever took is in one of the four.
  *
  * @param problem why the latest attempt failed; null if it did not
  */
@@ -12,4 +13,4 @@ public record BacklogState(
         long delivered,
         long failed,
         long dropped,
-        @Nullable String problem) {}
+        @Doc("Why the latest attempt failed.") @Nullable String problem) {}

@@ -1,5 +1,6 @@
 package io.catamount.server.dispatch;
 
+import io.catamount.common.internal.input.Doc;
 import java.util.List;
 import java.util.Locale;
 
@@ -11,6 +12,7 @@ import java.util.Locale;
  */
 public record Delivery(String sender, State state, String reason, List<Attempt> attempts) {
     /** Every event ends in one of the last three. */
+    @Doc(name = "DeliveryState")
     public enum State {
         WAITING,
         DELIVERED,
@@ -25,6 +27,7 @@ public record Delivery(String sender, State state, String reason, List<Attempt> 
     }
 
     /** How an attempt went. */
+    @Doc(name = "AttemptOutcome")
     public enum Outcome {
         DELIVERED,
         FAILED,

@@ -2,20 +2,18 @@ package io.catamount.server.dispatch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.mockito.AdditionalAnswers.delegatesTo;
-import static org.mockito.Mockito.mock;
 
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.dispatch.Delivery.Attempt;
 import io.catamount.server.dispatch.Delivery.Outcome;
 import io.catamount.server.dispatch.Delivery.State;
-import io.catamount.store.internal.sql.SqlStore;
 import io.catamount.testkit.Await;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +25,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class DurableSenderTest {
     private static final long START = 1_700_000_000_000L;
@@ -87,19 +84,20 @@ class DurableSenderTest {
     }
 
     @BeforeEach
-    void openStore(@TempDir Path folder) throws IOException {
-        var real = delegatesTo(SqlStore.inFile(folder.resolve("store.db")));
-        store = mock(Store.class, call -> {
-            Throwable fault = nextStoreFault.getAndSet(null);
-            if (fault != null) {
-                faulted = Thread.currentThread();
-                throw fault;
-            }
-            if (diskIsFull && call.getMethod().getName().equals("put")) {
-                throw new StoreException("the disk is full", null);
-            }
-            return real.answer(call);
-        });
+    void openStore() {
+        Store real = new MemoryStore();
+        store = (Store) Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    Throwable fault = nextStoreFault.getAndSet(null);
+                    if (fault != null) {
+                        faulted = Thread.currentThread();
+                        throw fault;
+                    }
+                    if (diskIsFull && method.getName().equals("put")) {
+                        throw new StoreException("the disk is full", null);
+                    }
+                    return method.invoke(real, arguments);
+                });
     }
 
     @AfterEach
@@ -208,7 +206,7 @@ class DurableSenderTest {
 
     @Test
     void aCallThatWillNotEndTimesOutAndIsNotOvertaken() throws Exception {
-        timeout = Duration.ofMillis(300);
+        timeout = Duration.ofMillis(100);
         receiver.gate = new CompletableFuture<>();
         DurableSender<String> sender = open(receiver);
         sender.send("a");

@@ -1,26 +1,18 @@
 package io.catamount.alerting.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import io.catamount.alerting.internal.evaluation.AlertState;
 import io.catamount.alerting.internal.evaluation.MetricSource;
 import io.catamount.alerting.internal.evaluation.ReportMetricSource;
-import io.catamount.alerting.internal.evaluation.RuleEvaluator;
 import io.catamount.alerting.internal.evaluation.ServerMetricSource;
-import io.catamount.alerting.internal.evaluation.StateTransition;
 import io.catamount.alerting.internal.incident.AlertExplainer;
 import io.catamount.alerting.internal.incident.Incident;
 import io.catamount.alerting.internal.incident.IncidentArchive;
 import io.catamount.alerting.internal.incident.IncidentTracker;
-import io.catamount.alerting.internal.notification.NotificationPlanner;
-import io.catamount.alerting.internal.notification.NotificationQueue;
-import io.catamount.alerting.internal.notification.RouteMatcher;
+import io.catamount.alerting.internal.notification.AlertNotifier;
+import io.catamount.alerting.internal.notification.OutgoingNotification;
 import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
-import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.rule.RuleSource;
-import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
@@ -28,36 +20,31 @@ import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.Alert;
-import io.catamount.server.alert.Notification;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Evaluates every rule at the end of every minute, and has the right senders told. Safe for any thread.
+ * Evaluates every rule at the end of every minute, and has the senders notified. Safe for any thread.
  *
- * <p>The next minute to judge, what is pending and firing, and the notifications that follow are stored as one
- * document before any sender is offered anything. So a restart skips no minute, fires nothing again, and at worst offers
- * a notification that the sender already has.
+ * <p>The next minute to evaluate, what is pending and firing, and the notifications that follow are stored as one document
+ * before any sender is offered anything. So a restart skips no minute, fires nothing again, and at worst offers a
+ * notification that the sender already has.
  */
 public final class AlertEngine {
-    /** How long after a minute's end, or the server's start, clients' trees have had to arrive and be counted. */
+    /** How long evaluation waits after a minute's end, or the server's start, for clients' trees to arrive and be counted. */
     public static final long DELAY_MILLIS = 15_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(AlertEngine.class);
@@ -65,19 +52,16 @@ public final class AlertEngine {
     private static final int MAX_MINUTES_CAUGHT_UP = 24 * 60;
     private static final int MAX_MINUTES_AWAITING_LAG = 5;
     private static final int MAX_MINUTES_AHEAD = 5;
-    private static final int MAX_FIRING = 10_000;
     private static final long LONGEST_TICK_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final String KEY = "all";
 
     private final Parts parts;
-    private final DocumentCollection<State> stored;
+    private final DocumentCollection<StoredState> stored;
     private final IncidentTracker incidents;
-    private final RuleFailures arrears = new RuleFailures();
-    private final ServerMetricSource serverFigures = new ServerMetricSource();
-    private final Map<String, RuleEvaluator> watches = new LinkedHashMap<>();
-    private final List<NotificationPlanner.Letter> unsent = new ArrayList<>();
+    private final RuleSetEvaluator ruleSet;
+    private final ServerMetricSource serverMetrics = new ServerMetricSource();
+    private final List<OutgoingNotification> unsent = new ArrayList<>();
     private final List<Incident> ended = new ArrayList<>();
-    private final LogThrottle logThrottle;
     private final long startedNanos;
 
     /** Fair, so that a reader gets in between two minutes of catching up. */
@@ -86,65 +70,58 @@ public final class AlertEngine {
     private @Nullable AlertDefinitions adopted;
     private long nextMinute;
 
-    /** The next minute as it was when the clock last went back, for when the clock turns out to have been right. */
+    /** Where evaluation stood when the clock last went back, in case the clock returns there. */
     private @Nullable Long minuteBeforeStepBack;
 
-    private long judgingNanos;
+    private long evaluationNanos;
     private long sampledMinute;
     private boolean unsaved = true;
 
-    /** What it works with. The figures are the server's own, and are asked for once a minute. */
-    public record Parts(
+    /** The engine's collaborators, as {@link AlertingService} joins them. */
+    record Parts(
             Reports reports,
-            RuleRepository rulebook,
+            RuleRepository rules,
             SilenceRepository silences,
             IncidentArchive archive,
-            NotificationQueue outbox,
+            AlertNotifier notifier,
             AlertExplainer explainer,
             Supplier<Map<String, Double>> figures,
             Clock clock) {}
 
-    /** An alert that breaches, but has not done so for long enough. */
-    public record Pending(String rule, AlertState track, Map<String, String> labels) {}
-
-    /** A rule that could not be judged in one domain, from this minute on. */
-    public record Unjudged(String rule, String domain, long sinceMinute, String why) {}
-
-    /** How things stand, with every minute before one time judged, and how long the last of them took. */
-    public record View(
-            long judgedUntilMillis,
-            long judgingMillis,
+    /** The alerts once every minute before {@code evaluatedUntilMillis} is evaluated, and how long the last minute took. */
+    public record Snapshot(
+            long evaluatedUntilMillis,
+            long evaluationMillis,
             List<Incident> firing,
-            List<Pending> pending,
-            List<Unjudged> unjudged) {}
+            List<PendingAlert> pending,
+            List<RuleFailure> failures) {}
 
-    private record State(
+    /** The stored document. */
+    private record StoredState(
             long nextMinute,
             @Nullable Long minuteBeforeStepBack,
-            List<Watched> watched,
+            List<RuleSetEvaluator.StoredRule> watched,
             List<Incident> incidents,
-            List<NotificationPlanner.Letter> unsent) {}
+            List<OutgoingNotification> unsent) {}
 
-    private record Watched(AlertRule rule, List<AlertState> tracks) {}
-
-    /** On a first start it begins with the minute that holds {@code firstMillis}. */
-    public AlertEngine(Store store, Parts parts, long firstMillis) {
+    /** A first start begins with the minute that holds {@code firstMillis}. */
+    AlertEngine(Store store, Parts parts, long firstMillis) {
         this.parts = parts;
-        stored = new DocumentCollection<>(store, "alert-state", State.class);
+        stored = new DocumentCollection<>(store, "alert-state", StoredState.class);
         incidents = new IncidentTracker(parts.explainer());
-        logThrottle = new LogThrottle(parts.clock());
+        ruleSet = new RuleSetEvaluator(incidents, parts.clock());
         startedNanos = parts.clock().nanos();
         sampledMinute = parts.clock().millis() / MINUTE - 1;
         nextMinute = firstMillis / MINUTE;
-        for (State state : stored.all()) {
-            nextMinute = state.nextMinute();
-            minuteBeforeStepBack = state.minuteBeforeStepBack();
-            state.watched().forEach(one -> watches.put(one.rule().name(), new RuleEvaluator(one.rule(), one.tracks())));
-            state.incidents()
+        for (StoredState document : stored.all()) {
+            nextMinute = document.nextMinute();
+            minuteBeforeStepBack = document.minuteBeforeStepBack();
+            document.watched().forEach(ruleSet::restore);
+            document.incidents()
                     .forEach(incident -> incidents.byId.put(incident.alert().id(), incident));
-            unsent.addAll(state.unsent());
+            unsent.addAll(document.unsent());
         }
-        incidents.follow(Map.of());
+        incidents.applyRenames(Map.of());
     }
 
     /** Call it a few times a second, from one thread. */
@@ -155,18 +132,18 @@ public final class AlertEngine {
         if (horizon - 1 > sampledMinute) {
             sampledMinute = horizon - 1;
             Map<String, Double> figures = new HashMap<>(parts.figures().get());
-            figures.put("failingRules", (double) locked(arrears::all).size());
-            serverFigures.record(sampledMinute, figures);
+            figures.put("failingRules", (double) locked(ruleSet.failures::all).size());
+            serverMetrics.record(sampledMinute, figures);
         }
         locked(() -> adoptRules(Map.of()) && saveAndSend());
         long start = parts.clock().nanos();
-        MetricSource feed = new ReportMetricSource(parts.reports(), serverFigures, true);
+        MetricSource metrics = new ReportMetricSource(parts.reports(), serverMetrics, true);
         boolean isBehind = true;
         while (TimeUnit.NANOSECONDS.toMillis(start - startedNanos) >= DELAY_MILLIS
                 && parts.clock().nanos() - start < LONGEST_TICK_NANOS
                 && isBehind) {
             // In one go, or a reader would find an alert that has just ended neither firing nor in the archive.
-            isBehind = locked(() -> judgeNextMinute(feed, horizon) && saveAndSend());
+            isBehind = locked(() -> evaluateNextMinute(metrics, horizon) && saveAndSend());
         }
         locked(this::saveAndSend);
     }
@@ -175,17 +152,18 @@ public final class AlertEngine {
     private boolean followClockBack(long horizon) {
         boolean wentBack = nextMinute > horizon + MAX_MINUTES_AHEAD;
         if (wentBack) {
-            LOG.warn("The clock has gone back by {} minutes, and alerts are judged from there", nextMinute - horizon);
+            LOG.warn(
+                    "The clock has gone back by {} minutes, and alerts are evaluated from there", nextMinute - horizon);
             minuteBeforeStepBack = nextMinute;
             nextMinute = horizon;
             sampledMinute = horizon - 1;
             long nowMillis = parts.clock().millis();
-            watches.replaceAll((name, watch) -> watch.rewoundTo(horizon));
-            incidents.byId.replaceAll((id, incident) -> incident.toldNoLaterThan(nowMillis));
-            lapseUntracked("The server's clock went back to before it fired.");
+            ruleSet.rewindTo(horizon);
+            incidents.byId.replaceAll((id, incident) -> incident.notifiedNoLaterThan(nowMillis));
+            lapseOrphans("The server's clock went back to before it fired.");
             unsaved = true;
         } else if (minuteBeforeStepBack != null && horizon >= minuteBeforeStepBack) {
-            // Minutes judged twice would fire under ids that senders know already, and so tell nobody.
+            // Minutes evaluated twice would fire under ids that senders know already, and so notify nobody.
             nextMinute = Math.max(nextMinute, minuteBeforeStepBack);
             minuteBeforeStepBack = null;
             unsaved = true;
@@ -194,25 +172,25 @@ public final class AlertEngine {
     }
 
     /**
-     * Stores the definitions, and has the silences and open alerts of renamed rules follow them. Throws a
-     * {@code BadDefinitionException} and changes nothing if any is wrong.
+     * Stores the definitions, and moves the silences and open alerts of renamed rules to their new names. Throws a
+     * {@code BadFieldException} and changes nothing if a definition is invalid.
      *
      * @param renamed from old names to new ones
      */
     public void redefine(AlertDefinitions definitions, Map<String, String> renamed) {
         if (renamed.isEmpty()) {
-            parts.rulebook().save(definitions);
+            parts.rules().save(definitions);
             return;
         }
         // Under the lock, or a tick would take a rename for a removal.
         locked(() -> {
             // An edit just before may have freed the new name.
-            if (!definitions.equals(parts.rulebook().current())) {
+            if (!definitions.equals(parts.rules().current())) {
                 adoptRules(Map.of());
             }
-            parts.rulebook().save(definitions);
+            parts.rules().save(definitions);
             try {
-                parts.silences().follow(renamed);
+                parts.silences().applyRenames(renamed);
             } finally {
                 adoptRules(renamed);
             }
@@ -221,34 +199,22 @@ public final class AlertEngine {
     }
 
     private boolean adoptRules(Map<String, String> renamed) {
-        AlertDefinitions definitions = parts.rulebook().current();
+        AlertDefinitions definitions = parts.rules().current();
         if (definitions.equals(adopted)) {
             return false;
         }
-        Map<String, RuleEvaluator> old = new HashMap<>();
-        watches.forEach((name, watch) -> old.put(renamed.getOrDefault(name, name), watch));
-        watches.clear();
-        for (AlertRule rule : definitions.inForce()) {
-            RuleEvaluator before = old.get(rule.name());
-            watches.put(rule.name(), before == null ? new RuleEvaluator(rule, List.of()) : before.editedTo(rule));
-        }
-        incidents.follow(renamed);
-        arrears.keepOnly(owed ->
-                watches.containsKey(owed.rule()) && watches.get(owed.rule()).equals(old.get(owed.rule())));
+        ruleSet.replaceRules(definitions.enabledRules(), renamed);
+        incidents.applyRenames(renamed);
         adopted = definitions;
         unsaved = true;
-        lapseUntracked("Its rule was removed, switched off, or changed to test something else.");
+        lapseOrphans("Its rule was removed, switched off, or changed to test something else.");
         return true;
     }
 
-    /** Ends the incidents that no rule has a firing track for. */
-    private void lapseUntracked(String why) {
+    /** Ends the incidents for which no rule has a firing state. */
+    private void lapseOrphans(String why) {
         long nowMillis = parts.clock().millis();
-        Set<String> kept = watches.values().stream()
-                .flatMap(watch -> watch.tracks().stream()
-                        .filter(AlertState::fires)
-                        .map(track -> incidents.idOf(watch.rule.name(), track)))
-                .collect(Collectors.toSet());
+        Set<String> kept = ruleSet.firingIds();
         List<String> orphans = incidents.byId.keySet().stream()
                 .filter(id -> !kept.contains(id))
                 .toList();
@@ -258,7 +224,7 @@ public final class AlertEngine {
         }
     }
 
-    private boolean judgeNextMinute(MetricSource feed, long horizon) {
+    private boolean evaluateNextMinute(MetricSource metrics, long horizon) {
         if (nextMinute >= horizon || (horizon - nextMinute < MAX_MINUTES_AWAITING_LAG && isCountingBehind())) {
             return false;
         }
@@ -266,17 +232,10 @@ public final class AlertEngine {
         long endMillis = (minute + 1) * MINUTE;
         long start = parts.clock().nanos();
         parts.explainer().startRound();
-        // Domain by domain, so that the rules of each share what is read of it.
-        Map<String, List<RuleEvaluator>> byDomain = new TreeMap<>();
-        watches.values()
-                .forEach(watch -> watch.domainsIn(feed)
-                        .forEach(domain -> byDomain.computeIfAbsent(domain, absent -> new ArrayList<>())
-                                .add(watch)));
-        byDomain.forEach((domain, ofDomain) -> ofDomain.forEach(watch -> judge(watch, feed, domain, minute, horizon)));
-        arrears.keepOnly(owed -> byDomain.containsKey(owed.domain()));
+        ruleSet.evaluate(metrics, minute, horizon);
         nextMinute = minute + 1;
         notifyAt(endMillis);
-        judgingNanos = parts.clock().nanos() - start;
+        evaluationNanos = parts.clock().nanos() - start;
         return true;
     }
 
@@ -299,31 +258,8 @@ public final class AlertEngine {
                         || caveat.reason() == Caveat.Reason.STORE_DOWN);
     }
 
-    /** A rule that cannot be judged stays as it is, and holds up no other. */
-    private void judge(RuleEvaluator watch, MetricSource feed, String domain, long minute, long horizon) {
-        RuntimeException failure = arrears.judge(watch.rule.name(), domain, minute, due -> {
-            for (StateTransition step : watch.step(feed, domain, due, horizon, (key, judgement) -> {})) {
-                if (step.kind() == StateTransition.Kind.FIRED && incidents.byId.size() >= MAX_FIRING) {
-                    watch.drop(domain, step.track().key());
-                } else {
-                    incidents.apply(watch, step, (due + 1) * MINUTE);
-                }
-            }
-        });
-        if (failure != null && logThrottle.allows()) {
-            LOG.error("The rule {} could not be judged", watch.rule.name(), failure);
-        }
-    }
-
     private void notifyAt(long millis) {
-        // Silences go by the clock, but a notification's id by its minute, which a replay has too.
-        NotificationPlanner notifier = new NotificationPlanner(
-                parts.rulebook().current().routes(),
-                parts.outbox().senders(),
-                parts.silences().all(),
-                parts.clock().millis(),
-                millis);
-        notifier.write(incidents.byId).forEach(letter -> unsent.add(underFirstNames(letter)));
+        unsent.addAll(parts.notifier().plan(incidents.byId, millis));
         for (Incident incident : List.copyOf(incidents.byId.values())) {
             if (incident.alert().status() != Alert.Status.FIRING) {
                 ended.add(incident);
@@ -331,15 +267,6 @@ public final class AlertEngine {
             }
         }
         unsaved = true;
-    }
-
-    private NotificationPlanner.Letter underFirstNames(NotificationPlanner.Letter letter) {
-        Notification written = letter.notification();
-        List<Alert> alerts = written.alerts().stream()
-                .map(alert -> requireNonNull(incidents.byId.get(alert.id())).alertAsSent())
-                .toList();
-        return new NotificationPlanner.Letter(
-                letter.sender(), new Notification(written.id(), written.createdMillis(), written.title(), alerts));
     }
 
     private boolean saveAndSend() {
@@ -350,84 +277,59 @@ public final class AlertEngine {
         ended.clear();
         save();
         if (!unsent.isEmpty()) {
-            unsent.forEach(letter -> parts.outbox().offer(letter.notification(), letter.sender()));
+            unsent.forEach(parts.notifier()::offer);
             unsent.clear();
             save();
         }
-        for (String sender : parts.outbox().senders()) {
-            parts.outbox()
-                    .stillFiring(
-                            sender,
-                            incidents.byId.values().stream()
-                                    .filter(incident -> incident.told().containsKey(sender))
-                                    .map(Incident::alertAsSent)
-                                    .toList());
-        }
+        parts.notifier().remind(incidents.byId.values());
         return true;
     }
 
     private void save() {
-        List<Watched> watched = watches.values().stream()
-                .map(watch -> new Watched(watch.rule, watch.tracks()))
-                .filter(one -> !one.tracks().isEmpty())
-                .toList();
         stored.put(
                 KEY,
-                new State(nextMinute, minuteBeforeStepBack, watched, List.copyOf(incidents.byId.values()), unsent));
+                new StoredState(
+                        nextMinute,
+                        minuteBeforeStepBack,
+                        ruleSet.toStored(),
+                        List.copyOf(incidents.byId.values()),
+                        unsent));
         unsaved = false;
     }
 
-    public View view() {
-        return locked(() -> new View(
+    public Snapshot snapshot() {
+        return locked(() -> new Snapshot(
                 nextMinute * MINUTE,
-                TimeUnit.NANOSECONDS.toMillis(judgingNanos),
+                TimeUnit.NANOSECONDS.toMillis(evaluationNanos),
                 incidents.byId.values().stream()
-                        .map(one -> arrears.owes(one.alert().rule(), one.alert().domain())
+                        .map(one -> ruleSet.failures.isFailing(
+                                        one.alert().rule(), one.alert().domain())
                                 ? one.with(one.alert(), "ruleFails")
                                 : one)
                         .toList(),
-                watches.values().stream()
-                        .flatMap(watch -> watch.tracks().stream()
-                                .filter(track -> !track.fires())
-                                .map(track -> new Pending(
-                                        watch.rule.name(), track, watch.selection.valuesUnder(track.key()))))
-                        .toList(),
-                arrears.all()));
+                ruleSet.pending(),
+                ruleSet.failures.all()));
     }
 
-    /** Whether nobody has heard of it because no route takes it, or there is no sender. */
-    public boolean isUnrouted(Incident incident) {
-        if (incident.alert().status() != Alert.Status.FIRING) {
-            return incident.told().isEmpty()
-                    && incident.events().stream().anyMatch(event -> event.kind().equals("noReceiver"));
-        }
-        List<String> senders = parts.outbox().senders();
-        return Collections.disjoint(incident.told().keySet(), senders)
-                && RouteMatcher.sendersOf(
-                                incident.alert(), parts.rulebook().current().routes(), senders)
-                        .isEmpty();
-    }
-
-    /** Stops its repeats, until it gets worse. Empty if it is not firing. */
+    /** Stops an alert's repeats until it escalates. Empty if it is not firing. */
     public Optional<Incident> acknowledge(String id, String by) {
         return locked(() -> {
             Incident changed = incidents.byId.computeIfPresent(
                     id,
                     (same, incident) -> incident.acknowledged(by)
-                            .noting(Incident.Event.of(parts.clock().millis(), "acknowledged", by)));
+                            .withEvent(Incident.Event.of(parts.clock().millis(), "acknowledged", by)));
             unsaved = true;
             saveAndSend();
             return Optional.ofNullable(changed);
         });
     }
 
-    /** Ends it without a recovery. It fires anew if it breaches again. Empty if it is not firing. */
+    /** Ends an alert without a recovery. It fires anew if it breaches again. Empty if it is not firing. */
     public Optional<Incident> close(String id, String by) {
         return locked(() -> {
             Optional<Incident> found = Optional.ofNullable(incidents.byId.get(id));
             found.ifPresent(incident -> {
-                requireNonNull(watches.get(incident.alert().rule()))
-                        .drop(incident.alert().domain(), incident.key());
+                ruleSet.drop(incident);
                 incidents.lapse(id, parts.clock().millis(), "It was closed by " + by + ".");
                 notifyAt(parts.clock().millis());
                 saveAndSend();

@@ -11,8 +11,10 @@ import io.catamount.alerting.internal.evaluation.StateTransition;
 import io.catamount.alerting.internal.incident.AlertMessages;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.Condition;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
+import io.catamount.server.alert.Alert;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -24,9 +26,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a rule over stored minutes, with the same {@link RuleEvaluator} that judges it live. For one use. */
+/** Runs a rule over stored minutes, with the same {@link RuleEvaluator} that evaluates it live. For one use. */
 public final class BackTest {
-    public static final int MINUTES_IN_A_POINT = 10;
+    private static final int MINUTES_IN_A_POINT = 10;
 
     private static final long MINUTE = 60_000;
     private static final int MAX_FIRINGS = 1_000;
@@ -40,31 +42,34 @@ public final class BackTest {
     private final @Nullable Double[] thresholds;
     private int firingCount;
 
-    /** It has no end if it would still be firing. */
+    /** An alert that would have fired. {@code to} is null if it would still be firing. */
+    @Doc(name = "BackTestFiring")
     public record Firing(
             String domain,
             Map<String, String> labels,
-            String severity,
-            long from,
-            @Nullable Long to,
+            Alert.Severity severity,
+            @Doc(Doc.TIME) long from,
+            @Doc(Doc.TIME) @Nullable Long to,
+
+            @Doc(schema = "enum: [firing, resolved, lapsed]")
             String state,
+
             String summary) {}
 
-    /**
-     * What would have happened.
-     *
-     * @param values the worst of the first condition's measure in each step, over all keys
-     * @param domainsJudged fewer than all if the time ran out
-     */
+    /** What would have happened. */
+    @Doc(name = "BackTest")
     public record Result(
-            long from,
-            long to,
+            @Doc(Doc.TIME) long from,
+            @Doc(Doc.TIME) long to,
             long stepMs,
+
+            @Doc("The worst of the first condition's measure in each step, over all keys.")
             List<@Nullable Double> values,
+
             List<@Nullable Double> thresholds,
             List<Firing> firings,
             int firingCount,
-            int domainsJudged,
+            @Doc("Fewer than all if the time ran out.") int domainsJudged,
             int domainCount) {}
 
     public BackTest(AlertRule rule, long fromMillis, long toMillis) {
@@ -75,15 +80,15 @@ public final class BackTest {
         thresholds = new Double[values.length];
     }
 
-    /** It leaves out the time before the first record, in which nothing was there to go missing. */
+    /** Skips the time before the first record, in which a rule about absence would fire for nothing. */
     public Result run(Reports reports, long firstRecordMillis, Clock clock) {
         long deadline = clock.nanos() + BUDGET_NANOS;
-        MetricSource feed = new ReportMetricSource(reports, new ServerMetricSource(), false);
-        Collection<String> domains = new RuleEvaluator(rule, List.of()).domainsIn(feed);
+        MetricSource metrics = new ReportMetricSource(reports, new ServerMetricSource(), false);
+        Collection<String> domains = new RuleEvaluator(rule, List.of()).domainsIn(metrics);
         int judged = 0;
         for (String domain : domains) {
             if (!run(
-                    feed,
+                    metrics,
                     domain,
                     Math.max(fromMinute, firstRecordMillis / MINUTE),
                     () -> clock.nanos() - deadline < 0)) {
@@ -104,8 +109,8 @@ public final class BackTest {
                 domains.size());
     }
 
-    private boolean run(MetricSource feed, String domain, long firstMinute, BooleanSupplier hasTime) {
-        RuleEvaluator watch = new RuleEvaluator(rule, List.of());
+    private boolean run(MetricSource metrics, String domain, long firstMinute, BooleanSupplier hasTime) {
+        RuleEvaluator evaluator = new RuleEvaluator(rule, List.of());
         Map<List<String>, Firing> open = new HashMap<>();
         for (long minute = firstMinute; minute < toMinute; minute++) {
             if (!hasTime.getAsBoolean()) {
@@ -113,12 +118,12 @@ public final class BackTest {
             }
             int point = (int) ((minute - fromMinute) / MINUTES_IN_A_POINT);
             long endMillis = (minute + 1) * MINUTE;
-            for (StateTransition step :
-                    watch.step(feed, domain, minute, toMinute, (key, judgement) -> chart(point, judgement))) {
-                List<String> key = step.track().key();
-                String severity = step.track().severity().label();
-                Map<String, String> labels = watch.selection.valuesUnder(key);
-                switch (step.kind()) {
+            for (StateTransition transition :
+                    evaluator.evaluate(metrics, domain, minute, toMinute, (key, result) -> chart(point, result))) {
+                List<String> key = transition.state().key();
+                Alert.Severity severity = transition.state().severity();
+                Map<String, String> labels = evaluator.selector.valuesUnder(key);
+                switch (transition.kind()) {
                     case FIRED, ESCALATED ->
                         open.put(
                                 key,
@@ -126,10 +131,10 @@ public final class BackTest {
                                         domain,
                                         labels,
                                         severity,
-                                        (requireNonNull(step.track().firedMinute()) + 1) * MINUTE,
+                                        (requireNonNull(transition.state().firedMinute()) + 1) * MINUTE,
                                         null,
                                         "firing",
-                                        AlertMessages.summary(rule.source(), labels, step.judgement())));
+                                        AlertMessages.summary(rule.source(), labels, transition.result())));
                     case RESOLVED, LAPSED -> {
                         Firing firing = requireNonNull(open.remove(key));
                         keep(new Firing(
@@ -138,7 +143,7 @@ public final class BackTest {
                                 severity,
                                 firing.from(),
                                 endMillis,
-                                step.kind() == StateTransition.Kind.RESOLVED ? "resolved" : "lapsed",
+                                transition.kind() == StateTransition.Kind.RESOLVED ? "resolved" : "lapsed",
                                 firing.summary()));
                     }
                     default -> {}
@@ -155,15 +160,15 @@ public final class BackTest {
         }
     }
 
-    private void chart(int point, ConditionResult judgement) {
+    private void chart(int point, ConditionResult result) {
         Condition first = rule.conditions().get(0);
         Double worst = values[point];
-        double value = judgement.value();
-        if (judgement.test().measure().equals(first.measure())
+        double value = result.value();
+        if (result.test().measure().equals(first.measure())
                 && Double.isFinite(value)
-                && (worst == null || (first.looksUp() ? value > worst : value < worst))) {
+                && (worst == null || (first.alertsOnHigh() ? value > worst : value < worst))) {
             values[point] = value;
-            thresholds[point] = Double.isFinite(judgement.threshold()) ? judgement.threshold() : null;
+            thresholds[point] = Double.isFinite(result.threshold()) ? result.threshold() : null;
         }
     }
 }

@@ -1,9 +1,11 @@
 package io.catamount.alerting.internal.engine;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.catamount.alerting.internal.evaluation.RowSelector;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.Slo;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -13,19 +15,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How an SLO stands over its period, which runs from the start of an hour up to now.
- *
- * @param left the share of the bad calls allowed that has not been used. Negative once it is overspent
- * @param burnRate in the last hour, as a multiple of the rate that would just use up the budget
- */
+/** How an SLO stands over its period, which runs from the start of an hour up to now. */
 public record ErrorBudget(
-        long fromMillis,
+        @Doc(Doc.TIME) long from,
         long count,
         long bad,
-        @Nullable Double left,
-        @Nullable Double burnRate,
-        List<Caveat> caveats) {
+
+        @Doc("The share of the allowed bad calls that is unused. Negative once it is overspent.") @Nullable
+        Double budgetLeft,
+
+        @Doc("In the last hour. At 1 the budget just lasts.") @Nullable
+        Double burnRate,
+
+        @JsonIgnore List<Caveat> caveats) {
     private static final long HOUR = 3_600_000;
 
     public static ErrorBudget of(Slo slo, Reports reports, long nowMillis) {
@@ -51,15 +53,15 @@ public record ErrorBudget(
     private static RuleMeasurement read(
             Slo slo, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
         AlertRule rule = slo.asRule();
-        RowSelector selection = new RowSelector(rule);
+        RowSelector selector = new RowSelector(rule);
         ReportQuery query = new ReportQuery(
-                        rule.domains().names().get(0), fromMillis, toMillis, selection.valuesUnder(List.of()))
-                .withRowsFor(selection.dimensions);
+                        rule.domains().names().get(0), fromMillis, toMillis, selector.valuesUnder(List.of()))
+                .withRowsFor(selector.dimensions);
         ReportResult result = reports.query(rule.source().report, slo.slowMs().isPresent() ? query.inDetail() : query);
         caveats.addAll(result.caveats());
         RuleMeasurement sum = new RuleMeasurement();
         result.rows().stream()
-                .filter(row -> selection.keyOf(selection.dimensions.stream()
+                .filter(row -> selector.keyOf(selector.dimensions.stream()
                                 .map(name -> String.valueOf(row.get(name)))
                                 .toList())
                         != null)

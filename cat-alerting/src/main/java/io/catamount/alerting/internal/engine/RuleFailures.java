@@ -8,41 +8,42 @@ import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that failed in some domain, so that they are shown, and judged from that minute on. For one thread. */
+/** The rules that failed in some domain, so that they can be shown, and their missed minutes made up. For one thread. */
 final class RuleFailures {
     private static final int MAX_MINUTES = 60;
+    private static final long MINUTE = 60_000;
 
-    private final Map<List<String>, AlertEngine.Unjudged> owed = new HashMap<>();
+    private final Map<List<String>, RuleFailure> byRuleAndDomain = new HashMap<>();
 
-    /** Judges this minute, after any that are owed. Returns what stopped it, if anything did. */
+    /** Evaluates this minute, after any that were missed. Returns the exception that stopped it, or null. */
     @Nullable
-    RuntimeException judge(String rule, String domain, long minute, LongConsumer judgeOne) {
+    RuntimeException evaluate(String rule, String domain, long minute, LongConsumer evaluateMinute) {
         List<String> key = List.of(rule, domain);
-        AlertEngine.Unjudged before = owed.remove(key);
-        long next = before == null ? minute : Math.max(before.sinceMinute(), minute - MAX_MINUTES);
+        RuleFailure before = byRuleAndDomain.remove(key);
+        long next = before == null ? minute : Math.max(before.since() / MINUTE, minute - MAX_MINUTES);
         try {
             for (; next <= minute; next++) {
-                judgeOne.accept(next);
+                evaluateMinute.accept(next);
             }
             return null;
         } catch (RuntimeException e) {
-            owed.put(
+            byRuleAndDomain.put(
                     key,
-                    new AlertEngine.Unjudged(
-                            rule, domain, next, Objects.requireNonNullElse(e.getMessage(), e.toString())));
+                    new RuleFailure(
+                            rule, domain, next * MINUTE, Objects.requireNonNullElse(e.getMessage(), e.toString())));
             return e;
         }
     }
 
-    boolean owes(String rule, String domain) {
-        return owed.containsKey(List.of(rule, domain));
+    boolean isFailing(String rule, String domain) {
+        return byRuleAndDomain.containsKey(List.of(rule, domain));
     }
 
-    void keepOnly(Predicate<AlertEngine.Unjudged> stillOwed) {
-        owed.values().removeIf(stillOwed.negate());
+    void keepOnly(Predicate<RuleFailure> stillFailing) {
+        byRuleAndDomain.values().removeIf(stillFailing.negate());
     }
 
-    List<AlertEngine.Unjudged> all() {
-        return List.copyOf(owed.values());
+    List<RuleFailure> all() {
+        return List.copyOf(byRuleAndDomain.values());
     }
 }

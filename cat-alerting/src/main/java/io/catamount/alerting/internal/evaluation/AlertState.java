@@ -6,15 +6,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key of a rule that is pending or firing. It is all that evaluation carries from minute to minute, and is stored.
+ * The state of one key of a rule that is pending or firing. It is all that evaluation carries from minute to minute, and
+ * is stored.
  *
  * @param firedMinute the minute whose end made it fire. Null while it is pending
  * @param severity the highest that it has reached
- * @param healthyMinutes in a row up to now, but for minutes without data
+ * @param healthyMinutes consecutive, not counting minutes without data
  * @param seenMinute the last in which the key had calls
- * @param heldTo the thresholds at which it fired, by the place of their tests in the rule
+ * @param heldTo the thresholds at which it fired, by the index of their tests in the rule
  * @param edited true from an edit of its rule's conditions until it breaches them, and otherwise null
- * @param doubt why the last minute could not be judged, if it could not
+ * @param doubt why the last minute could not be evaluated, or null
  */
 public record AlertState(
         String domain,

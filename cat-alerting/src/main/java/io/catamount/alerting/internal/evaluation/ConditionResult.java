@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one test found.
+ * The result of one test for one key and minute.
  *
- * @param values those that it judged, the oldest first. NaN where there was nothing to measure
- * @param threshold NaN if it has no baseline
+ * @param values those that were compared, the oldest first. NaN where there was nothing to measure
+ * @param threshold NaN if there is no baseline
  * @param doubt why the outcome is unknown
  * @param pooled all the calls behind the values, if quiet minutes were pooled
  */

@@ -11,18 +11,18 @@ public interface MetricSource {
     List<String> domains();
 
     /** One for each minute of the range, which is half-open. Minutes are counted from the epoch. */
-    List<Minute> read(RowSelector selection, String domain, long fromMinute, long toMinute);
+    List<Minute> read(RowSelector selector, String domain, long fromMinute, long toMinute);
 
     /** Whether anything at all came from the domain in a minute, or from one host of it. */
     boolean isAlive(String domain, @Nullable String host, long minute);
 
     /** Whether the domain was reporting an hour before this minute, and had no such key in so many days before it. */
-    boolean isNew(RowSelector selection, String domain, List<String> key, long minute, int days);
+    boolean isNew(RowSelector selector, String domain, List<String> key, long minute, int days);
 
     /**
-     * One minute of a selection.
+     * One minute of the rows that a rule selects.
      *
-     * @param samples by the values of the dimensions that are judged apart. A key without calls has none
+     * @param samples by key. A key without calls has none
      * @param capped whether a key without a sample may have had calls even so
      * @param doubt why calls may be missing, or null if none are
      */

@@ -1,6 +1,6 @@
 package io.catamount.alerting.internal.evaluation;
 
-import io.catamount.alerting.internal.rule.BadDefinitionException;
+import io.catamount.common.internal.input.BadFieldException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,25 +17,25 @@ final class MinuteHistory {
     private static final int MAX_SAMPLES = 200_000;
 
     final String domain;
-    final RowSelector selection;
+    final RowSelector selector;
     private final NavigableMap<Long, MetricSource.Minute> minutes = new TreeMap<>();
 
     private long samples;
 
-    MinuteHistory(String domain, RowSelector selection) {
+    MinuteHistory(String domain, RowSelector selector) {
         this.domain = domain;
-        this.selection = selection;
+        this.selector = selector;
     }
 
     /** How far before a test's own minutes quiet ones are pooled: an hour, or less if that would take too many samples. */
     static int reachFor(MetricSource.Minute latest) {
         return Math.min(
-                ConditionEvaluator.HOUR_MINUTES,
+                KeySeries.HOUR_MINUTES,
                 MAX_SAMPLES / 4 / Math.max(1, latest.samples().size()));
     }
 
-    /** The range is half-open. A back-test reads ahead, up to its horizon; a live round has its own end for one. */
-    List<MetricSource.Minute> get(MetricSource feed, long fromMinute, long toMinute, long horizonMinute) {
+    /** The range is half-open. A back-test reads ahead, up to its horizon; for a live round the horizon is the range's end. */
+    List<MetricSource.Minute> get(MetricSource metrics, long fromMinute, long toMinute, long horizonMinute) {
         for (long minute = fromMinute; minute < toMinute; minute++) {
             if (!minutes.containsKey(minute)) {
                 boolean readsAhead = horizonMinute > toMinute + UNSETTLED_MINUTES && samples < MAX_SAMPLES / 10;
@@ -43,11 +43,11 @@ final class MinuteHistory {
                 long next = Objects.requireNonNullElse(minutes.ceilingKey(minute), Long.MAX_VALUE);
                 long at = minute;
                 for (MetricSource.Minute read :
-                        feed.read(selection, domain, minute, Math.min(next, Math.min(wanted, horizonMinute)))) {
+                        metrics.read(selector, domain, minute, Math.min(next, Math.min(wanted, horizonMinute)))) {
                     minutes.put(at++, read);
                     samples += read.samples().size();
                 }
-                refuseTooMuch();
+                checkSize();
             }
         }
         return new ArrayList<>(minutes.subMap(fromMinute, toMinute).values());
@@ -61,10 +61,10 @@ final class MinuteHistory {
         old.clear();
     }
 
-    private void refuseTooMuch() {
+    private void checkSize() {
         if (samples > MAX_SAMPLES) {
             forget(Long.MIN_VALUE, Long.MAX_VALUE);
-            throw new BadDefinitionException(
+            throw new BadFieldException(
                     "per",
                     "its keys times its minutes come to over " + MAX_SAMPLES + " in " + domain
                             + ". Watch fewer of either.");

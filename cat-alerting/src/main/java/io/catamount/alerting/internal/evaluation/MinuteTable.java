@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Some minutes of one report. A row is described only once a rule picks it. */
+/** Some minutes of one report. A row's figures are worked out only once a rule selects it. For one thread. */
 final class MinuteTable implements MinuteVisitor {
     private final long firstMinute;
     private final int keyLength;
@@ -61,26 +61,26 @@ final class MinuteTable implements MinuteVisitor {
         doubts = new String[minutes];
     }
 
-    private int placeOf(long minuteMillis) {
+    private int indexOf(long minuteMillis) {
         return (int) (minuteMillis / ReportMetricSource.MINUTE - firstMinute);
     }
 
     @Override
     public void row(long minuteMillis, List<String> key, Figures figures, boolean lowerBound) {
         @Nullable Entry[] minutes = rows.computeIfAbsent(key.subList(0, keyLength), absent -> new Entry[capped.length]);
-        int place = placeOf(minuteMillis);
+        int index = indexOf(minuteMillis);
         // In a sum over all keys it does not matter which of them a call was filed under.
-        minutes[place] = new Entry(figures, lowerBound && keyLength > 0, minutes[place]);
+        minutes[index] = new Entry(figures, lowerBound && keyLength > 0, minutes[index]);
     }
 
     @Override
     public void capped(long minuteMillis) {
-        capped[placeOf(minuteMillis)] = keyLength > 0;
+        capped[indexOf(minuteMillis)] = keyLength > 0;
     }
 
     @Override
     public void unavailable(long minuteMillis) {
-        doubts[placeOf(minuteMillis)] = Caveat.Reason.EXPIRED.label();
+        doubts[indexOf(minuteMillis)] = Caveat.Reason.EXPIRED.label();
     }
 
     void doubt(long minute, String reason) {
@@ -95,25 +95,25 @@ final class MinuteTable implements MinuteVisitor {
 
     /** With a null key, whether any row has calls in that minute. */
     boolean has(@Nullable List<String> key, long minute) {
-        int place = (int) (minute - firstMinute);
+        int index = (int) (minute - firstMinute);
         return (key == null ? rows.values().stream() : Stream.<@Nullable Entry[]>ofNullable(rows.get(key)))
-                .anyMatch(minutes -> minutes[place] != null);
+                .anyMatch(minutes -> minutes[index] != null);
     }
 
-    List<MetricSource.Minute> pick(RowSelector selection) {
+    List<MetricSource.Minute> pick(RowSelector selector) {
         List<MetricSource.Minute> minutes = new ArrayList<>();
-        for (int place = 0; place < capped.length; place++) {
-            minutes.add(new MetricSource.Minute(new HashMap<>(2), capped[place], doubts[place]));
+        for (int index = 0; index < capped.length; index++) {
+            minutes.add(new MetricSource.Minute(new HashMap<>(2), capped[index], doubts[index]));
         }
-        for (List<String> row : selection.onlyRow().map(Set::of).orElseGet(rows::keySet)) {
-            List<String> key = selection.keyOf(row);
+        for (List<String> row : selector.onlyRow().map(Set::of).orElseGet(rows::keySet)) {
+            List<String> key = selector.keyOf(row);
             @Nullable Entry[] entries = rows.get(row);
-            for (int place = 0; key != null && entries != null && place < entries.length; place++) {
-                for (Entry entry = entries[place]; entry != null; entry = entry.previous) {
-                    minutes.get(place)
+            for (int index = 0; key != null && entries != null && index < entries.length; index++) {
+                for (Entry entry = entries[index]; entry != null; entry = entry.previous) {
+                    minutes.get(index)
                             .samples()
                             .computeIfAbsent(key, absent -> new RuleMeasurement())
-                            .add(entry.sample(selection.needsDistribution));
+                            .add(entry.sample(selector.needsDistribution));
                 }
             }
         }

@@ -3,7 +3,7 @@ package io.catamount.alerting.internal.evaluation;
 import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 
-/** What a measure of too few calls would be at the least, had the missing ones come, succeeded and taken no time. */
+/** The lower bound of a measure of too few calls: its value had the missing calls succeeded and taken no time. */
 final class PaddedMeasure {
     private PaddedMeasure() {}
 

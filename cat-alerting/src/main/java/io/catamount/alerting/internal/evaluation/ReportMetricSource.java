@@ -25,7 +25,7 @@ public final class ReportMetricSource implements MetricSource {
     private static final int MAX_SHARED_MINUTES = 15;
     private static final int MAX_TABLES_KEPT = 64;
 
-    /** These do not take calls out of what rules read. Caps are judged row by row, and a sample as it is. */
+    /** Caveats that leave a minute usable: caps are checked row by row, and sampled data is evaluated as it is. */
     private static final Set<Caveat.Reason> HARMLESS =
             Set.of(Caveat.Reason.CAPPED, Caveat.Reason.UNATTRIBUTED, Caveat.Reason.SAMPLED_SOURCE);
 
@@ -35,14 +35,14 @@ public final class ReportMetricSource implements MetricSource {
     private @Nullable List<String> domains;
 
     /** Rules come domain by domain, so the latest few tables are all that is asked for again. */
-    private final Map<Question, MinuteTable> tables = new LinkedHashMap<>(16, 0.75f, true) {
+    private final Map<TableKey, MinuteTable> tables = new LinkedHashMap<>(16, 0.75f, true) {
         @Override
-        protected boolean removeEldestEntry(Map.Entry<Question, MinuteTable> eldest) {
+        protected boolean removeEldestEntry(Map.Entry<TableKey, MinuteTable> eldest) {
             return size() > MAX_TABLES_KEPT;
         }
     };
 
-    private record Question(
+    private record TableKey(
             String report,
             String domain,
             Map<String, String> filters,
@@ -66,25 +66,20 @@ public final class ReportMetricSource implements MetricSource {
     }
 
     @Override
-    public List<Minute> read(RowSelector selection, String domain, long fromMinute, long toMinute) {
-        RuleSource source = selection.source;
+    public List<Minute> read(RowSelector selector, String domain, long fromMinute, long toMinute) {
+        RuleSource source = selector.source;
         if (source == RuleSource.SERVER) {
-            return server.read(selection, fromMinute, toMinute);
+            return server.read(selector, fromMinute, toMinute);
         }
         Map<String, String> filters = new HashMap<>(source.fixedFilters);
         if (!shared || toMinute - fromMinute > MAX_SHARED_MINUTES) {
-            filters.putAll(selection.exactFilters);
+            filters.putAll(selector.exactFilters);
         }
         List<Minute> minutes = new ArrayList<>();
         for (long from = fromMinute; from < toMinute; from += HOUR_MINUTES) {
-            Question question = new Question(
-                    source.report,
-                    domain,
-                    filters,
-                    selection.dimensions,
-                    from,
-                    Math.min(toMinute, from + HOUR_MINUTES));
-            minutes.addAll(table(question).pick(selection));
+            TableKey query = new TableKey(
+                    source.report, domain, filters, selector.dimensions, from, Math.min(toMinute, from + HOUR_MINUTES));
+            minutes.addAll(table(query).pick(selector));
         }
         return minutes;
     }
@@ -96,18 +91,18 @@ public final class ReportMetricSource implements MetricSource {
         long to = shared ? minute + 1 : from + HOUR_MINUTES;
         return Stream.of(RuleSource.TRANSACTION, RuleSource.INSTANCE, RuleSource.EVENT, RuleSource.BUSINESS)
                 .anyMatch(source -> table(
-                                new Question(source.report, domain, source.fixedFilters, List.of("host"), from, to))
+                                new TableKey(source.report, domain, source.fixedFilters, List.of("host"), from, to))
                         .has(host == null ? null : List.of(host), minute));
     }
 
     @Override
-    public boolean isNew(RowSelector selection, String domain, List<String> key, long minute, int days) {
+    public boolean isNew(RowSelector selector, String domain, List<String> key, long minute, int days) {
         long until = minute * MINUTE;
         long since =
                 until - until % (HOUR_MINUTES * MINUTE) - Duration.ofDays(days).toMillis();
-        Map<String, String> filters = new HashMap<>(selection.source.fixedFilters);
-        filters.putAll(selection.valuesUnder(key));
-        return countOf(selection.source.report, new ReportQuery(domain, since, until, filters)) == 0
+        Map<String, String> filters = new HashMap<>(selector.source.fixedFilters);
+        filters.putAll(selector.valuesUnder(key));
+        return countOf(selector.source.report, new ReportQuery(domain, since, until, filters)) == 0
                 && countOf(
                                 RuleSource.TRANSACTION.report,
                                 new ReportQuery(domain, since, until - HOUR_MINUTES * MINUTE, Map.of()))
@@ -118,28 +113,28 @@ public final class ReportMetricSource implements MetricSource {
         return RuleMeasurement.of(reports.query(report, query).total()).count();
     }
 
-    private MinuteTable table(Question question) {
-        MinuteTable table = tables.get(question);
+    private MinuteTable table(TableKey query) {
+        MinuteTable table = tables.get(query);
         if (table == null) {
             table = new MinuteTable(
-                    question.fromMinute(),
-                    (int) (question.toMinute() - question.fromMinute()),
-                    question.by().size());
-            fill(table, question, question.fromMinute(), question.toMinute());
-            tables.put(question, table);
+                    query.fromMinute(),
+                    (int) (query.toMinute() - query.fromMinute()),
+                    query.by().size());
+            fill(table, query, query.fromMinute(), query.toMinute());
+            tables.put(query, table);
         }
         return table;
     }
 
     /** Caveats are about a whole range. So one that has any is halved, until each minute has only its own. */
-    private void fill(MinuteTable table, Question question, long fromMinute, long toMinute) {
+    private void fill(MinuteTable table, TableKey query, long fromMinute, long toMinute) {
         // With no dimension the report would choose some, so it is given its coarsest, which the table sums over.
         List<String> by =
-                question.by().isEmpty() ? reports.dimensions(question.report()).subList(0, 1) : question.by();
+                query.by().isEmpty() ? reports.dimensions(query.report()).subList(0, 1) : query.by();
         table.clear(fromMinute, toMinute);
         ReportResult result = reports.query(
-                question.report(),
-                new ReportQuery(question.domain(), fromMinute * MINUTE, toMinute * MINUTE, question.filters())
+                query.report(),
+                new ReportQuery(query.domain(), fromMinute * MINUTE, toMinute * MINUTE, query.filters())
                         .withRowsFor(by)
                         .minuteByMinute(table));
         Optional<Caveat.Reason> doubt = result.caveats().stream()
@@ -155,7 +150,7 @@ public final class ReportMetricSource implements MetricSource {
             return;
         }
         long middle = (fromMinute + toMinute) / 2;
-        fill(table, question, fromMinute, middle);
-        fill(table, question, middle, toMinute);
+        fill(table, query, fromMinute, middle);
+        fill(table, query, middle, toMinute);
     }
 }

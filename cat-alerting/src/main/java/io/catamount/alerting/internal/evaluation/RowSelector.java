@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class RowSelector {
     public final RuleSource source;
 
-    /** Those that the rule uses, in the report's order. A row's key has a value for each. */
+    /** The dimensions that the rule uses, in the report's order. A row's key has a value for each. */
     public final List<String> dimensions;
 
-    final List<String> apart;
+    final List<String> splitBy;
     final boolean needsDistribution;
 
     /** The filters without a wildcard, which the report can apply itself. */
@@ -34,10 +34,11 @@ public final class RowSelector {
 
     public RowSelector(AlertRule rule) {
         source = rule.source();
-        apart = rule.apart();
+        splitBy = rule.splitBy();
         dimensions = source.dimensions.stream()
-                .filter(name ->
-                        rule.filters().containsKey(name) || rule.exclusions().containsKey(name) || apart.contains(name))
+                .filter(name -> rule.filters().containsKey(name)
+                        || rule.exclusions().containsKey(name)
+                        || splitBy.contains(name))
                 .toList();
         needsDistribution = rule.checks().stream().map(Condition::measure).anyMatch(RuleMeasurement::needsDistribution);
         for (String name : dimensions) {
@@ -50,7 +51,7 @@ public final class RowSelector {
         }
     }
 
-    /** The key of the only row that can fit, if there is no wildcard. */
+    /** The key of the only row that can match, if there is no wildcard. */
     Optional<List<String>> onlyRow() {
         return exactFilters.size() == dimensions.size()
                 ? Optional.of(dimensions.stream()
@@ -59,29 +60,29 @@ public final class RowSelector {
                 : Optional.empty();
     }
 
-    /** The key that the row is judged under, or null if it does not fit. */
+    /** The key that the row is evaluated under, or null if the row does not match. */
     public @Nullable List<String> keyOf(List<String> row) {
         for (int i = 0; i < dimensions.size(); i++) {
             String value = row.get(i);
-            if (!wanted.get(i).fits(value) || unwanted.get(i).stream().anyMatch(glob -> glob.fits(value))) {
+            if (!wanted.get(i).matches(value) || unwanted.get(i).stream().anyMatch(glob -> glob.matches(value))) {
                 return null;
             }
         }
-        return apart.stream().map(name -> row.get(dimensions.indexOf(name))).toList();
+        return splitBy.stream().map(name -> row.get(dimensions.indexOf(name))).toList();
     }
 
-    /** Whether the rule makes an exception of this key. */
+    /** Whether the rule's {@code except} matches this key. */
     boolean excludes(List<String> key) {
         return IntStream.range(0, key.size())
-                .anyMatch(place -> unwanted.get(dimensions.indexOf(apart.get(place))).stream()
-                        .anyMatch(glob -> glob.fits(key.get(place))));
+                .anyMatch(index -> unwanted.get(dimensions.indexOf(splitBy.get(index))).stream()
+                        .anyMatch(glob -> glob.matches(key.get(index))));
     }
 
     /** The dimensions that have one value under a key. */
     public Map<String, String> valuesUnder(List<String> key) {
         Map<String, String> values = new TreeMap<>(exactFilters);
         for (int i = 0; i < key.size(); i++) {
-            values.put(apart.get(i), key.get(i));
+            values.put(splitBy.get(i), key.get(i));
         }
         return values;
     }

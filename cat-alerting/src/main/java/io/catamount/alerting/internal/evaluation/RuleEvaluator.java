@@ -26,105 +26,106 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates one rule, minute after minute. Live evaluation and a back-test are both just this. For one thread. */
+/** Evaluates one rule, minute after minute, for live alerts and for back-tests alike. For one thread. */
 public final class RuleEvaluator {
     /** The most keys of one domain that can be pending or firing at once. */
-    public static final int MAX_TRACKS = 1_000;
+    private static final int MAX_STATES = 1_000;
 
     private static final int LAPSE_MINUTES = 24 * 60;
     private static final Comparator<List<String>> KEY_ORDER =
             Comparator.comparing(key -> key.toArray(String[]::new), Arrays::compare);
 
     public final AlertRule rule;
-    public final RowSelector selection;
+    public final RowSelector selector;
     private final GlobList domains;
     private final Set<String> namedDomains;
     private final List<Condition> checks;
     private final int longestWindow;
     private final Map<String, MinuteHistory> histories = new HashMap<>();
-    private final Map<String, Map<List<String>, AlertState>> tracks = new HashMap<>();
+    private final Map<String, Map<List<String>, AlertState>> states = new HashMap<>();
 
-    /** What all of a rule's conditions come to for one key. */
-    private record Verdict(ConditionResult judgement, Severity severity, Map<Integer, Double> thresholds) {}
+    /** The worst result of a rule's conditions for one key. */
+    private record Verdict(ConditionResult result, Severity severity, Map<Integer, Double> thresholds) {}
 
     public RuleEvaluator(AlertRule rule, Collection<AlertState> carriedOver) {
         this.rule = rule;
-        selection = new RowSelector(rule);
+        selector = new RowSelector(rule);
         domains = rule.domains();
         namedDomains = Set.copyOf(domains.names());
         checks = rule.checks();
         longestWindow = checks.stream().mapToInt(Condition::windowMinutes).max().orElseThrow();
         carriedOver.stream()
-                .filter(track -> domains.fits(track.domain()) && !selection.excludes(track.key()))
-                .forEach(track -> tracksOf(track.domain()).put(track.key(), track));
+                .filter(state -> domains.matches(state.domain()) && !selector.excludes(state.key()))
+                .forEach(state -> statesOf(state.domain()).put(state.key(), state));
     }
 
-    /** What takes over when the rule is edited, with the tracks that still mean something. */
+    /** The evaluator of the edited rule, with the states that still apply to it. */
     public RuleEvaluator editedTo(AlertRule next) {
         if (next.equals(rule)) {
             return this;
         }
-        boolean judgesAsMuch = next.conditions().containsAll(rule.conditions())
+        boolean keepsConditions = next.conditions().containsAll(rule.conditions())
                 && next.zoneId().equals(rule.zoneId());
         boolean keepsThresholds = next.checks().equals(checks);
         return new RuleEvaluator(
                 next,
-                tracks().stream()
-                        .filter(track -> rule.isContinuedBy(next)
-                                && (keepsThresholds || track.heldTo().isEmpty()))
-                        .map(track -> judgesAsMuch ? track : track.afterAnEdit())
+                states().stream()
+                        .filter(state -> rule.isContinuedBy(next)
+                                && (keepsThresholds || state.heldTo().isEmpty()))
+                        .map(state -> keepsConditions ? state : state.afterAnEdit())
                         .toList());
     }
 
-    /** For a clock that has gone back: without the tracks that fired, or turned pending, in this minute or later. */
+    /** For a clock that has gone back: a copy without the states that fired, or turned pending, in this minute or later. */
     public RuleEvaluator rewoundTo(long minute) {
         return new RuleEvaluator(
                 rule,
-                tracks().stream()
-                        .filter(track -> requireNonNullElse(track.firedMinute(), track.sinceMinute()) < minute)
-                        .map(track -> track.seenNoLaterThan(minute))
+                states().stream()
+                        .filter(state -> requireNonNullElse(state.firedMinute(), state.sinceMinute()) < minute)
+                        .map(state -> state.seenNoLaterThan(minute))
                         .toList());
     }
 
-    private Map<List<String>, AlertState> tracksOf(String domain) {
-        return tracks.computeIfAbsent(domain, absent -> new HashMap<>());
+    private Map<List<String>, AlertState> statesOf(String domain) {
+        return states.computeIfAbsent(domain, absent -> new HashMap<>());
     }
 
-    public List<AlertState> tracks() {
-        return tracks.values().stream()
+    public List<AlertState> states() {
+        return states.values().stream()
                 .flatMap(ofDomain -> ofDomain.values().stream())
                 .toList();
     }
 
     public void drop(String domain, List<String> key) {
-        tracksOf(domain).remove(key);
+        statesOf(domain).remove(key);
     }
 
-    public Collection<String> domainsIn(MetricSource feed) {
-        Set<String> watched = new TreeSet<>(tracks.keySet());
+    public Collection<String> domainsIn(MetricSource metrics) {
+        Set<String> watched = new TreeSet<>(states.keySet());
         watched.addAll(namedDomains);
         if (domains.hasWildcard()) {
-            feed.domains().stream().filter(domains::fits).forEach(watched::add);
+            metrics.domains().stream().filter(domains::matches).forEach(watched::add);
         }
         return watched;
     }
 
     /**
-     * Judges one finished minute of one domain.
+     * Evaluates one finished minute of one domain.
      *
      * @param horizonMinute the first that has not finished
-     * @param onlooker is shown every key's judgement, the healthy ones too
+     * @param observer is given every key's result, the healthy ones too
      */
-    public List<StateTransition> step(
-            MetricSource feed,
+    public List<StateTransition> evaluate(
+            MetricSource metrics,
             String domain,
             long minute,
             long horizonMinute,
-            BiConsumer<List<String>, ConditionResult> onlooker) {
-        MinuteHistory history = histories.computeIfAbsent(domain, absent -> new MinuteHistory(domain, selection));
-        // One minute more than the window, so that a key is still judged when it has just gone missing for that long.
-        List<MetricSource.Minute> recent = history.get(feed, minute - longestWindow, minute + 1, horizonMinute);
-        Map<List<String>, AlertState> ofDomain = tracksOf(domain);
+            BiConsumer<List<String>, ConditionResult> observer) {
+        MinuteHistory history = histories.computeIfAbsent(domain, absent -> new MinuteHistory(domain, selector));
+        // One minute more than the window, so that a key is still evaluated when it has just gone missing for that
+        // long.
+        List<MetricSource.Minute> recent = history.get(metrics, minute - longestWindow, minute + 1, horizonMinute);
+        Map<List<String>, AlertState> ofDomain = statesOf(domain);
         Set<List<String>> keys = new TreeSet<>(KEY_ORDER);
         keys.addAll(ofDomain.keySet());
         recent.forEach(one -> keys.addAll(one.samples().keySet()));
@@ -133,21 +134,19 @@ public final class RuleEvaluator {
         }
         int reach = MinuteHistory.reachFor(recent.get(longestWindow));
 
-        // Nothing changes until every key is judged, so that a failed read loses no firing and no recovery.
+        // Nothing changes until every key is evaluated, so that a failed read loses no firing and no recovery.
         Map<List<String>, AlertState> after = new HashMap<>(ofDomain);
-        List<StateTransition> steps = new ArrayList<>();
+        List<StateTransition> transitions = new ArrayList<>();
         for (List<String> key : keys) {
             AlertState before = ofDomain.get(key);
-            Verdict verdict = judge(
-                    new ConditionEvaluator(
-                            feed, history, key, minute, horizonMinute, reach, before != null && before.fires()),
-                    minute,
-                    before);
-            onlooker.accept(key, verdict.judgement());
+            KeySeries series = new KeySeries(metrics, history, key, minute, horizonMinute);
+            Verdict verdict = evaluateKey(
+                    new ConditionEvaluator(series, reach, before != null && before.fires()), minute, before);
+            observer.accept(key, verdict.result());
             boolean seen = recent.get(longestWindow).samples().containsKey(key);
-            boolean suspect = verdict.judgement().outcome().compareTo(ConditionState.PENDING) >= 0
-                    || mayHaveVanished(domain, verdict.judgement(), seen ? 0 : 1);
-            if (before != null || (suspect && after.size() < MAX_TRACKS)) {
+            boolean suspect = verdict.result().outcome().compareTo(ConditionState.PENDING) >= 0
+                    || mayHaveVanished(domain, verdict.result(), seen ? 0 : 1);
+            if (before != null || (suspect && after.size() < MAX_STATES)) {
                 AlertState known = before != null
                         ? before
                         : new AlertState(
@@ -161,53 +160,49 @@ public final class RuleEvaluator {
                                 Map.of(),
                                 null,
                                 null);
-                StateTransition step = advance(known, verdict, minute, seen ? minute : known.seenMinute());
-                steps.add(step);
-                boolean ended = Set.of(
-                                StateTransition.Kind.CLEARED,
-                                StateTransition.Kind.RESOLVED,
-                                StateTransition.Kind.LAPSED)
-                        .contains(step.kind());
-                after.compute(key, (same, old) -> ended ? null : step.track());
+                StateTransition transition = advance(known, verdict, minute, seen ? minute : known.seenMinute());
+                transitions.add(transition);
+                boolean ended = transition.kind().endsState();
+                after.compute(key, (same, old) -> ended ? null : transition.state());
             }
         }
-        tracks.compute(domain, (same, old) -> after.isEmpty() ? null : after);
-        forgetWhatIsNotNeeded(history, minute + 1, horizonMinute, reach);
-        return steps;
+        states.compute(domain, (same, old) -> after.isEmpty() ? null : after);
+        trimHistory(history, minute + 1, horizonMinute, reach);
+        return transitions;
     }
 
-    /** A key that goes missing while that cannot be judged must be remembered, or its absence would never fire. */
-    private boolean mayHaveVanished(String domain, ConditionResult judgement, long minutesUnseen) {
+    /** A key that goes missing in a minute with incomplete data must be remembered, or its absence would never fire. */
+    private boolean mayHaveVanished(String domain, ConditionResult result, long minutesUnseen) {
         return !isExact(domain)
                 && minutesUnseen > 0
-                && judgement.outcome() == ConditionState.UNKNOWN
-                && !judgement.test().looksUp()
-                && RuleMeasurement.isATotal(judgement.test().measure())
-                && Double.isFinite(judgement.threshold());
+                && result.outcome() == ConditionState.UNKNOWN
+                && !result.test().alertsOnHigh()
+                && RuleMeasurement.isATotal(result.test().measure())
+                && Double.isFinite(result.threshold());
     }
 
-    /** Whether the rule names the one thing that it watches, whose absence is then always worth judging. */
+    /** Whether the rule names exactly one domain and key, whose absence is then always evaluated. */
     private boolean isExact(String domain) {
-        return namedDomains.contains(domain) && rule.apart().isEmpty();
+        return namedDomains.contains(domain) && rule.splitBy().isEmpty();
     }
 
-    private Verdict judge(ConditionEvaluator judge, long minute, @Nullable AlertState before) {
+    private Verdict evaluateKey(ConditionEvaluator evaluator, long minute, @Nullable AlertState before) {
         LocalTime time = Instant.ofEpochMilli(minute * ReportMetricSource.MINUTE)
                 .atZone(rule.zoneId())
                 .toLocalTime();
-        boolean onDuty = rule.conditions().stream().anyMatch(condition -> appliesAt(condition, time));
+        boolean anyApplies = rule.conditions().stream().anyMatch(condition -> appliesAt(condition, time));
         Map<Integer, Double> thresholds = new HashMap<>();
         Verdict worst = null;
-        int place = 0;
+        int index = 0;
         for (Condition condition : rule.conditions()) {
             ConditionResult joined = null;
             for (Condition test : condition.withJoined()) {
-                ConditionResult own = judge.judge(
-                        test, before == null ? null : before.heldTo().get(place), condition.poolsQuietMinutes());
+                ConditionResult own = evaluator.evaluate(
+                        test, before == null ? null : before.heldTo().get(index), condition.poolsQuietMinutes());
                 if (holdsItsThreshold(test) && Double.isFinite(own.threshold())) {
-                    thresholds.put(place, own.threshold());
+                    thresholds.put(index, own.threshold());
                 }
-                place++;
+                index++;
                 joined = joined == null
                         ? own
                         : own.outcome().compareTo(joined.outcome()) < 0
@@ -215,7 +210,7 @@ public final class RuleEvaluator {
                                 : joined;
             }
             ConditionResult all = requireNonNull(joined);
-            boolean counts = !onDuty || appliesAt(condition, time);
+            boolean counts = !anyApplies || appliesAt(condition, time);
             if (!appliesAt(condition, time) && all.outcome().compareTo(ConditionState.PENDING) >= 0) {
                 // The end of a condition's hours is no recovery, unless another takes over with the same measure.
                 all = all.as(ConditionState.UNKNOWN, "outsideHours");
@@ -233,28 +228,28 @@ public final class RuleEvaluator {
     private static boolean appliesAt(Condition condition, LocalTime time) {
         return condition
                 .hours()
-                .map(hours -> ActiveHours.parse(hours).hold(time))
+                .map(hours -> ActiveHours.parse(hours).contains(time))
                 .orElse(true);
     }
 
     private static boolean holdsItsThreshold(Condition test) {
         return test.unseenDays().isPresent()
                 || test.against()
-                        .filter(baseline -> ConditionEvaluator.offsetOf(baseline) == 0)
+                        .filter(baseline -> KeySeries.offsetOf(baseline) == 0)
                         .isPresent();
     }
 
-    private static boolean isWorse(ConditionResult judgement, Severity severity, Verdict other) {
-        int order = judgement.outcome().compareTo(other.judgement().outcome());
+    private static boolean isWorse(ConditionResult result, Severity severity, Verdict other) {
+        int order = result.outcome().compareTo(other.result().outcome());
         return order > 0
                 || (order == 0
-                        && judgement.outcome() == ConditionState.BREACH
+                        && result.outcome() == ConditionState.BREACH
                         && severity.compareTo(other.severity()) > 0);
     }
 
     private StateTransition advance(AlertState before, Verdict verdict, long minute, long seenMinute) {
-        ConditionResult judgement = verdict.judgement();
-        ConditionState outcome = judgement.outcome();
+        ConditionResult result = verdict.result();
+        ConditionState outcome = result.outcome();
         boolean fires = outcome == ConditionState.BREACH && !before.fires();
         boolean escalates = outcome == ConditionState.BREACH
                 && before.fires()
@@ -264,7 +259,7 @@ public final class RuleEvaluator {
         // A quiet service has minutes without calls between its healthy ones.
         int healthyMinutes = outcome == ConditionState.HEALTHY
                 ? before.healthyMinutes() + 1
-                : ConditionEvaluator.NO_DATA.equals(judgement.doubt()) ? before.healthyMinutes() : 0;
+                : ConditionEvaluator.NO_DATA.equals(result.doubt()) ? before.healthyMinutes() : 0;
         AlertState after = new AlertState(
                 before.domain(),
                 before.key(),
@@ -274,7 +269,7 @@ public final class RuleEvaluator {
                 healthyMinutes,
                 seenMinute,
                 heldTo,
-                judgement.doubt(),
+                result.doubt(),
                 outcome == ConditionState.BREACH ? null : before.edited());
 
         StateTransition.Kind kind;
@@ -282,7 +277,7 @@ public final class RuleEvaluator {
             kind = fires ? StateTransition.Kind.FIRED : StateTransition.Kind.ESCALATED;
         } else if (!before.fires()) {
             kind = outcome == ConditionState.PENDING
-                            || (mayHaveVanished(before.domain(), judgement, minute - seenMinute)
+                            || (mayHaveVanished(before.domain(), result, minute - seenMinute)
                                     && minute - seenMinute < LAPSE_MINUTES)
                     ? StateTransition.Kind.PENDING
                     : StateTransition.Kind.CLEARED;
@@ -293,26 +288,24 @@ public final class RuleEvaluator {
                     && !(isExact(before.domain()) && outcome == ConditionState.BREACH);
             kind = gone ? StateTransition.Kind.LAPSED : StateTransition.Kind.STILL_FIRING;
         }
-        return new StateTransition(kind, after, judgement);
+        return new StateTransition(kind, after, result);
     }
 
-    private void forgetWhatIsNotNeeded(MinuteHistory history, long next, long horizonMinute, int reach) {
+    private void trimHistory(MinuteHistory history, long next, long horizonMinute, int reach) {
         history.forget(horizonMinute + 1 - MinuteHistory.UNSETTLED_MINUTES, Long.MAX_VALUE);
         boolean needsTheHour = checks.stream().anyMatch(test -> test.against().equals(Optional.of(Baseline.HOUR)));
         // Other rules pool seldom, and read those minutes again when they do.
-        boolean poolsOften = (needsTheHour || tracks.containsKey(history.domain))
+        boolean poolsOften = (needsTheHour || states.containsKey(history.domain))
                 && checks.stream().anyMatch(Condition::poolsQuietMinutes);
-        int span = longestWindow + (needsTheHour ? ConditionEvaluator.HOUR_MINUTES : 0) + (poolsOften ? reach : 0);
+        int span = longestWindow + (needsTheHour ? KeySeries.HOUR_MINUTES : 0) + (poolsOften ? reach : 0);
         long from = Long.MIN_VALUE;
-        for (int offset : new int[] {
-            ConditionEvaluator.offsetOf(Baseline.WEEK), ConditionEvaluator.offsetOf(Baseline.YESTERDAY), 0
-        }) {
+        for (int offset : new int[] {KeySeries.offsetOf(Baseline.WEEK), KeySeries.offsetOf(Baseline.YESTERDAY), 0}) {
             long start = next - offset - span;
             if (start > from) {
                 history.forget(from, start);
             }
             // What was read ahead of a baseline is needed soon.
-            from = next - offset + ConditionEvaluator.HOUR_MINUTES;
+            from = next - offset + KeySeries.HOUR_MINUTES;
         }
     }
 }

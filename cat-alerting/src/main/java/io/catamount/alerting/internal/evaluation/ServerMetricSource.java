@@ -18,12 +18,12 @@ public final class ServerMetricSource {
         byMinute.headMap(minute - RuleChecker.MAX_MINUTES).clear();
     }
 
-    List<MetricSource.Minute> read(RowSelector selection, long fromMinute, long toMinute) {
+    List<MetricSource.Minute> read(RowSelector selector, long fromMinute, long toMinute) {
         List<MetricSource.Minute> minutes = new ArrayList<>();
         for (long minute = fromMinute; minute < toMinute; minute++) {
             Map<List<String>, RuleMeasurement> samples = new HashMap<>();
             byMinute.getOrDefault(minute, Map.of()).forEach((name, value) -> {
-                List<String> key = selection.keyOf(List.of(name));
+                List<String> key = selector.keyOf(List.of(name));
                 if (key != null) {
                     samples.put(key, RuleMeasurement.of(Map.of("count", 1, "sum", value, "min", value, "max", value)));
                 }

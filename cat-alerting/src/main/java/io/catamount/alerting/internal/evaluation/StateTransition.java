@@ -3,9 +3,9 @@ package io.catamount.alerting.internal.evaluation;
 /**
  * What one minute did to one key that is, or just was, pending or firing.
  *
- * @param track as it now stands, or as it last stood if it has ended
+ * @param state after the minute, or its last if it has ended
  */
-public record StateTransition(Kind kind, AlertState track, ConditionResult judgement) {
+public record StateTransition(Kind kind, AlertState state, ConditionResult result) {
     /** What happened. */
     public enum Kind {
         PENDING,
@@ -16,6 +16,10 @@ public record StateTransition(Kind kind, AlertState track, ConditionResult judge
         STILL_FIRING,
         RESOLVED,
         /** Its key has had no data for a day, or only an edit of its rule made it healthy. */
-        LAPSED
+        LAPSED;
+
+        boolean endsState() {
+            return this == CLEARED || this == RESOLVED || this == LAPSED;
+        }
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds what an alert should say about its cause, and links to the proof. For one thread. */
+/** Finds the likely causes of an alert with "what changed?", and links to its chart and a trace. For one thread. */
 public final class AlertExplainer {
     private static final Logger LOG = LoggerFactory.getLogger(AlertExplainer.class);
     private static final long MINUTE = 60_000;
@@ -37,16 +37,16 @@ public final class AlertExplainer {
     private final Changes changes;
     private final String consoleUrl;
     private final Clock clock;
-    private final Map<Question, List<Finding>> answers = new HashMap<>();
+    private final Map<Query, List<Finding>> answers = new HashMap<>();
     private long spentNanos;
 
     /** The deepest cause comes first. */
-    record Proof(
+    record Explanation(
             List<String> findings,
             String chartUrl,
             @Nullable String traceUrl) {}
 
-    private record Question(String domain, long fromMillis, long toMillis) {}
+    private record Query(String domain, long fromMillis, long toMillis) {}
 
     /** The console's URL ends in a slash. */
     public AlertExplainer(Reports reports, String consoleUrl, Clock clock) {
@@ -60,7 +60,7 @@ public final class AlertExplainer {
         spentNanos = 0;
     }
 
-    Proof explain(
+    Explanation explain(
             RuleSource source,
             String measure,
             String domain,
@@ -72,12 +72,13 @@ public final class AlertExplainer {
         String trace = traceId;
         Map<String, String> focus = TraceFocusParameters.ofRule(source, measure, domain, values);
         Set<String> visited = new HashSet<>();
-        // One that is begun is followed to its end, as its first steps alone would blame the wrong service.
-        boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Question(domain, fromMillis, toMillis));
+        // A chain of callees that is begun is followed to its end, as its first hops alone would blame the wrong
+        // service.
+        boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Query(domain, fromMillis, toMillis));
         for (String next = source == RuleSource.SERVER || !hasTime ? null : domain;
                 next != null && visited.size() < MAX_HOPS && visited.add(next); ) {
             String examined = next;
-            List<Finding> findings = findings(new Question(examined, fromMillis, toMillis));
+            List<Finding> findings = findings(new Query(examined, fromMillis, toMillis));
             List<Finding> causes = findings.stream()
                     .filter(finding -> finding.worse() && finding.explainedBy() == null)
                     .toList();
@@ -105,13 +106,13 @@ public final class AlertExplainer {
             focus.put("service", domain);
             focus.put("id", trace);
         }
-        return new Proof(
+        return new Explanation(
                 sentences.stream().limit(MAX_FINDINGS).toList(),
                 link(source.page, view),
                 trace == null ? null : link("trace", focus));
     }
 
-    /** If the first cause is a call to another service, or shows up as one, the trouble is that service's to explain. */
+    /** The service to examine next: the callee, if the first cause is a call to another service or shows up as one. */
     private static @Nullable String calleeBehind(List<Finding> findings) {
         return Stream.concat(
                         findings.stream().limit(1),
@@ -122,8 +123,8 @@ public final class AlertExplainer {
                 .orElse(null);
     }
 
-    private List<Finding> findings(Question question) {
-        List<Finding> known = answers.get(question);
+    private List<Finding> findings(Query query) {
+        List<Finding> known = answers.get(query);
         if (known != null) {
             return known;
         }
@@ -131,17 +132,17 @@ public final class AlertExplainer {
         List<Finding> findings = List.of();
         try {
             findings = changes.explain(
-                            question.domain(),
-                            question.fromMillis() - HOUR,
-                            question.fromMillis(),
-                            question.fromMillis(),
-                            question.toMillis())
+                            query.domain(),
+                            query.fromMillis() - HOUR,
+                            query.fromMillis(),
+                            query.fromMillis(),
+                            query.toMillis())
                     .findings();
         } catch (RuntimeException e) {
             LOG.warn("An alert goes without its causes: {}", e.toString());
         }
         spentNanos += clock.nanos() - start;
-        answers.put(question, findings);
+        answers.put(query, findings);
         return findings;
     }
 

@@ -36,26 +36,26 @@ public final class AlertMessages {
     }
 
     /** Such as "The failure rate of URL /pay is 12%; the threshold is at least 5% for 3 minutes." */
-    public static String summary(RuleSource source, Map<String, String> values, ConditionResult judgement) {
-        Condition test = judgement.test();
+    public static String summary(RuleSource source, Map<String, String> values, ConditionResult result) {
+        Condition test = result.test();
         String subject = source.dimensions.stream()
                 .filter(name -> values.containsKey(name) && !name.equals("host") && !name.equals("fingerprint"))
                 .map(name -> shortened(values.getOrDefault(name, "")))
                 .collect(Collectors.joining(" "));
         subject = (subject.isEmpty() ? allOf(source) : subject)
                 + (values.containsKey("host") ? " on " + shortened(values.get("host")) : "");
-        String value = format(source, test, judgement.value());
+        String value = format(source, test, result.value());
         if (test.unseenDays().isPresent()) {
             return subject + " was not seen for " + test.unseenDays().get() + " days before. Its count "
                     + during(test, Over.WHOLE) + " is " + value + ".";
         }
-        ConditionResult.Pooled pooled = judgement.pooled();
+        ConditionResult.Pooled pooled = result.pooled();
         String basis = pooled == null
                 ? ""
                 : " (" + counted(pooled.calls(), "call") + " in " + counted(pooled.minutes(), "minute") + ")";
         return "The " + nameOf(test) + " of " + subject + " is " + value + basis + "; the threshold is "
-                + (test.looksUp() ? "at least " : "at most ") + format(source, test, judgement.threshold())
-                + (pooled == null ? " " + during(test, test.taken()) : "") + against(source, test) + ".";
+                + (test.alertsOnHigh() ? "at least " : "at most ") + format(source, test, result.threshold())
+                + (pooled == null ? " " + during(test, test.aggregation()) : "") + against(source, test) + ".";
     }
 
     private static String counted(long number, String noun) {
@@ -102,7 +102,7 @@ public final class AlertMessages {
                 .map(percent -> number(percent) + "%")
                 .orElseGet(() ->
                         format(source, test, test.riseBy().or(test::fallBy).orElseThrow()));
-        return ", which is " + change + (test.looksUp() ? " above " : " below ")
+        return ", which is " + change + (test.alertsOnHigh() ? " above " : " below ")
                 + switch (test.against().get()) {
                     case HOUR -> "the hour before";
                     case MINUTES -> "each of the " + (test.windowMinutes() - 1) + " minutes before";

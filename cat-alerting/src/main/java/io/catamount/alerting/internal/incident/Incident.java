@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.incident;
 
+import io.catamount.common.internal.input.Doc;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.ArrayList;
@@ -9,38 +10,40 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An alert from its firing on, with all that became of it. Immutable.
+ * An alert from its firing on, with its history. Immutable, and stored.
  *
- * @param key as its rule has it
- * @param doubt why its latest minute could not be judged, if it could not
- * @param told what each sender last heard of it
- * @param firedAs its rule's name when it fired, if that has been renamed since
+ * @param key the values of its rule's {@code per} dimensions
+ * @param doubt why its latest minute could not be evaluated, or null
+ * @param told by sender, the last notification about it
+ * @param firedAs its rule's name when it fired, if the rule has been renamed since
  */
 public record Incident(
         Alert alert,
         List<String> key,
         @Nullable String doubt,
         @Nullable String acknowledgedBy,
-        Map<String, Told> told,
+        Map<String, LastNotified> told,
         List<Event> events,
         @Nullable String firedAs) {
     private static final int MAX_EVENTS = 100;
 
-    /** The group is the one that it was sent in, and that its end is sent in too. */
-    public record Told(Severity severity, long millis, String group) {}
+    /** When a sender was last notified, and in which group. The alert's end is sent in that group too. */
+    public record LastNotified(Severity severity, long millis, String group) {}
 
-    /**
-     * One line of its history.
-     *
-     * @param values those that were judged, the oldest first
-     * @param notification for the kind {@code sent}, whose text is the sender's name
-     */
+    /** One line of the history. For the kind {@code sent}, the text is the sender's name. */
+    @Doc(name = "AlertEvent")
     public record Event(
-            long time,
+            @Doc(Doc.TIME) long time,
+
+            @Doc(schema = "enum: [fired, escalated, resolved, lapsed, acknowledged, silenced, sent, noReceiver]")
             String kind,
+
             String text,
+
+            @Doc("Those that were evaluated, the oldest first.")
             List<@Nullable Double> values,
-            @Nullable String notification) {
+
+            @Doc("An id for /api/v1/deliveries.") @Nullable String notification) {
         public static Event of(long time, String kind, String text) {
             return new Event(time, kind, text, List.of(), null);
         }
@@ -55,48 +58,35 @@ public record Incident(
                 alertOf(rule), key, doubt, acknowledgedBy, told, events, firedAs != null ? firedAs : alert.rule());
     }
 
-    /** Under its first name, since a receiver such as Alertmanager would take another for a second alert. */
+    /** The alert under the name that it fired with, since a receiver such as Alertmanager would take a new name for a new alert. */
     public Alert alertAsSent() {
         return firedAs == null ? alert : alertOf(firedAs);
     }
 
     private Alert alertOf(String rule) {
-        return new Alert(
-                alert.id(),
-                rule,
-                alert.domain(),
-                alert.labels(),
-                alert.severity(),
-                alert.status(),
-                alert.firedMillis(),
-                alert.endedMillis(),
-                alert.summary(),
-                alert.value(),
-                alert.threshold(),
-                alert.findings(),
-                alert.chartUrl(),
-                alert.traceUrl());
+        return AlertBuilder.from(alert).rule(rule).build();
     }
 
     public Incident acknowledged(@Nullable String by) {
         return new Incident(alert, key, doubt, by, told, events, firedAs);
     }
 
-    public Incident toldTo(String sender, Told what) {
-        Map<String, Told> all = new TreeMap<>(told);
+    public Incident notified(String sender, LastNotified what) {
+        Map<String, LastNotified> all = new TreeMap<>(told);
         all.put(sender, what);
         return new Incident(alert, key, doubt, acknowledgedBy, all, events, firedAs);
     }
 
-    /** For a clock that has gone back, which would put off its repeats. */
-    public Incident toldNoLaterThan(long millis) {
-        Map<String, Told> all = new TreeMap<>(told);
-        all.replaceAll((sender, what) -> new Told(what.severity(), Math.min(what.millis(), millis), what.group()));
+    /** For a clock that has gone back, which would otherwise delay the repeats. */
+    public Incident notifiedNoLaterThan(long millis) {
+        Map<String, LastNotified> all = new TreeMap<>(told);
+        all.replaceAll(
+                (sender, what) -> new LastNotified(what.severity(), Math.min(what.millis(), millis), what.group()));
         return new Incident(alert, key, doubt, acknowledgedBy, all, events, firedAs);
     }
 
-    /** Past the limit, the earliest but the firing makes way. */
-    public Incident noting(Event event) {
+    /** Beyond the limit, the oldest event after the firing is dropped. */
+    public Incident withEvent(Event event) {
         List<Event> all = new ArrayList<>(events);
         all.add(event);
         if (all.size() > MAX_EVENTS) {
@@ -105,29 +95,16 @@ public record Incident(
         return new Incident(alert, key, doubt, acknowledgedBy, told, all, firedAs);
     }
 
-    /** For what would otherwise be noted every minute. */
-    public Incident notingOnce(Event event) {
-        return !events.isEmpty() && events.get(events.size() - 1).kind().equals(event.kind()) ? this : noting(event);
+    /** For an event that would otherwise be added every minute. */
+    public Incident withEventOnce(Event event) {
+        return !events.isEmpty() && events.get(events.size() - 1).kind().equals(event.kind()) ? this : withEvent(event);
     }
 
     Incident ended(Alert.Status status, Event event) {
-        return with(
-                        new Alert(
-                                alert.id(),
-                                alert.rule(),
-                                alert.domain(),
-                                alert.labels(),
-                                alert.severity(),
-                                status,
-                                alert.firedMillis(),
-                                event.time(),
-                                event.text(),
-                                alert.value(),
-                                alert.threshold(),
-                                alert.findings(),
-                                alert.chartUrl(),
-                                alert.traceUrl()),
-                        null)
-                .noting(event);
+        Alert ended = AlertBuilder.from(alert)
+                .status(status, event.time())
+                .summary(event.text())
+                .build();
+        return with(ended, null).withEvent(event);
     }
 }

@@ -29,7 +29,7 @@ public final class IncidentArchive {
                 .forEach(incident -> byId.put(incident.alert().id(), incident));
     }
 
-    /** Adding one again, as after a crash, replaces it. */
+    /** Adding an incident again, as after a crash, replaces it. */
     public synchronized void add(Incident incident) {
         stored.put(incident.alert().id(), incident);
         byId.put(incident.alert().id(), incident);

@@ -2,6 +2,7 @@ package io.catamount.alerting.internal.incident;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.alerting.internal.AlertIds;
 import io.catamount.alerting.internal.evaluation.AlertState;
 import io.catamount.alerting.internal.evaluation.ConditionResult;
 import io.catamount.alerting.internal.evaluation.ConditionState;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the steps of evaluation into incidents. For one thread. */
+/** Opens, updates and ends incidents as their states change. For one thread. */
 public final class IncidentTracker {
     private static final long MINUTE = 60_000;
 
@@ -23,10 +24,10 @@ public final class IncidentTracker {
 
     private static final int MAX_VALUES_KEPT = 60;
 
-    /** Those that fire, and those whose end has yet to be told and archived. */
+    /** The incidents that fire, and those whose end has yet to be notified and archived. */
     public final Map<String, Incident> byId = new LinkedHashMap<>();
 
-    /** The names that ids were made from, by the present rule, domain and key of the incidents that were renamed. */
+    /** For incidents whose rule was renamed: the name that their id was made from, by present rule, domain and key. */
     private final Map<List<Object>, String> firstNames = new HashMap<>();
 
     private final AlertExplainer explainer;
@@ -35,14 +36,14 @@ public final class IncidentTracker {
         this.explainer = explainer;
     }
 
-    public String idOf(String rule, AlertState track) {
-        String firedAs = firstNames.getOrDefault(List.of(rule, track.domain(), track.key()), rule);
-        String id = AlertIds.of(firedAs, track.domain(), track.key(), requireNonNull(track.firedMinute()));
-        return byId.containsKey(id) ? id : AlertIds.of(rule, track.domain(), track.key(), track.firedMinute());
+    public String idOf(String rule, AlertState state) {
+        String firedAs = firstNames.getOrDefault(List.of(rule, state.domain(), state.key()), rule);
+        String id = AlertIds.of(firedAs, state.domain(), state.key(), requireNonNull(state.firedMinute()));
+        return byId.containsKey(id) ? id : AlertIds.of(rule, state.domain(), state.key(), state.firedMinute());
     }
 
     /** Call it whenever the rules have changed, or were loaded. The map is from old names to new ones. */
-    public void follow(Map<String, String> renamed) {
+    public void applyRenames(Map<String, String> renamed) {
         byId.replaceAll((id, incident) -> {
             String name = renamed.get(incident.alert().rule());
             return name == null ? incident : incident.renamed(name);
@@ -57,50 +58,38 @@ public final class IncidentTracker {
         }
     }
 
-    public void apply(RuleEvaluator watch, StateTransition step, long endMillis) {
-        AlertState track = step.track();
-        if (!track.fires()) {
+    public void apply(RuleEvaluator evaluator, StateTransition transition, long endMillis) {
+        AlertState state = transition.state();
+        if (!state.fires()) {
             return;
         }
-        String id = idOf(watch.rule.name(), track);
-        ConditionResult judgement = step.judgement();
-        Map<String, String> values = watch.selection.valuesUnder(track.key());
-        String summary = AlertMessages.summary(watch.rule.source(), values, judgement);
+        String id = idOf(evaluator.rule.name(), state);
+        ConditionResult result = transition.result();
+        Map<String, String> values = evaluator.selector.valuesUnder(state.key());
+        String summary = AlertMessages.summary(evaluator.rule.source(), values, result);
         Incident known = byId.get(id);
-        Incident incident = known != null ? known : open(watch, id, step, endMillis);
-        // A minute that cannot be judged leaves the last value that could.
-        if (judgement.outcome() != ConditionState.UNKNOWN) {
-            Alert old = incident.alert();
-            incident = incident.with(
-                    new Alert(
-                            id,
-                            old.rule(),
-                            old.domain(),
-                            old.labels(),
-                            track.severity(),
-                            old.status(),
-                            old.firedMillis(),
-                            null,
-                            summary,
-                            finite(judgement.value()),
-                            finite(judgement.threshold()),
-                            old.findings(),
-                            old.chartUrl(),
-                            old.traceUrl()),
-                    null);
+        Incident incident = known != null ? known : open(evaluator, id, transition, endMillis);
+        // A minute that cannot be evaluated keeps the last value that could.
+        if (result.outcome() != ConditionState.UNKNOWN) {
+            Alert measured = AlertBuilder.from(incident.alert())
+                    .severity(state.severity())
+                    .summary(summary)
+                    .measured(finite(result.value()), finite(result.threshold()))
+                    .build();
+            incident = incident.with(measured, null);
         }
-        List<@Nullable Double> judged = judgement.values().stream()
-                .skip(Math.max(0, judgement.values().size() - MAX_VALUES_KEPT))
+        List<@Nullable Double> judged = result.values().stream()
+                .skip(Math.max(0, result.values().size() - MAX_VALUES_KEPT))
                 .<@Nullable Double>map(IncidentTracker::finite)
                 .toList();
         byId.put(
                 id,
-                switch (step.kind()) {
-                    case FIRED -> incident.noting(new Incident.Event(endMillis, "fired", summary, judged, null));
-                    // What was acknowledged was a warning.
+                switch (transition.kind()) {
+                    case FIRED -> incident.withEvent(new Incident.Event(endMillis, "fired", summary, judged, null));
+                    // The acknowledgement was of a warning, and does not cover a critical alert.
                     case ESCALATED ->
                         incident.acknowledged(null)
-                                .noting(new Incident.Event(endMillis, "escalated", summary, judged, null));
+                                .withEvent(new Incident.Event(endMillis, "escalated", summary, judged, null));
                     case RESOLVED ->
                         incident.ended(
                                 Alert.Status.RESOLVED,
@@ -109,10 +98,10 @@ public final class IncidentTracker {
                         lapsed(
                                 incident,
                                 endMillis,
-                                track.edited() == null
+                                state.edited() == null
                                         ? "There has been no data for a day."
                                         : "Its rule was changed, and it has not breached the new conditions.");
-                    default -> incident.with(incident.alert(), track.doubt());
+                    default -> incident.with(incident.alert(), state.doubt());
                 });
     }
 
@@ -124,34 +113,26 @@ public final class IncidentTracker {
         return incident.ended(Alert.Status.LAPSED, Incident.Event.of(nowMillis, "lapsed", why));
     }
 
-    private Incident open(RuleEvaluator watch, String id, StateTransition step, long endMillis) {
-        AlertState track = step.track();
-        Map<String, String> values = watch.selection.valuesUnder(track.key());
-        long fromMillis = endMillis - Math.min(step.judgement().test().windowMinutes(), MAX_MINUTES_EXPLAINED) * MINUTE;
-        AlertExplainer.Proof proof = explainer.explain(
-                watch.rule.source(),
-                step.judgement().test().measure(),
-                track.domain(),
+    private Incident open(RuleEvaluator evaluator, String id, StateTransition transition, long endMillis) {
+        AlertState state = transition.state();
+        Map<String, String> values = evaluator.selector.valuesUnder(state.key());
+        long fromMillis =
+                endMillis - Math.min(transition.result().test().windowMinutes(), MAX_MINUTES_EXPLAINED) * MINUTE;
+        AlertExplainer.Explanation explanation = explainer.explain(
+                evaluator.rule.source(),
+                transition.result().test().measure(),
+                state.domain(),
                 values,
                 fromMillis,
                 endMillis,
-                step.judgement().traceId());
-        Alert alert = new Alert(
-                id,
-                watch.rule.name(),
-                track.domain(),
-                values,
-                track.severity(),
-                Alert.Status.FIRING,
-                endMillis,
-                null,
-                "",
-                null,
-                null,
-                proof.findings(),
-                proof.chartUrl(),
-                proof.traceUrl());
-        return new Incident(alert, track.key(), null, null, Map.of(), List.of(), null);
+                transition.result().traceId());
+        Alert alert = new AlertBuilder(id, state.domain(), values, endMillis)
+                .rule(evaluator.rule.name())
+                .severity(state.severity())
+                .findings(explanation.findings())
+                .links(explanation.chartUrl(), explanation.traceUrl())
+                .build();
+        return new Incident(alert, state.key(), null, null, Map.of(), List.of(), null);
     }
 
     private static @Nullable Double finite(double value) {

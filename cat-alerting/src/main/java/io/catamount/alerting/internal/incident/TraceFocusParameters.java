@@ -13,7 +13,7 @@ final class TraceFocusParameters {
 
     private TraceFocusParameters() {}
 
-    /** For the example that the rule's own rows gave. */
+    /** For a trace that came from the rule's own rows. */
     static Map<String, String> ofRule(RuleSource source, String measure, String domain, Map<String, String> values) {
         String role = switch (source) {
             case REQUESTS -> "request";

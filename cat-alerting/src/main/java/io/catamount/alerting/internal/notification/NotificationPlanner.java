@@ -2,7 +2,7 @@ package io.catamount.alerting.internal.notification;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.alerting.internal.incident.AlertIds;
+import io.catamount.alerting.internal.AlertIds;
 import io.catamount.alerting.internal.incident.AlertMessages;
 import io.catamount.alerting.internal.incident.Incident;
 import io.catamount.alerting.internal.rule.AlertRoute;
@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, for one moment, which senders hear of which alerts, and in what groups. For one thread. */
-public final class NotificationPlanner {
+final class NotificationPlanner {
     private static final int MAX_ALERTS_IN_A_NOTIFICATION = 100;
     private static final long MINUTE = 60_000;
 
@@ -24,51 +24,53 @@ public final class NotificationPlanner {
     private final List<String> senders;
     private final List<Silence> silences;
     private final long clockMillis;
-    private final long nowMillis;
+    private final long eventMillis;
     private final Map<Group, List<String>> groups = new LinkedHashMap<>();
-
-    /** A notification, and whom it is for. */
-    public record Letter(String sender, Notification notification) {}
 
     private record Group(String sender, String key, Alert.Status status) {}
 
-    public NotificationPlanner(
-            List<AlertRoute> routes, List<String> senders, List<Silence> silences, long clockMillis, long nowMillis) {
+    NotificationPlanner(
+            List<AlertRoute> routes, List<String> senders, List<Silence> silences, long clockMillis, long eventMillis) {
         this.clockMillis = clockMillis;
         this.routes = routes;
         this.senders = senders;
         this.silences = silences;
-        this.nowMillis = nowMillis;
+        this.eventMillis = eventMillis;
     }
 
-    /** Notes in the incidents, which are by id, what it decides. */
-    public List<Letter> write(Map<String, Incident> incidents) {
+    /** Notes what it decides in the incidents, which are by id. */
+    List<OutgoingNotification> plan(Map<String, Incident> incidents) {
         incidents.replaceAll((id, incident) ->
                 incident.alert().status() == Alert.Status.FIRING ? routeFiring(incident) : routeEnd(incident));
-        List<Letter> letters = new ArrayList<>();
+        List<OutgoingNotification> planned = new ArrayList<>();
         groups.forEach((group, ids) -> {
             for (int from = 0; from < ids.size(); from += MAX_ALERTS_IN_A_NOTIFICATION) {
                 List<String> part = ids.subList(from, Math.min(ids.size(), from + MAX_ALERTS_IN_A_NOTIFICATION));
-                List<Alert> alerts = part.stream()
-                        .map(id -> requireNonNull(incidents.get(id)).alert())
-                        .sorted(Comparator.comparing(Alert::severity).reversed())
+                List<Incident> gravestFirst = part.stream()
+                        .map(id -> requireNonNull(incidents.get(id)))
+                        .sorted(Comparator.comparing(
+                                incident -> incident.alert().severity(), Comparator.reverseOrder()))
                         .toList();
                 Notification notification = new Notification(
-                        AlertIds.of(nowMillis, group, part), nowMillis, AlertMessages.title(alerts), alerts);
-                letters.add(new Letter(group.sender(), notification));
+                        AlertIds.of(eventMillis, group, part),
+                        eventMillis,
+                        AlertMessages.title(
+                                gravestFirst.stream().map(Incident::alert).toList()),
+                        gravestFirst.stream().map(Incident::alertAsSent).toList());
+                planned.add(new OutgoingNotification(group.sender(), notification));
                 part.forEach(id -> incidents.computeIfPresent(
                         id,
-                        (same, incident) -> incident.noting(
-                                new Incident.Event(nowMillis, "sent", group.sender(), List.of(), notification.id()))));
+                        (same, incident) -> incident.withEvent(new Incident.Event(
+                                eventMillis, "sent", group.sender(), List.of(), notification.id()))));
             }
         });
-        return letters;
+        return planned;
     }
 
     private Incident routeFiring(Incident incident) {
         Alert alert = incident.alert();
-        if (silences.stream().anyMatch(silence -> silence.covers(alert, clockMillis))) {
-            return incident.notingOnce(Incident.Event.of(nowMillis, "silenced", ""));
+        if (silences.stream().anyMatch(silence -> silence.matches(alert, clockMillis))) {
+            return incident.withEventOnce(Incident.Event.of(eventMillis, "silenced", ""));
         }
         Incident routed = incident;
         for (AlertRoute route : RouteMatcher.routesOf(alert, routes, senders)) {
@@ -81,19 +83,21 @@ public final class NotificationPlanner {
                         case NONE -> alert.id();
                     };
                     add(sender, key, alert);
-                    routed = routed.toldTo(sender, new Incident.Told(alert.severity(), nowMillis, key));
+                    routed = routed.notified(sender, new Incident.LastNotified(alert.severity(), eventMillis, key));
                 }
             }
         }
-        return routed.told().isEmpty() ? routed.notingOnce(Incident.Event.of(nowMillis, "noReceiver", "")) : routed;
+        return routed.told().isEmpty()
+                ? routed.withEventOnce(Incident.Event.of(eventMillis, "noReceiver", ""))
+                : routed;
     }
 
-    private boolean isDue(Incident incident, Incident.@Nullable Told told, AlertRoute route) {
+    private boolean isDue(Incident incident, Incident.@Nullable LastNotified told, AlertRoute route) {
         return told == null
                 || incident.alert().severity().compareTo(told.severity()) > 0
                 || (incident.acknowledgedBy() == null
                         && route.minutesToRepeat() > 0
-                        && nowMillis - told.millis() >= route.minutesToRepeat() * MINUTE);
+                        && eventMillis - told.millis() >= route.minutesToRepeat() * MINUTE);
     }
 
     /** Whoever heard that it fired hears that it ended, whatever has been silenced or rerouted since. */

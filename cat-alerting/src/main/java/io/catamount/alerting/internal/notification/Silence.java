@@ -2,30 +2,31 @@ package io.catamount.alerting.internal.notification;
 
 import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.alerting.internal.rule.GlobList;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.server.alert.Alert;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Keeps the alerts that fit all its patterns from being sent for a while. They are still judged and listed. */
+/** Keeps the alerts that match all its patterns from being sent for a while. They are still evaluated and listed. */
 public record Silence(
         String id,
         String rule,
         String domain,
         Map<String, String> labels,
-        long from,
-        long to,
+        @Doc(Doc.TIME) long from,
+        @Doc(Doc.TIME) long to,
         String comment,
         String createdBy) {
     public Silence {
-        rule = GlobList.tidy(rule);
-        domain = GlobList.tidy(domain);
+        rule = GlobList.normalize(rule);
+        domain = GlobList.normalize(domain);
         labels = new LinkedHashMap<>(labels);
         labels.replaceAll((name, pattern) -> PastedText.strip(pattern));
     }
 
-    Silence following(Map<String, String> renamed) {
-        return new Silence(id, GlobList.following(rule, renamed), domain, labels, from, to, comment, createdBy);
+    Silence withRenames(Map<String, String> renamed) {
+        return new Silence(id, GlobList.withRenames(rule, renamed), domain, labels, from, to, comment, createdBy);
     }
 
     /** Whether the other asks for the same from now on, as a form that is submitted twice does. */
@@ -35,14 +36,14 @@ public record Silence(
                         id, other.rule, other.domain, other.labels, from, other.to, other.comment, other.createdBy));
     }
 
-    boolean covers(Alert alert, long nowMillis) {
+    boolean matches(Alert alert, long nowMillis) {
         return from <= nowMillis
                 && nowMillis < to
-                && new GlobList(rule).fits(alert.rule())
-                && new GlobList(domain).fits(alert.domain())
+                && new GlobList(rule).matches(alert.rule())
+                && new GlobList(domain).matches(alert.domain())
                 && labels.entrySet().stream()
                         .allMatch(label -> alert.labels().containsKey(label.getKey())
                                 && new Glob(label.getValue())
-                                        .fits(PastedText.strip(alert.labels().getOrDefault(label.getKey(), ""))));
+                                        .matches(PastedText.strip(alert.labels().getOrDefault(label.getKey(), ""))));
     }
 }

@@ -1,7 +1,7 @@
 package io.catamount.alerting.internal.notification;
 
-import io.catamount.alerting.internal.rule.BadDefinitionException;
-import io.catamount.alerting.internal.rule.RuleChecker;
+import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.Alert;
@@ -37,32 +37,32 @@ public final class SilenceRepository {
                 .toList();
     }
 
-    public boolean cover(Alert alert) {
-        return all().stream().anyMatch(silence -> silence.covers(alert, clock.millis()));
+    public boolean isSilenced(Alert alert) {
+        return all().stream().anyMatch(silence -> silence.matches(alert, clock.millis()));
     }
 
-    /** Returns it, or the one that it repeats. Throws a {@link BadDefinitionException} if it makes no sense. */
+    /** Returns the silence, or an existing one that it repeats. Throws a {@link BadFieldException} if it is invalid. */
     public synchronized Silence add(Silence silence) {
         if (silence.to() <= Math.max(silence.from(), clock.millis())
                 || silence.to() - clock.millis() > LONGEST.toMillis()) {
-            throw new BadDefinitionException("to", "a silence ends after it starts, in the future, and within a year.");
+            throw new BadFieldException("to", "a silence ends after it starts, in the future, and within a year.");
         }
         if (silence.labels().size() > MAX_LABELS) {
-            throw new BadDefinitionException("labels", "at most " + MAX_LABELS + " labels.").maxItems(MAX_LABELS);
+            throw new BadFieldException("labels", "at most " + MAX_LABELS + " labels.").maxItems(MAX_LABELS);
         }
-        RuleChecker.text("rule", silence.rule());
-        RuleChecker.notTooLong("domain", silence.domain());
-        RuleChecker.notTooLong("comment", silence.comment());
+        FieldChecks.requiredText("rule", silence.rule());
+        FieldChecks.notTooLong("domain", silence.domain());
+        FieldChecks.notTooLong("comment", silence.comment());
         silence.labels().forEach((name, pattern) -> {
-            RuleChecker.notTooLong("labels", name);
-            RuleChecker.notTooLong("labels." + name, pattern);
+            FieldChecks.notTooLong("labels", name);
+            FieldChecks.notTooLong("labels." + name, pattern);
         });
         for (Silence known : byId.values()) {
             if (known.repeats(silence, clock.millis())) {
                 return known;
             }
         }
-        // Only to make room, since a clock that is ahead makes every silence look ended.
+        // Ended silences are deleted only to make room, since a clock that is ahead makes every silence look ended.
         if (byId.size() >= MAX_SILENCES) {
             byId.values().stream()
                     .min(Comparator.comparingLong(Silence::to))
@@ -70,7 +70,7 @@ public final class SilenceRepository {
                     .ifPresent(old -> remove(old.id()));
         }
         if (byId.size() >= MAX_SILENCES) {
-            throw new BadDefinitionException("silence", "there are " + MAX_SILENCES + " already.");
+            throw new BadFieldException("silence", "there are " + MAX_SILENCES + " already.");
         }
         stored.put(silence.id(), silence);
         byId.put(silence.id(), silence);
@@ -78,9 +78,9 @@ public final class SilenceRepository {
     }
 
     /** Keeps renamed rules silenced. The map is from old names to new ones. */
-    public synchronized void follow(Map<String, String> renamed) {
+    public synchronized void applyRenames(Map<String, String> renamed) {
         for (Silence old : List.copyOf(byId.values())) {
-            Silence silence = old.following(renamed);
+            Silence silence = old.withRenames(renamed);
             if (!silence.equals(old)) {
                 stored.put(silence.id(), silence);
                 byId.put(silence.id(), silence);

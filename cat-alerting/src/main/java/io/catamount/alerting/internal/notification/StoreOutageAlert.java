@@ -1,9 +1,10 @@
 package io.catamount.alerting.internal.notification;
 
+import io.catamount.alerting.internal.AlertIds;
+import io.catamount.alerting.internal.incident.AlertBuilder;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.rule.RuleSource;
-import io.catamount.alerting.internal.sender.SenderConfig;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.Clock;
 import io.catamount.server.alert.Alert;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class StoreOutageAlert {
     private static final int RECOVERY_ATTEMPTS = 60;
 
     private final Supplier<@Nullable String> storeProblem;
-    private final RuleRepository rulebook;
+    private final RuleRepository ruleRepository;
     private final SilenceRepository silences;
     private final SenderRegistry senders;
     private final String consoleUrl;
@@ -50,13 +50,13 @@ public final class StoreOutageAlert {
 
     public StoreOutageAlert(
             Supplier<@Nullable String> storeProblem,
-            RuleRepository rulebook,
+            RuleRepository ruleRepository,
             SilenceRepository silences,
             SenderRegistry senders,
             String consoleUrl,
             Clock clock) {
         this.storeProblem = storeProblem;
-        this.rulebook = rulebook;
+        this.ruleRepository = ruleRepository;
         this.silences = silences;
         this.senders = senders;
         this.consoleUrl = consoleUrl;
@@ -90,29 +90,29 @@ public final class StoreOutageAlert {
         }
     }
 
-    /** With the default rule gone it takes the name of another about the server, and with none it stays silent. */
+    /** Without the default rule it borrows the name of another rule about the server. With no such rule nothing fires. */
     private void fire(String problem) {
-        Optional<String> rule = rulebook.current().inForce().stream()
+        Optional<String> rule = ruleRepository.current().enabledRules().stream()
                 .filter(one -> one.source() == RuleSource.SERVER)
                 .map(AlertRule::name)
                 .min(Comparator.comparing(name -> !name.equals(DEFAULT_RULE)));
-        firing = rule.map(name -> alert(
-                        "store-down-" + UUID.randomUUID(),
-                        name,
-                        clock.millis(),
-                        null,
-                        "The store is down, so counting and all other alerts wait: " + problem))
+        firing = rule.map(name -> new AlertBuilder(
+                                AlertIds.newStoreOutage(), "", Map.of("name", "storeDown"), clock.millis())
+                        .rule(name)
+                        .severity(Alert.Severity.CRITICAL)
+                        .summary("The store is down, so counting and all other alerts wait: " + problem)
+                        .links(consoleUrl + "#/server", null)
+                        .build())
                 .orElse(null);
     }
 
     private void announce(Alert alert) {
-        List<String> all = senders.configs().stream().map(SenderConfig::name).toList();
         Notification notification =
                 new Notification(alert.id(), alert.firedMillis(), "Critical: " + alert.rule(), List.of(alert));
         told.forEach(sender -> senders.stillFiring(sender, List.of(alert)));
-        if (!silences.cover(alert)) {
+        if (!silences.isSilenced(alert)) {
             for (String sender :
-                    RouteMatcher.sendersOf(alert, rulebook.current().routes(), all)) {
+                    RouteMatcher.sendersOf(alert, ruleRepository.current().routes(), senders.names())) {
                 if (!told.contains(sender) && send(sender, notification)) {
                     told.add(sender);
                 }
@@ -121,12 +121,10 @@ public final class StoreOutageAlert {
     }
 
     private void resolve(Alert ended) {
-        Alert alert = alert(
-                ended.id(),
-                ended.rule(),
-                ended.firedMillis(),
-                clock.millis(),
-                "The store takes writes again, and the missed minutes are judged.");
+        Alert alert = AlertBuilder.from(ended)
+                .status(Alert.Status.RESOLVED, clock.millis())
+                .summary("The store takes writes again, and the missed minutes are evaluated.")
+                .build();
         Notification notification =
                 new Notification(alert.id() + "-end", clock.millis(), "Recovered: " + alert.rule(), List.of(alert));
         told.forEach(sender -> recoveries.add(new Recovery(sender, notification, RECOVERY_ATTEMPTS)));
@@ -152,23 +150,5 @@ public final class StoreOutageAlert {
             Thread.currentThread().interrupt();
             return false;
         }
-    }
-
-    private Alert alert(String id, String rule, long firedMillis, @Nullable Long endedMillis, String summary) {
-        return new Alert(
-                id,
-                rule,
-                "",
-                Map.of("name", "storeDown"),
-                Alert.Severity.CRITICAL,
-                endedMillis == null ? Alert.Status.FIRING : Alert.Status.RESOLVED,
-                firedMillis,
-                endedMillis,
-                summary,
-                null,
-                null,
-                List.of(),
-                consoleUrl + "#/server",
-                null);
     }
 }

@@ -16,7 +16,7 @@ public record ActiveHours(LocalTime first, LocalTime last) {
         return new ActiveHours(LocalTime.parse(ends[0], clock), LocalTime.parse(ends[1], clock));
     }
 
-    public boolean hold(LocalTime minute) {
+    public boolean contains(LocalTime minute) {
         boolean fromFirst = !minute.isBefore(first);
         boolean untilLast = !minute.isAfter(last);
         return first.isAfter(last) ? fromFirst || untilLast : fromFirst && untilLast;

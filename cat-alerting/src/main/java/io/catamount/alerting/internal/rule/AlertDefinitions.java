@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** All that people define about alerts, but for senders and silences. Immutable. */
+/** The rules, SLOs and routes. Immutable. */
 public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<AlertRoute> routes) {
     public AlertDefinitions {
         rules = List.copyOf(rules);
@@ -16,7 +16,7 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
     }
 
     /** The rules to evaluate, the SLOs' among them. */
-    public List<AlertRule> inForce() {
+    public List<AlertRule> enabledRules() {
         return allRules().filter(AlertRule::isEnabled).toList();
     }
 
@@ -24,15 +24,15 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
         return Stream.concat(rules.stream(), slos.stream().map(Slo::asRule));
     }
 
-    /** With routes that still take the renamed rules. The map is from old names to new ones. */
-    public AlertDefinitions following(Map<String, String> renamed) {
+    /** A copy whose routes still match the renamed rules. The map is from old names to new ones. */
+    public AlertDefinitions withRenames(Map<String, String> renamed) {
         return new AlertDefinitions(
                 rules,
                 slos,
-                routes.stream().map(route -> route.following(renamed)).toList());
+                routes.stream().map(route -> route.withRenames(renamed)).toList());
     }
 
-    /** A file cannot say that it renames. It does if one rule goes, and one comes that watches the same. */
+    /** The renames that lead to {@code next}, which a file cannot state: one rule goes, and one comes that watches the same. */
     public Map<String, String> renamedIn(AlertDefinitions next) {
         Map<List<Object>, List<AlertRule>> added = next.missingFrom(this);
         Map<String, String> renamed = new TreeMap<>();

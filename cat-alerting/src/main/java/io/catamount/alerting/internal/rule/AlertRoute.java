@@ -1,6 +1,7 @@
 package io.catamount.alerting.internal.rule;
 
 import io.catamount.common.internal.input.CommaSeparated;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.List;
@@ -8,20 +9,22 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Sends the alerts that fit to some senders. Every route that fits applies.
+ * Sends the alerts that match to some senders. Every route that matches applies.
  *
- * @param severity the least
+ * @param severity the lowest that matches
  * @param repeatMinutes 0 for never
  */
+@Doc(name = "Route")
 public record AlertRoute(
-        @CommaSeparated Optional<String> domain,
-        @CommaSeparated Optional<String> rule,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> domain,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> rule,
         Optional<Severity> severity,
         @CommaSeparated List<String> senders,
         Optional<Grouping> groupBy,
-        Optional<Integer> repeatMinutes) {
+        @Doc(schema = "default: 240") Optional<Integer> repeatMinutes) {
 
     /** Which alerts of one minute share a notification. */
+    @Doc(name = "RouteGrouping")
     public enum Grouping {
         RULE,
         DOMAIN,
@@ -30,31 +33,31 @@ public record AlertRoute(
     }
 
     public AlertRoute {
-        domain = domain.map(GlobList::tidy);
-        rule = rule.map(GlobList::tidy);
+        domain = domain.map(GlobList::normalize);
+        rule = rule.map(GlobList::normalize);
         senders = PastedText.stripAll(senders);
     }
 
-    AlertRoute following(Map<String, String> renamed) {
+    AlertRoute withRenames(Map<String, String> renamed) {
         return new AlertRoute(
                 domain,
-                rule.map(patterns -> GlobList.following(patterns, renamed)),
+                rule.map(patterns -> GlobList.withRenames(patterns, renamed)),
                 severity,
                 senders,
                 groupBy,
                 repeatMinutes);
     }
 
-    /** What applies while there is no route. */
+    /** The route that applies while none is defined. */
     public static AlertRoute toAll(List<String> senders) {
         return new AlertRoute(
                 Optional.empty(), Optional.empty(), Optional.empty(), senders, Optional.empty(), Optional.empty());
     }
 
-    public boolean takes(String ruleName, String domainName, Severity level) {
+    public boolean matches(String ruleName, String domainName, Severity level) {
         return level.compareTo(severity.orElse(Severity.WARNING)) >= 0
-                && new GlobList(domain.orElse("*")).fits(domainName)
-                && new GlobList(rule.orElse("*")).fits(ruleName);
+                && new GlobList(domain.orElse("*")).matches(domainName)
+                && new GlobList(rule.orElse("*")).matches(ruleName);
     }
 
     public Grouping grouping() {

@@ -1,6 +1,7 @@
 package io.catamount.alerting.internal.rule;
 
 import io.catamount.common.internal.input.CommaSeparated;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -14,30 +15,31 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * An alert rule as people write it. {@link RuleChecker} says whether it makes sense, and docs/reference/alert-rules.md what it means.
+ * An alert rule as people write it and the store keeps it. {@link RuleChecker} validates it.
  *
- * @param domain as {@link GlobList} reads it. Each domain that fits is judged apart
- * @param where patterns for some of the source's dimensions. Rows that fit are summed
- * @param per the dimensions whose values are judged apart
+ * @param domain a {@link GlobList}. Each domain that matches is evaluated separately
+ * @param where patterns for some of the source's dimensions. Rows that match are summed
+ * @param per the dimensions whose values are evaluated separately, each combination as one key
  * @param conditions any of which makes it fire
  */
+@Doc(name = "Rule")
 public record AlertRule(
         String name,
         Optional<String> description,
-        Optional<Boolean> enabled,
+        @Doc(schema = "default: true") Optional<Boolean> enabled,
         RuleSource source,
-        @CommaSeparated Optional<String> domain,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> domain,
         Optional<Map<String, String>> where,
         Optional<Map<String, List<String>>> except,
         @CommaSeparated Optional<List<String>> per,
-        Optional<String> zone,
-        Optional<Integer> recoverMinutes,
+        @Doc(schema = "default: UTC") Optional<String> zone,
+        @Doc(schema = "default: 1") Optional<Integer> recoverMinutes,
         List<Condition> conditions) {
 
-    /** Here, so that a pasted blank that an earlier release stored goes too. */
+    /** Strips pasted blanks here, so that stored rules lose theirs too. */
     public AlertRule {
         name = PastedText.strip(name);
-        domain = domain.map(GlobList::tidy);
+        domain = domain.map(GlobList::normalize);
         where = where.map(patterns -> mapValues(patterns, PastedText::strip));
         except = except.map(patterns -> mapValues(patterns, PastedText::stripAll));
         per = per.map(names -> names.stream()
@@ -69,7 +71,7 @@ public record AlertRule(
         return except.orElse(Map.of());
     }
 
-    public List<String> apart() {
+    public List<String> splitBy() {
         return per.orElse(List.of());
     }
 
@@ -88,30 +90,30 @@ public record AlertRule(
                 .toList();
     }
 
-    /** Whether the other still measures all that this one does, so that it can take over this one's alerts. */
+    /** Whether the other rule measures all that this one does, and so can take over its alerts. */
     public boolean isContinuedBy(AlertRule other) {
         return rows().equals(other.rows()) && other.measures().containsAll(measures());
     }
 
-    /** What it watches, whatever its name and thresholds are. */
+    /** What the rule watches, whatever its name and thresholds are. */
     List<Object> subject() {
         return List.of(domain.orElse("*"), rows(), measures());
     }
 
     private List<Object> rows() {
-        return List.of(source, filters(), summedExclusions(), apart());
+        return List.of(source, filters(), summedExclusions(), splitBy());
     }
 
     private Set<List<Object>> measures() {
         return conditions.stream()
-                .map(test -> List.<Object>of(test.measure(), test.slowMs(), test.looksUp()))
+                .map(test -> List.<Object>of(test.measure(), test.slowMs(), test.alertsOnHigh()))
                 .collect(Collectors.toSet());
     }
 
-    /** Those that change what is summed under a key. The others only take whole keys away. */
+    /** The exclusions that change what is summed under a key. The others only remove whole keys. */
     private Map<String, List<String>> summedExclusions() {
         Map<String, List<String>> summed = new HashMap<>(exclusions());
-        apart().forEach(summed::remove);
+        splitBy().forEach(summed::remove);
         return summed;
     }
 }

@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.rule;
 
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.List;
@@ -13,12 +14,13 @@ import java.util.stream.Stream;
  * @param hours such as 09:00-18:00, in the rule's zone
  * @param and further tests that must hold at the same time
  */
+@Doc("A condition under \"and\" has no severity, hours or \"and\" of its own.")
 public record Condition(
         Optional<Severity> severity,
         Optional<String> hours,
         String measure,
         Optional<Double> slowMs,
-        Optional<Integer> minutes,
+        @Doc(schema = "default: 1") Optional<Integer> minutes,
         Optional<Over> over,
         Optional<Long> minCount,
         Optional<Double> atLeast,
@@ -31,7 +33,8 @@ public record Condition(
         Optional<Baseline> against,
         Optional<List<Condition>> and) {
 
-    /** How the minutes are taken. */
+    /** How the window's minutes are aggregated. */
+    @Doc(name = "ConditionOver")
     public enum Over {
         /** Every one must breach. */
         EACH,
@@ -42,10 +45,11 @@ public record Condition(
     }
 
     /** What a rise or a fall is measured from. */
+    @Doc(name = "ConditionBaseline")
     public enum Baseline {
         /** The hour before the minutes. */
         HOUR,
-        /** The last minute is set beside each of the others. */
+        /** The last minute is compared with each of the others. */
         MINUTES,
         YESTERDAY,
         WEEK
@@ -68,7 +72,7 @@ public record Condition(
         return minutes.orElse(1);
     }
 
-    public Over taken() {
+    public Over aggregation() {
         return over.orElse(Over.EACH);
     }
 
@@ -77,7 +81,7 @@ public record Condition(
     }
 
     /** Whether it looks for values that are too high, rather than too low. */
-    public boolean looksUp() {
+    public boolean alertsOnHigh() {
         return atMost.isEmpty() && fallPercent.isEmpty() && fallBy.isEmpty();
     }
 
@@ -85,14 +89,14 @@ public record Condition(
         return Stream.of(risePercent, fallPercent, riseBy, fallBy).anyMatch(Optional::isPresent);
     }
 
-    /** Whether minutes with fewer calls than {@code minCount} are judged together. */
+    /** Whether minutes with fewer calls than {@code minCount} are evaluated together. */
     public boolean poolsQuietMinutes() {
-        return minCount.orElse(0L) > 0 && judgesCallsOfEachMinute();
+        return minCount.orElse(0L) > 0 && measuresCallsOfEachMinute();
     }
 
-    /** Whether it judges each minute by a measure that does not grow with the number of calls. */
-    public boolean judgesCallsOfEachMinute() {
-        return taken() == Over.EACH
+    /** Whether each minute is evaluated by a measure that does not grow with the number of calls. */
+    public boolean measuresCallsOfEachMinute() {
+        return aggregation() == Over.EACH
                 && !RuleMeasurement.isATotal(measure)
                 && !against.equals(Optional.of(Baseline.MINUTES));
     }
@@ -102,7 +106,7 @@ public record Condition(
         return calls.measure(measure, slowMs.orElse(0.0), length);
     }
 
-    /** The value from which it breaches, given the baseline's. No percentage of nothing is a threshold. */
+    /** The threshold for this baseline. NaN for a percentage of zero. */
     public double thresholdFrom(double baseline) {
         if (riseBy.isPresent() || fallBy.isPresent()) {
             return baseline + riseBy.orElse(0.0) - fallBy.orElse(0.0);

@@ -18,12 +18,12 @@ public final class Glob {
                 .toList();
     }
 
-    /** The one text that fits, if it has no wildcard. */
+    /** The one text that matches, if the pattern has no wildcard. */
     public Optional<String> exact() {
         return pieces.size() == 1 ? Optional.of(pieces.get(0)) : Optional.empty();
     }
 
-    public boolean fits(String text) {
+    public boolean matches(String text) {
         int last = pieces.size() - 1;
         if (last == 0 || !text.startsWith(pieces.get(0))) {
             return last == 0 && text.equals(pieces.get(0));

@@ -38,7 +38,7 @@ public final class RuleRepository {
         return saved;
     }
 
-    /** Throws a {@code BadDefinitionException} and changes nothing if any is wrong. */
+    /** Throws a {@code BadFieldException} and changes nothing if a definition is invalid. */
     public synchronized void save(AlertDefinitions definitions) {
         RuleChecker.check(definitions, current);
         stored.put(KEY, definitions);

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** What a rule watches: a report, and the part of it that has meaning for a rule. */
+/** What a rule watches: a report, with the rows and dimensions that a rule may use. */
 @SuppressWarnings("ImmutableEnumChecker") // The collections are immutable.
 public enum RuleSource {
     REQUESTS("top", Map.of(), List.of("host"), "transactions"),
@@ -43,7 +43,7 @@ public enum RuleSource {
         return this == TRANSACTION || this == EVENT ? "name" : this == BUSINESS ? "tags" : "";
     }
 
-    /** Timed sources have any percentile too. */
+    /** Timed sources also have every percentile. */
     public List<String> measures() {
         return switch (this) {
             case REQUESTS, TRANSACTION ->

@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.rule;
 
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.server.alert.Alert.Severity;
 import java.time.Duration;
@@ -9,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A promise that so many percent of a domain's calls are good: that they succeed, or with {@code slowMs} that they are
- * quicker than that. The calls are its requests, or with {@code type} those transactions.
+ * A service-level objective: so many percent of a domain's calls succeed or, with {@code slowMs}, are quicker than that.
+ * The calls are its requests or, with {@code type}, those transactions.
  */
 public record Slo(
         String name,
@@ -20,7 +21,7 @@ public record Slo(
         Optional<String> transaction,
         double percent,
         Optional<Double> slowMs,
-        Optional<Integer> days) {
+        @Doc(schema = "default: 30") Optional<Integer> days) {
     public static final String RULE_PREFIX = "slo:";
 
     /** Fewer calls in the long window say too little. */
@@ -59,22 +60,24 @@ public record Slo(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                List.of(burning(Severity.CRITICAL, 0.02, 60), burning(Severity.WARNING, 0.05, 360)));
+                List.of(
+                        burnRateCondition(Severity.CRITICAL, 0.02, 60),
+                        burnRateCondition(Severity.WARNING, 0.05, 360)));
     }
 
-    /** The long window shows that it matters, and one a twelfth as long that it still goes on. */
-    private Condition burning(Severity severity, double shareOfBudget, int minutes) {
+    /** A multi-window burn rate: the long window shows that it matters, and one a twelfth as long that it still goes on. */
+    private Condition burnRateCondition(Severity severity, double shareOfBudget, int minutes) {
         double rate = shareOfBudget * (double) Duration.ofDays(periodDays()).toMinutes() / minutes;
         double threshold = Math.min(1, rate * budget());
-        return bad(
+        return badCallsCondition(
                 Optional.of(severity),
                 minutes,
                 MIN_CALLS,
                 threshold,
-                List.of(bad(Optional.empty(), minutes / 12, 1, threshold, List.of())));
+                List.of(badCallsCondition(Optional.empty(), minutes / 12, 1, threshold, List.of())));
     }
 
-    private Condition bad(
+    private Condition badCallsCondition(
             Optional<Severity> severity, int minutes, long minCount, double threshold, List<Condition> and) {
         return new Condition(
                 severity,

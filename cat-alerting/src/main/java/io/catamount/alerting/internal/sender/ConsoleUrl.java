@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.sender;
 
+import io.catamount.alerting.internal.incident.AlertBuilder;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.Alert;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class ConsoleUrl {
         return url == null ? configured : url;
     }
 
-    /** Only an administrator's word may be taken for it. An address that would not do as a link is passed over. */
+    /** Call it only for an administrator's request. An address that would not do as a link is ignored. */
     public synchronized void reachedAt(String url) {
         if (!isPublicUrl
                 && !url.equals(reached)
@@ -51,21 +52,9 @@ public final class ConsoleUrl {
 
     List<Alert> relink(List<Alert> alerts) {
         return alerts.stream()
-                .map(alert -> new Alert(
-                        alert.id(),
-                        alert.rule(),
-                        alert.domain(),
-                        alert.labels(),
-                        alert.severity(),
-                        alert.status(),
-                        alert.firedMillis(),
-                        alert.endedMillis(),
-                        alert.summary(),
-                        alert.value(),
-                        alert.threshold(),
-                        alert.findings(),
-                        relink(alert.chartUrl()),
-                        alert.traceUrl() == null ? null : relink(alert.traceUrl())))
+                .map(alert -> AlertBuilder.from(alert)
+                        .links(relink(alert.chartUrl()), alert.traceUrl() == null ? null : relink(alert.traceUrl()))
+                        .build())
                 .toList();
     }
 

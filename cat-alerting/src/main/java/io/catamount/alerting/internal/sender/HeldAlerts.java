@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.sender;
 
+import io.catamount.alerting.internal.incident.AlertBuilder;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.dispatch.Delivery;
@@ -20,7 +21,7 @@ final class HeldAlerts {
         bySender.put(sender, firing);
     }
 
-    /** Lets them lapse there, before the sender is removed or sent elsewhere. It tries once, and waits. */
+    /** Ends the sender's alerts at its Alertmanager, before it is removed or its address changes. Tries once, and waits. */
     void release(String name, DurableSender<Notification> sender, long nowMillis) {
         List<Alert> firing = bySender.remove(name);
         if (firing == null || firing.isEmpty()) {
@@ -39,20 +40,9 @@ final class HeldAlerts {
     }
 
     private static Alert lapsed(Alert alert, long nowMillis) {
-        return new Alert(
-                alert.id(),
-                alert.rule(),
-                alert.domain(),
-                alert.labels(),
-                alert.severity(),
-                Alert.Status.LAPSED,
-                alert.firedMillis(),
-                nowMillis,
-                "Catamount no longer sends to this Alertmanager.",
-                alert.value(),
-                alert.threshold(),
-                alert.findings(),
-                alert.chartUrl(),
-                alert.traceUrl());
+        return AlertBuilder.from(alert)
+                .status(Alert.Status.LAPSED, nowMillis)
+                .summary("Catamount no longer sends to this Alertmanager.")
+                .build();
     }
 }

@@ -2,30 +2,31 @@ package io.catamount.alerting.internal.sender;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.alerting.internal.sender.types.BadSettingException;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.dispatch.Sender;
 import io.catamount.server.dispatch.SenderException;
 import java.util.function.Predicate;
 
-/** Makes a sender and stands around it, so that nothing it throws carries a secret. Causes are left behind. */
+/** Creates and wraps a sender, so that nothing it throws carries a secret. Exceptions lose their causes. */
 final class RedactedSender implements Sender<Notification> {
     private final String name;
-    private final SecretRedactor redaction;
+    private final SecretRedactor redactor;
     private final Sender<Notification> sender;
 
     /** Throws an IllegalArgumentException if the type does not accept the settings. */
     RedactedSender(SenderType type, StoredSender stored) {
         name = stored.name();
-        redaction = new SecretRedactor(stored);
+        redactor = new SecretRedactor(stored);
         try {
             sender = requireNonNull(type.create(name, stored.all()), "create() gave null");
         } catch (BadSettingException e) {
-            throw new BadSettingException(e.setting(), redaction.apply(String.valueOf(e.getMessage())));
+            throw new BadSettingException(e.setting(), redactor.apply(String.valueOf(e.getMessage())));
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(redaction.apply(String.valueOf(e.getMessage())));
+            throw new IllegalArgumentException(redactor.apply(String.valueOf(e.getMessage())));
         } catch (RuntimeException | Error e) {
-            throw new IllegalArgumentException(redaction.apply("The type " + stored.type() + " threw " + e));
+            throw new IllegalArgumentException(redactor.apply("The type " + stored.type() + " threw " + e));
         }
     }
 
@@ -48,7 +49,7 @@ final class RedactedSender implements Sender<Notification> {
         try {
             step.run();
         } catch (Throwable e) {
-            throw new IllegalStateException(redaction.apply(e.toString()));
+            throw new IllegalStateException(redactor.apply(e.toString()));
         }
     }
 
@@ -62,9 +63,9 @@ final class RedactedSender implements Sender<Notification> {
         try {
             sender.send(notification, wanted);
         } catch (SenderException e) {
-            throw e.withMessage(redaction.apply(String.valueOf(e.getMessage())));
+            throw e.withMessage(redactor.apply(String.valueOf(e.getMessage())));
         } catch (Throwable e) {
-            throw SenderException.temporary(redaction.apply("The sender threw " + e));
+            throw SenderException.temporary(redactor.apply("The sender threw " + e));
         }
     }
 }

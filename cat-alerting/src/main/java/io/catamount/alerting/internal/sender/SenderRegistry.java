@@ -1,5 +1,9 @@
 package io.catamount.alerting.internal.sender;
 
+import io.catamount.alerting.internal.AlertIds;
+import io.catamount.alerting.internal.incident.AlertBuilder;
+import io.catamount.alerting.internal.sender.types.NamedSender;
+import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
@@ -15,16 +19,12 @@ import io.catamount.server.dispatch.SenderException;
 import io.catamount.server.dispatch.SimpleDispatcher;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,38 +37,22 @@ public final class SenderRegistry implements AutoCloseable {
     public static final int MAX_SENDERS = 50;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
 
-    /** The types that need one short exchange. The others get three times as long. */
-    private static final Set<String> QUICK_TYPES =
-            Set.of("webhook", "alertmanager", "slack", "dingtalk", "wecom", "feishu");
-
-    public static final List<String> BUILT_IN_TYPES =
-            Stream.concat(QUICK_TYPES.stream(), Stream.of("smtp")).toList();
-
-    private record Running(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender) {}
+    private record RunningSender(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender) {}
 
     private final Store store;
     private final ConsoleUrl consoleUrl;
     private final Clock clock;
-    private final Duration quickTimeout;
+    private final Duration httpTimeout;
     private final HeldAlerts held = new HeldAlerts();
-    private final Map<String, SenderType> types = new LinkedHashMap<>();
+    private final SenderTypes types;
 
     /** Held through a whole change, which may run a plug-in's code or erase a long backlog. */
     private final Object changes = new Object();
 
     /** Guarded by this object's monitor, so that an offer never meets a sender halfway through its replacement. */
-    private final Map<String, Running> running = new TreeMap<>();
+    private final Map<String, RunningSender> running = new TreeMap<>();
 
     private boolean closed;
-
-    /** With the built-in types only, and links as they are offered. */
-    public SenderRegistry(Store store, Clock clock) throws IOException {
-        this(store, Duration.ofSeconds(10), clock);
-    }
-
-    SenderRegistry(Store store, Duration quickTimeout, Clock clock) throws IOException {
-        this(store, List.of(), new ConsoleUrl(store, "", true), quickTimeout, clock);
-    }
 
     /** Starts delivering whatever an earlier run left. */
     public SenderRegistry(Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Clock clock)
@@ -76,23 +60,13 @@ public final class SenderRegistry implements AutoCloseable {
         this(store, pluginTypes, consoleUrl, Duration.ofSeconds(10), clock);
     }
 
-    private SenderRegistry(
-            Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Duration quickTimeout, Clock clock)
+    SenderRegistry(Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Duration httpTimeout, Clock clock)
             throws IOException {
         this.store = store;
         this.consoleUrl = consoleUrl;
         this.clock = clock;
-        this.quickTimeout = quickTimeout;
-        JsonHttpClient http = new JsonHttpClient();
-        List<SenderType> builtIn = List.of(
-                new WebhookType(http, clock),
-                new AlertmanagerType(http, clock),
-                new SlackType(http),
-                new DingTalkType(http, clock),
-                new WeComType(http),
-                new FeishuType(http, clock),
-                new SmtpType(() -> (SSLSocketFactory) SSLSocketFactory.getDefault()));
-        Stream.concat(builtIn.stream(), pluginTypes.stream()).forEach(type -> types.put(type.name(), type));
+        this.httpTimeout = httpTimeout;
+        types = new SenderTypes(pluginTypes, clock);
         Map<String, String> revisions = store.list(REVISIONS);
         for (Map.Entry<String, String> document : store.list(COLLECTION).entrySet()) {
             StoredSender stored = StoredSender.parse(document.getKey(), document.getValue());
@@ -106,7 +80,7 @@ public final class SenderRegistry implements AutoCloseable {
     /** A sender whose plug-in is gone keeps its backlog, for when the plug-in is back. */
     private Sender<Notification> restore(StoredSender stored) {
         try {
-            return new RedactedSender(type(stored.type()), stored);
+            return new RedactedSender(types.named(stored.type()), stored);
         } catch (IllegalArgumentException e) {
             String why = String.valueOf(e.getMessage());
             LOG.error("The sender {} cannot be made: {}", stored.name(), why);
@@ -114,13 +88,10 @@ public final class SenderRegistry implements AutoCloseable {
         }
     }
 
-    private Running open(StoredSender stored, SenderRevision revision, Sender<Notification> receiver)
+    private RunningSender open(StoredSender stored, SenderRevision revision, Sender<Notification> receiver)
             throws IOException {
-        SenderType type = types.get(stored.type());
-        DeliveryPolicy policy = DeliveryPolicy.standard(
-                quickTimeout.multipliedBy(QUICK_TYPES.contains(stored.type()) ? 1 : 3),
-                type == null ? List.of() : type.rateLimits());
-        return new Running(
+        DeliveryPolicy policy = types.policyOf(stored.type(), httpTimeout);
+        return new RunningSender(
                 stored, revision, new DurableSender<>(receiver, new NotificationCodec(), policy, store, clock));
     }
 
@@ -140,7 +111,7 @@ public final class SenderRegistry implements AutoCloseable {
     }
 
     private Sender<Notification> named(String name) {
-        Running found = running.get(name);
+        RunningSender found = running.get(name);
         return found != null
                 ? found.sender()
                 : NamedSender.failing(name, () -> SenderException.permanent("There is no such sender."));
@@ -148,8 +119,8 @@ public final class SenderRegistry implements AutoCloseable {
 
     /** Reminds an Alertmanager of these alerts, after all that has been offered so far. Other senders ignore it. */
     public synchronized void stillFiring(String senderName, List<Alert> alerts) {
-        Running found = running.get(senderName);
-        if (found == null || !found.stored().type().equals("alertmanager")) {
+        RunningSender found = running.get(senderName);
+        if (found == null || !types.holdsAlerts(found.stored().type())) {
             return;
         }
         held.set(senderName, alerts);
@@ -162,12 +133,19 @@ public final class SenderRegistry implements AutoCloseable {
 
     /** Sends a test message and waits for the outcome. Empty if there is no such sender. */
     public Optional<Delivery.Attempt> test(String name) throws InterruptedException {
-        return sendAtOnce(name, SampleNotification.at(clock.millis(), name, consoleUrl.current()));
+        String url = consoleUrl.current();
+        Alert alert = new AlertBuilder(AlertIds.newTestMessage(), "", Map.of(), clock.millis())
+                .rule("catamount-test")
+                .summary("This is a test of the sender " + name + ". Nothing is wrong."
+                        + (url.isEmpty() ? "" : " Alerts link to " + url))
+                .build();
+        return sendAtOnce(
+                name, new Notification(alert.id(), alert.firedMillis(), "A test from Catamount", List.of(alert)));
     }
 
     /** Sends once, without the store, and waits for the outcome. Empty if there is no such sender. */
     public Optional<Delivery.Attempt> sendAtOnce(String name, Notification notification) throws InterruptedException {
-        Running found = find(name);
+        RunningSender found = find(name);
         return found == null ? Optional.empty() : Optional.of(found.sender().probe(relinked(notification)));
     }
 
@@ -184,7 +162,12 @@ public final class SenderRegistry implements AutoCloseable {
     }
 
     public List<SenderType> types() {
-        return List.copyOf(types.values());
+        return types.all();
+    }
+
+    /** Sorted. */
+    public synchronized List<String> names() {
+        return List.copyOf(running.keySet());
     }
 
     /** By name, and without their secrets. */
@@ -212,7 +195,7 @@ public final class SenderRegistry implements AutoCloseable {
     /** The senders whose latest attempt failed, with why. */
     public Map<String, String> failing() {
         Map<String, String> problems = new TreeMap<>();
-        for (Running each : all()) {
+        for (RunningSender each : all()) {
             String problem = each.sender().state().problem();
             if (problem != null) {
                 problems.put(each.stored().name(), problem);
@@ -224,7 +207,7 @@ public final class SenderRegistry implements AutoCloseable {
     /** Throws the IllegalArgumentException that {@link #save} would, and changes nothing. */
     public void check(SenderConfig config) {
         StoredSender stored = complete(config);
-        new RedactedSender(type(stored.type()), stored);
+        new RedactedSender(types.named(stored.type()), stored);
     }
 
     /**
@@ -234,17 +217,12 @@ public final class SenderRegistry implements AutoCloseable {
     public void save(SenderConfig config) {
         synchronized (changes) {
             StoredSender stored = complete(config);
-            Sender<Notification> receiver = new RedactedSender(type(config.type()), stored);
-            Running earlier = find(config.name());
+            Sender<Notification> receiver = new RedactedSender(types.named(config.type()), stored);
+            RunningSender earlier = find(config.name());
             if (earlier == null) {
-                // A crash during a removal may have left some.
+                // A crash during a removal may have left a backlog under this name.
                 DurableSender.erase(store, config.name());
-            }
-            if (earlier != null
-                    && !(earlier.stored().type().equals(stored.type())
-                            && Objects.equals(
-                                    earlier.stored().settings().get("url"),
-                                    stored.settings().get("url")))) {
+            } else if (!earlier.stored().hasAddressOf(config, types.named(config.type()))) {
                 held.release(config.name(), earlier.sender(), clock.millis());
             }
             if (earlier == null || !earlier.stored().equals(stored)) {
@@ -253,11 +231,12 @@ public final class SenderRegistry implements AutoCloseable {
         }
     }
 
-    private synchronized void replace(@Nullable Running earlier, StoredSender stored, Sender<Notification> receiver) {
+    private synchronized void replace(
+            @Nullable RunningSender earlier, StoredSender stored, Sender<Notification> receiver) {
         if (closed) {
             throw new IllegalStateException("the senders are closed");
         }
-        Running current = earlier;
+        RunningSender current = earlier;
         try {
             if (earlier != null) {
                 earlier.sender().stop();
@@ -265,7 +244,7 @@ public final class SenderRegistry implements AutoCloseable {
             SenderRevision revision = earlier == null
                     ? SenderRevision.FIRST.next(true)
                     : earlier.revision().next(!earlier.stored().secrets().equals(stored.secrets()));
-            Running replacement = open(stored, revision, receiver);
+            RunningSender replacement = open(stored, revision, receiver);
             store.put(REVISIONS, stored.name(), revision.toStored());
             store.put(COLLECTION, stored.name(), stored.toJson());
             running.put(stored.name(), replacement);
@@ -282,7 +261,7 @@ public final class SenderRegistry implements AutoCloseable {
     /** Its backlog and its records go with it. False if there is no such sender. */
     public boolean remove(String name) {
         synchronized (changes) {
-            Running found = find(name);
+            RunningSender found = find(name);
             if (found == null) {
                 return false;
             }
@@ -312,27 +291,18 @@ public final class SenderRegistry implements AutoCloseable {
 
     private StoredSender complete(SenderConfig config) {
         checkName(config.name());
-        Running earlier = find(config.name());
+        RunningSender earlier = find(config.name());
         if (earlier == null && all().size() >= MAX_SENDERS) {
             throw new IllegalArgumentException("There can be at most " + MAX_SENDERS + " senders.");
         }
-        return StoredSender.of(config, type(config.type()), earlier == null ? null : earlier.stored());
+        return StoredSender.of(config, types.named(config.type()), earlier == null ? null : earlier.stored());
     }
 
-    private SenderType type(String name) {
-        SenderType type = types.get(name);
-        if (type == null) {
-            throw new IllegalArgumentException("There is no type of sender \"" + name + "\". There are: "
-                    + String.join(", ", types.keySet()) + ".");
-        }
-        return type;
-    }
-
-    private synchronized @Nullable Running find(String name) {
+    private synchronized @Nullable RunningSender find(String name) {
         return running.get(name);
     }
 
-    private synchronized List<Running> all() {
+    private synchronized List<RunningSender> all() {
         return List.copyOf(running.values());
     }
 

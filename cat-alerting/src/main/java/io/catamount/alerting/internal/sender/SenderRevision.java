@@ -3,7 +3,7 @@ package io.catamount.alerting.internal.sender;
 import java.util.UUID;
 
 /**
- * Random, as a hash of the settings would either miss a new secret or help to guess one.
+ * A sender's revisions. They are random, as a hash of the settings would either miss a new secret or help to guess one.
  *
  * @param whole changes with every edit
  * @param ofSecrets changes when a secret does, which an editor could not see otherwise

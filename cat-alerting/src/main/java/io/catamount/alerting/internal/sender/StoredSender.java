@@ -1,6 +1,7 @@
 package io.catamount.alerting.internal.sender;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.catamount.alerting.internal.sender.types.BadSettingException;
 import io.catamount.server.alert.SenderType;
 import io.catamount.store.internal.document.VersionedJson;
 import java.io.IOException;
@@ -55,7 +56,8 @@ record StoredSender(int format, String name, String type, Map<String, String> se
         return new StoredSender(FORMAT, config.name(), config.type(), settings, secrets);
     }
 
-    private boolean hasAddressOf(SenderConfig config, SenderType itsType) {
+    /** Whether the config leads to the same receiver. A secret address that it leaves out is unchanged. */
+    boolean hasAddressOf(SenderConfig config, SenderType itsType) {
         return type.equals(config.type())
                 && itsType.settings().stream()
                         .filter(SenderType.Setting::address)

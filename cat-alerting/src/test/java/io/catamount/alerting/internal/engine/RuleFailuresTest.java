@@ -9,19 +9,19 @@ import org.junit.jupiter.api.Test;
 class RuleFailuresTest {
     @Test
     void minutesThatFailedAreJudgedInOrderOnceTheyCanBe() {
-        RuleFailures arrears = new RuleFailures();
+        RuleFailures failures = new RuleFailures();
         List<Long> judged = new ArrayList<>();
         for (long minute : List.of(10L, 11L)) {
-            assertThat(arrears.judge("rule", "shop", minute, one -> {
+            assertThat(failures.evaluate("rule", "shop", minute, one -> {
                         throw new IllegalStateException("the store is down");
                     }))
                     .isNotNull();
         }
-        assertThat(arrears.all()).containsExactly(new AlertEngine.Unjudged("rule", "shop", 10, "the store is down"));
+        assertThat(failures.all()).containsExactly(new RuleFailure("rule", "shop", 600_000, "the store is down"));
 
-        assertThat(arrears.judge("rule", "shop", 12, judged::add)).isNull();
+        assertThat(failures.evaluate("rule", "shop", 12, judged::add)).isNull();
 
         assertThat(judged).containsExactly(10L, 11L, 12L);
-        assertThat(arrears.all()).isEmpty();
+        assertThat(failures.all()).isEmpty();
     }
 }

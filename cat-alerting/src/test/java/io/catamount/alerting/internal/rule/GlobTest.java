@@ -13,7 +13,7 @@ class GlobTest {
         for (int round = 0; round < 20_000; round++) {
             String pattern = randomText(random, "ab*");
             String text = randomText(random, "ab");
-            assertThat(new Glob(pattern).fits(text))
+            assertThat(new Glob(pattern).matches(text))
                     .as("%s on %s", pattern, text)
                     .isEqualTo(text.matches(pattern.replace("*", ".*")));
         }
@@ -24,12 +24,12 @@ class GlobTest {
         Glob statement = new Glob("select \\* from t");
 
         assertThat(statement.exact()).contains("select * from t");
-        assertThat(statement.fits("select a from t")).isFalse();
+        assertThat(statement.matches("select a from t")).isFalse();
     }
 
     private static String randomText(Random random, String letters) {
         return random.ints(random.nextInt(7), 0, letters.length())
-                .mapToObj(place -> letters.substring(place, place + 1))
+                .mapToObj(index -> letters.substring(index, index + 1))
                 .collect(Collectors.joining());
     }
 }

@@ -3,12 +3,12 @@ package io.catamount.alerting.internal.sender;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.dispatch.Delivery;
 import io.catamount.server.dispatch.DispatcherException;
-import io.catamount.store.internal.sql.SqlStore;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
@@ -25,49 +25,53 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Senders over a real store, with a clock that the test owns. */
-abstract class SendersFixture {
-    static final String CHART = "http://cat.example/#/transactions?domain=shop&type=URL";
-    static final String PAGE = "http://cat.example/#/alert?id=";
-    static final String TRACE = "http://cat.example/#/trace/shop-1";
+/** Senders over a store in memory, with a clock that the test owns. */
+public abstract class SendersFixture {
+    protected static final String CHART = "http://cat.example/#/transactions?domain=shop&type=URL";
+    protected static final String PAGE = "http://cat.example/#/alert?id=";
+    protected static final String TRACE = "http://cat.example/#/trace/shop-1";
 
-    final ManualClock clock = new ManualClock(startMillis());
-    final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+    protected final ManualClock clock = new ManualClock(startMillis());
+    protected final Deque<AutoCloseable> toClose = new ArrayDeque<>();
 
     @TempDir
-    Path folder;
+    protected Path folder;
 
-    Store store;
-    SenderRegistry senders;
+    protected final Store store = new MemoryStore();
+    protected SenderRegistry senders;
 
-    long startMillis() {
+    protected long startMillis() {
         return 1_700_000_000_000L;
     }
 
     @BeforeEach
-    void open() throws IOException {
-        store = SqlStore.inFile(folder.resolve("store.db"));
-        senders = new SenderRegistry(store, Duration.ofMinutes(2), clock);
+    protected void open() throws IOException {
+        open(Duration.ofMinutes(2));
+    }
+
+    /** Opens the senders over the store as it is. Any earlier ones must have been closed. */
+    protected void open(Duration httpTimeout) throws IOException {
+        senders = new SenderRegistry(store, List.of(), new ConsoleUrl(store, "", true), httpTimeout, clock);
     }
 
     @AfterEach
     void close() throws Exception {
         senders.close();
-        store.close();
         for (AutoCloseable each : toClose) {
             each.close();
         }
     }
 
     /** With a sender that is named after its type. */
-    StandIn standIn(Vendor vendor) throws IOException {
+    protected StandIn standIn(Vendor vendor) throws IOException {
         StandIn standIn = new StandIn(vendor, clock::millis);
         toClose.push(standIn);
         senders.save(new SenderConfig(vendor.type(), vendor.type(), standIn.settings()));
         return standIn;
     }
 
-    Alert alert(String id, Alert.Severity severity, Alert.Status status, String summary, List<String> findings) {
+    protected Alert alert(
+            String id, Alert.Severity severity, Alert.Status status, String summary, List<String> findings) {
         return new Alert(
                 id,
                 "checkout-failures",
@@ -85,20 +89,20 @@ abstract class SendersFixture {
                 TRACE);
     }
 
-    Alert alert(Alert.Status status) {
+    protected Alert alert(Alert.Status status) {
         return alert("a1", Alert.Severity.CRITICAL, status, "12.5% of calls fail.", List.of("UPDATE stock is slow."));
     }
 
-    Notification about(String id, Alert... alerts) {
+    protected Notification about(String id, Alert... alerts) {
         return new Notification(id, clock.millis(), "Checkout 下单", List.of(alerts));
     }
 
-    Notification firing(String id) {
+    protected Notification firing(String id) {
         return about(id, alert(Alert.Status.FIRING));
     }
 
     /** Offers it, and waits for the end of the first attempt. */
-    Delivery attempt(String sender, Notification notification) throws DispatcherException {
+    protected Delivery attempt(String sender, Notification notification) throws DispatcherException {
         senders.offer(notification, Set.of(sender));
         return await(
                 sender,
@@ -107,12 +111,12 @@ abstract class SendersFixture {
                         .anyMatch(attempt -> attempt.outcome() != Delivery.Outcome.UNKNOWN));
     }
 
-    void deliver(String sender, Notification notification) throws DispatcherException {
+    protected void deliver(String sender, Notification notification) throws DispatcherException {
         Delivery delivery = attempt(sender, notification);
         assertThat(delivery.state()).as("%s", delivery).isEqualTo(Delivery.State.DELIVERED);
     }
 
-    Delivery await(String sender, String id, Predicate<Delivery> condition) {
+    protected Delivery await(String sender, String id, Predicate<Delivery> condition) {
         return Await.until(
                 () -> senders.deliveries(id).stream()
                         .filter(delivery -> delivery.sender().equals(sender))
@@ -121,7 +125,7 @@ abstract class SendersFixture {
                 condition);
     }
 
-    Delivery awaitDelivered(String sender, String id) {
+    protected Delivery awaitDelivered(String sender, String id) {
         return await(sender, id, delivery -> delivery.state() == Delivery.State.DELIVERED);
     }
 }

@@ -1,168 +1,231 @@
 package io.catamount.server.internal.alerting;
 
+import static io.catamount.server.internal.web.Access.EDITOR;
+import static io.catamount.server.internal.web.Access.VIEWER;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.alerting.internal.engine.AlertEngine;
+import io.catamount.alerting.internal.engine.AlertingService;
+import io.catamount.alerting.internal.engine.PendingAlert;
+import io.catamount.alerting.internal.engine.RuleFailure;
 import io.catamount.alerting.internal.incident.Incident;
-import io.catamount.alerting.internal.incident.IncidentArchive;
 import io.catamount.alerting.internal.notification.Silence;
-import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.common.internal.input.CommaSeparated;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
 import io.catamount.server.alert.Alert;
-import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ApiRequest;
-import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
-import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.vertx.ext.web.RoutingContext;
+import io.catamount.server.internal.web.openapi.Param;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** {@code /api/v1/alerts} and {@code /api/v1/silences}. */
-public final class AlertApi implements Api {
-    private static final long MINUTE = 60_000;
-    private static final int DEFAULT_HISTORY = 200;
+/** {@code /api/v1/alerts}, {@code /api/v1/alert-history} and {@code /api/v1/silences}. */
+final class AlertApi implements Api {
+    private static final Param LIMIT = Param.integer("limit", "").atLeast(0).byDefault(200);
 
-    private record Nothing() {}
+    @Doc(name = "Alert", value = "A pending one has only the required fields.")
+    private record AlertAnswer(
+            @Doc(schema = "enum: [pending, firing, resolved, lapsed]")
+            String state,
+
+            String rule,
+            String domain,
+            Map<String, String> labels,
+            Alert.Severity severity,
+            @Doc(Doc.TIME) long since,
+            @JsonUnwrapped @Nullable FiredAlert fired) {
+        static AlertAnswer of(PendingAlert pending) {
+            return new AlertAnswer(
+                    "pending",
+                    pending.rule(),
+                    pending.domain(),
+                    pending.labels(),
+                    pending.severity(),
+                    pending.sinceMillis(),
+                    null);
+        }
+    }
+
+    private record FiredAlert(
+            String id,
+            @Doc(Doc.TIME) @Nullable Long ended,
+            String summary,
+            @Nullable Double value,
+            @Nullable Double threshold,
+            List<String> findings,
+            String chartUrl,
+            @Nullable String traceUrl,
+
+            @Doc("Why its latest minute could not be evaluated.") @Nullable
+            String doubt,
+
+            @Doc("Nobody has heard of it, because no route matches it or there is no sender.")
+            boolean unrouted,
+
+            @Nullable String acknowledgedBy,
+            boolean silenced) {}
+
+    private record ActiveAlerts(
+            @Doc("Every minute before this time, in epoch milliseconds, has been evaluated.")
+            long judgedUntil,
+
+            @Doc("How long the last minute took to evaluate.")
+            long judgingMs,
+
+            @Doc("The rules that fail in some domain. Their alerts stay as they are.")
+            List<RuleFailure> unjudged,
+
+            List<AlertAnswer> alerts) {}
+
+    private record AlertHistory(List<AlertAnswer> alerts) {}
+
+    private record AlertStory(@JsonUnwrapped AlertAnswer alert, List<Incident.Event> events) {}
+
+    private record Acknowledgement() {}
 
     private record NewSilence(
-            @CommaSeparated Optional<String> rule,
-            @CommaSeparated Optional<String> domain,
+            @CommaSeparated @Doc(schema = "default: '*'") Optional<String> rule,
+            @CommaSeparated @Doc(schema = "default: '*'") Optional<String> domain,
             Optional<Map<String, String>> labels,
-            Optional<Long> from,
-            long to,
+            @Doc(Doc.TIME) Optional<Long> from,
+            @Doc(Doc.TIME) long to,
             Optional<String> comment) {}
 
-    private final AlertEngine alerting;
-    private final IncidentArchive archive;
-    private final SilenceRepository silences;
+    private record SavedSilence(Silence silence) {}
+
+    private record SilenceList(List<Silence> silences) {}
+
+    private final Supplier<AlertingService> alerting;
     private final Clock clock;
 
-    public AlertApi(AlertEngine alerting, IncidentArchive archive, SilenceRepository silences, Clock clock) {
+    AlertApi(Supplier<AlertingService> alerting, Clock clock) {
         this.alerting = alerting;
-        this.archive = archive;
-        this.silences = silences;
         this.clock = clock;
     }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/alerts", Access.VIEWER, this::active);
-        routes.query("/api/v1/alert-history", Access.VIEWER, this::history);
-        routes.query("/api/v1/alerts/:id", Access.VIEWER, call -> one(call.pathParam("id")));
-        routes.post(
-                "/api/v1/alerts/:id/acknowledgement",
-                Access.EDITOR,
-                Nothing.class,
-                (change, nothing) -> act(change, "alert.acknowledge", alerting::acknowledge));
-        routes.delete("/api/v1/alerts/:id", Access.EDITOR, change -> act(change, "alert.close", alerting::close));
-        routes.query("/api/v1/silences", Access.VIEWER, call -> new Json().with("silences", silences.all()));
-        routes.post("/api/v1/silences", Access.EDITOR, NewSilence.class, this::silence);
-        routes.delete("/api/v1/silences/:id", Access.EDITOR, this::unsilence);
+        routes.get("/api/v1/alerts", VIEWER, "alerts", "What is firing, the gravest first, and then what is pending")
+                .params(QueryParameters.ANY_DOMAIN)
+                .answer(ActiveAlerts.class, this::active);
+        routes.get("/api/v1/alert-history", VIEWER, "alertHistory", "The alerts that have ended, the latest first")
+                .params(QueryParameters.ANY_DOMAIN, LIMIT)
+                .answer(AlertHistory.class, this::history);
+        routes.get("/api/v1/alerts/:id", VIEWER, "alert", "One alert, with its history")
+                .answer(AlertStory.class, request -> story(request.pathParam("id")));
+        routes.post("/api/v1/alerts/:id/acknowledgement", EDITOR, "acknowledgeAlert", "Stops an alert's repeats")
+                .answer(
+                        Acknowledgement.class,
+                        AlertStory.class,
+                        (request, empty) -> update(request, "alert.acknowledge", alerting.get().engine::acknowledge));
+        routes.delete("/api/v1/alerts/:id", EDITOR, "closeAlert", "Ends an alert without a recovery")
+                .answer(AlertStory.class, request -> update(request, "alert.close", alerting.get().engine::close));
+        routes.get("/api/v1/silences", VIEWER, "silences", "The silences that have not ended")
+                .answer(
+                        SilenceList.class,
+                        request -> new SilenceList(alerting.get().silences.all()));
+        routes.post("/api/v1/silences", EDITOR, "silence", "Adds a silence, unless the caller has the same one already")
+                .returns(201, "The new silence, or the one that it repeats.")
+                .answer(NewSilence.class, SavedSilence.class, this::silence);
+        routes.delete("/api/v1/silences/:id", EDITOR, "unsilence", "Ends a silence")
+                .run(this::unsilence);
     }
 
-    private Json active(RoutingContext call) {
-        QueryParameters parameters = new QueryParameters(call);
-        Optional<String> domain = parameters.take("domain");
+    private static Predicate<String> takeDomain(QueryParameters parameters) {
+        Optional<String> wanted = parameters.take(QueryParameters.ANY_DOMAIN);
+        return domain -> wanted.map(domain::equals).orElse(true);
+    }
+
+    private ActiveAlerts active(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
+        Predicate<String> wanted = takeDomain(parameters);
         parameters.refuseOthers();
-        AlertEngine.View view = alerting.view();
-        Stream<Json> firing = view.firing().stream()
-                .filter(incident ->
-                        domain.map(incident.alert().domain()::equals).orElse(true))
-                .sorted(Comparator.comparing(
-                                Incident::alert,
-                                Comparator.comparing(Alert::severity).thenComparingLong(Alert::firedMillis))
-                        .reversed())
-                .map(this::describe);
-        Stream<Json> pending = view.pending().stream()
-                .filter(one -> domain.map(one.track().domain()::equals).orElse(true))
-                .map(one -> new Json()
-                        .with("state", "pending")
-                        .with("rule", one.rule())
-                        .with("domain", one.track().domain())
-                        .with("labels", one.labels())
-                        .with("severity", one.track().severity().label())
-                        .with("since", (one.track().sinceMinute() + 1) * MINUTE));
-        return new Json()
-                .with("judgedUntil", view.judgedUntilMillis())
-                .with("judgingMs", view.judgingMillis())
-                .with(
-                        "unjudged",
-                        view.unjudged().stream()
-                                .filter(one -> domain.map(one.domain()::equals).orElse(true))
-                                .map(one -> new Json()
-                                        .with("rule", one.rule())
-                                        .with("domain", one.domain())
-                                        .with("since", one.sinceMinute() * MINUTE)
-                                        .with("why", one.why()))
-                                .toList())
-                .with("alerts", Stream.concat(firing, pending).toList());
+        AlertEngine.Snapshot now = alerting.get().engine.snapshot();
+        Stream<AlertAnswer> firing = now.firing().stream()
+                .filter(incident -> wanted.test(incident.alert().domain()))
+                .map(this::describe)
+                .sorted(Comparator.comparing(AlertAnswer::severity)
+                        .thenComparingLong(AlertAnswer::since)
+                        .reversed());
+        Stream<AlertAnswer> pending =
+                now.pending().stream().filter(one -> wanted.test(one.domain())).map(AlertAnswer::of);
+        return new ActiveAlerts(
+                now.evaluatedUntilMillis(),
+                now.evaluationMillis(),
+                now.failures().stream().filter(one -> wanted.test(one.domain())).toList(),
+                Stream.concat(firing, pending).toList());
     }
 
-    private Json history(RoutingContext call) {
-        QueryParameters parameters = new QueryParameters(call);
-        Optional<String> domain = parameters.take("domain");
-        int limit = parameters.takeCount("limit").orElse(DEFAULT_HISTORY);
+    private AlertHistory history(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
+        Predicate<String> wanted = takeDomain(parameters);
+        int limit = parameters.takeCount(LIMIT);
         parameters.refuseOthers();
-        return new Json()
-                .with(
-                        "alerts",
-                        archive.latestFirst().stream()
-                                .filter(incident -> domain.map(incident.alert().domain()::equals)
-                                        .orElse(true))
-                                .limit(limit)
-                                .map(this::describe)
-                                .toList());
+        return new AlertHistory(alerting.get().archive.latestFirst().stream()
+                .filter(incident -> wanted.test(incident.alert().domain()))
+                .limit(limit)
+                .map(this::describe)
+                .toList());
     }
 
-    private Json one(String id) {
-        Incident incident = alerting.view().firing().stream()
-                .filter(one -> one.alert().id().equals(id))
-                .findFirst()
-                .or(() -> archive.find(id))
+    private AlertStory story(String id) {
+        Incident incident = alerting.get()
+                .find(id)
                 .orElseThrow(() -> new ProblemException(404, "There is no such alert, or it is no longer kept."));
-        return describe(incident).with("events", incident.events());
+        return new AlertStory(describe(incident), incident.events());
     }
 
-    private Json act(ApiRequest change, String action, BiFunction<String, String, Optional<Incident>> how) {
-        Alert alert = how.apply(change.pathParam("id"), change.caller().name())
+    /** The change is given the alert's id and the caller's name. */
+    private AlertStory update(
+            ApiRequest request, String action, BiFunction<String, String, Optional<Incident>> change) {
+        Alert alert = change.apply(request.pathParam("id"), request.caller().name())
                 .orElseThrow(() -> new ProblemException(404, "No such alert is firing."))
                 .alert();
-        change.audit(action, alert.rule(), alert.domain());
-        return one(alert.id());
+        request.audit(action, alert.rule(), alert.domain());
+        return story(alert.id());
     }
 
-    private Json describe(Incident incident) {
+    private AlertAnswer describe(Incident incident) {
+        AlertingService service = alerting.get();
         Alert alert = incident.alert();
-        return new Json()
-                .with("state", alert.status().label())
-                .with("rule", alert.rule())
-                .with("domain", alert.domain())
-                .with("labels", new TreeMap<>(alert.labels()))
-                .with("severity", alert.severity().label())
-                .with("since", alert.firedMillis())
-                .with("id", alert.id())
-                .with("ended", alert.endedMillis())
-                .with("summary", alert.summary())
-                .with("value", alert.value())
-                .with("threshold", alert.threshold())
-                .with("findings", alert.findings())
-                .with("chartUrl", alert.chartUrl())
-                .with("traceUrl", alert.traceUrl())
-                .with("doubt", incident.doubt())
-                .with("unrouted", alerting.isUnrouted(incident))
-                .with("acknowledgedBy", incident.acknowledgedBy())
-                .with("silenced", alert.status() == Alert.Status.FIRING && silences.cover(alert));
+        FiredAlert fired = new FiredAlert(
+                alert.id(),
+                alert.endedMillis(),
+                alert.summary(),
+                alert.value(),
+                alert.threshold(),
+                alert.findings(),
+                alert.chartUrl(),
+                alert.traceUrl(),
+                incident.doubt(),
+                service.notifier.isUnrouted(incident),
+                incident.acknowledgedBy(),
+                alert.status() == Alert.Status.FIRING && service.silences.isSilenced(alert));
+        return new AlertAnswer(
+                alert.status().label(),
+                alert.rule(),
+                alert.domain(),
+                new TreeMap<>(alert.labels()),
+                alert.severity(),
+                alert.firedMillis(),
+                fired);
     }
 
-    private Response silence(ApiRequest change, NewSilence body) {
+    private SavedSilence silence(ApiRequest request, NewSilence body) {
         Silence silence = new Silence(
                 UUID.randomUUID().toString(),
                 body.rule().orElse("*"),
@@ -171,18 +234,19 @@ public final class AlertApi implements Api {
                 body.from().orElse(clock.millis()),
                 body.to(),
                 body.comment().orElse(""),
-                change.caller().name());
-        Silence kept = silences.add(silence);
-        if (kept.id().equals(silence.id())) {
-            change.audit("silence.create", silence.rule(), Json.text(silence));
+                request.caller().name());
+        Silence saved = alerting.get().silences.add(silence);
+        if (saved.id().equals(silence.id())) {
+            request.audit("silence.create", silence.rule(), ApiJson.text(silence));
         }
-        return new Json().with("silence", kept).withStatus(201);
+        return new SavedSilence(saved);
     }
 
-    private Response unsilence(ApiRequest change) {
-        Silence silence = silences.remove(change.pathParam("id"))
+    private void unsilence(ApiRequest request) {
+        Silence silence = alerting.get()
+                .silences
+                .remove(request.pathParam("id"))
                 .orElseThrow(() -> new ProblemException(404, "There is no such silence."));
-        change.audit("silence.remove", silence.rule(), Json.text(silence));
-        return Response.noContent();
+        request.audit("silence.remove", silence.rule(), ApiJson.text(silence));
     }
 }

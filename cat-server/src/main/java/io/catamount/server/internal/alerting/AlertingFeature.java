@@ -1,113 +1,109 @@
 package io.catamount.server.internal.alerting;
 
-import io.catamount.alerting.internal.engine.AlertEngine;
-import io.catamount.alerting.internal.incident.AlertExplainer;
-import io.catamount.alerting.internal.incident.IncidentArchive;
-import io.catamount.alerting.internal.notification.DispatchingQueue;
-import io.catamount.alerting.internal.notification.NotificationQueue;
-import io.catamount.alerting.internal.notification.SilenceRepository;
-import io.catamount.alerting.internal.rule.RuleRepository;
+import io.catamount.alerting.internal.engine.AlertingService;
+import io.catamount.alerting.internal.notification.StoreOutageAlert;
+import io.catamount.alerting.internal.sender.ConsoleUrl;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
+import io.catamount.server.alert.SenderType;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.lifecycle.ShutdownHook;
+import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ServerState;
+import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.Api;
-import io.catamount.store.internal.document.DocumentCollection;
+import io.catamount.server.internal.web.ProblemException;
+import io.catamount.server.internal.web.RouteRegistry;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The part of the {@link Wiring} that judges rules. */
-public final class AlertingFeature {
-    private static final int FORMAT = 1;
-
+/** Alerts, rules and senders. Every server mounts the routes, and the one that leads runs what is behind them. */
+public final class AlertingFeature implements Api {
     /** The demo's rules go back over the last of its history, so that it has a past incident to show. */
     private static final Duration DEMO_HISTORY = Duration.ofHours(3);
 
-    public final Api alertApi;
-    public final Api ruleApi;
-    public final Api fileApi;
+    /** What exists only while this server leads. */
+    private record Term(AlertingService service, DefinitionFileApplier files) {}
 
-    public final RuleRepository rulebook;
-    public final SilenceRepository silences;
-    private final AlertEngine alerting;
-    private final DefinitionFileApplier files;
+    private final Settings settings;
+    private final Reports reports;
+    private final RetentionWatermarks watermarks;
+    private final LimitRepository limits;
+    private final List<SenderType> pluginTypes;
     private final Supplier<ServerState> state;
-    private final boolean demo;
-    private final SenderRegistry senders;
-    private ServerState last;
+    private final String consoleUrl;
+    private final Clock clock;
+    private volatile @Nullable Term term;
 
     public AlertingFeature(
-            Store store,
+            Settings settings,
             Reports reports,
-            RetentionWatermarks horizons,
-            SenderRegistry senders,
+            RetentionWatermarks watermarks,
             LimitRepository limits,
+            List<SenderType> pluginTypes,
             Supplier<ServerState> state,
             String consoleUrl,
-            boolean demo,
-            Clock clock)
-            throws IOException {
-        DocumentCollection.claimFormat(store, "alerts", FORMAT);
+            Clock clock) {
+        this.settings = settings;
+        this.reports = reports;
+        this.watermarks = watermarks;
+        this.limits = limits;
+        this.pluginTypes = pluginTypes;
         this.state = state;
-        this.demo = demo;
-        this.senders = senders;
-        NotificationQueue outbox = new DispatchingQueue(senders);
-        last = state.get();
-        rulebook = new RuleRepository(store, RuleRepository.defaults());
-        silences = new SilenceRepository(store, clock);
-        IncidentArchive archive = new IncidentArchive(store);
-        alerting = new AlertEngine(
-                store,
-                new AlertEngine.Parts(
-                        reports,
-                        rulebook,
-                        silences,
-                        archive,
-                        outbox,
-                        new AlertExplainer(reports, consoleUrl, clock),
-                        this::figures,
-                        clock),
-                clock.millis() - (demo ? DEMO_HISTORY.toMillis() : 0));
-        alertApi = new AlertApi(alerting, archive, silences, clock);
-        ruleApi = new RuleApi(rulebook, alerting, outbox, reports, horizons, clock);
-        files = new DefinitionFileApplier(store, alerting, senders, limits);
-        fileApi = new DefinitionFileApi(rulebook, senders, limits, files);
+        this.consoleUrl = consoleUrl;
+        this.clock = clock;
     }
 
-    public void tick() {
-        files.finish();
-        // The demo saves its rules once its history is in.
-        if (!demo || rulebook.isSaved()) {
-            alerting.tick();
-        }
+    @Override
+    public void mount(RouteRegistry routes) {
+        Supplier<AlertingService> service = () -> currentTerm().service;
+        Stream.of(
+                        new AlertApi(service, clock),
+                        new RuleApi(service, reports, watermarks, clock),
+                        new SenderApi(service),
+                        new DefinitionFileApi(service, () -> currentTerm().files, limits))
+                .forEach(api -> api.mount(routes.leaderOnly()));
     }
 
-    /** Counts are of the time since the last call. */
-    private Map<String, Double> figures() {
-        ServerState before = last;
-        ServerState now = state.get();
-        last = now;
-        return Map.of(
-                "lagTrees",
-                (double) now.engine().trees().pending(),
-                "refusedTrees",
-                (double) (now.engine().trees().refused()
-                        - before.engine().trees().refused()),
-                "failedWrites",
-                (double) (now.disk().failedWrites() - before.disk().failedWrites()),
-                "diskShare",
-                (double) (now.disk().logBytes() + now.disk().storeBytes())
-                        / (double) now.disk().capBytes(),
-                "diskFreeMb",
-                (double) (now.disk().freeBytes() >> 20),
-                "failingSenders",
-                (double) senders.failing().size(),
-                "problems",
-                (double) now.problems().size());
+    /** A request can get here just after the server has stopped leading. */
+    private Term currentTerm() {
+        return Optional.ofNullable(term)
+                .orElseThrow(() -> new ProblemException(
+                        503, "unreachable", "This server has just stopped evaluating alerts. Try again shortly."));
+    }
+
+    /** Starts evaluating and sending over the leader's store, until the hook is run. */
+    public void lead(Store store, PeriodicTasks tasks, ShutdownHook hook) throws IOException {
+        boolean demo = settings.get(Setting.DEMO);
+        ConsoleUrl links = new ConsoleUrl(
+                store, consoleUrl, !settings.get(Setting.PUBLIC_URL).isEmpty());
+        SenderRegistry senders = new SenderRegistry(store, pluginTypes, links, clock);
+        hook.addDisposable(senders::close, ShutdownOrder.THREADS);
+        long firstMillis = clock.millis() - (demo ? DEMO_HISTORY.toMillis() : 0);
+        AlertingService service = new AlertingService(
+                store, senders, reports, new ServerFigures(state, senders), consoleUrl, firstMillis, clock);
+        DefinitionFileApplier files = new DefinitionFileApplier(store, service, limits);
+        tasks.repeat("alerts", Duration.ofMillis(200), () -> {
+            files.finish();
+            // The demo saves its rules once its history is in.
+            if (!demo || service.rules.isSaved()) {
+                service.engine.tick();
+            }
+        });
+        StoreOutageAlert storeOutage = new StoreOutageAlert(
+                () -> state.get().store().problem(), service.rules, service.silences, senders, consoleUrl, clock);
+        tasks.repeat("store-alarm", Duration.ofSeconds(1), storeOutage::tick);
+        term = new Term(service, files);
+        hook.addDisposable(() -> term = null, ShutdownOrder.THREADS);
     }
 }

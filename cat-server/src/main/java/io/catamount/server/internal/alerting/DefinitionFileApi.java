@@ -5,28 +5,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertRule;
-import io.catamount.alerting.internal.rule.BadDefinitionException;
 import io.catamount.alerting.internal.rule.RuleChecker;
-import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.rule.Slo;
 import io.catamount.alerting.internal.sender.SenderConfig;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
+import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.StoreException;
-import io.catamount.server.internal.flowcontrol.LimitApi;
 import io.catamount.server.internal.flowcontrol.LimitChanges;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
-import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
-import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
@@ -40,11 +38,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** {@code /api/v1/alerting}: rules, SLOs, routes, senders and limits as one YAML file. */
-public final class DefinitionFileApi implements Api {
-    private record Upload(String yaml, Optional<Boolean> dryRun) {}
+final class DefinitionFileApi implements Api {
+    private record NewDefinitionFile(String yaml, Optional<Boolean> dryRun) {}
+
+    private record DefinitionFile(String yaml, String revision) {}
+
+    private record Applied(@Doc("False for a dry run.") boolean applied, List<String> changes) {}
 
     /** A section that is there replaces all of its kind. One that is not is left alone. */
     private record Sections(
@@ -54,73 +57,73 @@ public final class DefinitionFileApi implements Api {
             Optional<List<SenderConfig>> senders,
             Optional<Map<String, List<LimitDefinition>>> limits) {}
 
-    private final RuleRepository rulebook;
-    private final SenderRegistry senders;
+    private final Supplier<AlertingService> alerting;
+    private final Supplier<DefinitionFileApplier> applier;
     private final LimitRepository limits;
-    private final DefinitionFileApplier applier;
 
-    public DefinitionFileApi(
-            RuleRepository rulebook, SenderRegistry senders, LimitRepository limits, DefinitionFileApplier applier) {
+    DefinitionFileApi(
+            Supplier<AlertingService> alerting, Supplier<DefinitionFileApplier> applier, LimitRepository limits) {
+        this.alerting = alerting;
         this.applier = applier;
         this.limits = limits;
-        this.rulebook = rulebook;
-        this.senders = senders;
     }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/alerting", Access.VIEWER, call -> export(routes.stillAdmits(call, Access.ADMIN)));
-        routes.postLarge("/api/v1/alerting", Access.EDITOR, Upload.class, this::apply);
+        routes.get("/api/v1/alerting", Access.VIEWER, "exportAlerting", "Rules, SLOs, routes and limits as YAML")
+                .describe("An admin gets the senders too, without their secrets.")
+                .answer(DefinitionFile.class, request -> export(request.stillAdmitted(Access.ADMIN)));
+        routes.post("/api/v1/alerting", Access.EDITOR, "applyAlerting", "Applies such a file")
+                .describe("A file with senders needs an admin.")
+                .params(RevisionCheck.REVISION)
+                .largeBody()
+                .answer(NewDefinitionFile.class, Applied.class, this::apply);
     }
 
     private Sections current(boolean withSenders) {
-        AlertDefinitions all = rulebook.current();
+        AlertDefinitions all = alerting.get().rules.current();
         return new Sections(
                 Optional.of(all.rules()),
                 Optional.of(all.slos()),
                 Optional.of(all.routes()),
-                withSenders ? Optional.of(senders.configs()) : Optional.empty(),
+                withSenders ? Optional.of(alerting.get().senders.configs()) : Optional.empty(),
                 Optional.of(limits.all()));
     }
 
-    /** Of what the caller can see and change, so a change of senders is no conflict for an editor. */
-    private static String revisionOf(Sections sections) {
-        return RevisionCheck.of(DocumentCollection.JSON.valueToTree(sections));
-    }
-
-    private Response export(boolean withSenders) {
+    /** The revision covers only what the caller can see and change, so a change of senders is no conflict for an editor. */
+    private DefinitionFile export(boolean withSenders) {
         Sections sections = current(withSenders);
         try {
             YAMLMapper yaml = YAMLMapper.builder()
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
                     .build();
-            return new Json()
-                    .with("yaml", yaml.writeValueAsString(DocumentCollection.JSON.valueToTree(sections)))
-                    .with("revision", revisionOf(sections));
+            return new DefinitionFile(
+                    yaml.writeValueAsString(DocumentCollection.JSON.valueToTree(sections)),
+                    RuleApi.revisionOf(sections));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private Json apply(ApiRequest change, Upload upload) {
-        StoreException earlier = applier.finish();
+    private Applied apply(ApiRequest request, NewDefinitionFile upload) {
+        StoreException earlier = applier.get().finish();
         if (earlier != null) {
             throw earlier;
         }
-        RevisionCheck.check(change, revisionOf(current(change.caller().role() == Role.ADMIN)));
+        RevisionCheck.check(request, RuleApi.revisionOf(current(request.caller().role() == Role.ADMIN)));
         YamlWithLines file = new YamlWithLines(upload.yaml());
         file.refuseEmptyValuesUnder("limits");
         Sections sections = bind(file);
-        AlertDefinitions old = rulebook.current();
+        AlertDefinitions old = alerting.get().rules.current();
         AlertDefinitions given = new AlertDefinitions(
                 sections.rules().orElse(old.rules()),
                 sections.slos().orElse(old.slos()),
                 sections.routes().orElse(old.routes()));
         Map<String, String> renamed = old.renamedIn(given);
-        AlertDefinitions wanted = sections.routes().isPresent() ? given : given.following(renamed);
-        List<SenderConfig> oldSenders = senders.configs();
+        AlertDefinitions wanted = sections.routes().isPresent() ? given : given.withRenames(renamed);
+        List<SenderConfig> oldSenders = alerting.get().senders.configs();
         List<SenderConfig> wantedSenders = sections.senders().orElse(oldSenders);
-        if (sections.senders().isPresent() && change.caller().role() != Role.ADMIN) {
+        if (sections.senders().isPresent() && request.caller().role() != Role.ADMIN) {
             throw new ProblemException(403, "role", "Only an administrator can apply a file that has senders.");
         }
         Map<String, List<LimitDefinition>> wantedLimits = new TreeMap<>();
@@ -152,24 +155,22 @@ public final class DefinitionFileApi implements Api {
         boolean dryRun = upload.dryRun().orElse(false);
         if (!dryRun) {
             // First, so that a store that fails part-way leaves no change without a record.
-            change.audit("alerting.apply", changes.size() + " changes", String.join(", ", changes));
-            wantedLimits.forEach((domain, rules) -> {
-                LimitRepository.Version before = limits.of(domain);
-                LimitApi.audit(change, domain, before.version() + 1, LimitChanges.between(before.rules(), rules));
-            });
-            StoreException failure = applier.apply(new DefinitionFileApplier.Plan(
-                    wanted,
-                    renamed,
-                    wantedSenders.stream()
-                            .filter(sender -> !oldSenders.contains(sender))
-                            .toList(),
-                    oldSenders.stream()
-                            .map(SenderConfig::name)
-                            .filter(name -> wantedSenders.stream()
-                                    .noneMatch(kept -> kept.name().equals(name)))
-                            .toList(),
-                    wantedLimits,
-                    change.caller().name()));
+            request.audit("alerting.apply", changes.size() + " changes", String.join(", ", changes));
+            wantedLimits.forEach((domain, rules) -> LimitChanges.audit(request, limits.of(domain), rules));
+            StoreException failure = applier.get()
+                    .apply(new DefinitionFileApplier.Plan(
+                            wanted,
+                            renamed,
+                            wantedSenders.stream()
+                                    .filter(sender -> !oldSenders.contains(sender))
+                                    .toList(),
+                            oldSenders.stream()
+                                    .map(SenderConfig::name)
+                                    .filter(name -> wantedSenders.stream()
+                                            .noneMatch(kept -> kept.name().equals(name)))
+                                    .toList(),
+                            wantedLimits,
+                            request.caller().name()));
             if (failure != null) {
                 throw new ProblemException(
                         503,
@@ -178,7 +179,7 @@ public final class DefinitionFileApi implements Api {
                                 + failure.getMessage());
             }
         }
-        return new Json().with("applied", !dryRun).with("changes", changes);
+        return new Applied(!dryRun, changes);
     }
 
     private static Sections bind(YamlWithLines file) {
@@ -190,27 +191,29 @@ public final class DefinitionFileApi implements Api {
     }
 
     private void checkSenders(List<SenderConfig> configs) {
-        RuleChecker.distinct("senders", configs.stream().map(SenderConfig::name).toList());
+        SenderRegistry senders = alerting.get().senders;
+        FieldChecks.distinctNames(
+                "senders", configs.stream().map(SenderConfig::name).toList());
         // New ones are added before old ones go, so that no alert finds none.
         if (Stream.concat(configs.stream(), senders.configs().stream())
                         .map(SenderConfig::name)
                         .distinct()
                         .count()
                 > SenderRegistry.MAX_SENDERS) {
-            throw new BadDefinitionException(
+            throw new BadFieldException(
                     "senders", "at most " + SenderRegistry.MAX_SENDERS + ", with those that they replace.");
         }
         for (int i = 0; i < configs.size(); i++) {
             try {
                 senders.check(configs.get(i));
             } catch (IllegalArgumentException e) {
-                throw new BadDefinitionException("senders[" + i + "]", String.valueOf(e.getMessage()));
+                throw new BadFieldException("senders[" + i + "]", String.valueOf(e.getMessage()));
             }
         }
     }
 
     /** Adds a line such as "add rule X" for each difference. */
-    static <T> void compare(
+    private static <T> void compare(
             String kind, List<T> before, List<T> after, Function<T, String> nameOf, List<String> changes) {
         Map<String, T> gone = new LinkedHashMap<>();
         before.forEach(item -> gone.put(nameOf.apply(item), item));

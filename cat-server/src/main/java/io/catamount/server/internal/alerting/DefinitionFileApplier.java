@@ -1,9 +1,8 @@
 package io.catamount.server.internal.alerting;
 
-import io.catamount.alerting.internal.engine.AlertEngine;
+import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.sender.SenderConfig;
-import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
@@ -19,18 +18,17 @@ import org.slf4j.LoggerFactory;
  * Applies a file of definitions whole or not at all. Its changes span several documents, and a store writes one at a
  * time. So they are first stored as one plan, which is carried out again until it has been finished. Safe for any thread.
  */
-public final class DefinitionFileApplier {
+final class DefinitionFileApplier {
     private static final Logger LOG = LoggerFactory.getLogger(DefinitionFileApplier.class);
     private static final String KEY = "all";
 
     private final DocumentCollection<Plan> stored;
-    private final AlertEngine alerting;
-    private final SenderRegistry senders;
+    private final AlertingService alerting;
     private final LimitRepository limits;
     private boolean mayBeUnfinished = true;
 
     /** Changes that have been checked. Making them a second time changes nothing more. */
-    public record Plan(
+    record Plan(
             AlertDefinitions definitions,
             Map<String, String> renamed,
             List<SenderConfig> savedSenders,
@@ -38,15 +36,14 @@ public final class DefinitionFileApplier {
             Map<String, List<LimitDefinition>> limits,
             String author) {}
 
-    public DefinitionFileApplier(Store store, AlertEngine alerting, SenderRegistry senders, LimitRepository limits) {
+    DefinitionFileApplier(Store store, AlertingService alerting, LimitRepository limits) {
         this.stored = new DocumentCollection<>(store, "alert-file", Plan.class);
         this.alerting = alerting;
-        this.senders = senders;
         this.limits = limits;
     }
 
     /** Returns null, or what keeps the stored plan from being finished for now. Throws if it cannot be stored. */
-    public synchronized @Nullable StoreException apply(Plan plan) {
+    synchronized @Nullable StoreException apply(Plan plan) {
         // Before the write, which may succeed though it throws.
         mayBeUnfinished = true;
         stored.put(KEY, plan);
@@ -54,7 +51,7 @@ public final class DefinitionFileApplier {
     }
 
     /** Carries out any stored plan. Returns null, or the failure after which it must be called again. */
-    public synchronized @Nullable StoreException finish() {
+    synchronized @Nullable StoreException finish() {
         try {
             if (mayBeUnfinished) {
                 stored.all().forEach(this::carryOut);
@@ -70,15 +67,15 @@ public final class DefinitionFileApplier {
         // New senders come before the routes to them, and old ones go after, so that no alert finds none.
         for (SenderConfig sender : plan.savedSenders()) {
             try {
-                senders.save(sender);
+                alerting.senders.save(sender);
             } catch (IllegalArgumentException e) {
                 // Its plug-in has gone in a restart since the check, and the rest must not wait for ever.
                 LOG.error("The sender {} of an applied file cannot be made: {}", sender.name(), e.getMessage());
             }
         }
-        alerting.redefine(plan.definitions(), plan.renamed());
+        alerting.engine.redefine(plan.definitions(), plan.renamed());
         plan.limits().forEach((domain, rules) -> limits.save(domain, rules, plan.author(), "Applied from a file"));
-        plan.removedSenders().forEach(senders::remove);
+        plan.removedSenders().forEach(alerting.senders::remove);
         stored.delete(KEY);
     }
 }

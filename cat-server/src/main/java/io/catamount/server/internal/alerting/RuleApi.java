@@ -1,241 +1,233 @@
 package io.catamount.server.internal.alerting;
 
+import static io.catamount.server.internal.web.Access.EDITOR;
+import static io.catamount.server.internal.web.Access.VIEWER;
+import static io.catamount.server.internal.web.RevisionCheck.REVISION;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.alerting.internal.engine.AlertEngine;
+import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.engine.BackTest;
 import io.catamount.alerting.internal.engine.ErrorBudget;
-import io.catamount.alerting.internal.notification.NotificationQueue;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleChecker;
-import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.alerting.internal.rule.Slo;
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.Reports;
-import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ApiRequest;
-import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
-import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.StrictJson;
+import io.catamount.server.internal.web.openapi.Param;
 import io.catamount.store.internal.document.DocumentCollection;
-import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rules, SLOs and routes, one at a time, and back-tests. */
-public final class RuleApi implements Api {
-    private static final int MAX_DAYS = 14;
+final class RuleApi implements Api {
+    static final Param NEW = Param.choice("new", "Refuses with 409 to replace one.", "true");
 
-    private record RouteList(List<AlertRoute> routes) {}
+    private static final Param RULE =
+            Param.text("rule", "A rule, as JSON.").required().example("""
+        {"name":"a","source":"requests","domain":"shop","conditions":[{"measure":"failureRate","atLeast":0.1}]}""");
+    private static final Param DAYS = Param.integer("days", "").range(1, 14).byDefault(7);
 
-    private final RuleRepository rulebook;
-    private final AlertEngine alerting;
-    private final NotificationQueue outbox;
+    /** The revisions stand beside the rules, so that a script can put back a rule as it got it. */
+    private record RuleList(
+            List<AlertRule> rules, @Doc("By name.") Map<String, String> revisions) {}
+
+    private record SloList(List<SloStatus> slos) {}
+
+    private record SloStatus(
+            Slo slo, String revision, @JsonUnwrapped ErrorBudget budget, Completeness completeness) {}
+
+    private record RouteList(List<AlertRoute> routes, String revision) {}
+
+    private record NewRoutes(List<AlertRoute> routes) {}
+
+    private record BackTestAnswer(BackTest.Result backTest) {}
+
+    private final Supplier<AlertingService> alerting;
     private final Reports reports;
-    private final RetentionWatermarks horizons;
+    private final RetentionWatermarks watermarks;
     private final Clock clock;
     private final long startedMillis;
 
     /** One at a time, so that back-tests leave threads for other queries. */
     private final Semaphore backTests = new Semaphore(1);
 
-    public RuleApi(
-            RuleRepository rulebook,
-            AlertEngine alerting,
-            NotificationQueue outbox,
-            Reports reports,
-            RetentionWatermarks horizons,
-            Clock clock) {
+    RuleApi(Supplier<AlertingService> alerting, Reports reports, RetentionWatermarks watermarks, Clock clock) {
         this.alerting = alerting;
-        this.horizons = horizons;
-        this.startedMillis = clock.millis();
-        this.outbox = outbox;
-        this.rulebook = rulebook;
         this.reports = reports;
+        this.watermarks = watermarks;
         this.clock = clock;
+        this.startedMillis = clock.millis();
     }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/rules", Access.VIEWER, call -> listRules());
-        routes.put("/api/v1/rules/:name", Access.EDITOR, AlertRule.class, (change, rule) -> {
+        routes.get("/api/v1/rules", VIEWER, "rules", "The alert rules").answer(RuleList.class, request -> listRules());
+        routes.put("/api/v1/rules/:name", EDITOR, "saveRule", "Adds, replaces or renames a rule")
+                .params(REVISION, NEW)
+                .run(AlertRule.class, this::editRules);
+        routes.delete("/api/v1/rules/:name", EDITOR, "removeRule", "Removes a rule")
+                .params(REVISION)
+                .run(request -> editRules(request, null));
+        routes.get("/api/v1/slos", VIEWER, "slos", "The SLOs, each with its error budget")
+                .answer(SloList.class, request -> listSlos());
+        routes.put("/api/v1/slos/:name", EDITOR, "saveSlo", "Adds, replaces or renames an SLO")
+                .params(REVISION, NEW)
+                .run(Slo.class, this::editSlos);
+        routes.delete("/api/v1/slos/:name", EDITOR, "removeSlo", "Removes an SLO")
+                .params(REVISION)
+                .run(request -> editSlos(request, null));
+        routes.get("/api/v1/routes", VIEWER, "routes", "Which senders hear of which alerts")
+                .answer(RouteList.class, request -> listRoutes());
+        routes.put("/api/v1/routes", EDITOR, "saveRoutes", "Replaces all routes")
+                .params(REVISION)
+                .run(NewRoutes.class, this::saveRoutes);
+        routes.get("/api/v1/back-test", VIEWER, "backTest", "When a rule would have fired")
+                .params(RULE, DAYS)
+                .answer(BackTestAnswer.class, this::backTest);
+    }
+
+    private AlertDefinitions current() {
+        return alerting.get().rules.current();
+    }
+
+    /** A hash of the stored form. */
+    static String revisionOf(Object definition) {
+        return RevisionCheck.of(DocumentCollection.JSON.valueToTree(definition));
+    }
+
+    private RuleList listRules() {
+        List<AlertRule> rules = current().rules();
+        Map<String, String> revisions = new LinkedHashMap<>();
+        rules.forEach(rule -> revisions.put(rule.name(), revisionOf(rule)));
+        return new RuleList(rules, revisions);
+    }
+
+    private SloList listSlos() {
+        return new SloList(current().slos().stream().map(this::describe).toList());
+    }
+
+    private SloStatus describe(Slo slo) {
+        ErrorBudget budget = ErrorBudget.of(slo, reports, clock.millis());
+        return new SloStatus(slo, revisionOf(slo), budget, Completeness.of(budget.caveats()));
+    }
+
+    private RouteList listRoutes() {
+        List<AlertRoute> routes = current().routes();
+        return new RouteList(routes, revisionOf(routes));
+    }
+
+    private void editRules(ApiRequest request, @Nullable AlertRule rule) {
+        AlertDefinitions all = current();
+        Map<String, String> renamed = Map.of();
+        if (rule != null) {
             RuleChecker.check("", rule);
-            return editRules(change, rule);
-        });
-        routes.delete("/api/v1/rules/:name", Access.EDITOR, change -> editRules(change, null));
-        routes.query(
-                "/api/v1/slos",
-                Access.VIEWER,
-                call -> new Json()
-                        .with(
-                                "slos",
-                                rulebook.current().slos().stream()
-                                        .map(this::describe)
-                                        .toList()));
-        routes.put("/api/v1/slos/:name", Access.EDITOR, Slo.class, (change, slo) -> {
+            renamed = renaming(all.rules().stream(), request.pathParam("name"), rule);
+        }
+        List<AlertRule> rules = edited(all.rules(), AlertRule::name, request, rule);
+        save(request, "rule", rule, new AlertDefinitions(rules, all.slos(), all.routes()), renamed);
+    }
+
+    private void editSlos(ApiRequest request, @Nullable Slo slo) {
+        AlertDefinitions all = current();
+        Map<String, String> renamed = Map.of();
+        if (slo != null) {
             RuleChecker.check("", slo);
-            return editSlos(change, slo);
-        });
-        routes.delete("/api/v1/slos/:name", Access.EDITOR, change -> editSlos(change, null));
-        routes.query("/api/v1/routes", Access.VIEWER, call -> listRoutes());
-        routes.put("/api/v1/routes", Access.EDITOR, RouteList.class, this::saveRoutes);
-        routes.query("/api/v1/back-test", Access.VIEWER, this::backTest);
+            renamed = renaming(
+                    all.slos().stream().map(Slo::asRule), Slo.RULE_PREFIX + request.pathParam("name"), slo.asRule());
+        }
+        List<Slo> slos = edited(all.slos(), Slo::name, request, slo);
+        save(request, "slo", slo, new AlertDefinitions(all.rules(), slos, all.routes()), renamed);
     }
 
-    private static JsonNode plain(Object definition) {
-        return DocumentCollection.JSON.valueToTree(definition);
+    private static Map<String, String> renaming(Stream<AlertRule> known, String old, AlertRule saved) {
+        return old.equals(saved.name()) || known.map(AlertRule::name).noneMatch(old::equals)
+                ? Map.of()
+                : Map.of(old, saved.name());
     }
 
-    private static String revisionOf(Object definition) {
-        return RevisionCheck.of(plain(definition));
-    }
-
-    /** The revisions stand beside the rules, so that a script can put back a rule as it got it. */
-    private Json listRules() {
-        List<AlertRule> rules = rulebook.current().rules();
-        Json revisions = new Json();
-        rules.forEach(rule -> revisions.with(rule.name(), revisionOf(rule)));
-        return new Json().with("rules", plain(rules)).with("revisions", revisions);
-    }
-
-    private Json listRoutes() {
-        List<AlertRoute> routes = rulebook.current().routes();
-        return new Json().with("routes", plain(routes)).with("revision", revisionOf(routes));
-    }
-
-    private Response editRules(ApiRequest change, @Nullable AlertRule rule) {
-        AlertDefinitions all = rulebook.current();
-        return save(
-                change,
-                "rule",
-                rule,
-                new AlertDefinitions(edited(all.rules(), AlertRule::name, change, rule), all.slos(), all.routes()),
-                rule == null
-                        ? Map.of()
-                        : renaming(all.rules().stream().map(AlertRule::name), change.pathParam("name"), rule.name()));
-    }
-
-    private Response editSlos(ApiRequest change, @Nullable Slo slo) {
-        AlertDefinitions all = rulebook.current();
-        return save(
-                change,
-                "slo",
-                slo,
-                new AlertDefinitions(all.rules(), edited(all.slos(), Slo::name, change, slo), all.routes()),
-                slo == null
-                        ? Map.of()
-                        : renaming(
-                                all.slos().stream().map(old -> old.asRule().name()),
-                                Slo.RULE_PREFIX + change.pathParam("name"),
-                                slo.asRule().name()));
-    }
-
-    private static Map<String, String> renaming(Stream<String> known, String old, String name) {
-        return old.equals(name) || known.noneMatch(old::equals) ? Map.of() : Map.of(old, name);
-    }
-
-    /** The item takes the place of the one of that name, which renames it if its own differs. Null removes it. */
-    private static <T> List<T> edited(List<T> items, Function<T, String> nameOf, ApiRequest change, @Nullable T item) {
-        String name = change.pathParam("name");
-        QueryParameters parameters = new QueryParameters(change.request().uri());
-        boolean mustBeNew = parameters.takeChoice("new", "true").isPresent();
-        parameters.take("revision");
+    /** The item replaces the one that the path names, which renames it if its own name differs. Null removes it. */
+    private static <T> List<T> edited(List<T> items, Function<T, String> nameOf, ApiRequest request, @Nullable T item) {
+        String name = request.pathParam("name");
+        QueryParameters parameters = request.parameters();
+        boolean mustBeNew = parameters.takeChoice(NEW).isPresent();
+        parameters.take(REVISION);
         parameters.refuseOthers();
         List<T> changed = new ArrayList<>(items);
         List<String> names = items.stream().map(nameOf).toList();
-        int place = names.indexOf(name);
-        RevisionCheck.check(change, place < 0 ? null : revisionOf(items.get(place)));
-        String wanted = item == null || (mustBeNew && place >= 0) ? name : nameOf.apply(item);
+        int index = names.indexOf(name);
+        RevisionCheck.check(request, index < 0 ? null : revisionOf(items.get(index)));
+        String wanted = item == null || (mustBeNew && index >= 0) ? name : nameOf.apply(item);
         if (names.contains(wanted) && (mustBeNew || !wanted.equals(name))) {
             throw ProblemException.taken("There is one named \"" + wanted + "\" already.");
-        } else if (place >= 0) {
-            changed.remove(place);
+        } else if (index >= 0) {
+            changed.remove(index);
         } else if (item == null) {
             throw new ProblemException(404, "There is none named \"" + name + "\".");
         }
         if (item != null) {
-            changed.add(place >= 0 ? place : changed.size(), item);
+            changed.add(index >= 0 ? index : changed.size(), item);
         }
         return changed;
     }
 
-    private Response save(
-            ApiRequest change, String kind, @Nullable Object item, AlertDefinitions all, Map<String, String> renamed) {
-        alerting.redefine(all.following(renamed), renamed);
-        change.audit(
+    private void save(
+            ApiRequest request, String kind, @Nullable Record item, AlertDefinitions all, Map<String, String> renamed) {
+        alerting.get().engine.redefine(all.withRenames(renamed), renamed);
+        request.audit(
                 kind + (item == null ? ".remove" : ".save"),
-                change.pathParam("name"),
-                item == null ? "" : plain(item).toString());
-        return Response.noContent();
+                request.pathParam("name"),
+                item == null ? "" : ApiJson.text(item));
     }
 
-    private Response saveRoutes(ApiRequest change, RouteList body) {
-        AlertDefinitions all = rulebook.current();
-        RevisionCheck.check(change, revisionOf(all.routes()));
-        RuleChecker.checkSenders(body.routes(), outbox.senders());
-        alerting.redefine(new AlertDefinitions(all.rules(), all.slos(), body.routes()), Map.of());
-        change.audit("routes.save", "", plain(body.routes()).toString());
-        return Response.noContent();
+    private void saveRoutes(ApiRequest request, NewRoutes body) {
+        AlertDefinitions all = current();
+        RevisionCheck.check(request, revisionOf(all.routes()));
+        RuleChecker.checkSenders(body.routes(), alerting.get().senders.names());
+        alerting.get().engine.redefine(new AlertDefinitions(all.rules(), all.slos(), body.routes()), Map.of());
+        request.audit("routes.save", "", ApiJson.text(body.routes()));
     }
 
-    private Json describe(Slo slo) {
-        ErrorBudget budget = ErrorBudget.of(slo, reports, clock.millis());
-        return new Json()
-                .with("slo", plain(slo))
-                .with("revision", revisionOf(slo))
-                .with("from", budget.fromMillis())
-                .with("count", budget.count())
-                .with("bad", budget.bad())
-                .with("budgetLeft", budget.left())
-                .with("burnRate", budget.burnRate())
-                .with("completeness", Completeness.of(budget.caveats()));
-    }
-
-    private Response backTest(RoutingContext call) {
-        QueryParameters parameters = new QueryParameters(call);
-        AlertRule rule = StrictJson.read(
-                parameters
-                        .take("rule")
-                        .orElseThrow(() -> new ProblemException(400, "Give the rule, as JSON."))
-                        .getBytes(UTF_8),
-                AlertRule.class);
-        int days = parameters.takeCount("days").orElse(7);
+    private BackTestAnswer backTest(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
+        String json = parameters.take(RULE).orElseThrow(() -> new ProblemException(400, "Give the rule, as JSON."));
+        AlertRule rule = StrictJson.read(json.getBytes(UTF_8), AlertRule.class);
+        int days = parameters.takeCount(DAYS);
         parameters.refuseOthers();
         RuleChecker.check("", rule);
-        if (days < 1 || days > MAX_DAYS || rule.source() == RuleSource.SERVER) {
-            throw new ProblemException(
-                    400,
-                    rule.source() == RuleSource.SERVER
-                            ? "The server's own figures are not stored, so they cannot be back-tested."
-                            : "days must be from 1 to " + MAX_DAYS + ".");
+        if (rule.source() == RuleSource.SERVER) {
+            throw new ProblemException(400, "The server's own figures are not stored, so they cannot be back-tested.");
         }
         if (!backTests.tryAcquire()) {
             throw new ProblemException(503, "busy", "Another back-test is running. Try again shortly.");
         }
         try {
             long to = clock.millis() - AlertEngine.DELAY_MILLIS;
-            return new Json()
-                    .with(
-                            "backTest",
-                            new BackTest(rule, to - Duration.ofDays(days).toMillis(), to)
-                                    .run(reports, horizons.recordsBegin(startedMillis), clock));
+            BackTest backTest = new BackTest(rule, to - Duration.ofDays(days).toMillis(), to);
+            return new BackTestAnswer(backTest.run(reports, watermarks.recordsBegin(startedMillis), clock));
         } finally {
             backTests.release();
         }

@@ -172,7 +172,7 @@ interface Backend extends IngestFeature.Destination, OperationsFeature.StateSour
     /** Empty for one server alone. */
     Optional<ClusterLink> link();
 
-    LimitPusher.Elsewhere instancesElsewhere();
+    LimitPusher.PeerServers instancesElsewhere();
 
     Served start(Front front) throws IOException;
 }

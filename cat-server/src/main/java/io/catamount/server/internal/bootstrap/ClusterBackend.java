@@ -394,7 +394,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     }
 
     @Override
-    public LimitPusher.Elsewhere instancesElsewhere() {
+    public LimitPusher.PeerServers instancesElsewhere() {
         return clients;
     }
 

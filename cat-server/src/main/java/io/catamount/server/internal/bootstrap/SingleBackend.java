@@ -182,7 +182,7 @@ final class SingleBackend implements Backend {
     }
 
     @Override
-    public LimitPusher.Elsewhere instancesElsewhere() {
+    public LimitPusher.PeerServers instancesElsewhere() {
         return domains -> Map.of();
     }
 }

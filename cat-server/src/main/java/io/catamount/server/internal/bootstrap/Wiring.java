@@ -1,6 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
-import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.live.LiveView;
@@ -16,14 +16,13 @@ import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.server.internal.accounts.AccountsFeature;
+import io.catamount.server.internal.alerting.AlertingFeature;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.changes.ChangesApi;
 import io.catamount.server.internal.cluster.PeerRoutes;
 import io.catamount.server.internal.console.ConsoleFiles;
 import io.catamount.server.internal.datadir.DataDirectory;
-import io.catamount.server.internal.flowcontrol.LimitApi;
-import io.catamount.server.internal.flowcontrol.LimitPusher;
-import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.flowcontrol.FlowControlFeature;
 import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.ingest.IngestGuard;
 import io.catamount.server.internal.ingest.OtlpPorts;
@@ -138,7 +137,7 @@ public final class Wiring {
         PluginLoader plugins = new PluginLoader(
                 settings.get(Setting.PLUGINS),
                 BuiltInAnalyzers.all(tunables.slowCalls::at),
-                SenderRegistry.BUILT_IN_TYPES);
+                SenderTypes.BUILT_IN_NAMES);
         hook.addDisposable(plugins::close, ShutdownOrder.UNLOCK);
 
         DataDirectory directory = DataDirectory.open(settings.get(Setting.DATA_DIR), settings.get(Setting.DEMO));
@@ -200,30 +199,33 @@ public final class Wiring {
                 base.chores(),
                 hook,
                 clock);
-        LimitRepository limits = new LimitRepository(backend.documents(), clock);
-        LimitPusher limitPusher = new LimitPusher(limits, tunables.names::at, backend.instancesElsewhere(), clock);
-        limitPusher.serve(rpc);
-        base.chores().repeat("limit-shares", Duration.ofSeconds(1), limitPusher::tick);
-        ingest.sessions.onRegistered(limitPusher::welcome);
 
         AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
         Reports reports = caveats.reports();
+        FlowControlFeature flowControl = new FlowControlFeature(
+                backend.documents(),
+                rpc,
+                tunables.names::at,
+                backend.instancesElsewhere(),
+                reports,
+                base.chores(),
+                clock);
+        ingest.sessions.onRegistered(flowControl.pusher::welcome);
+        AlertingFeature alerting = new AlertingFeature(
+                settings,
+                reports,
+                backend.horizons(),
+                flowControl.limits,
+                base.plugins().senderTypes(),
+                backend::wholeState,
+                login.consoleUrl(),
+                clock);
         Backend.Served served = backend.start(new Backend.Front(
                 login.accounts,
-                limits,
-                limitPusher,
+                flowControl.limits,
+                flowControl.pusher,
                 ingest,
-                new LeaderServices.Parts(
-                        settings,
-                        reports,
-                        backend.horizons(),
-                        limits,
-                        ingest,
-                        base.plugins().senderTypes(),
-                        backend::wholeState,
-                        login.consoleUrl(),
-                        base.chores().supervisor(),
-                        clock)));
+                new LeaderServices.Parts(ingest, alerting, base.chores().supervisor())));
         ClockJumpDetector clockWatch = new ClockJumpDetector(base.retentionClock(), backend.outages(), clock);
         base.chores().repeat("clock", Duration.ofSeconds(1), clockWatch::tick);
         ingest.start(served.otlp());
@@ -240,7 +242,8 @@ public final class Wiring {
                 ingest,
                 new CatReportApi(reports, clock, ZoneId.systemDefault()),
                 new SettingsApi(tunables, ingest.sessions::resendSettings),
-                new LimitApi(limits, limitPusher, reports, clock),
+                flowControl,
+                alerting,
                 new LiveApi(backend.live(), base.live(), hook),
                 new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock));
         Optional<PeerRoutes> peers = backend.link().map(link -> new PeerRoutes(http.vertx(), link));

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The clients that are connected to the other servers. */
-public final class ClusterClients implements LimitPusher.Elsewhere {
+public final class ClusterClients implements LimitPusher.PeerServers {
     private record Client(
             String address,
             @Nullable String protocol,
@@ -67,14 +67,14 @@ public final class ClusterClients implements LimitPusher.Elsewhere {
     }
 
     @Override
-    public Map<String, LimitPusher.Others> instancesOf(Set<String> domains) {
+    public Map<String, LimitPusher.PeerInstances> instancesOf(Set<String> domains) {
         NavigableMap<Integer, Instances> byNode =
                 peers.askOthers(INSTANCES, domains.toArray(String[]::new)).byNode();
         int self = peers.membership().self().node();
         return domains.stream()
                 .collect(Collectors.toMap(
                         domain -> domain,
-                        domain -> new LimitPusher.Others(
+                        domain -> new LimitPusher.PeerInstances(
                                 of(domain, byNode.headMap(self)), of(domain, byNode.tailMap(self)))));
     }
 

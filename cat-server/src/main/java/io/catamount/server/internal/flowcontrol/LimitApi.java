@@ -1,43 +1,69 @@
 package io.catamount.server.internal.flowcontrol;
 
-import io.catamount.analyzers.internal.caveats.Completeness;
+import static io.catamount.server.internal.web.Access.EDITOR;
+import static io.catamount.server.internal.web.Access.VIEWER;
+import static io.catamount.server.internal.web.QueryParameters.DOMAIN;
+
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Reports;
-import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
-import io.catamount.server.internal.web.Json;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.store.internal.document.DocumentCollection;
-import io.vertx.ext.web.RoutingContext;
+import io.catamount.server.internal.web.openapi.Param;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** {@code /api/v1/limits}: a domain's rules of flow control, their versions, and where new ones come from. */
-public final class LimitApi implements Api {
+/** {@code /api/v1/limits}: a domain's limits, their versions, proposals, and the import of Sentinel's rules. */
+final class LimitApi implements Api {
     private static final int MAX_NOTE_CHARS = 200;
-    /** One import must not push everything else out of the audit log. The versions have the rest. */
-    private static final int MAX_AUDIT_ENTRIES = 20;
+    static final String SAME_AS_REVISION = "The same as the revision in the query.";
+    private static final Param REVISION = RevisionCheck.REVISION.with("type", "integer");
+    private static final Param TYPE =
+            Param.text("type", "The transaction's type.").required().example("URL");
+    private static final Param NAME =
+            Param.text("name", "The transaction's name.").required().example("/pay");
 
-    /** A version does what {@code ?revision=} does. */
-    private record Edit(String domain, List<LimitDefinition> rules, Optional<Long> version, Optional<String> note) {}
+    @Doc("The event report counts the calls of each rule, under the types Limit.seen, Limit.shadow and Limit.blocked.")
+    private record Limits(
+            long version,
+            @Doc("The same as the version.") long revision,
+            List<LimitDefinition> rules,
 
-    private record Rollback(String domain, long to, Optional<Long> version) {}
+            @Doc("The connected clients that enforce rules.")
+            List<LimitPusher.Instance> instances) {}
 
-    private record SentinelFile(String json, Optional<String> domain) {}
+    private record LimitVersions(List<LimitRepository.Version> versions) {}
 
-    private final LimitRepository book;
+    private record NewLimits(
+            String domain,
+            List<LimitDefinition> rules,
+            @Doc(SAME_AS_REVISION) Optional<Long> version,
+            @Doc(schema = "maxLength: " + MAX_NOTE_CHARS) Optional<String> note) {}
+
+    private record LimitRollback(
+            String domain,
+            @Doc("Version 0 has no rules.") long to,
+            @Doc(SAME_AS_REVISION) Optional<Long> version) {}
+
+    private record SentinelFile(
+            @Doc("The text of a file of rules.") String json,
+
+            @Doc("The new rules get names that this domain's do not have.")
+            Optional<String> domain) {}
+
+    private final LimitRepository repository;
     private final LimitPusher pusher;
     private final Reports reports;
     private final Clock clock;
 
-    public LimitApi(LimitRepository book, LimitPusher pusher, Reports reports, Clock clock) {
-        this.book = book;
+    LimitApi(LimitRepository repository, LimitPusher pusher, Reports reports, Clock clock) {
+        this.repository = repository;
         this.pusher = pusher;
         this.reports = reports;
         this.clock = clock;
@@ -45,108 +71,100 @@ public final class LimitApi implements Api {
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.query("/api/v1/limits", Access.VIEWER, call -> describe(onlyDomain(call)));
-        routes.query(
-                "/api/v1/limits/versions",
-                Access.VIEWER,
-                call -> new Json()
-                        .with("versions", DocumentCollection.JSON.valueToTree(book.history(onlyDomain(call)))));
-        routes.query("/api/v1/limits/proposal", Access.VIEWER, this::propose);
-        routes.put("/api/v1/limits", Access.EDITOR, Edit.class, (change, edit) -> {
-            if (edit.note.orElse("").length() > MAX_NOTE_CHARS) {
-                throw new ProblemException(400, "A note has at most " + MAX_NOTE_CHARS + " characters.");
-            }
-            return save(change, edit);
-        });
-        routes.post("/api/v1/limits/rollback", Access.EDITOR, Rollback.class, this::rollBack);
-        routes.postLarge("/api/v1/limits/sentinel", Access.EDITOR, SentinelFile.class, (change, file) -> {
-            Set<String> taken = book.of(file.domain.orElse("")).rules().stream()
-                    .map(LimitDefinition::name)
-                    .collect(Collectors.toSet());
-            SentinelImport.Result result = SentinelImport.read(file.json, taken);
-            return new Json()
-                    .with("rules", DocumentCollection.JSON.valueToTree(result.rules()))
-                    .with("notes", result.notes());
-        });
+        routes.get(
+                        "/api/v1/limits",
+                        VIEWER,
+                        "limits",
+                        "A domain's rules of flow control, and the instances that run them")
+                .params(DOMAIN)
+                .answer(Limits.class, request -> describe(onlyDomain(request)));
+        routes.put("/api/v1/limits", EDITOR, "saveLimits", "Replaces a domain's rules, as a new version")
+                .params(REVISION)
+                .answer(NewLimits.class, Limits.class, this::save);
+        routes.get("/api/v1/limits/versions", VIEWER, "limitVersions", "The last 50 versions, newest first")
+                .params(DOMAIN)
+                .answer(LimitVersions.class, request -> new LimitVersions(repository.history(onlyDomain(request))));
+        routes.post(
+                        "/api/v1/limits/rollback",
+                        EDITOR,
+                        "rollBackLimits",
+                        "Puts an earlier version's rules in force, as a new version")
+                .params(REVISION)
+                .answer(LimitRollback.class, Limits.class, this::rollBack);
+        routes.get(
+                        "/api/v1/limits/proposal",
+                        VIEWER,
+                        "proposeLimit",
+                        "A rate for the whole service, from the past week")
+                .params(DOMAIN, TYPE, NAME)
+                .answer(LimitProposal.class, request -> propose(request.parameters()));
+        routes.post(
+                        "/api/v1/limits/sentinel",
+                        EDITOR,
+                        "convertSentinelRules",
+                        "Converts Sentinel's rules, and saves nothing")
+                .largeBody()
+                .answer(SentinelFile.class, SentinelImport.Result.class, (request, file) -> convert(file));
     }
 
-    private static String onlyDomain(RoutingContext call) {
-        QueryParameters parameters = new QueryParameters(call);
+    private static String onlyDomain(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
         String domain = parameters.takeDomain();
         parameters.refuseOthers();
         return domain;
     }
 
-    private Json describe(String domain) {
-        LimitRepository.Version current = book.of(domain);
-        return new Json()
-                .with("version", current.version())
-                .with("revision", current.version())
-                .with("rules", DocumentCollection.JSON.valueToTree(current.rules()))
-                .with("instances", pusher.instances(domain));
+    private Limits describe(String domain) {
+        LimitRepository.Version current = repository.of(domain);
+        return new Limits(current.version(), current.version(), current.rules(), pusher.instances(domain));
     }
 
-    private Json rollBack(ApiRequest change, Rollback rollback) {
+    private Limits save(ApiRequest request, NewLimits edit) {
+        if (edit.note.orElse("").length() > MAX_NOTE_CHARS) {
+            throw new ProblemException(400, "A note has at most " + MAX_NOTE_CHARS + " characters.");
+        }
+        LimitRepository.Version old = repository.of(edit.domain);
+        RevisionCheck.check(request, old.version());
+        if (edit.version.orElse(old.version()) != old.version()) {
+            throw ProblemException.conflict(
+                    "The limits have been changed meanwhile, and are now at version " + old.version() + ".");
+        }
+        repository.check("rules", edit.domain, edit.rules);
+        repository.save(edit.domain, edit.rules, request.caller().name(), edit.note.orElse(""));
+        LimitChanges.audit(request, old, edit.rules);
+        return describe(edit.domain);
+    }
+
+    private Limits rollBack(ApiRequest request, LimitRollback rollback) {
         List<LimitDefinition> rules = rollback.to == 0
                 ? List.of()
-                : book.history(rollback.domain).stream()
+                : repository.history(rollback.domain).stream()
                         .filter(version -> version.version() == rollback.to)
                         .findFirst()
                         .orElseThrow(
                                 () -> new ProblemException(404, "Version " + rollback.to + " is not among those kept."))
                         .rules();
-        return save(
-                change,
-                new Edit(
-                        rollback.domain,
-                        rules,
-                        rollback.version,
-                        Optional.of("Rolled back to version " + rollback.to)));
+        Optional<String> note = Optional.of("Rolled back to version " + rollback.to);
+        return save(request, new NewLimits(rollback.domain, rules, rollback.version, note));
     }
 
-    private Json save(ApiRequest change, Edit edit) {
-        LimitRepository.Version old = book.of(edit.domain);
-        RevisionCheck.check(change, old.version());
-        if (edit.version.orElse(old.version()) != old.version()) {
-            throw ProblemException.conflict(
-                    "The limits have been changed meanwhile, and are now at version " + old.version() + ".");
-        }
-        book.check("rules", edit.domain, edit.rules);
-        LimitRepository.Version saved =
-                book.save(edit.domain, edit.rules, change.caller().name(), edit.note.orElse(""));
-        audit(change, edit.domain, saved.version(), LimitChanges.between(old.rules(), saved.rules()));
-        return describe(edit.domain);
-    }
-
-    /** Each of the {@link LimitChanges} gets an entry of its own, since entries are short. */
-    public static void audit(ApiRequest change, String domain, long version, List<String> changes) {
-        String start = "version " + version + ", ";
-        changes.stream().limit(MAX_AUDIT_ENTRIES).forEach(line -> change.audit("limits.save", domain, start + line));
-        if (changes.size() > MAX_AUDIT_ENTRIES) {
-            change.audit("limits.save", domain, start + (changes.size() - MAX_AUDIT_ENTRIES) + " more limits");
-        }
-    }
-
-    private Json propose(RoutingContext call) {
-        QueryParameters parameters = new QueryParameters(call);
+    private LimitProposal propose(QueryParameters parameters) {
         String domain = parameters.takeDomain();
-        Optional<String> type = parameters.take("type");
-        Optional<String> name = parameters.take("name");
+        Optional<String> type = parameters.take(TYPE);
+        Optional<String> name = parameters.take(NAME);
         parameters.refuseOthers();
         if (type.isEmpty() || name.isEmpty()) {
             throw new ProblemException(400, "Give the type and the name of a transaction.");
         }
-        LimitProposal proposal = LimitProposal.of(reports, domain, type.get(), name.get(), clock.millis())
+        return LimitProposal.of(reports, domain, type.get(), name.get(), clock.millis())
                 .orElseThrow(() -> new ProblemException(
                         404, "That transaction has had no calls in the past week, so there is nothing to go by."));
-        return new Json()
-                .with("perSecond", proposal.perSecond())
-                .with("minutes", proposal.minutes())
-                .with("healthyPeak", proposal.healthyPeak())
-                .with("healthyPeakTime", proposal.healthyPeakTime())
-                .with("strainedFrom", proposal.strainedFrom())
-                .with("minutesOver", proposal.minutesOver())
-                .with("reasons", proposal.reasons())
-                .with("completeness", Completeness.of(proposal.caveats()));
+    }
+
+    private SentinelImport.Result convert(SentinelFile file) {
+        Set<String> takenNames = repository.of(file.domain.orElse("")).rules().stream()
+                .map(LimitDefinition::name)
+                .collect(Collectors.toSet());
+        return SentinelImport.read(file.json, takenNames);
     }
 }

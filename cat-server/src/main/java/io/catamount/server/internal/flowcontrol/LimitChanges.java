@@ -1,20 +1,36 @@
 package io.catamount.server.internal.flowcontrol;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says in words how one version of a domain's rules differs from another, with the old and new values. */
 public final class LimitChanges {
+    /** One import must not push everything else out of the audit log. The versions have the rest. */
+    private static final int MAX_AUDIT_ENTRIES = 20;
+
     private LimitChanges() {}
 
+    /** Audits the change from one version to the next, with an entry for each rule, since entries are short. */
+    public static void audit(ApiRequest request, LimitRepository.Version old, List<LimitDefinition> rules) {
+        List<String> changes = between(old.rules(), rules);
+        Consumer<String> audit =
+                line -> request.audit("limits.save", old.domain(), "version " + (old.version() + 1) + ", " + line);
+        changes.stream().limit(MAX_AUDIT_ENTRIES).forEach(audit);
+        if (changes.size() > MAX_AUDIT_ENTRIES) {
+            audit.accept((changes.size() - MAX_AUDIT_ENTRIES) + " more limits");
+        }
+    }
+
     /** A line for each rule that was added, changed or removed. */
-    public static List<String> between(List<LimitDefinition> before, List<LimitDefinition> after) {
+    private static List<String> between(List<LimitDefinition> before, List<LimitDefinition> after) {
         Map<String, LimitDefinition> old = new LinkedHashMap<>();
         before.forEach(rule -> old.put(rule.name(), rule));
         List<String> lines = new ArrayList<>();

@@ -1,14 +1,18 @@
 package io.catamount.server.internal.flowcontrol;
 
-import io.catamount.alerting.internal.rule.BadDefinitionException;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.limits.BadLimitException;
 import io.catamount.common.internal.limits.LimitCheck;
 import io.catamount.common.schema.LimitRule;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
 /** A rule of flow control, as people write it and the store keeps it. */
+@Doc(name = "Limit")
 public record LimitDefinition(
         String name,
         Kind kind,
@@ -30,6 +34,7 @@ public record LimitDefinition(
         Optional<Integer> minCalls,
         Optional<Integer> slowMs) {
     /** As in {@link LimitRule.Kind}. */
+    @Doc(name = "LimitKind")
     public enum Kind {
         RATE,
         CONCURRENCY,
@@ -40,11 +45,16 @@ public record LimitDefinition(
         ERROR_COUNT,
         MEAN_MS,
         CPU,
-        LOAD
+        LOAD;
+
+        @JsonValue
+        String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** What clients are sent, with the defaults filled in. */
-    public LimitRule toRule() {
+    LimitRule toRule() {
         LimitRule.Builder rule = LimitRule.newBuilder()
                 .setName(name)
                 .setKind(LimitRule.Kind.valueOf(kind.name()))
@@ -69,21 +79,21 @@ public record LimitDefinition(
                 .build();
     }
 
-    /** Throws a {@link BadDefinitionException} whose path begins with the given one. */
-    void check(String at) {
+    /** Throws a {@link BadFieldException} whose path begins with the given one. */
+    void check(String path) {
         LimitRule rule = toRule();
         if (limit.isEmpty() && !LimitCheck.isCallerList(rule.getKind())) {
-            throw new BadDefinitionException(at + ".limit", "give one.").because("required");
+            throw new BadFieldException(path + ".limit", "give one.").because("required");
         }
         // An empty one is more likely a slip than a wish to limit everything.
         if (resource.filter(String::isBlank).isPresent()) {
-            throw new BadDefinitionException(
-                    at + ".resource", "it is empty. To limit all incoming requests, leave it out.");
+            throw new BadFieldException(
+                    path + ".resource", "it is empty. To limit all incoming requests, leave it out.");
         }
         try {
             LimitCheck.check(rule);
         } catch (BadLimitException e) {
-            BadDefinitionException bad = new BadDefinitionException(at + "." + e.field, e.complaint);
+            BadFieldException bad = new BadFieldException(path + "." + e.field, e.complaint);
             throw e.most > 0 ? bad.atLeast(e.least).atMost(e.most) : bad;
         }
     }

@@ -2,6 +2,8 @@ package io.catamount.server.internal.flowcontrol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
 import io.catamount.consumer.report.ReportQuery;
@@ -22,20 +24,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * A limit for a whole service, from its past week: room for the most that it is known to serve well, and no more than it is
  * known to struggle with. Rates are calls a second.
- *
- * @param minutes those that had calls
- * @param strainedFrom the least rate above the healthy peak at which it was strained, if there was one
- * @param minutesOver those whose mean rate, blocked calls included, was above the proposal
  */
-public record LimitProposal(
+record LimitProposal(
         long perSecond,
-        int minutes,
+        @Doc("Those that had calls.") int minutes,
+
+        @Doc("Calls a second in the busiest healthy minute.")
         double healthyPeak,
-        long healthyPeakTime,
-        @Nullable Double strainedFrom,
+
+        @Doc(Doc.TIME) long healthyPeakTime,
+
+        @Doc("The least rate above that at which it was slow or failing.") @Nullable
+        Double strainedFrom,
+
+        @Doc("Those whose mean rate, blocked calls included, was above the proposal.")
         long minutesOver,
+
         List<String> reasons,
-        List<Caveat> caveats) {
+        Completeness completeness) {
     private static final Duration HISTORY = Duration.ofDays(7);
     private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
     private static final double GROWTH = 1.5;
@@ -64,7 +70,7 @@ public record LimitProposal(
     }
 
     /** Empty if it has had no calls. */
-    public static Optional<LimitProposal> of(Reports reports, String domain, String type, String name, long nowMillis) {
+    static Optional<LimitProposal> of(Reports reports, String domain, String type, String name, long nowMillis) {
         List<Minute> minutes = new ArrayList<>();
         ReportResult week = reports.query(
                 "transaction",
@@ -92,10 +98,10 @@ public record LimitProposal(
                         }));
         List<Minute> served =
                 minutes.stream().filter(minute -> minute.calls > 0).toList();
-        return served.isEmpty() ? Optional.empty() : Optional.of(reason(served, week.caveats()));
+        return served.isEmpty() ? Optional.empty() : Optional.of(propose(served, week.caveats()));
     }
 
-    private static LimitProposal reason(List<Minute> minutes, List<Caveat> caveats) {
+    private static LimitProposal propose(List<Minute> minutes, List<Caveat> caveats) {
         double failureBound = median(minutes, Minute::failureRate) + MORE_FAILURES;
         double usualMs = median(minutes, Minute::p95Ms);
         double slowBound = Math.max(SLOWER * usualMs, usualMs + SLOWER_BY_MS);
@@ -137,7 +143,14 @@ public record LimitProposal(
         reasons.add(over + " of those minutes asked for more than " + perSecond
                 + " a second on average. Shadow mode shows what single seconds do.");
         return new LimitProposal(
-                perSecond, minutes.size(), peak.rate(), peak.time, strainedFrom, over, reasons, caveats);
+                perSecond,
+                minutes.size(),
+                peak.rate(),
+                peak.time,
+                strainedFrom,
+                over,
+                reasons,
+                Completeness.of(caveats));
     }
 
     private static double median(List<Minute> minutes, ToDoubleFunction<Minute> figure) {

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.flowcontrol;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.names.NameFolder;
 import io.catamount.common.schema.LimitRule;
 import io.catamount.common.schema.LimitSet;
@@ -30,51 +31,60 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends each connected client its domain's rules, how names are folded, and its share of the shared ones, and notes what it runs. Safe for any thread. */
+/**
+ * Sends each connected client its domain's limits, the name rules, and its share of the shared limits, and keeps what the
+ * client reports back. Safe for any thread.
+ */
 public final class LimitPusher {
-    /** Clients are back within five seconds of a start. Until then the first of them would be given everything. */
+    /** Shares wait this long after a start. Clients reconnect within five seconds, and the first would get the whole limit. */
     private static final long SETTLING_MILLIS = 6_000;
     /** The weight of a client's latest second against all those before. */
     private static final double SMOOTHING = 0.5;
 
     private static final double MAX_DEMAND = 1e12;
-    /** With the rules, they must fit a frame. */
+    /** The name patterns and the limits must fit in one frame. */
     private static final int MAX_PATTERN_BYTES = 2 << 20;
 
-    private final LimitRepository book;
+    private final LimitRepository repository;
     private final LongFunction<NameRules> names;
-    private final Elsewhere elsewhere;
+    private final PeerServers peers;
     private final Clock clock;
     private final long startedNanos;
     private final Map<Peer, Client> clients = new HashMap<>();
     private final Map<String, List<Client>> byDomain = new HashMap<>();
-    private volatile Map<String, Others> lastOthers = Map.of();
-    private NameRules followed = NameRules.DEFAULT;
+    private volatile Map<String, PeerInstances> lastPeerInstances = Map.of();
+    private NameRules nameRules = NameRules.DEFAULT;
     private NameFolder folding = new NameFolder(NameFolding.getDefaultInstance());
 
     /** The other servers of a cluster. Asking may wait, and a domain that they have no clients of may be left out. */
-    public interface Elsewhere {
-        Map<String, Others> instancesOf(Set<String> domains);
+    public interface PeerServers {
+        Map<String, PeerInstances> instancesOf(Set<String> domains);
     }
 
     /** Every server lines all instances up in the same order, so that their shares are parts of one split. */
-    public record Others(List<Instance> before, List<Instance> after) {
-        static final Others NONE = new Others(List.of(), List.of());
+    public record PeerInstances(List<Instance> before, List<Instance> after) {
+        static final PeerInstances NONE = new PeerInstances(List.of(), List.of());
     }
 
-    /**
-     * A connected client. Its version is null until it has said.
-     *
-     * @param skipped the rules that it is too old to enforce, or to enforce in full
-     * @param countsSeen whether it counts the calls that each rule sees
-     */
+    /** A connected client, as the API and the other servers are told of it. */
+    @Doc(name = "LimitInstance")
     public record Instance(
             String host,
-            @Nullable Long version,
-            Map<String, Double> shares,
+
+            @Doc("The version that it says it runs. Null until it has said.") @Nullable
+            Long version,
+
+            @Doc("Its part of each shared limit.") Map<String, Double> shares,
+
+            @Doc("The calls a second that each shared rule is offered there.")
             Map<String, Double> demand,
+
             List<String> openBreakers,
+
+            @Doc("Rules that its client is too old to enforce in full.")
             List<String> skipped,
+
+            @Doc("Whether its client counts the calls that each rule sees.")
             boolean countsSeen) {}
 
     private static final class Client {
@@ -94,23 +104,23 @@ public final class LimitPusher {
         }
     }
 
-    public LimitPusher(LimitRepository book, LongFunction<NameRules> names, Elsewhere elsewhere, Clock clock) {
+    LimitPusher(LimitRepository repository, LongFunction<NameRules> names, PeerServers peers, Clock clock) {
         this.names = names;
-        this.elsewhere = elsewhere;
-        this.book = book;
+        this.peers = peers;
+        this.repository = repository;
         this.clock = clock;
         startedNanos = clock.nanos();
     }
 
-    public void serve(NettyRemotingServer server) {
-        server.registerProcessor(BodyTypes.LIMIT_STATUS, this::takeStatus, null);
-        book.onChange(this::push);
+    void serve(NettyRemotingServer server) {
+        server.registerProcessor(BodyTypes.LIMIT_STATUS, this::receiveStatus, null);
+        repository.onChange(this::push);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Forgetting a client cannot fail.
     public synchronized void welcome(Peer peer, Registration registration) {
         Client client = new Client(peer, registration);
-        followNames();
+        refreshNameRules();
         if (registration.getTakesLimits() && clients.putIfAbsent(peer, client) == null) {
             byDomain.computeIfAbsent(registration.getDomain(), domain -> new ArrayList<>())
                     .add(client);
@@ -126,7 +136,7 @@ public final class LimitPusher {
                 client.registration.getDomain(), (domain, all) -> all.remove(client) && all.isEmpty() ? null : all);
     }
 
-    private synchronized CompletionStage<byte[]> takeStatus(Peer peer, RpcMessage message)
+    private synchronized CompletionStage<byte[]> receiveStatus(Peer peer, RpcMessage message)
             throws InvalidProtocolBufferException {
         Client client = clients.get(peer);
         if (client != null && client.sent != null) {
@@ -157,23 +167,23 @@ public final class LimitPusher {
     }
 
     /** Call it every second, to pass on changed name settings and to move shares to where the traffic is. */
-    public void tick() {
-        followNames();
-        Set<String> sharing = book.all().entrySet().stream()
+    void tick() {
+        refreshNameRules();
+        Set<String> sharing = repository.all().entrySet().stream()
                 .filter(domain -> domain.getValue().stream()
                         .anyMatch(rule -> rule.shared().orElse(false)))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
-        lastOthers = sharing.isEmpty() ? Map.of() : elsewhere.instancesOf(sharing);
+        lastPeerInstances = sharing.isEmpty() ? Map.of() : peers.instancesOf(sharing);
         sharing.forEach(this::push);
     }
 
-    private synchronized void followNames() {
+    private synchronized void refreshNameRules() {
         NameRules rules = names.apply(clock.millis());
-        if (rules.equals(followed)) {
+        if (rules.equals(nameRules)) {
             return;
         }
-        followed = rules;
+        nameRules = rules;
         NameFolding.Builder settings = NameFolding.newBuilder()
                 .setKeepPaths(!rules.builtIn().contains(NameRules.BuiltIn.PATHS))
                 .setKeepSql(!rules.builtIn().contains(NameRules.BuiltIn.SQL));
@@ -199,14 +209,14 @@ public final class LimitPusher {
     @SuppressWarnings("FutureReturnValueIgnored") // A client that misses a push registers again.
     private synchronized void push(String domain, Predicate<Client> to) {
         List<Client> all = List.copyOf(byDomain.getOrDefault(domain, List.of()));
-        LimitRepository.Version version = book.of(domain);
+        LimitRepository.Version version = repository.of(domain);
         LimitSet rules = LimitSet.newBuilder()
                 .setVersion(version.version())
                 .setNames(folding.settings)
                 .addAllRules(
                         version.rules().stream().map(LimitDefinition::toRule).toList())
                 .build();
-        Others others = lastOthers.getOrDefault(domain, Others.NONE);
+        PeerInstances others = lastPeerInstances.getOrDefault(domain, PeerInstances.NONE);
         List<Map<String, Double>> demands = Stream.of(
                         others.before.stream().map(Instance::demand),
                         all.stream().map(client -> client.demand),
@@ -235,7 +245,7 @@ public final class LimitPusher {
         }
     }
 
-    /** One that has not said yet is taken to be as busy as the others. */
+    /** An instance that has reported no demand yet counts as average. */
     private static double[] demandsFor(String rule, List<Map<String, Double>> all) {
         double usual = all.stream()
                 .flatMap(demand -> Stream.ofNullable(demand.get(rule)))
@@ -247,16 +257,16 @@ public final class LimitPusher {
                 .toArray();
     }
 
-    /** Those of all servers, by host. */
-    public List<Instance> instances(String domain) {
-        Others others = elsewhere.instancesOf(Set.of(domain)).getOrDefault(domain, Others.NONE);
+    /** The domain's instances on all servers, by host. */
+    List<Instance> instances(String domain) {
+        PeerInstances others = peers.instancesOf(Set.of(domain)).getOrDefault(domain, PeerInstances.NONE);
         return Stream.of(others.before, ownInstances(domain), others.after)
                 .flatMap(List::stream)
                 .sorted(Comparator.comparing(Instance::host))
                 .toList();
     }
 
-    /** In the order of their shares. */
+    /** The domain's instances on this server, in the order of their shares. */
     public synchronized List<Instance> ownInstances(String domain) {
         return byDomain.getOrDefault(domain, List.of()).stream()
                 .map(client -> {
@@ -273,7 +283,7 @@ public final class LimitPusher {
                 .toList();
     }
 
-    /** A client of 0.1.0 names no rule that it takes too narrowly, so the server works those out. */
+    /** A client of 0.1.0 does not report the rules that it enforces only in part, so the server works those out. */
     private List<String> skippedBy(Client client) {
         LimitStatus status = client.status;
         if (status == null || client.sent == null) {

@@ -1,7 +1,8 @@
 package io.catamount.server.internal.flowcontrol;
 
-import io.catamount.alerting.internal.rule.BadDefinitionException;
-import io.catamount.alerting.internal.rule.RuleChecker;
+import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
+import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.internal.limits.LimitCheck;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
@@ -30,10 +31,16 @@ public final class LimitRepository {
     private volatile Consumer<String> listener = domain -> {};
 
     /** A domain that never had rules is at version 0. */
+    @Doc(name = "LimitVersion")
     public record Version(
-            String domain, long version, long time, String author, String note, List<LimitDefinition> rules) {}
+            String domain,
+            long version,
+            @Doc(Doc.TIME) long time,
+            String author,
+            String note,
+            List<LimitDefinition> rules) {}
 
-    public LimitRepository(Store store, Clock clock) throws NewerFormatException {
+    LimitRepository(Store store, Clock clock) throws NewerFormatException {
         DocumentCollection.claimFormat(store, COLLECTION + "-format", FORMAT);
         this.store = store;
         this.clock = clock;
@@ -50,7 +57,7 @@ public final class LimitRepository {
         }
     }
 
-    /** It is told the domain of each change, once that is stored. */
+    /** The listener is given the domain of each change, once that is stored. */
     void onChange(Consumer<String> action) {
         listener = action;
     }
@@ -69,8 +76,8 @@ public final class LimitRepository {
         return all;
     }
 
-    /** Newest first. A crash may have left one that never came into force. */
-    public List<Version> history(String domain) {
+    /** Newest first, without a version that a crash left stored but never in force. */
+    List<Version> history(String domain) {
         long newest = of(domain).version;
         return versionsOf(domain).all().stream()
                 .filter(version -> version.version <= newest)
@@ -82,26 +89,28 @@ public final class LimitRepository {
         return new DocumentCollection<>(store, "limit-versions-" + domain, Version.class);
     }
 
-    /** Throws a {@link BadDefinitionException} whose path begins with the given one. */
-    public void check(String at, String domain, List<LimitDefinition> rules) {
+    /** Throws a {@link BadFieldException} whose path begins with the given one. */
+    public void check(String path, String domain, List<LimitDefinition> rules) {
         if (domain.isEmpty() || domain.length() > MAX_DOMAIN_CHARS || domain.contains("*")) {
-            throw new BadDefinitionException(
-                    at, "limits are for one domain, whose name has 1 to " + MAX_DOMAIN_CHARS + " characters and no *.");
+            throw new BadFieldException(
+                    path,
+                    "limits are for one domain, whose name has 1 to " + MAX_DOMAIN_CHARS + " characters and no *.");
         }
         if (rules.size() > LimitCheck.MAX_RULES
                 || rules.stream()
                                 .mapToLong(rule -> rule.toRule().getSerializedSize())
                                 .sum()
                         > MAX_BYTES) {
-            throw new BadDefinitionException(at, "at most " + LimitCheck.MAX_RULES + " rules, of 1 MB together.");
+            throw new BadFieldException(path, "at most " + LimitCheck.MAX_RULES + " rules, of 1 MB together.");
         }
         if (current.size() >= MAX_DOMAINS && !current.containsKey(domain)) {
-            throw new BadDefinitionException(at, "at most " + MAX_DOMAINS + " domains can have limits.");
+            throw new BadFieldException(path, "at most " + MAX_DOMAINS + " domains can have limits.");
         }
         for (int i = 0; i < rules.size(); i++) {
-            rules.get(i).check(at + "[" + i + "]");
+            rules.get(i).check(path + "[" + i + "]");
         }
-        RuleChecker.distinct(at, rules.stream().map(LimitDefinition::name).toList());
+        FieldChecks.distinctNames(
+                path, rules.stream().map(LimitDefinition::name).toList());
     }
 
     /** Makes these the domain's rules, as a new version unless they are so already. They must have been checked. */

@@ -9,7 +9,7 @@ final class LimitShares {
 
     private LimitShares() {}
 
-    /** They add up to the limit, unless there are more instances than that: none is left without a call. */
+    /** The shares add up to the limit, unless there are more instances than that: each gets at least one call. */
     static long[] split(long limit, double[] demands) {
         int count = demands.length;
         double total = Arrays.stream(demands).sum();

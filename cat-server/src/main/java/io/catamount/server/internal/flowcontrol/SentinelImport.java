@@ -1,18 +1,20 @@
 package io.catamount.server.internal.flowcontrol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.catamount.server.internal.flowcontrol.SentinelJson.choice;
+import static io.catamount.server.internal.flowcontrol.SentinelJson.flag;
+import static io.catamount.server.internal.flowcontrol.SentinelJson.hasCaller;
+import static io.catamount.server.internal.flowcontrol.SentinelJson.number;
+import static io.catamount.server.internal.flowcontrol.SentinelJson.require;
+import static io.catamount.server.internal.flowcontrol.SentinelJson.requireOnly;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catamount.alerting.internal.rule.BadDefinitionException;
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.internal.input.BadFieldException;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.limits.LimitCheck;
+import io.catamount.server.internal.flowcontrol.SentinelJson.LeftOutException;
 import io.catamount.store.internal.document.DocumentCollection;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -40,10 +42,6 @@ public final class SentinelImport {
             "load")));
     private static final Pattern SENTINELS_OWN_NAME = Pattern.compile("(GET|POST|PUT|DELETE|PATCH):.*|.*:\\w+\\(.*\\)");
 
-    /** What a dashboard or a person adds to any rule, and Sentinel takes no notice of. */
-    private static final Pattern BOOKKEEPING = Pattern.compile(
-            "(?i)id|app|ip|port|gmtCreate|gmtModified|name|desc|description|memo|(?:remark|comment|note)s?|[_@/#].*");
-
     private static final List<String> GATEWAY_FIELDS = List.of(
             "resourceMode", "intervalSec", "interval", "intervalUnit", "burst", "maxQueueingTimeoutMs", "paramItem");
 
@@ -52,24 +50,22 @@ public final class SentinelImport {
     private final Set<String> names;
     private String place = "";
 
-    /** The notes name whatever was left out or will behave differently. */
-    public record Result(List<LimitDefinition> rules, List<String> notes) {}
+    @Doc(name = "ConvertedLimits")
+    public record Result(
+            List<LimitDefinition> rules,
 
-    private static final class LeftOutException extends RuntimeException {
-        LeftOutException(String why) {
-            super(why, null, false, false);
-        }
-    }
+            @Doc("What was left out or will behave differently.")
+            List<String> notes) {}
 
     private SentinelImport(Set<String> takenNames) {
         names = new HashSet<>(takenNames);
     }
 
-    /** The text is a rule, an array of them, or an object of such arrays. Throws a {@link BadDefinitionException} if it is not. */
+    /** The text is a rule, an array of them, or an object of such arrays. Throws a {@link BadFieldException} if it is not. */
     public static Result read(String text, Set<String> takenNames) {
-        List<JsonNode> rules = rulesIn(text);
+        List<JsonNode> rules = SentinelJson.rulesIn(text);
         if (rules.isEmpty() || rules.size() > LimitCheck.MAX_RULES) {
-            throw new BadDefinitionException(
+            throw new BadFieldException(
                     "json", "expected an array of 1 to " + LimitCheck.MAX_RULES + " of Sentinel's rules.");
         }
         SentinelImport work = new SentinelImport(takenNames);
@@ -83,29 +79,6 @@ public final class SentinelImport {
             work.leavingOut(() -> work.convert(rule));
         }
         return new Result(List.copyOf(work.limits), List.copyOf(work.notes));
-    }
-
-    private static List<JsonNode> rulesIn(String text) {
-        try {
-            JsonNode root = DocumentCollection.JSON
-                    .reader()
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    // Sentinel's parser takes all of these.
-                    .withFeatures(
-                            JsonReadFeature.ALLOW_JAVA_COMMENTS,
-                            JsonReadFeature.ALLOW_TRAILING_COMMA,
-                            JsonReadFeature.ALLOW_SINGLE_QUOTES,
-                            JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
-                    .readTree(text.getBytes(UTF_8));
-            if (root.isObject() && !root.valueStream().allMatch(JsonNode::isArray)) {
-                return List.of(root);
-            }
-            return (root.isObject() ? root.valueStream().flatMap(JsonNode::valueStream) : root.valueStream()).toList();
-        } catch (IOException e) {
-            JsonLocation at = e instanceof JsonProcessingException bad ? bad.getLocation() : null;
-            throw new BadDefinitionException(
-                    "json", "it is not valid JSON" + (at == null ? "." : "; see line " + at.getLineNr() + "."));
-        }
     }
 
     private void leavingOut(Runnable conversion) {
@@ -261,26 +234,6 @@ public final class SentinelImport {
         return limit;
     }
 
-    /** A field that is not read here may narrow the rule or change its unit, and without it the limit would be another. */
-    private static void requireOnly(JsonNode rule, String kind, String fields) {
-        Set<String> known = Set.of((fields + " resource limitApp regex").split(" "));
-        rule.forEachEntry((field, value) -> require(
-                value.isNull()
-                        || known.contains(field)
-                        || BOOKKEEPING.matcher(field).matches(),
-                "Sentinel's " + kind + " rules have no field " + KeyLength.shorten(field)
-                        + ", which may change its meaning."));
-    }
-
-    private static boolean hasCaller(JsonNode rule) {
-        String caller = rule.path("limitApp").asText("default");
-        require(!rule.path("limitApp").isContainerNode(), "its limitApp is not text.");
-        require(
-                caller.matches("default|other") || !caller.strip().matches("(?i)default|other"),
-                "its limitApp would be a caller of that name. Write default or other exactly so.");
-        return !caller.equals("default") && !caller.isBlank();
-    }
-
     private void noteIgnoredCaller(JsonNode rule) {
         if (hasCaller(rule)) {
             note("holds for all callers, as Sentinel ignores the limitApp of such a rule.");
@@ -319,7 +272,7 @@ public final class SentinelImport {
         try {
             limit.check("its");
             limits.add(limit);
-        } catch (BadDefinitionException e) {
+        } catch (BadFieldException e) {
             throw new LeftOutException(String.valueOf(e.getMessage()).replaceFirst("\\.", " "));
         }
     }
@@ -334,32 +287,5 @@ public final class SentinelImport {
 
     private void note(String what) {
         notes.add(place + " " + what);
-    }
-
-    private static int choice(JsonNode rule, String field, int fallback, int most) {
-        double value = number(rule, field, fallback);
-        require(
-                value >= 0 && value <= most && value == (int) value,
-                "its " + field + " is not a whole number from 0 to " + most + ".");
-        return (int) value;
-    }
-
-    private static boolean flag(JsonNode rule, String field) {
-        String value = rule.hasNonNull(field) ? rule.path(field).asText() : "false";
-        require(value.matches("(?i)true|false|1|0"), "its " + field + " is neither true nor false.");
-        return value.matches("(?i)true|1");
-    }
-
-    /** Sentinel's parser takes a number in quotes too. */
-    private static double number(JsonNode rule, String field, double fallback) {
-        double value = rule.hasNonNull(field) ? rule.path(field).asDouble(Double.NaN) : fallback;
-        require(Double.isFinite(value), "its " + field + " is not a number.");
-        return value;
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new LeftOutException(otherwise);
-        }
     }
 }
