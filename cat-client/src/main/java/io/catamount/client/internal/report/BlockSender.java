@@ -17,12 +17,9 @@ import io.catamount.remoting.rpc.RpcMessage;
 import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.remoting.schema.Registration;
 import io.catamount.remoting.schema.Welcome;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -52,10 +49,8 @@ final class BlockSender {
     private static final long REFUSING_NANOS = TimeUnit.SECONDS.toNanos(60);
 
     private static final long NOTICE_MILLIS = 500;
-    private static final int MAX_PUSHED_SERVERS = 32;
     private static final long MAX_WINDOW_BYTES = 2 << 20;
 
-    private final List<ServerAddress> configured;
     private final ClientOptions options;
     private final Registration registration;
     private final BlockQueue queue;
@@ -64,7 +59,7 @@ final class BlockSender {
     private final LimitSynchronizer limits;
     private final Thread thread = new NamedThreads("client-uplink").newThread(this::run);
     private final Semaphore skipBackOff = new Semaphore(0);
-    private volatile List<ServerAddress> servers;
+    private volatile FailoverList servers;
     /** Null while there is no connection on which it is registered. */
     private volatile @Nullable Peer connection;
 
@@ -85,8 +80,7 @@ final class BlockSender {
         this.options = options;
         this.queue = queue;
         this.tracer = tracer;
-        this.configured = new ArrayList<>(new LinkedHashSet<>(options.servers));
-        this.servers = configured;
+        this.servers = new FailoverList(options.servers, Collections.emptyList(), tracer.log);
         this.limits = new LimitSynchronizer(tracer, options.limitsFile);
         this.registration = Registration.newBuilder()
                 .setDomain(options.domain)
@@ -173,7 +167,7 @@ final class BlockSender {
     }
 
     private void keepConnected(NettyRemotingClient client) {
-        ServerAddress server = configured.get(0);
+        ServerAddress server = options.servers.get(0);
         long failoverAtNanos = tracer.clock.nanos();
         while (!stopped && !client.isClosed()) {
             try {
@@ -181,7 +175,7 @@ final class BlockSender {
                 if (registered && !oneLog) {
                     failoverAtNanos = tracer.clock.nanos() + FAILOVER_NANOS;
                 } else if (oneLog || tracer.clock.nanos() - failoverAtNanos >= 0) {
-                    ServerAddress next = registered ? anyBut(server) : after(server);
+                    ServerAddress next = registered ? servers.anyBut(server) : servers.after(server);
                     if (!next.equals(server)) {
                         refusingSinceNanos = null;
                     }
@@ -196,21 +190,6 @@ final class BlockSender {
                 failoverAtNanos = tracer.clock.nanos() + FAILOVER_NANOS;
             }
         }
-    }
-
-    /** Random, so that the clients of one server of a cluster do not all move to the same other. */
-    private ServerAddress anyBut(ServerAddress server) {
-        List<ServerAddress> others = new ArrayList<>(servers);
-        others.remove(server);
-        return others.isEmpty()
-                ? server
-                : others.get(ThreadLocalRandom.current().nextInt(others.size()));
-    }
-
-    /** By name and not by index, since a push may have changed the list. */
-    private ServerAddress after(ServerAddress server) {
-        List<ServerAddress> known = servers;
-        return known.get((known.indexOf(server) + 1) % known.size());
     }
 
     /** Sends until the connection fails. Returns whether the server accepted the registration. */
@@ -343,15 +322,7 @@ final class BlockSender {
         if (settings.getSample() > 0 && Double.isNaN(options.sample)) {
             tracer.sampleAt(settings.getSample());
         }
-        Set<ServerAddress> all = new LinkedHashSet<>(configured);
-        for (int i = 0; i < Math.min(settings.getServersCount(), MAX_PUSHED_SERVERS); i++) {
-            try {
-                all.add(ServerAddress.parse(settings.getServers(i)));
-            } catch (IllegalArgumentException e) {
-                tracer.log.failed("reading the servers that the server named", e);
-            }
-        }
-        servers = new ArrayList<>(all);
+        servers = new FailoverList(options.servers, settings.getServersList(), tracer.log);
         oneLog = settings.getOneLog();
         return CompletableFuture.completedFuture(new byte[0]);
     }
