@@ -35,11 +35,11 @@ final class AlertsCommand extends QueryCommand {
                 new ArrayList<>(answer.path("alerts").isEmpty() ? List.of("No alert is firing.") : table.lines());
         lines.add("");
         for (JsonNode failure : answer.path("unjudged")) {
-            lines.add(TerminalText.safe("The rule " + failure.path("rule").asText() + " CANNOT BE JUDGED in "
+            lines.add(TerminalText.safe("The rule " + failure.path("rule").asText() + " CANNOT BE EVALUATED in "
                     + whereOf(failure) + " since " + timeOf(failure, "since") + ": "
                     + failure.path("why").asText()));
         }
-        lines.add("Judged up to " + timeOf(answer, "judgedUntil") + ".");
+        lines.add("Evaluated up to " + timeOf(answer, "judgedUntil") + ".");
         return lines;
     }
 
@@ -56,7 +56,7 @@ final class AlertsCommand extends QueryCommand {
     }
 
     private static String marksOf(JsonNode alert) {
-        return (alert.path("unrouted").asBoolean() ? "[NOBODY WAS TOLD: no route or no sender] " : "")
+        return (alert.path("unrouted").asBoolean() ? "[NOBODY NOTIFIED: no route or no sender] " : "")
                 + (alert.path("silenced").asBoolean() ? "[silenced] " : "")
                 + (alert.hasNonNull("acknowledgedBy") ? "[acknowledged] " : "")
                 + (alert.hasNonNull("doubt")

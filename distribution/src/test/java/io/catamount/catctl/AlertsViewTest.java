@@ -21,10 +21,10 @@ class AlertsViewTest {
         assertThat(new AlertsCommand().render(answer))
                 .containsExactly(
                         "state     rule     where          since",
-                        "critical  Failing  shop /pay      1970-01-01T00:01:00Z  [NOBODY WAS TOLD: no route or no sender]",
+                        "critical  Failing  shop /pay      1970-01-01T00:01:00Z  [NOBODY NOTIFIED: no route or no sender]",
                         "warning   Behind   (this server)  1970-01-01T00:01:00Z",
                         "",
-                        "The rule Huge CANNOT BE JUDGED in shop since 1970-01-01T00:00:00Z: Too many.",
-                        "Judged up to 1970-01-01T00:02:00Z.");
+                        "The rule Huge CANNOT BE EVALUATED in shop since 1970-01-01T00:00:00Z: Too many.",
+                        "Evaluated up to 1970-01-01T00:02:00Z.");
     }
 }
