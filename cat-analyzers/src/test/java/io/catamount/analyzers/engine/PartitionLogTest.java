@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
@@ -129,7 +130,10 @@ class PartitionLogTest {
 
     private PartitionLog open(Store store, Path folder) throws IOException {
         return new PartitionLog(
-                3, folder, new PartitionLog.Config(store, shelf, "topic", 3_000, new ManualClock(0)), () -> {});
+                3,
+                folder,
+                new PartitionLog.Config(store, shelf, "topic", 3_000, MemoryPlan.ofThisJvm(), new ManualClock(0)),
+                () -> {});
     }
 
     private static List<Long> offsetsOf(PartitionLog log, String id) throws IOException {

@@ -7,16 +7,18 @@ import io.catamount.analyzers.internal.event.EventAnalyzer;
 import io.catamount.analyzers.internal.state.StateAnalyzer;
 import io.catamount.analyzers.internal.transaction.TransactionAnalyzer;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.consumer.internal.engine.ConsumerFactory;
+import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.file.FileMessageLog;
-import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.retention.RetentionEnforcer;
@@ -40,7 +42,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -75,8 +76,7 @@ public final class Rig implements AutoCloseable {
     public RetentionEnforcer keeper;
 
     private final Path directory;
-    private final AtomicLong partIds = new AtomicLong();
-    private AnalysisPool pool;
+    private ConsumerFactory factory;
     private long trees;
 
     public Rig(Path directory) {
@@ -85,20 +85,19 @@ public final class Rig implements AutoCloseable {
 
     public Rig start() throws IOException {
         store = SqlStore.inFile(directory.resolve("reports.db"));
-        log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), clock);
-        pool = new AnalysisPool(2, clock);
-        RetentionWatermarks horizons = new RetentionWatermarks(store, clock);
-        consumer = new RealtimeConsumer(
-                log,
-                watched(store),
-                horizons,
+        EngineSettings settings = new EngineSettings(
+                0,
                 new MessageAnalyzerManager(analyzers),
-                pool,
+                2,
                 limits,
                 received -> NameRules.DEFAULT,
                 Duration.ofSeconds(30),
-                partIds::incrementAndGet,
-                clock);
+                retention,
+                MemoryPlan.ofThisJvm());
+        log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), settings.memory(), clock);
+        RetentionWatermarks horizons = new RetentionWatermarks(store, clock);
+        factory = new ConsumerFactory(settings, watched(store), horizons, clock);
+        consumer = factory.newConsumer(log);
         keeper = new RetentionEnforcer(
                 log,
                 store,
@@ -205,7 +204,7 @@ public final class Rig implements AutoCloseable {
     @Override
     public void close() throws Exception {
         try (Store closedLast = store;
-                AnalysisPool closedThird = pool;
+                ConsumerFactory closedThird = factory;
                 RealtimeConsumer closedSecond = consumer) {
             log.close();
         }

@@ -2,24 +2,21 @@ package io.catamount.consumer.engine;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.RefusedException;
-import io.catamount.common.id.IdGenerator;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.internal.checkpoint.PartIds;
 import io.catamount.consumer.internal.disk.DataCheck;
 import io.catamount.consumer.internal.disk.FullDiskRecovery;
 import io.catamount.consumer.internal.disk.PrivateFiles;
+import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.log.file.FileMessageLog;
-import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
-import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
-import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceReader;
@@ -46,13 +43,11 @@ import java.util.stream.Stream;
  */
 public final class ReportEngine implements AutoCloseable {
     private final Clock clock;
-    private final RetentionClock time;
-    private final RetentionPolicy retention;
-    private final FileMessageLog log;
-    private final AnalysisPool pool;
+    private final AcceptedTimes times;
+    private final LocalEngine engine;
     private final RealtimeConsumer consumer;
     private final TraceReader traces;
-    private final PeriodicTasks chores;
+    private final PeriodicTasks tasks;
 
     /**
      * Opens or creates a log, and goes on counting from where the store left off. Nothing else may use the directory or the
@@ -71,43 +66,33 @@ public final class ReportEngine implements AutoCloseable {
                     + " bytes, not " + diskCapBytes);
         }
         this.clock = clock;
-        MessageAnalyzerManager manager = new MessageAnalyzerManager(analyzers);
-        RetentionWatermarks horizons = new RetentionWatermarks(store, clock);
-        time = new RetentionClock(store, 0, clock);
-        IdGenerator ids = PartIds.of(0, store, clock);
-        retention = RetentionPolicy.standard(diskCapBytes);
+        EngineSettings settings = new EngineSettings(
+                0,
+                new MessageAnalyzerManager(analyzers),
+                Runtime.getRuntime().availableProcessors(),
+                ReportLimits.defaults(),
+                millis -> NameRules.DEFAULT,
+                Duration.ofMinutes(1),
+                RetentionPolicy.standard(diskCapBytes),
+                MemoryPlan.ofThisJvm());
+        RetentionClock retentionClock = new RetentionClock(store, settings.node(), clock);
+        times = new AcceptedTimes(retentionClock, settings.retention().reports());
         DataCheck.checkLogFormat(directory);
         PrivateFiles.restrictContents(Files.createDirectories(directory));
         FullDiskRecovery.makeRoom(directory);
-        log = FileMessageLog.open(directory, retention.segmentBytes(), clock);
-        pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
-        try {
-            consumer = new RealtimeConsumer(
-                    log,
-                    store,
-                    horizons,
-                    manager,
-                    pool,
-                    ReportLimits.defaults(),
-                    millis -> NameRules.DEFAULT,
-                    Duration.ofMinutes(1),
-                    ids::next,
-                    clock);
-        } catch (RuntimeException e) {
-            log.close();
-            throw e;
-        }
-        traces = new TraceReader(log, millis -> NameRules.DEFAULT);
-        consumer.start();
-        chores = new PeriodicTasks(new TaskSupervisor(clock));
-        chores.repeat("uptime", Duration.ofSeconds(1), time::tick);
-        chores.repeat("periods", Duration.ofSeconds(1), consumer::tick);
-        chores.repeat("compaction", Duration.ofSeconds(5), consumer::compact);
-        chores.repeat(
-                "retention",
-                Duration.ofSeconds(1),
-                new RetentionEnforcer(
-                        log, store, horizons, consumer, retention, () -> DiskSpace.of(directory), time, clock)::sweep);
+        tasks = new PeriodicTasks(new TaskSupervisor(clock));
+        engine = new LocalEngine(
+                settings,
+                directory,
+                () -> DiskSpace.of(directory),
+                store,
+                retentionClock,
+                tasks.supervisor(),
+                () -> {},
+                clock);
+        consumer = engine.consumer();
+        traces = new TraceReader(engine.traces());
+        tasks.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
     }
 
     /**
@@ -118,10 +103,10 @@ public final class ReportEngine implements AutoCloseable {
     public CompletableFuture<Void> consume(Block block) {
         block.check();
         long now = clock.millis();
-        long earliest = time.cutoffMillis(retention.reports());
+        long earliest = times.earliestMillis(now);
         for (int tree = 0; tree < block.treeCount(); tree++) {
             long start = block.trees().startMillis(tree);
-            if (start < earliest || start > now + AcceptedTimes.MAX_AHEAD.toMillis()) {
+            if (start < earliest || start > times.latestMillis(now)) {
                 throw RefusedException.forTime(start, now);
             }
         }
@@ -149,7 +134,7 @@ public final class ReportEngine implements AutoCloseable {
                         state.analyzers().stream()
                                 .filter(analyzer -> analyzer.problem() != null)
                                 .map(analyzer -> "The " + analyzer.name() + " analyzer " + analyzer.problem()),
-                        chores.supervisor().failing().stream())
+                        tasks.supervisor().failing().stream())
                 .flatMap(lines -> lines)
                 .toList();
     }
@@ -170,11 +155,8 @@ public final class ReportEngine implements AutoCloseable {
     /** Writes, counts and saves all that it has taken. */
     @Override
     public void close() throws IOException {
-        consumer.stopCompacting();
-        try (pool;
-                consumer;
-                log) {
-            chores.destroy();
+        try (engine) {
+            tasks.destroy();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted while closing", e);

@@ -1,5 +1,7 @@
 package io.catamount.consumer.report;
 
+import io.catamount.common.internal.MemoryPlan;
+
 /**
  * The caps on what clients can make a report hold. Past one, calls fold into a row named {@link #OVERFLOW}.
  *
@@ -16,6 +18,6 @@ public record ReportLimits(int domains, int types, int names, int hosts, long sl
 
     public static ReportLimits defaults() {
         return new ReportLimits(
-                10_000, 1_000, 10_000, 2_000, Runtime.getRuntime().maxMemory() / 10);
+                10_000, 1_000, 10_000, 2_000, MemoryPlan.ofThisJvm().sliceBytes());
     }
 }

@@ -3,6 +3,7 @@ package io.catamount.remoting.receiver;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.internal.LogThrottle;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.rpc.NettyRemotingServer;
@@ -100,7 +101,7 @@ public final class TcpSocketReceiver implements AutoCloseable {
         }
         List<EventExecutor> executors = new ArrayList<>();
         loops.forEach(executors::add);
-        long maxHeldBytes = Runtime.getRuntime().maxMemory() / 16 / executors.size();
+        long maxHeldBytes = MemoryPlan.ofThisJvm().receiverBytes() / executors.size();
         for (EventExecutor loop : executors) {
             intakes.put(loop, new ConnectionGroup((EventLoop) loop, handler, rpc, filter, limits, clock, maxHeldBytes));
         }

@@ -36,7 +36,7 @@ public final class AnalyzerLeases {
     }
 
     /** Each lease takes its partition's place, and the first the incidents too, so that the next owners have each once. */
-    public void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
+    void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
         NavigableMap<Integer, Lease> next = new TreeMap<>();
         leases.forEach((partition, lease) -> next.put(
                 partition,
@@ -49,13 +49,13 @@ public final class AnalyzerLeases {
     }
 
     /** Whether the store has a commit that was never confirmed. */
-    public boolean isOvertaken() {
+    boolean isOvertaken() {
         Lease first = leases.firstEntry().getValue();
         return store.leases(first.name()).stream()
                 .anyMatch(stored -> stored.name().equals(first.name()) && stored.sequence() > first.sequence());
     }
 
-    public Map<Integer, LeaseMark> marks() {
+    Map<Integer, LeaseMark> marks() {
         return leases.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey,

@@ -4,38 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.internal.NamedThreads;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
+import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.internal.checkpoint.AnalyzerLeases;
-import io.catamount.consumer.internal.checkpoint.Checkpoint;
+import io.catamount.consumer.internal.checkpoint.Checkpointer;
 import io.catamount.consumer.internal.log.LogCursor;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
-import io.catamount.consumer.internal.period.AnalyzerGaps;
-import io.catamount.consumer.internal.period.BlockDistributor;
-import io.catamount.consumer.internal.period.EngineContext;
-import io.catamount.consumer.internal.period.InFlightBlocks;
-import io.catamount.consumer.internal.period.PeriodStrategy;
-import io.catamount.consumer.internal.period.PeriodTask;
+import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.PluginThreads;
-import io.catamount.consumer.internal.period.TaskBatch;
 import io.catamount.consumer.internal.period.TaskGroup;
 import io.catamount.consumer.internal.query.LocalReport;
-import io.catamount.consumer.internal.schema.IncidentRecord;
+import io.catamount.consumer.internal.table.PartCompactor;
 import io.catamount.consumer.store.FencedException;
-import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,84 +38,86 @@ import org.slf4j.LoggerFactory;
  * cursor waits.
  */
 final class AnalyzerRunner<C extends Cell<C>> {
-    private static final Logger LOG = LoggerFactory.getLogger(RealtimeConsumer.class);
+    private static final Logger LOG = LoggerFactory.getLogger(AnalyzerRunner.class);
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final long RETRY_MILLIS = 1_000;
 
     private final String name;
-    private final boolean plugin;
-    private final @Nullable PluginThreads ownThreads;
-    private final EngineContext engine;
+    private final @Nullable PluginThreads pluginThreads;
+    private final MessageLog log;
     private final LogCursor cursor;
-    private final AnalyzerGaps incidents;
     private final TaskGroup<C> group;
+    private final Checkpointer<C> checkpointer;
+    private final PartCompactor<C> compactor;
     private final LocalReport<C> report;
-    private final BlockDistributor distributor;
     private final LogThrottle logThrottle;
     private final Thread thread;
     private final AtomicReference<@Nullable CompletableFuture<Void>> wantedCheckpoint = new AtomicReference<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private volatile LogPosition savedPosition;
-    private long lastReceivedMillis;
     private volatile long drainDeadlineNanos;
     private volatile @Nullable String problem;
     private volatile boolean waitingForStore;
     private volatile boolean fenced;
 
-    AnalyzerRunner(AnalyzerDefinition<C> definition, boolean plugin, EngineContext engine) {
-        this.plugin = plugin;
-        this.name = definition.name();
-        this.engine = engine;
-        AnalyzerLeases claims = new AnalyzerLeases(engine.store(), engine.log().leaseNames(name));
-        Checkpoint saved = claims.saved();
-        savedPosition = saved.position();
-        cursor = engine.log().openCursor(savedPosition);
-        incidents = new AnalyzerGaps(saved.incidents());
-        ownThreads = plugin ? new PluginThreads(name, definition.tasks(), engine.clock()) : null;
-        EngineContext ofTasks = ownThreads == null ? engine : engine.on(ownThreads.tasks);
-        // A plug-in may hang with its blocks, so those must not take room from the others.
-        InFlightBlocks blocks = plugin ? new InFlightBlocks(Long.MAX_VALUE) : engine.budget().blocks;
-        group = new TaskGroup<>(definition, savedPosition, ofTasks, incidents, blocks, this::checkpointSoon);
-        report = new LocalReport<>(name, engine, group, incidents, claims);
-        distributor = new BlockDistributor(
-                group.size(), definition.spanKinds(), definition.join(), engine.domains(), incidents);
-        logThrottle = new LogThrottle(engine.clock());
+    /** Only a plug-in has threads of its own. */
+    AnalyzerRunner(
+            String name,
+            @Nullable PluginThreads pluginThreads,
+            MessageLog log,
+            TaskGroup<C> group,
+            Checkpointer<C> checkpointer,
+            PartCompactor<C> compactor,
+            LocalReport<C> report,
+            Clock clock) {
+        this.name = name;
+        this.pluginThreads = pluginThreads;
+        this.log = log;
+        this.group = group;
+        this.checkpointer = checkpointer;
+        this.compactor = compactor;
+        this.report = report;
+        savedPosition = group.position();
+        cursor = log.openCursor(savedPosition);
+        logThrottle = new LogThrottle(clock);
         thread = new NamedThreads("cursor-" + name).newThread(this::run);
     }
 
     void start() {
+        group.onFull(this::checkpointSoon);
         thread.start();
     }
 
     boolean isPlugin() {
-        return plugin;
+        return pluginThreads != null;
     }
 
     /** Whether it is a plug-in that has failed, or has not counted all these trees. Nothing then waits for it. */
     boolean isDetached(long dueTrees) {
-        return plugin && (problem() != null || group.analyzedTrees() < dueTrees);
+        return isPlugin() && (problem() != null || group.analyzedTrees() < dueTrees);
     }
 
     /** Runs a query of its report. For a plug-in's it waits only so long. */
     <T> T ask(Supplier<T> query) {
-        return ownThreads == null ? query.get() : ownThreads.ask(query);
+        return pluginThreads == null ? query.get() : pluginThreads.ask(query);
     }
 
-    /** Runs upkeep of its report. For a plug-in's it does not wait. */
-    void maintain(Runnable work) {
-        if (ownThreads == null) {
+    /** Merges the stored parts of these domains. For a plug-in it only starts the work. */
+    void compact(Predicate<String> domains, long settledMillis, BooleanSupplier abort) {
+        Runnable work = () -> compactor.run(domains, settledMillis, abort);
+        if (pluginThreads == null) {
             work.run();
         } else {
-            ownThreads.inBackground(() -> containing(work));
+            pluginThreads.inBackground(() -> guarded(work));
         }
     }
 
     /** Runs work that calls into the analyzer's cells. If a plug-in's code throws, that goes no further. */
-    void containing(Runnable work) {
+    void guarded(Runnable work) {
         try {
             work.run();
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            if (!plugin) {
+            if (!isPlugin()) {
                 throw e;
             }
             if (logThrottle.allows()) {
@@ -136,7 +128,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
 
     /** Lets the log remove what this analyzer has not saved, should the disk cap ask for that. */
     void releaseLog() {
-        cursor.release(engine.log().end());
+        cursor.release(log.end());
     }
 
     LogPosition savedPosition() {
@@ -158,9 +150,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
     EngineState.Analyzer state(long acceptedTrees) {
         return new EngineState.Analyzer(
                 name,
-                plugin,
+                isPlugin(),
                 Math.max(0, acceptedTrees - group.analyzedTrees()),
-                incidents.treesSetAside(),
+                group.gaps().treesSetAside(),
                 problem(),
                 waitingForStore);
     }
@@ -205,8 +197,8 @@ final class AnalyzerRunner<C extends Cell<C>> {
             thread.interrupt();
         }
         cursor.close();
-        if (ownThreads != null) {
-            ownThreads.abandon();
+        if (pluginThreads != null) {
+            pluginThreads.abandon();
         }
         return Optional.ofNullable(problem()).map(why -> "the " + name + " analyzer " + why);
     }
@@ -241,8 +233,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
             return retryLater("cannot read the log", e);
         }
         boolean due = wantedCheckpoint.get() != null
-                || group.position().trees() - savedPosition.trees()
-                        >= engine.log().longestReplayTrees();
+                || group.position().trees() - savedPosition.trees() >= log.longestReplayTrees();
         if (due && !saveUntilDone()) {
             return false;
         }
@@ -254,53 +245,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
         LogEntry entry = cursor.poll(wait);
         problem = null;
         if (entry != null) {
-            dispatch(entry);
+            group.dispatch(entry);
         }
         return entry != null;
-    }
-
-    private void dispatch(LogEntry entry) throws InterruptedException {
-        group.awaitRoomFor(entry);
-        noteGapBefore(entry);
-        Map<Long, @Nullable TaskBatch[]> byPeriod = distributor.distribute(entry);
-        group.admit(
-                entry,
-                byPeriod.values().stream()
-                        .flatMap(Arrays::stream)
-                        .filter(Objects::nonNull)
-                        .toList());
-        for (Map.Entry<Long, @Nullable TaskBatch[]> period : byPeriod.entrySet()) {
-            List<PeriodTask<C>> tasks = engine.periods().startTasks(period.getKey(), group);
-            for (int task = 0; task < tasks.size(); task++) {
-                TaskBatch batch = period.getValue()[task];
-                if (batch != null) {
-                    tasks.get(task).enqueue(batch);
-                }
-            }
-        }
-    }
-
-    private void noteGapBefore(LogEntry entry) {
-        if (group.position().nextOffset(entry.partition()) == 0 && entry.treesBefore() > 0) {
-            incidents.add(IncidentRecord.newBuilder()
-                    .setKind(IncidentRecord.Kind.ADDED_LATER)
-                    .setToMillis(entry.receivedMillis())
-                    .build());
-        }
-        long missing = group.position().treesMissingBefore(entry);
-        if (missing > 0) {
-            LOG.error("The {} analyzer missed {} trees in a damaged or removed part of the log", name, missing);
-            long since = lastReceivedMillis > 0
-                    ? lastReceivedMillis
-                    : entry.receivedMillis() - PeriodStrategy.DURATION_MILLIS;
-            incidents.add(IncidentRecord.newBuilder()
-                    .setKind(IncidentRecord.Kind.DAMAGED_LOG)
-                    .setFromMillis(since - Resolution.MINUTE.millis())
-                    .setToMillis(entry.receivedMillis())
-                    .setTrees(missing)
-                    .build());
-        }
-        lastReceivedMillis = entry.receivedMillis();
     }
 
     /** False if it was told to stop before the store would take the changes. */
@@ -309,9 +256,9 @@ final class AnalyzerRunner<C extends Cell<C>> {
         CompletableFuture<Void> wanted = wantedCheckpoint.getAndSet(null);
         while (!group.position().equals(savedPosition)) {
             try {
-                save();
+                checkpointer.save();
                 savedPosition = group.position();
-                if (!plugin) {
+                if (!isPlugin()) {
                     cursor.release(savedPosition);
                 }
                 problem = null;
@@ -329,20 +276,6 @@ final class AnalyzerRunner<C extends Cell<C>> {
             wanted.complete(null);
         }
         return true;
-    }
-
-    private void save() throws InterruptedException {
-        if (plugin) {
-            // If it hangs here, it must not keep a permit from the others.
-            report.save();
-            return;
-        }
-        engine.budget().checkpoints.acquire();
-        try {
-            report.save();
-        } finally {
-            engine.budget().checkpoints.release();
-        }
     }
 
     private boolean retryLater(String what, Exception cause) throws InterruptedException {

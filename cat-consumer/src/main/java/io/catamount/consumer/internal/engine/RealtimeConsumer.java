@@ -2,23 +2,16 @@ package io.catamount.consumer.internal.engine;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.log.TreeTotals;
 import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.period.DomainRegistry;
-import io.catamount.consumer.internal.period.EngineContext;
-import io.catamount.consumer.internal.period.HeapBudget;
 import io.catamount.consumer.internal.period.PeriodManager;
 import io.catamount.consumer.internal.period.PeriodStrategy;
-import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
-import io.catamount.consumer.internal.table.ReportCache;
-import io.catamount.consumer.names.NameRules;
-import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.Reports;
-import io.catamount.consumer.store.Store;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,10 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.LongFunction;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -38,14 +28,18 @@ import java.util.stream.Stream;
  *
  * <p>It keeps no timer. Its owner calls {@link #tick} about once a second and {@link #compact} now and then.
  */
-public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
+public final class RealtimeConsumer implements MessageConsumer, RetentionEnforcer.Analyzers, AutoCloseable {
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration PLUGIN_GRACE = Duration.ofSeconds(2);
     private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(10);
 
-    private final EngineContext engine;
-    private final Map<String, AnalyzerRunner<?>> runners = new TreeMap<>();
+    private final MessageLog log;
+    private final Map<String, AnalyzerRunner<?>> runners;
     private final EngineReports reports;
+    private final PeriodManager periods;
+    private final List<DomainRegistry> registries;
+    private final AnalysisPool pool;
+    private final Clock clock;
     private final RecentRefusals recentRefusals = new RecentRefusals();
     private final LogPosition endAtStart;
     private final long checkpointNanos;
@@ -60,44 +54,22 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     private long countedSoFar;
 
-    /**
-     * Claims the analyzers in the store. They begin to read at {@link #start}.
-     *
-     * @param partIds never repeats a number for this store
-     */
-    public RealtimeConsumer(
+    RealtimeConsumer(
             MessageLog log,
-            Store store,
-            RetentionWatermarks horizons,
-            MessageAnalyzerManager analyzers,
+            Map<String, AnalyzerRunner<?>> runners,
+            EngineReports reports,
+            PeriodManager periods,
+            List<DomainRegistry> registries,
             AnalysisPool pool,
-            ReportLimits limits,
-            LongFunction<NameRules> names,
             Duration checkpointInterval,
-            LongSupplier partIds,
             Clock clock) {
-        DomainRegistry domains = new DomainRegistry(limits.domains(), store.domains(), clock.millis());
-        DomainRegistry peers = new DomainRegistry(limits.domains(), Map.of(), clock.millis());
-        HeapBudget budget = new HeapBudget(analyzers.definitions().size());
-        engine = new EngineContext(
-                log,
-                store,
-                new ReportCache(),
-                horizons,
-                new PeriodManager(),
-                domains,
-                peers,
-                pool,
-                budget,
-                limits,
-                names,
-                partIds,
-                clock);
-        for (AnalyzerDefinition<?> definition : analyzers.definitions()) {
-            runners.put(
-                    definition.name(), new AnalyzerRunner<>(definition, analyzers.isPlugin(definition.name()), engine));
-        }
-        reports = new EngineReports(engine, analyzers, runners);
+        this.log = log;
+        this.runners = runners;
+        this.reports = reports;
+        this.periods = periods;
+        this.registries = registries;
+        this.pool = pool;
+        this.clock = clock;
         endAtStart = log.end();
         checkpointNanos = checkpointInterval.toNanos();
         lastCheckpointNanos = clock.nanos();
@@ -110,15 +82,14 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     @Override
     public synchronized CompletableFuture<Void> consume(Block block) {
-        block.refusals()
-                .forEach(refusal -> recentRefusals.add(refusal, engine.clock().millis()));
+        block.refusals().forEach(refusal -> recentRefusals.add(refusal, clock.millis()));
         announced = Math.max(0, announced - block.treesAndRefusals());
-        return engine.log().append(block);
+        return log.append(block);
     }
 
     @Override
     public boolean hasRoom() {
-        return engine.log().hasRoom();
+        return log.hasRoom();
     }
 
     @Override
@@ -130,7 +101,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         return reports;
     }
 
-    /** The ids of the traces that one hour of a domain's reports link to. */
+    @Override
     public Set<String> linkedTraces(String domain, long hourMillis) {
         return reports.linkedTraces(domain, hourMillis);
     }
@@ -159,8 +130,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     /** A sentence for the log's writer and each built-in analyzer, if it has stopped on an error. */
     public List<String> stoppedThreads() {
-        Optional<String> writer =
-                engine.log().problem().filter(any -> engine.log().hasStopped());
+        Optional<String> writer = log.problem().filter(any -> log.hasStopped());
         return Stream.concat(
                         writer.map(why -> "Intake is held back: " + why).stream(),
                         runners.values().stream()
@@ -176,15 +146,14 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
 
     /** Opens and ends periods, and starts a checkpoint when one is due. It does not wait for anything. */
     public synchronized void tick() {
-        long now = engine.clock().nanos();
-        boolean periodEnded = engine.periods().tick(engine.clock().millis());
+        long now = clock.nanos();
+        boolean periodEnded = periods.tick(clock.millis());
         if (periodEnded || now - lastCheckpointNanos >= checkpointNanos) {
             lastCheckpointNanos = now;
-            engine.domains().forgetSilent(engine.clock().millis());
-            engine.peers().forgetSilent(engine.clock().millis());
+            registries.forEach(registry -> registry.forgetSilent(clock.millis()));
             checkpointSoon();
         }
-        engine.pool().replaceStalledThreads();
+        pool.replaceStalledThreads();
         reports.tick();
         runners.values().stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
     }
@@ -195,6 +164,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
                 attached().map(AnalyzerRunner::checkpoint).toArray(CompletableFuture<?>[]::new));
     }
 
+    @Override
     public void checkpointSoon() {
         runners.values().forEach(AnalyzerRunner::checkpointSoon);
     }
@@ -210,16 +180,15 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
     }
 
     /** The same as {@link #compact} for the plug-ins' reports. It only starts the work, on their own threads. */
-    public void compactPlugins() {
+    void compactPlugins() {
         compact(true);
     }
 
     private void compact(boolean plugins) {
-        long settled = PeriodStrategy.settledAt(engine.clock().millis());
+        long settled = PeriodStrategy.settledAt(clock.millis());
         for (AnalyzerRunner<?> runner : runners.values()) {
             if (runner.isPlugin() == plugins) {
-                runner.maintain(
-                        () -> runner.report().compact(domainsToCompact, settled, () -> closed || compactionStopped));
+                runner.compact(domainsToCompact, settled, () -> closed || compactionStopped);
             }
         }
     }
@@ -238,7 +207,7 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
         long received;
         long counted;
         synchronized (this) {
-            ledger = engine.log().totals();
+            ledger = log.totals();
             received = ledger.total() + announced;
             // A plug-in that catches up is waited for again, but takes nothing back.
             counted = Math.max(countedSoFar, Math.min(analyzed, ledger.accepted()));
@@ -255,8 +224,8 @@ public final class RealtimeConsumer implements MessageConsumer, AutoCloseable {
                         received, counted, ledger.duplicates(), ledger.refused(), pending, ledger.refusedByReason()),
                 recovered,
                 !hasRoom(),
-                engine.log().problem().orElse(null),
-                engine.periods().openPeriods(),
+                log.problem().orElse(null),
+                periods.openPeriods(),
                 runners.values().stream()
                         .map(runner -> runner.state(ledger.accepted()))
                         .toList(),

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Shares a block out among one analyzer's tasks: by the hour of each tree's root, then by domain hash. One thread. */
-public final class BlockDistributor {
+final class BlockDistributor {
     private static final int HOT_TREES = 16_000;
 
     private final int tasks;
@@ -31,8 +31,7 @@ public final class BlockDistributor {
 
     private int blocks;
 
-    public BlockDistributor(
-            int tasks, Set<SpanKind> kinds, Join join, DomainRegistry registry, AnalyzerGaps incidents) {
+    BlockDistributor(int tasks, Set<SpanKind> kinds, Join join, DomainRegistry registry, AnalyzerGaps incidents) {
         this.tasks = tasks;
         this.recentTrees = new long[tasks];
         this.kinds = kinds.toArray(SpanKind[]::new);
@@ -42,7 +41,7 @@ public final class BlockDistributor {
     }
 
     /** By the start of a period, the batch for each of its tasks that gets one. */
-    public Map<Long, @Nullable TaskBatch[]> distribute(LogEntry entry) {
+    Map<Long, @Nullable TaskBatch[]> distribute(LogEntry entry) {
         if (entry.block().join() != Join.JOIN_NONE && entry.block().join() != join) {
             return Map.of();
         }

@@ -1,31 +1,38 @@
 package io.catamount.consumer.internal.period;
 
-import java.util.concurrent.Semaphore;
+import io.catamount.common.internal.MemoryPlan;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The heap that all analyzers' blocks and unsaved changes may take together. Safe for any thread. */
+/** The heap that the analyzers' blocks and unsaved changes may take together. Safe for any thread. */
 public final class HeapBudget {
-    private final long forOne = Runtime.getRuntime().maxMemory() / 12;
-    private final long forAll = Runtime.getRuntime().maxMemory() / 6;
-    private final AtomicLong usedBytes = new AtomicLong();
+    final MemoryPlan plan;
+    final InFlightBlocks blocks;
+    private final AtomicLong unsavedBytes;
     private final int analyzers;
 
-    /** Making parts takes as much heap again as the changes, so not all analyzers may do it at once. */
-    public final Semaphore checkpoints =
-            new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
+    public HeapBudget(MemoryPlan plan, int analyzers) {
+        this(plan, Math.max(1, analyzers), new AtomicLong(), plan.inFlightBlockBytes());
+    }
 
-    public final InFlightBlocks blocks = new InFlightBlocks(Runtime.getRuntime().maxMemory() / 12);
+    private HeapBudget(MemoryPlan plan, int analyzers, AtomicLong unsavedBytes, long blockBytes) {
+        this.plan = plan;
+        this.analyzers = analyzers;
+        this.unsavedBytes = unsavedBytes;
+        this.blocks = new InFlightBlocks(blockBytes);
+    }
 
-    public HeapBudget(int analyzers) {
-        this.analyzers = Math.max(1, analyzers);
+    /** A plug-in may hang with its blocks, so those take no room from the other analyzers. Its changes do count. */
+    public HeapBudget forPlugin() {
+        return new HeapBudget(plan, analyzers, unsavedBytes, Long.MAX_VALUE);
     }
 
     void add(long bytes) {
-        usedBytes.addAndGet(bytes);
+        unsavedBytes.addAndGet(bytes);
     }
 
-    /** Whether an analyzer that holds so much should save it now. */
-    boolean isTooMuch(long ownBytes) {
-        return ownBytes > forOne || (usedBytes.get() > forAll && ownBytes > forAll / analyzers);
+    /** Whether an analyzer with so many bytes of unsaved changes should checkpoint now. */
+    boolean needsCheckpoint(long ownBytes) {
+        return ownBytes > plan.unsavedBytesPerAnalyzer()
+                || (unsavedBytes.get() > plan.unsavedBytes() && ownBytes > plan.unsavedBytes() / analyzers);
     }
 }

@@ -8,12 +8,12 @@ import java.util.Map;
  * Bounds the heap of the blocks that the analyzers, together, have been handed and not finished. It matters when they are
  * at different places in the log, and each would decode blocks of its own. Safe for any thread.
  */
-public final class InFlightBlocks {
+final class InFlightBlocks {
     private final Map<Block, Integer> holders = new HashMap<>();
     private final long maxBytes;
     private long bytes;
 
-    public InFlightBlocks(long maxBytes) {
+    InFlightBlocks(long maxBytes) {
         this.maxBytes = maxBytes;
     }
 

@@ -32,19 +32,19 @@ public final class PeriodManager {
     }
 
     /** The group's tasks for the period that starts then, opening it if need be. */
-    public synchronized <C extends Cell<C>> List<PeriodTask<C>> startTasks(long startMillis, TaskGroup<C> group) {
+    synchronized <C extends Cell<C>> List<PeriodTask<C>> startTasks(long startMillis, TaskGroup<C> group) {
         return open(startMillis).startTasks(group);
     }
 
     /** The group's tasks in every period. */
-    public synchronized <C extends Cell<C>> List<PeriodTask<C>> tasksOf(TaskGroup<C> group) {
+    synchronized <C extends Cell<C>> List<PeriodTask<C>> tasksOf(TaskGroup<C> group) {
         return periods.values().stream()
                 .flatMap(period -> period.tasksOf(group).stream())
                 .toList();
     }
 
     /** Lets go of the group's tasks, whose changes are now in the store. */
-    public synchronized void saved(TaskGroup<?> group) {
+    synchronized void saved(TaskGroup<?> group) {
         periods.values().forEach(period -> period.dropTasks(group));
         periods.values().removeIf(Period::isFinished);
     }

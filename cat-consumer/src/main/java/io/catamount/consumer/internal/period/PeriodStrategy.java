@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 
 /** When periods open and end: aligned hours, opened three minutes early and ended three minutes late. */
 public final class PeriodStrategy {
-    public static final long DURATION_MILLIS = Resolution.HOUR.millis();
+    static final long DURATION_MILLIS = Resolution.HOUR.millis();
 
     private static final long AHEAD_MILLIS = TimeUnit.MINUTES.toMillis(3);
     private static final long EXTRA_MILLIS = TimeUnit.MINUTES.toMillis(3);

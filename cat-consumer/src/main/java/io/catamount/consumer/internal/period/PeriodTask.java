@@ -5,7 +5,6 @@ import io.catamount.common.schema.ClientDrop;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
-import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.internal.table.CellChange;
 import io.catamount.consumer.internal.table.ReportChanges;
 import io.catamount.consumer.names.NameRules;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One analyzer instance with its queue and its unsaved changes. It has no thread of its own: it goes to the pool when
  * it has work, one batch at a time, so that tasks take turns.
  */
-public final class PeriodTask<C extends Cell<C>> {
+final class PeriodTask<C extends Cell<C>> {
     private final TaskGroup<C> group;
     private final AnalyzerDefinition<C> definition;
     private final AnalysisPool pool;
@@ -35,22 +34,27 @@ public final class PeriodTask<C extends Cell<C>> {
     private final ReportChanges<C> changes;
     private @Nullable MessageAnalyzer analyzer;
 
-    PeriodTask(TaskGroup<C> group, AnalyzerDefinition<C> definition, ReportShape<C> shape, EngineContext engine) {
+    PeriodTask(
+            TaskGroup<C> group,
+            AnalyzerDefinition<C> definition,
+            ReportChanges<C> changes,
+            AnalysisPool pool,
+            LongFunction<NameRules> names) {
         this.group = group;
         this.definition = definition;
-        this.pool = engine.pool();
-        this.names = engine.names();
-        this.changes = new ReportChanges<>(shape);
+        this.changes = changes;
+        this.pool = pool;
+        this.names = names;
     }
 
-    public void enqueue(TaskBatch batch) throws InterruptedException {
+    void enqueue(TaskBatch batch) throws InterruptedException {
         if (queue.put(batch)) {
             pool.execute(this::runOneBatch);
         }
     }
 
     /** Shows the changes between two batches. False if the analyzer is stuck in one. */
-    public boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action) {
+    boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action) {
         try {
             if (!lock.tryLock(AnalysisPool.STALL.toMillis(), TimeUnit.MILLISECONDS)) {
                 return false;

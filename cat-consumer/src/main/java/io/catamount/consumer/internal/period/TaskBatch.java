@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One task's share of a block. The block itself is decoded once and shared by all. */
-public final class TaskBatch {
+final class TaskBatch {
     final LogEntry entry;
 
     final DomainAssignment sorting;

@@ -3,22 +3,15 @@ package io.catamount.consumer.internal.query;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.KeyLength;
-import io.catamount.common.time.Clock;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.internal.checkpoint.Checkpoint;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.partition.PartitionLog;
-import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.schema.UnsavedAnswer;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.CellChange;
-import io.catamount.consumer.internal.table.ReportCache;
-import io.catamount.consumer.internal.table.StoredReport;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
-import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.store.Lease;
@@ -33,8 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 
 /**
@@ -48,28 +39,16 @@ import java.util.stream.Collectors;
 final class ClusterReport<C extends Cell<C>> {
     private static final int ROUNDS = 5;
 
-    record Parts(
-            Function<byte[], List<byte[]>> askOwners,
-            IntSupplier partitions,
-            Store store,
-            ReportCache cache,
-            RetentionWatermarks horizons,
-            ReportLimits limits,
-            Clock clock) {}
-
     private final String name;
-    private final ReportShape<C> shape;
-    private final Parts parts;
+    private final ClusterReports.Owners owners;
+    private final Store store;
     private final ReportAnswerer<C> answers;
 
-    ClusterReport(AnalyzerDefinition<C> definition, Parts parts) {
-        this.parts = parts;
-        name = definition.name();
-        shape = definition.shape();
-        StoredReport<C> stored = new StoredReport<>(name, shape, parts.limits, parts.store, () -> {
-            throw new IllegalStateException("a query makes no parts");
-        });
-        answers = new ReportAnswerer<>(stored, shape, parts.cache, parts.horizons, parts.clock);
+    ClusterReport(String name, ReportAnswerer<C> answers, ClusterReports.Owners owners, Store store) {
+        this.name = name;
+        this.owners = owners;
+        this.store = store;
+        this.answers = answers;
     }
 
     ReportResult query(ReportQuery query) {
@@ -81,7 +60,7 @@ final class ClusterReport<C extends Cell<C>> {
                 ReportResult result = answers.reader(query.domain(), changesOf(counters, query))
                         .query(visitor == null ? query : query.minuteByMinute(minutes));
                 Map<String, Lease> leases =
-                        parts.store.leases(name + "@").stream().collect(Collectors.toMap(Lease::name, lease -> lease));
+                        store.leases(name + "@").stream().collect(Collectors.toMap(Lease::name, lease -> lease));
                 List<UnsavedAnswer> sound = counters.stream()
                         .filter(counter -> isSound(counter, leases))
                         .toList();
@@ -108,7 +87,7 @@ final class ClusterReport<C extends Cell<C>> {
                 .build()
                 .toByteArray();
         List<UnsavedAnswer> counters = new ArrayList<>();
-        for (byte[] answer : parts.askOwners.apply(question)) {
+        for (byte[] answer : owners.unsaved(question)) {
             try {
                 counters.add(UnsavedAnswer.parseFrom(answer));
             } catch (InvalidProtocolBufferException e) {
@@ -125,7 +104,7 @@ final class ClusterReport<C extends Cell<C>> {
                         change.getHost(),
                         change.getSubjectList(),
                         change.getMinuteMillis(),
-                        shape.readCell(new ByteSource(change.getCell().toByteArray())),
+                        answers.shape().readCell(new ByteSource(change.getCell().toByteArray())),
                         change.getFolded(),
                         false))));
     }
@@ -157,7 +136,7 @@ final class ClusterReport<C extends Cell<C>> {
     private ReportResult withAbsentees(
             ReportQuery query, ReportResult result, List<UnsavedAnswer> present, Map<String, Lease> leases) {
         List<UnsavedAnswer> counters = new ArrayList<>(present);
-        int partitions = parts.partitions.getAsInt();
+        int partitions = owners.partitions();
         int lacking = 0;
         for (int partition = 0; partition < partitions; partition++) {
             int number = partition;

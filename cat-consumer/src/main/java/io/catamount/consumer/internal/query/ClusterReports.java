@@ -4,11 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.period.PluginThreads;
-import io.catamount.consumer.internal.retention.RetentionWatermarks;
-import io.catamount.consumer.internal.table.ReportCache;
-import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.store.Store;
@@ -16,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The reports of a cluster, as any of its servers answers for them. */
 public final class ClusterReports extends ReportCatalog implements AutoCloseable {
@@ -23,10 +21,10 @@ public final class ClusterReports extends ReportCatalog implements AutoCloseable
     public interface Owners {
         int partitions();
 
-        /** Each one's {@link RealtimeConsumer#unsaved}. */
+        /** Each server's {@code UnsavedAnswer} to an {@code UnsavedQuestion}, both as bytes. */
         List<byte[]> unsaved(byte[] question);
 
-        /** All of their {@link RealtimeConsumer#openDomains}. */
+        /** The domains that any server has counted lately, saved or not. */
         Set<String> openDomains();
     }
 
@@ -35,20 +33,19 @@ public final class ClusterReports extends ReportCatalog implements AutoCloseable
     private final Map<String, PluginThreads> pluginThreads = new HashMap<>();
 
     public ClusterReports(
-            MessageAnalyzerManager analyzers,
+            List<AnalyzerDefinition<?>> analyzers,
+            Predicate<String> isPlugin,
+            Function<AnalyzerDefinition<?>, ReportAnswerer<?>> answerers,
             Owners owners,
             Store store,
-            RetentionWatermarks horizons,
-            ReportLimits limits,
             Clock clock) {
         super(analyzers, store);
         this.owners = owners;
-        ClusterReport.Parts parts = new ClusterReport.Parts(
-                owners::unsaved, owners::partitions, store, new ReportCache(), horizons, limits, clock);
-        for (AnalyzerDefinition<?> definition : analyzers.definitions()) {
-            reports.put(definition.name(), new ClusterReport<>(definition, parts));
-            if (analyzers.isPlugin(definition.name())) {
-                pluginThreads.put(definition.name(), new PluginThreads(definition.name(), 1, clock));
+        for (AnalyzerDefinition<?> definition : analyzers) {
+            String name = definition.name();
+            reports.put(name, new ClusterReport<>(name, answerers.apply(definition), owners, store));
+            if (isPlugin.test(name)) {
+                pluginThreads.put(name, new PluginThreads(name, 1, clock));
             }
         }
     }

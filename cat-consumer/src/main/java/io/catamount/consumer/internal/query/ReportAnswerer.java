@@ -31,31 +31,27 @@ public final class ReportAnswerer<C extends Cell<C>> {
             "The store cannot be read, so this holds only some calls that came after the last checkpoint. Nothing is lost: the rest show when the store is back.");
 
     private final StoredReport<C> stored;
-    private final ReportShape<C> shape;
     private final ReportCache cache;
     private final RetentionWatermarks horizons;
     private final Clock clock;
 
-    public ReportAnswerer(
-            StoredReport<C> stored,
-            ReportShape<C> shape,
-            ReportCache cache,
-            RetentionWatermarks horizons,
-            Clock clock) {
+    public ReportAnswerer(StoredReport<C> stored, ReportCache cache, RetentionWatermarks horizons, Clock clock) {
         this.stored = stored;
-        this.shape = shape;
         this.cache = cache;
         this.horizons = horizons;
         this.clock = clock;
     }
 
-    public ReportReader<C> reader(String domain, Consumer<Consumer<CellChange<C>>> unsaved) {
+    ReportShape<C> shape() {
+        return stored.shape();
+    }
+
+    ReportReader<C> reader(String domain, Consumer<Consumer<CellChange<C>>> unsaved) {
         return new ReportReader<>(stored, cache, KeyLength.shorten(domain), unsaved, horizons, clock.millis());
     }
 
     /** A reader that goes minute by minute gets the failure, as it would rather come back later than judge by a part. */
-    public ReportResult withoutStore(
-            ReportQuery query, Consumer<Consumer<CellChange<C>>> unsaved, StoreException failure) {
+    ReportResult withoutStore(ReportQuery query, Consumer<Consumer<CellChange<C>>> unsaved, StoreException failure) {
         if (query.visitor() != null) {
             throw failure;
         }
@@ -63,7 +59,7 @@ public final class ReportAnswerer<C extends Cell<C>> {
     }
 
     /** Adds what those who count have said of themselves. */
-    public ReportResult withCaveats(ReportQuery query, ReportResult result, List<UnsavedAnswer> counters) {
+    ReportResult withCaveats(ReportQuery query, ReportResult result, List<UnsavedAnswer> counters) {
         AnalyzerGaps incidents = new AnalyzerGaps(counters.stream()
                 .flatMap(counter -> counter.getIncidentsList().stream())
                 .toList());
@@ -92,13 +88,13 @@ public final class ReportAnswerer<C extends Cell<C>> {
     /** The domains whose trees are counted in the result. */
     private Predicate<String> contributors(String domain, ReportResult result) {
         Set<@Nullable Object> named = new HashSet<>(Set.of(domain));
-        for (Dimension dimension : shape.dimensions()) {
+        for (Dimension dimension : shape().dimensions()) {
             if (dimension.cap() == Dimension.Cap.DOMAINS) {
                 result.rows().forEach(row -> named.add(row.get(dimension.name())));
             }
         }
         // Where the rows sum over domains, any may be among them.
-        return domain.equals(ReportQuery.ALL_DOMAINS) || (shape.isShared() && named.contains(null))
+        return domain.equals(ReportQuery.ALL_DOMAINS) || (shape().isShared() && named.contains(null))
                 ? any -> true
                 : named::contains;
     }

@@ -1,8 +1,8 @@
 package io.catamount.consumer.internal.query;
 
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
-import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -21,8 +21,8 @@ public abstract class ReportCatalog implements Reports {
     private final Store store;
     private volatile Set<String> storedDomains = Set.of();
 
-    public ReportCatalog(MessageAnalyzerManager analyzers, Store store) {
-        analyzers.definitions().forEach(definition -> shapes.put(definition.name(), definition.shape()));
+    protected ReportCatalog(List<AnalyzerDefinition<?>> analyzers, Store store) {
+        analyzers.forEach(definition -> shapes.put(definition.name(), definition.shape()));
         this.store = store;
     }
 

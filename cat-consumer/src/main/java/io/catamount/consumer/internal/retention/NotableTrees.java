@@ -6,7 +6,6 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.file.TreeFilter;
 import io.catamount.consumer.store.Resolution;
@@ -31,7 +30,7 @@ final class NotableTrees implements TreeFilter {
     /** The linked ids' numbers by their prefix, so that no id has to be spelled out to be looked up. */
     private record Links(Map<String, Set<Long>> numbers, int size) {}
 
-    private final RealtimeConsumer reports;
+    private final RetentionEnforcer.Analyzers analyzers;
     private final long slowMicros;
     private final Cache<Hour, Links> links = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -39,8 +38,8 @@ final class NotableTrees implements TreeFilter {
             .<Hour, Links>weigher((hour, found) -> found.size + 1)
             .build();
 
-    NotableTrees(RealtimeConsumer reports, Duration slow) {
-        this.reports = reports;
+    NotableTrees(RetentionEnforcer.Analyzers analyzers, Duration slow) {
+        this.analyzers = analyzers;
         this.slowMicros = TimeUnit.MICROSECONDS.convert(slow);
     }
 
@@ -84,7 +83,7 @@ final class NotableTrees implements TreeFilter {
     }
 
     private Links load(Hour hour) {
-        Set<String> ids = reports.linkedTraces(hour.domain, hour.startMillis);
+        Set<String> ids = analyzers.linkedTraces(hour.domain, hour.startMillis);
         return new Links(
                 ids.stream()
                         .map(MessageId::parse)

@@ -1,7 +1,6 @@
 package io.catamount.consumer.internal.retention;
 
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.Store;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,14 +37,24 @@ public final class RetentionEnforcer {
 
     private static final long SHORTAGE_NANOS = TimeUnit.DAYS.toNanos(1);
 
+    /** What retention needs of the analyzers that read the log. */
+    public interface Analyzers {
+        /** Asks for a checkpoint, which releases segments of the log. It does not wait. */
+        void checkpointSoon();
+
+        /** The ids of the traces that one hour of a domain's reports link to. */
+        Set<String> linkedTraces(String domain, long hourMillis);
+    }
+
     private final FileMessageLog log;
     private final Supplier<DiskSpace> disk;
     private final Store store;
     private final RetentionWatermarks horizons;
-    private final RealtimeConsumer consumer;
+    private final Analyzers analyzers;
     private final RetentionPolicy policy;
     private final Clock clock;
     private final RetentionClock time;
+    private long storeBytes;
     private long lastSmallNanos;
     private long largestDiskBytes;
     private long dayBeganNanos;
@@ -56,7 +66,7 @@ public final class RetentionEnforcer {
             FileMessageLog log,
             Store store,
             RetentionWatermarks horizons,
-            RealtimeConsumer consumer,
+            Analyzers analyzers,
             RetentionPolicy policy,
             Supplier<DiskSpace> disk,
             RetentionClock time,
@@ -64,7 +74,7 @@ public final class RetentionEnforcer {
         this.log = log;
         this.store = store;
         this.horizons = horizons;
-        this.consumer = consumer;
+        this.analyzers = analyzers;
         this.policy = policy;
         this.clock = clock;
         this.time = time;
@@ -76,13 +86,16 @@ public final class RetentionEnforcer {
     public synchronized void sweep() throws IOException {
         log.expireBefore(time.cutoffMillis(policy.traces()));
         DiskSpace space = disk.get();
-        long cap = space.cap(policy.diskCapBytes(), log.diskBytes() + store.diskBytes());
+        storeBytes = store.diskBytes();
+        long cap = space.cap(policy.diskCapBytes(), log.diskBytes() + storeBytes);
         trimTraces(cap);
-        policy.expireReports(horizons, time);
+        if (policy.expireReports(horizons, time)) {
+            storeBytes = store.diskBytes();
+        }
         // On a pool such as ZFS, the size shrinks with what others take.
         largestDiskBytes = Math.max(largestDiskBytes, space.totalBytes());
         long reportCap = Math.min(largestDiskBytes, lastingCap(cap));
-        notice = cap < reportCap && store.diskBytes() > cap / 2 && store.diskBytes() <= reportCap / 2
+        notice = cap < reportCap && storeBytes > cap / 2 && storeBytes <= reportCap / 2
                 ? "The disk has room for only " + (cap >> 20)
                         + " MB, and reports take over half of that. If it stays so for a day, the oldest are removed."
                 : null;
@@ -109,34 +122,35 @@ public final class RetentionEnforcer {
 
     /** Parts that wait to be merged, and the journal, swell the store for a while. History must not pay for that. */
     private boolean reportsAreTooLarge(long cap) {
-        long bytes = store.diskBytes();
-        if (bytes <= cap / 2) {
+        if (storeBytes <= cap / 2) {
             lastSmallNanos = clock.nanos();
         }
-        return bytes > cap / 2 && clock.nanos() - lastSmallNanos >= SWELLING_NANOS;
+        return storeBytes > cap / 2 && clock.nanos() - lastSmallNanos >= SWELLING_NANOS;
     }
 
     private void trimTraces(long cap) throws IOException {
         log.resizeSegments(policy.segmentBytes(cap));
         if (log.unreleasedBytes() > cap / 3) {
-            consumer.checkpointSoon();
+            analyzers.checkpointSoon();
         }
-        boolean removed = true;
-        while (removed) {
-            long storeBytes = store.diskBytes();
+        while (true) {
             long writable = (long) ((double) cap * WRITABLE_SHARE) - storeBytes;
             log.limitDiskBytes(writable);
             if (log.diskBytes() + storeBytes <= (long) ((double) cap * TARGET_SHARE)) {
                 return;
             }
-            removed = log.keptBytes() > cap / 4
+            boolean removed = log.keptBytes() > cap / 4
                     ? log.dropOldestKept()
-                    : log.thinOldest(new NotableTrees(consumer, policy.slowTrace()));
+                    : log.thinOldest(new NotableTrees(analyzers, policy.slowTrace()));
             // On a full disk reports may take more than their half, and notable traces then give way to intake.
-            removed = removed || (cap < policy.diskCapBytes() && log.diskBytes() > writable && log.dropOldestKept());
+            if (!removed && !(cap < policy.diskCapBytes() && log.diskBytes() > writable && log.dropOldestKept())) {
+                // What remains is held by analyzers that have not saved it.
+                analyzers.checkpointSoon();
+                return;
+            }
+            // Thinning takes a while, in which checkpoints go on.
+            storeBytes = store.diskBytes();
         }
-        // What remains is held by analyzers that have not saved it.
-        consumer.checkpointSoon();
     }
 
     private boolean dropOldestHour(Resolution resolution) {

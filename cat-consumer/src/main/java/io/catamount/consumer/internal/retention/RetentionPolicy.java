@@ -19,9 +19,10 @@ public record RetentionPolicy(
                 Duration.ofDays(7), Duration.ofDays(14), Duration.ofDays(90), diskCapBytes, Duration.ofSeconds(1));
     }
 
-    public void expireReports(RetentionWatermarks horizons, RetentionClock time) {
-        horizons.expire(Resolution.MINUTE, Resolution.HOUR.floor(time.cutoffMillis(minutes)));
-        horizons.expire(Resolution.HOUR, Resolution.HOUR.floor(time.cutoffMillis(reports)));
+    /** False if nothing was old enough. */
+    public boolean expireReports(RetentionWatermarks horizons, RetentionClock time) {
+        boolean removed = horizons.expire(Resolution.MINUTE, Resolution.HOUR.floor(time.cutoffMillis(minutes)));
+        return horizons.expire(Resolution.HOUR, Resolution.HOUR.floor(time.cutoffMillis(reports))) || removed;
     }
 
     /** Small enough beside the cap that removing one segment is a small step. */

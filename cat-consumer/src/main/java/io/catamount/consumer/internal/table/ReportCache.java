@@ -12,11 +12,15 @@ public final class ReportCache {
     /** The {@link PartsFingerprint} is that of the parts in the range, so a change in them leaves the entry unused. */
     record Key(SliceKey first, long toMillis, Projection projection, long fingerprint) {}
 
-    private final Cache<Key, byte[]> cache = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(Runtime.getRuntime().maxMemory() / 32)
-            .<Key, byte[]>weigher((key, node) -> ENTRY_HEAP_BYTES + node.length)
-            .build();
+    private final Cache<Key, byte[]> cache;
+
+    public ReportCache(long maxBytes) {
+        cache = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(maxBytes)
+                .<Key, byte[]>weigher((key, node) -> ENTRY_HEAP_BYTES + node.length)
+                .build();
+    }
 
     byte @Nullable [] get(Key key) {
         return cache.getIfPresent(key);

@@ -37,10 +37,9 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     private static final int MAX_AGGREGATE_HEAP_BYTES = 32 << 10;
     private static final int[] NONE = {};
-    private static final long BLOCK_GROWTH_BYTES =
-            Math.max(12 << 20, Runtime.getRuntime().maxMemory() / 24);
 
     private final ReportShape<C> shape;
+    private final long blockGrowthBytes;
     private final Map<String, Map<String, HostCells<C>>> byDomainAndHost = new HashMap<>();
     private final List<List<String>> subjects = new ArrayList<>();
     private final Map<List<String>, Integer> subjectNumbers = new HashMap<>();
@@ -73,7 +72,9 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private long runStart;
     private long runEnd;
 
-    public ReportChanges(ReportShape<C> shape) {
+    /** Once one block has added {@code blockGrowthBytes}, its further new keys are folded. */
+    public ReportChanges(ReportShape<C> shape, long blockGrowthBytes) {
+        this.blockGrowthBytes = blockGrowthBytes;
         this.shape = shape;
     }
 
@@ -232,7 +233,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
             return find(cells, numberOf(subject));
         }
         // The first dimension goes last, so that the totals by type stay whole unless the types are the flood.
-        boolean foldAll = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES * 5 / 4;
+        boolean foldAll = heapBytes() - bytesBeforeBlock > blockGrowthBytes * 5 / 4;
         List<String> folded = new ArrayList<>(subject);
         folded.subList(foldAll || subject.size() == 1 ? 0 : 1, folded.size())
                 .replaceAll(
@@ -251,7 +252,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         C cell = shape.newCell();
         cells.add(subject, cell);
         cellCount++;
-        flooded = heapBytes() - bytesBeforeBlock > BLOCK_GROWTH_BYTES;
+        flooded = heapBytes() - bytesBeforeBlock > blockGrowthBytes;
         return cell;
     }
 

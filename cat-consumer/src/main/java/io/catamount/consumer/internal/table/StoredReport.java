@@ -33,6 +33,10 @@ public final class StoredReport<C extends Cell<C>> {
         this.partIds = partIds;
     }
 
+    public ReportShape<C> shape() {
+        return shape;
+    }
+
     /** The parts that would add these changes to the store. The changes are left as they are. */
     public List<ReportPart> toParts(List<CellChange<C>> changes) {
         List<ReportPart> parts = new ArrayList<>();

@@ -1,8 +1,6 @@
 package io.catamount.consumer.internal.trace;
 
 import io.catamount.common.message.MessageId;
-import io.catamount.consumer.internal.log.TraceLog;
-import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.Trace;
 import io.catamount.consumer.trace.TraceQuery;
@@ -12,7 +10,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 
 /** Finds, stitches and searches the traces in a log. Safe for any thread. */
 public final class TraceReader {
@@ -22,11 +19,6 @@ public final class TraceReader {
 
     public TraceReader(TraceSource source) {
         this.source = source;
-    }
-
-    /** Those of one log. The rules are those for trees received at a given time. */
-    public TraceReader(TraceLog log, LongFunction<NameRules> rules) {
-        this(new LogTraces(List.of(log), rules));
     }
 
     /**

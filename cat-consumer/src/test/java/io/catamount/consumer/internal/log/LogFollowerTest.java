@@ -3,6 +3,7 @@ package io.catamount.consumer.internal.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.internal.log.file.FileMessageLog;
@@ -23,7 +24,7 @@ class LogFollowerTest {
 
     @Test
     void itBeginsAtTheEndAndOutlivesAListenerThatThrows() throws Exception {
-        try (FileMessageLog log = FileMessageLog.open(directory, 8_000, clock)) {
+        try (FileMessageLog log = FileMessageLog.open(directory, 8_000, MemoryPlan.ofThisJvm(), clock)) {
             log.append(Blocks.numbered(0, 1)).get();
             LogFollower follower = follow(log, block -> {
                 if (block.treeCount() == 3) {
@@ -43,7 +44,7 @@ class LogFollowerTest {
     @Test
     void theLogKeepsNothingForAFollowerThatIsStuck() throws Exception {
         CompletableFuture<Boolean> unstuck = new CompletableFuture<>();
-        try (FileMessageLog log = FileMessageLog.open(directory, 8_000, clock)) {
+        try (FileMessageLog log = FileMessageLog.open(directory, 8_000, MemoryPlan.ofThisJvm(), clock)) {
             LogFollower follower = follow(log, block -> unstuck.join());
             for (int block = 0; block < 12; block++) {
                 log.append(Blocks.numbered(100 * block, 100)).get();

@@ -1,5 +1,6 @@
 package io.catamount.consumer.internal.trace;
 
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
@@ -34,8 +35,8 @@ final class StoredTraces implements AutoCloseable {
     }
 
     void open() throws IOException {
-        log = FileMessageLog.open(directory, segmentBytes, clock);
-        traces = new TraceReader(log, received -> RULES);
+        log = FileMessageLog.open(directory, segmentBytes, MemoryPlan.ofThisJvm(), clock);
+        traces = new TraceReader(new LogTraces(List.of(log), received -> RULES));
     }
 
     void restart() throws IOException {

@@ -3,13 +3,9 @@ package io.catamount.server.internal.bootstrap;
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.analyzers.internal.live.LiveView;
-import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.internal.checkpoint.PartIds;
+import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.engine.EngineState;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import io.catamount.consumer.internal.log.MessageLog;
-import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
@@ -26,7 +22,6 @@ import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
-import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ClusterState;
 import io.catamount.server.internal.operations.OperationsFeature;
 import io.catamount.server.internal.operations.ServerState;
@@ -39,8 +34,6 @@ import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.Api;
 import io.catamount.store.internal.PortableStore;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -57,49 +50,13 @@ interface Backend extends IngestFeature.Destination, OperationsFeature.StateSour
             RetentionClock retentionClock,
             ShutdownHook hook,
             PeriodicTasks chores,
-            AnalysisPool pool,
+            EngineSettings engine,
             DataDirectory directory,
             PortableStore store,
             RuntimeSettings tunables,
             PluginLoader plugins,
             TcpSocketReceiver receiver,
             LiveView live) {
-        RealtimeConsumer newEngine(MessageLog log, RetentionWatermarks horizons, IdGenerator ids) {
-            return new RealtimeConsumer(
-                    log,
-                    store,
-                    horizons,
-                    plugins.analyzers(),
-                    pool,
-                    settings.reportLimits(),
-                    tunables.names::at,
-                    settings.get(Setting.CHECKPOINT_INTERVAL),
-                    ids::next,
-                    clock);
-        }
-
-        /** Keeps whichever engine there is going. */
-        void tend(Supplier<Optional<RealtimeConsumer>> engine) {
-            chores.supervisor()
-                    .watch(() ->
-                            engine.get().map(RealtimeConsumer::stoppedThreads).orElse(List.of()));
-            chores.repeat(
-                    "periods",
-                    Collections.min(List.of(Duration.ofSeconds(1), settings.get(Setting.CHECKPOINT_INTERVAL))),
-                    () -> engine.get().ifPresent(RealtimeConsumer::tick));
-            chores.repeat(
-                    "compaction", Duration.ofSeconds(5), () -> engine.get().ifPresent(RealtimeConsumer::compact));
-            chores.repeat(
-                    "plugin-compaction",
-                    Duration.ofSeconds(5),
-                    () -> engine.get().ifPresent(RealtimeConsumer::compactPlugins));
-            hook.addDisposable(() -> engine.get().ifPresent(RealtimeConsumer::stopCompacting), ShutdownOrder.INTAKE);
-        }
-
-        IdGenerator newIds() {
-            return PartIds.of(settings.node(), store, clock);
-        }
-
         OutageHistory newOutages(Store documents) {
             return new OutageHistory(
                     documents, retentionClock.cutoffMillis(settings.retention().reports()));

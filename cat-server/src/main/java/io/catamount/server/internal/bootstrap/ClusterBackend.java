@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
-import io.catamount.common.id.IdGenerator;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.engine.ConsumerFactory;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.query.ClusterReports;
@@ -97,6 +98,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     private final ClusterLiveView live;
     private final KafkaIntake intake;
     private final ClusterRetention shelves;
+    private final ConsumerFactory consumers;
     private final OwnedPartitions holdings;
     private final GroupReader reader;
     private final UnsavedCountsCollector counts;
@@ -128,19 +130,19 @@ final class ClusterBackend implements Backend, ClusterLink {
         roster = new ClusterMembership(topic, base.store(), presence.claim);
         peers = new PeerClient(roster);
         documents = new SharedDocuments(base.store(), SHARED);
-        RetentionWatermarks reach = new RetentionWatermarks(documents, clock);
-        horizons = reach;
+        horizons = new RetentionWatermarks(documents, clock);
         OutageHistory noted = base.newOutages(documents);
         outages = noted;
         ClusterOutages watch = new ClusterOutages(base.store(), noted, clock);
         troubles = watch;
         TopicHistory history = TopicHistory.enter(base.store(), topic, mayMove, clock.millis(), watch::leftTopic);
-        live = new ClusterLiveView(peers, base.live(), supervisor, clock);
+        live = new ClusterLiveView(peers, base.live(), base.engine().memory().liveQueueBytes(), supervisor, clock);
         hook.addDisposable(live, ShutdownOrder.THREADS);
         KafkaIntake toKafka = new KafkaIntake(
                 topic,
                 history.producerPartitions(base.store(), topic),
                 roster.self().incarnation(),
+                base.engine().memory().kafkaQueueBytes(),
                 live::accept,
                 supervisor,
                 clock);
@@ -150,7 +152,8 @@ final class ClusterBackend implements Backend, ClusterLink {
         shelves = new ClusterRetention(base, peers);
         otlp = new ClusterOtlp(peers, intake);
 
-        IdGenerator ids = base.newIds();
+        consumers = new ConsumerFactory(base.engine(), base.store(), horizons, clock);
+        hook.addDisposable(consumers::close, ShutdownOrder.THREADS);
         holdings = new OwnedPartitions(new OwnedPartitions.Parts(
                 base.directory().partitions(),
                 new PartitionLog.Config(
@@ -160,12 +163,13 @@ final class ClusterBackend implements Backend, ClusterLink {
                         settings.retention()
                                 .segmentBytes(
                                         DiskSpace.of(base.directory().root()).totalBytes()),
+                        base.engine().memory(),
                         clock),
                 topic::partitions,
                 shelves::capBytes,
                 shelves::problem,
                 intake,
-                log -> base.newEngine(log, reach, ids),
+                consumers::newConsumer,
                 this::lead));
         reader = new GroupReader(
                 topic,
@@ -177,8 +181,7 @@ final class ClusterBackend implements Backend, ClusterLink {
                 clock);
         hook.addDisposable(reader, ShutdownOrder.CHECKPOINT);
         counts = new UnsavedCountsCollector(peers, holdings, topic::partitions);
-        reports = new ClusterReports(
-                base.plugins().analyzers(), counts, base.store(), horizons, settings.reportLimits(), clock);
+        reports = consumers.newClusterReports(counts);
         hook.addDisposable(reports::close, ShutdownOrder.THREADS);
         traces = new ClusterTraces(peers, holdings, topic::partitions, base.tunables().names::at);
         books = new ClusterStateCollector(
@@ -236,7 +239,10 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private void startChores(Front made) {
         PeriodicTasks chores = base.chores();
-        base.tend(holdings::engine);
+        consumers.schedule(chores, holdings::engine);
+        base.hook()
+                .addDisposable(
+                        () -> holdings.engine().ifPresent(RealtimeConsumer::stopCompacting), ShutdownOrder.INTAKE);
         chores.repeat("group", SECOND, roster::pollKafka);
         // These end after the topic is closed, so that a stop does not wait for a probe that hangs.
         PeriodicTasks probes = new PeriodicTasks(chores.supervisor());

@@ -1,16 +1,13 @@
 package io.catamount.server.internal.bootstrap;
 
 import io.catamount.analyzers.internal.live.LiveSource;
-import io.catamount.common.id.IdGenerator;
+import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.LogFollower;
-import io.catamount.consumer.internal.log.file.FileMessageLog;
+import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.retention.DiskSpace;
-import io.catamount.consumer.internal.retention.RetentionEnforcer;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
-import io.catamount.consumer.internal.trace.LogTraces;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
@@ -29,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,16 +39,12 @@ final class SingleBackend implements Backend {
     private final Base base;
     private final @Nullable NodeRegistration presence;
     private final OutageHistory outages;
-    private final FileMessageLog log;
-    private final RetentionWatermarks horizons;
-    private final RealtimeConsumer engine;
-    private final RetentionEnforcer keeper;
+    private final LocalEngine engine;
 
     SingleBackend(Base base, @Nullable NodeRegistration presence) throws IOException {
         this.base = base;
         this.presence = presence;
         RetentionPolicy retention = base.settings().retention();
-        IdGenerator ids = base.newIds();
         outages = base.newOutages(base.store());
         ClusterMember last =
                 presence == null ? null : presence.claim.predecessor().orElse(null);
@@ -62,42 +56,29 @@ final class SingleBackend implements Backend {
         }
         RestartOutageDetector run =
                 new RestartOutageDetector(base.directory().runMarker(), base.store(), outages, base.clock());
-        FileMessageLog opened = FileMessageLog.open(base.directory().log(), retention.segmentBytes(), base.clock());
-        log = opened;
-        base.hook()
-                .addDisposable(
-                        () -> {
-                            opened.close();
-                            run.stoppedCleanly();
-                        },
-                        ShutdownOrder.LOG);
-        horizons = new RetentionWatermarks(base.store(), base.clock());
-        RealtimeConsumer made = base.newEngine(log, horizons, ids);
-        engine = made;
-        base.hook().addDisposable(engine::close, ShutdownOrder.CHECKPOINT);
-        engine.start();
-        base.tend(() -> Optional.of(made));
-        keeper = new RetentionEnforcer(
-                log,
+        Supplier<DiskSpace> disk = () -> DiskSpace.of(base.directory().root());
+        engine = new LocalEngine(
+                base.engine(),
+                base.directory().log(),
+                disk,
                 base.store(),
-                horizons,
-                engine,
-                retention,
-                () -> DiskSpace.of(base.directory().root()),
                 base.retentionClock(),
+                base.chores().supervisor(),
+                run::stoppedCleanly,
                 base.clock());
-        base.chores().repeat("retention", Duration.ofSeconds(1), keeper::sweep);
+        base.hook().addDisposable(engine::close, ShutdownOrder.LOG);
+        MessageLog log = engine.log();
         IntakeOutageDetector intake = new IntakeOutageDetector(outages, OutageHistory.Kind.DISK, base.clock());
         base.chores().repeat("outages", Duration.ofSeconds(2), () -> {
-            if (opened.problem().isEmpty()) {
+            if (log.problem().isEmpty()) {
                 run.stillWriting();
             }
-            intake.observe(opened.problem().isEmpty(), base.receiver().connectionsTurnedAway());
+            intake.observe(log.problem().isEmpty(), base.receiver().connectionsTurnedAway());
         });
         base.hook()
                 .addDisposable(LogFollower.start("live", log, base.live(), base.clock()), ShutdownOrder.PERIODIC_TASKS);
-        long cap = DiskSpace.of(base.directory().root())
-                .cap(retention.diskCapBytes(), log.diskBytes() + base.store().diskBytes());
+        long cap = disk.get()
+                .cap(retention.diskCapBytes(), engine.logBytes() + base.store().diskBytes());
         if (cap < retention.diskCapBytes()) {
             LOG.info("The disk has room for {} MB, which is less than disk-cap and takes its place", cap >> 20);
         }
@@ -105,7 +86,7 @@ final class SingleBackend implements Backend {
 
     @Override
     public Served start(Front front) throws IOException {
-        LeaderServices duties = new LeaderServices(front.duties(), log, engine, base.store());
+        LeaderServices duties = new LeaderServices(front.duties(), engine.log(), engine.consumer(), base.store());
         base.hook().addDisposable(duties.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
         base.hook().addDisposable(duties, ShutdownOrder.PERIODIC_TASKS);
         return new Served(duties.apis, () -> duties, duties.otlp);
@@ -118,7 +99,7 @@ final class SingleBackend implements Backend {
 
     @Override
     public RetentionWatermarks horizons() {
-        return horizons;
+        return engine.watermarks();
     }
 
     @Override
@@ -128,17 +109,17 @@ final class SingleBackend implements Backend {
 
     @Override
     public MessageConsumer intake() {
-        return engine;
+        return engine.consumer();
     }
 
     @Override
     public Reports reports() {
-        return engine.reports();
+        return engine.consumer().reports();
     }
 
     @Override
     public TraceSource traces() {
-        return new LogTraces(List.of(log), base.tunables().names::at);
+        return engine.traces();
     }
 
     @Override
@@ -149,11 +130,11 @@ final class SingleBackend implements Backend {
     @Override
     public ServerState ownState() {
         return base.state(
-                engine.state(),
-                log.diskBytes(),
-                log.failedWrites(),
-                log.expiredBeforeMillis(),
-                keeper.notice().stream().toList(),
+                engine.consumer().state(),
+                engine.logBytes(),
+                engine.failedWrites(),
+                engine.traces().expiredBeforeMillis(),
+                engine.retentionNotice().stream().toList(),
                 presence == null ? null : presence.leaving(),
                 null);
     }
@@ -165,7 +146,8 @@ final class SingleBackend implements Backend {
 
     @Override
     public boolean checkpoint() {
-        return engine.checkpoint()
+        return engine.consumer()
+                .checkpoint()
                 .thenApply(saved -> true)
                 .completeOnTimeout(false, CHECKPOINT_SECONDS, TimeUnit.SECONDS)
                 .join();

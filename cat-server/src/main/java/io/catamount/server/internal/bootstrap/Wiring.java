@@ -4,9 +4,10 @@ import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.disk.DataCheck;
-import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
@@ -75,6 +76,7 @@ public final class Wiring {
     private final String version;
     private final Clock clock;
     private final ShutdownHook hook;
+    private final MemoryPlan memory = MemoryPlan.ofThisJvm();
 
     /** Takes the ports before anything on disk is touched. */
     public Wiring(Settings settings, String version, Clock clock, ShutdownHook hook) {
@@ -128,8 +130,6 @@ public final class Wiring {
     }
 
     private Backend.Base makeBase() throws IOException {
-        AnalysisPool pool = new AnalysisPool(Runtime.getRuntime().availableProcessors(), clock);
-        hook.addDisposable(pool::close, ShutdownOrder.THREADS);
         PeriodicTasks chores = new PeriodicTasks(new TaskSupervisor(clock));
         hook.addDisposable(chores, ShutdownOrder.PERIODIC_TASKS);
         chores.supervisor().watch(() -> receiver.hasStopped() ? List.of("A receiver thread has stopped") : List.of());
@@ -154,7 +154,7 @@ public final class Wiring {
         hook.addDisposable(store::close, ShutdownOrder.STORE);
         chores.repeat("store-probe", PortableStore.PROBE_INTERVAL, store::probe);
         tunables.restore(store);
-        LiveView live = new LiveView(tunables.names::at, Runtime.getRuntime().maxMemory() / 10, clock);
+        LiveView live = new LiveView(tunables.names::at, memory.liveViewBytes(), clock);
         RetentionClock retentionClock = new RetentionClock(store, settings.node(), clock);
         chores.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
         chores.repeat("data-directory", Duration.ofSeconds(10), directory::maintain);
@@ -164,7 +164,15 @@ public final class Wiring {
                 retentionClock,
                 hook,
                 chores,
-                pool,
+                new EngineSettings(
+                        settings.node(),
+                        plugins.analyzers(),
+                        Runtime.getRuntime().availableProcessors(),
+                        settings.reportLimits(),
+                        tunables.names::at,
+                        settings.get(Setting.CHECKPOINT_INTERVAL),
+                        settings.retention(),
+                        memory),
                 directory,
                 store,
                 tunables,
@@ -198,6 +206,7 @@ public final class Wiring {
                 base.store(),
                 base.chores(),
                 hook,
+                memory,
                 clock);
 
         AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
@@ -246,7 +255,8 @@ public final class Wiring {
                 alerting,
                 new LiveApi(backend.live(), base.live(), hook),
                 new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock));
-        Optional<PeerRoutes> peers = backend.link().map(link -> new PeerRoutes(http.vertx(), link));
+        Optional<PeerRoutes> peers =
+                backend.link().map(link -> new PeerRoutes(http.vertx(), link, memory.peerCallBytes()));
         peers.ifPresent(apis::add);
         http.serve(login.accessControl(peers.isPresent() ? peers.get() : ClusterHooks.NONE), apis);
         login.logHowToSignIn();

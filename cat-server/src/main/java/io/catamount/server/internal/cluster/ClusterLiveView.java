@@ -39,13 +39,14 @@ public final class ClusterLiveView implements LiveSource, Disposable {
     private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
     private final AtomicLong waitingBytes = new AtomicLong();
     private final AtomicLong missedTrees = new AtomicLong();
-    private final long maxBytes = Runtime.getRuntime().maxMemory() / 16;
+    private final long maxBytes;
     private final TaskSupervisor.Task task;
     private final Thread thread;
     private Set<Long> incarnations = Set.of();
     private volatile long lastDepartureMillis;
 
-    public ClusterLiveView(PeerClient peers, LiveView own, TaskSupervisor supervisor, Clock clock) {
+    public ClusterLiveView(PeerClient peers, LiveView own, long maxBytes, TaskSupervisor supervisor, Clock clock) {
+        this.maxBytes = maxBytes;
         this.peers = peers;
         this.own = own;
         this.clock = clock;

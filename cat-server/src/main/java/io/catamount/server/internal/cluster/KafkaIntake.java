@@ -74,7 +74,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
     private final long sender;
     private final ObjLongConsumer<Block> onDurable;
     private final Clock clock;
-    private final long maxBytes = Math.min(Runtime.getRuntime().maxMemory() / 16, 64 << 20);
+    private final long maxBytes;
     private final int producerPartitions;
     private final Thread thread;
     private final RecentRefusals recentRefusals = new RecentRefusals();
@@ -95,11 +95,13 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
             KafkaTopic topic,
             int producerPartitions,
             long incarnation,
+            long maxBytes,
             ObjLongConsumer<Block> onDurable,
             TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
         this.sender = incarnation;
+        this.maxBytes = maxBytes;
         this.onDurable = onDurable;
         this.clock = clock;
         this.producerPartitions = producerPartitions;

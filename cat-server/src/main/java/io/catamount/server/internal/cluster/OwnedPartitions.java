@@ -141,9 +141,7 @@ public final class OwnedPartitions {
 
     private void startEngine() {
         Map<Integer, PartitionLog> all = partitions();
-        all.values()
-                .forEach(log ->
-                        log.resizeTailCache(Math.min(Runtime.getRuntime().maxMemory() / 12, 128 << 20) / all.size()));
+        all.values().forEach(log -> log.resizeTailCache(parts.around.memory().tailCacheBytes() / all.size()));
         RealtimeConsumer engine = parts.engines.apply(
                 new PartitionedLog(all.values(), parts.intake.into(Leadership.PARTITION), arrivals));
         engine.compactOnly(domain -> all.containsKey(Math.floorMod(domain.hashCode(), parts.allPartitions.getAsInt())));

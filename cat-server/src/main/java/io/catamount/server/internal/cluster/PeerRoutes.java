@@ -45,7 +45,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
     private final ClusterLink cluster;
     private final Bulkhead quick;
     private final Bulkhead slow;
-    private final long maxBytesInMemory = Runtime.getRuntime().maxMemory() / 8;
+    private final long maxBytesInMemory;
 
     // Only the event loop touches these.
     private long bytesInMemory;
@@ -53,7 +53,8 @@ public final class PeerRoutes implements Api, ClusterHooks {
 
     private record Term(List<Api> apis, Router router) {}
 
-    public PeerRoutes(Vertx vertx, ClusterLink cluster) {
+    public PeerRoutes(Vertx vertx, ClusterLink cluster, long maxBytesInMemory) {
+        this.maxBytesInMemory = maxBytesInMemory;
         this.cluster = cluster;
         quick = new Bulkhead(vertx, "peer-calls", 4, 1_024);
         slow = new Bulkhead(vertx, "peer-lookups", 4, 1_024);

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.ingest;
 
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.LogFollower;
@@ -64,6 +65,7 @@ public final class IngestFeature implements Api {
     private final Destination destination;
     private final ToDoubleFunction<String> sampleOfDomain;
     private final DefaultMessageHandler handler;
+    private final MemoryPlan memory;
     private final Clock clock;
 
     public IngestFeature(
@@ -75,12 +77,14 @@ public final class IngestFeature implements Api {
             Store store,
             PeriodicTasks tasks,
             ShutdownHook hook,
+            MemoryPlan memory,
             Clock clock)
             throws IOException {
         this.settings = settings;
         this.listeners = listeners;
         this.destination = destination;
         this.sampleOfDomain = sampleOfDomain;
+        this.memory = memory;
         this.clock = clock;
         AcceptedTimes times =
                 new AcceptedTimes(retentionClock, settings.retention().reports());
@@ -119,7 +123,7 @@ public final class IngestFeature implements Api {
                 handler.times(),
                 settings.masker(),
                 new StoredReplayPosition(store),
-                Runtime.getRuntime().maxMemory() / 12,
+                memory.otlpStateBytes(),
                 clock);
         hook.addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
         OtlpOutageDetector outages = new OtlpOutageDetector(otlp, store, destination.outages());
@@ -135,8 +139,7 @@ public final class IngestFeature implements Api {
         listeners.rpc.onFailedHandshake(
                 (peer, cause) -> listeners.guard.noteFailedHandshake(peer.address(), "V1", cause));
         listeners.receiver.start(handler, listeners.rpc, listeners.guard);
-        listeners.otlp.serve(new OtlpEndpoint(
-                otlp, destination.outages(), Runtime.getRuntime().maxMemory(), clock));
+        listeners.otlp.serve(new OtlpEndpoint(otlp, destination.outages(), memory.otlpRequestBytes(), clock));
     }
 
     public List<ConnectedClient> ownClients() {

@@ -37,7 +37,6 @@ import org.slf4j.LoggerFactory;
  */
 final class OtlpEndpoint {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpEndpoint.class);
-    private static final int MAX_BYTES = 16 << 20;
     private static final int REQUESTS_IN_MEMORY = 3;
 
     /** What a request takes beside its body, which also bounds how many can wait. */
@@ -61,11 +60,11 @@ final class OtlpEndpoint {
     private final LogThrottle logThrottle;
     private final Clock clock;
 
-    OtlpEndpoint(OtlpSink intake, OutageHistory outages, long heapBytes, Clock clock) {
+    OtlpEndpoint(OtlpSink intake, OutageHistory outages, int maxBytes, Clock clock) {
         this.delays = new OtlpDelayDetector(outages);
         this.intake = intake;
         this.clock = clock;
-        this.maxBytes = (int) Math.min(MAX_BYTES, heapBytes / 32);
+        this.maxBytes = maxBytes;
         this.logThrottle = new LogThrottle(clock);
     }
 

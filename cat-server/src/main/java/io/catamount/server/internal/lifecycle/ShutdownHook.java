@@ -2,6 +2,7 @@ package io.catamount.server.internal.lifecycle;
 
 import io.catamount.common.lifecycle.Disposable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -38,6 +39,7 @@ public final class ShutdownHook {
                 step.disposable.destroy();
             } catch (Throwable e) {
                 failures.add(e);
+                Collections.addAll(failures, e.getSuppressed());
             }
         }
         steps.clear();

@@ -4,6 +4,7 @@ import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
@@ -23,7 +24,8 @@ public final class DirectAnalysis {
     }
 
     private static <C extends Cell<C>> void run(AnalyzerDefinition<C> definition, LogEntry entry) {
-        ReportChanges<C> changes = new ReportChanges<>(definition.shape());
+        ReportChanges<C> changes =
+                new ReportChanges<>(definition.shape(), MemoryPlan.ofThisJvm().blockGrowthBytes());
         MessageAnalyzer analyzer = definition.newAnalyzer(changes);
         BlockDistributor distributor = new BlockDistributor(
                 1,

@@ -70,7 +70,7 @@ class OtlpEndpointTest {
 
     private CompletableFuture<HttpResponse<Void>> post() throws InterruptedException {
         outages.sendsOtlp("otel", NOW);
-        OtlpEndpoint endpoint = new OtlpEndpoint(intake, outages, 1 << 30, clock);
+        OtlpEndpoint endpoint = new OtlpEndpoint(intake, outages, 16 << 20, clock);
         WorkerExecutor workers = VERTX.createSharedWorkerExecutor("otlp");
         int port = VERTX.createHttpServer()
                 .requestHandler(request -> endpoint.handle(request, OtlpSignal.TRACES, workers))

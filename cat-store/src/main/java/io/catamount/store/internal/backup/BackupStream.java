@@ -3,6 +3,7 @@ package io.catamount.store.internal.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.StoreItem;
@@ -71,8 +72,8 @@ public final class BackupStream {
                 StoreTotals totals = StoreTotals.NONE;
                 for (int length; (length = in.readInt()) != 0; ) {
                     int checksum = in.readInt();
-                    byte[] bytes = in.readNBytes(Math.max(0, Math.min(length, (int)
-                            Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 4))));
+                    byte[] bytes = in.readNBytes(
+                            Math.max(0, Math.min(length, MemoryPlan.ofThisJvm().backupItemBytes())));
                     if (checksum(bytes) != checksum) {
                         throw new EOFException();
                     }

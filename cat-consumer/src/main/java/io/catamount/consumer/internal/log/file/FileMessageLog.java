@@ -1,6 +1,7 @@
 package io.catamount.consumer.internal.log.file;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.time.Clock;
@@ -62,18 +63,20 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     private final Set<FileCursor> cursors = ConcurrentHashMap.newKeySet();
 
     /** Opens or creates a log. The caller makes sure that no other process has it open. */
-    public static FileMessageLog open(Path directory, long segmentBytes, Clock clock) throws IOException {
-        return open(directory, segmentBytes, clock, AppendFile::create);
+    public static FileMessageLog open(Path directory, long segmentBytes, MemoryPlan memory, Clock clock)
+            throws IOException {
+        return open(directory, segmentBytes, memory, clock, AppendFile::create);
     }
 
-    static FileMessageLog open(Path directory, long segmentBytes, Clock clock, AppendFile.Opener opener)
+    static FileMessageLog open(
+            Path directory, long segmentBytes, MemoryPlan memory, Clock clock, AppendFile.Opener opener)
             throws IOException {
-        FileMessageLog log = new FileMessageLog(directory, segmentBytes, clock, opener);
+        FileMessageLog log = new FileMessageLog(directory, segmentBytes, memory, clock, opener);
         log.thread.start();
         return log;
     }
 
-    private FileMessageLog(Path directory, long segmentBytes, Clock clock, AppendFile.Opener opener)
+    private FileMessageLog(Path directory, long segmentBytes, MemoryPlan memory, Clock clock, AppendFile.Opener opener)
             throws IOException {
         this.clock = clock;
         segments = new SegmentDirectory(directory);
@@ -83,10 +86,8 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
         LogRecord last = recover(producers);
         // Offsets jump ahead with the clock, so that positions saved against a log since deleted lie before this one.
         long firstOffset = Math.max(last == null ? 0 : last.offset + 1, clock.millis() * OFFSETS_PER_MILLI);
-        long heap = Runtime.getRuntime().maxMemory();
-        queue = new AppendQueue(
-                last == null ? TreeTotals.EMPTY : last.ledger, producers, Math.min(heap / 32, 32 << 20));
-        tail = new TailCache(firstOffset + 1, Math.min(heap / 12, 128 << 20));
+        queue = new AppendQueue(last == null ? TreeTotals.EMPTY : last.ledger, producers, memory.appendQueueBytes());
+        tail = new TailCache(firstOffset + 1, memory.tailCacheBytes());
         writer = new LogWriter(segments, queue, tail, segmentBytes, opener, clock);
         thread = new NamedThreads("log").newThread(writer);
     }

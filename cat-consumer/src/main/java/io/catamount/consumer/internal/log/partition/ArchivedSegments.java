@@ -32,10 +32,12 @@ final class ArchivedSegments implements SegmentTier {
 
     private final SegmentArchive shelf;
     private final Path indexes;
+    private final long maxRecordBytes;
     private final ConcurrentNavigableMap<Long, ArchivedSegment> byOffset = new ConcurrentSkipListMap<>();
     private final AtomicLong expiredBeforeMillis;
 
-    ArchivedSegments(SegmentArchive shelf, Path indexes, ResumePoint saved) throws IOException {
+    ArchivedSegments(SegmentArchive shelf, Path indexes, ResumePoint saved, long maxRecordBytes) throws IOException {
+        this.maxRecordBytes = maxRecordBytes;
         this.shelf = shelf;
         this.indexes = Files.createDirectories(indexes);
         expiredBeforeMillis = new AtomicLong(saved.getExpiredBeforeMillis());
@@ -171,7 +173,7 @@ final class ArchivedSegments implements SegmentTier {
             byte[] bytes = read(".log", position, READ_AHEAD_BYTES);
             ByteBuffer header = ByteBuffer.wrap(bytes);
             int length = LogRecord.bodyLength(header);
-            if (length > 0 && length < Runtime.getRuntime().maxMemory() / 8) {
+            if (length > 0 && length < maxRecordBytes) {
                 ByteArrayOutputStream whole = new ByteArrayOutputStream();
                 int end = LogRecord.HEADER_BYTES + length;
                 whole.write(bytes, LogRecord.HEADER_BYTES, Math.min(end, bytes.length) - LogRecord.HEADER_BYTES);

@@ -7,6 +7,7 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.internal.log.BlockQuery;
@@ -65,7 +66,8 @@ public final class PartitionLog implements TraceLog, Closeable {
     public static final long SEGMENT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
     /** What all partitions of one server share. */
-    public record Config(Store store, SegmentArchive shelf, String topicId, long segmentBytes, Clock clock) {}
+    public record Config(
+            Store store, SegmentArchive shelf, String topicId, long segmentBytes, MemoryPlan memory, Clock clock) {}
 
     /** A segment that waits for the shelf, and the point after it. */
     private record Sealed(Segment segment, ResumePoint after) {}
@@ -107,7 +109,8 @@ public final class PartitionLog implements TraceLog, Closeable {
         if (saved.getFormat() > FORMAT) {
             throw new NewerFormatException("the store's " + lease.name(), saved.getFormat(), FORMAT);
         }
-        shelved = new ArchivedSegments(around.shelf, directory.resolve("indexes"), saved);
+        shelved = new ArchivedSegments(
+                around.shelf, directory.resolve("indexes"), saved, around.memory.archivedRecordBytes());
         local = SegmentDirectory.emptied(directory.resolve("open"));
         lastOffset = saved.getLastOffset();
         if (lastOffset > 0) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.Trees;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.message.Span;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
@@ -46,7 +47,7 @@ class FileMessageLogTest {
 
     @BeforeEach
     void open() throws IOException {
-        log = FileMessageLog.open(directory, SEGMENT_BYTES, clock, disk);
+        log = FileMessageLog.open(directory, SEGMENT_BYTES, MemoryPlan.ofThisJvm(), clock, disk);
     }
 
     @AfterEach
@@ -120,7 +121,7 @@ class FileMessageLogTest {
         for (int length = 0; length < bytes.length; length += 7) {
             Path copy = Files.createDirectory(copies.resolve("cut" + length));
             Files.write(copy.resolve(segment.getFileName()), Arrays.copyOf(bytes, length));
-            log = FileMessageLog.open(copy, SEGMENT_BYTES, clock);
+            log = FileMessageLog.open(copy, SEGMENT_BYTES, MemoryPlan.ofThisJvm(), clock);
             log.append(numbered(100, 1)).get();
             List<Integer> expected = length < whole ? List.of(100) : List.of(0, 1, 2, 100);
             assertThat(storedOf(0, 101)).as("cut at %d", length).isEqualTo(expected);
@@ -232,7 +233,7 @@ class FileMessageLogTest {
         LogPosition old = log.end();
         log.close();
         clock.advance(Duration.ofSeconds(1));
-        log = FileMessageLog.open(fresh, SEGMENT_BYTES, clock);
+        log = FileMessageLog.open(fresh, SEGMENT_BYTES, MemoryPlan.ofThisJvm(), clock);
         appendBlocks(7, 1);
         try (LogCursor cursor = log.openCursor(old)) {
             assertThat(read(cursor, 100)).isEqualTo(range(700, 800));

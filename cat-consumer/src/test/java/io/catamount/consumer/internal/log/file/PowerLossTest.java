@@ -2,6 +2,7 @@ package io.catamount.consumer.internal.log.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.internal.log.segment.AppendFile;
@@ -73,7 +74,8 @@ class PowerLossTest {
         Random random = new Random(seed);
         ManualClock clock = new ManualClock(Blocks.TEN_O_CLOCK);
         List<CompletableFuture<Void>> acknowledgements = new ArrayList<>();
-        try (FileMessageLog log = FileMessageLog.open(folder.resolve("live"), 2_000, clock, this::watched)) {
+        try (FileMessageLog log =
+                FileMessageLog.open(folder.resolve("live"), 2_000, MemoryPlan.ofThisJvm(), clock, this::watched)) {
             for (int cut = 0; cut < 8; cut++) {
                 for (int more = random.nextInt(2, 12); more > 0; more--) {
                     acknowledgements.add(log.append(Blocks.numbered(acknowledgements.size(), 1)));
@@ -84,7 +86,8 @@ class PowerLossTest {
                         .count();
                 copyWhatSurvives(folder.resolve("cut" + cut), random);
 
-                try (FileMessageLog after = FileMessageLog.open(folder.resolve("cut" + cut), 2_000, clock)) {
+                try (FileMessageLog after =
+                        FileMessageLog.open(folder.resolve("cut" + cut), 2_000, MemoryPlan.ofThisJvm(), clock)) {
                     long survived = after.totals().accepted();
                     assertThat(survived).isBetween(acknowledged, (long) acknowledgements.size());
                     for (int tree = 0; tree < acknowledgements.size(); tree++) {

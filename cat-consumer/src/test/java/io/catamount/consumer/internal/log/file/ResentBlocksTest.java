@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.internal.log.TreeTotals;
@@ -35,7 +36,7 @@ class ResentBlocksTest {
 
     @BeforeEach
     void open() throws IOException {
-        log = FileMessageLog.open(directory, 8_000, clock, disk);
+        log = FileMessageLog.open(directory, 8_000, MemoryPlan.ofThisJvm(), clock, disk);
     }
 
     @AfterEach

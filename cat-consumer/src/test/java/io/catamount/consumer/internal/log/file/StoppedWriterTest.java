@@ -3,6 +3,7 @@ package io.catamount.consumer.internal.log.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.internal.log.segment.AppendFile;
@@ -16,12 +17,13 @@ class StoppedWriterTest {
     @Test
     void anErrorInTheWriterIsAProblemAndHoldsIntakeBack(@TempDir Path directory) throws Exception {
         AtomicBoolean broken = new AtomicBoolean();
-        FileMessageLog log = FileMessageLog.open(directory, 100, new ManualClock(Blocks.TEN_O_CLOCK), path -> {
-            if (broken.get()) {
-                throw new UnsatisfiedLinkError("planted");
-            }
-            return AppendFile.create(path);
-        });
+        FileMessageLog log = FileMessageLog.open(
+                directory, 100, MemoryPlan.ofThisJvm(), new ManualClock(Blocks.TEN_O_CLOCK), path -> {
+                    if (broken.get()) {
+                        throw new UnsatisfiedLinkError("planted");
+                    }
+                    return AppendFile.create(path);
+                });
         broken.set(true);
         log.append(Blocks.numbered(0, 100)).get();
 
