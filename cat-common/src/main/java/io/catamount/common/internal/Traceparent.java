@@ -1,6 +1,5 @@
 package io.catamount.common.internal;
 
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -9,36 +8,36 @@ public final class Traceparent {
     public static final String HEADER = "traceparent";
 
     /** Versions after 00 may add fields, and version ff is forbidden. */
-    private static final Pattern FORM = Pattern.compile(
-            "(?!ff|00.{54})[0-9a-f]{2}-([0-9a-f]{16})([0-9a-f]{16})-([0-9a-f]{16})-([0-9a-f]{2})(?:-.*)?");
+    private static final Pattern FORM = Pattern.compile("(?!ff|00.{54})[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(?:-.*)?");
 
     public final long traceIdHigh;
     public final long traceIdLow;
     public final long spanId;
     public final boolean sampled;
 
-    public Traceparent(long traceIdHigh, long traceIdLow, long spanId, boolean sampled) {
-        this.traceIdHigh = traceIdHigh;
-        this.traceIdLow = traceIdLow;
-        this.spanId = spanId;
-        this.sampled = sampled;
+    private Traceparent(String value) {
+traceIdHigh = parseHex(value, 3, 19);
+traceIdLow = parseHex(value, 19, 35);
+spanId = parseHex(value, 36, 52);
+sampled = (parseHex(value, 53, 55) & 1) != 0;
     }
 
     /** Null if the value is absent or malformed, or has an id of zero. */
     public static @Nullable Traceparent parse(@Nullable String value) {
-        Matcher form = value == null ? null : FORM.matcher(value);
-        if (form == null || !form.matches()) {
+        if (value == null || !FORM.matcher(value).matches()) {
             return null;
         }
-        Traceparent parsed = new Traceparent(group(form, 1), group(form, 2), group(form, 3), (group(form, 4) & 1) != 0);
+        Traceparent parsed = new Traceparent(value);
         return (parsed.traceIdHigh | parsed.traceIdLow) == 0 || parsed.spanId == 0 ? null : parsed;
     }
 
-    private static long group(Matcher form, int number) {
-        return Long.parseUnsignedLong(form.group(number), 16);
-    }
+    private static long parseHex(String text, int from, int to) {
+long number = 0;
+for (int at = from; at < to; at++) { number = number << 4 | Character.digit(text.charAt(at), 16); }
+return number;
+}
 
-    public String format() {
+    public static String format(long traceIdHigh, long traceIdLow, long spanId, boolean sampled) {
         return "00-" + hex(traceIdHigh) + hex(traceIdLow) + "-" + hex(spanId) + (sampled ? "-01" : "-00");
     }
 

@@ -55,7 +55,7 @@ public final class Propagation {
 
         headers.accept(
                 Traceparent.HEADER,
-                new Traceparent(trace.traceIdHigh(), trace.traceIdLow(), spanId, first.sampled).format());
+                Traceparent.format(trace.traceIdHigh(), trace.traceIdLow(), spanId, first.sampled));
         if (!toOwnHost) {
             return;
         }
