@@ -254,3 +254,4 @@ export interface Bodies {
   silence: NewSilence;
   testSender: { consoleUrl?: string };
 }
+

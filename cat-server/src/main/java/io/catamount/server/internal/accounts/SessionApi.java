@@ -11,7 +11,7 @@ import io.catamount.server.internal.web.Principal;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.Optional;
@@ -61,7 +61,7 @@ final class SessionApi implements Api {
     @Override
     public void mount(RouteRegistry routes) {
         routes.get("/session", OPEN, "session", "Who the cookie belongs to, if anybody")
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .answer(SessionAnswer.class, request -> describe(request, signedIn(request.request())));
         routes.post("/session", OPEN, "signIn", "Signs in, and sets the cookie")
                 .describe(

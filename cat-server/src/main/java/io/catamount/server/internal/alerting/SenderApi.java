@@ -25,7 +25,7 @@ import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.Param;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +138,7 @@ final class SenderApi implements Api {
                         EDITOR,
                         "testSender",
                         "Sends a test message, and waits for the outcome")
-                .on(WorkerPool.OUTWARD)
+                .on(HandlerPool.OUTWARD)
                 .returns("Whether or not the receiver accepted it.")
                 .answer(TestMessage.class, TestOutcome.class, this::test);
         routes.get("/api/v1/deliveries", VIEWER, "listDeliveries", "What became of a notification")

@@ -104,9 +104,6 @@ interface Backend extends IngestFeature.Destination, OperationsFeature.StateSour
             IngestFeature ingest,
             LeaderServices.Parts duties) {}
 
-    /** What the listener must serve for it. */
-    record Served(List<Api> apis, Supplier<LeaderServices> leader, OtlpSink otlp) {}
-
     /** The store, for what every server keeps in memory. */
     Store documents();
 
@@ -131,5 +128,6 @@ interface Backend extends IngestFeature.Destination, OperationsFeature.StateSour
 
     LimitPusher.PeerServers instancesElsewhere();
 
-    Served start(Front front) throws IOException;
+    /** Returns where OTLP goes. */
+    OtlpSink start(Front front) throws IOException;
 }

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
+import io.catamount.otlp.internal.intake.OtlpSink;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.internal.caveats.CaveatSource;
@@ -110,7 +111,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private @Nullable Front front;
     private List<String> lastAddresses = List.of();
-    private volatile @Nullable LeaderServices leader;
+    private volatile boolean leading;
 
     ClusterBackend(Base base, NodeRegistration presence) throws IOException {
         this.base = base;
@@ -207,7 +208,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     }
 
     @Override
-    public Served start(Front made) throws IOException {
+    public OtlpSink start(Front made) throws IOException {
         front = made;
         presence.countOwnClientsWith(made.ingest().sessions::count);
         documents.onChange(UserRepository.COLLECTION, made.accounts().users()::reload);
@@ -234,7 +235,7 @@ final class ClusterBackend implements Backend, ClusterLink {
         reader.start();
         base.hook().addDisposable(() -> drain(made), ShutdownOrder.DRAIN);
         base.hook().addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-        return new Served(List.of(), () -> Optional.ofNullable(leader).orElseThrow(PeerRoutes::noLeader), otlp);
+        return otlp;
     }
 
     private void startChores(Front made) {
@@ -278,7 +279,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     private Leadership lead(MessageLog firstPartition, MessageConsumer intoIt, Store fenced) throws IOException {
         LeaderServices duties = new LeaderServices(requireNonNull(front).duties(), firstPartition, intoIt, fenced);
-        leader = duties;
+        leading = true;
         otlp.lead(duties.otlp);
         return new Leadership() {
             @Override
@@ -291,7 +292,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
             @Override
             public void destroy() throws Exception {
-                leader = null;
+                leading = false;
                 otlp.lead(null);
                 duties.destroy();
             }
@@ -427,8 +428,7 @@ final class ClusterBackend implements Backend, ClusterLink {
     }
 
     @Override
-    public @Nullable List<Api> leaderApis() {
-        LeaderServices services = leader;
-        return services == null ? null : services.apis;
+    public boolean isLeader() {
+        return leading;
     }
 }

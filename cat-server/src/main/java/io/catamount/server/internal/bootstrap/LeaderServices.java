@@ -20,7 +20,6 @@ final class LeaderServices implements Disposable {
     /** What outlasts any one server's turn at them. */
     record Parts(IngestFeature ingest, AlertingFeature alerting, TaskSupervisor supervisor) {}
 
-    final List<Api> apis = List.of();
     final OtlpIntake otlp;
 
     private final ShutdownHook ends = new ShutdownHook();

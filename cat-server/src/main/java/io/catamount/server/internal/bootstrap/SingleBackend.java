@@ -1,5 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
+import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.engine.MessageConsumer;
@@ -85,11 +86,11 @@ final class SingleBackend implements Backend {
     }
 
     @Override
-    public Served start(Front front) throws IOException {
+    public OtlpSink start(Front front) throws IOException {
         LeaderServices duties = new LeaderServices(front.duties(), engine.log(), engine.consumer(), base.store());
         base.hook().addDisposable(duties.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
         base.hook().addDisposable(duties, ShutdownOrder.PERIODIC_TASKS);
-        return new Served(duties.apis, () -> duties, duties.otlp);
+        return duties.otlp;
     }
 
     @Override

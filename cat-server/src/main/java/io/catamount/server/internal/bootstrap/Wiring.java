@@ -1,5 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
+import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
@@ -229,7 +230,7 @@ public final class Wiring {
                 backend::wholeState,
                 login.consoleUrl(),
                 clock);
-        Backend.Served served = backend.start(new Backend.Front(
+        OtlpSink otlp = backend.start(new Backend.Front(
                 login.accounts,
                 flowControl.limits,
                 flowControl.pusher,
@@ -237,11 +238,9 @@ public final class Wiring {
                 new LeaderServices.Parts(ingest, alerting, base.chores().supervisor())));
         ClockJumpDetector clockWatch = new ClockJumpDetector(base.retentionClock(), backend.outages(), clock);
         base.chores().repeat("clock", Duration.ofSeconds(1), clockWatch::tick);
-        ingest.start(served.otlp());
+        ingest.start(otlp);
 
-        List<Api> apis = new ArrayList<>(served.apis());
-        Collections.addAll(
-                apis,
+        List<Api> apis = new ArrayList<>(List.of(
                 new ReportApi(caveats, backend.horizons(), base.plugins().jars(), clock),
                 new ChangesApi(reports, clock),
                 new OpenApiRoute(version),
@@ -254,7 +253,7 @@ public final class Wiring {
                 flowControl,
                 alerting,
                 new LiveApi(backend.live(), base.live(), hook),
-                new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock));
+                new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock)));
         Optional<PeerRoutes> peers =
                 backend.link().map(link -> new PeerRoutes(http.vertx(), link, memory.peerCallBytes()));
         peers.ifPresent(apis::add);

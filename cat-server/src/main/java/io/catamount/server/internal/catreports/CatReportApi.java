@@ -11,7 +11,7 @@ import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.JsonSchemas;
 import io.catamount.server.internal.web.openapi.Param;
 import java.net.URLEncoder;
@@ -95,7 +95,7 @@ public final class CatReportApi implements Api {
                 .params(Param.text("id", "A message id, a W3C trace id or a traceparent."))
                 .returns(302, "Leads to the trace.")
                 .header("Location", "The trace's path, relative to this one.")
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .handle(CatReportApi::redirectToTrace);
     }
 

@@ -14,7 +14,6 @@ public interface ClusterLink {
     /** Has the others take in what was changed here, as the caller's next request may go to any of them. */
     void afterChange();
 
-    /** The routes that only the leader has, while this server is that. It is the same list throughout a term. */
-    @Nullable
-    List<Api> leaderApis();
+    /** Whether the leader's services are running here. */
+    boolean isLeader();
 }

@@ -15,7 +15,7 @@ import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteBuilder;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -47,11 +47,8 @@ public final class PeerRoutes implements Api, ClusterHooks {
     private final Bulkhead slow;
     private final long maxBytesInMemory;
 
-    // Only the event loop touches these.
+    /** Only the event loop touches it. */
     private long bytesInMemory;
-    private @Nullable Term term;
-
-    private record Term(List<Api> apis, Router router) {}
 
     public PeerRoutes(Vertx vertx, ClusterLink cluster, long maxBytesInMemory) {
         this.maxBytesInMemory = maxBytesInMemory;
@@ -64,20 +61,8 @@ public final class PeerRoutes implements Api, ClusterHooks {
     public void mount(RouteRegistry routes) {
         routes.post(PeerClient.PATH + ":call", Access.OPEN, "peerCall", "A call from another server of the cluster")
                 .undocumented()
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .handle(request -> answerPeer(request.context()));
-        routes.fallback("/api/*", request -> toLeader(request, routes));
-    }
-
-    @SuppressWarnings("ReferenceEquality") // The very same list means the same term.
-    private void toLeader(ApiRequest request, RouteRegistry routes) {
-        List<Api> own = cluster.leaderApis();
-        if (own != null) {
-            term = term != null && term.apis == own ? term : new Term(own, routes.routerOf(own));
-            term.router.handle(request.request());
-        } else if (!forwardToLeader(request)) {
-            throw noLeader();
-        }
     }
 
     @Override
@@ -148,7 +133,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
 
     @Override
     public boolean forwardToLeader(ApiRequest admitted) {
-        if (cluster.leaderApis() != null) {
+        if (cluster.isLeader()) {
             return false;
         }
         RoutingContext call = admitted.context();
@@ -184,7 +169,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
         return true;
     }
 
-    public static ProblemException noLeader() {
+    private static ProblemException noLeader() {
         return new ProblemException(
                 503,
                 "unreachable",

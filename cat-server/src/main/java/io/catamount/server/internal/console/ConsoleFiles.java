@@ -6,7 +6,7 @@ import io.catamount.server.internal.web.GzipEncoder;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RouteBuilder;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.Param;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -52,7 +52,7 @@ public final class ConsoleFiles implements Api {
 
     /** It keeps off the query threads: the page must load while they are busy, and strangers must not fill them. */
     private static RouteBuilder cached(RouteBuilder route) {
-        return route.on(WorkerPool.EVENT_LOOP)
+        return route.on(HandlerPool.EVENT_LOOP)
                 .returns("With an ETag.")
                 .extend("responses: {'304': {description: The ETag still holds.}}");
     }

@@ -11,7 +11,7 @@ import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.Param;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.time.Duration;
@@ -84,7 +84,7 @@ public final class LiveApi implements Api {
                 .params(params)
                 .returns("Server-sent events. The data of each is a whole answer, which replaces the one before.")
                 .produces("text/event-stream", LiveSeconds.class)
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .handle(request -> {
                     LiveQuery query = query(request.parameters());
                     streams.open(

@@ -7,7 +7,7 @@ import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.backup.BackupStream;
 import io.vertx.core.buffer.Buffer;
@@ -25,7 +25,7 @@ record BackupApi(PortableStore store, BooleanSupplier checkpoint) implements Api
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/backup", Access.ADMIN, "backup", "The whole store at one moment, for catctl restore")
                 .returns("The backup. One that fails midway ends with a broken connection.")
-                .on(WorkerPool.DOWNLOADS)
+                .on(HandlerPool.DOWNLOADS)
                 .produces("application/octet-stream")
                 .handle(this::send);
     }

@@ -9,7 +9,7 @@ import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.Param;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -30,7 +30,7 @@ record HealthApi(Supplier<ServerState> ownState) implements Api {
         routes.get("/healthz", OPEN, "health", "Whether the process serves")
                 .describe("The answer is a 503 with the reason threadStopped once only a restart will help.")
                 .returns("It does.")
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .withoutTls()
                 .answer(Liveness.class, request -> liveness());
         routes.get("/readyz", OPEN, "readiness", "Whether it listens, has caught up with its log, and can write")
@@ -38,12 +38,12 @@ record HealthApi(Supplier<ServerState> ownState) implements Api {
                         "If not, the answer is a 503 with the reason starting, recovering, draining, displaced, threadStopped, disk, kafka or store.")
                 .params(EXCLUDE)
                 .returns("It is ready.")
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .withoutTls()
                 .answer(Readiness.class, request -> readiness(request.parameters()));
         routes.get("/metrics", VIEWER, "serverMetrics", "The main figures of the server's state")
                 .returns("Prometheus's text format.")
-                .on(WorkerPool.EVENT_LOOP)
+                .on(HandlerPool.EVENT_LOOP)
                 .produces("text/plain")
                 .respond(request -> Response.of(MetricsManager.CONTENT_TYPE, MetricsManager.scrape(ownState.get())));
     }

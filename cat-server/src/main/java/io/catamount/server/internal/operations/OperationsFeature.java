@@ -10,7 +10,7 @@ import io.catamount.server.internal.plugins.PluginJar;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.WorkerPool;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.document.StaleDocumentException;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class OperationsFeature implements Api {
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/state", VIEWER, "state", "The server's tree counts and health")
                 .returns("The state at this moment.")
-                .on(WorkerPool.STATES)
+                .on(HandlerPool.STATES)
                 .answer(StateAnswer.class, request -> state.get());
         new HealthApi(source::ownState).mount(routes);
         new BackupApi(store, source::checkpoint).mount(routes);

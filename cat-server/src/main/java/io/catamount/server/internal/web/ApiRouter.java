@@ -25,27 +25,18 @@ import org.jspecify.annotations.Nullable;
 final class ApiRouter {
     final Vertx vertx;
     final Router routes;
-    final AccessControl accessControl;
     final ProblemMapper problems;
     final List<Operation> operations = new ArrayList<>();
     final Map<String, Handler<HttpServerRequest>> rawHandlers = new HashMap<>();
     final Set<String> pathsWithoutTls = new HashSet<>();
-    final Map<WorkerPool, Bulkhead> bulkheads;
+
+    private final AccessControl accessControl;
+    private final Map<HandlerPool, Bulkhead> bulkheads = new EnumMap<>(HandlerPool.class);
 
     ApiRouter(Vertx vertx, AccessControl accessControl, List<Api> apis) {
-        this(vertx, accessControl, new EnumMap<>(WorkerPool.class), new ProblemMapper(accessControl), apis);
-    }
-
-    ApiRouter(
-            Vertx vertx,
-            AccessControl accessControl,
-            Map<WorkerPool, Bulkhead> bulkheads,
-            ProblemMapper problems,
-            List<Api> apis) {
         this.vertx = vertx;
         this.accessControl = accessControl;
-        this.bulkheads = bulkheads;
-        this.problems = problems;
+        problems = new ProblemMapper(accessControl);
         routes = Router.router(vertx);
         for (int status : new int[] {400, 404, 405, 500}) {
             routes.errorHandler(status, call -> problems.explain(call, status).send(call.response()));
@@ -69,7 +60,7 @@ final class ApiRouter {
         if (!route.needsTls) {
             pathsWithoutTls.add(route.path);
         }
-        Bulkhead bulkhead = route.pool == WorkerPool.EVENT_LOOP
+        Bulkhead bulkhead = route.pool == HandlerPool.EVENT_LOOP
                 ? null
                 : bulkheads.computeIfAbsent(
                         route.pool, pool -> new Bulkhead(vertx, pool.label, pool.threads, pool.capacity));
@@ -117,7 +108,7 @@ final class ApiRouter {
     }
 
     private static void send(@Nullable Response response, RouteBuilder route, RoutingContext call) {
-        if (response != null && route.pool == WorkerPool.QUERIES) {
+        if (response != null && route.pool == HandlerPool.QUERIES) {
             GzipEncoder.send(response, call.request());
         } else if (response != null) {
             response.send(call.response());

@@ -35,10 +35,6 @@ public final class QueryParameters {
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Set<String> known = new LinkedHashSet<>();
 
-    public QueryParameters(RoutingContext call) {
-        this(call.request().uri());
-    }
-
     public QueryParameters(String uri) {
         Map<String, List<String>> decoded;
         try {

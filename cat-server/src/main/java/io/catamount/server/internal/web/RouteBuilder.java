@@ -26,7 +26,7 @@ public final class RouteBuilder {
     final Access access;
     final boolean leaderOnly;
     final Operation operation;
-    WorkerPool pool;
+    HandlerPool pool;
     int maxBodyBytes;
     boolean documented = true;
     boolean needsTls = true;
@@ -46,7 +46,7 @@ public final class RouteBuilder {
         this.path = path;
         this.access = access;
         boolean open = access == Access.OPEN;
-        pool = method.equals(HttpMethod.GET) ? WorkerPool.QUERIES : open ? WorkerPool.SIGN_INS : WorkerPool.CHANGES;
+        pool = method.equals(HttpMethod.GET) ? HandlerPool.QUERIES : open ? HandlerPool.SIGN_INS : HandlerPool.CHANGES;
         maxBodyBytes = open ? 16 << 10 : 256 << 10;
         operation = new Operation(method.name(), path, id, summary + access.summarySuffix);
         if (open) {
@@ -115,7 +115,7 @@ public final class RouteBuilder {
         return this;
     }
 
-    public RouteBuilder on(WorkerPool threads) {
+    public RouteBuilder on(HandlerPool threads) {
         pool = threads;
         return this;
     }

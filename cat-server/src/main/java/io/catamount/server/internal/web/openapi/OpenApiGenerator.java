@@ -34,7 +34,6 @@ public final class OpenApiGenerator {
         document.withObject("/info").put("version", version);
         document.withObject("/components/responses/Problem/content/application~1problem+json")
                 .set("schema", schemas.of(problem));
-        HandWritten.addTo(document);
         operations.forEach(operation -> operation.addTo(document.withObject("/paths"), schemas));
         document.withObject("/components/schemas").setAll(schemas.named);
         return document;

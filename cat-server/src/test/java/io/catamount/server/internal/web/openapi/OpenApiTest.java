@@ -1,5 +1,6 @@
 package io.catamount.server.internal.web.openapi;
 
+import org.junit.jupiter.api.Tag;
 import static io.catamount.server.OpenApiDocument.pointer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.NOW;
@@ -48,6 +49,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The OpenAPI document is true of a real server with real traffic. */
+@Tag("slow")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 class OpenApiTest {

@@ -1,7 +1,7 @@
 package io.catamount.server.internal.web;
 
 /** The threads that a route's handler runs on. Each pool is a {@link Bulkhead}. */
-public enum WorkerPool {
+public enum HandlerPool {
     /** No pool: for a handler that never blocks. It answers even while every worker is busy. */
     EVENT_LOOP("", 0, 0),
     /** The default for GET. Large answers are compressed. */
@@ -21,7 +21,7 @@ public enum WorkerPool {
     final int threads;
     final int capacity;
 
-    WorkerPool(String label, int threads, int capacity) {
+    HandlerPool(String label, int threads, int capacity) {
         this.label = label;
         this.threads = threads;
         this.capacity = capacity;

@@ -1,5 +1,7 @@
-package io.catamount.server;
+package io.catamount.server.internal.web;
 
+import io.catamount.server.TestServer;
+import io.catamount.server.Otlp;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -100,15 +102,13 @@ class AbuseTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "reports/transaction?domain=shop&from=0&to=1773140000000&step=minute",
-                "live?domain=shop&seconds=86400",
-                "traces?domain=shop&limit=1000000",
-                "back-test?days=3650&rule=%7B%7D"
-            })
-    void aQueryThatWouldCostTooMuchIsRefusedBeforeItRuns(String query) {
-        assertThat(server.api().call("/api/v1/" + query).status()).isEqualTo(400);
+    @Test
+    void aQueryThatWouldCostTooMuchIsRefusedBeforeItRuns() {
+        assertThat(List.of(
+                        "reports/transaction?domain=shop&from=0&to=1773140000000&step=minute",
+                        "live?domain=shop&seconds=86400",
+                        "traces?domain=shop&limit=1000000",
+                        "back-test?days=3650&rule=%7B%7D"))
+                .allSatisfy(query -> assertThat(server.api().call("/api/v1/" + query).status()).isEqualTo(400));
     }
 }

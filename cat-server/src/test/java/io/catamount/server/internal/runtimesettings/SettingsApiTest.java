@@ -1,5 +1,7 @@
-package io.catamount.server;
+package io.catamount.server.internal.runtimesettings;
 
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static io.catamount.server.TestServer.countsBy;
@@ -22,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Settings that are changed while the server runs. */
-class SettingsTest {
+class SettingsApiTest {
     private static final String SETTINGS = "/api/v1/settings/";
     private static final String LOGINS =
             "{'paths':false,'sql':true,'patterns':[{'type':'URL','pattern':'/user/{login}'}]}";
@@ -120,16 +122,17 @@ class SettingsTest {
         assertThat(server.api().get("/api/v1/audit").findValuesAsText("action")).containsExactly("settings.save");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            sampling   | {'share':0,'domains':[]}                                                | from 0.0001 to 1
-            sampling   | {'share':1,'domains':[{'domain':'a','share':1},{'domain':'a','share':1}]} | listed twice
-            sampling   | {'share':1,'domains':[{'domain':' ','share':1}]}                        | 1 to 1024 characters
-            slow-calls | {'ms':{'http':5},'domains':[]}                                          | url, sql, call
-            slow-calls | {'ms':{},'domains':[{'domain':'a','kind':'sql','ms':0}]}                | from 1 ms
-            names      | {'paths':true,'sql':true,'patterns':[{'type':'URL','pattern':'/a'}]}    | {id} or *
-            """)
-    void aWrongValueIsRefusedWithItsCause(String group, String value, String cause) {
+    @Test
+    void aWrongValueIsRefusedWithItsCause() {
+        assertRefused("sampling", "{'share':0,'domains':[]}", "from 0.0001 to 1");
+        assertRefused("sampling", "{'share':1,'domains':[{'domain':'a','share':1},{'domain':'a','share':1}]}", "listed twice");
+        assertRefused("sampling", "{'share':1,'domains':[{'domain':' ','share':1}]}", "1 to 1024 characters");
+        assertRefused("slow-calls", "{'ms':{'http':5},'domains':[]}", "url, sql, call");
+        assertRefused("slow-calls", "{'ms':{},'domains':[{'domain':'a','kind':'sql','ms':0}]}", "from 1 ms");
+        assertRefused("names", "{'paths':true,'sql':true,'patterns':[{'type':'URL','pattern':'/a'}]}", "{id} or *");
+    }
+
+    private void assertRefused(String group, String value, String cause) {
         Api.Reply reply = put(group, value);
 
         assertThat(reply.status()).isEqualTo(400);
