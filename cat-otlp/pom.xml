@@ -38,5 +38,10 @@
       <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-analyzers</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

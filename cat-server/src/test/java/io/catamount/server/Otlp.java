@@ -1,5 +1,6 @@
 package io.catamount.server;
 
+import io.catamount.testkit.OtlpRequests;
 import static io.catamount.server.TestServer.NOW;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,11 +26,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes OTLP requests with the protocol's own classes, and posts them. */
-public final class Otlp {
+/** Posts OTLP requests to a server, and reads the reports that they make. */
+public final class Otlp extends OtlpRequests {
     public static final String PROTOBUF = "application/x-protobuf";
     public static final String JSON = "application/json";
-    public static final long NANOS = NOW * 1_000_000;
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -59,100 +59,6 @@ public final class Otlp {
         export(server, "traces", traces(service, spans));
     }
 
-    public static TracesData traces(String service, Span.Builder... spans) {
-        return TracesData.newBuilder()
-                .addResourceSpans(ResourceSpans.newBuilder()
-                        .setResource(resource(service))
-                        .addScopeSpans(ScopeSpans.newBuilder()
-                                .addAllSpans(Stream.of(spans)
-                                        .map(Span.Builder::build)
-                                        .toList())))
-                .build();
-    }
-
-    public static Resource resource(String service) {
-        return Resource.newBuilder()
-                .addAllAttributes(attributes("service.name", service, "host.name", service + "-1"))
-                .build();
-    }
-
-    /** It starts as many milliseconds after now as its id, and lasts ten. */
-    public static Span.Builder span(long trace, long id, long parent, Span.SpanKind kind, Object... attributes) {
-        return Span.newBuilder()
-                .setTraceId(traceId(trace))
-                .setSpanId(id(id))
-                .setParentSpanId(parent == 0 ? ByteString.EMPTY : id(parent))
-                .setKind(kind)
-                .setName("span")
-                .setStartTimeUnixNano(NANOS + id * 1_000_000)
-                .setEndTimeUnixNano(NANOS + (id + 10) * 1_000_000)
-                .addAllAttributes(attributes(attributes));
-    }
-
-    public static Span.Builder url(long trace, long id, long parent, String route) {
-        return span(
-                trace, id, parent, Span.SpanKind.SPAN_KIND_SERVER, "http.request.method", "GET", "http.route", route);
-    }
-
-    public static Span.Builder sql(long trace, long id, long parent) {
-        return span(
-                trace,
-                id,
-                parent,
-                Span.SpanKind.SPAN_KIND_CLIENT,
-                "db.system",
-                "mysql",
-                "db.name",
-                "orders",
-                "db.operation",
-                "SELECT",
-                "db.sql.table",
-                "item");
-    }
-
-    public static Span.Builder call(long trace, long id, long parent) {
-        return span(
-                trace,
-                id,
-                parent,
-                Span.SpanKind.SPAN_KIND_CLIENT,
-                "http.request.method",
-                "GET",
-                "server.address",
-                "gateway");
-    }
-
-    public static Span.Builder inner(long trace, long id, long parent) {
-        return span(trace, id, parent, Span.SpanKind.SPAN_KIND_INTERNAL);
-    }
-
-    public static ByteString traceId(long trace) {
-        return id(7).concat(id(trace));
-    }
-
-    public static String hex(long trace) {
-        return HexFormat.of().formatHex(traceId(trace).toByteArray());
-    }
-
-    public static ByteString id(long number) {
-        return ByteString.copyFrom(
-                ByteBuffer.allocate(Long.BYTES).putLong(number).array());
-    }
-
-    public static List<KeyValue> attributes(Object... keysAndValues) {
-        List<KeyValue> attributes = new ArrayList<>();
-        for (int i = 0; i < keysAndValues.length; i += 2) {
-            AnyValue.Builder value = keysAndValues[i + 1] instanceof Integer number
-                    ? AnyValue.newBuilder().setIntValue(number)
-                    : AnyValue.newBuilder().setStringValue(keysAndValues[i + 1].toString());
-            attributes.add(KeyValue.newBuilder()
-                    .setKey(keysAndValues[i].toString())
-                    .setValue(value)
-                    .build());
-        }
-        return attributes;
-    }
-
     /** Each row of the hour's report, as these fields with spaces between. A field may be a path such as {@code sql/count}. */
     public static List<String> rows(
             TestServer server, String report, String domain, String fields, String... parameters) {
@@ -167,7 +73,7 @@ public final class Otlp {
                 .toList();
     }
 
-    /** Joins are logged after the spans that they repeat, and are not in the books. */
+    /** Joins are logged after the spans that they repeat, and are not among the pending trees. */
     public static void assertRows(TestServer server, String report, String domain, String fields, String... expected) {
         Await.until(
                 () -> rows(server, report, domain, fields),

@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Servers in this JVM on one topic and one store, each with a clock of its own. */
-final class TestCluster implements AutoCloseable {
-    static final int PARTITIONS = 4;
+public final class TestCluster implements AutoCloseable {
+    public static final int PARTITIONS = 4;
 
-    final List<TestServer> servers = new ArrayList<>();
-    final List<String> flags = new ArrayList<>();
-    final String topic = SharedEngines.newTopic();
-    long nowMillis = TestServer.NOW;
+    public final List<TestServer> servers = new ArrayList<>();
+    public final List<String> flags = new ArrayList<>();
+    public final String topic = SharedEngines.newTopic();
+    public long nowMillis = TestServer.NOW;
 
     private final Path folder;
 
-    TestCluster(Path folder, String store, String... more) throws IOException {
+    public TestCluster(Path folder, String store, String... more) throws IOException {
         this.folder = folder;
         flags.addAll(SharedEngines.store(store).newFlags());
         flags.addAll(List.of(
@@ -32,24 +32,24 @@ final class TestCluster implements AutoCloseable {
         flags.addAll(List.of(more));
     }
 
-    String[] flagsOf(int node) {
+    public String[] flagsOf(int node) {
         return Stream.concat(flags.stream(), Stream.of("--server-node=" + node)).toArray(String[]::new);
     }
 
-    TestServer add(int node) {
+    public TestServer add(int node) {
         TestServer server = new TestServer(folder.resolve("server " + node), nowMillis, flagsOf(node));
         servers.add(server);
         awaitBalance();
         return server;
     }
 
-    void stop(TestServer server) {
+    public void stop(TestServer server) {
         server.close();
         servers.remove(server);
         awaitBalance();
     }
 
-    TestServer leader() {
+    public TestServer leader() {
         return servers.stream()
                 .filter(server -> {
                     JsonNode cluster = server.api().state().path("cluster");
@@ -62,13 +62,13 @@ final class TestCluster implements AutoCloseable {
                 .orElseThrow();
     }
 
-    TestServer follower() {
+    public TestServer follower() {
         TestServer leader = leader();
         return servers.stream().filter(server -> server != leader).findFirst().orElseThrow();
     }
 
     /** Until every server sees all of them counting, and knows the way to the leader. */
-    void awaitBalance() {
+    public void awaitBalance() {
         for (TestServer server : servers) {
             Await.until(
                     server.api()::state,
@@ -81,7 +81,7 @@ final class TestCluster implements AutoCloseable {
         }
     }
 
-    void advance(Duration time) {
+    public void advance(Duration time) {
         nowMillis += time.toMillis();
         servers.forEach(server -> server.clock.advance(time));
     }

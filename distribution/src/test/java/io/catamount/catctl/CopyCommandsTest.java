@@ -1,5 +1,6 @@
 package io.catamount.catctl;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -118,6 +119,7 @@ class CopyCommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aBackupOfARunningServerAndEachMigrationGiveTheSameReportsRulesAndUsers() throws IOException {
         assumeTrue(Program.areInstalled(), Program.VARIABLE + " names no folder; ./test.sh sets it");
         Path file = folder.resolve("my backup");

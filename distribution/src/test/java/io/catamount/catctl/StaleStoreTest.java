@@ -1,5 +1,6 @@
 package io.catamount.catctl;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -31,6 +32,7 @@ class StaleStoreTest {
     Path folder;
 
     @Test
+    @Tag("slow")
     void theSourceOfEachMigrationIsRefusedUntilItIsReopened() throws IOException {
         try (Redis redis = redis()) {
             String url = redis.newUrl();
@@ -55,6 +57,7 @@ class StaleStoreTest {
 
     /** As after a restore, which does not know where its backup came from. */
     @Test
+    @Tag("slow")
     void aDirectoryThatHasMovedOnToASharedStoreDoesNotGoBackToItsFile() throws IOException {
         try (Redis redis = redis()) {
             startAndStop("data");
@@ -87,6 +90,7 @@ class StaleStoreTest {
     }
 
     @Test
+    @Tag("slow")
     void anUnsafeRedisCanBeLeftAndNotEntered() throws IOException {
         try (Redis redis = redis("--appendonly", "no")) {
             String url = redis.newUrl();

@@ -1,5 +1,7 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import io.catamount.server.V1Client;
+import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +16,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ConnectedClientsTest {
+class ClientApiTest {
     @Test
     void eachOpenConnectionIsListedWithItsProtocolDomainAndTimes(@TempDir Path data) throws IOException {
         try (TestServer server = new TestServer(data, NOW)) {

@@ -1,9 +1,11 @@
-package io.catamount.server;
+package io.catamount.otlp.internal.metrics;
 
-import static io.catamount.server.Otlp.assertRows;
-import static io.catamount.server.TestServer.NOW;
+import java.io.IOException;
+import io.catamount.testkit.OtlpRequests;
+import io.catamount.otlp.internal.OtlpRig;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.InstrumentationScope;
@@ -31,35 +33,35 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class OtlpMetricsAndLogsTest {
+class MetricDecoderTest {
     private static final long SECOND = 1_000_000_000;
     private static final long LONG_AGO = -86_400;
     private static final AggregationTemporality CUMULATIVE = AggregationTemporality.AGGREGATION_TEMPORALITY_CUMULATIVE;
     private static final AggregationTemporality DELTA = AggregationTemporality.AGGREGATION_TEMPORALITY_DELTA;
 
-    private TestServer server;
+    private OtlpRig rig;
 
     @BeforeEach
-    void start(@TempDir Path data) {
-        server = new TestServer(data, NOW);
+    void start(@TempDir Path log) throws IOException {
+        rig = new OtlpRig(log);
     }
 
     @AfterEach
-    void stop() {
-        server.close();
+    void stop() throws IOException {
+        rig.close();
     }
 
     @Test
-    void aCumulativeSumCountsWhatWasAddedThroughResetsRepeatsAndARestart() {
+    void aCumulativeSumCountsWhatWasAddedThroughResetsRepeatsAndARestart() throws IOException {
         send(sum("orders", CUMULATIVE, true, point(0, 10, 5)));
         send(sum("orders", CUMULATIVE, true, point(0, 20, 8)), sum("orders", CUMULATIVE, true, point(0, 30, 9)));
         send(sum("orders", CUMULATIVE, true, point(0, 20, 8)));
-        server.restartAfter(Duration.ofSeconds(30));
+        rig.restartAfter(Duration.ofSeconds(30));
         send(sum("orders", CUMULATIVE, true, point(0, 40, 12)));
         send(sum("orders", CUMULATIVE, true, point(45, 50, 20)));
         send(sum("orders", CUMULATIVE, true, point(45, 60, 1)));
 
-        assertRows(server, "business", "shop", "name kind count", "orders counter " + (12 + 20 + 1));
+        rig.assertRows("business", "shop", "name kind count", "orders counter " + (12 + 20 + 1));
     }
 
     @Test
@@ -69,7 +71,7 @@ class OtlpMetricsAndLogsTest {
                 sum("old", CUMULATIVE, true, point(LONG_AGO, 70, 1_000_003)),
                 sum("new", CUMULATIVE, true, point(LONG_AGO, 70, 2)));
 
-        assertRows(server, "business", "shop", "name count", "old 3", "new 2");
+        rig.assertRows("business", "shop", "name count", "old 3", "new 2");
     }
 
     @Test
@@ -79,7 +81,7 @@ class OtlpMetricsAndLogsTest {
             send(sum("orders", CUMULATIVE, true, point(LONG_AGO + 1, 20 + 20 * round, 50_000 + 10 * round)));
         }
 
-        assertRows(server, "business", "shop", "name count", "orders 40");
+        rig.assertRows("business", "shop", "name count", "orders 40");
     }
 
     @Test
@@ -91,8 +93,8 @@ class OtlpMetricsAndLogsTest {
                 sum("paid", DELTA, true, point(10, 20, 4, "city", "sh")),
                 sum("queued", CUMULATIVE, false, point(0, 20, 3)));
 
-        assertRows(server, "business", "shop", "name kind count", "paid counter 8", "queued gauge 2");
-        assertThat(Otlp.rows(server, "business", "shop", "count", "tags", "city=sh"))
+        rig.assertRows("business", "shop", "name kind count", "paid counter 8", "queued gauge 2");
+        assertThat(rig.rows("business", "shop", "count", Map.of("tags", "city=sh")))
                 .containsExactly("8");
     }
 
@@ -106,15 +108,13 @@ class OtlpMetricsAndLogsTest {
                         .setExponentialHistogram(ExponentialHistogram.newBuilder()
                                 .setAggregationTemporality(DELTA)
                                 .addDataPoints(ExponentialHistogramDataPoint.newBuilder()
-                                        .setTimeUnixNano(Otlp.NANOS)
+                                        .setTimeUnixNano(OtlpRequests.NANOS)
                                         .setCount(4)
                                         .setSum(10)
                                         .setScale(3)
                                         .setZeroCount(1))));
 
-        assertRows(
-                server,
-                "business",
+        rig.assertRows("business",
                 "shop",
                 "name kind count mean p99Ms",
                 "wait timer 5 400.0 null",
@@ -134,58 +134,17 @@ class OtlpMetricsAndLogsTest {
                         point(0, 10, 9, "jvm.memory.type", "non_heap")),
                 histogram("jvm.gc.duration", 10, 3, 0.25));
 
-        assertThat(Otlp.rows(server, "heartbeat", "shop", "name last", "group", "(common)"))
+        assertThat(rig.rows("heartbeat", "shop", "name last", Map.of("group", "(common)")))
                 .contains("heapUsedBytes 150.0", "gcTotalCount 3.0", "gcTotalMillis 250.0");
-        assertThat(Otlp.rows(server, "business", "shop", "name")).isEmpty();
-    }
-
-    @Test
-    void errorsInLogsAreProblemsAndLinesShowInTheirTrace() {
-        Otlp.export(server, "shop", Otlp.url(1, 1, 0, "/cart"));
-        Otlp.export(
-                server,
-                "logs",
-                LogsData.newBuilder()
-                        .addResourceLogs(ResourceLogs.newBuilder()
-                                .setResource(Otlp.resource("shop"))
-                                .addScopeLogs(ScopeLogs.newBuilder()
-                                        .setScope(InstrumentationScope.newBuilder()
-                                                .setName("shop.Cart"))
-                                        .addLogRecords(line(9, "adding")
-                                                .setTraceId(Otlp.traceId(1))
-                                                .setSpanId(Otlp.id(1)))
-                                        .addLogRecords(line(13, "of no trace"))
-                                        .addLogRecords(line(0, "out of stock").setSeverityText("Error"))
-                                        .addLogRecords(line(21, "cannot pay")
-                                                .addAllAttributes(Otlp.attributes(
-                                                        "exception.type",
-                                                        "IOException",
-                                                        "exception.message",
-                                                        "gone")))))
-                        .build());
-
-        assertRows(server, "problem", "shop", "name message", "shop.Cart out of stock", "IOException cannot pay");
-        Otlp.rows(server, "problem", "shop", "recentTraceId")
-                .forEach(id -> assertThat(server.api().trace(id).status()).isEqualTo(200));
-        JsonNode trace = server.api().trace(Otlp.hex(1)).json();
-        assertThat(trace.at("/trees/1/spans/0").toString()).contains("\"log\"", "INFO", "adding");
-        assertThat(trace.at("/trees/1/parent/tree").asInt(-1)).isZero();
-        assertThat(server.api().state().at("/trees/counted").asLong()).isEqualTo(4);
-    }
-
-    private static LogRecord.Builder line(int severity, String body) {
-        return LogRecord.newBuilder()
-                .setObservedTimeUnixNano(Otlp.NANOS + 2_000_000)
-                .setSeverityNumberValue(severity)
-                .setBody(AnyValue.newBuilder().setStringValue(body));
+        assertThat(rig.rows("business", "shop", "name")).isEmpty();
     }
 
     private static NumberDataPoint point(long startSecond, long second, long value, Object... tags) {
         return NumberDataPoint.newBuilder()
-                .setStartTimeUnixNano(Otlp.NANOS + startSecond * SECOND)
-                .setTimeUnixNano(Otlp.NANOS + second * SECOND)
+                .setStartTimeUnixNano(OtlpRequests.NANOS + startSecond * SECOND)
+                .setTimeUnixNano(OtlpRequests.NANOS + second * SECOND)
                 .setAsInt(value)
-                .addAllAttributes(Otlp.attributes(tags))
+                .addAllAttributes(OtlpRequests.attributes(tags))
                 .build();
     }
 
@@ -206,8 +165,8 @@ class OtlpMetricsAndLogsTest {
                 .setHistogram(Histogram.newBuilder()
                         .setAggregationTemporality(CUMULATIVE)
                         .addDataPoints(HistogramDataPoint.newBuilder()
-                                .setStartTimeUnixNano(Otlp.NANOS)
-                                .setTimeUnixNano(Otlp.NANOS + second * SECOND)
+                                .setStartTimeUnixNano(OtlpRequests.NANOS)
+                                .setTimeUnixNano(OtlpRequests.NANOS + second * SECOND)
                                 .setCount(count)
                                 .setSum(sum)
                                 .addBucketCounts(count)));
@@ -216,12 +175,10 @@ class OtlpMetricsAndLogsTest {
     private void send(Metric.Builder... metrics) {
         ScopeMetrics.Builder scope = ScopeMetrics.newBuilder();
         Stream.of(metrics).forEach(scope::addMetrics);
-        Otlp.export(
-                server,
-                "metrics",
+        rig.export(OtlpSignal.METRICS,
                 MetricsData.newBuilder()
                         .addResourceMetrics(ResourceMetrics.newBuilder()
-                                .setResource(Otlp.resource("shop"))
+                                .setResource(OtlpRequests.resource("shop"))
                                 .addScopeMetrics(scope))
                         .build());
     }

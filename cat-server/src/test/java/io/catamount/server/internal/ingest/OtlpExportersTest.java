@@ -1,5 +1,6 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;

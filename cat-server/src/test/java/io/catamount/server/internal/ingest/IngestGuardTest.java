@@ -1,5 +1,10 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import io.catamount.testkit.engines.SharedEngines;
+import io.catamount.server.V1Client;
+import io.catamount.server.Visitor;
+import io.catamount.server.TestServer;
+import io.catamount.server.Otlp;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -96,8 +101,8 @@ class IngestGuardTest {
     }
 
     @Test
-    void aCertificateAloneLeavesNoCredentialInTheClear(@TempDir Path folder) throws Exception {
-        Certificates.Pem pem = Certificates.makePem(folder, "ip:127.0.0.1");
+    void aCertificateAloneLeavesNoCredentialInTheClear() throws Exception {
+        Certificates.Pem pem = SharedEngines.certificate();
         try (TestServer server = new TestServer(data, NOW, "--tls-cert=" + pem.chain(), "--tls-key=" + pem.key());
                 V1Client plain = new V1Client(server.port())) {
             int https = server.httpsPort().orElseThrow();

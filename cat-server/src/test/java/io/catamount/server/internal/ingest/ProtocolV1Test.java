@@ -1,5 +1,10 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import io.catamount.testkit.engines.SharedEngines;
+import io.catamount.server.StartupException;
+import io.catamount.server.V1Client;
+import io.catamount.server.Visitor;
+import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
@@ -217,7 +222,7 @@ class ProtocolV1Test {
     }
 
     @Test
-    void aClientCannotBookRefusals() {
+    void aClientCannotSendRefusals() {
         Block block = new BlockBuilder()
                 .refuse(RefusalReason.TOO_OLD, "other", "host", "")
                 .seal(PRODUCER, 1);
@@ -249,13 +254,13 @@ class ProtocolV1Test {
             assertThat(List.of(refusedBlocks, treesTaken)).allMatch(count -> count > 500);
 
             Api api = server.api();
-            JsonNode books = api.awaitSettled(refusedBlocks + treesTaken);
-            assertThat(books.path("received").asLong()).isEqualTo(refusedBlocks + treesTaken);
+            JsonNode counts = api.awaitSettled(refusedBlocks + treesTaken);
+            assertThat(counts.path("received").asLong()).isEqualTo(refusedBlocks + treesTaken);
             assertThat(api.state().at("/refusedByReason/malformed").asLong()).isEqualTo(refusedBlocks);
             assertThat(api.state().findValuesAsText("setAsideTrees")).containsOnly("0");
 
             server.restartAfter(Duration.ZERO);
-            assertThat(server.api().awaitSettled(0)).isEqualTo(books);
+            assertThat(server.api().awaitSettled(0)).isEqualTo(counts);
             for (String report : List.of("transaction", "event", "state")) {
                 assertThat(Api.reasons(server.api().report(report, "shop", TEN, TEN + HOUR)))
                         .doesNotContain("setAside", "damagedLog", "damagedReport");
@@ -302,8 +307,8 @@ class ProtocolV1Test {
     }
 
     @Test
-    void withACertificateV1NeedsTlsAndCatDoesNot(@TempDir Path folder) throws Exception {
-        Certificates.Pem pem = Certificates.makePem(folder, "ip:127.0.0.1");
+    void withACertificateV1NeedsTlsAndCatDoesNot() throws Exception {
+        Certificates.Pem pem = SharedEngines.certificate();
         RemotingOptions tls = RemotingOptions.DEFAULT.withTls(
                 SslContextBuilder.forClient().trustManager(pem.chain().toFile()).build());
         try (TestServer server = new TestServer(data, NOW, "--tls-cert=" + pem.chain(), "--tls-key=" + pem.key());

@@ -1,5 +1,6 @@
-package io.catamount.server;
+package io.catamount.server.internal.outages;
 
+import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;

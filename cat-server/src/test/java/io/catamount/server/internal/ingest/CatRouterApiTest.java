@@ -1,5 +1,6 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static io.catamount.testkit.Call.transaction;
@@ -26,7 +27,7 @@ import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 
-class RouterTest {
+class CatRouterApiTest {
     @TempDir
     Path data;
 

@@ -1,5 +1,7 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import org.junit.jupiter.api.Tag;
+import io.catamount.server.TestServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** OpenTelemetry's own SDK for Node, whose exporters send JSON. */
+@Tag("slow")
 class OtlpNodeTest {
     @Test
     void itsSpansMetricsAndLogsAreReportedAndItsSecretsAreNot(@TempDir Path data) throws Exception {

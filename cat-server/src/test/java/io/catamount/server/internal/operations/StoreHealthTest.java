@@ -1,5 +1,7 @@
-package io.catamount.server;
+package io.catamount.server.internal.operations;
 
+import org.junit.jupiter.api.Tag;
+import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a whole server says of a store that answers, and cannot be trusted with a write. */
+@Tag("slow")
 class StoreHealthTest {
     private final Sender shop = new Sender("shop");
 

@@ -1,5 +1,10 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import org.junit.jupiter.api.Tag;
+import io.catamount.server.V1Client;
+import io.catamount.server.TestServer;
+import io.catamount.server.Otlp;
+import io.catamount.server.TestCluster;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,8 +28,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Reports own up to what exporters and closing clients may have given up, in their domains alone. */
-class SendersThatGiveUpTest {
+/** Reports say what exporters and closing clients may have dropped, in those senders' domains alone. */
+class SenderOutagesTest {
     @TempDir
     Path data;
 
@@ -49,6 +54,7 @@ class SendersThatGiveUpTest {
     }
 
     @Test
+    @Tag("slow")
     void aSlowChangeOfLeaderMarksOnlyTheDomainsThatSendOtlp() throws IOException {
         try (TestCluster cluster = new TestCluster(data, "postgresql")) {
             cluster.add(1);

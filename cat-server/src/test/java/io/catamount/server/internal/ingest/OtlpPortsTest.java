@@ -1,5 +1,13 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import io.catamount.server.V1Client;
+import io.catamount.server.TestServer;
+import io.catamount.server.Otlp;
+import io.catamount.common.message.W3cIds;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.block.BlockBuilder;
 import static io.catamount.server.Otlp.assertRows;
 import static io.catamount.server.Otlp.export;
 import static io.catamount.server.Otlp.inner;
@@ -37,8 +45,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What spans become, and what an exporter is told. Each test has a service of its own. */
-class OtlpSpansTest {
+/** OTLP through a whole server: what an exporter is told, and what the server adds to the intake. Each test has a service of its own. */
+class OtlpPortsTest {
     private static final AtomicLong TRACES = new AtomicLong();
     private static TestServer server;
     private final long trace = TRACES.incrementAndGet();
@@ -52,103 +60,6 @@ class OtlpSpansTest {
     @AfterAll
     static void stop() {
         server.close();
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            SERVER   | http.request.method=GET;http.route=/a/{id};url.path=/a/b        | URL         | /a/{id}
-            SERVER   | http.method=GET;http.target=/a/b                                | URL         | span
-            SERVER   | rpc.system=grpc;rpc.service=Shop;rpc.method=Buy;http.method=POST | Service     | Shop/Buy
-            SERVER   | rpc.system.name=grpc;rpc.method=Shop/Buy                        | Service     | Shop/Buy
-            CLIENT   | rpc.system=grpc;rpc.service=Shop;rpc.method=Buy                 | Call        | Shop/Buy
-            CLIENT   | http.request.method=GET;url.template=/a/{id}                    | Call        | /a/{id}
-            CLIENT   | http.method=PUT;http.url=http://me:pw@stock/a?b                 | Call        | PUT stock
-            CLIENT   | db.system=redis;db.operation=GET                                | Cache.redis | GET
-            CLIENT   | db.operation=old;db.system.name=redis;db.operation.name=SET     | Cache.redis | SET
-            CLIENT   | db.system.name=postgresql;db.query.summary=SELECT item          | SQL         | SELECT item
-            CLIENT   | db.system=mysql;db.operation=INSERT;db.sql.table=item           | SQL         | INSERT item
-            CLIENT   | db.system=mysql;db.statement=select f('x') from a, b            | SQL         | select f(?) from a, b
-            PRODUCER | messaging.system=kafka;messaging.destination=orders             | MQ          | orders
-            INTERNAL | code.function=run                                               | Internal    | span
-            """)
-    void oldAndNewConventionsGiveATypeAndAName(String kind, String attributes, String type, String name) {
-        export(server, service, span(trace, 1, 0, Span.SpanKind.valueOf("SPAN_KIND_" + kind), (Object[])
-                attributes.split("[;=]")));
-
-        assertThat(rows(server, "transaction", service, "name count sumMs host", "type", type))
-                .singleElement()
-                .asString()
-                .startsWith(name + " 1 10");
-    }
-
-    @Test
-    void aQueueJoinsItsProducerAndConsumerAndANamedPeerNeedsNoCallee() {
-        export(
-                server,
-                service,
-                span(
-                        trace,
-                        1,
-                        0,
-                        Span.SpanKind.SPAN_KIND_CONSUMER,
-                        "messaging.system",
-                        "kafka",
-                        "messaging.destination.name",
-                        "in",
-                        "messaging.operation.type",
-                        "process"),
-                span(
-                        trace,
-                        2,
-                        1,
-                        Span.SpanKind.SPAN_KIND_PRODUCER,
-                        "messaging.system",
-                        "kafka",
-                        "messaging.destination.name",
-                        "out",
-                        "messaging.operation",
-                        "publish"),
-                span(trace, 3, 1, Span.SpanKind.SPAN_KIND_CLIENT, "peer.service", "bank"));
-
-        assertRows(
-                server,
-                "dependency",
-                service,
-                "kind caller callee",
-                "consumer in " + service,
-                "queue " + service + " out",
-                "service " + service + " bank");
-    }
-
-    @Test
-    void failuresComeFromTheStatusOrElseFromHttpAndExceptionsAreErrors() {
-        Span.Event.Builder exception = Span.Event.newBuilder()
-                .setName("exception")
-                .addAllAttributes(Otlp.attributes(
-                        "exception.type",
-                        "IOException",
-                        "exception.stacktrace",
-                        "IOException: gone\n\tat A.b(A.java:1)"));
-        export(
-                server,
-                service,
-                url(trace, 1, 0, "/missing").addAllAttributes(Otlp.attributes("http.response.status_code", 404)),
-                url(trace, 2, 0, "/broke").addAllAttributes(Otlp.attributes("http.status_code", 500)),
-                url(trace, 3, 0, "/threw")
-                        .setStatus(Status.newBuilder().setCode(Status.StatusCode.STATUS_CODE_ERROR))
-                        .addEvents(exception),
-                Otlp.call(trace, 4, 1).addAllAttributes(Otlp.attributes("http.response.status_code", 404)));
-
-        assertRows(
-                server,
-                "problem",
-                service,
-                "kind name",
-                "failure /broke",
-                "failure /threw",
-                "failure GET gateway",
-                "error IOException");
-        assertThat(rows(server, "problem", service, "message")).contains("IOException: gone", "500");
     }
 
     @Test
@@ -192,19 +103,6 @@ class OtlpSpansTest {
         assertThat(answer.getPartialSuccess().getRejectedSpans()).isEqualTo(4);
         assertThat(answer.getPartialSuccess().getErrorMessage()).contains("trace id of 16 bytes");
         assertRows(server, "state", service, "trees refused", "1 4");
-    }
-
-    @Test
-    void aSpanWithNoBelievableEndIsRejected() {
-        byte[] request = Otlp.traces(
-                        service,
-                        url(trace, 1, 0, "/a").clearEndTimeUnixNano(),
-                        url(trace, 2, 0, "/a").setEndTimeUnixNano(Long.MAX_VALUE),
-                        url(trace, 3, 0, "/a"))
-                .toByteArray();
-
-        assertThat(post(Otlp.PROTOBUF, request).body()).asString().contains("both are in nanoseconds");
-        assertRows(server, "transaction", service, "count maxMs", "1 10.0");
     }
 
     @Test
@@ -269,28 +167,6 @@ class OtlpSpansTest {
     }
 
     @Test
-    void damagedRequestsAreAnsweredAndHarmNoAnalyzer() {
-        byte[] sound = Otlp.traces("fuzzed", url(trace, 1, 0, "/a"), Otlp.sql(trace, 2, 1), Otlp.call(trace, 3, 1))
-                .toByteArray();
-        Random random = new Random(11);
-        List<Integer> statuses = IntStream.range(0, 300)
-                .mapToObj(round -> {
-                    byte[] damaged = sound.clone();
-                    damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
-                    return CompletableFuture.supplyAsync(
-                            () -> post(Otlp.PROTOBUF, damaged).statusCode());
-                })
-                .toList()
-                .stream()
-                .map(CompletableFuture::join)
-                .toList();
-
-        assertThat(statuses).containsOnly(200, 400);
-        server.api().awaitSettled(0);
-        assertThat(server.api().state().findValuesAsText("setAsideTrees")).containsOnly("0");
-    }
-
-    @Test
     void aSampledSourceIsShownAsSampled() {
         export(server, service, url(trace, 1, 0, "/all").setTraceState("ot=th:0"));
         assertThat(Api.reasons(server.hour(service, TEN))).isEmpty();
@@ -319,6 +195,26 @@ class OtlpSpansTest {
         assertThat(server.api().trace(Otlp.hex(trace)).json().findValuesAsText("data"))
                 .containsExactly(
                         "url.full=http://a/pay?card=************1111&api_key=**&n=2&user.ssn=***&who=********");
+    }
+
+    @Test
+    void aServiceWithCatamountsOwnClientIsNamedAsTheCalleeOfAnExportedCall() {
+        var request = io.catamount.common.message.Span.builder(SpanKind.TRANSACTION, "URL", "/stock", NOW)
+                .build();
+        MessageTree callee = MessageTree.builder(new Origin("stock", "stock-1", ""), request)
+                .id("stock-1")
+                .w3cIds(new W3cIds(7, trace, 3, 2))
+                .build();
+        try (V1Client client = V1Client.registered(server.port())) {
+            assertThat(client.send(new BlockBuilder()
+                            .add(callee)
+                            .seal(V1Client.PRODUCER, 1)
+                            .bytes()))
+                    .isEqualTo(V1Client.OK);
+        }
+        export(server, service, Otlp.call(trace, 2, 1), url(trace, 1, 0, "/cart"));
+
+        assertRows(server, "dependency", service, "kind caller callee count", "service " + service + " stock 1");
     }
 
     private static void assertRefused(HttpResponse<byte[]> reply, int status, String why) {

@@ -1,5 +1,9 @@
-package io.catamount.server;
+package io.catamount.server.internal.ingest;
 
+import org.junit.jupiter.api.Tag;
+import io.catamount.server.Server;
+import io.catamount.server.TestServer;
+import io.catamount.server.Otlp;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.testkit.Call.event;
 import static io.catamount.testkit.Call.transaction;
@@ -165,6 +169,7 @@ class StoredSecretsTest {
     }
 
     @Test
+    @Tag("slow")
     void postgresErrorsLoseTheBoundValuesAndKeepTheCause() throws Exception {
         try (Connection database =
                 DriverManager.getConnection(SharedEngines.store("postgresql").newUrl())) {

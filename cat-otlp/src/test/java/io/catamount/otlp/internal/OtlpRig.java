@@ -1,0 +1,166 @@
+package io.catamount.otlp.internal;
+
+import java.util.concurrent.TimeoutException;
+import io.catamount.common.mask.Masker;
+import com.google.protobuf.Message;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.otlp.internal.intake.ReplayPosition;
+import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
+import io.catamount.otlp.internal.decode.PartialSuccess;
+import io.catamount.analyzers.BuiltInAnalyzers;
+import java.util.stream.Stream;
+import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.opentelemetry.proto.trace.v1.Span;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.trace.TraceReader;
+import io.catamount.consumer.report.ReportResult;
+import java.util.List;
+import java.util.Optional;
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.store.MemoryStore;
+import io.catamount.testkit.Await;
+import java.time.Duration;
+import io.catamount.consumer.names.NameRules;
+import java.util.stream.Collectors;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import java.util.concurrent.atomic.AtomicLong;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import java.util.Map;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.consumer.trace.Trace;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
+import io.catamount.consumer.store.Store;
+import java.io.IOException;
+import io.catamount.testkit.OtlpRequests;
+import java.nio.file.Path;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
+import java.util.concurrent.CompletableFuture;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.analyzers.internal.business.MetricRows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The OTLP intake before a real log and engine, with every built-in report and no timers. */
+public final class OtlpRig implements AutoCloseable {
+    private static final long NOW = OtlpRequests.NANOS / 1_000_000;
+    private static final long HALF_HOUR = Duration.ofMinutes(30).toMillis();
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    public final ManualClock clock = new ManualClock(NOW);
+
+    private final Path directory;
+    private final Store store = new MemoryStore();
+    private final AtomicLong partIds = new AtomicLong();
+    private LogPosition replayFrom;
+    private FileMessageLog log;
+    private AnalysisPool pool;
+    private RealtimeConsumer engine;
+    private OtlpIntake intake;
+
+    public OtlpRig(Path directory) throws IOException {
+        this.directory = directory;
+        start();
+    }
+
+    private void start() throws IOException {
+        log = FileMessageLog.open(directory, 1 << 20, clock);
+        pool = new AnalysisPool(2, clock);
+        engine = new RealtimeConsumer(
+                log,
+                store,
+                new RetentionWatermarks(store, clock),
+                new MessageAnalyzerManager(BuiltInAnalyzers.all(received -> SlowThresholds.DEFAULT)),
+                pool,
+                ReportLimits.defaults(),
+                received -> NameRules.DEFAULT,
+                Duration.ofMinutes(1),
+                partIds::incrementAndGet,
+                clock);
+        engine.start();
+        ReplayPosition.Storage storage = new ReplayPosition.Storage() {
+            @Override
+            public Optional<LogPosition> load() {
+                return Optional.ofNullable(replayFrom);
+            }
+
+            @Override
+            public void save(LogPosition position) {
+                replayFrom = position;
+            }
+        };
+        AcceptedTimes times = new AcceptedTimes(new RetentionClock(store, 0, clock), Duration.ofDays(90));
+        intake = new OtlpIntake(engine, log, times, Masker.NONE, storage, 16 << 20, clock);
+        Await.until(() -> {
+            intake.tick();
+            return intake.hasRoom();
+        });
+    }
+
+    public void restartAfter(Duration downtime) throws IOException {
+        close();
+        clock.advance(downtime);
+        start();
+    }
+
+    /** Completes once the request is in the log. */
+    public CompletableFuture<PartialSuccess> offer(OtlpSignal signal, byte[] request) {
+        return intake.export(signal, request, "127.0.0.1");
+    }
+
+    /** Returns once all of the request is in the log. */
+    public void export(OtlpSignal signal, Message request) {
+        assertThat(offer(signal, request.toByteArray()).join().rejected()).isZero();
+        intake.tick();
+    }
+
+    public void export(String service, Span.Builder... spans) {
+        export(OtlpSignal.TRACES, OtlpRequests.traces(service, spans));
+    }
+
+    /** The engine's state, once it has counted every tree. */
+    public EngineState settled() {
+        return Await.until(engine::state, state -> state.recovered() && state.trees().pending() == 0);
+    }
+
+    public Trace trace(String id) throws IOException {
+        return new TraceReader(log, received -> NameRules.DEFAULT).read(id, trace -> trace).orElseThrow();
+    }
+
+    /** Each row of the hour's report, as these fields with spaces between. A field may be a path such as {@code sql/count}. */
+    public List<String> rows(String report, String domain, String fields, Map<String, String> filters) {
+        settled();
+        ReportQuery query = new ReportQuery(domain, NOW - HALF_HOUR, NOW + HALF_HOUR, filters);
+        ReportResult result = report.equals("business") ? MetricRows.query(engine.reports(), query) : engine.reports().query(report, query);
+        return result.rows().stream()
+                .map(JSON::<JsonNode>valueToTree)
+                .map(row -> Stream.of(fields.split(" ")).map(field -> row.at("/" + field).asText()).collect(Collectors.joining(" ")))
+                .sorted()
+                .toList();
+    }
+
+    public List<String> rows(String report, String domain, String fields) {
+        return rows(report, domain, fields, Map.of());
+    }
+
+    /** It waits, as joins are logged after the spans that they repeat, and are not among the pending trees. */
+    public void assertRows(String report, String domain, String fields, String... expected) {
+        intake.tick();
+        Await.until(() -> rows(report, domain, fields), Stream.of(expected).sorted().toList()::equals);
+    }
+
+    @Override
+    public void close() throws IOException {
+        intake.stop();
+        try (AnalysisPool closedLast = pool;
+                RealtimeConsumer closedSecond = engine) {
+            log.close();
+        } catch (InterruptedException | TimeoutException e) {
+            throw new IOException(e);
+        }
+    }
+}

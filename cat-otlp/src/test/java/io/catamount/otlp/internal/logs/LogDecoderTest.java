@@ -1,0 +1,91 @@
+package io.catamount.otlp.internal.logs;
+
+import java.io.IOException;
+import io.catamount.common.message.SpanKind;
+import io.catamount.consumer.trace.Trace;
+import io.catamount.testkit.OtlpRequests;
+import io.catamount.otlp.internal.OtlpRig;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.opentelemetry.proto.common.v1.AnyValue;
+import io.opentelemetry.proto.common.v1.InstrumentationScope;
+import io.opentelemetry.proto.logs.v1.LogRecord;
+import io.opentelemetry.proto.logs.v1.LogsData;
+import io.opentelemetry.proto.logs.v1.ResourceLogs;
+import io.opentelemetry.proto.logs.v1.ScopeLogs;
+import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogram;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.Histogram;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.Metric;
+import io.opentelemetry.proto.metrics.v1.MetricsData;
+import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
+import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
+import io.opentelemetry.proto.metrics.v1.ScopeMetrics;
+import io.opentelemetry.proto.metrics.v1.Sum;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+class LogDecoderTest {
+    private OtlpRig rig;
+
+    @BeforeEach
+    void start(@TempDir Path log) throws IOException {
+        rig = new OtlpRig(log);
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        rig.close();
+    }
+
+    @Test
+    void errorsInLogsAreProblemsAndLinesShowInTheirTrace() throws IOException {
+        rig.export("shop", OtlpRequests.url(1, 1, 0, "/cart"));
+        rig.export(OtlpSignal.LOGS,
+                LogsData.newBuilder()
+                        .addResourceLogs(ResourceLogs.newBuilder()
+                                .setResource(OtlpRequests.resource("shop"))
+                                .addScopeLogs(ScopeLogs.newBuilder()
+                                        .setScope(InstrumentationScope.newBuilder()
+                                                .setName("shop.Cart"))
+                                        .addLogRecords(line(9, "adding")
+                                                .setTraceId(OtlpRequests.traceId(1))
+                                                .setSpanId(OtlpRequests.id(1)))
+                                        .addLogRecords(line(13, "of no trace"))
+                                        .addLogRecords(line(0, "out of stock").setSeverityText("Error"))
+                                        .addLogRecords(line(21, "cannot pay")
+                                                .addAllAttributes(OtlpRequests.attributes(
+                                                        "exception.type",
+                                                        "IOException",
+                                                        "exception.message",
+                                                        "gone")))))
+                        .build());
+
+        rig.assertRows("problem", "shop", "name message", "shop.Cart out of stock", "IOException cannot pay");
+        rig.rows("problem", "shop", "recentTraceId")
+                .forEach(id -> assertThatNoException().isThrownBy(() -> rig.trace(id)));
+        Trace.Tree line = rig.trace(OtlpRequests.hex(1)).trees().get(1);
+        assertThat(line.span(0).kind()).isEqualTo(SpanKind.LOG);
+        assertThat(line.span(0).name()).isEqualTo("INFO");
+        assertThat(line.span(0).data()).isEqualTo("adding");
+        assertThat(line.parent().tree()).isZero();
+        assertThat(rig.settled().trees().counted()).isEqualTo(4);
+    }
+
+    private static LogRecord.Builder line(int severity, String body) {
+        return LogRecord.newBuilder()
+                .setObservedTimeUnixNano(OtlpRequests.NANOS + 2_000_000)
+                .setSeverityNumberValue(severity)
+                .setBody(AnyValue.newBuilder().setStringValue(body));
+    }
+}

@@ -1,0 +1,25 @@
+package io.catamount.server.internal.ingest;
+
+import io.catamount.consumer.store.Store;
+import java.io.IOException;
+import io.catamount.consumer.internal.log.LogPosition;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import io.catamount.consumer.store.MemoryStore;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class StoredReplayPositionTest {
+    @Test
+    void theDocumentKeepsItsReleasedForm() throws IOException {
+        Store store = new MemoryStore();
+        LogPosition position = new LogPosition(Map.of(0, new LogPosition.Mark(7, 40)));
+
+        new StoredReplayPosition(store).save(position);
+
+        assertThat(store.list("otlp")).isEqualTo(Map.of("bookmark", "{\"partitions\":{\"0\":{\"nextOffset\":7,\"trees\":40}}}"));
+        assertThat(store.list("otlp-format")).isEqualTo(Map.of("format", "1"));
+        assertThat(new StoredReplayPosition(store).load()).contains(position);
+        new StoredReplayPosition(store).save(null);
+        assertThat(new StoredReplayPosition(store).load()).isEmpty();
+    }
+}
