@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>io.catamount</groupId>
+      <artifactId>cat-remoting</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
       <artifactId>cat-store</artifactId>
       <scope>test</scope>
     </dependency>

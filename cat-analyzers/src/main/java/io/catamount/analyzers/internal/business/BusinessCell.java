@@ -2,6 +2,7 @@ package io.catamount.analyzers.internal.business;
 
 import io.catamount.analyzers.internal.cells.GaugeReadings;
 import io.catamount.analyzers.internal.cells.ReportMath;
+import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.analyzers.internal.cells.TraceLink;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -17,12 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of one metric. What a client added up before sending has no extremes, and then neither has the cell. */
 final class BusinessCell implements Cell<BusinessCell> {
-    private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
-            Map.entry("p50Ms", 500_000),
-            Map.entry("p90Ms", 900_000),
-            Map.entry("p95Ms", 950_000),
-            Map.entry("p99Ms", 990_000),
-            Map.entry("p999Ms", 999_000));
+    /** Up to p999Ms. */
+    private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = TimedCalls.PERCENTILES_PER_MILLION.subList(0, 5);
 
     private final GaugeReadings values = new GaugeReadings();
     private final Histogram micros = new Histogram();

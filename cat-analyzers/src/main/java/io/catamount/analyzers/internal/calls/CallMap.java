@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.calls;
 
+import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
@@ -52,7 +53,7 @@ public final class CallMap {
         return targets[span];
     }
 
-    public String text(long target, CallTarget.Field field) {
+    public String text(long target, Field field) {
         return texts.get(field.in(target));
     }
 

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.calls;
 
+import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.common.block.Label;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.Tags;
@@ -27,17 +28,17 @@ final class NamingConventions {
         String name = label.name();
         return CallTarget.of(role)
                 | switch (role) {
-                    case CALL, SERVICE -> field(CallTarget.Field.OPERATION, name);
+                    case CALL, SERVICE -> field(Field.OPERATION, name);
                     case SQL -> {
                         Matcher verb = VERB.matcher(name);
                         yield verb.lookingAt() ? verb(verb.group(1)) : 0;
                     }
                     case CACHE ->
                         field(
-                                        CallTarget.Field.PEER,
+                                        Field.PEER,
                                         label.type().substring(label.type().indexOf('.') + 1))
-                                | field(CallTarget.Field.OPERATION, name.substring(name.lastIndexOf(':') + 1));
-                    case SEND, RECEIVE -> field(CallTarget.Field.PEER, name);
+                                | field(Field.OPERATION, name.substring(name.lastIndexOf(':') + 1));
+                    case SEND, RECEIVE -> field(Field.PEER, name);
                     default -> 0;
                 };
     }
@@ -47,10 +48,10 @@ final class NamingConventions {
         String value = label.name();
         return switch (label.type()) {
             case "Error", "RuntimeException", "Exception" -> CallTarget.of(SpanRole.ERROR);
-            case "Call.app", "PigeonCall.app" -> CallTarget.of(SpanRole.CALL) | field(CallTarget.Field.PEER, value);
+            case "Call.app", "PigeonCall.app" -> CallTarget.of(SpanRole.CALL) | field(Field.PEER, value);
             case "Call.server", "PigeonCall.server" -> CallTarget.of(SpanRole.CALL) | host(value);
             case "Service.app", "PigeonService.app" ->
-                CallTarget.of(SpanRole.SERVICE) | field(CallTarget.Field.PEER, value);
+                CallTarget.of(SpanRole.SERVICE) | field(Field.PEER, value);
             case "Service.client", "PigeonService.client" -> CallTarget.of(SpanRole.SERVICE) | host(value);
             case "SQL.Method" -> CallTarget.of(SpanRole.SQL) | verb(value);
             case "SQL.Database" -> CallTarget.of(SpanRole.SQL) | database(value);
@@ -66,7 +67,7 @@ final class NamingConventions {
         String side = tags.getOrDefault(Tags.QUEUE, "");
         if (CallTarget.role(target) == SpanRole.OTHER && (side.equals(Tags.SEND) || side.equals(Tags.RECEIVE))) {
             return CallTarget.of(side.equals(Tags.SEND) ? SpanRole.SEND : SpanRole.RECEIVE)
-                    | field(CallTarget.Field.PEER, label.name());
+                    | field(Field.PEER, label.name());
         }
         long named = withNames(target, label, tags);
         String host = tags.getOrDefault(Tags.HOST, "");
@@ -79,7 +80,7 @@ final class NamingConventions {
         }
         return CallTarget.withHint(
                 role == SpanRole.OTHER ? CallTarget.of(SpanRole.CALL) : named,
-                host(host) | field(CallTarget.Field.OPERATION, label.name()));
+                host(host) | field(Field.OPERATION, label.name()));
     }
 
     private long withNames(long target, Label label, Map<String, String> tags) {
@@ -98,23 +99,23 @@ final class NamingConventions {
         }
         return CallTarget.withHint(
                 role == SpanRole.OTHER ? CallTarget.of(SpanRole.CALL) : target,
-                field(CallTarget.Field.PEER, peer) | field(CallTarget.Field.OPERATION, label.name()));
+                field(Field.PEER, peer) | field(Field.OPERATION, label.name()));
     }
 
     private long verb(String verb) {
-        return field(CallTarget.Field.OPERATION, verb.toLowerCase(Locale.ROOT));
+        return field(Field.OPERATION, verb.toLowerCase(Locale.ROOT));
     }
 
     private long host(String address) {
-        return field(CallTarget.Field.ADDRESS, PeerAddresses.host(address));
+        return field(Field.ADDRESS, PeerAddresses.host(address));
     }
 
     private long database(String url) {
         PeerAddresses.Database database = PeerAddresses.database(url);
-        return field(CallTarget.Field.PEER, database.name()) | field(CallTarget.Field.ADDRESS, database.host());
+        return field(Field.PEER, database.name()) | field(Field.ADDRESS, database.host());
     }
 
-    private long field(CallTarget.Field field, String text) {
+    private long field(Field field, String text) {
         if (text.isEmpty()) {
             return 0;
         }

@@ -32,10 +32,6 @@ public final class TextSample {
         }
     }
 
-    public long score() {
-        return score;
-    }
-
     public @Nullable String text() {
         return text.isEmpty() ? null : text;
     }

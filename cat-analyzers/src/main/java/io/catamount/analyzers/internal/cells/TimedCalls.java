@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * neither the histogram nor the slowest and failed links.
  */
 public final class TimedCalls implements Cell<TimedCalls> {
-    private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
+    /** The fields, each with its rank in parts per million. */
+    public static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = List.of(
             Map.entry("p50Ms", 500_000),
             Map.entry("p90Ms", 900_000),
             Map.entry("p95Ms", 950_000),

@@ -2,6 +2,7 @@ package io.catamount.analyzers.internal.cross;
 
 import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.Join;
@@ -64,7 +65,7 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
         if (role != SpanRole.SERVICE && role != SpanRole.URL) {
             return false;
         }
-        if (CallTarget.has(target, CallTarget.Field.PEER) || CallTarget.has(target, CallTarget.Field.ADDRESS)) {
+        if (CallTarget.has(target, Field.PEER) || CallTarget.has(target, Field.ADDRESS)) {
             return true;
         }
         Aggregate batch = role == SpanRole.SERVICE && CallTarget.isRequest(target)
@@ -75,9 +76,9 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
 
     private static List<String> subject(TreeView tree, int span, long target) {
         CallMap map = CallMap.of(tree);
-        String peer = map.text(target, CallTarget.Field.PEER);
-        String method = map.text(target, CallTarget.Field.OPERATION);
-        String peerHost = map.text(target, CallTarget.Field.ADDRESS);
+        String peer = map.text(target, Field.PEER);
+        String method = map.text(target, Field.OPERATION);
+        String peerHost = map.text(target, Field.ADDRESS);
         return CallTarget.role(target) == SpanRole.CALL
                 ? List.of(ReportWriter.OWN_DOMAIN, peer, method, ReportWriter.OWN_HOST, peerHost)
                 : List.of(peer, ReportWriter.OWN_DOMAIN, method, peerHost, ReportWriter.OWN_HOST);

@@ -2,6 +2,7 @@ package io.catamount.analyzers.internal.dependency;
 
 import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.common.schema.Join;
@@ -49,9 +50,9 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
                 if ((role.isOutgoing() || role == SpanRole.RECEIVE)
                         && !CallTarget.isDeferred(target)
                         && tree.calls().countsOrIsBlocked(span)) {
-                    long edge = CallTarget.without(target, CallTarget.Field.OPERATION);
-                    edge = CallTarget.has(edge, CallTarget.Field.PEER)
-                            ? CallTarget.without(edge, CallTarget.Field.ADDRESS)
+                    long edge = CallTarget.without(target, Field.OPERATION);
+                    edge = CallTarget.has(edge, Field.PEER)
+                            ? CallTarget.without(edge, Field.ADDRESS)
                             : edge;
                     report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);
                 }
@@ -61,8 +62,8 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
 
     private static List<String> subject(TreeView tree, int span, long edge) {
         CallMap map = CallMap.of(tree);
-        boolean byAddress = CallTarget.has(edge, CallTarget.Field.ADDRESS);
-        String other = map.text(edge, byAddress ? CallTarget.Field.ADDRESS : CallTarget.Field.PEER);
+        boolean byAddress = CallTarget.has(edge, Field.ADDRESS);
+        String other = map.text(edge, byAddress ? Field.ADDRESS : Field.PEER);
         String self = ReportWriter.OWN_DOMAIN;
         return switch (CallTarget.role(edge)) {
             case SQL -> List.of("database", self, other);

@@ -2,6 +2,7 @@ package io.catamount.analyzers.internal.focus;
 
 import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.internal.problem.StackTrace;
 import io.catamount.common.block.Block;
@@ -78,8 +79,8 @@ public final class TraceFocus {
                 .flatMap(List::stream)
                 .filter(node -> (blame != FocusTarget.FAILURE || node.failed()) && spanMatches(filter, node))
                 .toList();
-        matches = preferring(CallTarget.Field.ADDRESS, filter.address(), matches);
-        matches = preferring(CallTarget.Field.OPERATION, filter.operation(), matches);
+        matches = preferring(Field.ADDRESS, filter.address(), matches);
+        matches = preferring(Field.OPERATION, filter.operation(), matches);
         if (blame == null) {
             return filter.namesASpan() ? matches.stream().max(LATEST) : mostTelling(matches);
         }
@@ -101,7 +102,7 @@ public final class TraceFocus {
                                 .orElseGet(() -> FocusTarget.TIME.under(request)));
     }
 
-    private List<SpanNode> preferring(CallTarget.Field field, @Nullable String wanted, List<SpanNode> spans) {
+    private List<SpanNode> preferring(Field field, @Nullable String wanted, List<SpanNode> spans) {
         List<SpanNode> preferred = spans.stream()
                 .filter(node -> wanted == null || is(wanted, targetText(node, field)))
                 .toList();
@@ -144,14 +145,14 @@ public final class TraceFocus {
     private boolean hasPeer(String peer, SpanNode node) {
         SpanNode above = node.parent;
         return node.isTransaction()
-                && (is(peer, targetText(node, CallTarget.Field.PEER))
-                        || (CallTarget.has(callMapOf(node).target(node.number), CallTarget.Field.ADDRESS)
-                                && is(peer, targetText(node, CallTarget.Field.ADDRESS)))
+                && (is(peer, targetText(node, Field.PEER))
+                        || (CallTarget.has(callMapOf(node).target(node.number), Field.ADDRESS)
+                                && is(peer, targetText(node, Field.ADDRESS)))
                         || (node.number == 0 && above != null && is(peer, above.domain()))
                         || node.steps().stream().anyMatch(step -> step.number == 0 && is(peer, step.domain())));
     }
 
-    private String targetText(SpanNode node, CallTarget.Field field) {
+    private String targetText(SpanNode node, Field field) {
         CallMap map = callMapOf(node);
         return map.text(map.target(node.number), field);
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells which instances have gone silent, by the server's clock. Safe for any thread. */
 public final class InstanceTracker {
     /** Clients beat once a minute, so this is three beats missed. */
-    public static final long SILENT_AFTER_MILLIS = 3 * 60_000;
+    private static final long SILENT_AFTER_MILLIS = 3 * 60_000;
 
     private static final long REMEMBERED_MILLIS = 24 * 3_600_000;
 

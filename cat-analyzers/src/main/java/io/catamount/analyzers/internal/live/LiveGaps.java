@@ -15,7 +15,7 @@ final class LiveGaps {
                 false,
                 "calls were added up by a sampling client. They have no second of their own, and are all in the"
                         + " second in which they came."),
-        NO_RESOURCE("capped", true, "calls had no room for a row of their own, and are in the row marked overflow."),
+        NO_RESOURCE("capped", true, "calls were over the limit on rows, and are in the row marked overflow."),
         NO_PATH(
                 "capped",
                 true,
@@ -23,7 +23,7 @@ final class LiveGaps {
                         + " by a call that is."),
         REFUSED("refused", true, "trees of this domain were refused."),
         DROPPED("clientDrops", true, "calls were dropped by a client."),
-        MISSED("setAside", true, "trees, of any domain, could not be followed.");
+        MISSED("setAside", true, "trees, of any domain, were skipped by the live view.");
 
         private final String reason;
         private final boolean callsMissing;

@@ -2,7 +2,6 @@ package io.catamount.analyzers.internal.live;
 
 import io.catamount.analyzers.node.MetricNode;
 import io.catamount.analyzers.node.Resource;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,7 +9,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.stream.Stream;
 
 /** Adds up several servers' answers to one query. */
@@ -48,7 +46,8 @@ public final class LiveSum {
         }
         long truncatedAnswers =
                 answers.stream().filter(answer -> answer.omittedRows() > 0).count();
-        List<LiveSum> picked = top.pick(limit);
+        List<LiveSum> picked = RowPicker.busiest(top.children.values(), sum -> sum.children.values(), busiestFirst(), limit);
+        picked.forEach(sum -> sum.picked = true);
         if (picked.stream().anyMatch(row -> row.truncatedAnswersWithRow < truncatedAnswers)) {
             reasons.putIfAbsent(
                     "capped",
@@ -83,20 +82,6 @@ public final class LiveSum {
             sum.truncatedAnswersWithRow += truncated ? 1 : 0;
             sum.add(row.children(), secondsBehind, truncated);
         }
-    }
-
-    /** The busiest that fit, each with all that are above it. */
-    private List<LiveSum> pick(int limit) {
-        PriorityQueue<LiveSum> next = new PriorityQueue<>(busiestFirst());
-        next.addAll(children.values());
-        List<LiveSum> chosen = new ArrayList<>();
-        while (chosen.size() < limit && !next.isEmpty()) {
-            LiveSum busiest = next.remove();
-            busiest.picked = true;
-            chosen.add(busiest);
-            next.addAll(busiest.children.values());
-        }
-        return chosen;
     }
 
     private static Comparator<LiveSum> busiestFirst() {

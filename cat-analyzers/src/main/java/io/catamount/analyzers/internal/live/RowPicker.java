@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
-/** Reads nodes into the rows of one answer: the busiest that fit, each with all that are above it. */
+/** Reads the busiest nodes into the rows of one answer. */
 final class RowPicker {
     private static final Comparator<Candidate> BUSIEST_FIRST =
             busiestFirst(candidate -> candidate.total, candidate -> candidate.resource);
@@ -50,15 +50,23 @@ final class RowPicker {
                 .thenComparing(resource, Comparator.comparing(Resource::type).thenComparing(Resource::name));
     }
 
+    /** The busiest nodes of a forest that fit, each with all that are above it. */
+    static <T> List<T> busiest(Collection<T> roots, Function<T, Collection<T>> children, Comparator<T> order, int limit) {
+        PriorityQueue<T> next = new PriorityQueue<>(order);
+        next.addAll(roots);
+        List<T> picked = new ArrayList<>();
+        while (picked.size() < limit && !next.isEmpty()) {
+            picked.add(next.element());
+            next.addAll(children.apply(next.remove()));
+        }
+        return picked;
+    }
+
     List<LiveAnswer.Row> pick(Collection<? extends StatisticNode> nodes, int limit) {
         List<Candidate> top = active(nodes);
-        PriorityQueue<Candidate> next = new PriorityQueue<>(BUSIEST_FIRST);
-        next.addAll(top);
-        for (int picked = 0; picked < limit && !next.isEmpty(); picked++) {
-            Candidate busiest = next.remove();
+        for (Candidate busiest : busiest(top, candidate -> candidate.children, BUSIEST_FIRST, limit)) {
             busiest.picked = true;
             omitted--;
-            next.addAll(busiest.children);
         }
         return rows(top);
     }

@@ -2,6 +2,7 @@ package io.catamount.analyzers.internal.storage;
 
 import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.calls.CallTarget;
+import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.slow.SlowThresholds;
@@ -64,9 +65,9 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
         CallMap map = CallMap.of(tree);
         return List.of(
                 CallTarget.role(target) == SpanRole.SQL ? "database" : "cache",
-                map.text(target, CallTarget.Field.PEER),
-                map.text(target, CallTarget.Field.OPERATION),
-                map.text(target, CallTarget.Field.ADDRESS),
+                map.text(target, Field.PEER),
+                map.text(target, Field.OPERATION),
+                map.text(target, Field.ADDRESS),
                 ReportWriter.OWN_DOMAIN);
     }
 }

@@ -4,6 +4,7 @@ import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Reports;
+import io.catamount.server.internal.web.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,10 +27,6 @@ final class CatPages {
     private final Reports reports;
     private final Clock clock;
     private final ZoneId zone;
-
-    /** A document, and the value of its completeness header. */
-    @SuppressWarnings("ArrayRecordComponent")
-    record Answer(String contentType, byte[] body, String completeness) {}
 
     CatPages(Reports reports, Clock clock, ZoneId zone) {
         this.reports = reports;
@@ -62,7 +59,7 @@ final class CatPages {
         return reports;
     }
 
-    synchronized Answer page(String report, Map<String, String> parameters, String serverAddress) {
+    synchronized Response page(String report, Map<String, String> parameters, String serverAddress) {
         String format = parameters.getOrDefault("forceDownload", "");
         if (!format.equals("xml") && !format.equals("json")) {
             throw new BadQueryException(
@@ -78,12 +75,12 @@ final class CatPages {
         CatPageRequest request = new CatPageRequest(reports, parameters, wanted, clock.millis(), zone, serverAddress);
         CatElement root = marked(named(report).page(request), request);
         return format.equals("xml")
-                ? answer("text/xml;charset=utf-8", CatXml.page(report, root), request)
-                : answer("application/json;charset=utf-8", CatJson.page(root), request);
+                ? response("text/xml;charset=utf-8", CatXml.page(report, root), request)
+                : response("application/json;charset=utf-8", CatJson.page(root), request);
     }
 
-    /** The body is gzipped. */
-    synchronized Answer model(
+    /** Gzipped whatever the request accepts, as CAT's callers unzip it unasked. */
+    synchronized Response model(
             String report, String domain, String period, Map<String, String> parameters, String serverAddress) {
         Map<String, String> all = new HashMap<>(parameters);
         all.remove("date");
@@ -99,7 +96,7 @@ final class CatPages {
         CatPageRequest request =
                 new CatPageRequest(reports, all, CatPageRequest.Op.MODEL, clock.millis(), zone, serverAddress);
         CatElement root = marked(named(report).report(request), request);
-        return answer("application/xml;charset=utf-8", gzip(CatXml.model(report + "-report", root)), request);
+        return response("application/xml;charset=utf-8", gzip(CatXml.model(report + "-report", root)), request).withHeader("Content-Encoding", "gzip");
     }
 
     private static CatReportPage named(String report) {
@@ -117,8 +114,8 @@ final class CatPages {
         return completeness.exact() ? root : root.with("completeness", completeness.inBrief());
     }
 
-    private static Answer answer(String contentType, byte[] body, CatPageRequest request) {
-        return new Answer(contentType, body, request.completeness().inBrief());
+    private static Response response(String contentType, byte[] body, CatPageRequest request) {
+        return Response.of(contentType, body).withHeader(Completeness.HEADER, request.completeness().inBrief());
     }
 
     private static byte[] gzip(byte[] plain) {

@@ -108,18 +108,16 @@ public final class CatReportApi implements Api {
                     "Of CAT's pages under /cat/r/, only these are served: "
                             + String.join(", ", new TreeSet<>(known.keySet())) + ".");
         }
-        return response(pages.page(report, request.parameters().rest(), localAddress(request)));
+        return pages.page(report, request.parameters().rest(), localAddress(request));
     }
 
-    /** Gzipped whatever the request accepts, as CAT's callers unzip it unasked. */
     private Response model(ApiRequest request) {
-        return response(pages.model(
+        return pages.model(
                         request.pathParam("report"),
                         request.pathParam("domain"),
                         request.pathParam("period"),
                         request.parameters().rest(),
-                        localAddress(request)))
-                .withHeader("Content-Encoding", "gzip");
+                        localAddress(request));
     }
 
     /** The location is relative, so that it holds under a proxy's sub-path. */
@@ -134,9 +132,5 @@ public final class CatReportApi implements Api {
 
     private static String localAddress(ApiRequest request) {
         return request.request().localAddress().hostAddress();
-    }
-
-    private static Response response(CatPages.Answer answer) {
-        return Response.of(answer.contentType(), answer.body()).withHeader(Completeness.HEADER, answer.completeness());
     }
 }

@@ -124,8 +124,8 @@ public final class ReportApi implements Api {
         if (csv && !asked.trend().isEmpty()) {
             throw new ProblemException(400, "A CSV has no trend. Use series=rows.");
         }
-        ReportTable table = new ReportTable(reports, asked);
-        return csv ? new ReportCsv(asked, table).response() : Response.json(table.answer());
+        ReportRows rows = new ReportRows(reports, asked);
+        return csv ? new ReportCsv(asked, rows).response() : Response.json(rows.answer());
     }
 
     private static boolean prefersCsv(ApiRequest request) {

@@ -19,43 +19,43 @@ final class ReportCsv {
     private static final Set<String> TIMES = Set.of("time", "firstSeen", "firstInRange", "historyFrom", "lastSeen");
 
     private final ReportRequest request;
-    private final ReportTable table;
+    private final ReportRows report;
     private final String completeness;
     private final @Nullable String earlierCompleteness;
     private final CsvTable csv = new CsvTable();
 
-    ReportCsv(ReportRequest request, ReportTable table) {
+    ReportCsv(ReportRequest request, ReportRows report) {
         this.request = request;
-        this.table = table;
-        this.completeness = Completeness.of(table.current.caveats()).inBrief();
-        this.earlierCompleteness = table.earlier == null
+        this.report = report;
+        this.completeness = Completeness.of(report.current.caveats()).inBrief();
+        this.earlierCompleteness = report.earlier == null
                 ? null
-                : Completeness.of(table.earlier.caveats()).inBrief();
+                : Completeness.of(report.earlier.caveats()).inBrief();
     }
 
     Response response() {
-        ReportResult earlier = table.earlier;
+        ReportResult earlier = report.earlier;
         if (request.query().step() == null) {
             // The total has every nested field, which the first row may lack, and is there even when no row is.
             Map<String, @Nullable Object> total = new LinkedHashMap<>();
             keyColumns().forEach(dimension -> total.put(dimension, null));
-            total.putAll(table.current.total());
+            total.putAll(report.current.total());
             csv.addColumns(line(total, earlier == null ? null : earlier.total()));
-            table.rows.forEach(row -> csv.add(line(row, row.get(ReportTable.EARLIER))));
+            report.rows.forEach(row -> csv.add(line(row, row.get(ReportRows.EARLIER))));
         } else if (request.query().wantsSeriesForRows()) {
-            for (Map<String, @Nullable Object> row : table.rows) {
+            for (Map<String, @Nullable Object> row : report.rows) {
                 Map<String, @Nullable Object> key = new LinkedHashMap<>();
                 keyColumns().forEach(dimension -> key.put(dimension, row.get(dimension)));
-                addPoints(key, pointsOf(row), pointsOf(row.get(ReportTable.EARLIER)));
+                addPoints(key, pointsOf(row), pointsOf(row.get(ReportRows.EARLIER)));
             }
         } else {
-            addPoints(Map.of(), table.current.series(), earlier == null ? List.of() : earlier.series());
+            addPoints(Map.of(), report.current.series(), earlier == null ? List.of() : earlier.series());
         }
         csv.addColumns(line(Map.of(), null));
         Response body = Response.of("text/csv; charset=utf-8; header=present", csv.toBytes());
         return response -> {
             response.putHeader("Content-Disposition", "attachment; filename=\"" + request.analyzer() + ".csv\"")
-                    .putHeader(ROW_COUNT_HEADER, Integer.toString(table.rowCount))
+                    .putHeader(ROW_COUNT_HEADER, Integer.toString(report.rowCount))
                     .putHeader(Completeness.HEADER, completeness);
             if (earlierCompleteness != null) {
                 response.putHeader(EARLIER_COMPLETENESS_HEADER, earlierCompleteness);
@@ -65,14 +65,14 @@ final class ReportCsv {
     }
 
     private List<String> keyColumns() {
-        return table.dimensions.stream()
-                .filter(dimension -> table.current.by().contains(dimension)
+        return report.dimensions.stream()
+                .filter(dimension -> report.current.by().contains(dimension)
                         || request.query().filters().containsKey(dimension))
                 .toList();
     }
 
     private static List<?> pointsOf(@Nullable Object row) {
-        return row instanceof Map<?, ?> fields && fields.get(ReportTable.SERIES) instanceof List<?> points
+        return row instanceof Map<?, ?> fields && fields.get(ReportRows.SERIES) instanceof List<?> points
                 ? points
                 : List.of();
     }
@@ -92,17 +92,17 @@ final class ReportCsv {
         Map<String, @Nullable Object> line = new LinkedHashMap<>();
         List<String> keys = keyColumns();
         fields.forEach((name, value) -> {
-            boolean summedOver = table.dimensions.contains(name) && !keys.contains(name);
-            if (!summedOver && !name.equals(ReportTable.EARLIER)) {
+            boolean summedOver = report.dimensions.contains(name) && !keys.contains(name);
+            if (!summedOver && !name.equals(ReportRows.EARLIER)) {
                 flatten(name.toString(), value, line);
             }
         });
         line.put("completeness", completeness);
         if (earlierFields != null) {
-            flatten(ReportTable.EARLIER, earlierFields, line);
+            flatten(ReportRows.EARLIER, earlierFields, line);
         }
         if (earlierCompleteness != null) {
-            line.put(ReportTable.EARLIER + ".completeness", earlierCompleteness);
+            line.put(ReportRows.EARLIER + ".completeness", earlierCompleteness);
         }
         return line;
     }
@@ -110,7 +110,7 @@ final class ReportCsv {
     private void flatten(String column, @Nullable Object value, Map<String, @Nullable Object> line) {
         if (value instanceof Map<?, ?> nested) {
             nested.forEach((name, inner) -> flatten(column + "." + name, inner, line));
-        } else if (value instanceof Long millis && TIMES.contains(column.replace(ReportTable.EARLIER + ".", ""))) {
+        } else if (value instanceof Long millis && TIMES.contains(column.replace(ReportRows.EARLIER + ".", ""))) {
             line.put(
                     column,
                     DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
