@@ -1,7 +1,6 @@
 package io.catamount.alerting.internal.engine;
 
 import io.catamount.alerting.internal.evaluation.MetricSource;
-import io.catamount.alerting.internal.evaluation.ReportMetricSource;
 import io.catamount.alerting.internal.evaluation.ServerMetricSource;
 import io.catamount.alerting.internal.incident.AlertExplainer;
 import io.catamount.alerting.internal.incident.Incident;
@@ -137,7 +136,7 @@ public final class AlertEngine {
         }
         locked(() -> adoptRules(Map.of()) && saveAndSend());
         long start = parts.clock().nanos();
-        MetricSource metrics = new ReportMetricSource(parts.reports(), serverMetrics, true);
+        MetricSource metrics = new MetricSource(parts.reports(), serverMetrics, true);
         boolean isBehind = true;
         while (TimeUnit.NANOSECONDS.toMillis(start - startedNanos) >= DELAY_MILLIS
                 && parts.clock().nanos() - start < LONGEST_TICK_NANOS

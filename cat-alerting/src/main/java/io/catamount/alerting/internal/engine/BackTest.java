@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.alerting.internal.evaluation.ConditionResult;
 import io.catamount.alerting.internal.evaluation.MetricSource;
-import io.catamount.alerting.internal.evaluation.ReportMetricSource;
 import io.catamount.alerting.internal.evaluation.RuleEvaluator;
 import io.catamount.alerting.internal.evaluation.ServerMetricSource;
 import io.catamount.alerting.internal.evaluation.StateTransition;
@@ -83,7 +82,7 @@ public final class BackTest {
     /** Skips the time before the first record, in which a rule about absence would fire for nothing. */
     public Result run(Reports reports, long firstRecordMillis, Clock clock) {
         long deadline = clock.nanos() + BUDGET_NANOS;
-        MetricSource metrics = new ReportMetricSource(reports, new ServerMetricSource(), false);
+        MetricSource metrics = new MetricSource(reports, new ServerMetricSource(), false);
         Collection<String> domains = new RuleEvaluator(rule, List.of()).domainsIn(metrics);
         int judged = 0;
         for (String domain : domains) {

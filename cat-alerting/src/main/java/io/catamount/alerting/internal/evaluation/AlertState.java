@@ -39,19 +39,8 @@ public record AlertState(
                 domain, key, sinceMinute, firedMinute, severity, healthyMinutes, seen, heldTo, doubt, edited);
     }
 
-    AlertState afterAnEdit() {
-        return fires()
-                ? new AlertState(
-                        domain,
-                        key,
-                        sinceMinute,
-                        firedMinute,
-                        severity,
-                        healthyMinutes,
-                        seenMinute,
-                        heldTo,
-                        doubt,
-                        true)
-                : this;
-    }
+    /** For a state that fires. */
+AlertState afterAnEdit() {
+return new AlertState(domain, key, sinceMinute, firedMinute, severity, healthyMinutes, seenMinute, heldTo, doubt, true);
+}
 }

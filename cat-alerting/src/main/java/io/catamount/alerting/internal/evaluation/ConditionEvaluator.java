@@ -89,7 +89,7 @@ final class ConditionEvaluator {
                     test, window.get(index), values.get(index), series.threshold(test, minute, minute + 1, heldTo));
             outcome = breaches ? ConditionState.BREACH : ConditionState.PENDING;
         }
-        return new ConditionResult(outcome, test, values, latest.threshold(), latest.doubt(), latest.traceId());
+        return new ConditionResult(outcome, test, values, latest.threshold(), latest.doubt(), latest.traceId(), null);
     }
 
     ConditionResult evaluateOne(Condition test, MeasuredRange range, double value, double threshold) {
@@ -99,7 +99,7 @@ final class ConditionEvaluator {
             doubt = whyNotHealthy(test, range, value, threshold);
             outcome = doubt == null ? ConditionState.HEALTHY : ConditionState.UNKNOWN;
         }
-        return new ConditionResult(outcome, test, List.of(value), threshold, doubt, traceOf(test, range.sample()));
+        return new ConditionResult(outcome, test, List.of(value), threshold, doubt, traceOf(test, range.sample()), null);
     }
 
     private static boolean breaches(Condition test, MeasuredRange range, double value, double threshold) {
@@ -147,7 +147,7 @@ final class ConditionEvaluator {
                     count,
                     1);
         }
-        return new ConditionResult(ConditionState.HEALTHY, test, List.of(count), 1, null, null);
+        return new ConditionResult(ConditionState.HEALTHY, test, List.of(count), 1, null, null, null);
     }
 
     private static @Nullable String traceOf(Condition test, RuleMeasurement sample) {

@@ -23,16 +23,6 @@ public record ConditionResult(
     /** The measure of so many calls, in so many of the latest minutes. */
     public record Pooled(double value, long calls, int minutes) {}
 
-    public ConditionResult(
-            ConditionState outcome,
-            Condition test,
-            List<Double> values,
-            double threshold,
-            @Nullable String doubt,
-            @Nullable String traceId) {
-        this(outcome, test, values, threshold, doubt, traceId, null);
-    }
-
     public double value() {
         return pooled != null ? pooled.value() : values.get(values.size() - 1);
     }

@@ -62,7 +62,7 @@ final class MinuteTable implements MinuteVisitor {
     }
 
     private int indexOf(long minuteMillis) {
-        return (int) (minuteMillis / ReportMetricSource.MINUTE - firstMinute);
+        return (int) (minuteMillis / MetricSource.MINUTE - firstMinute);
     }
 
     @Override

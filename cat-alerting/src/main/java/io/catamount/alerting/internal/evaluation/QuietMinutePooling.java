@@ -6,6 +6,7 @@ import static io.catamount.alerting.internal.evaluation.ConditionEvaluator.isPas
 
 import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.alerting.internal.rule.Condition.Baseline;
+import io.catamount.alerting.internal.rule.RuleMeasurement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class QuietMinutePooling {
     /** However few minutes a test has, one or two bad calls of a quiet service do not fire it. */
     private static final int MIN_POOLS = 3;
+
+/** By Chernoff's bound, a service that is just at the threshold gets this far in under one try of 400. */
+private static final double LEAST_EVIDENCE = 6;
 
     private final ConditionEvaluator evaluator;
     private final KeySeries series;
@@ -94,7 +98,7 @@ final class QuietMinutePooling {
             newestThreshold = values.isEmpty() ? threshold : newestThreshold;
             if (isPast(test, value, threshold)
                     && (test.alertsOnHigh()
-                            ? isFull || isPast(test, PaddedMeasure.valueOf(test, pool.sample(), minCalls), threshold)
+                            ? isFull || isPast(test, paddedValue(pool.sample()), threshold)
                             : isFull && pool.doubt() == null)) {
                 values.add(0, value);
                 allFull &= isFull;
@@ -143,10 +147,37 @@ final class QuietMinutePooling {
         MeasuredRange all = MeasuredRange.EMPTY;
         for (int length = 1; length <= minutes.size(); length++) {
             all = MeasuredRange.sum(List.of(minutes.get(minutes.size() - length), all));
-            if (length >= least && ShareSignificance.isAbove(all.value(test), all.calls(test), threshold)) {
+            if (length >= least && isSignificant(all.value(test), all.calls(test), threshold)) {
                 return OptionalInt.of(length);
             }
         }
         return OptionalInt.empty();
+    }
+
+/**
+ * The lower bound of the measure of too few calls: its value had the missing calls succeeded and taken no time. NaN where one
+ * of the missing calls would give the value.
+ */
+    private double paddedValue(RuleMeasurement sample) {
+        String measure = test.measure();
+        double calls = sample.callsBehind(measure);
+        if (measure.equals("min") || measure.equals("max")) {
+            return measure.equals("max") ? test.valueOf(sample, 1) : Double.NaN;
+        }
+        if (!measure.startsWith("p")) {
+            return test.valueOf(sample, 1) * calls / (double) minCalls;
+        }
+        double percent = Double.parseDouble(measure.substring(1));
+        double rank = Math.ceil(percent * (double) minCalls / 100) - ((double) minCalls - calls);
+        return rank < 1 ? Double.NaN : sample.measure("p" + 100 * (rank - 0.5) / calls, 0, 1);
+    }
+
+/** Tells a share that is really above a threshold from a few bad calls that came close together by chance. */
+    private static boolean isSignificant(double share, long calls, double threshold) {
+        if (share >= 1) {
+            return true;
+        }
+        double divergence = share * Math.log(share / threshold) + (1 - share) * Math.log((1 - share) / (1 - threshold));
+        return share > threshold && (double) calls * divergence >= LEAST_EVIDENCE;
     }
 }

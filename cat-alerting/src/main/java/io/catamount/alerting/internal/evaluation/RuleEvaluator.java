@@ -72,7 +72,7 @@ public final class RuleEvaluator {
                 states().stream()
                         .filter(state -> rule.isContinuedBy(next)
                                 && (keepsThresholds || state.heldTo().isEmpty()))
-                        .map(state -> keepsConditions ? state : state.afterAnEdit())
+                        .map(state -> keepsConditions || !state.fires() ? state : state.afterAnEdit())
                         .toList());
     }
 
@@ -187,7 +187,7 @@ public final class RuleEvaluator {
     }
 
     private Verdict evaluateKey(ConditionEvaluator evaluator, long minute, @Nullable AlertState before) {
-        LocalTime time = Instant.ofEpochMilli(minute * ReportMetricSource.MINUTE)
+        LocalTime time = Instant.ofEpochMilli(minute * MetricSource.MINUTE)
                 .atZone(rule.zoneId())
                 .toLocalTime();
         boolean anyApplies = rule.conditions().stream().anyMatch(condition -> appliesAt(condition, time));

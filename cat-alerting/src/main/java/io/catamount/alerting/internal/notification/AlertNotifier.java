@@ -33,8 +33,7 @@ public final class AlertNotifier {
      * @param eventMillis goes into the ids, and so must be the same in a replay. Silences go by the clock instead
      */
     public List<OutgoingNotification> plan(Map<String, Incident> incidentsById, long eventMillis) {
-        return new NotificationPlanner(
-                        rules.current().routes(), senders.names(), silences.all(), clock.millis(), eventMillis)
+        return new NotificationPlanner(rules.current(), senders.names(), silences.all(), clock.millis(), eventMillis)
                 .plan(incidentsById);
     }
 
@@ -70,7 +69,7 @@ public final class AlertNotifier {
         }
         List<String> names = senders.names();
         return Collections.disjoint(incident.told().keySet(), names)
-                && RouteMatcher.sendersOf(incident.alert(), rules.current().routes(), names)
+                && rules.current().sendersOf(incident.alert(), names)
                         .isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.alerting.internal.AlertIds;
 import io.catamount.alerting.internal.incident.AlertMessages;
 import io.catamount.alerting.internal.incident.Incident;
+import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
@@ -20,7 +21,7 @@ final class NotificationPlanner {
     private static final int MAX_ALERTS_IN_A_NOTIFICATION = 100;
     private static final long MINUTE = 60_000;
 
-    private final List<AlertRoute> routes;
+    private final AlertDefinitions definitions;
     private final List<String> senders;
     private final List<Silence> silences;
     private final long clockMillis;
@@ -30,9 +31,9 @@ final class NotificationPlanner {
     private record Group(String sender, String key, Alert.Status status) {}
 
     NotificationPlanner(
-            List<AlertRoute> routes, List<String> senders, List<Silence> silences, long clockMillis, long eventMillis) {
+            AlertDefinitions definitions, List<String> senders, List<Silence> silences, long clockMillis, long eventMillis) {
         this.clockMillis = clockMillis;
-        this.routes = routes;
+        this.definitions = definitions;
         this.senders = senders;
         this.silences = silences;
         this.eventMillis = eventMillis;
@@ -73,7 +74,7 @@ final class NotificationPlanner {
             return incident.withEventOnce(Incident.Event.of(eventMillis, "silenced", ""));
         }
         Incident routed = incident;
-        for (AlertRoute route : RouteMatcher.routesOf(alert, routes, senders)) {
+        for (AlertRoute route : definitions.routesOf(alert, senders)) {
             for (String sender : route.senders()) {
                 if (senders.contains(sender) && isDue(routed, routed.told().get(sender), route)) {
                     String key = switch (route.grouping()) {

@@ -34,7 +34,7 @@ public final class StoreOutageAlert {
     private static final int RECOVERY_ATTEMPTS = 60;
 
     private final Supplier<@Nullable String> storeProblem;
-    private final RuleRepository ruleRepository;
+    private final RuleRepository rules;
     private final SilenceRepository silences;
     private final SenderRegistry senders;
     private final String consoleUrl;
@@ -50,13 +50,13 @@ public final class StoreOutageAlert {
 
     public StoreOutageAlert(
             Supplier<@Nullable String> storeProblem,
-            RuleRepository ruleRepository,
+            RuleRepository rules,
             SilenceRepository silences,
             SenderRegistry senders,
             String consoleUrl,
             Clock clock) {
         this.storeProblem = storeProblem;
-        this.ruleRepository = ruleRepository;
+        this.rules = rules;
         this.silences = silences;
         this.senders = senders;
         this.consoleUrl = consoleUrl;
@@ -92,7 +92,7 @@ public final class StoreOutageAlert {
 
     /** Without the default rule it borrows the name of another rule about the server. With no such rule nothing fires. */
     private void fire(String problem) {
-        Optional<String> rule = ruleRepository.current().enabledRules().stream()
+        Optional<String> rule = rules.current().enabledRules().stream()
                 .filter(one -> one.source() == RuleSource.SERVER)
                 .map(AlertRule::name)
                 .min(Comparator.comparing(name -> !name.equals(DEFAULT_RULE)));
@@ -112,7 +112,7 @@ public final class StoreOutageAlert {
         told.forEach(sender -> senders.stillFiring(sender, List.of(alert)));
         if (!silences.isSilenced(alert)) {
             for (String sender :
-                    RouteMatcher.sendersOf(alert, ruleRepository.current().routes(), senders.names())) {
+                    rules.current().sendersOf(alert, senders.names())) {
                 if (!told.contains(sender) && send(sender, notification)) {
                     told.add(sender);
                 }
