@@ -1,3 +1,4 @@
+import type { AuditEntry, AuditPage } from "../api/generated";
 import { get } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { formatTime } from "../i18n/times";
@@ -11,24 +12,15 @@ import { Clipped } from "../ui/Text";
 const ENTRIES_ON_A_PAGE = 50;
 const TYPING_PAUSE_MS = 200;
 
-interface Entry {
-  time: number;
-  actor: string;
-  address: string;
-  action: string;
-  target: string;
-  detail: string;
-}
-
 /** The server filters and pages. The columns do not sort, as that would order only one page. */
 export function AuditLogTab() {
   const params = { filter: param("filter"), next: param("page"), limit: ENTRIES_ON_A_PAGE };
   const load = useLoad(queryString(params), tick.value.now, async (signal) => {
     // Each request reads the whole log, so requests are debounced while the user types.
     await new Promise((resolve) => setTimeout(resolve, params.filter ? TYPING_PAUSE_MS : 0));
-    return get<{ entries: Entry[]; next: string | null }>("audit", params, signal);
+    return get<AuditPage>("audit", params, signal);
   });
-  const columns: Column<Entry>[] = [
+  const columns: Column<AuditEntry>[] = [
     { id: "time", label: t("Time"), kind: "fixed", cell: ({ time }) => formatTime(time, "second") },
     { id: "actor", label: t("User"), kind: "text", cell: ({ actor }) => <Clipped text={actor} /> },
     { id: "action", label: t("Action"), kind: "fixed", minor: true, cell: ({ action }) => action },

@@ -1,9 +1,9 @@
 import { useEffect } from "preact/hooks";
+import type { Session, Setup, SignIn } from "../api/generated";
 import { send, startSession } from "../api/http";
 import { Field, Form, Outcome, useAction } from "../forms/Form";
 import { t } from "../i18n/translate";
 import { currentRoute, param, replace } from "../state/route";
-import type { Session } from "../state/session";
 import { Brand, Preferences } from "../ui/Preferences";
 import { Notice } from "../ui/Text";
 import { NewPassword } from "./accountFields";
@@ -13,7 +13,7 @@ export function LoginPage({ session }: { session: Session }) {
   const { page } = currentRoute.value;
   const code = param("code");
   const byLink = useAction();
-  const signIn = async (route: string, body: object) => {
+  const signIn = async (route: string, body: SignIn | Setup) => {
     await startSession(await send("POST", route, body));
     if (page === "setup" || page === "enter") {
       replace("#/");
@@ -31,7 +31,7 @@ export function LoginPage({ session }: { session: Session }) {
     <Field label={t("User name")} name="name" autocomplete="username" autocapitalize="none" required autofocus />
   );
   return (
-    <main class="entrance">
+    <main class="login">
       <div class="panel">
         <Brand />
         {session.needsSetup && page === "setup" && code ? (

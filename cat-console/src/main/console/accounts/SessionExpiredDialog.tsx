@@ -16,7 +16,7 @@ export function SessionExpiredDialog() {
     sessionEnded.set(undefined);
   };
   return (
-    <Dialog kind="asking opaque" label={t("Your session has ended")} onClose={() => {}}>
+    <Dialog kind="form-dialog opaque" label={t("Your session has ended")} onClose={() => {}}>
       <h2>{t("Your session has ended")}</h2>
       <p>{t("Sign in again to keep your unsaved changes.")}</p>
       <Form

@@ -1,26 +1,18 @@
 import { useState } from "preact/hooks";
+import type { IssuedToken, Token, TokenList } from "../api/generated";
 import { apiUrl, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
 import { Field, Select } from "../forms/Form";
 import { t } from "../i18n/translate";
-import type { Role } from "../state/session";
 import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { Code, Notice } from "../ui/Text";
 import { createdColumn, roleColumn, roleOptions } from "./accountFields";
 
-interface Token {
-  id: string;
-  name: string;
-  role: Role;
-  created: number;
-  createdBy: string;
-}
-
 export function TokensTab() {
-  const load = useOnce<{ tokens: Token[] }>("tokens");
-  const [made, setMade] = useState<Token & { secret: string }>();
+  const load = useOnce<TokenList>("tokens");
+  const [made, setMade] = useState<IssuedToken>();
   const make = async (field: (name: string) => string) => {
     setMade(await send("POST", apiUrl("tokens"), { name: field("name"), role: field("role") }));
     load.reload();

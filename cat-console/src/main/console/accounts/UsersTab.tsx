@@ -1,3 +1,4 @@
+import type { User, UserEdit, UserList } from "../api/generated";
 import { apiUrl, get, loadSession, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
@@ -6,23 +7,15 @@ import { labelled } from "../forms/describe";
 import { Field, Select } from "../forms/Form";
 import { ROLE_NAMES } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
-import type { Role } from "../state/session";
 import { Loaded, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { createdColumn, NewPassword, roleColumn, roleOptions } from "./accountFields";
 
-interface User {
-  name: string;
-  role: Role;
-  created: number;
-  revision: string;
-}
-
 export function UsersTab() {
-  const load = useOnce<{ users: User[] }>("users");
+  const load = useOnce<UserList>("users");
   // It may have been the viewer's own account.
   const reload = () => loadSession().then(load.reload, load.reload);
-  const change = (method: "PUT" | "DELETE", { name, revision }: User, body?: object) =>
+  const change = (method: "PUT" | "DELETE", { name, revision }: User, body?: UserEdit) =>
     send(method, urlOf(name, revision), body).then(reload);
   const columns: Column<User>[] = [
     textColumn("name", t("Name"), ({ name }) => name),
@@ -79,7 +72,7 @@ function urlOf(name: string, revision: string): string {
 function ChangeRole({ user, onClosed }: { user: User; onClosed(): void }) {
   const stored = ({ role, revision }: User) => ({ value: { role }, revision });
   const newest = async () => {
-    const found = (await get<{ users: User[] }>("users")).users.find(({ name }) => name === user.name);
+    const found = (await get<UserList>("users")).users.find(({ name }) => name === user.name);
     if (!found) {
       // Without the password, the form could not create the user again.
       throw new Error(t("Somebody else removed or renamed this"));
@@ -103,7 +96,7 @@ function ChangeRole({ user, onClosed }: { user: User; onClosed(): void }) {
           name="role"
           value={role}
           options={roleOptions()}
-          onChange={(picked) => set({ role: picked as Role })}
+          onChange={(picked) => set({ role: picked })}
         />
       )}
     </DocumentDialog>

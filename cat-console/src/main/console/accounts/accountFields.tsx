@@ -1,11 +1,12 @@
+import type { Role } from "../api/generated";
 import { Field } from "../forms/Form";
 import { ROLE_NAMES } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
-import { ROLES, type Role } from "../state/session";
+import { ROLES } from "../state/session";
 import type { Column } from "../ui/Table";
 import { Ago } from "../ui/Text";
 
-export function roleOptions(): [string, string][] {
+export function roleOptions(): [Role, string][] {
   return ROLES.map((role) => [role, labelFor(ROLE_NAMES, role)]);
 }
 

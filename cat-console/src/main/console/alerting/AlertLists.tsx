@@ -1,3 +1,4 @@
+import type { ActiveAlerts, Alert, Answers } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import { formatCount, formatMs } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
@@ -9,7 +10,6 @@ import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
 import { Ago, Badge, Clipped, Notice, shortened } from "../ui/Text";
 import { SEVERITIES, scopeOf } from "./labels";
-import type { ActiveAlerts, Alert } from "./types";
 
 const OVERDUE_MS = 3 * MINUTE;
 const MAX_FAILED_RULES_SHOWN = 10;
@@ -84,7 +84,7 @@ export function ActiveList() {
 }
 
 export function HistoryList() {
-  const load = useCurrent<{ alerts: Alert[] }>("alert-history", { limit: 1000 });
+  const load = useCurrent<Answers["alertHistory"]>("alert-history", { limit: 1000 });
   const length = (alert: Alert) => Math.max(0, (alert.ended ?? 0) - alert.since);
   const lasted: Column<Alert> = {
     id: "lasted",

@@ -1,3 +1,4 @@
+import type { AlertStory, Answers } from "../api/generated";
 import { apiUrl, send } from "../api/http";
 import { useCurrent } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
@@ -12,11 +13,10 @@ import { Badge, Clipped, Notice, shortened } from "../ui/Text";
 import { StateBadge } from "./AlertLists";
 import { DELIVERIES, EVENTS, scopeOf, UNEVALUATED_REASONS } from "./labels";
 import { AddSilence } from "./SilencesTab";
-import type { Alert, AlertEvent, Delivery } from "./types";
 
 export function AlertPage() {
   const path = `alerts/${encodeURIComponent(param("id") || "none")}`;
-  const load = useCurrent<Alert & { events: AlertEvent[] }>(path);
+  const load = useCurrent<AlertStory>(path);
   const acknowledging = useAction();
   const alert = load.data;
   const acknowledge = () =>
@@ -107,7 +107,7 @@ function fragmentOf(url = ""): string {
   return url.slice(url.indexOf("#"));
 }
 
-function EventLine({ event }: { event: AlertEvent }) {
+function EventLine({ event }: { event: AlertStory["events"][number] }) {
   return (
     <li class="event">
       <time>{formatTime(event.time, "minute")}</time>
@@ -127,7 +127,7 @@ function EventLine({ event }: { event: AlertEvent }) {
 }
 
 function Attempts({ notification }: { notification: string }) {
-  const load = useCurrent<{ deliveries: Delivery[] }>("deliveries", { notification });
+  const load = useCurrent<Answers["listDeliveries"]>("deliveries", { notification });
   return (
     <Loaded load={load} height={18}>
       {({ deliveries }) =>

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { Answers, BackTest, Rule } from "../api/generated";
 import { ApiError, get } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { TimeChart } from "../charts/TimeChart";
@@ -9,14 +10,13 @@ import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { Notice } from "../ui/Text";
 import { MEASURES, SEVERITIES, scopeOf } from "./labels";
-import type { BackTest, Firing, Rule } from "./types";
 
 /** Editing the rule clears the result, which would describe the old rule. */
 export function BackTestPanel({ rule, onRefused }: { rule: Rule; onRefused(error: Error): void }) {
   const draft = JSON.stringify({ ...rule, name: "draft", description: undefined, enabled: undefined });
   const [asked, setAsked] = useState<string>();
   const load = useLoad(asked === draft ? draft : undefined, 0, (signal) =>
-    get<{ backTest: BackTest }>("back-test", { rule: draft }, signal).catch((error: Error) => {
+    get<Answers["backTest"]>("back-test", { rule: draft }, signal).catch((error: Error) => {
       if (error instanceof ApiError && error.problem.field) {
         setAsked(undefined);
         onRefused(error);
@@ -48,7 +48,7 @@ function Findings({ test, measure }: { test: BackTest; measure: string }) {
   const top = Math.max(...[...test.values, ...test.thresholds].map((value) => value ?? 0)) || 1;
   const fires = (time: number) =>
     test.firings.some(({ from, to }) => from <= time + test.stepMs && (to ?? test.to + 1) > time);
-  const columns: Column<Firing>[] = [
+  const columns: Column<BackTest["firings"][number]>[] = [
     {
       id: "when",
       label: t("Time"),
@@ -64,7 +64,7 @@ function Findings({ test, measure }: { test: BackTest; measure: string }) {
       value: ({ severity }) => labelFor(SEVERITIES, severity),
     },
     textColumn("where", t("Scope"), scopeOf),
-    { ...textColumn<Firing>("summary", t("Details"), ({ summary }) => summary), minor: true },
+    { ...textColumn<BackTest["firings"][number]>("summary", t("Details"), ({ summary }) => summary), minor: true },
   ];
   return (
     <>

@@ -1,25 +1,21 @@
+import type { Rule, Test } from "../api/generated";
 import { Field, optionalText, Select } from "../forms/Form";
 import { ListEditor } from "../forms/ListEditor";
 import { NumberField, requiredNumber } from "../forms/NumberField";
 import { MILLISECONDS } from "../forms/units";
-import { labelFor, type Phrase, t } from "../i18n/translate";
-import { AGGREGATIONS, BASELINES, COMPARISON_LABELS, MEASURES, SEVERITIES, SOURCES } from "./labels";
+import { labelFor, optionsOf, t } from "../i18n/translate";
+import { AGGREGATIONS, BASELINES, COMPARISON_LABELS, MEASURES, SEVERITIES, SOURCES, type Source } from "./labels";
 import { type Comparison, comparisonOf, quantityOf, thresholdFor } from "./thresholds";
-import type { Condition, Severity, Test } from "./types";
 
-export function optionsOf(labels: Record<string, Phrase>): [string, string][] {
-  return Object.entries(labels).map(([value, label]) => [value, t(label)]);
-}
-
-export function blankTest(source: string): Test {
-  const measure = SOURCES[source]?.measures[0] ?? "count";
+export function blankTest(source: Source): Test {
+  const measure = SOURCES[source].measures[0] ?? "count";
   return { measure, atLeast: measure === "failureRate" ? 0.05 : 1, minutes: 3 };
 }
 
 export function ConditionFields(props: {
-  source: string;
-  condition: Condition;
-  change(fields: Partial<Condition>): void;
+  source: Source;
+  condition: Rule["conditions"][number];
+  change(fields: Partial<Rule["conditions"][number]>): void;
 }) {
   const { source, condition, change } = props;
   return (
@@ -29,7 +25,7 @@ export function ConditionFields(props: {
           label={t("Severity")}
           value={condition.severity ?? "warning"}
           options={optionsOf(SEVERITIES)}
-          onChange={(severity) => change({ severity: severity as Severity })}
+          onChange={(severity) => change({ severity })}
         />
         <TestFields source={source} test={condition} change={change} />
         <Field
@@ -52,13 +48,13 @@ export function ConditionFields(props: {
   );
 }
 
-function TestFields({ source, test, change }: { source: string; test: Test; change(fields: Partial<Test>): void }) {
+function TestFields({ source, test, change }: { source: Source; test: Test; change(fields: Partial<Test>): void }) {
   const comparison = comparisonOf(test);
   const { label, unit } = quantityOf(source, test);
-  const measures = new Set([...(SOURCES[source]?.measures ?? []), test.measure]);
-  const compareBy = (other: string) =>
+  const measures = new Set([...SOURCES[source].measures, test.measure]);
+  const compareBy = (other: Comparison) =>
     change({
-      ...thresholdFor(source, test, test.measure, other as Comparison),
+      ...thresholdFor(source, test, test.measure, other),
       against: /^(rise|fall)/.test(other) ? (test.against ?? "hour") : undefined,
     });
   return (

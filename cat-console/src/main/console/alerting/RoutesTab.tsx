@@ -1,3 +1,4 @@
+import type { Answers, Route } from "../api/generated";
 import { apiUrl, get, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { DocumentForm } from "../forms/DocumentForm";
@@ -7,21 +8,23 @@ import { FieldGroup } from "../forms/fieldErrors";
 import { ListEditor } from "../forms/ListEditor";
 import { NumberField } from "../forms/NumberField";
 import { trimmed } from "../forms/pastedText";
-import { labelFor, type Phrase, t } from "../i18n/translate";
+import { labelFor, optionsOf, type Phrase, t } from "../i18n/translate";
 import { hasRole } from "../state/session";
 import { Loaded, Panel } from "../ui/Panel";
-import { optionsOf } from "./ConditionFields";
 import { SEVERITIES } from "./labels";
-import type { Senders } from "./senderTypes";
-import type { Route, RouteList } from "./types";
 
-const GROUPINGS: Record<string, Phrase> = { rule: "Rule", domain: "Service", all: "All", none: "No grouping" };
+const GROUPINGS: Record<NonNullable<Route["groupBy"]>, Phrase> = {
+  rule: "Rule",
+  domain: "Service",
+  all: "All",
+  none: "No grouping",
+};
 
 export function RoutesTab() {
-  const load = useOnce<RouteList>("routes");
-  const known = useOnce<Senders>("senders").data?.senders.map(({ name }) => name) ?? [];
-  const stored = ({ routes, revision }: RouteList) => ({ value: { routes }, revision });
-  const newest = () => get<RouteList>("routes").then(stored);
+  const load = useOnce<Answers["routes"]>("routes");
+  const known = useOnce<Answers["listSenders"]>("senders").data?.senders.map(({ name }) => name) ?? [];
+  const stored = ({ routes, revision }: Answers["routes"]) => ({ value: { routes }, revision });
+  const newest = () => get<Answers["routes"]>("routes").then(stored);
   return (
     <Panel
       title={t("Notification routes")}

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import type { Answers, Rule } from "../api/generated";
 import { apiUrl, get, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
@@ -10,7 +11,7 @@ import { NumberField } from "../forms/NumberField";
 import { trimmed } from "../forms/pastedText";
 import type { Stored } from "../forms/useDraft";
 import { DIMENSIONS } from "../i18n/labels";
-import { labelFor, t } from "../i18n/translate";
+import { keysOf, labelFor, t } from "../i18n/translate";
 import { askBeforeRemoving, hasDraft } from "../state/drafts";
 import { zone } from "../state/range";
 import { currentRoute, goWithoutAsking, linkTo, param } from "../state/route";
@@ -20,12 +21,11 @@ import { saveNamed } from "./api";
 import { BackTestPanel } from "./BackTestPanel";
 import { blankTest, ConditionFields } from "./ConditionFields";
 import { describeRule } from "./describeRule";
-import { SOURCES } from "./labels";
+import { SOURCES, type Source } from "./labels";
 import { comparisonOf } from "./thresholds";
-import type { Rule, RuleList } from "./types";
 
 export function RuleEditor() {
-  const load = useOnce<RuleList>("rules");
+  const load = useOnce<Answers["rules"]>("rules");
   const name = param("name");
   const blank: Rule = {
     name: "",
@@ -50,13 +50,13 @@ export function RuleEditor() {
   );
 }
 
-function find({ rules, revisions }: RuleList, name: string): Stored<Rule> | undefined {
+function find({ rules, revisions }: Answers["rules"], name: string): Stored<Rule> | undefined {
   const value = rules.find((rule) => rule.name === name);
   return value && { value, revision: revisions[name] };
 }
 
 async function loadRule(name: string): Promise<Stored<Rule> | undefined> {
-  return find(await get<RuleList>("rules"), name);
+  return find(await get<Answers["rules"]>("rules"), name);
 }
 
 /** Keeps an empty pattern, which only a rule file can set: it matches the empty value. */
@@ -116,11 +116,11 @@ function RuleForm({ found }: { found: Stored<Rule> | undefined }) {
 }
 
 function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): void }) {
-  const changeSource = (source: string) => {
+  const changeSource = (source: Source) => {
     // A source with the same measures keeps the conditions, and the filters on the dimensions that it has too.
     const [from, to] = [SOURCES[rule.source], SOURCES[source]];
-    const alike = from?.measures === to?.measures;
-    const kept = (dimension: string) => alike && !!to?.dimensions.includes(dimension);
+    const alike = from.measures === to.measures;
+    const kept = (dimension: string) => alike && to.dimensions.includes(dimension);
     const onlyKept = <V,>(values: Record<string, V> = {}) => {
       const entries = Object.entries(values).filter(([dimension]) => kept(dimension));
       return entries.length > 0 ? Object.fromEntries(entries) : undefined;
@@ -137,12 +137,12 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
     if (alike || same(rule.conditions, [blankTest(rule.source)])) {
       change();
     } else {
-      const words = {
+      const text = {
         title: t("Reset the conditions?"),
         detail: t("That source has different measures."),
         discard: t("Reset"),
       };
-      askBeforeRemoving(words, change);
+      askBeforeRemoving(text, change);
     }
   };
   return (
@@ -164,7 +164,7 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
         <Select
           label={t("Source")}
           value={rule.source}
-          options={Object.entries(SOURCES).map(([source, { label }]) => [source, t(label)])}
+          options={keysOf(SOURCES).map((source) => [source, t(SOURCES[source].label)])}
           onChange={changeSource}
         />
         {rule.source !== "server" && (
@@ -190,7 +190,7 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
           {...optionalText(rule.zone, (typed) => set({ zone: typed }))}
         />
       </div>
-      {SOURCES[rule.source]?.dimensions.map((dimension) => (
+      {SOURCES[rule.source].dimensions.map((dimension) => (
         <DimensionFields key={dimension} dimension={dimension} rule={rule} set={set} />
       ))}
       <ListEditor

@@ -1,3 +1,4 @@
+import type { Answers, Rule } from "../api/generated";
 import { useOnce } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { linkTo } from "../state/route";
@@ -7,10 +8,9 @@ import { type Column, Filter, Table, textColumn } from "../ui/Table";
 import { Badge } from "../ui/Text";
 import { EvaluationStatus } from "./AlertLists";
 import { SOURCES, scopeOf } from "./labels";
-import type { Rule } from "./types";
 
 export function RulesTab() {
-  const load = useOnce<{ rules: Rule[] }>("rules");
+  const load = useOnce<Answers["rules"]>("rules");
   const columns: Column<Rule>[] = [
     textColumn(
       "name",
@@ -23,7 +23,7 @@ export function RulesTab() {
       label: t("Source"),
       kind: "fixed",
       minor: true,
-      value: ({ source }) => t(SOURCES[source]?.label ?? "Any"),
+      value: ({ source }) => t(SOURCES[source].label),
     },
     textColumn("where", t("Scope"), ({ domain = "*", where = {} }) => scopeOf({ domain, labels: where })),
     {

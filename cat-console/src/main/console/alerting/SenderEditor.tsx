@@ -1,10 +1,10 @@
+import type { Answers, Sender, SenderType } from "../api/generated";
 import { get, send } from "../api/http";
 import { DocumentDialog } from "../forms/DocumentDialog";
 import { labelled } from "../forms/describe";
 import { Checkbox, Field, optionalText, requiredText, Select } from "../forms/Form";
 import { t } from "../i18n/translate";
 import { consoleBaseUrl, senderUrl } from "./api";
-import type { Sender, SenderSetting, Senders, SenderType } from "./senderTypes";
 
 interface SenderDraft {
   name: string;
@@ -68,7 +68,7 @@ export function SenderEditor({ sender, types, onClosed }: { sender?: Sender; typ
 }
 
 function SettingField(props: {
-  setting: SenderSetting;
+  setting: SenderType["settings"][number];
   value: string | undefined;
   isStored: boolean;
   hasMoved: boolean;
@@ -102,14 +102,14 @@ function SettingField(props: {
 }
 
 /** The server does not let stored secrets follow a sender to another address. */
-function hasMoved(draft: SenderDraft, base: SenderDraft, settings: SenderSetting[]): boolean {
+function hasMoved(draft: SenderDraft, base: SenderDraft, settings: SenderType["settings"][number][]): boolean {
   return (
     draft.type !== base.type ||
     settings.some(({ name, address }) => address && (draft.settings[name] ?? "") !== (base.settings[name] ?? ""))
   );
 }
 
-function describe(draft: SenderDraft, settings: SenderSetting[]): string[] {
+function describe(draft: SenderDraft, settings: SenderType["settings"][number][]): string[] {
   const given = Object.entries(draft.settings).filter(([, value]) => value !== undefined);
   const isShown = (name: string) => settings.some((setting) => setting.name === name && !setting.secret);
   return [
@@ -126,7 +126,7 @@ function storedOf({ name, type, settings, secretsRevision, revision, secretsSet 
 }
 
 async function load(base: StoredSender): Promise<StoredSender | undefined> {
-  const found = (await get<Senders>("senders")).senders.find(({ name }) => name === base.value.name);
+  const found = (await get<Answers["listSenders"]>("senders")).senders.find(({ name }) => name === base.value.name);
   return found && storedOf(found);
 }
 

@@ -1,3 +1,4 @@
+import type { Answers, Sender } from "../api/generated";
 import { send } from "../api/http";
 import { useCurrent } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
@@ -9,19 +10,16 @@ import { type Column, countColumn, Table } from "../ui/Table";
 import { Badge, Clipped } from "../ui/Text";
 import { consoleBaseUrl, senderUrl } from "./api";
 import { SenderEditor } from "./SenderEditor";
-import type { Sender, Senders } from "./senderTypes";
 
 export function SendersTab() {
-  const load = useCurrent<Senders>("senders");
+  const load = useCurrent<Answers["listSenders"]>("senders");
   const testing = useAction();
   const types = load.data?.types ?? [];
   const test = ({ name }: Sender) =>
     testing.run(async () => {
-      const { delivered, detail } = await send<{ delivered: boolean; detail: string }>(
-        "POST",
-        `${senderUrl(name)}/test`,
-        { consoleUrl: consoleBaseUrl() },
-      );
+      const { delivered, detail } = await send<Answers["testSender"]>("POST", `${senderUrl(name)}/test`, {
+        consoleUrl: consoleBaseUrl(),
+      });
       load.reload();
       if (!delivered) {
         throw new Error(`${name}: ${detail}`);

@@ -1,3 +1,4 @@
+import type { Alert, Answers, NewSilence, Silence } from "../api/generated";
 import { apiUrl, send } from "../api/http";
 import { useCurrent } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
@@ -11,10 +12,9 @@ import { hasRole } from "../state/session";
 import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { scopeOf } from "./labels";
-import type { Alert, Silence } from "./types";
 
 export function SilencesTab() {
-  const load = useCurrent<{ silences: Silence[] }>("silences");
+  const load = useCurrent<Answers["silences"]>("silences");
   const columns: Column<Silence>[] = [
     textColumn("rule", t("Rule"), ({ rule }) => rule),
     textColumn("where", t("Scope"), (silence) => scopeOf(silence) || t("This server")),
@@ -66,7 +66,7 @@ export function AddSilence({ of, onAdded }: { of?: Alert; onAdded(): void }) {
   const literally = (text: string) => text.replaceAll("*", "\\*");
   const asOneItem = (text: string) => literally(text).replace(COMMAS, "\\$&");
   const add = (field: (name: string) => string) => {
-    const [from, to] = ["from", "to"].map((name) => new Date(field(name)).getTime());
+    const [from, to] = [new Date(field("from")).getTime(), new Date(field("to")).getTime()];
     const scope = of
       ? {
           rule: asOneItem(of.rule),
@@ -74,7 +74,12 @@ export function AddSilence({ of, onAdded }: { of?: Alert; onAdded(): void }) {
           labels: Object.fromEntries(Object.entries(of.labels).map(([name, value]) => [name, literally(value)])),
         }
       : { rule: field("rule").trim() || "*", domain: field("domain").trim() || "*" };
-    return send("POST", apiUrl("silences"), { ...scope, from, to, comment: field("comment") }).then(onAdded);
+    return send("POST", apiUrl("silences"), {
+      ...scope,
+      from,
+      to,
+      comment: field("comment"),
+    } satisfies NewSilence).then(onAdded);
   };
   return (
     <ActionDialog primary={!of} label={t("Add a silence")} title={t("Add a silence")} onSubmit={add}>

@@ -1,3 +1,4 @@
+import type { Answers, Slo, SloStatus } from "../api/generated";
 import { get } from "../api/http";
 import { DocumentDialog } from "../forms/DocumentDialog";
 import { labelled } from "../forms/describe";
@@ -8,7 +9,6 @@ import { MILLISECONDS, PERCENT_AS_IS } from "../forms/units";
 import type { Stored } from "../forms/useDraft";
 import { t } from "../i18n/translate";
 import { saveNamed } from "./api";
-import type { Slo, SloStatus } from "./types";
 
 const BLANK: Slo = { name: "", domain: "", percent: 99.9, days: 30 };
 
@@ -81,6 +81,6 @@ export function SloEditor({ status, onClosed }: { status?: SloStatus; onClosed()
 }
 
 async function loadSlo(name: string): Promise<Stored<Slo> | undefined> {
-  const found = (await get<{ slos: SloStatus[] }>("slos")).slos.find(({ slo }) => slo.name === name);
+  const found = (await get<Answers["slos"]>("slos")).slos.find(({ slo }) => slo.name === name);
   return found && { value: found.slo, revision: found.revision };
 }

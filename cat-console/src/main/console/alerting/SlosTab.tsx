@@ -1,3 +1,4 @@
+import type { Answers, Slo, SloStatus } from "../api/generated";
 import { apiUrl, send } from "../api/http";
 import { useCurrent } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
@@ -11,10 +12,9 @@ import { type Column, countColumn, Table } from "../ui/Table";
 import { Clipped } from "../ui/Text";
 import { EvaluationStatus } from "./AlertLists";
 import { SloEditor } from "./SloEditor";
-import type { Slo, SloStatus } from "./types";
 
 export function SlosTab() {
-  const load = useCurrent<{ slos: SloStatus[] }>("slos");
+  const load = useCurrent<Answers["slos"]>("slos");
   const columns: Column<SloStatus>[] = [
     {
       id: "name",

@@ -1,10 +1,10 @@
+import type { Rule, Test } from "../api/generated";
 import { labelled } from "../forms/describe";
 import { inUnit, MILLISECONDS } from "../forms/units";
 import { DIMENSIONS } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
-import { AGGREGATIONS, BASELINES, COMPARISON_LABELS, MEASURES, SEVERITIES, SOURCES } from "./labels";
+import { AGGREGATIONS, BASELINES, COMPARISON_LABELS, MEASURES, SEVERITIES, SOURCES, type Source } from "./labels";
 import { comparisonOf, quantityOf } from "./thresholds";
-import type { Condition, Rule, Test } from "./types";
 
 /** A line for each setting and each condition, as the editor words them. */
 export function describeRule(rule: Rule): string[] {
@@ -14,7 +14,7 @@ export function describeRule(rule: Rule): string[] {
       [t("Name"), rule.name],
       [t("Description"), rule.description],
       [t("Status"), rule.enabled ?? true],
-      [t("Source"), t(SOURCES[rule.source]?.label ?? "Any")],
+      [t("Source"), t(SOURCES[rule.source].label)],
       [t("Service"), rule.domain],
       [t("Healthy minutes to recover"), rule.recoverMinutes],
       [t("Time zone of active hours"), rule.zone],
@@ -30,7 +30,7 @@ export function describeRule(rule: Rule): string[] {
   ];
 }
 
-function describeCondition(source: string, condition: Condition): string {
+function describeCondition(source: Source, condition: Rule["conditions"][number]): string {
   return [
     labelFor(SEVERITIES, condition.severity ?? "warning"),
     ...describeTest(source, condition),
@@ -41,7 +41,7 @@ function describeCondition(source: string, condition: Condition): string {
   ].join(" · ");
 }
 
-function describeTest(source: string, test: Test): string[] {
+function describeTest(source: Source, test: Test): string[] {
   const comparison = comparisonOf(test);
   const threshold = inUnit(test[comparison] ?? Number.NaN, quantityOf(source, test).unit);
   return [

@@ -1,9 +1,11 @@
+import type { AlertStory, Labels, Rule, Severity, Test } from "../api/generated";
 import { CAVEATS } from "../i18n/labels";
 import type { Phrase } from "../i18n/translate";
 import type { Comparison } from "./thresholds";
-import type { Labels } from "./types";
 
-export const SEVERITIES: Record<string, Phrase> = { warning: "Warning", critical: "Critical" };
+export type Source = Rule["source"];
+
+export const SEVERITIES: Record<Severity, Phrase> = { warning: "Warning", critical: "Critical" };
 
 export const UNEVALUATED_REASONS: Record<string, Phrase> = {
   ...CAVEATS,
@@ -14,7 +16,7 @@ export const UNEVALUATED_REASONS: Record<string, Phrase> = {
   outsideHours: "it is outside the rule's active hours",
 };
 
-export const EVENTS: Record<string, Phrase> = {
+export const EVENTS: Record<AlertStory["events"][number]["kind"], Phrase> = {
   fired: "Fired",
   escalated: "Became critical",
   resolved: "Resolved",
@@ -57,12 +59,12 @@ export const COMPARISON_LABELS: Record<Comparison, Phrase> = {
   unseenDays: "is new (not seen for days)",
 };
 
-export const AGGREGATIONS: Record<string, Phrase> = {
+export const AGGREGATIONS: Record<NonNullable<Test["over"]>, Phrase> = {
   each: "Every minute",
   whole: "Whole window",
   sum: "Sum of the minutes",
 };
-export const BASELINES: Record<string, Phrase> = {
+export const BASELINES: Record<NonNullable<Test["against"]>, Phrase> = {
   hour: "The hour before",
   minutes: "Each earlier minute in the window",
   yesterday: "Yesterday",
@@ -88,7 +90,7 @@ const TIMED = [
   "sum",
 ];
 
-export const SOURCES: Record<string, { label: Phrase; dimensions: string[]; measures: string[] }> = {
+export const SOURCES: Record<Source, { label: Phrase; dimensions: string[]; measures: string[] }> = {
   requests: { label: "Requests", dimensions: ["host"], measures: TIMED },
   transaction: { label: "Transactions", dimensions: ["type", "name", "host"], measures: TIMED },
   event: {

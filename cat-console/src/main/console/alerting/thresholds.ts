@@ -1,6 +1,7 @@
+import type { Test } from "../api/generated";
 import { MILLISECONDS, NO_UNIT, PERCENT, PERCENT_AS_IS, type Unit } from "../forms/units";
 import type { Phrase } from "../i18n/translate";
-import type { Test } from "./types";
+import type { Source } from "./labels";
 
 const COMPARISONS = ["atLeast", "atMost", "risePercent", "fallPercent", "riseBy", "fallBy", "unseenDays"] as const;
 
@@ -21,7 +22,7 @@ export function comparisonOf(test: Partial<Test>): Comparison {
 }
 
 /** The label and unit of a test's threshold. */
-export function quantityOf(source: string, test: Test): { label: Phrase; unit: Unit } {
+export function quantityOf(source: Source, test: Test): { label: Phrase; unit: Unit } {
   const comparison = comparisonOf(test);
   if (comparison === "unseenDays") {
     return QUANTITIES.days;
@@ -42,7 +43,7 @@ export function quantityOf(source: string, test: Test): { label: Phrase; unit: U
 }
 
 /** The threshold's fields for another measure or comparison. If the unit changes, the threshold is emptied, as NaN. */
-export function thresholdFor(source: string, test: Test, measure: string, comparison: Comparison): Partial<Test> {
+export function thresholdFor(source: Source, test: Test, measure: string, comparison: Comparison): Partial<Test> {
   const fits = quantityOf(source, test) === quantityOf(source, { measure, [comparison]: 0 });
   return {
     ...Object.fromEntries(COMPARISONS.map((one) => [one, undefined])),

@@ -2,31 +2,19 @@ import { t } from "../i18n/translate";
 import { followServerClock } from "../state/clock";
 import { hasDraft } from "../state/drafts";
 import { type Params, queryString } from "../state/route";
-import { recordsBegin, type Session, session, sessionEnded } from "../state/session";
-import type { Domains } from "./server";
+import { recordsBegin, session, sessionEnded } from "../state/session";
+import type { Answers, Problem, Session } from "./generated";
 
 const REQUEST_TIMEOUT_MS = 30_000;
 
-/** What a problem document says beyond its text. Bounds are in the API's units. */
-export interface Problem {
-  reason?: string;
-  /** The path of the value at fault, in the request's body. */
-  field?: string;
-  complaint?: string;
-  minimum?: number;
-  maximum?: number;
-  exclusiveMinimum?: number;
-  exclusiveMaximum?: number;
-  minLength?: number;
-  maxLength?: number;
-  maxItems?: number;
-}
+/** An error that the browser found has only some of a problem document's fields. Bounds are in the API's units. */
+export type ProblemDetails = Partial<Problem> & { minLength?: number };
 
 export class ApiError extends Error {
   constructor(
     message: string,
     readonly status: number,
-    readonly problem: Problem = {},
+    readonly problem: ProblemDetails = {},
   ) {
     super(message);
   }
@@ -82,7 +70,7 @@ export async function signOut(): Promise<void> {
 
 export async function startSession(answer: Session): Promise<void> {
   if (answer.user) {
-    recordsBegin.set((await request<Domains>(apiUrl("domains"), {})).recordsBegin);
+    recordsBegin.set((await request<Answers["domains"]>(apiUrl("domains"), {})).recordsBegin);
   }
   session.set(answer);
   sessionEnded.set(undefined);
@@ -111,7 +99,7 @@ async function request<T>(url: string, init: RequestInit): Promise<T> {
     throw new ApiError(t("Your session had ended, so nothing was done. Try again."), 401);
   }
   // A proxy's error page is no problem document.
-  const problem = (await response.json().catch(() => ({}))) as Problem & { detail?: string };
+  const problem = (await response.json().catch(() => ({}))) as ProblemDetails;
   const detail = problem.detail ?? t("The server returned HTTP {status}.", { status: response.status });
   throw new ApiError(detail, response.status, problem);
 }

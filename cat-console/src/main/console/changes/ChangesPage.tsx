@@ -1,7 +1,7 @@
+import type { Changes, TimedCalls } from "../api/generated";
 import { formatCount } from "../i18n/numbers";
 import { formatRange } from "../i18n/times";
 import { t } from "../i18n/translate";
-import type { TimedCalls } from "../reports/api";
 import { ComparisonChoices, chosenComparison } from "../reports/Comparison";
 import { MAX_CHART_POINTS } from "../reports/Drilldown";
 import { FAILURE_CHART, LATENCY_CHART } from "../reports/figures";
@@ -13,7 +13,6 @@ import { Caveats } from "../ui/Caveats";
 import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { shortened } from "../ui/Text";
 import { FindingCard } from "./FindingCard";
-import type { Changes } from "./types";
 
 export function ChangesPage({ service }: { service: string }) {
   const compare = chosenComparison();

@@ -1,3 +1,4 @@
+import type { Changes, ComparedFigures, Finding } from "../api/generated";
 import { KINDS } from "../i18n/labels";
 import { formatMs, formatNumber, formatOrDash, formatShare, shareOf } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
@@ -7,7 +8,6 @@ import { linkTo, type Params } from "../state/route";
 import { type Focus, roleOfCallTo } from "../traces/links";
 import { Icon } from "../ui/Icon";
 import { Badge, Clipped, shortened } from "../ui/Text";
-import type { Changes, Compared, Finding } from "./types";
 
 type Link = (page: string, params?: Params) => string;
 
@@ -108,7 +108,7 @@ function headlineOf({ kind, measure, worse, new: isNew }: Finding): string {
 }
 
 function measureOf(finding: Finding): string {
-  const both = (format: (figures: Compared) => string) => ({
+  const both = (format: (figures: ComparedFigures) => string) => ({
     before: format(finding.before),
     after: format(finding.after),
   });

@@ -1,3 +1,4 @@
+import type { Distribution } from "../api/generated";
 import { formatCount, formatMs } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 
@@ -60,5 +61,3 @@ function barsOf(distribution: Distribution, inADecade: number[]): Bar[] {
   const margin = Math.max(0, Math.ceil((MIN_BARS - (last - first + 1)) / 2));
   return bars.slice(Math.max(0, first - margin), last + 1 + margin);
 }
-
-export type Distribution = [ms: number, count: number][];

@@ -1,11 +1,10 @@
 import { useRef, useState } from "preact/hooks";
+import type { Answers, State, StateFigures } from "../api/generated";
 import { get } from "../api/http";
-import type { ServerState } from "../api/server";
 import { useLoad } from "../api/useLoad";
 import { formatCount } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 import { RejectedClientsPanel } from "../operations/RejectedClients";
-import type { Intake } from "../operations/types";
 import { dimensionOf, type Report } from "../reports/api";
 import { tick, usePolling } from "../state/clock";
 import { HOUR } from "../state/range";
@@ -26,9 +25,9 @@ export function ConnectPage() {
   const [from] = useState(tick.value.now - QUIET_MS);
   const load = useLoad("connect", usePolling(), async (signal) => {
     const [server, intake, report] = await Promise.all([
-      get<ServerState>("state", {}, signal),
-      get<Intake>("intake", {}, signal),
-      get<Report<{ trees: number }>>("reports/state", { from, to: tick.value.now + HOUR, by: "domain" }, signal),
+      get<State>("state", {}, signal),
+      get<Answers["intake"]>("intake", {}, signal),
+      get<Report<StateFigures>>("reports/state", { from, to: tick.value.now + HOUR, by: "domain" }, signal),
     ]);
     return { server, intake, sent: new Map(report.rows.map((row) => [dimensionOf(row, "domain"), row.trees])) };
   });

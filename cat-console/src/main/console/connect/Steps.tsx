@@ -1,13 +1,12 @@
-import type { ServerState } from "../api/server";
+import type { Answers, State } from "../api/generated";
 import { t } from "../i18n/translate";
-import type { Intake } from "../operations/types";
 import { Code, Notice } from "../ui/Text";
 
 export const EXAMPLE_SERVICE = "hello";
 
 const TOKEN = "YOUR_INGEST_TOKEN";
 
-export function JavaSteps({ server, intake }: { server: ServerState; intake: Intake }) {
+export function JavaSteps({ server, intake }: { server: State; intake: Answers["intake"] }) {
   const code = `import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
 
@@ -31,7 +30,7 @@ public class Hello {
   );
 }
 
-export function OtlpSteps({ intake }: { intake: Intake }) {
+export function OtlpSteps({ intake }: { intake: Answers["intake"] }) {
   const variables = [
     `export OTEL_SERVICE_NAME=${EXAMPLE_SERVICE}`,
     `export OTEL_EXPORTER_OTLP_ENDPOINT=${new URL(".", location.href).href.slice(0, -1)}`,
@@ -46,7 +45,7 @@ export function OtlpSteps({ intake }: { intake: Intake }) {
   );
 }
 
-function Credentials({ intake, trustVariable }: { intake: Intake; trustVariable: string }) {
+function Credentials({ intake, trustVariable }: { intake: Answers["intake"]; trustVariable: string }) {
   return (
     <>
       {intake.needsToken && <p>{t("Replace {token} with this server's ingest-token.", { token: TOKEN })}</p>}
@@ -61,7 +60,7 @@ function Credentials({ intake, trustVariable }: { intake: Intake; trustVariable:
   );
 }
 
-export function CatSteps({ server, intake }: { server: ServerState; intake: Intake }) {
+export function CatSteps({ server, intake }: { server: State; intake: Answers["intake"] }) {
   // CAT's clients cannot use TLS, so they go past whatever gives this page its HTTPS.
   const httpPort = location.protocol === "https:" ? intake.httpPort : location.port || "80";
   const xml = `<config mode="client">

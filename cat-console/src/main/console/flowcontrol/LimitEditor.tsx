@@ -1,3 +1,4 @@
+import type { Limit, Limits } from "../api/generated";
 import { DocumentDialog } from "../forms/DocumentDialog";
 import { labelled } from "../forms/describe";
 import { Field, optionalText, requiredText, Select } from "../forms/Form";
@@ -5,8 +6,8 @@ import { NumberField } from "../forms/NumberField";
 import { COMMAS, trimmed } from "../forms/pastedText";
 import { MILLISECONDS, NO_UNIT, PERCENT, type Unit } from "../forms/units";
 import type { Stored } from "../forms/useDraft";
-import { type Phrase, t } from "../i18n/translate";
-import { type Limit, type Limits, type LoadedLimits, loadLimits, putLimits, withinRule } from "./api";
+import { optionsOf, type Phrase, t } from "../i18n/translate";
+import { type LoadedLimits, loadLimits, putLimits, withinRule } from "./api";
 import { describe, isShare, KINDS, targetOf } from "./labels";
 
 /** One rule, with the list that it is saved in. A new one has no name there yet. */
@@ -152,7 +153,7 @@ function Fields({ rule, change }: { rule: Limit; change(fields: Partial<Limit>):
         value={rule.kind}
         // A number of calls means nothing as a share or a duration.
         onChange={(kind) => change({ kind, limit: unitOf(kind) === unit ? rule.limit : undefined })}
-        options={Object.entries(KINDS).map(([value, label]) => [value, t(label)])}
+        options={optionsOf(KINDS)}
       />
       {text("type", "Type", "URL")}
       {text("resource", "Transaction", taken.minCalls ? "" : t("All incoming requests"), taken.minCalls)}

@@ -1,9 +1,10 @@
 import { useEffect } from "preact/hooks";
+import type { Calls, Limit, Limits } from "../api/generated";
 import { ActionDialog } from "../forms/ActionDialog";
 import { Outcome, useAction } from "../forms/Form";
 import { formatCount, NO_VALUE } from "../i18n/numbers";
 import { type Phrase, t } from "../i18n/translate";
-import { type Calls, dimensionOf } from "../reports/api";
+import { dimensionOf } from "../reports/api";
 import { useReport } from "../reports/useReport";
 import { linkTo } from "../state/route";
 import { hasRole } from "../state/session";
@@ -11,12 +12,12 @@ import { Caveats } from "../ui/Caveats";
 import { Empty, Panel } from "../ui/Panel";
 import { type Column, Table } from "../ui/Table";
 import { Badge, Clipped, Notice, shortened, type Tone } from "../ui/Text";
-import { type Instance, type Limit, type LoadedLimits, saveLimits } from "./api";
+import { type LoadedLimits, saveLimits } from "./api";
 import { LimitEditor } from "./LimitEditor";
 import { describe, targetOf } from "./labels";
 import { SentinelImport } from "./SentinelImport";
 
-export function LimitRules({ loaded, instances }: { loaded: LoadedLimits; instances: Instance[] }) {
+export function LimitRules({ loaded, instances }: { loaded: LoadedLimits; instances: Limits["instances"][number][] }) {
   const seen = useReport<Calls>("event", { domain: loaded.service, type: "Limit.seen", limit: 2000 });
   const shadows = useReport<Calls>("event", { domain: loaded.service, type: "Limit.shadow", limit: 2000 });
   const events = useReport<Calls>("event", { domain: loaded.service, type: "Limit.blocked", limit: 2000 });
@@ -95,8 +96,8 @@ export function LimitRules({ loaded, instances }: { loaded: LoadedLimits; instan
       label: t("Mode"),
       kind: "fixed",
       cell: (rule) => {
-        const [tone, words] = mode(rule);
-        return <Badge tone={tone}>{t(words)}</Badge>;
+        const [tone, label] = mode(rule);
+        return <Badge tone={tone}>{t(label)}</Badge>;
       },
     },
     seenColumn,

@@ -1,3 +1,4 @@
+import type { Answers, Limit, LimitVersion } from "../api/generated";
 import { apiUrl, get, send } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { Outcome, useAction } from "../forms/Form";
@@ -7,11 +8,11 @@ import { hasRole } from "../state/session";
 import { Loaded, Panel } from "../ui/Panel";
 import { type Column, countColumn, Table, textColumn } from "../ui/Table";
 import { Badge } from "../ui/Text";
-import type { Limit, LimitVersion, LoadedLimits } from "./api";
+import type { LoadedLimits } from "./api";
 
 export function LimitVersions({ loaded: { service, revision, onSaved } }: { loaded: LoadedLimits }) {
   const load = useLoad(service, revision, (signal) =>
-    get<{ versions: LimitVersion[] }>("limits/versions", { domain: service }, signal),
+    get<Answers["limitVersions"]>("limits/versions", { domain: service }, signal),
   );
   const action = useAction();
   const rulesOf = (number: number) =>

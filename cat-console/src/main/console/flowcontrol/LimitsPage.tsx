@@ -1,3 +1,4 @@
+import type { Limits } from "../api/generated";
 import { useLoad } from "../api/useLoad";
 import { formatCount, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
@@ -5,8 +6,8 @@ import { usePolling } from "../state/clock";
 import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { Badge } from "../ui/Text";
-import { type Instance, loadLimits } from "./api";
-import { LimitProposal } from "./LimitProposal";
+import { loadLimits } from "./api";
+import { ProposalPanel } from "./ProposalPanel";
 import { LimitRules } from "./LimitRules";
 import { LimitVersions } from "./LimitVersions";
 
@@ -20,7 +21,7 @@ export function LimitsPage({ service }: { service: string }) {
           return (
             <>
               <LimitRules loaded={loaded} instances={instances} />
-              <LimitProposal loaded={loaded} />
+              <ProposalPanel loaded={loaded} />
               <Instances instances={instances} version={revision} />
               {revision > 0 && <LimitVersions loaded={loaded} />}
             </>
@@ -31,8 +32,8 @@ export function LimitsPage({ service }: { service: string }) {
   );
 }
 
-function Instances({ instances, version }: { instances: Instance[]; version: number }) {
-  const columns: Column<Instance>[] = [
+function Instances({ instances, version }: { instances: Limits["instances"][number][]; version: number }) {
+  const columns: Column<Limits["instances"][number]>[] = [
     textColumn("host", t("Host"), ({ host }) => host),
     {
       id: "runs",
@@ -46,7 +47,7 @@ function Instances({ instances, version }: { instances: Instance[]; version: num
       ),
     },
     {
-      ...textColumn<Instance>(
+      ...textColumn<Limits["instances"][number]>(
         "shares",
         t("Share of service-wide limits"),
         ({ shares }) =>

@@ -1,15 +1,11 @@
 import { useState } from "preact/hooks";
+import type { Answers, Limit } from "../api/generated";
 import { apiUrl, send } from "../api/http";
 import { ActionDialog } from "../forms/ActionDialog";
 import { Field, Outcome, useAction } from "../forms/Form";
 import { t } from "../i18n/translate";
 import { Notice } from "../ui/Text";
-import { addLimits, type Limit, type LoadedLimits } from "./api";
-
-interface Converted {
-  rules: Limit[];
-  notes: string[];
-}
+import { addLimits, type LoadedLimits } from "./api";
 
 export function SentinelImport({ loaded }: { loaded: LoadedLimits }) {
   const [rules, setRules] = useState<Limit[]>([]);
@@ -40,7 +36,10 @@ function Preview({ service, onRead }: { service: string; onRead(rules: Limit[]):
       onRead([]);
       setNotes([]);
       const json = (await file?.text()) ?? "";
-      const converted = await send<Converted>("POST", apiUrl("limits/sentinel"), { json, domain: service });
+      const converted = await send<Answers["convertSentinelRules"]>("POST", apiUrl("limits/sentinel"), {
+        json,
+        domain: service,
+      });
       onRead(converted.rules);
       setNotes(converted.notes);
       return t("Rules that can be imported: {count}.", { count: converted.rules.length });

@@ -1,56 +1,5 @@
+import type { Bodies, Limit, Limits } from "../api/generated";
 import { apiUrl, get, isConflict, send } from "../api/http";
-import type { Completeness } from "../api/server";
-
-export interface Limit {
-  name: string;
-  kind: string;
-  type?: string | undefined;
-  resource?: string | undefined;
-  limit?: number | undefined;
-  shadow?: boolean | undefined;
-  shared?: boolean | undefined;
-  caller?: string | undefined;
-  callers?: string[] | undefined;
-  parameter?: string | undefined;
-  exceptions?: Record<string, number> | undefined;
-  burst?: number | undefined;
-  pace?: boolean | undefined;
-  maxWaitMs?: number | undefined;
-  warmUpSeconds?: number | undefined;
-  windowMs?: number | undefined;
-  openSeconds?: number | undefined;
-  minCalls?: number | undefined;
-  slowMs?: number | undefined;
-}
-
-export interface Instance {
-  host: string;
-  version: number | null;
-  shares: Record<string, number>;
-  openBreakers: string[];
-  skipped: string[];
-  countsSeen: boolean;
-}
-
-export interface Limits {
-  revision: number;
-  rules: Limit[];
-  instances: Instance[];
-}
-
-export interface LimitVersion {
-  version: number;
-  time: number;
-  author: string;
-  note: string;
-  rules: Limit[];
-}
-
-export interface Proposal {
-  perSecond: number;
-  reasons: string[];
-  completeness: Completeness;
-}
 
 /** A service's rules as they were loaded. A change to them is refused if somebody else has made one since. */
 export interface LoadedLimits {
@@ -65,7 +14,7 @@ export function loadLimits(service: string, signal?: AbortSignal): Promise<Limit
 }
 
 export function putLimits(service: string, revision: string | number, rules: Limit[]): Promise<Limits> {
-  return send("PUT", apiUrl("limits", { revision }), { domain: service, rules });
+  return send("PUT", apiUrl("limits", { revision }), { domain: service, rules } satisfies Bodies["saveLimits"]);
 }
 
 export function saveLimits({ service, revision, onSaved }: LoadedLimits, rules: Limit[]): Promise<void> {

@@ -1,8 +1,8 @@
+import type { Limit } from "../api/generated";
 import { formatCount, formatMs, formatNumber, formatShare } from "../i18n/numbers";
 import { labelFor, type Phrase, t } from "../i18n/translate";
-import type { Limit } from "./api";
 
-export const KINDS: Record<string, Phrase> = {
+export const KINDS: Record<Limit["kind"], Phrase> = {
   rate: "Calls per second",
   concurrency: "Concurrent calls",
   error_ratio: "Circuit breaker: failure rate",

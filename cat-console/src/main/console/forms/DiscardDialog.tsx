@@ -1,33 +1,33 @@
 import { t } from "../i18n/translate";
-import { discardQuestion } from "../state/drafts";
+import { discardPrompt } from "../state/drafts";
 import { useSignal } from "../state/Signal";
 import { Dialog } from "../ui/Dialog";
 import { ignoreRepeats } from "./repeatedClicks";
 
 export function DiscardDialog() {
-  const question = useSignal(discardQuestion);
-  if (!question) {
+  const prompt = useSignal(discardPrompt);
+  if (!prompt) {
     return null;
   }
   const answer = (choice: () => void) => () => {
     ignoreRepeats();
-    discardQuestion.set(undefined);
+    discardPrompt.set(undefined);
     choice();
   };
-  const { title, detail, discard } = question.words ?? {
+  const { title, detail, discard } = prompt.text ?? {
     title: t("Discard your changes?"),
     detail: t("They have not been saved."),
     discard: t("Discard my changes"),
   };
   return (
-    <Dialog kind="asking" label={title} onClose={answer(question.keep)}>
+    <Dialog kind="form-dialog" label={title} onClose={answer(prompt.keep)}>
       <h2>{title}</h2>
       <p>{detail}</p>
       <div class="actions">
-        <button type="button" class="button primary" onClick={answer(question.keep)}>
+        <button type="button" class="button primary" onClick={answer(prompt.keep)}>
           {t("Keep editing")}
         </button>
-        <button type="button" class="button" onClick={answer(question.discard)}>
+        <button type="button" class="button" onClick={answer(prompt.discard)}>
           {discard}
         </button>
       </div>

@@ -164,19 +164,19 @@ export function Field({
   );
 }
 
-export function Select(props: {
+export function Select<V extends string>(props: {
   label: string;
   name?: string;
-  options: (readonly [value: string, label: string])[];
-  value?: string;
+  options: (readonly [value: V, label: string])[];
+  value?: V;
   /** For a choice that the form reads when it is sent. */
-  initially?: string | undefined;
-  onChange?(value: string): void;
+  initially?: V | undefined;
+  onChange?(value: V): void;
   bare?: boolean;
 }) {
   const { id, attributes, message } = useControl(props.name);
   const [picked, setPicked] = useState(props.initially ?? props.options[0]?.[0]);
-  const pick = props.onChange ?? setPicked;
+  const pick: (value: V) => void = props.onChange ?? setPicked;
   return (
     <div class="field">
       <label for={id} class={props.bare ? "unseen" : undefined}>
@@ -186,7 +186,7 @@ export function Select(props: {
         {...attributes}
         name={props.name}
         value={props.value ?? picked}
-        onChange={(e) => pick(e.currentTarget.value)}
+        onChange={(e) => pick(e.currentTarget.value as V)}
       >
         {props.options.map(([value, label]) => (
           <option value={value}>{label}</option>

@@ -36,7 +36,7 @@ export function FormDialog(props: {
         {props.label}
       </button>
       {open && (
-        <Dialog kind="asking" label={props.title} onClose={close}>
+        <Dialog kind="form-dialog" label={props.title} onClose={close}>
           <h2>{props.title}</h2>
           {props.children(
             close,

@@ -1,4 +1,4 @@
-import { ApiError, type Problem } from "../api/http";
+import { ApiError, type ProblemDetails } from "../api/http";
 import { formatExactly } from "../i18n/numbers";
 import { isPhrase, type Phrase, t } from "../i18n/translate";
 import { language } from "../state/preferences";
@@ -18,7 +18,7 @@ const REASONS: Record<string, Phrase> = {
 
 /** What went wrong, in the viewer's language and the field's unit, and without the field's path. */
 export function errorMessage(error: Error, unit = NO_UNIT): string {
-  const problem: Problem = error instanceof ApiError ? error.problem : {};
+  const problem: ProblemDetails = error instanceof ApiError ? error.problem : {};
   const reason = problem.reason !== undefined && Object.hasOwn(REASONS, problem.reason) && REASONS[problem.reason];
   const own = reason ? t(reason) : boundsMessage(problem, unit);
   if (own) {
@@ -33,7 +33,7 @@ export function errorMessage(error: Error, unit = NO_UNIT): string {
   return language.value === "en" ? sentence : `${t("This value is not accepted.")} ${sentence}`;
 }
 
-function boundsMessage(problem: Problem, unit: Unit): string | undefined {
+function boundsMessage(problem: ProblemDetails, unit: Unit): string | undefined {
   const [min, max, above, below] = [
     problem.minimum,
     problem.maximum,
@@ -59,7 +59,7 @@ function boundsMessage(problem: Problem, unit: Unit): string | undefined {
 export function browserError(control: HTMLInputElement): ApiError {
   const { validity } = control;
   const bound = (text: string) => (text === "" ? undefined : Number(text) / Number(control.dataset.scale ?? 1));
-  const problem: Problem = validity.badInput
+  const problem: ProblemDetails = validity.badInput
     ? { reason: control.type === "number" ? "notNumber" : "required" }
     : validity.valueMissing
       ? { reason: "required" }

@@ -1,3 +1,4 @@
+import type { RefusalReason, Role } from "../api/generated";
 import type { Phrase } from "./translate";
 
 export const DIMENSIONS: Record<string, Phrase> = {
@@ -62,7 +63,7 @@ export const CAVEATS: Record<string, Phrase> = {
   aggregated: "a client pre-aggregated some calls",
 };
 
-export const REFUSALS: Record<string, Phrase> = {
+export const REFUSALS: Record<RefusalReason, Phrase> = {
   unknownProtocol: "Unknown protocol",
   negativeLength: "Negative length",
   oversized: "Too large",
@@ -73,4 +74,4 @@ export const REFUSALS: Record<string, Phrase> = {
   tooEarly: "Timestamp in the future",
 };
 
-export const ROLE_NAMES: Record<string, Phrase> = { viewer: "Viewer", editor: "Editor", admin: "Administrator" };
+export const ROLE_NAMES: Record<Role, Phrase> = { viewer: "Viewer", editor: "Editor", admin: "Administrator" };

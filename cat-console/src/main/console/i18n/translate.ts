@@ -20,6 +20,15 @@ export function labelFor(labels: Record<string, Phrase>, word: string): string {
   return phrase ? t(phrase) : word;
 }
 
+/** The options of a select: each value with its translated label. */
+export function optionsOf<V extends string>(labels: Record<V, Phrase>): [V, string][] {
+  return keysOf(labels).map((value) => [value, t(labels[value])]);
+}
+
+export function keysOf<V extends string>(labels: Record<V, unknown>): V[] {
+  return Object.keys(labels) as V[];
+}
+
 export function locale(): string {
   return language.value === "zh" ? "zh-CN" : navigator.language.startsWith("en") ? navigator.language : "en-US";
 }

@@ -1,11 +1,10 @@
 import { useState } from "preact/hooks";
-import type { Covered } from "../api/server";
+import type { Live, LiveRow } from "../api/generated";
 import { Sparkline } from "../charts/Sparkline";
 import { TimeChart } from "../charts/TimeChart";
 import { formatCount, formatMs, formatNumber, formatOrDash, shareOf } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
 import { t } from "../i18n/translate";
-import type { Marks } from "../reports/api";
 import { RowMarks } from "../reports/ReportTable";
 import { choiceParam, linkHere, param } from "../state/route";
 import { Caveats } from "../ui/Caveats";
@@ -15,24 +14,7 @@ import { Clipped, Notice } from "../ui/Text";
 import { ViewSwitch } from "../ui/ViewSwitch";
 import { useStream } from "./useStream";
 
-interface Resource extends Marks {
-  type: string;
-  name: string;
-  count: number;
-  failures: number;
-  blocked: number;
-  sumMs: number;
-  series: Record<"count" | "failures" | "blocked" | "sumMs" | "concurrency", number[]>;
-  children?: Resource[];
-}
-
-interface Seconds extends Covered {
-  settledTo: number;
-  omittedRows: number;
-  rows: Resource[];
-}
-
-type Placed = Resource & { depth: number };
+type IndentedRow = LiveRow & { depth: number };
 
 /** Even unbatched calls leave this much unsettled, so the page explains only a longer gap. */
 const USUALLY_UNSETTLED_MS = 3000;
@@ -41,7 +23,7 @@ export function LivePage({ service }: { service: string }) {
   const view = choiceParam("view", ["resources", "tree"]);
   const [paused, setPaused] = useState(false);
   const seconds = view === "tree" ? 10 : 60;
-  const load = useStream<Seconds>(view === "tree" ? "live/tree" : "live", { domain: service, seconds }, paused);
+  const load = useStream<Live>(view === "tree" ? "live/tree" : "live", { domain: service, seconds }, paused);
   return (
     <Page
       title={t("Live")}
@@ -105,15 +87,15 @@ export function LivePage({ service }: { service: string }) {
 }
 
 /** The newest seconds still grow as calls arrive, and would draw a drop that is not there. */
-function settled({ from, settledTo }: Seconds, values: number[]): number[] {
+function settled({ from, settledTo }: Live, values: number[]): number[] {
   return values.slice(0, (settledTo - from) / 1000);
 }
 
-function flattened(rows: Resource[], depth: number): Placed[] {
+function flattened(rows: LiveRow[], depth: number): IndentedRow[] {
   return rows.flatMap((row) => [{ ...row, depth }, ...flattened(row.children ?? [], depth + 1)]);
 }
 
-function ResourceCharts({ live, resource }: { live: Seconds; resource: Resource }) {
+function ResourceCharts({ live, resource }: { live: Live; resource: LiveRow }) {
   const { from, to, settledTo } = live;
   const finished = (values: number[]) => settled(live, values);
   const { count, failures, sumMs, concurrency } = resource.series;
@@ -165,8 +147,8 @@ function ResourceCharts({ live, resource }: { live: Seconds; resource: Resource 
   );
 }
 
-function columns(live: Seconds, asTree: boolean): Column<Placed>[] {
-  const meanOf = (row: Placed) => shareOf(row.sumMs, row.count);
+function columns(live: Live, asTree: boolean): Column<IndentedRow>[] {
+  const meanOf = (row: IndentedRow) => shareOf(row.sumMs, row.count);
   return [
     {
       id: "name",
@@ -180,7 +162,7 @@ function columns(live: Seconds, asTree: boolean): Column<Placed>[] {
         </div>
       ),
     },
-    { ...textColumn<Placed>("type", t("Type"), (row) => row.type), minor: true },
+    { ...textColumn<IndentedRow>("type", t("Type"), (row) => row.type), minor: true },
     {
       id: "trend",
       label: t("Trend"),
@@ -190,7 +172,7 @@ function columns(live: Seconds, asTree: boolean): Column<Placed>[] {
     },
     countColumn("count", t("Calls"), (row) => row.count),
     countColumn("failures", t("Failures"), (row) => row.failures),
-    { ...countColumn<Placed>("blocked", t("Blocked"), (row) => row.blocked), minor: true },
+    { ...countColumn<IndentedRow>("blocked", t("Blocked"), (row) => row.blocked), minor: true },
     { id: "mean", label: t("Mean"), kind: "number", value: meanOf, cell: (row) => formatOrDash(meanOf(row), formatMs) },
   ];
 }

@@ -1,8 +1,8 @@
+import type { TimedCalls } from "../api/generated";
 import { Checkbox } from "../forms/Form";
 import { KINDS } from "../i18n/labels";
 import { formatCount } from "../i18n/numbers";
 import { labelFor, t } from "../i18n/translate";
-import type { TimedCalls } from "../reports/api";
 import { callExamples, Examples } from "../reports/Examples";
 import { FigureValue } from "../reports/FigureValue";
 import { COUNT, FAILED_SHARE, type Figure, MEAN, minor, P99, RATE } from "../reports/figures";

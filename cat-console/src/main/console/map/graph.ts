@@ -1,4 +1,5 @@
-import { dimensionOf, type Row, type TimedCalls } from "../reports/api";
+import type { TimedCalls } from "../api/generated";
+import { dimensionOf, type Row } from "../reports/api";
 import { FAILED_SHARE } from "../reports/figures";
 import type { Tone } from "../ui/Text";
 

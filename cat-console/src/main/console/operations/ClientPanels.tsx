@@ -1,4 +1,4 @@
-import type { Client, Clients } from "../api/server";
+import type { Answers, StateFigures } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import { formatCount, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
@@ -12,15 +12,6 @@ import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
 import { Ago, Badge, Notice } from "../ui/Text";
 
-interface Sent {
-  trees: number;
-  refused: number;
-  droppedCalls: number;
-  meanDelayMs: number | null;
-  maxDelayMs: number | null;
-  timing: keyof typeof TIMINGS | null;
-}
-
 /** The worst first. */
 const TIMINGS = {
   farOff: ["Large skew", "bad"],
@@ -31,8 +22,8 @@ const TIMINGS = {
 } as const;
 
 export function ConnectedClients({ turnedAway }: { turnedAway: number }) {
-  const load = useCurrent<Clients>("clients");
-  const time = (field: "connected" | "lastHeard", label: string): Column<Client> => ({
+  const load = useCurrent<Answers["clients"]>("clients");
+  const time = (field: "connected" | "lastHeard", label: string): Column<Answers["clients"]["clients"][number]> => ({
     id: field,
     label,
     kind: "number",
@@ -40,7 +31,7 @@ export function ConnectedClients({ turnedAway }: { turnedAway: number }) {
     value: (client) => client[field],
     cell: (client) => <Ago time={client[field]} />,
   });
-  const columns: Column<Client>[] = [
+  const columns: Column<Answers["clients"]["clients"][number]>[] = [
     textColumn("address", t("Address"), ({ address }) => address),
     textColumn("service", t("Service"), ({ domain }) => domain ?? NO_VALUE),
     { id: "protocol", label: t("Protocol"), kind: "fixed", value: ({ protocol }) => protocol ?? NO_VALUE },
@@ -74,16 +65,16 @@ export function ConnectedClients({ turnedAway }: { turnedAway: number }) {
 }
 
 export function ClientClocks() {
-  const load = useReport<Sent>("state", {});
-  const columns: Column<Row<Sent>>[] = [
+  const load = useReport<StateFigures>("state", {});
+  const columns: Column<Row<StateFigures>>[] = [
     textColumn("service", t("Service"), (row) => dimensionOf(row, "domain")),
     textColumn("host", t("Host"), (row) => dimensionOf(row, "host")),
     { id: "clock", label: t("Clock"), kind: "fixed", value: rankOf, cell: clockBadge },
-    figureColumn(minor(timed<Sent>("delay", "Mean delay", (sent) => sent.meanDelayMs))),
-    figureColumn(timed<Sent>("maxDelay", "Longest delay", (sent) => sent.maxDelayMs)),
-    figureColumn(counted<Sent>("trees", "Trees", (sent) => sent.trees)),
-    figureColumn(minor(counted<Sent>("refused", "Refused", (sent) => sent.refused))),
-    figureColumn(minor(counted<Sent>("dropped", "Dropped by the client", (sent) => sent.droppedCalls))),
+    figureColumn(minor(timed<StateFigures>("delay", "Mean delay", (sent) => sent.meanDelayMs))),
+    figureColumn(timed<StateFigures>("maxDelay", "Longest delay", (sent) => sent.maxDelayMs)),
+    figureColumn(counted<StateFigures>("trees", "Trees", (sent) => sent.trees)),
+    figureColumn(minor(counted<StateFigures>("refused", "Refused", (sent) => sent.refused))),
+    figureColumn(minor(counted<StateFigures>("dropped", "Dropped by the client", (sent) => sent.droppedCalls))),
   ];
   return (
     <Panel
@@ -113,10 +104,10 @@ export function ClientClocks() {
   );
 }
 
-function rankOf({ timing }: Sent): number {
+function rankOf({ timing }: StateFigures): number {
   return Object.keys(TIMINGS).indexOf(timing ?? "inStep");
 }
 
-function clockBadge({ timing }: Sent) {
+function clockBadge({ timing }: StateFigures) {
   return timing ? <Badge tone={TIMINGS[timing][1]}>{t(TIMINGS[timing][0])}</Badge> : NO_VALUE;
 }

@@ -1,9 +1,10 @@
-import type { Cluster } from "../api/server";
+import type { State } from "../api/generated";
 import { type Phrase, t } from "../i18n/translate";
 import { Panel } from "../ui/Panel";
 import { type Column, countColumn, Table, textColumn } from "../ui/Table";
 import { Badge, type Tone } from "../ui/Text";
 
+type Cluster = NonNullable<State["cluster"]>;
 type Server = Cluster["servers"][number];
 
 const STATES: Record<Server["state"], [Phrase, Tone]> = {

@@ -1,10 +1,10 @@
+import type { Answers } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import { formatCount, NO_VALUE } from "../i18n/numbers";
 import { labelFor, type Phrase, t } from "../i18n/translate";
 import { Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { Ago } from "../ui/Text";
-import type { Intake, TurnedAway } from "./types";
 
 const REASONS: Record<string, Phrase> = {
   noToken: "No ingest token",
@@ -16,11 +16,11 @@ const REASONS: Record<string, Phrase> = {
 };
 
 export function RejectedClients() {
-  return <RejectedClientsPanel clients={useCurrent<Intake>("intake").data?.turnedAway ?? []} />;
+  return <RejectedClientsPanel clients={useCurrent<Answers["intake"]>("intake").data?.turnedAway ?? []} />;
 }
 
-export function RejectedClientsPanel({ clients }: { clients: TurnedAway[] }) {
-  const columns: Column<TurnedAway>[] = [
+export function RejectedClientsPanel({ clients }: { clients: Answers["intake"]["turnedAway"][number][] }) {
+  const columns: Column<Answers["intake"]["turnedAway"][number]>[] = [
     textColumn("address", t("Address"), ({ address }) => address ?? NO_VALUE),
     textColumn("reason", t("Reason"), ({ reason }) => labelFor(REASONS, reason)),
     { ...textColumn("service", t("Service"), ({ domain }) => domain ?? NO_VALUE), minor: true },

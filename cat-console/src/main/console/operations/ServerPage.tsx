@@ -1,4 +1,4 @@
-import type { ServerState } from "../api/server";
+import type { State } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import { REFUSALS } from "../i18n/labels";
 import { formatBytes, formatCount } from "../i18n/numbers";
@@ -11,7 +11,7 @@ import { ClientClocks, ConnectedClients } from "./ClientPanels";
 import { ClusterPanel } from "./ClusterPanel";
 import { RejectedClients } from "./RejectedClients";
 
-const OUTAGES: Record<string, Phrase> = {
+const OUTAGES: Record<State["outages"][number]["kind"], Phrase> = {
   uncleanStop: "Stopped uncleanly",
   stopped: "Stopped",
   disk: "Could not write to disk",
@@ -25,7 +25,7 @@ const OUTAGES: Record<string, Phrase> = {
 };
 
 export function ServerPage() {
-  const load = useCurrent<ServerState>("state");
+  const load = useCurrent<State>("state");
   const { data } = load;
   return (
     <Page
@@ -75,7 +75,7 @@ export function ServerPage() {
   );
 }
 
-function TreeCounts({ trees }: { trees: ServerState["trees"] }) {
+function TreeCounts({ trees }: { trees: State["trees"] }) {
   const entries = [
     ["received", "Trees received"],
     ["counted", "Counted"],
@@ -100,8 +100,8 @@ function TreeCounts({ trees }: { trees: ServerState["trees"] }) {
   );
 }
 
-function Analyzers({ state }: { state: ServerState }) {
-  const columns: Column<ServerState["analyzers"][number]>[] = [
+function Analyzers({ state }: { state: State }) {
+  const columns: Column<State["analyzers"][number]>[] = [
     {
       id: "name",
       label: t("Name"),
@@ -132,7 +132,7 @@ function Analyzers({ state }: { state: ServerState }) {
   );
 }
 
-function Disk({ disk }: { disk: ServerState["disk"] }) {
+function Disk({ disk }: { disk: State["disk"] }) {
   const width = (bytes: number) => `${(100 * bytes) / disk.capBytes}%`;
   return (
     <Panel
@@ -159,7 +159,7 @@ function Disk({ disk }: { disk: ServerState["disk"] }) {
   );
 }
 
-function Refusals({ state }: { state: ServerState }) {
+function Refusals({ state }: { state: State }) {
   const reasons = Object.entries(state.refusedByReason).filter(([, count]) => count > 0);
   return (
     reasons.length > 0 && (
@@ -172,7 +172,7 @@ function Refusals({ state }: { state: ServerState }) {
   );
 }
 
-function Outages({ state }: { state: ServerState }) {
+function Outages({ state }: { state: State }) {
   return (
     <Panel title={t("Latest outages")}>
       {state.outages.length === 0 ? (
@@ -188,8 +188,8 @@ function Outages({ state }: { state: ServerState }) {
   );
 }
 
-function RecentRefusals({ state }: { state: ServerState }) {
-  const columns: Column<ServerState["recentRefusals"][number]>[] = [
+function RecentRefusals({ state }: { state: State }) {
+  const columns: Column<State["recentRefusals"][number]>[] = [
     { id: "reason", label: t("Reason"), kind: "fixed", value: ({ reason }) => labelFor(REFUSALS, reason) },
     textColumn("service", t("Service"), ({ domain }) => domain),
     textColumn("host", t("Host"), ({ host }) => host),

@@ -1,12 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { EvaluationNotices } from "../alerting/AlertLists";
-import type { ActiveAlerts } from "../alerting/types";
-import type { ServerState } from "../api/server";
+import type { ActiveAlerts, Instances, State } from "../api/generated";
 import { type Load, useCurrent, useLoad } from "../api/useLoad";
 import { FindingCard } from "../changes/FindingCard";
 import { formatCount, formatNumber } from "../i18n/numbers";
 import { t } from "../i18n/translate";
-import type { Instances } from "../reports/api";
 import { tick } from "../state/clock";
 import { linkHere, linkTo, param } from "../state/route";
 import { Caveats } from "../ui/Caveats";
@@ -23,11 +21,11 @@ const RECENT = { range: `${RECENT_MINUTES}m`, from: undefined, to: undefined, co
 
 /** The "Right now" panel. It ignores the time picker, since it is the first thing that somebody on call reads. */
 export function CurrentIssues({ instances }: { instances: Load<Instances> }) {
-  const issues = useLoad("troubles", tick.value.now, findIssues);
-  const server = useCurrent<ServerState>("state");
+  const issues = useLoad("issues", tick.value.now, findIssues);
+  const server = useCurrent<State>("state");
   const alerts = useCurrent<ActiveAlerts>("alerts");
   const parts = [issues, server, instances, alerts];
-  const all: Load<[Issues, ServerState, Instances, ActiveAlerts]> = {
+  const all: Load<[Issues, State, Instances, ActiveAlerts]> = {
     data: issues.data &&
       server.data &&
       instances.data &&
@@ -57,7 +55,7 @@ function IssueList({
 }: {
   active: ActiveAlerts;
   issues: Issues;
-  server: ServerState;
+  server: State;
   reported: Instances;
 }) {
   const firing = active.alerts.filter((alert) => alert.state === "firing");

@@ -1,10 +1,10 @@
 import { useEffect } from "preact/hooks";
-import type { Domains } from "../api/server";
+import type { Answers, Instances, TopFigures } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import { Sparkline } from "../charts/Sparkline";
 import { NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
-import type { Instances, Report, Requests, Row } from "../reports/api";
+import type { Report, Row } from "../reports/api";
 import { FigureValue } from "../reports/FigureValue";
 import { BLOCKED, COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } from "../reports/figures";
 import { useTrends } from "../reports/trends";
@@ -21,14 +21,14 @@ import { serviceOf } from "./issues";
 
 interface Service {
   name: string;
-  requests: Row<Requests> | undefined;
+  requests: Row<TopFigures> | undefined;
   health: Health;
 }
 
 export function OverviewPage() {
-  const domains = useCurrent<Domains>("domains");
+  const domains = useCurrent<Answers["domains"]>("domains");
   const instances = useCurrent<Instances>("instances");
-  const top = useReport<Requests>("top", {});
+  const top = useReport<TopFigures>("top", {});
   const trendOf = useTrends("top", {}, top.data, ["perSecond", "failures", "p99Ms"]);
   const isNew = domains.data?.domains.length === 0;
 
@@ -38,7 +38,7 @@ export function OverviewPage() {
     }
   }, [isNew]);
 
-  const column = (figure: Figure<Requests>, trend?: string, tone?: Tone): Column<Service> => ({
+  const column = (figure: Figure<TopFigures>, trend?: string, tone?: Tone): Column<Service> => ({
     id: figure.id,
     label: t(figure.label),
     kind: "number",
@@ -107,7 +107,7 @@ export function OverviewPage() {
 }
 
 /** A service that sent nothing in the range is listed too. */
-function worstFirst(top: Report<Requests>, known: Domains | undefined, reported: Instances): Service[] {
+function worstFirst(top: Report<TopFigures>, known: Answers["domains"] | undefined, reported: Instances): Service[] {
   const rows = new Map(top.rows.map((row) => [serviceOf(row), row]));
   const reachesNow = top.to > tick.value.now - reported.silentAfterMs;
   const hostsOf = Map.groupBy(reported.instances, (instance) => instance.domain);

@@ -1,5 +1,6 @@
+import type { Instances, TopFigures } from "../api/generated";
 import type { Phrase } from "../i18n/translate";
-import type { Instance, Requests, Row } from "../reports/api";
+import type { Row } from "../reports/api";
 import { BAD_FAILURE_RATE, WARN_FAILURE_RATE } from "../reports/figures";
 import type { Tone } from "../ui/Text";
 
@@ -27,14 +28,14 @@ export interface Health {
 }
 
 export interface HealthInputs {
-  requests: Row<Requests> | undefined;
+  requests: Row<TopFigures> | undefined;
   complete: boolean;
   hosts: number;
   silentHosts: number;
 }
 
 /** A host that sends no heartbeats may only be idle. */
-export function hasStoppedReporting({ silent, lastHeartbeat }: Instance): boolean {
+export function hasStoppedReporting({ silent, lastHeartbeat }: Instances["instances"][number]): boolean {
   return !!silent && lastHeartbeat !== null;
 }
 

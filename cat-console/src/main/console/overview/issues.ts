@@ -1,7 +1,6 @@
+import type { Changes, Completeness, Finding, TopFigures } from "../api/generated";
 import { get } from "../api/http";
-import type { Completeness } from "../api/server";
-import type { Changes, Finding } from "../changes/types";
-import { dimensionOf, type Report, type Requests, type Row } from "../reports/api";
+import { dimensionOf, type Report, type Row } from "../reports/api";
 import { HOUR, lastMinutes } from "../state/range";
 import { type Health, healthOf } from "./health";
 
@@ -23,15 +22,15 @@ export interface Issues {
   earlierCompleteness: Completeness | undefined;
   changed: { changes: Changes; finding: Finding }[];
   /** Services that are unhealthy, with no recent change to explain it. */
-  unhealthy: { row: Row<Requests>; health: Health }[];
-  trafficDrops: Row<Requests>[];
+  unhealthy: { row: Row<TopFigures>; health: Health }[];
+  trafficDrops: Row<TopFigures>[];
   notExamined: number;
 }
 
 export async function findIssues(signal: AbortSignal): Promise<Issues> {
   const range = lastMinutes(RECENT_MINUTES);
   const ranges = { ...range, compareFrom: range.from - HOUR, compareTo: range.from };
-  const top = await get<Report<Requests>>("reports/top", ranges, signal);
+  const top = await get<Report<TopFigures>>("reports/top", ranges, signal);
   const suspects = top.rows.filter((row) => riseOf(row) >= MIN_RISE_TO_ANALYZE).sort((a, b) => riseOf(b) - riseOf(a));
 
   const changed: Issues["changed"] = [];
@@ -70,12 +69,12 @@ function worstFirst(a: Finding, b: Finding): number {
   return rank(a) - rank(b);
 }
 
-export function serviceOf(row: Row<Requests>): string {
+export function serviceOf(row: Row<TopFigures>): string {
   return dimensionOf(row, "domain");
 }
 
 /** The greatest factor by which its latency or its share of failures or exceptions has grown. */
-function riseOf(now: Row<Requests>): number {
+function riseOf(now: Row<TopFigures>): number {
   const before = now.earlier;
   if (!before || before.count === 0 || now.count === 0) {
     return 0;

@@ -1,3 +1,4 @@
+import type { BusinessFigures } from "../api/generated";
 import { KINDS } from "../i18n/labels";
 import { formatExactly, NO_VALUE } from "../i18n/numbers";
 import { labelFor, t } from "../i18n/translate";
@@ -7,40 +8,32 @@ import { Drilldown } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { type ChartOf, counted, type Figure, minor, plain, reading, timed } from "./figures";
 
-interface Metric {
-  kind: "counter" | "gauge" | "timer" | "sum" | "mixed" | null;
-  count: number | null;
-  sum: number | null;
-  mean: number | null;
-  min: number | null;
-  max: number | null;
-  last: number | null;
-  p50Ms: number | null;
-  p99Ms: number | null;
-  recentTraceId: string | null;
-}
-
 /** A counter's value is its sum. Its count is that value again, or the number of calls, as its client has it. */
-const RECORDS = counted<Metric>("count", "Count", (metric) => (metric.kind === "counter" ? null : metric.count));
-const SUM: Figure<Metric> = {
+const RECORDS = counted<BusinessFigures>("count", "Count", (metric) =>
+  metric.kind === "counter" ? null : metric.count,
+);
+const SUM: Figure<BusinessFigures> = {
   ...plain("sum", "Sum", (metric) => (metric.kind === "gauge" ? null : metric.sum)),
   format: formatExactly,
   sums: true,
 };
-const MEAN = reading<Metric>("mean", "Mean", (metric) => metric.mean);
-const MIN = reading<Metric>("min", "Min", (metric) => metric.min);
-const MAX = reading<Metric>("max", "Max", (metric) => metric.max);
-const LAST = reading<Metric>("last", "Last", (metric) => metric.last);
-const P50 = timed<Metric>("p50Ms", "p50", (metric) => metric.p50Ms);
-const P99 = timed<Metric>("p99Ms", "p99", (metric) => metric.p99Ms);
+const MEAN = reading<BusinessFigures>("mean", "Mean", (metric) => metric.mean);
+const MIN = reading<BusinessFigures>("min", "Min", (metric) => metric.min);
+const MAX = reading<BusinessFigures>("max", "Max", (metric) => metric.max);
+const LAST = reading<BusinessFigures>("last", "Last", (metric) => metric.last);
+const P50 = timed<BusinessFigures>("p50Ms", "p50", (metric) => metric.p50Ms);
+const P99 = timed<BusinessFigures>("p99Ms", "p99", (metric) => metric.p99Ms);
 
-const SUM_CHART: ChartOf<Metric> = { title: "Sum", lines: [{ figure: SUM, colour: "series-1", style: "bars" }] };
-const COUNT_CHART: ChartOf<Metric> = {
+const SUM_CHART: ChartOf<BusinessFigures> = {
+  title: "Sum",
+  lines: [{ figure: SUM, colour: "series-1", style: "bars" }],
+};
+const COUNT_CHART: ChartOf<BusinessFigures> = {
   title: "Count",
   lines: [{ figure: RECORDS, colour: "series-1", style: "bars" }],
 };
-const MEAN_CHART: ChartOf<Metric> = { title: "Mean", lines: [{ figure: MEAN, colour: "series-2" }] };
-const TIMER_CHART: ChartOf<Metric> = {
+const MEAN_CHART: ChartOf<BusinessFigures> = { title: "Mean", lines: [{ figure: MEAN, colour: "series-2" }] };
+const TIMER_CHART: ChartOf<BusinessFigures> = {
   title: "Latency",
   lines: [
     { figure: timed("mean", "Mean", (metric) => metric.mean), colour: "series-2" },
@@ -49,11 +42,11 @@ const TIMER_CHART: ChartOf<Metric> = {
 };
 
 /** The sum of a gauge or a timer mostly tells how often it was recorded. */
-function mainFigureOf({ kind }: Metric): Figure<Metric> {
+function mainFigureOf({ kind }: BusinessFigures): Figure<BusinessFigures> {
   return kind === "gauge" || kind === "timer" ? MEAN : SUM;
 }
 
-function shownFor({ kind }: Metric): { tiles: Figure<Metric>[]; charts: ChartOf<Metric>[] } {
+function shownFor({ kind }: BusinessFigures): { tiles: Figure<BusinessFigures>[]; charts: ChartOf<BusinessFigures>[] } {
   switch (kind) {
     case "counter":
       return { tiles: [SUM], charts: [SUM_CHART] };
@@ -70,14 +63,14 @@ function shownFor({ kind }: Metric): { tiles: Figure<Metric>[]; charts: ChartOf<
 }
 
 export function BusinessPage({ service }: { service: string }) {
-  const kind: Column<Row<Metric>> = {
+  const kind: Column<Row<BusinessFigures>> = {
     id: "kind",
     label: t("Kind"),
     kind: "fixed",
     value: (row) => (row.kind ? labelFor(KINDS, row.kind) : NO_VALUE),
   };
   return (
-    <Drilldown<Metric>
+    <Drilldown<BusinessFigures>
       view={{
         report: "business",
         title: t("Business metrics"),

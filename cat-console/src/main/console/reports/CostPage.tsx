@@ -1,3 +1,4 @@
+import type { MatrixFigures } from "../api/generated";
 import { formatCount } from "../i18n/numbers";
 import { type Phrase, t } from "../i18n/translate";
 import { traceLink } from "../traces/links";
@@ -8,38 +9,23 @@ import { Drilldown } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { COUNT, type Figure, MEAN, minor, plain, timed } from "./figures";
 
-interface Calls {
-  perRequest: number | null;
-  msPerRequest: number | null;
-}
-
-interface RequestCost {
-  count: number;
-  meanMs: number | null;
-  sql: Calls;
-  cache: Calls;
-  call: Calls;
-  repeatedSql: { name: string; times: number; traceId: string | null } | null;
-  costliestTraceId: string | null;
-}
-
 /** From so many runs in one request, a statement is marked as an N+1 query. */
 const MANY_REPEATS = 5;
 
-function perRequest(kind: "sql" | "cache" | "call", label: Phrase): Figure<RequestCost> {
+function perRequest(kind: "sql" | "cache" | "call", label: Phrase): Figure<MatrixFigures> {
   return { ...plain(kind, label, (cost) => cost[kind].perRequest), riseIsBad: true };
 }
 
-const REQUESTS: Figure<RequestCost> = { ...COUNT, label: "Requests" };
+const REQUESTS: Figure<MatrixFigures> = { ...COUNT, label: "Requests" };
 const SQL = perRequest("sql", "SQL calls");
 const CACHE = perRequest("cache", "Cache calls");
 const REMOTE = perRequest("call", "Remote calls");
-const SQL_TIME = timed<RequestCost>("sqlMs", "SQL time", (cost) => cost.sql.msPerRequest);
-const CACHE_TIME = timed<RequestCost>("cacheMs", "Cache time", (cost) => cost.cache.msPerRequest);
-const REMOTE_TIME = timed<RequestCost>("callMs", "Remote call time", (cost) => cost.call.msPerRequest);
+const SQL_TIME = timed<MatrixFigures>("sqlMs", "SQL time", (cost) => cost.sql.msPerRequest);
+const CACHE_TIME = timed<MatrixFigures>("cacheMs", "Cache time", (cost) => cost.cache.msPerRequest);
+const REMOTE_TIME = timed<MatrixFigures>("callMs", "Remote call time", (cost) => cost.call.msPerRequest);
 
 export function CostPage({ service }: { service: string }) {
-  const repeated: Column<Row<RequestCost>> = {
+  const repeated: Column<Row<MatrixFigures>> = {
     id: "repeated",
     label: t("Most repeated statement"),
     kind: "text",
@@ -55,9 +41,17 @@ export function CostPage({ service }: { service: string }) {
         </div>
       ),
   };
-  const figures = [minor(REQUESTS), minor<RequestCost>(MEAN), SQL, minor(SQL_TIME), CACHE, REMOTE, minor(REMOTE_TIME)];
+  const figures = [
+    minor(REQUESTS),
+    minor<MatrixFigures>(MEAN),
+    SQL,
+    minor(SQL_TIME),
+    CACHE,
+    REMOTE,
+    minor(REMOTE_TIME),
+  ];
   return (
-    <Drilldown<RequestCost>
+    <Drilldown<MatrixFigures>
       view={{
         report: "matrix",
         title: t("Request cost"),

@@ -1,32 +1,27 @@
+import type { CrossFigures, TimedCalls } from "../api/generated";
 import { t } from "../i18n/translate";
-import { dimensionOf, type TimedCalls } from "./api";
+import { dimensionOf } from "./api";
 import { Drilldown } from "./Drilldown";
 import { callExamples } from "./Examples";
 import { figureColumn } from "./FigureValue";
 import { COUNT, FAILED_SHARE, MEAN, minor, P99, RATE, timed, within } from "./figures";
 
-interface CrossCalls {
-  client: TimedCalls | null;
-  server: TimedCalls | null;
-  gapMs: number | null;
-}
+const caller = (ends: CrossFigures) => ends.client;
+const callee = (ends: CrossFigures) => ends.server;
+const either = (ends: CrossFigures) => ends.client ?? ends.server;
 
-const caller = (ends: CrossCalls) => ends.client;
-const callee = (ends: CrossCalls) => ends.server;
-const either = (ends: CrossCalls) => ends.client ?? ends.server;
-
-const MADE = within<CrossCalls, TimedCalls>(caller, COUNT, "made", "Sent by caller");
-const SERVED = within<CrossCalls, TimedCalls>(callee, COUNT, "served", "Received by callee");
-const FAILED = within<CrossCalls, TimedCalls>(either, FAILED_SHARE, "failed", "Failure rate");
-const CALLER_MEAN = within<CrossCalls, TimedCalls>(caller, MEAN, "callerMean", "Caller's mean");
-const CALLEE_MEAN = within<CrossCalls, TimedCalls>(callee, MEAN, "calleeMean", "Callee's mean");
+const MADE = within<CrossFigures, TimedCalls>(caller, COUNT, "made", "Sent by caller");
+const SERVED = within<CrossFigures, TimedCalls>(callee, COUNT, "served", "Received by callee");
+const FAILED = within<CrossFigures, TimedCalls>(either, FAILED_SHARE, "failed", "Failure rate");
+const CALLER_MEAN = within<CrossFigures, TimedCalls>(caller, MEAN, "callerMean", "Caller's mean");
+const CALLEE_MEAN = within<CrossFigures, TimedCalls>(callee, MEAN, "calleeMean", "Callee's mean");
 const CALLER_P99 = within(caller, P99, "callerP99", "Caller's p99");
-const PER_SECOND = within<CrossCalls, TimedCalls>(either, RATE, "rate", "Per second");
-const GAP = timed<CrossCalls>("gapMs", "Network and queue", (ends) => ends.gapMs);
+const PER_SECOND = within<CrossFigures, TimedCalls>(either, RATE, "rate", "Per second");
+const GAP = timed<CrossFigures>("gapMs", "Network and queue", (ends) => ends.gapMs);
 
 export function CrossPage({ service }: { service: string }) {
   return (
-    <Drilldown<CrossCalls>
+    <Drilldown<CrossFigures>
       view={{
         report: "cross",
         title: t("Cross calls"),

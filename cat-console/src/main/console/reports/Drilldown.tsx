@@ -88,7 +88,7 @@ function Breadcrumbs({ picked, unnamed = [] }: { picked: Picked; unnamed?: strin
   const backTo = (kept: number) =>
     linkHere({ ...RESET_TABLE, ...Object.fromEntries(steps.slice(kept).map(([name]) => [paramFor(name), undefined])) });
   return (
-    <nav class="trail" aria-label={t("Active filters")}>
+    <nav class="breadcrumbs" aria-label={t("Active filters")}>
       <a href={backTo(0)}>{t("All")}</a>
       {named.map(([dimension, value], index) => (
         <span>

@@ -1,5 +1,5 @@
+import type { Calls } from "../api/generated";
 import { t } from "../i18n/translate";
-import type { Calls } from "./api";
 import { Drilldown } from "./Drilldown";
 import { callExamples } from "./Examples";
 import { figureColumn } from "./FigureValue";

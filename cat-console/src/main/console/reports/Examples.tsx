@@ -1,6 +1,6 @@
+import type { Calls, TimedCalls } from "../api/generated";
 import { type Phrase, t } from "../i18n/translate";
 import { type Focus, traceLink } from "../traces/links";
-import type { Calls, TimedCalls } from "./api";
 
 export type Example = [label: Phrase, traceId: string | null | undefined, focus?: Focus];
 

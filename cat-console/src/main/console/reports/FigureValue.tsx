@@ -1,7 +1,8 @@
+import type { Marks } from "../api/generated";
 import { formatNumber, formatOrDash } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 import type { Column } from "../ui/Table";
-import type { Marks, Row } from "./api";
+import type { Row } from "./api";
 import type { Figure } from "./figures";
 
 /** A smaller change is shown without a colour. */

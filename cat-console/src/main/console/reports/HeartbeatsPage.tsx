@@ -1,3 +1,4 @@
+import type { HeartbeatFigures, Instances } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import type { Line } from "../charts/plot";
 import { TimeChart } from "../charts/TimeChart";
@@ -17,19 +18,11 @@ import { Caveats } from "../ui/Caveats";
 import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
 import { Ago, Badge, Clipped } from "../ui/Text";
-import { dimensionOf, type Instance, type Instances, type Row } from "./api";
+import { dimensionOf, type Row } from "./api";
 import { MAX_CHART_POINTS } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { minor, reading } from "./figures";
 import { useReport } from "./useReport";
-
-interface Readings {
-  last: number | null;
-  min: number | null;
-  max: number | null;
-  mean: number | null;
-  text: string | null;
-}
 
 interface Gauge {
   group: string;
@@ -57,10 +50,16 @@ const CHARTED: [name: string, title: Phrase, format: (value: number) => string, 
 
 export function HeartbeatsPage({ service }: { service: string }) {
   const [host, group, name] = [param("host"), param("group"), param("name")];
-  const figures = useReport<Readings>("heartbeat", { domain: service, host });
-  const hosts = useReport<Readings>("heartbeat", { domain: service, host, group: COMMON, by: "host", limit: 0 });
+  const figures = useReport<HeartbeatFigures>("heartbeat", { domain: service, host });
+  const hosts = useReport<HeartbeatFigures>("heartbeat", {
+    domain: service,
+    host,
+    group: COMMON,
+    by: "host",
+    limit: 0,
+  });
   const fewHosts = (hosts.data?.rowCount ?? 0) <= MAX_LINES;
-  const gauges = (rows: Row<Readings>[]): Gauge[] => [
+  const gauges = (rows: Row<HeartbeatFigures>[]): Gauge[] => [
     ...(group && name ? [{ group, name, title: `${group} · ${name}`, format: formatReading }] : []),
     ...CHARTED.filter(([one, , , grows]) => (fewHosts || !grows) && rows.some((row) => isCommon(row, one))).map(
       ([one, title, format, grows]) => ({ group: COMMON, name: one, title: t(title), format, grows }),
@@ -103,26 +102,26 @@ export function HeartbeatsPage({ service }: { service: string }) {
   );
 }
 
-function isCommon(row: Row<Readings>, name: string): boolean {
+function isCommon(row: Row<HeartbeatFigures>, name: string): boolean {
   return dimensionOf(row, "group") === COMMON && dimensionOf(row, "name") === name;
 }
 
-function figureColumns(): Column<Row<Readings>>[] {
-  const chartLink = (row: Row<Readings>) =>
+function figureColumns(): Column<Row<HeartbeatFigures>>[] {
+  const chartLink = (row: Row<HeartbeatFigures>) =>
     linkHere({ group: dimensionOf(row, "group"), name: dimensionOf(row, "name") });
-  const last = figureColumn(reading<Readings>("last", "Last", (readings) => readings.last));
+  const last = figureColumn(reading<HeartbeatFigures>("last", "Last", (readings) => readings.last));
   return [
     textColumn("group", t("Group"), (row) => dimensionOf(row, "group")),
     textColumn("name", t("Name"), (row) => dimensionOf(row, "name"), chartLink),
     { ...last, cell: (row) => (row.text === null ? last.cell?.(row) : <Clipped text={row.text} />) },
-    figureColumn(minor(reading<Readings>("min", "Min", (readings) => readings.min))),
-    figureColumn(minor(reading<Readings>("mean", "Mean", (readings) => readings.mean))),
-    figureColumn(minor(reading<Readings>("max", "Max", (readings) => readings.max))),
+    figureColumn(minor(reading<HeartbeatFigures>("min", "Min", (readings) => readings.min))),
+    figureColumn(minor(reading<HeartbeatFigures>("mean", "Mean", (readings) => readings.mean))),
+    figureColumn(minor(reading<HeartbeatFigures>("max", "Max", (readings) => readings.max))),
   ];
 }
 
 function GaugeChart({ service, gauge, byHost }: { service: string; gauge: Gauge; byHost: boolean }) {
-  const load = useReport<Readings>("heartbeat", {
+  const load = useReport<HeartbeatFigures>("heartbeat", {
     domain: service,
     host: param("host"),
     group: gauge.group,
@@ -173,14 +172,17 @@ function growthOf(totals: (number | null)[]): (number | null)[] {
 
 function InstanceList({ service }: { service: string }) {
   const load = useCurrent<Instances>("instances", { domain: service });
-  const columns: Column<Instance>[] = [
+  const columns: Column<Instances["instances"][number]>[] = [
     textColumn(
       "host",
       t("Host"),
       (one) => one.host,
       (one) => linkHere({ host: one.host }),
     ),
-    { ...textColumn<Instance>("hostName", t("Host name"), (one) => one.hostName ?? NO_VALUE), minor: true },
+    {
+      ...textColumn<Instances["instances"][number]>("hostName", t("Host name"), (one) => one.hostName ?? NO_VALUE),
+      minor: true,
+    },
     {
       id: "silent",
       label: t("Status"),

@@ -1,9 +1,9 @@
+import type { Answers } from "../api/generated";
 import { formatExactly, formatMs } from "../i18n/numbers";
 import { type Phrase, t } from "../i18n/translate";
 import { param } from "../state/route";
 import { RequireService } from "../ui/RequireService";
 import { Clipped } from "../ui/Text";
-import type { ReportKind } from "./api";
 import { Drilldown } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import type { Figure } from "./figures";
@@ -14,7 +14,7 @@ const MARKS = ["overflow", "lowerBound", "distribution"];
 const MAX_CHARTS = 6;
 
 /** Nothing is known of a plug-in's figures but their names, which end in Ms or TraceId as the built-in ones do. */
-export function PluginReportPage({ kind }: { kind: ReportKind }) {
+export function PluginReportPage({ kind }: { kind: Answers["reports"]["reports"][number] }) {
   const fieldsOf = (total: Fields) =>
     Object.keys(total).filter((name) => !MARKS.includes(name) && !kind.dimensions.includes(name));
   const isTrace = (name: string) => name.endsWith("TraceId");

@@ -1,3 +1,4 @@
+import type { ProblemFigures } from "../api/generated";
 import { useLoad } from "../api/useLoad";
 import { Select } from "../forms/Form";
 import { KINDS } from "../i18n/labels";
@@ -16,25 +17,12 @@ import { COUNT, type Figure, MAX, minor } from "./figures";
 import { RESET_TABLE, RowMarks } from "./ReportTable";
 import type { Picked } from "./ReportView";
 
-interface Problem {
-  count: number;
-  firstSeen: number | null;
-  maybeEarlier?: boolean;
-  historyFrom?: number | null;
-  lastSeen: number | null;
-  maxMs: number | null;
-  message: string | null;
-  frame: string | null;
-  recentTraceId: string | null;
-  slowestTraceId: string | null;
-}
-
 const PROBLEM_KINDS = ["error", "failure", "long-url", "long-sql", "long-call", "long-service", "long-cache"];
-const TIMES: Figure<Problem> = { ...COUNT, label: "Count", riseIsBad: true };
+const TIMES: Figure<ProblemFigures> = { ...COUNT, label: "Count", riseIsBad: true };
 
 export function ProblemsPage({ service }: { service: string }) {
   return (
-    <Drilldown<Problem>
+    <Drilldown<ProblemFigures>
       view={{
         report: "problem",
         title: t("Problems"),
@@ -59,7 +47,7 @@ export function ProblemsPage({ service }: { service: string }) {
         subject: (by, link) => (by.includes("name") ? subjectColumn(link) : undefined),
         columns: () => [
           figureColumn(TIMES),
-          figureColumn<Problem>(minor(MAX)),
+          figureColumn<ProblemFigures>(minor(MAX)),
           seenColumn("firstSeen", t("First seen")),
           seenColumn("lastSeen", t("Last seen")),
         ],
@@ -106,9 +94,9 @@ function focusOf(domain: string, { kind, type, name, fingerprint, host }: Picked
     : focus;
 }
 
-function subjectColumn(link: (row: Row<Problem>) => string | undefined): Column<Row<Problem>> {
-  const kindOf = (row: Row<Problem>) => dimensionOf(row, "kind");
-  const detailOf = (row: Row<Problem>) =>
+function subjectColumn(link: (row: Row<ProblemFigures>) => string | undefined): Column<Row<ProblemFigures>> {
+  const kindOf = (row: Row<ProblemFigures>) => dimensionOf(row, "kind");
+  const detailOf = (row: Row<ProblemFigures>) =>
     [kindOf(row) === "error" ? "" : dimensionOf(row, "type"), row.message, row.frame].filter(Boolean).join(" · ");
   return {
     id: "name",
@@ -130,7 +118,7 @@ function subjectColumn(link: (row: Row<Problem>) => string | undefined): Column<
   };
 }
 
-function seenColumn(field: "firstSeen" | "lastSeen", label: string): Column<Row<Problem>> {
+function seenColumn(field: "firstSeen" | "lastSeen", label: string): Column<Row<ProblemFigures>> {
   return {
     id: field,
     label,

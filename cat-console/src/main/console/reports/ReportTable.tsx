@@ -1,3 +1,4 @@
+import type { Marks } from "../api/generated";
 import { apiUrl } from "../api/http";
 import { Sparkline } from "../charts/Sparkline";
 import { DIMENSIONS, KINDS } from "../i18n/labels";
@@ -11,7 +12,7 @@ import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Filter, Table } from "../ui/Table";
 import { Badge, Clipped } from "../ui/Text";
 import { ViewSwitch } from "../ui/ViewSwitch";
-import { dimensionOf, type Marks, type Row } from "./api";
+import { dimensionOf, type Row } from "./api";
 import { Examples } from "./Examples";
 import { figureColumn } from "./FigureValue";
 import { BLOCKED } from "./figures";

@@ -1,27 +1,24 @@
+import type { StorageFigures } from "../api/generated";
 import { t } from "../i18n/translate";
 import { param } from "../state/route";
 import { roleOfCallTo } from "../traces/links";
 import { shortened } from "../ui/Text";
 import { ViewSwitch } from "../ui/ViewSwitch";
-import { dimensionOf, type TimedCalls } from "./api";
+import { dimensionOf } from "./api";
 import { Drilldown } from "./Drilldown";
 import { callExamples } from "./Examples";
 import { figureColumn } from "./FigureValue";
 import * as figures from "./figures";
 import { COUNT, FAILED_SHARE, type Figure, MEAN, minor, P99, RATE, TOTAL_TIME } from "./figures";
 
-interface Load extends TimedCalls {
-  slow: number;
-}
-
-const SLOW: Figure<Load> = { ...figures.counted("slow", "Slow", (load) => load.slow), riseIsBad: true };
-const COLUMNS: Figure<Load>[] = [COUNT, FAILED_SHARE, minor(SLOW), minor(MEAN), P99, minor(TOTAL_TIME)];
+const SLOW: Figure<StorageFigures> = { ...figures.counted("slow", "Slow", (load) => load.slow), riseIsBad: true };
+const COLUMNS: Figure<StorageFigures>[] = [COUNT, FAILED_SHARE, minor(SLOW), minor(MEAN), P99, minor(TOTAL_TIME)];
 
 export function StoragePage() {
   const chosen = param("service");
   const service = param("scope") === "service" ? chosen : undefined;
   return (
-    <Drilldown<Load>
+    <Drilldown<StorageFigures>
       view={{
         report: "storage",
         title: t("Databases and caches"),

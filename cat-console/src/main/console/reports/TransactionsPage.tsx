@@ -1,8 +1,8 @@
+import type { TimedCalls } from "../api/generated";
 import { Histogram } from "../charts/Histogram";
 import { t } from "../i18n/translate";
 import { linkTo } from "../state/route";
 import { Icon } from "../ui/Icon";
-import type { TimedCalls } from "./api";
 import { Drilldown } from "./Drilldown";
 import { callExamples } from "./Examples";
 import { figureColumn } from "./FigureValue";

@@ -1,4 +1,4 @@
-import type { Completeness, Covered } from "../api/server";
+import type { Completeness, Covered } from "../api/generated";
 import { tick } from "../state/clock";
 import { recordsBegin } from "../state/session";
 import type { Report } from "./api";
@@ -31,9 +31,10 @@ function completenessOf({ from, to, completeness }: Covered, staysComplete: bool
     return { ...completeness, reasons };
   }
   const message = "Rates are averaged over the whole range, also over the time before the first record.";
+  const beforeRecords = { reason: "beforeRecords", message, range: { from: recordsBegin.value, to } };
   return {
     complete: completeness.complete && staysComplete,
     exact: false,
-    reasons: [...reasons, { reason: "beforeRecords", message, range: { from: recordsBegin.value, to } }],
+    reasons: [...reasons, beforeRecords],
   };
 }

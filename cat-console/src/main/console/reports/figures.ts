@@ -1,8 +1,8 @@
+import type { Calls, TimedCalls, TopFigures } from "../api/generated";
 import type { Line } from "../charts/plot";
 import { formatCount, formatMs, formatNumber, formatReading, formatShare, shareOf } from "../i18n/numbers";
 import type { Phrase } from "../i18n/translate";
 import type { Tone } from "../ui/Text";
-import type { Calls, Requests, TimedCalls } from "./api";
 
 /** One number of a report, as a tile, a column or a line shows it. */
 export interface Figure<F> {
@@ -90,7 +90,7 @@ export const P95 = timed<TimedCalls>("p95Ms", "p95", (calls) => calls.p95Ms);
 export const P99 = timed<TimedCalls>("p99Ms", "p99", (calls) => calls.p99Ms);
 export const MAX = timed<{ maxMs: number | null }>("maxMs", "Max", (calls) => calls.maxMs);
 export const TOTAL_TIME: Figure<TimedCalls> = { ...timed("sumMs", "Total time", (calls) => calls.sumMs), sums: true };
-export const ERRORS: Figure<Requests> = {
+export const ERRORS: Figure<TopFigures> = {
   ...counted("errors", "Exceptions", (requests) => requests.errors),
   riseIsBad: true,
 };

@@ -1,5 +1,5 @@
+import type { Covered } from "../api/generated";
 import { get } from "../api/http";
-import type { Covered } from "../api/server";
 import { type Load, useLoad } from "../api/useLoad";
 import { tick } from "../state/clock";
 import { chosenRange, HOUR, type Range, rangeKey, zone } from "../state/range";

@@ -1,18 +1,13 @@
+import type { NameRules } from "../api/generated";
 import { labelled } from "../forms/describe";
 import { Checkbox, Field, requiredText } from "../forms/Form";
 import { ListEditor } from "../forms/ListEditor";
 import { t } from "../i18n/translate";
 import { SettingsEditor } from "./SettingsEditor";
 
-interface Rules {
-  paths: boolean;
-  sql: boolean;
-  patterns: { type: string; pattern: string }[];
-}
-
 export function NameRulesTab() {
   return (
-    <SettingsEditor<Rules>
+    <SettingsEditor<NameRules>
       group="names"
       title={t("Name rules")}
       about={t(

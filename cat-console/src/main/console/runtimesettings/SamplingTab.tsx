@@ -1,3 +1,4 @@
+import type { Sampling } from "../api/generated";
 import { labelled } from "../forms/describe";
 import { Field, requiredText } from "../forms/Form";
 import { ListEditor } from "../forms/ListEditor";
@@ -5,11 +6,6 @@ import { NumberField, requiredNumber } from "../forms/NumberField";
 import { PERCENT } from "../forms/units";
 import { t } from "../i18n/translate";
 import { SettingsEditor } from "./SettingsEditor";
-
-interface Shares {
-  share: number;
-  domains: { domain: string; share: number }[];
-}
 
 export function SamplingTab() {
   const shareField = (share: number, change: (fields: { share: number }) => void) => (
@@ -21,7 +17,7 @@ export function SamplingTab() {
     />
   );
   return (
-    <SettingsEditor<Shares>
+    <SettingsEditor<Sampling>
       group="sampling"
       title={t("Sampling")}
       about={t(

@@ -1,18 +1,15 @@
+import type { Answers } from "../api/generated";
 import { apiUrl, get, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { DocumentForm, type DocumentFormProps } from "../forms/DocumentForm";
 import { trimmed } from "../forms/pastedText";
-import type { Stored } from "../forms/useDraft";
 import { t } from "../i18n/translate";
 import { askBeforeRemoving } from "../state/drafts";
 import { hasRole } from "../state/session";
 import { Loaded, Panel } from "../ui/Panel";
 import { Notice } from "../ui/Text";
 
-interface Group<V> extends Stored<V> {
-  /** False while the server's own configuration applies. */
-  saved: boolean;
-}
+type Group<V> = Omit<Answers["getSampling"], "value"> & { value: V };
 
 /** A form over one group of settings. */
 export function SettingsEditor<V extends object>(

@@ -1,3 +1,4 @@
+import type { DomainSlowCalls, SlowCalls } from "../api/generated";
 import { labelled } from "../forms/describe";
 import { Field, requiredText, Select } from "../forms/Form";
 import { ListEditor } from "../forms/ListEditor";
@@ -7,10 +8,7 @@ import { KINDS } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
 import { SettingsEditor } from "./SettingsEditor";
 
-interface SlowCalls {
-  ms: Record<string, number>;
-  domains: { domain: string; kind: string; ms: number }[];
-}
+const SLOW_KINDS: DomainSlowCalls["kind"][] = ["url", "sql", "call", "service", "cache"];
 
 export function ThresholdsTab() {
   const nameOf = (kind: string) => labelFor(KINDS, `long-${kind}`);
@@ -37,7 +35,7 @@ export function ThresholdsTab() {
               />
             ))}
           </div>
-          <ListEditor
+          <ListEditor<DomainSlowCalls>
             title={t("Per-service overrides")}
             name="domains"
             items={domains}
@@ -51,7 +49,7 @@ export function ThresholdsTab() {
                   label={t("Kind")}
                   name="kind"
                   value={one.kind}
-                  options={Object.keys(ms).map((kind) => [kind, nameOf(kind)])}
+                  options={SLOW_KINDS.map((kind) => [kind, nameOf(kind)])}
                   onChange={(kind) => set({ kind })}
                 />
                 <NumberField

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Domains } from "../api/server";
+import type { Answers } from "../api/generated";
 import { useOnce } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { dimensionOf } from "../reports/api";
@@ -36,7 +36,7 @@ export function JumpBox({
   const [typed, setTyped] = useState("");
   const [chosen, setChosen] = useState(0);
   const service = param("service");
-  const domains = useOnce<Domains>("domains");
+  const domains = useOnce<Answers["domains"]>("domains");
   const names = useReport(
     "transaction",
     service && !servicesOnly ? { domain: service, by: "type,name", limit: MAX_NAMES } : undefined,

@@ -1,10 +1,10 @@
+import type { SessionUser } from "../api/generated";
 import { signOut } from "../api/http";
 import { Outcome, useAction } from "../forms/Form";
 import { ROLE_NAMES } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
 import { askBeforeDiscarding } from "../state/drafts";
 import { currentRoute, linkTo, param } from "../state/route";
-import type { Session } from "../state/session";
 import { Icon, IconButton } from "../ui/Icon";
 import { Brand, Preferences } from "../ui/Preferences";
 import { Clipped, shortened } from "../ui/Text";
@@ -16,7 +16,7 @@ const LISTED_UNDER = new Map([
   ["rule", "alerts"],
 ]);
 
-export function Navigation(props: { pages: PageEntry[]; user: NonNullable<Session["user"]>; onPickService(): void }) {
+export function Navigation(props: { pages: PageEntry[]; user: SessionUser; onPickService(): void }) {
   const here = LISTED_UNDER.get(currentRoute.value.page) ?? currentRoute.value.page;
   const leaving = useAction();
   const links = (section: Section) => (

@@ -1,10 +1,9 @@
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import type { Answers, SessionUser } from "../api/generated";
 import { useOnce } from "../api/useLoad";
 import { t } from "../i18n/translate";
-import type { ReportKind } from "../reports/api";
 import { refresh } from "../state/clock";
 import { currentRoute, linkTo } from "../state/route";
-import type { Session } from "../state/session";
 import { Dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
 import { Empty, Failed, Loaded, Page } from "../ui/Panel";
@@ -15,8 +14,8 @@ import { PAGES_WITHOUT_RANGE, type PageEntry, pagesWith } from "./routes";
 import { TimePicker } from "./TimePicker";
 import { useScrollRestoration } from "./useScrollRestoration";
 
-export function Shell({ user, demo }: { user: NonNullable<Session["user"]>; demo: boolean }) {
-  const reports = useOnce<{ reports: ReportKind[] }>("reports");
+export function Shell({ user, demo }: { user: SessionUser; demo: boolean }) {
+  const reports = useOnce<Answers["reports"]>("reports");
   const pages = pagesWith(reports.data?.reports ?? []);
   const { page: path } = currentRoute.value;
   const page = pages.find((one) => one.path === path);

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { AlertPage } from "../alerting/AlertPage";
 import { AlertsPage } from "../alerting/AlertsPage";
 import { RuleEditor } from "../alerting/RuleEditor";
+import type { Answers } from "../api/generated";
 import { ChangesPage } from "../changes/ChangesPage";
 import { ConnectPage } from "../connect/ConnectPage";
 import { LimitsPage } from "../flowcontrol/LimitsPage";
@@ -10,7 +11,6 @@ import { LivePage } from "../live/LivePage";
 import { ServiceMapPage } from "../map/ServiceMapPage";
 import { ServerPage } from "../operations/ServerPage";
 import { OverviewPage } from "../overview/OverviewPage";
-import type { ReportKind } from "../reports/api";
 import { BusinessPage } from "../reports/BusinessPage";
 import { CostPage } from "../reports/CostPage";
 import { CrossPage } from "../reports/CrossPage";
@@ -40,7 +40,7 @@ export interface PageEntry {
 /** The pages that have no use for the time picker. */
 export const PAGES_WITHOUT_RANGE = ["live", "trace", "connect", "settings", "alerts", "alert", "rule"];
 
-export function pagesWith(reports: ReportKind[]): PageEntry[] {
+export function pagesWith(reports: Answers["reports"]["reports"][number][]): PageEntry[] {
   const page = (
     section: Section | undefined,
     path: string,

@@ -1,16 +1,8 @@
+import type { Role, Session } from "../api/generated";
 import { Signal } from "./Signal";
 
-export const ROLES = ["viewer", "editor", "admin"] as const;
-
-export type Role = (typeof ROLES)[number];
-
-export interface Session {
-  user: { name: string; role: Role } | null;
-  csrfToken: string | null;
-  needsSetup: boolean;
-  demo: boolean;
-  now: number;
-}
+/** Each may do all that those before it may. */
+export const ROLES: Role[] = ["viewer", "editor", "admin"];
 
 /** Undefined until the server has answered. */
 export const session = new Signal<Session | undefined>(undefined);

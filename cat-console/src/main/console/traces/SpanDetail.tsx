@@ -1,3 +1,4 @@
+import type { Trace } from "../api/generated";
 import { formatMs } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
 import { t } from "../i18n/translate";
@@ -5,7 +6,6 @@ import { linkTo } from "../state/route";
 import { Panel } from "../ui/Panel";
 import { Badge, Code, Facts, Notice, shortened } from "../ui/Text";
 import type { SpanNode } from "./spanTree";
-import type { MissingTree } from "./types";
 
 const MAX_STACKS_SHOWN = 3;
 
@@ -84,7 +84,7 @@ function TextSection({ title, text }: { title: string; text: string }) {
   );
 }
 
-function explain({ id, role, reason }: MissingTree): string {
+function explain({ id, role, reason }: Trace["missing"][number]): string {
   const which = t(
     role === "child" ? "The child message tree {id} is missing." : "The parent message tree {id} is missing.",
     {

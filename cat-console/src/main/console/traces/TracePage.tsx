@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import type { Trace } from "../api/generated";
 import { ApiError } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { Checkbox } from "../forms/Form";
@@ -14,7 +15,6 @@ import { CriticalPathSummary } from "./CriticalPathSummary";
 import { FOCUS_PARAMS } from "./links";
 import { SpanDetail, Stacks } from "./SpanDetail";
 import { ancestorsOf, colourOf, keyAt, type SpanNode, type SpanTree, spanTreeOf, visibleNodes } from "./spanTree";
-import type { Trace } from "./types";
 import { Waterfall } from "./Waterfall";
 
 export function TracePage() {

@@ -1,3 +1,4 @@
+import type { SearchPage } from "../api/generated";
 import { get } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { Field, Form, Select } from "../forms/Form";
@@ -12,7 +13,6 @@ import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { Badge, Clipped, Notice, shortened } from "../ui/Text";
 import { type Focus, traceLink } from "./links";
-import type { Hit, SearchPage } from "./types";
 
 const CONDITIONS = ["type", "name", "host", "minMs", "failed", "text"];
 
@@ -133,7 +133,10 @@ function RespelledNotice({ searched, typed }: { searched: Record<string, string 
 }
 
 /** A search that names no span is about the whole request, and opens at the call to blame. */
-function focusOf({ domain, host, start, match }: Hit, { type, name, text, failed, minMs }: Conditions): Focus {
+function focusOf(
+  { domain, host, start, match }: SearchPage["traces"][number],
+  { type, name, text, failed, minMs }: Conditions,
+): Focus {
   const tree = { domain, host, start };
   if ([type, name, text].some((condition) => condition?.trim())) {
     return { ...tree, spanNumber: match.span, type: match.type, name: match.name };
@@ -141,7 +144,10 @@ function focusOf({ domain, host, start, match }: Hit, { type, name, text, failed
   return { ...tree, blame: failed === "true" ? "failure" : minMs ? "time" : undefined };
 }
 
-function columnsFor(hits: Hit[], focus: (hit: Hit) => Focus): Column<Hit>[] {
+function columnsFor(
+  hits: SearchPage["traces"][number][],
+  focus: (hit: SearchPage["traces"][number]) => Focus,
+): Column<SearchPage["traces"][number]>[] {
   const longest = Math.max(...hits.map((hit) => hit.durationMs ?? 0)) || 1;
   return [
     {
@@ -187,7 +193,7 @@ function columnsFor(hits: Hit[], focus: (hit: Hit) => Focus): Column<Hit>[] {
         </Badge>
       ),
     },
-    { ...textColumn<Hit>("host", t("Host"), (hit) => hit.host), minor: true },
+    { ...textColumn<SearchPage["traces"][number]>("host", t("Host"), (hit) => hit.host), minor: true },
     {
       id: "start",
       label: t("Start"),

@@ -1,6 +1,6 @@
+import type { Trace } from "../api/generated";
 import { get } from "../api/http";
 import type { Focus } from "./links";
-import type { Trace } from "./types";
 
 /** Joins a large trace's pages. If a tree arrives between two of them the span indexes shift, and it starts again. */
 export async function loadTrace(id: string, focus: Focus, signal: AbortSignal): Promise<Trace> {

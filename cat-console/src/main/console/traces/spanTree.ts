@@ -1,4 +1,4 @@
-import type { MissingTree, Span, SpanPlace, Trace, Tree } from "./types";
+import type { Place, Span, Trace, Tree } from "../api/generated";
 
 /** A span, linked to its parent and children across all the message trees of a trace. */
 export interface SpanNode {
@@ -12,7 +12,7 @@ export interface SpanNode {
   start: number;
   /** The clock skew adjustment that puts the span inside its caller. */
   skewMs: number;
-  missing: MissingTree[];
+  missing: Trace["missing"][number][];
   /** The events that only name the span's peer. */
   notes: Span[];
 }
@@ -29,7 +29,7 @@ export interface SpanTree {
 
 const PEER_EVENT_TYPES = /^(Pigeon)?(Call|Service)\.(app|client)$|^SQL\.(Database|Method)$|\.server$/;
 
-export function keyAt({ tree, span }: SpanPlace): string {
+export function keyAt({ tree, span }: Place): string {
   return `${tree}.${span}`;
 }
 

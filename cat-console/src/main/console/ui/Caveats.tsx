@@ -1,14 +1,16 @@
-import type { Completeness } from "../api/server";
+import type { Completeness } from "../api/generated";
 import { CAVEATS } from "../i18n/labels";
 import { formatRange, formatTime } from "../i18n/times";
 import { labelFor, t } from "../i18n/translate";
+import type { Range } from "../state/range";
 import { Icon } from "./Icon";
 
 export function reasonsOf(completeness: Completeness): string {
   return [...new Set(completeness.reasons.map(inBrief))].join("; ");
 }
 
-function inBrief({ reason, range }: Completeness["reasons"][number]): string {
+/** `withCoverage` adds the range. */
+function inBrief({ reason, range }: Completeness["reasons"][number] & { range?: Range }): string {
   if (range && reason === "widened") {
     return t("the range was widened to whole hours: {range}", { range: formatRange(range) });
   }

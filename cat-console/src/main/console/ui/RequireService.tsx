@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Domains } from "../api/server";
+import type { Answers } from "../api/generated";
 import { type Load, useCurrent } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { linkHere, linkTo, param } from "../state/route";
@@ -10,7 +10,7 @@ import { Notice, shortened } from "./Text";
 /** For a page that is about one service. Until there is one, it asks which. */
 export function RequireService({ children }: { children(service: string): ComponentChildren }) {
   const service = param("service");
-  const load = useCurrent<Domains>("domains");
+  const load = useCurrent<Answers["domains"]>("domains");
   if (!service) {
     return <ServiceList load={load} />;
   }
@@ -26,7 +26,7 @@ export function RequireService({ children }: { children(service: string): Compon
   );
 }
 
-function ServiceList({ load }: { load: Load<Domains> }) {
+function ServiceList({ load }: { load: Load<Answers["domains"]> }) {
   const column = textColumn<{ name: string }>(
     "name",
     t("Service"),

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
+import type { Role } from "../api/generated";
 import { type Phrase, t } from "../i18n/translate";
 import { currentRoute, linkTo, param } from "../state/route";
-import { hasRole, type Role } from "../state/session";
+import { hasRole } from "../state/session";
 import { Page } from "./Panel";
 
 export interface Tab {

@@ -143,7 +143,7 @@ class ConsoleDemoIT {
                         .locator("tbody a")
                         .first()
                         .click();
-                own.page.locator(".trail").waitFor();
+                own.page.locator(".breadcrumbs").waitFor();
                 assertTab(own, report.replaceFirst("\\?.*", "-picked"));
             }
 
@@ -380,7 +380,7 @@ class ConsoleDemoIT {
         jump(window, "/", "invent");
         PlaywrightAssertions.assertThat(window.page.locator("h1")).hasText("inventory");
         jump(window, "Control+k", "update stock");
-        PlaywrightAssertions.assertThat(window.page.locator(".trail")).containsText(CAUSE_STATEMENT);
+        PlaywrightAssertions.assertThat(window.page.locator(".breadcrumbs")).containsText(CAUSE_STATEMENT);
 
         window.settle();
         for (int stop = 0;

@@ -1,18 +1,19 @@
+import type { LimitProposal, TimedCalls } from "../api/generated";
 import { get } from "../api/http";
 import { useLoad } from "../api/useLoad";
 import { Field, Form, Select } from "../forms/Form";
 import { formatCount } from "../i18n/numbers";
 import { t } from "../i18n/translate";
-import { dimensionOf, type TimedCalls } from "../reports/api";
+import { dimensionOf } from "../reports/api";
 import { useReport } from "../reports/useReport";
 import { param, updateParams } from "../state/route";
 import { hasRole } from "../state/session";
 import { Caveats } from "../ui/Caveats";
 import { Loaded, Panel } from "../ui/Panel";
 import { Notice, shortened } from "../ui/Text";
-import { addLimits, type LoadedLimits, type Proposal, withinRule } from "./api";
+import { addLimits, type LoadedLimits, withinRule } from "./api";
 
-export function LimitProposal({ loaded }: { loaded: LoadedLimits }) {
+export function ProposalPanel({ loaded }: { loaded: LoadedLimits }) {
   const [type, name] = [param("type"), param("name")];
   const chosen = type !== undefined && name !== undefined ? JSON.stringify([type, name]) : undefined;
   const busiest = useReport<TimedCalls>("transaction", { domain: loaded.service, by: "type,name", limit: 200 });
@@ -21,7 +22,7 @@ export function LimitProposal({ loaded }: { loaded: LoadedLimits }) {
       .filter((row) => !row.overflow)
       .map((row) => JSON.stringify([dimensionOf(row, "type"), dimensionOf(row, "name")])) ?? [];
   const proposal = useLoad(chosen, 0, (signal) =>
-    get<Proposal>("limits/proposal", { domain: loaded.service, type, name }, signal),
+    get<LimitProposal>("limits/proposal", { domain: loaded.service, type, name }, signal),
   );
   const choose = (value: string) => {
     const [type, name] = value ? (JSON.parse(value) as string[]) : [];
