@@ -167,9 +167,11 @@ class CaptureMetricsTest {
                 .fieldNames()
                 .next();
 
-        ReportQuery query = new ReportQuery(domain, hour, hour + TestEngine.HOUR, Map.of("group", "(common)", "host", host))
+        ReportQuery query = new ReportQuery(
+                        domain, hour, hour + TestEngine.HOUR, Map.of("group", "(common)", "host", host))
                 .withSeries(new Step(ChronoUnit.MINUTES, ZoneOffset.UTC), true);
-        JsonNode rows = TestEngine.json(engine.reports().query("heartbeat", query)).path("rows");
+        JsonNode rows =
+                TestEngine.json(engine.reports().query("heartbeat", query)).path("rows");
 
         Map<String, List<Long>> minutes = new HashMap<>();
         rows.forEach(row -> minutes.put(

@@ -112,8 +112,13 @@ class CaptureReportsTest {
         assertThat(rows.at("/0/count").asLong()).isEqualTo(sum(SHOP, "events", "Exception").count);
         assertThat(rows.at("/0/message").asText()).matches("java.io.IOException: request \\d+ failed");
         assertThat(rows.at("/0/frame").asText()).isEqualTo("at App.run(App.java:15)");
-        Trace.Tree linked = engine.trace(rows.at("/0/recentTraceId").asText()).orElseThrow().trees().get(0);
-        assertThat(IntStream.range(0, linked.spanCount()).mapToObj(linked::span)).extracting(Span::name).contains("java.io.IOException");
+        Trace.Tree linked = engine.trace(rows.at("/0/recentTraceId").asText())
+                .orElseThrow()
+                .trees()
+                .get(0);
+        assertThat(IntStream.range(0, linked.spanCount()).mapToObj(linked::span))
+                .extracting(Span::name)
+                .contains("java.io.IOException");
     }
 
     @ParameterizedTest

@@ -49,7 +49,8 @@ public final class TestEngine implements AutoCloseable {
     private static final CaveatSource NONE = (analyzer, domain, from, to) -> List.of();
 
     public final ManualClock clock;
-    private final Map<String, MessageCodec> codecs = Stream.of(new NativeMessageCodec(), new PlainTextMessageCodec(), new MetricBagCodec())
+    private final Map<String, MessageCodec> codecs = Stream.of(
+                    new NativeMessageCodec(), new PlainTextMessageCodec(), new MetricBagCodec())
             .collect(Collectors.toMap(MessageCodec::magic, codec -> codec));
     private final Path data;
     private final Store store;
@@ -63,7 +64,8 @@ public final class TestEngine implements AutoCloseable {
     }
 
     private void open() throws IOException {
-        engine = new ReportEngine(data.resolve("log"), 1L << 30, store, BuiltInAnalyzers.all(received -> SlowThresholds.DEFAULT), clock);
+        engine = new ReportEngine(
+                data.resolve("log"), 1L << 30, store, BuiltInAnalyzers.all(received -> SlowThresholds.DEFAULT), clock);
     }
 
     /** Afterwards all that was delivered is read from the store. */
@@ -117,12 +119,14 @@ public final class TestEngine implements AutoCloseable {
             filters.put(parameters[i], parameters[i + 1]);
         }
         String by = filters.remove("by");
-        ReportQuery query = new ReportQuery(domain, fromMillis, toMillis, filters).withRowsFor(by == null ? List.of() : List.of(by.split(",", -1)));
-        return json(switch (analyzer) {
-            case "problem" -> ProblemHistory.query(reports(), query);
-            case "business" -> MetricRows.query(reports(), query);
-            default -> reports().query(analyzer, query);
-        });
+        ReportQuery query = new ReportQuery(domain, fromMillis, toMillis, filters)
+                .withRowsFor(by == null ? List.of() : List.of(by.split(",", -1)));
+        return json(
+                switch (analyzer) {
+                    case "problem" -> ProblemHistory.query(reports(), query);
+                    case "business" -> MetricRows.query(reports(), query);
+                    default -> reports().query(analyzer, query);
+                });
     }
 
     /** The transactions of the hour that starts at this time. */
@@ -132,8 +136,12 @@ public final class TestEngine implements AutoCloseable {
 
     /** These fields of each row in the hour from ten, with spaces between, sorted. */
     public List<String> rows(String analyzer, String domain, String fields) {
-        return report(analyzer, domain, TEN, TEN + HOUR).path("rows").valueStream()
-                .map(row -> Stream.of(fields.split(" ")).map(field -> row.path(field).asText()).collect(Collectors.joining(" ")))
+        return report(analyzer, domain, TEN, TEN + HOUR)
+                .path("rows")
+                .valueStream()
+                .map(row -> Stream.of(fields.split(" "))
+                        .map(field -> row.path(field).asText())
+                        .collect(Collectors.joining(" ")))
                 .sorted()
                 .toList();
     }
@@ -143,11 +151,16 @@ public final class TestEngine implements AutoCloseable {
     }
 
     public static JsonNode json(ReportResult result) {
-        return JSON.<ObjectNode>valueToTree(result).set("completeness", JSON.valueToTree(Completeness.of(result.caveats())));
+        return JSON.<ObjectNode>valueToTree(result)
+                .set("completeness", JSON.valueToTree(Completeness.of(result.caveats())));
     }
 
     public static Map<String, Long> countsBy(String dimension, JsonNode report) {
-        return report.path("rows").valueStream().collect(Collectors.toMap(row -> row.path(dimension).asText(), row -> row.path("count").asLong()));
+        return report.path("rows")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        row -> row.path(dimension).asText(),
+                        row -> row.path("count").asLong()));
     }
 
     @Override

@@ -316,13 +316,14 @@ class ClusterTest {
     }
 
     @Test
-void aFollowerDescribesAndAnswersTheRoutesThatOnlyTheLeaderRuns() {
-assertThat(follower.api().get("/api/v1/openapi.json").path("paths").has("/api/v1/rules")).isTrue();
-assertThat(follower.api().get("/api/v1/rules")).isEqualTo(leader.api().get("/api/v1/rules"));
-}
+    void aFollowerDescribesAndAnswersTheRoutesThatOnlyTheLeaderRuns() {
+        assertThat(follower.api().get("/api/v1/openapi.json").path("paths").has("/api/v1/rules"))
+                .isTrue();
+        assertThat(follower.api().get("/api/v1/rules")).isEqualTo(leader.api().get("/api/v1/rules"));
+    }
 
-@Test
-void theRouterHandsOutBothAndNotAlwaysTheSameFirst() {
+    @Test
+    void theRouterHandsOutBothAndNotAlwaysTheSameFirst() {
         Set<String> lists = IntStream.range(0, 30)
                 .mapToObj(host -> follower.api()
                         .call("/cat/s/router?domain=shop&ip=10.0.0." + host)

@@ -8,7 +8,8 @@ public final class Traceparent {
     public static final String HEADER = "traceparent";
 
     /** Versions after 00 may add fields, and version ff is forbidden. */
-    private static final Pattern FORM = Pattern.compile("(?!ff|00.{54})[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(?:-.*)?");
+    private static final Pattern FORM =
+            Pattern.compile("(?!ff|00.{54})[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(?:-.*)?");
 
     public final long traceIdHigh;
     public final long traceIdLow;
@@ -16,10 +17,10 @@ public final class Traceparent {
     public final boolean sampled;
 
     private Traceparent(String value) {
-traceIdHigh = parseHex(value, 3, 19);
-traceIdLow = parseHex(value, 19, 35);
-spanId = parseHex(value, 36, 52);
-sampled = (parseHex(value, 53, 55) & 1) != 0;
+        traceIdHigh = parseHex(value, 3, 19);
+        traceIdLow = parseHex(value, 19, 35);
+        spanId = parseHex(value, 36, 52);
+        sampled = (parseHex(value, 53, 55) & 1) != 0;
     }
 
     /** Null if the value is absent or malformed, or has an id of zero. */
@@ -32,10 +33,12 @@ sampled = (parseHex(value, 53, 55) & 1) != 0;
     }
 
     private static long parseHex(String text, int from, int to) {
-long number = 0;
-for (int at = from; at < to; at++) { number = number << 4 | Character.digit(text.charAt(at), 16); }
-return number;
-}
+        long number = 0;
+        for (int at = from; at < to; at++) {
+            number = number << 4 | Character.digit(text.charAt(at), 16);
+        }
+        return number;
+    }
 
     public static String format(long traceIdHigh, long traceIdLow, long spanId, boolean sampled) {
         return "00-" + hex(traceIdHigh) + hex(traceIdLow) + "-" + hex(spanId) + (sampled ? "-01" : "-00");

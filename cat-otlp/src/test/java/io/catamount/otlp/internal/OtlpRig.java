@@ -1,49 +1,50 @@
 package io.catamount.otlp.internal;
 
-import java.util.concurrent.TimeoutException;
-import io.catamount.common.mask.Masker;
-import com.google.protobuf.Message;
-import io.catamount.consumer.report.ReportLimits;
-import io.catamount.otlp.internal.intake.ReplayPosition;
-import io.catamount.common.time.ManualClock;
-import io.catamount.consumer.internal.retention.AcceptedTimes;
-import io.catamount.otlp.internal.decode.PartialSuccess;
-import io.catamount.analyzers.BuiltInAnalyzers;
-import java.util.stream.Stream;
-import io.catamount.otlp.internal.intake.OtlpIntake;
-import io.opentelemetry.proto.trace.v1.Span;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.catamount.consumer.internal.retention.RetentionClock;
-import io.catamount.consumer.internal.trace.TraceReader;
-import io.catamount.consumer.report.ReportResult;
-import java.util.List;
-import java.util.Optional;
-import io.catamount.consumer.internal.log.LogPosition;
-import io.catamount.consumer.store.MemoryStore;
-import io.catamount.testkit.Await;
-import java.time.Duration;
-import io.catamount.consumer.names.NameRules;
-import java.util.stream.Collectors;
-import io.catamount.consumer.internal.engine.EngineState;
-import io.catamount.consumer.internal.engine.RealtimeConsumer;
-import java.util.concurrent.atomic.AtomicLong;
-import io.catamount.otlp.internal.decode.OtlpSignal;
-import java.util.Map;
-import io.catamount.analyzers.slow.SlowThresholds;
-import io.catamount.consumer.trace.Trace;
-import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
-import io.catamount.consumer.store.Store;
-import java.io.IOException;
-import io.catamount.testkit.OtlpRequests;
-import java.nio.file.Path;
-import io.catamount.consumer.internal.period.AnalysisPool;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.catamount.consumer.report.ReportQuery;
-import io.catamount.consumer.internal.log.file.FileMessageLog;
-import java.util.concurrent.CompletableFuture;
-import io.catamount.consumer.internal.retention.RetentionWatermarks;
-import io.catamount.analyzers.internal.business.MetricRows;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.protobuf.Message;
+import io.catamount.analyzers.BuiltInAnalyzers;
+import io.catamount.analyzers.internal.business.MetricRows;
+import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.common.mask.Masker;
+import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.internal.log.file.FileMessageLog;
+import io.catamount.consumer.internal.period.AnalysisPool;
+import io.catamount.consumer.internal.retention.AcceptedTimes;
+import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.trace.TraceReader;
+import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.store.MemoryStore;
+import io.catamount.consumer.store.Store;
+import io.catamount.consumer.trace.Trace;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.PartialSuccess;
+import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.otlp.internal.intake.ReplayPosition;
+import io.catamount.testkit.Await;
+import io.catamount.testkit.OtlpRequests;
+import io.opentelemetry.proto.trace.v1.Span;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The OTLP intake before a real log and engine, with every built-in report and no timers. */
 public final class OtlpRig implements AutoCloseable {
@@ -124,21 +125,28 @@ public final class OtlpRig implements AutoCloseable {
 
     /** The engine's state, once it has counted every tree. */
     public EngineState settled() {
-        return Await.until(engine::state, state -> state.recovered() && state.trees().pending() == 0);
+        return Await.until(
+                engine::state, state -> state.recovered() && state.trees().pending() == 0);
     }
 
     public Trace trace(String id) throws IOException {
-        return new TraceReader(log, received -> NameRules.DEFAULT).read(id, trace -> trace).orElseThrow();
+        return new TraceReader(log, received -> NameRules.DEFAULT)
+                .read(id, trace -> trace)
+                .orElseThrow();
     }
 
     /** Each row of the hour's report, as these fields with spaces between. A field may be a path such as {@code sql/count}. */
     public List<String> rows(String report, String domain, String fields, Map<String, String> filters) {
         settled();
         ReportQuery query = new ReportQuery(domain, NOW - HALF_HOUR, NOW + HALF_HOUR, filters);
-        ReportResult result = report.equals("business") ? MetricRows.query(engine.reports(), query) : engine.reports().query(report, query);
+        ReportResult result = report.equals("business")
+                ? MetricRows.query(engine.reports(), query)
+                : engine.reports().query(report, query);
         return result.rows().stream()
                 .map(JSON::<JsonNode>valueToTree)
-                .map(row -> Stream.of(fields.split(" ")).map(field -> row.at("/" + field).asText()).collect(Collectors.joining(" ")))
+                .map(row -> Stream.of(fields.split(" "))
+                        .map(field -> row.at("/" + field).asText())
+                        .collect(Collectors.joining(" ")))
                 .sorted()
                 .toList();
     }
@@ -150,7 +158,8 @@ public final class OtlpRig implements AutoCloseable {
     /** It waits, as joins are logged after the spans that they repeat, and are not among the pending trees. */
     public void assertRows(String report, String domain, String fields, String... expected) {
         intake.tick();
-        Await.until(() -> rows(report, domain, fields), Stream.of(expected).sorted().toList()::equals);
+        Await.until(
+                () -> rows(report, domain, fields), Stream.of(expected).sorted().toList()::equals);
     }
 
     @Override

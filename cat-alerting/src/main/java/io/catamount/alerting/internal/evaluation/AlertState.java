@@ -40,7 +40,8 @@ public record AlertState(
     }
 
     /** For a state that fires. */
-AlertState afterAnEdit() {
-return new AlertState(domain, key, sinceMinute, firedMinute, severity, healthyMinutes, seenMinute, heldTo, doubt, true);
-}
+    AlertState afterAnEdit() {
+        return new AlertState(
+                domain, key, sinceMinute, firedMinute, severity, healthyMinutes, seenMinute, heldTo, doubt, true);
+    }
 }

@@ -99,7 +99,8 @@ final class ConditionEvaluator {
             doubt = whyNotHealthy(test, range, value, threshold);
             outcome = doubt == null ? ConditionState.HEALTHY : ConditionState.UNKNOWN;
         }
-        return new ConditionResult(outcome, test, List.of(value), threshold, doubt, traceOf(test, range.sample()), null);
+        return new ConditionResult(
+                outcome, test, List.of(value), threshold, doubt, traceOf(test, range.sample()), null);
     }
 
     private static boolean breaches(Condition test, MeasuredRange range, double value, double threshold) {

@@ -55,7 +55,7 @@ public final class MetricSource {
             boolean capped,
             @Nullable String doubt) {}
 
-private record TableKey(
+    private record TableKey(
             String report,
             String domain,
             Map<String, String> filters,
@@ -71,7 +71,7 @@ private record TableKey(
     }
 
     /** The domains that a pattern is tried against. */
-List<String> domains() {
+    List<String> domains() {
         if (domains == null) {
             domains = reports.domains();
         }
@@ -79,7 +79,7 @@ List<String> domains() {
     }
 
     /** One for each minute of the range, which is half-open. Minutes are counted from the epoch. */
-List<Minute> read(RowSelector selector, String domain, long fromMinute, long toMinute) {
+    List<Minute> read(RowSelector selector, String domain, long fromMinute, long toMinute) {
         RuleSource source = selector.source;
         if (source == RuleSource.SERVER) {
             return server.read(selector, fromMinute, toMinute);
@@ -98,7 +98,7 @@ List<Minute> read(RowSelector selector, String domain, long fromMinute, long toM
     }
 
     /** Whether anything at all came from the domain in a minute, or from one host of it. */
-boolean isAlive(String domain, @Nullable String host, long minute) {
+    boolean isAlive(String domain, @Nullable String host, long minute) {
         // A back-test asks about minute after minute.
         long from = shared ? minute : minute - minute % HOUR_MINUTES;
         long to = shared ? minute + 1 : from + HOUR_MINUTES;
@@ -109,7 +109,7 @@ boolean isAlive(String domain, @Nullable String host, long minute) {
     }
 
     /** Whether the domain was reporting an hour before this minute, and had no such key in so many days before it. */
-boolean isNew(RowSelector selector, String domain, List<String> key, long minute, int days) {
+    boolean isNew(RowSelector selector, String domain, List<String> key, long minute, int days) {
         long until = minute * MINUTE;
         long since =
                 until - until % (HOUR_MINUTES * MINUTE) - Duration.ofDays(days).toMillis();

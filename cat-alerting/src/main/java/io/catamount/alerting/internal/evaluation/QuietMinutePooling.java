@@ -25,8 +25,8 @@ final class QuietMinutePooling {
     /** However few minutes a test has, one or two bad calls of a quiet service do not fire it. */
     private static final int MIN_POOLS = 3;
 
-/** By Chernoff's bound, a service that is just at the threshold gets this far in under one try of 400. */
-private static final double LEAST_EVIDENCE = 6;
+    /** By Chernoff's bound, a service that is just at the threshold gets this far in under one try of 400. */
+    private static final double LEAST_EVIDENCE = 6;
 
     private final ConditionEvaluator evaluator;
     private final KeySeries series;
@@ -154,10 +154,10 @@ private static final double LEAST_EVIDENCE = 6;
         return OptionalInt.empty();
     }
 
-/**
- * The lower bound of the measure of too few calls: its value had the missing calls succeeded and taken no time. NaN where one
- * of the missing calls would give the value.
- */
+    /**
+     * The lower bound of the measure of too few calls: its value had the missing calls succeeded and taken no time. NaN where one
+     * of the missing calls would give the value.
+     */
     private double paddedValue(RuleMeasurement sample) {
         String measure = test.measure();
         double calls = sample.callsBehind(measure);
@@ -172,7 +172,7 @@ private static final double LEAST_EVIDENCE = 6;
         return rank < 1 ? Double.NaN : sample.measure("p" + 100 * (rank - 0.5) / calls, 0, 1);
     }
 
-/** Tells a share that is really above a threshold from a few bad calls that came close together by chance. */
+    /** Tells a share that is really above a threshold from a few bad calls that came close together by chance. */
     private static boolean isSignificant(double share, long calls, double threshold) {
         if (share >= 1) {
             return true;

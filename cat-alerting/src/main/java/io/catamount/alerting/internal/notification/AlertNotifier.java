@@ -69,7 +69,6 @@ public final class AlertNotifier {
         }
         List<String> names = senders.names();
         return Collections.disjoint(incident.told().keySet(), names)
-                && rules.current().sendersOf(incident.alert(), names)
-                        .isEmpty();
+                && rules.current().sendersOf(incident.alert(), names).isEmpty();
     }
 }

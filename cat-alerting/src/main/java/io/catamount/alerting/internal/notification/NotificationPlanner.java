@@ -31,7 +31,11 @@ final class NotificationPlanner {
     private record Group(String sender, String key, Alert.Status status) {}
 
     NotificationPlanner(
-            AlertDefinitions definitions, List<String> senders, List<Silence> silences, long clockMillis, long eventMillis) {
+            AlertDefinitions definitions,
+            List<String> senders,
+            List<Silence> silences,
+            long clockMillis,
+            long eventMillis) {
         this.clockMillis = clockMillis;
         this.definitions = definitions;
         this.senders = senders;

@@ -111,8 +111,7 @@ public final class StoreOutageAlert {
                 new Notification(alert.id(), alert.firedMillis(), "Critical: " + alert.rule(), List.of(alert));
         told.forEach(sender -> senders.stillFiring(sender, List.of(alert)));
         if (!silences.isSilenced(alert)) {
-            for (String sender :
-                    rules.current().sendersOf(alert, senders.names())) {
+            for (String sender : rules.current().sendersOf(alert, senders.names())) {
                 if (!told.contains(sender) && send(sender, notification)) {
                     told.add(sender);
                 }

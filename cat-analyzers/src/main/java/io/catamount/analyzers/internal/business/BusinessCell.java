@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** The values of one metric. What a client added up before sending has no extremes, and then neither has the cell. */
 final class BusinessCell implements Cell<BusinessCell> {
     /** Up to p999Ms. */
-    private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION = TimedCalls.PERCENTILES_PER_MILLION.subList(0, 5);
+    private static final List<Map.Entry<String, Integer>> PERCENTILES_PER_MILLION =
+            TimedCalls.PERCENTILES_PER_MILLION.subList(0, 5);
 
     private final GaugeReadings values = new GaugeReadings();
     private final Histogram micros = new Histogram();

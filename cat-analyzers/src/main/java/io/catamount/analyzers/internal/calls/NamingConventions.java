@@ -34,9 +34,7 @@ final class NamingConventions {
                         yield verb.lookingAt() ? verb(verb.group(1)) : 0;
                     }
                     case CACHE ->
-                        field(
-                                        Field.PEER,
-                                        label.type().substring(label.type().indexOf('.') + 1))
+                        field(Field.PEER, label.type().substring(label.type().indexOf('.') + 1))
                                 | field(Field.OPERATION, name.substring(name.lastIndexOf(':') + 1));
                     case SEND, RECEIVE -> field(Field.PEER, name);
                     default -> 0;
@@ -50,8 +48,7 @@ final class NamingConventions {
             case "Error", "RuntimeException", "Exception" -> CallTarget.of(SpanRole.ERROR);
             case "Call.app", "PigeonCall.app" -> CallTarget.of(SpanRole.CALL) | field(Field.PEER, value);
             case "Call.server", "PigeonCall.server" -> CallTarget.of(SpanRole.CALL) | host(value);
-            case "Service.app", "PigeonService.app" ->
-                CallTarget.of(SpanRole.SERVICE) | field(Field.PEER, value);
+            case "Service.app", "PigeonService.app" -> CallTarget.of(SpanRole.SERVICE) | field(Field.PEER, value);
             case "Service.client", "PigeonService.client" -> CallTarget.of(SpanRole.SERVICE) | host(value);
             case "SQL.Method" -> CallTarget.of(SpanRole.SQL) | verb(value);
             case "SQL.Database" -> CallTarget.of(SpanRole.SQL) | database(value);

@@ -51,9 +51,7 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
                         && !CallTarget.isDeferred(target)
                         && tree.calls().countsOrIsBlocked(span)) {
                     long edge = CallTarget.without(target, Field.OPERATION);
-                    edge = CallTarget.has(edge, Field.PEER)
-                            ? CallTarget.without(edge, Field.ADDRESS)
-                            : edge;
+                    edge = CallTarget.has(edge, Field.PEER) ? CallTarget.without(edge, Field.ADDRESS) : edge;
                     report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);
                 }
             }

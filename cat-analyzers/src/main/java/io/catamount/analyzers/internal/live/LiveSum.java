@@ -46,7 +46,8 @@ public final class LiveSum {
         }
         long truncatedAnswers =
                 answers.stream().filter(answer -> answer.omittedRows() > 0).count();
-        List<LiveSum> picked = RowPicker.busiest(top.children.values(), sum -> sum.children.values(), busiestFirst(), limit);
+        List<LiveSum> picked =
+                RowPicker.busiest(top.children.values(), sum -> sum.children.values(), busiestFirst(), limit);
         picked.forEach(sum -> sum.picked = true);
         if (picked.stream().anyMatch(row -> row.truncatedAnswersWithRow < truncatedAnswers)) {
             reasons.putIfAbsent(

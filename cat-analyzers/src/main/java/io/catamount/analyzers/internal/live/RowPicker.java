@@ -51,7 +51,8 @@ final class RowPicker {
     }
 
     /** The busiest nodes of a forest that fit, each with all that are above it. */
-    static <T> List<T> busiest(Collection<T> roots, Function<T, Collection<T>> children, Comparator<T> order, int limit) {
+    static <T> List<T> busiest(
+            Collection<T> roots, Function<T, Collection<T>> children, Comparator<T> order, int limit) {
         PriorityQueue<T> next = new PriorityQueue<>(order);
         next.addAll(roots);
         List<T> picked = new ArrayList<>();

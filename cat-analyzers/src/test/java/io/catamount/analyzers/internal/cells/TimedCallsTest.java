@@ -92,8 +92,8 @@ class TimedCallsTest {
                                 ? transaction("URL", "/", NOW - HOUR, 10_000)
                                 : transaction("URL", "/", NOW, 1_000_000)));
 
-        JsonNode row = engine.report("transaction", "hours", TEN - HOUR, TEN + HOUR)
-                .at("/rows/0");
+        JsonNode row =
+                engine.report("transaction", "hours", TEN - HOUR, TEN + HOUR).at("/rows/0");
         assertThat(row.path("count").asLong()).isEqualTo(1_000);
         assertThat(row.path("p95Ms").asDouble()).isCloseTo(10, withinPercentage(1));
     }
@@ -122,8 +122,8 @@ class TimedCallsTest {
     void aRareCallHasARateAboveZero() throws IOException {
         engine.deliver(new Sender("rare"), transaction("URL", "/", NOW, 1_000));
 
-        JsonNode total = engine.report("transaction", "rare", TEN - 60 * DAY, TEN + HOUR)
-                .path("total");
+        JsonNode total =
+                engine.report("transaction", "rare", TEN - 60 * DAY, TEN + HOUR).path("total");
 
         assertThat(total.path("perSecond").asDouble()).isEqualTo(1.93e-7);
     }
@@ -131,5 +131,4 @@ class TimedCallsTest {
     private static Call[] calls(int count, Function<Integer, Call> make) {
         return IntStream.range(0, count).boxed().map(make).toArray(Call[]::new);
     }
-
 }

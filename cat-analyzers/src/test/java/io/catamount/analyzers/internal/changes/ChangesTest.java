@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import io.catamount.analyzers.TestEngine;
+import io.catamount.analyzers.internal.changes.PlantedShop.Request;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
@@ -15,7 +16,6 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.common.schema.SpanDetail;
-import io.catamount.analyzers.internal.changes.PlantedShop.Request;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -121,7 +121,8 @@ class ChangesTest {
     @Test
     void aChangeOnEveryHostIsNoHostsFault() {
         for (int seed = 0; seed < SEEDS; seed++) {
-            assertThat(changes(seed, 4_000, 1_500, request -> request.slowdownOfAll = 1.6).findings())
+            assertThat(changes(seed, 4_000, 1_500, request -> request.slowdownOfAll = 1.6)
+                            .findings())
                     .isNotEmpty()
                     .noneMatch(finding -> finding.kind() == Finding.Kind.HOST);
         }
@@ -135,10 +136,15 @@ class ChangesTest {
         });
         List<Finding> findings = answer.findings();
 
-        assertThat(findings.subList(0, 2)).extracting(ChangesTest::title).containsExactly("name latency SQL query0", "error failures Error Rare");
-        assertThat(findings.subList(2, findings.size())).isNotEmpty().allMatch(symptom -> symptom.explainedBy() != null);
+        assertThat(findings.subList(0, 2))
+                .extracting(ChangesTest::title)
+                .containsExactly("name latency SQL query0", "error failures Error Rare");
+        assertThat(findings.subList(2, findings.size()))
+                .isNotEmpty()
+                .allMatch(symptom -> symptom.explainedBy() != null);
         assertThat(answer.summary()).matches("SQL query0 is slower: [\\d.]+ ms a call, up from [\\d.]+ ms\\.");
-        assertThat(findings.get(0).after().calls().p50Ms()).isGreaterThan(30 * findings.get(0).before().calls().p50Ms());
+        assertThat(findings.get(0).after().calls().p50Ms())
+                .isGreaterThan(30 * findings.get(0).before().calls().p50Ms());
     }
 
     @Test
@@ -158,7 +164,9 @@ class ChangesTest {
                     .durationMicros(micros + 500)
                     .child(query)
                     .build();
-            block.add(MessageTree.builder(new Origin("shop", "", "10.0.0.1"), job).id("job-" + i).build());
+            block.add(MessageTree.builder(new Origin("shop", "", "10.0.0.1"), job)
+                    .id("job-" + i)
+                    .build());
         }
         engine.deliver(block);
 
@@ -172,7 +180,9 @@ class ChangesTest {
 
     @Test
     void anImprovementIsCalledOne() {
-        Finding first = changes(1, 4_000, 1_500, request -> request.slowdownOfCall = request.callee == 0 ? 0.1 : 1).findings().get(0);
+        Finding first = changes(1, 4_000, 1_500, request -> request.slowdownOfCall = request.callee == 0 ? 0.1 : 1)
+                .findings()
+                .get(0);
 
         assertThat(first.summary()).startsWith("Calls to the service callee0 are faster");
         assertThat(first.worse()).isFalse();

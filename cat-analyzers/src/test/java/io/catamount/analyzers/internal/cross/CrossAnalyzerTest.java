@@ -58,4 +58,3 @@ class CrossAnalyzerTest extends AnalyzerContract {
         });
     }
 }
-

@@ -38,5 +38,4 @@ class CrossCellTest {
         engine.deliver(new Sender("till"), asked);
         assertThat(engine.rows("cross", "till", "gapMs")).containsExactly("null");
     }
-
 }

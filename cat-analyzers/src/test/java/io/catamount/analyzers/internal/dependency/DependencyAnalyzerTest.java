@@ -49,4 +49,3 @@ class DependencyAnalyzerTest extends AnalyzerContract {
         Naive.compareTimed(row, facts);
     }
 }
-

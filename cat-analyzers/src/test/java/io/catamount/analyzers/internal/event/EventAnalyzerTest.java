@@ -24,4 +24,3 @@ class EventAnalyzerTest extends AnalyzerContract {
         Naive.compareCounts(row, facts);
     }
 }
-

@@ -66,7 +66,6 @@ class TraceFocusTest {
                                                         .data(stock.lastId())),
                                 thrown("of shop's call", "shop.Stock.reserve", NOW + 790)));
         checkout = shop.lastId();
-
     }
 
     @AfterAll
@@ -99,7 +98,8 @@ class TraceFocusTest {
             role=call peer=stock operation=reserve  |         | reserve    | 710
             domain=shop spanNumber=9                |         | order.find | 20
             """)
-    void theFocusIsTheSpanAskedForOrTheOneToBlameUnderIt(String filter, FocusTarget blame, String name, long startedAfter) throws IOException {
+    void theFocusIsTheSpanAskedForOrTheOneToBlameUnderIt(
+            String filter, FocusTarget blame, String name, long startedAfter) throws IOException {
         Span span = focusOf(checkout, filter, blame);
 
         assertThat(span.name()).isEqualTo(name);
@@ -109,12 +109,16 @@ class TraceFocusTest {
     @Test
     void eachProblemLeadsToItsOwnStackAmongThoseOfOneClassAndTopFrame() throws IOException {
         for (String domain : List.of("shop", "stock")) {
-            JsonNode rows = engine.report("problem", domain, NOW, NOW + TestEngine.MINUTE, "kind", "error").path("rows");
+            JsonNode rows = engine.report("problem", domain, NOW, NOW + TestEngine.MINUTE, "kind", "error")
+                    .path("rows");
 
             assertThat(rows).hasSize(domain.equals("shop") ? 2 : 1);
             for (JsonNode row : rows) {
-                String filter = "domain=" + domain + " fingerprint=" + row.path("fingerprint").asText();
-                assertThat(focusOf(row.path("recentTraceId").asText(), filter, null).data()).startsWith(row.path("message").asText());
+                String filter = "domain=" + domain + " fingerprint="
+                        + row.path("fingerprint").asText();
+                assertThat(focusOf(row.path("recentTraceId").asText(), filter, null)
+                                .data())
+                        .startsWith(row.path("message").asText());
             }
         }
     }
@@ -130,8 +134,7 @@ class TraceFocusTest {
         }) {
             engine.deliver(sender, request.status("500"));
 
-            assertThat(focusOf(sender.lastId(), "", FocusTarget.FAILURE).type())
-                    .isEqualTo("URL");
+            assertThat(focusOf(sender.lastId(), "", FocusTarget.FAILURE).type()).isEqualTo("URL");
         }
     }
 

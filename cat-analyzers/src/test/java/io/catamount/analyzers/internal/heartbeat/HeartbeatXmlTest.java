@@ -64,7 +64,8 @@ class HeartbeatXmlTest {
             assertThat(TestEngine.countsBy("name", report)).isEqualTo(Map.of("heartbeats", (long) unreadable.size()));
             assertThat(report.at("/rows/0/unreadable").asInt()).isEqualTo(unreadable.size());
             assertThat(Api.reasons(report)).containsExactly("setAside");
-            assertThat(engine.trace(report.at("/rows/0/recentTraceId").asText())).isPresent();
+            assertThat(engine.trace(report.at("/rows/0/recentTraceId").asText()))
+                    .isPresent();
         }
     }
 
@@ -105,5 +106,4 @@ class HeartbeatXmlTest {
         Sender.writeStrings(out, "Heartbeat", host, "0", xml);
         return Sender.frame(out.toByteArray());
     }
-
 }

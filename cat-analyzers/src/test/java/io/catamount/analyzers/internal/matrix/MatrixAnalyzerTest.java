@@ -43,9 +43,7 @@ class MatrixAnalyzerTest extends AnalyzerContract {
                 .toList();
         List<Fact> whole = Naive.where(facts, Naive::isWhole);
         long count = Naive.sum(requests, Naive::count);
-        assertThat(row)
-                .containsEntry("count", count)
-                .containsEntry("failures", Naive.sum(requests, Naive::failures));
+        assertThat(row).containsEntry("count", count).containsEntry("failures", Naive.sum(requests, Naive::failures));
         for (String kind : List.of("sql", "cache", "call")) {
             Map<String, Object> cost = Naive.part(row, kind);
             long calls = Naive.sum(
@@ -69,8 +67,7 @@ class MatrixAnalyzerTest extends AnalyzerContract {
             }
         }
         assertThat(row.get("costliestTraceId"))
-                .isIn(idsOfHighest(
-                        whole, span -> under(span, "sql|cache|call").count()));
+                .isIn(idsOfHighest(whole, span -> under(span, "sql|cache|call").count()));
         List<Fact> repeating = Naive.where(whole, span -> repeats(span) > 1);
         Map<String, Object> repeated = Naive.part(row, "repeatedSql");
         assertThat(repeated == null ? null : repeated.get("traceId"))
@@ -78,10 +75,7 @@ class MatrixAnalyzerTest extends AnalyzerContract {
     }
 
     private static long repeats(Span request) {
-        return under(request, "sql")
-                .collect(Collectors.groupingBy(Span::name, Collectors.counting()))
-                .values()
-                .stream()
+        return under(request, "sql").collect(Collectors.groupingBy(Span::name, Collectors.counting())).values().stream()
                 .reduce(0L, Math::max);
     }
 
@@ -93,4 +87,3 @@ class MatrixAnalyzerTest extends AnalyzerContract {
                 span.children().stream().flatMap(child -> under(child, kinds)));
     }
 }
-

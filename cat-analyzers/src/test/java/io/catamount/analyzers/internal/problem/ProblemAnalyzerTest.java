@@ -33,11 +33,7 @@ class ProblemAnalyzerTest extends AnalyzerContract {
                             .map(stack -> rig.tree(
                                     "d",
                                     "h",
-                                    Span.builder(
-                                                    SpanKind.EVENT,
-                                                    "Error",
-                                                    stackOf(stack.formatted(1)),
-                                                    Rig.TEN_O_CLOCK)
+                                    Span.builder(SpanKind.EVENT, "Error", stackOf(stack.formatted(1)), Rig.TEN_O_CLOCK)
                                             .status("ERROR")
                                             .data(stack.formatted(1))))
                             .toList());
@@ -45,8 +41,7 @@ class ProblemAnalyzerTest extends AnalyzerContract {
                     .reports()
                     .query("problem", new ReportQuery("d", Rig.TEN_O_CLOCK, Rig.TEN_O_CLOCK + 1, Map.of()))
                     .rows()
-                    .forEach(row ->
-                            fingerprintByStack.put((String) row.get("name"), (String) row.get("fingerprint")));
+                    .forEach(row -> fingerprintByStack.put((String) row.get("name"), (String) row.get("fingerprint")));
         }
         assertThat(fingerprintByStack.values())
                 .hasSize(3)
@@ -68,8 +63,7 @@ class ProblemAnalyzerTest extends AnalyzerContract {
         List<Fact> facts = new ArrayList<>();
         Naive.spans(tree, SpanKind.EVENT)
                 .filter(span -> span.type().equals("Exception") && span.failed())
-                .forEach(
-                        span -> facts.add(fact(tree, span, "error", fingerprintByStack.get(stackOf(span.data())))));
+                .forEach(span -> facts.add(fact(tree, span, "error", fingerprintByStack.get(stackOf(span.data())))));
         Naive.spans(tree, SpanKind.TRANSACTION).forEach(span -> {
             if (Naive.failures(span) > 0) {
                 facts.add(fact(tree, span, "failure", ""));
@@ -114,4 +108,3 @@ class ProblemAnalyzerTest extends AnalyzerContract {
                         Naive.where(whole, span -> span.kind() == SpanKind.TRANSACTION), Span::durationMicros));
     }
 }
-

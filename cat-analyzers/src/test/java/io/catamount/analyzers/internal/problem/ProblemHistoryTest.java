@@ -67,7 +67,8 @@ class ProblemHistoryTest {
     @Test
     void anExceptionIsNewOnlyIfNoKeptReportHasIt() {
         long from = MINUTE_START - 14 * MINUTE;
-        Explanation answer = new Changes(engine.reports()).explain("history", from - HOUR, from, from, MINUTE_START + MINUTE);
+        Explanation answer =
+                new Changes(engine.reports()).explain("history", from - HOUR, from, from, MINUTE_START + MINUTE);
 
         assertThat(answer.findings()).hasSize(3).allSatisfy(finding -> {
             boolean fresh = finding.subject().get("name").equals("Fresh");

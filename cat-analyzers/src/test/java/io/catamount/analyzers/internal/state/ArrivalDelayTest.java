@@ -121,5 +121,4 @@ class ArrivalDelayTest {
         assertThat(total.path("trees").asInt()).isEqualTo(roots.length);
         return total;
     }
-
 }

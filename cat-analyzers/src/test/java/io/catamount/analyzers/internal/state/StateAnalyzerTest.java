@@ -23,8 +23,7 @@ class StateAnalyzerTest extends AnalyzerContract {
 
     @Override
     protected List<Fact> factsOf(MessageTree tree) {
-        Fact fact =
-                Fact.of(tree, tree.root(), "domain", tree.origin().domain()).alsoIn("");
+        Fact fact = Fact.of(tree, tree.root(), "domain", tree.origin().domain()).alsoIn("");
         return List.of(new Fact(fact.domains(), fact.key(), RECEIVED, tree, tree.root()));
     }
 
@@ -55,4 +54,3 @@ class StateAnalyzerTest extends AnalyzerContract {
         return RECEIVED - Math.max(root.startMillis(), Math.min(RECEIVED, due));
     }
 }
-

@@ -50,8 +50,6 @@ class StorageAnalyzerTest extends AnalyzerContract {
         Naive.compareTimed(row, facts);
         assertThat(row)
                 .containsEntry(
-                        "slow",
-                        Naive.sum(facts.stream().filter(Naive::isSlow).toList(), Naive::count));
+                        "slow", Naive.sum(facts.stream().filter(Naive::isSlow).toList(), Naive::count));
     }
 }
-

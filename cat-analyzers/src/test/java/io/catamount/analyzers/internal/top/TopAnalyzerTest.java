@@ -48,4 +48,3 @@ class TopAnalyzerTest extends AnalyzerContract {
         assertThat(row.get("errorTraceId")).isIn(idsOfHighest(errors, Span::startMillis));
     }
 }
-

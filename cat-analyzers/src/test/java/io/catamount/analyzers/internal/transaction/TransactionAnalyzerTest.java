@@ -24,4 +24,3 @@ class TransactionAnalyzerTest extends AnalyzerContract {
         Naive.compareTimed(row, facts);
     }
 }
-

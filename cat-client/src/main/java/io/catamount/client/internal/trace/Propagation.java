@@ -54,8 +54,7 @@ public final class Propagation {
         link.finish(0);
 
         headers.accept(
-                Traceparent.HEADER,
-                Traceparent.format(trace.traceIdHigh(), trace.traceIdLow(), spanId, first.sampled));
+                Traceparent.HEADER, Traceparent.format(trace.traceIdHigh(), trace.traceIdLow(), spanId, first.sampled));
         if (!toOwnHost) {
             return;
         }

@@ -1,14 +1,14 @@
 package io.catamount.otlp.internal.decode;
 
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceResponse;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class OtlpEncodingTest {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -17,7 +17,8 @@ class OtlpEncodingTest {
 
     @Test
     void jsonResponsesQuoteTheirText() throws IOException {
-        JsonNode partial = JSON.readTree(OtlpEncoding.JSON.encodeResponse(OtlpSignal.LOGS, PARTIAL)).path("partialSuccess");
+        JsonNode partial = JSON.readTree(OtlpEncoding.JSON.encodeResponse(OtlpSignal.LOGS, PARTIAL))
+                .path("partialSuccess");
         JsonNode status = JSON.readTree(OtlpEncoding.JSON.encodeStatus(14, REASON));
 
         assertThat(partial).isEqualTo(JSON.valueToTree(Map.of("rejectedLogRecords", "3", "errorMessage", REASON)));

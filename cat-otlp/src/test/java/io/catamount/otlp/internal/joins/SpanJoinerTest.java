@@ -1,21 +1,16 @@
 package io.catamount.otlp.internal.joins;
 
-import java.util.stream.IntStream;
-import java.io.IOException;
-import io.catamount.testkit.OtlpRequests;
-import io.catamount.otlp.internal.OtlpRig;
-import io.catamount.otlp.internal.decode.OtlpSignal;
 import static io.catamount.testkit.OtlpRequests.call;
 import static io.catamount.testkit.OtlpRequests.inner;
 import static io.catamount.testkit.OtlpRequests.sql;
 import static io.catamount.testkit.OtlpRequests.url;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.message.MessageTree;
-import io.catamount.common.message.Origin;
-import io.catamount.common.message.SpanKind;
-import io.catamount.common.message.W3cIds;
+
+import io.catamount.otlp.internal.OtlpRig;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.testkit.OtlpRequests;
 import io.opentelemetry.proto.trace.v1.Span;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,7 +55,9 @@ class SpanJoinerTest {
         rig.assertRows("dependency", "shop", EDGE, "database shop orders 3");
         assertThat(rig.settled().trees().received()).isEqualTo(4);
         assertThat(rig.trace(OtlpRequests.hex(1)).trees())
-.flatMap(tree -> IntStream.range(0, tree.spanCount()).mapToObj(span -> tree.span(span).type()).toList())
+                .flatMap(tree -> IntStream.range(0, tree.spanCount())
+                        .mapToObj(span -> tree.span(span).type())
+                        .toList())
                 .containsExactlyInAnyOrder("URL", "SQL", "Internal", "SQL", "SQL");
     }
 
@@ -88,10 +86,8 @@ class SpanJoinerTest {
         rig.export("stock", url(2, 3, 2, "/stock/{id}"));
 
         rig.assertRows("dependency", "shop", EDGE, "service shop stock 2");
-        rig.assertRows("cross",
-                "stock",
-                "caller callee method client/count server/count",
-                "shop stock /stock/{id} 2 2");
+        rig.assertRows(
+                "cross", "stock", "caller callee method client/count server/count", "shop stock /stock/{id} 2 2");
         rig.assertRows("matrix", "stock", "name count", "/stock/{id} 2");
     }
 
@@ -113,12 +109,8 @@ class SpanJoinerTest {
         rig.export("shop", call(4, 2, 1), url(4, 1, 0, "/last"));
         rig.clock.advance(Duration.ofSeconds(20));
 
-        rig.assertRows("dependency",
-                "shop",
-                EDGE,
-                "service shop stock 2",
-                "address shop gateway 2",
-                "database shop orders 1");
+        rig.assertRows(
+                "dependency", "shop", EDGE, "service shop stock 2", "address shop gateway 2", "database shop orders 1");
         rig.assertRows("matrix", "shop", COST, "/done 2 0 0 0 2", "/split 1 1 1 1 1", "/last 1 0 0 0 1");
         assertThat(rig.settled().trees().duplicates()).isEqualTo(2);
     }
@@ -142,7 +134,8 @@ class SpanJoinerTest {
         Collections.shuffle(spans, random);
         for (int from = 0, to; from < spans.size(); from = to) {
             to = Math.min(spans.size(), from + 1 + random.nextInt(40));
-            rig.export(OtlpSignal.TRACES,
+            rig.export(
+                    OtlpSignal.TRACES,
                     spans.subList(from, to).stream()
                             .map(span -> OtlpRequests.traces(span.getKey(), span.getValue()))
                             .reduce((first, second) ->

@@ -1,39 +1,25 @@
 package io.catamount.otlp.internal.logs;
 
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.trace.Trace;
-import io.catamount.testkit.OtlpRequests;
 import io.catamount.otlp.internal.OtlpRig;
 import io.catamount.otlp.internal.decode.OtlpSignal;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.testkit.OtlpRequests;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import io.opentelemetry.proto.logs.v1.LogsData;
 import io.opentelemetry.proto.logs.v1.ResourceLogs;
 import io.opentelemetry.proto.logs.v1.ScopeLogs;
-import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
-import io.opentelemetry.proto.metrics.v1.ExponentialHistogram;
-import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
-import io.opentelemetry.proto.metrics.v1.Histogram;
-import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
-import io.opentelemetry.proto.metrics.v1.Metric;
-import io.opentelemetry.proto.metrics.v1.MetricsData;
-import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
-import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
-import io.opentelemetry.proto.metrics.v1.ScopeMetrics;
-import io.opentelemetry.proto.metrics.v1.Sum;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 
 class LogDecoderTest {
     private OtlpRig rig;
@@ -51,7 +37,8 @@ class LogDecoderTest {
     @Test
     void errorsInLogsAreProblemsAndLinesShowInTheirTrace() throws IOException {
         rig.export("shop", OtlpRequests.url(1, 1, 0, "/cart"));
-        rig.export(OtlpSignal.LOGS,
+        rig.export(
+                OtlpSignal.LOGS,
                 LogsData.newBuilder()
                         .addResourceLogs(ResourceLogs.newBuilder()
                                 .setResource(OtlpRequests.resource("shop"))

@@ -1,18 +1,10 @@
 package io.catamount.otlp.internal.metrics;
 
-import java.io.IOException;
-import io.catamount.testkit.OtlpRequests;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.catamount.otlp.internal.OtlpRig;
 import io.catamount.otlp.internal.decode.OtlpSignal;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.opentelemetry.proto.common.v1.AnyValue;
-import io.opentelemetry.proto.common.v1.InstrumentationScope;
-import io.opentelemetry.proto.logs.v1.LogRecord;
-import io.opentelemetry.proto.logs.v1.LogsData;
-import io.opentelemetry.proto.logs.v1.ResourceLogs;
-import io.opentelemetry.proto.logs.v1.ScopeLogs;
+import io.catamount.testkit.OtlpRequests;
 import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
 import io.opentelemetry.proto.metrics.v1.ExponentialHistogram;
 import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
@@ -24,9 +16,11 @@ import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
 import io.opentelemetry.proto.metrics.v1.ScopeMetrics;
 import io.opentelemetry.proto.metrics.v1.Sum;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -114,11 +108,8 @@ class MetricDecoderTest {
                                         .setScale(3)
                                         .setZeroCount(1))));
 
-        rig.assertRows("business",
-                "shop",
-                "name kind count mean p99Ms",
-                "wait timer 5 400.0 null",
-                "size sum 4 2.5 null");
+        rig.assertRows(
+                "business", "shop", "name kind count mean p99Ms", "wait timer 5 400.0 null", "size sum 4 2.5 null");
     }
 
     @Test
@@ -175,7 +166,8 @@ class MetricDecoderTest {
     private void send(Metric.Builder... metrics) {
         ScopeMetrics.Builder scope = ScopeMetrics.newBuilder();
         Stream.of(metrics).forEach(scope::addMetrics);
-        rig.export(OtlpSignal.METRICS,
+        rig.export(
+                OtlpSignal.METRICS,
                 MetricsData.newBuilder()
                         .addResourceMetrics(ResourceMetrics.newBuilder()
                                 .setResource(OtlpRequests.resource("shop"))

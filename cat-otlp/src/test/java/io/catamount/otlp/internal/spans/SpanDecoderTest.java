@@ -1,34 +1,27 @@
 package io.catamount.otlp.internal.spans;
 
-import io.catamount.consumer.internal.engine.EngineState;
-import io.catamount.testkit.OtlpRequests;
-import io.catamount.common.block.RefusedException;
-import io.catamount.otlp.internal.OtlpRig;
-import io.catamount.otlp.internal.decode.OtlpSignal;
-import java.util.Map;
-import io.catamount.otlp.internal.decode.PartialSuccess;
-import io.catamount.common.block.RefusalReason;
-import io.catamount.common.bytes.MalformedException;
-import static io.catamount.testkit.OtlpRequests.inner;
 import static io.catamount.testkit.OtlpRequests.span;
 import static io.catamount.testkit.OtlpRequests.url;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.protobuf.ByteString;
+
+import io.catamount.common.block.RefusalReason;
+import io.catamount.common.block.RefusedException;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.otlp.internal.OtlpRig;
+import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.PartialSuccess;
+import io.catamount.testkit.OtlpRequests;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -83,7 +76,8 @@ class SpanDecoderTest {
 
     @Test
     void aQueueJoinsItsProducerAndConsumerAndANamedPeerNeedsNoCallee() {
-        rig.export(service,
+        rig.export(
+                service,
                 span(
                         trace,
                         1,
@@ -108,7 +102,8 @@ class SpanDecoderTest {
                         "publish"),
                 span(trace, 3, 1, Span.SpanKind.SPAN_KIND_CLIENT, "peer.service", "bank"));
 
-        rig.assertRows("dependency",
+        rig.assertRows(
+                "dependency",
                 service,
                 "kind caller callee",
                 "consumer in " + service,
@@ -125,15 +120,19 @@ class SpanDecoderTest {
                         "IOException",
                         "exception.stacktrace",
                         "IOException: gone\n\tat A.b(A.java:1)"));
-        rig.export(service,
-                url(trace, 1, 0, "/missing").addAllAttributes(OtlpRequests.attributes("http.response.status_code", 404)),
+        rig.export(
+                service,
+                url(trace, 1, 0, "/missing")
+                        .addAllAttributes(OtlpRequests.attributes("http.response.status_code", 404)),
                 url(trace, 2, 0, "/broke").addAllAttributes(OtlpRequests.attributes("http.status_code", 500)),
                 url(trace, 3, 0, "/threw")
                         .setStatus(Status.newBuilder().setCode(Status.StatusCode.STATUS_CODE_ERROR))
                         .addEvents(exception),
-                OtlpRequests.call(trace, 4, 1).addAllAttributes(OtlpRequests.attributes("http.response.status_code", 404)));
+                OtlpRequests.call(trace, 4, 1)
+                        .addAllAttributes(OtlpRequests.attributes("http.response.status_code", 404)));
 
-        rig.assertRows("problem",
+        rig.assertRows(
+                "problem",
                 service,
                 "kind name",
                 "failure /broke",
@@ -158,7 +157,9 @@ class SpanDecoderTest {
 
     @Test
     void damagedRequestsAreTakenOrRefusedAsMalformedAndHarmNoAnalyzer() {
-        byte[] valid = OtlpRequests.traces("fuzzed", url(trace, 1, 0, "/a"), OtlpRequests.sql(trace, 2, 1), OtlpRequests.call(trace, 3, 1)).toByteArray();
+        byte[] valid = OtlpRequests.traces(
+                        "fuzzed", url(trace, 1, 0, "/a"), OtlpRequests.sql(trace, 2, 1), OtlpRequests.call(trace, 3, 1))
+                .toByteArray();
         Random random = new Random(11);
         List<CompletableFuture<PartialSuccess>> taken = new ArrayList<>();
         for (int round = 0; round < 300; round++) {
@@ -173,6 +174,8 @@ class SpanDecoderTest {
         taken.forEach(CompletableFuture::join);
 
         assertThat(taken).hasSizeBetween(1, 299);
-        assertThat(rig.settled().analyzers()).map(EngineState.Analyzer::setAsideTrees).containsOnly(0L);
+        assertThat(rig.settled().analyzers())
+                .map(EngineState.Analyzer::setAsideTrees)
+                .containsOnly(0L);
     }
 }

@@ -31,13 +31,11 @@ import io.catamount.server.internal.plugins.PluginLoader;
 import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
-import io.catamount.server.internal.web.Api;
 import io.catamount.store.internal.PortableStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.catamount.server.internal.bootstrap;
 
-import io.catamount.otlp.internal.intake.OtlpSink;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.internal.caveats.CaveatSource;
@@ -21,6 +20,7 @@ import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.accounts.TokenRepository;
 import io.catamount.server.internal.accounts.UserRepository;
@@ -41,7 +41,6 @@ import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.OwnedPartitions;
 import io.catamount.server.internal.cluster.PeerCall;
 import io.catamount.server.internal.cluster.PeerClient;
-import io.catamount.server.internal.cluster.PeerRoutes;
 import io.catamount.server.internal.cluster.SharedDocuments;
 import io.catamount.server.internal.cluster.TopicHistory;
 import io.catamount.server.internal.cluster.UnsavedCountsCollector;
@@ -57,7 +56,6 @@ import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.runtimesettings.RuntimeSetting;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
-import io.catamount.server.internal.web.Api;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -11,7 +11,6 @@ import io.catamount.server.internal.alerting.AlertingFeature;
 import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
-import io.catamount.server.internal.web.Api;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package io.catamount.server.internal.bootstrap;
 
-import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.engine.MessageConsumer;
@@ -12,6 +11,7 @@ import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.cluster.ClusterMember;
 import io.catamount.server.internal.flowcontrol.LimitPusher;

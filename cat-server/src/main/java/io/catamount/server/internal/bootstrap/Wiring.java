@@ -1,6 +1,5 @@
 package io.catamount.server.internal.bootstrap;
 
-import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
@@ -14,6 +13,7 @@ import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.report.Reports;
+import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
@@ -57,7 +57,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -96,7 +96,8 @@ final class CatPages {
         CatPageRequest request =
                 new CatPageRequest(reports, all, CatPageRequest.Op.MODEL, clock.millis(), zone, serverAddress);
         CatElement root = marked(named(report).report(request), request);
-        return response("application/xml;charset=utf-8", gzip(CatXml.model(report + "-report", root)), request).withHeader("Content-Encoding", "gzip");
+        return response("application/xml;charset=utf-8", gzip(CatXml.model(report + "-report", root)), request)
+                .withHeader("Content-Encoding", "gzip");
     }
 
     private static CatReportPage named(String report) {
@@ -115,7 +116,8 @@ final class CatPages {
     }
 
     private static Response response(String contentType, byte[] body, CatPageRequest request) {
-        return Response.of(contentType, body).withHeader(Completeness.HEADER, request.completeness().inBrief());
+        return Response.of(contentType, body)
+                .withHeader(Completeness.HEADER, request.completeness().inBrief());
     }
 
     private static byte[] gzip(byte[] plain) {

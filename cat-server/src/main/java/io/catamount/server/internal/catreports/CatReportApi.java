@@ -8,10 +8,10 @@ import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.JsonSchemas;
 import io.catamount.server.internal.web.openapi.Param;
 import java.net.URLEncoder;
@@ -113,11 +113,11 @@ public final class CatReportApi implements Api {
 
     private Response model(ApiRequest request) {
         return pages.model(
-                        request.pathParam("report"),
-                        request.pathParam("domain"),
-                        request.pathParam("period"),
-                        request.parameters().rest(),
-                        localAddress(request));
+                request.pathParam("report"),
+                request.pathParam("domain"),
+                request.pathParam("period"),
+                request.parameters().rest(),
+                localAddress(request));
     }
 
     /** The location is relative, so that it holds under a proxy's sub-path. */

@@ -1,9 +1,5 @@
 package io.catamount.server.internal.cluster;
 
-import io.catamount.server.internal.web.Api;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /** What the routes of one server of a cluster need of the rest. */
 public interface ClusterLink {
     PeerClient peers();

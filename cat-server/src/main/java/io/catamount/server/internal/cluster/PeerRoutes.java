@@ -8,6 +8,7 @@ import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Bulkhead;
 import io.catamount.server.internal.web.ClusterHooks;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.Principal;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RequestBytes;
@@ -15,13 +16,11 @@ import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteBuilder;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.HandlerPool;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -32,7 +31,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** What the servers of a cluster ask each other, and the way to the leader for the routes that only it has. */
 public final class PeerRoutes implements Api, ClusterHooks {

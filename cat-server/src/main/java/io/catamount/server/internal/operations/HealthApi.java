@@ -5,11 +5,11 @@ import static io.catamount.server.internal.web.Access.VIEWER;
 
 import io.catamount.common.internal.input.Doc;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
-import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.openapi.Param;
 import java.util.function.Predicate;
 import java.util.function.Supplier;

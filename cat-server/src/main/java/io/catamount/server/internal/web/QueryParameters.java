@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.server.internal.web.openapi.Param;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import io.vertx.ext.web.RoutingContext;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -40,24 +40,36 @@ class ChangesApiTest {
 
     @Test
     void aDomainWithNoCallsHasTooLittleData() {
-        assertThat(server.api().get("/api/v1/changes?domain=silent").path("verdict").asText()).isEqualTo("tooLittleData");
+        assertThat(server.api()
+                        .get("/api/v1/changes?domain=silent")
+                        .path("verdict")
+                        .asText())
+                .isEqualTo("tooLittleData");
     }
 
     @Test
     void onlyANewErrorsFindingTellsOfItsHistory() throws IOException {
         Sender shop = new Sender("shop");
         Call thrown = Call.event("Error", "Boom", NOW).status("ERROR").data("Boom: no");
-        for (Call request : List.of(Call.transaction("URL", "/pay", CHANGE - HOUR, 1_000), Call.transaction("URL", "/pay", NOW, 90_000).with(thrown))) {
-            server.deliver(Stream.generate(() -> shop.binary(request)).limit(200).toList());
+        for (Call request : List.of(
+                Call.transaction("URL", "/pay", CHANGE - HOUR, 1_000),
+                Call.transaction("URL", "/pay", NOW, 90_000).with(thrown))) {
+            server.deliver(
+                    Stream.generate(() -> shop.binary(request)).limit(200).toList());
         }
 
         JsonNode findings = server.api().get("/api/v1/changes?domain=shop").path("findings");
 
-        assertThat(findings.valueStream().map(finding -> finding.path("kind").asText() + " " + finding.path("measure").asText() + " " + finding.path("new") + " " + finding.path("firstSeen")))
+        assertThat(findings.valueStream()
+                        .map(finding -> finding.path("kind").asText() + " "
+                                + finding.path("measure").asText() + " " + finding.path("new") + " "
+                                + finding.path("firstSeen")))
                 .containsExactly("name latency  ", "error failures true " + NOW);
         assertThat(findings.at("/0/after/cappedMeanMs").asDouble()).isEqualTo(90);
-        assertThat(findings.at("/1/after").toString()).isEqualTo("{\"count\":200,\"message\":\"Boom: no\",\"frame\":null}");
-        assertThat(server.api().trace(findings.at("/0/traceId").asText()).status()).isEqualTo(200);
+        assertThat(findings.at("/1/after").toString())
+                .isEqualTo("{\"count\":200,\"message\":\"Boom: no\",\"frame\":null}");
+        assertThat(server.api().trace(findings.at("/0/traceId").asText()).status())
+                .isEqualTo(200);
     }
 
     @Test
@@ -109,5 +121,4 @@ class ChangesApiTest {
         assertThat(reply.status()).isEqualTo(400);
         assertThat(reply.body()).contains(cause);
     }
-
 }

@@ -1,6 +1,5 @@
 package io.catamount.server.internal.ingest;
 
-import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static io.catamount.testkit.Call.transaction;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.catamount.server.TestServer;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Capture;
 import io.catamount.testkit.Sender;

@@ -1,11 +1,11 @@
 package io.catamount.server.internal.ingest;
 
-import io.catamount.server.V1Client;
-import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;

@@ -1,20 +1,20 @@
 package io.catamount.server.internal.ingest;
 
-import io.catamount.testkit.engines.SharedEngines;
-import io.catamount.server.V1Client;
-import io.catamount.server.Visitor;
-import io.catamount.server.TestServer;
-import io.catamount.server.Otlp;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.catamount.server.Otlp;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Certificates;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;

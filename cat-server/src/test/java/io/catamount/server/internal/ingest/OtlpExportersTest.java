@@ -1,10 +1,10 @@
 package io.catamount.server.internal.ingest;
 
-import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.TestServer;
 import io.catamount.testkit.Api;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;

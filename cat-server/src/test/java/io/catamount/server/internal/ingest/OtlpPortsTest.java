@@ -1,17 +1,8 @@
 package io.catamount.server.internal.ingest;
 
-import io.catamount.server.V1Client;
-import io.catamount.server.TestServer;
-import io.catamount.server.Otlp;
-import io.catamount.common.message.W3cIds;
-import io.catamount.common.message.SpanKind;
-import io.catamount.common.message.Origin;
-import io.catamount.common.message.MessageTree;
-import io.catamount.common.block.BlockBuilder;
 import static io.catamount.server.Otlp.assertRows;
 import static io.catamount.server.Otlp.export;
 import static io.catamount.server.Otlp.inner;
-import static io.catamount.server.Otlp.rows;
 import static io.catamount.server.Otlp.span;
 import static io.catamount.server.Otlp.url;
 import static io.catamount.server.TestServer.NOW;
@@ -21,11 +12,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
+import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.W3cIds;
+import io.catamount.server.Otlp;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Wire;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceResponse;
 import io.opentelemetry.proto.trace.v1.Span;
-import io.opentelemetry.proto.trace.v1.Status;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -33,17 +31,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** OTLP through a whole server: what an exporter is told, and what the server adds to the intake. Each test has a service of its own. */
 class OtlpPortsTest {

@@ -1,10 +1,5 @@
 package io.catamount.server.internal.ingest;
 
-import io.catamount.testkit.engines.SharedEngines;
-import io.catamount.server.StartupException;
-import io.catamount.server.V1Client;
-import io.catamount.server.Visitor;
-import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
@@ -30,12 +25,17 @@ import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.remoting.rpc.RemotingOptions;
+import io.catamount.server.StartupException;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Certificates;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
+import io.catamount.testkit.engines.SharedEngines;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;
 import java.net.InetAddress;

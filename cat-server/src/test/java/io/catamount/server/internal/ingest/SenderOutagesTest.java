@@ -1,10 +1,5 @@
 package io.catamount.server.internal.ingest;
 
-import org.junit.jupiter.api.Tag;
-import io.catamount.server.V1Client;
-import io.catamount.server.TestServer;
-import io.catamount.server.Otlp;
-import io.catamount.server.TestCluster;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +12,10 @@ import io.catamount.remoting.rpc.Peer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.rpc.RpcMessage;
 import io.catamount.remoting.schema.Registration;
+import io.catamount.server.Otlp;
+import io.catamount.server.TestCluster;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -25,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -1,12 +1,13 @@
 package io.catamount.server.internal.ingest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catamount.consumer.internal.log.LogPosition;
+import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import java.io.IOException;
-import io.catamount.consumer.internal.log.LogPosition;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import io.catamount.consumer.store.MemoryStore;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StoredReplayPositionTest {
     @Test
@@ -16,7 +17,8 @@ class StoredReplayPositionTest {
 
         new StoredReplayPosition(store).save(position);
 
-        assertThat(store.list("otlp")).isEqualTo(Map.of("bookmark", "{\"partitions\":{\"0\":{\"nextOffset\":7,\"trees\":40}}}"));
+        assertThat(store.list("otlp"))
+                .isEqualTo(Map.of("bookmark", "{\"partitions\":{\"0\":{\"nextOffset\":7,\"trees\":40}}}"));
         assertThat(store.list("otlp-format")).isEqualTo(Map.of("format", "1"));
         assertThat(new StoredReplayPosition(store).load()).contains(position);
         new StoredReplayPosition(store).save(null);

@@ -1,9 +1,5 @@
 package io.catamount.server.internal.ingest;
 
-import org.junit.jupiter.api.Tag;
-import io.catamount.server.Server;
-import io.catamount.server.TestServer;
-import io.catamount.server.Otlp;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.testkit.Call.event;
 import static io.catamount.testkit.Call.transaction;
@@ -15,6 +11,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.Zstd;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
+import io.catamount.server.Otlp;
+import io.catamount.server.TestServer;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.engines.SharedEngines;
 import io.opentelemetry.proto.common.v1.AnyValue;
@@ -44,6 +42,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -82,20 +82,21 @@ class LiveApiTest {
     @Test
     void bothStreamsCarryNewCallsAndEndProperlyWhenTheServerStops(@TempDir Path data) throws Exception {
         try (TestServer own = runningForAMinute(data)) {
-        List<Iterator<JsonNode>> streams = List.of(events(own, "/api/v1/live/stream"), events(own, "/api/v1/live/tree/stream"));
-        streams.forEach(events -> assertThat(events.next().path("rows")).isEmpty());
+            List<Iterator<JsonNode>> streams =
+                    List.of(events(own, "/api/v1/live/stream"), events(own, "/api/v1/live/tree/stream"));
+            streams.forEach(events -> assertThat(events.next().path("rows")).isEmpty());
 
-        own.deliver(shop, transaction("URL", "two\n\nlines", NOW, 10));
+            own.deliver(shop, transaction("URL", "two\n\nlines", NOW, 10));
 
-        for (Iterator<JsonNode> events : streams) {
-            JsonNode event =
-                    Await.until(events::next, next -> !next.path("rows").isEmpty());
-            assertThat(event.at("/rows/0/name").asText()).isEqualTo("two\n\nlines");
-        }
-        own.close();
-        // A broken connection would throw.
-        streams.forEach(events ->
-                events.forEachRemaining(event -> assertThat(event.has("rows")).isTrue()));
+            for (Iterator<JsonNode> events : streams) {
+                JsonNode event =
+                        Await.until(events::next, next -> !next.path("rows").isEmpty());
+                assertThat(event.at("/rows/0/name").asText()).isEqualTo("two\n\nlines");
+            }
+            own.close();
+            // A broken connection would throw.
+            streams.forEach(events -> events.forEachRemaining(
+                    event -> assertThat(event.has("rows")).isTrue()));
         }
     }
 
@@ -118,22 +119,22 @@ class LiveApiTest {
     @Test
     void prometheusGetsCountersAndHistogramsThatOutlastTheMinute(@TempDir Path data) throws IOException {
         try (TestServer own = runningForAMinute(data)) {
-        own.deliver(shop, pay(NOW - 1_500), pay(NOW - 600_000).status("ERROR"));
-        own.deliver(new Sender("bank"), pay(NOW - 1_500));
-        awaitRows(own, "/api/v1/live?domain=bank", 1);
-        own.clock.advance(Duration.ofMinutes(10));
+            own.deliver(shop, pay(NOW - 1_500), pay(NOW - 600_000).status("ERROR"));
+            own.deliver(new Sender("bank"), pay(NOW - 1_500));
+            awaitRows(own, "/api/v1/live?domain=bank", 1);
+            own.clock.advance(Duration.ofMinutes(10));
 
-        String text = own.api().call("/metrics/applications?domain=shop").body();
+            String text = own.api().call("/metrics/applications?domain=shop").body();
 
-        assertThat(text.lines())
-                .contains(
-                        "catamount_application_calls_total{domain=\"shop\",name=\"/pay\",type=\"URL\"} 2.0",
-                        "catamount_application_failures_total{domain=\"shop\",name=\"/pay\",type=\"URL\"} 1.0",
-                        "catamount_application_call_duration_seconds_bucket{domain=\"shop\",name=\"debit\",type=\"SQL\",le=\"0.001\"} 0",
-                        "catamount_application_call_duration_seconds_bucket{domain=\"shop\",name=\"debit\",type=\"SQL\",le=\"0.0025\"} 2",
-                        "catamount_application_call_duration_seconds_sum{domain=\"shop\",name=\"debit\",type=\"SQL\"} 0.0045");
-        assertThat(text).doesNotContain("bank");
-        assertThat(own.api().call("/metrics/applications").body()).contains("domain=\"bank\"", "domain=\"shop\"");
+            assertThat(text.lines())
+                    .contains(
+                            "catamount_application_calls_total{domain=\"shop\",name=\"/pay\",type=\"URL\"} 2.0",
+                            "catamount_application_failures_total{domain=\"shop\",name=\"/pay\",type=\"URL\"} 1.0",
+                            "catamount_application_call_duration_seconds_bucket{domain=\"shop\",name=\"debit\",type=\"SQL\",le=\"0.001\"} 0",
+                            "catamount_application_call_duration_seconds_bucket{domain=\"shop\",name=\"debit\",type=\"SQL\",le=\"0.0025\"} 2",
+                            "catamount_application_call_duration_seconds_sum{domain=\"shop\",name=\"debit\",type=\"SQL\"} 0.0045");
+            assertThat(text).doesNotContain("bank");
+            assertThat(own.api().call("/metrics/applications").body()).contains("domain=\"bank\"", "domain=\"shop\"");
         }
     }
 
@@ -143,32 +144,32 @@ class LiveApiTest {
         String promtool = System.getenv("PROMTOOL");
         assumeTrue(promtool != null, "PROMTOOL is not set; ./test.sh sets it");
         try (TestServer own = runningForAMinute(data)) {
-        for (String name : ODD_NAMES) {
-            own.deliver(
-                    new Sender(name.substring(0, Math.min(40, name.length()))), transaction(name, name, NOW, 10));
-            own.deliver(shop, transaction("URL", name, NOW, 10));
-        }
-        Await.until(
-                () -> own.api()
-                        .call("/metrics/applications")
-                        .body()
-                        .lines()
-                        .filter(line -> line.startsWith("catamount_application_calls_total"))
-                        .count(),
-                series -> series == 2L * ODD_NAMES.size());
-
-        for (String route : List.of("/metrics", "/metrics/applications")) {
-            Process check = new ProcessBuilder(promtool, "check", "metrics")
-                    .redirectErrorStream(true)
-                    .start();
-            try (OutputStream input = check.getOutputStream()) {
-                input.write(own.api().call(route).body().getBytes(UTF_8));
+            for (String name : ODD_NAMES) {
+                own.deliver(
+                        new Sender(name.substring(0, Math.min(40, name.length()))), transaction(name, name, NOW, 10));
+                own.deliver(shop, transaction("URL", name, NOW, 10));
             }
-            assertThat(new String(check.getInputStream().readAllBytes(), UTF_8))
-                    .as(route)
-                    .isEmpty();
-            assertThat(check.waitFor()).as(route).isZero();
-        }
+            Await.until(
+                    () -> own.api()
+                            .call("/metrics/applications")
+                            .body()
+                            .lines()
+                            .filter(line -> line.startsWith("catamount_application_calls_total"))
+                            .count(),
+                    series -> series == 2L * ODD_NAMES.size());
+
+            for (String route : List.of("/metrics", "/metrics/applications")) {
+                Process check = new ProcessBuilder(promtool, "check", "metrics")
+                        .redirectErrorStream(true)
+                        .start();
+                try (OutputStream input = check.getOutputStream()) {
+                    input.write(own.api().call(route).body().getBytes(UTF_8));
+                }
+                assertThat(new String(check.getInputStream().readAllBytes(), UTF_8))
+                        .as(route)
+                        .isEmpty();
+                assertThat(check.waitFor()).as(route).isZero();
+            }
         }
     }
 
@@ -177,8 +178,13 @@ class LiveApiTest {
         long now = server.clock.millis();
         server.deliver(
                 new Sender("batched"),
-                IntStream.range(0, 50).mapToObj(i -> transaction("URL", "/", now - i * 100L, 1_000)).toArray(Call[]::new));
-        server.deliver(new Sender("prompt"), transaction("URL", "/", now - 100, 1_000), transaction("URL", "/", now - 50_000, 1_000));
+                IntStream.range(0, 50)
+                        .mapToObj(i -> transaction("URL", "/", now - i * 100L, 1_000))
+                        .toArray(Call[]::new));
+        server.deliver(
+                new Sender("prompt"),
+                transaction("URL", "/", now - 100, 1_000),
+                transaction("URL", "/", now - 50_000, 1_000));
 
         assertThat(settledTo("batched")).isEqualTo(NOW - 6_000);
         assertThat(settledTo("prompt")).isEqualTo(NOW - 1_000);

@@ -1,12 +1,12 @@
 package io.catamount.server.internal.outages;
 
-import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.TestServer;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;

@@ -1,6 +1,5 @@
 package io.catamount.server.internal.outages;
 
-import io.catamount.server.TestServer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.MINUTE;
 import static io.catamount.server.TestServer.NOW;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.consumer.store.Store;
+import io.catamount.server.TestServer;
 import io.catamount.store.internal.location.StoreLocation;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;

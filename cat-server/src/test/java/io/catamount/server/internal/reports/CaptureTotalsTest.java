@@ -89,8 +89,15 @@ class CaptureTotalsTest {
 
     private static void readRows(Api api, String analyzer, String domain, long hour, Map<List<String>, JsonNode> rows) {
         long end = hour + TestServer.HOUR;
-        for (JsonNode row : api.report(analyzer, domain, hour, end, "by", "type,name").path("rows")) {
-            rows.put(List.of(domain, analyzer + "s", row.path("type").asText(), row.path("name").asText()), row);
+        for (JsonNode row :
+                api.report(analyzer, domain, hour, end, "by", "type,name").path("rows")) {
+            rows.put(
+                    List.of(
+                            domain,
+                            analyzer + "s",
+                            row.path("type").asText(),
+                            row.path("name").asText()),
+                    row);
         }
     }
 }

@@ -74,7 +74,9 @@ class ReportRulesTest {
                             .with(event("Cache.redis.server", "redis://:hunter2@kv:6379", NOW)));
 
             Map.of("event", "name", "storage", "resource,server", "dependency", "callee")
-                    .forEach((report, by) -> assertThat(server.api().report(report, "shop", TEN, TEN + HOUR, "by", by).toString())
+                    .forEach((report, by) -> assertThat(server.api()
+                                    .report(report, "shop", TEN, TEN + HOUR, "by", by)
+                                    .toString())
                             .contains("orders", "crm", "redis")
                             .doesNotContain("hunter2"));
         }

@@ -1,7 +1,5 @@
 package io.catamount.server.internal.runtimesettings;
 
-import io.catamount.server.TestServer;
-import io.catamount.server.V1Client;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static io.catamount.server.TestServer.countsBy;
@@ -9,6 +7,8 @@ import static io.catamount.testkit.Call.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.TestServer;
+import io.catamount.server.V1Client;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Sender;
@@ -20,8 +20,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Settings that are changed while the server runs. */
 class SettingsApiTest {
@@ -125,7 +123,10 @@ class SettingsApiTest {
     @Test
     void aWrongValueIsRefusedWithItsCause() {
         assertRefused("sampling", "{'share':0,'domains':[]}", "from 0.0001 to 1");
-        assertRefused("sampling", "{'share':1,'domains':[{'domain':'a','share':1},{'domain':'a','share':1}]}", "listed twice");
+        assertRefused(
+                "sampling",
+                "{'share':1,'domains':[{'domain':'a','share':1},{'domain':'a','share':1}]}",
+                "listed twice");
         assertRefused("sampling", "{'share':1,'domains':[{'domain':' ','share':1}]}", "1 to 1024 characters");
         assertRefused("slow-calls", "{'ms':{'http':5},'domains':[]}", "url, sql, call");
         assertRefused("slow-calls", "{'ms':{},'domains':[{'domain':'a','kind':'sql','ms':0}]}", "from 1 ms");

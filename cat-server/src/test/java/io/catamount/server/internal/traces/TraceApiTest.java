@@ -30,9 +30,19 @@ class TraceApiTest {
     static void start(@TempDir Path data) throws IOException {
         server = new TestServer(data, NOW);
         Sender shop = new Sender("shop");
-        server.deliver(shop, transaction("URL", "/Order/17", NOW, 800_000).status("500").with(
-                transaction("SQL", "order.find", NOW + 20, 600_000).data("Customer=ACME").with(event("SQL.Database", "jdbc:mysql://db1/orders", NOW + 20), event("SQL.Method", "select", NOW + 20)),
-                transaction("SQL", "order.save", NOW + 630, 2_000).status("deadlock").with(event("SQL.Database", "jdbc:mysql://db2/archive", NOW + 630))));
+        server.deliver(
+                shop,
+                transaction("URL", "/Order/17", NOW, 800_000)
+                        .status("500")
+                        .with(
+                                transaction("SQL", "order.find", NOW + 20, 600_000)
+                                        .data("Customer=ACME")
+                                        .with(
+                                                event("SQL.Database", "jdbc:mysql://db1/orders", NOW + 20),
+                                                event("SQL.Method", "select", NOW + 20)),
+                                transaction("SQL", "order.save", NOW + 630, 2_000)
+                                        .status("deadlock")
+                                        .with(event("SQL.Database", "jdbc:mysql://db2/archive", NOW + 630))));
         checkout = shop.lastId();
 
         Otlp.export(server, "front", Otlp.url(1, 1, 0, "/a"), Otlp.call(1, 2, 1), Otlp.call(1, 4, 1));

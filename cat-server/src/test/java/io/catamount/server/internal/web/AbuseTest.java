@@ -1,12 +1,12 @@
 package io.catamount.server.internal.web;
 
-import io.catamount.server.TestServer;
-import io.catamount.server.Otlp;
 import static io.catamount.server.TestServer.NOW;
 import static io.catamount.server.TestServer.TEN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.server.Otlp;
+import io.catamount.server.TestServer;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -28,8 +28,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clients that would tie the server up, while others go on sending. */
 class AbuseTest {
@@ -109,6 +107,8 @@ class AbuseTest {
                         "live?domain=shop&seconds=86400",
                         "traces?domain=shop&limit=1000000",
                         "back-test?days=3650&rule=%7B%7D"))
-                .allSatisfy(query -> assertThat(server.api().call("/api/v1/" + query).status()).isEqualTo(400));
+                .allSatisfy(query -> assertThat(
+                                server.api().call("/api/v1/" + query).status())
+                        .isEqualTo(400));
     }
 }

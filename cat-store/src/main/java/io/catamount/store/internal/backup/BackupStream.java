@@ -1,6 +1,5 @@
 package io.catamount.store.internal.backup;
 
-import io.catamount.common.internal.MemoryPlan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.bytes.MalformedException;

@@ -1,6 +1,5 @@
 package io.catamount.server.internal.web.openapi;
 
-import org.junit.jupiter.api.Tag;
 import static io.catamount.server.OpenApiDocument.pointer;
 import static io.catamount.server.TestServer.HOUR;
 import static io.catamount.server.TestServer.NOW;
@@ -42,6 +41,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
