@@ -28,7 +28,7 @@ export function askBeforeDiscarding(within: ParentNode | null, discard: () => vo
 }
 
 /** Asks whether or not there is a draft. */
-export function askBeforeRemoving(text: NonNullable<DiscardPrompt["words"]>, discard: () => void): void {
+export function askBeforeRemoving(text: NonNullable<DiscardPrompt["text"]>, discard: () => void): void {
   discardPrompt.set({ text, discard, keep() {} });
 }
 

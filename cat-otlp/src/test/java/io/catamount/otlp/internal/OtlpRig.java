@@ -8,17 +8,21 @@ import com.google.protobuf.Message;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.business.MetricRows;
 import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.internal.engine.ConsumerFactory;
+import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.file.FileMessageLog;
-import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.trace.LogTraces;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportLimits;
@@ -42,7 +46,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -51,15 +54,24 @@ public final class OtlpRig implements AutoCloseable {
     private static final long NOW = OtlpRequests.NANOS / 1_000_000;
     private static final long HALF_HOUR = Duration.ofMinutes(30).toMillis();
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final MemoryPlan MEMORY = MemoryPlan.ofThisJvm();
+    private static final EngineSettings SETTINGS = new EngineSettings(
+            0,
+            new MessageAnalyzerManager(BuiltInAnalyzers.all(received -> SlowThresholds.DEFAULT)),
+            2,
+            ReportLimits.defaults(),
+            received -> NameRules.DEFAULT,
+            Duration.ofMinutes(1),
+            RetentionPolicy.standard(1L << 30),
+            MEMORY);
 
     public final ManualClock clock = new ManualClock(NOW);
 
     private final Path directory;
     private final Store store = new MemoryStore();
-    private final AtomicLong partIds = new AtomicLong();
     private LogPosition replayFrom;
     private FileMessageLog log;
-    private AnalysisPool pool;
+    private ConsumerFactory factory;
     private RealtimeConsumer engine;
     private OtlpIntake intake;
 
@@ -69,19 +81,9 @@ public final class OtlpRig implements AutoCloseable {
     }
 
     private void start() throws IOException {
-        log = FileMessageLog.open(directory, 1 << 20, clock);
-        pool = new AnalysisPool(2, clock);
-        engine = new RealtimeConsumer(
-                log,
-                store,
-                new RetentionWatermarks(store, clock),
-                new MessageAnalyzerManager(BuiltInAnalyzers.all(received -> SlowThresholds.DEFAULT)),
-                pool,
-                ReportLimits.defaults(),
-                received -> NameRules.DEFAULT,
-                Duration.ofMinutes(1),
-                partIds::incrementAndGet,
-                clock);
+        log = FileMessageLog.open(directory, 1 << 20, MEMORY, clock);
+        factory = new ConsumerFactory(SETTINGS, store, new RetentionWatermarks(store, clock), clock);
+        engine = factory.newConsumer(log);
         engine.start();
         ReplayPosition.Storage storage = new ReplayPosition.Storage() {
             @Override
@@ -130,7 +132,7 @@ public final class OtlpRig implements AutoCloseable {
     }
 
     public Trace trace(String id) throws IOException {
-        return new TraceReader(log, received -> NameRules.DEFAULT)
+        return new TraceReader(new LogTraces(List.of(log), SETTINGS.names()))
                 .read(id, trace -> trace)
                 .orElseThrow();
     }
@@ -165,7 +167,7 @@ public final class OtlpRig implements AutoCloseable {
     @Override
     public void close() throws IOException {
         intake.stop();
-        try (AnalysisPool closedLast = pool;
+        try (ConsumerFactory closedLast = factory;
                 RealtimeConsumer closedSecond = engine) {
             log.close();
         } catch (InterruptedException | TimeoutException e) {

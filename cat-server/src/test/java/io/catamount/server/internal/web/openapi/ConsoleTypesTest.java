@@ -19,9 +19,6 @@ class ConsoleTypesTest {
     void theCommittedTypesAreThoseOfTheDocument(@TempDir Path data) throws IOException {
         String types;
         try (TestServer server = new TestServer(data, TestServer.NOW)) {
-            Files.writeString(
-                    Path.of("/tmp/ws/web/new.json"),
-                    server.api().get("/api/v1/openapi.json").toString());
             types = "// Generated from the server's routes and records. Do not edit. To write it again:\n// " + COMMAND
                     + "\n\n" + new TypeScriptWriter(server.api().get("/api/v1/openapi.json")).write();
         }
