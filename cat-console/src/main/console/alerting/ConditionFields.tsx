@@ -1,4 +1,4 @@
-import type { Rule, Test } from "../api/generated";
+import type { Condition, Rule } from "../api/generated";
 import { Field, optionalText, Select } from "../forms/Form";
 import { ListEditor } from "../forms/ListEditor";
 import { NumberField, requiredNumber } from "../forms/NumberField";
@@ -7,7 +7,7 @@ import { labelFor, optionsOf, t } from "../i18n/translate";
 import { AGGREGATIONS, BASELINES, COMPARISON_LABELS, MEASURES, SEVERITIES, SOURCES, type Source } from "./labels";
 import { type Comparison, comparisonOf, quantityOf, thresholdFor } from "./thresholds";
 
-export function blankTest(source: Source): Test {
+export function blankTest(source: Source): Condition {
   const measure = SOURCES[source].measures[0] ?? "count";
   return { measure, atLeast: measure === "failureRate" ? 0.05 : 1, minutes: 3 };
 }
@@ -48,7 +48,15 @@ export function ConditionFields(props: {
   );
 }
 
-function TestFields({ source, test, change }: { source: Source; test: Test; change(fields: Partial<Test>): void }) {
+function TestFields({
+  source,
+  test,
+  change,
+}: {
+  source: Source;
+  test: Condition;
+  change(fields: Partial<Condition>): void;
+}) {
   const comparison = comparisonOf(test);
   const { label, unit } = quantityOf(source, test);
   const measures = new Set([...SOURCES[source].measures, test.measure]);

@@ -1,4 +1,4 @@
-import type { Rule, Test } from "../api/generated";
+import type { Condition, Rule } from "../api/generated";
 import { labelled } from "../forms/describe";
 import { inUnit, MILLISECONDS } from "../forms/units";
 import { DIMENSIONS } from "../i18n/labels";
@@ -41,7 +41,7 @@ function describeCondition(source: Source, condition: Rule["conditions"][number]
   ].join(" · ");
 }
 
-function describeTest(source: Source, test: Test): string[] {
+function describeTest(source: Source, test: Condition): string[] {
   const comparison = comparisonOf(test);
   const threshold = inUnit(test[comparison] ?? Number.NaN, quantityOf(source, test).unit);
   return [

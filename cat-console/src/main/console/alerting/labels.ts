@@ -1,4 +1,4 @@
-import type { AlertStory, Labels, Rule, Severity, Test } from "../api/generated";
+import type { Alert, AlertStory, Condition, Rule, Severity } from "../api/generated";
 import { CAVEATS } from "../i18n/labels";
 import type { Phrase } from "../i18n/translate";
 import type { Comparison } from "./thresholds";
@@ -59,12 +59,12 @@ export const COMPARISON_LABELS: Record<Comparison, Phrase> = {
   unseenDays: "is new (not seen for days)",
 };
 
-export const AGGREGATIONS: Record<NonNullable<Test["over"]>, Phrase> = {
+export const AGGREGATIONS: Record<NonNullable<Condition["over"]>, Phrase> = {
   each: "Every minute",
   whole: "Whole window",
   sum: "Sum of the minutes",
 };
-export const BASELINES: Record<NonNullable<Test["against"]>, Phrase> = {
+export const BASELINES: Record<NonNullable<Condition["against"]>, Phrase> = {
   hour: "The hour before",
   minutes: "Each earlier minute in the window",
   yesterday: "Yesterday",
@@ -109,6 +109,6 @@ export const SOURCES: Record<Source, { label: Phrase; dimensions: string[]; meas
   server: { label: "This server", dimensions: ["name"], measures: ["max", "mean", "min"] },
 };
 
-export function scopeOf({ domain, labels }: { domain: string; labels: Labels }): string {
+export function scopeOf({ domain, labels }: { domain: string; labels: Alert["labels"] }): string {
   return [domain, ...Object.values(labels)].filter(Boolean).join(" · ");
 }

@@ -1,4 +1,4 @@
-import type { Test } from "../api/generated";
+import type { Condition } from "../api/generated";
 import { MILLISECONDS, NO_UNIT, PERCENT, PERCENT_AS_IS, type Unit } from "../forms/units";
 import type { Phrase } from "../i18n/translate";
 import type { Source } from "./labels";
@@ -17,12 +17,12 @@ const QUANTITIES = {
   value: { label: "Threshold", unit: NO_UNIT },
 } satisfies Record<string, { label: Phrase; unit: Unit }>;
 
-export function comparisonOf(test: Partial<Test>): Comparison {
+export function comparisonOf(test: Partial<Condition>): Comparison {
   return COMPARISONS.find((one) => test[one] !== undefined) ?? "atLeast";
 }
 
 /** The label and unit of a test's threshold. */
-export function quantityOf(source: Source, test: Test): { label: Phrase; unit: Unit } {
+export function quantityOf(source: Source, test: Condition): { label: Phrase; unit: Unit } {
   const comparison = comparisonOf(test);
   if (comparison === "unseenDays") {
     return QUANTITIES.days;
@@ -43,7 +43,12 @@ export function quantityOf(source: Source, test: Test): { label: Phrase; unit: U
 }
 
 /** The threshold's fields for another measure or comparison. If the unit changes, the threshold is emptied, as NaN. */
-export function thresholdFor(source: Source, test: Test, measure: string, comparison: Comparison): Partial<Test> {
+export function thresholdFor(
+  source: Source,
+  test: Condition,
+  measure: string,
+  comparison: Comparison,
+): Partial<Condition> {
   const fits = quantityOf(source, test) === quantityOf(source, { measure, [comparison]: 0 });
   return {
     ...Object.fromEntries(COMPARISONS.map((one) => [one, undefined])),

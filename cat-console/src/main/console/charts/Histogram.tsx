@@ -1,6 +1,8 @@
-import type { Distribution } from "../api/generated";
+import type { DetailFigures } from "../api/generated";
 import { formatCount, formatMs } from "../i18n/numbers";
 import { t } from "../i18n/translate";
+
+type Distribution = NonNullable<DetailFigures["distribution"]>;
 
 /** Round bounds, about equally far apart on a logarithmic scale. */
 const BOUNDS_IN_A_DECADE = [1, 1.5, 2, 3, 5, 7];

@@ -7,9 +7,9 @@ import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
 import { Badge } from "../ui/Text";
 import { loadLimits } from "./api";
-import { ProposalPanel } from "./ProposalPanel";
 import { LimitRules } from "./LimitRules";
 import { LimitVersions } from "./LimitVersions";
+import { ProposalPanel } from "./ProposalPanel";
 
 export function LimitsPage({ service }: { service: string }) {
   const load = useLoad(service, usePolling(), (signal) => loadLimits(service, signal));

@@ -1,4 +1,4 @@
-import type { Place, Span, Trace, Tree } from "../api/generated";
+import type { Span, Trace, Tree } from "../api/generated";
 
 /** A span, linked to its parent and children across all the message trees of a trace. */
 export interface SpanNode {
@@ -29,7 +29,7 @@ export interface SpanTree {
 
 const PEER_EVENT_TYPES = /^(Pigeon)?(Call|Service)\.(app|client)$|^SQL\.(Database|Method)$|\.server$/;
 
-export function keyAt({ tree, span }: Place): string {
+export function keyAt({ tree, span }: { tree: number; span: number }): string {
   return `${tree}.${span}`;
 }
 

@@ -70,6 +70,10 @@ final class TypeScriptWriter {
             return union(schema.path("anyOf").valueStream().map(this::type));
         }
         JsonNode type = schema.path("type");
+        // A request may give patterns as a list, but answers have the string, and so do the console's requests.
+        if (type.toString().equals("[\"string\",\"array\"]")) {
+            return "string";
+        }
         return union((type.isArray() ? type.valueStream() : Stream.of(type)).map(one -> type(one.asText(), schema)));
     }
 
