@@ -378,7 +378,7 @@ class ClusterTest {
     }
 
     @Test
-    void aRecordThatNoServerWroteIsRefusedInTheBooks() throws IOException {
+    void aRecordThatNoServerWroteIsCountedAsRefused() throws IOException {
         long refused = leader.api().awaitSettled(0).path("refused").asLong();
         try (KafkaProducer<byte[], byte[]> stranger = new KafkaProducer<>(
                 Map.of("bootstrap.servers", SharedEngines.kafka().address()),

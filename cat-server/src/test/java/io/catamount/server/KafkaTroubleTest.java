@@ -65,7 +65,7 @@ class KafkaTroubleTest {
     }
 
     @Test
-    void recordsThatWentBeforeAnyWasShelvedAndATimeWithNoServerAreBothOutages() throws Exception {
+    void recordsThatWentBeforeAnyWasArchivedAndATimeWithNoServerAreBothOutages() throws Exception {
         try (TestCluster cluster = new TestCluster(folder, "redis")) {
             cluster.stop(cluster.add(1));
             Map<String, Object> kafka =
@@ -126,7 +126,7 @@ class KafkaTroubleTest {
                 Await.until(() -> idle.api().call("/readyz").body(), answer -> answer.contains("\"kafka\""));
                 Await.until(
                         () -> idle.api().state().path("problems").toString(),
-                        problems -> problems.contains("Server 2: Traces cannot be shelved"));
+                        problems -> problems.contains("Server 2: Traces cannot be archived"));
                 bucket.stop(0);
                 idle.close();
                 stopped.join();

@@ -96,7 +96,7 @@ public final class TestServer implements AutoCloseable {
         return new Api(server.httpPort(), TOKEN);
     }
 
-    /** Sends the frames and waits until each is counted or refused. Returns the books. */
+    /** Sends the frames and waits until each is counted or refused. Returns the tree counts. */
     public JsonNode deliver(List<byte[]> frames) throws IOException {
         long before = api().state().at("/trees/received").asLong();
         Wire.send(port(), frames);

@@ -107,7 +107,7 @@ public final class Api {
         Await.until(() -> call("/readyz"), reply -> reply.status == 200);
     }
 
-    /** Waits until the server has received this many trees in all and none is pending, and returns its books. */
+    /** Waits until the server has received this many trees in all and none is pending, and returns its tree counts. */
     public JsonNode awaitSettled(long received) {
         return Await.until(
                 () -> state().path("trees"),

@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "alerts",
-        description = "List the alerts that are firing or pending, and the rules that cannot be judged.")
+        description = "List the alerts that are firing or pending, and the rules that cannot be evaluated.")
 final class AlertsCommand extends QueryCommand {
     @Override
     ApiClient.Answer ask(ApiClient api) {

@@ -64,7 +64,7 @@ class ClusterIT extends PackagedProduct {
                 StandIn webhook = new StandIn(Vendor.WEBHOOK)) {
             flags.addAll(database.newFlags());
             flags.addAll(bucket.flags("cat"));
-            // Small segments, so that many are shelved.
+            // Small segments, so that many are archived.
             flags.addAll(List.of(
                     "--kafka=" + kafka.address(),
                     "--kafka-partitions=6",

@@ -121,7 +121,7 @@ class ConsoleEditingIT {
         bo.go("settings?tab=thresholds").field("Slow request").fill("800");
         save(bo);
         ana.button("Save").click();
-        ana.assertShows("You both changed the same thing");
+        ana.assertShows("You both changed the same field");
         ana.assertFits("conflict-settings");
         ana.button("Keep only theirs").click();
         assertThat(ana.field("Slow request")).hasValue("800");

@@ -99,7 +99,7 @@ abstract class PackagedProduct {
         return report.path("total").path("count").asLong();
     }
 
-    /** The books and the reports are kept apart, so a tree that either has twice or lacks sets them at odds. */
+    /** The tree counts and the reports are kept apart, so a tree that either has twice or lacks sets them at odds. */
     void assertShopTreesCountedOnce(Api api, long trees) {
         JsonNode books = api.awaitSettled(trees);
         assertThat(books.path("received").asLong()).as("%s", books).isEqualTo(trees);

@@ -95,13 +95,13 @@ public final class Rig implements AutoCloseable {
                 retention,
                 MemoryPlan.ofThisJvm());
         log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), settings.memory(), clock);
-        RetentionWatermarks horizons = new RetentionWatermarks(store, clock);
-        factory = new ConsumerFactory(settings, watched(store), horizons, clock);
+        RetentionWatermarks watermarks = new RetentionWatermarks(store, clock);
+        factory = new ConsumerFactory(settings, watched(store), watermarks, clock);
         consumer = factory.newConsumer(log);
         keeper = new RetentionEnforcer(
                 log,
                 store,
-                horizons,
+                watermarks,
                 consumer,
                 retention,
                 () -> disk.get(),

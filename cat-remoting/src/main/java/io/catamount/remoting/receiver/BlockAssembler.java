@@ -21,7 +21,7 @@ final class BlockAssembler {
     private static final Logger LOG = LoggerFactory.getLogger(TcpSocketReceiver.class);
 
     private final MessageCodec[] codecs = {new NativeMessageCodec(), new PlainTextMessageCodec(), new MetricBagCodec()};
-    private final OpenBlocks lanes;
+    private final OpenBlocks blocks;
     private final MessageHandler handler;
     private final Clock clock;
     private final LogThrottle logThrottle;
@@ -31,7 +31,7 @@ final class BlockAssembler {
     private int unannounced;
 
     BlockAssembler(MessageHandler handler, long maxBytes, Clock clock) {
-        this.lanes = new OpenBlocks(maxBytes);
+        this.blocks = new OpenBlocks(maxBytes);
         this.handler = handler;
         this.clock = clock;
         this.logThrottle = new LogThrottle(clock);
@@ -56,7 +56,7 @@ final class BlockAssembler {
     }
 
     void accept(MessageCodec codec, byte[] bytes, int from, int to, String peer) {
-        BlockBuilder builder = lanes.of(codec.domainHash(bytes, from, to));
+        BlockBuilder builder = blocks.of(codec.domainHash(bytes, from, to));
         TreeWriter tree = builder.writer();
         try {
             codec.decode(bytes, from, to, nowMillis, tree);
@@ -72,7 +72,7 @@ final class BlockAssembler {
     /** The domain that a frame names, or null if it is too broken to tell. The frame is not counted. */
     @Nullable
     String domainOf(MessageCodec codec, byte[] bytes, int from, int to) {
-        TreeWriter tree = lanes.of(0).writer();
+        TreeWriter tree = blocks.of(0).writer();
         try {
             codec.decode(bytes, from, to, nowMillis, tree);
         } catch (MalformedException laterRefused) {
@@ -89,7 +89,7 @@ final class BlockAssembler {
             refuse(reason, peer, detail);
             return;
         }
-        BlockBuilder builder = lanes.of(0);
+        BlockBuilder builder = blocks.of(0);
         try {
             codec.decode(bytes, magicAt + MessageCodec.MAGIC_BYTES, to, nowMillis, builder.writer());
         } catch (MalformedException expected) {
@@ -119,7 +119,7 @@ final class BlockAssembler {
     }
 
     void refuse(RefusalReason reason, String peer, String detail) {
-        refused(lanes.of(0).refuse(reason, "", peer, detail), reason, peer, detail);
+        refused(blocks.of(0).refuse(reason, "", peer, detail), reason, peer, detail);
     }
 
     private void refused(BlockBuilder builder, RefusalReason reason, String peer, String detail) {
@@ -151,15 +151,15 @@ final class BlockAssembler {
     }
 
     boolean isIdle() {
-        return lanes.isIdle();
+        return blocks.isIdle();
     }
 
     long lingerMillis() {
-        return lanes.lingerMillis();
+        return blocks.lingerMillis();
     }
 
     void seal() {
         announce();
-        lanes.sealAll(handler::handle);
+        blocks.sealAll(handler::handle);
     }
 }

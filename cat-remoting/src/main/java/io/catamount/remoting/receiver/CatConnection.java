@@ -17,7 +17,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private final ConnectionGroup intake;
     private final Channel channel;
     private final FrameSplitter splitter;
-    private final ReadPace pace = new ReadPace();
+    private final ReadThrottle pace = new ReadThrottle();
     private final long openedNanos;
     private long lastReadNanos;
     private boolean sniffed;
@@ -66,7 +66,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
         return channel;
     }
 
-    ReadPace pace() {
+    ReadThrottle pace() {
         return pace;
     }
 

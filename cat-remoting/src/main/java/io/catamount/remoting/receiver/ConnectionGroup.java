@@ -71,8 +71,8 @@ final class ConnectionGroup {
         CatConnection connection = new CatConnection(this, channel, splitter, clock.nanos());
         connections.add(connection);
         channel.config()
-                .setRecvByteBufAllocator(
-                        new GatedReadSize(READ_BYTES, () -> !connections.contains(connection) || mayRead(connection)));
+                .setRecvByteBufAllocator(new BackpressureReadSize(
+                        READ_BYTES, () -> !connections.contains(connection) || mayRead(connection)));
         channel.pipeline().addLast(connection);
     }
 

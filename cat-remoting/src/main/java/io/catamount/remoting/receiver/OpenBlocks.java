@@ -15,9 +15,9 @@ import java.util.function.Consumer;
  * longer to fill; a search can then also pass over most blocks. Light traffic keeps to one block, and a short wait.
  */
 final class OpenBlocks {
-    private static final int MAX_LANES = 8;
-    private static final long BYTES_PER_LANE = 4 << 20;
-    private static final int TREES_PER_LANE = 3_000;
+    private static final int MAX_BLOCKS = 8;
+    private static final long BYTES_PER_BLOCK = 4 << 20;
+    private static final int TREES_PER_BLOCK = 3_000;
 
     private static final long SHORT_LINGER_MILLIS = 200;
 
@@ -25,14 +25,14 @@ final class OpenBlocks {
     private static final long LONG_LINGER_MILLIS = 600;
 
     private final List<BlockBuilder> builders = new ArrayList<>(Collections.singleton(new BlockBuilder()));
-    private final long maxLanes;
+    private final long maxBlocks;
     private long framesThisRound;
 
     OpenBlocks(long maxBytes) {
-        maxLanes = Math.max(1, Math.min(MAX_LANES, maxBytes / BYTES_PER_LANE));
+        maxBlocks = Math.max(1, Math.min(MAX_BLOCKS, maxBytes / BYTES_PER_BLOCK));
     }
 
-    /** The builder for one more frame. A domain keeps its lane until {@link #sealAll}, so its trees stay in order. */
+    /** The builder for one more frame. A domain keeps its block until {@link #sealAll}, so its trees stay in order. */
     BlockBuilder of(int domainHash) {
         framesThisRound++;
         long spread = Integer.toUnsignedLong(domainHash * 0x9E3779B9);
@@ -48,7 +48,7 @@ final class OpenBlocks {
         return framesThisRound == 0;
     }
 
-    /** Ends a round, and opens as many lanes for the next as this one's traffic would fill. */
+    /** Ends a round, and opens as many blocks for the next as this one's traffic would fill. */
     void sealAll(Consumer<Block> sealed) {
         for (BlockBuilder builder : builders) {
             if (!builder.isEmpty()) {
@@ -56,7 +56,7 @@ final class OpenBlocks {
             }
         }
         long expected = framesThisRound * LONG_LINGER_MILLIS / lingerMillis();
-        int wanted = (int) Math.max(1, Math.min(maxLanes, expected / TREES_PER_LANE));
+        int wanted = (int) Math.max(1, Math.min(maxBlocks, expected / TREES_PER_BLOCK));
         builders.subList(Math.min(wanted, builders.size()), builders.size()).clear();
         while (builders.size() < wanted) {
             builders.add(new BlockBuilder());

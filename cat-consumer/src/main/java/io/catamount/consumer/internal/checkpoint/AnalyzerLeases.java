@@ -14,7 +14,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** An analyzer's leases, one for each partition that it reads, and what they have saved. Its owner locks around it. */
+/** An analyzer's leases, one for each partition that it reads, and what they have saved. Not thread-safe. */
 public final class AnalyzerLeases {
     private final Store store;
     private NavigableMap<Integer, Lease> leases = new TreeMap<>();
@@ -35,7 +35,7 @@ public final class AnalyzerLeases {
         return new Checkpoint(new LogPosition(marks), incidents);
     }
 
-    /** Each lease takes its partition's place, and the first the incidents too, so that the next owners have each once. */
+    /** Each lease saves its partition's position. Only the first saves the incidents, so that the next owners load them once. */
     void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
         NavigableMap<Integer, Lease> next = new TreeMap<>();
         leases.forEach((partition, lease) -> next.put(

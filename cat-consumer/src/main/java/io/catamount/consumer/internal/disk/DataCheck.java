@@ -82,9 +82,9 @@ public final class DataCheck {
                     blocks++;
                     trees += entry.block().receivedTrees();
                 } catch (IOException | MalformedException e) {
-                    lost(segment, expected, reader.position(), record.ledger.accepted() - accepted, millis);
+                    lost(segment, expected, reader.position(), record.totals.accepted() - accepted, millis);
                 }
-                accepted = record.ledger.accepted();
+                accepted = record.totals.accepted();
                 millis = record.receivedMillis;
             }
             if (expected < segment.durableBytes() && !mayBeUnfinished) {

@@ -34,7 +34,7 @@ public final class FullDiskRecovery {
     static void makeRoom(Path log, BooleanSupplier full) throws IOException {
         List<Path> expendable = new ArrayList<>(oldestFirst(log, "idx"));
         expendable.addAll(oldestFirst(log.resolve("kept"), "(idx|log)"));
-        // The newest segments hold the books, and what is not in the store yet.
+        // The newest segments hold the running totals, and what is not in the store yet.
         List<Path> segments = oldestFirst(log, "log");
         expendable.addAll(segments.subList(0, Math.max(0, segments.size() - 1) / 2));
         long removedBytes = 0;

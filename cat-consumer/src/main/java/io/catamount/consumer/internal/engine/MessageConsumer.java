@@ -3,7 +3,10 @@ package io.catamount.consumer.internal.engine;
 import io.catamount.common.block.Block;
 import java.util.concurrent.CompletableFuture;
 
-/** Takes in what the receivers parse. Every method returns at once, and is safe for any thread. */
+/**
+ * The way into a log. Unlike the receiver's {@code MessageHandler}, it acknowledges and knows no protocol. Every method
+ * returns at once, and is safe for any thread.
+ */
 public interface MessageConsumer {
     /** The result completes when the block is durable. It will be counted exactly once from then on. */
     CompletableFuture<Void> consume(Block block);
@@ -11,6 +14,6 @@ public interface MessageConsumer {
     /** While this is false, receivers must stop reading. */
     boolean hasRoom();
 
-    /** Says that trees have been read whose block is still being filled, so that the books show them as pending. */
+    /** Says that trees have been read whose block is still being filled, so that the tree counts show them as pending. */
     void announce(int trees);
 }

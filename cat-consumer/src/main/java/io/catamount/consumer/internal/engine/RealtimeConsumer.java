@@ -49,7 +49,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     private volatile boolean compactionStopped;
     private volatile Predicate<String> domainsToCompact = any -> true;
 
-    /** Trees read whose block has not come yet. It changes under the same lock as the ledger, so the books balance. */
+    /** Trees read whose block has not come yet. It changes under the same lock as the totals, so the tree counts add up. */
     private long announced;
 
     private long countedSoFar;
@@ -198,19 +198,19 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     }
 
     public EngineState state() {
-        // Progress is read before the ledger, so that it can never be ahead of it.
+        // Progress is read before the totals, so that it can never be ahead of them.
         long analyzed = attached()
                 .mapToLong(runner -> runner.group().analyzedTrees())
                 .min()
                 .orElse(Long.MAX_VALUE);
-        TreeTotals ledger;
+        TreeTotals totals;
         long received;
         long counted;
         synchronized (this) {
-            ledger = log.totals();
-            received = ledger.total() + announced;
-            // A plug-in that catches up is waited for again, but takes nothing back.
-            counted = Math.max(countedSoFar, Math.min(analyzed, ledger.accepted()));
+            totals = log.totals();
+            received = totals.total() + announced;
+            // The count never falls, even when a plug-in that was detached is waited for again.
+            counted = Math.max(countedSoFar, Math.min(analyzed, totals.accepted()));
             countedSoFar = counted;
         }
         recovered = recovered
@@ -218,16 +218,16 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
                         && runners.values().stream()
                                 .filter(runner -> !runner.isPlugin())
                                 .allMatch(runner -> runner.group().position().reaches(endAtStart)));
-        long pending = received - counted - ledger.duplicates() - ledger.refused();
+        long pending = received - counted - totals.duplicates() - totals.refused();
         return new EngineState(
                 new EngineState.TreeCounts(
-                        received, counted, ledger.duplicates(), ledger.refused(), pending, ledger.refusedByReason()),
+                        received, counted, totals.duplicates(), totals.refused(), pending, totals.refusedByReason()),
                 recovered,
                 !hasRoom(),
                 log.problem().orElse(null),
                 periods.openPeriods(),
                 runners.values().stream()
-                        .map(runner -> runner.state(ledger.accepted()))
+                        .map(runner -> runner.state(totals.accepted()))
                         .toList(),
                 recentRefusals.latestFirst());
     }

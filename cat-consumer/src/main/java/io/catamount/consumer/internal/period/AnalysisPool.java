@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * The threads on which all tasks run. A thread that an analyzer has kept for too long is made up for with another, so
+ * The threads on which all tasks run. A thread that an analyzer has kept for too long is replaced, so
  * that one stuck analyzer cannot starve the rest. Safe for any thread.
  */
 public final class AnalysisPool implements AutoCloseable {

@@ -15,7 +15,7 @@ final class DomainAssignment {
     final int[] treesOfOrigin;
     final String[] domains;
 
-    /** The same objects from block to block, where many trees share few prefixes. Otherwise null. */
+    /** Interned id prefixes, if many trees share few of them. Otherwise null. */
     final String @Nullable [] idPrefixes;
 
     private record Sorter(DomainRegistry registry, long receivedMillis) implements Function<Block, DomainAssignment> {

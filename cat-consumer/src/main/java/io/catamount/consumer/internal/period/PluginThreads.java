@@ -26,7 +26,7 @@ public final class PluginThreads {
     private final String name;
     private final ExecutorService readers;
     private final Semaphore queries = new Semaphore(MAX_QUERIES);
-    private final Semaphore chore = new Semaphore(1);
+    private final Semaphore compaction = new Semaphore(1);
 
     /** Set when a query waited for its turn in vain. Until one ends, no other waits. */
     private volatile boolean jammed;
@@ -67,12 +67,12 @@ public final class PluginThreads {
 
     /** Starts the work, unless the last is still going. */
     public void inBackground(Runnable work) {
-        if (chore.tryAcquire()) {
+        if (compaction.tryAcquire()) {
             readers.execute(() -> {
                 try {
                     work.run();
                 } finally {
-                    chore.release();
+                    compaction.release();
                 }
             });
         }

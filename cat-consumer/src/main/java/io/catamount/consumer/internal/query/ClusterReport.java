@@ -132,7 +132,7 @@ final class ClusterReport<C extends Cell<C>> {
         return apart;
     }
 
-    /** For a partition that nobody answers for, its last checkpoint speaks. */
+    /** A partition whose owner does not answer is described by its last checkpoint. */
     private ReportResult withAbsentees(
             ReportQuery query, ReportResult result, List<UnsavedAnswer> present, Map<String, Lease> leases) {
         List<UnsavedAnswer> counters = new ArrayList<>(present);

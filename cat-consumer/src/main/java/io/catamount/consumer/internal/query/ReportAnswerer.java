@@ -32,13 +32,13 @@ public final class ReportAnswerer<C extends Cell<C>> {
 
     private final StoredReport<C> stored;
     private final ReportCache cache;
-    private final RetentionWatermarks horizons;
+    private final RetentionWatermarks watermarks;
     private final Clock clock;
 
-    public ReportAnswerer(StoredReport<C> stored, ReportCache cache, RetentionWatermarks horizons, Clock clock) {
+    public ReportAnswerer(StoredReport<C> stored, ReportCache cache, RetentionWatermarks watermarks, Clock clock) {
         this.stored = stored;
         this.cache = cache;
-        this.horizons = horizons;
+        this.watermarks = watermarks;
         this.clock = clock;
     }
 
@@ -47,10 +47,10 @@ public final class ReportAnswerer<C extends Cell<C>> {
     }
 
     ReportReader<C> reader(String domain, Consumer<Consumer<CellChange<C>>> unsaved) {
-        return new ReportReader<>(stored, cache, KeyLength.shorten(domain), unsaved, horizons, clock.millis());
+        return new ReportReader<>(stored, cache, KeyLength.shorten(domain), unsaved, watermarks, clock.millis());
     }
 
-    /** A reader that goes minute by minute gets the failure, as it would rather come back later than judge by a part. */
+    /** A reader that goes minute by minute gets the failure, so that alerts retry and never evaluate partial data. */
     ReportResult withoutStore(ReportQuery query, Consumer<Consumer<CellChange<C>>> unsaved, StoreException failure) {
         if (query.visitor() != null) {
             throw failure;
@@ -58,7 +58,7 @@ public final class ReportAnswerer<C extends Cell<C>> {
         return reader(query.domain(), unsaved).leavingOutTheStore().query(query).withCaveats(List.of(STORE_DOWN));
     }
 
-    /** Adds what those who count have said of themselves. */
+    /** Adds caveats for the gaps and the lag that the counting servers report. */
     ReportResult withCaveats(ReportQuery query, ReportResult result, List<UnsavedAnswer> counters) {
         AnalyzerGaps incidents = new AnalyzerGaps(counters.stream()
                 .flatMap(counter -> counter.getIncidentsList().stream())

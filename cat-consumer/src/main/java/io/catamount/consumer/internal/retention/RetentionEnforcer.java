@@ -49,7 +49,7 @@ public final class RetentionEnforcer {
     private final FileMessageLog log;
     private final Supplier<DiskSpace> disk;
     private final Store store;
-    private final RetentionWatermarks horizons;
+    private final RetentionWatermarks watermarks;
     private final Analyzers analyzers;
     private final RetentionPolicy policy;
     private final Clock clock;
@@ -65,7 +65,7 @@ public final class RetentionEnforcer {
     public RetentionEnforcer(
             FileMessageLog log,
             Store store,
-            RetentionWatermarks horizons,
+            RetentionWatermarks watermarks,
             Analyzers analyzers,
             RetentionPolicy policy,
             Supplier<DiskSpace> disk,
@@ -73,7 +73,7 @@ public final class RetentionEnforcer {
             Clock clock) {
         this.log = log;
         this.store = store;
-        this.horizons = horizons;
+        this.watermarks = watermarks;
         this.analyzers = analyzers;
         this.policy = policy;
         this.clock = clock;
@@ -89,7 +89,7 @@ public final class RetentionEnforcer {
         storeBytes = store.diskBytes();
         long cap = space.cap(policy.diskCapBytes(), log.diskBytes() + storeBytes);
         trimTraces(cap);
-        if (policy.expireReports(horizons, time)) {
+        if (policy.expireReports(watermarks, time)) {
             storeBytes = store.diskBytes();
         }
         // On a pool such as ZFS, the size shrinks with what others take.
@@ -163,6 +163,6 @@ public final class RetentionEnforcer {
                 "Reports take over half of the disk cap: removing those by the {} before {}",
                 resolution.name().toLowerCase(Locale.ROOT),
                 Instant.ofEpochMilli(before));
-        return horizons.expire(resolution, before);
+        return watermarks.expire(resolution, before);
     }
 }

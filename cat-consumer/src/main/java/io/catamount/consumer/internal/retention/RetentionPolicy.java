@@ -20,9 +20,9 @@ public record RetentionPolicy(
     }
 
     /** False if nothing was old enough. */
-    public boolean expireReports(RetentionWatermarks horizons, RetentionClock time) {
-        boolean removed = horizons.expire(Resolution.MINUTE, Resolution.HOUR.floor(time.cutoffMillis(minutes)));
-        return horizons.expire(Resolution.HOUR, Resolution.HOUR.floor(time.cutoffMillis(reports))) || removed;
+    public boolean expireReports(RetentionWatermarks watermarks, RetentionClock time) {
+        boolean removed = watermarks.expire(Resolution.MINUTE, Resolution.HOUR.floor(time.cutoffMillis(minutes)));
+        return watermarks.expire(Resolution.HOUR, Resolution.HOUR.floor(time.cutoffMillis(reports))) || removed;
     }
 
     /** Small enough beside the cap that removing one segment is a small step. */

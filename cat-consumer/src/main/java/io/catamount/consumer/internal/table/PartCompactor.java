@@ -106,7 +106,7 @@ public final class PartCompactor<C extends Cell<C>> {
     private ReportNode<C> read(SliceKey first, long toMillis, StoredView view, List<Long> ids) {
         ReportNode<C> merged = new ReportNode<>();
         store.read(first, toMillis, part -> {
-            // A damaged part stays where it is, so that queries go on owning up to it.
+            // A damaged part stays where it is, so that queries go on reporting it.
             ReportNode<C> slice = report.decode(part);
             if (slice != null) {
                 ids.add(part.id());

@@ -23,7 +23,7 @@ final class QueryPlan {
     record Read(StoredView view, long fromMillis, long toMillis) {}
 
     /** The hour view comes first. */
-    QueryPlan(List<StoredView> views, Projection projection, RetentionWatermarks horizons) {
+    QueryPlan(List<StoredView> views, Projection projection, RetentionWatermarks watermarks) {
         hours = views.get(0);
         List<Dimension> needed =
                 hours.dimensions().stream().filter(projection::needs).toList();
@@ -32,7 +32,7 @@ final class QueryPlan {
                         && view.dimensions().containsAll(needed))
                 .findFirst()
                 .orElse(null);
-        oldestMinute = minutes == null ? Long.MAX_VALUE : horizons.of(Resolution.MINUTE);
+        oldestMinute = minutes == null ? Long.MAX_VALUE : watermarks.of(Resolution.MINUTE);
         whyHours = minutes == null
                 ? needed.stream().map(Dimension::name).sorted().collect(Collectors.joining(" with "))
                         + " is kept by the hour only"

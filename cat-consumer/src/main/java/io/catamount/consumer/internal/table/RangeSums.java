@@ -22,12 +22,12 @@ final class RangeSums<C extends Cell<C>> {
             StoredRanges<C> stored,
             Consumer<Consumer<CellChange<C>>> unsaved,
             Projection projection,
-            RetentionWatermarks horizons) {
+            RetentionWatermarks watermarks) {
         this.report = report;
         this.stored = stored;
         this.unsaved = unsaved;
         this.projection = projection;
-        this.plan = new QueryPlan(report.views, projection, horizons);
+        this.plan = new QueryPlan(report.views, projection, watermarks);
     }
 
     ReportNode<C> sum(long fromMillis, long toMillis) {

@@ -34,7 +34,7 @@ public final class ReportReader<C extends Cell<C>> {
     private final StoredReport<C> report;
     private final StoredRanges<C> stored;
     private final Consumer<Consumer<CellChange<C>>> unsaved;
-    private final RetentionWatermarks horizons;
+    private final RetentionWatermarks watermarks;
     private final long nowMillis;
 
     /** {@code unsaved} shows the domain's changes, each while its task stands still. */
@@ -43,12 +43,12 @@ public final class ReportReader<C extends Cell<C>> {
             ReportCache cache,
             String domain,
             Consumer<Consumer<CellChange<C>>> unsaved,
-            RetentionWatermarks horizons,
+            RetentionWatermarks watermarks,
             long nowMillis) {
         this.report = report;
         this.stored = new StoredRanges<>(report, cache, domain);
         this.unsaved = unsaved;
-        this.horizons = horizons;
+        this.watermarks = watermarks;
         this.nowMillis = nowMillis;
     }
 
@@ -151,7 +151,7 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     private RangeSums<C> sums(Projection projection) {
-        return new RangeSums<>(report, stored, unsaved, projection, horizons);
+        return new RangeSums<>(report, stored, unsaved, projection, watermarks);
     }
 
     private ReportNode<C> sumWhereStored(RangeSums<C> sums, long from, long to) {
@@ -214,10 +214,10 @@ public final class ReportReader<C extends Cell<C>> {
                     "Stored counts are damaged and left out, first at "
                             + Instant.ofEpochMilli(stored.damagedMillis().first()) + "."));
         }
-        if (fromMillis < horizons.of(Resolution.HOUR)) {
+        if (fromMillis < watermarks.of(Resolution.HOUR)) {
             caveats.add(new Caveat(
                     Caveat.Reason.EXPIRED,
-                    "Reports before " + Instant.ofEpochMilli(horizons.of(Resolution.HOUR)) + " are no longer kept."));
+                    "Reports before " + Instant.ofEpochMilli(watermarks.of(Resolution.HOUR)) + " are no longer kept."));
         }
         return caveats;
     }

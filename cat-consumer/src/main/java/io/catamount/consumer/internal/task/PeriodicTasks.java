@@ -11,7 +11,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Runs the server's repeated work, each chore on a thread of its own so that a slow one delays no other. */
+/** Runs the server's repeated work, each task on a thread of its own so that a slow one delays no other. */
 public final class PeriodicTasks implements Disposable {
     private static final long STOP_SECONDS = 15;
 
@@ -33,21 +33,21 @@ public final class PeriodicTasks implements Disposable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
-    public synchronized void repeat(String name, Duration pause, Action chore) {
+    public synchronized void repeat(String name, Duration pause, Action action) {
         ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(new NamedThreads(name));
         threads.add(thread);
         TaskSupervisor.Task task = supervisor.task(name);
         tasks.add(task);
-        thread.scheduleWithFixedDelay(() -> task.attempt(chore::run), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(() -> task.attempt(action::run), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Lets a running chore finish: an interrupt would close the files that it has open. */
+    /** Lets a running task finish: an interrupt would close the files that it has open. */
     @Override
     public synchronized void destroy() throws InterruptedException, TimeoutException {
         threads.forEach(ScheduledExecutorService::shutdown);
         for (ScheduledExecutorService thread : threads) {
             if (!thread.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
-                throw new TimeoutException("abandoned a chore that ran for over " + STOP_SECONDS + " seconds");
+                throw new TimeoutException("abandoned a task that ran for over " + STOP_SECONDS + " seconds");
             }
         }
         tasks.forEach(TaskSupervisor.Task::close);

@@ -92,7 +92,7 @@ final class TraceCollector implements AutoCloseable {
         if (members.isEmpty() && id.matches("\\p{XDigit}{32}")) {
             w3cTraceIds.add(id.toLowerCase(Locale.ROOT));
         }
-        // Trees that are named come before those that name, so that a trace that is cut has its top.
+        // Parents are sought before children, so that a truncated trace still has its root.
         for (int known = -1; known < members.size() && limit == null; ) {
             known = members.size();
             seek(TreeKeys.ofIds(ids.take()));

@@ -29,13 +29,13 @@ public final class TraceReader {
      * @throws IOException if it may be stored, and cannot be read
      */
     public <T> Optional<T> read(String id, Function<Trace, T> reader) throws IOException {
-        try (TraceCollector gatherer = new TraceCollector(source, largeLookups)) {
-            List<TraceMember> members = gatherer.gather(id);
+        try (TraceCollector collector = new TraceCollector(source, largeLookups)) {
+            List<TraceMember> members = collector.gather(id);
             if (members.isEmpty()) {
                 return Optional.empty();
             }
             long expiredBefore = source.expiredBeforeMillis().orElse(Long.MIN_VALUE);
-            return Optional.of(reader.apply(new TraceStitcher(id, members).stitch(expiredBefore, gatherer.cut())));
+            return Optional.of(reader.apply(new TraceStitcher(id, members).stitch(expiredBefore, collector.cut())));
         }
     }
 

@@ -17,8 +17,8 @@ class TaskSupervisorTest {
     @Test
     void aChoreGoesOnAfterAnErrorAndIsAProblemUntilItIsEnded() throws Exception {
         CountDownLatch turns = new CountDownLatch(3);
-        PeriodicTasks chores = new PeriodicTasks(supervisor);
-        chores.repeat("alerts", Duration.ofMillis(1), () -> {
+        PeriodicTasks tasks = new PeriodicTasks(supervisor);
+        tasks.repeat("alerts", Duration.ofMillis(1), () -> {
             turns.countDown();
             throw new StackOverflowError("planted");
         });
@@ -28,7 +28,7 @@ class TaskSupervisorTest {
                 .containsExactly(
                         "The alerts task fails, and is being tried again: java.lang.StackOverflowError: planted");
         assertThat(supervisor.stopped()).isEmpty();
-        chores.destroy();
+        tasks.destroy();
         assertThat(supervisor.failing()).isEmpty();
     }
 

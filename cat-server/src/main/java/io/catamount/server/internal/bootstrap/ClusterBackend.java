@@ -19,7 +19,6 @@ import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
-import io.catamount.consumer.store.StoreException;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.accounts.TokenRepository;
@@ -39,14 +38,13 @@ import io.catamount.server.internal.cluster.KafkaTopic;
 import io.catamount.server.internal.cluster.Leadership;
 import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.OwnedPartitions;
-import io.catamount.server.internal.cluster.PeerCall;
 import io.catamount.server.internal.cluster.PeerClient;
 import io.catamount.server.internal.cluster.SharedDocuments;
 import io.catamount.server.internal.cluster.TopicHistory;
 import io.catamount.server.internal.cluster.UnsavedCountsCollector;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
-import io.catamount.server.internal.ingest.RejectedSender;
+import io.catamount.server.internal.ingest.RejectedClient;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ClusterState;
@@ -56,6 +54,7 @@ import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.runtimesettings.RuntimeSetting;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
+import io.catamount.server.internal.web.HttpListener;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,10 +69,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One server of several, with Kafka as their log. */
-final class ClusterBackend implements Backend, ClusterLink {
+final class ClusterBackend implements Backend {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterBackend.class);
     private static final Duration SECOND = Duration.ofSeconds(1);
-    private static final PeerCall<String, Boolean> REFRESH = PeerCall.quick("refresh", String.class, Boolean.class);
     private static final Set<String> SHARED = Stream.concat(
                     Stream.of(
                             UserRepository.COLLECTION,
@@ -84,113 +82,120 @@ final class ClusterBackend implements Backend, ClusterLink {
                     OutageHistory.COLLECTIONS.stream())
             .collect(Collectors.toUnmodifiableSet());
 
-    private final Base base;
-    private final NodeRegistration presence;
+    private final CoreServices core;
+    private final NodeRegistration registration;
 
     private final KafkaTopic topic;
-    private final ClusterMembership roster;
+    private final ClusterMembership membership;
     private final PeerClient peers;
     private final SharedDocuments documents;
-    private final RetentionWatermarks horizons;
+    private final ClusterLink link;
+    private final RetentionWatermarks watermarks;
     private final OutageHistory outages;
-    private final ClusterOutages troubles;
+    private final ClusterOutages clusterOutages;
     private final ClusterLiveView live;
     private final KafkaIntake intake;
-    private final ClusterRetention shelves;
+    private final ClusterRetention retention;
     private final ConsumerFactory consumers;
-    private final OwnedPartitions holdings;
+    private final OwnedPartitions partitions;
     private final GroupReader reader;
     private final UnsavedCountsCollector counts;
     private final ClusterReports reports;
     private final ClusterTraces traces;
-    private final ClusterStateCollector books;
+    private final ClusterStateCollector stateCollector;
     private final ClusterClients clients;
     private final ClusterOtlp otlp;
 
-    private @Nullable Front front;
+    private @Nullable Features features;
     private List<String> lastAddresses = List.of();
-    private volatile boolean leading;
 
-    ClusterBackend(Base base, NodeRegistration presence) throws IOException {
-        this.base = base;
-        this.presence = presence;
+    ClusterBackend(CoreServices core, HttpListener http) throws IOException {
+        this.core = core;
 
-        Settings settings = base.settings();
-        ShutdownHook hook = base.hook();
-        Clock clock = base.clock();
+        Settings settings = core.settings();
+        ShutdownHook hook = core.hook();
+        Clock clock = core.clock();
         boolean mayMove = settings.get(Setting.KAFKA_NEW_TOPIC);
         if (!mayMove) {
-            TopicHistory.requireName(base.store(), settings.get(Setting.KAFKA_TOPIC));
+            TopicHistory.requireName(core.store(), settings.get(Setting.KAFKA_TOPIC));
         }
-        TaskSupervisor supervisor = base.chores().supervisor();
+        // After that check, so that the other servers never wait for one that has the wrong topic.
+        registration = new NodeRegistration(core, http);
+        TaskSupervisor supervisor = core.tasks().supervisor();
         topic = new KafkaTopic(kafkaSettings(settings));
         hook.addDisposable(topic::close, ShutdownOrder.THREADS);
-        presence.claim.countFrom("the topic " + settings.get(Setting.KAFKA_TOPIC) + " (" + topic.id() + ")");
-        roster = new ClusterMembership(topic, base.store(), presence.claim);
-        peers = new PeerClient(roster);
-        documents = new SharedDocuments(base.store(), SHARED);
-        horizons = new RetentionWatermarks(documents, clock);
-        OutageHistory noted = base.newOutages(documents);
-        outages = noted;
-        ClusterOutages watch = new ClusterOutages(base.store(), noted, clock);
-        troubles = watch;
-        TopicHistory history = TopicHistory.enter(base.store(), topic, mayMove, clock.millis(), watch::leftTopic);
-        live = new ClusterLiveView(peers, base.live(), base.engine().memory().liveQueueBytes(), supervisor, clock);
+        registration.claim.countFrom("the topic " + settings.get(Setting.KAFKA_TOPIC) + " (" + topic.id() + ")");
+        membership = new ClusterMembership(topic, core.store(), registration.claim);
+        peers = new PeerClient(membership);
+        documents = new SharedDocuments(core.store(), SHARED);
+        link = new ClusterLink(peers, documents);
+        watermarks = new RetentionWatermarks(documents, clock);
+        outages = core.newOutages(documents);
+        clusterOutages = new ClusterOutages(core.store(), outages, clock);
+        TopicHistory history =
+                TopicHistory.enter(core.store(), topic, mayMove, clock.millis(), clusterOutages::leftTopic);
+        live = new ClusterLiveView(peers, core.live(), core.engine().memory().liveQueueBytes(), supervisor, clock);
         hook.addDisposable(live, ShutdownOrder.THREADS);
-        KafkaIntake toKafka = new KafkaIntake(
+        intake = new KafkaIntake(
                 topic,
-                history.producerPartitions(base.store(), topic),
-                roster.self().incarnation(),
-                base.engine().memory().kafkaQueueBytes(),
+                history.producerPartitions(core.store(), topic),
+                membership.self().incarnation(),
+                core.engine().memory().kafkaQueueBytes(),
                 live::accept,
                 supervisor,
                 clock);
-        intake = toKafka;
-        presence.tellOf(intake);
-        hook.addDisposable(() -> watch.close(toKafka), ShutdownOrder.LOG);
-        shelves = new ClusterRetention(base, peers);
+        registration.reportBacklogOf(intake);
+        hook.addDisposable(() -> clusterOutages.close(intake), ShutdownOrder.LOG);
+        retention = new ClusterRetention(core, peers);
         otlp = new ClusterOtlp(peers, intake);
 
-        consumers = new ConsumerFactory(base.engine(), base.store(), horizons, clock);
+        consumers = new ConsumerFactory(core.engine(), core.store(), watermarks, clock);
         hook.addDisposable(consumers::close, ShutdownOrder.THREADS);
-        holdings = new OwnedPartitions(new OwnedPartitions.Parts(
-                base.directory().partitions(),
+        partitions = new OwnedPartitions(new OwnedPartitions.Parts(
+                core.directory().partitions(),
                 new PartitionLog.Config(
-                        base.store(),
-                        shelves.shelf,
+                        core.store(),
+                        retention.archive,
                         topic.id(),
                         settings.retention()
                                 .segmentBytes(
-                                        DiskSpace.of(base.directory().root()).totalBytes()),
-                        base.engine().memory(),
+                                        DiskSpace.of(core.directory().root()).totalBytes()),
+                        core.engine().memory(),
                         clock),
                 topic::partitions,
-                shelves::capBytes,
-                shelves::problem,
+                retention::capBytes,
+                retention::problem,
                 intake,
                 consumers::newConsumer,
                 this::lead));
         reader = new GroupReader(
                 topic,
                 history,
-                roster.self().clientId(),
-                holdings,
-                (from, to) -> noted.add(OutageHistory.Kind.KAFKA_GAP, from, to),
+                membership.self().clientId(),
+                partitions,
+                (from, to) -> outages.add(OutageHistory.Kind.KAFKA_GAP, from, to),
                 supervisor,
                 clock);
         hook.addDisposable(reader, ShutdownOrder.CHECKPOINT);
-        counts = new UnsavedCountsCollector(peers, holdings, topic::partitions);
+        counts = new UnsavedCountsCollector(peers, partitions, topic::partitions);
         reports = consumers.newClusterReports(counts);
         hook.addDisposable(reports::close, ShutdownOrder.THREADS);
-        traces = new ClusterTraces(peers, holdings, topic::partitions, base.tunables().names::at);
-        books = new ClusterStateCollector(
-                peers, holdings, reader, intake, topic, () -> localProblems(base), base.receiver()::connections, clock);
+        traces = new ClusterTraces(peers, partitions, topic::partitions, core.runtimeSettings().names::at);
+        stateCollector = new ClusterStateCollector(
+                peers,
+                partitions,
+                reader,
+                intake,
+                topic,
+                () -> localProblems(core),
+                core.receiver()::connections,
+                clock);
         clients = new ClusterClients(peers);
     }
 
-    private static List<String> localProblems(Base base) {
-        TaskSupervisor supervisor = base.chores().supervisor();
-        return Stream.of(supervisor.stopped().stream(), supervisor.failing().stream(), base.store().problem().stream())
+    private static List<String> localProblems(CoreServices core) {
+        TaskSupervisor supervisor = core.tasks().supervisor();
+        return Stream.of(supervisor.stopped().stream(), supervisor.failing().stream(), core.store().problem().stream())
                 .flatMap(lines -> lines)
                 .toList();
     }
@@ -206,83 +211,83 @@ final class ClusterBackend implements Backend, ClusterLink {
     }
 
     @Override
-    public OtlpSink start(Front made) throws IOException {
-        front = made;
-        presence.countOwnClientsWith(made.ingest().sessions::count);
-        documents.onChange(UserRepository.COLLECTION, made.accounts().users()::reload);
-        documents.onChange(TokenRepository.COLLECTION, made.accounts().tokens()::reload);
-        documents.onChange(LimitRepository.COLLECTION, made.limits()::reload);
+    public OtlpSink start(Features features) throws IOException {
+        this.features = features;
+        registration.countOwnClientsWith(features.ingest().sessions::count);
+        documents.onChange(UserRepository.COLLECTION, features.accounts().users()::reload);
+        documents.onChange(TokenRepository.COLLECTION, features.accounts().tokens()::reload);
+        documents.onChange(LimitRepository.COLLECTION, features.limits()::reload);
         OutageHistory.COLLECTIONS.forEach(name -> documents.onChange(name, outages::reload));
-        documents.onChange(RetentionWatermarks.COLLECTION, horizons::reload);
+        documents.onChange(RetentionWatermarks.COLLECTION, watermarks::reload);
         documents.onChange(RuntimeSetting.COLLECTION, () -> {
-            if (base.tunables().reload()) {
-                made.ingest().sessions.resendSettings();
+            if (core.runtimeSettings().reload()) {
+                features.ingest().sessions.resendSettings();
             }
         });
-        peers.serve(REFRESH, nothing -> {
-            documents.refresh();
-            return true;
-        });
-        clients.serve(made.ingest(), made.pusher());
-        presence.claim.predecessor().ifPresent(troubles::recordCrash);
-        troubles.started();
-        base.hook().addDisposable(troubles::stillRunning, ShutdownOrder.CHECKPOINT);
-        roster.pollStore();
-        roster.pollKafka();
-        startChores(made);
+        clients.serve(features.ingest(), features.pusher());
+        registration.claim.predecessor().ifPresent(clusterOutages::recordCrash);
+        clusterOutages.started();
+        core.hook().addDisposable(clusterOutages::stillRunning, ShutdownOrder.CHECKPOINT);
+        membership.pollStore();
+        membership.pollKafka();
+        scheduleTasks(features);
         reader.start();
-        base.hook().addDisposable(() -> drain(made), ShutdownOrder.DRAIN);
-        base.hook().addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
+        core.hook().addDisposable(() -> drain(features), ShutdownOrder.DRAIN);
+        core.hook().addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
         return otlp;
     }
 
-    private void startChores(Front made) {
-        PeriodicTasks chores = base.chores();
-        consumers.schedule(chores, holdings::engine);
-        base.hook()
+    private void scheduleTasks(Features features) {
+        PeriodicTasks tasks = core.tasks();
+        consumers.schedule(tasks, partitions::engine);
+        core.hook()
                 .addDisposable(
-                        () -> holdings.engine().ifPresent(RealtimeConsumer::stopCompacting), ShutdownOrder.INTAKE);
-        chores.repeat("group", SECOND, roster::pollKafka);
+                        () -> partitions.engine().ifPresent(RealtimeConsumer::stopCompacting), ShutdownOrder.INTAKE);
+        tasks.repeat("group", SECOND, membership::pollKafka);
         // These end after the topic is closed, so that a stop does not wait for a probe that hangs.
-        PeriodicTasks probes = new PeriodicTasks(chores.supervisor());
-        base.hook().addDisposable(probes, ShutdownOrder.STORE);
+        PeriodicTasks probes = new PeriodicTasks(tasks.supervisor());
+        core.hook().addDisposable(probes, ShutdownOrder.STORE);
         probes.repeat("kafka-probe", SECOND, topic::probe);
-        chores.repeat("roster", NodeClaim.BEAT, () -> watchServers(made));
-        chores.repeat("documents", SECOND, documents::poll);
-        chores.repeat("alive", ClusterOutages.HEARTBEAT, troubles::stillRunning);
-        chores.repeat("books", Duration.ofSeconds(5), books::whole);
-        shelves.tend(holdings, horizons);
-        IntakeOutageDetector watch = new IntakeOutageDetector(outages, OutageHistory.Kind.KAFKA, base.clock());
-        chores.repeat(
+        tasks.repeat("membership", NodeClaim.BEAT, () -> watchServers(features));
+        tasks.repeat("documents", SECOND, documents::poll);
+        tasks.repeat("alive", ClusterOutages.HEARTBEAT, clusterOutages::stillRunning);
+        tasks.repeat("cluster-state", Duration.ofSeconds(5), stateCollector::whole);
+        retention.schedule(partitions, watermarks);
+        IntakeOutageDetector detector = new IntakeOutageDetector(outages, OutageHistory.Kind.KAFKA, core.clock());
+        tasks.repeat(
                 "outages",
                 Duration.ofSeconds(2),
-                () -> watch.observe(intake.problem().isEmpty(), base.receiver().connectionsTurnedAway()));
+                () -> detector.observe(
+                        intake.problem().isEmpty(), core.receiver().connectionsTurnedAway()));
     }
 
-    private void watchServers(Front made) {
-        if (presence.claim.displaced().isPresent()) {
+    private void watchServers(Features features) {
+        if (registration.claim.displaced().isPresent()) {
             reader.leave();
         }
-        roster.pollStore();
+        membership.pollStore();
         live.watchDepartures();
-        if (holdings.isLeader()) {
-            roster.lost().forEach(troubles::recordCrash);
+        if (partitions.isLeader()) {
+            membership.lost().forEach(clusterOutages::recordCrash);
         }
-        List<String> addresses = roster.clientAddresses();
+        List<String> addresses = membership.clientAddresses();
         if (!addresses.equals(lastAddresses)) {
             lastAddresses = addresses;
-            made.ingest().sessions.resendSettings();
+            features.ingest().sessions.resendSettings();
         }
     }
 
-    private Leadership lead(MessageLog firstPartition, MessageConsumer intoIt, Store fenced) throws IOException {
-        LeaderServices duties = new LeaderServices(requireNonNull(front).duties(), firstPartition, intoIt, fenced);
-        leading = true;
-        otlp.lead(duties.otlp);
+    private Leadership lead(MessageLog firstPartition, MessageConsumer partitionIntake, Store fencedStore)
+            throws IOException {
+        LeaderServices leaderServices = new LeaderServices(
+                requireNonNull(features).leaderServices(), firstPartition, partitionIntake, fencedStore);
+        link.setLeader(true);
+        otlp.lead(leaderServices.otlp);
         return new Leadership() {
             @Override
             public long firstNeededOffset() {
-                return duties.otlp
+                return leaderServices
+                        .otlp
                         .firstNeeded()
                         .map(place -> place.nextOffset(PARTITION))
                         .orElse(Long.MAX_VALUE);
@@ -290,18 +295,18 @@ final class ClusterBackend implements Backend, ClusterLink {
 
             @Override
             public void destroy() throws Exception {
-                leading = false;
+                link.setLeader(false);
                 otlp.lead(null);
-                duties.destroy();
+                leaderServices.destroy();
             }
         };
     }
 
     /** Goes on serving for a while after it has stopped being handed out, so that nobody is sent to a closed port. */
-    private void drain(Front made) throws InterruptedException {
-        presence.claim.drain();
-        made.ingest().sessions.resendSettings();
-        Duration time = base.settings().get(Setting.DRAIN_TIME);
+    private void drain(Features features) throws InterruptedException {
+        registration.claim.drain();
+        features.ingest().sessions.resendSettings();
+        Duration time = core.settings().get(Setting.DRAIN_TIME);
         if (!time.isZero()) {
             LOG.info("Draining for {} ms", time.toMillis());
             Thread.sleep(time.toMillis());
@@ -314,8 +319,8 @@ final class ClusterBackend implements Backend, ClusterLink {
     }
 
     @Override
-    public RetentionWatermarks horizons() {
-        return horizons;
+    public RetentionWatermarks watermarks() {
+        return watermarks;
     }
 
     @Override
@@ -325,7 +330,7 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     @Override
     public CaveatSource heldBack() {
-        return ClusterOutages.heldBack(intake, roster);
+        return ClusterOutages.heldBack(intake, membership);
     }
 
     @Override
@@ -351,25 +356,25 @@ final class ClusterBackend implements Backend, ClusterLink {
     @Override
     public ServerState ownState() {
         return state(
-                books.own(),
-                books.ownProblems(),
-                new ClusterState(roster.self().node(), counts.partitions(), List.of()));
+                stateCollector.own(),
+                stateCollector.ownProblems(),
+                new ClusterState(membership.self().node(), counts.partitions(), List.of()));
     }
 
     @Override
     public ServerState wholeState() {
-        ClusterStateCollector.ClusterWide whole = books.whole();
+        ClusterStateCollector.ClusterWide whole = stateCollector.whole();
         return state(whole.engine(), whole.problems(), whole.cluster());
     }
 
     private ServerState state(EngineState engine, List<String> notices, ClusterState cluster) {
-        return base.state(
+        return core.state(
                 engine,
-                holdings.diskBytes() + shelves.diskBytes(),
-                books.failedWrites(),
+                partitions.diskBytes() + retention.diskBytes(),
+                stateCollector.failedWrites(),
                 traces.expiredBeforeMillis(),
                 notices,
-                presence.leaving(),
+                registration.readinessFailure(),
                 cluster);
     }
 
@@ -380,12 +385,12 @@ final class ClusterBackend implements Backend, ClusterLink {
 
     @Override
     public Optional<ClusterLink> link() {
-        return Optional.of(this);
+        return Optional.of(link);
     }
 
     @Override
     public List<String> clientAddresses() {
-        return roster.clientAddresses();
+        return membership.clientAddresses();
     }
 
     @Override
@@ -394,39 +399,12 @@ final class ClusterBackend implements Backend, ClusterLink {
     }
 
     @Override
-    public List<RejectedSender> rejectedElsewhere() {
-        return clients.rejectedSenders();
+    public List<RejectedClient> rejectedElsewhere() {
+        return clients.rejectedClients();
     }
 
     @Override
     public LimitPusher.PeerServers instancesElsewhere() {
         return clients;
-    }
-
-    @Override
-    public PeerClient peers() {
-        return peers;
-    }
-
-    @Override
-    public void beforeChange() {
-        try {
-            documents.refresh();
-        } catch (IOException | StoreException e) {
-            // Signing in still works, and any other change will fail for the same reason.
-            LOG.debug("The shared documents could not be read", e);
-        }
-    }
-
-    @Override
-    public void afterChange() {
-        if (documents.takeChanged()) {
-            peers.askOthers(REFRESH, "");
-        }
-    }
-
-    @Override
-    public boolean isLeader() {
-        return leading;
     }
 }

@@ -24,20 +24,20 @@ final class ClusterRetention {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterRetention.class);
 
     /** Of the disk cap, for the segments that stay here when there is no bucket. */
-    private static final double SHELF_SHARE = 0.8;
+    private static final double ARCHIVE_SHARE = 0.8;
 
-    final SegmentArchive shelf;
+    final SegmentArchive archive;
 
-    private final Backend.Base base;
+    private final CoreServices core;
     private final DiskSegmentArchive disk;
     private volatile long diskBytes;
     private volatile long capBytes;
 
-    ClusterRetention(Backend.Base base, PeerClient peers) throws IOException {
-        this.base = base;
-        capBytes = base.settings().get(Setting.DISK_CAP);
-        disk = new DiskSegmentArchive(base.directory().archive(), peers);
-        shelf = open(base.settings(), disk, base.hook());
+    ClusterRetention(CoreServices core, PeerClient peers) throws IOException {
+        this.core = core;
+        capBytes = core.settings().get(Setting.DISK_CAP);
+        disk = new DiskSegmentArchive(core.directory().archive(), peers);
+        archive = open(core.settings(), disk, core.hook());
     }
 
     private static SegmentArchive open(Settings settings, DiskSegmentArchive disk, ShutdownHook hook)
@@ -58,19 +58,19 @@ final class ClusterRetention {
         return bucket;
     }
 
-    void tend(OwnedPartitions holdings, RetentionWatermarks horizons) {
-        if (shelf instanceof BucketSegmentArchive bucket) {
-            base.chores().repeat("bucket-probe", Duration.ofSeconds(5), bucket::probe);
+    void schedule(OwnedPartitions partitions, RetentionWatermarks watermarks) {
+        if (archive instanceof BucketSegmentArchive bucket) {
+            core.tasks().repeat("bucket-probe", Duration.ofSeconds(5), bucket::probe);
         }
-        base.chores().repeat("shelving", Duration.ofSeconds(1), holdings::archive);
-        base.chores().repeat("disk-cap", Duration.ofSeconds(5), () -> trim(holdings.diskBytes()));
-        base.chores().repeat("retention", Duration.ofSeconds(30), () -> expire(holdings, horizons));
+        core.tasks().repeat("archive", Duration.ofSeconds(1), partitions::archive);
+        core.tasks().repeat("disk-cap", Duration.ofSeconds(5), () -> trim(partitions.diskBytes()));
+        core.tasks().repeat("retention", Duration.ofSeconds(30), () -> expire(partitions, watermarks));
     }
 
     private void trim(long heldBytes) throws IOException {
         long usedBytes = heldBytes + disk.trimTo(Long.MAX_VALUE);
-        capBytes = DiskSpace.of(base.directory().root()).cap(base.settings().get(Setting.DISK_CAP), usedBytes);
-        diskBytes = disk.trimTo((long) ((double) capBytes * SHELF_SHARE) - heldBytes);
+        capBytes = DiskSpace.of(core.directory().root()).cap(core.settings().get(Setting.DISK_CAP), usedBytes);
+        diskBytes = disk.trimTo((long) ((double) capBytes * ARCHIVE_SHARE) - heldBytes);
     }
 
     /** The cap in force: disk-cap, or the room on the disk if that is less. */
@@ -79,8 +79,8 @@ final class ClusterRetention {
     }
 
     Optional<String> problem() {
-        return shelf instanceof BucketSegmentArchive bucket
-                ? bucket.problem().map(why -> "Traces cannot be shelved, and older ones cannot be read: " + why)
+        return archive instanceof BucketSegmentArchive bucket
+                ? bucket.problem().map(why -> "Traces cannot be archived, and older ones cannot be read: " + why)
                 : Optional.empty();
     }
 
@@ -88,14 +88,14 @@ final class ClusterRetention {
         return diskBytes;
     }
 
-    private void expire(OwnedPartitions holdings, RetentionWatermarks horizons) throws IOException {
-        RetentionPolicy retention = base.settings().retention();
-        long tracesFrom = base.retentionClock().cutoffMillis(retention.traces());
+    private void expire(OwnedPartitions partitions, RetentionWatermarks watermarks) throws IOException {
+        RetentionPolicy retention = core.settings().retention();
+        long tracesFrom = core.retentionClock().cutoffMillis(retention.traces());
         disk.expireBefore(tracesFrom);
-        if (holdings.isLeader()) {
-            retention.expireReports(horizons, base.retentionClock());
-            shelf.expireBefore(tracesFrom);
+        if (partitions.isLeader()) {
+            retention.expireReports(watermarks, core.retentionClock());
+            archive.expireBefore(tracesFrom);
         }
-        holdings.refreshArchives(tracesFrom);
+        partitions.refreshArchives(tracesFrom);
     }
 }

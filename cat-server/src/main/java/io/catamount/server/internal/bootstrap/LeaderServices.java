@@ -16,30 +16,30 @@ import java.util.List;
 
 /** The part of the {@link Wiring} that only one server of a cluster runs: alerts, their senders, and OTLP's joins. */
 final class LeaderServices implements Disposable {
-    /** What outlasts any one server's turn at them. */
+    /** State that survives a change of leader. */
     record Parts(IngestFeature ingest, AlertingFeature alerting, TaskSupervisor supervisor) {}
 
     final OtlpIntake otlp;
 
-    private final ShutdownHook ends = new ShutdownHook();
+    private final ShutdownHook term = new ShutdownHook();
 
     /** OTLP goes through {@code intake} into {@code log}.  */
     LeaderServices(Parts parts, MessageLog log, MessageConsumer intake, Store store) throws IOException {
-        PeriodicTasks chores = new PeriodicTasks(parts.supervisor);
-        ends.addDisposable(chores, ShutdownOrder.PERIODIC_TASKS);
+        PeriodicTasks tasks = new PeriodicTasks(parts.supervisor);
+        term.addDisposable(tasks, ShutdownOrder.PERIODIC_TASKS);
         try {
-            otlp = parts.ingest.startOtlpIntake(log, intake, store, chores, ends);
+            otlp = parts.ingest.startOtlpIntake(log, intake, store, tasks, term);
 
-            parts.alerting.lead(store, chores, ends);
+            parts.alerting.lead(store, tasks, term);
         } catch (IOException | RuntimeException e) {
-            ends.destroyAll().forEach(e::addSuppressed);
+            term.destroyAll().forEach(e::addSuppressed);
             throw e;
         }
     }
 
     @Override
     public void destroy() throws IOException {
-        List<Throwable> failures = ends.destroyAll();
+        List<Throwable> failures = term.destroyAll();
         if (!failures.isEmpty()) {
             throw new IOException(failures.get(0).getMessage(), failures.get(0));
         }

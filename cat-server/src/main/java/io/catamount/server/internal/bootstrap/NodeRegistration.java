@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The part of the {@link Wiring} that keeps a server's place in a shared store. */
+/** The part of the {@link Wiring} that registers this server in a shared store, and sends its heartbeats. */
 final class NodeRegistration {
     private static final Logger LOG = LoggerFactory.getLogger(NodeRegistration.class);
 
@@ -30,17 +30,17 @@ final class NodeRegistration {
     private volatile IntSupplier ownClients = () -> 0;
     private volatile @Nullable KafkaIntake intake;
 
-    NodeRegistration(Backend.Base base, HttpListener http) throws IOException {
-        Settings settings = base.settings();
+    NodeRegistration(CoreServices core, HttpListener http) throws IOException {
+        Settings settings = core.settings();
         String host = ownHost(settings);
-        List<String> advertised = settings.advertised(base.receiver().address().getPort());
+        List<String> advertised = settings.advertised(core.receiver().address().getPort());
         ClusterMember member = new ClusterMember(
                 settings.node(),
                 new SecureRandom().nextLong() | 1,
-                base.directory().id(),
+                core.directory().id(),
                 advertised.isEmpty()
                         ? List.of(NetUtil.toSocketAddressString(
-                                host, base.receiver().address().getPort()))
+                                host, core.receiver().address().getPort()))
                         : advertised,
                 (http.httpsPort().isPresent() ? "https://" : "http://")
                         + NetUtil.toSocketAddressString(host, http.httpsPort().orElse(http.port())),
@@ -55,16 +55,17 @@ final class NodeRegistration {
                 false,
                 0);
         claim = new NodeClaim(
-                base.store(),
+                core.store(),
                 settings.isCluster() ? Integer.toString(settings.node()) : NodeClaim.ALONE,
                 member,
-                base.clock());
-        // Its own, as it must beat until the last of the store's work is done.
-        PeriodicTasks beats = new PeriodicTasks(base.chores().supervisor());
-        beats.repeat("presence", NodeClaim.BEAT, () -> beat(base.receiver().connections()));
-        base.hook().addDisposable(beats, ShutdownOrder.THREADS);
-        base.hook().addDisposable(claim::release, ShutdownOrder.THREADS);
-        base.store().warnings().forEach(LOG::warn);
+                core.clock());
+        // Separate from the other tasks, as heartbeats must go on until the last write to the store.
+        PeriodicTasks heartbeat = new PeriodicTasks(core.tasks().supervisor());
+        heartbeat.repeat(
+                "node-heartbeat", NodeClaim.BEAT, () -> beat(core.receiver().connections()));
+        core.hook().addDisposable(heartbeat, ShutdownOrder.THREADS);
+        core.hook().addDisposable(claim::release, ShutdownOrder.THREADS);
+        core.store().warnings().forEach(LOG::warn);
         if (!settings.isCluster()) {
             claim.countFrom("its own disk, with no --kafka");
         }
@@ -78,12 +79,12 @@ final class NodeRegistration {
                 sending == null ? 0 : sending.stalledSinceMillis().orElse(0));
     }
 
-    /** From now on the others hear what it holds. */
-    void tellOf(KafkaIntake toKafka) {
+    /** Heartbeats then tell the other servers whether this one buffers trees that Kafka lacks. */
+    void reportBacklogOf(KafkaIntake toKafka) {
         intake = toKafka;
     }
 
-    /** Every connection but so many is taken for a CAT client's. */
+    /** Connections beyond this count of V1 sessions are taken to be CAT clients. */
     void countOwnClientsWith(IntSupplier count) {
         ownClients = count;
     }
@@ -111,7 +112,7 @@ final class NodeRegistration {
         }
     }
 
-    ServerState.@Nullable ReadinessFailure leaving() {
+    ServerState.@Nullable ReadinessFailure readinessFailure() {
         return claim.displaced()
                 .map(why -> new ServerState.ReadinessFailure(
                         "displaced",

@@ -21,6 +21,7 @@ import io.catamount.server.internal.outages.IntakeOutageDetector;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.outages.RestartOutageDetector;
 import io.catamount.server.internal.settings.Setting;
+import io.catamount.server.internal.web.HttpListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -37,69 +38,70 @@ final class SingleBackend implements Backend {
     private static final Logger LOG = LoggerFactory.getLogger(SingleBackend.class);
     private static final long CHECKPOINT_SECONDS = 30;
 
-    private final Base base;
-    private final @Nullable NodeRegistration presence;
+    private final CoreServices core;
+    private final @Nullable NodeRegistration registration;
     private final OutageHistory outages;
     private final LocalEngine engine;
 
-    SingleBackend(Base base, @Nullable NodeRegistration presence) throws IOException {
-        this.base = base;
-        this.presence = presence;
-        RetentionPolicy retention = base.settings().retention();
-        outages = base.newOutages(base.store());
+    SingleBackend(CoreServices core, HttpListener http) throws IOException {
+        this.core = core;
+        registration = core.settings().get(Setting.STORE_URL).isEmpty() ? null : new NodeRegistration(core, http);
+        RetentionPolicy retention = core.settings().retention();
+        outages = core.newOutages(core.store());
         ClusterMember last =
-                presence == null ? null : presence.claim.predecessor().orElse(null);
-        if (last != null && !last.directory().equals(base.directory().id())) {
+                registration == null ? null : registration.claim.predecessor().orElse(null);
+        if (last != null && !last.directory().equals(core.directory().id())) {
             // What it had counted since its last checkpoint is only in its own log.
             long from = last.beatMillis()
-                    - base.settings().get(Setting.CHECKPOINT_INTERVAL).toMillis();
-            outages.add(OutageHistory.Kind.LOST_LOG, from, base.clock().millis());
+                    - core.settings().get(Setting.CHECKPOINT_INTERVAL).toMillis();
+            outages.add(OutageHistory.Kind.LOST_LOG, from, core.clock().millis());
         }
         RestartOutageDetector run =
-                new RestartOutageDetector(base.directory().runMarker(), base.store(), outages, base.clock());
-        Supplier<DiskSpace> disk = () -> DiskSpace.of(base.directory().root());
+                new RestartOutageDetector(core.directory().runMarker(), core.store(), outages, core.clock());
+        Supplier<DiskSpace> disk = () -> DiskSpace.of(core.directory().root());
         engine = new LocalEngine(
-                base.engine(),
-                base.directory().log(),
+                core.engine(),
+                core.directory().log(),
                 disk,
-                base.store(),
-                base.retentionClock(),
-                base.chores().supervisor(),
+                core.store(),
+                core.retentionClock(),
+                core.tasks().supervisor(),
                 run::stoppedCleanly,
-                base.clock());
-        base.hook().addDisposable(engine::close, ShutdownOrder.LOG);
+                core.clock());
+        core.hook().addDisposable(engine::close, ShutdownOrder.LOG);
         MessageLog log = engine.log();
-        IntakeOutageDetector intake = new IntakeOutageDetector(outages, OutageHistory.Kind.DISK, base.clock());
-        base.chores().repeat("outages", Duration.ofSeconds(2), () -> {
+        IntakeOutageDetector intake = new IntakeOutageDetector(outages, OutageHistory.Kind.DISK, core.clock());
+        core.tasks().repeat("outages", Duration.ofSeconds(2), () -> {
             if (log.problem().isEmpty()) {
                 run.stillWriting();
             }
-            intake.observe(log.problem().isEmpty(), base.receiver().connectionsTurnedAway());
+            intake.observe(log.problem().isEmpty(), core.receiver().connectionsTurnedAway());
         });
-        base.hook()
-                .addDisposable(LogFollower.start("live", log, base.live(), base.clock()), ShutdownOrder.PERIODIC_TASKS);
+        core.hook()
+                .addDisposable(LogFollower.start("live", log, core.live(), core.clock()), ShutdownOrder.PERIODIC_TASKS);
         long cap = disk.get()
-                .cap(retention.diskCapBytes(), engine.logBytes() + base.store().diskBytes());
+                .cap(retention.diskCapBytes(), engine.logBytes() + core.store().diskBytes());
         if (cap < retention.diskCapBytes()) {
             LOG.info("The disk has room for {} MB, which is less than disk-cap and takes its place", cap >> 20);
         }
     }
 
     @Override
-    public OtlpSink start(Front front) throws IOException {
-        LeaderServices duties = new LeaderServices(front.duties(), engine.log(), engine.consumer(), base.store());
-        base.hook().addDisposable(duties.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-        base.hook().addDisposable(duties, ShutdownOrder.PERIODIC_TASKS);
-        return duties.otlp;
+    public OtlpSink start(Features features) throws IOException {
+        LeaderServices leaderServices =
+                new LeaderServices(features.leaderServices(), engine.log(), engine.consumer(), core.store());
+        core.hook().addDisposable(leaderServices.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
+        core.hook().addDisposable(leaderServices, ShutdownOrder.PERIODIC_TASKS);
+        return leaderServices.otlp;
     }
 
     @Override
     public Store documents() {
-        return base.store();
+        return core.store();
     }
 
     @Override
-    public RetentionWatermarks horizons() {
+    public RetentionWatermarks watermarks() {
         return engine.watermarks();
     }
 
@@ -125,18 +127,18 @@ final class SingleBackend implements Backend {
 
     @Override
     public LiveSource live() {
-        return base.live();
+        return core.live();
     }
 
     @Override
     public ServerState ownState() {
-        return base.state(
+        return core.state(
                 engine.consumer().state(),
                 engine.logBytes(),
                 engine.failedWrites(),
                 engine.traces().expiredBeforeMillis(),
                 engine.retentionNotice().stream().toList(),
-                presence == null ? null : presence.leaving(),
+                registration == null ? null : registration.readinessFailure(),
                 null);
     }
 
@@ -161,7 +163,7 @@ final class SingleBackend implements Backend {
 
     @Override
     public List<String> clientAddresses() {
-        return base.settings().advertised(base.receiver().address().getPort());
+        return core.settings().advertised(core.receiver().address().getPort());
     }
 
     @Override

@@ -129,14 +129,14 @@ public final class Wiring {
         }
     }
 
-    private Backend.Base makeBase() throws IOException {
-        PeriodicTasks chores = new PeriodicTasks(new TaskSupervisor(clock));
-        hook.addDisposable(chores, ShutdownOrder.PERIODIC_TASKS);
-        chores.supervisor().watch(() -> receiver.hasStopped() ? List.of("A receiver thread has stopped") : List.of());
-        RuntimeSettings tunables = new RuntimeSettings(settings, clock);
+    private CoreServices openCore() throws IOException {
+        PeriodicTasks tasks = new PeriodicTasks(new TaskSupervisor(clock));
+        hook.addDisposable(tasks, ShutdownOrder.PERIODIC_TASKS);
+        tasks.supervisor().watch(() -> receiver.hasStopped() ? List.of("A receiver thread has stopped") : List.of());
+        RuntimeSettings runtimeSettings = new RuntimeSettings(settings, clock);
         PluginLoader plugins = new PluginLoader(
                 settings.get(Setting.PLUGINS),
-                BuiltInAnalyzers.all(tunables.slowCalls::at),
+                BuiltInAnalyzers.all(runtimeSettings.slowCalls::at),
                 SenderTypes.BUILT_IN_NAMES);
         hook.addDisposable(plugins::close, ShutdownOrder.UNLOCK);
 
@@ -152,46 +152,43 @@ public final class Wiring {
                 new StoreLocation(settings.get(Setting.STORE_MODE), settings.get(Setting.STORE_URL), directory.store()),
                 directory.root().resolve("ID"));
         hook.addDisposable(store::close, ShutdownOrder.STORE);
-        chores.repeat("store-probe", PortableStore.PROBE_INTERVAL, store::probe);
-        tunables.restore(store);
-        LiveView live = new LiveView(tunables.names::at, memory.liveViewBytes(), clock);
+        tasks.repeat("store-probe", PortableStore.PROBE_INTERVAL, store::probe);
+        runtimeSettings.restore(store);
+        LiveView live = new LiveView(runtimeSettings.names::at, memory.liveViewBytes(), clock);
         RetentionClock retentionClock = new RetentionClock(store, settings.node(), clock);
-        chores.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
-        chores.repeat("data-directory", Duration.ofSeconds(10), directory::maintain);
-        return new Backend.Base(
+        tasks.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
+        tasks.repeat("data-directory", Duration.ofSeconds(10), directory::maintain);
+        return new CoreServices(
                 settings,
                 clock,
                 retentionClock,
                 hook,
-                chores,
+                tasks,
                 new EngineSettings(
                         settings.node(),
                         plugins.analyzers(),
                         Runtime.getRuntime().availableProcessors(),
                         settings.reportLimits(),
-                        tunables.names::at,
+                        runtimeSettings.names::at,
                         settings.get(Setting.CHECKPOINT_INTERVAL),
                         settings.retention(),
                         memory),
                 directory,
                 store,
-                tunables,
+                runtimeSettings,
                 plugins,
                 receiver,
                 live);
     }
 
     public AccountsFeature start() throws IOException {
-        Backend.Base base = makeBase();
-        RuntimeSettings tunables = base.tunables();
-        Backend backend = settings.isCluster()
-                ? new ClusterBackend(base, new NodeRegistration(base, http))
-                : new SingleBackend(
-                        base, settings.get(Setting.STORE_URL).isEmpty() ? null : new NodeRegistration(base, http));
-        tunables.saveTo(backend.documents());
-        AccountsFeature login = new AccountsFeature(
+        CoreServices core = openCore();
+        RuntimeSettings runtimeSettings = core.runtimeSettings();
+        Backend backend = settings.isCluster() ? new ClusterBackend(core, http) : new SingleBackend(core, http);
+        runtimeSettings.saveTo(backend.documents());
+        AccountsFeature accounts = new AccountsFeature(
                 settings,
-                base.directory(),
+                core.directory(),
                 backend.documents(),
                 backend.link().map(link -> link.peers().membership().secret()),
                 http,
@@ -201,10 +198,10 @@ public final class Wiring {
                 settings,
                 listeners,
                 backend,
-                tunables::sampleOf,
-                base.retentionClock(),
-                base.store(),
-                base.chores(),
+                runtimeSettings::sampleOf,
+                core.retentionClock(),
+                core.store(),
+                core.tasks(),
                 hook,
                 memory,
                 clock);
@@ -214,50 +211,50 @@ public final class Wiring {
         FlowControlFeature flowControl = new FlowControlFeature(
                 backend.documents(),
                 rpc,
-                tunables.names::at,
+                runtimeSettings.names::at,
                 backend.instancesElsewhere(),
                 reports,
-                base.chores(),
+                core.tasks(),
                 clock);
         ingest.sessions.onRegistered(flowControl.pusher::welcome);
         AlertingFeature alerting = new AlertingFeature(
                 settings,
                 reports,
-                backend.horizons(),
+                backend.watermarks(),
                 flowControl.limits,
-                base.plugins().senderTypes(),
+                core.plugins().senderTypes(),
                 backend::wholeState,
-                login.consoleUrl(),
+                accounts.consoleUrl(),
                 clock);
-        OtlpSink otlp = backend.start(new Backend.Front(
-                login.accounts,
+        OtlpSink otlp = backend.start(new Backend.Features(
+                accounts.accounts,
                 flowControl.limits,
                 flowControl.pusher,
                 ingest,
-                new LeaderServices.Parts(ingest, alerting, base.chores().supervisor())));
-        ClockJumpDetector clockWatch = new ClockJumpDetector(base.retentionClock(), backend.outages(), clock);
-        base.chores().repeat("clock", Duration.ofSeconds(1), clockWatch::tick);
+                new LeaderServices.Parts(ingest, alerting, core.tasks().supervisor())));
+        ClockJumpDetector clockJumps = new ClockJumpDetector(core.retentionClock(), backend.outages(), clock);
+        core.tasks().repeat("clock", Duration.ofSeconds(1), clockJumps::tick);
         ingest.start(otlp);
 
         List<Api> apis = new ArrayList<>(List.of(
-                new ReportApi(caveats, backend.horizons(), base.plugins().jars(), clock),
+                new ReportApi(caveats, backend.watermarks(), core.plugins().jars(), clock),
                 new ChangesApi(reports, clock),
                 new OpenApiRoute(version),
-                login,
+                accounts,
                 new ConsoleFiles(),
-                new OperationsFeature(backend, base.store(), base.plugins().jars(), version, clock),
+                new OperationsFeature(backend, core.store(), core.plugins().jars(), version, clock),
                 ingest,
                 new CatReportApi(reports, clock, ZoneId.systemDefault()),
-                new SettingsApi(tunables, ingest.sessions::resendSettings),
+                new SettingsApi(runtimeSettings, ingest.sessions::resendSettings),
                 flowControl,
                 alerting,
-                new LiveApi(backend.live(), base.live(), hook),
-                new TraceApi(new TraceReader(backend.traces()), tunables.names::at, caveats, clock)));
+                new LiveApi(backend.live(), core.live(), hook),
+                new TraceApi(new TraceReader(backend.traces()), runtimeSettings.names::at, caveats, clock)));
         Optional<PeerRoutes> peers =
                 backend.link().map(link -> new PeerRoutes(http.vertx(), link, memory.peerCallBytes()));
         peers.ifPresent(apis::add);
-        http.serve(login.accessControl(peers.isPresent() ? peers.get() : ClusterHooks.NONE), apis);
-        login.logHowToSignIn();
+        http.serve(accounts.accessControl(peers.isPresent() ? peers.get() : ClusterHooks.NONE), apis);
+        accounts.logHowToSignIn();
         LOG.info(
                 "Catamount {} is listening: CAT clients on {}, HTTP on {}, {}data in {}",
                 version,
@@ -266,8 +263,8 @@ public final class Wiring {
                 http.httpsPort().isEmpty()
                         ? ""
                         : "HTTPS on https://" + address(http.httpsPort().getAsInt()) + ", ",
-                base.directory().root());
-        return login;
+                core.directory().root());
+        return accounts;
     }
 
     private @Nullable SslContext tls() {

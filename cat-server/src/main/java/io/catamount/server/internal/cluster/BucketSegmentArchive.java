@@ -25,7 +25,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** The shelf in an S3-compatible bucket. Keys begin with their time, so a listing meets the oldest first. */
+/** The archive in an S3-compatible bucket. Keys begin with their time, so a listing meets the oldest first. */
 public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable {
     private static final Duration READ_PATIENCE = Duration.ofSeconds(10);
     private static final Duration WRITE_PATIENCE = Duration.ofSeconds(60);
@@ -51,7 +51,7 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     private final HealthProbe probe;
     private volatile long restUntilNanos = System.nanoTime();
 
-    /** What was put on the other shelf, before there was a bucket, is still read from there. */
+    /** What was put on the disk archive, before there was a bucket, is still read from there. */
     public BucketSegmentArchive(Address address, SegmentArchive formerly) throws IOException {
         this.address = address;
         this.formerly = formerly;

@@ -3,7 +3,7 @@ package io.catamount.server.internal.cluster;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.flowcontrol.LimitPusher;
 import io.catamount.server.internal.ingest.IngestFeature;
-import io.catamount.server.internal.ingest.RejectedSender;
+import io.catamount.server.internal.ingest.RejectedClient;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,8 +24,8 @@ public final class ClusterClients implements LimitPusher.PeerServers {
     private record Instances(Map<String, List<LimitPusher.Instance>> byDomain) {}
 
     private static final PeerCall<String, Client[]> CLIENTS = PeerCall.quick("clients", String.class, Client[].class);
-    private static final PeerCall<String, RejectedSender[]> REJECTED =
-            PeerCall.quick("turned-away", String.class, RejectedSender[].class);
+    private static final PeerCall<String, RejectedClient[]> REJECTED =
+            PeerCall.quick("turned-away", String.class, RejectedClient[].class);
     private static final PeerCall<String[], Instances> INSTANCES =
             PeerCall.quick("instances", String[].class, Instances.class);
 
@@ -35,9 +35,9 @@ public final class ClusterClients implements LimitPusher.PeerServers {
         this.peers = peers;
     }
 
-    /** Tells the others of this server's. */
+    /** Answers the other servers' questions about this server's clients. */
     public void serve(IngestFeature ingest, LimitPusher pusher) {
-        peers.serve(REJECTED, nothing -> ingest.ownRejectedSenders().toArray(RejectedSender[]::new));
+        peers.serve(REJECTED, nothing -> ingest.ownRejectedClients().toArray(RejectedClient[]::new));
         peers.serve(
                 CLIENTS,
                 nothing -> ingest.ownClients().stream()
@@ -62,7 +62,7 @@ public final class ClusterClients implements LimitPusher.PeerServers {
                 .toList();
     }
 
-    public List<RejectedSender> rejectedSenders() {
+    public List<RejectedClient> rejectedClients() {
         return peers.askOthers(REJECTED, "").all().stream().flatMap(Stream::of).toList();
     }
 

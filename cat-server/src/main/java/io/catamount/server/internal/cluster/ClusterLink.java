@@ -1,15 +1,55 @@
 package io.catamount.server.internal.cluster;
 
-/** What the routes of one server of a cluster need of the rest. */
-public interface ClusterLink {
-    PeerClient peers();
+import io.catamount.consumer.store.StoreException;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-    /** Takes in what was changed through other servers. */
-    void beforeChange();
+/** Lets any server of a cluster answer any request: it knows the leader, and keeps shared documents current. */
+public final class ClusterLink {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterLink.class);
+    private static final PeerCall<String, Boolean> REFRESH = PeerCall.quick("refresh", String.class, Boolean.class);
 
-    /** Has the others take in what was changed here, as the caller's next request may go to any of them. */
-    void afterChange();
+    private final PeerClient peers;
+    private final SharedDocuments documents;
+    private volatile boolean leader;
+
+    public ClusterLink(PeerClient peers, SharedDocuments documents) {
+        this.peers = peers;
+        this.documents = documents;
+        peers.serve(REFRESH, nothing -> {
+            documents.refresh();
+            return true;
+        });
+    }
+
+    public PeerClient peers() {
+        return peers;
+    }
+
+    /** Loads what was changed through other servers. */
+    void beforeChange() {
+        try {
+            documents.refresh();
+        } catch (IOException | StoreException e) {
+            // Signing in still works, and any other change will fail for the same reason.
+            LOG.debug("The shared documents could not be read", e);
+        }
+    }
+
+    /** Has the other servers load what was changed here, as the caller's next request may go to any of them. */
+    void afterChange() {
+        if (documents.takeChanged()) {
+            peers.askOthers(REFRESH, "");
+        }
+    }
 
     /** Whether the leader's services are running here. */
-    boolean isLeader();
+    boolean isLeader() {
+        return leader;
+    }
+
+    public void setLeader(boolean leader) {
+        this.leader = leader;
+    }
 }

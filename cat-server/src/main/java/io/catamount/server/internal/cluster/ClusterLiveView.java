@@ -57,7 +57,7 @@ public final class ClusterLiveView implements LiveSource, Disposable {
         thread.start();
     }
 
-    /** It never waits. What there is no room for is owned up to. */
+    /** Never waits. A block that does not fit the queue is reported as a gap. */
     public void accept(Block block, long receivedMillis) {
         if (waitingBytes.get() > maxBytes) {
             missedTrees.addAndGet(block.receivedTrees());
@@ -96,7 +96,7 @@ public final class ClusterLiveView implements LiveSource, Disposable {
         }
     }
 
-    /** Call it every second, on one thread. A server that goes takes its seconds with it. */
+    /** Call it every second, on one thread. A departed server's counts are lost, which is noted as a gap. */
     public void watchDepartures() {
         Set<Long> now = peers.membership().others().stream()
                 .map(ClusterMember::incarnation)

@@ -27,7 +27,7 @@ public record ClusterMember(
         boolean draining,
         boolean hasCatClients,
         long stalledSinceMillis) {
-    /** Its name in the consumer group. */
+    /** The server's client id in the consumer group. */
     public String clientId() {
         return "catamount-" + node + "-" + Long.toHexString(incarnation);
     }

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The cluster's servers. Kafka's consumer group says who is in it and who leads, and the store where each is. While either
- * is down, its last word stands. Safe for any thread.
+ * is down, its last answer is used. Safe for any thread.
  */
 public final class ClusterMembership {
     static final String CLUSTER = "cluster";
@@ -53,7 +53,7 @@ public final class ClusterMembership {
         secret = requireNonNull(store.list(CLUSTER).get("secret"));
     }
 
-    /** By which the servers know each other. */
+    /** The secret with which servers authenticate to each other. */
     public String secret() {
         return secret;
     }
@@ -97,7 +97,7 @@ public final class ClusterMembership {
         return select(one -> one.pollsSince < QUIET_POLLS && (isInGroup(one) || one.pollsSince <= 1));
     }
 
-    /** Those that have fallen silent without stopping cleanly. */
+    /** The servers that have fallen silent without stopping cleanly. */
     public List<ClusterMember> lost() {
         return select(one -> one.pollsSince >= QUIET_POLLS);
     }

@@ -19,7 +19,7 @@ public final class ClusterOtlp implements OtlpSink {
     @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
     private record Request(OtlpSignal signal, byte[] protobuf, String peer) {}
 
-    /** With a refusal, nothing was taken, for the receipt's reason. */
+    /** With a refusal, the whole request was rejected, and the receipt has the reason. */
     private record Outcome(PartialSuccess receipt, @Nullable RefusalReason refusal) {}
 
     private static final PeerCall<Request, Outcome> EXPORT = PeerCall.slow("otlp", Request.class, Outcome.class);
@@ -35,7 +35,7 @@ public final class ClusterOtlp implements OtlpSink {
         peers.serveLater(EXPORT, this::exportHere);
     }
 
-    /** Null when this server's term ends. */
+    /** Sets the local intake when this server becomes the leader, and null when it stops leading. */
     public void lead(@Nullable OtlpSink intake) {
         own = intake;
     }

@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.LongStream;
 
-/** Notices the {@link OutageHistory} that come of servers' stops and of Kafka's. Safe for any thread. */
+/** Records in the {@link OutageHistory} when servers or Kafka were down. Safe for any thread. */
 public final class ClusterOutages {
     public static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
@@ -74,11 +74,11 @@ public final class ClusterOutages {
         }
     }
 
-    /** Owns up to the trees that any server holds because Kafka takes nothing. */
-    public static CaveatSource heldBack(KafkaIntake own, ClusterMembership roster) {
+    /** A caveat for the trees that any server buffers while Kafka refuses writes. */
+    public static CaveatSource heldBack(KafkaIntake own, ClusterMembership membership) {
         return (analyzer, domain, fromMillis, toMillis) -> LongStream.concat(
                                 own.stalledSinceMillis().stream(),
-                                roster.others().stream().mapToLong(ClusterMember::stalledSinceMillis))
+                                membership.others().stream().mapToLong(ClusterMember::stalledSinceMillis))
                         .anyMatch(since -> since > 0 && since - OutageHistory.MARGIN_MILLIS < toMillis)
                 ? List.of(new Caveat(
                         Caveat.Reason.LAGGING,

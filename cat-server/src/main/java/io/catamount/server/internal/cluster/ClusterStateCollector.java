@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 
 /** The state of this server, and of the whole cluster. Safe for any thread. */
 public final class ClusterStateCollector {
-    private record Partition(long fence, long nextKafkaOffset, TreeTotals ledger, boolean behind) {}
+    private record Partition(long fence, long nextKafkaOffset, TreeTotals totals, boolean behind) {}
 
-    /** The engine's books are of its partitions. */
+    /** The engine's tree counts are of its partitions. */
     private record Status(
             EngineState engine,
             Map<Integer, Partition> partitions,
@@ -38,11 +38,11 @@ public final class ClusterStateCollector {
     private static final PeerCall<String, Status> STATUS = PeerCall.quick("status", String.class, Status.class);
     private static final long LOST_SHOWN_MILLIS = Duration.ofDays(1).toMillis();
 
-    /** What is known of the whole. */
+    /** The merged state of all servers. */
     public record ClusterWide(EngineState engine, ClusterState cluster, List<String> problems) {}
 
     private final PeerClient peers;
-    private final OwnedPartitions holdings;
+    private final OwnedPartitions ownedPartitions;
     private final GroupReader reader;
     private final KafkaIntake intake;
     private final KafkaTopic topic;
@@ -50,7 +50,7 @@ public final class ClusterStateCollector {
     private final IntSupplier connections;
     private final Clock clock;
 
-    /** A partition's books go back while a new owner reads it again, and are not heard at all while it has none. */
+    /** A partition's totals go back while a new owner reads it again, and are not heard at all while it has none. */
     private final Map<Integer, TreeTotals> fullest = new HashMap<>();
 
     private long countedSoFar;
@@ -58,7 +58,7 @@ public final class ClusterStateCollector {
     /** {@code localProblems} are those that this server's state shows in any case, and that the others must be told. */
     public ClusterStateCollector(
             PeerClient peers,
-            OwnedPartitions holdings,
+            OwnedPartitions ownedPartitions,
             GroupReader reader,
             KafkaIntake intake,
             KafkaTopic topic,
@@ -66,7 +66,7 @@ public final class ClusterStateCollector {
             IntSupplier connections,
             Clock clock) {
         this.peers = peers;
-        this.holdings = holdings;
+        this.ownedPartitions = ownedPartitions;
         this.reader = reader;
         this.intake = intake;
         this.topic = topic;
@@ -78,11 +78,11 @@ public final class ClusterStateCollector {
 
     /** This server alone. It does not wait. */
     public EngineState own() {
-        return stateOf(holdings.snapshot());
+        return stateOf(ownedPartitions.snapshot());
     }
 
     public List<String> ownProblems() {
-        return Stream.concat(reader.problem().stream(), holdings.archiveProblem().stream())
+        return Stream.concat(reader.problem().stream(), ownedPartitions.archiveProblem().stream())
                 .toList();
     }
 
@@ -105,7 +105,7 @@ public final class ClusterStateCollector {
     private Status status() {
         // In this order, a tree that moves on meanwhile is pending twice for a moment, and is never missed.
         KafkaIntake.Unread unread = intake.unread();
-        OwnedPartitions.Snapshot held = holdings.snapshot();
+        OwnedPartitions.Snapshot held = ownedPartitions.snapshot();
         EngineState engine = stateOf(held);
         Map<Integer, Partition> owned = new TreeMap<>();
         if (held.engine() != null) {
@@ -116,7 +116,7 @@ public final class ClusterStateCollector {
         List<String> problems = new ArrayList<>(ownProblems());
         problems.addAll(localProblems.get());
         intake.problem().ifPresent(problem -> problems.add("Intake is held back: " + problem));
-        return new Status(engine, owned, unread, problems, holdings.isLeader(), connections.getAsInt());
+        return new Status(engine, owned, unread, problems, ownedPartitions.isLeader(), connections.getAsInt());
     }
 
     /** It asks every server. Call it every few seconds in any case, so that what has been read stops being remembered. */
@@ -136,7 +136,7 @@ public final class ClusterStateCollector {
         List<EngineState> engines = replies.all().stream().map(Status::engine).toList();
         return new ClusterWide(
                 new EngineState(
-                        books(replies.all(), owners, current),
+                        treeCounts(replies.all(), owners, current),
                         own.recovered(),
                         engines.stream().anyMatch(EngineState::pushingBack),
                         own.logProblem(),
@@ -156,13 +156,13 @@ public final class ClusterStateCollector {
                 problems(replies, current));
     }
 
-    private synchronized EngineState.TreeCounts books(
+    private synchronized EngineState.TreeCounts treeCounts(
             List<Status> all, List<Status> owners, Map<Integer, Partition> current) {
         current.forEach((number, partition) ->
-                fullest.merge(number, partition.ledger, (known, now) -> now.total() >= known.total() ? now : known));
-        TreeTotals ledger = fullest.values().stream().reduce(TreeTotals.EMPTY, TreeTotals::plus);
+                fullest.merge(number, partition.totals, (known, now) -> now.total() >= known.total() ? now : known));
+        TreeTotals totals = fullest.values().stream().reduce(TreeTotals.EMPTY, TreeTotals::plus);
         countedSoFar = Math.min(
-                ledger.accepted(),
+                totals.accepted(),
                 Math.max(
                         countedSoFar,
                         owners.stream()
@@ -177,12 +177,12 @@ public final class ClusterStateCollector {
             }
         }
         return new EngineState.TreeCounts(
-                ledger.total() + unread,
+                totals.total() + unread,
                 countedSoFar,
-                ledger.duplicates(),
-                ledger.refused(),
-                ledger.accepted() - countedSoFar + unread,
-                ledger.refusedByReason());
+                totals.duplicates(),
+                totals.refused(),
+                totals.accepted() - countedSoFar + unread,
+                totals.refusedByReason());
     }
 
     private static List<EngineState.Analyzer> analyzers(List<Status> owners) {
@@ -216,22 +216,22 @@ public final class ClusterStateCollector {
                 .boxed()
                 .toList();
         if (!unowned.isEmpty()) {
-            problems.add("No server answers for the partitions " + unowned + ", so the books may be short.");
+            problems.add("No server answers for the partitions " + unowned + ", so the tree counts may be too low.");
         }
         if (current.values().stream().anyMatch(Partition::behind)) {
-            problems.add("Counting is catching up with Kafka, so the books may be short.");
+            problems.add("Counting is catching up with Kafka, so the tree counts may be too low.");
         }
         return problems;
     }
 
     private ClusterState describe(PeerClient.Replies<Status> replies) {
-        ClusterMembership roster = peers.membership();
+        ClusterMembership membership = peers.membership();
         Stream<ClusterMember> lost =
-                roster.lost().stream().filter(member -> clock.millis() - member.beatMillis() < LOST_SHOWN_MILLIS);
+                membership.lost().stream().filter(member -> clock.millis() - member.beatMillis() < LOST_SHOWN_MILLIS);
         return new ClusterState(
-                roster.self().node(),
+                membership.self().node(),
                 topic.partitions(),
-                Stream.of(Stream.of(roster.self()), roster.others().stream(), lost)
+                Stream.of(Stream.of(membership.self()), membership.others().stream(), lost)
                         .flatMap(members -> members)
                         .sorted(Comparator.comparingInt(ClusterMember::node))
                         .map(member -> {

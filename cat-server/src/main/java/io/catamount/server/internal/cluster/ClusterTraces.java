@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 
 /** The traces of all partitions, each looked up by its owner. */
 public final class ClusterTraces implements TraceSource {
-    /** More than a trace may have, so that its gatherer is the one to notice. */
+    /** More than a trace may have, so that the {@code TraceCollector} notices the excess. */
     private static final int MAX_TREES = 5_000;
 
     private static final int MAX_BYTES = 48 << 20;
@@ -43,7 +43,7 @@ public final class ClusterTraces implements TraceSource {
     /** One tree, as a block of its own. */
     @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
     private record Excerpt(long offset, int tree, long receivedMillis, byte[] block) implements StoredBlock {
-        /** Its gatherer tells blocks apart by their offsets. */
+        /** The {@code TraceCollector} tells blocks apart by their offsets. */
         @Override
         public Long key() {
             return offset + 0x9E3779B97F4A7C15L * tree;
@@ -67,15 +67,15 @@ public final class ClusterTraces implements TraceSource {
             PeerCall.slow("search", TraceQuery.class, Searched.class);
 
     private final PeerClient peers;
-    private final OwnedPartitions holdings;
+    private final OwnedPartitions ownedPartitions;
     private final IntSupplier partitions;
     private final LongFunction<NameRules> rules;
     private final AtomicLong expiredBeforeMillis = new AtomicLong();
 
     public ClusterTraces(
-            PeerClient peers, OwnedPartitions holdings, IntSupplier partitions, LongFunction<NameRules> rules) {
+            PeerClient peers, OwnedPartitions ownedPartitions, IntSupplier partitions, LongFunction<NameRules> rules) {
         this.peers = peers;
-        this.holdings = holdings;
+        this.ownedPartitions = ownedPartitions;
         this.partitions = partitions;
         this.rules = rules;
         peers.serve(LOCATE, this::locateHere);
@@ -147,13 +147,13 @@ public final class ClusterTraces implements TraceSource {
     }
 
     private Searched searchHere(TraceQuery query) throws IOException {
-        Collection<PartitionLog> logs = holdings.partitions().values();
+        Collection<PartitionLog> logs = ownedPartitions.partitions().values();
         Coverage reach = reachOf(logs);
         return new Searched(reach, new LogTraces(logs, rules).search(query));
     }
 
     private Located locateHere(TreeKeys keys) throws IOException {
-        Collection<PartitionLog> logs = holdings.partitions().values();
+        Collection<PartitionLog> logs = ownedPartitions.partitions().values();
         Excerpts found = new Excerpts(keys);
         Set<Integer> whole = reachOf(logs).partitions;
         new LogTraces(logs, rules).locate(keys, found);

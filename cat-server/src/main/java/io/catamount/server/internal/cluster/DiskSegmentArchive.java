@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The shelf of a cluster with no bucket. A segment stays on the server that sealed it, which the others ask for it. */
+/** The archive of a cluster with no bucket. A segment stays on the server that sealed it, which the others ask for it. */
 public final class DiskSegmentArchive implements SegmentArchive {
     private static final Pattern FILE = Pattern.compile("node(\\d{1,4})-(\\d{13})-[0-9a-f-]{36}\\.(log|idx)");
 

@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * This server's member of the consumer group. It reads the partitions that Kafka gives it into the {@link OwnedPartitions}.
  *
  * <p>Kafka's own offsets are never committed: each partition is read from the store's resume point. Whatever goes wrong,
- * from a lost lease to a full disk, all is let go and claimed afresh, which is the same path as a takeover.
+ * from a lost lease to a full disk, all partitions are released and claimed again, which is the same path as a takeover.
  */
 public final class GroupReader implements Disposable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupReader.class);
@@ -48,12 +48,12 @@ public final class GroupReader implements Disposable {
     private static final Duration LEAVE = Duration.ofSeconds(5);
     private static final Duration STOP = Duration.ofSeconds(90);
 
-    /** Is told when records of these times were not in Kafka, where they should have been. */
+    /** Is told of a time range whose records Kafka deleted before they were read. */
     public interface GapListener {
         void missed(long fromMillis, long toMillis);
     }
 
-    /** How the reading of one partition goes. */
+    /** One partition's read progress. */
     private static final class Progress {
         long endAtStart = -1;
         long caughtUpNanos = System.nanoTime();
@@ -62,7 +62,7 @@ public final class GroupReader implements Disposable {
     private final KafkaTopic topic;
     private final KafkaConsumer<byte[], byte[]> kafka;
     private final TopicHistory history;
-    private final OwnedPartitions holdings;
+    private final OwnedPartitions ownedPartitions;
     private final GapListener gaps;
     private final Clock clock;
     private final Thread thread;
@@ -77,20 +77,20 @@ public final class GroupReader implements Disposable {
             KafkaTopic topic,
             TopicHistory history,
             String clientId,
-            OwnedPartitions holdings,
+            OwnedPartitions ownedPartitions,
             GapListener gaps,
             TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
         this.history = history;
-        this.holdings = holdings;
+        this.ownedPartitions = ownedPartitions;
         this.gaps = gaps;
         this.clock = clock;
         kafka = topic.settings().newConsumer(clientId);
         thread = supervisor.threads("kafka-group").newThread(this::run);
     }
 
-    /** Some of the user's properties are judged only by the broker, so with any it waits a while to be let into the group. */
+    /** Some of the user's properties are validated only by the broker, so with any it waits a while to be let into the group. */
     public void start() throws IOException {
         thread.start();
         if (!topic.settings().given().isEmpty()) {
@@ -127,7 +127,7 @@ public final class GroupReader implements Disposable {
                         LOG.error("This server lets its partitions go, and will claim them again: {}", e.toString());
                     }
                     problem = "This server cannot count its partitions: " + (e instanceof Error ? e : e.getMessage());
-                    holdings.abandon();
+                    ownedPartitions.abandon();
                     kafka.pause(kafka.assignment());
                     boolean unused = stopping.await(RETRY_MILLIS, TimeUnit.MILLISECONDS);
                 }
@@ -136,7 +136,7 @@ public final class GroupReader implements Disposable {
             Thread.currentThread().interrupt();
         } finally {
             // Before it leaves the group, so that the next owners find all that it has counted.
-            holdings.handOver(holdings.partitions().keySet());
+            ownedPartitions.handOver(ownedPartitions.partitions().keySet());
             kafka.close(CloseOptions.timeout(LEAVE));
         }
     }
@@ -145,30 +145,30 @@ public final class GroupReader implements Disposable {
         for (ConsumerRecord<byte[], byte[]> record : kafka.poll(POLL)) {
             take(record);
         }
-        if (holdings.isFenced()) {
+        if (ownedPartitions.isFenced()) {
             throw new IOException("another server has claimed one of them, or the store has gone back");
         }
         Set<TopicPartition> assigned = kafka.assignment();
-        for (PartitionLog opened : holdings.assign(assigned.stream()
+        for (PartitionLog opened : ownedPartitions.assign(assigned.stream()
                 .map(TopicPartition::partition)
                 .filter(number -> number < topic.partitions())
                 .collect(Collectors.toSet()))) {
             resume(opened);
             progress.put(opened.number(), new Progress());
         }
-        if (holdings.isFull()) {
-            problem = "Counting waits, as the disk cap is reached by segments that cannot be shelved yet.";
+        if (ownedPartitions.isFull()) {
+            problem = "Counting waits, as the disk cap is reached by segments that cannot be archived yet.";
             kafka.pause(assigned);
         } else {
             problem = null;
             kafka.resume(assigned);
         }
-        for (PartitionLog log : holdings.partitions().values()) {
+        for (PartitionLog log : ownedPartitions.partitions().values()) {
             log.sealIfOld();
             log.setBehind(isBehind(log));
         }
-        recovered =
-                recovered || (joined && holdings.partitions().values().stream().noneMatch(PartitionLog::isBehind));
+        recovered = recovered
+                || (joined && ownedPartitions.partitions().values().stream().noneMatch(PartitionLog::isBehind));
     }
 
     private void resume(PartitionLog log) {
@@ -200,7 +200,7 @@ public final class GroupReader implements Disposable {
     }
 
     private void take(ConsumerRecord<byte[], byte[]> record) throws IOException, InterruptedException {
-        PartitionLog log = holdings.partitions().get(record.partition());
+        PartitionLog log = ownedPartitions.partitions().get(record.partition());
         if (log == null) {
             return;
         }
@@ -246,17 +246,18 @@ public final class GroupReader implements Disposable {
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            holdings.handOver(partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
+            ownedPartitions.handOver(
+                    partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
         }
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
             LOG.warn("Kafka has given this server's partitions to others, as it had not heard from it");
-            holdings.abandon();
+            ownedPartitions.abandon();
         }
     }
 
-    /** Has it leave the group, and does not wait. */
+    /** Asks the reader to leave the consumer group. Does not wait. */
     public void leave() {
         stopping.countDown();
     }

@@ -67,7 +67,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         }
     }
 
-    /** The trees that this server has taken, and that no partition's books may have yet. */
+    /** The trees that this server has taken, and that no partition's totals may have yet. */
     record Unread(long notInKafka, List<SentBlocks.Run> inKafka) {}
 
     private final KafkaTopic topic;
@@ -122,7 +122,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
                 block.producer() == 0 ? turn : Math.floorMod(Long.hashCode(block.producer()), producerPartitions));
     }
 
-    /** For the one who owns this partition, and needs to read again what it wrote. */
+    /** Sends to a fixed partition, for its owner to read back. */
     public PartitionIntake into(int partition) {
         return new PartitionIntake(this, partition);
     }

@@ -52,7 +52,7 @@ public record KafkaSettings(
                         name -> name, name -> properties.getProperty(name).strip()));
     }
 
-    /** Has Kafka's clients judge the user's properties, which they do only when they are made. */
+    /** Has Kafka's clients validate the user's properties, which they do only when they are made. */
     void check(int maxRecordBytes) throws IOException {
         if (given.containsKey("transactional.id")) {
             throw new IOException("kafka-config must not set transactional.id, as the servers use no transactions");

@@ -8,7 +8,7 @@ import io.catamount.consumer.store.Store;
 import io.catamount.store.internal.document.ForwardingStore;
 import java.util.UUID;
 
-/** The store as one leader's term has it. Once a later term has begun, it changes no document. */
+/** The leader's fenced view of the store. Its writes fail once another server has become the leader. */
 final class LeaderStore extends ForwardingStore {
     private final Document term =
             new Document(ClusterMembership.CLUSTER, "leader", UUID.randomUUID().toString());

@@ -6,13 +6,14 @@ import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.store.Store;
 import java.io.IOException;
 
-/** What the owner of the first partition does for the whole cluster, for as long as it is that. */
+/** The cluster-wide services that the leader runs. The leader is the owner of the first partition. */
 public interface Leadership extends Disposable {
     int PARTITION = 0;
 
-    /** Begins a term. */
+    /** Starts the services when this server becomes the leader. */
     interface Factory {
-        Leadership begin(MessageLog firstPartition, MessageConsumer intoIt, Store fenced) throws IOException;
+        Leadership begin(MessageLog firstPartition, MessageConsumer partitionIntake, Store fencedStore)
+                throws IOException;
     }
 
     /** The first offset of that partition which the next leader would need to read. */

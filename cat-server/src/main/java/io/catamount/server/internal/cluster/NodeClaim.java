@@ -21,13 +21,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A server's place in a shared store, which no second one may have. Servers' clocks are never compared: a holder is alive if
+ * A server's exclusive claim on its node number, as a document in the shared store. Servers' clocks are never compared: a holder is alive if
  * its document changes while another watches. Safe for any thread.
  */
 public final class NodeClaim {
     public static final Duration BEAT = Duration.ofSeconds(1);
 
-    /** The place of a server that is in no cluster, whatever its number. */
+    /** The key of a server that is in no cluster, whatever its number. */
     public static final String ALONE = "alone";
 
     private static final Logger LOG = LoggerFactory.getLogger(NodeClaim.class);
@@ -42,7 +42,7 @@ public final class NodeClaim {
     private volatile boolean draining;
     private boolean released;
 
-    /** It takes some seconds if the place was last held from another data directory and not given up. */
+    /** Takes some seconds if the last holder used another data directory and did not stop cleanly. */
     public NodeClaim(Store store, String key, ClusterMember member, Clock clock) throws IOException {
         this.store = store;
         this.key = key;

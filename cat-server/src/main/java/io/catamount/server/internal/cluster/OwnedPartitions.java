@@ -38,13 +38,13 @@ import org.slf4j.LoggerFactory;
 public final class OwnedPartitions {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedPartitions.class);
 
-    /** What it makes its parts from. */
+    /** What partition logs, the engine and the leadership are built from. */
     public record Parts(
             Path directory,
             PartitionLog.Config around,
             IntSupplier allPartitions,
             LongSupplier diskCapBytes,
-            Supplier<Optional<String>> shelfProbe,
+            Supplier<Optional<String>> archiveProbe,
             KafkaIntake intake,
             Function<MessageLog, RealtimeConsumer> engines,
             Leadership.Factory leaderships) {}
@@ -101,10 +101,10 @@ public final class OwnedPartitions {
     }
 
     Optional<String> archiveProblem() {
-        return Optional.ofNullable(archiveProblem).or(parts.shelfProbe);
+        return Optional.ofNullable(archiveProblem).or(parts.archiveProbe);
     }
 
-    /** Sees to it that these are being counted, and returns those that it had to open. */
+    /** Starts counting these partitions, and returns those that were not open yet. */
     List<PartitionLog> assign(Set<Integer> assigned) throws IOException {
         if (assigned.isEmpty()
                 || (snapshot.engine != null && partitions().keySet().equals(assigned))) {
@@ -135,7 +135,7 @@ public final class OwnedPartitions {
         LOG.info(
                 "This server counts the partitions {}{}",
                 partitions().keySet(),
-                isLeader() ? ", and judges the alerts" : "");
+                isLeader() ? ", and evaluates the alerts" : "");
         return opened;
     }
 
@@ -158,11 +158,11 @@ public final class OwnedPartitions {
                 }
             }
         } catch (UncheckedIOException e) {
-            LOG.debug("A segment was shelved while the folder was being tidied", e);
+            LOG.debug("A segment was archived while the folder was being tidied", e);
         }
     }
 
-    /** Saves all that it can of these, so that their next owners have little to do again, and lets them go. */
+    /** Checkpoints and releases these partitions, so that their next owners replay little. */
     void handOver(Set<Integer> numbers) {
         if (numbers.isEmpty()) {
             return;
@@ -170,7 +170,7 @@ public final class OwnedPartitions {
         RealtimeConsumer stopped = stopEngine();
         for (PartitionLog log : partitions().values()) {
             if (stopped != null && numbers.contains(log.number())) {
-                tolerating("shelve the last segment", () -> {
+                tolerating("archive the last segment", () -> {
                     log.seal();
                     archive(log, stopped);
                 });
@@ -179,7 +179,7 @@ public final class OwnedPartitions {
         release(numbers);
     }
 
-    /** Lets all go, for when others may own them already. */
+    /** Releases every partition without a checkpoint, as other servers may own them already. */
     void abandon() {
         stopEngine();
         release(partitions().keySet());
@@ -210,7 +210,7 @@ public final class OwnedPartitions {
                 .forEach(log -> tolerating("close a partition", log::close));
     }
 
-    /** Nothing is lost by it: the next owner reads Kafka again. */
+    /** A failure here loses nothing: the next owner reads Kafka again. */
     private static void tolerating(String what, Disposable step) {
         try {
             step.destroy();
@@ -222,7 +222,7 @@ public final class OwnedPartitions {
         }
     }
 
-    /** Moves the segments that every analyzer has saved to the shelf. Call it every second or so. */
+    /** Moves the segments that every analyzer has saved to the archive. Call it every second or so. */
     public void archive() throws IOException {
         Snapshot now = snapshot;
         RealtimeConsumer engine = now.engine;
@@ -244,7 +244,7 @@ public final class OwnedPartitions {
             fenced = true;
         } catch (IOException e) {
             archiveProblem =
-                    "Traces wait on this server's disk and in Kafka, as they cannot be shelved: " + e.getMessage();
+                    "Traces wait on this server's disk and in Kafka, as they cannot be archived: " + e.getMessage();
             throw e;
         }
     }

@@ -77,13 +77,13 @@ public final class PeerClient {
     private final HttpClient http;
     private final Map<String, Endpoint<?, ?>> served = new ConcurrentHashMap<>();
 
-    public PeerClient(ClusterMembership roster) throws IOException {
-        this.membership = roster;
+    public PeerClient(ClusterMembership membership) throws IOException {
+        this.membership = membership;
         http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(2))
                 .proxy(HttpClient.Builder.NO_PROXY)
-                .sslContext(PublishedCertificates.trusting(roster::others))
+                .sslContext(PublishedCertificates.trusting(membership::others))
                 .build();
     }
 
@@ -153,7 +153,7 @@ public final class PeerClient {
                 });
     }
 
-    /** Any request, as one of the cluster. The patience is for all of the answer. */
+    /** Sends any request with the cluster's credentials. The timeout covers the whole response. */
     public CompletableFuture<HttpResponse<byte[]>> send(
             ClusterMember member,
             String method,

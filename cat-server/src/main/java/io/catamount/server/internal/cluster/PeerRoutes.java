@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What the servers of a cluster ask each other, and the way to the leader for the routes that only it has. */
+/** Serves the calls between servers, and forwards leader-only routes to the leader. */
 public final class PeerRoutes implements Api, ClusterHooks {
     private static final int MAX_CALL_BYTES = 20 << 20;
     private static final Duration LEADER_PATIENCE = Duration.ofMinutes(2);
@@ -171,6 +171,6 @@ public final class PeerRoutes implements Api, ClusterHooks {
         return new ProblemException(
                 503,
                 "unreachable",
-                "The server that judges alerts does not answer. Another takes over within seconds, if Kafka and the store are up.");
+                "The server that evaluates alerts does not answer. Another takes over within seconds, if Kafka and the store are up.");
     }
 }

@@ -41,7 +41,7 @@ public final class PublishedCertificates extends X509ExtendedTrustManager {
         }
     }
 
-    /** That of the first certificate in a PEM file. */
+    /** The fingerprint of the first certificate in a PEM file. */
     public static String fingerprintOf(Path chain) throws IOException {
         try (InputStream pem = Files.newInputStream(chain)) {
             return fingerprintOf(CertificateFactory.getInstance("X.509").generateCertificate(pem));

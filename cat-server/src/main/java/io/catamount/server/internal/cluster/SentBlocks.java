@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What one server has put in Kafka and no owner is known to have read, so that the books show it as pending. For one thread. */
+/** What one server has put in Kafka and no owner is known to have read, so that the tree counts show it as pending. For one thread. */
 final class SentBlocks {
     /** Past this, runs grow longer instead. One that is partly read is then pending as a whole. */
     private static final int MAX_RUNS = 100;

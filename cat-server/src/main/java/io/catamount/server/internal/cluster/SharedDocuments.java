@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class SharedDocuments extends ForwardingStore {
     private static final String REVISIONS = "revisions";
 
-    /** Makes up for a server that died between a change and its notice. */
+    /** The interval of full reloads, in case a server died between a change and its notice. */
     private static final int POLLS_BETWEEN_RELOADS = 60;
 
     private final Set<String> shared;

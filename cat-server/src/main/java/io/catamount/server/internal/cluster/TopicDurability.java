@@ -9,7 +9,7 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.TopicDescription;
 
-/** What a topic with so many copies must be like, so that it keeps every record that it has acknowledged until it is shelved. */
+/** The settings that a topic with this replication factor needs, so that it keeps every record that it has acknowledged until it is archived. */
 record TopicDurability(int replicas) {
     /** A record is in Kafka alone for up to an hour, and as long again is left for an outage. */
     private static final Duration LEAST_RETENTION = Duration.ofHours(2);
@@ -33,7 +33,7 @@ record TopicDurability(int replicas) {
         return replicas >= 3 ? 2 : 1;
     }
 
-    /** Each as what the topic needs. A setting that the broker does not have is not judged. */
+    /** Describes each unsafe setting by the value that it needs. Settings that the broker lacks are skipped. */
     List<String> faults(TopicDescription topic, Config config) {
         List<String> faults = new ArrayList<>();
         int fewest = topic.partitions().stream()

@@ -21,22 +21,24 @@ public final class UnsavedCountsCollector implements ClusterReports.Owners {
     private final PeerClient peers;
     private final IntSupplier partitions;
 
-    public UnsavedCountsCollector(PeerClient peers, OwnedPartitions holdings, IntSupplier partitions) {
+    public UnsavedCountsCollector(PeerClient peers, OwnedPartitions ownedPartitions, IntSupplier partitions) {
         this.peers = peers;
         this.partitions = partitions;
         peers.serve(UNSAVED, question -> {
-            Optional<RealtimeConsumer> engine = holdings.engine();
+            Optional<RealtimeConsumer> engine = ownedPartitions.engine();
             return engine.isPresent() ? engine.get().unsaved(question) : new byte[0];
         });
         peers.serve(
                 DOMAINS,
-                nothing -> holdings.engine()
+                nothing -> ownedPartitions
+                        .engine()
                         .map(RealtimeConsumer::openDomains)
                         .orElse(Set.of())
                         .toArray(String[]::new));
         peers.serveLater(
                 CHECKPOINT,
-                nothing -> holdings.engine()
+                nothing -> ownedPartitions
+                        .engine()
                         .map(RealtimeConsumer::checkpoint)
                         .orElse(CompletableFuture.completedFuture(null))
                         .thenApply(saved -> true)

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code /api/v1/clients} and {@code /api/v1/intake}: who sends, and who may. Both suppliers cover all servers of a cluster. */
 record ClientApi(
         Supplier<Stream<ConnectedClient>> clients,
-        Supplier<Stream<RejectedSender>> rejected,
+        Supplier<Stream<RejectedClient>> rejected,
         IngestGuard guard,
         HttpListener http)
         implements Api {
@@ -44,9 +44,9 @@ record ClientApi(
             @Doc("The port without TLS, where CAT's clients find the router.")
             int httpPort,
 
-            List<TurnedAwaySender> turnedAway) {}
+            List<RejectedConnection> turnedAway) {}
 
-    record TurnedAwaySender(
+    record RejectedConnection(
             @Doc("Unknown for a failed handshake on an HTTP port.") @Nullable
             String address,
 
@@ -98,9 +98,9 @@ record ClientApi(
                         : networks.stream().map(CidrRange::toString).toList(),
                 http.port(),
                 rejected.get()
-                        .sorted(Comparator.comparingLong(RejectedSender::lastMillis)
+                        .sorted(Comparator.comparingLong(RejectedClient::lastMillis)
                                 .reversed())
-                        .map(one -> new TurnedAwaySender(
+                        .map(one -> new RejectedConnection(
                                 one.address(),
                                 one.protocol(),
                                 one.domain(),

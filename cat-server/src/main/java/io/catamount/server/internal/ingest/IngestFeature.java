@@ -53,7 +53,7 @@ public final class IngestFeature implements Api {
             return List.of();
         }
 
-        default List<RejectedSender> rejectedElsewhere() {
+        default List<RejectedClient> rejectedElsewhere() {
             return List.of();
         }
     }
@@ -147,7 +147,7 @@ public final class IngestFeature implements Api {
                 .toList();
     }
 
-    public List<RejectedSender> ownRejectedSenders() {
+    public List<RejectedClient> ownRejectedClients() {
         return listeners.guard.rejected().recent();
     }
 
@@ -161,7 +161,7 @@ public final class IngestFeature implements Api {
                 .mount(routes);
         new ClientApi(
                         () -> Stream.concat(ownClients().stream(), destination.clientsElsewhere().stream()),
-                        () -> Stream.concat(ownRejectedSenders().stream(), destination.rejectedElsewhere().stream()),
+                        () -> Stream.concat(ownRejectedClients().stream(), destination.rejectedElsewhere().stream()),
                         listeners.guard,
                         listeners.http)
                 .mount(routes);

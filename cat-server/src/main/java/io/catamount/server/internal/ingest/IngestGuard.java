@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.common.internal.CidrRange;
 import io.catamount.common.time.Clock;
 import io.catamount.remoting.receiver.CatConnectionFilter;
-import io.catamount.server.internal.ingest.RejectedSenders.Reason;
+import io.catamount.server.internal.ingest.RejectedClients.Reason;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.net.InetAddress;
 import java.security.MessageDigest;
@@ -21,13 +21,13 @@ public final class IngestGuard implements CatConnectionFilter {
 
     private final byte[] token;
     private final List<CidrRange> catNetworks;
-    private final RejectedSenders rejected;
+    private final RejectedClients rejected;
 
     /** An empty token lets everybody in. CAT's clients cannot send one, so with a token their networks must be named. */
     public IngestGuard(String token, List<CidrRange> catNetworks, Clock clock) {
         this.token = token.getBytes(UTF_8);
         this.catNetworks = List.copyOf(catNetworks);
-        rejected = new RejectedSenders(clock);
+        rejected = new RejectedClients(clock);
     }
 
     boolean needsToken() {
@@ -40,7 +40,7 @@ public final class IngestGuard implements CatConnectionFilter {
         return catNetworks.isEmpty() && !needsToken() ? null : catNetworks;
     }
 
-    RejectedSenders rejected() {
+    RejectedClients rejected() {
         return rejected;
     }
 

@@ -58,7 +58,7 @@ public final class OtlpPorts {
             return false;
         }
         if (http.lacksTls(request)) {
-            guard.rejected().add(request.remoteAddress().hostAddress(), "OTLP", null, RejectedSenders.Reason.NEEDS_TLS);
+            guard.rejected().add(request.remoteAddress().hostAddress(), "OTLP", null, RejectedClients.Reason.NEEDS_TLS);
             new OtlpCall(request, signal).fail(http.needsTls());
         } else {
             admit(request, signal);

@@ -20,7 +20,7 @@ record StateAnswer(
         @Doc("Whether clients are not being read at this moment.")
         boolean pushingBack,
 
-        TreeBalance trees,
+        TreeCounts trees,
         Map<RefusalReason, Long> refusedByReason,
         @Doc("Trees refused as tooOld or tooEarly.") long networkTimeError,
         List<RecentRefusal> recentRefusals,
@@ -43,7 +43,7 @@ record StateAnswer(
     static final int OUTAGES_SHOWN = 20;
 
     @Doc("Since the data directory was made, or in a cluster the topic. The first is the sum of the others.")
-    record TreeBalance(long received, long counted, long duplicates, long refused, long pending) {}
+    record TreeCounts(long received, long counted, long duplicates, long refused, long pending) {}
 
     record RecentRefusal(
             RefusalReason reason,
@@ -75,8 +75,7 @@ record StateAnswer(
                 state.readinessFailures().isEmpty(),
                 state.problems(),
                 engine.pushingBack(),
-                new TreeBalance(
-                        trees.received(), trees.counted(), trees.duplicates(), trees.refused(), trees.pending()),
+                new TreeCounts(trees.received(), trees.counted(), trees.duplicates(), trees.refused(), trees.pending()),
                 refused,
                 refused.keySet().stream()
                         .filter(RefusalReason::isTimeError)

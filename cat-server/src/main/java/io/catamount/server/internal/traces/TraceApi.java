@@ -7,7 +7,7 @@ import io.catamount.analyzers.internal.focus.TraceFocus;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.UnreachableException;
-import io.catamount.consumer.internal.trace.PastedIds;
+import io.catamount.consumer.internal.trace.TraceIdParser;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
@@ -82,7 +82,7 @@ public final class TraceApi implements Api {
     }
 
     private TraceAnswer trace(String pasted, QueryParameters parameters) {
-        String id = PastedIds.idIn(pasted).orElse(pasted);
+        String id = TraceIdParser.idIn(pasted).orElse(pasted);
         int skip = parameters.takeCount(SKIP);
         SpanFilter filter = spanFilter(parameters);
         FocusTarget blame = parameters

@@ -7,7 +7,7 @@ import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.Span;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.UnreachableException;
-import io.catamount.consumer.internal.trace.PastedIds;
+import io.catamount.consumer.internal.trace.TraceIdParser;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.store.Resolution;
@@ -100,10 +100,10 @@ final class TraceSearcher {
                 return answer(typed, new SearchPage(List.of(pasted.get()), null, false, List.of()), false, true);
             }
             boolean respelled = token.filter(PageToken::respelled).isPresent();
-            TraceQuery query = respelled ? new SearchSpelling(caveats.reports(), typed).corrected() : typed;
+            TraceQuery query = respelled ? new SearchTermNormalizer(caveats.reports(), typed).corrected() : typed;
             SearchPage page = traces.search(query);
             if (token.isEmpty() && page.hits().isEmpty()) {
-                query = new SearchSpelling(caveats.reports(), typed).corrected();
+                query = new SearchTermNormalizer(caveats.reports(), typed).corrected();
                 respelled = !query.equals(typed);
                 page = respelled ? traces.search(query) : page;
             }
@@ -116,7 +116,7 @@ final class TraceSearcher {
     /** An id says more than all other conditions, so its trace is found in any domain and at any time. */
     private Optional<SearchPage.Hit> findPastedId(TraceQuery query) throws IOException {
         Optional<String> id = Stream.of(query.text(), query.name(), query.type(), query.host())
-                .flatMap(text -> text == null ? Stream.empty() : PastedIds.idIn(text).stream())
+                .flatMap(text -> text == null ? Stream.empty() : TraceIdParser.idIn(text).stream())
                 .findFirst();
         try {
             return id.isEmpty() ? Optional.empty() : traces.read(id.get(), trace -> firstTree(id.get(), trace));

@@ -38,7 +38,7 @@ public final class Client {
 
     /** As in CAT, the first start wins, unless it knew no domain. A failure is logged. */
     public static synchronized void initialize(ClientConfig inCode, @Nullable File file) {
-        if (isRunning() && !Cat.get().domain().equals(Settings.UNKNOWN_DOMAIN)) {
+        if (isRunning() && !Cat.get().domain().equals(CompatSettings.UNKNOWN_DOMAIN)) {
             return;
         }
         try {
@@ -53,7 +53,7 @@ public final class Client {
     }
 
     static Catamount start(ClientConfig inCode, @Nullable File file) {
-        Settings settings = new Settings(inCode, file);
+        CompatSettings settings = new CompatSettings(inCode, file);
         Catamount cat = settings.enabled ? settings.builder().start() : RawCalls.disabled();
         started = cat;
         adopt(cat);

@@ -126,7 +126,7 @@ class ClientFilesTest {
         assertThat(read().domain + read().address).isEqualTo("machine192.0.2.7");
         System.setProperty("cat.domain", "property");
         assertThat(read().domain).isEqualTo("property");
-        assertThat(new Settings(new ClientConfig().addDomain(new Domain("code")), null).domain)
+        assertThat(new CompatSettings(new ClientConfig().addDomain(new Domain("code")), null).domain)
                 .isEqualTo("code");
     }
 
@@ -185,7 +185,7 @@ class ClientFilesTest {
         Files.writeString(home.resolve(name), text);
     }
 
-    private static Settings read() {
-        return new Settings(new ClientConfig(), null);
+    private static CompatSettings read() {
+        return new CompatSettings(new ClientConfig(), null);
     }
 }

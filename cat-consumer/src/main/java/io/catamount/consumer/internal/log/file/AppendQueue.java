@@ -12,22 +12,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The blocks that are appended and not yet durable, with the books of all appended. Safe for any thread. */
+/** The blocks that are appended and not yet durable, with the totals of all appended. Safe for any thread. */
 final class AppendQueue {
-    /** A block, its ledger counting it in, and whoever waits for it. */
-    record Pending(Block block, long receivedMillis, TreeTotals ledger, CompletableFuture<Void> durable) {}
+    /** A block, the totals that include it, and whoever waits for it. */
+    record Pending(Block block, long receivedMillis, TreeTotals totals, CompletableFuture<Void> durable) {}
 
     private final long maxBytes;
     private final Deque<Pending> waiting = new ArrayDeque<>();
     private final ProducerSequences producers;
     private final Block nothing = new BlockBuilder().seal();
     private volatile long bytes;
-    private TreeTotals ledger;
+    private TreeTotals totals;
     private boolean closed;
 
-    AppendQueue(TreeTotals ledger, ProducerSequences producers, long maxBytes) {
+    AppendQueue(TreeTotals totals, ProducerSequences producers, long maxBytes) {
         this.producers = producers;
-        this.ledger = ledger;
+        this.totals = totals;
         this.maxBytes = maxBytes;
     }
 
@@ -37,11 +37,11 @@ final class AppendQueue {
         }
         // A repeat still takes its turn, as an empty block: it may be acknowledged only once the original is durable.
         boolean repeat = producers.has(block);
-        ledger = repeat ? ledger.plusDuplicate(block) : ledger.plus(block);
+        totals = repeat ? totals.plusDuplicate(block) : totals.plus(block);
         if (!repeat) {
             producers.note(block.producer(), block.sequence());
         }
-        Pending pending = new Pending(repeat ? nothing : block, receivedMillis, ledger, new CompletableFuture<>());
+        Pending pending = new Pending(repeat ? nothing : block, receivedMillis, totals, new CompletableFuture<>());
         waiting.add(pending);
         bytes += weightOf(pending);
         notifyAll();
@@ -60,8 +60,8 @@ final class AppendQueue {
         return producers.copy();
     }
 
-    synchronized TreeTotals ledger() {
-        return ledger;
+    synchronized TreeTotals totals() {
+        return totals;
     }
 
     /** The next block, or null once the wait is over or the queue is closed and empty. */

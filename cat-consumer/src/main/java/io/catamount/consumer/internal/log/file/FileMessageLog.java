@@ -86,7 +86,7 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
         LogRecord last = recover(producers);
         // Offsets jump ahead with the clock, so that positions saved against a log since deleted lie before this one.
         long firstOffset = Math.max(last == null ? 0 : last.offset + 1, clock.millis() * OFFSETS_PER_MILLI);
-        queue = new AppendQueue(last == null ? TreeTotals.EMPTY : last.ledger, producers, memory.appendQueueBytes());
+        queue = new AppendQueue(last == null ? TreeTotals.EMPTY : last.totals, producers, memory.appendQueueBytes());
         tail = new TailCache(firstOffset + 1, memory.tailCacheBytes());
         writer = new LogWriter(segments, queue, tail, segmentBytes, opener, clock);
         thread = new NamedThreads("log").newThread(writer);
@@ -121,7 +121,7 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
 
     @Override
     public TreeTotals totals() {
-        return queue.ledger();
+        return queue.totals();
     }
 
     @Override

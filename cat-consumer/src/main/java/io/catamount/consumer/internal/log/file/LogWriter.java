@@ -48,7 +48,7 @@ final class LogWriter implements Runnable {
     private final List<AppendQueue.Pending> unforced = new ArrayList<>();
     private final ProducerSequences durableProducers;
     private SegmentWriter active;
-    private TreeTotals durableLedger;
+    private TreeTotals durableTotals;
     private long nextOffset;
     private int written;
     private long unforcedBytes;
@@ -78,7 +78,7 @@ final class LogWriter implements Runnable {
         this.segmentBytes = segmentBytes;
         this.opener = opener;
         this.clock = clock;
-        this.durableLedger = queue.ledger();
+        this.durableTotals = queue.totals();
         this.durableProducers = queue.producers();
         // The first record is written before there is any reader, so the tail begins just after it.
         this.nextOffset = tail.start() - 1;
@@ -189,7 +189,7 @@ final class LogWriter implements Runnable {
         }
         for (; written < unforced.size(); written++) {
             AppendQueue.Pending pending = unforced.get(written);
-            active.write(nextOffset + written, pending.receivedMillis(), pending.ledger(), pending.block());
+            active.write(nextOffset + written, pending.receivedMillis(), pending.totals(), pending.block());
         }
         boolean due = nothingMoreToTake
                 || unforcedBytes >= FORCE_BYTES
@@ -211,9 +211,9 @@ final class LogWriter implements Runnable {
                     LogEntry.ONLY_PARTITION,
                     nextOffset++,
                     pending.receivedMillis(),
-                    durableLedger.accepted(),
+                    durableTotals.accepted(),
                     pending.block()));
-            durableLedger = pending.ledger();
+            durableTotals = pending.totals();
             durableProducers.note(pending.block().producer(), pending.block().sequence());
             queue.settle(pending);
             pending.durable().complete(null);
@@ -237,8 +237,8 @@ final class LogWriter implements Runnable {
     }
 
     private SegmentWriter startSegment() throws IOException {
-        Segment segment = new Segment(segments.directory, nextOffset, clock.millis(), durableLedger.accepted());
-        SegmentWriter writer = SegmentWriter.create(segment, durableLedger, durableProducers, opener, encoder);
+        Segment segment = new Segment(segments.directory, nextOffset, clock.millis(), durableTotals.accepted());
+        SegmentWriter writer = SegmentWriter.create(segment, durableTotals, durableProducers, opener, encoder);
         segments.add(segment);
         nextOffset++;
         return writer;
@@ -263,7 +263,7 @@ final class LogWriter implements Runnable {
     private void finish() {
         queue.close();
         unforced.addAll(queue.drain());
-        unwrittenTrees = queue.ledger().total() - durableLedger.total();
+        unwrittenTrees = queue.totals().total() - durableTotals.total();
         unforced.forEach(pending -> pending.durable().completeExceptionally(new IOException(problem)));
         try (SegmentWriter last = active) {
             last.rewind();

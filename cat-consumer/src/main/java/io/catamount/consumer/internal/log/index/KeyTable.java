@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /**
  * The two tables by which an index finds the blocks that may hold a key. A row is a few ints, of which the first is a
- * hash and the last a record's position. A match is only a candidate: the block has the last word.
+ * hash and the last a record's position. A match is only a candidate: the block must be read to confirm it.
  */
 public enum KeyTable {
     /**

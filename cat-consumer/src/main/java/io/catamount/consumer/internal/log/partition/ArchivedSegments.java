@@ -4,8 +4,8 @@ import io.catamount.consumer.internal.log.index.SavedIndex;
 import io.catamount.consumer.internal.log.segment.LogRecord;
 import io.catamount.consumer.internal.log.segment.Segment;
 import io.catamount.consumer.internal.log.segment.SegmentTier;
+import io.catamount.consumer.internal.schema.ArchivedRecord;
 import io.catamount.consumer.internal.schema.ResumePoint;
-import io.catamount.consumer.internal.schema.ShelvedRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,18 +30,18 @@ final class ArchivedSegments implements SegmentTier {
     /** Enough for most records, so that one costs one request. */
     private static final int READ_AHEAD_BYTES = 256 << 10;
 
-    private final SegmentArchive shelf;
+    private final SegmentArchive archive;
     private final Path indexes;
     private final long maxRecordBytes;
     private final ConcurrentNavigableMap<Long, ArchivedSegment> byOffset = new ConcurrentSkipListMap<>();
     private final AtomicLong expiredBeforeMillis;
 
-    ArchivedSegments(SegmentArchive shelf, Path indexes, ResumePoint saved, long maxRecordBytes) throws IOException {
+    ArchivedSegments(SegmentArchive archive, Path indexes, ResumePoint saved, long maxRecordBytes) throws IOException {
         this.maxRecordBytes = maxRecordBytes;
-        this.shelf = shelf;
+        this.archive = archive;
         this.indexes = Files.createDirectories(indexes);
         expiredBeforeMillis = new AtomicLong(saved.getExpiredBeforeMillis());
-        saved.getShelvedList().forEach(this::add);
+        saved.getArchivedList().forEach(this::add);
         Set<Path> wanted =
                 byOffset.values().stream().map(segment -> segment.indexFile).collect(Collectors.toSet());
         try (Stream<Path> files = Files.list(indexes)) {
@@ -52,10 +52,10 @@ final class ArchivedSegments implements SegmentTier {
     }
 
     /** Uploads a segment, which is not among these until it is {@link #add}ed. */
-    ShelvedRecord upload(Segment segment, long endMillis) throws IOException {
-        String key = shelf.put(segment.path, segment.indexPath, endMillis);
+    ArchivedRecord upload(Segment segment, long endMillis) throws IOException {
+        String key = archive.put(segment.path, segment.indexPath, endMillis);
         Files.copy(segment.indexPath, indexFileOf(key));
-        return ShelvedRecord.newBuilder()
+        return ArchivedRecord.newBuilder()
                 .setKey(key)
                 .setFirstOffset(segment.firstOffset)
                 .setEndMillis(endMillis)
@@ -63,16 +63,16 @@ final class ArchivedSegments implements SegmentTier {
                 .build();
     }
 
-    void add(ShelvedRecord record) {
+    void add(ArchivedRecord record) {
         byOffset.put(record.getFirstOffset(), new ArchivedSegment(record));
     }
 
     ResumePoint.Builder describeIn(ResumePoint.Builder point) {
-        byOffset.values().forEach(segment -> point.addShelved(segment.record));
+        byOffset.values().forEach(segment -> point.addArchived(segment.record));
         return point.setExpiredBeforeMillis(expiredBeforeMillis.get());
     }
 
-    /** Forgets those that ended before this time or have left the shelf, and fetches the others' indexes, newest first. */
+    /** Forgets those that ended before this time or have left the archive, and fetches the others' indexes, newest first. */
     void refresh(long beforeMillis, BooleanSupplier stopping) throws IOException {
         for (ArchivedSegment oldest : byOffset.values()) {
             if (oldest.record.getEndMillis() >= beforeMillis && oldest.exists()) {
@@ -113,11 +113,11 @@ final class ArchivedSegments implements SegmentTier {
     }
 
     private final class ArchivedSegment implements Indexed, Records {
-        final ShelvedRecord record;
+        final ArchivedRecord record;
         final Path indexFile;
         private @Nullable SavedIndex index;
 
-        ArchivedSegment(ShelvedRecord record) {
+        ArchivedSegment(ArchivedRecord record) {
             this.record = record;
             indexFile = indexFileOf(record.getKey());
         }
@@ -191,7 +191,7 @@ final class ArchivedSegments implements SegmentTier {
 
         private byte[] read(String suffix, long position, int length) throws IOException {
             try {
-                return shelf.read(record.getKey() + suffix, position, length);
+                return archive.read(record.getKey() + suffix, position, length);
             } catch (NoSuchFileException e) {
                 forget();
                 throw e;

@@ -29,8 +29,8 @@ import io.catamount.consumer.internal.log.segment.Segment;
 import io.catamount.consumer.internal.log.segment.SegmentDirectory;
 import io.catamount.consumer.internal.log.segment.SegmentWriter;
 import io.catamount.consumer.internal.log.segment.TailCache;
+import io.catamount.consumer.internal.schema.ArchivedRecord;
 import io.catamount.consumer.internal.schema.ResumePoint;
-import io.catamount.consumer.internal.schema.ShelvedRecord;
 import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.Store;
 import java.io.Closeable;
@@ -45,7 +45,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition of Kafka, as its owner reads it: cleared of repeats, entered in the books, and indexed in local segments.
+ * One partition of Kafka, as its owner reads it: cleared of repeats, added to the totals, and indexed in local segments.
  *
  * <p>Kafka is the durable copy, so nothing here is forced, and all local segments are thrown away at a start. What the
  * store keeps is a <i>resume point</i>. It moves past a segment only when that is on the {@link SegmentArchive} and every analyzer has
@@ -67,16 +67,16 @@ public final class PartitionLog implements TraceLog, Closeable {
 
     /** What all partitions of one server share. */
     public record Config(
-            Store store, SegmentArchive shelf, String topicId, long segmentBytes, MemoryPlan memory, Clock clock) {}
+            Store store, SegmentArchive archive, String topicId, long segmentBytes, MemoryPlan memory, Clock clock) {}
 
-    /** A segment that waits for the shelf, and the point after it. */
+    /** A segment that waits for the archive, and the point after it. */
     private record Sealed(Segment segment, ResumePoint after) {}
 
     final int number;
 
-    private final Config around;
+    private final Config config;
     private final SegmentDirectory local;
-    private final ArchivedSegments shelved;
+    private final ArchivedSegments archived;
     private final TailCache tail;
     private final ReplayedBlocks replayed = new ReplayedBlocks();
     private final LogRecord.Encoder encoder = new LogRecord.Encoder();
@@ -86,7 +86,7 @@ public final class PartitionLog implements TraceLog, Closeable {
     private final long fence;
 
     /** Guards the lease, and is held through an upload. */
-    private final Object shelving = new Object();
+    private final Object archiveLock = new Object();
 
     private Lease lease;
     private @Nullable SegmentWriter active;
@@ -99,25 +99,25 @@ public final class PartitionLog implements TraceLog, Closeable {
     private volatile boolean closed;
 
     /** Claims the partition in the store. {@code onEntry} is told of each new entry. */
-    public PartitionLog(int number, Path directory, Config around, Runnable onEntry) throws IOException {
+    public PartitionLog(int number, Path directory, Config config, Runnable onEntry) throws IOException {
         this.number = number;
-        this.around = around;
+        this.config = config;
         this.onEntry = onEntry;
-        lease = around.store.claim(leaseName("traces/", number));
+        lease = config.store.claim(leaseName("traces/", number));
         fence = lease.fence();
         ResumePoint saved = ResumePoint.parseFrom(lease.state());
         if (saved.getFormat() > FORMAT) {
             throw new NewerFormatException("the store's " + lease.name(), saved.getFormat(), FORMAT);
         }
-        shelved = new ArchivedSegments(
-                around.shelf, directory.resolve("indexes"), saved, around.memory.archivedRecordBytes());
+        archived = new ArchivedSegments(
+                config.archive, directory.resolve("indexes"), saved, config.memory.archivedRecordBytes());
         local = SegmentDirectory.emptied(directory.resolve("open"));
         lastOffset = saved.getLastOffset();
         if (lastOffset > 0) {
-            totals = TreeTotals.readFrom(new ByteSource(saved.getLedger().toByteArray()));
+            totals = TreeTotals.readFrom(new ByteSource(saved.getTotals().toByteArray()));
             producers.readFrom(new ByteSource(saved.getProducers().toByteArray()));
         }
-        nextKafkaOffset = saved.getTopicId().equals(around.topicId) ? saved.getNextKafkaOffset() : 0;
+        nextKafkaOffset = saved.getTopicId().equals(config.topicId) ? saved.getNextKafkaOffset() : 0;
         tail = new TailCache(lastOffset + 1, 1);
     }
 
@@ -156,12 +156,12 @@ public final class PartitionLog implements TraceLog, Closeable {
             append(envelope, block);
         }
         nextKafkaOffset = kafkaOffset + 1;
-        if (active != null && active.isFull(around.segmentBytes)) {
+        if (active != null && active.isFull(config.segmentBytes)) {
             seal();
         }
     }
 
-    /** Enters the block in the books, unless it was only the server that sent it again. False if it is any kind of repeat. */
+    /** Adds the block to the totals, unless it was only the server that sent it again. False if it is any kind of repeat. */
     private boolean admit(KafkaEnvelope envelope, Block block) {
         synchronized (producers) {
             if (producers.has(envelope.sender(), envelope.serial())) {
@@ -195,7 +195,7 @@ public final class PartitionLog implements TraceLog, Closeable {
                     new ProducerSequences(),
                     AppendFile::unforced,
                     encoder);
-            activeSinceMillis = around.clock.millis();
+            activeSinceMillis = config.clock.millis();
             local.add(segment);
         }
         active.write(entry, totals, envelope.packed());
@@ -207,7 +207,7 @@ public final class PartitionLog implements TraceLog, Closeable {
     }
 
     public void sealIfOld() throws IOException {
-        if (around.clock.millis() - activeSinceMillis >= SEGMENT_MILLIS) {
+        if (config.clock.millis() - activeSinceMillis >= SEGMENT_MILLIS) {
             seal();
         }
     }
@@ -223,43 +223,43 @@ public final class PartitionLog implements TraceLog, Closeable {
     }
 
     private ResumePoint here() {
-        ByteSink books = new ByteSink();
-        totals.writeTo(books);
+        ByteSink encodedTotals = new ByteSink();
+        totals.writeTo(encodedTotals);
         ByteSink senders = new ByteSink();
         synchronized (producers) {
             producers.writeTo(senders);
         }
         return ResumePoint.newBuilder()
                 .setFormat(FORMAT)
-                .setTopicId(around.topicId)
+                .setTopicId(config.topicId)
                 .setNextKafkaOffset(nextKafkaOffset)
                 .setLastOffset(lastOffset)
-                .setLedger(ByteString.copyFrom(books.toByteArray()))
+                .setTotals(ByteString.copyFrom(encodedTotals.toByteArray()))
                 .setProducers(ByteString.copyFrom(senders.toByteArray()))
                 .build();
     }
 
-    /** Moves the sealed segments that lie before this offset to the shelf, and the resume point past them. */
+    /** Moves the sealed segments that lie before this offset to the archive, and the resume point past them. */
     public void archiveBefore(long offset) throws IOException {
-        synchronized (shelving) {
+        synchronized (archiveLock) {
             for (Sealed next; !closed && (next = sealed.peek()) != null && next.after.getLastOffset() < offset; ) {
-                ShelvedRecord record = shelved.upload(next.segment, millisOf(next.after.getLastOffset()));
-                Lease moved = lease.next(shelved.describeIn(next.after.toBuilder())
-                        .addShelved(record)
+                ArchivedRecord record = archived.upload(next.segment, millisOf(next.after.getLastOffset()));
+                Lease moved = lease.next(archived.describeIn(next.after.toBuilder())
+                        .addArchived(record)
                         .build()
                         .toByteArray());
-                around.store.commit(List.of(moved), List.of(), Map.of());
+                config.store.commit(List.of(moved), List.of(), Map.of());
                 lease = moved;
-                shelved.add(record);
+                archived.add(record);
                 sealed.remove();
                 local.delete(next.segment);
             }
         }
     }
 
-    /** Forgets the shelved segments that ended before this time, and fetches the indexes of the rest. */
+    /** Forgets the archived segments that ended before this time, and fetches the indexes of the rest. */
     public void refreshArchive(long beforeMillis) throws IOException {
-        shelved.refresh(beforeMillis, () -> closed);
+        archived.refresh(beforeMillis, () -> closed);
     }
 
     /** The heap for the newest entries, which readers that keep up share. */
@@ -300,10 +300,10 @@ public final class PartitionLog implements TraceLog, Closeable {
     }
 
     public long diskBytes() {
-        return local.diskBytes() + shelved.diskBytes();
+        return local.diskBytes() + archived.diskBytes();
     }
 
-    /** The size of the segments that wait for the shelf. */
+    /** The size of the segments that wait for the archive. */
     public long sealedBytes() {
         return sealed.stream().mapToLong(waiting -> waiting.segment.diskBytes()).sum();
     }
@@ -318,23 +318,23 @@ public final class PartitionLog implements TraceLog, Closeable {
 
     @Override
     public void locate(TreeKeys keys, BlockVisitor visitor) throws IOException {
-        new BlockFinder(local, shelved).locate(keys, visitor);
+        new BlockFinder(local, archived).locate(keys, visitor);
     }
 
     @Override
     public void search(BlockQuery query, long last, BlockVisitor visitor) throws IOException {
-        new BlockFinder(local, shelved).search(query, last, visitor);
+        new BlockFinder(local, archived).search(query, last, visitor);
     }
 
     @Override
     public OptionalLong expiredBeforeMillis() {
-        return shelved.expiredBeforeMillis();
+        return archived.expiredBeforeMillis();
     }
 
     @Override
     public void close() throws IOException {
         closed = true;
-        synchronized (shelving) {
+        synchronized (archiveLock) {
             try (encoder;
                     SegmentWriter unsealed = active) {
                 active = null;

@@ -20,10 +20,10 @@ import java.nio.ByteBuffer;
  * <pre>
  * segment = "CATL" version(4) record*
  * record  = sync(4) bodyLength(4) crc32c(4) body
- * body    = offset receivedMillis ledger producers blockLength zstd(block)
+ * body    = offset receivedMillis totals producers blockLength zstd(block)
  * </pre>
  *
- * The ledger includes this block. The producers are the block's own, or in a segment's first record all so far.
+ * The totals include this block. The producers are the block's own, or in a segment's first record all so far.
  * The sync word lets a reader find the next record after a damaged one.
  */
 public final class LogRecord {
@@ -36,7 +36,7 @@ public final class LogRecord {
     public final int position;
     public final long offset;
     public final long receivedMillis;
-    public final TreeTotals ledger;
+    public final TreeTotals totals;
     private final byte[] body;
     private final int producersStart;
     private final int producersEnd;
@@ -49,7 +49,7 @@ public final class LogRecord {
         this.body = body;
         offset = source.readVarint();
         receivedMillis = source.readVarint();
-        ledger = TreeTotals.readFrom(source);
+        totals = TreeTotals.readFrom(source);
         producersStart = source.skipSized();
         producersEnd = source.position();
         packed = new PackedBlock(source.readBelow(Integer.MAX_VALUE), body, source.position(), body.length);
@@ -64,8 +64,8 @@ public final class LogRecord {
     }
 
     LogEntry entry(Block block) {
-        // A thinned segment keeps no books.
-        long treesBefore = Math.max(0, ledger.accepted() - block.receivedTrees());
+        // A thinned segment keeps no totals.
+        long treesBefore = Math.max(0, totals.accepted() - block.receivedTrees());
         return new LogEntry(LogEntry.ONLY_PARTITION, offset, receivedMillis, treesBefore, block);
     }
 
@@ -104,9 +104,9 @@ public final class LogRecord {
 
         /** The result is good until the next call. */
         ByteBuffer encode(
-                long offset, long receivedMillis, TreeTotals ledger, ProducerSequences producers, Block block) {
+                long offset, long receivedMillis, TreeTotals totals, ProducerSequences producers, Block block) {
             byte[] bytes = block.bytes();
-            int start = writeFields(offset, receivedMillis, ledger, producers, bytes.length);
+            int start = writeFields(offset, receivedMillis, totals, producers, bytes.length);
             byte[] record = bufferOf(start + (int) Zstd.compressBound(bytes.length));
             return frame(
                     record,
@@ -114,9 +114,9 @@ public final class LogRecord {
         }
 
         /** The same, for a block that is compressed already. */
-        ByteBuffer encode(LogEntry entry, TreeTotals ledger, PackedBlock packed) {
+        ByteBuffer encode(LogEntry entry, TreeTotals totals, PackedBlock packed) {
             int start = writeFields(
-                    entry.offset(), entry.receivedMillis(), ledger, new ProducerSequences(), packed.length());
+                    entry.offset(), entry.receivedMillis(), totals, new ProducerSequences(), packed.length());
             int size = packed.to() - packed.from();
             byte[] record = bufferOf(start + size);
             System.arraycopy(packed.bytes(), packed.from(), record, start, size);
@@ -125,11 +125,11 @@ public final class LogRecord {
 
         /** Returns where the compressed block starts. */
         private int writeFields(
-                long offset, long receivedMillis, TreeTotals ledger, ProducerSequences producers, int blockLength) {
+                long offset, long receivedMillis, TreeTotals totals, ProducerSequences producers, int blockLength) {
             fields.truncate(0);
             fields.writeVarint(offset);
             fields.writeVarint(receivedMillis);
-            ledger.writeTo(fields);
+            totals.writeTo(fields);
             producers.writeTo(fields);
             fields.writeVarint(blockLength);
             return HEADER_BYTES + fields.size();

@@ -24,7 +24,7 @@ public final class Segment implements SegmentTier.Indexed {
     public final long firstOffset;
     public final Path path;
 
-    /** Its first record, which is always an empty block that gives the time and the ledger at its creation. */
+    /** Its first record, which is always an empty block that gives the time and the totals at its creation. */
     public final long createdMillis;
 
     public final long treesBefore;
@@ -56,7 +56,7 @@ public final class Segment implements SegmentTier.Indexed {
                     requireNonNull(file.getParent()),
                     Long.parseLong(name.substring(0, name.length() - SUFFIX.length())),
                     first == null ? Files.getLastModifiedTime(file).toMillis() : first.receivedMillis,
-                    first == null ? 0 : first.ledger.accepted());
+                    first == null ? 0 : first.totals.accepted());
             segment.durableBytes = size;
             segment.indexBytes = Files.exists(segment.indexPath) ? Files.size(segment.indexPath) : 0;
             return segment;

@@ -37,7 +37,7 @@ public final class SegmentWriter implements Closeable {
     /** Durably creates the segment with its first record, or leaves no file behind. */
     public static SegmentWriter create(
             Segment segment,
-            TreeTotals ledger,
+            TreeTotals totals,
             ProducerSequences producers,
             AppendFile.Opener opener,
             LogRecord.Encoder encoder)
@@ -49,7 +49,7 @@ public final class SegmentWriter implements Closeable {
                     .putInt(LogRecord.SEGMENT_VERSION)
                     .flip());
             writer.append(encoder.encode(
-                    segment.firstOffset, segment.createdMillis, ledger, producers, new BlockBuilder().seal()));
+                    segment.firstOffset, segment.createdMillis, totals, producers, new BlockBuilder().seal()));
             writer.force();
             writer.openingBytes = writer.size;
             try (FileChannel directory = FileChannel.open(requireNonNull(segment.path.getParent()))) {
@@ -71,15 +71,15 @@ public final class SegmentWriter implements Closeable {
         return size - openingBytes >= maxBytes || index.isFull();
     }
 
-    public void write(long offset, long receivedMillis, TreeTotals ledger, Block block) throws IOException {
+    public void write(long offset, long receivedMillis, TreeTotals totals, Block block) throws IOException {
         int position = Math.toIntExact(size);
-        append(encoder.encode(offset, receivedMillis, ledger, ProducerSequences.of(block), block));
+        append(encoder.encode(offset, receivedMillis, totals, ProducerSequences.of(block), block));
         unforced.add(new Written(block, offset, position));
     }
 
-    public void write(LogEntry entry, TreeTotals ledger, PackedBlock packed) throws IOException {
+    public void write(LogEntry entry, TreeTotals totals, PackedBlock packed) throws IOException {
         int position = Math.toIntExact(size);
-        append(encoder.encode(entry, ledger, packed));
+        append(encoder.encode(entry, totals, packed));
         unforced.add(new Written(entry.block(), entry.offset(), position));
     }
 

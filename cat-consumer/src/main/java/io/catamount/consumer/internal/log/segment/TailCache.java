@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An entry stays until every reader within the tail has taken it. When the tail is full the writer waits, which is
  * how slow analysis pushes back on intake. But it waits only so long for one entry: a reader slower than that falls
- * out of the tail, holds nobody up, and catches up from the disk.
+ * out of the tail, no longer delays the writer, and catches up from the disk.
  */
 public final class TailCache {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);

@@ -7,14 +7,14 @@ import java.util.function.BooleanSupplier;
  * Reads a sliver while the gate is shut. A connection learns that it must pause only after a read, and a full read
  * from each of thousands would overrun the very bound that shut the gate.
  */
-final class GatedReadSize extends DefaultMaxMessagesRecvByteBufAllocator {
+final class BackpressureReadSize extends DefaultMaxMessagesRecvByteBufAllocator {
     private static final int SLIVER_BYTES = 64;
     private static final int READS_PER_TURN = 4;
 
     private final int fullBytes;
     private final BooleanSupplier open;
 
-    GatedReadSize(int fullBytes, BooleanSupplier open) {
+    BackpressureReadSize(int fullBytes, BooleanSupplier open) {
         super(READS_PER_TURN);
         this.fullBytes = fullBytes;
         this.open = open;

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * Spells a search's host, type and name as the domain's reports do. The log's index knows only exact spellings, so a
  * search that ignored letter case itself would have to read every block.
  */
-final class SearchSpelling {
+final class SearchTermNormalizer {
     private final Reports reports;
     private final TraceQuery typed;
 
-    SearchSpelling(Reports reports, TraceQuery typed) {
+    SearchTermNormalizer(Reports reports, TraceQuery typed) {
         this.reports = reports;
         this.typed = typed;
     }

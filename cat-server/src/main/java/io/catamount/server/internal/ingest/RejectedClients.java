@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The senders that the {@link IngestGuard} rejected in the last hour. No report shows them. Safe for any thread. */
-final class RejectedSenders {
-    private static final Logger LOG = LoggerFactory.getLogger(RejectedSenders.class);
+final class RejectedClients {
+    private static final Logger LOG = LoggerFactory.getLogger(RejectedClients.class);
     private static final int MAX_SENDERS = 1_000;
     private static final Duration SHOWN_FOR = Duration.ofHours(1);
 
@@ -37,12 +37,12 @@ final class RejectedSenders {
     }
 
     /** The one that tried longest ago comes first. */
-    private final Map<List<@Nullable String>, RejectedSender> senders = new LinkedHashMap<>();
+    private final Map<List<@Nullable String>, RejectedClient> senders = new LinkedHashMap<>();
 
     private final Clock clock;
     private final LogThrottle logThrottle;
 
-    RejectedSenders(Clock clock) {
+    RejectedClients(Clock clock) {
         this.clock = clock;
         logThrottle = new LogThrottle(clock);
     }
@@ -50,10 +50,10 @@ final class RejectedSenders {
     synchronized void add(@Nullable String address, String protocol, @Nullable String domain, Reason reason) {
         String claimed = domain == null ? null : KeyLength.shorten(domain);
         List<@Nullable String> key = Arrays.asList(address, protocol, claimed, reason.label);
-        RejectedSender before = senders.remove(key);
+        RejectedClient before = senders.remove(key);
         senders.put(
                 key,
-                new RejectedSender(
+                new RejectedClient(
                         address,
                         protocol,
                         claimed,
@@ -68,7 +68,7 @@ final class RejectedSenders {
         }
     }
 
-    synchronized List<RejectedSender> recent() {
+    synchronized List<RejectedClient> recent() {
         long from = clock.millis() - SHOWN_FOR.toMillis();
         senders.values().removeIf(sender -> sender.lastMillis() < from);
         return List.copyOf(senders.values());

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param address unknown for a failed handshake on an HTTP port
  * @param domain as the sender claimed it
  */
-public record RejectedSender(
+public record RejectedClient(
         @Nullable String address,
         String protocol,
         @Nullable String domain,

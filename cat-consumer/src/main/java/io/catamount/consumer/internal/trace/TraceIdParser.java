@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a trace's id as people copy it from a log line or a header. */
-public final class PastedIds {
+public final class TraceIdParser {
     private static final Pattern W3C = Pattern.compile(
             "(?:traceparent[:=] *)?\\p{XDigit}{2}-(\\p{XDigit}{32})-\\p{XDigit}{16}-\\p{XDigit}{2}|(\\p{XDigit}{32})",
             Pattern.CASE_INSENSITIVE);
@@ -18,7 +18,7 @@ public final class PastedIds {
     private static final Pattern WRAPPING =
             Pattern.compile("^(?:\"?[\\w.-]{0,20}id\"? ?[:=] ?)?[\"'\\[]?|[\"'\\],]{1,2}$", Pattern.CASE_INSENSITIVE);
 
-    private PastedIds() {}
+    private TraceIdParser() {}
 
     /** Empty unless the text is a W3C trace id, a traceparent or a message id. */
     public static Optional<String> idIn(String pasted) {

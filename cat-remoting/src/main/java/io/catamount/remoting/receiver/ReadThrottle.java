@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
  * parsing. So such a connection rests a moment, and the kernel gathers its bytes. A quiet one would gain nothing, and a
  * very busy one would fill the kernel's buffer, so neither rests. This is about the processor, so it uses real time.
  */
-final class ReadPace {
+final class ReadThrottle {
     private static final long SOON_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long MAX_BYTES_PER_SECOND = 32 << 20;
 

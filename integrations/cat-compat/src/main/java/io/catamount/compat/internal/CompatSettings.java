@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The domain and the servers: from code, else the client's own properties and variables, else CAT's files. */
-final class Settings {
+final class CompatSettings {
     static final String UNKNOWN_DOMAIN = "Unknown";
 
     final String domain;
@@ -21,7 +21,7 @@ final class Settings {
     final boolean enabled;
 
     /** @param file null for the usual {@code client.xml}, which need not exist */
-    Settings(ClientConfig inCode, @Nullable File file) {
+    CompatSettings(ClientConfig inCode, @Nullable File file) {
         String givenDomain = or(domainOf(inCode).getId(), own("domain"));
         String givenServers = or(serversOf(inCode), own("servers"));
         File usual = new File(Cat.getCatHome(), "client.xml");
@@ -62,7 +62,7 @@ final class Settings {
     private static String serversOf(ClientConfig config) {
         return config.getServers().stream()
                 .filter(server -> server.isEnabled() && !or(server.getIp(), "").isEmpty())
-                .map(Settings::endpoint)
+                .map(CompatSettings::endpoint)
                 .collect(Collectors.joining(","));
     }
 
