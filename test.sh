@@ -160,7 +160,20 @@ lint_console() {
 lint_console
 
 # From clean, since the linters see only what is compiled.
-"${maven[@]}" -Pchecks,benchmarks -Dcatamount.long=$long clean install "$@"
+maven+=(-Pchecks,benchmarks "-Dcatamount.long=$long")
+"${maven[@]}" -DskipTests -DskipITs clean install "$@"
+
+# The tarball's tests mostly wait for other processes, so they run beside the modules' tests. Their output comes last.
+log=distribution/target/tests.log
+"${maven[@]}" --projects distribution surefire:test failsafe:integration-test failsafe:verify "$@" >"$log" 2>&1 &
+packaged=$!
+trap 'kill "$packaged" 2>/dev/null || true' EXIT
+status=0
+"${maven[@]}" --projects '!distribution' --fail-at-end surefire:test "$@" || status=$?
 
 # Each library once more, as another project gets it from the local repository.
-"${maven[@]}" --file examples/libraries clean verify
+./mvnw --batch-mode --no-transfer-progress --file examples/libraries clean verify || status=$?
+
+wait "$packaged" || status=$?
+cat "$log"
+exit "$status"

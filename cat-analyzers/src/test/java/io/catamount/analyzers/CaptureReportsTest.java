@@ -206,7 +206,7 @@ class CaptureReportsTest {
 
     @Test
     void storageHasEachCallerAndOperation() {
-        Map<String, Totals> callers = rows(report("storage", "", "by", "kind,resource,engine,caller"), Totals::in);
+        Map<String, Totals> callers = rows(report("storage", "", "by", "kind,resource,server,caller"), Totals::in);
         callers.keySet().removeIf(key -> key.endsWith(SAMPLED));
 
         assertThat(callers)

@@ -25,7 +25,7 @@ class ArchitecturePageTest {
     @ParameterizedTest
     @ValueSource(strings = {"A tree, from socket to report", "A query, from request to store"})
     void eachStepOfAPathIsConnectedToTheOneBefore(String heading) throws IOException {
-        String section = Files.readString(PAGE).split("## " + heading)[1].split("\n## ")[0];
+        String section = Files.readString(PAGE).split("## " + heading, -1)[1].split("\n## ", -1)[0];
         List<JavaClass> steps =
                 matches("\\| \\d+ \\| `(\\w+)`", section).map(this::named).toList();
 
