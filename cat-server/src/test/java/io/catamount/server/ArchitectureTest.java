@@ -103,7 +103,7 @@ class ArchitectureTest {
                 .dependOnClassesThat(DescribedPredicate.describe(
                         "are behind the consumer's interface",
                         type -> type.getName().startsWith(IN_CONSUMER)
-                                && !allowed.contains(type.getName().split("\\$")[0])))
+                                && !allowed.contains(type.getName().replaceAll("\\$.*", ""))))
                 .check(PRODUCT);
     }
 
@@ -155,8 +155,10 @@ class ArchitectureTest {
     void everyPackageDescribesItself() throws IOException {
         Path root = Path.of(System.getProperty("catamount.root"));
         List<Path> sources;
-        try (Stream<Path> modules = Stream.concat(Files.list(root), Files.list(root.resolve("integrations")))) {
-            sources = modules.filter(module -> !module.endsWith("cat-testkit") && !module.endsWith("cat-benchmarks"))
+        try (Stream<Path> modules = Files.list(root);
+                Stream<Path> integrations = Files.list(root.resolve("integrations"))) {
+            sources = Stream.concat(modules, integrations)
+                    .filter(module -> !module.endsWith("cat-testkit") && !module.endsWith("cat-benchmarks"))
                     .map(module -> module.resolve("src/main/java"))
                     .filter(Files::isDirectory)
                     .toList();
