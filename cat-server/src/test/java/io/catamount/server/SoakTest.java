@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Days of traffic, queries, alerts and retention on a clock that the test moves, for half an hour with {@code --long}. What the
  * server holds must then be what it held once retention had set in.
  */
+@Tag("slow")
 class SoakTest {
     private static final boolean LONG = Boolean.getBoolean("catamount.long");
     private static final Duration STEP = Duration.ofMinutes(LONG ? 3 : 30);

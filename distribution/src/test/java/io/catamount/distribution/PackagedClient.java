@@ -73,6 +73,7 @@ abstract class PackagedClient extends PackagedProduct {
             throws IOException {
         List<String> command = new ArrayList<>();
         command.add(javaHome.resolve("bin/java").toString());
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(List.of(javaOptions));
         command.addAll(List.of("-Dcat.domain=" + DOMAIN, "-Dcat.servers=127.0.0.1:" + port));
         command.addAll(List.of("-cp", classPath(libraries), "Shop"));

@@ -53,6 +53,7 @@ class RealClientIT extends PackagedProduct {
     private static Process startClient(ServerProcess server, Path home) throws IOException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
                         "-DCAT_HOME=" + home,
                         "-cp",
                         System.getProperty("catamount.catClientJars") + "/*",

@@ -69,6 +69,8 @@ num.network.threads=1
                                 "-Xmx512m",
                                 "-XX:+UseSerialGC",
                                 "-XX:TieredStopAtLevel=1",
+                                "-XX:+UnlockDiagnosticVMOptions",
+                                "-XX:-BytecodeVerificationRemote",
                                 "-Dlogback.configurationFile=" + folder.resolve("logback.xml"),
                                 "-cp",
                                 System.getProperty("java.class.path")),

@@ -17,6 +17,7 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.http.client.ReactorResourceFactory;
 
 /** A real application on loopback, whose client is a recorder. */
 final class Running implements AutoCloseable {
@@ -39,12 +40,19 @@ final class Running implements AutoCloseable {
                 .web(type)
                 .properties("server.address=127.0.0.1", "server.port=0", "spring.main.banner-mode=off")
                 .properties("spring.datasource.url=jdbc:h2:mem:shop")
-                // Reactor Netty would wait two seconds at every close.
-                .properties("spring.reactor.netty.shutdown-quiet-period=0s", "server.shutdown=immediate")
+                .properties("server.shutdown=immediate")
                 .properties(properties)
-                .initializers(
-                        (GenericApplicationContext beans) -> beans.registerBean(Catamount.class, recorder::catamount))
+                .initializers((GenericApplicationContext beans) -> {
+                    beans.registerBean(Catamount.class, recorder::catamount);
+                    beans.registerBean(ReactorResourceFactory.class, SharedEventLoops::new);
+                })
                 .run();
+    }
+
+    /** Leaves Reactor Netty's global event loops running for the next application. Disposing of them can hang. */
+    private static final class SharedEventLoops extends ReactorResourceFactory {
+        @Override
+        public void stop() {}
     }
 
     /** Asserts all that one request records: each call with its ancestors, and after a ! the status of a failure. */

@@ -43,6 +43,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +55,7 @@ import org.mockito.Mockito;
  * The same JSON goes into Sentinel, and through the import and the server into a client. Both then judge one seeded script.
  * Where a rate refuses, its calls come on half seconds, as only there is Sentinel's window a whole second.
  */
+@Tag("slow")
 class LimitsAgreeWithSentinelTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final ManualClock CLOCK = new ManualClock(TestServer.NOW);

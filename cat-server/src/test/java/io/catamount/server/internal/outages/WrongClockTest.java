@@ -18,12 +18,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One start has a clock that is far off, and the next has the right one. */
+@Tag("slow")
 class WrongClockTest {
     private static final long YEAR = 365 * 24 * HOUR;
 

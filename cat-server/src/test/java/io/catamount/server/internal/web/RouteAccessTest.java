@@ -42,7 +42,7 @@ class RouteAccessTest {
             viewer GET /api/v1/state
             viewer GET /api/v1/domains
             viewer GET /api/v1/reports
-            viewer GET /api/v1/reports/:analyzer
+            viewer GET /api/v1/reports/:name
             viewer GET /api/v1/changes
             viewer GET /api/v1/instances
             viewer GET /api/v1/live
@@ -120,6 +120,7 @@ class RouteAccessTest {
     void theTableHasEveryRoute(@TempDir Path data) throws IOException {
         assertThat(TestServer.mountedRoutes(data).stream()
                         .map(route -> route.replaceFirst("^HEAD", "GET"))
+                        .map(route -> route.replaceFirst("/reports/\\w+$", "/reports/:name"))
                         .distinct())
                 .containsExactlyInAnyOrderElementsOf(LEAST_ROLES.keySet());
     }
