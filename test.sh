@@ -163,13 +163,14 @@ lint_console
 maven+=(-Pchecks,benchmarks "-Dcatamount.long=$long")
 "${maven[@]}" -DskipTests -DskipITs clean install "$@"
 
-# The tarball's tests mostly wait for other processes, so they run beside the modules' tests. Their output comes last.
+# The tests of the packaged jars mostly wait for other processes, so they run beside the modules' tests. Their output comes last.
 log=distribution/target/tests.log
-"${maven[@]}" --projects distribution surefire:test failsafe:integration-test failsafe:verify "$@" >"$log" 2>&1 &
+"${maven[@]}" --projects distribution,integrations/cat-compat --fail-at-end \
+  surefire:test failsafe:integration-test failsafe:verify "$@" >"$log" 2>&1 &
 packaged=$!
 trap 'kill "$packaged" 2>/dev/null || true' EXIT
 status=0
-"${maven[@]}" --projects '!distribution' --fail-at-end surefire:test "$@" || status=$?
+"${maven[@]}" --projects '!distribution,!integrations/cat-compat' --fail-at-end surefire:test "$@" || status=$?
 
 # Each library once more, as another project gets it from the local repository.
 ./mvnw --batch-mode --no-transfer-progress --file examples/libraries clean verify || status=$?

@@ -39,8 +39,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Dubbo keeps files in the home folder. -->
-          <argLine>${test.jvm.options} "-Duser.home=${project.build.directory}"</argLine>
+          <!-- Dubbo keeps files in the home folder, and skips an extension with a missing library only if verifying it fails. -->
+          <argLine>${test.jvm.options} -XX:+BytecodeVerificationRemote "-Duser.home=${project.build.directory}"</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -16,6 +16,7 @@ import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,10 +65,12 @@ class ClusterIT extends PackagedProduct {
                 StandIn webhook = new StandIn(Vendor.WEBHOOK)) {
             flags.addAll(database.newFlags());
             flags.addAll(bucket.flags("cat"));
+            Path kafkaConfig = Files.writeString(folder.resolve("kafka.properties"), "session.timeout.ms=6000\n");
             // Small segments, so that many are archived.
             flags.addAll(List.of(
                     "--kafka=" + kafka.address(),
                     "--kafka-partitions=6",
+                    "--kafka-config=" + kafkaConfig,
                     "--checkpoint-interval=8s",
                     "--disk-cap=16MB",
                     "--drain-time=1s"));

@@ -12,14 +12,15 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.ClassOrderer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.TestClassOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Ranges are in minutes from the one in which the demo started. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class DemoIT {
     private static final long MINUTE = 60_000;
     private static final int HISTORY = 26 * 60;
@@ -27,7 +28,7 @@ class DemoIT {
     private static final List<String> SERVICES =
             List.of("storefront", "catalog", "cart", "checkout", "inventory", "payment", "worker");
 
-    private static DemoProcess demo;
+    static DemoProcess demo;
     private static Api api;
     private static long origin;
 
@@ -179,14 +180,21 @@ class DemoIT {
                         && live.at("/rows/0/count").asLong() > 0);
     }
 
-    @Test
-    @Order(Integer.MAX_VALUE)
-    void closesItsClientsBeforeTheServer() {
-        demo.terminate();
+    @Nested
+    @Order(1)
+    class InTheConsole extends ConsoleOverDemo {}
 
-        assertThat(demo.output())
-                .contains("All that was received is saved")
-                .doesNotContain("Exception in", "cannot send", "closed before");
+    @Nested
+    @Order(2)
+    class AtTheEnd {
+        @Test
+        void closesItsClientsBeforeTheServer() {
+            demo.terminate();
+
+            assertThat(demo.output())
+                    .contains("All that was received is saved")
+                    .doesNotContain("Exception in", "cannot send", "closed before");
+        }
     }
 
     /** The rules go back three hours, so they meet the incident before this one whole. */

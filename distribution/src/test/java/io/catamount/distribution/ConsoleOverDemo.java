@@ -16,7 +16,6 @@ import io.catamount.distribution.browser.SubPathProxy;
 import io.catamount.distribution.browser.Window;
 import io.catamount.testkit.Await;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -27,15 +26,12 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The console in a real browser, over the demo's shop. */
-@Tag("slow")
-class ConsoleDemoIT {
+/** The console in a real browser, over the demo's shop. It runs within {@link DemoIT}, as a demo is slow to start. */
+abstract class ConsoleOverDemo {
     private static final long MINUTE = 60_000;
 
     private static DemoProcess demo;
@@ -49,10 +45,10 @@ class ConsoleDemoIT {
     private static long to;
 
     @BeforeAll
-    static void startDemo(@TempDir Path folder) throws IOException {
+    static void signIn() {
         to = (System.currentTimeMillis() / MINUTE - 2) * MINUTE;
         from = to - 30 * MINUTE;
-        demo = DemoProcess.start(folder);
+        demo = DemoIT.demo;
         window = signedIn(demo.link());
     }
 
@@ -63,10 +59,8 @@ class ConsoleDemoIT {
     }
 
     @AfterAll
-    static void stopDemo() {
-        try (DemoProcess last = demo) {
-            window.close();
-        }
+    static void closeWindow() {
+        window.close();
     }
 
     private static Window signedIn(String link) {
