@@ -159,22 +159,33 @@ lint_console() {
 }
 lint_console
 
-# From clean, since the linters see only what is compiled.
-maven+=(-Pchecks,benchmarks "-Dcatamount.long=$long")
-"${maven[@]}" -DskipTests -DskipITs clean install "$@"
+# Tests spend much of their time waiting, so three groups of modules are tested side by side, each as soon as it is built.
+libraries=cat-common,cat-remoting,cat-client,cat-consumer,cat-store,cat-analyzers,cat-otlp,cat-alerting
+packaged=distribution,integrations/cat-compat
+maven+=(-Pchecks,benchmarks "-Dcatamount.long=$long" "$@")
+logs=$(mktemp -d)
+trap 'jobs -p | xargs kill 2>/dev/null || true; rm -rf "$logs"' EXIT
 
-# The tests of the packaged jars mostly wait for other processes, so they run beside the modules' tests. Their output comes last.
-log=distribution/target/tests.log
-"${maven[@]}" --projects distribution,integrations/cat-compat --fail-at-end \
-  surefire:test failsafe:integration-test failsafe:verify "$@" >"$log" 2>&1 &
-packaged=$!
-trap 'kill "$packaged" 2>/dev/null || true' EXIT
-status=0
-"${maven[@]}" --projects '!distribution,!integrations/cat-compat' --fail-at-end surefire:test "$@" || status=$?
+# From clean, since the linters see only what is compiled.
+build() {
+  "${maven[@]}" -DskipTests -DskipITs clean install --projects "$@"
+}
+
+build "$libraries" --also-make
+"${maven[@]}" --projects "$libraries" --fail-at-end surefire:test >"$logs/libraries" 2>&1 &
+library_tests=$!
+
+build "!.,!cat-testkit,!${libraries//,/,!}"
+"${maven[@]}" --projects "$packaged" --fail-at-end surefire:test failsafe:integration-test failsafe:verify >"$logs/packaged" 2>&1 &
+packaged_tests=$!
 
 # Each library once more, as another project gets it from the local repository.
+status=0
 ./mvnw --batch-mode --no-transfer-progress --file examples/libraries clean verify || status=$?
+"${maven[@]}" --projects "!${libraries//,/,!},!${packaged//,/,!}" --fail-at-end surefire:test || status=$?
 
-wait "$packaged" || status=$?
-cat "$log"
+wait "$library_tests" || status=$?
+wait "$packaged_tests" || status=$?
+cat "$logs/libraries" "$logs/packaged"
+((status == 0)) || echo "Some tests failed. Search the output above for BUILD FAILURE." >&2
 exit "$status"
