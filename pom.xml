@@ -49,7 +49,6 @@
     <playwright.version>1.64.0</playwright.version>
     <!-- The folder that holds captures/. Tests that need it are skipped when it is absent. -->
     <catamount.shared>${maven.multiModuleProjectDirectory}/../shared</catamount.shared>
-    <!-- True makes soaks and crash runs long. -->
     <catamount.catClientJars>${project.build.directory}/cat-client-jars</catamount.catClientJars>
     <!-- The tag of the tests that only ./test.sh with its option for long runs includes. -->
     <test.leftOut>long</test.leftOut>
@@ -449,7 +448,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- A test is over before the optimising compiler or a concurrent collector pays off, and javac's classes need no verifying. -->
             <argLine>${test.jvm.options}</argLine>
-          <excludedGroups>${test.leftOut}</excludedGroups>
+            <excludedGroups>${test.leftOut}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <catamount.shared>${catamount.shared}</catamount.shared>
@@ -610,7 +609,8 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.catamount</arg>
+                    <!-- Tests are checked for bugs and dead code. The checks of style would double their compile time. -->
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -XepDisableAllWarnings -Xep:UnusedVariable:ERROR -Xep:UnusedMethod:ERROR -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.catamount</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

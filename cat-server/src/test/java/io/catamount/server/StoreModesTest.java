@@ -55,7 +55,8 @@ class StoreModesTest {
                         .filter(report -> !report.path("rows").isEmpty()))
                 .hasSizeGreaterThan(100);
 
-        for (String kind : List.of("postgresql", "mysql", "redis")) {
+        // The cluster below is on PostgreSQL.
+        for (String kind : List.of("mysql", "redis")) {
             try (TestServer server = new TestServer(
                     folder.resolve(kind),
                     end,

@@ -38,7 +38,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Packaged servers on real Kafka, PostgreSQL and S3, under a known load, while each of them fails in turn. */
+/**
+ * Packaged servers on real Kafka, PostgreSQL and S3, under a known load, while they fail. The short run kills the
+ * leader and stops the next one. The long run also pauses a server, and takes Kafka and the store away.
+ */
 class ClusterIT extends PackagedProduct {
     private static final int CLIENTS = 6;
     private static final String DOMAIN = "shop";
@@ -74,12 +77,13 @@ class ClusterIT extends PackagedProduct {
                     "--checkpoint-interval=8s",
                     "--disk-cap=16MB",
                     "--drain-time=1s"));
-            join(folder, 1, 2, 3);
+            join(folder, LONG ? new int[] {1, 2, 3} : new int[] {1, 2});
             List<Catamount> clients = IntStream.range(0, CLIENTS)
                     .mapToObj(number -> Catamount.builder()
                             .domain(DOMAIN)
                             .address("10.0.0." + number)
-                            .servers("127.0.0.1:" + running.get(1 + number % 3).port())
+                            .servers("127.0.0.1:"
+                                    + running.get(1 + number % running.size()).port())
                             .start())
                     .toList();
             CompletableFuture<Void> load = CompletableFuture.runAsync(
@@ -104,22 +108,10 @@ class ClusterIT extends PackagedProduct {
                 join(folder, 4);
                 Await.until(() -> !webhook.accepted().isEmpty());
 
-                int pausedNode = random.nextBoolean()
-                        ? leader()
-                        : List.copyOf(running.keySet()).get(random.nextInt(running.size()));
-                ServerProcess paused = running.remove(pausedNode);
-                Program.signal(paused.handle(), "STOP");
-                awaitBalance();
-                Program.signal(paused.handle(), "CONT");
-                running.put(pausedNode, paused);
-                awaitBalance();
-
-                kafka.stop();
-                database.stop();
-                Await.until(() -> anyApi().state().at("/store/problem").isTextual());
-                assertThat(Api.reasons(report(anyApi(), "transaction", DOMAIN))).contains("storeDown");
-                database.start();
-                kafka.start();
+                if (LONG) {
+                    pauseAServer(random);
+                    stopKafkaAndTheStore(kafka, database);
+                }
             } finally {
                 loading = false;
                 load.join();
@@ -153,6 +145,26 @@ class ClusterIT extends PackagedProduct {
                     .hasSize(1);
             assertThat(anyApi().get("/api/v1/alert-history").path("alerts")).isEmpty();
         }
+    }
+
+    private void pauseAServer(Random random) throws Exception {
+        int pausedNode =
+                random.nextBoolean() ? leader() : List.copyOf(running.keySet()).get(random.nextInt(running.size()));
+        ServerProcess paused = running.remove(pausedNode);
+        Program.signal(paused.handle(), "STOP");
+        awaitBalance();
+        Program.signal(paused.handle(), "CONT");
+        running.put(pausedNode, paused);
+        awaitBalance();
+    }
+
+    private void stopKafkaAndTheStore(Kafka kafka, Postgres database) throws Exception {
+        kafka.stop();
+        database.stop();
+        Await.until(() -> anyApi().state().at("/store/problem").isTextual());
+        assertThat(Api.reasons(report(anyApi(), "transaction", DOMAIN))).contains("storeDown");
+        database.start();
+        kafka.start();
     }
 
     private void makeCalls(List<Catamount> clients, Random random) {
