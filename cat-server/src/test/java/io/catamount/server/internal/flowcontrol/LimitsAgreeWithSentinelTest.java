@@ -73,6 +73,8 @@ class LimitsAgreeWithSentinelTest {
         System.setProperty(
                 "csp.sentinel.log.dir",
                 Path.of("target", "sentinel").toAbsolutePath().toString());
+        // Its metric log reads the windows on a thread that has the real clock, which empties a bucket.
+        System.setProperty("csp.sentinel.metric.flush.interval", "0");
         server = new TestServer(data, TestServer.NOW);
     }
 
