@@ -53,11 +53,16 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-opentelemetry</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <!-- The class paths without the starter and with it. -->
+      <!-- The class paths: plain, with our starter, and with Boot's own for OpenTelemetry. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -81,6 +86,17 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/starter.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>boot</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>io.catamount</excludeGroupIds>
+              <outputFile>${project.build.directory}/boot.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -5,6 +5,7 @@ import { DocumentForm } from "../forms/DocumentForm";
 import { labelled } from "../forms/describe";
 import { Checkbox, Field, optionalText, Select } from "../forms/Form";
 import { FieldGroup } from "../forms/fieldErrors";
+import { LabelFields } from "../forms/LabelFields";
 import { ListEditor } from "../forms/ListEditor";
 import { NumberField } from "../forms/NumberField";
 import { trimmed } from "../forms/pastedText";
@@ -61,6 +62,8 @@ export function RoutesTab() {
 function describeRoute(route: Route): string {
   return labelled(
     [t("Service"), route.domain ?? "*"],
+    [t("Environment"), route.environment],
+    [t("Namespace"), route.namespace],
     [t("Rule"), route.rule],
     [t("Minimum severity"), route.severity && labelFor(SEVERITIES, route.severity)],
     [t("Group by"), route.groupBy && labelFor(GROUPINGS, route.groupBy)],
@@ -78,6 +81,7 @@ function RouteFields({ route, known, set }: { route: Route; known: string[]; set
         placeholder="*"
         {...optionalText(route.domain, (domain) => set({ domain }))}
       />
+      <LabelFields of={route} set={set} />
       <Field label={t("Rule")} name="rule" placeholder="*" {...optionalText(route.rule, (rule) => set({ rule }))} />
       <Select
         label={t("Minimum severity")}

@@ -1,10 +1,11 @@
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Answers, Rule } from "../api/generated";
 import { apiUrl, get, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
 import { DocumentForm } from "../forms/DocumentForm";
 import { Checkbox, Field, optionalText, requiredText, Select } from "../forms/Form";
+import { LabelFields } from "../forms/LabelFields";
 import { ListEditor } from "../forms/ListEditor";
 import { same } from "../forms/merge";
 import { NumberField } from "../forms/NumberField";
@@ -131,7 +132,7 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
         where: onlyKept(rule.where),
         except: onlyKept(rule.except),
         per: rule.per?.some(kept) ? rule.per.filter(kept) : undefined,
-        domain: source === "server" ? undefined : rule.domain,
+        ...(source === "server" ? { domain: undefined, environment: undefined, namespace: undefined } : {}),
         conditions: alike ? rule.conditions : [blankTest(source)],
       });
     if (alike || same(rule.conditions, [blankTest(rule.source)])) {
@@ -175,6 +176,7 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
             {...optionalText(rule.domain, (domain) => set({ domain }))}
           />
         )}
+        {rule.source !== "server" && <LabelFields of={rule} set={set} />}
         <NumberField
           label={t("Healthy minutes to recover")}
           name="recoverMinutes"
@@ -193,6 +195,7 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
       {SOURCES[rule.source].dimensions.map((dimension) => (
         <DimensionFields key={dimension} dimension={dimension} rule={rule} set={set} />
       ))}
+      {rule.source === "business" && <TagFields where={rule.where ?? {}} set={(where) => set({ where })} />}
       <ListEditor
         title={t("Conditions")}
         name="conditions"
@@ -203,6 +206,35 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
         {(condition, change) => <ConditionFields source={rule.source} condition={condition} change={change} />}
       </ListEditor>
     </>
+  );
+}
+
+/** Filters on single tags, as `city=sh, tier=gold*`. The text is kept as typed, as half a pair is no filter. */
+function TagFields({ where, set }: { where: Record<string, string>; set(where: Record<string, string>): void }) {
+  const entries = Object.entries(where);
+  const [typed, setTyped] = useState(
+    entries
+      .filter(([key]) => key.startsWith("tag."))
+      .map(([key, value]) => `${key.slice(4)}=${value}`)
+      .join(", "),
+  );
+  const change = (text = "") => {
+    setTyped(text);
+    const tags = [...text.matchAll(/([^=,\s][^=,]*)=([^,]*)/g)].map(([, key = "", value = ""]) => [
+      `tag.${key.trim()}`,
+      value.trim(),
+    ]);
+    set(Object.fromEntries([...entries.filter(([key]) => !key.startsWith("tag.")), ...tags]));
+  };
+  return (
+    <div class="edited-row">
+      <Field
+        label={t("Single tags")}
+        name="tagFilters"
+        placeholder="city=sh, tier=gold"
+        {...optionalText(typed, change)}
+      />
+    </div>
   );
 }
 

@@ -3,6 +3,7 @@ import { get } from "../api/http";
 import { DocumentDialog } from "../forms/DocumentDialog";
 import { labelled } from "../forms/describe";
 import { Field, optionalText, requiredText } from "../forms/Form";
+import { LabelFields } from "../forms/LabelFields";
 import { NumberField, requiredNumber } from "../forms/NumberField";
 import { trimmed } from "../forms/pastedText";
 import { MILLISECONDS, PERCENT_AS_IS } from "../forms/units";
@@ -27,6 +28,8 @@ export function SloEditor({ status, onClosed }: { status?: SloStatus; onClosed()
           [t("Name"), slo.name],
           [t("Description"), slo.description],
           [t("Service"), slo.domain],
+          [t("Environment"), slo.environment],
+          [t("Namespace"), slo.namespace],
           [t("Type"), slo.type],
           [t("Transaction"), slo.transaction],
           [t("Target (%)"), slo.percent, PERCENT_AS_IS],
@@ -41,6 +44,7 @@ export function SloEditor({ status, onClosed }: { status?: SloStatus; onClosed()
         <div class="paired">
           <Field label={t("Name")} name="name" {...requiredText(slo.name, (name) => set({ name }))} />
           <Field label={t("Service")} name="domain" {...requiredText(slo.domain, (domain) => set({ domain }))} />
+          <LabelFields of={slo} set={set} />
           <Field
             label={t("Type")}
             name="type"

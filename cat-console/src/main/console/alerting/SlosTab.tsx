@@ -5,6 +5,7 @@ import { ActionDialog } from "../forms/ActionDialog";
 import { formatMs, formatNumber, formatOrDash, formatShare, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 import { linkTo } from "../state/route";
+import { serviceParams } from "../state/services";
 import { hasRole } from "../state/session";
 import { IncompleteMark } from "../ui/Caveats";
 import { Empty, Loaded, Panel } from "../ui/Panel";
@@ -21,14 +22,22 @@ export function SlosTab() {
       label: t("Name"),
       kind: "text",
       value: ({ slo }) => slo.name,
-      cell: ({ slo }) => (
+      cell: ({ slo, environment, namespace }) => (
         <div class="subject">
           <Clipped
             text={slo.name}
-            href={linkTo("transactions", { service: slo.domain, type: slo.type, name: slo.transaction })}
+            href={linkTo("transactions", {
+              ...serviceParams({ domain: slo.domain, environment, namespace }),
+              type: slo.type,
+              name: slo.transaction,
+            })}
           />
           <small>
-            <Clipped text={[slo.domain, slo.transaction ?? slo.type, objectiveOf(slo)].filter(Boolean).join(" · ")} />
+            <Clipped
+              text={[slo.domain, environment, namespace, slo.transaction ?? slo.type, objectiveOf(slo)]
+                .filter(Boolean)
+                .join(" · ")}
+            />
           </small>
         </div>
       ),

@@ -16,6 +16,8 @@ export function describeRule(rule: Rule): string[] {
       [t("Status"), rule.enabled ?? true],
       [t("Source"), t(SOURCES[rule.source].label)],
       [t("Service"), rule.domain],
+      [t("Environment"), rule.environment],
+      [t("Namespace"), rule.namespace],
       [t("Healthy minutes to recover"), rule.recoverMinutes],
       [t("Time zone of active hours"), rule.zone],
       [t("Evaluate each separately"), rule.per?.map(nameOf).join(", ") || undefined],

@@ -104,7 +104,7 @@ export const SOURCES: Record<Source, { label: Phrase; dimensions: string[]; meas
   business: {
     label: "Business metrics",
     dimensions: ["name", "tags", "host"],
-    measures: ["sum", "count", "perSecond", "mean", "min", "max"],
+    measures: ["sum", "count", "perSecond", "mean", "min", "max", "p50", "p90", "p95", "p99", "p99.9"],
   },
   server: { label: "This server", dimensions: ["name"], measures: ["max", "mean", "min"] },
 };

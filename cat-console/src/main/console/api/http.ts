@@ -1,7 +1,8 @@
 import { t } from "../i18n/translate";
 import { followServerClock } from "../state/clock";
 import { hasDraft } from "../state/drafts";
-import { type Params, queryString } from "../state/route";
+import { chosenEnvironment, type Params, queryString } from "../state/route";
+import { fleet } from "../state/services";
 import { recordsBegin, session, sessionEnded } from "../state/session";
 import type { Answers, Problem, Session } from "./generated";
 
@@ -29,9 +30,13 @@ export function isConflict(error: unknown): boolean {
   return error instanceof ApiError && error.reason === "conflict";
 }
 
+/** The routes that answer for one environment even without a domain. */
+const BY_ENVIRONMENT = /^(reports\/.*|instances|slos)$/;
+
 /** Relative, so that it holds under a proxy's sub-path. */
 export function apiUrl(path: string, params: Params = {}): string {
-  return `api/v1/${path}${queryString(params)}`;
+  const scoped = BY_ENVIRONMENT.test(path) || (params.domain !== undefined && !path.startsWith("traces/"));
+  return `api/v1/${path}${queryString(scoped ? { environment: chosenEnvironment(), ...params } : params)}`;
 }
 
 /** A name as one segment of a path. A URL would drop one that is blank or only dots, and reach another route. */
@@ -70,7 +75,9 @@ export async function signOut(): Promise<void> {
 
 export async function startSession(answer: Session): Promise<void> {
   if (answer.user) {
-    recordsBegin.set((await request<Answers["domains"]>(apiUrl("domains"), {})).recordsBegin);
+    const known = await request<Answers["domains"]>(apiUrl("domains"), {});
+    recordsBegin.set(known.recordsBegin);
+    fleet.set(known);
   }
   session.set(answer);
   sessionEnded.set(undefined);

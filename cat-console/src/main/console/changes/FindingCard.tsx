@@ -17,7 +17,7 @@ type Link = (page: string, params?: Params) => string;
  */
 export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?: Params }) {
   const { finding, linkedRange } = props;
-  const service = props.of.domain;
+  const service = props.of.domain ?? "";
   const link: Link = (page, params) => linkTo(page, { service, ...linkedRange, ...params });
   const figure = finding.kind === "error" ? undefined : measureOf(finding);
   return (

@@ -20,16 +20,35 @@ const MAX_SERVICES_SHOWN = 8;
 /** The trees that each service has sent since shortly before the page was opened. */
 type Sent = Map<string, number>;
 
+const MAX_ENVIRONMENTS = 20;
+
 export function ConnectPage() {
   const client = choiceParam("client", ["java", "otlp", "cat"]);
   const [from] = useState(tick.value.now - QUIET_MS);
   const load = useLoad("connect", usePolling(), async (signal) => {
-    const [server, intake, report] = await Promise.all([
+    const { environments } = await get<Answers["domains"]>("domains", {}, signal);
+    const [server, intake, ...reports] = await Promise.all([
       get<State>("state", {}, signal),
       get<Answers["intake"]>("intake", {}, signal),
-      get<Report<StateFigures>>("reports/state", { from, to: tick.value.now + HOUR, by: "domain" }, signal),
+      ...environments
+        .slice(0, MAX_ENVIRONMENTS)
+        .map((environment) =>
+          get<Report<StateFigures>>(
+            "reports/state",
+            { environment, from, to: tick.value.now + HOUR, by: "domain" },
+            signal,
+          ),
+        ),
     ]);
-    return { server, intake, sent: new Map(report.rows.map((row) => [dimensionOf(row, "domain"), row.trees])) };
+    const byName = Map.groupBy(
+      reports.flatMap(({ rows }) => rows),
+      (row) => dimensionOf(row, "domain"),
+    );
+    return {
+      server,
+      intake,
+      sent: new Map([...byName].map(([name, rows]) => [name, rows.reduce((sum, { trees }) => sum + trees, 0)])),
+    };
   });
 
   return (

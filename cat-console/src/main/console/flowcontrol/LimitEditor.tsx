@@ -2,6 +2,7 @@ import type { Limit, Limits } from "../api/generated";
 import { DocumentDialog } from "../forms/DocumentDialog";
 import { labelled } from "../forms/describe";
 import { Field, optionalText, requiredText, Select } from "../forms/Form";
+import { LabelFields } from "../forms/LabelFields";
 import { NumberField } from "../forms/NumberField";
 import { COMMAS, trimmed } from "../forms/pastedText";
 import { MILLISECONDS, NO_UNIT, PERCENT, type Unit } from "../forms/units";
@@ -71,6 +72,8 @@ function takes({ kind, pace, parameter }: Limit): Record<keyof Limit, boolean> {
     name: true,
     kind: true,
     shadow: true,
+    environment: true,
+    namespace: true,
     type: targeted,
     resource: targeted,
     limit: !list,
@@ -155,6 +158,7 @@ function Fields({ rule, change }: { rule: Limit; change(fields: Partial<Limit>):
         onChange={(kind) => change({ kind, limit: unitOf(kind) === unit ? rule.limit : undefined })}
         options={optionsOf(KINDS)}
       />
+      <LabelFields of={rule} set={change} />
       {text("type", "Type", "URL")}
       {text("resource", "Transaction", taken.minCalls ? "" : t("All incoming requests"), taken.minCalls)}
       {taken.callers ? (

@@ -19,8 +19,9 @@ export function isShare(kind: string): boolean {
   return kind.endsWith("_ratio") || kind === "cpu";
 }
 
-export function targetOf({ type, resource }: Limit): string {
-  return [type, resource ?? t("All incoming requests")].filter(Boolean).join(" ");
+export function targetOf({ type, resource, environment, namespace }: Limit): string {
+  const target = [type, resource ?? t("All incoming requests")].filter(Boolean).join(" ");
+  return [target, environment, namespace].filter(Boolean).join(" · ");
 }
 
 export function describe(rule: Limit): string {

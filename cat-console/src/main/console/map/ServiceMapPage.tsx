@@ -1,11 +1,11 @@
-import type { TimedCalls } from "../api/generated";
+import type { DependencyFigures } from "../api/generated";
 import { Checkbox } from "../forms/Form";
 import { KINDS } from "../i18n/labels";
 import { formatCount } from "../i18n/numbers";
 import { labelFor, t } from "../i18n/translate";
 import { callExamples, Examples } from "../reports/Examples";
 import { FigureValue } from "../reports/FigureValue";
-import { COUNT, FAILED_SHARE, type Figure, MEAN, minor, P99, RATE } from "../reports/figures";
+import { COUNT, FAILED_SHARE, type Figure, MEAN, minor, P99, RATE, timed } from "../reports/figures";
 import { useReport } from "../reports/useReport";
 import { linkHere, linkTo, param, updateParams } from "../state/route";
 import { roleOfCallTo } from "../traces/links";
@@ -23,10 +23,15 @@ const MAX_EDGES = 300;
 const MAX_EDGES_WITH_STORES = 60;
 
 const TONES = ["bad", "warn", "plain"];
-const FIGURES: Figure<TimedCalls>[] = [minor(COUNT), minor(RATE), FAILED_SHARE, MEAN, minor(P99)];
+const FIGURES: Figure<DependencyFigures>[] = [minor(COUNT), minor(RATE), FAILED_SHARE, MEAN, minor(P99)];
+
+const WAITS = [
+  timed<DependencyFigures>("waitP50", "Queue wait p50", (calls) => calls.queueWait?.p50Ms ?? null),
+  minor(timed<DependencyFigures>("waitP99", "Queue wait p99", (calls) => calls.queueWait?.p99Ms ?? null)),
+];
 
 export function ServiceMapPage() {
-  const load = useReport<TimedCalls>("dependency", { compare: "previous" });
+  const load = useReport<DependencyFigures>("dependency", { compare: "previous" });
   return (
     <Page
       title={t("Service map")}
@@ -117,7 +122,11 @@ function MapAndTable({ all }: { all: MapEdge[] }) {
         </ul>
       </Panel>
       <Panel title={t("Dependencies")} actions={<Filter />}>
-        <Table label={t("Dependencies")} rows={inFocus} columns={columns()} />
+        <Table
+          label={t("Dependencies")}
+          rows={inFocus}
+          columns={columns(inFocus.some(({ calls }) => calls.queueWait))}
+        />
       </Panel>
     </>
   );
@@ -144,7 +153,7 @@ function FocusLinks({ node }: { node: MapNode }) {
   );
 }
 
-function columns(): Column<MapEdge>[] {
+function columns(withWaits: boolean): Column<MapEdge>[] {
   const focusOn = ({ id }: MapNode) => linkHere({ focus: id, zoom: undefined, filter: undefined, page: undefined });
   return [
     textColumn(
@@ -160,7 +169,7 @@ function columns(): Column<MapEdge>[] {
       ({ to }) => focusOn(to),
     ),
     { id: "kind", label: t("Kind"), kind: "fixed", minor: true, value: ({ to }) => labelFor(KINDS, to.kind) },
-    ...FIGURES.map(
+    ...[...FIGURES, ...(withWaits ? WAITS : [])].map(
       (figure): Column<MapEdge> => ({
         id: figure.id,
         label: t(figure.label),

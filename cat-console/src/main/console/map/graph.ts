@@ -1,4 +1,4 @@
-import type { TimedCalls } from "../api/generated";
+import type { DependencyFigures } from "../api/generated";
 import { dimensionOf, type Row } from "../reports/api";
 import { FAILED_SHARE } from "../reports/figures";
 import type { Tone } from "../ui/Text";
@@ -16,7 +16,7 @@ export interface MapNode {
 export interface MapEdge {
   from: MapNode;
   to: MapNode;
-  calls: Row<TimedCalls>;
+  calls: Row<DependencyFigures>;
   tone: Tone;
   slower: boolean;
 }
@@ -25,7 +25,7 @@ export function nodeOf(kind: string, name: string): MapNode {
   return { id: `${kind}:${name}`, kind, name };
 }
 
-export function edgesOf(rows: Row<TimedCalls>[]): MapEdge[] {
+export function edgesOf(rows: Row<DependencyFigures>[]): MapEdge[] {
   return rows
     .filter((calls) => calls.count > 0)
     .map((calls) => {

@@ -10,7 +10,8 @@ import { BLOCKED, COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } f
 import { useTrends } from "../reports/trends";
 import { useReport } from "../reports/useReport";
 import { tick } from "../state/clock";
-import { linkTo, replace } from "../state/route";
+import { linkTo, replace, servicesHere } from "../state/route";
+import { nameOf } from "../state/services";
 import { Caveats } from "../ui/Caveats";
 import { Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
@@ -113,7 +114,7 @@ function worstFirst(top: Report<TopFigures>, known: Answers["domains"] | undefin
   const hostsOf = Map.groupBy(reported.instances, (instance) => instance.domain);
   const complete = top.completeness.complete && (!reachesNow || reported.completeness.complete);
   const harm = ({ requests: row }: Service) => (row ? (row.failures + row.slow) / Math.max(1, row.count) : 0);
-  return [...new Set([...rows.keys(), ...(known?.domains.map(({ name }) => name) ?? [])])]
+  return [...new Set([...rows.keys(), ...servicesHere(known?.domains ?? []).map(nameOf)])]
     .map((name) => {
       const [requests, hosts] = [rows.get(name), hostsOf.get(name) ?? []];
       const silentHosts = hosts.filter(

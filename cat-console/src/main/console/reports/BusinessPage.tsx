@@ -1,7 +1,7 @@
-import type { BusinessFigures } from "../api/generated";
+import type { BoundedPercentile, BusinessFigures } from "../api/generated";
 import { KINDS } from "../i18n/labels";
 import { formatExactly, NO_VALUE } from "../i18n/numbers";
-import { labelFor, t } from "../i18n/translate";
+import { labelFor, type Phrase, t } from "../i18n/translate";
 import type { Column } from "../ui/Table";
 import { dimensionOf, type Row } from "./api";
 import { Drilldown } from "./Drilldown";
@@ -10,10 +10,10 @@ import { type ChartOf, counted, type Figure, minor, plain, reading, timed } from
 
 /** A counter's value is its sum. Its count is that value again, or the number of calls, as its client has it. */
 const RECORDS = counted<BusinessFigures>("count", "Count", (metric) =>
-  metric.kind === "counter" ? null : metric.count,
+  metric.kind === "counter" || metric.kind === "updown" ? null : metric.count,
 );
 const SUM: Figure<BusinessFigures> = {
-  ...plain("sum", "Sum", (metric) => (metric.kind === "gauge" ? null : metric.sum)),
+  ...plain("sum", "Sum", (metric) => (metric.kind === "gauge" || metric.kind === "updown" ? null : metric.sum)),
   format: formatExactly,
   sums: true,
 };
@@ -43,14 +43,48 @@ const TIMER_CHART: ChartOf<BusinessFigures> = {
 
 /** The sum of a gauge or a timer mostly tells how often it was recorded. */
 function mainFigureOf({ kind }: BusinessFigures): Figure<BusinessFigures> {
-  return kind === "gauge" || kind === "timer" ? MEAN : SUM;
+  return kind === "gauge" || kind === "updown" || kind === "timer" ? MEAN : SUM;
 }
 
-function shownFor({ kind }: BusinessFigures): { tiles: Figure<BusinessFigures>[]; charts: ChartOf<BusinessFigures>[] } {
+function shownFor({ kind, percentiles }: BusinessFigures): {
+  tiles: Figure<BusinessFigures>[];
+  charts: ChartOf<BusinessFigures>[];
+} {
+  if (percentiles) {
+    const mean = kind === "timer" ? timed<BusinessFigures>("mean", "Mean", (metric) => metric.mean) : MEAN;
+    const bounded = (label: Phrase, rank: string, field: keyof BoundedPercentile) =>
+      (kind === "timer" ? timed : reading)<BusinessFigures>(
+        `${rank}-${field}`,
+        label,
+        (metric) => metric.percentiles?.[rank]?.[field] ?? null,
+      );
+    const p99 = bounded("p99", "p99", "value");
+    return {
+      tiles: [
+        RECORDS,
+        mean,
+        bounded("p50", "p50", "value"),
+        p99,
+        bounded("p99, at least", "p99", "atLeast"),
+        bounded("p99, at most", "p99", "atMost"),
+      ],
+      charts: [
+        COUNT_CHART,
+        {
+          title: kind === "timer" ? "Latency" : "Values",
+          lines: [
+            { figure: mean, colour: "series-2" },
+            { figure: p99, colour: "series-3" },
+          ],
+        },
+      ],
+    };
+  }
   switch (kind) {
     case "counter":
       return { tiles: [SUM], charts: [SUM_CHART] };
     case "gauge":
+    case "updown":
       return { tiles: [LAST, MEAN, MIN, MAX], charts: [MEAN_CHART] };
     case "timer":
       return {

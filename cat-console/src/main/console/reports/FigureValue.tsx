@@ -8,12 +8,12 @@ import type { Figure } from "./figures";
 /** A smaller change is shown without a colour. */
 const NOTABLE_CHANGE = 0.1;
 
-export function FigureValue<F>({ figure, of }: { figure: Figure<F>; of: F & Marks }) {
+export function FigureValue<F>({ figure, of }: { figure: Figure<F>; of: F & Marks & { estimated?: boolean } }) {
   const value = figure.of(of);
   const tone = value === null ? undefined : figure.tone?.(value);
   return (
     <span class={value ? `value ${tone ?? ""}` : "value none"}>
-      {of.lowerBound && value !== null && (figure.sums ? "≥ " : "≈ ")}
+      {(of.lowerBound || of.estimated) && value !== null && (figure.sums && !of.estimated ? "≥ " : "≈ ")}
       {formatOrDash(value, figure.format)}
     </span>
   );

@@ -1,27 +1,19 @@
-import type { HeartbeatFigures, Instances } from "../api/generated";
-import { useCurrent } from "../api/useLoad";
+import type { HeartbeatFigures } from "../api/generated";
 import type { Line } from "../charts/plot";
 import { TimeChart } from "../charts/TimeChart";
-import {
-  formatBriefly,
-  formatBytes,
-  formatMs,
-  formatNumber,
-  formatReading,
-  formatShare,
-  NO_VALUE,
-} from "../i18n/numbers";
+import { formatBriefly, formatBytes, formatMs, formatNumber, formatReading, formatShare } from "../i18n/numbers";
 import { type Phrase, t } from "../i18n/translate";
 import { chosenRange, HOUR, stepFor } from "../state/range";
 import { linkHere, param } from "../state/route";
 import { Caveats } from "../ui/Caveats";
 import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
-import { Ago, Badge, Clipped } from "../ui/Text";
+import { Clipped } from "../ui/Text";
 import { dimensionOf, type Row } from "./api";
 import { MAX_CHART_POINTS } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { minor, reading } from "./figures";
+import { InstanceList } from "./InstanceList";
 import { useReport } from "./useReport";
 
 interface Gauge {
@@ -168,63 +160,4 @@ function growthOf(totals: (number | null)[]): (number | null)[] {
     const before = totals[index - 1] ?? null;
     return total === null || before === null || total < before ? null : total - before;
   });
-}
-
-function InstanceList({ service }: { service: string }) {
-  const load = useCurrent<Instances>("instances", { domain: service });
-  const columns: Column<Instances["instances"][number]>[] = [
-    textColumn(
-      "host",
-      t("Host"),
-      (one) => one.host,
-      (one) => linkHere({ host: one.host }),
-    ),
-    {
-      ...textColumn<Instances["instances"][number]>("hostName", t("Host name"), (one) => one.hostName ?? NO_VALUE),
-      minor: true,
-    },
-    {
-      id: "silent",
-      label: t("Status"),
-      kind: "fixed",
-      value: (one) => (one.silent ? 0 : one.silent === null ? 1 : 2),
-      cell: ({ silent, lastHeartbeat }) =>
-        silent && lastHeartbeat === null ? (
-          <Badge>{t("Idle")}</Badge>
-        ) : (
-          <Badge tone={silent ? "bad" : silent === null ? "warn" : "good"}>
-            {t(silent ? "Not reporting" : silent === null ? "Unknown" : "Reporting")}
-          </Badge>
-        ),
-    },
-    {
-      id: "heard",
-      label: t("Last report"),
-      kind: "number",
-      value: (one) => one.lastTree,
-      cell: (one) => <Ago time={one.lastTree} />,
-    },
-  ];
-  return (
-    <Panel title={t("Instances that reported in the last 24 hours")}>
-      <Loaded load={load} height={120}>
-        {({ completeness, instances }) => (
-          <>
-            <Caveats of={completeness} />
-            {instances.length === 0 ? (
-              <Empty icon="server" title={t("No instance has reported")} />
-            ) : (
-              <Table
-                label={t("Instances")}
-                scope="hosts."
-                short
-                rows={instances.toSorted((a, b) => Number(b.silent ?? true) - Number(a.silent ?? true))}
-                columns={columns}
-              />
-            )}
-          </>
-        )}
-      </Loaded>
-    </Panel>
-  );
 }

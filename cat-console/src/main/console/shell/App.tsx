@@ -9,6 +9,7 @@ import { editingInDialog } from "../state/drafts";
 import { language, theme } from "../state/preferences";
 import { currentRoute, replace } from "../state/route";
 import { useSignal } from "../state/Signal";
+import { fleet } from "../state/services";
 import { session, sessionEnded } from "../state/session";
 import { Failed } from "../ui/Panel";
 import { Shell } from "./Shell";
@@ -19,6 +20,7 @@ export function App() {
   const current = useSignal(session);
   const ended = useSignal(sessionEnded);
   useSignal(editingInDialog);
+  useSignal(fleet);
   useSignal(tick);
   useSignal(theme);
   useSignal(language);

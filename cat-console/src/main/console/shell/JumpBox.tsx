@@ -4,7 +4,8 @@ import { useOnce } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { dimensionOf } from "../reports/api";
 import { useReport } from "../reports/useReport";
-import { currentRoute, go, linkTo, param } from "../state/route";
+import { currentRoute, go, linkTo, param, servicesHere } from "../state/route";
+import { nameOf } from "../state/services";
 import { traceLink } from "../traces/links";
 import { Dialog } from "../ui/Dialog";
 import { Icon, type IconName } from "../ui/Icon";
@@ -44,14 +45,16 @@ export function JumpBox({
 
   // Changing the service keeps the page, where the page is about one.
   const here = pages.find(({ path, section }) => path === currentRoute.value.page && section === "service");
-  const services = (domains.data?.domains ?? []).map(
-    ({ name }): Target => ({
-      icon: "server",
-      label: name,
-      kind: t("Service"),
-      link: linkTo(here?.path ?? "transactions", { service: name }),
-    }),
-  );
+  const services = servicesHere(domains.data?.domains ?? [])
+    .map(nameOf)
+    .map(
+      (name): Target => ({
+        icon: "server",
+        label: name,
+        kind: t("Service"),
+        link: linkTo(here?.path ?? "transactions", { service: name }),
+      }),
+    );
   const others = (): Target[] => [
     ...pages
       .filter(({ section }) => section)

@@ -3,14 +3,15 @@ import type { Answers, SessionUser } from "../api/generated";
 import { useOnce } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { refresh } from "../state/clock";
-import { currentRoute, linkTo } from "../state/route";
+import { chosenEnvironment, currentRoute, linkTo } from "../state/route";
 import { Dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
 import { Empty, Failed, Loaded, Page } from "../ui/Panel";
 import { Badge } from "../ui/Text";
+import { EnvironmentSwitch } from "./EnvironmentSwitch";
 import { JumpBox } from "./JumpBox";
 import { Navigation, ServiceButton } from "./Navigation";
-import { PAGES_WITHOUT_RANGE, type PageEntry, pagesWith } from "./routes";
+import { PAGES_OF_ALL_ENVIRONMENTS, PAGES_WITHOUT_RANGE, type PageEntry, pagesWith } from "./routes";
 import { TimePicker } from "./TimePicker";
 import { useScrollRestoration } from "./useScrollRestoration";
 
@@ -59,12 +60,20 @@ export function Shell({ user, demo }: { user: SessionUser; demo: boolean }) {
           <kbd>/</kbd>
         </button>
         {demo && <Badge tone="warn">{t("Demo data")}</Badge>}
+        <EnvironmentSwitch hidden={PAGES_OF_ALL_ENVIRONMENTS.includes(path)} />
         {!PAGES_WITHOUT_RANGE.includes(path) && <TimePicker />}
         <IconButton icon="refresh" label={t("Refresh")} onClick={refresh} />
       </header>
       <main ref={main} tabIndex={-1}>
         {page?.section === "service" && <ServiceButton onClick={() => setOpen("services")} />}
-        {page ? <PageErrorBoundary key={path} page={page} /> : <Loaded load={reports}>{() => <NoSuchPage />}</Loaded>}
+        {page ? (
+          <PageErrorBoundary
+            key={PAGES_OF_ALL_ENVIRONMENTS.includes(path) ? path : `${path} ${chosenEnvironment()}`}
+            page={page}
+          />
+        ) : (
+          <Loaded load={reports}>{() => <NoSuchPage />}</Loaded>
+        )}
       </main>
       {open === "menu" && (
         <Dialog kind="drawer" label={t("Menu")} onClose={close}>

@@ -40,6 +40,8 @@ export interface PageEntry {
 /** The pages that have no use for the time picker. */
 export const PAGES_WITHOUT_RANGE = ["live", "trace", "connect", "settings", "alerts", "alert", "rule"];
 
+export const PAGES_OF_ALL_ENVIRONMENTS = ["trace", "connect", "settings", "alert", "rule"];
+
 export function pagesWith(reports: Answers["reports"]["reports"][number][]): PageEntry[] {
   const page = (
     section: Section | undefined,

@@ -1,5 +1,7 @@
+import type { DomainName } from "../api/generated";
 import { askBeforeDiscarding, editingInDialog } from "./drafts";
 import { Signal } from "./Signal";
+import { environmentOf, fleet, isCalled } from "./services";
 
 /** An undefined value is left out. An empty one is kept, since a dimension can be empty. */
 export type Params = Record<string, string | number | undefined>;
@@ -16,7 +18,7 @@ const SHARED_PARAMS = ["service", "range", "from", "to", "compare"];
 export const currentRoute = new Signal(read());
 
 /** The parameters that say which form a page shows. */
-const FORM_PARAMS = ["tab", "service", "name", "id"];
+const FORM_PARAMS = ["tab", "service", "environment", "name", "id"];
 
 addEventListener("hashchange", () => {
   const [from, to] = [currentRoute.value, read()];
@@ -53,9 +55,24 @@ export function queryString(params: Params): string {
   return given.length === 0 ? "" : `?${new URLSearchParams(given)}`;
 }
 
+/** The URL's, or else the one that the server would choose. Undefined while there is only one. */
+export function chosenEnvironment(): string | undefined {
+  const { domains, environments } = fleet.value;
+  const service = domains.find((one) => isCalled(one, param("service") ?? ""));
+  return (
+    param("environment") || (environments.length > 1 ? (service ? environmentOf(service) : environments[0]) : undefined)
+  );
+}
+
+/** Those of the chosen environment. */
+export function servicesHere(domains: DomainName[]): DomainName[] {
+  const environment = chosenEnvironment();
+  return domains.filter((one) => environment === undefined || environmentOf(one) === environment);
+}
+
 export function linkTo(page: string, params: Params = {}): string {
   const shared = Object.fromEntries(SHARED_PARAMS.map((name) => [name, param(name)]));
-  return `#/${page}${queryString({ ...shared, ...params })}`;
+  return `#/${page}${queryString({ ...shared, environment: chosenEnvironment(), ...params })}`;
 }
 
 export function linkHere(changes: Params): string {

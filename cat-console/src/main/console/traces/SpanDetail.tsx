@@ -1,16 +1,20 @@
 import type { Trace } from "../api/generated";
-import { formatMs } from "../i18n/numbers";
+import { formatCount, formatMs } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
 import { t } from "../i18n/translate";
 import { linkTo } from "../state/route";
+import { serviceParams } from "../state/services";
 import { Panel } from "../ui/Panel";
-import { Badge, Code, Facts, Notice, shortened } from "../ui/Text";
+import { AttributeFacts, Badge, Clipped, Code, Facts, Notice, shortened } from "../ui/Text";
+import { traceLink } from "./links";
 import type { SpanNode } from "./spanTree";
 
 const MAX_STACKS_SHOWN = 3;
 
-export function SpanDetail({ node }: { node: SpanNode }) {
+export function SpanDetail({ node, resources }: { node: SpanNode; resources: Trace["resources"] }) {
   const { span, tree } = node;
+  const resource = resources?.[tree.resource ?? -1];
+  const text = span.attributes ? span.text : span.data;
   const ms = (value: number | undefined) => (value === undefined ? undefined : formatMs(value));
   return (
     <section class="panel call-detail" aria-label={t("Selected span")}>
@@ -39,7 +43,11 @@ export function SpanDetail({ node }: { node: SpanNode }) {
           ]),
           [t("Start"), formatTime(span.start, "millisecond")],
           [t("Clock skew adjustment"), node.skewMs !== 0 && ms(node.skewMs)],
-          [t("Service"), <a href={linkTo("transactions", { service: tree.domain })}>{shortened(tree.domain)}</a>],
+          [t("Service"), <a href={linkTo("transactions", serviceParams(tree))}>{shortened(tree.domain)}</a>],
+          [t("Environment"), tree.environment],
+          [t("Namespace"), tree.namespace],
+          [t("Version"), resource?.["service.version"]],
+          [t("Sampled"), tree.weight && t("1 in {count}", { count: formatCount(tree.weight) })],
           [t("Host"), shortened([tree.host, tree.hostName].filter(Boolean).join(" · "))],
           [t("Thread"), tree.threadName && shortened(tree.threadName)],
           [t("Message id"), shortened(tree.id) || undefined],
@@ -48,8 +56,43 @@ export function SpanDetail({ node }: { node: SpanNode }) {
         ]}
       />
       {span.status.length > 300 && <TextSection title={t("Status")} text={span.status} />}
-      {span.data && !hasStackTrace(node) && <TextSection title={t("Data")} text={span.data} />}
+      <Links title={t("Caused by")} links={(span.links ?? []).map(({ traceId }) => [traceId, traceId])} />
+      <Links
+        title={t("Led to")}
+        links={(span.linkedFrom ?? []).map(({ traceId, domain, type, name }) => [
+          traceId,
+          `${domain} · ${type} ${name}`,
+        ])}
+      />
+      {span.attributes && (
+        <>
+          <h3>{t("Attributes")}</h3>
+          <AttributeFacts of={span.attributes} />
+        </>
+      )}
+      {text && !hasStackTrace(node) && <TextSection title={t("Data")} text={text} />}
+      {resource && (
+        <details>
+          <summary>{t("Attributes of its process")}</summary>
+          <AttributeFacts of={resource} />
+        </details>
+      )}
     </section>
+  );
+}
+
+function Links({ title, links }: { title: string; links: [traceId: string, label: string][] }) {
+  return links.length === 0 ? null : (
+    <>
+      <h3>{title}</h3>
+      <ul class="span-links">
+        {links.map(([id, label]) => (
+          <li>
+            <Clipped text={label} href={traceLink(id)} />
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 
@@ -64,7 +107,7 @@ export function Stacks({ node }: { node: SpanNode }) {
     <>
       {stackNodes.map((stackNode) => (
         <Panel title={shortened(stackNode.span.name, 120) || t("Stack trace")}>
-          <Code label={t("Stack trace")} text={stackNode.span.data ?? ""} />
+          <Code label={t("Stack trace")} text={stackNode.span.text ?? stackNode.span.data ?? ""} />
         </Panel>
       ))}
     </>

@@ -121,7 +121,7 @@ function TraceView({ trace }: { trace: Trace }) {
           )}
           <p class="panel-foot">{t("Solid bars are on the critical path: the request waited for them.")}</p>
         </Panel>
-        {selected && <SpanDetail key={selected.key} node={selected} />}
+        {selected && <SpanDetail key={selected.key} node={selected} resources={trace.resources} />}
         {selected && (
           <div class="stacks">
             <Stacks node={selected} />

@@ -12,8 +12,13 @@ export async function loadTrace(id: string, focus: Focus, signal: AbortSignal): 
       return loadTrace(id, focus, signal);
     }
     trace.trees.forEach((tree, index) => {
-      tree.spans = tree.spans.concat(page.trees[index]?.spans ?? []);
+      const more = page.trees[index];
+      tree.spans = tree.spans.concat(more?.spans ?? []);
+      if (more?.resource !== undefined) {
+        tree.resource ??= (trace.resources?.length ?? 0) + more.resource;
+      }
     });
+    trace.resources = [...(trace.resources ?? []), ...(page.resources ?? [])];
     skip = page.nextSkip;
   }
   return trace;

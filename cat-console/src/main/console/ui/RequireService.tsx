@@ -2,7 +2,8 @@ import type { ComponentChildren } from "preact";
 import type { Answers } from "../api/generated";
 import { type Load, useCurrent } from "../api/useLoad";
 import { t } from "../i18n/translate";
-import { linkHere, linkTo, param } from "../state/route";
+import { linkHere, linkTo, param, servicesHere } from "../state/route";
+import { isCalled, nameOf } from "../state/services";
 import { Empty, Loaded, Page, Panel } from "./Panel";
 import { Filter, Table, textColumn } from "./Table";
 import { Notice, shortened } from "./Text";
@@ -16,11 +17,19 @@ export function RequireService({ children }: { children(service: string): Compon
   }
   return (
     <>
-      {load.data?.domains.every(({ name }) => name !== service) && (
-        <Notice tone="warn">
-          {t("No service named {service} has reported.", { service: shortened(service, 80) })}
-        </Notice>
-      )}
+      {load.data &&
+        !service.endsWith("}") &&
+        !servicesHere(load.data.domains).some((one) => isCalled(one, service)) && (
+          <Notice tone="warn">
+            {" "}
+            {t(
+              load.data.domains.some((one) => isCalled(one, service))
+                ? "{service} reports only in other environments."
+                : "No service named {service} has reported.",
+              { service: shortened(service, 80) },
+            )}
+          </Notice>
+        )}
       {children(service)}
     </>
   );
@@ -43,7 +52,11 @@ function ServiceList({ load }: { load: Load<Answers["domains"]> }) {
                 <a href={linkTo("connect")}>{t("Connect an application")}</a>
               </Empty>
             ) : (
-              <Table label={t("Services")} rows={domains} columns={[column]} />
+              <Table
+                label={t("Services")}
+                rows={servicesHere(domains).map((one) => ({ name: nameOf(one) }))}
+                columns={[column]}
+              />
             )
           }
         </Loaded>

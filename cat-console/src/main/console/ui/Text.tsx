@@ -69,6 +69,19 @@ export function Facts({ facts }: { facts: [term: string, value: ComponentChildre
   );
 }
 
+export function AttributeFacts({ of }: { of: Record<string, string | number | boolean> }) {
+  return (
+    <dl class="attributes">
+      {Object.entries(of).map(([key, value]) => (
+        <div>
+          <dt>{key}</dt>
+          <dd>{shortened(String(value), 2000)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 export function Tile(props: { id: string; label: string; children: ComponentChildren }) {
   return (
     <div class="tile" data-figure={props.id}>

@@ -121,4 +121,5 @@ export const alerting = {
   "{name} accepted the test message.": "{name} 已收到测试消息。",
   "{percent}% succeed, over {days} days": "{days} 天内 {percent}% 成功",
   "{percent}% under {limit}, over {days} days": "{days} 天内 {percent}% 快于 {limit}",
+  "Single tags": "按单个标签过滤",
 };

@@ -212,4 +212,12 @@ export const common = {
   "Zoom in": "放大",
   "{before} → {after} calls per second": "每秒调用 {before} → {after}",
   "{first}–{last} of {all}": "第 {first}–{last} 行，共 {all} 行",
+  Environment: "环境",
+  Namespace: "命名空间",
+  "No environment": "未标注环境",
+  "{service} reports only in other environments.": "{service} 只在其他环境中上报。",
+  "Up-down counter": "可增减计数器",
+  "sampled calls were scaled up": "采样的调用已按比例放大",
+  "some calls are from before the service named its environment or namespace":
+    "部分调用发生在该服务标注环境或命名空间之前",
 };

@@ -15,4 +15,6 @@ export const map = {
   "Whole map": "完整拓扑",
   "Zoom out": "缩小",
   "{share} fail": "{share} 失败",
+  "Queue wait p50": "排队等待 p50",
+  "Queue wait p99": "排队等待 p99",
 };

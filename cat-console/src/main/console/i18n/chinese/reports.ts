@@ -75,4 +75,12 @@ export const reports = {
   "{figure}, baseline": "{figure}（对比时段）",
   "“First seen” looks back to {time}, when this service's data begins.":
     "首次出现的时间最早追溯到 {time}，即该服务记录的起点。",
+  "p99, at least": "p99 下界",
+  "p99, at most": "p99 上界",
+  Values: "数值",
+  Replaced: "已被替换",
+  "Scaled away": "已缩容",
+  "Show retired ({count})": "显示已退役的实例（{count}）",
+  "All instances are retired": "所有实例均已退役",
+  Process: "进程",
 };

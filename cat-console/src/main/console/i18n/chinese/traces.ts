@@ -45,4 +45,10 @@ export const traces = {
   Waterfall: "瀑布图",
   "Where the time went": "时间花在哪里",
   "{share} of the critical path": "占关键路径的 {share}",
+  Sampled: "采样",
+  "1 in {count}": "每 {count} 个取 1 个",
+  "Caused by": "来源",
+  "Led to": "后续",
+  Attributes: "属性",
+  "Attributes of its process": "所在进程的属性",
 };

@@ -5,6 +5,7 @@ import io.catamount.analyzers.internal.cross.CrossAnalyzer;
 import io.catamount.analyzers.internal.dependency.DependencyAnalyzer;
 import io.catamount.analyzers.internal.event.EventAnalyzer;
 import io.catamount.analyzers.internal.heartbeat.HeartbeatAnalyzer;
+import io.catamount.analyzers.internal.instance.InstanceAnalyzer;
 import io.catamount.analyzers.internal.matrix.MatrixAnalyzer;
 import io.catamount.analyzers.internal.problem.ProblemAnalyzer;
 import io.catamount.analyzers.internal.state.StateAnalyzer;
@@ -16,7 +17,7 @@ import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** The analyzers that every server runs. The twelfth, CAT's dump, is the message log itself. */
+/** The analyzers that every server runs. CAT's dump is the message log itself. */
 public final class BuiltInAnalyzers {
     private BuiltInAnalyzers() {}
 
@@ -33,6 +34,7 @@ public final class BuiltInAnalyzers {
                 new DependencyAnalyzer(),
                 new MatrixAnalyzer(),
                 new StorageAnalyzer(slow),
-                new TopAnalyzer(slow));
+                new TopAnalyzer(slow),
+                new InstanceAnalyzer());
     }
 }

@@ -55,6 +55,12 @@ final class CallTransaction extends Call implements Transaction {
     }
 
     @Override
+    public Transaction attribute(@Nullable String key, @Nullable Object value) {
+        setAttribute(key, value);
+        return this;
+    }
+
+    @Override
     public Transaction fail(@Nullable Throwable error) {
         if (isOpen()) {
             status = error == null ? "ERROR" : error.getClass().getName();

@@ -62,7 +62,7 @@ public final class Catamount implements AutoCloseable {
 
     /** The application's name. Empty for an instance that records nothing. */
     public String domain() {
-        return tracer.identity.origin.domain();
+        return tracer.identity.service.name();
     }
 
     /** Starts a child of this thread's current transaction, or else a new trace, and makes it current until closed. */

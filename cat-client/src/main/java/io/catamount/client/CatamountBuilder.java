@@ -26,6 +26,21 @@ public final class CatamountBuilder extends PackageAccess {
         return set("domain", value);
     }
 
+    /** Such as {@code production} or {@code staging}. No figure mixes two environments. By default none. */
+    public CatamountBuilder environment(String value) {
+        return set("environment", value);
+    }
+
+    /** Tells it from another team's application of the same name. By default its pod's namespace, or none. */
+    public CatamountBuilder namespace(String value) {
+        return set("namespace", value);
+    }
+
+    /** The application's version, which its instances and traces show. */
+    public CatamountBuilder version(String value) {
+        return set("service-version", value);
+    }
+
     /** One or more {@code host:port}, separated by commas, best first. By default {@code 127.0.0.1:2280}. */
     public CatamountBuilder servers(String value) {
         return set("servers", value);
@@ -106,8 +121,8 @@ public final class CatamountBuilder extends PackageAccess {
     Catamount start(Clock clock, @Nullable SimulatedProcess process) {
         ClientOptions options = new ClientOptions(given, process == null);
         ClientIdentity identity = process == null
-                ? ClientIdentity.ofThisProcess(options.domain, options.address)
-                : new ClientIdentity(options.domain, process.hostName(), options.address);
+                ? ClientIdentity.ofThisProcess(options.service, options.version, options.address)
+                : new ClientIdentity(options.service, options.version, process.hostName(), options.address);
         Tracer tracer = new Tracer(
                 identity, options.memoryBytes, clock, options.masker, options.ownHosts, CallTransaction::new);
         tracer.sampleAt(Double.isNaN(options.sample) ? 1 : options.sample);

@@ -42,6 +42,14 @@ public interface Transaction extends AutoCloseable {
     /** Adds {@code key=value} to the trace. */
     Transaction data(@Nullable String key, @Nullable Object value);
 
+    /**
+     * Sets a typed attribute, in place of any with the same key. Whole numbers, decimals and booleans keep their type, and all
+     * else becomes text.
+     */
+    default Transaction attribute(@Nullable String key, @Nullable Object value) {
+        return data(key, value);
+    }
+
     /** Marks it failed, and records the error with its causes. */
     Transaction fail(@Nullable Throwable error);
 

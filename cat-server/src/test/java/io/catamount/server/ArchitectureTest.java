@@ -87,7 +87,7 @@ class ArchitectureTest {
                         "engine: MessageConsumer MessageAnalyzerManager EngineState",
                         "log: MessageLog LogCursor LogEntry LogPosition LogFollower BlockListener",
                         "log: TreeKeys UnreachableException",
-                        "trace: TraceReader TraceIdParser",
+                        "trace: TraceReader TraceIdParser IncomingLinks",
                         "retention: RetentionPolicy RetentionWatermarks RetentionClock AcceptedTimes DiskSpace",
                         "disk: FullDiskRecovery PrivateFiles",
                         "task: PeriodicTasks")

@@ -24,6 +24,9 @@ import org.junit.jupiter.api.Test;
 class PublicApiTest {
     private static final Path RELEASED = Path.of("src/test/releases/public-api.txt");
 
+    /** What the next release adds. */
+    private static final Path ADDED = Path.of("src/test/releases/public-api-added.txt");
+
     private static final List<String> API = new ClassFileImporter()
                     .withImportOption(location -> !location.contains("/internal/")
                             && !location.contains("/schema/")
@@ -42,7 +45,10 @@ class PublicApiTest {
     @Test
     void isAsReleased() throws IOException {
         Files.write(Path.of("target", "public-api.txt"), API);
-        assertThat(API).containsExactlyInAnyOrderElementsOf(Files.readAllLines(RELEASED));
+        assertThat(API)
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(Files.readAllLines(RELEASED).stream(), Files.readAllLines(ADDED).stream())
+                                .toList());
     }
 
     @Test

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** Waits for another thread or process to get somewhere. It never stands in for the passing of time. */
 public final class Await {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("catamount.patience", 90));
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     /** A long wait asks seldom, since each question takes processor time from what is waited for. */

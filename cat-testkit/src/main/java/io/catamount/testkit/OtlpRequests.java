@@ -3,6 +3,13 @@ package io.catamount.testkit;
 import com.google.protobuf.ByteString;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
+import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
+import io.opentelemetry.proto.metrics.v1.Histogram;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.Metric;
+import io.opentelemetry.proto.metrics.v1.MetricsData;
+import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
+import io.opentelemetry.proto.metrics.v1.ScopeMetrics;
 import io.opentelemetry.proto.resource.v1.Resource;
 import io.opentelemetry.proto.trace.v1.ResourceSpans;
 import io.opentelemetry.proto.trace.v1.ScopeSpans;
@@ -23,9 +30,13 @@ public class OtlpRequests {
     protected OtlpRequests() {}
 
     public static TracesData traces(String service, Span.Builder... spans) {
+        return traces(resource(service), spans);
+    }
+
+    public static TracesData traces(Resource resource, Span.Builder... spans) {
         return TracesData.newBuilder()
                 .addResourceSpans(ResourceSpans.newBuilder()
-                        .setResource(resource(service))
+                        .setResource(resource)
                         .addScopeSpans(ScopeSpans.newBuilder()
                                 .addAllSpans(Stream.of(spans)
                                         .map(Span.Builder::build)
@@ -33,9 +44,36 @@ public class OtlpRequests {
                 .build();
     }
 
-    public static Resource resource(String service) {
+    public static MetricsData metrics(Resource resource, Metric.Builder... metrics) {
+        ScopeMetrics.Builder scope = ScopeMetrics.newBuilder();
+        Stream.of(metrics).forEach(scope::addMetrics);
+        return MetricsData.newBuilder()
+                .addResourceMetrics(
+                        ResourceMetrics.newBuilder().setResource(resource).addScopeMetrics(scope))
+                .build();
+    }
+
+    /** One delta point at {@link #NANOS}, with no sum and no extremes. */
+    public static Metric.Builder histogram(String name, String unit, List<Double> bounds, List<Long> counts) {
+        return Metric.newBuilder()
+                .setName(name)
+                .setUnit(unit)
+                .setHistogram(Histogram.newBuilder()
+                        .setAggregationTemporality(AggregationTemporality.AGGREGATION_TEMPORALITY_DELTA)
+                        .addDataPoints(HistogramDataPoint.newBuilder()
+                                .setTimeUnixNano(NANOS)
+                                .setCount(counts.stream()
+                                        .mapToLong(Long::longValue)
+                                        .sum())
+                                .addAllExplicitBounds(bounds)
+                                .addAllBucketCounts(counts)));
+    }
+
+    /** More attributes are keys and values in turn. */
+    public static Resource resource(String service, Object... more) {
         return Resource.newBuilder()
                 .addAllAttributes(attributes("service.name", service, "host.name", service + "-1"))
+                .addAllAttributes(attributes(more))
                 .build();
     }
 
@@ -107,7 +145,9 @@ public class OtlpRequests {
         for (int i = 0; i < keysAndValues.length; i += 2) {
             AnyValue.Builder value = keysAndValues[i + 1] instanceof Integer number
                     ? AnyValue.newBuilder().setIntValue(number)
-                    : AnyValue.newBuilder().setStringValue(keysAndValues[i + 1].toString());
+                    : keysAndValues[i + 1] instanceof Double decimal
+                            ? AnyValue.newBuilder().setDoubleValue(decimal)
+                            : AnyValue.newBuilder().setStringValue(keysAndValues[i + 1].toString());
             attributes.add(KeyValue.newBuilder()
                     .setKey(keysAndValues[i].toString())
                     .setValue(value)

@@ -21,16 +21,57 @@ final class DemoHosts implements AutoCloseable {
         this.settings = settings;
     }
 
-    /** The addresses are only names in reports. Nothing connects to them. */
     DemoService start(String domain, int count) {
-        subnet++;
-        List<DemoHost> hosts = new ArrayList<>();
-        for (int number = 1; number <= count; number++) {
-            String address = "10.0." + subnet + "." + (10 + number);
-            hosts.add(new DemoHost(simulation, settings.get(), domain, domain + "-" + number, address));
+        return start("production", domain, count, Duration.ZERO);
+    }
+
+    /** Unless the interval is zero, each deploy replaces all its pods with those of the next version. */
+    DemoService start(String environment, String domain, int count, Duration betweenDeploys) {
+        Deployment deployment = new Deployment(environment, domain, ++subnet, count, betweenDeploys);
+        deployment.deploy();
+        return new DemoService(simulation, deployment.pods);
+    }
+
+    private final class Deployment {
+        final List<DemoHost> pods = new ArrayList<>();
+        private final String environment;
+        private final String domain;
+        private final int network;
+        private final int count;
+        private final Duration betweenDeploys;
+        private int deploys;
+
+        Deployment(String environment, String domain, int network, int count, Duration betweenDeploys) {
+            this.environment = environment;
+            this.domain = domain;
+            this.network = network;
+            this.count = count;
+            this.betweenDeploys = betweenDeploys;
         }
-        all.addAll(hosts);
-        return new DemoService(simulation, hosts);
+
+        /** The addresses are only names in reports. Nothing connects to them. */
+        void deploy() {
+            pods.forEach(old -> old.cat.close());
+            all.removeAll(pods);
+            pods.clear();
+            for (int number = deploys * count + 1; pods.size() < count; number++) {
+                CatamountBuilder client = settings.get()
+                        .environment(environment)
+                        .namespace("shop")
+                        .version("1." + deploys + ".0");
+                pods.add(new DemoHost(
+                        simulation,
+                        client,
+                        domain,
+                        domain + "-" + number,
+                        "10.0." + network + "." + (10 + number % 240)));
+            }
+            all.addAll(pods);
+            deploys++;
+            if (!betweenDeploys.isZero()) {
+                simulation.after(betweenDeploys, this::deploy);
+            }
+        }
     }
 
     void sendHeartbeat() {

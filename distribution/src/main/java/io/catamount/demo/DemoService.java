@@ -24,9 +24,10 @@ final class DemoService {
     private final Simulation simulation;
     private final List<DemoHost> hosts;
 
+    /** A deploy changes the list. */
     DemoService(Simulation simulation, List<DemoHost> hosts) {
         this.simulation = simulation;
-        this.hosts = List.copyOf(hosts);
+        this.hosts = hosts;
     }
 
     /** Handles what comes from outside, such as a browser's request or a message, as a new trace. */

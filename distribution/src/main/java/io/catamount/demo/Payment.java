@@ -25,7 +25,7 @@ final class Payment {
     void charge(DemoHost caller, long order, long amount) {
         service.call(caller, "URL", "POST /charges", (host, request) -> {
             String method = simulation.anyOf(METHODS);
-            request.data("method", method).data("amount", amount);
+            request.attribute("payment.method", method).attribute("payment.amount", amount);
             long start = simulation.epochNanos();
             authorize(host);
             host.cat.time("payment.authorization", Duration.ofNanos(simulation.epochNanos() - start), "method", method);

@@ -85,7 +85,7 @@ final class Shop implements AutoCloseable {
 
         Inventory inventory = new Inventory(simulation, hosts.start("inventory", 3), warehouse);
         Catalog catalog = new Catalog(simulation, hosts.start("catalog", 2), products, redis, inventory);
-        Cart cart = new Cart(simulation, hosts.start("cart", 2), redis);
+        Cart cart = new Cart(simulation, hosts.start("production", "cart", 2, Duration.ofHours(7)), redis);
         Payment payment = new Payment(simulation, hosts.start("payment", 2), payments);
         OrderQueue queue = new OrderQueue(simulation, hosts.start("worker", 2), new OrderWorker(simulation, orders));
         Checkout checkout =
@@ -93,6 +93,7 @@ final class Shop implements AutoCloseable {
 
         new TrafficGenerator(simulation, new Storefront(simulation, storefronts, redis, catalog, cart, checkout))
                 .expectNext();
+        new Staging(simulation, hosts).smokeTest();
         simulation.after(Duration.ofSeconds(5), cart::expireOldCarts);
         simulation.after(MINUTE.dividedBy(2), this::sendHeartbeat);
     }

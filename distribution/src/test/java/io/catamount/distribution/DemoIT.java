@@ -103,6 +103,18 @@ class DemoIT {
     }
 
     @Test
+    void hasTwoEnvironmentsAndPodsThatWereReplaced() {
+        assertThat(api.get("/api/v1/domains").path("environments")).hasToString("[\"production\",\"staging\"]");
+        assertThat(api.get("/api/v1/reports/top?environment=staging")
+                        .path("rows")
+                        .findValuesAsText("domain"))
+                .containsExactlyInAnyOrder("storefront", "cart");
+        JsonNode pods = api.get("/api/v1/instances?domain=cart");
+        assertThat(pods.path("instances").findValuesAsText("version")).containsExactly("1.3.0", "1.3.0");
+        assertThat(pods.path("retiredCount").asInt()).isEqualTo(6);
+    }
+
+    @Test
     void namesBothEndsOfEveryCall() {
         assertThat(api.get("/api/v1/reports/cross?domain=checkout" + range(-60, -20))
                         .path("rows"))

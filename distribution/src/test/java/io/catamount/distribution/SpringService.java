@@ -24,6 +24,8 @@ final class SpringService {
     enum WayIn {
         STARTER,
         AGENT,
+        /** Spring Boot's own tracing, and Micrometer's registry for OTLP. */
+        BOOT,
         CAT_CLIENT
     }
 
@@ -66,6 +68,19 @@ final class SpringService {
                         "-Dotel.exporter.otlp.endpoint=http://127.0.0.1:" + server.httpPort(),
                         "-cp",
                         classPath("plain"),
+                        main);
+            case BOOT ->
+                List.of(
+                        "-Dspring.application.name=" + domain,
+                        "-Dmanagement.tracing.sampling.probability=1",
+                        "-Dmanagement.opentelemetry.resource-attributes.deployment.environment.name=production",
+                        "-Dmanagement.opentelemetry.tracing.export.otlp.endpoint=http://127.0.0.1:" + server.httpPort()
+                                + "/v1/traces",
+                        "-Dmanagement.otlp.metrics.export.url=http://127.0.0.1:" + server.httpPort() + "/v1/metrics",
+                        "-Dmanagement.otlp.metrics.export.step=2s",
+                        "-Dmanagement.metrics.distribution.percentiles-histogram.http.server.requests=true",
+                        "-cp",
+                        classPath("boot"),
                         main);
             case CAT_CLIENT ->
                 List.of(

@@ -2,6 +2,7 @@ package io.catamount.distribution;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.distribution.SpringService.WayIn;
@@ -76,6 +77,51 @@ class SpringServicesIT extends PackagedProduct {
 
         assertTheCommonReports();
         assertHeartbeatsAndErrors();
+    }
+
+    @Test
+    void withSpringBootsOwnTracingAndMicrometersRegistry() throws IOException {
+        startServices(WayIn.BOOT, WayIn.BOOT);
+        placeOrdersButOne();
+        placeOrder("pen", 200, () -> {});
+        awaitHeartbeats();
+        stopServices();
+
+        assertThat(rows("transaction", "orders", "name count failures", "type", "URL"))
+                .containsExactly("/orders/{buyer} " + ORDERS + " " + UNKNOWN);
+        assertThat(rows("transaction", "stock", "name count failures", "type", "URL"))
+                .containsExactly("/stock/{item} " + ORDERS + " " + UNKNOWN);
+        Await.until(
+                () -> rows("dependency", "orders", "kind caller callee count failures"),
+                List.of("service orders stock " + ORDERS + " " + UNKNOWN)::equals);
+        JsonNode timer =
+                report(api, "business", "stock", "name", "http.server.requests").path("total");
+        JsonNode requests = report(api, "top", "stock").path("total");
+        assertThat(timer.path("kind").asText() + " " + timer.path("count")).isEqualTo("timer " + ORDERS);
+        assertThat(timer.path("sum").asDouble())
+                .isCloseTo(requests.path("sumMs").asDouble(), withinPercentage(50));
+        assertThat(timer.path("p50Ms").asDouble())
+                .isBetween(
+                        timer.at("/percentiles/p50/atLeast").asDouble(),
+                        timer.at("/percentiles/p50/atMost").asDouble())
+                .isPositive();
+        assertThat(total(report(api, "business", "stock", "name", "http.server.requests", "tag.status", "500")))
+                .isEqualTo(UNKNOWN);
+        // The heap's pools alone. The others would add hundreds of megabytes to a limit of 256.
+        JsonNode limit = report(api, "heartbeat", "stock", "group", "(common)", "name", "heapMaxBytes")
+                .path("total");
+        assertThat(limit.path("last").asDouble()).isCloseTo(256 << 20, withinPercentage(5));
+        double pools = report(api, "heartbeat", "stock", "group", "jvm")
+                .path("rows")
+                .valueStream()
+                .filter(row -> row.path("name").asText().startsWith("jvm.memory.used{area=heap"))
+                .mapToDouble(row -> row.path("last").asDouble())
+                .sum();
+        assertThat(report(api, "heartbeat", "stock", "group", "(common)", "name", "heapUsedBytes")
+                        .at("/total/last")
+                        .asDouble())
+                .isPositive()
+                .isEqualTo(pools);
     }
 
     @Tag("long")

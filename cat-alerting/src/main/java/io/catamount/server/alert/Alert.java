@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the same from its firing to its end, though its severity may rise
  * @param domain empty for the server's own trouble
- * @param labels what tells it from the rule's other alerts in that domain, such as a host
+ * @param labels what tells it from the rule's other alerts in that domain, such as a host or an environment
  * @param endedMillis null while it fires
  * @param summary a sentence with the value and the threshold
  * @param findings the top findings of "what changed?", as sentences

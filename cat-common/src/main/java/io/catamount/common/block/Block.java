@@ -2,10 +2,14 @@ package io.catamount.common.block;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.UnsafeByteOperations;
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Origin;
+import io.catamount.common.message.ServiceKey;
+import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.schema.Join;
@@ -16,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * number of analyzers decode it once. Whatever decodes throws {@link MalformedException} on bad bytes.
  */
 public final class Block {
-    static final int VERSION = 1;
+    /** The newest format. A block is written in the oldest that can hold it. */
+    public static final int VERSION = 2;
 
     /** A block that is just short of full, and then the largest tree. */
     static final int MAX_SPANS = BlockBuilder.FULL_SPANS + TreeWriter.MAX_SPANS;
@@ -60,9 +66,9 @@ public final class Block {
         } catch (IOException e) {
             throw new MalformedException("not a block: " + e.getMessage());
         }
-        if (record.getVersion() != VERSION) {
+        if (record.getVersion() < 1 || record.getVersion() > VERSION) {
             throw new MalformedException(
-                    "the block has format " + record.getVersion() + ", and this release reads format " + VERSION);
+                    "the block has format " + record.getVersion() + ", and this release reads up to format " + VERSION);
         }
         // Each tree and span takes at least a byte of its column, which bounds what decoding can allocate.
         if (record.getTreeCount() != record.getTreeFlags().size()
@@ -84,9 +90,11 @@ public final class Block {
         return bytes;
     }
 
-    /** The trees and refusals that it adds to the server's count of received trees. */
+    /** The trees, refusals and repeats that it adds to the server's count of received trees. */
     public long treesAndRefusals() {
-        return receivedTrees() + refusals.stream().mapToLong(Refusal::count).sum();
+        return receivedTrees()
+                + repeats()
+                + refusals.stream().mapToLong(Refusal::count).sum();
     }
 
     /** The number of its trees, or 0 if they only repeat those of other blocks. */
@@ -104,6 +112,32 @@ public final class Block {
         return Trees.source(record.getTotals());
     }
 
+    /** See {@link BlockBuilder#bucketTotals}. */
+    public ByteSource bucketTotals() {
+        return Trees.source(record.getBucketTotals());
+    }
+
+    /** See {@link BlockBuilder#addRepeat}. */
+    public int repeats() {
+        return record.getRepeats();
+    }
+
+    public int version() {
+        return record.getVersion();
+    }
+
+    /** The spans of other traces that its spans link to. It decodes no span. */
+    public List<W3cIds> linkedSpans() {
+        List<W3cIds> linked = new ArrayList<>();
+        for (ByteSource column = Trees.source(record.getSpanLinks()); column.remaining() > 0; ) {
+            column.readVarint();
+            for (long left = column.readVarint(); left > 0; left--) {
+                linked.add(SpanAttributes.readLink(column));
+            }
+        }
+        return linked;
+    }
+
     public int spanCount() {
         return record.getSpanCount();
     }
@@ -117,7 +151,9 @@ public final class Block {
         return 2L * bytes.length
                 + 48L * record.getTreeCount()
                 + (record.getSpanW3CIds().isEmpty() ? 38L : 50L) * record.getSpanCount()
-                + 10L * record.getSharedDetails().size()
+                + 10L
+                        * (record.getSharedDetails().size()
+                                + record.getResources().size())
                 + 300L * record.getSpanDetailsCount()
                 + 1_000;
     }
@@ -183,6 +219,38 @@ public final class Block {
     public Block masked(Masker masker) {
         BlockRecord masked = new BlockMasking(masker, record).apply();
         return masked == null ? this : parse(masked.toByteArray());
+    }
+
+    /** The block with other domains for its origins, or this one if the function changes none. It is given a domain and a host. */
+    public Block withDomains(BinaryOperator<String> domainOf) {
+        DictionaryEntries<Origin> origins = DictionaryEntries.ofPacked(record.getOrigins(), Trees::readOrigin);
+        ByteSink entries = new ByteSink();
+        ByteSink packed = new ByteSink();
+        for (int number = 0; number < origins.size(); number++) {
+            Origin origin = origins.get(number);
+            packed.truncate(0);
+            packed.writeString(domainOf.apply(origin.domain(), origin.host()));
+            packed.writeString(origin.hostName());
+            packed.writeString(origin.address());
+            entries.writeSized(packed.array(), 0, packed.size());
+        }
+        BlockRecord.Builder copy = record.toBuilder().setOrigins(BlockColumns.view(entries));
+        copy.getRefusalsBuilderList().forEach(one -> one.setDomain(domainOf.apply(one.getDomain(), one.getHost())));
+        copy.getClientDropsBuilderList().forEach(one -> one.setDomain(domainOf.apply(one.getDomain(), one.getHost())));
+        BlockRecord changed = copy.build();
+        return changed.equals(record) ? this : parse(changed.toByteArray());
+    }
+
+    /** For a server that reads only format 1: attributes become data, keys become names, and resources and links are left out. */
+    public Block inVersion1() {
+        BlockBuilder builder = new BlockBuilder();
+        for (int tree = 0; tree < treeCount(); tree++) {
+            new TreeFlattener(builder.writer(), true).write(tree(tree));
+            builder.writer().commit();
+        }
+        clientDrops().forEach(builder::addClientDrop);
+        return builder.seal(producer(), sequence())
+                .withDomains((domain, host) -> ServiceKey.parse(domain).name());
     }
 
     /** One tree as plain objects, exactly as it was sent. */

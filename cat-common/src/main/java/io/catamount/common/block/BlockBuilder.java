@@ -26,7 +26,9 @@ public final class BlockBuilder {
     private final Map<List<Object>, RefusalRecord.Builder> refusals = new LinkedHashMap<>();
     private final List<ClientDrop> clientDrops = new ArrayList<>();
     private final ByteSink totals = new ByteSink();
+    private final ByteSink bucketTotals = new ByteSink();
     private final Join join;
+    private int repeats;
     private BlockColumns columns = new BlockColumns();
     private TreeWriter writer = new TreeWriter(columns);
 
@@ -44,6 +46,16 @@ public final class BlockBuilder {
         return totals;
     }
 
+    /** The same for the buckets of histograms. */
+    public ByteSink bucketTotals() {
+        return bucketTotals;
+    }
+
+    /** Notes a span, a point or a line that was left out because it had come before. */
+    public void addRepeat() {
+        repeats++;
+    }
+
     /** The writer for a parser, valid until the next {@link #seal}. */
     public TreeWriter writer() {
         return writer;
@@ -52,7 +64,7 @@ public final class BlockBuilder {
     /** Adds a tree, or throws {@link RefusedException} and adds nothing. */
     public BlockBuilder add(MessageTree tree) {
         try {
-            new TreeFlattener(writer).write(tree);
+            new TreeFlattener(writer, false).write(tree);
             writer.commit();
         } catch (MalformedException e) {
             writer.abandon();
@@ -89,19 +101,20 @@ public final class BlockBuilder {
     }
 
     public boolean isEmpty() {
-        return columns.treeCount == 0 && refusals.isEmpty() && clientDrops.isEmpty();
+        return columns.treeCount == 0 && refusals.isEmpty() && clientDrops.isEmpty() && repeats == 0;
     }
 
     /** Roughly the size of the trees so far. */
     public int sizeBytes() {
-        return columns.markedBytes();
+        return columns.markedBytes() + totals.size() + bucketTotals.size();
     }
 
     /** Whether it is time to seal. */
     public boolean isFull() {
         return columns.treeCount >= FULL_TREES
                 || columns.spanCount >= FULL_SPANS
-                || columns.markedBytes() >= FULL_BYTES
+                || sizeBytes() >= FULL_BYTES
+                || columns.attributes.keyCount() >= TreeWriter.MAX_KEYS / 4
                 || refusals.size() >= FULL_REFUSALS;
     }
 
@@ -117,7 +130,11 @@ public final class BlockBuilder {
                 .setSequence(sequence)
                 .addAllClientDrops(clientDrops)
                 .setJoin(join)
-                .setTotals(ByteString.copyFrom(totals.array(), 0, totals.size()));
+                .setTotals(ByteString.copyFrom(totals.array(), 0, totals.size()))
+                .setBucketTotals(ByteString.copyFrom(bucketTotals.array(), 0, bucketTotals.size()))
+                .setRepeats(repeats);
+        repeats = 0;
+        bucketTotals.truncate(0);
         totals.truncate(0);
         refusals.values().forEach(record::addRefusals);
         byte[] bytes = record.build().toByteArray();

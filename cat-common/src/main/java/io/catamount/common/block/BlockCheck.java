@@ -17,12 +17,16 @@ final class BlockCheck {
         require(
                 record.getJoinValue() == 0
                         && record.getTotals().isEmpty()
+                        && record.getBucketTotals().isEmpty()
+                        && record.getRepeats() == 0
+                        && record.getTreeWeights().isEmpty()
                         && record.getSharedDetails().isEmpty(),
-                "only a server can set join, totals or shared details");
+                "only a server can set join, totals, repeats, weights or shared details");
         Trees trees = block.trees();
         Spans spans = block.spans();
         trees.check();
         spans.check();
+        block.linkedSpans();
 
         require(record.getRefusalsCount() == 0, "only a server can refuse trees");
         require(record.getClientDropsCount() <= MAX_CLIENT_DROPS, "the block has too many notices of drops");
@@ -37,6 +41,7 @@ final class BlockCheck {
                     detail.getMetric().getCount() >= 0
                             && Double.isFinite(detail.getMetric().getSum()),
                     "a metric is not a finite number");
+            require(detail.getMetric().getBuckets().isEmpty(), "only a server can give a metric buckets");
             if (detail.hasAggregate()) {
                 check(detail.getAggregate());
             }

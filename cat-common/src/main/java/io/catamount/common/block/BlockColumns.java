@@ -24,6 +24,7 @@ final class BlockColumns {
     final Dictionary statuses = new Dictionary();
     final Dictionary idPrefixes = new Dictionary();
     final Dictionary sharedDetails = new Dictionary();
+    final Dictionary resources = new Dictionary();
 
     // These are written only once a tree is whole, so they are never rolled back.
     final ByteSink treeFlags = new ByteSink();
@@ -44,12 +45,18 @@ final class BlockColumns {
     final ByteSink spanData = new ByteSink();
     final SparseColumn sharedDetailUses = new SparseColumn();
     final SparseColumn spanW3cIds = new SparseColumn();
+    final SparseColumn spanLinks = new SparseColumn();
+    final SparseColumn treeResources = new SparseColumn();
+    final SparseColumn treeWeights = new SparseColumn();
+    final AttributeColumns attributes = new AttributeColumns();
+    private final SparseColumn[] sparseColumns = {sharedDetailUses, spanW3cIds, spanLinks, treeResources, treeWeights};
     private final NavigableMap<Integer, SpanDetail> spanDetails = new TreeMap<>();
 
     int treeCount;
     int spanCount;
 
-    private final Dictionary[] dictionaries = {origins, threads, labels, statuses, idPrefixes, sharedDetails};
+    private final Dictionary[] dictionaries = {origins, threads, labels, statuses, idPrefixes, sharedDetails, resources
+    };
     private final ByteSink[] lateColumns = {
         treeFlags, treeOrigins, treeThreads, treeIdPrefixes, treeIdNumbers, treeTimes, treeW3cIds
     };
@@ -78,7 +85,7 @@ final class BlockColumns {
     }
 
     void mark() {
-        int bytes = detailBytes;
+        int bytes = detailBytes + attributes.sizeBytes() + spanLinks.bytes.size();
         for (int i = 0; i < dictionaries.length; i++) {
             dictionaryMarks[i] = dictionaries[i].size();
             bytes += dictionaries[i].entries().size();
@@ -87,8 +94,10 @@ final class BlockColumns {
             columnMarks[i] = eagerColumns[i].size();
             bytes += columnMarks[i];
         }
-        sharedDetailUses.mark();
-        spanW3cIds.mark();
+        for (SparseColumn column : sparseColumns) {
+            column.mark();
+        }
+        attributes.mark();
         spanMark = spanCount;
         detailMark = detailBytes;
         markedBytes = bytes;
@@ -102,8 +111,10 @@ final class BlockColumns {
             eagerColumns[i].truncate(columnMarks[i]);
         }
         spanDetails.tailMap(spanMark, true).clear();
-        sharedDetailUses.fallBack();
-        spanW3cIds.fallBack();
+        for (SparseColumn column : sparseColumns) {
+            column.fallBack();
+        }
+        attributes.fallBack();
         spanCount = spanMark;
         detailBytes = detailMark;
     }
@@ -111,8 +122,10 @@ final class BlockColumns {
     void clear() {
         Arrays.fill(dictionaryMarks, 0);
         Arrays.fill(columnMarks, 0);
-        sharedDetailUses.clear();
-        spanW3cIds.clear();
+        for (SparseColumn column : sparseColumns) {
+            column.clear();
+        }
+        attributes.clear();
         spanMark = 0;
         detailMark = 0;
         fallBack();
@@ -126,8 +139,15 @@ final class BlockColumns {
 
     /** The result shares these arrays, so it must be serialized before the next write. */
     BlockRecord.Builder toRecord() {
-        return BlockRecord.newBuilder()
-                .setVersion(Block.VERSION)
+        BlockRecord.Builder record = BlockRecord.newBuilder();
+        attributes.writeTo(record);
+        boolean needsVersion2 =
+                record.getAttributesCount() + resources.size() + treeWeights.bytes.size() + spanLinks.bytes.size() > 0;
+        return record.setVersion(needsVersion2 ? Block.VERSION : 1)
+                .setResources(view(resources.entries()))
+                .setTreeResources(view(treeResources.bytes))
+                .setTreeWeights(view(treeWeights.bytes))
+                .setSpanLinks(view(spanLinks.bytes))
                 .setTreeCount(treeCount)
                 .setSpanCount(spanCount)
                 .setOrigins(view(origins.entries()))
@@ -156,7 +176,7 @@ final class BlockColumns {
                 .setSpanW3CIds(view(spanW3cIds.bytes));
     }
 
-    private static ByteString view(ByteSink column) {
+    static ByteString view(ByteSink column) {
         return UnsafeByteOperations.unsafeWrap(column.array(), 0, column.size());
     }
 }

@@ -9,6 +9,7 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.AddressCredentials;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.Tags;
+import io.catamount.common.schema.AttributeColumn;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.RefusalRecord;
 import io.catamount.common.schema.SpanDetail;
@@ -47,6 +48,7 @@ final class BlockMasking {
         record.getSpanDetailsMap()
                 .forEach((place, detail) -> maskTags(detail, tagged -> masked.putSpanDetails(place, tagged)));
         maskSharedDetails();
+        maskAttributes();
         for (int i = 0; i < record.getRefusalsCount(); i++) {
             RefusalRecord refusal = record.getRefusals(i);
             String example = masker.mask(refusal.getExample());
@@ -67,6 +69,19 @@ final class BlockMasking {
             }
         }
         keep(found, text, masked::setThreads);
+    }
+
+    private void maskAttributes() {
+        AttributeMasking attributes = new AttributeMasking(masker);
+        for (int key = 0; key < record.getAttributesCount(); key++) {
+            AttributeColumn column = attributes.mask(record.getAttributes(key));
+            if (column != null) {
+                changed = true;
+                masked.setAttributes(key, column);
+            }
+        }
+        byte[] resources = record.getResources().toByteArray();
+        keep(attributes.maskResources(resources), resources, masked::setResources);
     }
 
     private void maskStatuses() {

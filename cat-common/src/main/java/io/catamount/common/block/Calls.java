@@ -23,6 +23,7 @@ public final class Calls {
 
     private boolean cat;
     private int root;
+    private long weight = 1;
     private long rootMicros;
 
     /** The event that points to the next part, or -1 if this is the last or only part. */
@@ -40,6 +41,7 @@ public final class Calls {
 
     public void moveTo(int tree) {
         ordinary = spans.isOrdinary(tree);
+        weight = trees.weight(tree);
         root = -1;
         nextPartEvent = -1;
         if (!ordinary) {
@@ -68,6 +70,11 @@ public final class Calls {
         } else if (DIGITS.matcher(spans.data(last)).matches()) {
             rootMicros = Long.parseLong(spans.data(last));
         }
+    }
+
+    /** How many calls each single call of the tree counts as. See {@code MessageTree.weight}. */
+    public long weight() {
+        return weight;
     }
 
     /** Whether a transaction or event stands for at least one call here. */

@@ -203,7 +203,7 @@ final class SpanMasking {
         }
     }
 
-    private static boolean maskSql(byte[] text, int from, int query, int to, QuotingDialect dialect) {
+    static boolean maskSql(byte[] text, int from, int query, int to, QuotingDialect dialect) {
         // Some clients record a statement's parameters as a list.
         if (startsWith(text, query, to, "[")) {
             return SqlLiterals.mask(text, query, to, QuotingDialect.DOCUMENT);

@@ -6,11 +6,16 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.SpanDetail;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +41,9 @@ public final class Spans {
 
     private static final int MAY_BE_CUT = 1 << 7;
 
+    private final BlockRecord record;
     private final Trees trees;
+    private @Nullable SpanAttributes attributes;
     private final DictionaryEntries<Label> labelEntries;
     private final DictionaryEntries<String> statusEntries;
     private final byte[] data;
@@ -61,6 +68,7 @@ public final class Spans {
 
     Spans(BlockRecord record, Trees trees) {
         int count = record.getSpanCount();
+        this.record = record;
         this.trees = trees;
         labelEntries = DictionaryEntries.ofPacked(
                 record.getLabels(), packed -> new Label(packed.readString(), packed.readString()));
@@ -150,7 +158,48 @@ public final class Spans {
         return (int) (hot[span * WORDS + PACKED] >>> STATUS_SHIFT);
     }
 
+    /** See {@link Span#data()}. */
     public String data(int span) {
+        return Span.dataOf(attributes(span), text(span));
+    }
+
+    /** See {@link Span#attributes()}. */
+    public Map<String, Object> attributes(int span) {
+        return record.getAttributesCount() == 0
+                ? Collections.emptyMap()
+                : attributes().of(span);
+    }
+
+    /** Tests spans for an attribute whose key and text meet the condition. That is asked once for each value. For one thread. */
+    public IntPredicate anyAttribute(BiPredicate<String, String> condition) {
+        return record.getAttributesCount() == 0 ? span -> false : attributes().any(condition);
+    }
+
+    /** See {@link Span#links()}. */
+    public List<W3cIds> links(int span) {
+        return record.getSpanLinks().isEmpty()
+                ? Collections.emptyList()
+                : attributes().linksOf(span);
+    }
+
+    private SpanAttributes attributes() {
+        SpanAttributes known = attributes;
+        if (known == null) {
+            int[] spanAt = new int[record.getSpanCount()];
+            for (int tree = 0, place = 0; tree < trees.count(); tree++) {
+                for (int span = roots[tree]; span < ends[tree]; span++) {
+                    spanAt[place++] = span;
+                }
+            }
+            // Made without a lock: its fields are final, so a race only makes it twice.
+            known = new SpanAttributes(record, spanAt);
+            attributes = known;
+        }
+        return known;
+    }
+
+    /** See {@link Span#text()}. */
+    public String text(int span) {
         int start = cold[span * WORDS + DATA_START];
         return new String(data, start, cold[span * WORDS + DATA_END] - start, UTF_8);
     }
@@ -177,6 +226,9 @@ public final class Spans {
 
     void check() {
         labelEntries.check();
+        if (record.getAttributesCount() > 0 || !record.getSpanLinks().isEmpty()) {
+            new SpanAttributes(record, new int[record.getSpanCount()]);
+        }
         if (statusEntries.size() == 0 || !statusEntries.get(0).equals(Span.SUCCESS)) {
             throw new MalformedException("the first status is not \"0\"");
         }
@@ -200,7 +252,9 @@ public final class Spans {
             Span.Builder builder = Span.builder(kind(span), label.type(), label.name(), startMillis(span))
                     .durationMicros(durationMicros(span))
                     .status(status(span))
-                    .data(data(span))
+                    .data(text(span))
+                    .attributes(attributes(span))
+                    .links(links(span))
                     .detail(detailWithId(span));
             for (int child = span + 1; child < end(span); child = end(child)) {
                 builder.child(built[child - root]);

@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 
-/** A column that only some spans have a value in. Each value follows the step from the last such span's place. */
+/** A column that only some spans or trees have a value in. Each value follows the step from the place of the last. */
 final class SparseColumn {
     final ByteSink bytes = new ByteSink();
     private int lastPlace;

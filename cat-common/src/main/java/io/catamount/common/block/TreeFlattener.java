@@ -3,6 +3,7 @@ package io.catamount.common.block;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.internal.ResourceAttributes;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
@@ -11,9 +12,11 @@ import io.catamount.common.schema.SpanDetail;
 /** Feeds a {@link MessageTree} to a {@link TreeWriter}. */
 final class TreeFlattener implements MessageTree.Visitor {
     private final TreeWriter writer;
+    private final boolean inVersion1;
     private final ByteSink scratch = new ByteSink();
 
-    TreeFlattener(TreeWriter writer) {
+    TreeFlattener(TreeWriter writer, boolean inVersion1) {
+        this.inVersion1 = inVersion1;
         this.writer = writer;
     }
 
@@ -28,6 +31,11 @@ final class TreeFlattener implements MessageTree.Visitor {
         pack(tree.parentId(), tree.rootId(), tree.session());
         writer.links(scratch.array(), 0, scratch.size());
         writer.w3cIds(tree.w3cIds());
+        if (!inVersion1) {
+            byte[] resource = ResourceAttributes.pack(tree.resource());
+            writer.resource(resource, 0, resource.length);
+            writer.weight(tree.weight());
+        }
         tree.walk(this);
     }
 
@@ -39,12 +47,16 @@ final class TreeFlattener implements MessageTree.Visitor {
         if (detail != null) {
             writer.detail(detail);
         }
+        if (!inVersion1) {
+            writer.attributes(span.attributes());
+            writer.spanLinks(span.links());
+        }
     }
 
     @Override
     public void leave(Span span) {
         int split = span.status().getBytes(UTF_8).length;
-        byte[] text = (span.status() + span.data()).getBytes(UTF_8);
+        byte[] text = (span.status() + (inVersion1 ? span.data() : span.text())).getBytes(UTF_8);
         if (span.kind().canHaveChildren()) {
             writer.close(text, 0, split, split, text.length, span.durationMicros());
         } else {

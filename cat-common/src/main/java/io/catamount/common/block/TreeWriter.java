@@ -1,5 +1,8 @@
 package io.catamount.common.block;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.Origin;
@@ -7,6 +10,8 @@ import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.SpanDetail;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +25,30 @@ public final class TreeWriter {
     public static final int MAX_DEPTH = 4_096;
     public static final int MAX_SPANS = 250_000;
 
+    /** Of one span. Those beyond, or with a longer key, are counted in the attribute {@link #DROPPED_ATTRIBUTES}. */
+    public static final int MAX_ATTRIBUTES = 512;
+
+    public static final int MAX_KEY_BYTES = 256;
+    public static final String DROPPED_ATTRIBUTES = "catamount.dropped_attributes";
+
+    /** A longer value is cut. */
+    public static final int MAX_VALUE_BYTES = 64 << 10;
+
+    /** Of one span. Those beyond are left out. */
+    public static final int MAX_LINKS = 2_048;
+
+    /** Of one block, which is full at a quarter of this. So only a tree with thousands of keys of its own loses any. */
+    static final int MAX_KEYS = 4_096;
+
     private final BlockColumns columns;
     private long[] lastIdNumbers = new long[64];
     private long lastTreeMillis;
 
     private int origin = -1;
     private int thread;
+    private int resource;
+    private int lastResource = -1;
+    private long weight;
     private int idPrefix;
     private long idNumber;
     private boolean catConventions;
@@ -44,6 +67,8 @@ public final class TreeWriter {
         origin = columns.origins.intern(packed, from, to);
         catConventions = followsCatConventions;
         w3cIds = null;
+        resource = -1;
+        weight = 1;
         firstSpan = columns.spanCount;
         depth = 0;
     }
@@ -66,6 +91,21 @@ public final class TreeWriter {
 
     public void w3cIds(@Nullable W3cIds ids) {
         w3cIds = ids;
+    }
+
+    /** Takes the attributes of the tree's process: packed keys and values in turn, sorted by key. */
+    public void resource(byte[] packed, int from, int to) {
+        resource = to == from ? -1 : columns.resources.intern(packed, from, to);
+    }
+
+    /** The same as {@link #resource} for the one of the last tree in this block. It saves looking up a long text. */
+    public void resourceAgain() {
+        resource = lastResource;
+    }
+
+    /** Says how many requests a sampled tree stands for. */
+    public void weight(long requests) {
+        weight = requests;
     }
 
     /** Starts a span from its packed type and name. {@link #close} or {@link #finishLeaf} ends it. */
@@ -113,6 +153,38 @@ public final class TreeWriter {
     /** Gives the span that was opened last its id, apart from a detail that it may share. */
     public void w3cSpanId(long id) {
         columns.spanW3cIds.valueOf(columns.spanCount - 1).writeLong(id);
+    }
+
+    /** Adds an attribute to the span that was opened last. The value is its text. Call {@link #endAttributes} after the last. */
+    public void attribute(byte[] key, int keyFrom, int keyTo, AttributeType type, byte[] value, int from, int to) {
+        columns.attributes.add(key, keyFrom, keyTo, type, value, from, to);
+    }
+
+    public void endAttributes() {
+        columns.attributes.endSpan(columns.spanCount - 1);
+    }
+
+    /** Gives the span that was opened last all its attributes. */
+    public void attributes(Map<String, Object> attributes) {
+        attributes.forEach((name, value) -> {
+            byte[] key = name.getBytes(UTF_8);
+            byte[] text = value.toString().getBytes(UTF_8);
+            attribute(key, 0, key.length, AttributeType.of(value), text, 0, text.length);
+        });
+        endAttributes();
+    }
+
+    /** Links the span that was opened last to spans of other traces. */
+    public void spanLinks(List<W3cIds> links) {
+        if (!links.isEmpty()) {
+            ByteSink column = columns.spanLinks.valueOf(columns.spanCount - 1);
+            column.writeVarint(Math.min(links.size(), MAX_LINKS));
+            for (W3cIds link : links.subList(0, Math.min(links.size(), MAX_LINKS))) {
+                column.writeLong(link.traceIdHigh());
+                column.writeLong(link.traceIdLow());
+                column.writeLong(link.spanId());
+            }
+        }
     }
 
     /** Ends the span just opened, which is of a kind that has no children. */
@@ -185,6 +257,13 @@ public final class TreeWriter {
             out.treeW3cIds.writeLong(ids.spanId());
             out.treeW3cIds.writeLong(ids.parentSpanId());
         }
+        if (resource >= 0) {
+            out.treeResources.valueOf(out.treeCount).writeVarint(resource);
+        }
+        if (weight != 1) {
+            out.treeWeights.valueOf(out.treeCount).writeVarint(weight);
+        }
+        lastResource = resource;
         out.treeCount++;
         out.mark();
         origin = -1;

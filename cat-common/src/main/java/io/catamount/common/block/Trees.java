@@ -3,6 +3,7 @@ package io.catamount.common.block;
 import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.ResourceAttributes;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
@@ -10,6 +11,8 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.ThreadInfo;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.BlockRecord;
+import java.util.Collections;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The headers of a block's trees, by their place in the block. Immutable. */
@@ -24,6 +27,14 @@ public final class Trees {
     private final int[] idPrefixes;
     private final long[] idNumbers;
     private final long[] startMillis;
+    private final DictionaryEntries<Map<String, String>> resourceEntries;
+
+    /** Each tree's number plus one. Empty if none has any. */
+    private final long[] resources;
+
+    /** Each tree's weight plus one, or zero. Empty if none has any. */
+    private final long[] weights;
+
     private @Nullable Rest rest;
 
     Trees(BlockRecord record) {
@@ -34,6 +45,9 @@ public final class Trees {
         flags = record.getTreeFlags().toByteArray();
         origins = readNumbers(record.getTreeOrigins(), count, originEntries.size());
         idPrefixes = readNumbers(record.getTreeIdPrefixes(), count, prefixEntries.size());
+        resourceEntries = DictionaryEntries.ofPacked(record.getResources(), ResourceAttributes::read);
+        resources = readSparse(record.getTreeResources(), count, resourceEntries.size());
+        weights = readSparse(record.getTreeWeights(), count, Integer.MAX_VALUE);
         idNumbers = new long[count];
         startMillis = new long[count];
         ByteSource numberSteps = source(record.getTreeIdNumbers());
@@ -67,6 +81,22 @@ public final class Trees {
 
     public Origin originByNumber(int number) {
         return originEntries.get(number);
+    }
+
+    /** The number of the tree's resource, so that a reader can resolve each once, or -1 if it has none. */
+    public int resourceNumber(int tree) {
+        return resources.length == 0 ? -1 : (int) resources[tree] - 1;
+    }
+
+    /** See {@link MessageTree#resource()}. */
+    public Map<String, String> resource(int tree) {
+        int number = resourceNumber(tree);
+        return number < 0 ? Collections.emptyMap() : resourceEntries.get(number);
+    }
+
+    /** See {@link MessageTree#weight()}. */
+    public long weight(int tree) {
+        return weights.length == 0 ? 1 : Math.max(1, weights[tree] - 1);
     }
 
     public int idPrefixCount() {
@@ -125,6 +155,7 @@ public final class Trees {
 
     void check() {
         originEntries.check();
+        resourceEntries.check();
         rest().threadEntries.check();
     }
 
@@ -143,6 +174,8 @@ public final class Trees {
                 .session(links.readString())
                 .followsCatConventions(followsCatConventions(tree))
                 .w3cIds(w3cIds(tree))
+                .resource(resource(tree))
+                .weight(weight(tree))
                 .build();
     }
 
@@ -162,6 +195,15 @@ public final class Trees {
 
     static ByteSource source(ByteString column) {
         return new ByteSource(column.toByteArray());
+    }
+
+    private static long[] readSparse(ByteString column, int count, int bound) {
+        long[] numbers = new long[column.isEmpty() ? 0 : count];
+        SparseColumn.Reader reader = new SparseColumn.Reader(column);
+        for (int tree = 0; tree < numbers.length; tree++) {
+            numbers[tree] = reader.has(tree) ? reader.values.readBelow(bound) + 1L : 0;
+        }
+        return numbers;
     }
 
     static int[] readNumbers(ByteString column, int count, int bound) {

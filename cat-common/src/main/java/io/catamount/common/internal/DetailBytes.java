@@ -7,6 +7,7 @@ import io.catamount.common.schema.SpanDetail;
 /** Writes a {@link SpanDetail}'s serialized form field by field, for parsers that cannot afford an object for each span. */
 public final class DetailBytes {
     private static final int SIZED = 2;
+    private static final int FIXED32 = 5;
     private static final int KEY = 1 << 3 | SIZED;
     private static final int VALUE = 2 << 3 | SIZED;
 
@@ -26,6 +27,15 @@ public final class DetailBytes {
         }
         out.writeByte(VALUE);
         out.writeSized(value, from, to);
+    }
+
+    public static void writeFixed32(ByteSink out, int field, int value) {
+        if (value != 0) {
+            out.writeByte(field << 3 | FIXED32);
+            for (int shift = 0; shift < Integer.SIZE; shift += 8) {
+                out.writeByte(value >>> shift & 0xFF);
+            }
+        }
     }
 
     public static void writeFlag(ByteSink out, int field, boolean set) {

@@ -27,9 +27,9 @@ public final class MemoryPlan {
         return (int) Math.min(heap / 32, 16 * MB);
     }
 
-    /** OTLP spans that wait to be joined, and the last values of cumulative series. */
+    /** OTLP spans that wait to be joined, the ids of recent spans, and the last values of cumulative series. */
     public long otlpStateBytes() {
-        return heap / 12;
+        return heap / 7;
     }
 
     /** Blocks that wait to be written to the local log. */

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that one process did for one request, as plain objects. Immutable. Ids that are absent are empty. */
@@ -17,6 +18,8 @@ public final class MessageTree {
     private final String session;
     private final @Nullable W3cIds w3cIds;
     private final boolean catConventions;
+    private final Map<String, String> resource;
+    private final long weight;
 
     private MessageTree(Builder builder) {
         origin = builder.origin;
@@ -28,6 +31,8 @@ public final class MessageTree {
         session = builder.session;
         w3cIds = builder.w3cIds;
         catConventions = builder.catConventions;
+        resource = builder.resource;
+        weight = builder.weight;
     }
 
     public static Builder builder(Origin origin, Span root) {
@@ -66,6 +71,16 @@ public final class MessageTree {
 
     public @Nullable W3cIds w3cIds() {
         return w3cIds;
+    }
+
+    /** The attributes of the process that made it, such as {@code service.version}. CAT's clients send none. */
+    public Map<String, String> resource() {
+        return resource;
+    }
+
+    /** How many requests it stands for: 1, unless its source sends only a sample. */
+    public long weight() {
+        return weight;
     }
 
     /** Whether a CAT client made it, so that certain data and events stand for batches and cut trees. */
@@ -113,6 +128,8 @@ public final class MessageTree {
         private String session = "";
         private @Nullable W3cIds w3cIds;
         private boolean catConventions;
+        private Map<String, String> resource = Collections.emptyMap();
+        private long weight = 1;
 
         private Builder(Origin origin, Span root) {
             this.origin = origin;
@@ -146,6 +163,17 @@ public final class MessageTree {
 
         public Builder w3cIds(@Nullable W3cIds value) {
             w3cIds = value;
+            return this;
+        }
+
+        /** It keeps the map, which must not change afterwards. */
+        public Builder resource(Map<String, String> value) {
+            resource = value;
+            return this;
+        }
+
+        public Builder weight(long value) {
+            weight = value;
             return this;
         }
 

@@ -12,7 +12,7 @@ public final class Origin {
         this.address = address;
     }
 
-    /** The application's name. */
+    /** The service: its name, or its {@link ServiceKey} if it has an environment or a namespace. */
     public String domain() {
         return domain;
     }

@@ -3,7 +3,10 @@ package io.catamount.common.message;
 import io.catamount.common.schema.SpanDetail;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** One node of a {@link MessageTree}. Immutable. */
@@ -17,6 +20,8 @@ public final class Span {
     private final long durationMicros;
     private final String status;
     private final String data;
+    private final Map<String, Object> attributes;
+    private final List<W3cIds> links;
     private final @Nullable SpanDetail detail;
     private final List<Span> children;
 
@@ -28,6 +33,8 @@ public final class Span {
         durationMicros = builder.durationMicros;
         status = builder.status;
         data = builder.data;
+        attributes = builder.attributes;
+        links = builder.links;
         detail = builder.detail;
         children = builder.children.isEmpty()
                 ? Collections.emptyList()
@@ -67,8 +74,34 @@ public final class Span {
         return (kind == SpanKind.TRANSACTION || kind == SpanKind.EVENT) && !status.equals(SUCCESS);
     }
 
+    /** Its attributes as {@code key=value&key=value}, followed by its {@link #text}. */
     public String data() {
+        return dataOf(attributes, data);
+    }
+
+    /** What {@link #data} makes of these. */
+    public static String dataOf(Map<String, Object> attributes, String text) {
+        if (attributes.isEmpty()) {
+            return text;
+        }
+        StringJoiner pairs = new StringJoiner("&");
+        attributes.forEach((key, value) -> pairs.add(key + "=" + value));
+        return (text.isEmpty() ? pairs : pairs.add(text)).toString();
+    }
+
+    /** The free text that it was given, such as a stack trace or a CAT client's data. */
+    public String text() {
         return data;
+    }
+
+    /** In the order sent. Each value is a {@code String}, {@code Long}, {@code Double} or {@code Boolean}. */
+    public Map<String, Object> attributes() {
+        return attributes;
+    }
+
+    /** The spans of other traces that caused it, such as the sends of a batch of messages. */
+    public List<W3cIds> links() {
+        return links;
     }
 
     public @Nullable SpanDetail detail() {
@@ -89,6 +122,8 @@ public final class Span {
         private long durationMicros;
         private String status = SUCCESS;
         private String data = "";
+        private Map<String, Object> attributes = Collections.emptyMap();
+        private List<W3cIds> links = Collections.emptyList();
         private @Nullable SpanDetail detail;
 
         private Builder(SpanKind kind, String type, String name, long startMillis) {
@@ -110,6 +145,17 @@ public final class Span {
 
         public Builder data(String value) {
             data = value;
+            return this;
+        }
+
+        public Builder attributes(Map<String, ?> value) {
+            attributes =
+                    value.isEmpty() ? Collections.emptyMap() : Collections.unmodifiableMap(new LinkedHashMap<>(value));
+            return this;
+        }
+
+        public Builder links(List<W3cIds> value) {
+            links = value.isEmpty() ? Collections.emptyList() : Collections.unmodifiableList(new ArrayList<>(value));
             return this;
         }
 

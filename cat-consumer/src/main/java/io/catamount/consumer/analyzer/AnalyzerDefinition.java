@@ -27,5 +27,10 @@ public interface AnalyzerDefinition<C extends Cell<C>> {
         return Join.JOIN_NONE;
     }
 
+    /** Whether, when it is new to a server, it first counts all that the log still holds. If not, it begins where the others are. */
+    default boolean countsStoredTrees() {
+        return true;
+    }
+
     MessageAnalyzer newAnalyzer(ReportWriter<C> report);
 }

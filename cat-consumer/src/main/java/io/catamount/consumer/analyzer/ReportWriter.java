@@ -10,6 +10,12 @@ public interface ReportWriter<C> {
     /** In a subject, stands for the host that the cell is counted under. */
     String OWN_HOST = "\0host";
 
+    /**
+     * In a subject, goes before a name that a client gave for another service. Together they stand for that service in the
+     * environment of the cell's own domain.
+     */
+    String PEER = "\0peer ";
+
     /** The cell of the tree's domain and host at this time, with one value for each dimension of the subject. */
     C cell(TreeView tree, long millis, List<String> subject);
 

@@ -5,6 +5,7 @@ import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
+import java.util.Map;
 
 /**
  * The tree being analyzed. It moves on to the next when the analyzer returns, so do not keep it.
@@ -18,6 +19,11 @@ public interface TreeView {
     String domain();
 
     Origin origin();
+
+    /** See {@link MessageTree#resource()}. The trees of one process in one block share a map. */
+    default Map<String, String> resource() {
+        return toMessageTree().resource();
+    }
 
     /** When the server received the tree. Use it for "now", so that a replay of the log gives the same report. */
     long receivedMillis();

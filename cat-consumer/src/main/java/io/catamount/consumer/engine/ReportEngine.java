@@ -91,7 +91,7 @@ public final class ReportEngine implements AutoCloseable {
                 () -> {},
                 clock);
         consumer = engine.consumer();
-        traces = new TraceReader(engine.traces());
+        traces = new TraceReader(engine.traces(), millis -> NameRules.DEFAULT);
         tasks.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
     }
 

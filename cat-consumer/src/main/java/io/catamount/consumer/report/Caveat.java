@@ -29,7 +29,11 @@ public record Caveat(Reason reason, String message) {
         SET_ASIDE("setAside", true),
         DAMAGED_LOG("damagedLog", true),
         DAMAGED_REPORT("damagedReport", true),
-        EXPIRED("expired", true);
+        EXPIRED("expired", true),
+        /** Sampled calls were scaled up by the probability that their source gave. */
+        ESTIMATED("estimated", false),
+        /** Some calls are from before the service named its environment or its namespace. */
+        UNLABELLED_PAST("unlabelledPast", false);
 
         private final String label;
         private final boolean callsMissing;

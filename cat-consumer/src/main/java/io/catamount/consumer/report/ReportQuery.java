@@ -1,14 +1,22 @@
 package io.catamount.consumer.report;
 
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.store.Resolution;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A question to one report. The range is half-open, and is widened to whole minutes. Immutable. */
 public final class ReportQuery {
-    /** As the domain, asks a report that is kept across domains for all of them. */
+    /**
+     * As the domain, asks a report that is kept across domains for all that name no environment. {@link ServiceKey#allOf} gives
+     * the domain for those of another.
+     */
     public static final String ALL_DOMAINS = "";
 
     private final String domain;
@@ -20,6 +28,10 @@ public final class ReportQuery {
     private boolean seriesForRows;
     private boolean detailed;
     private @Nullable MinuteVisitor visitor;
+    private Map<String, Predicate<String>> conditions = Map.of();
+    private List<String> formerDomains = List.of();
+    private long formerUntilMillis;
+    private UnaryOperator<String> domainNames = UnaryOperator.identity();
 
     /** The filters are the values that some dimensions must have. */
     public ReportQuery(String domain, long fromMillis, long toMillis, Map<String, String> filters) {
@@ -36,6 +48,10 @@ public final class ReportQuery {
     /** The same question about another range. */
     public ReportQuery over(long otherFromMillis, long otherToMillis) {
         ReportQuery copy = new ReportQuery(domain, otherFromMillis, otherToMillis, filters);
+        copy.conditions = conditions;
+        copy.formerDomains = formerDomains;
+        copy.formerUntilMillis = formerUntilMillis;
+        copy.domainNames = domainNames;
         copy.by = by;
         copy.step = step;
         copy.seriesForRows = seriesForRows;
@@ -74,6 +90,55 @@ public final class ReportQuery {
         ReportQuery changed = over(fromMillis, toMillis);
         changed.visitor = reader;
         return changed;
+    }
+
+    /**
+     * Takes only the keys whose value in the dimension meets a condition, in place of any filter on it. Answers are cached by the
+     * condition's {@code equals}.
+     */
+    public ReportQuery where(String dimension, Predicate<String> condition) {
+        ReportQuery changed = over(fromMillis, toMillis);
+        changed.conditions = new HashMap<>(conditions);
+        changed.conditions.put(dimension, condition);
+        return changed;
+    }
+
+    /** Adds what these domains have before a time, as the past of a domain that was renamed then. */
+    public ReportQuery withPast(List<String> domains, long untilMillis) {
+        ReportQuery changed = over(fromMillis, toMillis);
+        changed.formerDomains = List.copyOf(domains);
+        changed.formerUntilMillis = untilMillis;
+        return changed;
+    }
+
+    /** Has rows show the domains in their keys by other names. Rows that then have the same key become one. */
+    public ReportQuery withDomainNames(UnaryOperator<String> names) {
+        ReportQuery changed = over(fromMillis, toMillis);
+        changed.domainNames = names;
+        return changed;
+    }
+
+    public Map<String, Predicate<String>> conditions() {
+        return Collections.unmodifiableMap(conditions);
+    }
+
+    /** Those of {@link #withPast}, or none if the range, even in whole hours, is after their time. */
+    public List<String> formerDomains() {
+        return Resolution.HOUR.floor(fromMillis) < formerUntilMillis ? formerDomains : List.of();
+    }
+
+    public long formerUntilMillis() {
+        return formerUntilMillis;
+    }
+
+    /** See {@link #withDomainNames}. */
+    public String nameOf(String domainInRow) {
+        return domainNames.apply(domainInRow);
+    }
+
+    /** Whether the domain stands for all of an environment. */
+    public static boolean isAll(String domain) {
+        return ServiceKey.parse(domain).isAll();
     }
 
     public @Nullable MinuteVisitor visitor() {

@@ -38,4 +38,16 @@ public record TraceQuery(
             throw new BadQueryException("the least duration is negative");
         }
     }
+
+    /** Another page of the same search. */
+    public TraceQuery page(int otherLimit, @Nullable SearchPosition otherAfter) {
+        return new TraceQuery(
+                domain, fromMillis, toMillis, host, type, name, failed, minMicros, text, otherLimit, otherAfter);
+    }
+
+    /** The same search in another domain, up to another time. */
+    public TraceQuery in(String otherDomain, long otherToMillis) {
+        return new TraceQuery(
+                otherDomain, fromMillis, otherToMillis, host, type, name, failed, minMicros, text, limit, after);
+    }
 }

@@ -30,7 +30,9 @@ import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
+import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.Trace;
+import io.catamount.consumer.trace.TraceQuery;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.decode.PartialSuccess;
 import io.catamount.otlp.internal.intake.OtlpIntake;
@@ -41,6 +43,7 @@ import io.opentelemetry.proto.trace.v1.Span;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -132,9 +135,24 @@ public final class OtlpRig implements AutoCloseable {
     }
 
     public Trace trace(String id) throws IOException {
-        return new TraceReader(new LogTraces(List.of(log), SETTINGS.names()))
+        return new TraceReader(new LogTraces(List.of(log), SETTINGS.names()), SETTINGS.names())
                 .read(id, trace -> trace)
                 .orElseThrow();
+    }
+
+    /** Null stands for any value. */
+    public List<SearchPage.Hit> search(
+            String domain, String type, Boolean failed, long minMicros, String text, int pageSize) throws IOException {
+        TraceReader traces = new TraceReader(new LogTraces(List.of(log), SETTINGS.names()), SETTINGS.names());
+        TraceQuery query = new TraceQuery(
+                domain, NOW - HALF_HOUR, NOW + HALF_HOUR, null, type, null, failed, minMicros, text, pageSize, null);
+        List<SearchPage.Hit> hits = new ArrayList<>();
+        for (SearchPage page = traces.search(query); ; page = traces.search(query.page(pageSize, page.next()))) {
+            hits.addAll(page.hits());
+            if (page.next() == null) {
+                return hits;
+            }
+        }
     }
 
     /** Each row of the hour's report, as these fields with spaces between. A field may be a path such as {@code sql/count}. */

@@ -10,13 +10,14 @@ import io.catamount.alerting.internal.notification.AlertNotifier;
 import io.catamount.alerting.internal.notification.OutgoingNotification;
 import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
+import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
-import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.Alert;
 import io.catamount.store.internal.document.DocumentCollection;
@@ -78,7 +79,7 @@ public final class AlertEngine {
 
     /** The engine's collaborators, as {@link AlertingService} joins them. */
     record Parts(
-            Reports reports,
+            ServiceReports reports,
             RuleRepository rules,
             SilenceRepository silences,
             IncidentArchive archive,
@@ -302,7 +303,8 @@ public final class AlertEngine {
                 TimeUnit.NANOSECONDS.toMillis(evaluationNanos),
                 incidents.byId.values().stream()
                         .map(one -> ruleSet.failures.isFailing(
-                                        one.alert().rule(), one.alert().domain())
+                                        one.alert().rule(),
+                                        AlertServices.of(one.alert()).toString())
                                 ? one.with(one.alert(), "ruleFails")
                                 : one)
                         .toList(),

@@ -7,8 +7,8 @@ import io.catamount.alerting.internal.notification.AlertNotifier;
 import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.io.IOException;
@@ -35,7 +35,7 @@ public final class AlertingService {
     public AlertingService(
             Store store,
             SenderRegistry senders,
-            Reports reports,
+            ServiceReports reports,
             Supplier<Map<String, Double>> serverFigures,
             String consoleUrl,
             long firstMillis,

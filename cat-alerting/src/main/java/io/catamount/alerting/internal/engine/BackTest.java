@@ -9,10 +9,11 @@ import io.catamount.alerting.internal.evaluation.ServerMetricSource;
 import io.catamount.alerting.internal.evaluation.StateTransition;
 import io.catamount.alerting.internal.incident.AlertMessages;
 import io.catamount.alerting.internal.rule.AlertRule;
+import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.alerting.internal.rule.Condition;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.alert.Alert;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -80,7 +81,7 @@ public final class BackTest {
     }
 
     /** Skips the time before the first record, in which a rule about absence would fire for nothing. */
-    public Result run(Reports reports, long firstRecordMillis, Clock clock) {
+    public Result run(ServiceReports reports, long firstRecordMillis, Clock clock) {
         long deadline = clock.nanos() + BUDGET_NANOS;
         MetricSource metrics = new MetricSource(reports, new ServerMetricSource(), false);
         Collection<String> domains = new RuleEvaluator(rule, List.of()).domainsIn(metrics);
@@ -121,13 +122,13 @@ public final class BackTest {
                     evaluator.evaluate(metrics, domain, minute, toMinute, (key, result) -> chart(point, result))) {
                 List<String> key = transition.state().key();
                 Alert.Severity severity = transition.state().severity();
-                Map<String, String> labels = evaluator.selector.valuesUnder(key);
+                Map<String, String> labels = AlertServices.labelsOf(domain, evaluator.selector.valuesUnder(key));
                 switch (transition.kind()) {
                     case FIRED, ESCALATED ->
                         open.put(
                                 key,
                                 new Firing(
-                                        domain,
+                                        AlertServices.nameOf(domain),
                                         labels,
                                         severity,
                                         (requireNonNull(transition.state().firedMinute()) + 1) * MINUTE,
@@ -137,7 +138,7 @@ public final class BackTest {
                     case RESOLVED, LAPSED -> {
                         Firing firing = requireNonNull(open.remove(key));
                         keep(new Firing(
-                                domain,
+                                AlertServices.nameOf(domain),
                                 labels,
                                 severity,
                                 firing.from(),

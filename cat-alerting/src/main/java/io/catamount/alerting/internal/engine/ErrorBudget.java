@@ -1,11 +1,13 @@
 package io.catamount.alerting.internal.engine;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.catamount.alerting.internal.evaluation.NoProbe;
 import io.catamount.alerting.internal.evaluation.RowSelector;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.Slo;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -30,11 +32,11 @@ public record ErrorBudget(
         @JsonIgnore List<Caveat> caveats) {
     private static final long HOUR = 3_600_000;
 
-    public static ErrorBudget of(Slo slo, Reports reports, long nowMillis) {
+    public static ErrorBudget of(Slo slo, ServiceKey service, Reports reports, long nowMillis) {
         long from =
                 nowMillis - nowMillis % HOUR - Duration.ofDays(slo.periodDays()).toMillis();
         List<Caveat> caveats = new ArrayList<>();
-        RuleMeasurement period = read(slo, reports, from, nowMillis + 1, caveats);
+        RuleMeasurement period = read(slo, service, reports, from, nowMillis + 1, caveats);
         Double used = burnOf(slo, period);
         double badShare = used == null ? 0 : used * slo.budget();
         return new ErrorBudget(
@@ -42,7 +44,7 @@ public record ErrorBudget(
                 (long) period.count(),
                 Math.round(badShare * period.count()),
                 used == null ? null : 1 - used,
-                burnOf(slo, read(slo, reports, nowMillis - HOUR, nowMillis + 1, new ArrayList<>())),
+                burnOf(slo, read(slo, service, reports, nowMillis - HOUR, nowMillis + 1, new ArrayList<>())),
                 caveats);
     }
 
@@ -51,12 +53,12 @@ public record ErrorBudget(
     }
 
     private static RuleMeasurement read(
-            Slo slo, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
+            Slo slo, ServiceKey service, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
         AlertRule rule = slo.asRule();
         RowSelector selector = new RowSelector(rule);
-        ReportQuery query = new ReportQuery(
-                        rule.domains().names().get(0), fromMillis, toMillis, selector.valuesUnder(List.of()))
+        ReportQuery query = new ReportQuery(service.toString(), fromMillis, toMillis, selector.valuesUnder(List.of()))
                 .withRowsFor(selector.dimensions);
+        query = selector.leavesOutProbes() ? query.where("name", new NoProbe()) : query;
         ReportResult result = reports.query(rule.source().report, slo.slowMs().isPresent() ? query.inDetail() : query);
         caveats.addAll(result.caveats());
         RuleMeasurement sum = new RuleMeasurement();

@@ -9,6 +9,7 @@ import io.catamount.alerting.internal.evaluation.StateTransition;
 import io.catamount.alerting.internal.incident.Incident;
 import io.catamount.alerting.internal.incident.IncidentTracker;
 import io.catamount.alerting.internal.rule.AlertRule;
+import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ final class RuleSetEvaluator {
 
     void drop(Incident incident) {
         requireNonNull(evaluators.get(incident.alert().rule()))
-                .drop(incident.alert().domain(), incident.key());
+                .drop(AlertServices.of(incident.alert()).toString(), incident.key());
     }
 
     /** The ids of the incidents that some rule has a firing state for. */
@@ -118,8 +119,8 @@ final class RuleSetEvaluator {
                         .filter(state -> !state.fires())
                         .map(state -> new PendingAlert(
                                 evaluator.rule.name(),
-                                state.domain(),
-                                evaluator.selector.valuesUnder(state.key()),
+                                AlertServices.nameOf(state.domain()),
+                                AlertServices.labelsOf(state.domain(), evaluator.selector.valuesUnder(state.key())),
                                 state.severity(),
                                 (state.sinceMinute() + 1) * MINUTE)))
                 .toList();

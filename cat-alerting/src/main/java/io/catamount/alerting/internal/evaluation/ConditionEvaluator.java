@@ -37,13 +37,21 @@ final class ConditionEvaluator {
     }
 
     /**
-     * Evaluates one test.
+     * Evaluates one test. Calls that have moved to another key or pod are not missing.
      *
      * @param heldTo the threshold at which the alert fired, or null. It is kept because a long incident would otherwise
      *     become its own baseline
      * @param joinedToPools whether the test is joined to one that pools, and so must skip minutes without calls
      */
     ConditionResult evaluate(Condition test, @Nullable Double heldTo, boolean joinedToPools) {
+        ConditionResult result = evaluateWindow(test, heldTo, joinedToPools);
+        boolean missesCalls = !test.alertsOnHigh()
+                && RuleMeasurement.isATotal(test.measure())
+                && result.outcome().compareTo(ConditionState.PENDING) >= 0;
+        return missesCalls && series.hasMoved() ? result.as(ConditionState.HEALTHY, null) : result;
+    }
+
+    private ConditionResult evaluateWindow(Condition test, @Nullable Double heldTo, boolean joinedToPools) {
         List<MeasuredRange> window = series.minutes(end - test.windowMinutes(), end);
         if (test.unseenDays().isPresent()) {
             return evaluateNovelty(test, window, heldTo != null);

@@ -36,6 +36,12 @@ final class KeySeries {
                         history.domain, history.selector.valuesUnder(key).get("host"), end - 1);
     }
 
+    boolean hasMoved() {
+        return history.selector.source != RuleSource.SERVER
+                && metrics.hasMoved(
+                        history.domain, history.selector.valuesUnder(key).get("host"), end - 1);
+    }
+
     List<MeasuredRange> minutes(long from, long to) {
         List<MeasuredRange> ranges = new ArrayList<>();
         for (MetricSource.Minute minute : history.get(metrics, from, to, horizon)) {

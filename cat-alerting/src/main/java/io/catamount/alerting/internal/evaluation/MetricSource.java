@@ -4,10 +4,13 @@ import static io.catamount.alerting.internal.evaluation.KeySeries.HOUR_MINUTES;
 
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.analyzers.internal.instance.InstanceHistory;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
-import io.catamount.consumer.report.Reports;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,10 +33,13 @@ public final class MetricSource {
     private static final Set<Caveat.Reason> HARMLESS =
             Set.of(Caveat.Reason.CAPPED, Caveat.Reason.UNATTRIBUTED, Caveat.Reason.SAMPLED_SOURCE);
 
-    private final Reports reports;
+    private final ServiceReports reports;
     private final ServerMetricSource server;
     private final boolean shared;
-    private @Nullable List<String> domains;
+    private @Nullable ServiceDirectory services;
+
+    /** By service and minute. A deploy has the rules ask about many hosts of one. */
+    private final Map<List<Object>, InstanceHistory> instances = new HashMap<>();
 
     /** Rules come domain by domain, so the latest few tables are all that is asked for again. */
     private final Map<TableKey, MinuteTable> tables = new LinkedHashMap<>(16, 0.75f, true) {
@@ -60,22 +66,39 @@ public final class MetricSource {
             String domain,
             Map<String, String> filters,
             List<String> by,
+            boolean withoutProbes,
             long fromMinute,
             long toMinute) {}
 
     /** With {@code shared}, the latest minutes are read whole and once, however many rules pick from them. */
-    public MetricSource(Reports reports, ServerMetricSource server, boolean shared) {
+    public MetricSource(ServiceReports reports, ServerMetricSource server, boolean shared) {
         this.reports = reports;
         this.server = server;
         this.shared = shared;
     }
 
-    /** The domains that a pattern is tried against. */
-    List<String> domains() {
-        if (domains == null) {
-            domains = reports.domains();
+    /** What a pattern is tried against. */
+    ServiceDirectory services() {
+        if (services == null) {
+            services = reports.services();
         }
-        return domains;
+        return services;
+    }
+
+    /** Whether calls are missing from a service, or from one host of it, only because they have moved elsewhere. */
+    boolean hasMoved(String domain, @Nullable String host, long minute) {
+        instances.keySet().removeIf(key -> !key.get(1).equals(minute));
+        ServiceKey service = ServiceKey.parse(domain);
+        long endMillis = (minute + 1) * MINUTE;
+        return reports.isMoving(services(), service, endMillis)
+                || (host != null
+                        && Stream.concat(Stream.of(service), services().predecessorsOf(service).stream())
+                                .anyMatch(key -> instances
+                                        .computeIfAbsent(
+                                                List.of(key, minute),
+                                                absent -> new InstanceHistory(
+                                                        reports.engine(), services(), key, endMillis))
+                                        .isRetired(host)));
     }
 
     /** One for each minute of the range, which is half-open. Minutes are counted from the epoch. */
@@ -91,7 +114,13 @@ public final class MetricSource {
         List<Minute> minutes = new ArrayList<>();
         for (long from = fromMinute; from < toMinute; from += HOUR_MINUTES) {
             TableKey query = new TableKey(
-                    source.report, domain, filters, selector.dimensions, from, Math.min(toMinute, from + HOUR_MINUTES));
+                    source.report,
+                    domain,
+                    filters,
+                    selector.dimensions,
+                    selector.leavesOutProbes(),
+                    from,
+                    Math.min(toMinute, from + HOUR_MINUTES));
             minutes.addAll(table(query).pick(selector));
         }
         return minutes;
@@ -103,8 +132,8 @@ public final class MetricSource {
         long from = shared ? minute : minute - minute % HOUR_MINUTES;
         long to = shared ? minute + 1 : from + HOUR_MINUTES;
         return Stream.of(RuleSource.TRANSACTION, RuleSource.INSTANCE, RuleSource.EVENT, RuleSource.BUSINESS)
-                .anyMatch(source -> table(
-                                new TableKey(source.report, domain, source.fixedFilters, List.of("host"), from, to))
+                .anyMatch(source -> table(new TableKey(
+                                source.report, domain, source.fixedFilters, List.of("host"), false, from, to))
                         .has(host == null ? null : List.of(host), minute));
     }
 
@@ -145,11 +174,11 @@ public final class MetricSource {
         List<String> by =
                 query.by().isEmpty() ? reports.dimensions(query.report()).subList(0, 1) : query.by();
         table.clear(fromMinute, toMinute);
-        ReportResult result = reports.query(
-                query.report(),
-                new ReportQuery(query.domain(), fromMinute * MINUTE, toMinute * MINUTE, query.filters())
-                        .withRowsFor(by)
-                        .minuteByMinute(table));
+        ReportQuery minutes = new ReportQuery(query.domain(), fromMinute * MINUTE, toMinute * MINUTE, query.filters())
+                .withRowsFor(by)
+                .minuteByMinute(table);
+        ReportResult result =
+                reports.query(query.report(), query.withoutProbes() ? minutes.where("name", new NoProbe()) : minutes);
         Optional<Caveat.Reason> doubt = result.caveats().stream()
                 .map(Caveat::reason)
                 .filter(reason ->

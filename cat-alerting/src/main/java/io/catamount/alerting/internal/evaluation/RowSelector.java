@@ -7,6 +7,7 @@ import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.analyzers.internal.business.TagSets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,14 +30,21 @@ public final class RowSelector {
     /** The filters without a wildcard, which the report can apply itself. */
     final Map<String, String> exactFilters = new HashMap<>();
 
+    private final Map<String, Glob> wantedTags = new HashMap<>();
     private final List<Glob> wanted = new ArrayList<>();
     private final List<List<Glob>> unwanted = new ArrayList<>();
 
     public RowSelector(AlertRule rule) {
         source = rule.source();
         splitBy = rule.splitBy();
+        rule.filters().forEach((name, pattern) -> {
+            if (name.startsWith(TagSets.PREFIX)) {
+                wantedTags.put(name.substring(TagSets.PREFIX.length()), new Glob(pattern));
+            }
+        });
         dimensions = source.dimensions.stream()
                 .filter(name -> rule.filters().containsKey(name)
+                        || (name.equals("tags") && !wantedTags.isEmpty())
                         || rule.exclusions().containsKey(name)
                         || splitBy.contains(name))
                 .toList();
@@ -68,7 +76,25 @@ public final class RowSelector {
                 return null;
             }
         }
+        if (!wantedTags.isEmpty()) {
+            Map<String, String> tags = TagSets.parse(row.get(dimensions.indexOf("tags")));
+            if (!wantedTags.entrySet().stream()
+                    .allMatch(tag -> tag.getValue().matches(tags.getOrDefault(tag.getKey(), "")))) {
+                return null;
+            }
+        }
         return splitBy.stream().map(name -> row.get(dimensions.indexOf(name))).toList();
+    }
+
+    /**
+     * Whether it sums transactions of many names, of which the probes are to be left out. Names are not kept by host and minute, so
+     * a rule that uses hosts has them in.
+     */
+    public boolean leavesOutProbes() {
+        return source == RuleSource.TRANSACTION
+                && !splitBy.contains("name")
+                && !exactFilters.containsKey("name")
+                && !dimensions.contains("host");
     }
 
     /** Whether the rule's {@code except} matches this key. */

@@ -7,8 +7,10 @@ import io.catamount.alerting.internal.rule.ActiveHours;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.alerting.internal.rule.Condition.Baseline;
-import io.catamount.alerting.internal.rule.GlobList;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
+import io.catamount.alerting.internal.rule.ServicePattern;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.server.alert.Alert.Severity;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -24,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates one rule, minute after minute, for live alerts and for back-tests alike. For one thread. */
@@ -37,12 +40,16 @@ public final class RuleEvaluator {
 
     public final AlertRule rule;
     public final RowSelector selector;
-    private final GlobList domains;
-    private final Set<String> namedDomains;
+    private final ServicePattern services;
     private final List<Condition> checks;
     private final int longestWindow;
     private final Map<String, MinuteHistory> histories = new HashMap<>();
     private final Map<String, Map<List<String>, AlertState>> states = new HashMap<>();
+
+    /** The domains that the rule's names without a wildcard stand for, as of the directory. */
+    private Set<String> namedDomains = Set.of();
+
+    private @Nullable ServiceDirectory directory;
 
     /** The worst result of a rule's conditions for one key. */
     private record Verdict(ConditionResult result, Severity severity, Map<Integer, Double> thresholds) {}
@@ -50,12 +57,11 @@ public final class RuleEvaluator {
     public RuleEvaluator(AlertRule rule, Collection<AlertState> carriedOver) {
         this.rule = rule;
         selector = new RowSelector(rule);
-        domains = rule.domains();
-        namedDomains = Set.copyOf(domains.names());
+        services = rule.services();
         checks = rule.checks();
         longestWindow = checks.stream().mapToInt(Condition::windowMinutes).max().orElseThrow();
         carriedOver.stream()
-                .filter(state -> domains.matches(state.domain()) && !selector.excludes(state.key()))
+                .filter(state -> services.matches(ServiceKey.parse(state.domain())) && !selector.excludes(state.key()))
                 .forEach(state -> statesOf(state.domain()).put(state.key(), state));
     }
 
@@ -102,11 +108,20 @@ public final class RuleEvaluator {
 
     public Collection<String> domainsIn(MetricSource metrics) {
         Set<String> watched = new TreeSet<>(states.keySet());
+        lookUpNames(metrics);
         watched.addAll(namedDomains);
-        if (domains.hasWildcard()) {
-            metrics.domains().stream().filter(domains::matches).forEach(watched::add);
-        }
+        services.among(metrics.services()).forEach(service -> watched.add(service.toString()));
         return watched;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A directory is made anew only when it changes.
+    private void lookUpNames(MetricSource metrics) {
+        ServiceDirectory latest = metrics.services();
+        if (latest != directory) {
+            directory = latest;
+            namedDomains =
+                    services.named(latest).stream().map(ServiceKey::toString).collect(Collectors.toSet());
+        }
     }
 
     /**
@@ -121,6 +136,7 @@ public final class RuleEvaluator {
             long minute,
             long horizonMinute,
             BiConsumer<List<String>, ConditionResult> observer) {
+        lookUpNames(metrics);
         MinuteHistory history = histories.computeIfAbsent(domain, absent -> new MinuteHistory(domain, selector));
         // One minute more than the window, so that a key is still evaluated when it has just gone missing for that
         // long.

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.analyzers.internal.changes.Changes;
 import io.catamount.analyzers.internal.changes.Finding;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Reports;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,11 +36,13 @@ public final class AlertExplainer {
     /** When much fires at once, the notifications must not wait for all of it to be explained. */
     private static final long BUDGET_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+    private final ServiceReports reports;
     private final Changes changes;
     private final String consoleUrl;
     private final Clock clock;
     private final Map<Query, List<Finding>> answers = new HashMap<>();
     private long spentNanos;
+    private @Nullable ServiceDirectory services;
 
     /** The deepest cause comes first. */
     record Explanation(
@@ -49,7 +53,8 @@ public final class AlertExplainer {
     private record Query(String domain, long fromMillis, long toMillis) {}
 
     /** The console's URL ends in a slash. */
-    public AlertExplainer(Reports reports, String consoleUrl, Clock clock) {
+    public AlertExplainer(ServiceReports reports, String consoleUrl, Clock clock) {
+        this.reports = reports;
         this.changes = new Changes(reports);
         this.consoleUrl = consoleUrl;
         this.clock = clock;
@@ -57,6 +62,7 @@ public final class AlertExplainer {
 
     public void startRound() {
         answers.clear();
+        services = null;
         spentNanos = 0;
     }
 
@@ -86,24 +92,24 @@ public final class AlertExplainer {
                     0,
                     causes.stream()
                             .limit(MAX_FINDINGS - 1)
-                            .map(cause -> examined + ": " + cause.summary())
+                            .map(cause -> ServiceKey.parse(examined).name() + ": " + cause.summary())
                             .toList());
             if (trace == null && !causes.isEmpty()) {
                 trace = causes.get(0).traceId();
                 focus = TraceFocusParameters.ofFinding(causes.get(0), examined);
             }
-            next = causes.isEmpty() ? null : calleeBehind(findings);
+            next = causes.isEmpty() ? null : calleeBehind(findings, ServiceKey.parse(examined));
         }
         Map<String, String> view = new LinkedHashMap<>();
         if (source != RuleSource.SERVER) {
-            view.put("service", domain);
+            view.putAll(parametersOf(ServiceKey.parse(domain)));
             view.putAll(source.fixedFilters);
             view.putAll(values);
         }
         view.put("from", Long.toString(fromMillis - HOUR));
         view.put("to", Long.toString(toMillis + HOUR / 2));
         if (trace != null) {
-            focus.put("service", domain);
+            focus.putAll(parametersOf(ServiceKey.parse(domain)));
             focus.put("id", trace);
         }
         return new Explanation(
@@ -113,14 +119,32 @@ public final class AlertExplainer {
     }
 
     /** The service to examine next: the callee, if the first cause is a call to another service or shows up as one. */
-    private static @Nullable String calleeBehind(List<Finding> findings) {
+    private @Nullable String calleeBehind(List<Finding> findings, ServiceKey caller) {
         return Stream.concat(
                         findings.stream().limit(1),
                         findings.stream().filter(finding -> Objects.equals(finding.explainedBy(), 0)))
                 .filter(finding -> "service".equals(finding.subject().get("kind")))
                 .findFirst()
                 .map(finding -> finding.subject().get("callee"))
+                .map(callee -> services().peerIn(caller.environment(), callee).toString())
                 .orElse(null);
+    }
+
+    private ServiceDirectory services() {
+        if (services == null) {
+            services = reports.services();
+        }
+        return services;
+    }
+
+    /** What a link to the console says of a service. */
+    private Map<String, String> parametersOf(ServiceKey service) {
+        Map<String, String> parameters = new LinkedHashMap<>();
+        parameters.put("service", services().nameIn(service.environment(), service));
+        if (services().all().stream().anyMatch(any -> !any.environment().isEmpty())) {
+            parameters.put("environment", service.environment().isEmpty() ? ServiceKey.NONE : service.environment());
+        }
+        return parameters;
     }
 
     private List<Finding> findings(Query query) {

@@ -1,6 +1,7 @@
 package io.catamount.alerting.internal.incident;
 
 import io.catamount.alerting.internal.evaluation.ConditionResult;
+import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.alerting.internal.rule.Condition.Over;
 import io.catamount.alerting.internal.rule.RuleSource;
@@ -30,7 +31,9 @@ public final class AlertMessages {
             case RESOLVED -> "Recovered";
             case LAPSED -> "Ended, with no recovery seen";
         };
-        String where = first.domain().isEmpty() ? "" : " in " + shortened(first.domain());
+        String where = first.domain().isEmpty()
+                ? ""
+                : " in " + shortened(AlertServices.of(first).describe());
         return state + ": " + first.rule() + where
                 + (alerts.size() > 1 ? ", and " + (alerts.size() - 1) + " more" : "");
     }

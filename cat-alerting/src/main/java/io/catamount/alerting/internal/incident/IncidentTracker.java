@@ -8,6 +8,7 @@ import io.catamount.alerting.internal.evaluation.ConditionResult;
 import io.catamount.alerting.internal.evaluation.ConditionState;
 import io.catamount.alerting.internal.evaluation.RuleEvaluator;
 import io.catamount.alerting.internal.evaluation.StateTransition;
+import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.server.alert.Alert;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,7 +53,10 @@ public final class IncidentTracker {
         for (Incident incident : byId.values()) {
             if (incident.firedAs() != null) {
                 firstNames.put(
-                        List.of(incident.alert().rule(), incident.alert().domain(), incident.key()),
+                        List.of(
+                                incident.alert().rule(),
+                                AlertServices.of(incident.alert()).toString(),
+                                incident.key()),
                         incident.firedAs());
             }
         }
@@ -126,7 +130,11 @@ public final class IncidentTracker {
                 fromMillis,
                 endMillis,
                 transition.result().traceId());
-        Alert alert = new AlertBuilder(id, state.domain(), values, endMillis)
+        Alert alert = new AlertBuilder(
+                        id,
+                        AlertServices.nameOf(state.domain()),
+                        AlertServices.labelsOf(state.domain(), values),
+                        endMillis)
                 .rule(evaluator.rule.name())
                 .severity(state.severity())
                 .findings(explanation.findings())

@@ -7,6 +7,7 @@ import io.catamount.alerting.internal.incident.AlertMessages;
 import io.catamount.alerting.internal.incident.Incident;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
+import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import java.util.ArrayList;
@@ -82,8 +83,11 @@ final class NotificationPlanner {
             for (String sender : route.senders()) {
                 if (senders.contains(sender) && isDue(routed, routed.told().get(sender), route)) {
                     String key = switch (route.grouping()) {
-                        case RULE -> "rule " + alert.rule();
-                        case DOMAIN -> "domain " + alert.domain();
+                        case RULE ->
+                            ("rule " + alert.rule() + " "
+                                            + AlertServices.of(alert).environment())
+                                    .strip();
+                        case DOMAIN -> "domain " + AlertServices.of(alert);
                         case ALL -> "all";
                         case NONE -> alert.id();
                     };

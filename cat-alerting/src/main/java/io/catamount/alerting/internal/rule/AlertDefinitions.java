@@ -60,7 +60,7 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
      */
     public List<AlertRoute> routesOf(Alert alert, List<String> senders) {
         List<AlertRoute> matching = routes.stream()
-                .filter(route -> route.matches(alert.rule(), alert.domain(), alert.severity()))
+                .filter(route -> route.matches(alert.rule(), AlertServices.of(alert), alert.severity()))
                 .toList();
         return matching.isEmpty() && (routes.isEmpty() || alert.domain().isEmpty())
                 ? List.of(AlertRoute.toAll(senders))

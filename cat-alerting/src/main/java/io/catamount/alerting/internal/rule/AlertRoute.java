@@ -3,6 +3,7 @@ package io.catamount.alerting.internal.rule;
 import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,8 @@ import java.util.Optional;
 @Doc(name = "Route")
 public record AlertRoute(
         @CommaSeparated @Doc(schema = "default: '*'") Optional<String> domain,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> environment,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> namespace,
         @CommaSeparated @Doc(schema = "default: '*'") Optional<String> rule,
         Optional<Severity> severity,
         @CommaSeparated List<String> senders,
@@ -34,6 +37,8 @@ public record AlertRoute(
 
     public AlertRoute {
         domain = domain.map(GlobList::normalize);
+        environment = environment.map(GlobList::normalize);
+        namespace = namespace.map(GlobList::normalize);
         rule = rule.map(GlobList::normalize);
         senders = PastedText.stripAll(senders);
     }
@@ -41,6 +46,8 @@ public record AlertRoute(
     AlertRoute withRenames(Map<String, String> renamed) {
         return new AlertRoute(
                 domain,
+                environment,
+                namespace,
                 rule.map(patterns -> GlobList.withRenames(patterns, renamed)),
                 severity,
                 senders,
@@ -51,12 +58,19 @@ public record AlertRoute(
     /** The route that applies while none is defined. */
     public static AlertRoute toAll(List<String> senders) {
         return new AlertRoute(
-                Optional.empty(), Optional.empty(), Optional.empty(), senders, Optional.empty(), Optional.empty());
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                senders,
+                Optional.empty(),
+                Optional.empty());
     }
 
-    public boolean matches(String ruleName, String domainName, Severity level) {
+    public boolean matches(String ruleName, ServiceKey service, Severity level) {
         return level.compareTo(severity.orElse(Severity.WARNING)) >= 0
-                && new GlobList(domain.orElse("*")).matches(domainName)
+                && new ServicePattern(domain.orElse("*"), environment, namespace).matches(service)
                 && new GlobList(rule.orElse("*")).matches(ruleName);
     }
 

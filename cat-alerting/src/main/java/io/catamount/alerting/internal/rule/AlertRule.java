@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 /**
  * An alert rule as people write it and the store keeps it. {@link RuleChecker} validates it.
  *
- * @param domain a {@link GlobList}. Each domain that matches is evaluated separately
+ * @param domain a {@link GlobList}. Each service that matches is evaluated separately, in each environment and namespace
  * @param where patterns for some of the source's dimensions. Rows that match are summed
  * @param per the dimensions whose values are evaluated separately, each combination as one key
  * @param conditions any of which makes it fire
@@ -29,6 +29,8 @@ public record AlertRule(
         @Doc(schema = "default: true") Optional<Boolean> enabled,
         RuleSource source,
         @CommaSeparated @Doc(schema = "default: '*'") Optional<String> domain,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> environment,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> namespace,
         Optional<Map<String, String>> where,
         Optional<Map<String, List<String>>> except,
         @CommaSeparated Optional<List<String>> per,
@@ -40,6 +42,8 @@ public record AlertRule(
     public AlertRule {
         name = PastedText.strip(name);
         domain = domain.map(GlobList::normalize);
+        environment = environment.map(GlobList::normalize);
+        namespace = namespace.map(GlobList::normalize);
         where = where.map(patterns -> mapValues(patterns, PastedText::strip));
         except = except.map(patterns -> mapValues(patterns, PastedText::stripAll));
         per = per.map(names -> names.stream()
@@ -59,8 +63,8 @@ public record AlertRule(
     }
 
     /** The server's own figures belong to no domain. */
-    public GlobList domains() {
-        return new GlobList(source == RuleSource.SERVER ? "" : domain.orElse("*"));
+    public ServicePattern services() {
+        return new ServicePattern(source == RuleSource.SERVER ? "" : domain.orElse("*"), environment, namespace);
     }
 
     public Map<String, String> filters() {
@@ -97,7 +101,7 @@ public record AlertRule(
 
     /** What the rule watches, whatever its name and thresholds are. */
     List<Object> subject() {
-        return List.of(domain.orElse("*"), rows(), measures());
+        return List.of(domain.orElse("*"), environment, namespace, rows(), measures());
     }
 
     private List<Object> rows() {

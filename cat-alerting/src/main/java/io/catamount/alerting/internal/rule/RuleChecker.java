@@ -11,6 +11,7 @@ import static io.catamount.common.internal.input.FieldChecks.requiredText;
 
 import io.catamount.alerting.internal.rule.Condition.Baseline;
 import io.catamount.alerting.internal.rule.Condition.Over;
+import io.catamount.analyzers.internal.business.TagSets;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.internal.input.PastedText;
@@ -76,6 +77,12 @@ public final class RuleChecker {
                 rule.source() != RuleSource.SERVER || rule.domain().isEmpty(),
                 join(path, "domain"),
                 "the server's own figures have no domain.");
+        labels(path, rule.environment(), rule.namespace());
+        require(
+                rule.source() != RuleSource.SERVER
+                        || (rule.environment().isEmpty() && rule.namespace().isEmpty()),
+                join(path, rule.environment().isEmpty() ? "namespace" : "environment"),
+                "the server's own figures have none.");
         dimensions(path, rule);
         parses(join(path, "zone"), rule::zoneId, "give a name such as Asia/Shanghai, or an offset such as +05:30.");
         between(join(path, "recoverMinutes"), rule.healthyMinutesToRecover(), 1, MAX_MINUTES);
@@ -98,12 +105,22 @@ public final class RuleChecker {
         });
     }
 
+    private static void labels(String path, Optional<String> environment, Optional<String> namespace) {
+        environment.ifPresent(text -> requiredText(join(path, "environment"), text));
+        namespace.ifPresent(text -> requiredText(join(path, "namespace"), text));
+    }
+
     private static void dimensions(String path, AlertRule rule) {
         RuleSource source = rule.source();
         Set<String> used = new HashSet<>();
         Map.of("where", rule.filters().keySet(), "except", rule.exclusions().keySet(), "per", rule.splitBy())
                 .forEach((field, names) -> {
-                    for (String name : names) {
+                    for (String given : names) {
+                        String name = field.equals("where")
+                                        && source == RuleSource.BUSINESS
+                                        && given.startsWith(TagSets.PREFIX)
+                                ? "tags"
+                                : given;
                         require(
                                 source.dimensions.contains(name),
                                 join(path, field),
@@ -144,10 +161,12 @@ public final class RuleChecker {
         String measure = test.measure();
         require(
                 source.measures().contains(measure)
-                        || (source.isTimed() && PERCENTILE.matcher(measure).matches()),
+                        || (source.hasPercentiles()
+                                && PERCENTILE.matcher(measure).matches()),
                 join(path, "measure"),
                 source.label() + " has " + String.join(", ", source.measures())
-                        + (source.isTimed() ? " and percentiles such as p99.9" : "") + ", and no \"" + measure + "\".");
+                        + (source.hasPercentiles() ? " and percentiles such as p99.9" : "") + ", and no \"" + measure
+                        + "\".");
         require(
                 test.slowMs().isPresent() == measure.equals("slowRate"),
                 join(path, "slowMs"),
@@ -214,6 +233,7 @@ public final class RuleChecker {
         slo.type().ifPresent(text -> requiredText(join(path, "type"), text));
         slo.transaction().ifPresent(text -> requiredText(join(path, "transaction"), text));
         requiredText(join(path, "domain"), slo.domain());
+        labels(path, slo.environment(), slo.namespace());
         require(
                 new Glob(slo.domain()).exact().isPresent()
                         && !PastedText.COMMA.matcher(slo.domain()).find(),
@@ -227,6 +247,7 @@ public final class RuleChecker {
 
     private static void check(String path, AlertRoute route) {
         route.domain().ifPresent(text -> requiredText(join(path, "domain"), text));
+        labels(path, route.environment(), route.namespace());
         route.rule().ifPresent(text -> requiredText(join(path, "rule"), text));
         notEmpty(join(path, "senders"), route.senders());
         each(join(path, "senders"), route.senders(), MAX_ITEMS, FieldChecks::requiredText);

@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.rule;
 
+import io.catamount.common.histogram.BucketCounts;
 import io.catamount.common.histogram.Histogram;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ public final class RuleMeasurement {
     private double max = Double.NaN;
     private @Nullable Histogram micros;
 
+    /** A metric's values. */
+    private @Nullable BucketCounts buckets;
+
     /** Some of its calls may be in an overflow row. */
     public boolean lowerBound;
 
@@ -32,7 +36,11 @@ public final class RuleMeasurement {
         sample.count = number(row, 0, "count");
         sample.failures = number(row, 0, "failures");
         sample.blocked = number(row, 0, "blocked");
-        sample.sum = number(row, sample.count == 0 ? 0 : number(row, 0, "mean") * sample.count, "sumMs", "sum");
+        sample.sum = number(
+                row,
+                sample.count == 0 ? 0 : number(row, row.containsKey("sum") ? Double.NaN : 0, "mean") * sample.count,
+                "sumMs",
+                "sum");
         sample.min = number(row, Double.NaN, "minMs", "min");
         sample.max = number(row, Double.NaN, "maxMs", "max");
         sample.failedTraceId = (String) row.get("failedTraceId");
@@ -47,6 +55,17 @@ public final class RuleMeasurement {
                         ((Number) pair.get(1)).longValue());
             }
             sample.micros = micros;
+        }
+        if (row.get("buckets") instanceof List<?> list) {
+            BucketCounts buckets = new BucketCounts();
+            for (Object bucket : list) {
+                List<?> three = (List<?>) bucket;
+                buckets.add(
+                        three.get(0) instanceof Double lower ? lower : Double.NEGATIVE_INFINITY,
+                        three.get(1) instanceof Double upper ? upper : Double.POSITIVE_INFINITY,
+                        (Long) three.get(2));
+            }
+            sample.buckets = buckets;
         }
         return sample;
     }
@@ -77,6 +96,10 @@ public final class RuleMeasurement {
         if (other.micros != null) {
             micros = micros != null ? micros : new Histogram();
             micros.merge(other.micros);
+        }
+        if (other.buckets != null) {
+            buckets = buckets != null ? buckets : new BucketCounts();
+            buckets.merge(other.buckets);
         }
     }
 
@@ -128,6 +151,11 @@ public final class RuleMeasurement {
     }
 
     private double percentile(double percent) {
+        if (buckets != null) {
+            return (double) buckets.count() == count
+                    ? buckets.percentile((int) Math.round(percent * 10_000), min, max)
+                    : Double.NaN;
+        }
         return micros == null || micros.count() == 0
                 ? Double.NaN
                 : withinRange(micros.percentile((int) Math.round(percent * 10_000)));

@@ -38,12 +38,16 @@ public enum RuleSource {
         return this == REQUESTS || this == TRANSACTION;
     }
 
+    public boolean hasPercentiles() {
+        return isTimed() || this == BUSINESS;
+    }
+
     /** The dimension that the report keeps with host only by the hour, if any. */
     String notByMinuteWithHost() {
         return this == TRANSACTION || this == EVENT ? "name" : this == BUSINESS ? "tags" : "";
     }
 
-    /** Timed sources also have every percentile. */
+    /** Besides the percentiles. */
     public List<String> measures() {
         return switch (this) {
             case REQUESTS, TRANSACTION ->

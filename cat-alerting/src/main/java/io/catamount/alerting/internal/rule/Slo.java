@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.rule;
 
+import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.server.alert.Alert.Severity;
@@ -11,12 +12,14 @@ import java.util.Optional;
 
 /**
  * A service-level objective: so many percent of a domain's calls succeed or, with {@code slowMs}, are quicker than that.
- * The calls are its requests or, with {@code type}, those transactions.
+ * The calls are its requests or, with {@code type}, those transactions. Each environment and namespace has its own budget.
  */
 public record Slo(
         String name,
         Optional<String> description,
         String domain,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> environment,
+        @CommaSeparated @Doc(schema = "default: '*'") Optional<String> namespace,
         Optional<String> type,
         Optional<String> transaction,
         double percent,
@@ -30,6 +33,8 @@ public record Slo(
     public Slo {
         name = PastedText.strip(name);
         domain = PastedText.strip(domain);
+        environment = environment.map(GlobList::normalize);
+        namespace = namespace.map(GlobList::normalize);
         type = type.map(PastedText::strip);
         transaction = transaction.map(PastedText::strip);
     }
@@ -55,6 +60,8 @@ public record Slo(
                 where.isEmpty() ? RuleSource.REQUESTS : RuleSource.TRANSACTION,
                 // One domain, even if it was stored with a bare comma.
                 Optional.of(PastedText.COMMA.matcher(domain).replaceAll("\\\\$0")),
+                environment,
+                namespace,
                 Optional.of(where),
                 Optional.empty(),
                 Optional.empty(),

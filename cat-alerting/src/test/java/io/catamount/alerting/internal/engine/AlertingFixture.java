@@ -16,12 +16,12 @@ import io.catamount.alerting.internal.sender.types.NamedSender;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.CaveatSource;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.engine.ReportEngine;
-import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.codec.MessageCodec;
@@ -59,7 +59,7 @@ final class AlertingFixture implements AutoCloseable {
     final ManualClock clock = new ManualClock(NOW);
     final Sender shop = new Sender("shop");
     AlertingService service;
-    Reports reports;
+    ServiceReports reports;
 
     /** The start of the minute that is being filled. */
     long minute = NOW;
@@ -102,7 +102,7 @@ final class AlertingFixture implements AutoCloseable {
         reportEngine = new ReportEngine(
                 directory, 1L << 30, store, BuiltInAnalyzers.all(millis -> SlowThresholds.DEFAULT), clock);
         CaveatSource none = (analyzer, domain, from, to) -> List.of();
-        reports = new AnswerCaveats(reportEngine.reports(), none, none).reports();
+        reports = new ServiceReports(new AnswerCaveats(reportEngine.reports(), none, none), "", clock);
         SenderRegistry senders =
                 new SenderRegistry(store, List.of(new Inbox()), new ConsoleUrl(store, "", true), clock);
         service = new AlertingService(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.catamount.alerting.internal.incident.Incident;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.server.alert.Alert;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
@@ -194,7 +195,8 @@ class RuleEvaluationTest {
         assertThat(rig.times(3, one -> one.requests(10, 9)).evaluate())
                 .extracting(incident -> incident.alert().severity())
                 .containsExactly(Alert.Severity.CRITICAL);
-        ErrorBudget budget = ErrorBudget.of(rig.service.rules.current().slos().get(0), rig.reports, rig.clock.millis());
+        ErrorBudget budget = ErrorBudget.of(
+                rig.service.rules.current().slos().get(0), ServiceKey.parse("shop"), rig.reports, rig.clock.millis());
         assertThat(rig.times(30, one -> one.requests(10, 0)).states()).isEmpty();
 
         assertThat(List.of(budget.count(), budget.bad())).containsExactly(360L, 54L);

@@ -10,7 +10,9 @@ enum MetricKind {
     /** In milliseconds. */
     TIMER(4),
     /** Amounts, such as the prices of orders. */
-    SUM(8);
+    SUM(8),
+    /** A total that can fall, and that adds up over instances. */
+    UPDOWN(16);
 
     private final int bit;
 
@@ -25,6 +27,10 @@ enum MetricKind {
 
     /** The API's word for a set of kinds. */
     static @Nullable String describe(int bits) {
+        if (bits == (GAUGE.bit | UPDOWN.bit)) {
+            // Format 1 has up-down counters as gauges.
+            return "gauge";
+        }
         for (MetricKind kind : values()) {
             if (kind.bit == bits) {
                 return kind.name().toLowerCase(Locale.ROOT);

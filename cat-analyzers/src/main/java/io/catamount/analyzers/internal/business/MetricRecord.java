@@ -2,6 +2,9 @@ package io.catamount.analyzers.internal.business;
 
 import io.catamount.analyzers.internal.cells.GaugeReadings;
 import io.catamount.common.block.Spans;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.histogram.BucketCounts;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.MetricValue;
 import io.catamount.common.schema.SpanDetail;
@@ -24,6 +27,12 @@ final class MetricRecord {
     @Nullable
     Aggregate durations;
 
+    /** What else OpenTelemetry says of the values. */
+    MetricValue value = MetricValue.getDefaultInstance();
+
+    @Nullable
+    BucketCounts buckets;
+
     /** False if the span cannot be parsed. {@link #tags} is set even then, as far as it could be read. */
     boolean read(Spans spans, int span) {
         String status = spans.status(span);
@@ -33,17 +42,27 @@ final class MetricRecord {
             case "T", "TD", "DURATION" -> MetricKind.TIMER;
             case "S", "SUM" -> MetricKind.SUM;
             case "GAUGE" -> MetricKind.GAUGE;
+            case "UPDOWN" -> MetricKind.UPDOWN;
             default -> null;
         };
         tags = detail == null ? "" : TagSets.canonical(detail.getTagsMap());
         durations = null;
+        buckets = null;
+        value = MetricValue.getDefaultInstance();
         boolean understood =
                 (detail != null && detail.hasMetric()) ? readDetail(detail) : readText(status, spans.data(span));
         return understood && GaugeReadings.isUsable(sum) && (count >= 0 || kind == MetricKind.COUNTER);
     }
 
     private boolean readDetail(SpanDetail detail) {
-        MetricValue value = detail.getMetric();
+        value = detail.getMetric();
+        try {
+            buckets = value.getBuckets().isEmpty()
+                    ? null
+                    : BucketCounts.readFrom(new ByteSource(value.getBuckets().toByteArray()));
+        } catch (MalformedException e) {
+            return false;
+        }
         count = value.getCount();
         sum = value.getSum();
         Aggregate spread = detail.getAggregate();
@@ -52,7 +71,7 @@ final class MetricRecord {
                 && !spread.getHistogram().isEmpty()) {
             durations = spread;
         }
-        return kind != null && Math.abs((double) count) <= MAX_COUNT;
+        return kind != null && GaugeReadings.isUsable(value.getLevel()) && Math.abs((double) count) <= MAX_COUNT;
     }
 
     private boolean readText(String status, String data) {

@@ -62,6 +62,7 @@ public final class MetricRows {
         }
         if (mixed || severalMetrics) {
             IN_THE_METRICS_UNIT.forEach(field -> figures.put(field, null));
+            figures.keySet().removeAll(List.of("percentiles", "buckets"));
         }
         figures.computeIfPresent(
                 "series",

@@ -1,15 +1,46 @@
 package io.catamount.analyzers.internal.business;
 
+import io.catamount.consumer.report.ReportLimits;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Spells a set of tags in one way, {@code city=sh,tier=gold}, so that it can be a key. */
-final class TagSets {
+public final class TagSets {
+    /** Goes before a tag's key, where that stands in the place of a dimension. */
+    public static final String PREFIX = "tag.";
+
+    private static final Pattern TAG =
+            Pattern.compile("((?:[^\\\\,=]|\\\\.)*+)=((?:[^\\\\,=]|\\\\.)*+)", Pattern.DOTALL);
+    private static final Pattern ESCAPED = Pattern.compile("\\\\(.)", Pattern.DOTALL);
+
     private static final Pattern SPECIAL = Pattern.compile("[\\\\,=]");
 
     private TagSets() {}
+
+    /** Accepts the sets that have these tags, whatever others they have. An empty value asks for a tag's absence. */
+    public record Having(Map<String, String> tags) implements Predicate<String> {
+        @Override
+        public boolean test(String set) {
+            Map<String, String> all = parse(set);
+            return !set.equals(ReportLimits.OVERFLOW)
+                    && tags.entrySet().stream()
+                            .allMatch(tag -> tag.getValue().equals(all.getOrDefault(tag.getKey(), "")));
+        }
+    }
+
+    /** The reverse of {@link #canonical}. */
+    public static Map<String, String> parse(String set) {
+        Map<String, String> tags = new HashMap<>();
+        TAG.matcher(set)
+                .results()
+                .forEach(tag -> tags.put(
+                        ESCAPED.matcher(tag.group(1)).replaceAll("$1"),
+                        ESCAPED.matcher(tag.group(2)).replaceAll("$1")));
+        return tags;
+    }
 
     /** Sorted by key. A tag with no value is no tag. */
     static String canonical(Map<String, String> tags) {

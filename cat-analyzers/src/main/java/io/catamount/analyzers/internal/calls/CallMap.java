@@ -4,13 +4,16 @@ import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
+import io.catamount.common.internal.Probes;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.BlockDigest;
+import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.report.ReportLimits;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ public final class CallMap {
     private final FoldedLabels labels;
     private final long[] targets;
     private final List<String> texts;
+    private final BitSet probeLabels = new BitSet();
 
     public static CallMap of(TreeView tree) {
         return tree.digest(DIGEST);
@@ -51,6 +55,18 @@ public final class CallMap {
 
     public long target(int span) {
         return targets[span];
+    }
+
+    /** Whether a request is a health check or a scrape of metrics. */
+    public boolean isProbe(int span) {
+        SpanDetail detail = spans.detail(span);
+        return probeLabels.get(spans.labelNumber(span)) || (detail != null && detail.getProbe());
+    }
+
+    /** The service at the other end, as a subject has it. */
+    public String peer(long target) {
+        String name = text(target, Field.PEER);
+        return name.equals(UNKNOWN) || name.equals(ReportLimits.OVERFLOW) ? name : ReportWriter.PEER + name;
     }
 
     public String text(long target, Field field) {
@@ -131,6 +147,10 @@ public final class CallMap {
             int label = spans.labelNumber(span);
             if (transactionByLabel[label] == 0) {
                 transactionByLabel[label] = conventions.ofTransaction(labels.of(span));
+                probeLabels.set(
+                        label,
+                        CallTarget.role(transactionByLabel[label]).canBeRequest()
+                                && Probes.isName(labels.of(span).name()));
             }
             long target = transactionByLabel[label];
             SpanDetail detail = spans.detail(span);

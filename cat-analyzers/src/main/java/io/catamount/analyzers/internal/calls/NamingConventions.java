@@ -61,10 +61,15 @@ final class NamingConventions {
 
     /** Tags name the other end of a call, whatever type the client gave the call. */
     long withTags(long target, Label label, Map<String, String> tags) {
-        String side = tags.getOrDefault(Tags.QUEUE, "");
-        if (CallTarget.role(target) == SpanRole.OTHER && (side.equals(Tags.SEND) || side.equals(Tags.RECEIVE))) {
-            return CallTarget.of(side.equals(Tags.SEND) ? SpanRole.SEND : SpanRole.RECEIVE)
-                    | field(Field.PEER, label.name());
+        SpanRole side = switch (tags.getOrDefault(Tags.QUEUE, "")) {
+            case Tags.SEND -> SpanRole.SEND;
+            case Tags.RECEIVE -> SpanRole.RECEIVE;
+            case Tags.POLL -> SpanRole.POLL;
+            case Tags.SETTLE -> SpanRole.SETTLE;
+            default -> SpanRole.NONE;
+        };
+        if (CallTarget.role(target) == SpanRole.OTHER && side != SpanRole.NONE) {
+            return CallTarget.of(side) | field(Field.PEER, label.name());
         }
         long named = withNames(target, label, tags);
         String host = tags.getOrDefault(Tags.HOST, "");

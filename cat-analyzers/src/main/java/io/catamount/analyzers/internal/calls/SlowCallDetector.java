@@ -3,6 +3,7 @@ package io.catamount.analyzers.internal.calls;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.histogram.Histogram;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.TreeView;
 import java.net.URL;
@@ -45,10 +46,11 @@ public final class SlowCallDetector {
 
     private void load() {
         SlowThresholds thresholds = thresholdsAt.apply(receivedMillis);
+        String name = ServiceKey.parse(domain).name();
         for (SpanRole role : SpanRole.values()) {
             SlowThresholds.Kind kind = kindOf(role);
             microsByRole[role.ordinal()] =
-                    kind == null ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.convert(thresholds.of(domain, kind));
+                    kind == null ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.convert(thresholds.of(name, kind));
         }
     }
 
@@ -74,6 +76,6 @@ public final class SlowCallDetector {
         if (aggregate != null) {
             return slowCalls(role, aggregate).count();
         }
-        return isSlow(role, tree.calls().durationMicros(span)) ? 1 : 0;
+        return isSlow(role, tree.calls().durationMicros(span)) ? tree.calls().weight() : 0;
     }
 }

@@ -15,6 +15,10 @@ public enum SpanRole {
     SERVICE,
     /** The handling of a message from a queue. */
     RECEIVE,
+    /** The fetching of messages, which is no request, as their handling may be one. */
+    POLL,
+    /** An exchange with a broker that moves no message. */
+    SETTLE,
     /** The calling side of a remote call. */
     CALL,
     SQL,
@@ -35,6 +39,10 @@ public enum SpanRole {
             case "Queue.receive" -> RECEIVE;
             default -> type.startsWith("Cache.") || type.startsWith("Squirrel.") ? CACHE : OTHER;
         };
+    }
+
+    public boolean isConsuming() {
+        return this == RECEIVE || this == POLL;
     }
 
     public boolean isOutgoing() {

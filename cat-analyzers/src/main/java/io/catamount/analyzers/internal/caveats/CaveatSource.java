@@ -7,6 +7,6 @@ import java.util.List;
 /** Gives the caveats that a report cannot derive from its own figures. {@link AnswerCaveats} lists the sources. */
 @FunctionalInterface
 public interface CaveatSource {
-    /** The domain may be {@link ReportQuery#ALL_DOMAINS}. */
+    /** The domain may stand for {@linkplain ReportQuery#isAll all of an environment}. */
     List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis);
 }

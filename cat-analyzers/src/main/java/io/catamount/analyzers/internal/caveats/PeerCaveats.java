@@ -1,6 +1,7 @@
 package io.catamount.analyzers.internal.caveats;
 
 import io.catamount.analyzers.internal.calls.CallMap;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;
@@ -34,10 +35,14 @@ final class PeerCaveats implements CaveatSource {
     @Override
     public List<Caveat> caveats(String analyzer, String domain, long fromMillis, long toMillis) {
         boolean bothSides = analyzer.equals("cross");
-        if ((!bothSides && !analyzer.equals("dependency")) || domain.equals(ReportQuery.ALL_DOMAINS)) {
+        if ((!bothSides && !analyzer.equals("dependency")) || ReportQuery.isAll(domain)) {
             return List.of();
         }
-        Range range = new Range(reports, fromMillis, toMillis);
+        Range range = new Range(
+                reports,
+                ServiceKey.allOf(ServiceKey.parse(domain).environment()).toString(),
+                fromMillis,
+                toMillis);
         Set<String> refused = range.domainsWith("refused", "state", Map.of(), DOMAIN);
         Set<String> batched =
                 range.domainsWith(BATCHED, "dependency", Map.of("kind", "service", CALLEE, CallMap.UNKNOWN), CALLER);
@@ -69,15 +74,18 @@ final class PeerCaveats implements CaveatSource {
     }
 
     private static String some(Set<String> domains) {
-        String first = domains.stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
+        String first = domains.stream()
+                .limit(MAX_NAMED)
+                .map(domain -> ServiceKey.parse(domain).describe())
+                .collect(Collectors.joining(", "));
         return domains.size() > MAX_NAMED ? first + " and " + (domains.size() - MAX_NAMED) + " more" : first;
     }
 
-    private record Range(Reports reports, long fromMillis, long toMillis) {
+    private record Range(Reports reports, String allDomains, long fromMillis, long toMillis) {
 
         /** Of all domains, those whose row has this field above zero. */
         Set<String> domainsWith(String field, String analyzer, Map<String, String> filters, String dimension) {
-            return rows(analyzer, ReportQuery.ALL_DOMAINS, filters, dimension)
+            return rows(analyzer, allDomains, filters, dimension)
                     .filter(row -> row.get(field) instanceof Long count && count > 0)
                     .map(row -> String.valueOf(row.get(dimension)))
                     .collect(Collectors.toCollection(TreeSet::new));

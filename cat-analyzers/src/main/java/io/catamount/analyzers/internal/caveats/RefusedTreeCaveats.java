@@ -44,7 +44,7 @@ final class RefusedTreeCaveats implements CaveatSource {
                 .collect(Collectors.joining(", "));
         return Optional.of(new Caveat(
                 Caveat.Reason.REFUSED,
-                (domain.equals(ReportQuery.ALL_DOMAINS) ? "Trees" : "Trees from this domain")
-                        + " were refused in this range (" + counts + "). The state report names the hosts."));
+                (ReportQuery.isAll(domain) ? "Trees" : "Trees from this domain") + " were refused in this range ("
+                        + counts + "). The state report names the hosts."));
     }
 }

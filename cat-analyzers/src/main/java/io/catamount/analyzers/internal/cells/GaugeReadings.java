@@ -101,7 +101,7 @@ public final class GaugeReadings {
     }
 
     /** Rounds off binary noise, so that 0.1 and 0.2 make 0.3. */
-    private static double tidy(double value) {
+    public static double tidy(double value) {
         return value == Math.rint(value) ? value : new BigDecimal(value, SURE_DIGITS).doubleValue();
     }
 

@@ -18,6 +18,11 @@ public final class ReportMath {
         return sum < 0 ? Long.MAX_VALUE : sum;
     }
 
+    /** Saturating multiplication, likewise. */
+    public static long times(long amount, long weight) {
+        return Math.multiplyHigh(amount, weight) != 0 || amount * weight < 0 ? Long.MAX_VALUE : amount * weight;
+    }
+
     /** Milliseconds, to the microsecond. */
     public static double millis(double micros) {
         return Math.rint(micros) / 1_000;

@@ -50,6 +50,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
     private long blocked;
     private long coarseCalls;
     private long possibleRepeats;
+    private boolean estimated;
 
     /** Adds the calls that a transaction stands for. It must be one that {@link Calls#countsOrIsBlocked}. */
     public void record(TreeView tree, int span) {
@@ -82,6 +83,18 @@ public final class TimedCalls implements Cell<TimedCalls> {
         if (calls.mayBeRepeated(span)) {
             possibleRepeats++;
         }
+        if (calls.weight() != 1) {
+            addLeftOut(calls.weight() - 1, micros, tree.spans().failed(span));
+        }
+    }
+
+    private void addLeftOut(long calls, long micros, boolean failing) {
+        estimated = true;
+        count = ReportMath.add(count, calls);
+        failures = ReportMath.add(failures, failing ? calls : 0);
+        sum = ReportMath.add(sum, ReportMath.times(micros, calls));
+        sumOfSquares += (double) micros * (double) micros * (double) calls;
+        histogram.record(micros, calls);
     }
 
     private void pack(long micros) {
@@ -124,6 +137,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         max = Math.max(max, other.max);
         coarseCalls = ReportMath.add(coarseCalls, other.coarseCalls);
         possibleRepeats += other.possibleRepeats;
+        estimated |= other.estimated;
         histogram.merge(other.histogram());
         recent.merge(other.recent);
         slowest.merge(other.slowest);
@@ -136,7 +150,8 @@ public final class TimedCalls implements Cell<TimedCalls> {
         sink.writeVarint(failures);
         sink.writeVarint(blocked);
         sink.writeVarint(sum);
-        sink.writeDouble(sumOfSquares);
+        // Other cells hold this one, so it cannot grow at its end. A sum of squares has its sign to spare.
+        sink.writeDouble(Math.copySign(sumOfSquares, estimated ? -1 : 1));
         sink.writeVarint(min);
         sink.writeVarint(max);
         sink.writeVarint(coarseCalls);
@@ -153,7 +168,9 @@ public final class TimedCalls implements Cell<TimedCalls> {
         cell.failures = source.readVarint();
         cell.blocked = source.readVarint();
         cell.sum = source.readVarint();
-        cell.sumOfSquares = source.readDouble();
+        double signed = source.readDouble();
+        cell.sumOfSquares = Math.abs(signed);
+        cell.estimated = Math.copySign(1, signed) < 0;
         cell.min = source.readVarint();
         cell.max = source.readVarint();
         cell.coarseCalls = source.readVarint();
@@ -199,6 +216,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         row.put("recentTraceId", recent.id());
         row.put("slowestTraceId", slowest.id());
         row.put("failedTraceId", failed.id());
+        Estimates.describe(estimated, row);
         if (coarseCalls > 0) {
             row.put("coarseCalls", coarseCalls);
         }
@@ -230,7 +248,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public List<Caveat> caveats() {
-        List<Caveat> caveats = new ArrayList<>();
+        List<Caveat> caveats = new ArrayList<>(Estimates.caveats(estimated));
         if (coarseCalls > 0) {
             caveats.add(new Caveat(
                     Caveat.Reason.COARSE_DURATIONS,

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.changes;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
@@ -7,9 +8,8 @@ import io.catamount.common.internal.input.Doc;
 import java.util.List;
 
 /** How a domain differs between two ranges. */
-@Doc(name = "Changes")
 public record Explanation(
-        String domain,
+        @JsonIgnore String domain,
         Verdict verdict,
 
         @Doc("One sentence: the first finding's, or why there is none.")

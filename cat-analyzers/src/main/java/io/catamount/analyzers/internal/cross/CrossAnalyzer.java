@@ -76,7 +76,7 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
 
     private static List<String> subject(TreeView tree, int span, long target) {
         CallMap map = CallMap.of(tree);
-        String peer = map.text(target, Field.PEER);
+        String peer = map.peer(target);
         String method = map.text(target, Field.OPERATION);
         String peerHost = map.text(target, Field.ADDRESS);
         return CallTarget.role(target) == SpanRole.CALL

@@ -4,7 +4,6 @@ import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.calls.CallTarget;
 import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.analyzers.internal.calls.SpanRole;
-import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
@@ -15,7 +14,7 @@ import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
 
 /** The edges of the service map: who calls which service, database, cache or queue, and who a queue feeds. */
-public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> {
+public final class DependencyAnalyzer implements AnalyzerDefinition<DependencyCell> {
     private static final Dimension KIND = new Dimension("kind", Dimension.Cap.TYPES);
     private static final List<Dimension> EDGE = List.of(
             KIND, new Dimension("caller", Dimension.Cap.DOMAINS), new Dimension("callee", Dimension.Cap.DOMAINS));
@@ -27,8 +26,8 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
     }
 
     @Override
-    public ReportShape<TimedCalls> shape() {
-        return ReportShape.of(EDGE, TimedCalls::new, TimedCalls::readFrom)
+    public ReportShape<DependencyCell> shape() {
+        return ReportShape.of(EDGE, DependencyCell::new, DependencyCell::readFrom)
                 .keepingByMinute(List.of(EDGE, List.of(KIND, Dimension.HOST)))
                 .withRowsFor(EDGE)
                 .acrossDomains()
@@ -41,18 +40,18 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<TimedCalls> report) {
+    public MessageAnalyzer newAnalyzer(ReportWriter<DependencyCell> report) {
         return tree -> {
             CallMap map = CallMap.of(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long target = map.target(span);
                 SpanRole role = CallTarget.role(target);
-                if ((role.isOutgoing() || role == SpanRole.RECEIVE)
+                if ((role.isOutgoing() || role.isConsuming())
                         && !CallTarget.isDeferred(target)
                         && tree.calls().countsOrIsBlocked(span)) {
                     long edge = CallTarget.without(target, Field.OPERATION);
                     edge = CallTarget.has(edge, Field.PEER) ? CallTarget.without(edge, Field.ADDRESS) : edge;
-                    report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span);
+                    report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span, role);
                 }
             }
         };
@@ -67,8 +66,8 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<TimedCalls> 
             case SQL -> List.of("database", self, other);
             case CACHE -> List.of("cache", self, other);
             case SEND -> List.of("queue", self, other);
-            case RECEIVE -> List.of("consumer", other, self);
-            default -> List.of(byAddress ? "address" : SERVICE, self, other);
+            case RECEIVE, POLL -> List.of("consumer", other, self);
+            default -> byAddress ? List.of("address", self, other) : List.of(SERVICE, self, map.peer(edge));
         };
     }
 }

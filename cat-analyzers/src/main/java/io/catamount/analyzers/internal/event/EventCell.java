@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.event;
 
+import io.catamount.analyzers.internal.cells.Estimates;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TraceLink;
 import io.catamount.common.bytes.ByteSink;
@@ -7,6 +8,8 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.report.Caveat;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +19,16 @@ final class EventCell implements Cell<EventCell> {
     private final TraceLink recent = new TraceLink();
     private final TraceLink failed = new TraceLink();
     private long count;
+    private boolean estimated;
     private long failures;
 
     void record(TreeView tree, int span) {
-        count++;
+        long weight = tree.calls().weight();
+        estimated |= weight != 1;
+        count = ReportMath.add(count, weight);
         recent.offer(tree.timeOf(span), tree);
         if (tree.spans().failed(span)) {
-            failures++;
+            failures = ReportMath.add(failures, weight);
             failed.offer(tree.timeOf(span), tree);
         }
     }
@@ -34,6 +40,7 @@ final class EventCell implements Cell<EventCell> {
 
     @Override
     public void merge(EventCell other) {
+        estimated |= other.estimated;
         count = ReportMath.add(count, other.count);
         failures = ReportMath.add(failures, other.failures);
         recent.merge(other.recent);
@@ -46,6 +53,7 @@ final class EventCell implements Cell<EventCell> {
         sink.writeVarint(failures);
         recent.writeTo(sink);
         failed.writeTo(sink);
+        Estimates.writeLast(estimated, sink);
     }
 
     static EventCell readFrom(ByteSource source) {
@@ -54,6 +62,7 @@ final class EventCell implements Cell<EventCell> {
         cell.failures = source.readVarint();
         cell.recent.readFrom(source);
         cell.failed.readFrom(source);
+        cell.estimated = Estimates.readLast(source);
         return cell;
     }
 
@@ -74,11 +83,17 @@ final class EventCell implements Cell<EventCell> {
         row.put("perSecond", ReportMath.ratio(count, seconds));
         row.put("recentTraceId", recent.id());
         row.put("failedTraceId", failed.id());
+        Estimates.describe(estimated, row);
     }
 
     @Override
     public void linkedTraces(Consumer<String> ids) {
         recent.addTo(ids);
         failed.addTo(ids);
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        return Estimates.caveats(estimated);
     }
 }

@@ -10,6 +10,7 @@ import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.names.NameRules;
@@ -111,7 +112,7 @@ public final class TraceFocus {
 
     private static boolean treeMatches(SpanFilter filter, MessageTree tree) {
         Long start = filter.treeStartMillis();
-        return is(filter.domain(), tree.origin().domain())
+        return isService(filter.domain(), tree.origin().domain())
                 && is(filter.host(), tree.origin().host())
                 && (start == null || start == tree.root().startMillis());
     }
@@ -127,7 +128,12 @@ public final class TraceFocus {
                 && (filter.fingerprint() == null
                         || (node.failed()
                                 && hasRole("error", node)
-                                && StackTrace.of(span.data()).fingerprint().equals(filter.fingerprint())));
+                                && StackTrace.ofError(
+                                                span.text(),
+                                                span.name(),
+                                                node.tree.message().resource())
+                                        .fingerprint()
+                                        .equals(filter.fingerprint())));
     }
 
     private boolean hasRole(String role, SpanNode node) {
@@ -135,6 +141,8 @@ public final class TraceFocus {
             case "transaction" -> node.isTransaction();
             case "event" -> node.span().kind() == SpanKind.EVENT;
             case "storage" -> hasRole("sql", node) || hasRole("cache", node);
+            case "receive" ->
+                CallTarget.role(callMapOf(node).target(node.number)).isConsuming();
             case "request" -> CallTarget.isRequest(callMapOf(node).target(node.number));
             default ->
                 CallTarget.role(callMapOf(node).target(node.number)).name().equalsIgnoreCase(role);
@@ -148,8 +156,8 @@ public final class TraceFocus {
                 && (is(peer, targetText(node, Field.PEER))
                         || (CallTarget.has(callMapOf(node).target(node.number), Field.ADDRESS)
                                 && is(peer, targetText(node, Field.ADDRESS)))
-                        || (node.number == 0 && above != null && is(peer, above.domain()))
-                        || node.steps().stream().anyMatch(step -> step.number == 0 && is(peer, step.domain())));
+                        || (node.number == 0 && above != null && isService(peer, above.domain()))
+                        || node.steps().stream().anyMatch(step -> step.number == 0 && isService(peer, step.domain())));
     }
 
     private String targetText(SpanNode node, Field field) {
@@ -171,5 +179,9 @@ public final class TraceFocus {
 
     private static boolean is(@Nullable String wanted, String value) {
         return wanted == null || wanted.equals(value) || wanted.equals(KeyLength.shorten(value));
+    }
+
+    private static boolean isService(@Nullable String wanted, String domain) {
+        return wanted == null || is(wanted, domain) || ServiceKey.parse(domain).isCalled(wanted);
     }
 }

@@ -8,11 +8,12 @@ import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Keeps the figures that each instance reports about its process and host, by group, name and minute. */
 public final class HeartbeatAnalyzer implements AnalyzerDefinition<HeartbeatCell> {
-    static final String NAME = "heartbeat";
+    public static final String NAME = "heartbeat";
     static final Dimension GROUP = new Dimension("group", Dimension.Cap.TYPES);
 
     /** The group of figures that mean the same whichever client sent them. */
@@ -23,6 +24,9 @@ public final class HeartbeatAnalyzer implements AnalyzerDefinition<HeartbeatCell
 
     /** The row that counts the heartbeats themselves, readable or not. */
     static final List<String> BEATS = List.of(COMMON, "heartbeats");
+
+    public static final Map<String, String> BEATS_FILTER =
+            Map.of(GROUP.name(), BEATS.get(0), Dimension.NAME.name(), BEATS.get(1));
 
     @Override
     public String name() {

@@ -3,6 +3,7 @@ package io.catamount.analyzers.internal.live;
 import static io.catamount.analyzers.internal.live.CallTree.NONE;
 import static io.catamount.analyzers.internal.live.CallTree.ROOT;
 
+import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.live.LiveGaps.Kind;
 import io.catamount.analyzers.node.PastCalls;
 import io.catamount.common.block.Block;
@@ -123,6 +124,9 @@ final class BlockCounter {
         Aggregate aggregate = detail == null || !blocked
                 ? calls.aggregate(span)
                 : detail.hasAggregate() ? detail.getAggregate() : null;
+        if (calls.weight() != 1 && aggregate == null) {
+            aggregate = withThoseLeftOut(span);
+        }
         long shown = aggregate == null && !blocked
                 ? countCall(domain, resource, path, counters, span)
                 : countOther(domain, resource, path, counters, span, aggregate, blocked);
@@ -131,6 +135,16 @@ final class BlockCounter {
             domain.gaps.add(Kind.NO_RESOURCE, resource == domain.otherResources ? shown : 0, now);
         }
         return own;
+    }
+
+    private Aggregate withThoseLeftOut(int span) {
+        long micros = calls.durationMicros(span);
+        return Aggregate.newBuilder()
+                .setCount(calls.weight())
+                .setFailures(spans.failed(span) ? calls.weight() : 0)
+                .setSumMicros(ReportMath.times(micros, calls.weight()))
+                .setMinMicros(micros)
+                .build();
     }
 
     private static int pathOf(LiveDomain domain, int parent, long key, SecondBuffer resource) {

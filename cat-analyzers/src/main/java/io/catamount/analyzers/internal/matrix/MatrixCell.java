@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.matrix;
 
+import io.catamount.analyzers.internal.cells.Estimates;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TraceLink;
 import io.catamount.common.bytes.ByteSink;
@@ -34,6 +35,7 @@ final class MatrixCell implements Cell<MatrixCell> {
     private final TraceLink costliest = new TraceLink();
     private @Nullable RepeatedStatement repeat;
     private long requests;
+    private boolean estimated;
     private long failures;
     private long blocked;
     private long sumMicros;
@@ -52,12 +54,19 @@ final class MatrixCell implements Cell<MatrixCell> {
     }
 
     void recordRequest(RequestCalls calls, TreeView tree, int span) {
-        requests = ReportMath.add(requests, 1);
-        wholeRequests++;
-        failures = ReportMath.add(failures, tree.spans().failed(span) ? 1 : 0);
-        sumMicros = ReportMath.add(sumMicros, tree.calls().durationMicros(span));
+        long weight = tree.calls().weight();
+        estimated |= weight != 1;
+        requests = ReportMath.add(requests, weight);
+        wholeRequests += weight;
+        failures = ReportMath.add(failures, tree.spans().failed(span) ? weight : 0);
+        sumMicros = ReportMath.add(sumMicros, ReportMath.times(tree.calls().durationMicros(span), weight));
         for (int kind = 0; kind < KINDS; kind++) {
-            add(kind, calls.calls[kind], calls.micros[kind], calls.calls[kind], calls.calls[kind]);
+            add(
+                    kind,
+                    ReportMath.times(calls.calls[kind], weight),
+                    ReportMath.times(calls.micros[kind], weight),
+                    calls.calls[kind],
+                    calls.calls[kind]);
         }
         offer(calls, tree);
     }
@@ -77,9 +86,16 @@ final class MatrixCell implements Cell<MatrixCell> {
     }
 
     void recordLooseCalls(RequestCalls calls, TreeView tree) {
+        long weight = tree.calls().weight();
+        estimated |= weight != 1;
         looseCalls = ReportMath.add(looseCalls, calls.total());
         for (int kind = 0; kind < KINDS; kind++) {
-            add(kind, calls.calls[kind], calls.micros[kind], Long.MAX_VALUE, 0);
+            add(
+                    kind,
+                    ReportMath.times(calls.calls[kind], weight),
+                    ReportMath.times(calls.micros[kind], weight),
+                    Long.MAX_VALUE,
+                    0);
         }
         offerRepeat(calls, tree);
     }
@@ -105,6 +121,7 @@ final class MatrixCell implements Cell<MatrixCell> {
 
     @Override
     public void merge(MatrixCell other) {
+        estimated |= other.estimated;
         requests = ReportMath.add(requests, other.requests);
         failures = ReportMath.add(failures, other.failures);
         blocked = ReportMath.add(blocked, other.blocked);
@@ -137,6 +154,7 @@ final class MatrixCell implements Cell<MatrixCell> {
         }
         costliest.writeTo(sink);
         RepeatedStatement.write(repeat, sink);
+        Estimates.writeLast(estimated, sink);
     }
 
     static MatrixCell readFrom(ByteSource source) {
@@ -151,6 +169,7 @@ final class MatrixCell implements Cell<MatrixCell> {
         Arrays.setAll(cell.costs, i -> source.readVarint());
         cell.costliest.readFrom(source);
         cell.repeat = RepeatedStatement.read(source);
+        cell.estimated = Estimates.readLast(source);
         return cell;
     }
 
@@ -178,6 +197,7 @@ final class MatrixCell implements Cell<MatrixCell> {
         if (batchedRequests > 0) {
             row.put("batchedRequests", batchedRequests);
         }
+        Estimates.describe(estimated, row);
     }
 
     private Map<String, @Nullable Object> describe(int at) {
@@ -203,7 +223,7 @@ final class MatrixCell implements Cell<MatrixCell> {
 
     @Override
     public List<Caveat> caveats() {
-        List<Caveat> caveats = new ArrayList<>();
+        List<Caveat> caveats = new ArrayList<>(Estimates.caveats(estimated));
         if (batchedRequests > 0) {
             caveats.add(new Caveat(
                     Caveat.Reason.UNATTRIBUTED,

@@ -5,6 +5,7 @@ import io.catamount.analyzers.internal.calls.CallTarget;
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.common.schema.Aggregate;
+import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.TreeView;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,6 +27,9 @@ final class RequestCalls {
 
     private int[] statements = new int[16];
     private int statementCount;
+
+    /** The hash tells apart the statements that are named only for their table. */
+    private record Statement(String name, int hash) {}
 
     /** Starts afresh with these spans. Returns the number of calls. */
     long addUp(TreeView tree, CallMap map, int from, int to) {
@@ -64,10 +68,11 @@ final class RequestCalls {
 
     /** By the folded name, as the statements of an N+1 query differ in their literals. Ties go to the greater name. */
     private void findRepeats(TreeView tree) {
-        Map<String, Integer> times = new HashMap<>();
+        Map<Statement, Integer> times = new HashMap<>();
         for (int i = 0; i < statementCount; i++) {
             String name = tree.label(statements[i]).name();
-            int now = times.merge(name, 1, Integer::sum);
+            SpanDetail detail = tree.spans().detail(statements[i]);
+            int now = times.merge(new Statement(name, detail == null ? 0 : detail.getStatement()), 1, Integer::sum);
             if (now > repeats
                     || (now == repeats
                             && name.compareTo(tree.label(repeatedSpan).name()) > 0)) {

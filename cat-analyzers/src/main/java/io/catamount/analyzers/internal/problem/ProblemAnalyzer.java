@@ -77,7 +77,8 @@ public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
 
         private void countFailure(TreeView tree, int span, SpanRole role) {
             if (role == SpanRole.ERROR) {
-                StackTrace stack = StackTrace.of(tree.spans().data(span));
+                StackTrace stack = StackTrace.ofError(
+                        tree.spans().text(span), tree.label(span).name(), tree.resource());
                 cell(tree, span, "error", stack.fingerprint()).record(tree, span, stack.message(), stack.firstFrame());
             } else {
                 ProblemCell cell = cell(tree, span, "failure", "");

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.problem;
 
+import io.catamount.analyzers.internal.cells.Estimates;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TextSample;
 import io.catamount.analyzers.internal.cells.TraceLink;
@@ -13,6 +14,7 @@ import io.catamount.consumer.report.Caveat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How often one problem occurred, when first and last, and its latest message. */
@@ -23,6 +25,7 @@ final class ProblemCell implements Cell<ProblemCell> {
     private final TextSample message = new TextSample();
     private final TextSample frame = new TextSample();
     private long count;
+    private boolean estimated;
     private long firstMillis = Long.MAX_VALUE;
     private long lastMillis;
 
@@ -33,7 +36,8 @@ final class ProblemCell implements Cell<ProblemCell> {
 
     void record(TreeView tree, int span, String text, String firstFrame) {
         long time = tree.timeOf(span);
-        recordMany(time, 1);
+        estimated |= tree.calls().weight() != 1;
+        recordMany(time, tree.calls().weight());
         recent.offer(time, tree);
         message.offer(time, text);
         frame.offer(time, firstFrame);
@@ -42,7 +46,7 @@ final class ProblemCell implements Cell<ProblemCell> {
     void recordTimed(TreeView tree, int span) {
         long micros = tree.calls().durationMicros(span);
         record(tree, span, "", "");
-        durations.record(micros);
+        durations.record(micros, tree.calls().weight());
         maxMicros = Math.max(maxMicros, micros);
         slowest.offer(micros, tree);
     }
@@ -66,6 +70,7 @@ final class ProblemCell implements Cell<ProblemCell> {
 
     @Override
     public void merge(ProblemCell other) {
+        estimated |= other.estimated;
         count = ReportMath.add(count, other.count);
         firstMillis = Math.min(firstMillis, other.firstMillis);
         lastMillis = Math.max(lastMillis, other.lastMillis);
@@ -90,6 +95,7 @@ final class ProblemCell implements Cell<ProblemCell> {
         slowest.writeTo(sink);
         message.writeTo(sink);
         frame.writeTo(sink);
+        Estimates.writeLast(estimated, sink);
     }
 
     static ProblemCell readFrom(ByteSource source) {
@@ -104,6 +110,7 @@ final class ProblemCell implements Cell<ProblemCell> {
         cell.slowest.readFrom(source);
         cell.message.readFrom(source);
         cell.frame.readFrom(source);
+        cell.estimated = Estimates.readLast(source);
         return cell;
     }
 
@@ -122,6 +129,7 @@ final class ProblemCell implements Cell<ProblemCell> {
         row.put("frame", frame.text());
         row.put("recentTraceId", recent.id());
         row.put("slowestTraceId", slowest.id());
+        Estimates.describe(estimated, row);
     }
 
     @Override
@@ -138,11 +146,14 @@ final class ProblemCell implements Cell<ProblemCell> {
     @Override
     public List<Caveat> caveats() {
         return coarseCalls == 0
-                ? List.of()
-                : List.of(
-                        new Caveat(
-                                Caveat.Reason.COARSE_DURATIONS,
-                                coarseCalls
-                                        + " slow calls came from a sampling CAT client, which rounds durations down. Calls just over a threshold may be left out."));
+                ? Estimates.caveats(estimated)
+                : Stream.concat(
+                                Estimates.caveats(estimated).stream(),
+                                Stream.of(
+                                        new Caveat(
+                                                Caveat.Reason.COARSE_DURATIONS,
+                                                coarseCalls
+                                                        + " slow calls came from a sampling CAT client, which rounds durations down. Calls just over a threshold may be left out.")))
+                        .toList();
     }
 }

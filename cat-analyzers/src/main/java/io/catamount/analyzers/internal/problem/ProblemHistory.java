@@ -1,6 +1,7 @@
 package io.catamount.analyzers.internal.problem;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.catamount.analyzers.internal.services.FirstRecord;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
@@ -9,15 +10,12 @@ import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.report.Step;
 import java.time.Duration;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up, in all the kept reports, when the problems of a range first occurred. For one thread. */
@@ -69,8 +67,10 @@ public final class ProblemHistory {
         overflowRows =
                 past.rows().stream().filter(row -> row.containsKey("overflow")).toList();
         rangeFromMillis = query.fromMillis();
-        historyFromMillis = firstRecord(
+        historyFromMillis = FirstRecord.of(
                 reports,
+                "top",
+                "count",
                 query.domain(),
                 earliest,
                 Math.min(query.toMillis(), query.fromMillis() + 10 * LONGEST_MILLIS));
@@ -142,30 +142,5 @@ public final class ProblemHistory {
 
     private static long firstOf(Map<String, @Nullable Object> row) {
         return row.get("firstSeen") instanceof Long millis ? millis : Long.MAX_VALUE;
-    }
-
-    /** Narrows down to the domain's first request: to the minute while minutes are kept, and otherwise to the hour. */
-    private static long firstRecord(Reports reports, String domain, long earliestMillis, long toMillis) {
-        long from = earliestMillis;
-        long to = toMillis;
-        for (ChronoUnit unit : List.of(ChronoUnit.MONTHS, ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)) {
-            Step step = new Step(unit, ZoneOffset.UTC);
-            Stream<Map<String, @Nullable Object>> points = reports.names().contains("top")
-                    ? reports
-                            .query("top", new ReportQuery(domain, from, to, Map.of()).withSeries(step, false))
-                            .series()
-                            .stream()
-                    : Stream.empty();
-            Long first = points.filter(point -> point.get("count") instanceof Long count && count > 0)
-                    .map(point -> (Long) point.get("time"))
-                    .findFirst()
-                    .orElse(null);
-            if (first == null) {
-                return Long.MAX_VALUE;
-            }
-            from = first;
-            to = Math.min(to, step.plus(from, 1));
-        }
-        return from;
     }
 }

@@ -1,19 +1,54 @@
 package io.catamount.analyzers.internal.problem;
 
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * What identifies a logged stack trace. The fingerprint covers the frames and the classes of the causes. It leaves out
  * messages, line numbers, generated classes and the depth of a recursion, so it outlasts a release that only moves code.
  *
- * @param fingerprint 16 hex digits; empty if the text has no frames
+ * @param fingerprint 16 hex digits; empty if the text has no frames, but see {@link #ofError}
  */
 public record StackTrace(String fingerprint, String message, String firstFrame) {
     private static final int MAX_LINES = 1_000;
+    private static final int MAX_MESSAGE_CHARS = 300;
+    private static final int MAX_WORDS = 12;
+
+    /** What differs between occurrences: quoted or bracketed text, what follows an equals sign, and words with a digit, a slash or an at sign. */
+    private static final Pattern VALUE =
+            Pattern.compile("\"[^\"]*\"|'[^']*'|\\[[^\\]]*]|\\{.*}|(?<==)\\S+|(?<!\\S)\\S*[\\d/@]\\S*");
+
+    private static final Pattern CLASS_OF_ONE_CAUSE =
+            Pattern.compile("(?<![.*]|^|Runtime|wrap|join)(?:Exception|Error)$");
     private static final String CAUSE = "Caused by: ";
     private static final String PYTHON_HEADING = "Traceback (most recent call last)";
     private static final long FNV_OFFSET = 0xcbf29ce484222325L;
     private static final long FNV_PRIME = 0x100000001b3L;
+
+    /**
+     * OpenTelemetry often sends an error with no stack, under a name that unrelated ones share: a logger's, or Go's
+     * {@code *errors.errorString}. The words of the message then stand in for the frames.
+     */
+    public static StackTrace ofError(String text, String name, Map<String, String> resource) {
+        StackTrace stack = of(text);
+        return !stack.fingerprint.isEmpty()
+                        || stack.message.isEmpty()
+                        || resource.isEmpty()
+                        || CLASS_OF_ONE_CAUSE.matcher(name).find()
+                ? stack
+                : new StackTrace(HexFormat.of().toHexDigits(hashOfWords(stack.message)), stack.message, "");
+    }
+
+    private static long hashOfWords(String message) {
+        long hash = FNV_OFFSET;
+        String words = VALUE.matcher(message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)))
+                .replaceAll("");
+        for (String word : words.strip().split("\\s+", MAX_WORDS + 1)) {
+            hash = word.contains(" ") ? hash : mix(hash, word.hashCode());
+        }
+        return hash;
+    }
 
     public static StackTrace of(String text) {
         String message = "";

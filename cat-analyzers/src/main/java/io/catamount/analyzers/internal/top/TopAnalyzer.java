@@ -13,7 +13,7 @@ import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** Every domain's and host's requests, failures and errors, with the worst first. */
+/** Every domain's and host's requests, failures and errors, with the worst first. Probes are no requests. */
 public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
     private static final List<String> REQUESTS = List.of(ReportWriter.OWN_DOMAIN, "");
 
@@ -46,7 +46,9 @@ public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
             slowDetector.moveTo(tree);
             for (int span = tree.root(), end = tree.end(); span < end; span++) {
                 long target = map.target(span);
-                if (CallTarget.isRequest(target) && tree.calls().countsOrIsBlocked(span)) {
+                if (CallTarget.isRequest(target)
+                        && !map.isProbe(span)
+                        && tree.calls().countsOrIsBlocked(span)) {
                     report.cell(tree, tree.timeOf(span), REQUESTS)
                             .recordRequest(tree, span, slowDetector.countSlow(CallTarget.role(target), tree, span));
                 } else if (CallTarget.role(target) == SpanRole.ERROR

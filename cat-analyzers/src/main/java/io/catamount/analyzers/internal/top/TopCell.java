@@ -36,7 +36,7 @@ final class TopCell implements Cell<TopCell> {
 
     void recordError(TreeView tree, int span) {
         Aggregate aggregate = tree.calls().aggregate(span);
-        errors = ReportMath.add(errors, aggregate == null ? 1 : aggregate.getCount());
+        errors = ReportMath.add(errors, aggregate == null ? tree.calls().weight() : aggregate.getCount());
         if (aggregate == null) {
             latestError.offer(tree.timeOf(span), tree);
         }

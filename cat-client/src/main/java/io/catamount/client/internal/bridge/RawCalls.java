@@ -12,6 +12,7 @@ import io.catamount.client.internal.trace.ClientIdentity;
 import io.catamount.client.internal.trace.Propagation;
 import io.catamount.client.internal.trace.TracePart;
 import io.catamount.client.internal.trace.Tracer;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.SpanKind;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -57,7 +58,9 @@ public final class RawCalls {
     }
 
     private static ClientIdentity identityOf(@Nullable Catamount cat) {
-        return cat == null ? ClientIdentity.ofThisProcess("", "") : CLIENT.tracerOf(cat).identity;
+        return cat == null
+                ? ClientIdentity.ofThisProcess(new ServiceKey("", "", ""), "", "")
+                : CLIENT.tracerOf(cat).identity;
     }
 
     public static String newId(Catamount cat) {

@@ -7,9 +7,9 @@ import io.catamount.client.internal.trace.TracePart;
 import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.Tags;
 import io.catamount.common.schema.ClientDrop;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class BlockBatcher implements CallCollector.Sink {
         this.tracer = tracer;
         this.queue = queue;
         this.slowNanos = slowNanos;
-        this.encoder = new TreeEncoder(tracer.identity.origin);
+        this.encoder = new TreeEncoder(tracer.identity.origin, tracer.identity.resource);
     }
 
     @Override
@@ -84,7 +84,9 @@ public final class BlockBatcher implements CallCollector.Sink {
             Call call = closed.get(to);
             Call.Extras extras = call.extras;
             chars += call.type.length() + call.name.length() + call.status.length();
-            chars += extras == null ? 0 : extras.data.length() + extras.peer.length() + extras.database.length();
+            chars += extras == null
+                    ? 0
+                    : extras.data.length() + extras.attributeChars + extras.peer.length() + extras.database.length();
         }
         encoder.write(part, to - from == closed.size() ? closed : closed.subList(from, to), builder.writer());
         added(to - from, part.millisAt(closed.get(from).startNanos), part.millisAt(closed.get(to - 1).startNanos));
@@ -140,10 +142,20 @@ public final class BlockBatcher implements CallCollector.Sink {
 
     void addHeartbeat(Span heartbeat) {
         if (queue.isBelow(NOTABLE_SHARE)) {
-            builder.add(MessageTree.builder(tracer.identity.origin, heartbeat)
+            builder.add(tracer.identity
+                    .tree(heartbeat)
                     .id(tracer.identity.nextId(heartbeat.startMillis()))
                     .build());
         }
+    }
+
+    /** Tells the server that this process will not report again. */
+    void addStop() {
+        builder.add(tracer.identity
+                .tree(Span.builder(SpanKind.GROUP, Tags.STOPPED_TYPE, "", tracer.clock.millis())
+                        .build())
+                .build());
+        seal();
     }
 
     private void addGroup() {
@@ -154,8 +166,7 @@ public final class BlockBatcher implements CallCollector.Sink {
         try {
             Span.Builder root = Span.builder(SpanKind.GROUP, "Aggregates", "", millis);
             group.forEach(root::child);
-            builder.add(
-                    MessageTree.builder(tracer.identity.origin, root.build()).build());
+            builder.add(tracer.identity.tree(root.build()).build());
             added(groupCalls, millis, millis);
         } catch (RuntimeException | Error e) {
             recover();

@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.client.internal.settings.ClientOptions;
 import io.catamount.client.internal.settings.ServerAddress;
 import io.catamount.client.internal.trace.Tracer;
+import io.catamount.common.block.Block;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.schema.LimitSet;
@@ -66,6 +67,7 @@ final class BlockSender {
     private volatile @Nullable NettyRemotingClient remoting;
     private volatile boolean stopped;
     private volatile boolean oneLog;
+    private volatile int serverBlockVersion;
     private volatile int failures;
 
     /** Why each server last failed. A reason is logged when it changes, so a new one is never hidden by an old one. */
@@ -83,7 +85,9 @@ final class BlockSender {
         this.servers = new FailoverList(options.servers, Collections.emptyList(), tracer.log);
         this.limits = new LimitSynchronizer(tracer, options.limitsFile);
         this.registration = Registration.newBuilder()
-                .setDomain(options.domain)
+                .setDomain(options.service.name())
+                .setEnvironment(options.service.environment())
+                .setNamespace(options.service.namespace())
                 .setHost(tracer.identity.origin.host())
                 .setClientVersion(String.valueOf(BlockSender.class.getPackage().getImplementationVersion()))
                 .setIngestToken(options.ingestToken)
@@ -97,6 +101,11 @@ final class BlockSender {
 
     boolean isConnected() {
         return connection != null;
+    }
+
+    /** Whether it is connected to a server that reads blocks of format 2. */
+    boolean takesResources() {
+        return isConnected() && serverBlockVersion >= 2;
     }
 
     /** Saves the limits, and sends their status when it is due. Call it often, from the reporter's thread. */
@@ -200,9 +209,9 @@ final class BlockSender {
             peer = client.connect(server.host, server.port).get();
             RpcMessage reply = peer.request(RpcMessage.of(BodyTypes.REGISTER, registration.toByteArray()))
                     .get();
-            long window = Math.min(
-                    MAX_WINDOW_BYTES,
-                    Integer.toUnsignedLong(Welcome.parseFrom(reply.body()).getWindowBytes()));
+            Welcome welcome = Welcome.parseFrom(reply.body());
+            serverBlockVersion = welcome.getBlockVersion();
+            long window = Math.min(MAX_WINDOW_BYTES, Integer.toUnsignedLong(welcome.getWindowBytes()));
             peer.whenClosed().thenRun(queue::wake);
             connection = peer;
             if (refusingSinceNanos == null && !errorsByServer.isEmpty()) {
@@ -256,8 +265,11 @@ final class BlockSender {
         BlockQueue.Batch next;
         while ((next = queue.awaitNext(windowBytes, () -> !refused.get() && peer.isOpen())) != null) {
             BlockQueue.Batch batch = next;
+            byte[] block = serverBlockVersion >= 2
+                    ? batch.bytes
+                    : Block.parse(batch.bytes).inVersion1().bytes();
             slots.acquire();
-            peer.request(RpcMessage.of(BodyTypes.BATCH, batch.bytes).compressedBy(Compressor.LZ4))
+            peer.request(RpcMessage.of(BodyTypes.BATCH, block).compressedBy(Compressor.LZ4))
                     .whenComplete((reply, failure) -> {
                         boolean settled = false;
                         try {

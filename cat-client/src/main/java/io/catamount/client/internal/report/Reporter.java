@@ -26,6 +26,7 @@ public final class Reporter {
     /** At the JVM's exit, the application is taken to be done once it has recorded nothing for this long. */
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
+    private static final Duration STOP_NOTICE = Duration.ofMillis(500);
     private static final Duration LONGEST_FLUSH = Duration.ofDays(365);
 
     public final HeartbeatCollector heartbeat;
@@ -222,6 +223,20 @@ public final class Reporter {
         }
     }
 
+    /** If the notice is lost, the instance shows as silent, and nothing else is wrong. */
+    private void announceStop() {
+        lock.lock();
+        try {
+            batcher.addStop();
+        } catch (RuntimeException | Error e) {
+            batcher.recover();
+            tracer.log.failed("making a block", e);
+        } finally {
+            lock.unlock();
+        }
+        flush(closeTimeout.compareTo(STOP_NOTICE) < 0 ? closeTimeout : STOP_NOTICE);
+    }
+
     public synchronized void close() {
         if (closed) {
             return;
@@ -231,6 +246,9 @@ public final class Reporter {
         tracer.stop();
         dropOpenCalls();
         closedCleanly = flush(closeTimeout);
+        if (closedCleanly && sender.takesResources()) {
+            announceStop();
+        }
         closed = true;
         interrupted |= Thread.interrupted();
         LockSupport.unpark(thread);

@@ -9,6 +9,7 @@ import io.catamount.client.internal.trace.Propagation;
 import io.catamount.client.internal.trace.TracePart;
 import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.internal.ResourceAttributes;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -18,6 +19,7 @@ import io.catamount.common.schema.MetricValue;
 import io.catamount.common.schema.SpanDetail;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes closed calls of one part into a block as one tree. For one thread. */
@@ -29,6 +31,7 @@ final class TreeEncoder {
     private static final int NONE = -1;
 
     private final byte[] origin;
+    private final byte[] resource;
     private final byte[] partLabel;
     private final ByteSink scratch = new ByteSink();
 
@@ -58,7 +61,8 @@ final class TreeEncoder {
         }
     }
 
-    TreeEncoder(Origin origin) {
+    TreeEncoder(Origin origin, Map<String, String> resource) {
+        this.resource = ResourceAttributes.pack(resource);
         this.origin = pack(origin.domain(), origin.hostName(), origin.address());
         this.partLabel = pack("Part", "");
     }
@@ -98,6 +102,7 @@ final class TreeEncoder {
 
     private void writeHeader(TracePart part, TreeWriter tree) {
         tree.begin(origin, 0, origin.length, false);
+        tree.resource(resource, 0, resource.length);
         if (!part.threadName.equals(threadName)) {
             threadName = part.threadName;
             thread = pack("", "", SafeText.name(threadName));
@@ -164,6 +169,13 @@ final class TreeEncoder {
                 detail.putTags(Tags.DATABASE, extras.database);
             }
             tree.detail(detail.build());
+        }
+        if (extras != null) {
+            synchronized (call) {
+                if (extras.attributes != null) {
+                    tree.attributes(extras.attributes);
+                }
+            }
         }
     }
 

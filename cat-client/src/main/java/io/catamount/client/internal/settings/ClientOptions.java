@@ -3,6 +3,7 @@ package io.catamount.client.internal.settings;
 import io.catamount.client.internal.peer.OwnHosts;
 import io.catamount.client.internal.safety.SafeText;
 import io.catamount.common.mask.Masker;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -27,7 +28,8 @@ public final class ClientOptions {
 
     private final Map<String, String> given;
 
-    public final String domain;
+    public final ServiceKey service;
+    public final String version;
     public final String address;
     public final List<ServerAddress> servers;
     public final String ingestToken;
@@ -45,10 +47,13 @@ public final class ClientOptions {
     /** Throws an {@link IllegalArgumentException} that names a setting that is wrong. */
     public ClientOptions(Map<String, String> fromBuilder, boolean savesLimitsByDefault) {
         given = new HashMap<>(fromBuilder);
-        domain = text("domain", "");
+        String domain = text("domain", "");
         if (domain.isEmpty()) {
             throw new IllegalArgumentException("no domain is set; give one, or set cat.domain or CAT_DOMAIN");
         }
+        String podNamespace = OwnHosts.namespaceOfThisPod();
+        service = new ServiceKey(domain, text("environment", ""), text("namespace", podNamespace));
+        version = text("service-version", "");
         address = text("address", "");
         servers = ServerAddress.parseAll(text("servers", "127.0.0.1:2280"));
         ingestToken = text("ingest-token", "");
@@ -61,8 +66,9 @@ public final class ClientOptions {
         masker = flag("mask", true)
                 ? Masker.standard(Arrays.asList(text("mask-keys", "").split(",", -1)), Collections.emptyList())
                 : Masker.NONE;
-        ownHosts = new OwnHosts(text("own-hosts", ""), OwnHosts.namespaceOfThisPod());
-        String file = text("limits-file", savesLimitsByDefault ? defaultLimitsFile(domain, servers) : "off");
+        ownHosts = new OwnHosts(text("own-hosts", ""), podNamespace);
+        String file =
+                text("limits-file", savesLimitsByDefault ? defaultLimitsFile(service.toString(), servers) : "off");
         limitsFile = file.equals("off") ? null : Paths.get(file);
     }
 

@@ -4,8 +4,13 @@ import io.catamount.client.internal.aggregate.MetricSample;
 import io.catamount.client.internal.flow.FlowDecision;
 import io.catamount.client.internal.flow.GuardedCall;
 import io.catamount.client.internal.safety.SafeText;
+import io.catamount.common.block.AttributeType;
+import io.catamount.common.internal.QuotingDialect;
+import io.catamount.common.internal.SqlLiterals;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Call implements GuardedCall {
     private static final long OPEN_TRACKED = -1;
     private static final long OPEN_UNTRACKED = -2;
+    private static final long ATTRIBUTE_BYTES = 200;
     private static final AtomicLongFieldUpdater<Call> DURATION =
             AtomicLongFieldUpdater.newUpdater(Call.class, "durationNanos");
 
@@ -54,6 +60,8 @@ public abstract class Call implements GuardedCall {
     /** The fields that few calls need. Guarded by the call's monitor. */
     public static final class Extras {
         public final StringBuilder data = new StringBuilder(0);
+        public @Nullable Map<String, Object> attributes;
+        public int attributeChars;
         public String peer = "";
         public String host = "";
         public String database = "";
@@ -196,6 +204,40 @@ public abstract class Call implements GuardedCall {
         }
     }
 
+    /** Like data, it is left out when there is no room. */
+    protected void setAttribute(@Nullable String key, @Nullable Object value) {
+        if (key == null || value == null || durationNanos != OPEN_TRACKED) {
+            return;
+        }
+        String name = SafeText.name(key);
+        Object kept = part.tracer.masker.isSecretKey(name)
+                ? "***"
+                : AttributeType.of(value) == AttributeType.STRING
+                        ? withoutLiterals(SafeText.cut(SafeText.of(value), SafeText.MAX_DATA_CHARS))
+                        : value;
+        int chars = name.length() + (kept instanceof String ? ((String) kept).length() : Long.BYTES);
+        synchronized (this) {
+            Extras more = extras();
+            long bytes = ATTRIBUTE_BYTES + 2L * chars;
+            if (more.chargedBytes >= 0
+                    && more.attributeChars < 2 * SafeText.MAX_DATA_CHARS
+                    && durationNanos == OPEN_TRACKED
+                    && part.tracer.budget.tryReserve(bytes)) {
+                more.chargedBytes += bytes;
+                more.attributeChars += chars;
+                more.attributes = more.attributes == null ? new LinkedHashMap<>() : more.attributes;
+                more.attributes.put(name, kept);
+            }
+        }
+    }
+
+    /** In a column of attributes a statement lies apart from its span, which alone can tell its dialect. */
+    private synchronized String withoutLiterals(String text) {
+        Map<String, Object> known = extras().attributes;
+        Object system = known == null ? "" : known.getOrDefault("db.system.name", known.getOrDefault("db.system", ""));
+        return SqlLiterals.isStatement(text) ? SqlLiterals.fold(text, QuotingDialect.of(system.toString())) : text;
+    }
+
     /** Data is only for the trace, so it is left out when there is no room. */
     public synchronized void append(String text) {
         Extras more = extras();
@@ -221,6 +263,7 @@ public abstract class Call implements GuardedCall {
             Extras more = extras();
             long bytes = Math.max(0, more.chargedBytes);
             more.chargedBytes = -1;
+            more.attributes = null;
             more.data.setLength(0);
             more.data.trimToSize();
             return bytes;

@@ -3,7 +3,11 @@ package io.catamount.client.internal.trace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.client.internal.peer.AppHeader;
+import io.catamount.common.internal.ResourceAttributes;
+import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
+import io.catamount.common.message.ServiceKey;
+import io.catamount.common.message.Span;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -20,7 +24,9 @@ import java.util.Comparator;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +35,11 @@ import org.jspecify.annotations.Nullable;
 public final class ClientIdentity {
     private static final long HOUR_MILLIS = 3_600_000;
 
+    public final ServiceKey service;
     public final Origin origin;
+
+    /** See {@link MessageTree#resource()}. */
+    public final Map<String, String> resource;
 
     /** Random, so that nothing need be stored to tell two runs apart, or two processes on one address. */
     public final long producer = new SecureRandom().nextLong() | 1;
@@ -52,7 +62,20 @@ public final class ClientIdentity {
     }
 
     public ClientIdentity(String domain, String hostName, String address) {
-        origin = new Origin(domain, hostName, address);
+        this(new ServiceKey(domain, "", ""), "", hostName, address);
+    }
+
+    public ClientIdentity(ServiceKey service, String version, String hostName, String address) {
+        this.service = service;
+        String domain = service.name();
+        origin = new Origin(service.toString(), hostName, address);
+        Map<String, String> attributes = new TreeMap<>();
+        attributes.put(ResourceAttributes.INSTANCE_ID, Long.toHexString(producer));
+        attributes.put(ResourceAttributes.VERSION, version);
+        attributes.put(ResourceAttributes.POD, System.getenv("KUBERNETES_SERVICE_HOST") == null ? "" : hostName);
+        attributes.put("process.runtime.version", System.getProperty("java.version", ""));
+        attributes.values().removeIf(String::isEmpty);
+        resource = Collections.unmodifiableMap(attributes);
         appHeader = AppHeader.encode(domain);
         byte[] bytes = NetUtil.createByteArrayFromIpAddressString(address);
         int addressBits =
@@ -63,12 +86,13 @@ public final class ClientIdentity {
     }
 
     /** Does not use DNS, which could hold up the application's start. */
-    public static ClientIdentity ofThisProcess(String domain, String address) {
+    public static ClientIdentity ofThisProcess(ServiceKey service, String version, String address) {
         String hostName = Stream.of(System.getenv("HOSTNAME"), System.getenv("COMPUTERNAME"), kernelHostName())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse("");
-        return new ClientIdentity(domain, hostName, address.isEmpty() ? bestAddress(localAddresses()) : address);
+        return new ClientIdentity(
+                service, version, hostName, address.isEmpty() ? bestAddress(localAddresses()) : address);
     }
 
     private static @Nullable String kernelHostName() {
@@ -105,6 +129,10 @@ public final class ClientIdentity {
                         .thenComparing(address -> !(address instanceof Inet4Address)))
                 .map(NetUtil::toAddressString)
                 .orElse("127.0.0.1");
+    }
+
+    public MessageTree.Builder tree(Span root) {
+        return MessageTree.builder(origin, root).resource(resource);
     }
 
     public String nextId(long millis) {

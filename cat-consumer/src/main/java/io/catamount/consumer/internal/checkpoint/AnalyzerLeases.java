@@ -35,6 +35,15 @@ public final class AnalyzerLeases {
         return new Checkpoint(new LogPosition(marks), incidents);
     }
 
+    /** What is saved, but for partitions where nothing is, which take the position of the other's. */
+    public Checkpoint savedOrBeside(AnalyzerLeases other) {
+        Checkpoint own = saved();
+        Map<Integer, LogPosition.Mark> marks =
+                new HashMap<>(other.saved().position().partitions());
+        marks.putAll(own.position().partitions());
+        return new Checkpoint(new LogPosition(marks), own.incidents());
+    }
+
     /** Each lease saves its partition's position. Only the first saves the incidents, so that the next owners load them once. */
     void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
         NavigableMap<Integer, Lease> next = new TreeMap<>();

@@ -104,7 +104,7 @@ public final class Checkpointer<C extends Cell<C>> {
     private CellChange<C> withinCap(CellChange<C> change) {
         String domain = change.domain();
         if (change.own()
-                || domain.equals(ReportQuery.ALL_DOMAINS)
+                || ReportQuery.isAll(domain)
                 || domains.knows(domain)
                 || peers.admit(domain, 1, clock.millis()).equals(domain)) {
             return change;

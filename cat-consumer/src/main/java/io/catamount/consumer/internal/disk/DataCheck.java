@@ -109,7 +109,8 @@ public final class DataCheck {
     private static boolean isSound(@Nullable SavedIndex index) {
         try {
             return index != null
-                    && index.summaries(new BlockQuery("", Long.MIN_VALUE, Long.MAX_VALUE, null, null, null, false, 0))
+                    && index.summaries(new BlockQuery(
+                                    "", Long.MIN_VALUE, Long.MAX_VALUE, null, null, null, false, 0, false))
                             != null;
         } catch (IOException e) {
             return false;

@@ -35,6 +35,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Assembles {@link RealtimeConsumer}s, and owns what outlives each: the analysis pool and the ids of report parts. A
@@ -118,6 +119,8 @@ public final class ConsumerFactory implements AutoCloseable {
         /** Making parts takes as much heap again as the changes, so not all analyzers may checkpoint at once. */
         private final Semaphore checkpoints = new Semaphore(Math.max(1, settings.threads() / 2), true);
 
+        private @Nullable AnalyzerLeases firstLeases;
+
         Assembly(MessageLog log) {
             this.log = log;
         }
@@ -141,7 +144,8 @@ public final class ConsumerFactory implements AutoCloseable {
         private <C extends Cell<C>> AnalyzerRunner<C> newRunner(AnalyzerDefinition<C> definition) {
             String name = definition.name();
             AnalyzerLeases leases = new AnalyzerLeases(store, log.leaseNames(name));
-            Checkpoint saved = leases.saved();
+            firstLeases = firstLeases == null ? leases : firstLeases;
+            Checkpoint saved = definition.countsStoredTrees() ? leases.saved() : leases.savedOrBeside(firstLeases);
             PluginThreads plugin = analyzers.isPlugin(name) ? new PluginThreads(name, definition.tasks(), clock) : null;
             TaskGroup<C> group = new TaskGroup<>(
                     definition,

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With a type or a name, the last two conditions are about that span. Without, some span has failed and the root
  * has taken so long.
+ *
+ * @param orFragments whether any block that has a {@link RequestFragments fragment} of the domain is wanted too
  */
 public record BlockQuery(
         String domain,
@@ -16,4 +18,5 @@ public record BlockQuery(
         @Nullable String type,
         @Nullable String name,
         boolean failed,
-        long minMicros) {}
+        long minMicros,
+        boolean orFragments) {}

@@ -3,6 +3,7 @@ package io.catamount.consumer.internal.log;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.W3cIds;
@@ -10,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param ids their own message ids
  * @param ancestorIds the ids that they give for their parent or their root
  * @param w3cTraceIds as {@link #traceId} writes them
+ * @param linkedTraceIds the W3C traces that their spans link to
  */
-public record TreeKeys(Set<String> ids, Set<String> ancestorIds, Set<String> w3cTraceIds) {
+public record TreeKeys(Set<String> ids, Set<String> ancestorIds, Set<String> w3cTraceIds, Set<String> linkedTraceIds) {
     /** Reports ask for an id for many a call, and {@code HexFormat} takes several times as long. */
     private static final String HEX = "0123456789abcdef";
 
@@ -27,10 +30,19 @@ public record TreeKeys(Set<String> ids, Set<String> ancestorIds, Set<String> w3c
         ids = withoutEmpty(ids);
         ancestorIds = withoutEmpty(ancestorIds);
         w3cTraceIds = withoutEmpty(w3cTraceIds);
+        linkedTraceIds = withoutEmpty(linkedTraceIds);
     }
 
     public static TreeKeys ofIds(Set<String> ids) {
-        return new TreeKeys(ids, Set.of(), Set.of());
+        return new TreeKeys(ids, Set.of(), Set.of(), Set.of());
+    }
+
+    public static TreeKeys ofTraces(Set<String> w3cTraceIds) {
+        return new TreeKeys(Set.of(), Set.of(), w3cTraceIds, Set.of());
+    }
+
+    public static TreeKeys linkingTo(Set<String> w3cTraceIds) {
+        return new TreeKeys(Set.of(), Set.of(), Set.of(), w3cTraceIds);
     }
 
     /** 32 hexadecimal digits in lower case; empty for no id, which W3C also writes as zeros. */
@@ -62,7 +74,20 @@ public record TreeKeys(Set<String> ids, Set<String> ancestorIds, Set<String> w3c
                 }
             }
         }
+        if (!linkedTraceIds.isEmpty() && block.linkedSpans().stream().anyMatch(this::isLinkedTo)) {
+            Spans spans = block.spans();
+            for (int tree = 0; tree < trees.count(); tree++) {
+                if (IntStream.range(spans.root(tree), spans.endOfTree(tree))
+                        .anyMatch(span -> spans.links(span).stream().anyMatch(this::isLinkedTo))) {
+                    selected.set(tree);
+                }
+            }
+        }
         return selected;
+    }
+
+    public boolean isLinkedTo(W3cIds link) {
+        return linkedTraceIds.contains(traceId(link));
     }
 
     private void selectByOwnId(Trees trees, BitSet selected) {

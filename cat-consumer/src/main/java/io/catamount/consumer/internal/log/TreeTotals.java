@@ -26,7 +26,7 @@ public record TreeTotals(long accepted, long duplicates, Map<RefusalReason, Long
     public TreeTotals plus(Block block) {
         Map<RefusalReason, Long> refused = new HashMap<>(refusedByReason);
         block.refusals().forEach(refusal -> refused.merge(refusal.reason(), refusal.count(), Long::sum));
-        return new TreeTotals(accepted + block.receivedTrees(), duplicates, refused);
+        return new TreeTotals(accepted + block.receivedTrees(), duplicates + block.repeats(), refused);
     }
 
     public TreeTotals plus(TreeTotals other) {

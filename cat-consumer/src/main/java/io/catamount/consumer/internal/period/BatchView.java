@@ -16,6 +16,7 @@ import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.names.NameRules;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,11 @@ final class BatchView implements TreeView {
     @Override
     public Origin origin() {
         return origin;
+    }
+
+    @Override
+    public Map<String, String> resource() {
+        return trees.resource(tree);
     }
 
     @Override

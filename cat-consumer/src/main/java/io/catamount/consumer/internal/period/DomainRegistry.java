@@ -1,9 +1,12 @@
 package io.catamount.consumer.internal.period;
 
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.ReportLimits;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +24,9 @@ public final class DomainRegistry {
     private final int cap;
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, Integer> candidates = new HashMap<>();
+
+    /** The members that have an environment or a namespace, by name. */
+    private final Map<String, List<ServiceKey>> labelled = new HashMap<>();
 
     private boolean everFolded;
 
@@ -43,18 +49,21 @@ public final class DomainRegistry {
         everFolded = stored.containsKey(ReportLimits.OVERFLOW);
         stored.forEach((domain, lastSeen) -> members.put(domain, new Member(!everFolded, lastSeen)));
         members.remove(ReportLimits.OVERFLOW);
+        members.keySet().forEach(domain -> index(ServiceKey.parse(domain)));
         forgetSilent(nowMillis);
     }
 
     /** The domain under which to report so many trees that were sent under this name. */
     public synchronized String admit(String sent, int trees, long receivedMillis) {
-        String domain = sent.isEmpty() ? ReportLimits.UNKNOWN_DOMAIN : KeyLength.shorten(sent);
+        ServiceKey key = ServiceKey.parse(sent);
+        String domain = key.isAll() ? ReportLimits.UNKNOWN_DOMAIN : KeyLength.shorten(key.toString());
         Member member = members.get(domain);
         if (member != null) {
             member.lastSeenMillis = Math.max(member.lastSeenMillis, receivedMillis);
 
         } else if (members.size() < cap || (members.size() < 2 * cap && isBusy(domain, trees))) {
             members.put(domain, new Member(!everFolded, receivedMillis));
+            index(key);
         } else {
             everFolded = true;
             return ReportLimits.OVERFLOW;
@@ -86,6 +95,44 @@ public final class DomainRegistry {
 
     public synchronized void forgetSilent(long nowMillis) {
         members.values().removeIf(member -> nowMillis - member.lastSeenMillis > SILENT_MILLIS);
+        labelled.values()
+                .removeIf(keys -> keys.removeIf(key -> !members.containsKey(key.toString())) && keys.isEmpty());
+    }
+
+    private void index(ServiceKey key) {
+        if (!key.isPlain()) {
+            labelled.computeIfAbsent(key.name(), name -> new ArrayList<>(2)).add(key);
+        }
+    }
+
+    /**
+     * The domain that a caller means by a name. It is in the caller's environment: in its namespace, or else in the only other
+     * one that has the name. Failing those, it is the service that has no labels at all.
+     */
+    synchronized String peerOf(String callerDomain, String name) {
+        if (ServiceKey.isExact(name)) {
+            return ServiceKey.parse(name).toString();
+        }
+        if (labelled.isEmpty()) {
+            return name;
+        }
+        ServiceKey caller = ServiceKey.parse(callerDomain);
+        String neighbour = caller.withName(name).toString();
+        if (!caller.namespace().isEmpty() && members.containsKey(neighbour)) {
+            return neighbour;
+        }
+        List<ServiceKey> namespaced = labelled.getOrDefault(name, List.of()).stream()
+                .filter(key -> key.environment().equals(caller.environment())
+                        && !key.namespace().isEmpty())
+                .limit(2)
+                .toList();
+        if (namespaced.size() == 1) {
+            return namespaced.get(0).toString();
+        }
+        String inEnvironment = new ServiceKey(name, caller.environment(), "").toString();
+        return namespaced.isEmpty() && !members.containsKey(inEnvironment) && members.containsKey(name)
+                ? name
+                : inEnvironment;
     }
 
     private boolean isBusy(String domain, int trees) {

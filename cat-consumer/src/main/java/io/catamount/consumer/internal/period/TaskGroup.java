@@ -40,6 +40,7 @@ public final class TaskGroup<C extends Cell<C>> {
     private final AnalyzerGaps gaps;
     private final PeriodManager periods;
     private final BlockDistributor distributor;
+    private final DomainRegistry registry;
     private final AnalysisPool pool;
     private final LongFunction<NameRules> names;
     private final HeapBudget budget;
@@ -71,6 +72,7 @@ public final class TaskGroup<C extends Cell<C>> {
         this.position = position;
         this.gaps = gaps;
         this.periods = periods;
+        this.registry = domains;
         this.distributor = new BlockDistributor(size, definition.spanKinds(), definition.join(), domains, gaps);
         this.pool = pool;
         this.names = names;
@@ -93,7 +95,11 @@ public final class TaskGroup<C extends Cell<C>> {
 
     List<PeriodTask<C>> newTasks() {
         return Stream.generate(() -> new PeriodTask<>(
-                        this, definition, new ReportChanges<>(shape, budget.plan.blockGrowthBytes()), pool, names))
+                        this,
+                        definition,
+                        new ReportChanges<>(shape, budget.plan.blockGrowthBytes(), registry::peerOf),
+                        pool,
+                        names))
                 .limit(size)
                 .toList();
     }

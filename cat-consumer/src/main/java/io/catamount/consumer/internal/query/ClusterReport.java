@@ -2,7 +2,6 @@ package io.catamount.consumer.internal.query;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.bytes.ByteSource;
-import io.catamount.common.internal.KeyLength;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.internal.checkpoint.Checkpoint;
 import io.catamount.consumer.internal.log.LogPosition;
@@ -10,6 +9,7 @@ import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.schema.UnsavedAnswer;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.CellChange;
+import io.catamount.consumer.internal.table.ReportReader;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
 import io.catamount.consumer.report.ReportQuery;
@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -57,8 +58,9 @@ final class ClusterReport<C extends Cell<C>> {
             for (int round = 1; ; round++) {
                 HeldMinutes minutes = new HeldMinutes();
                 MinuteVisitor visitor = query.visitor();
-                ReportResult result = answers.reader(query.domain(), changesOf(counters, query))
-                        .query(visitor == null ? query : query.minuteByMinute(minutes));
+                ReportResult result = answers.reader(
+                                visitor == null ? query : query.minuteByMinute(minutes), changesOf(counters, query))
+                        .answer();
                 Map<String, Lease> leases =
                         store.leases(name + "@").stream().collect(Collectors.toMap(Lease::name, lease -> lease));
                 List<UnsavedAnswer> sound = counters.stream()
@@ -81,7 +83,7 @@ final class ClusterReport<C extends Cell<C>> {
         // An answer may be widened to whole hours.
         byte[] question = UnsavedQuestion.newBuilder()
                 .setAnalyzer(name)
-                .setDomain(KeyLength.shorten(query.domain()))
+                .addAllDomains(ReportReader.domainsOf(query))
                 .setFromMillis(Resolution.HOUR.floor(query.fromMillis()))
                 .setToMillis(Resolution.HOUR.ceil(query.toMillis()))
                 .build()
@@ -97,10 +99,12 @@ final class ClusterReport<C extends Cell<C>> {
         return counters;
     }
 
-    private Consumer<Consumer<CellChange<C>>> changesOf(List<UnsavedAnswer> counters, ReportQuery query) {
-        return action -> counters.forEach(counter -> counter.getChangesList()
+    private BiConsumer<String, Consumer<CellChange<C>>> changesOf(List<UnsavedAnswer> counters, ReportQuery query) {
+        List<String> domains = ReportReader.domainsOf(query);
+        return (domain, action) -> counters.forEach(counter -> counter.getChangesList().stream()
+                .filter(change -> domains.get(change.getDomain()).equals(domain))
                 .forEach(change -> action.accept(new CellChange<>(
-                        query.domain(),
+                        domain,
                         change.getHost(),
                         change.getSubjectList(),
                         change.getMinuteMillis(),

@@ -13,10 +13,13 @@ import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.CellChange;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.StoreException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -45,11 +48,11 @@ public final class LocalReport<C extends Cell<C>> {
     public ReportResult query(ReportQuery query, long dueTrees) {
         long treesOverdue = dueTrees - group.analyzedTrees();
         UnsavedAnswer.Builder about = UnsavedAnswer.newBuilder();
-        Consumer<Consumer<CellChange<C>>> unsaved = changesOf(query.domain(), about);
+        BiConsumer<String, Consumer<CellChange<C>>> unsaved = changes(about);
         ReportResult result = checkpointer.betweenCheckpoints(() -> {
             try {
-                return answerer.reader(query.domain(), checkpointer.hasUnconfirmedCommit() ? action -> {} : unsaved)
-                        .query(query);
+                return answerer.reader(query, checkpointer.hasUnconfirmedCommit() ? (domain, action) -> {} : unsaved)
+                        .answer();
             } catch (StoreException e) {
                 return answerer.withoutStore(query, unsaved, e);
             }
@@ -63,25 +66,27 @@ public final class LocalReport<C extends Cell<C>> {
         UnsavedAnswer.Builder answer = UnsavedAnswer.newBuilder();
         describe(
                 answer,
-                question.getDomain(),
+                question.getDomains(0),
                 question.getFromMillis(),
                 question.getToMillis(),
                 dueTrees - group.analyzedTrees());
         ByteSink cell = new ByteSink();
         return checkpointer.betweenCheckpoints(() -> {
-            changesOf(question.getDomain(), answer).accept(change -> {
-                if (change.minuteMillis() >= question.getFromMillis()
-                        && change.minuteMillis() < question.getToMillis()) {
-                    cell.truncate(0);
-                    change.cell().writeTo(cell);
-                    answer.addChanges(ChangeRecord.newBuilder()
-                            .setHost(change.host())
-                            .addAllSubject(change.subject())
-                            .setMinuteMillis(change.minuteMillis())
-                            .setCell(ByteString.copyFrom(cell.array(), 0, cell.size()))
-                            .setFolded(change.folded()));
-                }
-            });
+            question.getDomainsList()
+                    .forEach(domain -> changes(answer).accept(domain, change -> {
+                        if (change.minuteMillis() >= question.getFromMillis()
+                                && change.minuteMillis() < question.getToMillis()) {
+                            cell.truncate(0);
+                            change.cell().writeTo(cell);
+                            answer.addChanges(ChangeRecord.newBuilder()
+                                    .setHost(change.host())
+                                    .addAllSubject(change.subject())
+                                    .setMinuteMillis(change.minuteMillis())
+                                    .setCell(ByteString.copyFrom(cell.array(), 0, cell.size()))
+                                    .setFolded(change.folded())
+                                    .setDomain(question.getDomainsList().indexOf(domain)));
+                        }
+                    }));
             return answer.putAllLeases(checkpointer.leaseMarks()).build();
         });
     }
@@ -97,15 +102,16 @@ public final class LocalReport<C extends Cell<C>> {
     public Set<String> linkedTraces(String domain, long hourMillis) {
         return checkpointer.betweenCheckpoints(() -> {
             Set<String> ids = new HashSet<>();
-            answerer.reader(domain, changesOf(domain, UnsavedAnswer.newBuilder()))
-                    .linkedTraces(hourMillis, ids::add);
+            answerer.reader(
+                            new ReportQuery(domain, hourMillis, hourMillis + Resolution.HOUR.millis(), Map.of()),
+                            changes(UnsavedAnswer.newBuilder()))
+                    .linkedTraces(ids::add);
             return ids;
         });
     }
 
     /** It notes in the answer if a task is stuck. */
-    private Consumer<Consumer<CellChange<C>>> changesOf(String domain, UnsavedAnswer.Builder about) {
-        String filedUnder = KeyLength.shorten(domain);
-        return action -> about.setStuck(about.getStuck() || !group.readChanges(filedUnder::equals, action));
+    private BiConsumer<String, Consumer<CellChange<C>>> changes(UnsavedAnswer.Builder about) {
+        return (domain, action) -> about.setStuck(about.getStuck() || !group.readChanges(domain::equals, action));
     }
 }

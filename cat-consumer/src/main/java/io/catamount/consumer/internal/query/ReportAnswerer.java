@@ -1,6 +1,6 @@
 package io.catamount.consumer.internal.query;
 
-import io.catamount.common.internal.KeyLength;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +47,17 @@ public final class ReportAnswerer<C extends Cell<C>> {
         return stored.shape();
     }
 
-    ReportReader<C> reader(String domain, Consumer<Consumer<CellChange<C>>> unsaved) {
-        return new ReportReader<>(stored, cache, KeyLength.shorten(domain), unsaved, watermarks, clock.millis());
+    ReportReader<C> reader(ReportQuery query, BiConsumer<String, Consumer<CellChange<C>>> unsaved) {
+        return new ReportReader<>(stored, cache, query, unsaved, watermarks, clock.millis());
     }
 
     /** A reader that goes minute by minute gets the failure, so that alerts retry and never evaluate partial data. */
-    ReportResult withoutStore(ReportQuery query, Consumer<Consumer<CellChange<C>>> unsaved, StoreException failure) {
+    ReportResult withoutStore(
+            ReportQuery query, BiConsumer<String, Consumer<CellChange<C>>> unsaved, StoreException failure) {
         if (query.visitor() != null) {
             throw failure;
         }
-        return reader(query.domain(), unsaved).leavingOutTheStore().query(query).withCaveats(List.of(STORE_DOWN));
+        return reader(query, unsaved).leavingOutTheStore().answer().withCaveats(List.of(STORE_DOWN));
     }
 
     /** Adds caveats for the gaps and the lag that the counting servers report. */
@@ -64,7 +66,7 @@ public final class ReportAnswerer<C extends Cell<C>> {
                 .flatMap(counter -> counter.getIncidentsList().stream())
                 .toList());
         List<Caveat> caveats = new ArrayList<>(incidents.caveats(
-                contributors(KeyLength.shorten(query.domain()), result),
+                contributors(query, result),
                 counters.stream().anyMatch(UnsavedAnswer::getMayHaveBeenFolded),
                 result.fromMillis(),
                 result.toMillis()));
@@ -86,16 +88,20 @@ public final class ReportAnswerer<C extends Cell<C>> {
     }
 
     /** The domains whose trees are counted in the result. */
-    private Predicate<String> contributors(String domain, ReportResult result) {
-        Set<@Nullable Object> named = new HashSet<>(Set.of(domain));
+    private Predicate<String> contributors(ReportQuery query, ReportResult result) {
+        Set<@Nullable Object> named = new HashSet<>(ReportReader.domainsOf(query));
         for (Dimension dimension : shape().dimensions()) {
             if (dimension.cap() == Dimension.Cap.DOMAINS) {
                 result.rows().forEach(row -> named.add(row.get(dimension.name())));
             }
         }
+        ServiceKey asked = ServiceKey.parse(query.domain());
+        if (asked.isAll()) {
+            return domain -> ServiceKey.parse(domain).environment().equals(asked.environment());
+        }
         // Where the rows sum over domains, any may be among them.
-        return domain.equals(ReportQuery.ALL_DOMAINS) || (shape().isShared() && named.contains(null))
+        return shape().isShared() && named.contains(null)
                 ? any -> true
-                : named::contains;
+                : domain -> named.contains(domain) || named.contains(query.nameOf(domain));
     }
 }

@@ -62,7 +62,7 @@ public abstract class ReportCatalog implements Reports {
 
     @Override
     public final ReportResult query(String analyzer, ReportQuery query) {
-        if (!isAcrossDomains(analyzer) && query.domain().equals(ReportQuery.ALL_DOMAINS)) {
+        if (!isAcrossDomains(analyzer) && ReportQuery.isAll(query.domain())) {
             throw new BadQueryException("the " + analyzer + " report needs a domain");
         }
         return answer(analyzer, query);

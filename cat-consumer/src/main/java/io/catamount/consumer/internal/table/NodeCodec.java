@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,17 +97,17 @@ final class NodeCodec<C extends Cell<C>> {
 
     /** Only as much of a view's slice as the projection needs. */
     ReportNode<C> decode(byte[] bytes, StoredView view, Projection projection) {
-        List<@Nullable String> wanted = new ArrayList<>();
+        List<@Nullable Predicate<String>> wanted = new ArrayList<>();
         view.names().forEach(name -> wanted.add(projection.filters().get(name)));
         return new Reader(bytes, wanted, projection.depthIn(view)).read(new ByteSource(bytes), 0);
     }
 
     private final class Reader {
         private final byte[] bytes;
-        private final List<@Nullable String> wantedKeys;
+        private final List<@Nullable Predicate<String>> wantedKeys;
         private final int depth;
 
-        Reader(byte[] bytes, List<@Nullable String> wantedKeys, int depth) {
+        Reader(byte[] bytes, List<@Nullable Predicate<String>> wantedKeys, int depth) {
             this.bytes = bytes;
             this.wantedKeys = wantedKeys;
             this.depth = depth;
@@ -123,11 +124,11 @@ final class NodeCodec<C extends Cell<C>> {
                 node.cell = shape.readCell(cell);
                 return node;
             }
-            String wanted = level < wantedKeys.size() ? wantedKeys.get(level) : null;
+            Predicate<String> wanted = level < wantedKeys.size() ? wantedKeys.get(level) : null;
             for (; children > 0; children--) {
                 String key = source.readString();
                 ByteSource child = nextField(source);
-                if (wanted == null || wanted.equals(key)) {
+                if (wanted == null || wanted.test(key)) {
                     node.put(key, read(child, level + 1));
                 }
             }

@@ -2,16 +2,26 @@ package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.report.ReportLimits;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Filters a slice and sums it down to some of its dimensions, or to a single cell.
  *
  * @param by in the order of the report's dimensions
  */
-record Projection(Map<String, String> filters, List<Dimension> by) {
+record Projection(Map<String, Predicate<String>> filters, List<Dimension> by) {
     static final Projection NONE = new Projection(Map.of(), List.of());
+
+    /** The usual filter. */
+    record Is(String value) implements Predicate<String> {
+        @Override
+        public boolean test(String key) {
+            return value.equals(key);
+        }
+    }
 
     boolean needs(Dimension dimension) {
         return by.contains(dimension) || filters.containsKey(dimension.name());
@@ -37,20 +47,26 @@ record Projection(Map<String, String> filters, List<Dimension> by) {
             node.forEachCell(result::absorb);
             return result;
         }
-        String wanted = filters.get(levels.get(level).name());
+        Predicate<String> filter = filters.get(levels.get(level).name());
         boolean grouped = by.contains(levels.get(level));
+        // A filter that takes the overflow row loses nothing to it.
+        boolean picks = filter != null && (filter instanceof Is || !filter.test(ReportLimits.OVERFLOW));
         Map<String, ReportNode<C>> children = node.children();
-        if (wanted == null) {
-            result.capped = grouped && node.capped;
-        } else {
-            ReportNode<C> match = children.get(wanted);
-            children = match == null ? Map.of() : Map.of(wanted, match);
+        if (filter instanceof Is wanted) {
+            ReportNode<C> match = children.get(wanted.value);
+            children = match == null ? Map.of() : Map.of(wanted.value, match);
             result.lowerBound = match == null && node.capped;
+        } else {
+            result.lowerBound = picks && node.capped;
+            result.capped = !picks && grouped && node.capped;
         }
         children.forEach((key, child) -> {
+            if (filter != null && !filter.test(key)) {
+                return;
+            }
             ReportNode<C> projected = project(levels, child, level + 1);
             // In a sum over every key it does not matter which of them a call was filed under.
-            projected.lowerBound |= child.lowerBound && (grouped || wanted != null);
+            projected.lowerBound |= child.lowerBound && (grouped || picks);
             if (!grouped) {
                 result.absorb(projected);
             } else if (!projected.isBlank()) {

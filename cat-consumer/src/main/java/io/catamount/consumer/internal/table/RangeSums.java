@@ -1,44 +1,64 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Sums ranges of a report, stored and unsaved, under one projection. The ranges asked for must not overlap. */
 final class RangeSums<C extends Cell<C>> {
     final QueryPlan plan;
+
+    /** Whether any sum so far has had calls of a former domain. */
+    boolean hasPast;
+
     private final StoredReport<C> report;
-    private final StoredRanges<C> stored;
-    private final Consumer<Consumer<CellChange<C>>> unsaved;
+    private final List<DomainData<C>> domains;
     private final Projection projection;
-    private final Map<StoredView, NavigableMap<Long, ReportNode<C>>> unsavedSlices = new HashMap<>();
+    private final UnaryOperator<String> domainNames;
+    private final Map<List<Object>, NavigableMap<Long, ReportNode<C>>> unsavedSlices = new HashMap<>();
 
     RangeSums(
             StoredReport<C> report,
-            StoredRanges<C> stored,
-            Consumer<Consumer<CellChange<C>>> unsaved,
+            List<DomainData<C>> domains,
             Projection projection,
+            UnaryOperator<String> domainNames,
             RetentionWatermarks watermarks) {
         this.report = report;
-        this.stored = stored;
-        this.unsaved = unsaved;
+        this.domains = domains;
         this.projection = projection;
+        this.domainNames = domainNames;
         this.plan = new QueryPlan(report.views, projection, watermarks);
     }
 
     ReportNode<C> sum(long fromMillis, long toMillis) {
+        ReportNode<C> sum = sum(domains.get(0), fromMillis, toMillis);
+        for (DomainData<C> former : domains.subList(1, domains.size())) {
+            ReportNode<C> past = sum(former, fromMillis, Math.min(toMillis, plan.ceil(former.untilMillis())));
+            hasPast |= !past.isBlank();
+            sum.absorb(past);
+        }
+        for (int level = 0; level < projection.by().size(); level++) {
+            if (projection.by().get(level).cap() == Dimension.Cap.DOMAINS) {
+                sum.rename(level, domainNames);
+            }
+        }
+        return sum;
+    }
+
+    private ReportNode<C> sum(DomainData<C> domain, long fromMillis, long toMillis) {
         ReportNode<C> sum = new ReportNode<>();
         for (QueryPlan.Read read : plan.reads(fromMillis, toMillis)) {
-            sum.absorb(stored.read(read, projection));
+            sum.absorb(domain.stored().read(read, projection));
             StoredView needed = new StoredView(
                     read.view().resolution(),
                     read.view().dimensions().stream().filter(projection::needs).toList());
             unsavedSlices
-                    .computeIfAbsent(needed, this::layOutUnsaved)
+                    .computeIfAbsent(List.of(domain, needed), absent -> layOutUnsaved(domain, needed))
                     .subMap(read.fromMillis(), read.toMillis())
                     .values()
                     .forEach(slice -> sum.absorb(projection.apply(needed, slice)));
@@ -47,15 +67,14 @@ final class RangeSums<C extends Cell<C>> {
         return sum;
     }
 
-    private NavigableMap<Long, ReportNode<C>> layOutUnsaved(StoredView view) {
+    private NavigableMap<Long, ReportNode<C>> layOutUnsaved(DomainData<C> domain, StoredView view) {
         List<String> names = report.hours().names();
         SliceBuilder<C> slices = new SliceBuilder<>(report.shape, view);
-        unsaved.accept(change -> {
+        domain.unsaved().accept(change -> {
             // A folded change may hide calls that the filters want, and marks the answer so.
             if (change.folded()
                     || projection.filters().entrySet().stream()
-                            .allMatch(filter ->
-                                    change.value(names.indexOf(filter.getKey())).equals(filter.getValue()))) {
+                            .allMatch(filter -> filter.getValue().test(change.value(names.indexOf(filter.getKey()))))) {
                 slices.add(change);
             }
         });

@@ -4,6 +4,7 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.Origin;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
@@ -16,6 +17,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     private final ReportShape<C> shape;
     private final long blockGrowthBytes;
+    private final BinaryOperator<String> peerOf;
     private final Map<String, Map<String, HostCells<C>>> byDomainAndHost = new HashMap<>();
     private final List<List<String>> subjects = new ArrayList<>();
     private final Map<List<String>, Integer> subjectNumbers = new HashMap<>();
@@ -72,8 +75,10 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
     private long runStart;
     private long runEnd;
 
-    /** Once one block has added {@code blockGrowthBytes}, its further new keys are folded. */
-    public ReportChanges(ReportShape<C> shape, long blockGrowthBytes) {
+    /** Once one block has added {@code blockGrowthBytes}, its further new keys are folded. {@code peerOf} is given a
+     * domain and the name of its {@link #PEER}, and returns the peer's domain. */
+    public ReportChanges(ReportShape<C> shape, long blockGrowthBytes, BinaryOperator<String> peerOf) {
+        this.peerOf = peerOf;
         this.blockGrowthBytes = blockGrowthBytes;
         this.shape = shape;
     }
@@ -185,21 +190,23 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
 
     /** Shows each change once for each of these domains that it is filed under. */
     public void forEach(Predicate<String> domains, Consumer<CellChange<C>> action) {
-        boolean forAll = shape.isAcrossDomains() && domains.test(ReportQuery.ALL_DOMAINS);
-        Consumer<CellChange<C>> filing = change -> {
-            if (domains.test(change.domain())) {
-                action.accept(change);
-            }
-            if (forAll) {
-                action.accept(change.under(ReportQuery.ALL_DOMAINS));
-            }
-            for (String other : shape.otherDomains(change.subject())) {
-                if (!other.equals(change.domain()) && !other.equals(ReportQuery.ALL_DOMAINS) && domains.test(other)) {
-                    action.accept(change.under(other));
-                }
-            }
-        };
         byDomainAndHost.forEach((domain, hosts) -> {
+            String all =
+                    ServiceKey.allOf(ServiceKey.parse(domain).environment()).toString();
+            boolean forAll = shape.isAcrossDomains() && domains.test(all);
+            Consumer<CellChange<C>> filing = change -> {
+                if (domains.test(domain)) {
+                    action.accept(change);
+                }
+                if (forAll) {
+                    action.accept(change.under(all));
+                }
+                for (String other : shape.otherDomains(change.subject())) {
+                    if (!other.equals(domain) && domains.test(other) && !ReportQuery.isAll(other)) {
+                        action.accept(change.under(other));
+                    }
+                }
+            };
             if (forAll || shape.isShared() || domains.test(domain)) {
                 hosts.values().forEach(host -> forEachOf(host, filing));
             }
@@ -217,13 +224,24 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
                 true))));
     }
 
-    private static List<String> filledIn(List<String> subject, HostCells<?> own) {
-        if (!subject.contains(OWN_DOMAIN) && !subject.contains(OWN_HOST)) {
-            return subject;
+    private List<String> filledIn(List<String> subject, HostCells<?> own) {
+        List<String> filled = null;
+        for (int place = 0; place < subject.size(); place++) {
+            String value = subject.get(place);
+            if (value.startsWith("\0")) {
+                filled = filled == null ? new ArrayList<>(subject) : filled;
+                filled.set(
+                        place,
+                        value.equals(OWN_DOMAIN)
+                                ? own.domain
+                                : value.equals(OWN_HOST)
+                                        ? own.host
+                                        : value.startsWith(PEER)
+                                                ? peerOf.apply(own.domain, value.substring(PEER.length()))
+                                                : value);
+            }
         }
-        List<String> filled = new ArrayList<>(subject);
-        filled.replaceAll(value -> value.equals(OWN_DOMAIN) ? own.domain : value.equals(OWN_HOST) ? own.host : value);
-        return filled;
+        return filled == null ? subject : filled;
     }
 
     private C find(CellMap<C> cells, List<String> subject) {

@@ -4,6 +4,7 @@ import io.catamount.consumer.analyzer.Cell;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,25 @@ final class ReportNode<C extends Cell<C>> {
         } else {
             cell.merge(other);
         }
+    }
+
+    /** Gives the keys at this depth below it other names, and merges the nodes that then have the same. */
+    void rename(int depth, UnaryOperator<String> names) {
+        if (depth > 0) {
+            children.values().forEach(child -> child.rename(depth - 1, names));
+            return;
+        }
+        Map<String, ReportNode<C>> old = children;
+        children = Map.of();
+        old.forEach((key, child) -> {
+            String name = names.apply(key);
+            ReportNode<C> same = children.get(name);
+            if (same == null) {
+                put(name, child);
+            } else {
+                same.absorb(child);
+            }
+        });
     }
 
     /** Whether it says nothing at all. */

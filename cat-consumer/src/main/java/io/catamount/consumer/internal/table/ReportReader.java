@@ -23,7 +23,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one query about one domain, from what is stored and what is unsaved. The caller keeps checkpoints out. */
@@ -32,35 +35,54 @@ public final class ReportReader<C extends Cell<C>> {
     private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
 
     private final StoredReport<C> report;
-    private final StoredRanges<C> stored;
-    private final Consumer<Consumer<CellChange<C>>> unsaved;
+    private final ReportQuery query;
+
+    /** The query's own, and then its former ones. */
+    private final List<DomainData<C>> domains = new ArrayList<>();
+
     private final RetentionWatermarks watermarks;
     private final long nowMillis;
 
-    /** {@code unsaved} shows the domain's changes, each while its task stands still. */
+    /** {@code unsaved} shows a domain's changes, each while its task stands still. */
     public ReportReader(
             StoredReport<C> report,
             ReportCache cache,
-            String domain,
-            Consumer<Consumer<CellChange<C>>> unsaved,
+            ReportQuery query,
+            BiConsumer<String, Consumer<CellChange<C>>> unsaved,
             RetentionWatermarks watermarks,
             long nowMillis) {
         this.report = report;
-        this.stored = new StoredRanges<>(report, cache, domain);
-        this.unsaved = unsaved;
+        this.query = query;
         this.watermarks = watermarks;
         this.nowMillis = nowMillis;
+        for (String domain : domainsOf(query)) {
+            domains.add(new DomainData<>(
+                    new StoredRanges<>(report, cache, domain),
+                    action -> unsaved.accept(domain, action),
+                    domains.isEmpty() ? Long.MAX_VALUE : query.formerUntilMillis()));
+        }
+    }
+
+    /** The domains that the query reads, as they are filed. Its own comes first. */
+    public static List<String> domainsOf(ReportQuery query) {
+        return Stream.concat(Stream.of(query.domain()), query.formerDomains().stream())
+                .map(KeyLength::shorten)
+                .toList();
     }
 
     public ReportReader<C> leavingOutTheStore() {
-        stored.leaveOut();
+        domains.forEach(domain -> domain.stored().leaveOut());
         return this;
     }
 
-    public ReportResult query(ReportQuery query) {
-        Map<String, String> filters = new HashMap<>();
-        query.filters().forEach((name, value) -> filters.put(dimension(name).name(), KeyLength.shorten(value)));
-        Projection projection = new Projection(filters, grouping(query.by(), filters));
+    public ReportResult answer() {
+        Map<String, Predicate<String>> filters = new HashMap<>();
+        query.filters()
+                .forEach((name, value) ->
+                        filters.put(dimension(name).name(), new Projection.Is(KeyLength.shorten(value))));
+        query.conditions()
+                .forEach((name, condition) -> filters.put(dimension(name).name(), condition));
+        Projection projection = new Projection(filters, grouping(query.by(), query.filters()));
         RangeSums<C> sums = sums(projection);
         boolean empty = query.fromMillis() == query.toMillis();
         long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
@@ -84,11 +106,10 @@ public final class ReportReader<C extends Cell<C>> {
         C total = report.shape.newCell();
         table.forEachCell(total::merge);
         List<ProjectedRow<C>> leaves = ProjectedRow.of(table);
-        List<Map<String, @Nullable Object>> rows = leaves.stream()
-                .map(leaf -> row(leaf, projection, query, from, to))
-                .toList();
+        List<Map<String, @Nullable Object>> rows =
+                leaves.stream().map(leaf -> row(leaf, projection, from, to)).toList();
         Map<String, @Nullable Object> totalRow = new LinkedHashMap<>();
-        describe(total, totalRow, query, from, to);
+        describe(total, totalRow, from, to);
 
         List<Map<String, @Nullable Object>> series = List.of();
         Step step = query.step();
@@ -96,11 +117,10 @@ public final class ReportReader<C extends Cell<C>> {
             RangeSums<C> ofTotal = sums(new Projection(filters, List.of()));
             // The total alone may be kept more finely, but its points must add up to it and line up with the rows'.
             QueryPlan plan = widened || query.wantsSeriesForRows() ? sums.plan : ofTotal.plan;
-            series = requireNonNull(series(query, step, plan, ofTotal, List.of(List.of()), caveats)
-                    .get(List.<String>of()));
+            series = requireNonNull(
+                    series(step, plan, ofTotal, List.of(List.of()), caveats).get(List.<String>of()));
             if (query.wantsSeriesForRows()) {
                 var points = series(
-                        query,
                         step,
                         plan,
                         sums(projection),
@@ -112,6 +132,13 @@ public final class ReportReader<C extends Cell<C>> {
             }
         }
         caveats.addAll(total.caveats());
+        if (sums.hasPast) {
+            caveats.add(
+                    new Caveat(
+                            Caveat.Reason.UNLABELLED_PAST,
+                            "Calls before " + Instant.ofEpochMilli(sums.plan.ceil(query.formerUntilMillis()))
+                                    + " are from before the service named its environment or namespace. They include those of any other service of that name."));
+        }
         caveats.addAll(gaps(table, from));
         return new ReportResult(from, to, by, rows, totalRow, series, List.copyOf(caveats));
     }
@@ -144,14 +171,15 @@ public final class ReportReader<C extends Cell<C>> {
         }
     }
 
-    public void linkedTraces(long hourMillis, Consumer<String> ids) {
+    /** The query must be of one hour. */
+    public void linkedTraces(Consumer<String> ids) {
         sums(new Projection(Map.of(), report.shape.dimensions()))
-                .sum(hourMillis, hourMillis + Resolution.HOUR.millis())
+                .sum(query.fromMillis(), query.toMillis())
                 .forEachCell(cell -> cell.linkedTraces(ids));
     }
 
     private RangeSums<C> sums(Projection projection) {
-        return new RangeSums<>(report, stored, unsaved, projection, watermarks);
+        return new RangeSums<>(report, domains, projection, query::nameOf, watermarks);
     }
 
     private ReportNode<C> sumWhereStored(RangeSums<C> sums, long from, long to) {
@@ -160,12 +188,7 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     private Map<List<String>, List<Map<String, @Nullable Object>>> series(
-            ReportQuery query,
-            Step step,
-            QueryPlan plan,
-            RangeSums<C> sums,
-            List<List<String>> keys,
-            Set<Caveat> caveats) {
+            Step step, QueryPlan plan, RangeSums<C> sums, List<List<String>> keys, Set<Caveat> caveats) {
         StepSeries<C> series = new StepSeries<>(
                 query,
                 step,
@@ -177,23 +200,25 @@ public final class ReportReader<C extends Cell<C>> {
         return series.pointsOf(keys);
     }
 
-    private Map<String, @Nullable Object> row(
-            ProjectedRow<C> leaf, Projection projection, ReportQuery query, long from, long to) {
+    private Map<String, @Nullable Object> row(ProjectedRow<C> leaf, Projection projection, long from, long to) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         for (Dimension dimension : report.shape.dimensions()) {
             int place = projection.by().indexOf(dimension);
-            row.put(
-                    dimension.name(),
-                    place >= 0 ? leaf.key().get(place) : projection.filters().get(dimension.name()));
+            row.put(dimension.name(), place >= 0 ? leaf.key().get(place) : filterOn(dimension));
         }
-        describe(leaf.cell(), row, query, from, to);
+        describe(leaf.cell(), row, from, to);
         if (leaf.overflow() || leaf.lowerBound()) {
             row.put(leaf.overflow() ? "overflow" : "lowerBound", true);
         }
         return row;
     }
 
-    private void describe(C cell, Map<String, @Nullable Object> row, ReportQuery query, long from, long to) {
+    private @Nullable String filterOn(Dimension dimension) {
+        String value = query.filters().get(dimension.name());
+        return value == null ? null : KeyLength.shorten(value);
+    }
+
+    private void describe(C cell, Map<String, @Nullable Object> row, long from, long to) {
         cell.describe(row, secondsSoFar(from, to));
         if (query.isDetailed()) {
             cell.describeInDetail(row);
@@ -208,12 +233,12 @@ public final class ReportReader<C extends Cell<C>> {
                     "There were more keys than the cap allows. The rest are counted under " + ReportLimits.OVERFLOW
                             + ", and a row marked lowerBound may have more calls there."));
         }
-        if (!stored.damagedMillis().isEmpty()) {
-            caveats.add(new Caveat(
-                    Caveat.Reason.DAMAGED_REPORT,
-                    "Stored counts are damaged and left out, first at "
-                            + Instant.ofEpochMilli(stored.damagedMillis().first()) + "."));
-        }
+        domains.stream()
+                .flatMap(domain -> domain.stored().damagedMillis().stream())
+                .min(Long::compare)
+                .ifPresent(first -> caveats.add(new Caveat(
+                        Caveat.Reason.DAMAGED_REPORT,
+                        "Stored counts are damaged and left out, first at " + Instant.ofEpochMilli(first) + ".")));
         if (fromMillis < watermarks.of(Resolution.HOUR)) {
             caveats.add(new Caveat(
                     Caveat.Reason.EXPIRED,

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * No key is sought twice, so cycles end. For one thread.
  */
 final class TraceCollector implements AutoCloseable {
-    static final int MAX_TREES = 2_000;
+    static final int MAX_TREES = 20_000;
 
     private static final int MAX_SPANS = TreeWriter.MAX_SPANS;
     private static final long MAX_CHARS = 16 << 20;
@@ -34,6 +34,9 @@ final class TraceCollector implements AutoCloseable {
     // Past these a lookup takes so much heap that it must be the only one to.
     private static final int LARGE_SPANS = 20_000;
     private static final int LARGE_BYTES = 2 << 20;
+    /** A tree's header takes about as much heap as so many spans. */
+    private static final int SPANS_IN_A_TREE = 4;
+
     private static final int RECENT_BLOCKS = 3;
     /** What going through a block again costs, beside reading it. */
     private static final int REVISIT_DISCOUNT = 8;
@@ -96,7 +99,7 @@ final class TraceCollector implements AutoCloseable {
         for (int known = -1; known < members.size() && limit == null; ) {
             known = members.size();
             seek(TreeKeys.ofIds(ids.take()));
-            seek(new TreeKeys(Set.of(), ancestorIds.take(), w3cTraceIds.take()));
+            seek(new TreeKeys(Set.of(), ancestorIds.take(), w3cTraceIds.take(), Set.of()));
         }
         if (members.isEmpty() && damage != null) {
             throw damage;
@@ -179,7 +182,7 @@ final class TraceCollector implements AutoCloseable {
             } else if (chars > MAX_CHARS) {
                 limit = (MAX_CHARS >> 20) + " MB of text";
             } else {
-                if (spans > LARGE_SPANS || chars > LARGE_BYTES) {
+                if (spans + SPANS_IN_A_TREE * members.size() > LARGE_SPANS || chars > LARGE_BYTES) {
                     becomeLarge();
                 }
                 add(new TraceMember(block, tree));

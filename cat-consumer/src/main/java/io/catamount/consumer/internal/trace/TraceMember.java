@@ -14,6 +14,8 @@ import java.util.List;
 
 /** One tree of a trace, with its spans numbered. */
 final class TraceMember {
+    private static final long LINK_CHARS = 48;
+
     final MessageTree tree;
     final String w3cTraceId;
     final Span[] spans;
@@ -45,6 +47,7 @@ final class TraceMember {
         depths[number] = depth;
         SpanDetail detail = span.detail();
         chars += charsOf(span.type(), span.name(), span.status(), span.data())
+                + LINK_CHARS * span.links().size()
                 + (detail == null ? 0 : detail.getSerializedSize());
         ChildLink link = ChildLink.of(span, number);
         if (link != null && !link.childId().equals(tree.id())) {

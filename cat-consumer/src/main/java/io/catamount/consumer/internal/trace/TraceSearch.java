@@ -76,7 +76,8 @@ final class TraceSearch implements BlockVisitor {
                 query.type(),
                 mayBeFolded ? null : name,
                 Boolean.TRUE.equals(query.failed()),
-                mayBeFolded && query.type() == null ? 0 : query.minMicros());
+                mayBeFolded && query.type() == null ? 0 : query.minMicros(),
+                TreeMatcher.spansTrees(query));
     }
 
     @Override
@@ -113,7 +114,7 @@ final class TraceSearch implements BlockVisitor {
         TreeMatcher matcher = new TreeMatcher(query, rules.apply(entry.receivedMillis()), entry.block());
         NavigableMap<SearchPosition, Integer> matches = new TreeMap<>(SearchOrder.NEWEST_FIRST);
         for (int tree = 0; tree < trees.count(); tree++) {
-            if (matcher.match(tree) != TreeMatcher.NO_MATCH) {
+            if (matcher.nominates(tree)) {
                 matches.put(new SearchPosition(entry.offset(), trees.startMillis(tree), matcher.tieBreak(tree)), tree);
             }
         }

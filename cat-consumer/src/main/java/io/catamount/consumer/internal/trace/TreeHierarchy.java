@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides where each tree of a trace hangs. The order in which they arrived plays no part. */
 final class TreeHierarchy {
     /** Where ids repeat without end, only so many bearers of one are weighed. */
-    private static final int MAX_CANDIDATES = TraceCollector.MAX_TREES;
+    private static final int MAX_CANDIDATES = 2_000;
 
     /** A span from which a tree can hang, and the link that it is, if it is one. */
     record Anchor(TraceMember member, int span, @Nullable ChildLink link) {}
@@ -28,6 +28,9 @@ final class TreeHierarchy {
     private final Map<String, List<Anchor>> linksByChildId = new HashMap<>();
     private final Map<W3cSpan, List<Anchor>> w3cSpans = new HashMap<>();
     private final Map<TraceMember, Anchor> hooks = new HashMap<>();
+    /** Some ancestor of each tree that hangs. Each walk to the top halves the way, or a long chain would take quadratic time. */
+    private final Map<TraceMember, TraceMember> above = new HashMap<>();
+
     private final List<TraceMember> byTime;
 
     TreeHierarchy(List<TraceMember> members) {
@@ -41,6 +44,7 @@ final class TreeHierarchy {
             Anchor hook = choose(member);
             if (hook != null && topOf(hook.member) != member) {
                 hooks.put(member, hook);
+                above.put(member, hook.member);
             }
         }
     }
@@ -118,8 +122,9 @@ final class TreeHierarchy {
 
     TraceMember topOf(TraceMember member) {
         TraceMember top = member;
-        for (Anchor hook; (hook = hooks.get(top)) != null; ) {
-            top = hook.member;
+        for (TraceMember next; (next = above.get(top)) != null; top = next) {
+            next = above.getOrDefault(next, next);
+            above.put(top, next);
         }
         return top;
     }

@@ -9,6 +9,7 @@ import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.W3cIds;
+import io.catamount.consumer.internal.log.RequestFragments;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.trace.SearchPage;
@@ -17,6 +18,7 @@ import io.catamount.consumer.trace.TraceQuery;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the trees of one block against a query. For one thread. */
@@ -31,6 +33,8 @@ final class TreeMatcher {
     private final TraceQuery query;
     private final String lowerCaseText;
     private final NameRules rules;
+    private final Block block;
+    private final IntPredicate attributeHoldsText;
     private final Trees trees;
     private final Spans spans;
     private final Calls calls;
@@ -44,28 +48,69 @@ final class TreeMatcher {
         trees = block.trees();
         spans = block.spans();
         calls = new Calls(block);
+        this.block = block;
+        attributeHoldsText =
+                query.text() == null ? span -> false : spans.anyAttribute((key, value) -> holdsText(key + "=" + value));
         originVerdicts = new byte[trees.originCount()];
         labelVerdicts = new byte[spans.labelCount()];
     }
 
-    /** The span that makes the tree a hit, or {@link #NO_MATCH}. */
-    int match(int tree) {
+    /** Whether the query has conditions that different trees of one request may meet. */
+    static boolean spansTrees(TraceQuery query) {
+        return query.text() != null
+                || (!isAboutOneSpan(query) && Boolean.TRUE.equals(query.failed()) && query.minMicros() > 0);
+    }
+
+    static boolean isAboutOneSpan(TraceQuery query) {
+        return query.type() != null || query.name() != null;
+    }
+
+    /** Whether the tree is a hit by itself, or is a fragment that may make its request one. {@link RequestMatcher} decides that. */
+    boolean nominates(int tree) {
         long start = trees.startMillis(tree);
-        if (start < query.fromMillis() || start >= query.toMillis() || !originMatches(trees.originNumber(tree))) {
-            return NO_MATCH;
+        if (start < query.fromMillis() || start >= query.toMillis() || !isOfTheSource(tree)) {
+            return false;
         }
+        return match(tree) != NO_MATCH
+                || (spansTrees(query)
+                        && RequestFragments.isFragment(block, tree)
+                        && (holderOfText(tree) != NO_MATCH || soughtSpan(tree) != NO_MATCH));
+    }
+
+    boolean isOfTheSource(int tree) {
+        return originMatches(trees.originNumber(tree));
+    }
+
+    /** The span that makes the tree a hit by itself, or {@link #NO_MATCH}. */
+    int match(int tree) {
         calls.moveTo(tree);
-        boolean aboutOneSpan = query.type() != null || query.name() != null;
-        int match = aboutOneSpan ? first(tree, this::spanMatches) : matchWhole(tree);
+        int match = isAboutOneSpan(query) ? soughtSpan(tree) : matchWhole(tree);
         if (match == NO_MATCH || query.text() == null) {
             return match;
         }
-        int holder = first(
-                tree,
-                span -> holdsText(spans.label(span).name())
-                        || holdsText(spans.status(span))
-                        || holdsText(spans.data(span)));
-        return holder != NO_MATCH && aboutOneSpan ? match : holder;
+        int holder = holderOfText(tree);
+        return holder != NO_MATCH && isAboutOneSpan(query) ? match : holder;
+    }
+
+    /** The first span with the type and name, or with neither the first that failed, if a failure is sought. */
+    int soughtSpan(int tree) {
+        calls.moveTo(tree);
+        return isAboutOneSpan(query)
+                ? first(tree, this::spanMatches)
+                : Boolean.TRUE.equals(query.failed()) ? first(tree, spans::failed) : NO_MATCH;
+    }
+
+    int holderOfText(int tree) {
+        return query.text() == null ? NO_MATCH : first(tree, this::spanHoldsText);
+    }
+
+    private boolean spanHoldsText(int span) {
+        // A text with an ampersand may reach over several attributes.
+        return holdsText(spans.label(span).name())
+                || holdsText(spans.status(span))
+                || (lowerCaseText.contains("&")
+                        ? holdsText(spans.data(span))
+                        : holdsText(spans.text(span)) || attributeHoldsText.test(span));
     }
 
     private boolean holdsText(String value) {
@@ -138,13 +183,18 @@ final class TreeMatcher {
         hash = hash * MIX + trees.idPrefixByNumber(trees.idPrefixNumber(tree)).hashCode();
         if (ids != null && trees.idNumber(tree) == MessageId.NO_NUMBER) {
             hash = (hash * MIX + ids.traceIdLow()) * MIX + ids.spanId();
+            // A log line has no id of its own.
+            hash += ids.spanId() == 0 ? spans.text(spans.root(tree)).hashCode() : 0;
         }
         // Never the highest value, which marks the place before a block.
         return ((hash * MIX) >> 2) + trees.idNumber(tree);
     }
 
     SearchPage.Hit describe(int tree, SearchPosition position) {
-        int match = match(tree);
+        int match = IntStream.of(match(tree), soughtSpan(tree), holderOfText(tree), spans.root(tree))
+                .filter(span -> span != NO_MATCH)
+                .findFirst()
+                .orElseThrow();
         return new SearchPage.Hit(
                 position,
                 idOf(tree),

@@ -91,7 +91,10 @@ class ReportNodeTest {
                 by.add(dimension);
             }
         }
-        Projection projection = new Projection(filters, by);
+        Projection projection = new Projection(
+                filters.entrySet().stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, filter -> new Projection.Is(filter.getValue()))),
+                by);
 
         ReportNode<Count> read = CODEC.decode(CODEC.encode(slice(calls), random.nextBoolean()), VIEW, projection);
 

@@ -182,7 +182,7 @@ class StitchingTest {
     void aTraceOfTooManyTreesIsCutAndKeepsItsTop() throws IOException {
         store.store(tree("top", "", call("r", 0, 10)));
         store.store(
-                IntStream.range(0, 3_000)
+                IntStream.range(0, TraceCollector.MAX_TREES + 100)
                         .mapToObj(i -> tree("c-" + i, "top", call("r", 1, 1)))
                         .toList(),
                 () -> 500);
@@ -193,7 +193,7 @@ class StitchingTest {
         assertThat(trace.trees().subList(0, 2))
                 .extracting(tree -> tree.message().id())
                 .containsExactly("c-5", "top");
-        assertThat(trace.cut()).contains("2000 trees");
+        assertThat(trace.cut()).contains("20000 trees");
     }
 
     @Test

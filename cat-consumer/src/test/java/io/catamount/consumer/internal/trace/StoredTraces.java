@@ -36,7 +36,7 @@ final class StoredTraces implements AutoCloseable {
 
     void open() throws IOException {
         log = FileMessageLog.open(directory, segmentBytes, MemoryPlan.ofThisJvm(), clock);
-        traces = new TraceReader(new LogTraces(List.of(log), received -> RULES));
+        traces = new TraceReader(new LogTraces(List.of(log), received -> RULES), received -> RULES);
     }
 
     void restart() throws IOException {

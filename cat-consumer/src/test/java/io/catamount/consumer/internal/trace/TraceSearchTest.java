@@ -129,10 +129,10 @@ class TraceSearchTest {
         store.store(trees, () -> 100);
 
         for (BlockQuery query : List.of(
-                new BlockQuery("shop", 0, Long.MAX_VALUE, null, null, null, false, 500_000),
-                new BlockQuery("shop", 0, Long.MAX_VALUE, "a", "URL", "/n0", false, 500_000),
-                new BlockQuery("shop", 0, Long.MAX_VALUE, null, null, null, true, 0),
-                new BlockQuery("shop", 0, Long.MAX_VALUE, null, "URL", "/n0", true, 0))) {
+                new BlockQuery("shop", 0, Long.MAX_VALUE, null, null, null, false, 500_000, false),
+                new BlockQuery("shop", 0, Long.MAX_VALUE, "a", "URL", "/n0", false, 500_000, false),
+                new BlockQuery("shop", 0, Long.MAX_VALUE, null, null, null, true, 0, false),
+                new BlockQuery("shop", 0, Long.MAX_VALUE, null, "URL", "/n0", true, 0, false))) {
             List<StoredBlock> shown = new ArrayList<>();
             store.log.search(query, Long.MAX_VALUE, shown::add);
             assertThat(shown).as("%s", query).hasSizeBetween(1, 3);
@@ -200,10 +200,12 @@ class TraceSearchTest {
                     1 + random.nextInt(60),
                     null);
             List<String> expected = scan(query);
-            TraceReader traces = new TraceReader(new LogTraces(
-                    List.of(store.log),
-                    received -> StoredTraces.RULES,
-                    random.nextBoolean() ? 20_000 : Long.MAX_VALUE));
+            TraceReader traces = new TraceReader(
+                    new LogTraces(
+                            List.of(store.log),
+                            received -> StoredTraces.RULES,
+                            random.nextBoolean() ? 20_000 : Long.MAX_VALUE),
+                    received -> StoredTraces.RULES);
             assertThat(allPages(traces, query).stream().sorted().toList())
                     .as("%s", query)
                     .isEqualTo(expected.stream().sorted().toList());

@@ -7,6 +7,8 @@ import java.util.zip.CRC32C;
 
 /** A 64-bit hash that is never zero, made of two CRCs because processors have instructions for those. */
 public final class BytesHash {
+    private static final long MIX = 0x9E3779B97F4A7C15L;
+
     private BytesHash() {}
 
     public static long of(byte[] bytes, int length) {
@@ -16,6 +18,13 @@ public final class BytesHash {
         low.update(bytes, 0, length);
         long both = (high.getValue() << Integer.SIZE | low.getValue()) + length;
         return both == 0 ? 1 : both;
+    }
+
+    /** A hash of both, whose every bit depends on each. */
+    public static long mix(long first, long second) {
+        long mixed = (Long.rotateLeft(first * MIX, 31) + second) * MIX;
+        mixed = (mixed ^ (mixed >>> 32)) * MIX;
+        return mixed ^ (mixed >>> 29);
     }
 
     public static long of(String text) {

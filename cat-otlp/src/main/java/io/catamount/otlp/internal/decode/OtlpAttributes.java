@@ -1,7 +1,9 @@
 package io.catamount.otlp.internal.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.catamount.common.block.AttributeType;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.AddressCredentials;
@@ -12,49 +14,43 @@ import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
 import io.catamount.common.mask.Masker;
 import io.catamount.otlp.internal.decode.AttributeKey.Name;
-import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import java.util.Arrays;
-import java.util.List;
 
 /**
- * The attributes of one span, log line or resource, written out as {@code key=value&key=value}, with the place of each value
- * that has an {@link AttributeKey}. One instance serves span after span, and allocates nothing.
+ * Reads the attributes of one span, log line or resource into an {@link AttributeList}, and keeps a copy of each value that
+ * has an {@link AttributeKey}. One instance serves span after span, and allocates next to nothing.
  */
 @SuppressWarnings("EnumOrdinal") // It only indexes arrays.
 public final class OtlpAttributes {
-    private static final int MAX_DEPTH = 8;
-
     // The tags of a string or message that is its parent's first or second field.
     private static final byte FIRST_FIELD = 1 << 3 | 2;
     private static final byte SECOND_FIELD = 2 << 3 | 2;
 
     private static final KeywordSet CACHES = new KeywordSet("redis valkey memcached");
-
-    /** How the keys begin under which SDKs record a statement's bound values. */
-    private static final List<String> PARAMETERS = List.of(
-            "db.query.parameter",
-            "db.operation.parameter",
-            "db.statement.parameter",
-            "db.postgresql.values",
-            "db.mysql.values");
-
     private static final int KEYS = AttributeKey.values().length;
 
+    /** The values that have an {@link AttributeKey}. */
     public final ByteSink text = new ByteSink();
-    /** The statements as they came, each after its key. They wait for the attribute that names their dialect. */
+
+    public final AttributeList list;
+
+    /** Each statement's key and value. They wait for the attribute that names their dialect. */
     private final ByteSink statements = new ByteSink();
 
     private final int[] starts = new int[KEYS];
     private final int[] ends = new int[KEYS];
     private final int[] ages = new int[KEYS];
-    private final byte[] digits = new byte[20];
-    private long present;
+    private final byte[] request;
+    private final ValueWriter values;
     private final Masker masker;
+    private long present;
 
-    /** The masker is asked about keys, since only here is it known where a secret value ends. */
-    public OtlpAttributes(Masker masker) {
+    OtlpAttributes(byte[] request, AttributeList list, Masker masker) {
+        this.request = request;
+        this.list = list;
         this.masker = masker;
+        values = new ValueWriter(list.own, masker);
     }
 
     public void clear() {
@@ -63,18 +59,20 @@ public final class OtlpAttributes {
         present = 0;
     }
 
-    /** Starts afresh with the attributes that a message has under this field. */
-    public void readAll(ProtobufReader message, int field) {
+    /** Starts afresh with the attributes that a message has under this field. Returns the number of the first in the list. */
+    public int readAll(ProtobufReader message, int field) {
+        int first = list.size();
         clear();
         for (ProtobufReader fields = message.again(); fields.next(field); ) {
             add(fields);
         }
         finish();
+        return first;
     }
 
     /** Takes the attribute at which the message's reader stands. Call {@link #finish} after the last. */
     public void add(ProtobufReader message) {
-        byte[] bytes = message.bytes;
+        byte[] bytes = request;
         int from = message.from;
         int length = message.to - from;
         // Nearly all are a short key and a short string, in this order. Their three lengths are then one byte each.
@@ -88,9 +86,9 @@ public final class OtlpAttributes {
                 && bytes[keyTo + 2] == FIRST_FIELD
                 && bytes[keyTo + 3] == valueLength
                 && keyTo > from + 2) {
-            int start = writeKey(bytes, from + 2, keyTo);
-            text.write(bytes, keyTo + 4, message.to);
-            indexOrMask(bytes, from + 2, keyTo, start);
+            if (index(from + 2, keyTo, bytes, keyTo + 4, message.to)) {
+                list.addString(from + 2, keyTo, keyTo + 4, message.to);
+            }
         } else {
             addAny(message.message());
         }
@@ -110,149 +108,120 @@ public final class OtlpAttributes {
                 valueTo = keyValue.to;
             }
         }
-        if (keyTo == keyFrom) {
-            return;
+        if (keyTo > keyFrom) {
+            int start = list.own.size();
+            AttributeType type = values.write(new ProtobufReader(request, valueFrom, valueTo));
+            // JavaScript and some collectors send every number as a double.
+            boolean whole =
+                    type == AttributeType.DOUBLE && Ascii.endsWith(list.own.array(), start, list.own.size(), ".0");
+            if (index(keyFrom, keyTo, list.own.array(), start, list.own.size() - (whole ? 2 : 0))) {
+                list.addOwn(keyFrom, keyTo, type, start);
+            }
         }
-        int start = writeKey(keyValue.bytes, keyFrom, keyTo);
-        write(new ProtobufReader(keyValue.bytes, valueFrom, valueTo), 0);
-        indexOrMask(keyValue.bytes, keyFrom, keyTo, start);
     }
 
-    /** Returns where its value will begin. */
-    private int writeKey(byte[] bytes, int from, int to) {
-        if (text.size() > 0) {
-            text.writeByte('&');
-        }
-        text.write(bytes, from, to);
-        text.writeByte('=');
-        return text.size();
-    }
-
-    /** Indexes or masks the value that was just written, as its key demands. */
-    private void indexOrMask(byte[] bytes, int keyFrom, int keyTo, int start) {
-        Name name = AttributeKey.lookUp(bytes, keyFrom, keyTo);
+    /** Copies the value if its key means something. False for a statement, which is listed only by {@link #finish}. */
+    private boolean index(int keyFrom, int keyTo, byte[] value, int from, int to) {
+        Name name = AttributeKey.lookUp(request, keyFrom, keyTo);
         if (name == null) {
-            if (masker.isSecretKey(bytes, keyFrom, keyTo) || isParameter(bytes, keyFrom, keyTo)) {
-                Ascii.star(text.array(), start, text.size());
-            }
-        } else if (name.key() == AttributeKey.DB_STATEMENT) {
-            statements.writeSized(bytes, keyFrom, keyTo);
-            statements.writeSized(text.array(), start, text.size());
-            text.truncate(Math.max(0, start - (keyTo - keyFrom) - "&=".length()));
-        } else if (text.size() > start) {
-            boolean address = name.key() == AttributeKey.ADDRESS || name.key() == AttributeKey.DB_CONNECTION;
-            if (address && masker != Masker.NONE && indexOf('@', start, text.size()) < text.size()) {
-                masker.mask(text.array(), start, text.size());
-                AddressCredentials.mask(text.array(), start, text.size());
-            }
-            index(name, start);
+            return true;
         }
+        if (name.key() == AttributeKey.DB_STATEMENT) {
+            statements.writeVarint(keyFrom);
+            statements.writeVarint(keyTo);
+            statements.writeSized(value, from, to);
+            return false;
+        }
+        keep(name, value, from, to);
+        return true;
     }
 
-    private boolean isParameter(byte[] bytes, int from, int to) {
-        for (int i = 0; i < PARAMETERS.size() && bytes[from] == 'd' && masker != Masker.NONE; i++) {
-            if (Ascii.startsWith(bytes, from, to, PARAMETERS.get(i))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void index(Name name, int start) {
+    private void keep(Name name, byte[] value, int from, int to) {
         int key = name.key().ordinal();
-        if (!has(name.key()) || name.age() < ages[key]) {
+        if (to > from && (!has(name.key()) || name.age() < ages[key])) {
             present |= 1L << key;
-            starts[key] = start;
+            starts[key] = text.size();
+            text.write(value, from, to);
             ends[key] = text.size();
             ages[key] = name.age();
+            if (name.key() == AttributeKey.ADDRESS
+                    && masker != Masker.NONE
+                    && indexOf('@', starts[key], ends[key]) < ends[key]) {
+                // It becomes part of a name, in which a login would not be recognized.
+                masker.mask(text.array(), starts[key], ends[key]);
+                AddressCredentials.mask(text.array(), starts[key], ends[key]);
+            }
         }
     }
 
-    /** Adds the statements without their values: not every SDK takes those out, and nothing says which are secret. */
     public void finish() {
-        if (statements.size() == 0) {
-            return;
+        if (has(AttributeKey.SPRING_URI) && has(AttributeKey.SPRING_METHOD) && has(AttributeKey.SPRING_OUTCOME)) {
+            readSpringKeys();
         }
+        if (statements.size() > 0) {
+            foldStatements();
+        }
+    }
+
+    /** Spring's observations have keys of their own, too plain to trust unless they come together. */
+    private void readSpringKeys() {
+        alias(AttributeKey.SPRING_METHOD, AttributeKey.HTTP_METHOD);
+        alias(AttributeKey.SPRING_STATUS, AttributeKey.HTTP_STATUS);
+        alias(AttributeKey.SPRING_CLIENT, AttributeKey.ADDRESS);
+        if (text.array()[start(AttributeKey.SPRING_URI)] == '/') {
+            alias(AttributeKey.SPRING_URI, AttributeKey.URL_TEMPLATE);
+            alias(AttributeKey.SPRING_URI, AttributeKey.HTTP_ROUTE);
+        }
+        if (!get(AttributeKey.SPRING_EXCEPTION).equalsIgnoreCase("none")) {
+            alias(AttributeKey.SPRING_EXCEPTION, AttributeKey.ERROR_TYPE);
+        }
+    }
+
+    private void alias(AttributeKey given, AttributeKey standard) {
+        if (has(given) && !has(standard)) {
+            present |= 1L << standard.ordinal();
+            starts[standard.ordinal()] = start(given);
+            ends[standard.ordinal()] = end(given);
+        }
+    }
+
+    /** Lists the statements without their values: not every SDK takes those out, and nothing says which are secret. */
+    private void foldStatements() {
         boolean commands = CACHES.has(text.array(), start(AttributeKey.DB_SYSTEM), end(AttributeKey.DB_SYSTEM));
         QuotingDialect dialect =
                 QuotingDialect.of(text.array(), start(AttributeKey.DB_SYSTEM), end(AttributeKey.DB_SYSTEM));
         byte[] bytes = statements.array();
         for (ByteSource waiting = new ByteSource(bytes, 0, statements.size()); waiting.remaining() > 0; ) {
-            int keyFrom = waiting.skipSized();
-            Name name = AttributeKey.lookUp(bytes, keyFrom, waiting.position());
-            int start = writeKey(bytes, keyFrom, waiting.position());
+            int keyFrom = (int) waiting.readVarint();
+            int keyTo = (int) waiting.readVarint();
             int from = waiting.skipSized();
             int to = waiting.position();
+            int start = list.own.size();
             if (commands) {
-                int values = CacheCommands.startOfValues(bytes, from, to);
-                text.write(bytes, from, values);
-                if (values < to) {
-                    text.writeByte('?');
+                int arguments = CacheCommands.startOfValues(bytes, from, to);
+                list.own.write(bytes, from, arguments);
+                if (arguments < to) {
+                    list.own.writeByte('?');
                 }
             } else {
-                SqlLiterals.fold(bytes, from, to, dialect, text);
+                SqlLiterals.fold(bytes, from, to, dialect, list.own);
             }
-            if (name != null && text.size() > start) {
-                index(name, start);
-            }
+            list.addOwn(keyFrom, keyTo, AttributeType.STRING, start);
+            keep(
+                    requireNonNull(AttributeKey.lookUp(request, keyFrom, keyTo)),
+                    list.own.array(),
+                    start,
+                    list.own.size());
         }
     }
 
-    /** A value of any type as text. It clears the attributes. */
+    /** A value of any type as text. */
     public String textOf(ProtobufReader anyValue) {
-        clear();
-        write(anyValue, 0);
-        return toString();
-    }
-
-    private void write(ProtobufReader value, int depth) {
-        if (!value.next()) {
-            return;
-        }
-        switch (value.field) {
-            case AnyValue.STRING_VALUE_FIELD_NUMBER -> text.write(value.bytes, value.from, value.to);
-            case AnyValue.INT_VALUE_FIELD_NUMBER -> writeInteger(value.number);
-            case AnyValue.BOOL_VALUE_FIELD_NUMBER -> write(Boolean.toString(value.number != 0));
-            case AnyValue.DOUBLE_VALUE_FIELD_NUMBER -> write(Double.toString(value.decimal()));
-            case AnyValue.BYTES_VALUE_FIELD_NUMBER -> write("(" + (value.to - value.from) + " bytes)");
-            case AnyValue.ARRAY_VALUE_FIELD_NUMBER -> writeList(value.message(), false, depth);
-            case AnyValue.KVLIST_VALUE_FIELD_NUMBER -> writeList(value.message(), true, depth);
-            default -> {}
-        }
-    }
-
-    private void writeList(ProtobufReader items, boolean keyed, int depth) {
-        text.writeByte(keyed ? '{' : '[');
-        for (int item = 0; depth < MAX_DEPTH && items.next(); item++) {
-            write(item == 0 ? "" : ", ");
-            String key = keyed ? items.message().find(KeyValue.KEY_FIELD_NUMBER).wholeText() : "";
-            write(keyed ? key + "=" : "");
-            int start = text.size();
-            write(keyed ? items.message().find(KeyValue.VALUE_FIELD_NUMBER) : items.message(), depth + 1);
-            if (keyed && masker.isSecretKey(key)) {
-                Ascii.star(text.array(), start, text.size());
-            }
-        }
-        text.writeByte(keyed ? '}' : ']');
-    }
-
-    public void write(String more) {
-        byte[] bytes = more.getBytes(UTF_8);
-        text.write(bytes, 0, bytes.length);
-    }
-
-    private void writeInteger(long number) {
-        if (number < 0) {
-            write(Long.toString(number));
-            return;
-        }
-        int at = digits.length;
-        long rest = number;
-        do {
-            digits[--at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        } while (rest > 0);
-        text.write(digits, at, digits.length);
+        int start = list.own.size();
+        values.write(anyValue);
+        String written = new String(list.own.array(), start, list.own.size() - start, UTF_8);
+        list.own.truncate(start);
+        return written;
     }
 
     public boolean has(AttributeKey key) {
@@ -286,20 +255,15 @@ public final class OtlpAttributes {
         return new String(text.array(), start(key), end(key) - start(key), UTF_8);
     }
 
-    /** Whether they say that only a sample of traces is sent. */
-    public boolean indicateSampling() {
-        return (has(AttributeKey.SAMPLE_SHARE)
-                        && get(AttributeKey.SAMPLE_SHARE).matches("0?\\.\\d*[1-9]\\d*|\\d\\.\\d+E-\\d+"))
-                || (has(AttributeKey.ONE_IN) && !get(AttributeKey.ONE_IN).matches("[01](\\.0)?"));
-    }
-
-    /** The stack if there is one, which begins with the message in most languages, or else the message. */
+    /** The exception's message and its stack. In most languages the stack has the message, but not in Go. */
     public String exception() {
-        return get(has(AttributeKey.EXCEPTION_STACK) ? AttributeKey.EXCEPTION_STACK : AttributeKey.EXCEPTION_MESSAGE);
-    }
-
-    @Override
-    public String toString() {
-        return new String(text.array(), 0, text.size(), UTF_8);
+        String message = get(AttributeKey.EXCEPTION_MESSAGE);
+        String stack = get(AttributeKey.EXCEPTION_STACK);
+        // Only its beginning is sought, which bounds the search.
+        return stack.isEmpty()
+                ? message
+                : stack.contains(message.substring(0, Math.min(message.length(), 100)))
+                        ? stack
+                        : message + "\n" + stack;
     }
 }

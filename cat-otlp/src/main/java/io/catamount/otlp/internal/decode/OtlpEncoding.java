@@ -8,12 +8,8 @@ import io.catamount.common.block.RefusalReason;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 
 /** The three encodings of an OTLP request's body. The response has the same one. */
 public enum OtlpEncoding {
@@ -30,8 +26,8 @@ public enum OtlpEncoding {
         this.contentType = contentType;
     }
 
-    /** The request as plain protobuf. Throws {@link MalformedException}. A gRPC body says itself if it is gzipped. */
-    public byte[] decode(OtlpSignal signal, byte[] body, boolean gzipped, int maxBytes) {
+    /** The request as plain protobuf. Throws {@link MalformedException}. A gRPC body says itself whether it is compressed. */
+    public byte[] decode(OtlpSignal signal, byte[] body, OtlpCompression compression, int maxBytes) {
         boolean grpc = this == GRPC;
         if (grpc
                 && (body.length < GRPC_PREFIX_BYTES
@@ -39,12 +35,8 @@ public enum OtlpEncoding {
             throw new MalformedException("the body is not one gRPC message");
         }
         byte[] plain = grpc ? Arrays.copyOfRange(body, GRPC_PREFIX_BYTES, body.length) : body;
-        if (grpc ? body[0] != 0 : gzipped) {
-            try (InputStream unpacked = new GZIPInputStream(new ByteArrayInputStream(plain), 16 << 10)) {
-                plain = unpacked.readNBytes(maxBytes + 1);
-            } catch (IOException e) {
-                throw new MalformedException("the body is not valid gzip");
-            }
+        if (!grpc || body[0] != 0) {
+            plain = compression.decompress(plain, maxBytes + 1);
         }
         if (plain.length > maxBytes) {
             throw tooLarge(maxBytes);

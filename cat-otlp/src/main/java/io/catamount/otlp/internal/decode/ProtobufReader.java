@@ -7,6 +7,7 @@ import io.catamount.common.bytes.MalformedException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.stream.LongStream;
 
 /**
  * Steps through one protobuf message where it lies. Generated classes would make some forty objects for each span, which costs
@@ -84,6 +85,26 @@ public final class ProtobufReader {
     public ProtobufReader find(int wanted) {
         ProtobufReader found = again();
         return found.next(wanted) ? found.message() : new ProtobufReader(bytes, 0, 0);
+    }
+
+    /** The first number of this field, or zero. It does not move this reader. */
+    public long numberOf(int wanted) {
+        ProtobufReader found = again();
+        return found.next(wanted) ? found.number : 0;
+    }
+
+    /** A repeated field of varints or of 64-bit numbers, packed or not. It does not move this reader. */
+    public long[] numbers(int wanted, boolean fixed) {
+        LongStream.Builder numbers = LongStream.builder();
+        for (ProtobufReader fields = again(); fields.next(wanted); ) {
+            if (fields.to == 0) {
+                numbers.add(fields.number);
+            }
+            for (ProtobufReader packed = fields.message(); packed.at < packed.end; ) {
+                numbers.add(fixed ? (long) LITTLE.get(bytes, packed.skip(Long.BYTES)) : packed.varint());
+            }
+        }
+        return numbers.build().toArray();
     }
 
     /** For a reader that {@link #find} made of a string. */

@@ -1,8 +1,8 @@
 package io.catamount.otlp.internal.intake;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.catamount.common.block.Block;
-import io.catamount.common.block.BlockBuilder;
-import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.time.Clock;
@@ -13,7 +13,6 @@ import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.retention.AcceptedTimes;
-import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.decode.PartialSuccess;
@@ -21,20 +20,25 @@ import io.catamount.otlp.internal.joins.SpanJoiner;
 import io.catamount.otlp.internal.logs.LogDecoder;
 import io.catamount.otlp.internal.metrics.CumulativeSeries;
 import io.catamount.otlp.internal.metrics.MetricDecoder;
-import io.catamount.otlp.internal.spans.SpanDecoder;
-import io.catamount.otlp.internal.spans.SpanTreeWriter;
+import io.catamount.otlp.internal.repeats.RecentExceptions;
+import io.catamount.otlp.internal.repeats.RecentKeys;
+import io.catamount.otlp.internal.spans.SpanBatch;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes one block of each OTLP request and logs it under the request's fingerprint, by which the log knows a retry. Requests
- * are taken one at a time, as each may hold the parents of the one before. Safe for any thread.
+ * Turns OTLP requests into masked blocks, and logs them. Spans are decoded and written on the callers' threads, side by side.
+ * One lock covers what depends on other requests: repeats, joins and running totals. Safe for any thread.
  */
 public final class OtlpIntake implements OtlpSink, BlockListener {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpIntake.class);
@@ -48,7 +52,11 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     /** Every block wakes every analyzer, so fewer joins than this wait for the next tick. */
     private static final int JOINS_IN_A_BLOCK = 4_000;
 
-    private static final int KEPT_BUFFER_BYTES = 4 << 20;
+    /** A larger request leaves no buffers behind, and is decoded alone, which bounds the heap however many cores there are. */
+    private static final int LARGE_REQUEST_BYTES = 2 << 20;
+
+    /** A restart remembers the spans of at least this long before the stop, which an exporter may not know to be stored. */
+    private static final long REPLAYED_MILLIS = 60_000;
 
     private final MessageConsumer consumer;
     private final MessageLog log;
@@ -59,8 +67,11 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     private final SpanJoiner joiner;
     private final CumulativeSeries totals;
     private final long startedMillis;
-    private BlockBuilder builder = new BlockBuilder();
-    private ByteSink text = new ByteSink();
+    private final RecentKeys seen;
+    private final RecentExceptions exceptions = new RecentExceptions();
+    private final long requestHeapBytes;
+    private final Object largeRequest = new Object();
+    private final Deque<ExportRequest.Buffers> spareBuffers = new ConcurrentLinkedDeque<>();
     private CompletableFuture<Void> lastLogged = CompletableFuture.completedFuture(null);
     private Settled settled = new Settled(Long.MIN_VALUE, lastLogged);
     private long lastRequestMillis;
@@ -87,8 +98,10 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         this.masker = masker;
         this.clock = clock;
         replayPosition = new ReplayPosition(storage);
-        joiner = new SpanJoiner(heapBytes * 2 / 3);
-        totals = new CumulativeSeries(heapBytes / 3);
+        joiner = new SpanJoiner(heapBytes * 9 / 20);
+        totals = new CumulativeSeries(heapBytes / 4);
+        seen = new RecentKeys(heapBytes * 3 / 10, false);
+        requestHeapBytes = heapBytes;
         startedMillis = clock.millis();
         lastRequestMillis = startedMillis;
         openedMillis = startedMillis;
@@ -129,52 +142,66 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
 
     @Override
     public CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer) {
-        long fingerprint = BytesHash.of(protobuf, protobuf.length);
+        if (protobuf.length > LARGE_REQUEST_BYTES) {
+            synchronized (largeRequest) {
+                return export(signal, protobuf, peer, new ExportRequest.Buffers());
+            }
+        }
+        ExportRequest.Buffers buffers = requireNonNullElseGet(spareBuffers.poll(), ExportRequest.Buffers::new);
+        CompletableFuture<PartialSuccess> durable = export(signal, protobuf, peer, buffers);
+        // Buffers that a failure left half written are not used again.
+        spareBuffers.push(buffers);
+        return durable;
+    }
+
+    private CompletableFuture<PartialSuccess> export(
+            OtlpSignal signal, byte[] protobuf, String peer, ExportRequest.Buffers buffers) {
+        ExportRequest export =
+                new ExportRequest(protobuf, peer, buffers, requestHeapBytes, times, masker, clock.millis());
+        if (signal != OtlpSignal.TRACES) {
+            synchronized (this) {
+                long[] keys = signal == OtlpSignal.METRICS
+                        ? new MetricDecoder(export, totals, seen).read()
+                        : new LogDecoder(export, seen, exceptions).read();
+                List<Block> blocks = export.finish();
+                LongStream.of(keys).forEach(seen::add);
+                return log(export, blocks);
+            }
+        }
+        SpanBatch spans = new SpanBatch(export);
         synchronized (this) {
-            ExportRequest export = new ExportRequest(protobuf, peer, builder, times, masker, clock.millis());
-            boolean decoded = false;
-            try {
-                read(signal, export);
-                export.origins().forEach(origin -> onDomain.accept(origin.domain(), export.nowMillis));
-                if (!builder.isEmpty() || builder.totals().size() > 0) {
-                    logRequest(builder.seal(fingerprint, 0), export.nowMillis);
-                }
-                decoded = true;
-            } finally {
-                builder = decoded ? builder : new BlockBuilder();
-                text = text.size() > KEPT_BUFFER_BYTES ? new ByteSink() : text;
-            }
-            PartialSuccess result = export.partialSuccess();
-            return lastLogged.thenApply(durable -> result);
+            spans.compare(seen, exceptions, joiner);
+        }
+        spans.write();
+        List<Block> blocks = export.finish();
+        // The joiner reads the spans, which are decoded here and not under the lock.
+        blocks.forEach(Block::spans);
+        synchronized (this) {
+            // If another request has brought some of them meanwhile, this one begins again, and now keeps the lock.
+            return spans.claim(seen) ? log(export, blocks) : export(signal, protobuf, peer, buffers);
         }
     }
 
-    private void read(OtlpSignal signal, ExportRequest export) {
-        switch (signal) {
-            case TRACES -> {
-                text.truncate(0);
-                SpanDecoder spans = new SpanDecoder(export, text);
-                spans.read();
-                new SpanTreeWriter(export, spans, joiner).write();
-            }
-            case METRICS -> new MetricDecoder(export, totals).read();
-            case LOGS -> new LogDecoder(export).read();
-        }
-    }
-
-    private void logRequest(Block block, long nowMillis) {
-        replayPosition.hold(log.end());
-        lastRequestMillis = nowMillis;
-        boolean repeat = log.hasRequest(block.producer());
-        append(block);
-        if (!repeat) {
-            totals.accept(block.totals(), nowMillis, false);
-            joiner.acceptSpans(block, nowMillis);
-            expire(nowMillis);
-            if (joiner.pendingCount() >= JOINS_IN_A_BLOCK) {
-                joiner.drain().forEach(this::append);
+    private CompletableFuture<PartialSuccess> log(ExportRequest export, List<Block> blocks) {
+        long nowMillis = export.nowMillis;
+        export.origins().forEach(origin -> onDomain.accept(origin.domain(), nowMillis));
+        for (Block block : blocks) {
+            replayPosition.hold(log.end());
+            lastRequestMillis = nowMillis;
+            boolean repeat = log.hasRequest(block.producer());
+            append(block);
+            if (!repeat) {
+                totals.accept(block, nowMillis, false);
+                joiner.acceptSpans(block, nowMillis);
+                expire(nowMillis);
             }
         }
+        if (joiner.pendingCount() >= JOINS_IN_A_BLOCK) {
+            joiner.drain().forEach(this::append);
+        }
+        PartialSuccess result = export.partialSuccess();
+        // Even a request of repeats waits, since their first copies may not be durable yet.
+        return lastLogged.thenApply(durable -> result);
     }
 
     @Override
@@ -205,6 +232,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
             long now = clock.millis();
             if (consumer.hasRoom()) {
                 expire(now);
+                joiner.retryConsumers(now);
                 joiner.drain().forEach(this::append);
                 advanceReplayPosition(now);
             }
@@ -221,7 +249,8 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         }
         replayPosition.advance(settled.beforeMillis, nowMillis, log.end());
         settled = new Settled(
-                Math.min(nowMillis, Math.min(joiner.oldestMillis(), totals.oldestMillis(nowMillis))), lastLogged);
+                Math.min(nowMillis - REPLAYED_MILLIS, Math.min(joiner.oldestMillis(), totals.oldestMillis(nowMillis))),
+                lastLogged);
     }
 
     private boolean recover() {
@@ -235,7 +264,10 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
                     return false;
                 }
                 synchronized (this) {
-                    totals.accept(entry.block().totals(), entry.receivedMillis(), true);
+                    if (entry.block().sequence() == 0 && entry.block().producer() != 0) {
+                        SpanBatch.replay(entry.block(), seen);
+                    }
+                    totals.accept(entry.block(), entry.receivedMillis(), true);
                     joiner.replay(entry.block(), entry.receivedMillis());
                 }
             }

@@ -56,6 +56,10 @@ final class CostJoiner {
         this.orphans = new WaitingSpans<>(ORPHAN_TIMEOUT, heapBytes);
     }
 
+    boolean awaitsAny() {
+        return !children.isEmpty();
+    }
+
     boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
         return !children.isEmpty()
                 && children.containsKey(TraceFragment.key(traceIdHigh, traceIdLow, spanId) + domain.hashCode());
@@ -131,7 +135,13 @@ final class CostJoiner {
     /** The orphan's calls count in the request's sums, but not in the minimum and maximum for one request. */
     private void joinToSumsOnly(Orphan orphan, Label request) {
         if (!orphan.calls.isEmpty()) {
-            JoinedCall group = new JoinedCall(new Label("Part", ""), orphan.startMillis, 0, false);
+            JoinedCall group = new JoinedCall(
+                    new Label("Part", ""),
+                    orphan.startMillis,
+                    0,
+                    false,
+                    0,
+                    orphan.calls.get(0).weight());
             List<String> tags = List.of(Tags.ENTRY_TYPE, request.type(), Tags.ENTRY_NAME, request.name());
             joins.add(new PendingJoins.Joined(orphan.origin, orphan.ids, SpanKind.GROUP, group, tags, orphan.calls));
         }

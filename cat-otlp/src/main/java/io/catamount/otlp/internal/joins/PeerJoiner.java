@@ -1,6 +1,7 @@
 package io.catamount.otlp.internal.joins;
 
 import io.catamount.common.message.Origin;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.common.message.W3cIds;
@@ -79,8 +80,11 @@ final class PeerJoiner {
     /** Both sides get one name, so that they share a row. The callee's is the better, as it knows its route. */
     private void pair(End call, End callee) {
         String method = (call.deferred ? callee : call).span.label().name();
-        join(call, method, List.of(Tags.PEER, callee.origin.domain(), Tags.HOST, callee.origin.host()));
-        join(callee, method, List.of(Tags.PEER, call.origin.domain(), Tags.HOST, call.origin.host()));
+        join(
+                call,
+                method,
+                List.of(Tags.PEER, ServiceKey.exact(callee.origin.domain()), Tags.HOST, callee.origin.host()));
+        join(callee, method, List.of(Tags.PEER, ServiceKey.exact(call.origin.domain()), Tags.HOST, call.origin.host()));
     }
 
     private void joinByAddress(End call) {

@@ -11,6 +11,7 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.Join;
+import io.catamount.common.schema.SpanDetail;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,7 @@ final class PendingJoins {
         tree.id(BLANK, 0, 0);
         tree.links(BLANK, 0, BLANK.length);
         tree.w3cIds(joined.ids);
+        tree.weight(joined.root.weight());
         open(joined.kind, joined.root, tree);
         if (!joined.tags.isEmpty()) {
             scratch.truncate(0);
@@ -76,6 +78,11 @@ final class PendingJoins {
         }
         for (JoinedCall call : joined.calls) {
             open(SpanKind.TRANSACTION, call, tree);
+            if (call.statement() != 0) {
+                scratch.truncate(0);
+                DetailBytes.writeFixed32(scratch, SpanDetail.STATEMENT_FIELD_NUMBER, call.statement());
+                tree.sharedDetail(scratch.array(), 0, scratch.size());
+            }
             close(call, tree);
         }
         close(joined.root, tree);

@@ -21,11 +21,18 @@ public final class SpanJoiner {
     private final PendingJoins peerJoins = new PendingJoins(Join.JOIN_PEERS);
     private final CostJoiner costs;
     private final PeerJoiner calls;
+    private final QueueJoiner queues;
 
     /** Past this much heap, the spans that have waited longest stop waiting. */
     public SpanJoiner(long heapBytes) {
-        costs = new CostJoiner(costJoins, heapBytes / 2);
-        calls = new PeerJoiner(peerJoins, heapBytes / 2);
+        costs = new CostJoiner(costJoins, heapBytes * 2 / 5);
+        calls = new PeerJoiner(peerJoins, heapBytes * 2 / 5);
+        queues = new QueueJoiner(peerJoins, heapBytes / 5);
+    }
+
+    /** Whether {@link #awaits} can be true of any span. */
+    public boolean awaitsAny() {
+        return costs.awaitsAny();
     }
 
     /** Whether children of this span came earlier. Its request must then be deferred. */
@@ -35,10 +42,15 @@ public final class SpanJoiner {
 
     /** Takes a block that was made from an OTLP request. */
     public void acceptSpans(Block block, long receivedMillis) {
+        accept(block, receivedMillis, false);
+    }
+
+    private void accept(Block block, long receivedMillis, boolean replayed) {
         for (int tree = 0; tree < block.treeCount(); tree++) {
             TraceFragment fragment = TraceFragment.of(block, tree);
             if (fragment != null) {
                 costs.accept(fragment, receivedMillis);
+                queues.accept(fragment, receivedMillis, replayed);
                 calls.acceptCalls(fragment, receivedMillis);
                 calls.acceptCallee(fragment, true, receivedMillis);
             }
@@ -68,7 +80,7 @@ public final class SpanJoiner {
                 }
             }
         } else if (block.sequence() == 0 && block.producer() != 0) {
-            acceptSpans(block, receivedMillis);
+            accept(block, receivedMillis, true);
             calls.expire(receivedMillis);
             costs.boundReplay();
         } else if (block.trees().hasLinks()) {
@@ -80,6 +92,11 @@ public final class SpanJoiner {
     public void expire(long nowMillis) {
         costs.expire(nowMillis);
         calls.expire(nowMillis);
+    }
+
+    /** Looks again for the sends of messages whose consumers came first. Call it a few times a second. */
+    public void retryConsumers(long nowMillis) {
+        queues.retry(nowMillis);
     }
 
     /** How many joins {@link #drain} would give. */

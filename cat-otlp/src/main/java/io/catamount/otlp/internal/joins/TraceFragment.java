@@ -12,7 +12,7 @@ import io.catamount.common.schema.SpanDetail;
 import org.jspecify.annotations.Nullable;
 
 /** One tree of a W3C trace, as it lies in its block. */
-record TraceFragment(Spans spans, int root, int end, Origin origin, W3cIds ids) {
+record TraceFragment(Spans spans, int root, int end, Origin origin, W3cIds ids, long weight) {
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
     /** Null unless the tree is a call with W3C ids. */
@@ -26,7 +26,12 @@ record TraceFragment(Spans spans, int root, int end, Origin origin, W3cIds ids) 
         int root = spans.root(tree);
         return spans.is(root, SpanKind.TRANSACTION)
                 ? new TraceFragment(
-                        spans, root, spans.endOfTree(tree), trees.originByNumber(trees.originNumber(tree)), ids)
+                        spans,
+                        root,
+                        spans.endOfTree(tree),
+                        trees.originByNumber(trees.originNumber(tree)),
+                        ids,
+                        trees.weight(tree))
                 : null;
     }
 
@@ -49,6 +54,11 @@ record TraceFragment(Spans spans, int root, int end, Origin origin, W3cIds ids) 
 
     JoinedCall joinedCall(int span) {
         return new JoinedCall(
-                spans.label(span), spans.startMillis(span), spans.durationMicros(span), spans.failed(span));
+                spans.label(span),
+                spans.startMillis(span),
+                spans.durationMicros(span),
+                spans.failed(span),
+                detail(span).getStatement(),
+                weight);
     }
 }

@@ -1,7 +1,7 @@
 package io.catamount.otlp.internal.logs;
 
+import io.catamount.common.block.AttributeType;
 import io.catamount.common.internal.KeyLength;
-import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -11,10 +11,14 @@ import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.OtlpAttributes;
 import io.catamount.otlp.internal.decode.ProtobufReader;
+import io.catamount.otlp.internal.repeats.RecentExceptions;
+import io.catamount.otlp.internal.repeats.RecentKeys;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /** Turns log lines at error level into errors, and those of a trace into lines in it. Others are not kept. */
 public final class LogDecoder {
@@ -26,28 +30,37 @@ public final class LogDecoder {
 
     private final ExportRequest export;
     private final OtlpAttributes attributes;
+    private final RecentKeys seen;
+    private final RecentExceptions exceptions;
+    private final LongStream.Builder keys = LongStream.builder();
+    private int lines;
 
-    public LogDecoder(ExportRequest export) {
+    /** Its lines are compared with those of earlier requests, so it runs under the intake's lock. */
+    public LogDecoder(ExportRequest export, RecentKeys seen, RecentExceptions exceptions) {
         this.export = export;
-        attributes = new OtlpAttributes(export.masker);
+        this.seen = seen;
+        this.exceptions = exceptions;
+        attributes = export.attributes;
     }
 
-    public void read() {
-        while (export.request.next(ExportRequest.RESOURCES)) {
+    /** Returns the keys of the lines that it took. */
+    public long[] read() {
+        while (export.nextResource()) {
             ProtobufReader part = export.request.message();
-            Origin origin = export.sourceOf(part).origin();
+            ExportRequest.Source source = export.sourceOf(part);
             while (part.next(ExportRequest.SCOPES)) {
                 ProtobufReader scope = part.message();
                 String logger = KeyLength.shorten(ExportRequest.scopeName(scope));
                 while (scope.next(ExportRequest.ITEMS)) {
-                    export.count(1);
-                    read(scope.message(), origin, logger);
+                    read(scope.message(), source, logger);
                 }
             }
         }
+        return keys.build().toArray();
     }
 
-    private void read(ProtobufReader line, Origin origin, String logger) {
+    private void read(ProtobufReader line, ExportRequest.Source source, String logger) {
+        Origin origin = source.origin();
         long nanos = 0;
         long observedNanos = 0;
         long severity = 0;
@@ -79,45 +92,67 @@ public final class LogDecoder {
         long millis = nanos != 0
                 ? ExportRequest.millis(nanos)
                 : observedNanos != 0 ? ExportRequest.millis(observedNanos) : export.nowMillis;
-        if ((error || ids != null) && export.admits(origin, millis, 1)) {
-            String message = attributes.textOf(line.find(LogRecord.BODY_FIELD_NUMBER));
-            attributes.readAll(line, LogRecord.ATTRIBUTES_FIELD_NUMBER);
-            boolean onItsSpan = ids != null && sampled && repeatsSpanException(logger, message);
-            Span span = error && !onItsSpan ? error(message, logger, millis) : plain(message, level, millis);
-            // An error outside any trace needs an id of its own, for its problem to link to.
-            String id = ids == null
-                    ? "log-"
-                            + HexFormat.of()
-                                    .toHexDigits(BytesHash.of(origin.host() + nanos + observedNanos + span.data()))
-                    : "";
-            export.block.add(
-                    MessageTree.builder(origin, span).id(id).w3cIds(ids).build());
+        if ((!error && ids == null) || !export.hasRoomFor(origin, Long.BYTES) || !export.admits(origin, millis, 1)) {
+            return;
         }
+        String message = attributes.textOf(line.find(LogRecord.BODY_FIELD_NUMBER));
+        long place = BytesHash.of(logger + "\0" + message);
+        long key = BytesHash.mix(
+                BytesHash.mix(BytesHash.mix(source.identity(), place), BytesHash.mix(nanos, observedNanos)),
+                traceIdLow ^ spanId);
+        // Lines with no time cannot be told apart.
+        if ((nanos | observedNanos) != 0 && seen.contains(key)) {
+            export.addRepeat();
+            return;
+        }
+        keys.add(key);
+        Map<String, Object> own =
+                attributes.list.take(attributes.readAll(line, LogRecord.ATTRIBUTES_FIELD_NUMBER), AttributeType::parse);
+        own.keySet().removeIf(name -> name.startsWith("exception."));
+        String text = joined(message, attributes.exception());
+        Span.Builder span = error
+                        && (ids == null
+                                || counts(
+                                        ids,
+                                        origin,
+                                        new RecentExceptions.InLog(key + lines++, place),
+                                        sampled && repeatsSpanException(logger, message)))
+                ? Span.builder(SpanKind.EVENT, "Exception", nameOfError(logger), millis)
+                        .status("ERROR")
+                : Span.builder(SpanKind.LOG, "Log", level, millis);
+        // An error outside any trace needs an id of its own, for its problem to link to.
+        String id = ids == null ? "log-" + HexFormat.of().toHexDigits(key) : "";
+        export.sealIfFull();
+        export.block()
+                .add(source.tree(span.data(text).attributes(own).build())
+                        .id(id)
+                        .w3cIds(ids)
+                        .build());
     }
 
-    /** Tomcat logs the exception that the request's span has already. */
+    private boolean counts(W3cIds trace, Origin origin, RecentExceptions.InLog line, boolean isOnItsSpan) {
+        String type = attributes.get(AttributeKey.EXCEPTION_TYPE);
+        String message = attributes.get(AttributeKey.EXCEPTION_MESSAGE);
+        return !isOnItsSpan
+                && ((type.isEmpty() && message.isEmpty())
+                        || exceptions.counts(
+                                RecentExceptions.keyOf(
+                                        trace.traceIdHigh(), trace.traceIdLow(), origin.domain(), type, message),
+                                line));
+    }
+
+    /** Tomcat logs the exception that the request's span has already, sometimes in a wrapper. */
     private static boolean repeatsSpanException(String logger, String message) {
         return logger.startsWith("org.apache.catalina.core.") && message.startsWith("Servlet.service()");
     }
 
-    private Span error(String message, String logger, long millis) {
-        String name = attributes.has(AttributeKey.EXCEPTION_TYPE)
+    private String nameOfError(String logger) {
+        return attributes.has(AttributeKey.EXCEPTION_TYPE)
                 ? attributes.get(AttributeKey.EXCEPTION_TYPE)
                 : logger.isEmpty() ? "(log)" : logger;
-        boolean thrown = attributes.has(AttributeKey.EXCEPTION_STACK) || attributes.has(AttributeKey.EXCEPTION_MESSAGE);
-        return Span.builder(SpanKind.EVENT, "Exception", name, millis)
-                .status("ERROR")
-                .data(lines(message, thrown ? attributes.exception() : attributes.toString()))
-                .build();
     }
 
-    private Span plain(String message, String level, long millis) {
-        return Span.builder(SpanKind.LOG, "Log", level, millis)
-                .data(lines(message, attributes.toString()))
-                .build();
-    }
-
-    private static String lines(String first, String second) {
+    private static String joined(String first, String second) {
         return first.isEmpty() || second.isEmpty() ? first + second : first + "\n" + second;
     }
 }

@@ -2,8 +2,10 @@ package io.catamount.otlp.internal.metrics;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.block.Block;
+import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.histogram.BucketCounts;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import java.time.Duration;
 import java.util.HashMap;
@@ -29,10 +31,19 @@ public final class CumulativeSeries {
     /** The parts of one export arrive this close together. */
     private static final long SPLIT_EXPORT_MILLIS = 15_000;
 
+    private static final long MINUTE_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int SERIES_BYTES = 130;
     private static final int PROCESS_WEIGHT_IN_SERIES = 2;
 
-    private record Total(long startNanos, long nanos, long count, double value) {}
+    /** The buckets are serialized, which takes a tenth of the heap. */
+    @SuppressWarnings("ArrayRecordComponent") // Totals are never compared.
+    private record Total(long startNanos, long nanos, long count, double value, byte[] buckets) {
+        long weightInSeries() {
+            return 1L + buckets.length / SERIES_BYTES;
+        }
+    }
+
+    private static final byte[] NO_BUCKETS = {};
 
     private static final class KnownProcess {
         final Map<Long, Total> series = new HashMap<>();
@@ -58,35 +69,73 @@ public final class CumulativeSeries {
     /** Turns one request's totals into deltas, and writes the totals to its block for {@link #accept}. */
     final class DeltaCalculator {
         private final Map<Long, Total> inRequest = new HashMap<>();
-        private final ByteSink out;
+        private final BlockBuilder block;
 
-        DeltaCalculator(ByteSink out) {
-            this.out = out;
+        DeltaCalculator(BlockBuilder block) {
+            this.block = block;
+        }
+
+        /**
+         * What an up-down counter's reading adds to its series' earlier ones in the same minute, so that a minute's sum is
+         * that of every series' last reading. Null if the point is older than the last.
+         */
+        @Nullable
+        Double changeInMinute(DataPoint point, long resourceId, long seriesId) {
+            Total last = replace(point, processIdOf(point, resourceId), seriesId);
+            if (last == null || last.nanos / MINUTE_NANOS != point.nanos() / MINUTE_NANOS) {
+                return point.value();
+            }
+            return point.nanos() <= last.nanos ? null : point.value() - last.value;
+        }
+
+        /** Replicas and forked workers may have the same attributes, and differ only in when they began. */
+        static long processIdOf(DataPoint point, long resourceId) {
+            return 31 * resourceId + point.startNanos();
+        }
+
+        /** Returns the series' last total, and makes the point the last if it is later. */
+        private @Nullable Total replace(DataPoint point, long processId, long seriesId) {
+            KnownProcess process = processes.get(processId);
+            long key = Long.rotateLeft(processId, 17) ^ seriesId;
+            Total last = inRequest.getOrDefault(key, process == null ? null : process.series.get(seriesId));
+            if (last == null || point.nanos() > last.nanos) {
+                byte[] buckets = point.buckets().size() == 0
+                        ? NO_BUCKETS
+                        : point.buckets().toBytes();
+                inRequest.put(key, new Total(point.startNanos(), point.nanos(), point.count(), point.value(), buckets));
+                for (long word : new long[] {processId, seriesId, point.startNanos(), point.nanos(), point.count()}) {
+                    block.totals().writeLong(word);
+                }
+                block.totals().writeDouble(point.value());
+                block.bucketTotals().writeSized(buckets, 0, buckets.length);
+            }
+            return last;
         }
 
         /** Null if the point is older than the last, or is the first of a series whose past is not known. */
         @Nullable
         DataPoint deltaOf(DataPoint point, long resourceId, long seriesId) {
-            // Replicas and forked workers may have the same attributes, and differ only in when they began.
-            long processId = 31 * resourceId + point.startNanos();
-            KnownProcess process = processes.get(processId);
-            long key = Long.rotateLeft(processId, 17) ^ seriesId;
-            Total last = inRequest.getOrDefault(key, process == null ? null : process.series.get(seriesId));
-            if (last != null && point.nanos() <= last.nanos) {
+            long processId = processIdOf(point, resourceId);
+            Total last = replace(point, processId, seriesId);
+            if (last == null) {
+                return isNew(point, processes.get(processId)) ? point : null;
+            }
+            if (point.nanos() <= last.nanos) {
                 return null;
             }
-            inRequest.put(key, new Total(point.startNanos(), point.nanos(), point.count(), point.value()));
-            for (long word : new long[] {processId, seriesId, point.startNanos(), point.nanos(), point.count()}) {
-                out.writeLong(word);
+            if (point.count() < last.count
+                    || (point.shape() == DataPoint.Shape.COUNTER && point.value() < last.value)) {
+                return point;
             }
-            out.writeDouble(point.value());
-            if (last == null) {
-                return isNew(point, process) ? point : null;
-            }
-
-            boolean fell = point.count() < last.count
-                    || (point.shape() == DataPoint.Shape.COUNTER && point.value() < last.value);
-            return fell ? point : point.minus(last.count, last.value);
+            BucketCounts added = point.buckets()
+                    .since(
+                            last.buckets.length == 0
+                                    ? new BucketCounts()
+                                    : BucketCounts.readFrom(new ByteSource(last.buckets)));
+            return point.minus(
+                    last.count,
+                    last.value,
+                    added != null && added.count() == point.count() - last.count ? added : new BucketCounts());
         }
 
         /** Some SDKs date every series from the start of the process, however late it first appears. */
@@ -101,18 +150,22 @@ public final class CumulativeSeries {
     }
 
     /** A replay may begin in the middle of an export, so it cannot tell that it has seen all of a process's series. */
-    public void accept(ByteSource totals, long receivedMillis, boolean replayed) {
+    public void accept(Block block, long receivedMillis, boolean replayed) {
+        ByteSource totals = block.totals();
+        ByteSource buckets = block.bucketTotals();
         while (totals.remaining() > 0) {
             long processId = totals.readLong();
             long seriesId = totals.readLong();
-            Total total = new Total(totals.readLong(), totals.readLong(), totals.readLong(), totals.readDouble());
+            Total total = new Total(
+                    totals.readLong(), totals.readLong(), totals.readLong(), totals.readDouble(), nextBuckets(buckets));
             KnownProcess process = requireNonNullElseGet(processes.remove(processId), KnownProcess::new);
             processes.put(processId, process);
             process.lastSeenMillis = receivedMillis;
             process.knownSinceNanos =
                     replayed ? process.knownSinceNanos : Math.min(process.knownSinceNanos, total.nanos);
             seriesCount += process.series.isEmpty() ? PROCESS_WEIGHT_IN_SERIES : 0;
-            seriesCount += process.series.put(seriesId, total) == null ? 1 : 0;
+            Total replaced = process.series.put(seriesId, total);
+            seriesCount += total.weightInSeries() - (replaced == null ? 0 : replaced.weightInSeries());
         }
         for (Iterator<KnownProcess> oldest = processes.values().iterator(); oldest.hasNext(); ) {
             KnownProcess process = oldest.next();
@@ -120,9 +173,22 @@ public final class CumulativeSeries {
                 break;
             }
             oldest.remove();
-            seriesCount -= process.series.size() + PROCESS_WEIGHT_IN_SERIES;
+            seriesCount -= process.series.values().stream()
+                            .mapToLong(Total::weightInSeries)
+                            .sum()
+                    + PROCESS_WEIGHT_IN_SERIES;
             forgottenMillis = Math.max(forgottenMillis, process.lastSeenMillis);
         }
+    }
+
+    /** Blocks of 0.1.0 have totals and no buckets. */
+    private static byte[] nextBuckets(ByteSource column) {
+        int length = column.remaining() == 0 ? 0 : column.readBelow(column.remaining());
+        byte[] bytes = length == 0 ? NO_BUCKETS : new byte[length];
+        for (int i = 0; i < length; i++) {
+            bytes[i] = (byte) column.readByte();
+        }
+        return bytes;
     }
 
     /** From when the log must be replayed to restore the series, or nearly the largest long if there are none. */

@@ -1,5 +1,6 @@
 package io.catamount.otlp.internal.metrics;
 
+import io.catamount.common.histogram.BucketCounts;
 import io.catamount.otlp.internal.decode.OtlpAttributes;
 import io.catamount.otlp.internal.decode.ProtobufReader;
 import io.opentelemetry.proto.common.v1.KeyValue;
@@ -9,12 +10,14 @@ import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One data point of any kind of metric.
+ * One data point of any kind of metric. NaN stands for a number that it lacks.
  *
  * @param count of the values that a histogram or summary has seen
- * @param value the reading, or their sum; NaN if the point has none
+ * @param value the reading, or their sum
+ * @param buckets empty unless it is a histogram that has some
  */
 record DataPoint(
         Shape shape,
@@ -23,7 +26,10 @@ record DataPoint(
         long startNanos,
         long nanos,
         long count,
-        double value) {
+        double value,
+        double min,
+        double max,
+        BucketCounts buckets) {
     private static final int START = 2;
     private static final int TIME = 3;
     private static final int COUNT = 4;
@@ -31,27 +37,43 @@ record DataPoint(
     private static final int NO_RECORDED_VALUE = 1;
 
     enum Shape {
-        LEVEL,
+        GAUGE,
+        /** A total that can fall, such as the length of a queue. */
+        UP_DOWN,
         COUNTER,
         DISTRIBUTION
     }
 
-    /** The kind is the number of the metric's field that holds the point, and the kinds number their own fields differently. */
-    static DataPoint read(ProtobufReader point, int kind, Shape shape, boolean cumulative, OtlpAttributes scratch) {
-        int attributesField = switch (kind) {
-            case Metric.HISTOGRAM_FIELD_NUMBER -> HistogramDataPoint.ATTRIBUTES_FIELD_NUMBER;
-            case Metric.EXPONENTIAL_HISTOGRAM_FIELD_NUMBER -> ExponentialHistogramDataPoint.ATTRIBUTES_FIELD_NUMBER;
-            default -> NumberDataPoint.ATTRIBUTES_FIELD_NUMBER;
-        };
-        int flagsField = attributesField == NumberDataPoint.ATTRIBUTES_FIELD_NUMBER
-                ? NumberDataPoint.FLAGS_FIELD_NUMBER
-                : HistogramDataPoint.FLAGS_FIELD_NUMBER;
+    /**
+     * Null if the point says that it has no value. The kind is the number of the metric's field that holds the point, and the
+     * kinds number their own fields differently. Values are multiplied by the scale.
+     */
+    static @Nullable DataPoint read(
+            ProtobufReader point, int kind, Shape shape, boolean cumulative, double scale, OtlpAttributes scratch) {
+        boolean explicit = kind == Metric.HISTOGRAM_FIELD_NUMBER;
+        boolean exponential = kind == Metric.EXPONENTIAL_HISTOGRAM_FIELD_NUMBER;
+        int attributesField = explicit
+                ? HistogramDataPoint.ATTRIBUTES_FIELD_NUMBER
+                : exponential
+                        ? ExponentialHistogramDataPoint.ATTRIBUTES_FIELD_NUMBER
+                        : NumberDataPoint.ATTRIBUTES_FIELD_NUMBER;
+        int flagsField =
+                explicit || exponential ? HistogramDataPoint.FLAGS_FIELD_NUMBER : NumberDataPoint.FLAGS_FIELD_NUMBER;
+        int minField = explicit
+                ? HistogramDataPoint.MIN_FIELD_NUMBER
+                : exponential ? ExponentialHistogramDataPoint.MIN_FIELD_NUMBER : -1;
+        int maxField = explicit
+                ? HistogramDataPoint.MAX_FIELD_NUMBER
+                : exponential ? ExponentialHistogramDataPoint.MAX_FIELD_NUMBER : -1;
         boolean distribution = shape == Shape.DISTRIBUTION;
         SortedMap<String, String> tags = new TreeMap<>();
         long start = 0;
         long time = 0;
         long count = 0;
-        double value = distribution ? 0 : Double.NaN;
+        // A summary's sum is no optional field, so there a missing one is zero.
+        double value = kind == Metric.SUMMARY_FIELD_NUMBER ? 0 : Double.NaN;
+        double min = Double.NaN;
+        double max = Double.NaN;
         boolean absent = false;
         while (point.next()) {
             if (point.field == attributesField) {
@@ -67,12 +89,22 @@ record DataPoint(
                 time = point.number;
             } else if (point.field == (distribution ? SUM : NumberDataPoint.AS_DOUBLE_FIELD_NUMBER)) {
                 value = point.decimal();
+            } else if (point.field == minField) {
+                min = point.decimal();
+            } else if (point.field == maxField) {
+                max = point.decimal();
             } else if (distribution && point.field == COUNT) {
                 count = point.number;
             } else if (!distribution && point.field == NumberDataPoint.AS_INT_FIELD_NUMBER) {
                 value = (double) point.number;
             }
         }
+        if (absent || (!distribution && Double.isNaN(value))) {
+            return null;
+        }
+        BucketCounts buckets = explicit
+                ? BucketReader.explicit(point.again(), scale)
+                : exponential ? BucketReader.exponential(point.again(), scale) : new BucketCounts();
         return new DataPoint(
                 shape,
                 cumulative,
@@ -80,10 +112,24 @@ record DataPoint(
                 start,
                 time,
                 shape == Shape.COUNTER ? Math.round(value) : count,
-                absent ? Double.NaN : value);
+                value * scale,
+                min * scale,
+                max * scale,
+                buckets.count() == count ? buckets : new BucketCounts());
     }
 
-    DataPoint minus(long earlierCount, double earlierValue) {
-        return new DataPoint(shape, false, tags, startNanos, nanos, count - earlierCount, value - earlierValue);
+    /** A total's extremes may be older than what it has added, and so are left out. */
+    DataPoint minus(long earlierCount, double earlierValue, BucketCounts added) {
+        return new DataPoint(
+                shape,
+                false,
+                tags,
+                startNanos,
+                nanos,
+                count - earlierCount,
+                value - earlierValue,
+                Double.NaN,
+                Double.NaN,
+                added);
     }
 }

@@ -21,7 +21,7 @@ final class HeartbeatBuilder {
             Pattern.compile("(jvm|process|system|runtime|v8js|nodejs|go|dotnet|cpython)\\..*");
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x1F\\uFFFE\\uFFFF]");
     private static final Set<String> GARBAGE_COLLECTION =
-            Set.of("jvm.gc.duration", "process.runtime.jvm.gc.duration", "v8js.gc.duration");
+            Set.of("jvm.gc.duration", "jvm.gc.pause", "process.runtime.jvm.gc.duration", "v8js.gc.duration");
 
     private final Map<String, Map<String, Double>> groups = new TreeMap<>();
     private final Map<String, Reading> newest = new LinkedHashMap<>();
@@ -65,25 +65,33 @@ final class HeartbeatBuilder {
 
     /** Summed over pools and states, as Catamount's own client names them. */
     private void addUnderCommonName(String metric, DataPoint point) {
-        boolean heap = !point.tags().containsValue("non_heap");
+        // Micrometer spells it without the underscore, and gives -1 for a pool that has no limit.
+        if (point.tags().containsValue("non_heap") || point.tags().containsValue("nonheap") || point.value() < 0) {
+            return;
+        }
         switch (metric) {
             case "jvm.memory.used", "process.runtime.jvm.memory.usage", "v8js.memory.heap.used", "go.memory.used" ->
-                add("Heap", "usedBytes", heap ? point.value() : 0);
-            case "jvm.memory.limit", "process.runtime.jvm.memory.limit", "go.memory.limit" ->
-                add("Heap", "maxBytes", heap ? point.value() : 0);
-            case "jvm.thread.count", "process.runtime.jvm.threads.count" -> add("Threads", "live", point.value());
-            case "jvm.cpu.recent_utilization", "process.runtime.jvm.cpu.utilization" ->
+                add("Heap", "usedBytes", point.value());
+            case "jvm.memory.limit", "jvm.memory.max", "process.runtime.jvm.memory.limit", "go.memory.limit" ->
+                add("Heap", "maxBytes", point.value());
+            case "jvm.thread.count", "jvm.threads.live", "process.runtime.jvm.threads.count" ->
+                add("Threads", "live", point.value());
+            case "jvm.cpu.recent_utilization", "process.cpu.usage", "process.runtime.jvm.cpu.utilization" ->
                 put("System", "processCpuShare", point.value());
-            case "jvm.system.cpu.utilization", "process.runtime.jvm.system.cpu.utilization" ->
+            case "jvm.system.cpu.utilization", "system.cpu.usage", "process.runtime.jvm.system.cpu.utilization" ->
                 put("System", "cpuShare", point.value());
-            case "jvm.system.cpu.load_1m", "process.runtime.jvm.system.cpu.load_1m", "system.cpu.load_average.1m" ->
-                put("System", "loadAverage", point.value());
+            case "jvm.system.cpu.load_1m",
+                    "process.runtime.jvm.system.cpu.load_1m",
+                    "system.cpu.load_average.1m",
+                    "system.load.average.1m" -> put("System", "loadAverage", point.value());
             default -> {}
         }
     }
 
     private void add(String group, String name, double value) {
-        groups.computeIfAbsent(group, absent -> new TreeMap<>()).merge(KeyLength.shorten(name), value, Double::sum);
+        if (!Double.isNaN(value)) {
+            groups.computeIfAbsent(group, absent -> new TreeMap<>()).merge(KeyLength.shorten(name), value, Double::sum);
+        }
     }
 
     private void put(String group, String name, double value) {

@@ -6,14 +6,19 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.internal.AddressCredentials;
 import io.catamount.common.internal.DetailBytes;
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.internal.Probes;
+import io.catamount.common.internal.QuotingDialect;
+import io.catamount.common.internal.SqlLiterals;
 import io.catamount.common.message.Tags;
 import io.catamount.otlp.internal.decode.AttributeKey;
 import io.catamount.otlp.internal.decode.OtlpAttributes;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
 import java.net.URL;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 
 /** Turns a span's attributes into a transaction's type, name, tags and status, by OpenTelemetry's old and new conventions. */
 final class SpanConventions {
@@ -28,7 +33,10 @@ final class SpanConventions {
     private static final byte[] CALL = bytes("Call");
     private static final byte[] SQL = bytes("SQL");
     private static final byte[] MQ = bytes("MQ");
-    private static final byte[] INTERNAL = bytes("Internal");
+    private static final byte[] MQ_SEND = bytes("MQ.send");
+    private static final byte[] MQ_RECEIVE = bytes("MQ.receive");
+    private static final byte[] MQ_OTHER = bytes("MQ.settle");
+    static final byte[] INTERNAL = bytes("Internal");
     private static final byte[] ERROR = bytes("ERROR");
     private static final byte[] SUCCESS = bytes("0");
     private static final List<Cache> CACHES = Stream.of(
@@ -57,8 +65,12 @@ final class SpanConventions {
         spanNameFrom = nameFrom;
         spanNameTo = nameTo;
         name.truncate(0);
-        if (attributes.has(AttributeKey.DB_SYSTEM) && kind != SERVER) {
+        if ((attributes.has(AttributeKey.DB_SYSTEM) || (kind == CLIENT && attributes.has(AttributeKey.DB_STATEMENT)))
+                && kind != SERVER) {
             describeDatabaseCall(row);
+        } else if (attributes.has(AttributeKey.JDBC_ONLY)) {
+            // Micrometer's spans for a connection and for reading a result.
+            writeLabel(row, INTERNAL);
         } else if (attributes.has(AttributeKey.MESSAGING_SYSTEM) || kind == PRODUCER || kind == CONSUMER) {
             describeMessage(row, kind);
         } else if (kind == SERVER) {
@@ -68,6 +80,9 @@ final class SpanConventions {
             } else {
                 appendRpcMethod();
             }
+            row.server = true;
+            row.routed = name.size() > 0;
+            row.probe = isProbe(row);
             writeLabel(row, web ? URL : SERVICE);
             row.entry = true;
         } else if (kind == CLIENT) {
@@ -75,6 +90,17 @@ final class SpanConventions {
         } else {
             writeLabel(row, INTERNAL);
         }
+    }
+
+    /** Reports know a probe by its name too, so the path matters only where there is no route. */
+    private boolean isProbe(SpanRow row) {
+        return Probes.isUserAgent(
+                        attributes.text.array(),
+                        attributes.start(AttributeKey.USER_AGENT),
+                        attributes.end(AttributeKey.USER_AGENT))
+                || (!row.routed
+                        && attributes.has(AttributeKey.URL_PATH)
+                        && Probes.isName(attributes.get(AttributeKey.URL_PATH)));
     }
 
     private void describeDatabaseCall(SpanRow row) {
@@ -94,6 +120,24 @@ final class SpanConventions {
         } else {
             append(AttributeKey.DB_STATEMENT);
         }
+        if (name.size() == 0 && SqlLiterals.isStatement(request, spanNameFrom, spanNameTo)) {
+            SqlLiterals.fold(
+                    request,
+                    spanNameFrom,
+                    spanNameTo,
+                    QuotingDialect.of(
+                            attributes.text.array(),
+                            attributes.start(AttributeKey.DB_SYSTEM),
+                            attributes.end(AttributeKey.DB_SYSTEM)),
+                    name);
+        }
+        int statementFrom = attributes.start(AttributeKey.DB_STATEMENT);
+        int statementTo = attributes.end(AttributeKey.DB_STATEMENT);
+        if (!Arrays.equals(name.array(), 0, name.size(), attributes.text.array(), statementFrom, statementTo)) {
+            CRC32C hash = new CRC32C();
+            hash.update(attributes.text.array(), statementFrom, statementTo - statementFrom);
+            row.statement = (int) hash.getValue();
+        }
         writeLabel(row, SQL);
         AttributeKey database = attributes.has(AttributeKey.DB_NAME)
                 ? AttributeKey.DB_NAME
@@ -106,21 +150,31 @@ final class SpanConventions {
         writeTag(Tags.HOST, AttributeKey.ADDRESS);
     }
 
-    /** Polling and settling are no traffic of the queue: each message that is polled is also processed. */
+    /** Handling a message, sending one, fetching some, and settling them each have a type, so that no row mixes two. */
     private void describeMessage(SpanRow row, int kind) {
         append(AttributeKey.DESTINATION);
-        writeLabel(row, MQ);
         String operation = attributes.get(AttributeKey.MESSAGING_OPERATION);
-        boolean sends =
-                operation.equals("send") || operation.equals("publish") || (operation.isEmpty() && kind == PRODUCER);
-        boolean handles =
-                operation.equals("process") || operation.equals("deliver") || (operation.isEmpty() && kind == CONSUMER);
-        row.entry |= handles || kind == CONSUMER;
-        row.outgoing = sends;
-        if (sends || handles) {
-            byte[] side = bytes(sends ? Tags.SEND : Tags.RECEIVE);
-            DetailBytes.writeTag(out, Tags.QUEUE, side, 0, side.length);
-        }
+        String side = switch (operation) {
+            case "send", "publish" -> Tags.SEND;
+            case "process", "deliver" -> Tags.RECEIVE;
+            // Spring's listeners call their handling "receive".
+            case "receive", "poll" -> attributes.has(AttributeKey.SPRING_LISTENER) ? Tags.RECEIVE : Tags.POLL;
+            case "" -> kind == PRODUCER ? Tags.SEND : kind == CONSUMER ? Tags.RECEIVE : "";
+            default -> "";
+        };
+        writeLabel(
+                row,
+                switch (side) {
+                    case Tags.SEND -> MQ_SEND;
+                    case Tags.RECEIVE -> MQ;
+                    case Tags.POLL -> MQ_RECEIVE;
+                    default -> MQ_OTHER;
+                });
+        row.entry |= side.equals(Tags.RECEIVE) || kind == CONSUMER;
+        row.outgoing = side.equals(Tags.SEND);
+        boolean idle = side.isEmpty() || (side.equals(Tags.POLL) && attributes.is(AttributeKey.BATCH_SIZE, SUCCESS));
+        byte[] tag = bytes(idle ? Tags.SETTLE : side);
+        DetailBytes.writeTag(out, Tags.QUEUE, tag, 0, tag.length);
     }
 
     private void describeCall(SpanRow row) {
@@ -176,6 +230,7 @@ final class SpanConventions {
         } else {
             out.writeSized(request, spanNameFrom, spanNameTo);
         }
+        row.labelEnd = out.size();
         row.detailAt = out.size();
     }
 

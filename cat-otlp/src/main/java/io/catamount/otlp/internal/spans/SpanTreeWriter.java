@@ -1,112 +1,74 @@
 package io.catamount.otlp.internal.spans;
 
-import static java.util.Objects.requireNonNull;
-
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.ByteSink;
-import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.DetailBytes;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.SpanDetail;
+import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
-import io.catamount.otlp.internal.joins.SpanJoiner;
-import java.util.Arrays;
+import io.catamount.otlp.internal.decode.SampleWeight;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Nests a request's spans under those of their parents that came with them, and writes each tree into the block. */
-public final class SpanTreeWriter {
+/** Writes a request's nested spans into its blocks, as trees. It needs no lock. */
+final class SpanTreeWriter {
     private static final byte[] BLANK = new byte[3];
-    private static final int ROW_BITS = 17;
-    private static final long MAX_OFFSET_MICROS = (1L << (Long.SIZE - ROW_BITS - 2)) - 1;
 
     private final ExportRequest export;
-    private final SpanJoiner joiner;
-    private final List<SpanRow> rows;
     private final byte[] text;
     private final ByteSink scratch = new ByteSink();
     private final ByteSink packedOrigin = new ByteSink();
-    private @Nullable Origin origin;
 
-    public SpanTreeWriter(ExportRequest export, SpanDecoder spans, SpanJoiner joiner) {
+    /** That of the last tree in the block being filled. */
+    private ExportRequest.@Nullable Source lastSource;
+
+    SpanTreeWriter(ExportRequest export) {
         this.export = export;
-        this.joiner = joiner;
-        this.rows = spans.rows;
-        this.text = spans.text.array();
+        this.text = export.text.array();
     }
 
-    public void write() {
-        findParents();
-        linkInOrderOfTime();
+    void write(List<SpanRow> rows) {
+        if (rows.stream().anyMatch(row -> row.repeat)) {
+            unlinkRepeats(rows);
+        }
         for (SpanRow row : rows) {
-            if (row.parent == null) {
+            if (row.parent == null && !row.repeat) {
                 write(row);
             }
         }
-        for (SpanRow row : rows) {
-            if (!row.written && row.kind == SpanKind.TRANSACTION) {
-                export.reject(
-                        row.source.origin(),
-                        new MalformedException("a span is among its own ancestors, or under one that is"),
-                        1);
-            }
-        }
     }
 
-    @SuppressWarnings("ReferenceEquality") // A request has one object for each origin.
-    private void findParents() {
-        @Nullable SpanRow[] byId = new SpanRow[Integer.highestOneBit(rows.size() + 1) * 4];
-        long seed = ThreadLocalRandom.current().nextLong() | 1;
+    /** A new span under a repeated one heads a tree of its own, as if it had come alone. */
+    private void unlinkRepeats(List<SpanRow> rows) {
         for (SpanRow row : rows) {
-            if (row.kind == SpanKind.TRANSACTION) {
-                byId[slotOf(byId, row, row.spanId, seed)] = row;
+            if (row.repeat && (row.parent == null || !row.parent.repeat)) {
+                export.addRepeat();
             }
         }
         for (SpanRow row : rows) {
-            SpanRow parent =
-                    row.parentSpanId == 0 || row.entry ? null : byId[slotOf(byId, row, row.parentSpanId, seed)];
-            if (parent != null && parent.source.origin() == row.source.origin()) {
-                row.parent = parent;
-            } else if (parent != null) {
-                row.entry = true;
+            SpanRow child = row.firstChild;
+            SpanRow last = null;
+            row.firstChild = null;
+            while (child != null) {
+                SpanRow next = child.nextSibling;
+                child.nextSibling = null;
+                if (row.repeat && child.kind == SpanKind.TRANSACTION) {
+                    child.parent = null;
+                } else if (!child.repeat) {
+                    if (last == null) {
+                        row.firstChild = child;
+                    } else {
+                        last.nextSibling = child;
+                    }
+                    last = child;
+                }
+                child = next;
             }
-        }
-    }
-
-    /** The slot of the span that has this id in the row's trace, or else the free one where it belongs. */
-    private static int slotOf(@Nullable SpanRow[] byId, SpanRow trace, long id, long seed) {
-        long hash =
-                (Long.rotateLeft((Long.rotateLeft(trace.traceIdHigh * seed, 32) + trace.traceIdLow) * seed, 32) + id)
-                        * seed;
-        for (int slot = (int) (hash >>> 40); ; slot++) {
-            SpanRow held = byId[slot & (byId.length - 1)];
-            if (held == null || held.hasId(trace.traceIdHigh, trace.traceIdLow, id)) {
-                return slot & (byId.length - 1);
-            }
-        }
-    }
-
-    /** Exporters send spans as they end, and a trace reads in the order that they began. */
-    private void linkInOrderOfTime() {
-        long[] order = new long[rows.size()];
-        int children = 0;
-        for (int i = 0; i < order.length; i++) {
-            SpanRow row = rows.get(i);
-            if (row.parent != null) {
-                long offset = (row.startNanos - row.parent.startNanos) / 1_000;
-                order[children++] = Math.max(-MAX_OFFSET_MICROS, Math.min(offset, MAX_OFFSET_MICROS)) << ROW_BITS | i;
-            }
-        }
-        Arrays.sort(order, 0, children);
-        for (int i = children - 1; i >= 0; i--) {
-            SpanRow row = rows.get((int) (order[i] & ((1 << ROW_BITS) - 1)));
-            SpanRow parent = requireNonNull(row.parent);
-            row.nextSibling = parent.firstChild;
-            parent.firstChild = row;
         }
     }
 
@@ -116,23 +78,22 @@ public final class SpanTreeWriter {
         boolean awaited = false;
         int spans = 0;
         for (SpanRow row = root; row != null; row = nextInPreorder(row)) {
-            row.written = true;
-            if (row.kind == SpanKind.TRANSACTION) {
-                spans++;
-                awaited = awaited || joiner.awaits(from.domain(), row.traceIdHigh, row.traceIdLow, row.spanId);
-            }
+            spans += row.kind == SpanKind.TRANSACTION ? 1 : 0;
+            awaited |= row.awaited;
         }
         root.deferred |= awaited && !inner && !root.outgoing;
         if (!export.admits(from, ExportRequest.millis(root.startNanos), spans)) {
             return;
         }
-        TreeWriter tree = export.block.writer();
+        lastSource = export.sealIfFull() ? null : lastSource;
+        TreeWriter tree = export.block().writer();
         try {
             begin(root, tree);
             writeSpans(root, inner, tree);
             tree.commit();
         } catch (RefusedException e) {
             tree.abandon();
+            lastSource = null;
             export.reject(from, e, spans);
         }
     }
@@ -148,15 +109,26 @@ public final class SpanTreeWriter {
         return last == null ? null : last.nextSibling;
     }
 
-    @SuppressWarnings("ReferenceEquality")
+    @SuppressWarnings("ReferenceEquality") // A request has one object for each resource.
     private void begin(SpanRow root, TreeWriter tree) {
-        Origin from = root.source.origin();
-        if (from != origin) {
-            origin = from;
+        ExportRequest.Source source = root.source;
+        if (source != lastSource) {
             packedOrigin.truncate(0);
-            List.of(from.domain(), from.hostName(), from.address()).forEach(packedOrigin::writeString);
+            List.of(
+                            source.origin().domain(),
+                            source.origin().hostName(),
+                            source.origin().address())
+                    .forEach(packedOrigin::writeString);
         }
         tree.begin(packedOrigin.array(), 0, packedOrigin.size(), false);
+        if (source == lastSource) {
+            tree.resourceAgain();
+        } else {
+            tree.resource(source.packed(), 0, source.packed().length);
+        }
+        lastSource = source;
+        tree.weight(SampleWeight.whole(
+                root.weight > 0 ? root.weight : source.weight(), BytesHash.mix(root.traceIdHigh, root.traceIdLow)));
         tree.thread(BLANK, 0, BLANK.length);
         tree.id(BLANK, 0, 0);
         tree.links(BLANK, 0, BLANK.length);
@@ -177,18 +149,31 @@ public final class SpanTreeWriter {
 
     private void open(SpanRow row, boolean inner, TreeWriter tree) {
         boolean isRoot = row.parent == null;
-        tree.open(row.kind, ExportRequest.millis(row.startNanos), text, row.labelAt, row.detailAt);
+        row.written = row.kind == SpanKind.TRANSACTION;
         scratch.truncate(0);
+        if (row.innerServer) {
+            ByteSource label = new ByteSource(text, row.labelAt, row.labelEnd);
+            label.skipSized();
+            scratch.writeSized(SpanConventions.INTERNAL, 0, SpanConventions.INTERNAL.length);
+            scratch.write(text, label.position(), row.labelEnd);
+            tree.open(row.kind, ExportRequest.millis(row.startNanos), scratch.array(), 0, scratch.size());
+            scratch.truncate(0);
+        } else {
+            tree.open(row.kind, ExportRequest.millis(row.startNanos), text, row.labelAt, row.labelEnd);
+        }
         scratch.write(text, row.detailAt, row.statusAt);
         DetailBytes.writeFlag(scratch, SpanDetail.DEFERRED_FIELD_NUMBER, row.deferred);
         DetailBytes.writeFlag(scratch, SpanDetail.INNER_FIELD_NUMBER, isRoot && inner);
-        DetailBytes.writeFlag(scratch, SpanDetail.SAMPLED_FIELD_NUMBER, isRoot && row.sampled);
+        DetailBytes.writeFlag(scratch, SpanDetail.PROBE_FIELD_NUMBER, row.probe);
+        DetailBytes.writeFixed32(scratch, SpanDetail.STATEMENT_FIELD_NUMBER, row.statement);
         if (scratch.size() > 0) {
             tree.sharedDetail(scratch.array(), 0, scratch.size());
         }
         if (!isRoot && row.spanId != 0) {
             tree.w3cSpanId(row.spanId);
         }
+        export.attributes.list.writeTo(tree, row.firstAttribute, row.endOfAttributes);
+        tree.spanLinks(row.links);
     }
 
     private void close(SpanRow row, TreeWriter tree) {

@@ -61,7 +61,7 @@ class SpanDecoderTest {
             CLIENT   | db.system.name=postgresql;db.query.summary=SELECT item          | SQL         | SELECT item
             CLIENT   | db.system=mysql;db.operation=INSERT;db.sql.table=item           | SQL         | INSERT item
             CLIENT   | db.system=mysql;db.statement=select f('x') from a, b            | SQL         | select f(?) from a, b
-            PRODUCER | messaging.system=kafka;messaging.destination=orders             | MQ          | orders
+            PRODUCER | messaging.system=kafka;messaging.destination=orders             | MQ.send     | orders
             INTERNAL | code.function=run                                               | Internal    | span
             """)
     void oldAndNewConventionsGiveATypeAndAName(String kind, String attributes, String type, String name) {

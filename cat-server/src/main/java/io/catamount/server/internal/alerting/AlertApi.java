@@ -10,8 +10,12 @@ import io.catamount.alerting.internal.engine.PendingAlert;
 import io.catamount.alerting.internal.engine.RuleFailure;
 import io.catamount.alerting.internal.incident.Incident;
 import io.catamount.alerting.internal.notification.Silence;
+import io.catamount.alerting.internal.rule.AlertServices;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.internal.web.Api;
@@ -28,7 +32,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,7 @@ final class AlertApi implements Api {
 
             String rule,
             String domain,
+            @JsonUnwrapped ServiceScope.Labels service,
             Map<String, String> labels,
             Alert.Severity severity,
             @Doc(Doc.TIME) long since,
@@ -53,6 +57,7 @@ final class AlertApi implements Api {
                     "pending",
                     pending.rule(),
                     pending.domain(),
+                    ServiceScope.Labels.of(ServiceKey.of(pending.domain(), pending.labels())),
                     pending.labels(),
                     pending.severity(),
                     pending.sinceMillis(),
@@ -120,10 +125,11 @@ final class AlertApi implements Api {
     @Override
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/alerts", VIEWER, "alerts", "What is firing, the gravest first, and then what is pending")
-                .params(QueryParameters.ANY_DOMAIN)
+                .params(QueryParameters.SERVICES)
                 .answer(ActiveAlerts.class, this::active);
         routes.get("/api/v1/alert-history", VIEWER, "alertHistory", "The alerts that have ended, the latest first")
-                .params(QueryParameters.ANY_DOMAIN, LIMIT)
+                .params(QueryParameters.SERVICES)
+                .params(LIMIT)
                 .answer(AlertHistory.class, this::history);
         routes.get("/api/v1/alerts/:id", VIEWER, "alert", "One alert, with its history")
                 .answer(AlertStory.class, request -> story(request.pathParam("id")));
@@ -145,38 +151,36 @@ final class AlertApi implements Api {
                 .run(this::unsilence);
     }
 
-    private static Predicate<String> takeDomain(QueryParameters parameters) {
-        Optional<String> wanted = parameters.take(QueryParameters.ANY_DOMAIN);
-        return domain -> wanted.map(domain::equals).orElse(true);
-    }
-
     private ActiveAlerts active(ApiRequest request) {
         QueryParameters parameters = request.parameters();
-        Predicate<String> wanted = takeDomain(parameters);
+        ServiceSelector wanted = parameters.takeServices();
         parameters.refuseOthers();
         AlertEngine.Snapshot now = alerting.get().engine.snapshot();
         Stream<AlertAnswer> firing = now.firing().stream()
-                .filter(incident -> wanted.test(incident.alert().domain()))
+                .filter(incident -> wanted.matches(AlertServices.of(incident.alert())))
                 .map(this::describe)
                 .sorted(Comparator.comparing(AlertAnswer::severity)
                         .thenComparingLong(AlertAnswer::since)
                         .reversed());
-        Stream<AlertAnswer> pending =
-                now.pending().stream().filter(one -> wanted.test(one.domain())).map(AlertAnswer::of);
+        Stream<AlertAnswer> pending = now.pending().stream()
+                .filter(one -> wanted.matches(ServiceKey.of(one.domain(), one.labels())))
+                .map(AlertAnswer::of);
         return new ActiveAlerts(
                 now.evaluatedUntilMillis(),
                 now.evaluationMillis(),
-                now.failures().stream().filter(one -> wanted.test(one.domain())).toList(),
+                now.failures().stream()
+                        .filter(one -> wanted.matches(ServiceKey.parse(one.domain())))
+                        .toList(),
                 Stream.concat(firing, pending).toList());
     }
 
     private AlertHistory history(ApiRequest request) {
         QueryParameters parameters = request.parameters();
-        Predicate<String> wanted = takeDomain(parameters);
+        ServiceSelector wanted = parameters.takeServices();
         int limit = parameters.takeCount(LIMIT);
         parameters.refuseOthers();
         return new AlertHistory(alerting.get().archive.latestFirst().stream()
-                .filter(incident -> wanted.test(incident.alert().domain()))
+                .filter(incident -> wanted.matches(AlertServices.of(incident.alert())))
                 .limit(limit)
                 .map(this::describe)
                 .toList());
@@ -219,6 +223,7 @@ final class AlertApi implements Api {
                 alert.status().label(),
                 alert.rule(),
                 alert.domain(),
+                ServiceScope.Labels.of(AlertServices.of(alert)),
                 new TreeMap<>(alert.labels()),
                 alert.severity(),
                 alert.firedMillis(),

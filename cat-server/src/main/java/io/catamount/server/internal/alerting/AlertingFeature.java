@@ -4,10 +4,10 @@ import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.notification.StoreOutageAlert;
 import io.catamount.alerting.internal.sender.ConsoleUrl;
 import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
-import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
@@ -36,7 +36,7 @@ public final class AlertingFeature implements Api {
     private record Term(AlertingService service, DefinitionFileApplier files) {}
 
     private final Settings settings;
-    private final Reports reports;
+    private final ServiceReports reports;
     private final RetentionWatermarks watermarks;
     private final LimitRepository limits;
     private final List<SenderType> pluginTypes;
@@ -47,7 +47,7 @@ public final class AlertingFeature implements Api {
 
     public AlertingFeature(
             Settings settings,
-            Reports reports,
+            ServiceReports reports,
             RetentionWatermarks watermarks,
             LimitRepository limits,
             List<SenderType> pluginTypes,

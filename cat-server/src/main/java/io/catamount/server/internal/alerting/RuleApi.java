@@ -15,12 +15,17 @@ import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleChecker;
 import io.catamount.alerting.internal.rule.RuleSource;
+import io.catamount.alerting.internal.rule.ServicePattern;
 import io.catamount.alerting.internal.rule.Slo;
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ApiRequest;
@@ -58,7 +63,11 @@ final class RuleApi implements Api {
     private record SloList(List<SloStatus> slos) {}
 
     private record SloStatus(
-            Slo slo, String revision, @JsonUnwrapped ErrorBudget budget, Completeness completeness) {}
+            Slo slo,
+            String revision,
+            @JsonUnwrapped ServiceScope scope,
+            @JsonUnwrapped ErrorBudget budget,
+            Completeness completeness) {}
 
     private record RouteList(List<AlertRoute> routes, String revision) {}
 
@@ -67,7 +76,7 @@ final class RuleApi implements Api {
     private record BackTestAnswer(BackTest.Result backTest) {}
 
     private final Supplier<AlertingService> alerting;
-    private final Reports reports;
+    private final ServiceReports reports;
     private final RetentionWatermarks watermarks;
     private final Clock clock;
     private final long startedMillis;
@@ -75,7 +84,7 @@ final class RuleApi implements Api {
     /** One at a time, so that back-tests leave threads for other queries. */
     private final Semaphore backTests = new Semaphore(1);
 
-    RuleApi(Supplier<AlertingService> alerting, Reports reports, RetentionWatermarks watermarks, Clock clock) {
+    RuleApi(Supplier<AlertingService> alerting, ServiceReports reports, RetentionWatermarks watermarks, Clock clock) {
         this.alerting = alerting;
         this.reports = reports;
         this.watermarks = watermarks;
@@ -93,7 +102,9 @@ final class RuleApi implements Api {
                 .params(REVISION)
                 .run(request -> editRules(request, null));
         routes.get("/api/v1/slos", VIEWER, "slos", "The SLOs, each with its error budget")
-                .answer(SloList.class, request -> listSlos());
+                .describe("A budget is that of one service. Where an SLO is about several, the parameters choose.")
+                .params(QueryParameters.LABELS)
+                .answer(SloList.class, request -> listSlos(request.parameters().takeLabels("")));
         routes.put("/api/v1/slos/:name", EDITOR, "saveSlo", "Adds, replaces or renames an SLO")
                 .params(REVISION, NEW)
                 .run(Slo.class, this::editSlos);
@@ -126,13 +137,29 @@ final class RuleApi implements Api {
         return new RuleList(rules, revisions);
     }
 
-    private SloList listSlos() {
-        return new SloList(current().slos().stream().map(this::describe).toList());
+    private SloList listSlos(ServiceSelector wanted) {
+        ServiceDirectory services = reports.services();
+        return new SloList(current().slos().stream()
+                .map(slo -> describe(slo, services, wanted))
+                .toList());
     }
 
-    private SloStatus describe(Slo slo) {
-        ErrorBudget budget = ErrorBudget.of(slo, reports, clock.millis());
-        return new SloStatus(slo, revisionOf(slo), budget, Completeness.of(budget.caveats()));
+    private SloStatus describe(Slo slo, ServiceDirectory services, ServiceSelector wanted) {
+        ServicePattern pattern = slo.asRule().services();
+        ServiceKey service = pattern.among(services)
+                .filter(wanted::matches)
+                .findFirst()
+                .orElseGet(() -> pattern.named(services).get(0));
+        ErrorBudget budget = ErrorBudget.of(slo, service, reports, clock.millis());
+        ServiceScope scope = new ServiceScope(
+                service,
+                services.nameIn(service.environment(), service),
+                ServiceScope.Labels.of(service),
+                pattern.among(services)
+                        .filter(other -> !other.equals(service))
+                        .map(ServiceScope.Labels::of)
+                        .toList());
+        return new SloStatus(slo, revisionOf(slo), scope, budget, Completeness.of(budget.caveats()));
     }
 
     private RouteList listRoutes() {

@@ -4,6 +4,7 @@ import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.disk.DataCheck;
@@ -12,7 +13,6 @@ import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceReader;
-import io.catamount.consumer.report.Reports;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
 import io.catamount.remoting.rpc.NettyRemotingServer;
@@ -207,7 +207,7 @@ public final class Wiring {
                 clock);
 
         AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
-        Reports reports = caveats.reports();
+        ServiceReports reports = new ServiceReports(caveats, settings.get(Setting.DEFAULT_ENVIRONMENT), clock);
         FlowControlFeature flowControl = new FlowControlFeature(
                 backend.documents(),
                 rpc,
@@ -237,7 +237,8 @@ public final class Wiring {
         ingest.start(otlp);
 
         List<Api> apis = new ArrayList<>(List.of(
-                new ReportApi(caveats, backend.watermarks(), core.plugins().jars(), clock),
+                new ReportApi(
+                        reports, caveats, backend.watermarks(), core.plugins().jars(), clock),
                 new ChangesApi(reports, clock),
                 new OpenApiRoute(version),
                 accounts,
@@ -248,8 +249,13 @@ public final class Wiring {
                 new SettingsApi(runtimeSettings, ingest.sessions::resendSettings),
                 flowControl,
                 alerting,
-                new LiveApi(backend.live(), core.live(), hook),
-                new TraceApi(new TraceReader(backend.traces()), runtimeSettings.names::at, caveats, clock)));
+                new LiveApi(backend.live(), core.live(), reports, hook),
+                new TraceApi(
+                        new TraceReader(backend.traces(), runtimeSettings.names::at),
+                        runtimeSettings.names::at,
+                        reports,
+                        caveats,
+                        clock)));
         Optional<PeerRoutes> peers =
                 backend.link().map(link -> new PeerRoutes(http.vertx(), link, memory.peerCallBytes()));
         peers.ifPresent(apis::add);

@@ -2,11 +2,14 @@ package io.catamount.server.internal.catreports;
 
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceSelector;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
-import io.catamount.consumer.report.Reports;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,19 +42,35 @@ final class CatPageRequest {
     final long nowMillis;
     final String serverAddress;
 
-    private final Reports reports;
+    private final ServiceReports reports;
     private final Map<String, String> parameters;
+    private final ServiceKey service;
+    private final String domain;
+    private final String allDomains;
     private final Set<Caveat> caveats = new LinkedHashSet<>();
     private boolean gotHours;
     private boolean hoursHadCalls;
     private int rowsHeld;
 
     CatPageRequest(
-            Reports reports, Map<String, String> parameters, Op op, long nowMillis, ZoneId zone, String serverAddress) {
+            ServiceReports reports,
+            Map<String, String> parameters,
+            Op op,
+            long nowMillis,
+            ZoneId zone,
+            String serverAddress) {
         this.reports = reports;
         this.parameters = parameters;
         this.op = op;
         this.nowMillis = nowMillis;
+        ServiceDirectory services = reports.services();
+        Optional<String> environment = Optional.ofNullable(parameters.get("environment"));
+        Optional<String> namespace = Optional.ofNullable(parameters.get("namespace"));
+        service =
+                services.choose(new ServiceSelector(parameters.getOrDefault("domain", "cat"), environment, namespace));
+        domain = services.nameIn(service.environment(), service);
+        allDomains =
+                services.choose(new ServiceSelector("", environment, namespace)).toString();
         this.serverAddress = serverAddress;
         range = op == Op.HISTORY
                 ? CatRange.history(parameters, nowMillis, zone)
@@ -74,8 +93,9 @@ final class CatPageRequest {
         return Long.parseLong(text);
     }
 
+    /** As the reports' rows have it. */
     String domain() {
-        return parameters.getOrDefault("domain", "cat");
+        return domain;
     }
 
     String ip() {
@@ -105,12 +125,12 @@ final class CatPageRequest {
     }
 
     ReportQuery query(Map<String, String> filters, String... by) {
-        return new ReportQuery(domain(), range.fromMillis(), range.toMillis(), filters).withRowsFor(List.of(by));
+        return new ReportQuery(service.toString(), range.fromMillis(), range.toMillis(), filters)
+                .withRowsFor(List.of(by));
     }
 
     ReportQuery queryAllDomains(Map<String, String> filters, String... by) {
-        return new ReportQuery(ReportQuery.ALL_DOMAINS, range.fromMillis(), range.toMillis(), filters)
-                .withRowsFor(List.of(by));
+        return new ReportQuery(allDomains, range.fromMillis(), range.toMillis(), filters).withRowsFor(List.of(by));
     }
 
     CatRows rows(String analyzer, ReportQuery query) {

@@ -1,9 +1,9 @@
 package io.catamount.server.internal.catreports;
 
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.BadQueryException;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,11 +24,11 @@ final class CatPages {
     private static final Map<String, CatReportPage> PAGES = pagesByReport();
     private static final Set<String> KNOWN_BY_INITIAL = Set.of("transaction", "event", "problem", "heartbeat");
 
-    private final Reports reports;
+    private final ServiceReports reports;
     private final Clock clock;
     private final ZoneId zone;
 
-    CatPages(Reports reports, Clock clock, ZoneId zone) {
+    CatPages(ServiceReports reports, Clock clock, ZoneId zone) {
         this.reports = reports;
         this.clock = clock;
         this.zone = zone;

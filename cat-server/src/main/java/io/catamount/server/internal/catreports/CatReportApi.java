@@ -3,13 +3,14 @@ package io.catamount.server.internal.catreports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.ProblemException;
+import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.JsonSchemas;
@@ -61,7 +62,7 @@ public final class CatReportApi implements Api {
 
     private final CatPages pages;
 
-    public CatReportApi(Reports reports, Clock clock, ZoneId zone) {
+    public CatReportApi(ServiceReports reports, Clock clock, ZoneId zone) {
         this.pages = new CatPages(reports, clock, zone);
     }
 
@@ -70,6 +71,7 @@ public final class CatReportApi implements Api {
         routes.get("/cat/r/:page", Access.VIEWER, "catPage", "One of CAT's report pages, as data")
                 .params(PAGE_PARAMS)
                 .params(FILTERS)
+                .params(QueryParameters.LABELS)
                 .params(THRESHOLDS)
                 .returns("CAT's document for the page.")
                 .header(Completeness.HEADER, Completeness.HEADER_DESCRIPTION)
@@ -83,6 +85,7 @@ public final class CatReportApi implements Api {
                         "A report alone, as CAT's servers ask each other for it")
                 .params(MODEL_PARAMS)
                 .params(FILTERS)
+                .params(QueryParameters.LABELS)
                 .returns("Always gzipped.")
                 .header(Completeness.HEADER, Completeness.HEADER_DESCRIPTION)
                 .produces("application/xml")

@@ -1,9 +1,12 @@
 package io.catamount.server.internal.changes;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.changes.Changes;
 import io.catamount.analyzers.internal.changes.Explanation;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.QueryParameters;
@@ -17,10 +20,17 @@ public final class ChangesApi implements Api {
     private static final long SHORTEST_USUAL_BASELINE_MILLIS =
             Duration.ofHours(1).toMillis();
 
+    private final ServiceReports reports;
     private final Changes changes;
     private final Clock clock;
 
-    public ChangesApi(Reports reports, Clock clock) {
+    @Doc(name = "Changes")
+    private record ChangesAnswer(
+            @JsonUnwrapped ServiceScope scope,
+            @JsonUnwrapped Explanation changes) {}
+
+    public ChangesApi(ServiceReports reports, Clock clock) {
+        this.reports = reports;
         this.changes = new Changes(reports);
         this.clock = clock;
     }
@@ -35,14 +45,14 @@ public final class ChangesApi implements Api {
                 .describe(
                         "The ranges must not overlap. By default the later one is the last 15 minutes. The earlier one"
                                 + " ends where that starts, and is as long, or an hour if that is longer.")
-                .params(QueryParameters.DOMAIN)
+                .params(QueryParameters.SERVICE)
                 .params(QueryRanges.PARAMS)
                 .returns("The verdict and its findings.")
-                .answer(Explanation.class, request -> explain(request.parameters()));
+                .answer(ChangesAnswer.class, request -> explain(request.parameters()));
     }
 
-    private Explanation explain(QueryParameters parameters) {
-        String domain = parameters.takeDomain();
+    private ChangesAnswer explain(QueryParameters parameters) {
+        ServiceScope scope = reports.scopeOf(parameters.takeService());
         QueryRanges ranges = QueryRanges.take(parameters, USUAL_LENGTH, clock.millis());
         parameters.refuseOthers();
 
@@ -52,7 +62,13 @@ public final class ChangesApi implements Api {
                 : new QueryRanges.Range(
                         current.fromMillis() - Math.max(SHORTEST_USUAL_BASELINE_MILLIS, current.lengthMillis()),
                         current.fromMillis());
-        return changes.explain(
-                domain, earlier.fromMillis(), earlier.toMillis(), current.fromMillis(), current.toMillis());
+        return new ChangesAnswer(
+                scope,
+                changes.explain(
+                        scope.reportDomain(),
+                        earlier.fromMillis(),
+                        earlier.toMillis(),
+                        current.fromMillis(),
+                        current.toMillis()));
     }
 }

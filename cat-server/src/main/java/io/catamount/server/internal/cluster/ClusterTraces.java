@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 /** The traces of all partitions, each looked up by its owner. */
 public final class ClusterTraces implements TraceSource {
     /** More than a trace may have, so that the {@code TraceCollector} notices the excess. */
-    private static final int MAX_TREES = 5_000;
+    private static final int MAX_TREES = 25_000;
 
     private static final int MAX_BYTES = 48 << 20;
 

@@ -27,7 +27,7 @@ public final class DataDirectory implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(DataDirectory.class);
     private static final String RESERVE = "RESERVE";
     private static final String ID = "ID";
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final Pattern FORMAT_LINE = Pattern.compile("catamount (\\d{1,9})");
 
     /** Closing any channel to a file drops the process's lock on it, so a second server in this JVM must not open one. */
@@ -52,7 +52,7 @@ public final class DataDirectory implements Closeable {
         }
         Files.createDirectories(root);
         Path format = root.resolve("FORMAT");
-        checkFormat(format);
+        int found = checkFormat(format);
         DemoMarker.checkKind(root, demo);
         String ownerKey = "catamount.locked." + root.toRealPath();
         if (System.getProperties().putIfAbsent(ownerKey, "true") != null) {
@@ -69,7 +69,8 @@ public final class DataDirectory implements Closeable {
             if (demo) {
                 DemoMarker.reset(root);
             }
-            if (!Files.exists(format)) {
+            // All of an older format is read as it is. The number keeps older releases from what is written now.
+            if (found < FORMAT || !Files.exists(format)) {
                 writeDurably(format, "catamount " + FORMAT + "\n");
             }
             for (Path open : DataPermissions.restrict(root)) {
@@ -89,9 +90,10 @@ public final class DataDirectory implements Closeable {
         return new IOException("another server is using the data directory " + root);
     }
 
-    private static void checkFormat(Path file) throws IOException {
+    /** Returns the format, or 0 for a new directory. */
+    private static int checkFormat(Path file) throws IOException {
         if (!Files.exists(file)) {
-            return;
+            return 0;
         }
         Matcher line = FORMAT_LINE.matcher(Files.readString(file).strip());
         if (!line.matches()) {
@@ -100,6 +102,7 @@ public final class DataDirectory implements Closeable {
         if (Integer.parseInt(line.group(1)) > FORMAT) {
             throw new NewerFormatException(file, Integer.parseInt(line.group(1)), FORMAT);
         }
+        return Integer.parseInt(line.group(1));
     }
 
     /** Call it before the store and the log are opened. On a full disk it frees what they need to open. */

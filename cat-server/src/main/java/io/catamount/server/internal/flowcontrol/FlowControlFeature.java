@@ -1,9 +1,9 @@
 package io.catamount.server.internal.flowcontrol;
 
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.names.NameRules;
-import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.server.internal.web.Api;
@@ -23,7 +23,7 @@ public final class FlowControlFeature implements Api {
             NettyRemotingServer server,
             LongFunction<NameRules> names,
             LimitPusher.PeerServers peers,
-            Reports reports,
+            ServiceReports reports,
             PeriodicTasks tasks,
             Clock clock)
             throws IOException {

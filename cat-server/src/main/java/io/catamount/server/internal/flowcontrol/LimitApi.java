@@ -2,11 +2,13 @@ package io.catamount.server.internal.flowcontrol;
 
 import static io.catamount.server.internal.web.Access.EDITOR;
 import static io.catamount.server.internal.web.Access.VIEWER;
-import static io.catamount.server.internal.web.QueryParameters.DOMAIN;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.ProblemException;
@@ -31,11 +33,12 @@ final class LimitApi implements Api {
 
     @Doc("The event report counts the calls of each rule, under the types Limit.seen, Limit.shadow and Limit.blocked.")
     private record Limits(
+            @JsonUnwrapped ServiceScope scope,
             long version,
             @Doc("The same as the version.") long revision,
             List<LimitDefinition> rules,
 
-            @Doc("The connected clients that enforce rules.")
+            @Doc("The connected clients of this environment and namespace that enforce rules.")
             List<LimitPusher.Instance> instances) {}
 
     private record LimitVersions(List<LimitRepository.Version> versions) {}
@@ -59,10 +62,10 @@ final class LimitApi implements Api {
 
     private final LimitRepository repository;
     private final LimitPusher pusher;
-    private final Reports reports;
+    private final ServiceReports reports;
     private final Clock clock;
 
-    LimitApi(LimitRepository repository, LimitPusher pusher, Reports reports, Clock clock) {
+    LimitApi(LimitRepository repository, LimitPusher pusher, ServiceReports reports, Clock clock) {
         this.repository = repository;
         this.pusher = pusher;
         this.reports = reports;
@@ -76,14 +79,17 @@ final class LimitApi implements Api {
                         VIEWER,
                         "limits",
                         "A domain's rules of flow control, and the instances that run them")
-                .params(DOMAIN)
-                .answer(Limits.class, request -> describe(onlyDomain(request)));
+                .params(QueryParameters.SERVICE)
+                .answer(Limits.class, request -> describe(onlyService(request)));
         routes.put("/api/v1/limits", EDITOR, "saveLimits", "Replaces a domain's rules, as a new version")
                 .params(REVISION)
                 .answer(NewLimits.class, Limits.class, this::save);
         routes.get("/api/v1/limits/versions", VIEWER, "limitVersions", "The last 50 versions, newest first")
-                .params(DOMAIN)
-                .answer(LimitVersions.class, request -> new LimitVersions(repository.history(onlyDomain(request))));
+                .params(QueryParameters.SERVICE)
+                .answer(
+                        LimitVersions.class,
+                        request -> new LimitVersions(
+                                repository.history(onlyService(request).key().name())));
         routes.post(
                         "/api/v1/limits/rollback",
                         EDITOR,
@@ -96,7 +102,8 @@ final class LimitApi implements Api {
                         VIEWER,
                         "proposeLimit",
                         "A rate for the whole service, from the past week")
-                .params(DOMAIN, TYPE, NAME)
+                .params(QueryParameters.SERVICE)
+                .params(TYPE, NAME)
                 .answer(LimitProposal.class, request -> propose(request.parameters()));
         routes.post(
                         "/api/v1/limits/sentinel",
@@ -107,38 +114,45 @@ final class LimitApi implements Api {
                 .answer(SentinelFile.class, SentinelImport.Result.class, (request, file) -> convert(file));
     }
 
-    private static String onlyDomain(ApiRequest request) {
+    private ServiceScope onlyService(ApiRequest request) {
         QueryParameters parameters = request.parameters();
-        String domain = parameters.takeDomain();
+        ServiceSelector wanted = parameters.takeService();
         parameters.refuseOthers();
-        return domain;
+        return reports.scopeOf(wanted);
     }
 
-    private Limits describe(String domain) {
-        LimitRepository.Version current = repository.of(domain);
-        return new Limits(current.version(), current.version(), current.rules(), pusher.instances(domain));
+    /** Rules are kept under the plain name, whichever of its services the caller named. */
+    private ServiceScope scopeOf(String domain) {
+        return reports.scopeOf(new ServiceSelector(domain, Optional.empty(), Optional.empty()));
+    }
+
+    private Limits describe(ServiceScope scope) {
+        LimitRepository.Version current = repository.of(scope.key().name());
+        return new Limits(
+                scope, current.version(), current.version(), current.rules(), pusher.instances(scope.reportDomain()));
     }
 
     private Limits save(ApiRequest request, NewLimits edit) {
         if (edit.note.orElse("").length() > MAX_NOTE_CHARS) {
             throw new ProblemException(400, "A note has at most " + MAX_NOTE_CHARS + " characters.");
         }
-        LimitRepository.Version old = repository.of(edit.domain);
+        ServiceScope scope = scopeOf(edit.domain);
+        LimitRepository.Version old = repository.of(scope.key().name());
         RevisionCheck.check(request, old.version());
         if (edit.version.orElse(old.version()) != old.version()) {
             throw ProblemException.conflict(
                     "The limits have been changed meanwhile, and are now at version " + old.version() + ".");
         }
-        repository.check("rules", edit.domain, edit.rules);
-        repository.save(edit.domain, edit.rules, request.caller().name(), edit.note.orElse(""));
+        repository.check("rules", scope.key().name(), edit.rules);
+        repository.save(scope.key().name(), edit.rules, request.caller().name(), edit.note.orElse(""));
         LimitChanges.audit(request, old, edit.rules);
-        return describe(edit.domain);
+        return describe(scope);
     }
 
     private Limits rollBack(ApiRequest request, LimitRollback rollback) {
         List<LimitDefinition> rules = rollback.to == 0
                 ? List.of()
-                : repository.history(rollback.domain).stream()
+                : repository.history(scopeOf(rollback.domain).key().name()).stream()
                         .filter(version -> version.version() == rollback.to)
                         .findFirst()
                         .orElseThrow(
@@ -149,20 +163,23 @@ final class LimitApi implements Api {
     }
 
     private LimitProposal propose(QueryParameters parameters) {
-        String domain = parameters.takeDomain();
+        ServiceScope scope = reports.scopeOf(parameters.takeService());
         Optional<String> type = parameters.take(TYPE);
         Optional<String> name = parameters.take(NAME);
         parameters.refuseOthers();
         if (type.isEmpty() || name.isEmpty()) {
             throw new ProblemException(400, "Give the type and the name of a transaction.");
         }
-        return LimitProposal.of(reports, domain, type.get(), name.get(), clock.millis())
+        return LimitProposal.of(reports, scope, type.get(), name.get(), clock.millis())
                 .orElseThrow(() -> new ProblemException(
                         404, "That transaction has had no calls in the past week, so there is nothing to go by."));
     }
 
     private SentinelImport.Result convert(SentinelFile file) {
-        Set<String> takenNames = repository.of(file.domain.orElse("")).rules().stream()
+        Set<String> takenNames = repository
+                .of(scopeOf(file.domain.orElse("")).key().name())
+                .rules()
+                .stream()
                 .map(LimitDefinition::name)
                 .collect(Collectors.toSet());
         return SentinelImport.read(file.json, takenNames);

@@ -1,10 +1,12 @@
 package io.catamount.server.internal.flowcontrol;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.limits.BadLimitException;
 import io.catamount.common.internal.limits.LimitCheck;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.schema.LimitRule;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +18,11 @@ import java.util.Optional;
 public record LimitDefinition(
         String name,
         Kind kind,
+
+        @Doc("Only there. By default it applies in each separately.")
+        Optional<String> environment,
+
+        @Doc("Likewise.") Optional<String> namespace,
         Optional<String> type,
         Optional<String> resource,
         Optional<Double> limit,
@@ -53,6 +60,10 @@ public record LimitDefinition(
         }
     }
 
+    boolean appliesTo(ServiceKey service) {
+        return new ServiceSelector("", environment, namespace).matches(service);
+    }
+
     /** What clients are sent, with the defaults filled in. */
     LimitRule toRule() {
         LimitRule.Builder rule = LimitRule.newBuilder()
@@ -85,6 +96,12 @@ public record LimitDefinition(
         if (limit.isEmpty() && !LimitCheck.isCallerList(rule.getKind())) {
             throw new BadFieldException(path + ".limit", "give one.").because("required");
         }
+        Map.of("environment", environment, "namespace", namespace).forEach((field, label) -> {
+            if (label.filter(text -> text.isBlank() || text.contains("*") || text.contains(","))
+                    .isPresent()) {
+                throw new BadFieldException(path + "." + field, "name one, or leave it out for all.");
+            }
+        });
         // An empty one is more likely a slip than a wish to limit everything.
         if (resource.filter(String::isBlank).isPresent()) {
             throw new BadFieldException(

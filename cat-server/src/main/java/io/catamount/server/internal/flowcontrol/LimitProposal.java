@@ -2,7 +2,9 @@ package io.catamount.server.internal.flowcontrol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * known to struggle with. Rates are calls a second.
  */
 record LimitProposal(
+        @JsonUnwrapped ServiceScope scope,
         long perSecond,
         @Doc("Those that had calls.") int minutes,
 
@@ -70,12 +73,12 @@ record LimitProposal(
     }
 
     /** Empty if it has had no calls. */
-    static Optional<LimitProposal> of(Reports reports, String domain, String type, String name, long nowMillis) {
+    static Optional<LimitProposal> of(Reports reports, ServiceScope scope, String type, String name, long nowMillis) {
         List<Minute> minutes = new ArrayList<>();
         ReportResult week = reports.query(
                 "transaction",
                 new ReportQuery(
-                                domain,
+                                scope.reportDomain(),
                                 nowMillis - HISTORY.toMillis(),
                                 nowMillis + 1,
                                 Map.of("type", type, "name", name))
@@ -98,10 +101,10 @@ record LimitProposal(
                         }));
         List<Minute> served =
                 minutes.stream().filter(minute -> minute.calls > 0).toList();
-        return served.isEmpty() ? Optional.empty() : Optional.of(propose(served, week.caveats()));
+        return served.isEmpty() ? Optional.empty() : Optional.of(propose(scope, served, week.caveats()));
     }
 
-    private static LimitProposal propose(List<Minute> minutes, List<Caveat> caveats) {
+    private static LimitProposal propose(ServiceScope scope, List<Minute> minutes, List<Caveat> caveats) {
         double failureBound = median(minutes, Minute::failureRate) + MORE_FAILURES;
         double usualMs = median(minutes, Minute::p95Ms);
         double slowBound = Math.max(SLOWER * usualMs, usualMs + SLOWER_BY_MS);
@@ -143,6 +146,7 @@ record LimitProposal(
         reasons.add(over + " of those minutes asked for more than " + perSecond
                 + " a second on average. Shadow mode shows what single seconds do.");
         return new LimitProposal(
+                scope,
                 perSecond,
                 minutes.size(),
                 peak.rate(),

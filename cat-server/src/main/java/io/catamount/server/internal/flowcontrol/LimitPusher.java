@@ -3,6 +3,7 @@ package io.catamount.server.internal.flowcontrol;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.names.NameFolder;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.schema.LimitRule;
 import io.catamount.common.schema.LimitSet;
 import io.catamount.common.schema.LimitStatus;
@@ -114,7 +115,9 @@ public final class LimitPusher {
 
     void serve(NettyRemotingServer server) {
         server.registerProcessor(BodyTypes.LIMIT_STATUS, this::receiveStatus, null);
-        repository.onChange(this::push);
+        repository.onChange(name -> connectedDomains().stream()
+                .filter(domain -> ServiceKey.parse(domain).name().equals(name))
+                .forEach(this::push));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Forgetting a client cannot fail.
@@ -169,10 +172,9 @@ public final class LimitPusher {
     /** Call it every second, to pass on changed name settings and to move shares to where the traffic is. */
     void tick() {
         refreshNameRules();
-        Set<String> sharing = repository.all().entrySet().stream()
-                .filter(domain -> domain.getValue().stream()
+        Set<String> sharing = connectedDomains().stream()
+                .filter(domain -> repository.of(ServiceKey.parse(domain).name()).rules().stream()
                         .anyMatch(rule -> rule.shared().orElse(false)))
-                .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         lastPeerInstances = sharing.isEmpty() ? Map.of() : peers.instancesOf(sharing);
         sharing.forEach(this::push);
@@ -199,7 +201,12 @@ public final class LimitPusher {
             }
         }
         folding = new NameFolder(settings.build());
-        byDomain.keySet().stream().toList().forEach(this::push);
+        connectedDomains().forEach(this::push);
+    }
+
+    /** Each is a whole key, while rules are kept by name. */
+    private synchronized List<String> connectedDomains() {
+        return List.copyOf(byDomain.keySet());
     }
 
     private void push(String domain) {
@@ -209,12 +216,15 @@ public final class LimitPusher {
     @SuppressWarnings("FutureReturnValueIgnored") // A client that misses a push registers again.
     private synchronized void push(String domain, Predicate<Client> to) {
         List<Client> all = List.copyOf(byDomain.getOrDefault(domain, List.of()));
-        LimitRepository.Version version = repository.of(domain);
+        ServiceKey service = ServiceKey.parse(domain);
+        LimitRepository.Version version = repository.of(service.name());
         LimitSet rules = LimitSet.newBuilder()
                 .setVersion(version.version())
                 .setNames(folding.settings)
-                .addAllRules(
-                        version.rules().stream().map(LimitDefinition::toRule).toList())
+                .addAllRules(version.rules().stream()
+                        .filter(rule -> rule.appliesTo(service))
+                        .map(LimitDefinition::toRule)
+                        .toList())
                 .build();
         PeerInstances others = lastPeerInstances.getOrDefault(domain, PeerInstances.NONE);
         List<Map<String, Double>> demands = Stream.of(

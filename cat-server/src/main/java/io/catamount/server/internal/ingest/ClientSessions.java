@@ -5,6 +5,7 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.remoting.receiver.ConnectedClient;
@@ -16,6 +17,7 @@ import io.catamount.remoting.rpc.RpcMessage;
 import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.remoting.schema.Registration;
 import io.catamount.remoting.schema.Welcome;
+import io.catamount.server.internal.settings.EnvironmentMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +45,7 @@ public final class ClientSessions {
     private final MessageConsumer consumer;
     private final BlockValidator validator;
     private final IngestGuard guard;
+    private final EnvironmentMap environments;
     private final Function<String, ClientSettings> settingsOfDomain;
     private final List<BiConsumer<Peer, Registration>> registrationListeners = new CopyOnWriteArrayList<>();
     private final Clock clock;
@@ -67,12 +70,14 @@ public final class ClientSessions {
             MessageConsumer consumer,
             BlockValidator validator,
             IngestGuard guard,
+            EnvironmentMap environments,
             Function<String, ClientSettings> settingsOfDomain,
             Clock clock) {
         this.clock = clock;
         this.consumer = consumer;
         this.validator = validator;
         this.guard = guard;
+        this.environments = environments;
         this.settingsOfDomain = settingsOfDomain;
     }
 
@@ -109,7 +114,7 @@ public final class ClientSessions {
                 .map(entry -> new ConnectedClient(
                         entry.getKey().address(),
                         "V1",
-                        entry.getValue().client.getDomain(),
+                        ServiceKey.parse(entry.getValue().client.getDomain()).name(),
                         entry.getValue().connectedMillis,
                         entry.getValue().lastBlockMillis))
                 .toList();
@@ -128,8 +133,13 @@ public final class ClientSessions {
     }
 
     private CompletionStage<byte[]> register(Peer peer, RpcMessage message) throws InvalidProtocolBufferException {
-        Registration client = Registration.parseFrom(message.body());
-        if (!guard.admitsToken(client.getIngestToken(), peer.address(), "V1", client.getDomain())) {
+        Registration sent = Registration.parseFrom(message.body());
+        String key = new ServiceKey(sent.getDomain(), sent.getEnvironment(), sent.getNamespace()).toString();
+        // From here on the domain is the whole key, as in the client's blocks.
+        Registration client = sent.toBuilder()
+                .setDomain(environments.domainOf(key, sent.getHost()))
+                .build();
+        if (!guard.admitsToken(client.getIngestToken(), peer.address(), "V1", sent.getDomain())) {
             throw new RemotingException(
                     RemotingException.Code.UNAUTHORIZED,
                     client.getIngestToken().isEmpty()
@@ -142,8 +152,11 @@ public final class ClientSessions {
         peer.limitFrames(MAX_BLOCK_BYTES);
         sendSettings(peer, client);
         registrationListeners.forEach(listener -> listener.accept(peer, client));
-        return CompletableFuture.completedFuture(
-                Welcome.newBuilder().setWindowBytes(WINDOW_BYTES).build().toByteArray());
+        return CompletableFuture.completedFuture(Welcome.newBuilder()
+                .setWindowBytes(WINDOW_BYTES)
+                .setBlockVersion(Block.VERSION)
+                .build()
+                .toByteArray());
     }
 
     private CompletionStage<byte[]> takeBlock(Peer peer, RpcMessage message) {

@@ -18,6 +18,7 @@ import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.outages.OutageHistory;
+import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.HttpListener;
@@ -88,9 +89,15 @@ public final class IngestFeature implements Api {
         this.clock = clock;
         AcceptedTimes times =
                 new AcceptedTimes(retentionClock, settings.retention().reports());
-        handler = new DefaultMessageHandler(destination.intake(), settings.masker(), times);
+        handler = new DefaultMessageHandler(
+                destination.intake(), settings.masker(), settings.get(Setting.ENVIRONMENT_MAP), times);
         sessions = new ClientSessions(
-                handler, new BlockValidator(times, clock), listeners.guard, this::clientSettings, clock);
+                handler,
+                new BlockValidator(times, clock),
+                listeners.guard,
+                handler.environments(),
+                this::clientSettings,
+                clock);
         sessions.serve(listeners.rpc);
         ClosedClients closed = new ClosedClients(handler, store, destination.outages(), clock);
         closed.serve(listeners.rpc);
@@ -118,7 +125,7 @@ public final class IngestFeature implements Api {
             MessageLog log, MessageConsumer intoLog, Store store, PeriodicTasks tasks, ShutdownHook hook)
             throws IOException {
         OtlpIntake otlp = new OtlpIntake(
-                new DefaultMessageHandler(intoLog, settings.masker(), handler.times()),
+                intoLog,
                 log,
                 handler.times(),
                 settings.masker(),

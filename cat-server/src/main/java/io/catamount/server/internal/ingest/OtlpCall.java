@@ -6,6 +6,7 @@ import static io.catamount.otlp.internal.decode.OtlpEncoding.PROTOBUF;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.catamount.otlp.internal.decode.OtlpCompression;
 import io.catamount.otlp.internal.decode.OtlpEncoding;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.decode.PartialSuccess;
@@ -15,7 +16,6 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.net.URLEncoder;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -60,14 +60,14 @@ final class OtlpCall {
                     "The Content-Type must be " + PROTOBUF.contentType + ", " + JSON.contentType + " or "
                             + GRPC.contentType + ".");
         }
-        if (!List.of("", "identity", "gzip").contains(compression)) {
-            throw new ProblemException(415, "The only compression that is supported is gzip.");
+        if (OtlpCompression.named(compression).isEmpty()) {
+            throw new ProblemException(415, "The compression must be gzip, deflate or zstd.");
         }
     }
 
     /** For any thread. */
     byte[] decode(byte[] body, int maxBytes) {
-        return encoding.decode(signal, body, compression.equals("gzip"), maxBytes);
+        return encoding.decode(signal, body, OtlpCompression.named(compression).orElseThrow(), maxBytes);
     }
 
     void succeed(PartialSuccess result) {
@@ -84,7 +84,7 @@ final class OtlpCall {
         int code = GRPC_CODES.getOrDefault(problem.status(), GRPC_UNIMPLEMENTED);
         String message = String.valueOf(problem.getMessage());
         if (encoding == GRPC) {
-            response.putHeader("grpc-accept-encoding", "gzip")
+            response.putHeader("grpc-accept-encoding", OtlpCompression.NAMES)
                     .putHeader("grpc-status", Integer.toString(code))
                     .putHeader("grpc-message", URLEncoder.encode(message, UTF_8).replace("+", "%20"))
                     .end();

@@ -2,6 +2,8 @@ package io.catamount.server.internal.live;
 
 import io.catamount.analyzers.internal.live.CallTotals;
 import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.analyzers.internal.services.ServiceSelector;
+import io.catamount.common.message.ServiceKey;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
@@ -16,7 +18,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The applications' calls, for Prometheus. Safe for any thread. */
 final class ApplicationMetrics {
@@ -31,9 +32,11 @@ final class ApplicationMetrics {
         this.view = view;
     }
 
-    /** The Prometheus text for one domain, or with null for all. One at a time, as it can run to megabytes. */
-    synchronized byte[] scrape(@Nullable String domain) {
-        List<CallTotals> totals = view.totals(domain);
+    /** The Prometheus text for the services that match, each under its own labels. One at a time, as it can run to megabytes. */
+    synchronized byte[] scrape(ServiceSelector wanted) {
+        List<CallTotals> totals = view.totals(null).stream()
+                .filter(calls -> wanted.matches(ServiceKey.parse(calls.domain())))
+                .toList();
         List<CallTotals> blocked =
                 totals.stream().filter(calls -> calls.blocked() > 0).toList();
         MetricSnapshots metrics = MetricSnapshots.of(
@@ -74,12 +77,12 @@ final class ApplicationMetrics {
     }
 
     private static Labels labels(CallTotals calls) {
-        return Labels.of(
-                "domain",
-                calls.domain(),
-                "type",
-                calls.resource().type(),
-                "name",
-                calls.resource().name());
+        ServiceKey service = ServiceKey.parse(calls.domain());
+        Labels.Builder labels = Labels.builder()
+                .label("domain", service.name())
+                .label("type", calls.resource().type())
+                .label("name", calls.resource().name());
+        service.labels().forEach(labels::label);
+        return labels.build();
     }
 }

@@ -4,6 +4,9 @@ import io.catamount.analyzers.internal.live.LiveAnswer;
 import io.catamount.analyzers.internal.live.LiveQuery;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.analyzers.internal.live.LiveView;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.web.Access;
@@ -17,6 +20,8 @@ import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** {@code /api/v1/live} and {@code /api/v1/live/tree}, their streams, and {@code /metrics/applications}. */
 public final class LiveApi implements Api {
@@ -30,11 +35,13 @@ public final class LiveApi implements Api {
             .byDefault(200);
 
     private final LiveSource source;
+    private final ServiceReports reports;
     private final ApplicationMetrics metrics;
     private final EventStreams streams = new EventStreams(Duration.ofSeconds(1));
 
     /** Prometheus is given only this server's own calls, as it scrapes each. */
-    public LiveApi(LiveSource source, LiveView own, ShutdownHook hook) {
+    public LiveApi(LiveSource source, LiveView own, ServiceReports reports, ShutdownHook hook) {
+        this.reports = reports;
         this.source = source;
         this.metrics = new ApplicationMetrics(own);
         hook.addDisposable(streams::close, ShutdownOrder.INTAKE);
@@ -61,7 +68,7 @@ public final class LiveApi implements Api {
                         Access.VIEWER,
                         "applicationMetrics",
                         "The applications' calls, failures and durations")
-                .params(QueryParameters.ANY_DOMAIN)
+                .params(QueryParameters.SERVICES)
                 .returns("Prometheus's text format.")
                 .produces("text/plain")
                 .respond(request -> scrape(request.parameters()));
@@ -75,39 +82,43 @@ public final class LiveApi implements Api {
             String summary,
             int maxSeconds,
             Function<LiveQuery, LiveAnswer> view) {
-        List<Param> params = List.of(QueryParameters.DOMAIN, TYPE, NAME, SECONDS.range(1, maxSeconds), LIMIT);
+        List<Param> params = Stream.concat(
+                        QueryParameters.SERVICE.stream(), Stream.of(TYPE, NAME, SECONDS.range(1, maxSeconds), LIMIT))
+                .toList();
         routes.get(path, Access.VIEWER, id, summary)
                 .params(params)
                 .returns("The busiest first.")
-                .answer(LiveSeconds.class, request -> LiveSeconds.of(view.apply(query(request.parameters()))));
+                .answer(
+                        LiveSeconds.class,
+                        request -> question(request.parameters(), view).get());
         routes.get(path + "/stream", Access.VIEWER, id + "Stream", summary + ", every second")
                 .params(params)
                 .returns("Server-sent events. The data of each is a whole answer, which replaces the one before.")
                 .produces("text/event-stream", LiveSeconds.class)
                 .on(HandlerPool.EVENT_LOOP)
                 .handle(request -> {
-                    LiveQuery query = query(request.parameters());
-                    streams.open(
-                            request.context(),
-                            () -> request.stillAdmitted(Access.VIEWER),
-                            () -> LiveSeconds.of(view.apply(query)));
+                    Supplier<LiveSeconds> answer = question(request.parameters(), view);
+                    streams.open(request.context(), () -> request.stillAdmitted(Access.VIEWER), answer);
                 });
     }
 
     private Response scrape(QueryParameters parameters) {
-        String domain = parameters.take(QueryParameters.ANY_DOMAIN).orElse(null);
+        ServiceSelector wanted = parameters.takeServices();
         parameters.refuseOthers();
-        return Response.of(PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(domain));
+        return Response.of(PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(wanted));
     }
 
-    private static LiveQuery query(QueryParameters parameters) {
-        LiveQuery query = new LiveQuery(
-                parameters.takeDomain(),
-                parameters.take(TYPE).orElse(null),
-                parameters.take(NAME).orElse(null),
-                parameters.takeCount(SECONDS),
-                parameters.takeCount(LIMIT));
+    /** The service is chosen anew for each answer, as a stream may be opened before it first reports. */
+    private Supplier<LiveSeconds> question(QueryParameters parameters, Function<LiveQuery, LiveAnswer> view) {
+        ServiceSelector wanted = parameters.takeService();
+        String type = parameters.take(TYPE).orElse(null);
+        String name = parameters.take(NAME).orElse(null);
+        int seconds = parameters.takeCount(SECONDS);
+        int limit = parameters.takeCount(LIMIT);
         parameters.refuseOthers();
-        return query;
+        return () -> {
+            ServiceScope scope = reports.scopeOf(wanted);
+            return LiveSeconds.of(scope, view.apply(new LiveQuery(scope.reportDomain(), type, name, seconds, limit)));
+        };
     }
 }

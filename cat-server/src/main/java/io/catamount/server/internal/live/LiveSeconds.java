@@ -2,9 +2,11 @@ package io.catamount.server.internal.live;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.analyzers.internal.live.LiveAnswer;
+import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.analyzers.node.MetricNode;
 import io.catamount.common.internal.input.Doc;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.List;
 /** A {@link LiveAnswer} as the API gives it. That record has other fields, as the servers of a cluster add theirs up. */
 @Doc(name = "Live")
 record LiveSeconds(
+        @JsonUnwrapped ServiceScope scope,
         @Doc(Doc.TIME) long from,
         @Doc(Doc.TIME) long to,
 
@@ -49,8 +52,9 @@ record LiveSeconds(
             "ArrayRecordComponent") // An answer has up to 300,000 values, and a stream makes one every second.
     record LiveSeries(long[] count, long[] failures, long[] blocked, double[] sumMs, double[] concurrency) {}
 
-    static LiveSeconds of(LiveAnswer answer) {
+    static LiveSeconds of(ServiceScope scope, LiveAnswer answer) {
         return new LiveSeconds(
+                scope,
                 answer.fromMillis(),
                 answer.toMillis(),
                 answer.settledToMillis(),

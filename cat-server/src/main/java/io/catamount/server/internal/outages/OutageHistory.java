@@ -253,7 +253,7 @@ public final class OutageHistory implements CaveatSource {
     }
 
     private boolean concerns(Outage outage, String analyzer, String domain) {
-        boolean coversManyDomains = domain.equals(ReportQuery.ALL_DOMAINS)
+        boolean coversManyDomains = ReportQuery.isAll(domain)
                 || domain.equals(ReportLimits.OVERFLOW)
                 || REPORTS_OF_PEERS.contains(analyzer);
         if (outage.kind == Kind.OTLP) {

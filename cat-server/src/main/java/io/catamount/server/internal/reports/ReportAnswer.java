@@ -1,9 +1,8 @@
 package io.catamount.server.internal.reports;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.common.internal.input.Doc;
 import java.util.List;
 import java.util.Optional;
@@ -15,9 +14,7 @@ import java.util.Optional;
  * @param <R> a row
  */
 record ReportAnswer<T, R>(
-        @Doc("Left out when the answer is for all.") @JsonInclude(Include.NON_EMPTY)
-        String domain,
-
+        @JsonUnwrapped ServiceScope scope,
         @JsonUnwrapped T current,
         Optional<T> earlier,
         @Doc("The dimensions that tell the rows apart.") List<String> by,

@@ -1,13 +1,18 @@
 package io.catamount.server.internal.reports;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.Completeness;
-import io.catamount.analyzers.internal.heartbeat.InstanceTracker;
+import io.catamount.analyzers.internal.instance.InstanceTracker;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
-import io.catamount.consumer.report.ReportQuery;
-import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.plugins.PluginJar;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
@@ -16,6 +21,7 @@ import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.openapi.Param;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,7 +30,11 @@ import java.util.stream.Collectors;
 
 /** {@code /api/v1/domains}, {@code /api/v1/instances} and {@code /api/v1/reports}, with a route for each report. */
 public final class ReportApi implements Api {
-    private final Reports reports;
+    private static final Param RETIRED = Param.flag(
+                    "retired", "Also lists those that stopped cleanly or were replaced.")
+            .byDefault(false);
+
+    private final ServiceReports reports;
     private final InstanceTracker instances;
     private final Set<String> plugins;
     private final RetentionWatermarks watermarks;
@@ -34,10 +44,19 @@ public final class ReportApi implements Api {
     record Domains(
             List<DomainName> domains,
 
+            @Doc("Of all services, the default one first. (none) stands for those that name none.")
+            List<String> environments,
+
             @Doc("The oldest stored report, or the server's start. " + Doc.TIME)
             long recordsBegin) {}
 
-    record DomainName(String name) {}
+    record DomainName(
+            String name,
+            @JsonUnwrapped ServiceScope.Labels labels,
+
+            @Doc("What answers about its environment call it: namespace/name, where the name alone would not do.")
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            String qualifiedName) {}
 
     record ReportList(List<ReportInfo> reports) {}
 
@@ -47,8 +66,13 @@ public final class ReportApi implements Api {
             @Doc("Whether it answers without a domain.") boolean acrossDomains,
             boolean plugin) {}
 
-    public ReportApi(AnswerCaveats caveats, RetentionWatermarks watermarks, List<PluginJar> jars, Clock clock) {
-        this.reports = caveats.reports();
+    public ReportApi(
+            ServiceReports reports,
+            AnswerCaveats caveats,
+            RetentionWatermarks watermarks,
+            List<PluginJar> jars,
+            Clock clock) {
+        this.reports = reports;
         this.instances = new InstanceTracker(caveats);
         this.plugins = jars.stream().flatMap(jar -> jar.analyzers().stream()).collect(Collectors.toSet());
         this.watermarks = watermarks;
@@ -59,14 +83,16 @@ public final class ReportApi implements Api {
     @Override
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/domains", Access.VIEWER, "domains", "The applications that have reports")
-                .returns("Sorted by name.")
-                .answer(Domains.class, request -> domains());
+                .params(QueryParameters.LABELS)
+                .returns("Sorted by name, and of one name the preferred first.")
+                .answer(Domains.class, request -> domains(request.parameters()));
         routes.get(
                         "/api/v1/instances",
                         Access.VIEWER,
                         "instances",
-                        "The hosts heard from in the last day, and which have gone silent")
-                .params(QueryParameters.ANY_DOMAIN)
+                        "The processes heard from in the last day, and which have gone silent")
+                .params(QueryParameters.SERVICES)
+                .params(RETIRED)
                 .returns("By domain and host.")
                 .answer(InstanceTracker.InstanceList.class, request -> instances(request.parameters()));
         routes.get("/api/v1/reports", Access.VIEWER, "reports", "The reports that this server keeps")
@@ -89,7 +115,8 @@ public final class ReportApi implements Api {
     private void mount(RouteRegistry routes, String report) {
         routes.get("/api/v1/reports/" + report, Access.VIEWER, "report-" + report, "The " + report + " report")
                 .describe(
-                        "By default of the last hour. Any dimension can also be given as where.NAME, which may be empty.")
+                        "By default of the last hour. Any dimension can also be given as where.NAME, which may be empty."
+                                + (report.equals("business") ? " One tag is tag.KEY." : ""))
                 .params(ReportRequest.params(reports, report))
                 .returns("Rows with the busiest first, and their total.")
                 .header(Completeness.HEADER, Completeness.HEADER_DESCRIPTION)
@@ -100,15 +127,36 @@ public final class ReportApi implements Api {
                 .respond(request -> report(report, request));
     }
 
-    private Domains domains() {
+    private Domains domains(QueryParameters parameters) {
+        ServiceSelector wanted = parameters.takeLabels("");
+        ServiceDirectory services = reports.services();
+        List<ServiceKey> current = reports.current(services);
         return new Domains(
-                reports.domains().stream().map(DomainName::new).toList(), watermarks.recordsBegin(startedMillis));
+                current.stream()
+                        .filter(wanted::matches)
+                        .map(key -> describe(key, services.nameIn(key.environment(), key)))
+                        .toList(),
+                services.environmentsOf(current).stream()
+                        .map(name -> name.isEmpty() ? ServiceKey.NONE : name)
+                        .toList(),
+                watermarks.recordsBegin(startedMillis));
+    }
+
+    private static DomainName describe(ServiceKey key, String shown) {
+        return new DomainName(key.name(), ServiceScope.Labels.of(key), shown.equals(key.name()) ? "" : shown);
     }
 
     private InstanceTracker.InstanceList instances(QueryParameters parameters) {
-        String domain = parameters.take(QueryParameters.ANY_DOMAIN).orElse(ReportQuery.ALL_DOMAINS);
+        ServiceSelector wanted = parameters.takeServices();
+        boolean retired = parameters.takeChoice(RETIRED.name(), "true", "false").equals(Optional.of("true"));
         parameters.refuseOthers();
-        return instances.of(domain, clock.millis());
+        ServiceDirectory services = reports.services();
+        return instances.of(
+                services,
+                ServiceScope.of(services, wanted.name(), services.choose(wanted)),
+                wanted::matches,
+                retired,
+                clock.millis());
     }
 
     private ReportInfo info(String report) {

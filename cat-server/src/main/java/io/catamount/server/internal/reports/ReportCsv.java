@@ -97,6 +97,7 @@ final class ReportCsv {
                 flatten(name.toString(), value, line);
             }
         });
+        line.putAll(request.scope().key().labels());
         line.put("completeness", completeness);
         if (earlierFields != null) {
             flatten(ReportRows.EARLIER, earlierFields, line);

@@ -17,12 +17,16 @@ final class ReportFigures {
     static final String TIMED = "Durations are milliseconds, and null when there are no calls to measure.";
     static final String READINGS = "A figure is null where it is not known or has no meaning.";
 
+    static final String ESTIMATED = "Some of its calls were sampled, and are scaled up.";
+
     private ReportFigures() {}
 
     /** {@code Object} for a plug-in's report, whose figures are not known. */
     static Class<?> of(String report) {
         return switch (report) {
-            case "transaction", "dependency" -> TimedFigures.class;
+            case "transaction" -> TimedFigures.class;
+            case "dependency" -> DependencyFigures.class;
+            case "instance" -> InstanceFigures.class;
             case "event" -> CountedFigures.class;
             case "storage" -> StorageFigures.class;
             case "top" -> TopFigures.class;
@@ -45,7 +49,8 @@ final class ReportFigures {
             double perSecond,
 
             @Doc(TRACE) @Nullable String recentTraceId,
-            @Doc(TRACE) @Nullable String failedTraceId) {}
+            @Doc(TRACE) @Nullable String failedTraceId,
+            @Doc(ESTIMATED) Optional<Boolean> estimated) {}
 
     @Doc("Nearest-rank, within 0.8%.")
     record Percentiles(
@@ -83,6 +88,33 @@ final class ReportFigures {
             Optional<Long> coarseCalls,
 
             @Doc("Calls that a cut tree may have repeated.") Optional<Long> possibleRepeats) {}
+
+    record DependencyFigures(@JsonUnwrapped TimedFigures calls, Optional<QueueWait> queueWait) {}
+
+    @Doc("From the end of each message's send to the start of its handling, by the two hosts' clocks.")
+    record QueueWait(
+            long count,
+            double meanMs,
+            double p50Ms,
+            double p95Ms,
+            double p99Ms,
+            double maxMs,
+            @Doc(ESTIMATED) Optional<Boolean> estimated) {}
+
+    @Doc("Times are those of receipt, in epoch milliseconds.")
+    record InstanceFigures(
+            long trees,
+            @Nullable Long firstSeen,
+            @Nullable Long lastSeen,
+            @Nullable Long lastHeartbeat,
+            boolean stopped,
+            @Doc("Only with detail=true.") Optional<Map<String, String>> resource) {}
+
+    @Doc("In the metric's unit. The true value lies between the bounds, and an open one is null.")
+    record BoundedPercentile(
+            @Nullable Double value,
+            @Nullable Double atLeast,
+            @Nullable Double atMost) {}
 
     record StorageFigures(
             @JsonUnwrapped TimedFigures calls,
@@ -126,7 +158,8 @@ final class ReportFigures {
             String frame,
 
             @Doc(TRACE) @Nullable String recentTraceId,
-            @Doc(TRACE) @Nullable String slowestTraceId) {}
+            @Doc(TRACE) @Nullable String slowestTraceId,
+            @Doc(ESTIMATED) Optional<Boolean> estimated) {}
 
     @Doc(TIMED)
     record MatrixFigures(
@@ -144,7 +177,9 @@ final class ReportFigures {
             @Doc(TRACE) @Nullable String costliestTraceId,
 
             @Doc("Requests that came without their calls and are in no other figure.")
-            Optional<Long> batchedRequests) {}
+            Optional<Long> batchedRequests,
+
+            @Doc(ESTIMATED) Optional<Boolean> estimated) {}
 
     @Doc("The calls of one kind that the requests made.")
     record Cost(
@@ -200,14 +235,20 @@ final class ReportFigures {
     @Doc(READINGS)
     record BusinessFigures(
             @JsonUnwrapped GaugeFigures values,
-            @JsonUnwrapped Percentiles percentiles,
+            @JsonUnwrapped Percentiles durations,
 
-            @Doc(schema = "enum: [counter, gauge, timer, sum, mixed]") @Nullable
+            @Doc(schema = "enum: [counter, gauge, updown, timer, sum, mixed]") @Nullable
             String kind,
 
             @Doc("Negative if a counter has counted down. Null for mixed kinds, and for a counter of fractions.")
             @Nullable
             Long count,
 
-            @Nullable Double sum) {}
+            @Nullable Double sum,
+
+            @Doc("From a histogram's buckets, under p50, p90, p95, p99 and p999.")
+            Optional<Map<String, BoundedPercentile>> percentiles,
+
+            @Doc("Only with detail=true. Each is a lower bound, an upper bound and a count.")
+            Optional<List<List<@Nullable Number>>> buckets) {}
 }

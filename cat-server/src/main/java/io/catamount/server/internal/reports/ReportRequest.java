@@ -1,5 +1,10 @@
 package io.catamount.server.internal.reports;
 
+import io.catamount.analyzers.internal.business.TagSets;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.report.Step;
@@ -14,9 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What the parameters of {@code /api/v1/reports/{name}} ask for, checked. */
-record ReportRequest(String analyzer, ReportQuery query, QueryRanges ranges, int limit, List<String> trend) {
+record ReportRequest(
+        String analyzer, ServiceScope scope, ReportQuery query, QueryRanges ranges, int limit, List<String> trend) {
     /** Reaches any dimension, even one that has the name of a parameter, and any value, even the empty one. */
     private static final String WHERE = "where.";
 
@@ -41,7 +49,7 @@ record ReportRequest(String analyzer, ReportQuery query, QueryRanges ranges, int
     /** The parameters of one report, which include a filter for each of its dimensions. */
     static List<Param> params(Reports reports, String analyzer) {
         List<Param> params = new ArrayList<>();
-        params.add(reports.isAcrossDomains(analyzer) ? QueryParameters.ANY_DOMAIN : QueryParameters.DOMAIN);
+        params.addAll(reports.isAcrossDomains(analyzer) ? QueryParameters.SERVICES : QueryParameters.SERVICE);
         params.addAll(QueryRanges.PARAMS);
         params.addAll(List.of(BY, STEP, SERIES, TREND, DETAIL, LIMIT, FORMAT));
         for (String dimension : reports.dimensions(analyzer)) {
@@ -52,10 +60,9 @@ record ReportRequest(String analyzer, ReportQuery query, QueryRanges ranges, int
     }
 
     /** Takes every parameter that is left. */
-    static ReportRequest take(QueryParameters parameters, Reports reports, String analyzer, long nowMillis) {
-        String domain = reports.isAcrossDomains(analyzer)
-                ? parameters.take("domain").orElse(ReportQuery.ALL_DOMAINS)
-                : parameters.takeDomain();
+    static ReportRequest take(QueryParameters parameters, ServiceReports reports, String analyzer, long nowMillis) {
+        ServiceSelector wanted =
+                reports.isAcrossDomains(analyzer) ? parameters.takeServices() : parameters.takeService();
         QueryRanges ranges = QueryRanges.take(parameters, Duration.ofHours(1), nowMillis);
         List<String> by = parameters.takeList(BY.name());
         Optional<ChronoUnit> step = parameters.takeUnit(STEP.name(), STEPS);
@@ -72,14 +79,33 @@ record ReportRequest(String analyzer, ReportQuery query, QueryRanges ranges, int
         boolean detailed = parameters.takeChoice(DETAIL.name(), "true", "false").equals(Optional.of("true"));
         int limit = parameters.takeCount(LIMIT.name()).orElse(Integer.MAX_VALUE);
 
-        Map<String, String> filters = filters(parameters, analyzer, reports.dimensions(analyzer));
+        List<String> dimensions = reports.dimensions(analyzer);
+        Map<String, String> tags = dimensions.contains("tags") ? parameters.takeAll(TagSets.PREFIX) : Map.of();
+        Map<String, String> filters = filters(parameters, analyzer, dimensions);
+        ServiceScope scope = reports.scopeOf(wanted);
         ReportQuery query = new ReportQuery(
-                        domain, ranges.current().fromMillis(), ranges.current().toMillis(), filters)
+                        scope.reportDomain(),
+                        ranges.current().fromMillis(),
+                        ranges.current().toMillis(),
+                        filters)
                 .withRowsFor(by);
+        if (!tags.isEmpty()) {
+            if (filters.containsKey("tags")) {
+                throw new ProblemException(400, "Give either tags or single tags, not both.");
+            }
+            query = query.where("tags", new TagSets.Having(tags));
+        }
+        if (scope.key().isAll() && wanted.namespace().isPresent()) {
+            Set<String> members = reports.services().all().stream()
+                    .filter(wanted::matches)
+                    .map(ServiceKey::toString)
+                    .collect(Collectors.toSet());
+            query = query.where(dimensions.contains("caller") ? "caller" : "domain", new ServiceReports.AnyOf(members));
+        }
         if (step.isPresent()) {
             query = query.withSeries(new Step(step.get(), ranges.zone()), seriesInRows || !trend.isEmpty());
         }
-        return new ReportRequest(analyzer, detailed ? query.inDetail() : query, ranges, limit, trend);
+        return new ReportRequest(analyzer, scope, detailed ? query.inDetail() : query, ranges, limit, trend);
     }
 
     private static Map<String, String> filters(QueryParameters parameters, String analyzer, List<String> dimensions) {

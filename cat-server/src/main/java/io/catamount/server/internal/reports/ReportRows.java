@@ -6,6 +6,7 @@ import io.catamount.analyzers.internal.business.MetricRows;
 import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
 import io.catamount.analyzers.internal.problem.ProblemHistory;
+import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -33,11 +34,13 @@ final class ReportRows {
 
     final int rowCount;
 
+    private final ServiceScope scope;
     private final ReportQuery query;
     private final List<String> trend;
 
     ReportRows(Reports reports, ReportRequest request) {
         query = request.query();
+        scope = request.scope();
         trend = request.trend();
         dimensions = reports.dimensions(request.analyzer());
         current = ask(reports, request.analyzer(), query);
@@ -70,7 +73,7 @@ final class ReportRows {
 
     ReportAnswer<?, ?> answer() {
         return new ReportAnswer<>(
-                query.domain(),
+                scope,
                 totals(current),
                 Optional.ofNullable(earlier).map(this::totals),
                 current.by(),

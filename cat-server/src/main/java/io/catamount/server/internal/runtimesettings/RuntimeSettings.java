@@ -1,6 +1,7 @@
 package io.catamount.server.internal.runtimesettings;
 
 import io.catamount.analyzers.slow.SlowThresholds;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.store.Store;
@@ -68,6 +69,8 @@ public final class RuntimeSettings {
     }
 
     public double sampleOf(String domain) {
-        return sampling.latest().checked().applyAsDouble(domain);
+        return sampling.latest()
+                .checked()
+                .applyAsDouble(ServiceKey.parse(domain).name());
     }
 }

@@ -265,6 +265,18 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "REGEX",
             "More text to mask, such as \\d{3}-\\d{2}-\\d{4}.",
             RuleSettingParsers::maskPattern);
+    public static final Setting<String> DEFAULT_ENVIRONMENT = declare(
+            "default-environment",
+            "",
+            "NAME",
+            "The environment that a name alone means. By default production, or prod.",
+            String::strip);
+    public static final Setting<EnvironmentMap> ENVIRONMENT_MAP = declare(
+            "environment-map",
+            "",
+            "MATCH=ENV[/NAMESPACE],...",
+            "Labels for the clients that give none, by domain or by network.",
+            EnvironmentMap::parse);
     public static final Setting<Optional<Path>> PLUGINS = declare(
             "plugins",
             "",
@@ -280,6 +292,7 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             CAT_NETWORKS,
             KAFKA,
             DOMAIN_SAMPLE,
+            ENVIRONMENT_MAP,
             FOLD_NAMES,
             NAME_PATTERNS,
             SLOW_CALLS,

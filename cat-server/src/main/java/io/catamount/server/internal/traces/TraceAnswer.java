@@ -2,7 +2,9 @@ package io.catamount.server.internal.traces;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.focus.TraceFocus;
+import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.trace.Trace;
@@ -18,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 record TraceAnswer(
         String id,
         List<TraceTree> trees,
+
+        @Doc("The attributes of each process.") @JsonInclude(Include.NON_EMPTY)
+        List<Map<String, String>> resources,
+
         @Nullable Integer nextSkip,
 
         @Doc("The absent trees, each with the span that names it.")
@@ -39,7 +45,13 @@ record TraceAnswer(
             String w3cTraceId,
 
             String domain,
+            @JsonUnwrapped ServiceScope.Labels labels,
             String host,
+            @Doc("Its index in resources.") Optional<Integer> resource,
+
+            @Doc("How many requests it stands for, if its source samples.")
+            Optional<Long> weight,
+
             @JsonInclude(Include.NON_EMPTY) String hostName,
             @JsonInclude(Include.NON_EMPTY) String threadGroup,
             @JsonInclude(Include.NON_EMPTY) String threadId,
@@ -74,7 +86,37 @@ record TraceAnswer(
             @JsonInclude(Include.NON_EMPTY) Map<String, String> tags,
             String status,
             boolean failed,
-            @JsonInclude(Include.NON_EMPTY) String data) {}
+
+            @Doc("Its attributes as key=value, with & between, and then its text.") @JsonInclude(Include.NON_EMPTY)
+            String data,
+
+            @Doc(
+                    value = "Each is a string, a number or a boolean.",
+                    schema = "additionalProperties: {type: [string, number, boolean]}")
+            @JsonInclude(Include.NON_EMPTY)
+            Map<String, Object> attributes,
+
+            @Doc("The rest of its data. Only beside attributes.") @JsonInclude(Include.NON_EMPTY)
+            String text,
+
+            @Doc("Its W3C span id.") @JsonInclude(Include.NON_EMPTY)
+            String spanId,
+
+            @Doc("The spans that caused it, such as the sends of its messages.") @JsonInclude(Include.NON_EMPTY)
+            List<SpanLink> links,
+
+            @Doc("The spans that link to it.") @JsonInclude(Include.NON_EMPTY)
+            List<LinkingSpan> linkedFrom) {}
+
+    record SpanLink(String traceId, String spanId) {}
+
+    record LinkingSpan(
+            String traceId,
+            String domain,
+            @JsonUnwrapped ServiceScope.Labels labels,
+            String type,
+            String name,
+            @Doc(Doc.TIME) long start) {}
 
     record CriticalStep(int tree, int span, String domain, String type, String name, double criticalMs) {}
 }

@@ -4,13 +4,17 @@ import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.focus.FocusTarget;
 import io.catamount.analyzers.internal.focus.SpanFilter;
 import io.catamount.analyzers.internal.focus.TraceFocus;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.trace.IncomingLinks;
 import io.catamount.consumer.internal.trace.TraceIdParser;
 import io.catamount.consumer.internal.trace.TraceReader;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.trace.Trace;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ProblemException;
@@ -20,13 +24,16 @@ import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.Param;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 
 /** {@code /api/v1/traces} and {@code /api/v1/traces/{id}}. */
 public final class TraceApi implements Api {
-    private static final Param ID = Param.text("id", "A message id, a W3C trace id or a traceparent.");
+    private static final Param ID =
+            Param.text("id", "A message id, or a W3C trace id in any form that logs and headers have.");
     private static final Param SKIP = Param.integer("skip", "The nextSkip of the page before.")
             .atLeast(0)
             .byDefault(0)
@@ -59,16 +66,21 @@ public final class TraceApi implements Api {
     private final TraceSearcher searcher;
 
     /** The rules are those for trees received at a given time. */
-    public TraceApi(TraceReader traces, LongFunction<NameRules> rules, AnswerCaveats caveats, Clock clock) {
+    public TraceApi(
+            TraceReader traces,
+            LongFunction<NameRules> rules,
+            ServiceReports reports,
+            AnswerCaveats caveats,
+            Clock clock) {
         this.traces = traces;
         this.rules = rules;
-        this.searcher = new TraceSearcher(traces, caveats, clock);
+        this.searcher = new TraceSearcher(traces, reports, caveats, clock);
     }
 
     @Override
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/traces", Access.VIEWER, "searchTraces", "Searches for trees, by default in the last hour")
-                .params(QueryParameters.DOMAIN)
+                .params(QueryParameters.SERVICE)
                 .params(RequestedRange.PARAMS)
                 .params(TraceSearcher.PARAMS)
                 .returns("A page of hits.")
@@ -93,7 +105,7 @@ public final class TraceApi implements Api {
         try {
             return traces.read(
                             id,
-                            trace -> new TracePager(trace, skip)
+                            trace -> new TracePager(trace, linksTo(trace), skip)
                                     .page(id, new TraceFocus(trace, id, rules).find(filter, blame)))
                     .orElseThrow(() -> notFound(id));
         } catch (UnreachableException e) {
@@ -103,6 +115,17 @@ public final class TraceApi implements Api {
                     "The trace " + id + " was not found, and not all could be searched. " + e.getMessage());
         } catch (IOException e) {
             throw new ProblemException(500, "unreadable", "The trace " + id + " could not be read: " + e.getMessage());
+        }
+    }
+
+    private List<IncomingLinks.Link> linksTo(Trace trace) {
+        try {
+            return traces.linksTo(trace.trees().stream()
+                    .map(tree -> TreeKeys.traceId(tree.message().w3cIds()))
+                    .collect(Collectors.toSet()));
+        } catch (IOException e) {
+            throw new ProblemException(
+                    500, "unreadable", "The links to the trace could not be read: " + e.getMessage());
         }
     }
 

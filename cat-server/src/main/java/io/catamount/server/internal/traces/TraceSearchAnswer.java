@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.trace.SearchPage;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One page of a search for traces. */
 @Doc(name = "SearchPage")
 record TraceSearchAnswer(
-        String domain,
+        @JsonUnwrapped ServiceScope scope,
         @JsonUnwrapped CoveredRange range,
         List<SearchHit> traces,
         @Doc("Null when the search is over.") @Nullable String next,
@@ -31,6 +33,7 @@ record TraceSearchAnswer(
     record SearchHit(
             String id,
             String domain,
+            @JsonUnwrapped ServiceScope.Labels labels,
             String host,
             @Doc(Doc.TIME) long start,
             String type,
@@ -43,9 +46,11 @@ record TraceSearchAnswer(
 
         static SearchHit of(SearchPage.Hit hit) {
             SearchPage.Glimpse root = hit.root();
+            ServiceKey service = ServiceKey.parse(hit.origin().domain());
             return new SearchHit(
                     hit.id(),
-                    hit.origin().domain(),
+                    service.name(),
+                    ServiceScope.Labels.of(service),
                     hit.origin().host(),
                     root.startMillis(),
                     root.type(),

@@ -3,7 +3,12 @@ package io.catamount.server.internal.traces;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.ServiceScope;
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.Span;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.UnreachableException;
@@ -22,6 +27,7 @@ import io.catamount.server.internal.web.openapi.Param;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -53,10 +59,12 @@ final class TraceSearcher {
     static final List<Param> PARAMS = List.of(HOST, TYPE, NAME, FAILED, MIN_MS, TEXT, LIMIT, NEXT);
 
     private final TraceReader traces;
+    private final ServiceReports reports;
     private final AnswerCaveats caveats;
     private final Clock clock;
 
-    TraceSearcher(TraceReader traces, AnswerCaveats caveats, Clock clock) {
+    TraceSearcher(TraceReader traces, ServiceReports reports, AnswerCaveats caveats, Clock clock) {
+        this.reports = reports;
         this.traces = traces;
         this.caveats = caveats;
         this.clock = clock;
@@ -93,24 +101,39 @@ final class TraceSearcher {
 
     TraceSearchAnswer search(QueryParameters parameters) {
         Optional<PageToken> token = parameters.take(NEXT).map(PageToken::parse);
-        TraceQuery typed = query(parameters, token);
+        ServiceSelector wanted = parameters.takeService();
+        ServiceDirectory services = reports.services();
+        ServiceScope scope = ServiceScope.of(services, wanted.name(), services.choose(wanted));
+        TraceQuery typed = query(scope.reportDomain(), parameters, token);
         try {
             Optional<SearchPage.Hit> pasted = token.isEmpty() ? findPastedId(typed) : Optional.empty();
             if (pasted.isPresent()) {
-                return answer(typed, new SearchPage(List.of(pasted.get()), null, false, List.of()), false, true);
+                return answer(scope, typed, new SearchPage(List.of(pasted.get()), null, false, List.of()), false, true);
             }
             boolean respelled = token.filter(PageToken::respelled).isPresent();
-            TraceQuery query = respelled ? new SearchTermNormalizer(caveats.reports(), typed).corrected() : typed;
-            SearchPage page = traces.search(query);
+            TraceQuery query = respelled ? new SearchTermNormalizer(reports, typed).corrected() : typed;
+            SearchPage page = searchWithPast(services, query);
             if (token.isEmpty() && page.hits().isEmpty()) {
-                query = new SearchTermNormalizer(caveats.reports(), typed).corrected();
+                query = new SearchTermNormalizer(reports, typed).corrected();
                 respelled = !query.equals(typed);
-                page = respelled ? traces.search(query) : page;
+                page = respelled ? searchWithPast(services, query) : page;
             }
-            return answer(query, page, respelled, false);
+            return answer(scope, query, page, respelled, false);
         } catch (IOException e) {
             throw new ProblemException(500, "unreadable", "The traces could not be read: " + e.getMessage());
         }
+    }
+
+    private SearchPage searchWithPast(ServiceDirectory services, TraceQuery query) throws IOException {
+        ServiceKey key = ServiceKey.parse(query.domain());
+        List<TraceQuery> queries = new ArrayList<>(List.of(query));
+        for (ServiceKey earlier : services.predecessorsOf(key)) {
+            long until = Math.min(query.toMillis(), reports.firstMillis(key));
+            if (query.fromMillis() < until) {
+                queries.add(query.in(earlier.toString(), until));
+            }
+        }
+        return traces.searchAll(queries);
     }
 
     /** An id says more than all other conditions, so its trace is found in any domain and at any time. */
@@ -143,11 +166,12 @@ final class TraceSearcher {
                 new SearchPosition(0, span.startMillis(), 0), id, tree.message().origin(), anyFailed, root, root);
     }
 
-    private TraceSearchAnswer answer(TraceQuery query, SearchPage page, boolean respelled, boolean byId) {
+    private TraceSearchAnswer answer(
+            ServiceScope scope, TraceQuery query, SearchPage page, boolean respelled, boolean byId) {
         SearchPosition next = page.next();
         Completeness completeness = byId ? Completeness.of(List.of()) : caveats.ofTraceSearch(query, page);
         return new TraceSearchAnswer(
-                query.domain(),
+                scope,
                 new CoveredRange(query.fromMillis(), query.toMillis(), completeness),
                 page.hits().stream().map(TraceSearchAnswer.SearchHit::of).toList(),
                 next == null ? null : new PageToken(query.fromMillis(), query.toMillis(), next, respelled).text(),
@@ -158,8 +182,7 @@ final class TraceSearcher {
                 byId);
     }
 
-    private TraceQuery query(QueryParameters parameters, Optional<PageToken> next) {
-        String domain = parameters.takeDomain();
+    private TraceQuery query(String domain, QueryParameters parameters, Optional<PageToken> next) {
         long nowMillis = clock.millis();
         // "Today" must not move on between two pages.
         RequestedRange asked =

@@ -3,6 +3,7 @@ package io.catamount.server.internal.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.server.internal.web.openapi.Param;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.DateTimeException;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** A request's query string. Each parameter is taken once; the caller decides what the rest mean. */
 public final class QueryParameters {
@@ -28,8 +30,20 @@ public final class QueryParameters {
 
     public static final Param DOMAIN =
             Param.text("domain", "The application.").required().example("shop");
-    public static final Param ANY_DOMAIN =
-            Param.text("domain", "One application. By default all.").example("shop");
+
+    private static final Param ENVIRONMENT = Param.text(
+            "environment",
+            "Its environment, or (none). An answer with figures is about one: by default the default one.");
+    private static final Param NAMESPACE = Param.text("namespace", "Its namespace, or (none).");
+
+    public static final List<Param> LABELS = List.of(ENVIRONMENT, NAMESPACE);
+
+    /** The parameters of {@link #takeService}. */
+    public static final List<Param> SERVICE = List.of(DOMAIN, ENVIRONMENT, NAMESPACE);
+
+    /** Those of {@link #takeServices}. */
+    public static final List<Param> SERVICES =
+            List.of(Param.text("domain", "One application. By default all.").example("shop"), ENVIRONMENT, NAMESPACE);
 
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Set<String> known = new LinkedHashSet<>();
@@ -78,6 +92,18 @@ public final class QueryParameters {
         return takeChoice(param.name(), choices.toArray(String[]::new));
     }
 
+    /** Those whose names have this prefix, without it. Empty values count. */
+    public Map<String, String> takeAll(String prefix) {
+        Map<String, String> taken = new TreeMap<>();
+        values.forEach((name, value) -> {
+            if (name.startsWith(prefix)) {
+                taken.put(name.substring(prefix.length()), value);
+            }
+        });
+        values.keySet().removeIf(name -> name.startsWith(prefix));
+        return taken;
+    }
+
     /** Items with commas between. */
     public List<String> takeList(String name) {
         return take(name).map(items -> List.of(items.split(" *, *", -1))).orElse(List.of());
@@ -87,6 +113,19 @@ public final class QueryParameters {
         return take("domain")
                 .orElseThrow(() ->
                         new ProblemException(400, "The parameter domain is required; /api/v1/domains lists them."));
+    }
+
+    public ServiceSelector takeService() {
+        return takeLabels(takeDomain());
+    }
+
+    /** The domain may be left out. */
+    public ServiceSelector takeServices() {
+        return takeLabels(take("domain").orElse(""));
+    }
+
+    public ServiceSelector takeLabels(String domain) {
+        return new ServiceSelector(domain, take(ENVIRONMENT), take(NAMESPACE));
     }
 
     public Optional<Integer> takeCount(String name) {

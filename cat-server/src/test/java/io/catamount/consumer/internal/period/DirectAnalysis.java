@@ -24,8 +24,8 @@ public final class DirectAnalysis {
     }
 
     private static <C extends Cell<C>> void run(AnalyzerDefinition<C> definition, LogEntry entry) {
-        ReportChanges<C> changes =
-                new ReportChanges<>(definition.shape(), MemoryPlan.ofThisJvm().blockGrowthBytes());
+        ReportChanges<C> changes = new ReportChanges<>(
+                definition.shape(), MemoryPlan.ofThisJvm().blockGrowthBytes(), (domain, peer) -> peer);
         MessageAnalyzer analyzer = definition.newAnalyzer(changes);
         BlockDistributor distributor = new BlockDistributor(
                 1,

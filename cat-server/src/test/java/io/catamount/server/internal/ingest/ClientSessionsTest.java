@@ -20,6 +20,7 @@ import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.remoting.schema.ClientSettings;
 import io.catamount.server.TestServer;
 import io.catamount.server.V1Client;
+import io.catamount.server.internal.settings.EnvironmentMap;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -58,6 +59,7 @@ class ClientSessionsTest {
                         consumer,
                         validator,
                         new IngestGuard("", List.of(), new ManualClock(TestServer.NOW)),
+                        EnvironmentMap.parse(""),
                         domain -> ClientSettings.getDefaultInstance(),
                         Clock.SYSTEM)
                 .serve(server);

@@ -11,6 +11,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.luben.zstd.Zstd;
 import com.google.protobuf.ByteString;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.message.MessageTree;
@@ -26,12 +27,14 @@ import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceResponse;
 import io.opentelemetry.proto.trace.v1.Span;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -93,9 +96,9 @@ class OtlpPortsTest {
                         .toByteArray());
 
         ExportTraceServiceResponse answer = ExportTraceServiceResponse.parseFrom(reply.body());
-        assertThat(answer.getPartialSuccess().getRejectedSpans()).isEqualTo(4);
+        assertThat(answer.getPartialSuccess().getRejectedSpans()).isEqualTo(2);
         assertThat(answer.getPartialSuccess().getErrorMessage()).contains("trace id of 16 bytes");
-        assertRows(server, "state", service, "trees refused", "1 4");
+        assertRows(server, "state", service, "trees refused", "2 2");
     }
 
     @Test
@@ -122,11 +125,13 @@ class OtlpPortsTest {
                 400,
                 "hexadecimal digits at \\\"/resourceSpans/0/scopeSpans/0/spans/0/traceId");
         assertRefused(post(Otlp.PROTOBUF, new byte[9], "Content-Encoding", "gzip"), 400, "gzip");
-        assertRefused(post(Otlp.PROTOBUF, new byte[9], "Content-Encoding", "zstd"), 415, "gzip");
+        assertRefused(post(Otlp.PROTOBUF, new byte[9], "Content-Encoding", "zstd"), 400, "zstd");
+        assertRefused(post(Otlp.PROTOBUF, new byte[9], "Content-Encoding", "br"), 415, "gzip");
         assertRefused(post("text/plain", new byte[0]), 415, "application/x-protobuf");
         assertRefused(post(Otlp.PROTOBUF, new byte[17 << 20]), 413, "larger than");
         assertRefused(post(Otlp.PROTOBUF, gzip(new byte[17 << 20]), "Content-Encoding", "gzip"), 413, "larger than");
-        assertRefused(post(Otlp.PROTOBUF, "\n\0".repeat(100_001).getBytes(UTF_8)), 413, "over 100000");
+        assertThat(post(Otlp.PROTOBUF, "\n\0".repeat(100_001).getBytes(UTF_8)).statusCode())
+                .isEqualTo(200);
         assertThat(post(Otlp.PROTOBUF, new byte[0]).statusCode()).isEqualTo(200);
     }
 
@@ -160,12 +165,34 @@ class OtlpPortsTest {
     }
 
     @Test
-    void aSampledSourceIsShownAsSampled() {
+    void zstdAndDeflateAreTaken() throws IOException {
+        ByteArrayOutputStream deflated = new ByteArrayOutputStream();
+        try (OutputStream out = new DeflaterOutputStream(deflated)) {
+            Otlp.traces(service, url(trace, 1, 0, "/a")).writeTo(out);
+        }
+
+        assertThat(post(Otlp.PROTOBUF, deflated.toByteArray(), "Content-Encoding", "deflate")
+                        .statusCode())
+                .isEqualTo(200);
+        assertThat(post(
+                                Otlp.PROTOBUF,
+                                Zstd.compress(Otlp.traces(service, url(trace, 2, 0, "/a"))
+                                        .toByteArray()),
+                                "Content-Encoding",
+                                "zstd")
+                        .statusCode())
+                .isEqualTo(200);
+        assertRows(server, "transaction", service, "count", "2");
+    }
+
+    @Test
+    void aSampledSourceIsScaledUpAndShownAsEstimated() {
         export(server, service, url(trace, 1, 0, "/all").setTraceState("ot=th:0"));
         assertThat(Api.reasons(server.hour(service, TEN))).isEmpty();
 
         export(server, service, url(trace, 2, 0, "/some").setTraceState("a=b,ot=rv:12;th:c"));
-        assertThat(Api.reasons(server.hour(service, TEN))).containsExactly("sampledSource");
+        assertThat(Api.reasons(server.hour(service, TEN))).containsExactly("estimated");
+        assertRows(server, "transaction", service, "count estimated", "5 true");
     }
 
     @Test

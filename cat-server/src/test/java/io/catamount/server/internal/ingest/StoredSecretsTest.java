@@ -236,6 +236,10 @@ class StoredSecretsTest {
                 .data("db.system", named)
                 .data("sql", fresh(statement))
                 .close();
+        client.transaction("SQL", "named")
+                .attribute("db.system", named)
+                .attribute("db.query.text", fresh(statement))
+                .close();
         span("db.statement", fresh(statement), "db.query.parameter.0", fresh("SECRET"), "db.system", named);
         span("db.system.name", named).setName(fresh(statement));
     }

@@ -71,7 +71,7 @@ class LiveApiTest {
         JsonNode tree = server.api().get("/api/v1/live/tree?domain=shop&type=URL&name=/pay");
 
         assertThat(live.toString()).isEqualTo("""
-                {"from":%d,"to":%d,"settledTo":%1$d,"completeness":{"complete":true,"exact":true,"reasons":[]},\
+                {"domain":"shop","from":%d,"to":%d,"settledTo":%1$d,"completeness":{"complete":true,"exact":true,"reasons":[]},\
                 "lateCalls":0,"omittedRows":0,"rows":[{"type":"URL","name":"/pay","count":2,"failures":1,"blocked":0,\
                 "sumMs":2000.0,"series":{"count":[0,1,1],"failures":[0,0,1],"blocked":[0,0,0],\
                 "sumMs":[0.0,1000.0,1000.0],"concurrency":[0.5,1.4,0.1]}}]}""".formatted(NOW - 2_000, NOW + 1_000));

@@ -6,8 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.client.Catamount;
+import io.catamount.client.internal.bridge.SimulatedProcess;
+import io.catamount.server.ClientOnAClock;
+import io.catamount.server.Otlp;
 import io.catamount.server.TestServer;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import java.io.ByteArrayOutputStream;
@@ -62,6 +67,75 @@ class InstancesTest {
             assertThat(silence(server, "")).isEqualTo(Map.of("long gone", "true", "returns", "false", "dies", "true"));
             assertThat(Api.reasons(server.api().get("/api/v1/instances"))).isEmpty();
         }
+    }
+
+    @Test
+    void podsThatAreReplacedAreRetiredAndOneThatDiesIsSilentUntilItCountsAsRemoved() {
+        try (TestServer server = new TestServer(data, NOW)) {
+            for (int minute = 0; minute < 40; minute++) {
+                server.clock.set(NOW + minute * MINUTE);
+                for (int slot = 0; slot < (minute < 35 ? 4 : 3); slot++) {
+                    int deploy = Math.min(minute, 20) / 10;
+                    Otlp.export(
+                            server,
+                            "traces",
+                            Otlp.traces(
+                                    Otlp.resource(
+                                            "shop",
+                                            "k8s.pod.name",
+                                            "shop-" + deploy + "-" + slot,
+                                            "service.version",
+                                            "1." + deploy),
+                                    Otlp.url(1 + 4 * minute + slot, 1, 0, "/pay")));
+                }
+            }
+            JsonNode list = server.api().get("/api/v1/instances?domain=shop");
+
+            assertThat(silence(server, ""))
+                    .isEqualTo(
+                            Map.of("shop-2-0", "false", "shop-2-1", "false", "shop-2-2", "false", "shop-2-3", "true"));
+            assertThat(list.path("instances").findValuesAsText("version")).containsOnly("1.2");
+            assertThat(list.at("/instances/0/resource/k8s.pod.name").asText()).isEqualTo("shop-2-0");
+            assertThat(list.path("retiredCount").asInt()).isEqualTo(8);
+
+            server.clock.advance(Duration.ofMinutes(15));
+            Otlp.export(
+                    server,
+                    "traces",
+                    Otlp.traces(
+                            Otlp.resource("shop", "k8s.pod.name", "shop-2-0", "service.version", "1.2"),
+                            Otlp.url(999, 1, 0, "/pay")));
+            assertThat(server.api().get("/api/v1/instances?retired=true").findValuesAsText("retired"))
+                    .hasSize(9)
+                    .containsOnly("replaced", "removed");
+        }
+    }
+
+    @Test
+    void twoProcessesOnOneAddressAreTwoInstancesAndOneThatStopsCleanlyIsRetired() {
+        try (TestServer server = new TestServer(data, NOW);
+                Catamount stays = client(server);
+                Catamount stops = client(server)) {
+            for (Catamount client : List.of(stays, stops)) {
+                client.event("E", "e");
+                assertThat(client.flush(Duration.ofSeconds(20))).isTrue();
+            }
+            Await.until(() ->
+                    server.api().get("/api/v1/instances").path("instances").size() == 2);
+
+            stops.close();
+
+            Await.until(
+                    () -> server.api().get("/api/v1/instances?retired=true").findValuesAsText("retired"),
+                    List.of("stopped")::equals);
+            assertThat(silence(server, "")).isEqualTo(Map.of("10.0.0.1", "false"));
+        }
+    }
+
+    private static Catamount client(TestServer server) {
+        return SimulatedProcess.start(
+                Catamount.builder().domain("shop").address("10.0.0.1").servers("127.0.0.1:" + server.port()),
+                new ClientOnAClock(server.clock));
     }
 
     private static Map<String, String> silence(TestServer server, String query) {

@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.server.Otlp;
 import io.catamount.server.TestServer;
+import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
+import io.opentelemetry.proto.trace.v1.Span;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -54,6 +57,23 @@ class ReportFiguresTest {
     }
 
     private static void sendSomethingForEveryField(TestServer server) throws IOException {
+        Span.Builder send = Otlp.span(1, 3, 1, Span.SpanKind.SPAN_KIND_PRODUCER, "messaging.destination.name", "paid");
+        Span.Builder handle =
+                Otlp.span(1, 20, 3, Span.SpanKind.SPAN_KIND_CONSUMER, "messaging.destination.name", "paid");
+        Span.Builder request =
+                Otlp.url(1, 1, 0, "/sampled").addEvents(Span.Event.newBuilder().setName("exception"));
+        Otlp.export(server, "shop", request.setTraceState("ot=th:8"), send, handle.setTraceState("ot=th:8"));
+        Await.until(() -> server.api()
+                .get("/api/v1/reports/dependency?domain=shop")
+                .path("total")
+                .has("queueWait"));
+        Otlp.export(
+                server,
+                "metrics",
+                Otlp.metrics(
+                        Otlp.resource("shop"),
+                        Otlp.histogram("size", "By", List.of(10.0), List.of(1L, 1L)),
+                        Otlp.histogram("small", "By", List.of(10.0), List.of(1L, 0L))));
         Sender shop = new Sender("shop");
         Call query = transaction("SQL", "find", NOW, 200_000);
         server.deliver(
@@ -108,7 +128,7 @@ class ReportFiguresTest {
         return switch (type.getType().getTypeName().replaceAll("<.*|java\\.\\w+\\.", "")) {
             case "int", "long", "Long" -> value.isIntegralNumber();
             case "double", "Double" -> value.isFloatingPointNumber();
-            case "Boolean" -> value.isBoolean();
+            case "boolean", "Boolean" -> value.isBoolean();
             case "String" -> value.isTextual();
             case "List" -> value.isArray();
             case "Map" -> value.isObject();

@@ -25,6 +25,9 @@ final class ClientProperties {
         CatamountBuilder builder = Catamount.builder().domain(domain);
         binder.bind("cat.servers", Bindable.listOf(String.class))
                 .ifBound(servers -> builder.servers(String.join(",", servers)));
+        binder.bind("cat.environment", String.class).ifBound(builder::environment);
+        binder.bind("cat.namespace", String.class).ifBound(builder::namespace);
+        binder.bind("cat.service-version", String.class).ifBound(builder::version);
         binder.bind("cat.address", String.class).ifBound(builder::address);
         binder.bind("cat.ingest-token", String.class).ifBound(builder::ingestToken);
         binder.bind("cat.tls", Boolean.class).ifBound(builder::tls);

@@ -7,6 +7,7 @@ import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.message.Origin;
+import io.catamount.consumer.internal.log.RequestFragments;
 import io.catamount.consumer.internal.log.index.BlockSummary.Role;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -38,6 +39,7 @@ final class BlockSummarizer {
         final LongSummaryStatistics times = new LongSummaryStatistics();
         int level = -1;
         int failedLevel = -1;
+        boolean hasFragments;
 
         Source(Origin origin) {
             domain = Role.DOMAIN.hash(origin.domain());
@@ -61,11 +63,15 @@ final class BlockSummarizer {
             calls.moveTo(tree);
             Source source = sources[trees.originNumber(tree)];
             source.times.accept(trees.startMillis(tree));
+            source.hasFragments = source.hasFragments || RequestFragments.isFragment(block, tree);
             addTree(source, spans.root(tree), spans.endOfTree(tree), calls);
         }
         for (Source source : sources) {
             addRoots(source, source.level, false);
             addRoots(source, source.failedLevel, true);
+            if (source.hasFragments) {
+                addFact(BlockSummary.key(source.domain, BlockSummary.FRAGMENTS, false));
+            }
             if (source.level >= 0) {
                 domainTimes
                         .computeIfAbsent(source.domain, domain -> new LongSummaryStatistics())

@@ -27,6 +27,9 @@ public final class BlockSummary {
     /** The subject that stands for the roots of all of a domain's trees. */
     static final long ANY_ROOT = 0;
 
+    /** The subject of the fact that a domain has fragments of requests in the block. */
+    static final long FRAGMENTS = 0x51ED27L << 20;
+
     private static final int FACT_PROBES = 5;
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
@@ -97,6 +100,7 @@ public final class BlockSummary {
         private final BlockQuery query;
         private final int domainHash;
         private final int level;
+        private final long fragments;
         private final List<Long> facts = new ArrayList<>();
         private final List<Long> slowKeys = new ArrayList<>();
 
@@ -104,6 +108,7 @@ public final class BlockSummary {
             this.query = query;
             long domain = Role.DOMAIN.hash(query.domain());
             domainHash = shortHash(domain);
+            fragments = key(domain, FRAGMENTS, false);
             level = level(query.minMicros());
             long root = query.host() == null ? ANY_ROOT : Role.HOST.hash(query.host());
             facts.add(key(domain, root, query.failed()));
@@ -134,12 +139,12 @@ public final class BlockSummary {
             }
             int factsStart = summary.skipSized();
             int factBytes = summary.position() - factsStart;
+            if (query.orFragments() && hasFact(bytes, factsStart, factBytes, fragments)) {
+                return true;
+            }
             for (long key : facts) {
-                for (int probe = 0; probe < FACT_PROBES; probe++) {
-                    int bit = bitOf(key, probe, factBytes);
-                    if ((bytes[factsStart + (bit >> 3)] & (1 << (bit & 7))) == 0) {
-                        return false;
-                    }
+                if (!hasFact(bytes, factsStart, factBytes, key)) {
+                    return false;
                 }
             }
             int cellsStart = summary.skipSized();
@@ -147,6 +152,16 @@ public final class BlockSummary {
                 int first = bytes[cellsStart + scale((int) (key >>> 32), to - cellsStart)] & 0xFF;
                 int second = bytes[cellsStart + scale((int) key, to - cellsStart)] & 0xFF;
                 if (Math.min(first, second) < level) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private static boolean hasFact(byte[] bytes, int start, int length, long key) {
+            for (int probe = 0; probe < FACT_PROBES; probe++) {
+                int bit = bitOf(key, probe, length);
+                if ((bytes[start + (bit >> 3)] & (1 << (bit & 7))) == 0) {
                     return false;
                 }
             }

@@ -1,12 +1,15 @@
 package io.catamount.consumer.internal.log.index;
 
+import io.catamount.common.block.Block;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.W3cIds;
 import io.catamount.consumer.internal.log.TreeKeys;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The two tables by which an index finds the blocks that may hold a key. A row is a few ints, of which the first is a
@@ -19,7 +22,8 @@ public enum KeyTable {
      */
     IDS(4) {
         @Override
-        int[] rowsOf(Trees trees, int position) {
+        int[] rowsOf(Block block, int position) {
+            Trees trees = block.trees();
             int[] rows = new int[trees.idPrefixCount() * width];
             for (int at = 0; at < rows.length; at += width) {
                 rows[at] = trees.idPrefixByNumber(at / width).hashCode();
@@ -46,14 +50,20 @@ public enum KeyTable {
         }
     },
 
-    /** {@code hash position}, for each parent id, root id and W3C trace id in a block. Most blocks have none. */
+    /** {@code hash position}, for each parent id, root id, W3C trace id and linked trace in a block. Most blocks have none. */
     LINKS(2) {
         @Override
-        int[] rowsOf(Trees trees, int position) {
-            if (!trees.hasLinks()) {
+        int[] rowsOf(Block block, int position) {
+            Trees trees = block.trees();
+            List<W3cIds> linked = block.linkedSpans();
+            if (!trees.hasLinks() && linked.isEmpty()) {
                 return new int[0];
             }
-            int[] hashes = new int[3 * trees.count()];
+            int[] hashes = new int[3 * trees.count() + linked.size()];
+            for (int link = 0; link < linked.size(); link++) {
+                hashes[3 * trees.count() + link] =
+                        hashOf(linked.get(link).traceIdHigh(), linked.get(link).traceIdLow());
+            }
             for (int tree = 0; tree < trees.count(); tree++) {
                 W3cIds ids = trees.w3cIds(tree);
                 hashes[3 * tree] = hashOf(trees.parentId(tree));
@@ -75,7 +85,7 @@ public enum KeyTable {
         @Override
         public KeyProbe probe(TreeKeys keys) {
             IntStream ancestors = keys.ancestorIds().stream().mapToInt(KeyTable::hashOf);
-            IntStream traces = keys.w3cTraceIds().stream()
+            IntStream traces = Stream.concat(keys.w3cTraceIds().stream(), keys.linkedTraceIds().stream())
                     .mapToInt(id -> hashOf(
                             HexFormat.fromHexDigitsToLong(id, 0, 16), HexFormat.fromHexDigitsToLong(id, 16, 32)));
             return new KeyProbe(this, IntStream.concat(ancestors, traces).mapToLong(hash -> KeyProbe.pack(hash, 0)));
@@ -90,7 +100,7 @@ public enum KeyTable {
         this.width = width;
     }
 
-    abstract int[] rowsOf(Trees trees, int position);
+    abstract int[] rowsOf(Block block, int position);
 
     public abstract KeyProbe probe(TreeKeys keys);
 

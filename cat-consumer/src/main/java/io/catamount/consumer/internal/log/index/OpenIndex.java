@@ -33,7 +33,7 @@ public final class OpenIndex implements SegmentIndex {
         Trees trees = block.trees();
         try {
             for (KeyTable table : KeyTable.values()) {
-                append(table, table.rowsOf(trees, position));
+                append(table, table.rowsOf(block, position));
             }
             BlockSummarizer summary = new BlockSummarizer(block);
             append(offset, position, summary.toBytes(), summary.firstMillis(), summary.lastMillis());

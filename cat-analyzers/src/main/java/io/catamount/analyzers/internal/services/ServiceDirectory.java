@@ -1,0 +1,154 @@
+package io.catamount.analyzers.internal.services;
+
+import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.report.ReportLimits;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The services that have reports, and which of them a name means. Immutable.
+ *
+ * <p>Of the keys with one name, the preferred one is in the default environment, or else in none, or else in the first by name.
+ * A key that lacks a label has a <i>successor</i> once the same name reports with that label. Its history is the successor's past.
+ */
+public final class ServiceDirectory {
+    private static final List<String> USUAL_DEFAULTS = List.of("production", "prod");
+
+    private final List<String> defaults;
+    private final Comparator<String> environmentOrder;
+    private final Map<String, List<ServiceKey>> byName = new TreeMap<>();
+
+    /** The default environment may be empty, for the usual ones. */
+    public ServiceDirectory(Collection<String> domains, String defaultEnvironment) {
+        defaults = defaultEnvironment.isEmpty() ? USUAL_DEFAULTS : List.of(defaultEnvironment);
+        environmentOrder = Comparator.comparingInt(this::rankOf).thenComparing(Comparator.naturalOrder());
+        domains.stream()
+                .map(ServiceKey::parse)
+                .distinct()
+                .sorted(Comparator.comparing(ServiceKey::environment, environmentOrder)
+                        .thenComparing(key -> key.namespace().isEmpty())
+                        .thenComparing(ServiceKey::namespace))
+                .forEach(key -> byName.computeIfAbsent(key.name(), name -> new ArrayList<>(1))
+                        .add(key));
+    }
+
+    private int rankOf(String environment) {
+        for (int rank = 0; rank < defaults.size(); rank++) {
+            if (defaults.get(rank).equalsIgnoreCase(environment)) {
+                return rank;
+            }
+        }
+        return defaults.size() + (environment.isEmpty() ? 0 : 1);
+    }
+
+    /** By name, and the preferred first. */
+    public List<ServiceKey> all() {
+        return byName.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** The preferred first. */
+    public List<ServiceKey> named(String name) {
+        return byName.getOrDefault(name, List.of());
+    }
+
+    /** The preferred first. What could not be filed under a service makes no environment preferred. */
+    public List<String> environmentsOf(List<ServiceKey> keys) {
+        return Stream.concat(
+                        keys.stream()
+                                .filter(ServiceDirectory::isAService)
+                                .map(ServiceKey::environment)
+                                .sorted(environmentOrder),
+                        keys.stream().map(ServiceKey::environment))
+                .distinct()
+                .toList();
+    }
+
+    public static boolean isAService(ServiceKey key) {
+        return !key.name().equals(ReportLimits.UNKNOWN_DOMAIN) && !key.name().equals(ReportLimits.OVERFLOW);
+    }
+
+    /** The service that is meant, which need not have reported. With no name, it is all of an environment. */
+    public ServiceKey choose(ServiceSelector wanted) {
+        String name = wanted.name();
+        if (name.isEmpty()) {
+            return ServiceKey.allOf(wanted.environment()
+                    .or(() -> environmentsOf(all()).stream().findFirst())
+                    .orElse(""));
+        }
+        if (ServiceKey.isExact(name)) {
+            return ServiceKey.parse(name);
+        }
+        int slash = name.lastIndexOf('/');
+        Stream<ServiceKey> candidates = named(name).isEmpty() && slash > 0 ? all().stream() : named(name).stream();
+        return candidates
+                .filter(wanted::matches)
+                .findFirst()
+                .orElseGet(() -> new ServiceKey(
+                        name,
+                        wanted.environment().orElse(""),
+                        wanted.namespace().orElse("")));
+    }
+
+    /** The service that a row of this environment names. If the environment has none of that name, it is one with no labels. */
+    public ServiceKey peerIn(String environment, String shown) {
+        ServiceKey there = choose(new ServiceSelector(shown, Optional.of(environment), Optional.empty()));
+        return ServiceKey.isExact(shown) || named(there.name()).contains(there) ? there : ServiceKey.parse(shown);
+    }
+
+    /** The keys that this one may have become, the preferred first. */
+    public List<ServiceKey> refinementsOf(ServiceKey key) {
+        return named(key.name()).stream().filter(other -> other.refines(key)).toList();
+    }
+
+    /** A key with no environment is succeeded only in the default one, as production may stay unlabelled beside a labelled staging. */
+    public Optional<ServiceKey> successorOf(ServiceKey key) {
+        return refinementsOf(key).stream()
+                .filter(other ->
+                        other.environment().equals(key.environment()) || rankOf(other.environment()) < defaults.size())
+                .findFirst();
+    }
+
+    public List<ServiceKey> predecessorsOf(ServiceKey key) {
+        return named(key.name()).stream()
+                .filter(other -> key.refines(other) && successorOf(other).equals(Optional.of(key)))
+                .toList();
+    }
+
+    /**
+     * What an answer about an environment calls a service: its name, {@code namespace/name} where several there have the name,
+     * and its whole key if it is in another. {@link #choose} takes each of these.
+     */
+    public String nameIn(String environment, ServiceKey key) {
+        if (!key.environment().equals(environment)) {
+            Optional<ServiceKey> successor = key.isPlain()
+                    ? Optional.empty()
+                    : successorOf(key).filter(next -> next.environment().equals(environment));
+            return successor.map(next -> nameIn(environment, next)).orElseGet(key::toString);
+        }
+        long namespaces = named(key.name()).stream()
+                .filter(other -> other.environment().equals(environment)
+                        && !other.namespace().isEmpty())
+                .count();
+        return namespaces > 1 ? key.qualifiedName() : key.name();
+    }
+
+    /** The reverse of {@link #nameIn}: every domain that rows of this environment show under the name. */
+    Set<String> domainsShownAs(String environment, String shown) {
+        String name = ServiceKey.parse(shown).name();
+        return Stream.of(name, name.substring(name.indexOf('/') + 1))
+                .flatMap(one -> Stream.concat(
+                        named(one).stream(), Stream.of(new ServiceKey(one, environment, ""), ServiceKey.parse(shown))))
+                .filter(key ->
+                        nameIn(environment, key).equals(shown) || key.toString().equals(shown))
+                .map(ServiceKey::toString)
+                .collect(Collectors.toSet());
+    }
+}
