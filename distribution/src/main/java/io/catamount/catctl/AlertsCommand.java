@@ -5,17 +5,22 @@ import io.catamount.catctl.TextTable.Style;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "alerts",
         description = "List the alerts that are firing or pending, and the rules that cannot be evaluated.")
 final class AlertsCommand extends QueryCommand {
+    @Mixin
+    LabelOptions labels = new LabelOptions();
+
     @Override
     ApiClient.Answer ask(ApiClient api) {
-        return api.get("alerts");
+        return api.get("alerts?" + labels.addTo(new StringJoiner("&")));
     }
 
     @Override

@@ -28,8 +28,7 @@ final class ChangesCommand extends DomainCommand {
 
     @Override
     List<String> render(JsonNode answer) {
-        List<String> lines = new ArrayList<>(
-                ReportView.heading("changes in " + ValueFormatter.of(answer, "domain"), answer, range.zone()));
+        List<String> lines = new ArrayList<>(ReportView.heading("changes in", answer, range.zone()));
         JsonNode findings = answer.path("findings");
         if (findings.isEmpty()) {
             lines.add(TerminalText.safe(ValueFormatter.of(answer, "summary")));

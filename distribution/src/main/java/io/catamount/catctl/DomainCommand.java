@@ -17,11 +17,15 @@ abstract class DomainCommand extends QueryCommand {
     String domain;
 
     @Mixin
+    LabelOptions labels = new LabelOptions();
+
+    @Mixin
     TimeRangeOptions range = new TimeRangeOptions();
 
     final StringJoiner queryOfDomain() {
         StringJoiner query = new StringJoiner("&");
         add(query, "domain", domain);
+        labels.addTo(query);
         return query;
     }
 
@@ -47,13 +51,20 @@ abstract class DomainCommand extends QueryCommand {
     /** An empty answer may only mean a misspelt name. */
     final void checkDomainExists(ApiClient api) {
         if (domain != null
-                && !api.get("domains").json().findValuesAsText("name").contains(domain)) {
+                && api.get("domains")
+                        .json()
+                        .path("domains")
+                        .valueStream()
+                        .noneMatch(
+                                known -> ServiceLabels.keyOf(known.path("name").asText(), known)
+                                        .isCalled(domain))) {
+
             throw usage("no domain is named \"" + domain + "\"; " + suggestDomains(api));
         }
     }
 
     private static String suggestDomains(ApiClient api) {
-        List<String> names = api.get("domains").json().findValuesAsText("name");
+        List<String> names = DomainsCommand.namesIn(api.get("domains").json());
         if (names.isEmpty()) {
             return "none has reported yet";
         }

@@ -5,15 +5,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A report as a table, between the range that it covers and the reasons why it may not be exact. */
 final class ReportView {
     private ReportView() {}
 
     static List<String> render(String report, JsonNode answer, ZoneId zone) {
-        String domain = answer.has("domain") ? ValueFormatter.of(answer, "domain") : "all domains";
-        List<String> lines = new ArrayList<>(heading(report + " report of " + domain, answer, zone));
+        List<String> lines = new ArrayList<>(heading(report + " report of", answer, zone));
         List<JsonNode> rows = answer.path("rows").valueStream().toList();
         JsonNode earlier = answer.path("earlier");
         ReportTable table = new ReportTable(report, zone);
@@ -41,10 +42,18 @@ final class ReportView {
         return lines;
     }
 
-    /** Ends with a blank line. */
+    /** The title goes before the service's name. Ends with a blank line. */
     static List<String> heading(String title, JsonNode answer, ZoneId zone) {
         String against = answer.has("earlier") ? ", against " + range(answer.path("earlier"), zone) : "";
-        return List.of(TerminalText.safe(title + ", " + range(answer, zone) + against), "");
+        String others =
+                answer.path("others").valueStream().map(ServiceLabels::flagsFor).collect(Collectors.joining("; "));
+        return Stream.of(
+                        Stream.of(title + " " + ServiceLabels.describe(answer) + ", " + range(answer, zone) + against),
+                        Stream.of("Left out: " + others).filter(line -> !others.isEmpty()),
+                        Stream.of(""))
+                .flatMap(line -> line)
+                .map(TerminalText::safe)
+                .toList();
     }
 
     /** Starts with a blank line. */

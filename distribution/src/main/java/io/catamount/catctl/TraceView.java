@@ -119,6 +119,14 @@ final class TraceView {
                         + ValueFormatter.of(span, "type") + " " + ValueFormatter.of(span, "name")
                         + (span.path("failed").asBoolean() ? "  FAILED: " + ValueFormatter.of(span, "status") : "")));
         span.path("data").asText("").lines().forEach(data -> addNote(depth, "  | " + data.replace("\t", "    ")));
+        span.path("links")
+                .forEach(link -> addNote(
+                        depth, "  caused by the trace " + link.path("traceId").asText()));
+        span.path("linkedFrom")
+                .forEach(link -> addNote(
+                        depth,
+                        "  continued by " + ServiceLabels.describe(link) + " in the trace "
+                                + link.path("traceId").asText()));
     }
 
     private void addNote(int depth, String text) {
@@ -169,7 +177,7 @@ final class TraceView {
     }
 
     private static String origin(JsonNode tree) {
-        return ValueFormatter.of(tree, "domain") + " on " + ValueFormatter.of(tree, "host")
+        return ServiceLabels.describe(tree) + " on " + ValueFormatter.of(tree, "host")
                 + optional(tree, "hostName", ", named ") + optional(tree, "threadName", ", thread ");
     }
 

@@ -10,10 +10,8 @@ final class TracesView {
     private TracesView() {}
 
     static List<String> render(JsonNode page, ZoneId zone) {
-        List<String> lines = new ArrayList<>();
-        lines.add("traces of " + ValueFormatter.of(page, "domain") + ", " + ValueFormatter.of(page, "from", zone)
-                + " to " + ValueFormatter.of(page, "to", zone));
-        lines.add("");
+        List<String> lines = new ArrayList<>(ReportView.heading("traces of", page, zone));
+
         lines.addAll(page.path("traces").isEmpty() ? List.of("None found.") : table(page.path("traces"), zone));
         for (JsonNode reason : page.at("/completeness/reasons")) {
             lines.addAll(List.of("", "Incomplete: " + ValueFormatter.of(reason, "message")));

@@ -93,4 +93,17 @@ class ViewsTest {
     private static JsonNode json(String text) throws IOException {
         return new ObjectMapper().readTree(text);
     }
+
+    @Test
+    void namesTheEnvironmentAndThoseLeftOut() throws IOException {
+        JsonNode report = json("""
+        {"domain": "shop", "environment": "production", "from": 0, "to": 60000, "rows": [],
+         "others": [{"environment": "staging", "namespace": "retail"}, {}]}""");
+
+        assertThat(ReportView.render("event", report, UTC))
+                .startsWith(
+                        "event report of shop (production), 1970-01-01T00:00:00Z to 1970-01-01T00:01:00Z",
+                        "Left out: --environment staging --namespace retail; --environment '(none)'",
+                        "");
+    }
 }
