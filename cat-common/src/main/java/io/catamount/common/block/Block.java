@@ -217,7 +217,7 @@ public final class Block {
 
     /** The block with its secrets masked, or this one if it has none. */
     public Block masked(Masker masker) {
-        BlockRecord masked = new BlockMasking(masker, record).apply();
+        BlockRecord masked = new BlockMasking(masker, record).apply(this::spans);
         return masked == null ? this : parse(masked.toByteArray());
     }
 

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Masker} over all of one block's text that people or their requests wrote, without decoding its spans. */
@@ -36,11 +37,11 @@ final class BlockMasking {
 
     /** Null if there was nothing to mask. */
     @Nullable
-    BlockRecord apply() {
+    BlockRecord apply(Supplier<Spans> decoded) {
         if (masker == Masker.NONE) {
             return null;
         }
-        SpanMasking spans = new SpanMasking(masker, record);
+        SpanMasking spans = new SpanMasking(masker, record, decoded);
         keep(spans.labelsChanged, spans.labels, masked::setLabels);
         keep(spans.dataChanged, spans.data, masked::setSpanData);
         maskStatuses();

@@ -15,6 +15,7 @@ import io.catamount.common.mask.Masker;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.BlockRecord;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /**
  * Masks the names and data of one block's spans, each by what its type says that it is. A statement is read in the dialect
@@ -34,12 +35,13 @@ final class SpanMasking {
     private static final boolean[] STRING_SIGNS = Ascii.anyOf("'\"${");
 
     // Kept for each open span: its label, the label of the address among its children, and the data of a child such as
-    // SQL.Method, which waits in case the address comes after it.
+    // SQL.Method, which waits in case the address comes after it. Last is its own number.
     private static final int LABEL = 0;
     private static final int ADDRESS = 1;
     private static final int WAITING_FROM = 2;
     private static final int WAITING_TO = 3;
-    private static final int FIELDS = 4;
+    private static final int NUMBER = 4;
+    private static final int FIELDS = 5;
 
     final byte[] labels;
     final byte[] data;
@@ -48,6 +50,7 @@ final class SpanMasking {
 
     private final Masker masker;
     private final BlockRecord record;
+    private final Supplier<Spans> spans;
 
     // By a label's number.
     private final int[] nameStarts;
@@ -59,8 +62,10 @@ final class SpanMasking {
     /** The dialect that the label's spans name, used to mask the label's name. */
     private final QuotingDialect[] learnt;
 
-    SpanMasking(Masker masker, BlockRecord record) {
+    /** The spans are decoded only if a statement's dialect must be sought among their attributes. */
+    SpanMasking(Masker masker, BlockRecord record, Supplier<Spans> spans) {
         this.masker = masker;
+        this.spans = spans;
         this.record = record;
         labels = record.getLabels().toByteArray();
         data = record.getSpanData().toByteArray();
@@ -119,14 +124,17 @@ final class SpanMasking {
         ByteSource numbers = Trees.source(record.getSpanLabels());
         int[] open = new int[16 * FIELDS];
         int top = 0;
+        int begun = 0;
         for (byte code : record.getShape().toByteArray()) {
             boolean ends = code == BlockColumns.SHAPE_END;
             int label = ends ? open[top + LABEL] : numbers.readSmallBelow(holds.length);
+            int span = ends ? open[top + NUMBER] : begun++;
             if (code == SpanKind.TRANSACTION.code() || code == SpanKind.GROUP.code()) {
                 top += FIELDS;
                 open = top < open.length ? open : Arrays.copyOf(open, 2 * open.length);
                 open[top + LABEL] = label;
                 open[top + ADDRESS] = label;
+                open[top + NUMBER] = span;
                 continue;
             }
             int from = texts.skip((int) lengths.readVarint());
@@ -139,14 +147,14 @@ final class SpanMasking {
                 dataChanged |= holds[label] == Holds.COMMAND && maskCommand(data, startOfQuery(from, to), to);
                 dataChanged |= to > from && masker.mask(data, from, to);
             } else if (ends || top == 0 || quoted[label] || open[top + WAITING_TO] > 0) {
-                maskStatement(label, top == 0 ? label : open[top + ADDRESS], from, to);
+                maskStatement(span, label, top == 0 ? label : open[top + ADDRESS], from, to);
             } else if (to > from) {
                 open[top + WAITING_FROM] = from;
                 open[top + WAITING_TO] = to;
             }
             if (ends && top > 0) {
                 if (open[top + WAITING_TO] > 0) {
-                    maskStatement(label, open[top + ADDRESS], open[top + WAITING_FROM], open[top + WAITING_TO]);
+                    maskStatement(span, label, open[top + ADDRESS], open[top + WAITING_FROM], open[top + WAITING_TO]);
                     open[top + WAITING_TO] = 0;
                 }
                 top -= FIELDS;
@@ -154,9 +162,14 @@ final class SpanMasking {
         }
     }
 
-    private void maskStatement(int label, int address, int from, int to) {
+    private void maskStatement(int span, int label, int address, int from, int to) {
         if (quoted[label] || hasString(data, from, to)) {
             QuotingDialect named = holds[address] == Holds.ADDRESS ? dialects[address] : dialectInData(from, to);
+            if (named == QuotingDialect.UNKNOWN
+                    && record.getAttributesCount() > 0
+                    && (to > from || learnt[label] == QuotingDialect.UNKNOWN)) {
+                named = QuotingDialect.ofAttributes(spans.get().attributes(span));
+            }
             QuotingDialect dialect = named == QuotingDialect.UNKNOWN ? dialects[label] : named;
             // If one statement goes to two databases, MySQL's dialect wins, since it masks more.
             learnt[label] = learnt[label] == QuotingDialect.UNKNOWN || dialect == QuotingDialect.MYSQL

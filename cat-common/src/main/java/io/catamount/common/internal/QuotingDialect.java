@@ -2,6 +2,8 @@ package io.catamount.common.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Map;
+
 /** How a database writes values. They disagree on where a string begins and ends, and a wrong guess leaves one showing. */
 public enum QuotingDialect {
     /** What any dialect would take for a value is one. Text in double quotes is judged by its place. */
@@ -43,5 +45,12 @@ public enum QuotingDialect {
     public static QuotingDialect of(String system) {
         byte[] text = system.getBytes(UTF_8);
         return of(text, 0, text.length);
+    }
+
+    /** By the system that a span's attributes name. */
+    public static QuotingDialect ofAttributes(Map<String, Object> attributes) {
+        return of(attributes
+                .getOrDefault("db.system.name", attributes.getOrDefault("db.system", ""))
+                .toString());
     }
 }

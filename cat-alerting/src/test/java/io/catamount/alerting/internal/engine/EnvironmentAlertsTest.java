@@ -111,7 +111,7 @@ class EnvironmentAlertsTest {
             send("shop", 1, 0);
             send(STAGING, 1, 0);
             rig.skip(1);
-            if (minute % 17 == 0) {
+            if (minute % 16 == 0) {
                 rig.evaluate();
             }
         }

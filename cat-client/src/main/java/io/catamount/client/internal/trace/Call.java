@@ -234,8 +234,8 @@ public abstract class Call implements GuardedCall {
     /** In a column of attributes a statement lies apart from its span, which alone can tell its dialect. */
     private synchronized String withoutLiterals(String text) {
         Map<String, Object> known = extras().attributes;
-        Object system = known == null ? "" : known.getOrDefault("db.system.name", known.getOrDefault("db.system", ""));
-        return SqlLiterals.isStatement(text) ? SqlLiterals.fold(text, QuotingDialect.of(system.toString())) : text;
+        QuotingDialect dialect = known == null ? QuotingDialect.UNKNOWN : QuotingDialect.ofAttributes(known);
+        return SqlLiterals.isStatement(text) ? SqlLiterals.fold(text, dialect) : text;
     }
 
     /** Data is only for the trace, so it is left out when there is no room. */

@@ -122,6 +122,10 @@ class OpenApiTest {
                 () -> server.api().get("/api/v1/live/tree?domain=shop").findValues("children"),
                 found -> !found.isEmpty());
         issued = Map.of(
+                "environment",
+                "(none)",
+                "namespace",
+                "(none)",
                 "id",
                 traceId,
                 "next",
