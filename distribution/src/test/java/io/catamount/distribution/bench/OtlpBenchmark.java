@@ -47,7 +47,7 @@ final class OtlpBenchmark implements Callable<Integer> {
     @Option(names = "--warm-up-seconds", description = "Load before the runs, for each size of batch.")
     int warmUpSeconds = 60;
 
-    @Option(names = "--java-opts", description = "Catamount's JAVA_OPTS. Zipkin gets a heap of 2 GB.")
+    @Option(names = "--java-opts", description = "Catamount's JAVA_OPTS. Zipkin gets a heap of 4 GB.")
     String javaOptions = "-Xmx512m";
 
     @Option(names = "--alone", description = "Leave Zipkin out.")
@@ -110,7 +110,8 @@ final class OtlpBenchmark implements Callable<Integer> {
         }
         Process zipkin = new ProcessBuilder(
                         ProcessHandle.current().info().command().orElseThrow(),
-                        "-Xmx2g",
+                        // With half of this, it can spend the run collecting garbage.
+                        "-Xmx4g",
                         "-jar",
                         scratch.resolve("zipkin-server-exec.jar").toString(),
                         "--armeria.ports[0].ip=127.0.0.1",
@@ -185,6 +186,7 @@ final class OtlpBenchmark implements Callable<Integer> {
             free.acquire();
             post(
                     HttpRequest.newBuilder(target.uri)
+                            .timeout(Duration.ofSeconds(30))
                             .header("Content-Type", "application/x-protobuf")
                             .POST(HttpRequest.BodyPublishers.ofByteArray(target.encoding.apply(request)))
                             .build(),

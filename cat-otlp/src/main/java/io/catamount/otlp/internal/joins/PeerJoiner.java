@@ -67,7 +67,9 @@ final class PeerJoiner {
         if (tree.ids().parentSpanId() == 0 || !(type.equals("URL") || type.equals("Service"))) {
             return;
         }
-        End callee = new End(tree.origin(), tree.ids(), tree.joinedCall(tree.root()), "", deferred, nowMillis);
+        W3cIds ids = new W3cIds(
+                tree.ids().traceIdHigh(), tree.ids().traceIdLow(), 0, tree.ids().parentSpanId());
+        End callee = new End(tree.origin(), ids, tree.joinedCall(tree.root()), "", deferred, nowMillis);
         long key = TraceFragment.key(tree.ids(), tree.ids().parentSpanId());
         End call = calls.remove(key);
         if (call != null) {

@@ -22,6 +22,7 @@ final class PendingJoins {
     private static final byte[] STATUSES = "0ERROR".getBytes(UTF_8);
 
     private final Map<Long, Joined> pending = new LinkedHashMap<>();
+    private final Join join;
     private final BlockBuilder builder;
     private final ByteSink scratch = new ByteSink();
 
@@ -30,11 +31,12 @@ final class PendingJoins {
             Origin origin, W3cIds ids, SpanKind kind, JoinedCall root, List<String> tags, List<JoinedCall> calls) {}
 
     PendingJoins(Join join) {
+        this.join = join;
         builder = new BlockBuilder(join);
     }
 
     void add(Joined joined) {
-        pending.put(TraceFragment.key(joined.ids, joined.ids.spanId()), joined);
+        pending.put(keyOf(joined.ids), joined);
     }
 
     int size() {
@@ -42,7 +44,14 @@ final class PendingJoins {
     }
 
     void markLogged(W3cIds ids) {
-        pending.remove(TraceFragment.key(ids, ids.spanId()));
+        pending.remove(keyOf(ids));
+    }
+
+    /** A call has one callee, so that is known by its parent, and needs no id of its own. */
+    private long keyOf(W3cIds ids) {
+        return join == Join.JOIN_PEERS && ids.parentSpanId() != 0
+                ? ~TraceFragment.key(ids, ids.parentSpanId())
+                : TraceFragment.key(ids, ids.spanId());
     }
 
     void drainTo(List<Block> blocks) {

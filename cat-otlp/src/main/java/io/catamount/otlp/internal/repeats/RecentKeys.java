@@ -17,6 +17,10 @@ public final class RecentKeys {
     private long[] older;
     private int count;
 
+    /** Only written, so that the compiler keeps the loads of {@link #prefetch}. */
+    @SuppressWarnings("unused")
+    private long touched;
+
     public RecentKeys(long heapBytes, boolean withValues) {
         width = withValues ? 2 : 1;
         maxSlots = (int) Math.max(FIRST_SLOTS, Math.min(1 << 26, heapBytes / 2 / Long.BYTES / width));
@@ -27,6 +31,15 @@ public final class RecentKeys {
     /** A key is remembered until at least so many others have been added. */
     public int guaranteed() {
         return maxSlots / 4 * 3;
+    }
+
+    /** Call it for a batch of keys before they are looked up. With no branch between them, their cache misses overlap. */
+    public void prefetch(long[] keys) {
+        long sum = 0;
+        for (long key : keys) {
+            sum += newer[homeOf(newer, key)] + older[homeOf(older, key)];
+        }
+        touched = sum;
     }
 
     public boolean contains(long key) {
@@ -77,10 +90,14 @@ public final class RecentKeys {
 
     /** Where the key is, or else the free slot where it belongs. Its lowest bit is not kept, so that no key is zero. */
     private int slotOf(long[] table, long key) {
-        int slot = (int) (((key >>> 32) * (table.length / width)) >>> 32) * width;
+        int slot = homeOf(table, key);
         while (table[slot] != 0 && table[slot] != (key | 1)) {
             slot = slot + width == table.length ? 0 : slot + width;
         }
         return slot;
+    }
+
+    private int homeOf(long[] table, long key) {
+        return (int) (((key >>> 32) * table.length) >>> 32) & -width;
     }
 }

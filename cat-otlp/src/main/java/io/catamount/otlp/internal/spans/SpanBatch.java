@@ -12,6 +12,7 @@ import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.joins.SpanJoiner;
 import io.catamount.otlp.internal.repeats.RecentExceptions;
 import io.catamount.otlp.internal.repeats.RecentKeys;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.LongStream;
 
@@ -24,18 +25,22 @@ public final class SpanBatch {
 
     private final ExportRequest export;
     private final SpanDecoder spans;
+    private final long[] keys;
 
     public SpanBatch(ExportRequest export) {
         this.export = export;
         spans = new SpanDecoder(export);
         spans.read();
         SpanNesting.nest(spans.rows);
+        keys = new long[spans.rows.size()];
+        Arrays.setAll(keys, row -> spans.rows.get(row).key);
         spans.exceptions.sort(Comparator.comparingInt(event -> -event.depth));
     }
 
     /** Finds the spans and exceptions that have come before, and the requests whose calls have. */
     public void compare(RecentKeys seen, RecentExceptions exceptions, SpanJoiner joiner) {
         boolean anyWaits = joiner.awaitsAny();
+        seen.prefetch(keys);
         for (SpanRow row : spans.rows) {
             if (row.kind == SpanKind.TRANSACTION) {
                 row.repeat |= seen.contains(row.key);
@@ -72,6 +77,7 @@ public final class SpanBatch {
 
     /** Remembers the spans that were written. False, with none remembered, if another request has brought one meanwhile. */
     public boolean claim(RecentKeys seen) {
+        seen.prefetch(keys);
         for (SpanRow row : spans.rows) {
             if (row.written && seen.contains(row.key)) {
                 return false;

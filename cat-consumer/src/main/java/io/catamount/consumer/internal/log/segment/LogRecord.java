@@ -1,7 +1,5 @@
 package io.catamount.consumer.internal.log.segment;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
 import io.catamount.common.block.Block;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
@@ -98,7 +96,7 @@ public final class LogRecord {
     public static final class Encoder implements AutoCloseable {
         private static final int KEPT_BYTES = 2 << 20;
 
-        private final ZstdCompressCtx compressor = new ZstdCompressCtx().setLevel(1);
+        private final BlockCompressor compressor = new BlockCompressor();
         private final ByteSink fields = new ByteSink();
         private byte[] kept = new byte[0];
 
@@ -107,10 +105,8 @@ public final class LogRecord {
                 long offset, long receivedMillis, TreeTotals totals, ProducerSequences producers, Block block) {
             byte[] bytes = block.bytes();
             int start = writeFields(offset, receivedMillis, totals, producers, bytes.length);
-            byte[] record = bufferOf(start + (int) Zstd.compressBound(bytes.length));
-            return frame(
-                    record,
-                    start + compressor.compressByteArray(record, start, record.length - start, bytes, 0, bytes.length));
+            byte[] record = bufferOf(start + BlockCompressor.bound(bytes.length));
+            return frame(record, start + compressor.compress(block, record, start));
         }
 
         /** The same, for a block that is compressed already. */
