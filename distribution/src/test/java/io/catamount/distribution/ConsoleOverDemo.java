@@ -326,8 +326,7 @@ abstract class ConsoleOverDemo {
         window.go("transactions?service=inventory&" + range());
         dragOverTheLastFiveOfThirtyMinutes(window);
         window.link("Zoom in").click();
-        assertThat(window.page.url())
-                .endsWith("from=" + (to - 5 * MINUTE) + "&to=" + to + "&environment=production");
+        assertThat(window.page.url()).endsWith("from=" + (to - 5 * MINUTE) + "&to=" + to + "&environment=production");
 
         window.page.goBack();
         dragOverTheLastFiveOfThirtyMinutes(window.settle());

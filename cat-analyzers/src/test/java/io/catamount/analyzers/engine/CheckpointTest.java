@@ -6,7 +6,11 @@ import static io.catamount.analyzers.engine.Rig.count;
 import static io.catamount.analyzers.engine.Rig.reasons;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.common.block.BlockBuilder;
 import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportQuery;
+import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.report.Step;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
@@ -15,8 +19,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -170,5 +177,32 @@ class CheckpointTest {
             }
             assertThat(partsAfterEach.get(1)).isPositive().isEqualTo(2 * partsAfterEach.get(0));
         }
+    }
+
+    @Test
+    void anAnswerIsOfOneMomentWhileCountingGoesOn() throws Exception {
+        CompletableFuture<Void> sending = CompletableFuture.runAsync(() -> {
+            BlockBuilder builder = new BlockBuilder();
+            for (int block = 0; block < 4_000; block++) {
+                rig.urls("/" + block % 400, 5).forEach(builder::add);
+                CompletableFuture<Void> durable = rig.consumer.consume(builder.seal());
+                if (block % 200 == 0) {
+                    durable.join();
+                }
+            }
+        });
+        do {
+            ReportResult answer = rig.consumer
+                    .reports()
+                    .query(
+                            "transaction",
+                            new ReportQuery("shop", TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of("type", "URL"))
+                                    .withSeries(new Step(ChronoUnit.MINUTES, ZoneOffset.UTC), false));
+            assertThat(answer.series().stream()
+                            .mapToLong(point -> (Long) point.get("count"))
+                            .sum())
+                    .isEqualTo(Rig.count(answer));
+        } while (!sending.isDone());
+        sending.join();
     }
 }

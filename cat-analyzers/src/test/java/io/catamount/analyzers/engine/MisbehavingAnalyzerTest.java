@@ -18,6 +18,7 @@ import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.MinuteVisitor;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.testkit.Await;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,6 +109,86 @@ class MisbehavingAnalyzerTest {
             rig.commits = Rig.Commits.WORK;
             rig.settle();
             assertThat(rig.urlRows().caveats()).isEmpty();
+        }
+    }
+
+    @Test
+    void slowCountingHoldsIntakeBackAndSaysForHowLong() throws Exception {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        try (Rig rig = rigWith(tree -> gate.join())) {
+            rig.append(rig.urls("/a", 19_999));
+            assertThat(rig.consumer.hasRoom()).isTrue();
+            rig.append(rig.urls("/a", 1));
+            tick(rig, 8);
+
+            assertThat(rig.consumer.state().pushingBack()).isTrue();
+            assertThat(rig.consumer.state().analyzers().get(0).lagSeconds()).isEqualTo(7);
+            gate.complete(null);
+            rig.settle();
+            assertThat(rig.consumer.hasRoom()).isTrue();
+            assertThat(rig.consumer.state().analyzers().get(0).lagSeconds()).isZero();
+        }
+    }
+
+    @Test
+    void aMinuteWhoseTreesAreCountedCanBeJudgedWhileLaterOnesLag() throws Exception {
+        try (Rig rig = new Rig(directory).start()) {
+            long first = rig.clock.millis();
+            rig.send(rig.urls("/a", 3));
+            rig.commits = Rig.Commits.FAIL;
+            rig.consumer.checkpointSoon();
+            Await.until(() -> rig.consumer.state().analyzers().get(2).problem() != null);
+            tick(rig, 75);
+            rig.append(rig.urls("/a", 1));
+            tick(rig, 65);
+
+            assertThat(reasonsOfMinute(rig, first)).isEmpty();
+            assertThat(reasonsOfMinute(rig, first + Rig.MINUTE)).containsExactly(Caveat.Reason.LAGGING);
+            rig.commits = Rig.Commits.WORK;
+        }
+    }
+
+    private static List<Caveat.Reason> reasonsOfMinute(Rig rig, long from) {
+        return reasons(rig.consumer
+                .reports()
+                .query(
+                        "transaction",
+                        new ReportQuery("shop", from, from + Rig.MINUTE, Map.of()).minuteByMinute(new MinuteVisitor() {
+                            @Override
+                            public void row(long minuteMillis, List<String> key, Figures figures, boolean lowerBound) {}
+
+                            @Override
+                            public void capped(long minuteMillis) {}
+
+                            @Override
+                            public void unavailable(long minuteMillis) {}
+                        })));
+    }
+
+    @Test
+    void runningOutOfHeapSetsNoTreeAside() throws Exception {
+        AtomicBoolean full = new AtomicBoolean(true);
+        Rig rig = rigWith(tree -> {
+            if (full.get()) {
+                throw new OutOfMemoryError("planted");
+            }
+        });
+        rig.append(rig.urls("/a", 3));
+        Await.until(rig.consumer::stoppedThreads, stopped -> !stopped.isEmpty());
+        assertThatThrownBy(rig::close).hasMessageContaining("planted");
+
+        full.set(false);
+        try (Rig again = rig.start()) {
+            again.settle();
+            assertThat(count(faultyReport(again, "shop"))).isEqualTo(3);
+            assertThat(faultyReport(again, "shop").caveats()).isEmpty();
+        }
+    }
+
+    private static void tick(Rig rig, int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            rig.clock.advance(Duration.ofSeconds(1));
+            rig.consumer.tick();
         }
     }
 

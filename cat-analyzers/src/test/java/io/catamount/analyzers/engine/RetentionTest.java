@@ -105,16 +105,50 @@ class RetentionTest {
     void oldReportsGoOnlyOnceTheStoreHasStayedOverHalfOfTheCap() throws Exception {
         try (Rig rig = new Rig(directory)) {
             Duration day = Duration.ofDays(1);
-            rig.retention = new RetentionPolicy(day, day, day, 1 << 20, day);
+            rig.retention = new RetentionPolicy(day, day, day, 3 << 20, day);
             rig.start().send(List.of(rig.tree("shop", "h", call("URL", "/a", TEN_O_CLOCK - 5 * HOUR))));
             rig.checkpoint();
-            rig.store.put("ballast", "key", "x".repeat(1 << 20));
+            rig.store.put("ballast", "key", "x".repeat((int) ((3 << 20) * 0.6 - rig.store.diskBytes())));
 
             sweepAfter(rig, Duration.ofMinutes(9));
             assertThat(rig.store.oldest(Resolution.MINUTE)).hasValue(TEN_O_CLOCK - 5 * HOUR);
             sweepAfter(rig, Duration.ofMinutes(1));
             assertThat(rig.store.oldest(Resolution.MINUTE).orElseThrow()).isGreaterThan(TEN_O_CLOCK);
             assertThat(rig.store.oldest(Resolution.HOUR)).hasValue(TEN_O_CLOCK - 5 * HOUR);
+        }
+    }
+
+    @Test
+    void theLatestReportsAloneKeepToTheCapAndTheirTotalsStayExact() throws Exception {
+        try (Rig rig = new Rig(directory)) {
+            long cap = 12 << 20;
+            Duration day = Duration.ofDays(1);
+            rig.retention = new RetentionPolicy(day, day, day, cap, day);
+            rig.start();
+            Random random = new Random(1);
+            long began = rig.clock.millis();
+            for (int minute = 0; minute < 25; minute++) {
+                rig.send(Stream.generate(() ->
+                                rig.tree("shop", "h", call("URL", noise(random).substring(0, 900), rig.clock.millis())))
+                        .limit(300)
+                        .toList());
+                rig.checkpoint();
+                rig.consumer.compact();
+                sweepAfter(rig, Duration.ofMinutes(1));
+                assertThat(rig.store.diskBytes() + rig.log.diskBytes())
+                        .as("minute %d", minute)
+                        .isLessThan(cap);
+            }
+
+            assertThat(rig.keeper.notice()).get().asString().contains("Raise disk-cap");
+            assertThat(count(rig.urlRows())).isEqualTo(25 * 300);
+            assertThat(reasons(rig.urlRows())).contains(Caveat.Reason.CAPPED);
+            ReportResult latest = rig.transactions("shop", began + 20 * MINUTE, began + 25 * MINUTE, Map.of());
+            assertThat(count(latest)).isEqualTo(5 * 300);
+            assertThat(latest.caveats()).isEmpty();
+            ReportResult widened = rig.transactions("shop", began + MINUTE, began + 25 * MINUTE, Map.of());
+            assertThat(count(widened)).isEqualTo(25 * 300);
+            assertThat(reasons(widened)).containsExactly(Caveat.Reason.WIDENED);
         }
     }
 

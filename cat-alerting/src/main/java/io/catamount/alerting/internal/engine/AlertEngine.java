@@ -12,13 +12,10 @@ import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.alerting.internal.rule.RuleRepository;
-import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.report.Caveat;
-import io.catamount.consumer.report.ReportLimits;
-import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
 import io.catamount.server.alert.Alert;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.ArrayList;
@@ -31,7 +28,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,6 +62,9 @@ public final class AlertEngine {
 
     /** Fair, so that a reader gets in between two minutes of catching up. */
     private final Lock lock = new ReentrantLock(true);
+
+    /** What readers get while a minute is evaluated, which takes seconds in a large fleet. */
+    private volatile @Nullable Snapshot beforeEvaluation;
 
     private @Nullable AlertDefinitions adopted;
     private long nextMinute;
@@ -143,7 +142,13 @@ public final class AlertEngine {
                 && parts.clock().nanos() - start < LONGEST_TICK_NANOS
                 && isBehind) {
             // In one go, or a reader would find an alert that has just ended neither firing nor in the archive.
-            isBehind = locked(() -> evaluateNextMinute(metrics, horizon) && saveAndSend());
+            isBehind = locked(() -> {
+                try {
+                    return evaluateNextMinute(metrics, horizon) && saveAndSend();
+                } finally {
+                    beforeEvaluation = null;
+                }
+            });
         }
         locked(this::saveAndSend);
     }
@@ -225,9 +230,11 @@ public final class AlertEngine {
     }
 
     private boolean evaluateNextMinute(MetricSource metrics, long horizon) {
-        if (nextMinute >= horizon || (horizon - nextMinute < MAX_MINUTES_AWAITING_LAG && isCountingBehind())) {
+        if (nextMinute >= horizon
+                || (horizon - nextMinute < MAX_MINUTES_AWAITING_LAG && metrics.isCountingBehind(nextMinute))) {
             return false;
         }
+        beforeEvaluation = currentSnapshot();
         long minute = Math.max(nextMinute, horizon - MAX_MINUTES_CAUGHT_UP);
         long endMillis = (minute + 1) * MINUTE;
         long start = parts.clock().nanos();
@@ -237,25 +244,6 @@ public final class AlertEngine {
         notifyAt(endMillis);
         evaluationNanos = parts.clock().nanos() - start;
         return true;
-    }
-
-    private boolean isCountingBehind() {
-        return Stream.of(RuleSource.values())
-                .filter(source -> source != RuleSource.SERVER)
-                .flatMap(source -> parts
-                        .reports()
-                        .query(
-                                source.report,
-                                new ReportQuery(
-                                        ReportLimits.OVERFLOW,
-                                        nextMinute * MINUTE,
-                                        (nextMinute + 1) * MINUTE,
-                                        Map.of()))
-                        .caveats()
-                        .stream())
-                .anyMatch(caveat -> caveat.reason() == Caveat.Reason.LAGGING
-                        || caveat.reason() == Caveat.Reason.UNREACHABLE
-                        || caveat.reason() == Caveat.Reason.STORE_DOWN);
     }
 
     private void notifyAt(long millis) {
@@ -297,8 +285,30 @@ public final class AlertEngine {
         unsaved = false;
     }
 
+    /** It does not wait for an evaluation. */
     public Snapshot snapshot() {
-        return locked(() -> new Snapshot(
+        try {
+            while (true) {
+                Snapshot earlier = beforeEvaluation;
+                if (earlier != null) {
+                    return earlier;
+                }
+                if (lock.tryLock(20, TimeUnit.MILLISECONDS)) {
+                    try {
+                        return currentSnapshot();
+                    } finally {
+                        lock.unlock();
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreException("interrupted", e);
+        }
+    }
+
+    private Snapshot currentSnapshot() {
+        return new Snapshot(
                 nextMinute * MINUTE,
                 TimeUnit.NANOSECONDS.toMillis(evaluationNanos),
                 incidents.byId.values().stream()
@@ -309,7 +319,7 @@ public final class AlertEngine {
                                 : one)
                         .toList(),
                 ruleSet.pending(),
-                ruleSet.failures.all()));
+                ruleSet.failures.all());
     }
 
     /** Stops an alert's repeats until it escalates. Empty if it is not firing. */

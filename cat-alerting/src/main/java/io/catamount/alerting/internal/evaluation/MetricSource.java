@@ -9,8 +9,10 @@ import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.Caveat;
+import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,6 +126,21 @@ public final class MetricSource {
             minutes.addAll(table(query).pick(selector));
         }
         return minutes;
+    }
+
+    /** Whether trees of this minute may still be on their way into the reports. */
+    public boolean isCountingBehind(long minute) {
+        ReportQuery query = new ReportQuery(ReportLimits.OVERFLOW, minute * MINUTE, (minute + 1) * MINUTE, Map.of())
+                .minuteByMinute(new MinuteTable(minute, 1, 0));
+        try {
+            return Stream.of(RuleSource.values())
+                    .filter(source -> source != RuleSource.SERVER)
+                    .flatMap(source -> reports.query(source.report, query).caveats().stream())
+                    .anyMatch(caveat ->
+                            caveat.reason() == Caveat.Reason.LAGGING || caveat.reason() == Caveat.Reason.UNREACHABLE);
+        } catch (StoreException e) {
+            return true;
+        }
     }
 
     /** Whether anything at all came from the domain in a minute, or from one host of it. */

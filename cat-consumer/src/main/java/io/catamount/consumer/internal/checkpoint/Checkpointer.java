@@ -23,6 +23,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves one analyzer's unsaved changes from its tasks to the store. A query runs {@link #betweenCheckpoints}, so that it
@@ -30,6 +31,7 @@ import java.util.function.Supplier;
  */
 public final class Checkpointer<C extends Cell<C>> {
     private static final long CHECKPOINT_WAIT_SECONDS = 15;
+    private static final long HANGING_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final TaskGroup<C> group;
     private final StoredReport<C> stored;
@@ -42,6 +44,8 @@ public final class Checkpointer<C extends Cell<C>> {
 
     /** Whether the last commit failed, and so may or may not be in the store. */
     private boolean inDoubt;
+
+    private volatile @Nullable Long commitBeganNanos;
 
     /**
      * A checkpoint holds one of the {@code permits}. {@code peers} caps the other names that changes are filed under,
@@ -72,9 +76,8 @@ public final class Checkpointer<C extends Cell<C>> {
         permits.acquire();
         try {
             List<CellChange<C>> changes = new ArrayList<>();
-            if (!group.readChanges(domain -> true, change -> changes.add(withinCap(change)))) {
-                throw new IllegalStateException("a task could not be read");
-            }
+            group.readAllChanges(change -> changes.add(withinCap(change)));
+
             commit(changes);
         } finally {
             permits.release();
@@ -93,12 +96,20 @@ public final class Checkpointer<C extends Cell<C>> {
             // Reading a cell may rearrange it, so queries stay out while the parts are made, too.
             List<ReportPart> parts = stored.toParts(changes);
             inDoubt = true;
+            commitBeganNanos = clock.nanos();
             leases.commit(new Checkpoint(group.position(), group.gaps().all()), parts, lastHours);
             inDoubt = false;
             group.saved();
         } finally {
+            commitBeganNanos = null;
             lock.unlock();
         }
+    }
+
+    /** Whether the store has been at one commit for far longer than it should. */
+    public boolean hangs() {
+        Long began = commitBeganNanos;
+        return began != null && clock.nanos() - began > HANGING_NANOS;
     }
 
     private CellChange<C> withinCap(CellChange<C> change) {

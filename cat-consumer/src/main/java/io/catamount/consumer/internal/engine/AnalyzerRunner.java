@@ -15,6 +15,7 @@ import io.catamount.consumer.internal.period.PluginThreads;
 import io.catamount.consumer.internal.period.TaskGroup;
 import io.catamount.consumer.internal.query.LocalReport;
 import io.catamount.consumer.internal.table.PartCompactor;
+import io.catamount.consumer.internal.table.StoredReport;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
     private final LogCursor cursor;
     private final TaskGroup<C> group;
     private final Checkpointer<C> checkpointer;
+    private final StoredReport<C> stored;
     private final PartCompactor<C> compactor;
     private final LocalReport<C> report;
     private final LogThrottle logThrottle;
@@ -67,7 +69,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
             MessageLog log,
             TaskGroup<C> group,
             Checkpointer<C> checkpointer,
-            PartCompactor<C> compactor,
+            StoredReport<C> stored,
             LocalReport<C> report,
             Clock clock) {
         this.name = name;
@@ -75,7 +77,8 @@ final class AnalyzerRunner<C extends Cell<C>> {
         this.log = log;
         this.group = group;
         this.checkpointer = checkpointer;
-        this.compactor = compactor;
+        this.stored = stored;
+        compactor = new PartCompactor<>(stored);
         this.report = report;
         savedPosition = group.position();
         cursor = log.openCursor(savedPosition);
@@ -95,6 +98,15 @@ final class AnalyzerRunner<C extends Cell<C>> {
     /** Whether it is a plug-in that has failed, or has not counted all these trees. Nothing then waits for it. */
     boolean isDetached(long dueTrees) {
         return isPlugin() && (problem() != null || group.analyzedTrees() < dueTrees);
+    }
+
+    /** Whether it waits for a store or a log that fails or hangs, or has stopped. Holding intake back would not help. */
+    boolean isStalled() {
+        return problem() != null || checkpointer.hangs();
+    }
+
+    void narrowReport(boolean narrow) {
+        stored.setNarrow(narrow);
     }
 
     /** Runs a query of its report. For a plug-in's it waits only so long. */
@@ -147,11 +159,12 @@ final class AnalyzerRunner<C extends Cell<C>> {
         return group;
     }
 
-    EngineState.Analyzer state(long acceptedTrees) {
+    EngineState.Analyzer state(long acceptedTrees, IntakeHistory intake) {
         return new EngineState.Analyzer(
                 name,
                 isPlugin(),
                 Math.max(0, acceptedTrees - group.analyzedTrees()),
+                intake.lagSeconds(group.analyzedTrees()),
                 group.gaps().treesSetAside(),
                 problem(),
                 waitingForStore);

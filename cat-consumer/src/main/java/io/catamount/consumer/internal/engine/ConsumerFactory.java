@@ -21,7 +21,6 @@ import io.catamount.consumer.internal.query.ClusterReports;
 import io.catamount.consumer.internal.query.LocalReport;
 import io.catamount.consumer.internal.query.ReportAnswerer;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
-import io.catamount.consumer.internal.table.PartCompactor;
 import io.catamount.consumer.internal.table.ReportCache;
 import io.catamount.consumer.internal.table.StoredReport;
 import io.catamount.consumer.internal.task.PeriodicTasks;
@@ -128,11 +127,13 @@ public final class ConsumerFactory implements AutoCloseable {
         RealtimeConsumer newConsumer() {
             Map<String, AnalyzerRunner<?>> runners = new TreeMap<>();
             analyzers.definitions().forEach(definition -> runners.put(definition.name(), newRunner(definition)));
-            EngineReports reports = new EngineReports(analyzers, runners, log, domains, store, clock);
+            IntakeHistory intake = new IntakeHistory(log.totals().accepted(), clock);
+            EngineReports reports = new EngineReports(analyzers, runners, intake, domains, store);
             return new RealtimeConsumer(
                     log,
                     runners,
                     reports,
+                    intake,
                     periods,
                     List.of(domains, peers),
                     pool,
@@ -162,8 +163,7 @@ public final class ConsumerFactory implements AutoCloseable {
                     group, stored, leases, domains, peers, plugin == null ? checkpoints : new Semaphore(1), clock);
             LocalReport<C> report =
                     new LocalReport<>(group, checkpointer, answererOf(stored, cache), domains, log::isBehind);
-            return new AnalyzerRunner<>(
-                    name, plugin, log, group, checkpointer, new PartCompactor<>(stored), report, clock);
+            return new AnalyzerRunner<>(name, plugin, log, group, checkpointer, stored, report, clock);
         }
     }
 }

@@ -37,6 +37,7 @@ public record EngineState(
             String name,
             boolean plugin,
             long lagTrees,
+            long lagSeconds,
             long setAsideTrees,
             @Nullable String problem,
             boolean waitingForStore) {}

@@ -36,6 +36,9 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     private final MessageLog log;
     private final Map<String, AnalyzerRunner<?>> runners;
     private final EngineReports reports;
+    private final IntakeHistory intake;
+    private final BacklogLimit backlog;
+    private final List<AnalyzerRunner<?>> builtIn;
     private final PeriodManager periods;
     private final List<DomainRegistry> registries;
     private final AnalysisPool pool;
@@ -58,6 +61,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
             MessageLog log,
             Map<String, AnalyzerRunner<?>> runners,
             EngineReports reports,
+            IntakeHistory intake,
             PeriodManager periods,
             List<DomainRegistry> registries,
             AnalysisPool pool,
@@ -70,6 +74,9 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
         this.registries = registries;
         this.pool = pool;
         this.clock = clock;
+        this.intake = intake;
+        builtIn = runners.values().stream().filter(runner -> !runner.isPlugin()).toList();
+        backlog = new BacklogLimit(clock.nanos(), log.totals().accepted(), countedByBuiltIn());
         endAtStart = log.end();
         checkpointNanos = checkpointInterval.toNanos();
         lastCheckpointNanos = clock.nanos();
@@ -89,7 +96,15 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
 
     @Override
     public boolean hasRoom() {
-        return log.hasRoom();
+        return log.hasRoom() && backlog.allows(log.totals().accepted(), countedByBuiltIn());
+    }
+
+    private long countedByBuiltIn() {
+        long counted = log.totals().accepted();
+        for (AnalyzerRunner<?> runner : builtIn) {
+            counted = Math.min(counted, runner.group().analyzedTrees());
+        }
+        return counted;
     }
 
     @Override
@@ -133,9 +148,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
         Optional<String> writer = log.problem().filter(any -> log.hasStopped());
         return Stream.concat(
                         writer.map(why -> "Intake is held back: " + why).stream(),
-                        runners.values().stream()
-                                .filter(runner -> !runner.isPlugin())
-                                .flatMap(runner -> runner.stopped().stream()))
+                        builtIn.stream().flatMap(runner -> runner.stopped().stream()))
                 .toList();
     }
 
@@ -154,7 +167,12 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
             checkpointSoon();
         }
         pool.replaceStalledThreads();
-        reports.tick();
+        intake.tick(log.totals().accepted());
+        backlog.tick(
+                now,
+                log.totals().accepted(),
+                countedByBuiltIn(),
+                builtIn.stream().anyMatch(AnalyzerRunner::isStalled));
         runners.values().stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
     }
 
@@ -167,6 +185,11 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     @Override
     public void checkpointSoon() {
         runners.values().forEach(AnalyzerRunner::checkpointSoon);
+    }
+
+    @Override
+    public void narrowReports(boolean narrow) {
+        runners.values().forEach(runner -> runner.narrowReport(narrow));
     }
 
     /** Merges the parts that checkpoints have added to the store, which keeps queries quick and the store small. */
@@ -215,8 +238,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
         }
         recovered = recovered
                 || (counted >= endAtStart.trees()
-                        && runners.values().stream()
-                                .filter(runner -> !runner.isPlugin())
+                        && builtIn.stream()
                                 .allMatch(runner -> runner.group().position().reaches(endAtStart)));
         long pending = received - counted - totals.duplicates() - totals.refused();
         return new EngineState(
@@ -227,7 +249,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
                 log.problem().orElse(null),
                 periods.openPeriods(),
                 runners.values().stream()
-                        .map(runner -> runner.state(totals.accepted()))
+                        .map(runner -> runner.state(totals.accepted(), intake))
                         .toList(),
                 recentRefusals.latestFirst());
     }

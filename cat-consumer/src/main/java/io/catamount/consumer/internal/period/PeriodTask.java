@@ -53,16 +53,13 @@ final class PeriodTask<C extends Cell<C>> {
         }
     }
 
-    /** Shows the changes between two batches. False if the analyzer is stuck in one. */
-    boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action) {
-        try {
-            if (!lock.tryLock(AnalysisPool.STALL.toMillis(), TimeUnit.MILLISECONDS)) {
-                return false;
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    /** Shows the changes between two batches. False if the analyzer stays in one for so long. */
+    boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action, long patienceNanos)
+            throws InterruptedException {
+        if (!lock.tryLock(patienceNanos, TimeUnit.NANOSECONDS)) {
             return false;
         }
+
         try {
             changes.forEach(domains, action);
             return true;

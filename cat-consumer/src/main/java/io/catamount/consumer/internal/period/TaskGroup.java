@@ -195,8 +195,11 @@ public final class TaskGroup<C extends Cell<C>> {
         }
     }
 
-    /** Records that the analyzer failed on the batch's trees at these places. */
+    /** Records that the analyzer failed on the batch's trees at these places, or throws a failure that is not theirs. */
     void setAside(TaskBatch batch, int fromPlace, int toPlace, Throwable cause) {
+        if (cause instanceof OutOfMemoryError notTheirs) {
+            throw notTheirs;
+        }
         Trees trees = batch.entry.block().trees();
         for (int place = fromPlace; place < toPlace; place++) {
             int tree = batch.tree(place);
@@ -236,7 +239,24 @@ public final class TaskGroup<C extends Cell<C>> {
 
     /** Shows the tasks' unsaved changes for these domains. False, with the rest left out, if a task is stuck. */
     public boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action) {
-        return periods.tasksOf(this).stream().allMatch(task -> task.readChanges(domains, action));
+        try {
+            for (PeriodTask<C> task : periods.tasksOf(this)) {
+                if (!task.readChanges(domains, action, AnalysisPool.STALL.toNanos())) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Shows all changes of tasks that are idle. Only a query can hold one, so it waits however long that or a pause takes. */
+    public void readAllChanges(Consumer<CellChange<C>> action) throws InterruptedException {
+        for (PeriodTask<C> task : periods.tasksOf(this)) {
+            task.readChanges(domain -> true, action, Long.MAX_VALUE);
+        }
     }
 
     /** Drops the tasks, whose changes are in the store. */

@@ -83,6 +83,7 @@ final class ClusterReport<C extends Cell<C>> {
         // An answer may be widened to whole hours.
         byte[] question = UnsavedQuestion.newBuilder()
                 .setAnalyzer(name)
+                .setReceivedByMillis(LocalReport.receivedBy(query))
                 .addAllDomains(ReportReader.domainsOf(query))
                 .setFromMillis(Resolution.HOUR.floor(query.fromMillis()))
                 .setToMillis(Resolution.HOUR.ceil(query.toMillis()))

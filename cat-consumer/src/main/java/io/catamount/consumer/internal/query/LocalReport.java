@@ -25,6 +25,9 @@ import java.util.function.Consumer;
 
 /** One analyzer's report on this server: what is stored plus what its tasks hold. Safe for any thread. */
 public final class LocalReport<C extends Cell<C>> {
+    /** A minute's trees have come this long after its end, unless they are late. */
+    private static final long ARRIVAL_MILLIS = 10_000;
+
     private final TaskGroup<C> group;
     private final Checkpointer<C> checkpointer;
     private final ReportAnswerer<C> answerer;
@@ -42,6 +45,14 @@ public final class LocalReport<C extends Cell<C>> {
         this.answerer = answerer;
         this.domains = domains;
         this.logIsBehind = logIsBehind;
+    }
+
+    /**
+     * Until when the trees were received whose lag casts doubt on the answer. A late tree may be of any time. But alerts, which
+     * read minute by minute, go without late trees anyway, and must go on under a steady lag.
+     */
+    public static long receivedBy(ReportQuery query) {
+        return query.visitor() == null ? Long.MAX_VALUE : query.toMillis() + ARRIVAL_MILLIS;
     }
 
     /** The analyzer should have counted {@code dueTrees} of the log's trees by now, and the answer says if it has not. */

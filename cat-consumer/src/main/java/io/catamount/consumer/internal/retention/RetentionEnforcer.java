@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
  * Removes what is too old, and keeps the data under the disk cap. Call {@link #sweep} about once a second.
  *
  * <p>At the cap, ordinary traces go first, oldest first. Notable traces may take a quarter of the cap, and reports half;
- * past that their oldest go too, minutes before hours. The last two hours of reports always stay.
+ * past that their oldest go too, minutes before hours. The last two hours of reports stay, unless they alone would break the
+ * cap: new slices are then kept narrow, and only the latest minutes are kept.
  *
  * <p>The cap is never more than the room on the disk. Traces follow that at once. Reports follow the size of the disk, but the
  * room that others leave only once it has been short for a day: whoever fills the disk may well empty it again.
@@ -33,6 +34,12 @@ public final class RetentionEnforcer {
 
     private static final double WRITABLE_SHARE = 0.9;
 
+    /** Above this share of the cap, reports are cut down without waiting for merges. */
+    private static final double URGENT_SHARE = 0.7;
+
+    /** What alerts need at the least. */
+    private static final Duration LAST_MINUTES = Duration.ofMinutes(10);
+
     private static final long SWELLING_NANOS = TimeUnit.MINUTES.toNanos(10);
 
     private static final long SHORTAGE_NANOS = TimeUnit.DAYS.toNanos(1);
@@ -41,6 +48,9 @@ public final class RetentionEnforcer {
     public interface Analyzers {
         /** Asks for a checkpoint, which releases segments of the log. It does not wait. */
         void checkpointSoon();
+
+        /** Has the reports that are stored from now on keep few keys, or all again. */
+        void narrowReports(boolean narrow);
 
         /** The ids of the traces that one hour of a domain's reports link to. */
         Set<String> linkedTraces(String domain, long hourMillis);
@@ -61,6 +71,7 @@ public final class RetentionEnforcer {
     private long highestCapToday;
     private long highestCapYesterday = Long.MAX_VALUE;
     private volatile @Nullable String notice;
+    private volatile boolean narrow;
 
     public RetentionEnforcer(
             FileMessageLog log,
@@ -99,14 +110,26 @@ public final class RetentionEnforcer {
                 ? "The disk has room for only " + (cap >> 20)
                         + " MB, and reports take over half of that. If it stays so for a day, the oldest are removed."
                 : null;
-        if (reportsAreTooLarge(reportCap) && !dropOldestHour(Resolution.MINUTE)) {
-            dropOldestHour(Resolution.HOUR);
+        trimReports(reportCap);
+    }
+
+    private void trimReports(long cap) {
+        boolean urgent = (double) storeBytes > (double) cap * URGENT_SHARE;
+        boolean dropped = (reportsAreTooLarge(cap) || urgent)
+                && (dropOldestHour(Resolution.MINUTE) || dropOldestHour(Resolution.HOUR));
+        narrow = (urgent && !dropped) || (narrow && storeBytes > cap / 3);
+        analyzers.narrowReports(narrow);
+        if (urgent && !dropped) {
+            watermarks.expire(Resolution.MINUTE, Resolution.MINUTE.floor(time.cutoffMillis(LAST_MINUTES)));
         }
     }
 
     /** Warns of reports that will go unless somebody makes room. */
     public Optional<String> notice() {
-        return Optional.ofNullable(notice);
+        return narrow
+                ? Optional.of(
+                        "The latest reports alone nearly fill the disk cap, so they keep few rows and few minutes. Raise disk-cap.")
+                : Optional.ofNullable(notice);
     }
 
     /** The highest cap of the last day or two. */

@@ -19,4 +19,8 @@ public record CellChange<C>(
     public CellChange<C> under(String otherDomain) {
         return new CellChange<>(otherDomain, host, subject, minuteMillis, cell, folded, false);
     }
+
+    CellChange<C> with(C otherCell) {
+        return new CellChange<>(domain, host, subject, minuteMillis, otherCell, folded, own);
+    }
 }

@@ -27,6 +27,17 @@ record Projection(Map<String, Predicate<String>> filters, List<Dimension> by) {
         return by.contains(dimension) || filters.containsKey(dimension.name());
     }
 
+    /** A folded change may hide calls that the filters want, and marks the answer so. */
+    boolean mayWant(CellChange<?> change, List<Dimension> dimensions) {
+        for (int place = 0; place < dimensions.size() && !change.folded(); place++) {
+            Predicate<String> filter = filters.get(dimensions.get(place).name());
+            if (filter != null && !filter.test(change.value(place))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** How many of the view's levels matter. Those below are only summed. */
     int depthIn(StoredView view) {
         int depth = view.dimensions().size();

@@ -23,7 +23,7 @@ final class QueryPlan {
     record Read(StoredView view, long fromMillis, long toMillis) {}
 
     /** The hour view comes first. */
-    QueryPlan(List<StoredView> views, Projection projection, RetentionWatermarks watermarks) {
+    QueryPlan(List<StoredView> views, Projection projection, RetentionWatermarks watermarks, long fromMillis) {
         hours = views.get(0);
         List<Dimension> needed =
                 hours.dimensions().stream().filter(projection::needs).toList();
@@ -32,11 +32,13 @@ final class QueryPlan {
                         && view.dimensions().containsAll(needed))
                 .findFirst()
                 .orElse(null);
-        oldestMinute = minutes == null ? Long.MAX_VALUE : watermarks.of(Resolution.MINUTE);
+        long kept = watermarks.of(Resolution.MINUTE);
+        // The disk cap may have taken the first minutes of an hour. A range that reaches those takes the hour whole.
+        oldestMinute = minutes == null ? Long.MAX_VALUE : fromMillis < kept ? Resolution.HOUR.ceil(kept) : kept;
         whyHours = minutes == null
                 ? needed.stream().map(Dimension::name).sorted().collect(Collectors.joining(" with "))
                         + " is kept by the hour only"
-                : "minutes before " + Instant.ofEpochMilli(oldestMinute) + " are no longer kept";
+                : "minutes before " + Instant.ofEpochMilli(kept) + " are no longer kept";
     }
 
     /** The nearest time at or before this one at which a range can start. */

@@ -2,7 +2,6 @@ package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +26,12 @@ final class RangeSums<C extends Cell<C>> {
             List<DomainData<C>> domains,
             Projection projection,
             UnaryOperator<String> domainNames,
-            RetentionWatermarks watermarks) {
+            QueryPlan plan) {
         this.report = report;
         this.domains = domains;
         this.projection = projection;
         this.domainNames = domainNames;
-        this.plan = new QueryPlan(report.views, projection, watermarks);
+        this.plan = plan;
     }
 
     ReportNode<C> sum(long fromMillis, long toMillis) {
@@ -68,16 +67,13 @@ final class RangeSums<C extends Cell<C>> {
     }
 
     private NavigableMap<Long, ReportNode<C>> layOutUnsaved(DomainData<C> domain, StoredView view) {
-        List<String> names = report.hours().names();
         SliceBuilder<C> slices = new SliceBuilder<>(report.shape, view);
         domain.unsaved().accept(change -> {
-            // A folded change may hide calls that the filters want, and marks the answer so.
-            if (change.folded()
-                    || projection.filters().entrySet().stream()
-                            .allMatch(filter -> filter.getValue().test(change.value(names.indexOf(filter.getKey()))))) {
+            if (projection.mayWant(change, report.shape.dimensions())) {
                 slices.add(change);
             }
         });
+
         return slices.byStart();
     }
 }

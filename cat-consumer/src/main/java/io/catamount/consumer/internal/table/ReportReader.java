@@ -83,6 +83,12 @@ public final class ReportReader<C extends Cell<C>> {
         query.conditions()
                 .forEach((name, condition) -> filters.put(dimension(name).name(), condition));
         Projection projection = new Projection(filters, grouping(query.by(), query.filters()));
+        if (query.step() != null) {
+            domains.replaceAll(domain -> new DomainData<>(
+                    domain.stored(),
+                    new UnsavedSnapshot<>(domain.unsaved(), report.shape, projection),
+                    domain.untilMillis()));
+        }
         RangeSums<C> sums = sums(projection);
         boolean empty = query.fromMillis() == query.toMillis();
         long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
@@ -179,7 +185,12 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     private RangeSums<C> sums(Projection projection) {
-        return new RangeSums<>(report, domains, projection, query::nameOf, watermarks);
+        return new RangeSums<>(
+                report,
+                domains,
+                projection,
+                query::nameOf,
+                new QueryPlan(report.views, projection, watermarks, query.fromMillis()));
     }
 
     private ReportNode<C> sumWhereStored(RangeSums<C> sums, long from, long to) {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One analyzer's report in the store: turns changes into parts, and parts into slices. */
 public final class StoredReport<C extends Cell<C>> {
+    /** About fifty rows. */
+    private static final long NARROW_SLICE_BYTES = 32 << 10;
+
     final String analyzer;
     final ReportShape<C> shape;
     final List<StoredView> views;
@@ -22,6 +25,7 @@ public final class StoredReport<C extends Cell<C>> {
     final NodeCodec<C> codec;
     final Store store;
     private final LongSupplier partIds;
+    private volatile boolean narrow;
 
     public StoredReport(String analyzer, ReportShape<C> shape, ReportLimits limits, Store store, LongSupplier partIds) {
         this.analyzer = analyzer;
@@ -35,6 +39,11 @@ public final class StoredReport<C extends Cell<C>> {
 
     public ReportShape<C> shape() {
         return shape;
+    }
+
+    /** While it is narrow, the parts that are written or merged have their quiet keys folded, to save disk. */
+    public void setNarrow(boolean value) {
+        narrow = value;
     }
 
     /** The parts that would add these changes to the store. The changes are left as they are. */
@@ -57,7 +66,13 @@ public final class StoredReport<C extends Cell<C>> {
     }
 
     ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice, boolean withSubtotals, long sources) {
-        CapTrimmer.trim(slice, view.dimensions(), limits);
+        CapTrimmer.trim(
+                slice,
+                view.dimensions(),
+                narrow
+                        ? new ReportLimits(
+                                limits.domains(), limits.types(), limits.names(), limits.hosts(), NARROW_SLICE_BYTES)
+                        : limits);
         byte[] bytes = PartCodec.encode(new PartCodec.Content(sources, codec.encode(slice, withSubtotals)));
         return new ReportPart(partIds.getAsLong(), key, bytes);
     }

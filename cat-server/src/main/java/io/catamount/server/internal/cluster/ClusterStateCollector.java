@@ -195,6 +195,7 @@ public final class ClusterStateCollector {
                             one.name(),
                             one.plugin(),
                             one.lagTrees() + other.lagTrees(),
+                            Math.max(one.lagSeconds(), other.lagSeconds()),
                             one.setAsideTrees() + other.setAsideTrees(),
                             worse.problem(),
                             worse.waitingForStore());

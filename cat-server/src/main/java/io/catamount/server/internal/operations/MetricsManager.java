@@ -79,6 +79,11 @@ public final class MetricsManager {
                         engine,
                         EngineState.Analyzer::lagTrees),
                 byAnalyzer(
+                        "analyzer_lag_seconds",
+                        "How long the first of those has waited.",
+                        engine,
+                        EngineState.Analyzer::lagSeconds),
+                byAnalyzer(
                         "analyzer_set_aside_trees",
                         "Trees on which an analyzer threw.",
                         engine,

@@ -123,10 +123,24 @@ public record ServerState(
         return Stream.of(
                         readinessFailures().stream().map(ReadinessFailure::detail),
                         stalledAnalyzers(),
+                        overload(),
                         notices.stream())
                 .flatMap(lines -> lines)
                 .distinct()
                 .toList();
+    }
+
+    /** It does not fail readiness, which would take the traffic from a server that counts as much of it as it can. */
+    private Stream<String> overload() {
+        long seconds = engine.analyzers().stream()
+                .filter(analyzer -> !analyzer.plugin() && analyzer.problem() == null)
+                .mapToLong(EngineState.Analyzer::lagSeconds)
+                .max()
+                .orElse(0);
+        return seconds >= (engine.pushingBack() ? 3 : 15) && store.problem == null && engine.recovered()
+                ? Stream.of("Counting cannot keep up, and is " + seconds + " s behind"
+                        + (engine.pushingBack() ? ", so intake is held back" : ""))
+                : Stream.empty();
     }
 
     /** Analyzers that wait for the store are left out, as the store has a line of its own. */

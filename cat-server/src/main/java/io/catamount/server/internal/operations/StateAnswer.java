@@ -57,6 +57,7 @@ record StateAnswer(
             String name,
             boolean plugin,
             long lagTrees,
+            @Doc("How long the first of those has waited.") long lagSeconds,
             long setAsideTrees,
             @Doc("Why it is not moving.") @Nullable String problem) {}
 
@@ -87,7 +88,12 @@ record StateAnswer(
                         .toList(),
                 engine.analyzers().stream()
                         .map(one -> new AnalyzerState(
-                                one.name(), one.plugin(), one.lagTrees(), one.setAsideTrees(), one.problem()))
+                                one.name(),
+                                one.plugin(),
+                                one.lagTrees(),
+                                one.lagSeconds(),
+                                one.setAsideTrees(),
+                                one.problem()))
                         .toList(),
                 plugins,
                 engine.openPeriods(),

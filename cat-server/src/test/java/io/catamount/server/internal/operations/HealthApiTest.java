@@ -26,8 +26,8 @@ class HealthApiTest {
     void aStoreThatPassesItsProbeAndRefusesACheckpointIsDownAndNoReasonToRestart() {
         ServerState state = state(
                 List.of(
-                        new EngineState.Analyzer("event", false, 0, 0, "cannot save its report: disk full", true),
-                        new EngineState.Analyzer("problem", false, 0, 0, "cannot save its report: disk full", true)),
+                        new EngineState.Analyzer("event", false, 0, 0, 0, "cannot save its report: disk full", true),
+                        new EngineState.Analyzer("problem", false, 0, 0, 0, "cannot save its report: disk full", true)),
                 List.of());
 
         assertThat(state.store().problem()).contains("disk full");
@@ -35,6 +35,15 @@ class HealthApiTest {
         assertThatThrownBy(() -> api(state).readiness(new QueryParameters("/readyz")))
                 .hasMessageContaining("The store is down");
         api(state).liveness();
+    }
+
+    @Test
+    void countingThatLagsIsAProblemAndNoReasonToTakeTheTrafficAway() {
+        ServerState state =
+                state(List.of(new EngineState.Analyzer("event", false, 90_000, 21, 0, null, false)), List.of());
+
+        assertThat(state.problems()).containsExactly("Counting cannot keep up, and is 21 s behind");
+        assertThat(state.readinessFailures()).isEmpty();
     }
 
     private static HealthApi api(ServerState state) {

@@ -25,6 +25,9 @@ interface SqlDatabase extends AutoCloseable {
     /** Returns the space of deleted rows to the file system, unless the database does that itself. */
     default void shrink() {}
 
+    /** The same, if that space has become a fair share of the whole. */
+    default void shrinkIfSparse() {}
+
     default long diskBytes() {
         return 0;
     }

@@ -108,6 +108,7 @@ public final class SqlStore implements PortableStore {
 
     @Override
     public boolean replace(List<Long> partIds, ReportPart merged) {
+        database.shrinkIfSparse();
         try {
             return database.write(sql -> {
                 PartTable parts = new PartTable(sql);

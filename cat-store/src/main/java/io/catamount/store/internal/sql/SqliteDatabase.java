@@ -158,6 +158,16 @@ final class SqliteDatabase implements SqlDatabase {
     }
 
     @Override
+    public void shrinkIfSparse() {
+        if (read(sql -> {
+            long free = sql.number("PRAGMA freelist_count").orElse(0);
+            return free > VACUUM_PAGES && free > sql.number("PRAGMA page_count").orElse(0) / 8;
+        })) {
+            shrink();
+        }
+    }
+
+    @Override
     public long diskBytes() {
         return file.toFile().length() + Path.of(file + "-wal").toFile().length();
     }
