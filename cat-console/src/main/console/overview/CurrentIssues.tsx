@@ -6,7 +6,8 @@ import { FindingCard } from "../changes/FindingCard";
 import { formatCount, formatNumber } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 import { tick } from "../state/clock";
-import { linkHere, linkTo, param } from "../state/route";
+import { chosenEnvironment, linkHere, linkTo, param } from "../state/route";
+import { environmentOf } from "../state/services";
 import { Caveats } from "../ui/Caveats";
 import { Icon } from "../ui/Icon";
 import { Loaded, Panel } from "../ui/Panel";
@@ -58,7 +59,10 @@ function IssueList({
   server: State;
   reported: Instances;
 }) {
-  const firing = active.alerts.filter((alert) => alert.state === "firing");
+  const here = chosenEnvironment();
+  const firing = active.alerts.filter(
+    (alert) => alert.state === "firing" && (!here || !alert.domain || environmentOf(alert) === here),
+  );
   const unroutedCount = firing.filter((alert) => alert.unrouted).length;
   const silent = Map.groupBy(reported.instances.filter(hasStoppedReporting), (instance) => instance.domain);
   const serverProblems = [

@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import type { Answers, Instances, TopFigures } from "../api/generated";
 import { useCurrent } from "../api/useLoad";
 import { Sparkline } from "../charts/Sparkline";
-import { NO_VALUE } from "../i18n/numbers";
+import { formatCount, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 import type { Report, Row } from "../reports/api";
 import { FigureValue } from "../reports/FigureValue";
@@ -10,12 +10,12 @@ import { BLOCKED, COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } f
 import { useTrends } from "../reports/trends";
 import { useReport } from "../reports/useReport";
 import { tick } from "../state/clock";
-import { linkTo, replace, servicesHere } from "../state/route";
-import { nameOf } from "../state/services";
+import { chosenEnvironment, linkHere, linkTo, replace, servicesHere } from "../state/route";
+import { NO_LABEL, nameOf } from "../state/services";
 import { Caveats } from "../ui/Caveats";
 import { Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
-import { Badge, type Tone } from "../ui/Text";
+import { Badge, Notice, type Tone } from "../ui/Text";
 import { CurrentIssues } from "./CurrentIssues";
 import { type Health, hasStoppedReporting, healthOf } from "./health";
 import { serviceOf } from "./issues";
@@ -32,6 +32,7 @@ export function OverviewPage() {
   const top = useReport<TopFigures>("top", {});
   const trendOf = useTrends("top", {}, top.data, ["perSecond", "failures", "p99Ms"]);
   const isNew = domains.data?.domains.length === 0;
+  const unlabelled = domains.data?.domains.filter((one) => !one.environment && !one.name.startsWith("(")).length ?? 0;
 
   useEffect(() => {
     if (isNew) {
@@ -81,6 +82,15 @@ export function OverviewPage() {
   return (
     <Page title={t("Overview")}>
       <CurrentIssues instances={instances} />
+      {unlabelled > 0 && (chosenEnvironment() ?? NO_LABEL) !== NO_LABEL && (
+        <Notice tone="warn">
+          <a href={linkHere({ environment: NO_LABEL })}>
+            {t("Services that name no environment, and are not shown here: {count}", {
+              count: formatCount(unlabelled),
+            })}
+          </a>
+        </Notice>
+      )}
       <Panel
         title={t("Services")}
         about={t("Requests in the selected range, worst service first.")}

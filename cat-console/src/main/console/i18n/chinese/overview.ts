@@ -10,6 +10,7 @@ export const overview = {
   "No requests were received, so the services' health is unknown.": "没有收到任何请求，无法判断各服务的状况。",
   "Nobody notified of {count}": "其中 {count} 条未通知任何人",
   "Nothing was detected, but the data is incomplete.": "未发现问题，但数据并不完整。",
+  "Services that name no environment, and are not shown here: {count}": "未声明环境、因而不在此显示的服务：{count}",
   "Requests in the selected range, worst service first.": "所选时段内的请求，状况最差的在前。",
   "Requests: {count} · failed: {failures} · slow: {slow} · exceptions: {errors}":
     "请求 {count} · 失败 {failures} · 慢 {slow} · 异常 {errors}",

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,11 +24,14 @@ public final class ServiceDirectory {
     private static final List<String> USUAL_DEFAULTS = List.of("production", "prod");
 
     private final List<String> defaults;
+    private final ToLongFunction<ServiceKey> firstHeard;
     private final Comparator<String> environmentOrder;
     private final Map<String, List<ServiceKey>> byName = new TreeMap<>();
 
-    /** The default environment may be empty, for the usual ones. */
-    public ServiceDirectory(Collection<String> domains, String defaultEnvironment) {
+    /** The default environment may be empty, for the usual ones. {@code firstHeard} is asked only where namespaces vie for a past. */
+    public ServiceDirectory(
+            Collection<String> domains, String defaultEnvironment, ToLongFunction<ServiceKey> firstHeard) {
+        this.firstHeard = firstHeard;
         defaults = defaultEnvironment.isEmpty() ? USUAL_DEFAULTS : List.of(defaultEnvironment);
         environmentOrder = Comparator.comparingInt(this::rankOf).thenComparing(Comparator.naturalOrder());
         domains.stream()
@@ -40,13 +44,15 @@ public final class ServiceDirectory {
                         .add(key));
     }
 
+    /** A default in other letter case comes after those that are spelled right, so that one stray service cannot displace them. */
     private int rankOf(String environment) {
-        for (int rank = 0; rank < defaults.size(); rank++) {
-            if (defaults.get(rank).equalsIgnoreCase(environment)) {
-                return rank;
-            }
-        }
-        return defaults.size() + (environment.isEmpty() ? 0 : 1);
+        return defaults.contains(environment)
+                ? defaults.indexOf(environment)
+                : defaults.size() + (isDefault(environment) ? 0 : environment.isEmpty() ? 1 : 2);
+    }
+
+    private boolean isDefault(String environment) {
+        return defaults.stream().anyMatch(environment::equalsIgnoreCase);
     }
 
     /** By name, and the preferred first. */
@@ -108,12 +114,19 @@ public final class ServiceDirectory {
         return named(key.name()).stream().filter(other -> other.refines(key)).toList();
     }
 
-    /** A key with no environment is succeeded only in the default one, as production may stay unlabelled beside a labelled staging. */
+    /**
+     * A key with no environment is succeeded only in the default one, as production may stay unlabelled beside a labelled staging.
+     * Of several namespaces the first to report succeeds it, so that a newcomer takes no other team's history.
+     */
     public Optional<ServiceKey> successorOf(ServiceKey key) {
-        return refinementsOf(key).stream()
-                .filter(other ->
-                        other.environment().equals(key.environment()) || rankOf(other.environment()) < defaults.size())
-                .findFirst();
+        List<ServiceKey> candidates = refinementsOf(key).stream()
+                .filter(other -> other.environment().equals(key.environment()) || isDefault(other.environment()))
+                .toList();
+        return candidates.stream()
+                .filter(other -> other.environment().equals(candidates.get(0).environment())
+                        && other.namespace().isEmpty()
+                                == candidates.get(0).namespace().isEmpty())
+                .min(Comparator.comparingLong(firstHeard));
     }
 
     public List<ServiceKey> predecessorsOf(ServiceKey key) {

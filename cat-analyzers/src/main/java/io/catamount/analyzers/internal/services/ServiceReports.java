@@ -34,9 +34,12 @@ public final class ServiceReports implements Reports {
     private final Clock clock;
 
     /** Only of keys that have a predecessor, and only once they are known. */
-    private final Map<ServiceKey, Long> firstMillis = new ConcurrentHashMap<>();
+    private final Map<ServiceKey, Beginning> beginnings = new ConcurrentHashMap<>();
 
     private volatile Listing listing;
+
+    /** When a key was first heard from, and when its first call began, which may be well before. */
+    private record Beginning(long heardMillis, long callMillis) {}
 
     private record Listing(List<String> domains, ServiceDirectory directory) {}
 
@@ -54,7 +57,7 @@ public final class ServiceReports implements Reports {
         this.engine = caveats.engineReports();
         this.defaultEnvironment = defaultEnvironment;
         this.clock = clock;
-        listing = new Listing(List.of(), new ServiceDirectory(List.of(), defaultEnvironment));
+        listing = new Listing(List.of(), new ServiceDirectory(List.of(), defaultEnvironment, this::firstMillis));
     }
 
     /** Asks the store which services there are. Queries go by the latest answer, so call it once before a batch of them. */
@@ -66,9 +69,9 @@ public final class ServiceReports implements Reports {
         List<String> domains = reports.domains();
         Listing known = listing;
         if (!known.domains.equals(domains)) {
-            known = new Listing(domains, new ServiceDirectory(domains, defaultEnvironment));
+            known = new Listing(domains, new ServiceDirectory(domains, defaultEnvironment, this::firstMillis));
             listing = known;
-            firstMillis.keySet().retainAll(new HashSet<>(known.directory.all()));
+            beginnings.keySet().retainAll(new HashSet<>(known.directory.all()));
         }
         return known;
     }
@@ -103,7 +106,7 @@ public final class ServiceReports implements Reports {
      */
     public boolean isMoving(ServiceDirectory services, ServiceKey key, long endMillis) {
         for (ServiceKey next : services.refinementsOf(key)) {
-            long first = firstMillis(next);
+            long first = beginningOf(next).callMillis;
             if (first < endMillis
                     && (services.successorOf(key).equals(Optional.of(next))
                             || !hasTrees(key, first + ROLLOUT_MILLIS, endMillis))) {
@@ -111,26 +114,36 @@ public final class ServiceReports implements Reports {
             }
         }
         return services.predecessorsOf(key).stream()
-                .anyMatch(earlier -> endMillis - firstMillis(key) < Resolution.DAY.millis()
+                .anyMatch(earlier -> endMillis - beginningOf(key).callMillis < Resolution.DAY.millis()
                         && hasTrees(earlier, endMillis - 2 * Resolution.MINUTE.millis(), endMillis));
     }
 
-    /** When the reports of this very key begin, or now if it has none yet. */
+    /** When this very key was first heard from, or now if it has not been. What its earlier keys have until then is its past. */
     public long firstMillis(ServiceKey key) {
-        Long known = firstMillis.get(key);
+        return beginningOf(key).heardMillis;
+    }
+
+    private Beginning beginningOf(ServiceKey key) {
+        Beginning known = beginnings.get(key);
         if (known != null) {
             return known;
         }
         long now = clock.millis();
         long from = Math.max(0, now - LONGEST_MILLIS);
-        // A tree's calls are dated by their own start, which may be well before its receipt.
-        long first = Math.min(
-                FirstRecord.of(engine, "state", "trees", key.toString(), from, now + 1),
-                FirstRecord.of(engine, "top", "count", key.toString(), from, now + 1));
-        if (first <= now) {
-            firstMillis.put(key, first);
+        long minute = FirstRecord.of(engine, "state", "trees", key.toString(), from, now + 1);
+        if (minute > now) {
+            return new Beginning(now, now);
         }
-        return Math.min(first, now);
+        Object seen = engine.names().contains("instance")
+                ? engine.query("instance", new ReportQuery(key.toString(), minute, minute + 1, Map.of()))
+                        .total()
+                        .get("firstSeen")
+                : null;
+        Beginning found = new Beginning(
+                seen instanceof Long millis ? millis : minute,
+                Math.min(minute, FirstRecord.of(engine, "top", "count", key.toString(), from, now + 1)));
+        beginnings.put(key, found);
+        return found;
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.catamount.common.block.Trees;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.Origin;
+import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.consumer.internal.log.RequestFragments;
 import io.catamount.consumer.internal.log.TreeKeys;
@@ -68,13 +69,20 @@ final class TreeMatcher {
     /** Whether the tree is a hit by itself, or is a fragment that may make its request one. {@link RequestMatcher} decides that. */
     boolean nominates(int tree) {
         long start = trees.startMillis(tree);
-        if (start < query.fromMillis() || start >= query.toMillis() || !isOfTheSource(tree)) {
+        if (start < query.fromMillis() || start >= query.toMillis() || !isOfTheSource(tree) || isNoTrace(tree)) {
             return false;
         }
         return match(tree) != NO_MATCH
                 || (spansTrees(query)
                         && RequestFragments.isFragment(block, tree)
                         && (holderOfText(tree) != NO_MATCH || soughtSpan(tree) != NO_MATCH));
+    }
+
+    /** A group with no id is a client's totals or its last word, and cannot be opened. */
+    private boolean isNoTrace(int tree) {
+        return block.spans().is(block.spans().root(tree), SpanKind.GROUP)
+                && trees.w3cIds(tree) == null
+                && trees.id(tree).toString().isEmpty();
     }
 
     boolean isOfTheSource(int tree) {

@@ -322,4 +322,14 @@ class TraceSearchTest {
     private <T> @Nullable T maybe(List<T> values) {
         return random.nextInt(5) < 2 ? pick(values) : null;
     }
+
+    @Test
+    void aGroupWithNoIdIsNoHit() throws IOException {
+        Span.Builder stopped = Span.builder(SpanKind.GROUP, "Stopped", "", Blocks.TEN_O_CLOCK);
+        store.store(Blocks.tree("", "shop", "a", stopped.build()), Blocks.tree("part-1", "shop", "a", stopped.build()));
+
+        assertThat(idsOf(store.traces.search(
+                        new TraceQuery("shop", 0, Long.MAX_VALUE, null, null, null, null, 0, null, 9, null))))
+                .containsExactly("part-1");
+    }
 }

@@ -98,6 +98,8 @@ public final class CumulativeSeries {
             KnownProcess process = processes.get(processId);
             long key = Long.rotateLeft(processId, 17) ^ seriesId;
             Total last = inRequest.getOrDefault(key, process == null ? null : process.series.get(seriesId));
+            KnownProcess ofFormat1 = last == null ? processes.get(processIdOf(point, 0)) : null;
+            last = ofFormat1 == null ? last : ofFormat1.series.get(seriesId);
             if (last == null || point.nanos() > last.nanos) {
                 byte[] buckets = point.buckets().size() == 0
                         ? NO_BUCKETS
@@ -153,11 +155,14 @@ public final class CumulativeSeries {
     public void accept(Block block, long receivedMillis, boolean replayed) {
         ByteSource totals = block.totals();
         ByteSource buckets = block.bucketTotals();
+        // 0.1.0 hashed a resource in the order that it came, so its processes are known only by when they began.
+        boolean ofFormat1 = buckets.remaining() == 0;
         while (totals.remaining() > 0) {
             long processId = totals.readLong();
             long seriesId = totals.readLong();
             Total total = new Total(
                     totals.readLong(), totals.readLong(), totals.readLong(), totals.readDouble(), nextBuckets(buckets));
+            processId = ofFormat1 ? total.startNanos : processId;
             KnownProcess process = requireNonNullElseGet(processes.remove(processId), KnownProcess::new);
             processes.put(processId, process);
             process.lastSeenMillis = receivedMillis;

@@ -216,4 +216,38 @@ class EnvironmentsTest {
                 server.port(),
                 server.clock);
     }
+
+    @Test
+    void thePastStaysWithItsFirstHeirHoweverEarlyThatOnesCallsBegan(@TempDir Path data) throws IOException {
+        try (TestServer own = new TestServer(data, NOW)) {
+            own.deliver(new Sender("job"), Call.transaction("URL", "/", NOW - 20 * MINUTE, 1_000));
+            long longAgo = (NOW - 30 * MINUTE) * 1_000_000;
+            Otlp.export(
+                    own,
+                    "traces",
+                    Otlp.traces(
+                            Otlp.resource("job", ENVIRONMENT, "production", "service.namespace", "zeta"),
+                            Otlp.url(1, 1, 0, "/").setStartTimeUnixNano(longAgo)));
+            own.clock.advance(Duration.ofSeconds(1));
+            Otlp.export(
+                    own,
+                    "traces",
+                    Otlp.traces(
+                            Otlp.resource("job", ENVIRONMENT, "production", "service.namespace", "alpha"),
+                            Otlp.url(2, 1, 0, "/")));
+            Otlp.export(
+                    own,
+                    "traces",
+                    Otlp.traces(Otlp.resource("tiny", ENVIRONMENT, "Production"), Otlp.url(3, 1, 0, "/")));
+
+            assertThat(Stream.of("zeta", "alpha")
+                            .map(namespace -> own.api()
+                                    .get("/api/v1/reports/transaction?domain=job&namespace=" + namespace)
+                                    .at("/total/count")
+                                    .asInt()))
+                    .containsExactly(2, 1);
+            assertThat(own.api().get("/api/v1/reports/top").path("environment").asText())
+                    .isEqualTo("production");
+        }
+    }
 }
