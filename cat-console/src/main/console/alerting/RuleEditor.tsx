@@ -21,6 +21,7 @@ import { Empty, Loaded, Page } from "../ui/Panel";
 import { saveNamed } from "./api";
 import { BackTestPanel } from "./BackTestPanel";
 import { blankTest, ConditionFields } from "./ConditionFields";
+import { CoverageNotice } from "./CoverageNotice";
 import { describeRule } from "./describeRule";
 import { SOURCES, type Source } from "./labels";
 import { comparisonOf } from "./thresholds";
@@ -196,6 +197,7 @@ function RuleFields({ rule, set }: { rule: Rule; set(fields: Partial<Rule>): voi
         <DimensionFields key={dimension} dimension={dimension} rule={rule} set={set} />
       ))}
       {rule.source === "business" && <TagFields where={rule.where ?? {}} set={(where) => set({ where })} />}
+      <CoverageNotice of={rule} />
       <ListEditor
         title={t("Conditions")}
         name="conditions"

@@ -10,6 +10,7 @@ import { MILLISECONDS, PERCENT_AS_IS } from "../forms/units";
 import type { Stored } from "../forms/useDraft";
 import { t } from "../i18n/translate";
 import { saveNamed } from "./api";
+import { CoverageNotice } from "./CoverageNotice";
 
 const BLANK: Slo = { name: "", domain: "", percent: 99.9, days: 30 };
 
@@ -32,6 +33,8 @@ export function SloEditor({ status, onClosed }: { status?: SloStatus; onClosed()
           [t("Namespace"), slo.namespace],
           [t("Type"), slo.type],
           [t("Transaction"), slo.transaction],
+          [t("HTTP method"), slo.httpMethod],
+          [t("HTTP status"), slo.httpStatus],
           [t("Target (%)"), slo.percent, PERCENT_AS_IS],
           [t("Slow threshold (ms)"), slo.slowMs, MILLISECONDS],
           [t("Days"), slo.days ?? 30],
@@ -41,44 +44,69 @@ export function SloEditor({ status, onClosed }: { status?: SloStatus; onClosed()
       kindOf={() => "slo"}
     >
       {(slo, set) => (
-        <div class="paired">
-          <Field label={t("Name")} name="name" {...requiredText(slo.name, (name) => set({ name }))} />
-          <Field label={t("Service")} name="domain" {...requiredText(slo.domain, (domain) => set({ domain }))} />
-          <LabelFields of={slo} set={set} />
-          <Field
-            label={t("Type")}
-            name="type"
-            hint={t("Leave empty for all the service's requests.")}
-            {...optionalText(slo.type, (type) => set({ type }))}
+        <>
+          <div class="paired">
+            <Field label={t("Name")} name="name" {...requiredText(slo.name, (name) => set({ name }))} />
+            <Field label={t("Service")} name="domain" {...requiredText(slo.domain, (domain) => set({ domain }))} />
+            <LabelFields of={slo} set={set} />
+            <Field
+              label={t("Type")}
+              name="type"
+              hint={t("Leave empty for all the service's requests.")}
+              {...optionalText(slo.type, (type) => set({ type }))}
+            />
+            <Field
+              label={t("Transaction")}
+              name="transaction"
+              {...optionalText(slo.transaction, (transaction) => set({ transaction }))}
+            />
+            <Field
+              label={t("HTTP method")}
+              name="httpMethod"
+              {...optionalText(slo.httpMethod, (httpMethod) => set({ httpMethod }))}
+            />
+            <Field
+              label={t("HTTP status")}
+              name="httpStatus"
+              placeholder="*"
+              {...optionalText(slo.httpStatus, (httpStatus) => set({ httpStatus }))}
+            />
+            <NumberField
+              label={t("Target (%)")}
+              name="percent"
+              unit={PERCENT_AS_IS}
+              {...requiredNumber(slo.percent, (percent) => set({ percent }))}
+            />
+            <NumberField
+              label={t("Slow threshold (ms)")}
+              name="slowMs"
+              unit={MILLISECONDS}
+              hint={t("Leave empty to count failures instead.")}
+              value={slo.slowMs}
+              onChange={(slowMs) => set({ slowMs })}
+            />
+            <NumberField
+              label={t("Days")}
+              name="days"
+              whole
+              placeholder="30"
+              value={slo.days}
+              onChange={(days) => set({ days })}
+            />
+          </div>
+          <CoverageNotice
+            of={{
+              ...slo,
+              source: "transaction",
+              where: {
+                type: slo.type ?? "",
+                name: slo.transaction ?? "",
+                httpMethod: slo.httpMethod ?? "",
+                httpStatus: slo.httpStatus ?? "",
+              },
+            }}
           />
-          <Field
-            label={t("Transaction")}
-            name="transaction"
-            {...optionalText(slo.transaction, (transaction) => set({ transaction }))}
-          />
-          <NumberField
-            label={t("Target (%)")}
-            name="percent"
-            unit={PERCENT_AS_IS}
-            {...requiredNumber(slo.percent, (percent) => set({ percent }))}
-          />
-          <NumberField
-            label={t("Slow threshold (ms)")}
-            name="slowMs"
-            unit={MILLISECONDS}
-            hint={t("Leave empty to count failures instead.")}
-            value={slo.slowMs}
-            onChange={(slowMs) => set({ slowMs })}
-          />
-          <NumberField
-            label={t("Days")}
-            name="days"
-            whole
-            placeholder="30"
-            value={slo.days}
-            onChange={(days) => set({ days })}
-          />
-        </div>
+        </>
       )}
     </DocumentDialog>
   );

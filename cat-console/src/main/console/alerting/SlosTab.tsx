@@ -29,12 +29,20 @@ export function SlosTab() {
             href={linkTo("transactions", {
               ...serviceParams({ domain: slo.domain, environment, namespace }),
               type: slo.type,
-              name: slo.transaction,
+              ...rowOf(slo),
             })}
           />
           <small>
             <Clipped
-              text={[slo.domain, environment, namespace, slo.transaction ?? slo.type, objectiveOf(slo)]
+              text={[
+                slo.domain,
+                environment,
+                namespace,
+                slo.httpMethod,
+                slo.transaction ?? slo.type,
+                slo.httpStatus,
+                objectiveOf(slo),
+              ]
                 .filter(Boolean)
                 .join(" · ")}
             />
@@ -96,6 +104,12 @@ export function SlosTab() {
       </Loaded>
     </Panel>
   );
+}
+
+/** `POST /pay` is the row `/pay` with that method. */
+function rowOf({ transaction, httpMethod }: Slo): { name?: string; httpMethod?: string } {
+  const [, method, path] = /^([A-Z]+) (\/.*)$/.exec(transaction ?? "") ?? [];
+  return { name: path ?? transaction, httpMethod: method ?? httpMethod?.toUpperCase() };
 }
 
 function objectiveOf({ percent, slowMs, days = 30 }: Slo): string {

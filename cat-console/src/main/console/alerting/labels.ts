@@ -92,7 +92,11 @@ const TIMED = [
 
 export const SOURCES: Record<Source, { label: Phrase; dimensions: string[]; measures: string[] }> = {
   requests: { label: "Requests", dimensions: ["host"], measures: TIMED },
-  transaction: { label: "Transactions", dimensions: ["type", "name", "host"], measures: TIMED },
+  transaction: {
+    label: "Transactions",
+    dimensions: ["type", "name", "httpMethod", "httpStatus", "version", "host"],
+    measures: TIMED,
+  },
   event: {
     label: "Events",
     dimensions: ["type", "name", "host"],

@@ -6,6 +6,7 @@ import { formatCount } from "../i18n/numbers";
 import { labelFor, t } from "../i18n/translate";
 import { chosenRange, zone } from "../state/range";
 import { linkHere, type Params, param } from "../state/route";
+import { NO_LABEL } from "../state/services";
 import { Caveats } from "../ui/Caveats";
 import { Icon } from "../ui/Icon";
 import { Empty, Loaded, Panel } from "../ui/Panel";
@@ -22,6 +23,9 @@ import { useTrends } from "./trends";
 import { useReport } from "./useReport";
 
 const MAX_ROWS = 20_000;
+
+/** The dimensions that a call need not have. */
+const OPTIONAL = ["httpMethod", "httpStatus", "version"];
 
 export const RESET_TABLE: Params = { by: undefined, filter: undefined, page: undefined };
 
@@ -78,7 +82,9 @@ export function ReportTable<F>({ view, params, picked }: { view: ReportView<F>; 
       .filter((name) => !view.unnamed?.includes(name))
       .map((name) => labelFor(DIMENSIONS, name))
       .join(" · ");
-  const title = t("By {dimensions}", { dimensions: nameOf(by).toLowerCase() });
+  const title = t("By {dimensions}", {
+    dimensions: nameOf(by).replace(/\b[A-Z](?![A-Z])(?=[a-z])/g, (initial) => initial.toLowerCase()),
+  });
   return (
     <>
       {view.topRowCharts && !view.summaryFrom(picked) && by === levels[0] && !load.error && (
@@ -154,7 +160,10 @@ export function RowMarks({ of }: { of: Marks }) {
 }
 
 function dimensionColumn<F>(name: string, leads: boolean, link: (row: Row<F>) => string | undefined): Column<Row<F>> {
-  const text = (row: Row<F>) => (name === "kind" ? labelFor(KINDS, dimensionOf(row, name)) : dimensionOf(row, name));
+  const text = (row: Row<F>) =>
+    name === "kind"
+      ? labelFor(KINDS, dimensionOf(row, name))
+      : dimensionOf(row, name) || (OPTIONAL.includes(name) ? NO_LABEL : "");
   return {
     id: name,
     label: labelFor(DIMENSIONS, name),

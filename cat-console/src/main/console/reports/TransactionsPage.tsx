@@ -1,4 +1,4 @@
-import type { TimedCalls } from "../api/generated";
+import type { TransactionFigures } from "../api/generated";
 import { Histogram } from "../charts/Histogram";
 import { t } from "../i18n/translate";
 import { linkTo } from "../state/route";
@@ -8,31 +8,35 @@ import { callExamples } from "./Examples";
 import { figureColumn } from "./FigureValue";
 import * as figures from "./figures";
 import { COUNT, FAILED_SHARE, FAILURES, MAX, MEAN, minor, P50, P95, P99, RATE, TOTAL_TIME } from "./figures";
+import type { Picked } from "./ReportView";
 
-const COLUMNS: figures.Figure<TimedCalls>[] = [
+const COLUMNS: figures.Figure<TransactionFigures>[] = [
   COUNT,
   minor(FAILURES),
   FAILED_SHARE,
   minor(MEAN),
+  minor(figures.timed("meanSelfMs", "Self time", (calls) => calls.meanSelfMs ?? null)),
   minor(P95),
   P99,
   minor(MAX),
   minor(TOTAL_TIME),
 ];
 
+const searchable = ({ type, name, host }: Picked) => ({ type, name, host });
+const isOfRequests = (picked: Picked) => Object.keys(picked).every((dimension) => dimension === "host");
+
 export function TransactionsPage({ service }: { service: string }) {
   return (
-    <Drilldown<TimedCalls>
+    <Drilldown<TransactionFigures>
       view={{
         report: "transaction",
         title: service,
         about: t("The service's incoming requests, then all its transactions by type."),
         service,
-        levels: [["type"], ["type", "name"], ["host"]],
+        levels: [["type"], ["type", "name"], ["host"], ["httpMethod"], ["httpStatus"], ["version"]],
         // A total over all types would count a request again for each call inside it.
-        summaryFrom: ({ type, name }) => (type === undefined && name === undefined ? "top" : "transaction"),
-        rowsFrom: (by, { type, name }) =>
-          by[0] === "host" && type === undefined && name === undefined ? "top" : undefined,
+        summaryFrom: (picked) => (isOfRequests(picked) ? "top" : "transaction"),
+        rowsFrom: (by, picked) => (by[0] === "host" && isOfRequests(picked) ? "top" : undefined),
         tiles: (total) => [
           "slow" in total ? { ...COUNT, label: "Requests" } : COUNT,
           RATE,
@@ -45,7 +49,10 @@ export function TransactionsPage({ service }: { service: string }) {
         charts: () => [figures.RATE_CHART, figures.LATENCY_CHART, figures.FAILURE_CHART],
         besideCharts: ({ total: { distribution } }, picked) =>
           !!distribution?.length && (
-            <Histogram distribution={distribution} link={(minMs) => linkTo("traces", { ...picked, minMs })} />
+            <Histogram
+              distribution={distribution}
+              link={(minMs) => linkTo("traces", { ...searchable(picked), minMs })}
+            />
           ),
         columns: () => COLUMNS.map(figureColumn),
         examples: (calls, { type, name, host }) =>
@@ -56,7 +63,7 @@ export function TransactionsPage({ service }: { service: string }) {
               <Icon name="changes" />
               {t("What changed?")}
             </a>
-            <a class="button" href={linkTo("traces", picked)}>
+            <a class="button" href={linkTo("traces", searchable(picked))}>
               <Icon name="traces" />
               {t("Search traces")}
             </a>

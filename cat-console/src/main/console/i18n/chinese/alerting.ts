@@ -1,4 +1,6 @@
 export const alerting = {
+  "No known service fits this.": "没有已知的服务与此匹配。",
+  "These patterns fit no row of the last 24 hours.": "最近 24 小时内没有任何一行与这些模式匹配。",
   "A new secret": "新的密钥",
   "A silenced alert is still evaluated and listed, but not sent.": "被静默的告警仍会评估和列出，但不会发送。",
   "A stored secret is never sent to a new address.": "已保存的密钥不会发往新的地址。",

@@ -67,7 +67,6 @@ export const flowcontrol = {
     "这不是入口请求。只有它是 Dubbo 调用，或在代码中受保护时，规则才会生效。",
   "Transaction to limit": "要限流的事务",
   "Try it in shadow mode": "以影子模式试运行",
-  Version: "版本",
   "Version {version}": "版本 {version}",
   Versions: "版本历史",
   "Warm-up (s)": "预热时长（秒）",

@@ -23,7 +23,6 @@ export const traces = {
   "Searched for {names}, the spelling that the service uses.": "已按该服务的写法搜索 {names}。",
   "Selected span": "选中的 Span",
   Self: "自身",
-  "Self time": "自身耗时",
   "Show the first": "查看第一处",
   "Solid bars are on the critical path: the request waited for them.": "实心条位于关键路径上，即请求在等待的调用。",
   "Spans: {count}": "Span 数：{count}",

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.within;
 
 import io.catamount.analyzers.engine.Rig;
+import io.catamount.analyzers.internal.state.StateAnalyzer;
 import io.catamount.common.message.MessageTree;
+import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
@@ -16,6 +18,7 @@ import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
@@ -31,10 +34,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -96,24 +103,90 @@ public abstract class AnalyzerContract {
     @ParameterizedTest
     @MethodSource("seeds")
     void everyRowIsExactBelowTheCaps(long seed) throws Exception {
-        check(new Random(seed), ReportLimits.defaults(), false);
+        check(new Random(seed), ReportLimits.defaults(), false, false);
+    }
+
+    @Test
+    void soItIsThroughAPlainWriter() throws Exception {
+
+        check(new Random(9), ReportLimits.defaults(), false, true);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void aboveTheCapsTotalsAreExactAndEveryShortRowIsMarked(long seed) throws Exception {
-        check(new Random(seed + 2), new ReportLimits(100, 3, 2, 2, 1 << 20), true);
+        check(new Random(seed + 2), new ReportLimits(100, 3, 2, 2, 1 << 20), true, false);
+    }
+
+    /** All reports run together, as in a server. Ten of these make over a thousand crashes and pauses in a long run. */
+    @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
+    void aWideFleetIsCountedOnceThroughCrashesAndPauses() throws Exception {
+        Random random = new Random(analyzer().name().hashCode());
+        int rowsCompared = 0;
+        try (Rig rig = new Rig(directory)) {
+            rig.analyzers = Stream.concat(
+                            Stream.of(analyzer()),
+                            BuiltInAnalyzers.all(received -> Naive.THRESHOLDS).stream()
+                                    .filter(other ->
+                                            !other.name().equals(analyzer().name())))
+                    .toList();
+            rig.start();
+            for (int round = 0; round < (Boolean.getBoolean("catamount.long") ? 120 : 3); round++) {
+                rig.append(treesOfManyHosts(rig, random));
+                rowsCompared += interrupt(rig, random, round % 3);
+                rowsCompared += truth.isEmpty() ? 0 : ask(rig, randomQuery(rig, random), false);
+            }
+        }
+        assertThat(rowsCompared).isPositive();
+    }
+
+    private List<MessageTree> treesOfManyHosts(Rig rig, Random random) {
+        List<MessageTree> trees = Stream.generate(() -> randomTree(rig, random, randomTime(random)))
+                .limit(1 + random.nextInt(30))
+                .map(tree -> MessageTree.builder(
+                                new Origin(tree.origin().domain(), "", "pod-" + random.nextInt(500)), tree.root())
+                        .id(tree.id())
+                        .resource(tree.resource())
+                        .followsCatConventions(tree.followsCatConventions())
+                        .build())
+                .toList();
+        trees.forEach(tree -> truth.addAll(factsOf(tree)));
+        return trees;
+    }
+
+    /** Counting and saving are under way on their own threads, so each time it comes at another point. */
+    private int interrupt(Rig rig, Random random, int how) throws Exception {
+        if (how == 0) {
+            CompletableFuture<Void> pause = new CompletableFuture<>();
+            rig.beforeCommit = pause::join;
+            rig.consumer.checkpointSoon();
+            rig.send(treesOfManyHosts(rig, random));
+            int compared = truth.isEmpty() ? 0 : ask(rig, randomQuery(rig, random), false);
+            pause.complete(null);
+            return compared;
+        }
+        rig.commits = how == 1 ? Rig.Commits.WORK : Rig.Commits.WORK_BUT_SEEM_TO_FAIL;
+        rig.consumer.checkpointSoon();
+        rig.append(treesOfManyHosts(rig, random));
+        if (random.nextInt(4) == 0) {
+            rig.consumer.compact();
+        }
+        rig.crash();
+        rig.start().settle();
+        return 0;
     }
 
     static LongStream seeds() {
         return LongStream.rangeClosed(1, Boolean.getBoolean("catamount.long") ? 2 : 1);
     }
 
-    private void check(Random random, ReportLimits limits, boolean capped) throws Exception {
+    private void check(Random random, ReportLimits limits, boolean capped, boolean plain) throws Exception {
         int rowsCompared = 0;
         try (Rig rig = new Rig(directory)) {
             rig.limits = limits;
-            rig.analyzers = List.of(withTasks(analyzer(), 1 + random.nextInt(3)));
+            rig.analyzers = List.of(
+                    plain ? plain(analyzer()) : analyzer(), withTasks(new StateAnalyzer(), 1 + random.nextInt(3)));
             rig.start();
             for (int step = 0; step < 8; step++) {
                 List<MessageTree> trees = Stream.generate(() -> randomTree(rig, random, randomTime(random)))
@@ -255,11 +328,12 @@ public abstract class AnalyzerContract {
                         .toList();
     }
 
+    /** One that shares the cursor, and so gives the analyzer under test as many tasks. */
     private static <C extends Cell<C>> AnalyzerDefinition<C> withTasks(AnalyzerDefinition<C> definition, int tasks) {
-        return new AnalyzerDefinition<>() {
+        return new BuiltInDefinition<>() {
             @Override
             public String name() {
-                return definition.name();
+                return "companion";
             }
 
             @Override
@@ -270,6 +344,26 @@ public abstract class AnalyzerContract {
             @Override
             public int tasks() {
                 return tasks;
+            }
+
+            @Override
+            public MessageAnalyzer newAnalyzer(ReportWriter<C> report) {
+                return tree -> {};
+            }
+        };
+    }
+
+    /** As a plug-in would wrap it. */
+    private static <C extends Cell<C>> AnalyzerDefinition<C> plain(AnalyzerDefinition<C> definition) {
+        return new AnalyzerDefinition<>() {
+            @Override
+            public String name() {
+                return definition.name();
+            }
+
+            @Override
+            public ReportShape<C> shape() {
+                return definition.shape();
             }
 
             @Override

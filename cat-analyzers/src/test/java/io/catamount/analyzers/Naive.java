@@ -106,7 +106,7 @@ public final class Naive {
     }
 
     public static boolean isWhole(Span span) {
-        return span.detail() == null;
+        return span.detail() == null || !span.detail().hasAggregate();
     }
 
     public static long count(Span span) {

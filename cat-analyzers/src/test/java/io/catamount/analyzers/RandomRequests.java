@@ -33,6 +33,9 @@ public record RandomRequests(Random random) {
             perhaps(root, type + ".app", pick("d0", "d1", "outside"), millis);
             perhaps(root, type + ".client", pick("h0", "h1:80"), millis);
         }
+        if (type.equals("URL") && random.nextBoolean()) {
+            root.detail(http().build());
+        }
         addSteps(root, millis, 2);
         return root;
     }
@@ -92,7 +95,9 @@ public record RandomRequests(Random random) {
                             .setMinMicros(micros)
                             .setMaxMicros(micros)
                             .setHistogram(ByteString.copyFrom(encoded.toByteArray())));
-            if (!type.equals("URL")) {
+            if (type.equals("URL")) {
+                detail.mergeFrom(http().build());
+            } else {
                 detail.putTags(Tags.ENTRY_TYPE, "URL").putTags(Tags.ENTRY_NAME, pick("/a", "/b/3"));
             }
             if (type.equals("SQL") || type.equals("Call")) {
@@ -103,6 +108,12 @@ public record RandomRequests(Random random) {
                     .build());
         }
         return group;
+    }
+
+    private SpanDetail.Builder http() {
+        return SpanDetail.newBuilder()
+                .setHttpMethod(random.nextBoolean() ? 1 : 3)
+                .setHttpStatus(random.nextBoolean() ? 200 : 503);
     }
 
     private Span.Builder transaction(String type, String name, long millis) {

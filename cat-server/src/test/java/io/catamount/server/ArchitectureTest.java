@@ -90,6 +90,7 @@ class ArchitectureTest {
                         "trace: TraceReader TraceIdParser IncomingLinks",
                         "retention: RetentionPolicy RetentionWatermarks RetentionClock AcceptedTimes DiskSpace",
                         "disk: FullDiskRecovery PrivateFiles",
+                        "records: BuiltInDefinition RecordedDefinition Recorder CodeMap",
                         "task: PeriodicTasks")
                 .map(line -> line.split(": "))
                 .flatMap(line -> Stream.of(line[1].split(" ")).map(name -> IN_CONSUMER + line[0] + "." + name))
@@ -225,7 +226,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void analyzersUseOnlyWhatAPlugInCould() {
+    void analyzersKnowNeitherTablesNorPeriodsNorTheLog() {
         forbid(ANALYZERS, "io\\.catamount\\.consumer\\.internal\\.(table|log|period)\\.(?!BlockListener).*");
     }
 

@@ -1,5 +1,6 @@
 package io.catamount.server;
 
+import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,16 +10,24 @@ import io.catamount.store.internal.backup.BackupStream;
 import io.catamount.store.internal.backup.StoreCopy;
 import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.store.internal.location.StoreLocation;
+import io.catamount.testkit.Await;
+import io.catamount.testkit.Call;
+import io.catamount.testkit.Sender;
+import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each release stored must open, whole, in this one. {@link ReleaseFixture} wrote the archives. */
 class ReleasedDataTest {
@@ -64,6 +73,57 @@ class ReleasedDataTest {
                     .isPositive()
                     .isEqualTo(notes.path("treesInBackup").asLong());
             assertAccountsWork(server, notes);
+        }
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(strings = {"file", "postgresql", "mysql", "redis"})
+    void itsReportsMergeWithNewOnesWithinAnHourInEveryStore(String kind) throws IOException {
+        unpack(ReleaseFixture.RELEASES.resolve("0.1.0.zip"));
+        Path data = folder.resolve("restored");
+        List<String> flags =
+                kind.equals("file") ? List.of() : SharedEngines.store(kind).newFlags();
+        StoreLocation location;
+        try (DataDirectory directory = DataDirectory.open(data, false)) {
+            location = StoreLocation.of(
+                    flags.isEmpty() ? "" : flags.get(1).substring("--store-url=".length()), directory.store());
+        }
+        try (PortableStore store = location.open()) {
+            StoreCopy.copy(BackupStream.in(folder.resolve("release/backup")), store, copied -> {}, verified -> {});
+            try (TestServer server = new TestServer(data, ReleaseFixture.ENDS, flags.toArray(String[]::new))) {
+                long old = server.hour("shop", TestServer.TEN, "type", "URL")
+                        .at("/total/count")
+                        .asLong();
+                String name = server.hour("shop", TestServer.TEN, "type", "URL")
+                        .at("/rows/0/name")
+                        .asText();
+                server.deliver(
+                        new Sender("shop"),
+                        Call.transaction("URL", name, NOW, 1_000).with(Call.event("URL.Method", "PUT", NOW)));
+                assertMethods(server, old);
+                server.restartAfter(Duration.ofHours(1));
+                Await.until(() -> store.unmerged("transaction").isEmpty());
+                assertMethods(server, old);
+            }
+        }
+    }
+
+    /** By the hour, and by the minute. */
+    private static void assertMethods(TestServer server, long old) {
+        for (long from : List.of(TestServer.TEN, TestServer.TEN + TestServer.MINUTE)) {
+            JsonNode report = server.api()
+                    .report(
+                            "transaction",
+                            "shop",
+                            from,
+                            TestServer.TEN + TestServer.HOUR,
+                            "type",
+                            "URL",
+                            "by",
+                            "httpMethod");
+            assertThat(TestServer.countsBy("httpMethod", report)).isEqualTo(Map.of("", old, "PUT", 1L));
+            assertThat(report.at("/total/selfCount").asLong()).isOne();
         }
     }
 

@@ -385,4 +385,14 @@ class ConsoleEditingIT {
         Api.Reply reply = server.api().call(method, "/api/v1/" + path, body.replace('\'', '"'));
         assertThat(reply.status()).as(reply.body()).isBetween(200, 204);
     }
+
+    @Test
+    void theEditorsSayWhenNothingFits() {
+        ana.go("rule").field("Service").fill("no-such-service");
+        ana.page.getByText("No known service fits this.").waitFor();
+
+        ana.field("Service").fill("");
+
+        assertThat(ana.page.getByText("No known service fits this.")).hasCount(0);
+    }
 }

@@ -39,6 +39,9 @@ class RestartIT extends PackagedProduct {
             // The count moves only when the log is forced; the sender's progress gives moments in between.
             long sendToReach = load.sent() + random.nextInt(8_000);
             Await.until(() -> load.sent() >= sendToReach);
+            if (LONG && round % 10 == 2) {
+                pause(server, before);
+            }
             long countedBefore = counted(before);
             server.kill();
             Await.until(load.stop()::isDone);
@@ -63,6 +66,17 @@ class RestartIT extends PackagedProduct {
         for (String id : linkedIds) {
             assertOpensAsOneTree(server.api(), id);
         }
+    }
+
+    /** As a frozen virtual machine does. Every report must go on counting afterwards. */
+    private static void pause(ServerProcess server, Api api) throws IOException {
+        long pid = server.handle().pid();
+        new ProcessBuilder("sh", "-c", "kill -STOP " + pid + "; sleep 7; kill -CONT " + pid)
+                .start()
+                .onExit()
+                .join();
+        long received = api.state().at("/trees/received").asLong();
+        Await.until(() -> counted(api) >= received);
     }
 
     @Test

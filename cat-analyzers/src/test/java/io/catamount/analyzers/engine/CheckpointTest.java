@@ -7,6 +7,9 @@ import static io.catamount.analyzers.engine.Rig.reasons;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.message.Span;
+import io.catamount.common.message.SpanKind;
+import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -204,5 +207,53 @@ class CheckpointTest {
                     .isEqualTo(Rig.count(answer));
         } while (!sending.isDone());
         sending.join();
+    }
+
+    @Test
+    void countingAndQueriesGoOnWhileACheckpointHangs() throws Exception {
+        CompletableFuture<Void> begun = new CompletableFuture<>();
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        rig.beforeCommit = () -> {
+            begun.complete(null);
+            gate.join();
+        };
+        rig.send(rig.urls("/a", 5));
+        CompletableFuture<Void> saved = rig.consumer.checkpoint();
+        begun.get();
+
+        rig.send(rig.urls("/a", 2));
+
+        assertThat(count(rig.urlRows())).isEqualTo(7);
+        gate.complete(null);
+        saved.get();
+        assertThat(count(rig.urlRows())).isEqualTo(7);
+    }
+
+    /** As after a crash of 0.1.0, whose analyzers each saved by themselves. */
+    @Test
+    void reportsThatWereSavedAtDifferentPlacesEachCountEveryTreeOnce() throws Exception {
+        List<AnalyzerDefinition<?>> all = rig.analyzers;
+        rig.send(rig.urls("/a", 1));
+        for (int behind = 0; behind < all.size(); behind++) {
+            rig.analyzers = all.subList(0, all.size() - behind);
+            rig.restart();
+            rig.send(List.of(rig.tree(
+                    "shop",
+                    "h",
+                    Rig.call("URL", "/a", rig.clock.millis())
+                            .child(Span.builder(SpanKind.EVENT, "Note", "n", rig.clock.millis())
+                                    .build()))));
+        }
+        rig.analyzers = all;
+        rig.restart();
+        rig.send(rig.urls("/a", 1));
+
+        for (int start = 0; start < 2; start++) {
+            ReportQuery hour = new ReportQuery("shop", TEN_O_CLOCK, TEN_O_CLOCK + HOUR, Map.of());
+            assertThat(count(rig.urlRows())).isEqualTo(5);
+            assertThat(count(rig.consumer.reports().query("event", hour))).isEqualTo(3);
+            assertThat(rig.consumer.reports().query("state", hour).total()).containsEntry("trees", 5L);
+            rig.restart();
+        }
     }
 }

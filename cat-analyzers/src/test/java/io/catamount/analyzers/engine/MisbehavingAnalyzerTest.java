@@ -96,9 +96,7 @@ class MisbehavingAnalyzerTest {
     void aReportSaysSoWhileItsAnalyzerIsBehind() throws Exception {
         try (Rig rig = new Rig(directory).start()) {
             rig.send(rig.urls("/a", 1));
-            rig.commits = Rig.Commits.FAIL;
-            rig.consumer.checkpointSoon();
-            Await.until(() -> rig.consumer.state().analyzers().get(2).problem() != null);
+            rig.reading = new CompletableFuture<>();
             rig.append(rig.urls("/a", 3));
             for (int second = 0; second <= 5; second++) {
                 assertThat(rig.urlRows().caveats()).isEmpty();
@@ -106,7 +104,7 @@ class MisbehavingAnalyzerTest {
                 rig.consumer.tick();
             }
             assertThat(reasons(rig.urlRows())).containsExactly(Caveat.Reason.LAGGING);
-            rig.commits = Rig.Commits.WORK;
+            rig.reading.complete(null);
             rig.settle();
             assertThat(rig.urlRows().caveats()).isEmpty();
         }
@@ -135,16 +133,14 @@ class MisbehavingAnalyzerTest {
         try (Rig rig = new Rig(directory).start()) {
             long first = rig.clock.millis();
             rig.send(rig.urls("/a", 3));
-            rig.commits = Rig.Commits.FAIL;
-            rig.consumer.checkpointSoon();
-            Await.until(() -> rig.consumer.state().analyzers().get(2).problem() != null);
+            rig.reading = new CompletableFuture<>();
             tick(rig, 75);
             rig.append(rig.urls("/a", 1));
             tick(rig, 65);
 
             assertThat(reasonsOfMinute(rig, first)).isEmpty();
             assertThat(reasonsOfMinute(rig, first + Rig.MINUTE)).containsExactly(Caveat.Reason.LAGGING);
-            rig.commits = Rig.Commits.WORK;
+            rig.reading.complete(null);
         }
     }
 

@@ -146,7 +146,7 @@ class RetentionTest {
             ReportResult latest = rig.transactions("shop", began + 20 * MINUTE, began + 25 * MINUTE, Map.of());
             assertThat(count(latest)).isEqualTo(5 * 300);
             assertThat(latest.caveats()).isEmpty();
-            ReportResult widened = rig.transactions("shop", began + MINUTE, began + 25 * MINUTE, Map.of());
+            ReportResult widened = rig.transactions("shop", began, began + 25 * MINUTE, Map.of());
             assertThat(count(widened)).isEqualTo(25 * 300);
             assertThat(reasons(widened)).containsExactly(Caveat.Reason.WIDENED);
         }

@@ -18,6 +18,9 @@ import io.catamount.consumer.internal.engine.ConsumerFactory;
 import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.engine.MessageAnalyzerManager;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.log.LogCursor;
+import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
@@ -41,6 +44,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -52,14 +56,20 @@ public final class Rig implements AutoCloseable {
     public static final long HOUR = 60 * MINUTE;
 
     /** What a commit does. */
-    enum Commits {
+    public enum Commits {
         WORK,
         FAIL,
         WORK_BUT_SEEM_TO_FAIL
     }
 
     public final ManualClock clock = new ManualClock(TEN_O_CLOCK + 30 * MINUTE);
-    volatile Commits commits = Commits.WORK;
+    public volatile Commits commits = Commits.WORK;
+
+    /** The cursors hand out nothing until this is done. */
+    volatile CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
+
+    /** Runs before each commit. */
+    public volatile Runnable beforeCommit = () -> {};
 
     /** The first slice of each range whose parts the engine has read. */
     final List<SliceKey> reads = new CopyOnWriteArrayList<>();
@@ -97,7 +107,7 @@ public final class Rig implements AutoCloseable {
         log = FileMessageLog.open(directory.resolve("log"), retention.segmentBytes(), settings.memory(), clock);
         RetentionWatermarks watermarks = new RetentionWatermarks(store, clock);
         factory = new ConsumerFactory(settings, watched(store), watermarks, clock);
-        consumer = factory.newConsumer(log);
+        consumer = factory.newConsumer(gated(MessageLog.class, log));
         keeper = new RetentionEnforcer(
                 log,
                 store,
@@ -111,11 +121,28 @@ public final class Rig implements AutoCloseable {
         return this;
     }
 
+    private <T> T gated(Class<T> type, T real) {
+        return type.cast(newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (self, method, args) -> {
+            try {
+                Object result = method.invoke(real, args);
+                if (result instanceof LogEntry) {
+                    reading.join();
+                }
+                return result instanceof LogCursor cursor ? gated(LogCursor.class, cursor) : result;
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        }));
+    }
+
     private Store watched(Store real) {
         return (Store) newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Store.class}, (self, method, args) -> {
                     if (method.getName().equals("read")) {
                         reads.add((SliceKey) args[0]);
+                    }
+                    if (method.getName().equals("commit")) {
+                        beforeCommit.run();
                     }
                     Commits now = method.getName().equals("commit") ? commits : Commits.WORK;
                     try {

@@ -14,6 +14,7 @@ import io.catamount.common.internal.SqlLiterals;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.BlockRecord;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -62,6 +63,9 @@ final class SpanMasking {
     /** The dialect that the label's spans name, used to mask the label's name. */
     private final QuotingDialect[] learnt;
 
+    /** By label, where the last statement lies in which the masker found nothing. Most repeat it, and need no second look. */
+    private final long[] lastClean;
+
     /** The spans are decoded only if a statement's dialect must be sought among their attributes. */
     SpanMasking(Masker masker, BlockRecord record, Supplier<Spans> spans) {
         this.masker = masker;
@@ -77,6 +81,7 @@ final class SpanMasking {
         nameEnds = new int[count];
         holds = new Holds[count];
         quoted = new boolean[count];
+        lastClean = new long[count];
         dialects = new QuotingDialect[count];
         readLabels();
         learnt = dialects.clone();
@@ -177,7 +182,20 @@ final class SpanMasking {
                     : learnt[label];
             dataChanged |= maskSql(data, from, startOfQuery(from, to), to, dialect);
         }
-        dataChanged |= masker.maskOutsideSql(data, from, to);
+        if (to == from || repeats(lastClean[label], from, to)) {
+            return;
+        }
+        if (masker.maskOutsideSql(data, from, to)) {
+            dataChanged = true;
+        } else {
+            lastClean[label] = (long) from << Integer.SIZE | to;
+        }
+    }
+
+    private boolean repeats(long earlier, int from, int to) {
+        int start = (int) (earlier >>> Integer.SIZE);
+        return (int) earlier - start == to - from
+                && ByteBuffer.wrap(data, start, to - from).equals(ByteBuffer.wrap(data, from, to - from));
     }
 
     private QuotingDialect dialectInData(int from, int to) {

@@ -8,8 +8,16 @@ import java.util.Arrays;
 public final class ByteSink {
     private static final int MAX_VARINT_BYTES = 10;
 
-    private byte[] bytes = new byte[64];
+    private byte[] bytes;
     private int size;
+
+    public ByteSink() {
+        this(64);
+    }
+
+    public ByteSink(int capacity) {
+        bytes = new byte[capacity];
+    }
 
     public int size() {
         return size;

@@ -14,14 +14,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Values under 128 have a bucket each. Above that every doubling is cut into 64 equal buckets, so a bucket's middle is at
  * most 1/128 from any value in it.
  *
- * <p>A report has tens of thousands of these, hit in no order, so recording only appends the bucket to a short list, and a
+ * <p>Recording only appends the bucket to a short list, and a
  * merge only keeps the other's buckets. Both are added to the sorted buckets later, at a read at the latest. So one thread
  * at a time.
  */
 public final class Histogram {
-    public static final int PER_WORD = 5;
 
-    private static final int BUCKET_BITS = 12;
     private static final int STEP_BITS = 6;
     private static final int BUCKETS = bucketOf(Long.MAX_VALUE) + 1;
     private static final int COUNT_BITS = 51;
@@ -46,18 +44,6 @@ public final class Histogram {
         append(bucketOf(value));
     }
 
-    /** Shifts the value's bucket into a word, for a caller that gathers {@link #PER_WORD} before it touches the histogram. */
-    public static long pack(long word, long value) {
-        return (word << BUCKET_BITS) | bucketOf(value);
-    }
-
-    /** Records the last so many values that were packed into the word. */
-    public void recordPacked(long word, int count) {
-        for (int i = 0; i < count; i++) {
-            append((int) (word >>> (BUCKET_BITS * i)) & ((1 << BUCKET_BITS) - 1));
-        }
-    }
-
     public void record(long value, long times) {
         if (times > 0) {
             addEntries(new long[] {entry(bucketOf(value), times)});
@@ -65,7 +51,14 @@ public final class Histogram {
     }
 
     public void merge(Histogram other) {
-        addEntries(other.settled());
+        if (other.entries.length == 0 && other.recentCount <= FEW) {
+            // Most cells of a wide fleet have a call or two.
+            for (int i = 0, count = other.recentCount; i < count; i++) {
+                append(other.recent[i]);
+            }
+        } else {
+            addEntries(other.settled());
+        }
     }
 
     private void addEntries(long[] more) {
@@ -149,7 +142,7 @@ public final class Histogram {
             if (recentCount == MAX_RECENT) {
                 tally();
             } else {
-                recent = Arrays.copyOf(recent, Math.min(MAX_RECENT, Math.max(32, recentCount * 4)));
+                recent = Arrays.copyOf(recent, Math.min(MAX_RECENT, Math.max(4, recentCount * 4)));
             }
         }
         recent[recentCount++] = (short) bucket;

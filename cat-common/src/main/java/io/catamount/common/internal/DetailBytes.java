@@ -38,6 +38,19 @@ public final class DetailBytes {
         }
     }
 
+    public static void writeNumber(ByteSink out, int field, int value) {
+        if (value != 0) {
+            out.writeByte(field << 3);
+            out.writeVarint(value);
+        }
+    }
+
+    /** For a field of the type {@code optional sint64}, whose zero is written too. */
+    public static void writeSigned(ByteSink out, int field, long value) {
+        out.writeByte(field << 3);
+        out.writeSigned(value);
+    }
+
     public static void writeFlag(ByteSink out, int field, boolean set) {
         if (set) {
             out.writeByte(field << 3);

@@ -62,14 +62,14 @@ public final class MemoryPlan {
         return Math.max(heap / 24, 12 * MB);
     }
 
-    /** One analyzer's unsaved changes. More bring its checkpoint forward. */
-    public long unsavedBytesPerAnalyzer() {
-        return heap / 12;
+    /** Unsaved changes, with the parts that they will become. More bring a checkpoint forward. */
+    public long unsavedBytes() {
+        return heap / 3;
     }
 
-    /** The unsaved changes of all analyzers. */
-    public long unsavedBytes() {
-        return heap / 6;
+    /** The cells that a checkpoint gathers before it turns them into parts. */
+    public long checkpointCells() {
+        return heap / 20_000;
     }
 
     /** One minute or hour of one domain's report. */

@@ -14,6 +14,7 @@ public final class ReportShape<C extends Cell<C>> {
     private final Function<ByteSource, C> readCell;
     private List<List<Dimension>> minuteViews;
     private List<Dimension> rows = List.of();
+    private List<Dimension> optional = List.of();
     private boolean acrossDomains;
     private @Nullable Function<List<String>, List<String>> sharing;
 
@@ -60,6 +61,20 @@ public final class ReportShape<C extends Cell<C>> {
         return changed;
     }
 
+    /**
+     * Marks the last dimensions of the subject as optional. Queries do not drill down into them by default. They may be
+     * added to a report that is stored already, whose older calls then have the empty value.
+     */
+    public ReportShape<C> withOptional(List<Dimension> last) {
+        int host = dimensions.size() - 1;
+        if (last.size() >= host || !dimensions.subList(host - last.size(), host).equals(last)) {
+            throw new IllegalArgumentException(last + " does not end the subject of " + dimensions);
+        }
+        ReportShape<C> changed = copy();
+        changed.optional = List.copyOf(last);
+        return changed;
+    }
+
     /** Also keeps the sum over all domains. Put {@link ReportWriter#OWN_DOMAIN} in the subject to tell them apart. */
     public ReportShape<C> acrossDomains() {
         ReportShape<C> changed = copy();
@@ -77,6 +92,10 @@ public final class ReportShape<C extends Cell<C>> {
     /** The subject, then the host. */
     public List<Dimension> dimensions() {
         return dimensions;
+    }
+
+    public List<Dimension> optionalDimensions() {
+        return optional;
     }
 
     public List<List<Dimension>> minuteViews() {
@@ -119,6 +138,7 @@ public final class ReportShape<C extends Cell<C>> {
         ReportShape<C> copy = new ReportShape<>(dimensions, newCell, readCell);
         copy.minuteViews = minuteViews;
         copy.rows = rows;
+        copy.optional = optional;
         copy.acrossDomains = acrossDomains;
         copy.sharing = sharing;
         return copy;

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Is shown a report minute by minute, the earliest first. It should be quick, since checkpoints wait for it. */
+/** Is shown a report minute by minute, the earliest first.  */
 public interface MinuteVisitor {
     /** The fields of a row. For one thread. */
     interface Figures {

@@ -44,6 +44,11 @@ public interface Store extends AutoCloseable {
     /** Swaps parts of one slice, or none, for another, all or nothing. False, with nothing changed, if any is gone. */
     boolean replace(List<Long> partIds, ReportPart merged);
 
+    /** The same as {@link #replace} for each. A store may make them durable together, which costs far less. */
+    default void replaceAll(List<Replacement> replacements) {
+        replacements.forEach(one -> replace(one.partIds(), one.merged()));
+    }
+
     /** Removes the slices that start before this time, and the domains that are left with no hour. */
     void expire(Resolution resolution, long beforeMillis);
 

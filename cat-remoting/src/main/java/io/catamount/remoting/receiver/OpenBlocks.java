@@ -10,15 +10,15 @@ import java.util.function.Consumer;
 /**
  * The blocks that one I/O thread is filling. For that thread alone.
  *
- * <p>Counting a tree costs little once its host's cells are in the processor's cache, and fetching them costs much. So a
- * block should hold many trees of few hosts. Heavy traffic is therefore split by domain among several blocks, which wait
- * longer to fill; a search can then also pass over most blocks. Light traffic keeps to one block, and a short wait.
+ * <p>Much of a block's cost is for its names and hosts, so it should hold many trees of few. Unless traffic is light, blocks
+ * therefore wait longer to fill, and heavy traffic is split by domain among several. A search can then also pass over most blocks.
  */
 final class OpenBlocks {
     private static final int MAX_BLOCKS = 8;
     private static final long BYTES_PER_BLOCK = 4 << 20;
     private static final int TREES_PER_BLOCK = 3_000;
 
+    private static final int LIGHT_TREES = 600;
     private static final long SHORT_LINGER_MILLIS = 200;
 
     /** With the log's own delay this stays under a second. */
@@ -27,6 +27,7 @@ final class OpenBlocks {
     private final List<BlockBuilder> builders = new ArrayList<>(Collections.singleton(new BlockBuilder()));
     private final long maxBlocks;
     private long framesThisRound;
+    private boolean light = true;
 
     OpenBlocks(long maxBytes) {
         maxBlocks = Math.max(1, Math.min(MAX_BLOCKS, maxBytes / BYTES_PER_BLOCK));
@@ -41,7 +42,7 @@ final class OpenBlocks {
 
     /** How long after its first frame a round should end. */
     long lingerMillis() {
-        return builders.size() == 1 ? SHORT_LINGER_MILLIS : LONG_LINGER_MILLIS;
+        return light ? SHORT_LINGER_MILLIS : LONG_LINGER_MILLIS;
     }
 
     boolean isIdle() {
@@ -56,6 +57,7 @@ final class OpenBlocks {
             }
         }
         long expected = framesThisRound * LONG_LINGER_MILLIS / lingerMillis();
+        light = expected < LIGHT_TREES;
         int wanted = (int) Math.max(1, Math.min(maxBlocks, expected / TREES_PER_BLOCK));
         builders.subList(Math.min(wanted, builders.size()), builders.size()).clear();
         while (builders.size() < wanted) {

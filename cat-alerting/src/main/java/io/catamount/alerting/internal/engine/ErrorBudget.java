@@ -1,7 +1,6 @@
 package io.catamount.alerting.internal.engine;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import io.catamount.alerting.internal.evaluation.NoProbe;
 import io.catamount.alerting.internal.evaluation.RowSelector;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
@@ -56,18 +55,11 @@ public record ErrorBudget(
             Slo slo, ServiceKey service, Reports reports, long fromMillis, long toMillis, List<Caveat> caveats) {
         AlertRule rule = slo.asRule();
         RowSelector selector = new RowSelector(rule);
-        ReportQuery query = new ReportQuery(service.toString(), fromMillis, toMillis, selector.valuesUnder(List.of()))
-                .withRowsFor(selector.dimensions);
-        query = selector.leavesOutProbes() ? query.where("name", new NoProbe()) : query;
+        ReportQuery query = selector.query(service.toString(), fromMillis, toMillis);
         ReportResult result = reports.query(rule.source().report, slo.slowMs().isPresent() ? query.inDetail() : query);
         caveats.addAll(result.caveats());
         RuleMeasurement sum = new RuleMeasurement();
-        result.rows().stream()
-                .filter(row -> selector.keyOf(selector.dimensions.stream()
-                                .map(name -> String.valueOf(row.get(name)))
-                                .toList())
-                        != null)
-                .forEach(row -> sum.add(RuleMeasurement.of(row)));
+        result.rows().stream().filter(selector::matches).forEach(row -> sum.add(RuleMeasurement.of(row)));
         return sum;
     }
 }

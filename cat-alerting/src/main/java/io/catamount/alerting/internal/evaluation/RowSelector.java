@@ -8,13 +8,18 @@ import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.analyzers.internal.business.TagSets;
+import io.catamount.common.internal.HttpCodes;
+import io.catamount.consumer.report.ReportQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows of a report a rule picks, and which of them it sums. Immutable. */
@@ -30,6 +35,12 @@ public final class RowSelector {
     /** The filters without a wildcard, which the report can apply itself. */
     final Map<String, String> exactFilters = new HashMap<>();
 
+    /** Those, and a name that has its method before it. */
+    private final Map<String, String> exactValues = new HashMap<>();
+
+    /** Whether a pattern of names begins with a method, as {@code POST /pay} does. */
+    private final boolean namesMethod;
+
     private final Map<String, Glob> wantedTags = new HashMap<>();
     private final List<Glob> wanted = new ArrayList<>();
     private final List<List<Glob>> unwanted = new ArrayList<>();
@@ -42,21 +53,61 @@ public final class RowSelector {
                 wantedTags.put(name.substring(TagSets.PREFIX.length()), new Glob(pattern));
             }
         });
+        namesMethod = source == RuleSource.TRANSACTION
+                && Stream.concat(
+                                Stream.ofNullable(rule.filters().get("name")),
+                                rule.exclusions().getOrDefault("name", List.of()).stream())
+                        .anyMatch(RowSelector::beginsWithAMethod);
         dimensions = source.dimensions.stream()
                 .filter(name -> rule.filters().containsKey(name)
+                        || (name.equals("httpMethod") && namesMethod)
                         || (name.equals("tags") && !wantedTags.isEmpty())
                         || rule.exclusions().containsKey(name)
                         || splitBy.contains(name))
                 .toList();
         needsDistribution = rule.checks().stream().map(Condition::measure).anyMatch(RuleMeasurement::needsDistribution);
         for (String name : dimensions) {
-            Glob glob = new Glob(rule.filters().getOrDefault(name, "*"));
-            glob.exact().ifPresent(value -> exactFilters.put(name, value));
+            Glob glob = globOf(name, rule.filters().getOrDefault(name, "*"));
+            glob.exact().ifPresent(value -> exactValues.put(name, value));
             wanted.add(glob);
             unwanted.add(rule.exclusions().getOrDefault(name, List.of()).stream()
-                    .map(Glob::new)
+                    .map(pattern -> globOf(name, pattern))
                     .toList());
         }
+        exactFilters.putAll(exactValues);
+        if (namesMethod) {
+            exactFilters.remove("name");
+        }
+    }
+
+    public static boolean beginsWithAMethod(String name) {
+        return name.indexOf(' ') > 0 && HttpCodes.isMethod(name.substring(0, name.indexOf(' ')));
+    }
+
+    /** People write {@code post} and {@code 5xx}. */
+    private static Glob globOf(String dimension, String pattern) {
+        return new Glob(
+                switch (dimension) {
+                    case "httpMethod" -> pattern.toUpperCase(Locale.ROOT);
+                    case "httpStatus" -> pattern.replaceFirst("(?i)x+$", "*");
+                    default -> pattern;
+                });
+    }
+
+    /** A query for the rows that may match. */
+    public ReportQuery query(String domain, long fromMillis, long toMillis) {
+        Map<String, String> filters = new HashMap<>(source.fixedFilters);
+        filters.putAll(exactFilters);
+        ReportQuery query = new ReportQuery(domain, fromMillis, toMillis, filters).withRowsFor(dimensions);
+        return leavesOutProbes() ? query.where("name", new NoProbe()) : query;
+    }
+
+    /** Whether a row of the answer to a {@link #query} matches. */
+    public boolean matches(Map<String, @Nullable Object> row) {
+        return keyOf(dimensions.stream()
+                        .map(name -> String.valueOf(row.get(name)))
+                        .toList())
+                != null;
     }
 
     /** The key of the only row that can match, if there is no wildcard. */
@@ -72,7 +123,11 @@ public final class RowSelector {
     public @Nullable List<String> keyOf(List<String> row) {
         for (int i = 0; i < dimensions.size(); i++) {
             String value = row.get(i);
-            if (!wanted.get(i).matches(value) || unwanted.get(i).stream().anyMatch(glob -> glob.matches(value))) {
+            String withMethod = namesMethod && dimensions.get(i).equals("name")
+                    ? row.get(dimensions.indexOf("httpMethod")) + " " + value
+                    : null;
+            Predicate<Glob> fits = glob -> glob.matches(value) || (withMethod != null && glob.matches(withMethod));
+            if (!fits.test(wanted.get(i)) || unwanted.get(i).stream().anyMatch(fits)) {
                 return null;
             }
         }
@@ -93,7 +148,7 @@ public final class RowSelector {
     public boolean leavesOutProbes() {
         return source == RuleSource.TRANSACTION
                 && !splitBy.contains("name")
-                && !exactFilters.containsKey("name")
+                && !exactValues.containsKey("name")
                 && !dimensions.contains("host");
     }
 
@@ -106,7 +161,7 @@ public final class RowSelector {
 
     /** The dimensions that have one value under a key. */
     public Map<String, String> valuesUnder(List<String> key) {
-        Map<String, String> values = new TreeMap<>(exactFilters);
+        Map<String, String> values = new TreeMap<>(exactValues);
         for (int i = 0; i < key.size(); i++) {
             values.put(splitBy.get(i), key.get(i));
         }

@@ -2,6 +2,7 @@ package io.catamount.alerting.internal.incident;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catamount.alerting.internal.evaluation.RowSelector;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.analyzers.internal.changes.Changes;
 import io.catamount.analyzers.internal.changes.Finding;
@@ -9,6 +10,7 @@ import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.ReportQuery;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -76,7 +79,9 @@ public final class AlertExplainer {
             @Nullable String traceId) {
         List<String> sentences = new ArrayList<>();
         String trace = traceId;
-        Map<String, String> focus = TraceFocusParameters.ofRule(source, measure, domain, values);
+        Map<String, String> row =
+                source == RuleSource.TRANSACTION ? withMethodApart(values, domain, fromMillis, toMillis) : values;
+        Map<String, String> focus = TraceFocusParameters.ofRule(source, measure, domain, row);
         Set<String> visited = new HashSet<>();
         // A chain of callees that is begun is followed to its end, as its first hops alone would blame the wrong
         // service.
@@ -104,7 +109,7 @@ public final class AlertExplainer {
         if (source != RuleSource.SERVER) {
             view.putAll(parametersOf(ServiceKey.parse(domain)));
             view.putAll(source.fixedFilters);
-            view.putAll(values);
+            view.putAll(row);
         }
         view.put("from", Long.toString(fromMillis - HOUR));
         view.put("to", Long.toString(toMillis + HOUR / 2));
@@ -116,6 +121,22 @@ public final class AlertExplainer {
                 sentences.stream().limit(MAX_FINDINGS).toList(),
                 link(source.page, view),
                 trace == null ? null : link("trace", focus));
+    }
+
+    /** A rule on {@code POST /pay} is about the row {@code /pay}, unless the service has a transaction of that very name. */
+    private Map<String, String> withMethodApart(
+            Map<String, String> values, String domain, long fromMillis, long toMillis) {
+        String name = values.getOrDefault("name", "");
+        if (!RowSelector.beginsWithAMethod(name)
+                || !reports.query("transaction", new ReportQuery(domain, fromMillis, toMillis, Map.of("name", name)))
+                        .rows()
+                        .isEmpty()) {
+            return values;
+        }
+        Map<String, String> apart = new TreeMap<>(values);
+        apart.put("httpMethod", name.substring(0, name.indexOf(' ')));
+        apart.put("name", name.substring(name.indexOf(' ') + 1));
+        return apart;
     }
 
     /** The service to examine next: the callee, if the first cause is a call to another service or shows up as one. */

@@ -7,7 +7,6 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +46,10 @@ public record AlertRule(
         where = where.map(patterns -> mapValues(patterns, PastedText::strip));
         except = except.map(patterns -> mapValues(patterns, PastedText::stripAll));
         per = per.map(names -> names.stream()
-                .map(one -> PastedText.strip(one).toLowerCase(Locale.ROOT))
+                .map(one -> source.dimensions.stream()
+                        .filter(PastedText.strip(one)::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(PastedText.strip(one)))
                 .toList());
         zone = zone.map(PastedText::strip);
     }

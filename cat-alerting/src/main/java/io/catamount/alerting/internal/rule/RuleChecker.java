@@ -110,7 +110,8 @@ public final class RuleChecker {
         namespace.ifPresent(text -> requiredText(join(path, "namespace"), text));
     }
 
-    private static void dimensions(String path, AlertRule rule) {
+    /** Only what picks the rule's rows. */
+    public static void dimensions(String path, AlertRule rule) {
         RuleSource source = rule.source();
         Set<String> used = new HashSet<>();
         Map.of("where", rule.filters().keySet(), "except", rule.exclusions().keySet(), "per", rule.splitBy())
@@ -137,11 +138,12 @@ public final class RuleChecker {
         rule.exclusions()
                 .forEach((name, patterns) ->
                         each(join(path, "except." + name), patterns, MAX_ITEMS, FieldChecks::requiredText));
-        require(
-                !used.contains("host") || !used.contains(source.notByMinuteWithHost()),
-                join(path, rule.splitBy().isEmpty() ? "where" : "per"),
-                source.notByMinuteWithHost() + " with host is kept only by the hour; use one of the two.");
-
+        for (String name : source.notByMinuteWithHost()) {
+            require(
+                    !used.contains("host") || !used.contains(name),
+                    join(path, rule.splitBy().isEmpty() ? "where" : "per"),
+                    name + " with host is kept only by the hour; use one of the two.");
+        }
         boolean oneName = rule.splitBy().contains("name")
                 || new Glob(rule.filters().getOrDefault("name", "*")).exact().isPresent();
         require(
@@ -232,6 +234,8 @@ public final class RuleChecker {
         slo.description().ifPresent(text -> requiredText(join(path, "description"), text));
         slo.type().ifPresent(text -> requiredText(join(path, "type"), text));
         slo.transaction().ifPresent(text -> requiredText(join(path, "transaction"), text));
+        slo.httpMethod().ifPresent(text -> requiredText(join(path, "httpMethod"), text));
+        slo.httpStatus().ifPresent(text -> requiredText(join(path, "httpStatus"), text));
         requiredText(join(path, "domain"), slo.domain());
         labels(path, slo.environment(), slo.namespace());
         require(
@@ -240,6 +244,11 @@ public final class RuleChecker {
                 join(path, "domain"),
                 "an SLO is about one domain.");
         require(slo.type().isPresent() || slo.transaction().isEmpty(), join(path, "transaction"), "give its type too.");
+        require(
+                slo.type().isPresent()
+                        || (slo.httpMethod().isEmpty() && slo.httpStatus().isEmpty()),
+                join(path, "type"),
+                "a method or a status needs a type, such as URL.");
         between(join(path, "percent"), slo.percent(), 50, 99.9999);
         between(join(path, "days"), slo.periodDays(), 7, 90);
         slo.slowMs().ifPresent(ms -> between(join(path, "slowMs"), ms, 0.001, MAX_SLOW_MS));

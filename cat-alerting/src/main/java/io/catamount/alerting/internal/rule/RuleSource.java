@@ -8,7 +8,11 @@ import java.util.Map;
 @SuppressWarnings("ImmutableEnumChecker") // The collections are immutable.
 public enum RuleSource {
     REQUESTS("top", Map.of(), List.of("host"), "transactions"),
-    TRANSACTION("transaction", Map.of(), List.of("type", "name", "host"), "transactions"),
+    TRANSACTION(
+            "transaction",
+            Map.of(),
+            List.of("type", "name", "httpMethod", "httpStatus", "version", "host"),
+            "transactions"),
     EVENT("event", Map.of(), List.of("type", "name", "host"), "events"),
     EXCEPTION("problem", Map.of("kind", "error"), List.of("name", "fingerprint", "host"), "problems"),
     HEARTBEAT("heartbeat", Map.of(), List.of("group", "name", "host"), "heartbeats"),
@@ -42,9 +46,13 @@ public enum RuleSource {
         return isTimed() || this == BUSINESS;
     }
 
-    /** The dimension that the report keeps with host only by the hour, if any. */
-    String notByMinuteWithHost() {
-        return this == TRANSACTION || this == EVENT ? "name" : this == BUSINESS ? "tags" : "";
+    /** The dimensions that the report keeps with host only by the hour. */
+    List<String> notByMinuteWithHost() {
+        return switch (this) {
+            case TRANSACTION, EVENT -> dimensions.subList(1, dimensions.size() - 1);
+            case BUSINESS -> List.of("tags");
+            default -> List.of();
+        };
     }
 
     /** Besides the percentiles. */

@@ -22,6 +22,8 @@ public record Slo(
         @CommaSeparated @Doc(schema = "default: '*'") Optional<String> namespace,
         Optional<String> type,
         Optional<String> transaction,
+        Optional<String> httpMethod,
+        Optional<String> httpStatus,
         double percent,
         Optional<Double> slowMs,
         @Doc(schema = "default: 30") Optional<Integer> days) {
@@ -37,6 +39,8 @@ public record Slo(
         namespace = namespace.map(GlobList::normalize);
         type = type.map(PastedText::strip);
         transaction = transaction.map(PastedText::strip);
+        httpMethod = httpMethod.map(PastedText::strip);
+        httpStatus = httpStatus.map(PastedText::strip);
     }
 
     public int periodDays() {
@@ -53,6 +57,8 @@ public record Slo(
         Map<String, String> where = new LinkedHashMap<>();
         type.ifPresent(value -> where.put("type", value));
         transaction.ifPresent(value -> where.put("name", value));
+        httpMethod.ifPresent(value -> where.put("httpMethod", value));
+        httpStatus.ifPresent(value -> where.put("httpStatus", value));
         return new AlertRule(
                 RULE_PREFIX + name,
                 description,

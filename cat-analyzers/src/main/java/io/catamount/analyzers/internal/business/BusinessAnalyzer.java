@@ -2,16 +2,16 @@ package io.catamount.analyzers.internal.business;
 
 import io.catamount.common.block.Spans;
 import io.catamount.common.message.SpanKind;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import java.util.List;
 import java.util.Set;
 
 /** Adds up the applications' own counters, gauges and timers, by name and tags. */
-public final class BusinessAnalyzer implements AnalyzerDefinition<BusinessCell> {
+public final class BusinessAnalyzer implements BuiltInDefinition<BusinessCell> {
     private static final Dimension TAGS = new Dimension("tags", Dimension.Cap.TYPES);
     private static final ReportWriter.SubjectOfCode UNTAGGED =
             (tree, span, label) -> List.of(tree.spans().label(span).name(), "");

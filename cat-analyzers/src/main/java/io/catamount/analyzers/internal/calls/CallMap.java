@@ -4,21 +4,23 @@ import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
+import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.internal.Probes;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
+import io.catamount.common.schema.Join;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.analyzer.BlockDigest;
-import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.report.ReportLimits;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link CallTarget} of every span in a block. It is worked out in one pass, which six analyzers share, and each label is
+ * The {@link CallTarget} of every span in a block. It is worked out in one pass, which the analyzers share, and each label is
  * read only once. Immutable.
  */
 public final class CallMap {
@@ -29,7 +31,9 @@ public final class CallMap {
 
     private final Spans spans;
     private final FoldedLabels labels;
+    private final Join join;
     private final long[] targets;
+    private final char[] http;
     private final List<String> texts;
     private final BitSet probeLabels = new BitSet();
 
@@ -44,7 +48,9 @@ public final class CallMap {
     private CallMap(Block block, FoldedLabels labels) {
         this.spans = block.spans();
         this.labels = labels;
+        this.join = block.join();
         this.targets = new long[block.spanCount()];
+        this.http = new char[block.spanCount()];
         Mapper mapper = new Mapper();
         for (int place = 0; place < block.treeCount(); place++) {
             int tree = spans.treeAt(place);
@@ -57,16 +63,19 @@ public final class CallMap {
         return targets[span];
     }
 
+    public Join join() {
+        return join;
+    }
+
+    /** A transaction's method and status, as {@link HttpCodes#pack} gives them. */
+    public int http(int span) {
+        return http[span];
+    }
+
     /** Whether a request is a health check or a scrape of metrics. */
     public boolean isProbe(int span) {
         SpanDetail detail = spans.detail(span);
         return probeLabels.get(spans.labelNumber(span)) || (detail != null && detail.getProbe());
-    }
-
-    /** The service at the other end, as a subject has it. */
-    public String peer(long target) {
-        String name = text(target, Field.PEER);
-        return name.equals(UNKNOWN) || name.equals(ReportLimits.OVERFLOW) ? name : ReportWriter.PEER + name;
     }
 
     public String text(long target, Field field) {
@@ -84,10 +93,13 @@ public final class CallMap {
 
     /** These callers or callees, without the unknown and the overflow ones. */
     public static List<String> named(List<String> ends) {
-        return ends.stream()
-                .filter(end -> !end.equals(UNKNOWN) && !end.equals(ReportLimits.OVERFLOW))
-                .distinct()
-                .toList();
+        List<String> named = new ArrayList<>(ends.size());
+        for (String end : ends) {
+            if (!end.equals(UNKNOWN) && !end.equals(ReportLimits.OVERFLOW) && !named.contains(end)) {
+                named.add(end);
+            }
+        }
+        return named;
     }
 
     public static boolean canBeRequest(Label label) {
@@ -156,11 +168,15 @@ public final class CallMap {
             SpanDetail detail = spans.detail(span);
             if (detail != null) {
                 target = withDetail(span, label, detail);
+                http[span] = (char) HttpCodes.pack(detail.getHttpMethod(), detail.getHttpStatus());
             }
             for (int child = span + 1, end = spans.end(span); child < end; child = spans.end(child)) {
                 long hint = spans.is(child, SpanKind.EVENT) ? ofEvent(child) : 0;
                 if (((hint ^ target) & CallTarget.ROLE) == 0) {
                     target = CallTarget.withHint(target, hint);
+                    if (CallTarget.role(hint) == SpanRole.URL && http[span] == 0) {
+                        http[span] = (char) HttpCodes.pack(NamingConventions.methodIn(spans, child), 0);
+                    }
                 }
             }
             return target;

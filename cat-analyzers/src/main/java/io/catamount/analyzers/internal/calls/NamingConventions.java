@@ -2,6 +2,8 @@ package io.catamount.analyzers.internal.calls;
 
 import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.common.block.Label;
+import io.catamount.common.block.Spans;
+import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.Tags;
 import io.catamount.consumer.report.ReportLimits;
@@ -15,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** Reads CAT's naming conventions: what a label says about its own span, or an event's about its parent. For one thread. */
 final class NamingConventions {
-    private static final int MAX_INTERNED = 1_000;
+    private static final String METHOD_EVENT = "URL.Method";
     private static final Pattern VERB = Pattern.compile(
             "(?:[\\s(]++|/\\*.*?\\*/|--\\s[^\\n]*+)*+((?i:select|insert|update|delete|replace|merge|call))\\s",
             Pattern.DOTALL);
@@ -50,6 +52,8 @@ final class NamingConventions {
             case "Call.server", "PigeonCall.server" -> CallTarget.of(SpanRole.CALL) | host(value);
             case "Service.app", "PigeonService.app" -> CallTarget.of(SpanRole.SERVICE) | field(Field.PEER, value);
             case "Service.client", "PigeonService.client" -> CallTarget.of(SpanRole.SERVICE) | host(value);
+            case METHOD_EVENT -> CallTarget.of(SpanRole.URL);
+            case "URL" -> CallTarget.of(value.equals(METHOD_EVENT) ? SpanRole.URL : SpanRole.NONE);
             case "SQL.Method" -> CallTarget.of(SpanRole.SQL) | verb(value);
             case "SQL.Database" -> CallTarget.of(SpanRole.SQL) | database(value);
             default ->
@@ -57,6 +61,14 @@ final class NamingConventions {
                         ? CallTarget.of(SpanRole.CACHE) | host(value)
                         : CallTarget.of(SpanRole.NONE);
         };
+    }
+
+    /** The number of the method in a request's event: its name, or as CAT's filter has it, data such as {@code HTTP/GET /pay}. */
+    static int methodIn(Spans spans, int event) {
+        String name = spans.label(event).name();
+        String line = name.equals(METHOD_EVENT) ? spans.text(event) : name;
+        int end = line.indexOf(' ') < 0 ? line.length() : line.indexOf(' ');
+        return HttpCodes.methodNumber(line.substring(line.lastIndexOf('/', end) + 1, end));
     }
 
     /** Tags name the other end of a call, whatever type the client gave the call. */
@@ -123,8 +135,7 @@ final class NamingConventions {
         }
         String key = texts.size() < CallTarget.MAX_TEXTS ? KeyLength.shorten(text) : ReportLimits.OVERFLOW;
         return field.holding(numbers.computeIfAbsent(key, added -> {
-            // Interned texts compare by identity from block to block, which is quicker.
-            texts.add(texts.size() < MAX_INTERNED ? added.intern() : added);
+            texts.add(added);
             return texts.size() - 1;
         }));
     }

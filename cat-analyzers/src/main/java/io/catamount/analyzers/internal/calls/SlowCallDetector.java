@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.calls;
 
+import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.histogram.Histogram;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class SlowCallDetector {
     private final LongFunction<SlowThresholds> thresholdsAt;
     private final long[] microsByRole = new long[SpanRole.values().length];
+    private @Nullable SlowThresholds thresholds;
     private String domain = "";
     private long receivedMillis = Long.MIN_VALUE;
 
@@ -37,20 +39,28 @@ public final class SlowCallDetector {
 
     /** Loads the thresholds of the tree's domain. Trees come grouped by block and domain, so only the last are cached. */
     public void moveTo(TreeView tree) {
-        if (!tree.domain().equals(domain) || tree.receivedMillis() != receivedMillis) {
-            domain = tree.domain();
-            receivedMillis = tree.receivedMillis();
-            load();
+        moveTo(tree.domain(), tree.receivedMillis());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Other thresholds are another object.
+    private void moveTo(String nextDomain, long nextReceivedMillis) {
+        SlowThresholds due = nextReceivedMillis == receivedMillis && thresholds != null
+                ? thresholds
+                : thresholdsAt.apply(nextReceivedMillis);
+        receivedMillis = nextReceivedMillis;
+        if (due != thresholds || !nextDomain.equals(domain)) {
+            domain = nextDomain;
+            thresholds = due;
+            load(due);
         }
     }
 
-    private void load() {
-        SlowThresholds thresholds = thresholdsAt.apply(receivedMillis);
+    private void load(SlowThresholds due) {
         String name = ServiceKey.parse(domain).name();
         for (SpanRole role : SpanRole.values()) {
             SlowThresholds.Kind kind = kindOf(role);
             microsByRole[role.ordinal()] =
-                    kind == null ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.convert(thresholds.of(name, kind));
+                    kind == null ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.convert(due.of(name, kind));
         }
     }
 
@@ -71,11 +81,12 @@ public final class SlowCallDetector {
     }
 
     /** How many of the calls that a transaction stands for are slow. */
-    public long countSlow(SpanRole role, TreeView tree, int span) {
-        Aggregate aggregate = tree.calls().aggregate(span);
+    public long countSlow(SpanRole role, CallRecord call) {
+        moveTo(call.domain, call.receivedMillis);
+        Aggregate aggregate = call.aggregate;
         if (aggregate != null) {
             return slowCalls(role, aggregate).count();
         }
-        return isSlow(role, tree.calls().durationMicros(span)) ? tree.calls().weight() : 0;
+        return isSlow(role, call.micros) ? call.weight : 0;
     }
 }

@@ -1,12 +1,10 @@
 package io.catamount.analyzers.internal.cells;
 
-import io.catamount.common.block.Calls;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.histogram.Histogram;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.Caveat;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cell for timed calls: counts, durations, and the latest, slowest and latest failed trace. Durations are microseconds.
- *
- * <p>A report has tens of thousands of these, so counting is bound by cache misses. An ordinary call therefore touches
- * neither the histogram nor the slowest and failed links.
  */
 public final class TimedCalls implements Cell<TimedCalls> {
     /** The fields, each with its rank in parts per million. */
@@ -39,52 +34,41 @@ public final class TimedCalls implements Cell<TimedCalls> {
     private double sumOfSquares;
     private long min = Long.MAX_VALUE;
     private long max;
-    private long slowestLinked;
 
-    /** The latest durations, packed into two words until they are flushed to the histogram. */
-    private long packedLow;
-
-    private long packedHigh;
-    private int packedCount;
     private long failures;
     private long blocked;
     private long coarseCalls;
     private long possibleRepeats;
     private boolean estimated;
 
-    /** Adds the calls that a transaction stands for. It must be one that {@link Calls#countsOrIsBlocked}. */
-    public void record(TreeView tree, int span) {
-        Calls calls = tree.calls();
-        Aggregate aggregate = calls.aggregate(span);
+    /** Adds the calls that a transaction stands for. */
+    public void record(CallRecord call) {
+        Aggregate aggregate = call.aggregate;
         if (aggregate != null) {
-            blocked = ReportMath.add(blocked, calls.blocked(span));
+            blocked = ReportMath.add(blocked, call.blocked);
             if (aggregate.getCount() > 0) {
                 record(aggregate);
             }
             return;
         }
-        long micros = calls.durationMicros(span);
-        long time = tree.timeOf(span);
+        long micros = call.micros;
         count++;
         sum = ReportMath.add(sum, micros);
         sumOfSquares += (double) micros * (double) micros;
         min = Math.min(min, micros);
         max = Math.max(max, micros);
-        pack(micros);
-        recent.offer(time, tree);
-        if (micros >= slowestLinked) {
-            slowest.offer(micros, tree);
-            slowestLinked = slowest.score();
-        }
-        if (tree.spans().failed(span)) {
+        histogram.record(micros);
+        recent.offer(call.millis, call);
+        slowest.offer(micros, call);
+        if (call.failed) {
             failures++;
-            failed.offer(time, tree);
+            failed.offer(call.millis, call);
         }
-        if (calls.mayBeRepeated(span)) {
+        if (call.mayBeRepeated) {
             possibleRepeats++;
         }
-        if (calls.weight() != 1) {
-            addLeftOut(calls.weight() - 1, micros, tree.spans().failed(span));
+        if (call.weight != 1) {
+            addLeftOut(call.weight - 1, micros, call.failed);
         }
     }
 
@@ -95,23 +79,6 @@ public final class TimedCalls implements Cell<TimedCalls> {
         sum = ReportMath.add(sum, ReportMath.times(micros, calls));
         sumOfSquares += (double) micros * (double) micros * (double) calls;
         histogram.record(micros, calls);
-    }
-
-    private void pack(long micros) {
-        packedHigh = packedCount == Histogram.PER_WORD ? packedLow : packedHigh;
-        packedLow = Histogram.pack(packedLow, micros);
-        if (++packedCount == 2 * Histogram.PER_WORD) {
-            histogram();
-        }
-    }
-
-    /** Flushes the packed durations first. */
-    private Histogram histogram() {
-        boolean twoWords = packedCount > Histogram.PER_WORD;
-        histogram.recordPacked(packedHigh, twoWords ? Histogram.PER_WORD : 0);
-        histogram.recordPacked(packedLow, twoWords ? packedCount - Histogram.PER_WORD : packedCount);
-        packedCount = 0;
-        return histogram;
     }
 
     private void record(Aggregate calls) {
@@ -138,7 +105,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         coarseCalls = ReportMath.add(coarseCalls, other.coarseCalls);
         possibleRepeats += other.possibleRepeats;
         estimated |= other.estimated;
-        histogram.merge(other.histogram());
+        histogram.merge(other.histogram);
         recent.merge(other.recent);
         slowest.merge(other.slowest);
         failed.merge(other.failed);
@@ -156,7 +123,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         sink.writeVarint(max);
         sink.writeVarint(coarseCalls);
         sink.writeVarint(possibleRepeats);
-        histogram().writeTo(sink);
+        histogram.writeTo(sink);
         recent.writeTo(sink);
         slowest.writeTo(sink);
         failed.writeTo(sink);
@@ -187,6 +154,10 @@ public final class TimedCalls implements Cell<TimedCalls> {
         return ReportMath.add(count, blocked);
     }
 
+    public long sumMicros() {
+        return sum;
+    }
+
     /** The calls that were not blocked. */
     public long ran() {
         return count;
@@ -210,7 +181,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         row.put("meanMs", millisIfAny(mean));
         row.put("stdDevMs", millisIfAny(Math.sqrt(Math.max(0, sumOfSquares / (double) count - mean * mean))));
         for (Map.Entry<String, Integer> percentile : PERCENTILES_PER_MILLION) {
-            long micros = Math.max(min, Math.min(max, histogram().percentile(percentile.getValue())));
+            long micros = Math.max(min, Math.min(max, histogram.percentile(percentile.getValue())));
             row.put(percentile.getKey(), millisIfAny((double) micros));
         }
         row.put("recentTraceId", recent.id());
@@ -227,7 +198,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public void describeInDetail(Map<String, @Nullable Object> row) {
-        row.put("distribution", ReportMath.distribution(histogram(), min, max));
+        row.put("distribution", ReportMath.distribution(histogram, min, max));
     }
 
     /** Never below the minimum, which a saturated sum would otherwise allow. */

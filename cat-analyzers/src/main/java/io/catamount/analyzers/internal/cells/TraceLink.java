@@ -23,8 +23,10 @@ public final class TraceLink {
         }
     }
 
-    long score() {
-        return score;
+    public void offer(long callScore, CallRecord call) {
+        if (callScore >= score) {
+            offer(callScore, call.idPrefix, call.idNumber);
+        }
     }
 
     public void merge(TraceLink other) {

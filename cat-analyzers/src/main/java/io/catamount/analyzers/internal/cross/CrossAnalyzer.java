@@ -1,21 +1,21 @@
 package io.catamount.analyzers.internal.cross;
 
 import io.catamount.analyzers.internal.calls.CallMap;
-import io.catamount.analyzers.internal.calls.CallTarget;
-import io.catamount.analyzers.internal.calls.CallTarget.Field;
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
-import io.catamount.common.schema.Aggregate;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.records.CallKind;
+import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.common.schema.Join;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
-import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Remote calls, as their caller and their callee each saw them. Both sides' counts go into both domains' reports. */
-public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
+public final class CrossAnalyzer extends CallReport<CrossCell> {
     private static final Dimension CALLER = new Dimension("caller", Dimension.Cap.DOMAINS);
     private static final Dimension CALLEE = new Dimension("callee", Dimension.Cap.DOMAINS);
     private static final Dimension METHOD = new Dimension("method", Dimension.Cap.NAMES);
@@ -44,43 +44,34 @@ public final class CrossAnalyzer implements AnalyzerDefinition<CrossCell> {
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<CrossCell> report) {
-        return tree -> {
-            CallMap map = CallMap.of(tree);
-            for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long target = map.target(span);
-                boolean calling = CallTarget.role(target) == SpanRole.CALL && !CallTarget.isDeferred(target);
-                if ((calling || isServing(tree, span, target)) && tree.calls().countsOrIsBlocked(span)) {
-                    report.cellOf(tree, span, target, CrossAnalyzer::subject)
-                            .side(calling)
-                            .record(tree, span);
-                }
-            }
-        };
+    protected @Nullable List<String> subjectOf(CallKind kind, String version) {
+        if (kind.isForPeers() && kind.role() == SpanRole.CALL) {
+            return List.of(
+                    ReportWriter.OWN_DOMAIN,
+                    kind.peerService(),
+                    kind.operation(),
+                    ReportWriter.OWN_HOST,
+                    kind.address());
+        }
+        return isServing(kind)
+                ? List.of(
+                        kind.peerService(),
+                        ReportWriter.OWN_DOMAIN,
+                        kind.operation(),
+                        kind.address(),
+                        ReportWriter.OWN_HOST)
+                : null;
+    }
+
+    @Override
+    protected Consumer<CallRecord> counterOf(CrossCell cell, CallKind kind, SlowCallDetector slow) {
+        return cell.side(kind.role() == SpanRole.CALL)::record;
     }
 
     /** A service that names no caller may have been called from within. In a CAT batch it cannot name one. */
-    private static boolean isServing(TreeView tree, int span, long target) {
-        SpanRole role = CallTarget.role(target);
-        if (role != SpanRole.SERVICE && role != SpanRole.URL) {
-            return false;
-        }
-        if (CallTarget.has(target, Field.PEER) || CallTarget.has(target, Field.ADDRESS)) {
-            return true;
-        }
-        Aggregate batch = role == SpanRole.SERVICE && CallTarget.isRequest(target)
-                ? tree.calls().aggregate(span)
-                : null;
-        return batch != null && batch.getCoarse();
-    }
-
-    private static List<String> subject(TreeView tree, int span, long target) {
-        CallMap map = CallMap.of(tree);
-        String peer = map.peer(target);
-        String method = map.text(target, Field.OPERATION);
-        String peerHost = map.text(target, Field.ADDRESS);
-        return CallTarget.role(target) == SpanRole.CALL
-                ? List.of(ReportWriter.OWN_DOMAIN, peer, method, ReportWriter.OWN_HOST, peerHost)
-                : List.of(peer, ReportWriter.OWN_DOMAIN, method, peerHost, ReportWriter.OWN_HOST);
+    private static boolean isServing(CallKind kind) {
+        return kind.isForPeers()
+                && (kind.role() == SpanRole.SERVICE || kind.role() == SpanRole.URL)
+                && (kind.hasPeer() || kind.hasAddress() || (kind.role() == SpanRole.SERVICE && kind.batchedRequest()));
     }
 }

@@ -1,20 +1,20 @@
 package io.catamount.analyzers.internal.dependency;
 
 import io.catamount.analyzers.internal.calls.CallMap;
-import io.catamount.analyzers.internal.calls.CallTarget;
-import io.catamount.analyzers.internal.calls.CallTarget.Field;
-import io.catamount.analyzers.internal.calls.SpanRole;
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.records.CallKind;
+import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.common.schema.Join;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
-import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The edges of the service map: who calls which service, database, cache or queue, and who a queue feeds. */
-public final class DependencyAnalyzer implements AnalyzerDefinition<DependencyCell> {
+public final class DependencyAnalyzer extends CallReport<DependencyCell> {
     private static final Dimension KIND = new Dimension("kind", Dimension.Cap.TYPES);
     private static final List<Dimension> EDGE = List.of(
             KIND, new Dimension("caller", Dimension.Cap.DOMAINS), new Dimension("callee", Dimension.Cap.DOMAINS));
@@ -40,34 +40,25 @@ public final class DependencyAnalyzer implements AnalyzerDefinition<DependencyCe
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<DependencyCell> report) {
-        return tree -> {
-            CallMap map = CallMap.of(tree);
-            for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long target = map.target(span);
-                SpanRole role = CallTarget.role(target);
-                if ((role.isOutgoing() || role.isConsuming())
-                        && !CallTarget.isDeferred(target)
-                        && tree.calls().countsOrIsBlocked(span)) {
-                    long edge = CallTarget.without(target, Field.OPERATION);
-                    edge = CallTarget.has(edge, Field.PEER) ? CallTarget.without(edge, Field.ADDRESS) : edge;
-                    report.cellOf(tree, span, edge, DependencyAnalyzer::subject).record(tree, span, role);
-                }
-            }
-        };
-    }
-
-    private static List<String> subject(TreeView tree, int span, long edge) {
-        CallMap map = CallMap.of(tree);
-        boolean byAddress = CallTarget.has(edge, Field.ADDRESS);
-        String other = map.text(edge, byAddress ? Field.ADDRESS : Field.PEER);
+    protected @Nullable List<String> subjectOf(CallKind kind, String version) {
+        if (!kind.isForPeers()) {
+            return null;
+        }
+        boolean byAddress = !kind.hasPeer() && kind.hasAddress();
+        String other = byAddress ? kind.address() : kind.peer();
         String self = ReportWriter.OWN_DOMAIN;
-        return switch (CallTarget.role(edge)) {
+        return switch (kind.role()) {
             case SQL -> List.of("database", self, other);
             case CACHE -> List.of("cache", self, other);
             case SEND -> List.of("queue", self, other);
             case RECEIVE, POLL -> List.of("consumer", other, self);
-            default -> byAddress ? List.of("address", self, other) : List.of(SERVICE, self, map.peer(edge));
+            case CALL -> byAddress ? List.of("address", self, other) : List.of(SERVICE, self, kind.peerService());
+            default -> null;
         };
+    }
+
+    @Override
+    protected Consumer<CallRecord> counterOf(DependencyCell cell, CallKind kind, SlowCallDetector slow) {
+        return cell.partFor(kind)::record;
     }
 }

@@ -2,11 +2,11 @@ package io.catamount.analyzers.internal.dependency;
 
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.internal.cells.TimedCalls;
+import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.message.Tags;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.Caveat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,13 +41,12 @@ final class DependencyCell implements Cell<DependencyCell> {
         this.calls = calls;
     }
 
-    void record(TreeView tree, int span, SpanRole role) {
-        boolean poll = role == SpanRole.POLL;
-        if (role.isConsuming() && tree.label(span).type().equals(Tags.QUEUE_WAIT_TYPE)) {
-            part(poll ? WAITS_UNTIL_POLLED : WAITS).record(tree, span);
-        } else {
-            (poll ? part(POLLS) : calls).record(tree, span);
+    TimedCalls partFor(CallKind kind) {
+        boolean poll = kind.role() == SpanRole.POLL;
+        if (kind.role().isConsuming() && kind.type().equals(Tags.QUEUE_WAIT_TYPE)) {
+            return part(poll ? WAITS_UNTIL_POLLED : WAITS);
         }
+        return poll ? part(POLLS) : calls;
     }
 
     private TimedCalls part(int number) {

@@ -1,15 +1,16 @@
 package io.catamount.analyzers.internal.event;
 
-import io.catamount.common.block.Spans;
-import io.catamount.common.message.SpanKind;
-import io.catamount.common.schema.Aggregate;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.records.CallKind;
+import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.consumer.analyzer.ReportShape;
-import io.catamount.consumer.analyzer.ReportWriter;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Counts every event by type and name. */
-public final class EventAnalyzer implements AnalyzerDefinition<EventCell> {
+public final class EventAnalyzer extends CallReport<EventCell> {
     @Override
     public String name() {
         return "event";
@@ -21,25 +22,12 @@ public final class EventAnalyzer implements AnalyzerDefinition<EventCell> {
     }
 
     @Override
-    public int tasks() {
-        return Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
+    protected @Nullable List<String> subjectOf(CallKind kind, String version) {
+        return kind.sort() == CallKind.Sort.EVENT ? List.of(kind.type(), kind.name()) : null;
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<EventCell> report) {
-        return tree -> {
-            Spans spans = tree.spans();
-            for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                if (!spans.is(span, SpanKind.EVENT)) {
-                    continue;
-                }
-                Aggregate aggregate = tree.calls().aggregate(span);
-                if (aggregate == null) {
-                    report.cellOf(tree, span).record(tree, span);
-                } else if (aggregate.getCount() > 0) {
-                    report.cellOf(tree, span).record(aggregate);
-                }
-            }
-        };
+    protected Consumer<CallRecord> counterOf(EventCell cell, CallKind kind, SlowCallDetector slow) {
+        return cell::record;
     }
 }

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.event;
 
+import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.Estimates;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TraceLink;
@@ -7,7 +8,6 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.Caveat;
 import java.util.List;
 import java.util.Map;
@@ -22,20 +22,20 @@ final class EventCell implements Cell<EventCell> {
     private boolean estimated;
     private long failures;
 
-    void record(TreeView tree, int span) {
-        long weight = tree.calls().weight();
-        estimated |= weight != 1;
-        count = ReportMath.add(count, weight);
-        recent.offer(tree.timeOf(span), tree);
-        if (tree.spans().failed(span)) {
-            failures = ReportMath.add(failures, weight);
-            failed.offer(tree.timeOf(span), tree);
+    void record(CallRecord event) {
+        Aggregate events = event.aggregate;
+        if (events != null) {
+            count = ReportMath.add(count, events.getCount());
+            failures = ReportMath.add(failures, events.getFailures());
+            return;
         }
-    }
-
-    void record(Aggregate events) {
-        count = ReportMath.add(count, events.getCount());
-        failures = ReportMath.add(failures, events.getFailures());
+        estimated |= event.weight != 1;
+        count = ReportMath.add(count, event.weight);
+        recent.offer(event.millis, event);
+        if (event.failed) {
+            failures = ReportMath.add(failures, event.weight);
+            failed.offer(event.millis, event);
+        }
     }
 
     @Override

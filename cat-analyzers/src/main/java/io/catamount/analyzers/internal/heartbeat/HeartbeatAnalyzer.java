@@ -1,18 +1,18 @@
 package io.catamount.analyzers.internal.heartbeat;
 
 import io.catamount.common.message.SpanKind;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Keeps the figures that each instance reports about its process and host, by group, name and minute. */
-public final class HeartbeatAnalyzer implements AnalyzerDefinition<HeartbeatCell> {
+public final class HeartbeatAnalyzer implements BuiltInDefinition<HeartbeatCell> {
     public static final String NAME = "heartbeat";
     static final Dimension GROUP = new Dimension("group", Dimension.Cap.TYPES);
 

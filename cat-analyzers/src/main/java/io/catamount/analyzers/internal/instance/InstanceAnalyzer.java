@@ -1,17 +1,17 @@
 package io.catamount.analyzers.internal.instance;
 
 import io.catamount.common.internal.ResourceAttributes;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import java.util.List;
 import java.util.Map;
 
 /** Each process that reports, with its version and its resource attributes. It is kept by the hour only. */
-public final class InstanceAnalyzer implements AnalyzerDefinition<InstanceCell> {
+public final class InstanceAnalyzer implements BuiltInDefinition<InstanceCell> {
     static final String NAME = "instance";
 
     private static final List<Dimension> SUBJECT =

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.matrix;
 
+import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.Estimates;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TraceLink;
@@ -7,7 +8,6 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.Caveat;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * most can come only from requests that arrived whole.
  */
 final class MatrixCell implements Cell<MatrixCell> {
-    private static final int KINDS = RequestCalls.KINDS.size();
+    private static final int KINDS = CallRecord.COSTS.size();
 
     // For each kind of call, side by side.
     private static final int CALLS = 0;
@@ -53,25 +53,44 @@ final class MatrixCell implements Cell<MatrixCell> {
         }
     }
 
-    void recordRequest(RequestCalls calls, TreeView tree, int span) {
-        long weight = tree.calls().weight();
-        estimated |= weight != 1;
-        requests = ReportMath.add(requests, weight);
-        wholeRequests += weight;
-        failures = ReportMath.add(failures, tree.spans().failed(span) ? weight : 0);
-        sumMicros = ReportMath.add(sumMicros, ReportMath.times(tree.calls().durationMicros(span), weight));
-        for (int kind = 0; kind < KINDS; kind++) {
-            add(
-                    kind,
-                    ReportMath.times(calls.calls[kind], weight),
-                    ReportMath.times(calls.micros[kind], weight),
-                    calls.calls[kind],
-                    calls.calls[kind]);
+    void record(CallRecord request) {
+        Aggregate aggregate = request.aggregate;
+        if (request.blocked > 0) {
+            blocked = ReportMath.add(blocked, request.blocked);
+        } else if (aggregate != null) {
+            recordRequests(aggregate);
+        } else {
+            recordCalls(request);
         }
-        offer(calls, tree);
     }
 
-    void recordRequests(Aggregate aggregate) {
+    private void recordCalls(CallRecord request) {
+        long weight = request.weight;
+        estimated |= weight != 1;
+        if (request.loose) {
+            looseCalls = ReportMath.add(looseCalls, request.totalCostCalls());
+        } else {
+            requests = ReportMath.add(requests, weight);
+            wholeRequests += weight;
+            failures = ReportMath.add(failures, request.failed ? weight : 0);
+            sumMicros = ReportMath.add(sumMicros, ReportMath.times(request.micros, weight));
+            costliest.offer(request.totalCostCalls(), request);
+        }
+        for (int kind = 0; kind < KINDS; kind++) {
+            long calls = request.costCalls[kind];
+            add(
+                    kind,
+                    ReportMath.times(calls, weight),
+                    ReportMath.times(request.costMicros[kind], weight),
+                    request.loose ? Long.MAX_VALUE : calls,
+                    request.loose ? 0 : calls);
+        }
+        if (request.repeats > 1) {
+            repeat = RepeatedStatement.worse(repeat, RepeatedStatement.in(request));
+        }
+    }
+
+    private void recordRequests(Aggregate aggregate) {
         if (aggregate.getCoarse()) {
             batchedRequests = ReportMath.add(batchedRequests, aggregate.getCount());
             return;
@@ -79,36 +98,6 @@ final class MatrixCell implements Cell<MatrixCell> {
         requests = ReportMath.add(requests, aggregate.getCount());
         failures = ReportMath.add(failures, aggregate.getFailures());
         sumMicros = ReportMath.add(sumMicros, aggregate.getSumMicros());
-    }
-
-    void recordBlocked(long refused) {
-        blocked = ReportMath.add(blocked, refused);
-    }
-
-    void recordLooseCalls(RequestCalls calls, TreeView tree) {
-        long weight = tree.calls().weight();
-        estimated |= weight != 1;
-        looseCalls = ReportMath.add(looseCalls, calls.total());
-        for (int kind = 0; kind < KINDS; kind++) {
-            add(
-                    kind,
-                    ReportMath.times(calls.calls[kind], weight),
-                    ReportMath.times(calls.micros[kind], weight),
-                    Long.MAX_VALUE,
-                    0);
-        }
-        offerRepeat(calls, tree);
-    }
-
-    private void offer(RequestCalls calls, TreeView tree) {
-        costliest.offer(calls.total(), tree);
-        offerRepeat(calls, tree);
-    }
-
-    private void offerRepeat(RequestCalls calls, TreeView tree) {
-        if (calls.repeats > 1) {
-            repeat = RepeatedStatement.worse(repeat, RepeatedStatement.in(tree, calls));
-        }
     }
 
     private void add(int kind, long calls, long micros, long least, long most) {
@@ -190,7 +179,7 @@ final class MatrixCell implements Cell<MatrixCell> {
         row.put("blocked", blocked);
         row.put("meanMs", requests == 0 ? null : ReportMath.millis((double) sumMicros / (double) requests));
         for (int kind = 0; kind < KINDS; kind++) {
-            row.put(RequestCalls.KINDS.get(kind), describe(kind * FIELDS));
+            row.put(CallRecord.COSTS.get(kind), describe(kind * FIELDS));
         }
         row.put("repeatedSql", repeat == null ? null : repeat.describe());
         row.put("costliestTraceId", costliest.id());

@@ -1,10 +1,10 @@
 package io.catamount.analyzers.internal.matrix;
 
+import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageId;
-import io.catamount.consumer.analyzer.TreeView;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,12 +16,10 @@ record RepeatedStatement(int times, String name, String traceId) {
             .thenComparing(RepeatedStatement::name)
             .thenComparing(RepeatedStatement::traceId);
 
-    static RepeatedStatement in(TreeView tree, RequestCalls calls) {
-        String id = new MessageId(tree.idPrefix(), tree.idNumber()).toString();
+    static RepeatedStatement in(CallRecord request) {
+        String id = new MessageId(request.idPrefix, request.idNumber).toString();
         return new RepeatedStatement(
-                calls.repeats,
-                KeyLength.shorten(tree.label(calls.repeatedSpan).name()),
-                id.length() > KeyLength.MAX_CHARS ? "" : id);
+                request.repeats, request.repeatedStatement, id.length() > KeyLength.MAX_CHARS ? "" : id);
     }
 
     static RepeatedStatement worse(@Nullable RepeatedStatement known, RepeatedStatement other) {

@@ -11,17 +11,17 @@ import io.catamount.common.block.Calls;
 import io.catamount.common.block.Label;
 import io.catamount.common.histogram.Histogram;
 import io.catamount.common.schema.Aggregate;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import java.util.List;
 import java.util.function.LongFunction;
 
 /** Logged exceptions by class and stack, and the transactions that failed or were slow. */
-public final class ProblemAnalyzer implements AnalyzerDefinition<ProblemCell> {
+public final class ProblemAnalyzer implements BuiltInDefinition<ProblemCell> {
     private static final List<Dimension> SUBJECT = List.of(
             new Dimension("kind", Dimension.Cap.TYPES),
             Dimension.TYPE,

@@ -2,16 +2,16 @@ package io.catamount.analyzers.internal.state;
 
 import io.catamount.common.block.Refusal;
 import io.catamount.common.schema.ClientDrop;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import java.util.List;
 
 /** What each host sent and what became of it. Accepted trees go by the time of receipt. */
-public final class StateAnalyzer implements AnalyzerDefinition<StateCell> {
+public final class StateAnalyzer implements BuiltInDefinition<StateCell> {
     private static final List<String> SUBJECT = List.of(ReportWriter.OWN_DOMAIN);
 
     @Override

@@ -1,22 +1,21 @@
 package io.catamount.analyzers.internal.storage;
 
-import io.catamount.analyzers.internal.calls.CallMap;
-import io.catamount.analyzers.internal.calls.CallTarget;
-import io.catamount.analyzers.internal.calls.CallTarget.Field;
 import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.records.CallKind;
+import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.analyzers.slow.SlowThresholds;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
-import io.catamount.consumer.analyzer.TreeView;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Each database and cache as all its callers see it. */
-public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
+public final class StorageAnalyzer extends CallReport<StorageCell> {
     private static final Dimension KIND = new Dimension("kind", Dimension.Cap.TYPES);
     private static final Dimension RESOURCE = new Dimension("resource", Dimension.Cap.NAMES);
     private static final Dimension OPERATION = new Dimension("operation", Dimension.Cap.TYPES);
@@ -44,30 +43,25 @@ public final class StorageAnalyzer implements AnalyzerDefinition<StorageCell> {
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<StorageCell> report) {
-        SlowCallDetector slowDetector = new SlowCallDetector(thresholds);
-        return tree -> {
-            CallMap map = CallMap.of(tree);
-            slowDetector.moveTo(tree);
-            for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long target = map.target(span);
-                SpanRole role = CallTarget.role(target);
-                if ((role == SpanRole.SQL || role == SpanRole.CACHE)
-                        && tree.calls().countsOrIsBlocked(span)) {
-                    report.cellOf(tree, span, target, StorageAnalyzer::subject)
-                            .record(tree, span, slowDetector.countSlow(role, tree, span));
-                }
-            }
-        };
+    protected @Nullable List<String> subjectOf(CallKind kind, String version) {
+        return kind.sort() == CallKind.Sort.TRANSACTION
+                        && (kind.role() == SpanRole.SQL || kind.role() == SpanRole.CACHE)
+                ? List.of(
+                        kind.role() == SpanRole.SQL ? "database" : "cache",
+                        kind.peer(),
+                        kind.operation(),
+                        kind.address(),
+                        ReportWriter.OWN_DOMAIN)
+                : null;
     }
 
-    private static List<String> subject(TreeView tree, int span, long target) {
-        CallMap map = CallMap.of(tree);
-        return List.of(
-                CallTarget.role(target) == SpanRole.SQL ? "database" : "cache",
-                map.text(target, Field.PEER),
-                map.text(target, Field.OPERATION),
-                map.text(target, Field.ADDRESS),
-                ReportWriter.OWN_DOMAIN);
+    @Override
+    protected Consumer<CallRecord> counterOf(StorageCell cell, CallKind kind, SlowCallDetector slow) {
+        return call -> cell.record(call, slow.countSlow(kind.role(), call));
+    }
+
+    @Override
+    protected LongFunction<SlowThresholds> thresholds() {
+        return thresholds;
     }
 }

@@ -1,11 +1,11 @@
 package io.catamount.analyzers.internal.storage;
 
+import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.Caveat;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +26,8 @@ final class StorageCell implements Cell<StorageCell> {
         this.slow = slow;
     }
 
-    void record(TreeView tree, int span, long slowCalls) {
-        calls.record(tree, span);
+    void record(CallRecord call, long slowCalls) {
+        calls.record(call);
         slow = ReportMath.add(slow, slowCalls);
     }
 

@@ -1,20 +1,21 @@
 package io.catamount.analyzers.internal.top;
 
-import io.catamount.analyzers.internal.calls.CallMap;
-import io.catamount.analyzers.internal.calls.CallTarget;
 import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.records.CallKind;
+import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.analyzers.slow.SlowThresholds;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Dimension;
-import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Every domain's and host's requests, failures and errors, with the worst first. Probes are no requests. */
-public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
+public final class TopAnalyzer extends CallReport<TopCell> {
     private static final List<String> REQUESTS = List.of(ReportWriter.OWN_DOMAIN, "");
 
     private final LongFunction<SlowThresholds> thresholds;
@@ -39,29 +40,20 @@ public final class TopAnalyzer implements AnalyzerDefinition<TopCell> {
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<TopCell> report) {
-        SlowCallDetector slowDetector = new SlowCallDetector(thresholds);
-        return tree -> {
-            CallMap map = CallMap.of(tree);
-            slowDetector.moveTo(tree);
-            for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                long target = map.target(span);
-                if (CallTarget.isRequest(target)
-                        && !map.isProbe(span)
-                        && tree.calls().countsOrIsBlocked(span)) {
-                    report.cell(tree, tree.timeOf(span), REQUESTS)
-                            .recordRequest(tree, span, slowDetector.countSlow(CallTarget.role(target), tree, span));
-                } else if (CallTarget.role(target) == SpanRole.ERROR
-                        && tree.calls().counts(span)) {
-                    report.cell(
-                                    tree,
-                                    tree.timeOf(span),
-                                    List.of(
-                                            ReportWriter.OWN_DOMAIN,
-                                            tree.label(span).name()))
-                            .recordError(tree, span);
-                }
-            }
-        };
+    protected @Nullable List<String> subjectOf(CallKind kind, String version) {
+        if (kind.sort() == CallKind.Sort.TRANSACTION && kind.request()) {
+            return REQUESTS;
+        }
+        return kind.role() == SpanRole.ERROR ? List.of(ReportWriter.OWN_DOMAIN, kind.name()) : null;
+    }
+
+    @Override
+    protected Consumer<CallRecord> counterOf(TopCell cell, CallKind kind, SlowCallDetector slow) {
+        return kind.request() ? call -> cell.recordRequest(call, slow.countSlow(kind.role(), call)) : cell::recordError;
+    }
+
+    @Override
+    protected LongFunction<SlowThresholds> thresholds() {
+        return thresholds;
     }
 }

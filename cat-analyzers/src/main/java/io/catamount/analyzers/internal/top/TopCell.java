@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.top;
 
+import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.analyzers.internal.cells.TraceLink;
@@ -7,7 +8,6 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.report.Caveat;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +29,16 @@ final class TopCell implements Cell<TopCell> {
         this.requests = requests;
     }
 
-    void recordRequest(TreeView tree, int span, long slowCalls) {
-        requests.record(tree, span);
+    void recordRequest(CallRecord call, long slowCalls) {
+        requests.record(call);
         slow = ReportMath.add(slow, slowCalls);
     }
 
-    void recordError(TreeView tree, int span) {
-        Aggregate aggregate = tree.calls().aggregate(span);
-        errors = ReportMath.add(errors, aggregate == null ? tree.calls().weight() : aggregate.getCount());
+    void recordError(CallRecord error) {
+        Aggregate aggregate = error.aggregate;
+        errors = ReportMath.add(errors, aggregate == null ? error.weight : aggregate.getCount());
         if (aggregate == null) {
-            latestError.offer(tree.timeOf(span), tree);
+            latestError.offer(error.millis, error);
         }
     }
 

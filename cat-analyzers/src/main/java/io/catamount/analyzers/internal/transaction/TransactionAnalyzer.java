@@ -1,39 +1,51 @@
 package io.catamount.analyzers.internal.transaction;
 
-import io.catamount.analyzers.internal.cells.TimedCalls;
-import io.catamount.common.block.Spans;
-import io.catamount.common.message.SpanKind;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
-import io.catamount.consumer.analyzer.MessageAnalyzer;
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.records.CallKind;
+import io.catamount.analyzers.internal.records.CallReport;
+import io.catamount.common.internal.HttpCodes;
+import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
-import io.catamount.consumer.analyzer.ReportWriter;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts and times every transaction, at any depth, by type and name. */
-public final class TransactionAnalyzer implements AnalyzerDefinition<TimedCalls> {
+public final class TransactionAnalyzer extends CallReport<TransactionCell> {
+    private static final List<Dimension> OPTIONAL = Stream.of("httpMethod", "httpStatus", "version")
+            .map(name -> new Dimension(name, Dimension.Cap.TYPES))
+            .toList();
+
     @Override
     public String name() {
         return "transaction";
     }
 
     @Override
-    public ReportShape<TimedCalls> shape() {
-        return ReportShape.byTypeAndName(TimedCalls::new, TimedCalls::readFrom);
+    public ReportShape<TransactionCell> shape() {
+        List<Dimension> subject = Stream.concat(Stream.of(Dimension.TYPE, Dimension.NAME), OPTIONAL.stream())
+                .toList();
+        return ReportShape.of(subject, TransactionCell::new, TransactionCell::readFrom)
+                .withOptional(OPTIONAL)
+                .keepingByMinute(List.of(List.of(Dimension.TYPE, Dimension.HOST), subject));
     }
 
     @Override
-    public int tasks() {
-        return Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+    protected @Nullable List<String> subjectOf(CallKind kind, String version) {
+        return kind.sort() == CallKind.Sort.TRANSACTION
+                ? List.of(
+                        kind.type(),
+                        kind.name(),
+                        HttpCodes.methodText(kind.http()),
+                        HttpCodes.statusText(kind.http()),
+                        version)
+                : null;
     }
 
     @Override
-    public MessageAnalyzer newAnalyzer(ReportWriter<TimedCalls> report) {
-        return tree -> {
-            Spans spans = tree.spans();
-            for (int span = tree.root(), end = tree.end(); span < end; span++) {
-                if (spans.is(span, SpanKind.TRANSACTION) && tree.calls().countsOrIsBlocked(span)) {
-                    report.cellOf(tree, span).record(tree, span);
-                }
-            }
-        };
+    protected Consumer<CallRecord> counterOf(TransactionCell cell, CallKind kind, SlowCallDetector slow) {
+        return cell::record;
     }
 }

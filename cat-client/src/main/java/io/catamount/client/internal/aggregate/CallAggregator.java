@@ -48,7 +48,7 @@ public final class CallAggregator {
     /** Counts successful events that belong to no trace. */
     public void addEvents(String type, String name, long count, long millis) {
         record(
-                new MinuteAggregate.Key(SpanKind.EVENT, type, name, millis, new String[0], false),
+                new MinuteAggregate.Key(SpanKind.EVENT, type, name, millis, new String[0], false, 0),
                 count,
                 false,
                 -1,
@@ -61,7 +61,7 @@ public final class CallAggregator {
         Arrays.setAll(kept, i -> SafeText.name(requireNonNull(tags)[i]));
         long micros = sample.kind == MetricSampleKind.DURATION ? Math.max(0, Math.round(sample.sum * 1_000)) : -1;
         record(
-                new MinuteAggregate.Key(SpanKind.METRIC, sample.kind.name(), name, millis, kept, false),
+                new MinuteAggregate.Key(SpanKind.METRIC, sample.kind.name(), name, millis, kept, false, 0),
                 1,
                 false,
                 micros,

@@ -3,6 +3,7 @@ package io.catamount.client.internal.aggregate;
 import com.google.protobuf.ByteString;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.histogram.Histogram;
+import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.schema.MetricValue;
@@ -20,8 +21,10 @@ public final class MinuteAggregate {
         public final long minuteMillis;
         final String[] tags;
         final boolean blocked;
+        final int http;
 
-        public Key(SpanKind kind, String type, String name, long millis, String[] tags, boolean blocked) {
+        public Key(SpanKind kind, String type, String name, long millis, String[] tags, boolean blocked, int http) {
+            this.http = http;
             this.blocked = blocked;
             this.kind = kind;
             this.type = type;
@@ -46,6 +49,7 @@ public final class MinuteAggregate {
             Key that = (Key) other;
             return kind == that.kind
                     && blocked == that.blocked
+                    && http == that.http
                     && minuteMillis == that.minuteMillis
                     && name.equals(that.name)
                     && type.equals(that.type)
@@ -55,7 +59,8 @@ public final class MinuteAggregate {
         @Override
         public int hashCode() {
             return ((type.hashCode() * 31 + name.hashCode()) * 31 + Arrays.hashCode(tags)) * 31
-                    + Long.hashCode(minuteMillis);
+                    + Long.hashCode(minuteMillis)
+                    + http;
         }
     }
 
@@ -93,7 +98,10 @@ public final class MinuteAggregate {
     }
 
     public Span toSpan(Key key) {
-        SpanDetail.Builder detail = SpanDetail.newBuilder().setBlocked(key.blocked);
+        SpanDetail.Builder detail = SpanDetail.newBuilder()
+                .setBlocked(key.blocked)
+                .setHttpMethod(HttpCodes.methodIn(key.http))
+                .setHttpStatus(HttpCodes.statusIn(key.http));
         for (int i = 0; i < key.tags.length; i += 2) {
             if (!key.tags[i + 1].isEmpty()) {
                 detail.putTags(key.tags[i], key.tags[i + 1]);

@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Calls whose kind, times and ids the application sets itself, as CAT's API allows. For cat-compat. */
+/** Calls whose kind, times and ids the application sets itself, as CAT's API allows. For cat-compat and the integrations. */
 public final class RawCalls {
     private static final ClientAccess CLIENT = Catamount.builder();
 
@@ -110,6 +110,14 @@ public final class RawCalls {
             ((Call) call).type = SafeText.name(type);
             call.name(name);
         }
+    }
+
+    public static void httpMethod(Transaction call, String method) {
+        ((Call) call).setHttpMethod(method);
+    }
+
+    public static void httpStatus(Transaction call, int status) {
+        ((Call) call).setHttpStatus(status);
     }
 
     /** Gives a metric its values. The kind is {@code COUNT}, {@code SUM} or {@code DURATION}, and the sum is finite. */

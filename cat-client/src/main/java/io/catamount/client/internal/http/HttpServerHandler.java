@@ -4,6 +4,7 @@ import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
 import io.catamount.client.internal.peer.AppHeader;
 import io.catamount.client.internal.peer.ServiceNameProbe;
+import io.catamount.client.internal.trace.Call;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -37,6 +38,7 @@ public final class HttpServerHandler {
                 .detach()
                 .data("method", method)
                 .data("path", path);
+        ((Call) transaction).setHttpMethod(method);
         // A browser is neither told the application's name nor made a caller in the reports.
         boolean named = AppHeader.decode(requestHeaders.apply(AppHeader.NAME)) != null;
         if (named) {

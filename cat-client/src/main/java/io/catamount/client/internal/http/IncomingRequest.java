@@ -149,6 +149,7 @@ public final class IncomingRequest {
         if (route == null && status / 100 != 4) {
             transaction.name(paths.admit(shape));
         }
+        ((Call) transaction).setHttpStatus(status);
         transaction.data("status", status).close();
     }
 }

@@ -9,6 +9,7 @@ import io.catamount.client.internal.trace.Propagation;
 import io.catamount.client.internal.trace.TracePart;
 import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.internal.ResourceAttributes;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
@@ -133,6 +134,9 @@ final class TreeEncoder {
             Call parent = calls.get(at).parent;
             int candidate = parent == null ? group : listed[parent.index];
             int above = candidate < at && calls.get(candidate) == parent ? candidate : group;
+            if (parent != null && above == group && calls.get(at).timed) {
+                parent.extras().childrenApart = true;
+            }
             parentOf[at] = above;
             nextSibling[at] = firstChild[above];
             firstChild[above] = at;
@@ -154,11 +158,19 @@ final class TreeEncoder {
         } else if (extras != null
                 && (call.isBlocked()
                         || extras.w3cSpanId != 0
+                        || extras.http != 0
+                        || extras.childrenApart
                         || !extras.peer.isEmpty()
                         || !extras.host.isEmpty()
                         || !extras.database.isEmpty())) {
-            SpanDetail.Builder detail =
-                    SpanDetail.newBuilder().setW3CSpanId(extras.w3cSpanId).setBlocked(call.isBlocked());
+            SpanDetail.Builder detail = SpanDetail.newBuilder()
+                    .setW3CSpanId(extras.w3cSpanId)
+                    .setBlocked(call.isBlocked())
+                    .setHttpMethod(HttpCodes.methodIn(extras.http))
+                    .setHttpStatus(HttpCodes.statusIn(extras.http));
+            if (extras.childrenApart) {
+                detail.setSelfMicros(-1);
+            }
             if (!extras.peer.isEmpty()) {
                 detail.putTags(Tags.PEER, extras.peer);
             }

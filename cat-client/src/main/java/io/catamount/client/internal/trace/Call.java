@@ -5,6 +5,7 @@ import io.catamount.client.internal.flow.FlowDecision;
 import io.catamount.client.internal.flow.GuardedCall;
 import io.catamount.client.internal.safety.SafeText;
 import io.catamount.common.block.AttributeType;
+import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
 import io.catamount.common.message.Span;
@@ -66,6 +67,12 @@ public abstract class Call implements GuardedCall {
         public String host = "";
         public String database = "";
         public long w3cSpanId;
+
+        /** See {@link HttpCodes#pack}. */
+        public int http;
+
+        /** Whether children of it have been sent in another tree. Only the reporter uses it. */
+        public boolean childrenApart;
 
         /** Set on what is neither a transaction nor an event. */
         public @Nullable SpanKind kind;
@@ -277,6 +284,15 @@ public abstract class Call implements GuardedCall {
             extras = known;
         }
         return known;
+    }
+
+    /** Unlike data, these two are kept when the call is only counted. */
+    public synchronized void setHttpMethod(String method) {
+        extras().http = HttpCodes.pack(HttpCodes.methodNumber(method), 0);
+    }
+
+    public synchronized void setHttpStatus(int code) {
+        extras().http = HttpCodes.pack(HttpCodes.methodIn(extras().http), code);
     }
 
     public void setStatus(@Nullable String value) {

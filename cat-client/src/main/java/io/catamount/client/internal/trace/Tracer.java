@@ -259,8 +259,14 @@ public final class Tracer {
             Tags.DATABASE,
             extras == null ? "" : extras.database
         };
-        MinuteAggregate.Key key =
-                new MinuteAggregate.Key(call.kind(), call.type, call.name, call.startMillis(), tags, call.isBlocked());
+        MinuteAggregate.Key key = new MinuteAggregate.Key(
+                call.kind(),
+                call.type,
+                call.name,
+                call.startMillis(),
+                tags,
+                call.isBlocked(),
+                extras == null ? 0 : extras.http);
         aggregator.add(key, call.failed(), call.timed && !call.isBlocked() ? call.durationNanos() / 1_000 : -1);
     }
 }

@@ -4,9 +4,9 @@ import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.internal.schema.LeaseMark;
 import io.catamount.consumer.store.Lease;
-import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Store;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +14,20 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** An analyzer's leases, one for each partition that it reads, and what they have saved. Not thread-safe. */
+/** An analyzer's leases, one for each partition that it reads, and what they have saved. Immutable. */
 public final class AnalyzerLeases {
     private final Store store;
-    private NavigableMap<Integer, Lease> leases = new TreeMap<>();
+    private final NavigableMap<Integer, Lease> leases;
 
-    public AnalyzerLeases(Store store, Map<Integer, String> names) {
+    private AnalyzerLeases(Store store, NavigableMap<Integer, Lease> leases) {
         this.store = store;
+        this.leases = leases;
+    }
+
+    public static AnalyzerLeases claim(Store store, Map<Integer, String> names) {
+        NavigableMap<Integer, Lease> leases = new TreeMap<>();
         names.forEach((partition, name) -> leases.put(partition, store.claim(name)));
+        return new AnalyzerLeases(store, leases);
     }
 
     public Checkpoint saved() {
@@ -45,7 +51,7 @@ public final class AnalyzerLeases {
     }
 
     /** Each lease saves its partition's position. Only the first saves the incidents, so that the next owners load them once. */
-    void commit(Checkpoint checkpoint, List<ReportPart> parts, Map<String, Long> domains) {
+    AnalyzerLeases after(Checkpoint checkpoint) {
         NavigableMap<Integer, Lease> next = new TreeMap<>();
         leases.forEach((partition, lease) -> next.put(
                 partition,
@@ -53,8 +59,11 @@ public final class AnalyzerLeases {
                                 checkpoint.position().only(partition),
                                 next.isEmpty() ? checkpoint.incidents() : List.of())
                         .toBytes())));
-        store.commit(List.copyOf(next.values()), parts, domains);
-        leases = next;
+        return new AnalyzerLeases(store, next);
+    }
+
+    Collection<Lease> all() {
+        return leases.values();
     }
 
     /** Whether the store has a commit that was never confirmed. */
@@ -64,13 +73,14 @@ public final class AnalyzerLeases {
                 .anyMatch(stored -> stored.name().equals(first.name()) && stored.sequence() > first.sequence());
     }
 
-    Map<Integer, LeaseMark> marks() {
+    /** As they are so many commits later. */
+    Map<Integer, LeaseMark> marks(long commits) {
         return leases.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey,
                         entry -> LeaseMark.newBuilder()
                                 .setFence(entry.getValue().fence())
-                                .setSequence(entry.getValue().sequence())
+                                .setSequence(entry.getValue().sequence() + commits)
                                 .build()));
     }
 }

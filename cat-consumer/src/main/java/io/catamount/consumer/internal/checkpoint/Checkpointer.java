@@ -1,109 +1,96 @@
 package io.catamount.consumer.internal.checkpoint;
 
+import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.internal.period.DomainRegistry;
+import io.catamount.consumer.internal.period.CountedReport;
 import io.catamount.consumer.internal.period.TaskGroup;
-import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.internal.schema.LeaseMark;
-import io.catamount.consumer.internal.table.CellChange;
 import io.catamount.consumer.internal.table.StoredReport;
-import io.catamount.consumer.report.ReportLimits;
-import io.catamount.consumer.report.ReportQuery;
-import io.catamount.consumer.store.ReportPart;
-import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves one analyzer's unsaved changes from its tasks to the store. A query runs {@link #betweenCheckpoints}, so that it
- * sees each call once. Safe for any thread, but only one may {@link #save}.
+ * Moves a group's unsaved changes to the store, a generation at a time. Safe for any thread, but only one may {@link #save}.
+ *
+ * <p>Queries do not wait for it. One asks for the {@link #storedGeneration}, reads the store and the later generations, and asks
+ * again. If the two agree, it has seen each call once.
  */
-public final class Checkpointer<C extends Cell<C>> {
-    private static final long CHECKPOINT_WAIT_SECONDS = 15;
+public final class Checkpointer {
+    private static final long COMMIT_WAIT_SECONDS = 15;
     private static final long HANGING_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final TaskGroup<C> group;
-    private final StoredReport<C> stored;
-    private final AnalyzerLeases leases;
-    private final DomainRegistry domains;
-    private final DomainRegistry peers;
-    private final Semaphore permits;
+    private final TaskGroup group;
+    private final List<Member<?>> members;
+    private final Store store;
+    private final Predicate<String> admitsPeer;
+    private final long maxCells;
     private final Clock clock;
-    private final ReadWriteLock handover = new ReentrantReadWriteLock();
-
-    /** Whether the last commit failed, and so may or may not be in the store. */
-    private boolean inDoubt;
-
+    private final ReadWriteLock commits = new ReentrantReadWriteLock();
+    private volatile Confirmed confirmed;
     private volatile @Nullable Long commitBeganNanos;
 
-    /**
-     * A checkpoint holds one of the {@code permits}. {@code peers} caps the other names that changes are filed under,
-     * such as callees, which need not be domains that send anything.
-     */
+    /** One of the group's reports, with its leases as they were claimed. */
+    public record Member<C extends Cell<C>>(CountedReport<C> report, StoredReport<C> stored, AnalyzerLeases leases) {}
+
+    /** The last commit that is known to be in the store. The next is in doubt while it is under way, and after it has failed. */
+    private record Confirmed(long generation, List<AnalyzerLeases> leases, boolean nextInDoubt) {}
+
+    /** The members are in the order of the group's reports. */
     public Checkpointer(
-            TaskGroup<C> group,
-            StoredReport<C> stored,
-            AnalyzerLeases leases,
-            DomainRegistry domains,
-            DomainRegistry peers,
-            Semaphore permits,
+            TaskGroup group,
+            List<Member<?>> members,
+            Store store,
+            Predicate<String> admitsPeer,
+            MemoryPlan memory,
             Clock clock) {
         this.group = group;
-        this.stored = stored;
-        this.leases = leases;
-        this.domains = domains;
-        this.peers = peers;
-        this.permits = permits;
+        this.members = members;
+        this.store = store;
+        this.admitsPeer = admitsPeer;
+        this.maxCells = memory.checkpointCells();
         this.clock = clock;
+        confirmed = new Confirmed(0, members.stream().map(Member::leases).toList(), false);
     }
 
     /**
-     * Commits the changes of idle tasks with their position. If it throws, the outcome may be unknown: the tasks must be
-     * given nothing more until a repeat succeeds, which the store then applies at most once.
+     * Commits the generation's changes with its position. If it throws, the outcome may be unknown: it must be repeated with the
+     * same generation until it succeeds, and the store applies it at most once.
      */
-    public void save() throws InterruptedException {
-        permits.acquire();
-        try {
-            List<CellChange<C>> changes = new ArrayList<>();
-            group.readAllChanges(change -> changes.add(withinCap(change)));
-
-            commit(changes);
-        } finally {
-            permits.release();
+    public void save(TaskGroup.Generation generation) throws InterruptedException {
+        CheckpointParts made = new CheckpointParts(admitsPeer, maxCells);
+        for (int place = 0; place < members.size(); place++) {
+            made.include(group, members.get(place), generation.gaps().get(place));
         }
-    }
-
-    private void commit(List<CellChange<C>> changes) {
-        Map<String, Long> lastHours = new HashMap<>();
-        changes.stream()
-                .filter(CellChange::own)
-                .forEach(change ->
-                        lastHours.merge(change.domain(), Resolution.HOUR.floor(change.minuteMillis()), Math::max));
-        Lock lock = handover.writeLock();
-        lock.lock();
+        made.write(generation.tasks());
+        Confirmed last = confirmed;
+        List<AnalyzerLeases> next = IntStream.range(0, members.size())
+                .mapToObj(place -> last.leases
+                        .get(place)
+                        .after(new Checkpoint(
+                                generation.positions().get(place),
+                                generation.gaps().get(place).all())))
+                .toList();
+        commits.writeLock().lockInterruptibly();
         try {
-            // Reading a cell may rearrange it, so queries stay out while the parts are made, too.
-            List<ReportPart> parts = stored.toParts(changes);
-            inDoubt = true;
+            confirmed = new Confirmed(last.generation, last.leases, true);
             commitBeganNanos = clock.nanos();
-            leases.commit(new Checkpoint(group.position(), group.gaps().all()), parts, lastHours);
-            inDoubt = false;
-            group.saved();
+            store.commit(next.stream().flatMap(leases -> leases.all().stream()).toList(), made.parts, made.lastHours);
+            confirmed = new Confirmed(generation.number(), next, false);
         } finally {
             commitBeganNanos = null;
-            lock.unlock();
+            commits.writeLock().unlock();
         }
+        group.saved(generation);
     }
 
     /** Whether the store has been at one commit for far longer than it should. */
@@ -112,30 +99,31 @@ public final class Checkpointer<C extends Cell<C>> {
         return began != null && clock.nanos() - began > HANGING_NANOS;
     }
 
-    private CellChange<C> withinCap(CellChange<C> change) {
-        String domain = change.domain();
-        if (change.own()
-                || ReportQuery.isAll(domain)
-                || domains.knows(domain)
-                || peers.admit(domain, 1, clock.millis()).equals(domain)) {
-            return change;
-        }
-        group.gaps()
-                .add(IncidentRecord.newBuilder()
-                        .setKind(IncidentRecord.Kind.TOO_MANY_DOMAINS)
-                        .setFromMillis(change.minuteMillis())
-                        .setToMillis(change.minuteMillis())
-                        .build());
-        return change.under(ReportLimits.OVERFLOW);
+    /** The last generation that the store has. While a commit is in doubt the store is asked, and may throw. */
+    public long storedGeneration() {
+        Confirmed known = confirmed;
+        return known.nextInDoubt && known.leases.get(0).isOvertaken() ? known.generation + 1 : known.generation;
     }
 
-    /** Throws {@link StoreException} after a while, so that a checkpoint that hangs does not hold every query thread. */
-    public <T> T betweenCheckpoints(Supplier<T> query) {
-        Lock lock = handover.readLock();
+    /** The same, as far as is known without the store. */
+    public long confirmedGeneration() {
+        return confirmed.generation;
+    }
+
+    /** For each partition, the commit of a report's generation. */
+    public Map<Integer, LeaseMark> leaseMarks(CountedReport<?> report, long generation) {
+        return members.get(group.reports().indexOf(report)).leases().marks(generation);
+    }
+
+    /**
+     * For a query that commits keep overtaking: it holds the next one back. It throws {@link StoreException} after a while, so that
+     * a commit that hangs does not hold every query thread.
+     */
+    public <T> T betweenCommits(Supplier<T> query) {
         try {
-            if (!lock.tryLock(CHECKPOINT_WAIT_SECONDS, TimeUnit.SECONDS)) {
+            if (!commits.readLock().tryLock(COMMIT_WAIT_SECONDS, TimeUnit.SECONDS)) {
                 throw new StoreException(
-                        "the report's checkpoint has not finished in " + CHECKPOINT_WAIT_SECONDS + " seconds", null);
+                        "the report's checkpoint has not finished in " + COMMIT_WAIT_SECONDS + " seconds", null);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -144,17 +132,7 @@ public final class Checkpointer<C extends Cell<C>> {
         try {
             return query.get();
         } finally {
-            lock.unlock();
+            commits.readLock().unlock();
         }
-    }
-
-    /** Whether a commit that seemed to fail has stored the tasks' changes. Call it {@link #betweenCheckpoints}. */
-    public boolean hasUnconfirmedCommit() {
-        return inDoubt && leases.isOvertaken();
-    }
-
-    /** For each partition, the commit that the unsaved changes follow. Call it {@link #betweenCheckpoints}. */
-    public Map<Integer, LeaseMark> leaseMarks() {
-        return leases.marks();
     }
 }

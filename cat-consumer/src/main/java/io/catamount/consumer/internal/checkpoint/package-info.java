@@ -1,5 +1,5 @@
 /**
- * Commits an analyzer's changes and its position in the log in one fenced transaction. It runs on the analyzer's
- * cursor thread. Uses {@code period}, {@code table} and {@code log}.
+ * Commits a task group's changes and its position in the log in one fenced transaction. It runs on the group's checkpoint
+ * thread, beside counting and queries. Uses {@code period}, {@code table} and {@code log}.
  */
 package io.catamount.consumer.internal.checkpoint;

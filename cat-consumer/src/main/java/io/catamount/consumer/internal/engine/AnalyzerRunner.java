@@ -1,11 +1,9 @@
 package io.catamount.consumer.internal.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
-import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.internal.NamedThreads;
-import io.catamount.common.time.Clock;
-import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.internal.checkpoint.Checkpointer;
 import io.catamount.consumer.internal.log.LogCursor;
 import io.catamount.consumer.internal.log.LogEntry;
@@ -13,11 +11,7 @@ import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.PluginThreads;
 import io.catamount.consumer.internal.period.TaskGroup;
-import io.catamount.consumer.internal.query.LocalReport;
-import io.catamount.consumer.internal.table.PartCompactor;
-import io.catamount.consumer.internal.table.StoredReport;
 import io.catamount.consumer.store.FencedException;
-import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -25,69 +19,55 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The thread that moves one analyzer's cursor along the log, hands the blocks to its tasks, and checkpoints it.
+ * The thread that moves one cursor along the log, hands the blocks to its group's tasks, and begins their checkpoints.
  *
- * <p>Recovery is this same loop, begun at the last checkpoint's position. If the analyzer or the store is slow, only this
- * cursor waits.
+ * <p>Recovery is this same loop, begun at the last checkpoint's position. Counting goes on while a checkpoint is being saved, and
+ * waits for it only when the next can be put off no longer.
  */
-final class AnalyzerRunner<C extends Cell<C>> {
+final class AnalyzerRunner {
     private static final Logger LOG = LoggerFactory.getLogger(AnalyzerRunner.class);
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final long RETRY_MILLIS = 1_000;
 
+    /** Only a plug-in has threads of its own. */
+    final @Nullable PluginThreads pluginThreads;
+
     private final String name;
-    private final @Nullable PluginThreads pluginThreads;
     private final MessageLog log;
     private final LogCursor cursor;
-    private final TaskGroup<C> group;
-    private final Checkpointer<C> checkpointer;
-    private final StoredReport<C> stored;
-    private final PartCompactor<C> compactor;
-    private final LocalReport<C> report;
-    private final LogThrottle logThrottle;
+    private final TaskGroup group;
+    private final CheckpointThread checkpoints;
     private final Thread thread;
     private final AtomicReference<@Nullable CompletableFuture<Void>> wantedCheckpoint = new AtomicReference<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
+
+    /** Where the last checkpoint ends, though it may not be saved yet. */
+    private LogPosition checkpointed;
+
     private volatile LogPosition savedPosition;
     private volatile long drainDeadlineNanos;
     private volatile @Nullable String problem;
-    private volatile boolean waitingForStore;
     private volatile boolean fenced;
 
-    /** Only a plug-in has threads of its own. */
-    AnalyzerRunner(
-            String name,
-            @Nullable PluginThreads pluginThreads,
-            MessageLog log,
-            TaskGroup<C> group,
-            Checkpointer<C> checkpointer,
-            StoredReport<C> stored,
-            LocalReport<C> report,
-            Clock clock) {
-        this.name = name;
+    AnalyzerRunner(@Nullable PluginThreads pluginThreads, MessageLog log, TaskGroup group, Checkpointer checkpointer) {
         this.pluginThreads = pluginThreads;
         this.log = log;
         this.group = group;
-        this.checkpointer = checkpointer;
-        this.stored = stored;
-        compactor = new PartCompactor<>(stored);
-        this.report = report;
-        savedPosition = group.position();
+        name = group.name();
+        checkpoints = new CheckpointThread(name, checkpointer, stopping);
+        checkpointed = group.position();
+        savedPosition = checkpointed;
         cursor = log.openCursor(savedPosition);
-        logThrottle = new LogThrottle(clock);
         thread = new NamedThreads("cursor-" + name).newThread(this::run);
     }
 
     void start() {
-        group.onFull(this::checkpointSoon);
+        group.onFull(cursor::wake);
         thread.start();
     }
 
@@ -102,40 +82,11 @@ final class AnalyzerRunner<C extends Cell<C>> {
 
     /** Whether it waits for a store or a log that fails or hangs, or has stopped. Holding intake back would not help. */
     boolean isStalled() {
-        return problem() != null || checkpointer.hangs();
+        return problem() != null || checkpoints.hangs();
     }
 
-    void narrowReport(boolean narrow) {
-        stored.setNarrow(narrow);
-    }
-
-    /** Runs a query of its report. For a plug-in's it waits only so long. */
-    <T> T ask(Supplier<T> query) {
-        return pluginThreads == null ? query.get() : pluginThreads.ask(query);
-    }
-
-    /** Merges the stored parts of these domains. For a plug-in it only starts the work. */
-    void compact(Predicate<String> domains, long settledMillis, BooleanSupplier abort) {
-        Runnable work = () -> compactor.run(domains, settledMillis, abort);
-        if (pluginThreads == null) {
-            work.run();
-        } else {
-            pluginThreads.inBackground(() -> guarded(work));
-        }
-    }
-
-    /** Runs work that calls into the analyzer's cells. If a plug-in's code throws, that goes no further. */
-    void guarded(Runnable work) {
-        try {
-            work.run();
-        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            if (!isPlugin()) {
-                throw e;
-            }
-            if (logThrottle.allows()) {
-                LOG.error("The {} plug-in could not read or merge its stored report", name, e);
-            }
-        }
+    boolean isWaitingForStore() {
+        return checkpoints.problem() != null;
     }
 
     /** Lets the log remove what this analyzer has not saved, should the disk cap ask for that. */
@@ -151,28 +102,15 @@ final class AnalyzerRunner<C extends Cell<C>> {
         return fenced;
     }
 
-    LocalReport<C> report() {
-        return report;
-    }
-
-    TaskGroup<C> group() {
+    TaskGroup group() {
         return group;
     }
 
-    EngineState.Analyzer state(long acceptedTrees, IntakeHistory intake) {
-        return new EngineState.Analyzer(
-                name,
-                isPlugin(),
-                Math.max(0, acceptedTrees - group.analyzedTrees()),
-                intake.lagSeconds(group.analyzedTrees()),
-                group.gaps().treesSetAside(),
-                problem(),
-                waitingForStore);
-    }
-
-    private @Nullable String problem() {
+    @Nullable
+    String problem() {
         Throwable failure = group.failure();
-        return failure == null ? problem : "has stopped: " + failure;
+        String own = problem;
+        return failure != null ? "has stopped: " + failure : own != null ? own : checkpoints.problem();
     }
 
     /** Says why only a restart will make it count again, if that is so. */
@@ -209,6 +147,7 @@ final class AnalyzerRunner<C extends Cell<C>> {
             problem = "did not finish in time";
             thread.interrupt();
         }
+        checkpoints.abandon();
         cursor.close();
         if (pluginThreads != null) {
             pluginThreads.abandon();
@@ -222,14 +161,14 @@ final class AnalyzerRunner<C extends Cell<C>> {
             while (going) {
                 going = step();
             }
-            if (problem == null) {
-                saveUntilDone();
+            if (problem == null && checkpoints.await()) {
+                beginCheckpoint();
+                boolean unused = checkpoints.await();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (FencedException e) {
             fenced = true;
-            waitingForStore = false;
             problem = "has stopped: " + e.getMessage();
             LOG.warn("The {} analyzer {}. Whoever claims it next counts again from its checkpoint.", name, problem);
         } catch (RuntimeException | Error e) {
@@ -243,17 +182,26 @@ final class AnalyzerRunner<C extends Cell<C>> {
         try {
             advanced = advance(draining ? Duration.ZERO : IDLE);
         } catch (IOException e) {
-            return retryLater("cannot read the log", e);
+            if (problem == null) {
+                LOG.error("The {} analyzer cannot read the log, and will keep trying: {}", name, e.getMessage());
+            }
+            problem = "cannot read the log: " + e.getMessage();
+            boolean unused = stopping.await(RETRY_MILLIS, TimeUnit.MILLISECONDS);
+            return !draining;
         }
-        boolean due = wantedCheckpoint.get() != null
-                || group.position().trees() - savedPosition.trees() >= log.longestReplayTrees();
-        if (due && !saveUntilDone()) {
-            return false;
+        boolean overdue = group.isFull() || group.position().trees() - checkpointed.trees() >= log.longestReplayTrees();
+        if (overdue || checkpoints.isIdle()) {
+            if (!checkpoints.await()) {
+                return false;
+            }
+            if (overdue || wantedCheckpoint.get() != null) {
+                beginCheckpoint();
+            }
         }
         return !draining || (advanced && System.nanoTime() - drainDeadlineNanos < 0);
     }
 
-    /** Hands out the next entry, if one comes. It is a method of its own so that no block is held during a checkpoint. */
+    /** Hands out the next entry, if one comes. It is a method of its own so that no block is held while a checkpoint is awaited. */
     private boolean advance(Duration wait) throws IOException, InterruptedException {
         LogEntry entry = cursor.poll(wait);
         problem = null;
@@ -263,41 +211,25 @@ final class AnalyzerRunner<C extends Cell<C>> {
         return entry != null;
     }
 
-    /** False if it was told to stop before the store would take the changes. */
-    private boolean saveUntilDone() throws InterruptedException {
+    @SuppressWarnings("FutureReturnValueIgnored") // The cursor's thread wakes, and then takes up how it ended.
+    private void beginCheckpoint() throws InterruptedException {
         group.awaitIdle();
-        CompletableFuture<Void> wanted = wantedCheckpoint.getAndSet(null);
-        while (!group.position().equals(savedPosition)) {
-            try {
-                checkpointer.save();
-                savedPosition = group.position();
-                if (!isPlugin()) {
-                    cursor.release(savedPosition);
-                }
-                problem = null;
-                waitingForStore = false;
-            } catch (FencedException e) {
-                throw e;
-            } catch (StoreException e) {
-                waitingForStore = true;
-                if (!retryLater("cannot save its report", e)) {
-                    return false;
-                }
-            }
-        }
-        if (wanted != null) {
+        CompletableFuture<Void> wanted =
+                requireNonNullElseGet(wantedCheckpoint.getAndSet(null), CompletableFuture::new);
+        LogPosition position = group.position();
+        if (position.equals(checkpointed)) {
             wanted.complete(null);
+            return;
         }
-        return true;
-    }
-
-    private boolean retryLater(String what, Exception cause) throws InterruptedException {
-        if (problem == null) {
-            LOG.error("The {} analyzer {}, and will keep trying: {}", name, what, cause.getMessage());
-        }
-        problem = what + ": " + cause.getMessage();
-        boolean lastTry = stopping.getCount() == 0;
-        stopping.await(RETRY_MILLIS, TimeUnit.MILLISECONDS);
-        return !lastTry;
+        checkpointed = position;
+        checkpoints
+                .begin(group.endGeneration(), () -> {
+                    savedPosition = position;
+                    if (!isPlugin()) {
+                        cursor.release(position);
+                    }
+                    wanted.complete(null);
+                })
+                .whenComplete((saved, failure) -> cursor.wake());
     }
 }

@@ -12,6 +12,7 @@ import io.catamount.consumer.internal.checkpoint.PartIds;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.period.AnalyzerGaps;
+import io.catamount.consumer.internal.period.CountedReport;
 import io.catamount.consumer.internal.period.DomainRegistry;
 import io.catamount.consumer.internal.period.HeapBudget;
 import io.catamount.consumer.internal.period.PeriodManager;
@@ -20,18 +21,20 @@ import io.catamount.consumer.internal.period.TaskGroup;
 import io.catamount.consumer.internal.query.ClusterReports;
 import io.catamount.consumer.internal.query.LocalReport;
 import io.catamount.consumer.internal.query.ReportAnswerer;
+import io.catamount.consumer.internal.records.BuiltInDefinition;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.table.ReportCache;
 import io.catamount.consumer.internal.table.StoredReport;
 import io.catamount.consumer.internal.task.PeriodicTasks;
+import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.store.Store;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -111,13 +114,8 @@ public final class ConsumerFactory implements AutoCloseable {
                 new DomainRegistry(settings.limits().domains(), store.domains(), clock.millis());
         private final DomainRegistry peers =
                 new DomainRegistry(settings.limits().domains(), Map.of(), clock.millis());
-        private final HeapBudget budget =
-                new HeapBudget(settings.memory(), analyzers.definitions().size());
         private final ReportCache cache = new ReportCache(settings.memory().reportCacheBytes());
-
-        /** Making parts takes as much heap again as the changes, so not all analyzers may checkpoint at once. */
-        private final Semaphore checkpoints = new Semaphore(Math.max(1, settings.threads() / 2), true);
-
+        private final Map<String, RunningReport<?>> running = new TreeMap<>();
         private @Nullable AnalyzerLeases firstLeases;
 
         Assembly(MessageLog log) {
@@ -125,10 +123,19 @@ public final class ConsumerFactory implements AutoCloseable {
         }
 
         RealtimeConsumer newConsumer() {
-            Map<String, AnalyzerRunner<?>> runners = new TreeMap<>();
-            analyzers.definitions().forEach(definition -> runners.put(definition.name(), newRunner(definition)));
+            // Any analyzer but our own may be slow, and so has a cursor to itself.
+            Map<String, List<Checkpointer.Member<?>>> groups = new TreeMap<>();
+            for (AnalyzerDefinition<?> definition : analyzers.definitions()) {
+                boolean shares = definition instanceof BuiltInDefinition && !analyzers.isPlugin(definition.name());
+                groups.computeIfAbsent(shares ? "" : definition.name(), name -> new ArrayList<>())
+                        .add(claim(definition));
+            }
+            HeapBudget budget = new HeapBudget(settings.memory(), groups.size());
+            List<AnalyzerRunner> runners = groups.values().stream()
+                    .map(members -> newRunner(members, budget))
+                    .toList();
             IntakeHistory intake = new IntakeHistory(log.totals().accepted(), clock);
-            EngineReports reports = new EngineReports(analyzers, runners, intake, domains, store);
+            EngineReports reports = new EngineReports(analyzers, running, intake, domains, store);
             return new RealtimeConsumer(
                     log,
                     runners,
@@ -141,29 +148,57 @@ public final class ConsumerFactory implements AutoCloseable {
                     clock);
         }
 
-        /** A plug-in may hang, so it shares no thread, no room for blocks and no checkpoint permit with the others. */
-        private <C extends Cell<C>> AnalyzerRunner<C> newRunner(AnalyzerDefinition<C> definition) {
-            String name = definition.name();
-            AnalyzerLeases leases = new AnalyzerLeases(store, log.leaseNames(name));
+        private <C extends Cell<C>> Checkpointer.Member<C> claim(AnalyzerDefinition<C> definition) {
+            AnalyzerLeases leases = AnalyzerLeases.claim(store, log.leaseNames(definition.name()));
             firstLeases = firstLeases == null ? leases : firstLeases;
             Checkpoint saved = definition.countsStoredTrees() ? leases.saved() : leases.savedOrBeside(firstLeases);
-            PluginThreads plugin = analyzers.isPlugin(name) ? new PluginThreads(name, definition.tasks(), clock) : null;
-            TaskGroup<C> group = new TaskGroup<>(
-                    definition,
-                    saved.position(),
-                    new AnalyzerGaps(saved.incidents()),
+            CountedReport<C> report =
+                    new CountedReport<>(definition, saved.position(), new AnalyzerGaps(saved.incidents()));
+            return new Checkpointer.Member<>(report, storedReport(report.name(), report.shape()), leases);
+        }
+
+        /** A plug-in may hang, so it shares no thread and no room for blocks with the others. */
+        private AnalyzerRunner newRunner(List<Checkpointer.Member<?>> members, HeapBudget budget) {
+            List<CountedReport<?>> reports = members.stream()
+                    .<CountedReport<?>>map(Checkpointer.Member::report)
+                    .toList();
+            CountedReport<?> first = reports.get(0);
+            PluginThreads plugin =
+                    analyzers.isPlugin(first.name()) ? new PluginThreads(first.name(), first.tasks(), clock) : null;
+            TaskGroup group = new TaskGroup(
+                    reports,
                     periods,
                     domains,
                     plugin == null ? pool : plugin.tasks,
                     settings.names(),
                     plugin == null ? budget : budget.forPlugin(),
                     clock);
-            StoredReport<C> stored = storedReport(name, group.shape());
-            Checkpointer<C> checkpointer = new Checkpointer<>(
-                    group, stored, leases, domains, peers, plugin == null ? checkpoints : new Semaphore(1), clock);
-            LocalReport<C> report =
-                    new LocalReport<>(group, checkpointer, answererOf(stored, cache), domains, log::isBehind);
-            return new AnalyzerRunner<>(name, plugin, log, group, checkpointer, stored, report, clock);
+            Checkpointer checkpointer =
+                    new Checkpointer(group, members, store, this::admitsPeer, settings.memory(), clock);
+            AnalyzerRunner runner = new AnalyzerRunner(plugin, log, group, checkpointer);
+            members.forEach(member -> running.put(member.report().name(), newReport(member, runner, checkpointer)));
+            return runner;
+        }
+
+        private boolean admitsPeer(String domain) {
+            return ReportQuery.isAll(domain)
+                    || domains.knows(domain)
+                    || peers.admit(domain, 1, clock.millis()).equals(domain);
+        }
+
+        private <C extends Cell<C>> RunningReport<C> newReport(
+                Checkpointer.Member<C> member, AnalyzerRunner runner, Checkpointer checkpointer) {
+            return new RunningReport<>(
+                    runner,
+                    member,
+                    new LocalReport<>(
+                            member.report(),
+                            runner.group(),
+                            checkpointer,
+                            answererOf(member.stored(), cache),
+                            domains,
+                            log::isBehind),
+                    clock);
         }
     }
 }

@@ -10,6 +10,7 @@ import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.store.Store;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -19,21 +20,26 @@ final class EngineReports extends ReportCatalog {
 
     private final DomainRegistry domains;
     private final IntakeHistory intake;
-    private final Map<String, AnalyzerRunner<?>> runners;
+    private final Map<String, RunningReport<?>> reports;
 
     EngineReports(
             MessageAnalyzerManager analyzers,
-            Map<String, AnalyzerRunner<?>> runners,
+            Map<String, RunningReport<?>> reports,
             IntakeHistory intake,
             DomainRegistry domains,
             Store store) {
         super(analyzers.definitions(), store);
-        this.runners = runners;
+        this.reports = reports;
         this.intake = intake;
         this.domains = domains;
     }
 
-    boolean isDetached(AnalyzerRunner<?> runner) {
+    /** By name. */
+    Collection<RunningReport<?>> all() {
+        return reports.values();
+    }
+
+    boolean isDetached(AnalyzerRunner runner) {
         return runner.isDetached(intake.dueTrees());
     }
 
@@ -44,23 +50,23 @@ final class EngineReports extends ReportCatalog {
 
     @Override
     public ReportResult answer(String analyzer, ReportQuery query) {
-        AnalyzerRunner<?> runner = requireNonNull(runners.get(analyzer));
-        return runner.ask(() -> runner.report().query(query, intake.dueTrees(LocalReport.receivedBy(query))));
+        RunningReport<?> report = requireNonNull(reports.get(analyzer));
+        return report.ask(() -> report.local.query(query, intake.dueTrees(LocalReport.receivedBy(query))));
     }
 
     /** A report that this server lacks is answered for no partition. */
     UnsavedAnswer unsaved(UnsavedQuestion question) {
-        AnalyzerRunner<?> runner = runners.get(question.getAnalyzer());
-        return runner == null
+        RunningReport<?> report = reports.get(question.getAnalyzer());
+        return report == null
                 ? UnsavedAnswer.getDefaultInstance()
-                : runner.ask(() -> runner.report().unsaved(question, intake.dueTrees(question.getReceivedByMillis())));
+                : report.ask(() -> report.local.unsaved(question, intake.dueTrees(question.getReceivedByMillis())));
     }
 
     Set<String> linkedTraces(String domain, long hourMillis) {
         Set<String> ids = new HashSet<>();
-        for (AnalyzerRunner<?> runner : runners.values()) {
-            if (!isDetached(runner)) {
-                runner.guarded(() -> ids.addAll(runner.ask(() -> runner.report().linkedTraces(domain, hourMillis))));
+        for (RunningReport<?> report : reports.values()) {
+            if (!isDetached(report.runner)) {
+                report.guarded(() -> ids.addAll(report.ask(() -> report.local.linkedTraces(domain, hourMillis))));
             }
         }
         return ids;

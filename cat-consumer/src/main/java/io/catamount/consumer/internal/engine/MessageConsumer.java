@@ -11,6 +11,9 @@ public interface MessageConsumer {
     /** The result completes when the block is durable. It will be counted exactly once from then on. */
     CompletableFuture<Void> consume(Block block);
 
+    /** Does the work on a block that needs no lock, for a caller that will hold one when it calls {@link #consume}. */
+    default void prepare(Block block) {}
+
     /** While this is false, receivers must stop reading. */
     boolean hasRoom();
 

@@ -5,6 +5,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.log.TreeTotals;
+import io.catamount.consumer.internal.log.index.BlockIndex;
 import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.period.DomainRegistry;
 import io.catamount.consumer.internal.period.PeriodManager;
@@ -16,7 +17,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,13 +32,14 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration PLUGIN_GRACE = Duration.ofSeconds(2);
     private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(10);
+    private static final long AFTER_MINUTE_MILLIS = 1_000;
 
     private final MessageLog log;
-    private final Map<String, AnalyzerRunner<?>> runners;
+    private final List<AnalyzerRunner> runners;
     private final EngineReports reports;
     private final IntakeHistory intake;
     private final BacklogLimit backlog;
-    private final List<AnalyzerRunner<?>> builtIn;
+    private final List<AnalyzerRunner> builtIn;
     private final PeriodManager periods;
     private final List<DomainRegistry> registries;
     private final AnalysisPool pool;
@@ -47,6 +48,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     private final LogPosition endAtStart;
     private final long checkpointNanos;
     private long lastCheckpointNanos;
+    private long lastCheckpointSlot;
     private volatile boolean recovered;
     private volatile boolean closed;
     private volatile boolean compactionStopped;
@@ -59,7 +61,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
 
     RealtimeConsumer(
             MessageLog log,
-            Map<String, AnalyzerRunner<?>> runners,
+            List<AnalyzerRunner> runners,
             EngineReports reports,
             IntakeHistory intake,
             PeriodManager periods,
@@ -75,20 +77,38 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
         this.pool = pool;
         this.clock = clock;
         this.intake = intake;
-        builtIn = runners.values().stream().filter(runner -> !runner.isPlugin()).toList();
+        builtIn = runners.stream().filter(runner -> !runner.isPlugin()).toList();
         backlog = new BacklogLimit(clock.nanos(), log.totals().accepted(), countedByBuiltIn());
         endAtStart = log.end();
         checkpointNanos = checkpointInterval.toNanos();
         lastCheckpointNanos = clock.nanos();
+        lastCheckpointSlot = checkpointSlot();
+    }
+
+    /** A checkpoint soon after a minute's end leaves little of that minute for a second part, or for alerts to replay. */
+    private long checkpointSlot() {
+        return Math.floorDiv(clock.millis() - AFTER_MINUTE_MILLIS, Math.max(1, checkpointNanos / 1_000_000));
     }
 
     public void start() {
         tick();
-        runners.values().forEach(AnalyzerRunner::start);
+        runners.forEach(AnalyzerRunner::start);
     }
 
     @Override
-    public synchronized CompletableFuture<Void> consume(Block block) {
+    public void prepare(Block block) {
+        if (block.receivedTrees() > 0) {
+            BlockIndex unused = BlockIndex.of(block);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> consume(Block block) {
+        prepare(block);
+        return append(block);
+    }
+
+    private synchronized CompletableFuture<Void> append(Block block) {
         block.refusals().forEach(refusal -> recentRefusals.add(refusal, clock.millis()));
         announced = Math.max(0, announced - block.treesAndRefusals());
         return log.append(block);
@@ -101,7 +121,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
 
     private long countedByBuiltIn() {
         long counted = log.totals().accepted();
-        for (AnalyzerRunner<?> runner : builtIn) {
+        for (AnalyzerRunner runner : builtIn) {
             counted = Math.min(counted, runner.group().analyzedTrees());
         }
         return counted;
@@ -140,7 +160,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
 
     /** Whether an analyzer has lost its lease, and so has stopped for good. */
     public boolean isFenced() {
-        return runners.values().stream().anyMatch(AnalyzerRunner::isFenced);
+        return runners.stream().anyMatch(AnalyzerRunner::isFenced);
     }
 
     /** A sentence for the log's writer and each built-in analyzer, if it has stopped on an error. */
@@ -161,7 +181,9 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     public synchronized void tick() {
         long now = clock.nanos();
         boolean periodEnded = periods.tick(clock.millis());
-        if (periodEnded || now - lastCheckpointNanos >= checkpointNanos) {
+        long slot = checkpointSlot();
+        if (periodEnded || slot != lastCheckpointSlot || now - lastCheckpointNanos >= checkpointNanos) {
+            lastCheckpointSlot = slot;
             lastCheckpointNanos = now;
             registries.forEach(registry -> registry.forgetSilent(clock.millis()));
             checkpointSoon();
@@ -173,7 +195,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
                 log.totals().accepted(),
                 countedByBuiltIn(),
                 builtIn.stream().anyMatch(AnalyzerRunner::isStalled));
-        runners.values().stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
+        runners.stream().filter(AnalyzerRunner::isPlugin).forEach(AnalyzerRunner::releaseLog);
     }
 
     /** Completes once all that has been counted so far is in the store. */
@@ -184,12 +206,12 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
 
     @Override
     public void checkpointSoon() {
-        runners.values().forEach(AnalyzerRunner::checkpointSoon);
+        runners.forEach(AnalyzerRunner::checkpointSoon);
     }
 
     @Override
     public void narrowReports(boolean narrow) {
-        runners.values().forEach(runner -> runner.narrowReport(narrow));
+        reports.all().forEach(report -> report.setNarrow(narrow));
     }
 
     /** Merges the parts that checkpoints have added to the store, which keeps queries quick and the store small. */
@@ -209,15 +231,15 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
 
     private void compact(boolean plugins) {
         long settled = PeriodStrategy.settledAt(clock.millis());
-        for (AnalyzerRunner<?> runner : runners.values()) {
-            if (runner.isPlugin() == plugins) {
-                runner.compact(domainsToCompact, settled, () -> closed || compactionStopped);
+        for (RunningReport<?> report : reports.all()) {
+            if (report.runner.isPlugin() == plugins) {
+                report.compact(domainsToCompact, settled, () -> closed || compactionStopped);
             }
         }
     }
 
-    private Stream<AnalyzerRunner<?>> attached() {
-        return runners.values().stream().filter(runner -> !reports.isDetached(runner));
+    private Stream<AnalyzerRunner> attached() {
+        return runners.stream().filter(runner -> !reports.isDetached(runner));
     }
 
     public EngineState state() {
@@ -248,8 +270,8 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
                 !hasRoom(),
                 log.problem().orElse(null),
                 periods.openPeriods(),
-                runners.values().stream()
-                        .map(runner -> runner.state(totals.accepted(), intake))
+                reports.all().stream()
+                        .map(report -> report.state(totals.accepted(), intake))
                         .toList(),
                 recentRefusals.latestFirst());
     }
@@ -262,16 +284,16 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
         }
         closed = true;
         long drained = System.nanoTime() + DRAIN.toNanos();
-        runners.values().forEach(runner -> runner.stop(drained));
+        runners.forEach(runner -> runner.stop(drained));
         List<String> problems = new ArrayList<>();
-        for (AnalyzerRunner<?> runner : runners.values()) {
+        for (AnalyzerRunner runner : runners) {
             if (!runner.isPlugin()) {
                 runner.awaitStop(drained + LAST_CHECKPOINT.toNanos()).ifPresent(problems::add);
             }
         }
         // A plug-in that has not saved only replays more at the next start.
         long graceEnd = System.nanoTime() + PLUGIN_GRACE.toNanos();
-        for (AnalyzerRunner<?> runner : runners.values()) {
+        for (AnalyzerRunner runner : runners) {
             if (runner.isPlugin()) {
                 runner.awaitStop(graceEnd);
             }

@@ -24,6 +24,15 @@ public record LogPosition(Map<Integer, Mark> partitions) {
         return mark == null ? BEGINNING : new LogPosition(Map.of(partition, mark));
     }
 
+    /** In each partition, whichever of the two has come less far. */
+    public LogPosition earliest(LogPosition other) {
+        Map<Integer, Mark> least = new HashMap<>(partitions);
+        least.keySet().retainAll(other.partitions.keySet());
+        least.replaceAll(
+                (number, mark) -> other.nextOffset(number) < mark.nextOffset ? other.partitions.get(number) : mark);
+        return new LogPosition(least);
+    }
+
     public long trees() {
         return partitions.values().stream().mapToLong(Mark::trees).sum();
     }

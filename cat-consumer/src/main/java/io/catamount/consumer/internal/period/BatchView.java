@@ -72,8 +72,7 @@ final class BatchView implements TreeView {
         }
         if (trees.idPrefixNumber(number) != idPrefixNumber) {
             idPrefixNumber = trees.idPrefixNumber(number);
-            String[] shared = batch.sorting.idPrefixes;
-            idPrefix = shared == null ? trees.idPrefixByNumber(idPrefixNumber) : shared[idPrefixNumber];
+            idPrefix = trees.idPrefixByNumber(idPrefixNumber);
         }
     }
 

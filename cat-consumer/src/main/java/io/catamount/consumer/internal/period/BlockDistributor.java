@@ -14,42 +14,43 @@ import java.util.HashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Shares a block out among one analyzer's tasks: by the hour of each tree's root, then by domain hash. One thread. */
+/** Shares a block out among one group's tasks: by the hour of each tree's root, then by domain hash. One thread. */
 final class BlockDistributor {
     private static final int HOT_TREES = 16_000;
 
     private final int tasks;
     private final SpanKind[] kinds;
-    private final Join join;
+    private final Set<Join> joins;
     private final DomainRegistry registry;
-    private final AnalyzerGaps incidents;
+
     /** The trees that each task would have had lately, by domain alone. One block may hold few domains, and says little. */
     private final long[] recentTrees;
 
     private int blocks;
 
-    BlockDistributor(int tasks, Set<SpanKind> kinds, Join join, DomainRegistry registry, AnalyzerGaps incidents) {
+    BlockDistributor(int tasks, Set<SpanKind> kinds, Set<Join> joins, DomainRegistry registry) {
         this.tasks = tasks;
         this.recentTrees = new long[tasks];
         this.kinds = kinds.toArray(SpanKind[]::new);
-        this.join = join;
+        this.joins = joins;
         this.registry = registry;
-        this.incidents = incidents;
     }
 
     /** By the start of a period, the batch for each of its tasks that gets one. */
-    Map<Long, @Nullable TaskBatch[]> distribute(LogEntry entry) {
-        if (entry.block().join() != Join.JOIN_NONE && entry.block().join() != join) {
+    Map<Long, @Nullable TaskBatch[]> distribute(LogEntry entry, Consumer<IncidentRecord> incidents) {
+        if (entry.block().join() != Join.JOIN_NONE
+                && !joins.contains(entry.block().join())) {
             return Map.of();
         }
         Trees trees = entry.block().trees();
         DomainAssignment sorting = DomainAssignment.of(entry, registry);
         String[] domains = sorting.domains;
         if (Arrays.asList(domains).contains(ReportLimits.OVERFLOW)) {
-            noteOverflow(trees, domains);
+            incidents.accept(overflowOf(trees, domains));
         }
         int[] taskOfOrigin = assignTasks(domains, sorting.treesOfOrigin);
 
@@ -58,11 +59,10 @@ final class BlockDistributor {
         @Nullable TaskBatch[] batches = null;
         Spans spans = entry.block().spans();
         boolean wantsAll = kinds.length == SpanKind.values().length;
-        // One host's trees touch the same few cells, so taking them together keeps those cells in the processor's
-        // cache.
+        // In this order a host's trees are together, so it is looked up once.
         for (int place = 0; place < trees.count(); place++) {
             int tree = spans.treeAt(place);
-            if (!wantsAll && !isWanted(spans, tree)) {
+            if (!wantsAll && !hasAny(spans, tree, kinds)) {
                 continue;
             }
             long millis = trees.startMillis(tree);
@@ -81,7 +81,7 @@ final class BlockDistributor {
         }
         for (ClientDrop drop : entry.block().clientDrops()) {
             String domain = registry.admit(drop.getDomain(), 1, entry.receivedMillis());
-            incidents.add(IncidentRecord.newBuilder()
+            incidents.accept(IncidentRecord.newBuilder()
                     .setKind(IncidentRecord.Kind.CLIENT_DROP)
                     .setDomain(domain)
                     .setFromMillis(drop.getFromMillis())
@@ -93,7 +93,7 @@ final class BlockDistributor {
         return byPeriod;
     }
 
-    private boolean isWanted(Spans spans, int tree) {
+    static boolean hasAny(Spans spans, int tree, SpanKind[] kinds) {
         for (SpanKind kind : kinds) {
             if (spans.treeHas(tree, kind)) {
                 return true;
@@ -111,7 +111,7 @@ final class BlockDistributor {
         }
         // A hot domain would keep to one core. Such blocks go round the tasks in turn; their reports merge exactly.
         LongSummaryStatistics load = Arrays.stream(recentTrees).summaryStatistics();
-        if (load.getMax() > HOT_TREES && load.getMax() > load.getSum() * 3 / 4) {
+        if (tasks > 1 && load.getMax() > HOT_TREES && load.getMax() > load.getSum() * 3 / 4) {
             blocks = (blocks + 1) % tasks;
             Arrays.setAll(taskOfOrigin, origin -> (taskOfOrigin[origin] + blocks) % tasks);
         }
@@ -122,17 +122,17 @@ final class BlockDistributor {
         return Math.floorMod(domain.hashCode(), tasks);
     }
 
-    private void noteOverflow(Trees trees, String[] domains) {
+    private static IncidentRecord overflowOf(Trees trees, String[] domains) {
         LongSummaryStatistics times = IntStream.range(0, trees.count())
                 .filter(tree -> domains[trees.originNumber(tree)].equals(ReportLimits.OVERFLOW))
                 .mapToLong(trees::startMillis)
                 .summaryStatistics();
-        incidents.add(IncidentRecord.newBuilder()
+        return IncidentRecord.newBuilder()
                 .setKind(IncidentRecord.Kind.TOO_MANY_DOMAINS)
                 .setFromMillis(times.getMin())
                 .setToMillis(times.getMax())
                 .setTrees(times.getCount())
-                .build());
+                .build();
     }
 
     private TaskBatch batchAtReceipt(

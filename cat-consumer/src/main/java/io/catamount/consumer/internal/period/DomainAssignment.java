@@ -4,8 +4,6 @@ import io.catamount.common.block.Block;
 import io.catamount.common.block.Trees;
 import io.catamount.consumer.internal.log.LogEntry;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The domain that each of a block's origins is reported under. All analyzers share
@@ -14,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class DomainAssignment {
     final int[] treesOfOrigin;
     final String[] domains;
-
-    /** Interned id prefixes, if many trees share few of them. Otherwise null. */
-    final String @Nullable [] idPrefixes;
 
     private record Sorter(DomainRegistry registry, long receivedMillis) implements Function<Block, DomainAssignment> {
         @Override
@@ -30,11 +25,7 @@ final class DomainAssignment {
     }
 
     private DomainAssignment(Trees trees, DomainRegistry registry, long receivedMillis) {
-        idPrefixes = trees.idPrefixCount() * 8 > trees.count()
-                ? null
-                : IntStream.range(0, trees.idPrefixCount())
-                        .mapToObj(number -> trees.idPrefixByNumber(number).intern())
-                        .toArray(String[]::new);
+
         treesOfOrigin = new int[trees.originCount()];
         for (int tree = 0; tree < trees.count(); tree++) {
             treesOfOrigin[trees.originNumber(tree)]++;

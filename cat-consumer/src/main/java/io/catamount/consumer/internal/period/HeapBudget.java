@@ -8,31 +8,30 @@ public final class HeapBudget {
     final MemoryPlan plan;
     final InFlightBlocks blocks;
     private final AtomicLong unsavedBytes;
-    private final int analyzers;
+    private final int groups;
 
-    public HeapBudget(MemoryPlan plan, int analyzers) {
-        this(plan, Math.max(1, analyzers), new AtomicLong(), plan.inFlightBlockBytes());
+    public HeapBudget(MemoryPlan plan, int groups) {
+        this(plan, Math.max(1, groups), new AtomicLong(), plan.inFlightBlockBytes());
     }
 
-    private HeapBudget(MemoryPlan plan, int analyzers, AtomicLong unsavedBytes, long blockBytes) {
+    private HeapBudget(MemoryPlan plan, int groups, AtomicLong unsavedBytes, long blockBytes) {
         this.plan = plan;
-        this.analyzers = analyzers;
+        this.groups = groups;
         this.unsavedBytes = unsavedBytes;
         this.blocks = new InFlightBlocks(blockBytes);
     }
 
     /** A plug-in may hang with its blocks, so those take no room from the other analyzers. Its changes do count. */
     public HeapBudget forPlugin() {
-        return new HeapBudget(plan, analyzers, unsavedBytes, Long.MAX_VALUE);
+        return new HeapBudget(plan, groups, unsavedBytes, Long.MAX_VALUE);
     }
 
     void add(long bytes) {
         unsavedBytes.addAndGet(bytes);
     }
 
-    /** Whether an analyzer with so many bytes of unsaved changes should checkpoint now. */
+    /** Whether a group with so many bytes of unsaved changes should checkpoint now. */
     boolean needsCheckpoint(long ownBytes) {
-        return ownBytes > plan.unsavedBytesPerAnalyzer()
-                || (unsavedBytes.get() > plan.unsavedBytes() && ownBytes > plan.unsavedBytes() / analyzers);
+        return unsavedBytes.get() > plan.unsavedBytes() && ownBytes > plan.unsavedBytes() / groups / 2;
     }
 }

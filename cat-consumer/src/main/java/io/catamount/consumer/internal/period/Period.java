@@ -1,13 +1,15 @@
 package io.catamount.consumer.internal.period;
 
-import io.catamount.consumer.analyzer.Cell;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One hour's tasks, which hold all that is unsaved of the trees that began in it. {@link PeriodManager} guards it. */
 final class Period {
-    private final Map<TaskGroup<?>, List<? extends PeriodTask<?>>> tasks = new HashMap<>();
+    /** For each group, the tasks that are counting, and before them any that a checkpoint is saving. */
+    private final Map<TaskGroup, List<PeriodTask>> tasks = new HashMap<>();
+
     private boolean scheduled;
 
     /** Whether the clock keeps it open. Otherwise it has ended, or was reopened for late or early trees. */
@@ -19,18 +21,22 @@ final class Period {
         scheduled = value;
     }
 
-    <C extends Cell<C>> List<PeriodTask<C>> startTasks(TaskGroup<C> group) {
-        tasks.computeIfAbsent(group, TaskGroup::newTasks);
-        return tasksOf(group);
+    List<PeriodTask> startTasks(TaskGroup group, long generation) {
+        List<PeriodTask> all = tasks.computeIfAbsent(group, absent -> new ArrayList<>());
+        if (all.isEmpty() || all.get(all.size() - 1).generation != generation) {
+            all.addAll(group.newTasks(generation));
+        }
+        return all.stream().filter(task -> task.generation == generation).toList();
     }
 
-    @SuppressWarnings("unchecked") // A group is only ever mapped to tasks that it made.
-    <C extends Cell<C>> List<PeriodTask<C>> tasksOf(TaskGroup<C> group) {
-        return (List<PeriodTask<C>>) tasks.getOrDefault(group, List.of());
+    List<PeriodTask> tasksOf(TaskGroup group) {
+        return tasks.getOrDefault(group, List.of());
     }
 
-    void dropTasks(TaskGroup<?> group) {
-        tasks.remove(group);
+    void dropTasks(TaskGroup group, long generation) {
+        tasks.computeIfPresent(
+                group,
+                (same, all) -> all.removeIf(task -> task.generation == generation) && all.isEmpty() ? null : all);
     }
 
     /** Whether it has ended and every analyzer has saved its share. */

@@ -1,6 +1,5 @@
 package io.catamount.consumer.internal.period;
 
-import io.catamount.consumer.analyzer.Cell;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -32,20 +31,20 @@ public final class PeriodManager {
     }
 
     /** The group's tasks for the period that starts then, opening it if need be. */
-    synchronized <C extends Cell<C>> List<PeriodTask<C>> startTasks(long startMillis, TaskGroup<C> group) {
-        return open(startMillis).startTasks(group);
+    synchronized List<PeriodTask> startTasks(long startMillis, TaskGroup group, long generation) {
+        return open(startMillis).startTasks(group, generation);
     }
 
     /** The group's tasks in every period. */
-    synchronized <C extends Cell<C>> List<PeriodTask<C>> tasksOf(TaskGroup<C> group) {
+    synchronized List<PeriodTask> tasksOf(TaskGroup group) {
         return periods.values().stream()
                 .flatMap(period -> period.tasksOf(group).stream())
                 .toList();
     }
 
-    /** Lets go of the group's tasks, whose changes are now in the store. */
-    synchronized void saved(TaskGroup<?> group) {
-        periods.values().forEach(period -> period.dropTasks(group));
+    /** Lets go of the tasks whose changes are now in the store. */
+    synchronized void saved(TaskGroup group, long generation) {
+        periods.values().forEach(period -> period.dropTasks(group, generation));
         periods.values().removeIf(Period::isFinished);
     }
 

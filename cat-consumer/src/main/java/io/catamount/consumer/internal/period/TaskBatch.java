@@ -16,6 +16,10 @@ final class TaskBatch {
 
     final List<Map.Entry<String, Refusal>> refusals = new ArrayList<>();
     final List<Map.Entry<String, ClientDrop>> drops = new ArrayList<>();
+
+    /** The reports that have not counted the block yet. */
+    List<CountedReport<?>> reports = List.of();
+
     private int[] trees = new int[64];
     private int size;
 

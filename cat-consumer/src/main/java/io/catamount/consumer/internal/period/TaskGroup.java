@@ -4,16 +4,14 @@ import io.catamount.common.block.Trees;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
-import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;
 import io.catamount.consumer.internal.schema.IncidentRecord;
 import io.catamount.consumer.internal.table.CellChange;
-import io.catamount.consumer.internal.table.ReportChanges;
+import io.catamount.consumer.internal.table.ChangeFiler;
+import io.catamount.consumer.internal.table.ChangeScope;
 import io.catamount.consumer.names.NameRules;
-import io.catamount.consumer.store.Resolution;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,33 +19,32 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All of one analyzer's tasks, in every period: what they have been given, and what they hold. Safe for any thread. */
-public final class TaskGroup<C extends Cell<C>> {
+/** The tasks of the reports that share one cursor, in every period: what they have been given, and what they hold. Safe for any thread. */
+public final class TaskGroup {
     private static final Logger LOG = LoggerFactory.getLogger(TaskGroup.class);
 
     /** Each task's queue is bounded, but late data can open many tasks. */
     private static final int MAX_QUEUED_BATCHES = 32;
 
-    private final AnalyzerDefinition<C> definition;
+    final List<CountedReport<?>> recorded;
+    final AnalysisPool pool;
+    final LongFunction<NameRules> names;
+    private final List<CountedReport<?>> reports;
     private final int size;
-    private final ReportShape<C> shape;
-    private final AnalyzerGaps gaps;
     private final PeriodManager periods;
     private final BlockDistributor distributor;
     private final DomainRegistry registry;
-    private final AnalysisPool pool;
-    private final LongFunction<NameRules> names;
     private final HeapBudget budget;
     private final LogThrottle logThrottle;
     private final Map<LogEntry, Integer> batchesLeft = new HashMap<>();
     private LogPosition position;
-    private long lastReceivedMillis;
+    private long generation = 1;
     private int queuedBatches;
     private long queuedTrees;
     private long queuedSpans;
@@ -55,60 +52,77 @@ public final class TaskGroup<C extends Cell<C>> {
     private volatile Runnable onFull = () -> {};
     private volatile @Nullable Throwable failure;
 
-    /** The position and the gaps are those of the last checkpoint. */
+    /**
+     * The tasks that one checkpoint saves, which are given nothing more.
+     *
+     * @param positions in the order of the group's reports, as are the gaps
+     */
+    public record Generation(
+            long number, List<PeriodTask> tasks, List<LogPosition> positions, List<AnalyzerGaps> gaps) {}
+
     public TaskGroup(
-            AnalyzerDefinition<C> definition,
-            LogPosition position,
-            AnalyzerGaps gaps,
+            List<CountedReport<?>> reports,
             PeriodManager periods,
             DomainRegistry domains,
             AnalysisPool pool,
             LongFunction<NameRules> names,
             HeapBudget budget,
             Clock clock) {
-        this.definition = definition;
-        this.size = definition.tasks();
-        this.shape = definition.shape();
-        this.position = position;
-        this.gaps = gaps;
+        this.reports = List.copyOf(reports);
         this.periods = periods;
         this.registry = domains;
-        this.distributor = new BlockDistributor(size, definition.spanKinds(), definition.join(), domains, gaps);
         this.pool = pool;
         this.names = names;
         this.budget = budget;
-        this.logThrottle = new LogThrottle(clock);
+        recorded = this.reports.stream().filter(CountedReport::isRecorded).toList();
+        size = reports.stream().mapToInt(CountedReport::tasks).max().orElseThrow();
+        position = reports.stream()
+                .map(report -> report.position)
+                .reduce(LogPosition::earliest)
+                .orElseThrow();
+        distributor = new BlockDistributor(
+                size,
+                reports.stream().flatMap(report -> Stream.of(report.kinds)).collect(Collectors.toSet()),
+                reports.stream().map(report -> report.join).collect(Collectors.toSet()),
+                domains);
+        logThrottle = new LogThrottle(clock);
     }
 
-    public ReportShape<C> shape() {
-        return shape;
+    /** What messages call its analyzers. */
+    public String name() {
+        return reports.size() == 1 ? reports.get(0).name : "built-in";
     }
 
-    public AnalyzerGaps gaps() {
-        return gaps;
+    public List<CountedReport<?>> reports() {
+        return reports;
     }
 
-    /** The action runs whenever the unsaved changes take more heap than the budget allows. */
+    /** The action runs whenever the group {@link #isFull}. */
     public void onFull(Runnable action) {
         onFull = action;
     }
 
-    List<PeriodTask<C>> newTasks() {
-        return Stream.generate(() -> new PeriodTask<>(
-                        this,
-                        definition,
-                        new ReportChanges<>(shape, budget.plan.blockGrowthBytes(), registry::peerOf),
-                        pool,
-                        names))
+    /** Whether the changes since the last {@link #endGeneration} take more heap than the budget allows. */
+    public synchronized boolean isFull() {
+        return budget.needsCheckpoint(unsavedBytes);
+    }
+
+    List<PeriodTask> newTasks(long ofGeneration) {
+        return Stream.generate(() -> new PeriodTask(this, ofGeneration, budget.plan.blockGrowthBytes()))
                 .limit(size)
                 .toList();
     }
 
-    /** Queues the entry's trees with the tasks of their periods, waiting for room. Only one thread may call it. */
+    /** Queues the entry's trees with the tasks of their periods, waiting for room. Only the cursor's thread may call it. */
     public void dispatch(LogEntry entry) throws InterruptedException {
         awaitRoomFor(entry);
-        noteGapBefore(entry);
-        Map<Long, @Nullable TaskBatch[]> byPeriod = distributor.distribute(entry);
+        LogPosition before = position();
+        List<CountedReport<?>> due = reports.stream()
+                .filter(report -> !report.hasCounted(entry, before))
+                .toList();
+        due.forEach(report -> report.movePast(entry));
+        Map<Long, @Nullable TaskBatch[]> byPeriod = distributor.distribute(
+                entry, incident -> due.forEach(report -> report.gaps().add(incident)));
         admit(
                 entry,
                 byPeriod.values().stream()
@@ -116,10 +130,11 @@ public final class TaskGroup<C extends Cell<C>> {
                         .filter(Objects::nonNull)
                         .toList());
         for (Map.Entry<Long, @Nullable TaskBatch[]> period : byPeriod.entrySet()) {
-            List<PeriodTask<C>> tasks = periods.startTasks(period.getKey(), this);
+            List<PeriodTask> tasks = periods.startTasks(period.getKey(), this, generation);
             for (int task = 0; task < tasks.size(); task++) {
                 TaskBatch batch = period.getValue()[task];
                 if (batch != null) {
+                    batch.reports = due;
                     tasks.get(task).enqueue(batch);
                 }
             }
@@ -134,32 +149,6 @@ public final class TaskGroup<C extends Cell<C>> {
             }
         }
         budget.blocks.take(entry.block());
-    }
-
-    private void noteGapBefore(LogEntry entry) {
-        if (position().nextOffset(entry.partition()) == 0 && entry.treesBefore() > 0) {
-            gaps.add(IncidentRecord.newBuilder()
-                    .setKind(IncidentRecord.Kind.ADDED_LATER)
-                    .setToMillis(entry.receivedMillis())
-                    .build());
-        }
-        long missing = position().treesMissingBefore(entry);
-        if (missing > 0) {
-            LOG.error(
-                    "The {} analyzer missed {} trees in a damaged or removed part of the log",
-                    definition.name(),
-                    missing);
-            long since = lastReceivedMillis > 0
-                    ? lastReceivedMillis
-                    : entry.receivedMillis() - PeriodStrategy.DURATION_MILLIS;
-            gaps.add(IncidentRecord.newBuilder()
-                    .setKind(IncidentRecord.Kind.DAMAGED_LOG)
-                    .setFromMillis(since - Resolution.MINUTE.millis())
-                    .setToMillis(entry.receivedMillis())
-                    .setTrees(missing)
-                    .build());
-        }
-        lastReceivedMillis = entry.receivedMillis();
     }
 
     /** Moves the position past the entry, and counts its batches as queued. */
@@ -195,36 +184,37 @@ public final class TaskGroup<C extends Cell<C>> {
         }
     }
 
-    /** Records that the analyzer failed on the batch's trees at these places, or throws a failure that is not theirs. */
-    void setAside(TaskBatch batch, int fromPlace, int toPlace, Throwable cause) {
+    /** Records that analyzers failed on the batch's trees at these places, or throws a failure that is not theirs. */
+    void setAside(List<CountedReport<?>> failing, TaskBatch batch, int fromPlace, int toPlace, Throwable cause) {
         if (cause instanceof OutOfMemoryError notTheirs) {
             throw notTheirs;
         }
         Trees trees = batch.entry.block().trees();
         for (int place = fromPlace; place < toPlace; place++) {
             int tree = batch.tree(place);
-            gaps.add(IncidentRecord.newBuilder()
+            IncidentRecord incident = IncidentRecord.newBuilder()
                     .setKind(IncidentRecord.Kind.SET_ASIDE)
                     .setDomain(batch.sorting.domains[trees.originNumber(tree)])
                     .setFromMillis(trees.startMillis(tree))
                     .setToMillis(trees.startMillis(tree))
                     .setTrees(1)
                     .setDetail(KeyLength.shorten(trees.id(tree) + ": " + cause))
-                    .build());
+                    .build();
+            failing.forEach(report -> report.gaps().add(incident));
         }
         if (logThrottle.allows()) {
             LOG.error(
-                    "The {} analyzer threw, so {} trees are set aside", definition.name(), toPlace - fromPlace, cause);
+                    "The {} analyzer threw, so {} trees are set aside",
+                    failing.size() == 1 ? failing.get(0).name : name(),
+                    toPlace - fromPlace,
+                    cause);
         }
     }
 
-    /** Stops the analyzer for good. A batch that a task broke off stays unfinished, so no checkpoint can save half of it. */
+    /** Stops the group for good. A batch that a task broke off stays unfinished, so no checkpoint can save half of it. */
     public void fail(Throwable cause) {
         failure = cause;
-        LOG.error(
-                "The {} analyzer has stopped. It resumes from its checkpoint at the next start.",
-                definition.name(),
-                cause);
+        LOG.error("The {} analyzer has stopped. It resumes from its checkpoint at the next start.", name(), cause);
     }
 
     public @Nullable Throwable failure() {
@@ -237,11 +227,42 @@ public final class TaskGroup<C extends Cell<C>> {
         }
     }
 
-    /** Shows the tasks' unsaved changes for these domains. False, with the rest left out, if a task is stuck. */
-    public boolean readChanges(Predicate<String> domains, Consumer<CellChange<C>> action) {
+    /** Sets the idle tasks apart for a checkpoint. Further trees go to new ones. Only the cursor's thread may call it. */
+    public Generation endGeneration() {
+        long number = generation++;
+        synchronized (this) {
+            budget.add(-unsavedBytes);
+            unsavedBytes = 0;
+        }
+        return new Generation(
+                number,
+                periods.tasksOf(this).stream()
+                        .filter(task -> task.generation == number)
+                        .toList(),
+                reports.stream().map(report -> report.position).toList(),
+                reports.stream()
+                        .map(report -> new AnalyzerGaps(report.gaps().all()))
+                        .toList());
+    }
+
+    /** Drops the tasks, whose changes are in the store. */
+    public void saved(Generation saved) {
+        periods.saved(this, saved.number);
+    }
+
+    /** Where a report's changes within the scope go. */
+    public <C extends Cell<C>> ReportSink<C> sinkOf(
+            CountedReport<C> report, ChangeScope scope, Consumer<CellChange<C>> action) {
+        return new ReportSink<>(report, new ChangeFiler<>(report.shape, scope, registry::peerOf, action));
+    }
+
+    /** Shows the changes that came after a generation. False, with the rest left out, if a task is stuck. */
+    public <C extends Cell<C>> boolean readChanges(
+            CountedReport<C> report, long savedGeneration, ChangeScope scope, Consumer<CellChange<C>> action) {
+        ReportSink<C> sink = sinkOf(report, scope, action);
         try {
-            for (PeriodTask<C> task : periods.tasksOf(this)) {
-                if (!task.readChanges(domains, action, AnalysisPool.STALL.toNanos())) {
+            for (PeriodTask task : periods.tasksOf(this)) {
+                if (task.generation > savedGeneration && !task.read(sink, scope, AnalysisPool.STALL)) {
                     return false;
                 }
             }
@@ -249,22 +270,6 @@ public final class TaskGroup<C extends Cell<C>> {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
-        }
-    }
-
-    /** Shows all changes of tasks that are idle. Only a query can hold one, so it waits however long that or a pause takes. */
-    public void readAllChanges(Consumer<CellChange<C>> action) throws InterruptedException {
-        for (PeriodTask<C> task : periods.tasksOf(this)) {
-            task.readChanges(domain -> true, action, Long.MAX_VALUE);
-        }
-    }
-
-    /** Drops the tasks, whose changes are in the store. */
-    public void saved() {
-        periods.saved(this);
-        synchronized (this) {
-            budget.add(-unsavedBytes);
-            unsavedBytes = 0;
         }
     }
 

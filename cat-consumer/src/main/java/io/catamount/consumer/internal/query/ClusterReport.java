@@ -10,6 +10,7 @@ import io.catamount.consumer.internal.schema.UnsavedAnswer;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.internal.table.CellChange;
 import io.catamount.consumer.internal.table.ReportReader;
+import io.catamount.consumer.internal.table.UnsavedChanges;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.MinuteVisitor;
 import io.catamount.consumer.report.ReportQuery;
@@ -25,8 +26,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -100,12 +99,12 @@ final class ClusterReport<C extends Cell<C>> {
         return counters;
     }
 
-    private BiConsumer<String, Consumer<CellChange<C>>> changesOf(List<UnsavedAnswer> counters, ReportQuery query) {
+    private UnsavedChanges<C> changesOf(List<UnsavedAnswer> counters, ReportQuery query) {
         List<String> domains = ReportReader.domainsOf(query);
-        return (domain, action) -> counters.forEach(counter -> counter.getChangesList().stream()
-                .filter(change -> domains.get(change.getDomain()).equals(domain))
+        return (scope, action) -> counters.forEach(counter -> counter.getChangesList().stream()
+                .filter(change -> domains.get(change.getDomain()).equals(scope.domain()))
                 .forEach(change -> action.accept(new CellChange<>(
-                        domain,
+                        domains.get(change.getDomain()),
                         change.getHost(),
                         change.getSubjectList(),
                         change.getMinuteMillis(),
@@ -167,29 +166,5 @@ final class ClusterReport<C extends Cell<C>> {
                                                 Caveat.Reason.UNREACHABLE,
                                                 "No server answers for " + lacking + " of the " + partitions
                                                         + " partitions, so their calls since the last checkpoint are missing until one takes over.")));
-    }
-
-    /** Keeps a round's minutes from the visitor until the round has proved sound. */
-    private static final class HeldMinutes implements MinuteVisitor {
-        private final List<Consumer<MinuteVisitor>> calls = new ArrayList<>();
-
-        @Override
-        public void row(long minuteMillis, List<String> key, MinuteVisitor.Figures figures, boolean lowerBound) {
-            calls.add(visitor -> visitor.row(minuteMillis, key, figures, lowerBound));
-        }
-
-        @Override
-        public void capped(long minuteMillis) {
-            calls.add(visitor -> visitor.capped(minuteMillis));
-        }
-
-        @Override
-        public void unavailable(long minuteMillis) {
-            calls.add(visitor -> visitor.unavailable(minuteMillis));
-        }
-
-        void showTo(MinuteVisitor visitor) {
-            calls.forEach(call -> call.accept(visitor));
-        }
     }
 }

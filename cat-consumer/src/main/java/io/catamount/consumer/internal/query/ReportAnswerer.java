@@ -8,10 +8,10 @@ import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.internal.period.AnalyzerGaps;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.schema.UnsavedAnswer;
-import io.catamount.consumer.internal.table.CellChange;
 import io.catamount.consumer.internal.table.ReportCache;
 import io.catamount.consumer.internal.table.ReportReader;
 import io.catamount.consumer.internal.table.StoredReport;
+import io.catamount.consumer.internal.table.UnsavedChanges;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -20,8 +20,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +45,12 @@ public final class ReportAnswerer<C extends Cell<C>> {
         return stored.shape();
     }
 
-    ReportReader<C> reader(ReportQuery query, BiConsumer<String, Consumer<CellChange<C>>> unsaved) {
+    ReportReader<C> reader(ReportQuery query, UnsavedChanges<C> unsaved) {
         return new ReportReader<>(stored, cache, query, unsaved, watermarks, clock.millis());
     }
 
     /** A reader that goes minute by minute gets the failure, so that alerts retry and never evaluate partial data. */
-    ReportResult withoutStore(
-            ReportQuery query, BiConsumer<String, Consumer<CellChange<C>>> unsaved, StoreException failure) {
+    ReportResult withoutStore(ReportQuery query, UnsavedChanges<C> unsaved, StoreException failure) {
         if (query.visitor() != null) {
             throw failure;
         }

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 /** Holds a report within its caps by folding its least telling keys into overflow rows. */
 final class CapTrimmer {
     private static final int NODE_HEAP_BYTES = 450;
+    private static final int ONE_CHILD_HEAP_BYTES = 100;
 
     private record Rank(String key, long calls, long failures, boolean lowerBound) {}
 
@@ -45,7 +46,7 @@ final class CapTrimmer {
 
     /** Returns the heap that the trimmed node takes, and notes the most children that any node of each level has. */
     private static <C extends Cell<C>> long trim(ReportNode<C> node, int level, int[] caps, int[] widths) {
-        long heapBytes = NODE_HEAP_BYTES;
+        long heapBytes = node.children().size() == 1 ? ONE_CHILD_HEAP_BYTES : NODE_HEAP_BYTES;
         if (level == caps.length) {
             return heapBytes;
         }

@@ -1,8 +1,6 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
-import java.util.function.Consumer;
 
 /** One domain's stored slices and unsaved changes, as far as they count up to a time. For one query. */
-record DomainData<C extends Cell<C>>(
-        StoredRanges<C> stored, Consumer<Consumer<CellChange<C>>> unsaved, long untilMillis) {}
+record DomainData<C extends Cell<C>>(StoredRanges<C> stored, UnsavedSnapshot<C> unsaved, long untilMillis) {}

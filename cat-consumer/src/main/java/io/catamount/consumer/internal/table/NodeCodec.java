@@ -3,8 +3,10 @@ package io.catamount.consumer.internal.table;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,28 +94,54 @@ final class NodeCodec<C extends Cell<C>> {
     }
 
     ReportNode<C> decode(byte[] bytes) {
-        return new Reader(bytes, List.of(), Integer.MAX_VALUE).read(new ByteSource(bytes), 0);
+        return new Reader(bytes, List.of(), new BitSet(), Integer.MAX_VALUE).read(new ByteSource(bytes), 0);
     }
 
     /** Only as much of a view's slice as the projection needs. */
-    ReportNode<C> decode(byte[] bytes, StoredView view, Projection projection) {
+    ReportNode<C> decode(PartCodec.Content part, StoredView view, Projection projection) {
         List<@Nullable Predicate<String>> wanted = new ArrayList<>();
-        view.names().forEach(name -> wanted.add(projection.filters().get(name)));
-        return new Reader(bytes, wanted, projection.depthIn(view)).read(new ByteSource(bytes), 0);
+        BitSet absent = new BitSet();
+        for (Dimension dimension : view.dimensions()) {
+            absent.set(
+                    wanted.size(),
+                    view.optional().contains(dimension) && !part.optional().contains(dimension.name()));
+            wanted.add(projection.filters().get(dimension.name()));
+        }
+        return new Reader(part.node(), wanted, absent, projection.depthIn(view)).read(new ByteSource(part.node()), 0);
     }
 
     private final class Reader {
         private final byte[] bytes;
         private final List<@Nullable Predicate<String>> wantedKeys;
+        private final BitSet absentLevels;
         private final int depth;
 
-        Reader(byte[] bytes, List<@Nullable Predicate<String>> wantedKeys, int depth) {
+        Reader(byte[] bytes, List<@Nullable Predicate<String>> wantedKeys, BitSet absentLevels, int depth) {
+            this.absentLevels = absentLevels;
             this.bytes = bytes;
             this.wantedKeys = wantedKeys;
             this.depth = depth;
         }
 
         ReportNode<C> read(ByteSource source, int level) {
+            return level < depth && absentLevels.get(level)
+                    ? underTheEmptyKey(source, level)
+                    : readStored(source, level);
+        }
+
+        private ReportNode<C> underTheEmptyKey(ByteSource source, int level) {
+            ReportNode<C> node = new ReportNode<>();
+            ReportNode<C> only = read(source, level + 1);
+            node.lowerBound = only.lowerBound;
+            only.lowerBound = false;
+            Predicate<String> wanted = wantedKeys.get(level);
+            if (wanted == null || wanted.test("")) {
+                node.put("", only);
+            }
+            return node;
+        }
+
+        private ReportNode<C> readStored(ByteSource source, int level) {
             ReportNode<C> node = new ReportNode<>();
             int flags = source.readByte();
             node.capped = (flags & CAPPED) != 0;

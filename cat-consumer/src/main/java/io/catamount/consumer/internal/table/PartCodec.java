@@ -8,25 +8,27 @@ import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.ReportPart;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
  * The bytes of a {@link ReportPart}, around those of {@link NodeCodec}. Numbers are varints.
  *
  * <pre>
- * part = version crc32c(8) sources(8) length zstd(node)      the checksum covers all after it
+ * part = version crc32c(8) sources(8) optional length zstd(node)      the checksum covers all after it
  * </pre>
  */
 public final class PartCodec {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /**
      * What a part holds.
      *
      * @param sources in a day's roll-up, the {@link PartsFingerprint} of the parts that it was made from
+     * @param optional the optional dimensions that it has a level for. Version 1 has none, and lacks the field
      */
     @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
-    record Content(long sources, byte[] node) {}
+    record Content(long sources, List<String> optional, byte[] node) {}
 
     private PartCodec() {}
 
@@ -34,6 +36,7 @@ public final class PartCodec {
         byte[] compressed = Zstd.compress(content.node, 1);
         ByteSink body = new ByteSink();
         body.writeLong(content.sources);
+        body.writeString(String.join(",", content.optional));
         body.writeVarint(content.node.length);
         body.write(compressed, 0, compressed.length);
         ByteSink part = new ByteSink();
@@ -64,13 +67,14 @@ public final class PartCodec {
             throw new MalformedException("the checksum does not hold");
         }
         long sources = header.readLong();
+        String optional = version == 1 ? "" : header.readString();
         byte[] plain = new byte[header.readBelow(Integer.MAX_VALUE)];
         try {
             Zstd.decompressByteArray(plain, 0, plain.length, part.bytes(), header.position(), header.remaining());
         } catch (ZstdException e) {
             throw new MalformedException(e.toString());
         }
-        return new Content(sources, plain);
+        return new Content(sources, optional.isEmpty() ? List.of() : List.of(optional.split(",")), plain);
     }
 
     private static long checksum(byte[] bytes, int from) {

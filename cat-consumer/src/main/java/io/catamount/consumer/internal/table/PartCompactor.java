@@ -1,12 +1,16 @@
 package io.catamount.consumer.internal.table;
 
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.store.Replacement;
+import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -19,6 +23,9 @@ public final class PartCompactor<C extends Cell<C>> {
     /** A busy slice is merged every so many checkpoints: often enough for queries, and seldom rewritten. */
     private static final int MERGE_AT_PARTS = 8;
 
+    private static final int BATCH_SLICES = 500;
+    private static final int BATCH_BYTES = 4 << 20;
+
     private final StoredReport<C> report;
     private final Store store;
     private final Set<SliceKey> damaged = new HashSet<>();
@@ -27,6 +34,8 @@ public final class PartCompactor<C extends Cell<C>> {
     private final Set<Day> staleDays = new HashSet<>();
 
     private final String staleCollection;
+    private final List<Replacement> batch = new ArrayList<>();
+    private long batchBytes;
 
     private record Day(long startMillis, String domain) {
         String key() {
@@ -46,19 +55,10 @@ public final class PartCompactor<C extends Cell<C>> {
 
     /** Of these domains, merges the slices that have many parts, and those that ended before {@code settledMillis}. */
     public void run(Predicate<String> domains, long settledMillis, BooleanSupplier stopping) {
-        store.unmerged(report.analyzer).forEach((key, parts) -> {
-            boolean settled = key.startMillis() + key.resolution().millis() <= settledMillis;
-            for (StoredView view : report.views) {
-                if ((settled || parts >= MERGE_AT_PARTS)
-                        && domains.test(key.domain())
-                        && view.key(report.analyzer, key.domain(), key.startMillis())
-                                .equals(key)
-                        && !(settled && parts == 1 && damaged.contains(key))
-                        && !stopping.getAsBoolean()) {
-                    merge(key, view);
-                }
-            }
-        });
+        batch.clear();
+        Map<SliceKey, Integer> unmerged = store.unmerged(report.analyzer);
+        // Hours and days first: after a flood of late data, long queries wait for those.
+        merge(report.hours(), unmerged, domains, settledMillis, stopping);
         for (Day day : List.copyOf(staleDays)) {
             if (day.startMillis + Resolution.DAY.millis() <= settledMillis
                     && domains.test(day.domain)
@@ -68,31 +68,80 @@ public final class PartCompactor<C extends Cell<C>> {
                 staleDays.remove(day);
             }
         }
+        report.views.stream().skip(1).forEach(view -> merge(view, unmerged, domains, settledMillis, stopping));
     }
 
-    private void merge(SliceKey key, StoredView view) {
+    private void merge(
+            StoredView view,
+            Map<SliceKey, Integer> unmerged,
+            Predicate<String> domains,
+            long settledMillis,
+            BooleanSupplier stopping) {
+        String name = view.key(report.analyzer, "", 0).view();
+        unmerged.forEach((key, parts) -> {
+            boolean settled = key.startMillis() + key.resolution().millis() <= settledMillis;
+            if ((settled || parts >= MERGE_AT_PARTS)
+                    && key.resolution() == view.resolution()
+                    && key.view().equals(name)
+                    && domains.test(key.domain())
+                    && !(settled && parts == 1 && damaged.contains(key))
+                    && !stopping.getAsBoolean()) {
+                merge(key, view, settled);
+            }
+        });
+        flush();
+    }
+
+    private void merge(SliceKey key, StoredView view, boolean settled) {
         boolean hour = key.resolution() == Resolution.HOUR;
         Day day = new Day(Resolution.DAY.floor(key.startMillis()), key.domain());
         if (hour && !staleDays.contains(day)) {
             store.put(staleCollection, day.key(), "");
             staleDays.add(day);
         }
+        List<ReportPart> parts = new ArrayList<>();
+        store.read(key, key.startMillis() + 1, parts::add);
         List<Long> ids = new ArrayList<>();
-        ReportNode<C> merged = read(key, key.startMillis() + 1, view, ids);
+        ReportNode<C> merged = new ReportNode<>();
+        (settled ? parts : smallestTier(parts)).forEach(part -> absorb(part, view, merged, ids));
         if (!ids.isEmpty()) {
-            // If the slice has expired meanwhile, this does nothing.
-            store.replace(ids, report.toPart(key, view, merged, hour, PartsFingerprint.OF_NOTHING));
+            ReportPart part = report.toPart(key, view, merged, hour, PartsFingerprint.OF_NOTHING);
+            batch.add(new Replacement(ids, part));
+            batchBytes += part.bytes().length;
         }
+        if (batch.size() >= BATCH_SLICES || batchBytes >= BATCH_BYTES) {
+            flush();
+        }
+    }
+
+    /** Leaves out what earlier merges have made, until the newer parts have grown to match it. */
+    private static List<ReportPart> smallestTier(List<ReportPart> parts) {
+        parts.sort(Comparator.comparingInt(part -> part.bytes().length));
+        long bytes = parts.stream().mapToLong(part -> part.bytes().length).sum();
+        int count = parts.size();
+        for (; count > MERGE_AT_PARTS && 3L * parts.get(count - 1).bytes().length > bytes; count--) {
+            bytes -= parts.get(count - 1).bytes().length;
+        }
+        return parts.subList(0, count);
+    }
+
+    /** A slice that has expired meanwhile is left out. */
+    private void flush() {
+        if (!batch.isEmpty()) {
+            store.replaceAll(batch);
+        }
+        batch.clear();
+        batchBytes = 0;
     }
 
     private void rollUp(Day day) {
         StoredView hours = report.hours();
         List<Long> sources = new ArrayList<>();
-        ReportNode<C> merged = read(
+        ReportNode<C> merged = new ReportNode<>();
+        store.read(
                 hours.key(report.analyzer, day.domain, day.startMillis),
                 day.startMillis + Resolution.DAY.millis(),
-                hours,
-                sources);
+                part -> absorb(part, hours, merged, sources));
         SliceKey key = hours.rolledUp().key(report.analyzer, day.domain, day.startMillis);
         List<Long> outdated = new ArrayList<>();
         store.index(key, day.startMillis + 1, (start, id) -> outdated.add(id));
@@ -102,20 +151,15 @@ public final class PartCompactor<C extends Cell<C>> {
         }
     }
 
-    /** Merges the parts of a range, and notes which they were. */
-    private ReportNode<C> read(SliceKey first, long toMillis, StoredView view, List<Long> ids) {
-        ReportNode<C> merged = new ReportNode<>();
-        store.read(first, toMillis, part -> {
-            // A damaged part stays where it is, so that queries go on reporting it.
-            ReportNode<C> slice = report.decode(part);
-            if (slice != null) {
-                ids.add(part.id());
-                merged.absorb(slice);
-                CapTrimmer.trim(merged, view.dimensions(), report.limits);
-            } else {
-                damaged.add(part.key());
-            }
-        });
-        return merged;
+    /** Notes the part's id, unless it is damaged. It then stays where it is, so that queries go on reporting it. */
+    private void absorb(ReportPart part, StoredView view, ReportNode<C> merged, List<Long> ids) {
+        ReportNode<C> slice = report.decode(part, view);
+        if (slice == null) {
+            damaged.add(part.key());
+            return;
+        }
+        ids.add(part.id());
+        merged.absorb(slice);
+        CapTrimmer.trim(merged, view.dimensions(), report.limits);
     }
 }

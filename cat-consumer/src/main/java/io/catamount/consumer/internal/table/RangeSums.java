@@ -53,9 +53,7 @@ final class RangeSums<C extends Cell<C>> {
         ReportNode<C> sum = new ReportNode<>();
         for (QueryPlan.Read read : plan.reads(fromMillis, toMillis)) {
             sum.absorb(domain.stored().read(read, projection));
-            StoredView needed = new StoredView(
-                    read.view().resolution(),
-                    read.view().dimensions().stream().filter(projection::needs).toList());
+            StoredView needed = read.view().narrowedTo(projection);
             unsavedSlices
                     .computeIfAbsent(List.of(domain, needed), absent -> layOutUnsaved(domain, needed))
                     .subMap(read.fromMillis(), read.toMillis())
@@ -68,12 +66,7 @@ final class RangeSums<C extends Cell<C>> {
 
     private NavigableMap<Long, ReportNode<C>> layOutUnsaved(DomainData<C> domain, StoredView view) {
         SliceBuilder<C> slices = new SliceBuilder<>(report.shape, view);
-        domain.unsaved().accept(change -> {
-            if (projection.mayWant(change, report.shape.dimensions())) {
-                slices.add(change);
-            }
-        });
-
+        domain.unsaved().changes().forEach(slices::add);
         return slices.byStart();
     }
 }

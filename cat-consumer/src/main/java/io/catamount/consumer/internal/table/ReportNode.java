@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Sums over a whole level stay exact whatever was folded.
  */
 final class ReportNode<C extends Cell<C>> {
-    /** Stays the shared empty map in a leaf. */
+    /** Immutable until it has two children, as most nodes never do. */
     private Map<String, ReportNode<C>> children = Map.of();
 
     @Nullable
@@ -30,9 +30,11 @@ final class ReportNode<C extends Cell<C>> {
 
     void put(String key, ReportNode<C> child) {
         if (children.isEmpty()) {
-            children = new HashMap<>();
+            children = Map.of(key, child);
+        } else {
+            children = children instanceof HashMap ? children : new HashMap<>(children);
+            children.put(key, child);
         }
-        children.put(key, child);
     }
 
     ReportNode<C> child(String key) {

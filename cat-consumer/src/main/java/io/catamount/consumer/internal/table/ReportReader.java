@@ -23,13 +23,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one query about one domain, from what is stored and what is unsaved. The caller keeps checkpoints out. */
+/** Answers one query about one domain, from what is stored and what is unsaved.  The caller checks that no checkpoint came between. */
 public final class ReportReader<C extends Cell<C>> {
     /** Longer than reports can be kept, so that a query for all time does not go through it day by day. */
     private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
@@ -37,28 +36,37 @@ public final class ReportReader<C extends Cell<C>> {
     private final StoredReport<C> report;
     private final ReportQuery query;
 
+    private final ReportCache cache;
+    private final UnsavedChanges<C> unsaved;
+
     /** The query's own, and then its former ones. */
     private final List<DomainData<C>> domains = new ArrayList<>();
 
     private final RetentionWatermarks watermarks;
     private final long nowMillis;
+    private boolean withoutStore;
 
-    /** {@code unsaved} shows a domain's changes, each while its task stands still. */
     public ReportReader(
             StoredReport<C> report,
             ReportCache cache,
             ReportQuery query,
-            BiConsumer<String, Consumer<CellChange<C>>> unsaved,
+            UnsavedChanges<C> unsaved,
             RetentionWatermarks watermarks,
             long nowMillis) {
         this.report = report;
         this.query = query;
         this.watermarks = watermarks;
         this.nowMillis = nowMillis;
+        this.cache = cache;
+        this.unsaved = unsaved;
+    }
+
+    private void openDomains(Projection projection, long fromMillis, long toMillis) {
         for (String domain : domainsOf(query)) {
+            ChangeScope scope = new ChangeScope(domain, fromMillis, toMillis);
             domains.add(new DomainData<>(
-                    new StoredRanges<>(report, cache, domain),
-                    action -> unsaved.accept(domain, action),
+                    new StoredRanges<>(report, cache, scope, withoutStore),
+                    new UnsavedSnapshot<>(unsaved, scope, report.shape, projection),
                     domains.isEmpty() ? Long.MAX_VALUE : query.formerUntilMillis()));
         }
     }
@@ -71,7 +79,7 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     public ReportReader<C> leavingOutTheStore() {
-        domains.forEach(domain -> domain.stored().leaveOut());
+        withoutStore = true;
         return this;
     }
 
@@ -83,16 +91,12 @@ public final class ReportReader<C extends Cell<C>> {
         query.conditions()
                 .forEach((name, condition) -> filters.put(dimension(name).name(), condition));
         Projection projection = new Projection(filters, grouping(query.by(), query.filters()));
-        if (query.step() != null) {
-            domains.replaceAll(domain -> new DomainData<>(
-                    domain.stored(),
-                    new UnsavedSnapshot<>(domain.unsaved(), report.shape, projection),
-                    domain.untilMillis()));
-        }
+
         RangeSums<C> sums = sums(projection);
         boolean empty = query.fromMillis() == query.toMillis();
         long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
         long to = empty ? from : sums.plan.ceil(query.toMillis());
+        openDomains(projection, from, to);
         List<String> by = projection.by().stream().map(Dimension::name).toList();
         Set<Caveat> caveats = new LinkedHashSet<>();
         boolean widened = from != query.fromMillis() || to != query.toMillis();
@@ -179,9 +183,9 @@ public final class ReportReader<C extends Cell<C>> {
 
     /** The query must be of one hour. */
     public void linkedTraces(Consumer<String> ids) {
-        sums(new Projection(Map.of(), report.shape.dimensions()))
-                .sum(query.fromMillis(), query.toMillis())
-                .forEachCell(cell -> cell.linkedTraces(ids));
+        Projection everything = new Projection(Map.of(), report.shape.dimensions());
+        openDomains(everything, query.fromMillis(), query.toMillis());
+        sums(everything).sum(query.fromMillis(), query.toMillis()).forEachCell(cell -> cell.linkedTraces(ids));
     }
 
     private RangeSums<C> sums(Projection projection) {
@@ -275,7 +279,8 @@ public final class ReportReader<C extends Cell<C>> {
             return report.shape.rows();
         }
         int level = 0;
-        while (level < all.size() - 2 && filters.containsKey(all.get(level).name())) {
+        while (level < all.size() - report.shape.optionalDimensions().size() - 2
+                && filters.containsKey(all.get(level).name())) {
             level++;
         }
         return List.of(all.get(level));

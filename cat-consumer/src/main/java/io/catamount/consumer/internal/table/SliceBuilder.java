@@ -11,7 +11,7 @@ import java.util.TreeMap;
 /** Lays changes out as the slices of one view of one domain. It copies the cells. For one thread. */
 final class SliceBuilder<C extends Cell<C>> {
     private final ReportShape<C> shape;
-    private final StoredView view;
+    final StoredView view;
     private final int[] places;
     private final NavigableMap<Long, ReportNode<C>> byStart = new TreeMap<>();
 

@@ -1,5 +1,7 @@
 package io.catamount.consumer.internal.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.store.ReportPart;
@@ -11,40 +13,37 @@ import java.util.NavigableMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** One query's way into one domain's stored slices: from the cache if it can, else from a day's roll-up, else part by part. */
 final class StoredRanges<C extends Cell<C>> {
-    /** A query that reads more days than this asks where the store begins, and then skips the days before. */
-    private static final int MANY_DAYS = 8;
 
     private final StoredReport<C> report;
     private final ReportCache cache;
     private final String domain;
     private final SortedSet<Long> damagedMillis = new TreeSet<>();
 
-    /** By a view's first slice of a day, the {@link PartsFingerprint} of each of that day's slices. */
+    private final long fromMillis;
+    private final long toMillis;
+
+    /** The {@link PartsFingerprint} of each slice: of all hours at once, and of minutes an hour at a time. */
     private final Map<SliceKey, NavigableMap<Long, Long>> fingerprints = new HashMap<>();
 
-    private boolean leftOut;
+    /** Whether every range is taken to be empty. */
+    private final boolean leftOut;
 
-    /** When the store's oldest report begins. Null until it has been asked. */
-    private @Nullable Long oldestMillis;
-
-    StoredRanges(StoredReport<C> report, ReportCache cache, String domain) {
+    /** Only what lies within the scope is read. */
+    StoredRanges(StoredReport<C> report, ReportCache cache, ChangeScope scope, boolean leftOut) {
+        this.leftOut = leftOut;
+        this.fromMillis = scope.fromMillis();
+        this.toMillis = scope.toMillis();
         this.report = report;
         this.cache = cache;
-        this.domain = domain;
+        this.domain = requireNonNull(scope.domain());
     }
 
     /** The starts of the slices in which damaged parts were met. */
     SortedSet<Long> damagedMillis() {
         return damagedMillis;
-    }
-
-    /** From now on every range is empty. */
-    void leaveOut() {
-        leftOut = true;
     }
 
     ReportNode<C> read(QueryPlan.Read read, Projection projection) {
@@ -74,9 +73,11 @@ final class StoredRanges<C extends Cell<C>> {
     }
 
     private long fingerprintOf(QueryPlan.Read read) {
-        SliceKey day = read.view().key(report.analyzer, domain, Resolution.DAY.floor(read.fromMillis()));
+        boolean minutes = read.view().resolution() == Resolution.MINUTE;
+        long from = minutes ? Math.max(fromMillis, Resolution.HOUR.floor(read.fromMillis())) : fromMillis;
+        long to = minutes ? Math.min(toMillis, Resolution.HOUR.ceil(read.fromMillis() + 1)) : toMillis;
         return fingerprints
-                .computeIfAbsent(day, this::index)
+                .computeIfAbsent(read.view().key(report.analyzer, domain, from), first -> index(first, to))
                 .subMap(read.fromMillis(), read.toMillis())
                 .values()
                 .stream()
@@ -84,23 +85,10 @@ final class StoredRanges<C extends Cell<C>> {
                 .sum();
     }
 
-    private NavigableMap<Long, Long> index(SliceKey day) {
+    private NavigableMap<Long, Long> index(SliceKey first, long untilMillis) {
         NavigableMap<Long, Long> bySlice = new TreeMap<>();
-        if (fingerprints.size() >= MANY_DAYS && day.startMillis() + Resolution.DAY.millis() <= oldestMillis()) {
-            return bySlice;
-        }
-        report.store.index(
-                day,
-                day.startMillis() + Resolution.DAY.millis(),
-                (start, id) -> bySlice.merge(start, PartsFingerprint.of(id), Long::sum));
+        report.store.index(first, untilMillis, (start, id) -> bySlice.merge(start, PartsFingerprint.of(id), Long::sum));
         return bySlice;
-    }
-
-    private long oldestMillis() {
-        if (oldestMillis == null) {
-            oldestMillis = report.store.oldest(Resolution.HOUR).orElse(Long.MAX_VALUE);
-        }
-        return oldestMillis;
     }
 
     private final class Sum {
@@ -136,7 +124,7 @@ final class StoredRanges<C extends Cell<C>> {
         }
 
         private void absorb(PartCodec.Content content) {
-            node.absorb(projection.apply(view, report.codec.decode(content.node(), view, projection)));
+            node.absorb(projection.apply(view, report.codec.decode(content, view, projection)));
             CapTrimmer.trim(node, projection.by(), report.limits);
         }
     }

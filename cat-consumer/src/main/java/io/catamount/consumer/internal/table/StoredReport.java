@@ -7,10 +7,9 @@ import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One analyzer's report in the store: turns changes into parts, and parts into slices. */
@@ -46,21 +45,6 @@ public final class StoredReport<C extends Cell<C>> {
         narrow = value;
     }
 
-    /** The parts that would add these changes to the store. The changes are left as they are. */
-    public List<ReportPart> toParts(List<CellChange<C>> changes) {
-        List<ReportPart> parts = new ArrayList<>();
-        changes.stream().collect(Collectors.groupingBy(CellChange::domain)).forEach((domain, ofDomain) -> {
-            for (StoredView view : views) {
-                SliceBuilder<C> slices = new SliceBuilder<>(shape, view);
-                ofDomain.forEach(slices::add);
-                slices.byStart()
-                        .forEach((start, slice) -> parts.add(toPart(
-                                view.key(analyzer, domain, start), view, slice, false, PartsFingerprint.OF_NOTHING)));
-            }
-        });
-        return parts;
-    }
-
     StoredView hours() {
         return views.get(0);
     }
@@ -73,15 +57,16 @@ public final class StoredReport<C extends Cell<C>> {
                         ? new ReportLimits(
                                 limits.domains(), limits.types(), limits.names(), limits.hosts(), NARROW_SLICE_BYTES)
                         : limits);
-        byte[] bytes = PartCodec.encode(new PartCodec.Content(sources, codec.encode(slice, withSubtotals)));
+        byte[] bytes = PartCodec.encode(
+                new PartCodec.Content(sources, view.optionalNames(), codec.encode(slice, withSubtotals)));
         return new ReportPart(partIds.getAsLong(), key, bytes);
     }
 
     /** The whole of a part; null if it is damaged. */
     @Nullable
-    ReportNode<C> decode(ReportPart part) {
+    ReportNode<C> decode(ReportPart part, StoredView view) {
         try {
-            return codec.decode(PartCodec.decode(part).node());
+            return codec.decode(PartCodec.decode(part), view, new Projection(Map.of(), view.dimensions()));
         } catch (MalformedException e) {
             return null;
         }

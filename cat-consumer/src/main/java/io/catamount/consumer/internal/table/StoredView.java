@@ -6,30 +6,52 @@ import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
-/** One of the forms in which a report is stored: some of its dimensions, by the minute, the hour or the day. */
-record StoredView(Resolution resolution, List<Dimension> dimensions) {
+/**
+ * One of the forms in which a report is stored: some of its dimensions, by the minute, the hour or the day.
+ *
+ * @param optional those of the report's dimensions that the view's name leaves out, so that parts from before they were added still belong to it
+ */
+record StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimension> optional) {
     /** The hour view, then the minute views. */
     static List<StoredView> of(ReportShape<?> shape) {
         List<StoredView> views = new ArrayList<>();
-        views.add(new StoredView(Resolution.HOUR, shape.dimensions()));
-        shape.minuteViews().forEach(dimensions -> views.add(new StoredView(Resolution.MINUTE, dimensions)));
+        views.add(new StoredView(Resolution.HOUR, shape.dimensions(), shape.optionalDimensions()));
+        shape.minuteViews()
+                .forEach(dimensions ->
+                        views.add(new StoredView(Resolution.MINUTE, dimensions, shape.optionalDimensions())));
         return views;
     }
 
     StoredView rolledUp() {
-        return new StoredView(Resolution.DAY, dimensions);
+        return new StoredView(Resolution.DAY, dimensions, optional);
+    }
+
+    /** With only the dimensions that the projection needs. */
+    StoredView narrowedTo(Projection projection) {
+        return new StoredView(
+                resolution, dimensions.stream().filter(projection::needs).toList(), optional);
     }
 
     List<String> names() {
         return dimensions.stream().map(Dimension::name).toList();
     }
 
-    String label() {
-        return String.join(",", names());
+    List<String> optionalNames() {
+        return dimensions.stream()
+                .filter(optional::contains)
+                .map(Dimension::name)
+                .toList();
     }
 
     SliceKey key(String analyzer, String domain, long startMillis) {
-        return new SliceKey(analyzer, domain, resolution, label(), startMillis);
+        StringJoiner name = new StringJoiner(",");
+        for (Dimension dimension : dimensions) {
+            if (!optional.contains(dimension)) {
+                name.add(dimension.name());
+            }
+        }
+        return new SliceKey(analyzer, domain, resolution, name.toString(), startMillis);
     }
 }

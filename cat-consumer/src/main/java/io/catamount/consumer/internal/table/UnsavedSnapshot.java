@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,25 +14,26 @@ import org.jspecify.annotations.Nullable;
  * A domain's unsaved changes as they were when first read, summed down to the dimensions that one query needs. Counting goes
  * on meanwhile, so without it an answer's total, rows and series would each be of another moment. For one thread.
  */
-final class UnsavedSnapshot<C extends Cell<C>> implements Consumer<Consumer<CellChange<C>>> {
-    private final Consumer<Consumer<CellChange<C>>> live;
+final class UnsavedSnapshot<C extends Cell<C>> {
+    private final UnsavedChanges<C> live;
+    private final ChangeScope scope;
     private final ReportShape<C> shape;
     private final Projection projection;
     private @Nullable List<CellChange<C>> copies;
 
-    UnsavedSnapshot(Consumer<Consumer<CellChange<C>>> live, ReportShape<C> shape, Projection projection) {
+    UnsavedSnapshot(UnsavedChanges<C> live, ChangeScope scope, ReportShape<C> shape, Projection projection) {
+        this.scope = scope;
         this.live = live;
         this.shape = shape;
         this.projection = projection;
     }
 
     /** A change's values in the other dimensions mean nothing. */
-    @Override
-    public void accept(Consumer<CellChange<C>> action) {
+    List<CellChange<C>> changes() {
         if (copies == null) {
             copies = copy();
         }
-        copies.forEach(action);
+        return copies;
     }
 
     private List<CellChange<C>> copy() {
@@ -42,7 +42,7 @@ final class UnsavedSnapshot<C extends Cell<C>> implements Consumer<Consumer<Cell
                 .filter(place -> projection.needs(dimensions.get(place)))
                 .toArray();
         Map<List<Object>, CellChange<C>> sums = new HashMap<>();
-        live.accept(change -> {
+        live.read(scope, change -> {
             if (projection.mayWant(change, dimensions)) {
                 List<Object> key = new ArrayList<>(List.of(change.minuteMillis(), change.folded()));
                 for (int place : needed) {

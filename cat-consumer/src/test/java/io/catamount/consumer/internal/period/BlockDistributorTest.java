@@ -9,13 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catamount.common.block.Block;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.SpanKind;
-import io.catamount.common.schema.Join;
 import io.catamount.consumer.Blocks;
 import io.catamount.consumer.internal.log.LogEntry;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -27,11 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class BlockDistributorTest {
     private final BlockDistributor distributor = new BlockDistributor(
-            3,
-            EnumSet.allOf(SpanKind.class),
-            Join.JOIN_NONE,
-            new DomainRegistry(100, Map.of(), TEN_O_CLOCK),
-            new AnalyzerGaps(List.of()));
+            3, EnumSet.allOf(SpanKind.class), Set.of(), new DomainRegistry(100, Map.of(), TEN_O_CLOCK));
 
     @Test
     void aDomainKeepsToOneTaskEvenWhenItsHashIsTheMostNegativeNumber() {
@@ -51,7 +45,7 @@ class BlockDistributorTest {
                 .toList());
         Map<Long, Integer> sizes = new HashMap<>();
         distributor
-                .distribute(entryOf(block))
+                .distribute(entryOf(block), incident -> {})
                 .forEach((start, batches) ->
                         Stream.of(batches).filter(Objects::nonNull).forEach(batch -> sizes.put(start, batch.size())));
         assertThat(sizes).isEqualTo(Map.of(TEN_O_CLOCK - HOUR, 2, TEN_O_CLOCK, 2));
@@ -62,7 +56,7 @@ class BlockDistributorTest {
         Set<Integer> tasks = new TreeSet<>();
         for (int block = 0; block < 16; block++) {
             TaskBatch[] batches = distributor
-                    .distribute(entryOf(Blocks.of(Collections.nCopies(treesPerBlock, tree))))
+                    .distribute(entryOf(Blocks.of(Collections.nCopies(treesPerBlock, tree))), incident -> {})
                     .get(TEN_O_CLOCK);
             IntStream.range(0, batches.length)
                     .filter(task -> batches[task] != null)

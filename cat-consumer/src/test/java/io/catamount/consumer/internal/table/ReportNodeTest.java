@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Slices of random calls, merged, capped, stored and projected, beside sums over the plain list of those calls. */
 class ReportNodeTest {
     private static final List<Dimension> DIMENSIONS = List.of(Dimension.TYPE, Dimension.NAME, Dimension.HOST);
-    private static final StoredView VIEW = new StoredView(Resolution.HOUR, DIMENSIONS);
+    private static final StoredView VIEW = new StoredView(Resolution.HOUR, DIMENSIONS, List.of());
     private static final NodeCodec<Count> CODEC =
             new NodeCodec<>(ReportShape.byTypeAndName(() -> new Count(0), source -> new Count(source.readVarint())));
     private static final ReportLimits TIGHT = new ReportLimits(10, 2, 4, 2, Long.MAX_VALUE);
@@ -96,7 +96,10 @@ class ReportNodeTest {
                         .collect(Collectors.toMap(Map.Entry::getKey, filter -> new Projection.Is(filter.getValue()))),
                 by);
 
-        ReportNode<Count> read = CODEC.decode(CODEC.encode(slice(calls), random.nextBoolean()), VIEW, projection);
+        ReportNode<Count> read = CODEC.decode(
+                new PartCodec.Content(0, List.of(), CODEC.encode(slice(calls), random.nextBoolean())),
+                VIEW,
+                projection);
 
         assertThat(rows(projection.apply(VIEW, read), true))
                 .isEqualTo(counts(matching.map(call ->
@@ -108,7 +111,7 @@ class ReportNodeTest {
     void aPartReadsBackUnlessAnyBitAfterItsVersionIsFlipped(long seed) {
         Random random = new Random(seed);
         byte[] node = CODEC.encode(slice(calls(random)), true);
-        byte[] stored = PartCodec.encode(new PartCodec.Content(seed, node));
+        byte[] stored = PartCodec.encode(new PartCodec.Content(seed, List.of("a", "b"), node));
 
         PartCodec.Content read = PartCodec.decode(part(stored));
         assertThat(read.sources()).isEqualTo(seed);

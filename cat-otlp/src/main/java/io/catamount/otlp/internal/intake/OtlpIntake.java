@@ -176,6 +176,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         List<Block> blocks = export.finish();
         // The joiner reads the spans, which are decoded here and not under the lock.
         blocks.forEach(Block::spans);
+        blocks.forEach(consumer::prepare);
         synchronized (this) {
             // If another request has brought some of them meanwhile, this one begins again, and now keeps the lock.
             return spans.claim(seen) ? log(export, blocks) : export(signal, protobuf, peer, buffers);

@@ -35,7 +35,13 @@ final class CostJoiner {
     /** A tree whose parent is in the same process. The keys are those of its spans, its root's first. */
     @SuppressWarnings("ArrayRecordComponent") // Orphans are never compared.
     private record Orphan(
-            Origin origin, W3cIds ids, long startMillis, long[] keys, List<JoinedCall> calls, long sinceMillis)
+            Origin origin,
+            W3cIds ids,
+            long startMillis,
+            long micros,
+            long[] keys,
+            List<JoinedCall> calls,
+            long sinceMillis)
             implements WaitingSpans.Waiter {
         @Override
         public long heapBytes() {
@@ -60,9 +66,14 @@ final class CostJoiner {
         return !children.isEmpty();
     }
 
-    boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
-        return !children.isEmpty()
-                && children.containsKey(TraceFragment.key(traceIdHigh, traceIdLow, spanId) + domain.hashCode());
+    List<SpanJoiner.Child> childrenOf(String domain, long traceIdHigh, long traceIdLow, long spanId) {
+        Set<Long> waiting = children.get(TraceFragment.key(traceIdHigh, traceIdLow, spanId) + domain.hashCode());
+        return waiting == null
+                ? List.of()
+                : waiting.stream()
+                        .map(key -> requireNonNull(orphans.get(key)))
+                        .map(orphan -> new SpanJoiner.Child(orphan.startMillis, orphan.micros))
+                        .toList();
     }
 
     private static long key(String domain, W3cIds trace, long spanId) {
@@ -77,6 +88,7 @@ final class CostJoiner {
                     tree.origin(),
                     tree.ids(),
                     tree.spans().startMillis(tree.root()),
+                    tree.spans().durationMicros(tree.root()),
                     keysOf(tree),
                     callsIn(tree),
                     nowMillis));

@@ -30,14 +30,17 @@ public final class SpanJoiner {
         queues = new QueueJoiner(peerJoins, heapBytes / 5);
     }
 
-    /** Whether {@link #awaits} can be true of any span. */
+    /** A span that came before its parent. */
+    public record Child(long startMillis, long micros) {}
+
+    /** Whether any span has {@link #childrenOf children} that came earlier. */
     public boolean awaitsAny() {
         return costs.awaitsAny();
     }
 
-    /** Whether children of this span came earlier. Its request must then be deferred. */
-    public boolean awaits(String domain, long traceIdHigh, long traceIdLow, long spanId) {
-        return costs.awaits(domain, traceIdHigh, traceIdLow, spanId);
+    /** The children of this span that came earlier. If there are any, its request must be deferred. */
+    public List<Child> childrenOf(String domain, long traceIdHigh, long traceIdLow, long spanId) {
+        return costs.childrenOf(domain, traceIdHigh, traceIdLow, spanId);
     }
 
     /** Takes a block that was made from an OTLP request. */

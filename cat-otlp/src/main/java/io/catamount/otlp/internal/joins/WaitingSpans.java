@@ -34,6 +34,11 @@ final class WaitingSpans<T extends WaitingSpans.Waiter> {
     }
 
     @Nullable
+    T get(long key) {
+        return byKey.get(key);
+    }
+
+    @Nullable
     T remove(long key) {
         T waiter = byKey.remove(key);
         bytes -= waiter == null ? 0 : waiter.heapBytes();

@@ -44,8 +44,10 @@ public final class SpanBatch {
         for (SpanRow row : spans.rows) {
             if (row.kind == SpanKind.TRANSACTION) {
                 row.repeat |= seen.contains(row.key);
-                row.awaited = anyWaits
-                        && joiner.awaits(row.source.origin().domain(), row.traceIdHigh, row.traceIdLow, row.spanId);
+                if (anyWaits) {
+                    row.earlierChildren = joiner.childrenOf(
+                            row.source.origin().domain(), row.traceIdHigh, row.traceIdLow, row.spanId);
+                }
             }
         }
         for (SpanRow event : spans.exceptions) {

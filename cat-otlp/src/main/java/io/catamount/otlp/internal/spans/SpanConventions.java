@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.internal.AddressCredentials;
 import io.catamount.common.internal.DetailBytes;
+import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.internal.Probes;
 import io.catamount.common.internal.QuotingDialect;
@@ -82,6 +83,7 @@ final class SpanConventions {
             }
             row.server = true;
             row.routed = name.size() > 0;
+            row.http = web ? httpCodes() : 0;
             row.probe = isProbe(row);
             writeLabel(row, web ? URL : SERVICE);
             row.entry = true;
@@ -195,10 +197,23 @@ final class SpanConventions {
             name.write(attributes.text.array(), hostFrom, hostTo);
         }
         writeLabel(row, CALL);
+        row.http = attributes.has(AttributeKey.RPC_METHOD) ? 0 : httpCodes();
         writeTag(Tags.PEER, AttributeKey.PEER);
         writeTag(Tags.HOST, hostFrom, hostTo);
         row.outgoing = true;
         row.deferred = !attributes.has(AttributeKey.PEER);
+    }
+
+    private int httpCodes() {
+        byte[] text = attributes.text.array();
+        int at = attributes.start(AttributeKey.HTTP_STATUS);
+        int status = attributes.end(AttributeKey.HTTP_STATUS) - at == 3
+                ? (text[at] - '0') * 100 + (text[at + 1] - '0') * 10 + text[at + 2] - '0'
+                : 0;
+        return HttpCodes.pack(
+                HttpCodes.methodNumber(
+                        text, attributes.start(AttributeKey.HTTP_METHOD), attributes.end(AttributeKey.HTTP_METHOD)),
+                status);
     }
 
     private void appendRpcMethod() {

@@ -3,6 +3,7 @@ package io.catamount.otlp.internal.spans;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.otlp.internal.decode.ExportRequest;
+import io.catamount.otlp.internal.joins.SpanJoiner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +46,8 @@ final class SpanRow {
     boolean deferred;
     boolean probe;
 
-    /** Children of it came in an earlier request. */
-    boolean awaited;
+    /** Children of it that came in an earlier request. */
+    List<SpanJoiner.Child> earlierChildren = List.of();
 
     /** It is a transaction that is in a block. */
     boolean written;
@@ -56,6 +57,9 @@ final class SpanRow {
 
     /** A hash of its statement, if that is not its name. */
     int statement;
+
+    /** See {@code HttpCodes#pack}. */
+    int http;
 
     List<W3cIds> links = List.of();
 

@@ -5,6 +5,8 @@ import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.DetailBytes;
+import io.catamount.common.internal.HttpCodes;
+import io.catamount.common.internal.SelfTime;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
@@ -12,6 +14,9 @@ import io.catamount.common.schema.SpanDetail;
 import io.catamount.otlp.internal.decode.BytesHash;
 import io.catamount.otlp.internal.decode.ExportRequest;
 import io.catamount.otlp.internal.decode.SampleWeight;
+import io.catamount.otlp.internal.joins.SpanJoiner;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +84,7 @@ final class SpanTreeWriter {
         int spans = 0;
         for (SpanRow row = root; row != null; row = nextInPreorder(row)) {
             spans += row.kind == SpanKind.TRANSACTION ? 1 : 0;
-            awaited |= row.awaited;
+            awaited |= !row.earlierChildren.isEmpty();
         }
         root.deferred |= awaited && !inner && !root.outgoing;
         if (!export.admits(from, ExportRequest.millis(root.startNanos), spans)) {
@@ -166,6 +171,11 @@ final class SpanTreeWriter {
         DetailBytes.writeFlag(scratch, SpanDetail.INNER_FIELD_NUMBER, isRoot && inner);
         DetailBytes.writeFlag(scratch, SpanDetail.PROBE_FIELD_NUMBER, row.probe);
         DetailBytes.writeFixed32(scratch, SpanDetail.STATEMENT_FIELD_NUMBER, row.statement);
+        DetailBytes.writeNumber(scratch, SpanDetail.HTTP_METHOD_FIELD_NUMBER, HttpCodes.methodIn(row.http));
+        DetailBytes.writeNumber(scratch, SpanDetail.HTTP_STATUS_FIELD_NUMBER, HttpCodes.statusIn(row.http));
+        if (!row.earlierChildren.isEmpty()) {
+            DetailBytes.writeSigned(scratch, SpanDetail.SELF_MICROS_FIELD_NUMBER, selfMicrosOf(row));
+        }
         if (scratch.size() > 0) {
             tree.sharedDetail(scratch.array(), 0, scratch.size());
         }
@@ -174,6 +184,19 @@ final class SpanTreeWriter {
         }
         export.attributes.list.writeTo(tree, row.firstAttribute, row.endOfAttributes);
         tree.spanLinks(row.links);
+    }
+
+    /** Reports cannot work it out, as the tree lacks some of the span's children. */
+    private static long selfMicrosOf(SpanRow row) {
+        List<SpanJoiner.Child> children = new ArrayList<>(row.earlierChildren);
+        for (SpanRow child = row.firstChild; child != null; child = child.nextSibling) {
+            children.add(new SpanJoiner.Child(ExportRequest.millis(child.startNanos), child.durationMicros));
+        }
+        children.sort(Comparator.comparingLong(SpanJoiner.Child::startMillis));
+        SelfTime self = new SelfTime();
+        self.begin(ExportRequest.millis(row.startNanos), row.durationMicros);
+        children.forEach(child -> self.addChild(child.startMillis(), child.micros()));
+        return self.micros();
     }
 
     private void close(SpanRow row, TreeWriter tree) {

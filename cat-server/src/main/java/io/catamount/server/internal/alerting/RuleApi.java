@@ -10,6 +10,7 @@ import io.catamount.alerting.internal.engine.AlertEngine;
 import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.engine.BackTest;
 import io.catamount.alerting.internal.engine.ErrorBudget;
+import io.catamount.alerting.internal.engine.RuleCoverage;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertRule;
@@ -73,6 +74,8 @@ final class RuleApi implements Api {
 
     private record NewRoutes(List<AlertRoute> routes) {}
 
+    private record CoverageAnswer(RuleCoverage coverage) {}
+
     private record BackTestAnswer(BackTest.Result backTest) {}
 
     private final Supplier<AlertingService> alerting;
@@ -116,6 +119,13 @@ final class RuleApi implements Api {
         routes.put("/api/v1/routes", EDITOR, "saveRoutes", "Replaces all routes")
                 .params(REVISION)
                 .run(NewRoutes.class, this::saveRoutes);
+        routes.get(
+                        "/api/v1/rule-coverage",
+                        VIEWER,
+                        "ruleCoverage",
+                        "Whether a rule's patterns fit any row of the last day")
+                .params(RULE)
+                .answer(CoverageAnswer.class, this::coverage);
         routes.get("/api/v1/back-test", VIEWER, "backTest", "When a rule would have fired")
                 .params(RULE, DAYS)
                 .answer(BackTestAnswer.class, this::backTest);
@@ -238,10 +248,22 @@ final class RuleApi implements Api {
         request.audit("routes.save", "", ApiJson.text(body.routes()));
     }
 
+    private static AlertRule takeRule(QueryParameters parameters) {
+        String json = parameters.take(RULE).orElseThrow(() -> new ProblemException(400, "Give the rule, as JSON."));
+        return StrictJson.read(json.getBytes(UTF_8), AlertRule.class);
+    }
+
+    private CoverageAnswer coverage(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
+        AlertRule rule = takeRule(parameters);
+        parameters.refuseOthers();
+        RuleChecker.dimensions("", rule);
+        return new CoverageAnswer(RuleCoverage.of(rule, reports, clock.millis()));
+    }
+
     private BackTestAnswer backTest(ApiRequest request) {
         QueryParameters parameters = request.parameters();
-        String json = parameters.take(RULE).orElseThrow(() -> new ProblemException(400, "Give the rule, as JSON."));
-        AlertRule rule = StrictJson.read(json.getBytes(UTF_8), AlertRule.class);
+        AlertRule rule = takeRule(parameters);
         int days = parameters.takeCount(DAYS);
         parameters.refuseOthers();
         RuleChecker.check("", rule);

@@ -24,7 +24,7 @@ final class ReportFigures {
     /** {@code Object} for a plug-in's report, whose figures are not known. */
     static Class<?> of(String report) {
         return switch (report) {
-            case "transaction" -> TimedFigures.class;
+            case "transaction" -> TransactionFigures.class;
             case "dependency" -> DependencyFigures.class;
             case "instance" -> InstanceFigures.class;
             case "event" -> CountedFigures.class;
@@ -88,6 +88,15 @@ final class ReportFigures {
             Optional<Long> coarseCalls,
 
             @Doc("Calls that a cut tree may have repeated.") Optional<Long> possibleRepeats) {}
+
+    record TransactionFigures(
+            @JsonUnwrapped TimedFigures calls,
+
+            @Doc("The mean time that no child transaction covers, of the selfCount calls for which that is known.")
+            @Nullable
+            Double meanSelfMs,
+
+            long selfCount) {}
 
     record DependencyFigures(@JsonUnwrapped TimedFigures calls, Optional<QueueWait> queueWait) {}
 

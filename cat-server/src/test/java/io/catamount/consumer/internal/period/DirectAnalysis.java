@@ -9,11 +9,17 @@ import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.internal.log.LogEntry;
+import io.catamount.consumer.internal.records.RecordedDefinition;
+import io.catamount.consumer.internal.records.Recorder;
+import io.catamount.consumer.internal.table.ChangeFiler;
+import io.catamount.consumer.internal.table.ChangeScope;
+import io.catamount.consumer.internal.table.ReplayedCells;
 import io.catamount.consumer.internal.table.ReportChanges;
 import io.catamount.consumer.names.NameRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Puts a block through every analyzer on this thread, where the engine would set a failure aside. */
 public final class DirectAnalysis {
@@ -24,29 +30,36 @@ public final class DirectAnalysis {
     }
 
     private static <C extends Cell<C>> void run(AnalyzerDefinition<C> definition, LogEntry entry) {
-        ReportChanges<C> changes = new ReportChanges<>(
-                definition.shape(), MemoryPlan.ofThisJvm().blockGrowthBytes(), (domain, peer) -> peer);
-        MessageAnalyzer analyzer = definition.newAnalyzer(changes);
+        long growthBytes = MemoryPlan.ofThisJvm().blockGrowthBytes();
+        ReportChanges<C> changes = new ReportChanges<>(definition.shape(), growthBytes);
+        Recorder recorder =
+                definition instanceof RecordedDefinition<C> recorded ? recorded.newRecorder(growthBytes) : null;
+        MessageAnalyzer analyzer = recorder == null ? definition.newAnalyzer(changes) : recorder::record;
         BlockDistributor distributor = new BlockDistributor(
-                1,
-                definition.spanKinds(),
-                definition.join(),
-                new DomainRegistry(100, Map.of(), 0),
-                new AnalyzerGaps(List.of()));
-        for (TaskBatch[] batches : distributor.distribute(entry).values()) {
+                1, definition.spanKinds(), Set.of(definition.join()), new DomainRegistry(100, Map.of(), 0));
+        for (TaskBatch[] batches : distributor.distribute(entry, incident -> {}).values()) {
             BatchView view = new BatchView(batches[0], NameRules.DEFAULT);
             for (int place = 0; place < batches[0].size(); place++) {
                 view.moveTo(batches[0].tree(place));
                 analyzer.analyze(view);
             }
         }
-        changes.forEach(any -> true, change -> {
-            ByteSink stored = new ByteSink();
-            change.cell().writeTo(stored);
-            C cell = definition.shape().readCell(new ByteSource(stored.toByteArray()));
-            cell.merge(change.cell());
-            cell.describe(new HashMap<>(), 60);
-            cell.describeInDetail(new HashMap<>());
-        });
+        ChangeFiler<C> filer =
+                new ChangeFiler<>(definition.shape(), ChangeScope.ALL, (domain, peer) -> peer, change -> {
+                    ByteSink stored = new ByteSink();
+                    change.cell().writeTo(stored);
+                    C cell = definition.shape().readCell(new ByteSource(stored.toByteArray()));
+                    cell.merge(change.cell());
+                    cell.describe(new HashMap<>(), 60);
+                    cell.describeInDetail(new HashMap<>());
+                });
+        changes.domains().forEach(domain -> changes.file(domain, filer));
+        for (String domain : recorder == null ? Set.<String>of() : recorder.domains()) {
+            for (Recorder.Run run : recorder.runsOf(domain, null, Long.MIN_VALUE, Long.MAX_VALUE)) {
+                ReplayedCells<C> cells = new ReplayedCells<>((RecordedDefinition<C>) definition, filer, run);
+                run.replay(List.of(cells));
+                cells.file();
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.catamount.store.internal.document;
 
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.Replacement;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
@@ -82,6 +83,11 @@ public abstract class ForwardingStore implements Store {
     @Override
     public boolean replace(List<Long> partIds, ReportPart merged) {
         return store.replace(partIds, merged);
+    }
+
+    @Override
+    public void replaceAll(List<Replacement> replacements) {
+        store.replaceAll(replacements);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.catamount.store.internal.sql;
 
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.Replacement;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
@@ -108,14 +109,29 @@ public final class SqlStore implements PortableStore {
 
     @Override
     public boolean replace(List<Long> partIds, ReportPart merged) {
+        return replaceTogether(List.of(new Replacement(partIds, merged)));
+    }
+
+    @Override
+    public void replaceAll(List<Replacement> replacements) {
+        if (!replaceTogether(replacements)) {
+            PortableStore.super.replaceAll(replacements);
+        }
+    }
+
+    private boolean replaceTogether(List<Replacement> replacements) {
+        List<Long> ids =
+                replacements.stream().flatMap(one -> one.partIds().stream()).toList();
         database.shrinkIfSparse();
         try {
             return database.write(sql -> {
                 PartTable parts = new PartTable(sql);
-                if (parts.delete(partIds) < partIds.size()) {
+                if (parts.delete(ids) < ids.size()) {
                     throw new Rollback();
                 }
-                parts.insert(List.of(new StoreItem.OfPart(merged, true)));
+                parts.insert(replacements.stream()
+                        .map(one -> new StoreItem.OfPart(one.merged(), true))
+                        .toList());
                 return true;
             });
         } catch (Rollback someWereGone) {

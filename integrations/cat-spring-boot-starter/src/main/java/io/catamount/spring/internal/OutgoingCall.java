@@ -2,6 +2,7 @@ package io.catamount.spring.internal;
 
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.client.internal.peer.AppHeader;
 import java.net.URI;
 import java.util.HashMap;
@@ -37,6 +38,7 @@ final class OutgoingCall {
             transaction.name(withoutKeys(name));
             path = withoutKeys(path);
         }
+        RawCalls.httpMethod(transaction, method.name());
         transaction.data("method", method.name()).data("path", path);
     }
 
@@ -64,6 +66,7 @@ final class OutgoingCall {
     /** From 400 on the status is the failure, whatever exception the client has made of it. */
     void answered(int status, HttpHeaders headers, @Nullable Throwable error) {
         transaction.peer(AppHeader.decode(headers.getFirst(AppHeader.NAME))).data("status", status);
+        RawCalls.httpStatus(transaction, status);
         if (status >= 400) {
             transaction.status(Integer.toString(status)).close();
         } else {

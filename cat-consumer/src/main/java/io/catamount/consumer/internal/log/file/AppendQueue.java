@@ -86,9 +86,9 @@ final class AppendQueue {
         bytes -= weightOf(pending);
     }
 
-    /** A client's block has been decoded to check it, and is several times its serialized size. */
+    /** A block has been decoded to index it, and is several times its serialized size. */
     private static long weightOf(Pending pending) {
-        return pending.block.producer() == 0 ? pending.block.bytes().length + 500L : pending.block.heapBytes() / 2;
+        return pending.block.heapBytes() / 2;
     }
 
     synchronized void close() {

@@ -22,14 +22,13 @@ public enum KeyTable {
      */
     IDS(4) {
         @Override
-        int[] rowsOf(Block block, int position) {
+        int[] rowsOf(Block block) {
             Trees trees = block.trees();
             int[] rows = new int[trees.idPrefixCount() * width];
             for (int at = 0; at < rows.length; at += width) {
                 rows[at] = trees.idPrefixByNumber(at / width).hashCode();
                 rows[at + 1] = Integer.MAX_VALUE;
                 rows[at + 2] = Integer.MIN_VALUE;
-                rows[at + 3] = position;
             }
             for (int tree = 0; tree < trees.count(); tree++) {
                 int at = trees.idPrefixNumber(tree) * width;
@@ -53,7 +52,7 @@ public enum KeyTable {
     /** {@code hash position}, for each parent id, root id, W3C trace id and linked trace in a block. Most blocks have none. */
     LINKS(2) {
         @Override
-        int[] rowsOf(Block block, int position) {
+        int[] rowsOf(Block block) {
             Trees trees = block.trees();
             List<W3cIds> linked = block.linkedSpans();
             if (!trees.hasLinks() && linked.isEmpty()) {
@@ -75,8 +74,8 @@ public enum KeyTable {
             int size = 0;
             for (int hash : hashes) {
                 if (hash != NO_KEY && (size == 0 || hash != rows[size - width])) {
-                    rows[size++] = hash;
-                    rows[size++] = position;
+                    rows[size] = hash;
+                    size += width;
                 }
             }
             return Arrays.copyOf(rows, size);
@@ -100,7 +99,8 @@ public enum KeyTable {
         this.width = width;
     }
 
-    abstract int[] rowsOf(Block block, int position);
+    /** Their positions are left as zero. */
+    abstract int[] rowsOf(Block block);
 
     public abstract KeyProbe probe(TreeKeys keys);
 

@@ -1,9 +1,7 @@
 package io.catamount.consumer.internal.log.index;
 
 import io.catamount.common.block.Block;
-import io.catamount.common.block.Trees;
 import io.catamount.common.bytes.ByteSink;
-import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.internal.log.BlockQuery;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,16 +28,10 @@ public final class OpenIndex implements SegmentIndex {
         if (block.receivedTrees() == 0) {
             return;
         }
-        Trees trees = block.trees();
-        try {
-            for (KeyTable table : KeyTable.values()) {
-                append(table, table.rowsOf(block, position));
-            }
-            BlockSummarizer summary = new BlockSummarizer(block);
-            append(offset, position, summary.toBytes(), summary.firstMillis(), summary.lastMillis());
-        } catch (MalformedException e) {
-            addDamage(offset, position, trees.startMillis(0));
-        }
+        BlockIndex index = BlockIndex.of(block);
+        append(KeyTable.IDS, index.idRows(), position);
+        append(KeyTable.LINKS, index.linkRows(), position);
+        append(offset, position, index.summary(), index.firstMillis(), index.lastMillis());
     }
 
     /** What an unreadable record held is unknown, so every search that comes this way must meet it. */
@@ -47,13 +39,16 @@ public final class OpenIndex implements SegmentIndex {
         append(offset, position, new byte[0], aboutMillis, aboutMillis);
     }
 
-    private synchronized void append(KeyTable table, int[] more) {
+    private synchronized void append(KeyTable table, int[] more, int position) {
         int number = numberOf(table);
         int length = lengths[number] + more.length;
         if (length > rows[number].length) {
             rows[number] = Arrays.copyOf(rows[number], length + length / 2);
         }
         System.arraycopy(more, 0, rows[number], lengths[number], more.length);
+        for (int end = lengths[number] + table.width; end <= length; end += table.width) {
+            rows[number][end - 1] = position;
+        }
         lengths[number] = length;
     }
 

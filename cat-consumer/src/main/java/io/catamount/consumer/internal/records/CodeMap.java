@@ -1,33 +1,33 @@
-package io.catamount.consumer.internal.table;
+package io.catamount.consumer.internal.records;
 
 import java.util.Arrays;
 
 /** Numbers by a long, in flat arrays. For one thread. */
-final class CodeMap {
-    static final int ABSENT = -1;
+public final class CodeMap {
+    public static final int ABSENT = -1;
 
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
-    private long[] codes = new long[64];
+    private long[] codes = new long[8];
 
     /** Each number plus one, so that zero is a free slot. */
-    private int[] numbers = new int[64];
+    private int[] numbers = new int[8];
 
     private int size;
 
-    int get(long code) {
+    public int get(long code) {
         return numbers[slotOf(code)] - 1;
     }
 
-    void clear() {
+    public void clear() {
         if (size > 0) {
             Arrays.fill(numbers, 0);
             size = 0;
         }
     }
 
-    void add(long code, int number) {
-        if (++size * 4 > codes.length) {
+    public void add(long code, int number) {
+        if (++size * 2 > codes.length) {
             long[] oldCodes = codes;
             int[] oldNumbers = numbers;
             codes = new long[4 * oldCodes.length];

@@ -1,0 +1,95 @@
+package io.catamount.analyzers.internal.transaction;
+
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.analyzers.internal.cells.ReportMath;
+import io.catamount.analyzers.internal.cells.TimedCalls;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.report.Caveat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Timed calls, and the time that they spent in themselves rather than in their children. */
+final class TransactionCell implements Cell<TransactionCell> {
+    private final TimedCalls calls;
+    private long selfMicros;
+
+    /** The calls whose self time is known. */
+    private long selfCalls;
+
+    TransactionCell() {
+        this(new TimedCalls());
+    }
+
+    private TransactionCell(TimedCalls calls) {
+        this.calls = calls;
+    }
+
+    void record(CallRecord call) {
+        calls.record(call);
+        if (call.selfMicros != CallRecord.UNKNOWN_SELF_TIME) {
+            selfMicros = ReportMath.add(selfMicros, ReportMath.times(call.selfMicros, call.weight));
+            selfCalls = ReportMath.add(selfCalls, call.weight);
+        }
+    }
+
+    @Override
+    public void merge(TransactionCell other) {
+        calls.merge(other.calls);
+        selfMicros = ReportMath.add(selfMicros, other.selfMicros);
+        selfCalls = ReportMath.add(selfCalls, other.selfCalls);
+    }
+
+    @Override
+    public void writeTo(ByteSink sink) {
+        calls.writeTo(sink);
+        // As differences, which for most calls are zero.
+        sink.writeSigned(calls.ran() - selfCalls);
+        sink.writeSigned(calls.sumMicros() - selfMicros);
+    }
+
+    /** A cell of 0.1.0 ends before the self time. */
+    static TransactionCell readFrom(ByteSource source) {
+        TransactionCell cell = new TransactionCell(TimedCalls.readFrom(source));
+        if (source.remaining() > 0) {
+            cell.selfCalls = cell.calls.ran() - source.readSigned();
+            cell.selfMicros = cell.calls.sumMicros() - source.readSigned();
+        }
+        return cell;
+    }
+
+    @Override
+    public long calls() {
+        return calls.calls();
+    }
+
+    @Override
+    public long failures() {
+        return calls.failures();
+    }
+
+    @Override
+    public void describe(Map<String, @Nullable Object> row, double seconds) {
+        calls.describe(row, seconds);
+        row.put("meanSelfMs", selfCalls == 0 ? null : ReportMath.millis((double) selfMicros / (double) selfCalls));
+        row.put("selfCount", selfCalls);
+    }
+
+    @Override
+    public void describeInDetail(Map<String, @Nullable Object> row) {
+        calls.describeInDetail(row);
+    }
+
+    @Override
+    public void linkedTraces(Consumer<String> ids) {
+        calls.linkedTraces(ids);
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        return calls.caveats();
+    }
+}
