@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the tarball and measures it, on Linux, in about fifteen minutes. --help lists the options.
+# "bench.sh width" runs 2,000 and 5,000 hosts beside 100, for twelve minutes around the end of the next hour.
 # "bench.sh scale" spreads the load over ten times the domains, hosts, names and so on, in about 25 minutes.
 # "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
 # "bench.sh console" times the console's largest pages in Chromium, in about two minutes.

@@ -22,7 +22,13 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench.sh",
         showDefaultValues = true,
-        subcommands = {ScaleBenchmark.class, QueryBenchmark.class, OtlpBenchmark.class, PushBenchmark.class},
+        subcommands = {
+            WidthBenchmark.class,
+            ScaleBenchmark.class,
+            QueryBenchmark.class,
+            OtlpBenchmark.class,
+            PushBenchmark.class
+        },
         description = {
             "Measures what a tree costs the packaged server.",
             "To measure the client, see bench.sh client --help."

@@ -28,9 +28,6 @@ final class ScaleBenchmark implements Callable<Integer> {
     private static final long HOUR = TimeUnit.HOURS.toMillis(1);
     private static final Pattern HEAP_AFTER_FULL_COLLECTION = Pattern.compile("Pause Full.*->(\\d+)M");
 
-    /** So many hosts, each with its own connection and one tree a second. */
-    private static final int TRICKLES = 5_000;
-
     private enum Case {
         STANDARD(Shape.STANDARD, 0),
         DOMAINS(new Shape(200, 5, 1, 4), 0),
@@ -38,7 +35,7 @@ final class ScaleBenchmark implements Callable<Integer> {
         NAMES(new Shape(20, 5, 10, 4), 0),
         CONNECTIONS(new Shape(20, 5, 1, 40), 0),
         HOT_DOMAIN(new Shape(1, 100, 1, 4), 0),
-        TRICKLES(new Shape(100, 50, 1, ScaleBenchmark.TRICKLES), 0),
+
         HISTORY(Shape.STANDARD, 3),
         MORE_HISTORY(Shape.STANDARD, 30);
 
@@ -101,7 +98,7 @@ final class ScaleBenchmark implements Callable<Integer> {
         Path data = scratch.resolve(measured.name());
         Path collections = scratch.resolve(measured + ".gc");
         Generator generator = new BuiltInGenerator(Protocol.NT1, measured.shape);
-        long rate = measured == Case.TRICKLES ? TRICKLES : this.rate;
+
         String domain = measured.shape.domainNames().get(0);
         long began = System.currentTimeMillis();
         long trees;
@@ -164,10 +161,10 @@ final class ScaleBenchmark implements Callable<Integer> {
         return exact;
     }
 
-    private static long transactions(ServerProcess server, Shape shape, long began) {
+    static long transactions(ServerProcess server, Shape shape, long began) {
         return shape.domainNames().stream()
                 .mapToLong(domain -> server.api()
-                        .report("transaction", domain, began - HOUR, began + HOUR)
+                        .report("transaction", domain, began - HOUR, began + 2 * HOUR)
                         .at("/total/count")
                         .asLong())
                 .sum();

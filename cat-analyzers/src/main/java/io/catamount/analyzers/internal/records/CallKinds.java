@@ -88,7 +88,7 @@ final class CallKinds {
 
     /** A hash of a service's name, whatever its environment. */
     static long bitOf(String service) {
-        return 1L << (ServiceKey.parse(service).name().hashCode() * MIX >>> 58);
+        return 1L << ((ServiceKey.parse(service).name().hashCode() * MIX) >>> 58);
     }
 
     long peerBit(int number) {
