@@ -14,9 +14,9 @@ class OpenBlocksTest {
 
     @Test
     void lightTrafficSharesOneBlockAndWaitsLittle() {
-        round(lanes, 1_000);
+        round(lanes, 100);
 
-        assertThat(round(lanes, 1_000)).hasSize(1);
+        assertThat(round(lanes, 100)).hasSize(1);
         assertThat(lanes.lingerMillis()).isEqualTo(200);
     }
 

@@ -21,13 +21,14 @@ final class CallKinds {
     private long[] peerBits = new long[kinds.length];
     private long heapBytes;
     private long bytesBeforeBlock;
+private long bytesBeforeDomain;
 
     /** The current block's kinds, by two codes that mean something only there. A slot is those and the number plus one. */
     private long[] cache = NO_CACHE;
 
     private int shift;
 
-    /** Once one block has added so many bytes, its further new kinds are folded. */
+    /** Once one block has added so many bytes, the further new kinds of the domains that flood it are folded. */
     CallKinds(long blockGrowthBytes) {
         this.blockGrowthBytes = blockGrowthBytes;
     }
@@ -37,7 +38,10 @@ final class CallKinds {
         cache = new long[SLOT << bits];
         shift = Long.SIZE - bits;
         bytesBeforeBlock = heapBytes;
-    }
+beginDomain();
+}
+
+void beginDomain() { bytesBeforeDomain = heapBytes; }
 
     /** Late data can leave thousands of tasks idle. */
     void endBlock() {
@@ -52,19 +56,22 @@ final class CallKinds {
 
     int newInBlock(long target, long code, CallKind kind) {
         Integer known = numbers.get(kind);
-        long growth = heapBytes - bytesBeforeBlock;
-        int number = known != null
-                ? known
-                : numbers.computeIfAbsent(
-                        growth > blockGrowthBytes ? kind.folded(growth > blockGrowthBytes * 5 / 4) : kind, this::add);
-        int at = slotOf(target, code);
+        int number = known != null ? known : numbers.computeIfAbsent(withinAllowance(kind), this::add);
+int at = slotOf(target, code);
         cache[at] = target;
         cache[at + 1] = code;
         cache[at + 2] = number + 1L;
         return number;
     }
 
-    private int slotOf(long target, long code) {
+    private CallKind withinAllowance(CallKind kind) {
+long growth = heapBytes - bytesBeforeBlock;
+boolean spared = heapBytes - bytesBeforeDomain < blockGrowthBytes / 16 && growth < blockGrowthBytes * 3 / 2;
+// The type goes last, so that the totals by type stay whole unless the types are the flood.
+return growth <= blockGrowthBytes || spared ? kind : kind.folded(growth > blockGrowthBytes * 5 / 4);
+}
+
+private int slotOf(long target, long code) {
         return SLOT * (int) (((target * MIX + code) * MIX) >>> shift);
     }
 
@@ -77,8 +84,7 @@ final class CallKinds {
         kinds[number] = kind;
         peerBits[number] = kind.hasPeer() && kind.isForPeers() ? bitOf(kind.peer()) : 0;
         heapBytes += KIND_HEAP_BYTES
-                + 4L
-                        * (kind.type().length()
+                + 2L * (kind.type().length()
                                 + kind.name().length()
                                 + kind.peer().length()
                                 + kind.address().length()

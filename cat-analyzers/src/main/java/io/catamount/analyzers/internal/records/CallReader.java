@@ -50,7 +50,10 @@ final class CallReader {
 
     /** Sets the fields that the tree's records share. */
     void moveTo(TreeView tree) {
-        record.domain = tree.domain();
+        if (!tree.domain().equals(record.domain)) {
+record.domain = tree.domain();
+kinds.beginDomain();
+}
         record.receivedMillis = tree.receivedMillis();
         record.weight = tree.calls().weight();
         record.idPrefix = tree.idPrefix();

@@ -71,6 +71,7 @@ class RouteAccessTest {
             viewer GET /api/v1/slos
             viewer GET /api/v1/routes
             viewer GET /api/v1/back-test
+            viewer GET /api/v1/rule-coverage
             viewer GET /api/v1/alerting
             editor POST /api/v1/alerting
             viewer GET /api/v1/limits
