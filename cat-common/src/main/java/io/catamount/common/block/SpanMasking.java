@@ -44,6 +44,9 @@ final class SpanMasking {
     private static final int NUMBER = 4;
     private static final int FIELDS = 5;
 
+    /** Shorter data is more likely a list of parameters, which does not repeat. */
+    private static final int SHORTEST_STATEMENT = 24;
+
     final byte[] labels;
     final byte[] data;
     boolean labelsChanged;
@@ -187,7 +190,7 @@ final class SpanMasking {
         }
         if (masker.maskOutsideSql(data, from, to)) {
             dataChanged = true;
-        } else {
+        } else if (to - from >= SHORTEST_STATEMENT) {
             lastClean[label] = (long) from << Integer.SIZE | to;
         }
     }

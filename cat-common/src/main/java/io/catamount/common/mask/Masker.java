@@ -26,6 +26,7 @@ public final class Masker {
     private static final int SLASH = 1 << 4;
     private static final int AT_SIGN = 1 << 5;
     private static final int TAG = 1 << 6;
+    private static final int BREAK = 1 << 7;
     private static final int ALL = -1;
     private static final byte[] SIGNS = new byte[256];
 
@@ -34,6 +35,7 @@ public final class Masker {
         note("'%", KEYED);
         note("'\"$", QUOTE);
         note(PhraseSecrets.SIGNS, PHRASE);
+        note(PhraseSecrets.BREAKS, BREAK);
         note("/", SLASH);
         note("@", AT_SIGN);
         note("<", TAG);
@@ -112,12 +114,13 @@ public final class Masker {
         }
         int signs = 0;
         for (int at = from; at < to; at++) {
-            int sign = SIGNS[text[at] & 0xFF];
-            if (sign != 0) {
-                signs |= (sign & AFTER_A_KEY) != 0 && secrets.mayFollowAKey(text, from, at) ? sign | KEYED : sign;
+            int sign = SIGNS[text[at] & 0xFF] & 0xFF;
+            signs |= sign;
+            if ((sign & AFTER_A_KEY) != 0 && (signs & KEYED) == 0 && secrets.mayFollowAKey(text, from, at)) {
+                signs |= KEYED;
             }
         }
-        signs &= heeded & ~AFTER_A_KEY;
+        signs &= heeded & ~(AFTER_A_KEY | BREAK | ((signs & BREAK) == 0 ? PHRASE : 0));
         return signs != 0 && maskBy(signs, secrets, text, from, to, isName);
     }
 

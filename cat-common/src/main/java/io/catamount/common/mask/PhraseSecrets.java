@@ -44,6 +44,9 @@ final class PhraseSecrets {
     /** Every phrase has one of these, and most text has none. */
     static final String SIGNS = "(['\":BU";
 
+    /** And one of these. */
+    static final String BREAKS = " \"";
+
     private static final int MAX_LEAD_BYTES = 256;
     private static final int SHORTEST_TOKEN = 16;
     private static final int SLOTS = 4_096;

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a report is keyed by and what it holds. From this the engine stores, merges, caps and queries it. Immutable. */
 public final class ReportShape<C extends Cell<C>> {
+    public static final String ALL_HOSTS = "(all)";
+
     private final List<Dimension> dimensions;
     private final Supplier<C> newCell;
     private final Function<ByteSource, C> readCell;
@@ -16,6 +18,7 @@ public final class ReportShape<C extends Cell<C>> {
     private List<Dimension> rows = List.of();
     private List<Dimension> optional = List.of();
     private boolean acrossDomains;
+    private boolean hostsInCopies = true;
     private @Nullable Function<List<String>, List<String>> sharing;
 
     private ReportShape(List<Dimension> dimensions, Supplier<C> newCell, Function<ByteSource, C> readCell) {
@@ -89,6 +92,17 @@ public final class ReportShape<C extends Cell<C>> {
         return changed;
     }
 
+    /** What is filed across domains or under another domain has the host {@link #ALL_HOSTS}, which takes far less room. */
+    public ReportShape<C> withoutHostsInCopies() {
+        ReportShape<C> changed = copy();
+        changed.hostsInCopies = false;
+        return changed;
+    }
+
+    public boolean hasHostsInCopies() {
+        return hostsInCopies;
+    }
+
     /** The subject, then the host. */
     public List<Dimension> dimensions() {
         return dimensions;
@@ -139,6 +153,7 @@ public final class ReportShape<C extends Cell<C>> {
         copy.minuteViews = minuteViews;
         copy.rows = rows;
         copy.optional = optional;
+        copy.hostsInCopies = hostsInCopies;
         copy.acrossDomains = acrossDomains;
         copy.sharing = sharing;
         return copy;

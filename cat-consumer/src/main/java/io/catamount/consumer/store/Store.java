@@ -49,6 +49,11 @@ public interface Store extends AutoCloseable {
         replacements.forEach(one -> replace(one.partIds(), one.merged()));
     }
 
+    /** Counts these parts as merged, and leaves them as they are. False if the store cannot, and they must be replaced. */
+    default boolean markMerged(List<Long> partIds) {
+        return false;
+    }
+
     /** Removes the slices that start before this time, and the domains that are left with no hour. */
     void expire(Resolution resolution, long beforeMillis);
 

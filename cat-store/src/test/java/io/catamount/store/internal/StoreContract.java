@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.FencedException;
 import io.catamount.consumer.store.Lease;
+import io.catamount.consumer.store.Replacement;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
@@ -128,6 +129,26 @@ public abstract class StoreContract<S extends Store> {
 
         assertThat(ids(hour(0), H)).containsExactlyInAnyOrder(3L, 5L);
         assertThat(store.unmerged("transaction")).isEqualTo(Map.of(hour(0), 1, hour(1), 1));
+    }
+
+    @Test
+    void partsThatAreMarkedAsMergedStayAsTheyAre() {
+        commit(part(1, hour(0)), part(2, hour(0)), part(3, hour(1)));
+
+        boolean marked = store.markMerged(List.of(1L, 2L));
+
+        assertThat(ids(hour(0), H)).containsExactly(1L, 2L);
+        assertThat(store.unmerged("transaction").containsKey(hour(0))).isNotEqualTo(marked);
+    }
+
+    @Test
+    void aReplacementWhosePartsAreGoneSpoilsNoOtherOfItsBatch() {
+        commit(part(1, hour(0)), part(2, hour(1)));
+
+        store.replaceAll(List.of(
+                new Replacement(List.of(1L, 9L), part(3, hour(0))), new Replacement(List.of(2L), part(4, hour(1)))));
+
+        assertThat(ids(hour(0), 2 * H)).containsExactly(1L, 4L);
     }
 
     @Test

@@ -125,8 +125,8 @@ public final class TimedCalls implements Cell<TimedCalls> {
         sink.writeVarint(possibleRepeats);
         histogram.writeTo(sink);
         recent.writeTo(sink);
-        slowest.writeTo(sink);
-        failed.writeTo(sink);
+        slowest.writeAfter(recent, sink);
+        failed.writeAfter(recent, sink);
     }
 
     public static TimedCalls readFrom(ByteSource source) {
@@ -144,8 +144,8 @@ public final class TimedCalls implements Cell<TimedCalls> {
         cell.possibleRepeats = source.readVarint();
         cell.histogram.merge(Histogram.readFrom(source));
         cell.recent.readFrom(source);
-        cell.slowest.readFrom(source);
-        cell.failed.readFrom(source);
+        cell.slowest.readAfter(cell.recent, source);
+        cell.failed.readAfter(cell.recent, source);
         return cell;
     }
 

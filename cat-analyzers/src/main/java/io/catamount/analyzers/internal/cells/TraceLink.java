@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * allocates nothing. Ties go to the greater id, so that the winner does not depend on the order of offers.
  */
 public final class TraceLink {
+    /** Stored in place of a prefix. An id that really has it is not linked to. */
+    private static final String SAME_PREFIX = "\0";
+
     private long score = Long.MIN_VALUE;
     private String prefix = "";
     private long number = MessageId.NO_NUMBER;
@@ -30,7 +33,9 @@ public final class TraceLink {
     }
 
     public void merge(TraceLink other) {
-        offer(other.score, other.prefix, other.number);
+        if (other.score != Long.MIN_VALUE) {
+            offer(other.score, other.prefix, other.number);
+        }
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -38,7 +43,9 @@ public final class TraceLink {
         boolean wins = newScore != score
                 ? newScore > score
                 : newNumber != number ? newNumber > number : newPrefix.compareTo(prefix) > 0;
-        if (wins && isId(newPrefix, newNumber)) {
+        if (wins
+                && ((newPrefix == prefix && newNumber != MessageId.NO_NUMBER)
+                        || (isId(newPrefix, newNumber) && !newPrefix.equals(SAME_PREFIX)))) {
             score = newScore;
             // Storing a reference makes work for the collector, even when it is the same one.
             if (newPrefix != prefix) {
@@ -68,8 +75,34 @@ public final class TraceLink {
         }
     }
 
+    /** Briefly, if it has the prefix of a link that was written before it, as those of one host have. */
+    void writeAfter(TraceLink earlier, ByteSink sink) {
+        if (score == Long.MIN_VALUE || !prefix.equals(earlier.prefix)) {
+            writeTo(sink);
+            return;
+        }
+        sink.writeString(SAME_PREFIX);
+        sink.writeSigned(earlier.number - number);
+        sink.writeVarint(score);
+    }
+
+    void readAfter(TraceLink earlier, ByteSource source) {
+        String read = source.readString();
+        if (read.equals(SAME_PREFIX)) {
+            prefix = earlier.prefix;
+            number = earlier.number - source.readSigned();
+            score = source.readVarint();
+        } else {
+            readRest(read, source);
+        }
+    }
+
     public void readFrom(ByteSource source) {
-        prefix = source.readString();
+        readRest(source.readString(), source);
+    }
+
+    private void readRest(String readPrefix, ByteSource source) {
+        prefix = readPrefix;
         number = source.readVarint() - 1;
         if (isId(prefix, number)) {
             score = source.readVarint();

@@ -1,17 +1,15 @@
 package io.catamount.analyzers.internal.cross;
 
 import io.catamount.analyzers.internal.calls.CallMap;
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
-import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Remote calls, as their caller and their callee each saw them. Both sides' counts go into both domains' reports. */
@@ -64,8 +62,8 @@ public final class CrossAnalyzer extends CallReport<CrossCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(CrossCell cell, CallKind kind, SlowCallDetector slow) {
-        return cell.side(kind.role() == SpanRole.CALL)::record;
+    protected void add(CrossCell cell, CallKind kind, TimedTotals totals) {
+        cell.side(kind.role() == SpanRole.CALL).merge(totals.calls);
     }
 
     /** A service that names no caller may have been called from within. In a CAT batch it cannot name one. */

@@ -1,16 +1,14 @@
 package io.catamount.analyzers.internal.dependency;
 
 import io.catamount.analyzers.internal.calls.CallMap;
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
-import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The edges of the service map: who calls which service, database, cache or queue, and who a queue feeds. */
@@ -31,6 +29,7 @@ public final class DependencyAnalyzer extends CallReport<DependencyCell> {
                 .keepingByMinute(List.of(EDGE, List.of(KIND, Dimension.HOST)))
                 .withRowsFor(EDGE)
                 .acrossDomains()
+                .withoutHostsInCopies()
                 .sharedWith(edge -> edge.get(0).equals(SERVICE) ? CallMap.named(edge.subList(2, 3)) : List.of());
     }
 
@@ -58,7 +57,7 @@ public final class DependencyAnalyzer extends CallReport<DependencyCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(DependencyCell cell, CallKind kind, SlowCallDetector slow) {
-        return cell.partFor(kind)::record;
+    protected void add(DependencyCell cell, CallKind kind, TimedTotals totals) {
+        cell.partFor(kind).merge(totals.calls);
     }
 }

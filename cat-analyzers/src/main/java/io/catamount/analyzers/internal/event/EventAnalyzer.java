@@ -1,12 +1,10 @@
 package io.catamount.analyzers.internal.event;
 
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.consumer.analyzer.ReportShape;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts every event by type and name. */
@@ -27,7 +25,7 @@ public final class EventAnalyzer extends CallReport<EventCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(EventCell cell, CallKind kind, SlowCallDetector slow) {
-        return cell::record;
+    protected void add(EventCell cell, CallRecord record) {
+        cell.record(record);
     }
 }

@@ -54,6 +54,10 @@ final class BlockCounter {
 
     private int root;
 
+    // The gaps of the tree in hand, which reach its domain in one step.
+    private long withoutPath;
+    private long withoutResource;
+
     BlockCounter(Block block, NameRules rules, NodeKeys keys, Times times) {
         this.rules = rules;
         this.keys = keys;
@@ -78,7 +82,13 @@ final class BlockCounter {
                 domain = domains.admit(trees.originByNumber(origin).domain(), now);
                 byOrigin[origin] = domain;
             }
+            withoutPath = 0;
+            withoutResource = 0;
             walk(domain, tree);
+            if (withoutPath > 0) {
+                domain.gaps.add(Kind.NO_PATH, withoutPath, now);
+                domain.gaps.add(Kind.NO_RESOURCE, withoutResource, now);
+            }
         }
     }
 
@@ -131,8 +141,8 @@ final class BlockCounter {
                 ? countCall(domain, resource, path, counters, span)
                 : countOther(domain, resource, path, counters, span, aggregate, blocked);
         if (own == NONE) {
-            domain.gaps.add(Kind.NO_PATH, shown, now);
-            domain.gaps.add(Kind.NO_RESOURCE, resource == domain.otherResources ? shown : 0, now);
+            withoutPath = ReportMath.add(withoutPath, shown);
+            withoutResource = ReportMath.add(withoutResource, resource == domain.otherResources ? shown : 0);
         }
         return own;
     }

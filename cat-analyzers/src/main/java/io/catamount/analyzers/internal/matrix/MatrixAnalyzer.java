@@ -1,6 +1,5 @@
 package io.catamount.analyzers.internal.matrix;
 
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
@@ -8,7 +7,6 @@ import io.catamount.common.schema.Join;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one request of each name costs in SQL, cache and remote calls. */
@@ -35,7 +33,7 @@ public final class MatrixAnalyzer extends CallReport<MatrixCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(MatrixCell cell, CallKind kind, SlowCallDetector slow) {
-        return cell::record;
+    protected void add(MatrixCell cell, CallRecord record) {
+        cell.record(record);
     }
 }

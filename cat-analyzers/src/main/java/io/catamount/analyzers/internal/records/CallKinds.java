@@ -21,7 +21,7 @@ final class CallKinds {
     private long[] peerBits = new long[kinds.length];
     private long heapBytes;
     private long bytesBeforeBlock;
-private long bytesBeforeDomain;
+    private long bytesBeforeDomain;
 
     /** The current block's kinds, by two codes that mean something only there. A slot is those and the number plus one. */
     private long[] cache = NO_CACHE;
@@ -38,10 +38,12 @@ private long bytesBeforeDomain;
         cache = new long[SLOT << bits];
         shift = Long.SIZE - bits;
         bytesBeforeBlock = heapBytes;
-beginDomain();
-}
+        beginDomain();
+    }
 
-void beginDomain() { bytesBeforeDomain = heapBytes; }
+    void beginDomain() {
+        bytesBeforeDomain = heapBytes;
+    }
 
     /** Late data can leave thousands of tasks idle. */
     void endBlock() {
@@ -57,7 +59,7 @@ void beginDomain() { bytesBeforeDomain = heapBytes; }
     int newInBlock(long target, long code, CallKind kind) {
         Integer known = numbers.get(kind);
         int number = known != null ? known : numbers.computeIfAbsent(withinAllowance(kind), this::add);
-int at = slotOf(target, code);
+        int at = slotOf(target, code);
         cache[at] = target;
         cache[at + 1] = code;
         cache[at + 2] = number + 1L;
@@ -65,13 +67,13 @@ int at = slotOf(target, code);
     }
 
     private CallKind withinAllowance(CallKind kind) {
-long growth = heapBytes - bytesBeforeBlock;
-boolean spared = heapBytes - bytesBeforeDomain < blockGrowthBytes / 16 && growth < blockGrowthBytes * 3 / 2;
-// The type goes last, so that the totals by type stay whole unless the types are the flood.
-return growth <= blockGrowthBytes || spared ? kind : kind.folded(growth > blockGrowthBytes * 5 / 4);
-}
+        long growth = heapBytes - bytesBeforeBlock;
+        boolean spared = heapBytes - bytesBeforeDomain < blockGrowthBytes / 16 && growth < blockGrowthBytes * 3 / 2;
+        // The type goes last, so that the totals by type stay whole unless the types are the flood.
+        return growth <= blockGrowthBytes || spared ? kind : kind.folded(growth > blockGrowthBytes * 5 / 4);
+    }
 
-private int slotOf(long target, long code) {
+    private int slotOf(long target, long code) {
         return SLOT * (int) (((target * MIX + code) * MIX) >>> shift);
     }
 
@@ -84,7 +86,8 @@ private int slotOf(long target, long code) {
         kinds[number] = kind;
         peerBits[number] = kind.hasPeer() && kind.isForPeers() ? bitOf(kind.peer()) : 0;
         heapBytes += KIND_HEAP_BYTES
-                + 2L * (kind.type().length()
+                + 2L
+                        * (kind.type().length()
                                 + kind.name().length()
                                 + kind.peer().length()
                                 + kind.address().length()

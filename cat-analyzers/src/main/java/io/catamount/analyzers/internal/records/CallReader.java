@@ -51,9 +51,9 @@ final class CallReader {
     /** Sets the fields that the tree's records share. */
     void moveTo(TreeView tree) {
         if (!tree.domain().equals(record.domain)) {
-record.domain = tree.domain();
-kinds.beginDomain();
-}
+            record.domain = tree.domain();
+            kinds.beginDomain();
+        }
         record.receivedMillis = tree.receivedMillis();
         record.weight = tree.calls().weight();
         record.idPrefix = tree.idPrefix();
@@ -115,6 +115,9 @@ kinds.beginDomain();
         if (record.mayBeRepeated || record.micros != spans.durationMicros(span)) {
             // A CAT client has cut the tree here.
             return CallRecord.UNKNOWN_SELF_TIME;
+        }
+        if (spans.end(span) == span + 1) {
+            return record.micros;
         }
         selfTime.begin(spans.startMillis(span), record.micros);
         for (int child = span + 1, end = spans.end(span); child < end; child = spans.end(child)) {

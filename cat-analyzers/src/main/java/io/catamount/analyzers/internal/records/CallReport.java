@@ -11,7 +11,6 @@ import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.internal.records.RecordedDefinition;
 import io.catamount.consumer.internal.records.Recorder;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +19,24 @@ public abstract class CallReport<C extends Cell<C>> implements RecordedDefinitio
     /** Null if the report does not count such calls. The version is that of the instance, or empty. */
     protected abstract @Nullable List<String> subjectOf(CallKind kind, String version);
 
-    protected abstract Consumer<CallRecord> counterOf(C cell, CallKind kind, SlowCallDetector slow);
+    /** Adds transactions. A report that has a subject for some overrides it, as one for other records does the next. */
+    protected void add(C cell, CallKind kind, TimedTotals totals) {
+        throw new UnsupportedOperationException(name() + " counts no transactions");
+    }
+
+    /** Adds an event, or the costs of a request. */
+    protected void add(C cell, CallRecord record) {
+        throw new UnsupportedOperationException(name() + " counts only transactions");
+    }
 
     /** Those for trees received at a given time, if the report counts slow calls. */
-    protected LongFunction<SlowThresholds> thresholds() {
-        return received -> SlowThresholds.DEFAULT;
+    protected @Nullable LongFunction<SlowThresholds> thresholds() {
+        return null;
+    }
+
+    final @Nullable SlowCallDetector newSlowCallDetector() {
+        LongFunction<SlowThresholds> thresholds = thresholds();
+        return thresholds == null ? null : new SlowCallDetector(thresholds);
     }
 
     @Override
@@ -41,7 +53,7 @@ public abstract class CallReport<C extends Cell<C>> implements RecordedDefinitio
     private final class DirectAnalyzer implements MessageAnalyzer, CallReader.Sink {
         private final ReportWriter<C> report;
         private final CallReader reader = new CallReader(MemoryPlan.ofThisJvm().blockGrowthBytes());
-        private final SlowCallDetector slow = new SlowCallDetector(thresholds());
+        private final @Nullable SlowCallDetector slow = newSlowCallDetector();
         private String host = "";
         private String version = "";
 
@@ -60,21 +72,30 @@ public abstract class CallReport<C extends Cell<C>> implements RecordedDefinitio
         @Override
         public void transaction(int number, CallRecord record) {
             CallKind kind = reader.kinds.all()[number];
-            List<String> subject = subjectOf(kind, version);
-            if (subject != null) {
-                counterOf(report.cell(record.domain, host, record.millis, subject), kind, slow)
-                        .accept(record);
+            C cell = cellOf(kind, record);
+            if (cell != null) {
+                TimedTotals one = new TimedTotals();
+                one.add(record, kind.role(), slow);
+                add(cell, kind, one);
             }
         }
 
         @Override
-        public void event(int kind, CallRecord record) {
-            transaction(kind, record);
+        public void event(int number, CallRecord record) {
+            C cell = cellOf(reader.kinds.all()[number], record);
+            if (cell != null) {
+                add(cell, record);
+            }
         }
 
         @Override
-        public void costs(int kind, CallRecord record) {
-            transaction(kind, record);
+        public void costs(int number, CallRecord record) {
+            event(number, record);
+        }
+
+        private @Nullable C cellOf(CallKind kind, CallRecord record) {
+            List<String> subject = subjectOf(kind, version);
+            return subject == null ? null : report.cell(record.domain, host, record.millis, subject);
         }
     }
 }

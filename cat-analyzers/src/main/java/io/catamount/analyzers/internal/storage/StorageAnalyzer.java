@@ -1,16 +1,14 @@
 package io.catamount.analyzers.internal.storage;
 
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
-import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +54,8 @@ public final class StorageAnalyzer extends CallReport<StorageCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(StorageCell cell, CallKind kind, SlowCallDetector slow) {
-        return call -> cell.record(call, slow.countSlow(kind.role(), call));
+    protected void add(StorageCell cell, CallKind kind, TimedTotals totals) {
+        cell.add(totals);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.storage;
 
-import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TimedCalls;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;
@@ -26,9 +26,9 @@ final class StorageCell implements Cell<StorageCell> {
         this.slow = slow;
     }
 
-    void record(CallRecord call, long slowCalls) {
-        calls.record(call);
-        slow = ReportMath.add(slow, slowCalls);
+    void add(TimedTotals totals) {
+        calls.merge(totals.calls);
+        slow = ReportMath.add(slow, totals.slowCalls);
     }
 
     @Override

@@ -1,16 +1,15 @@
 package io.catamount.analyzers.internal.top;
 
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +47,13 @@ public final class TopAnalyzer extends CallReport<TopCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(TopCell cell, CallKind kind, SlowCallDetector slow) {
-        return kind.request() ? call -> cell.recordRequest(call, slow.countSlow(kind.role(), call)) : cell::recordError;
+    protected void add(TopCell cell, CallKind kind, TimedTotals totals) {
+        cell.addRequests(totals);
+    }
+
+    @Override
+    protected void add(TopCell cell, CallRecord record) {
+        cell.recordError(record);
     }
 
     @Override

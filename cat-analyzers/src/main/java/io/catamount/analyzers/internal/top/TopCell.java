@@ -4,6 +4,7 @@ import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TimedCalls;
 import io.catamount.analyzers.internal.cells.TraceLink;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;
@@ -29,9 +30,9 @@ final class TopCell implements Cell<TopCell> {
         this.requests = requests;
     }
 
-    void recordRequest(CallRecord call, long slowCalls) {
-        requests.record(call);
-        slow = ReportMath.add(slow, slowCalls);
+    void addRequests(TimedTotals totals) {
+        requests.merge(totals.calls);
+        slow = ReportMath.add(slow, totals.slowCalls);
     }
 
     void recordError(CallRecord error) {

@@ -1,14 +1,12 @@
 package io.catamount.analyzers.internal.transaction;
 
-import io.catamount.analyzers.internal.calls.SlowCallDetector;
-import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.internal.HttpCodes;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +43,7 @@ public final class TransactionAnalyzer extends CallReport<TransactionCell> {
     }
 
     @Override
-    protected Consumer<CallRecord> counterOf(TransactionCell cell, CallKind kind, SlowCallDetector slow) {
-        return cell::record;
+    protected void add(TransactionCell cell, CallKind kind, TimedTotals totals) {
+        cell.add(totals);
     }
 }

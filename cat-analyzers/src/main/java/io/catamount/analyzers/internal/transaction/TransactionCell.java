@@ -1,8 +1,8 @@
 package io.catamount.analyzers.internal.transaction;
 
-import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.internal.cells.TimedCalls;
+import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;
@@ -28,12 +28,10 @@ final class TransactionCell implements Cell<TransactionCell> {
         this.calls = calls;
     }
 
-    void record(CallRecord call) {
-        calls.record(call);
-        if (call.selfMicros != CallRecord.UNKNOWN_SELF_TIME) {
-            selfMicros = ReportMath.add(selfMicros, ReportMath.times(call.selfMicros, call.weight));
-            selfCalls = ReportMath.add(selfCalls, call.weight);
-        }
+    void add(TimedTotals totals) {
+        calls.merge(totals.calls);
+        selfMicros = ReportMath.add(selfMicros, totals.selfMicros);
+        selfCalls = ReportMath.add(selfCalls, totals.selfCalls);
     }
 
     @Override

@@ -8,9 +8,11 @@ import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.SpanKind;
 import io.catamount.consumer.analyzer.AnalyzerDefinition;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 class DependencyAnalyzerTest extends AnalyzerContract {
     @Override
@@ -33,12 +35,12 @@ class DependencyAnalyzerTest extends AnalyzerContract {
                 default -> "";
             };
             if (!kind.isEmpty()) {
-                Fact fact = Fact.of(tree, span, "kind", kind, "caller", self, "callee", other)
-                        .alsoIn("");
-                facts.add(kind.equals("service") ? fact.alsoIn(peer.orElse(self)) : fact);
+                add(
+                        facts,
+                        Fact.of(tree, span, "kind", kind, "caller", self, "callee", other),
+                        kind.equals("service") ? peer.orElse(self) : self);
             } else if (span.type().equals("Queue.receive")) {
-                facts.add(Fact.of(tree, span, "kind", "consumer", "caller", other, "callee", self)
-                        .alsoIn(""));
+                add(facts, Fact.of(tree, span, "kind", "consumer", "caller", other, "callee", self), self);
             }
         });
         return facts;
@@ -47,5 +49,18 @@ class DependencyAnalyzerTest extends AnalyzerContract {
     @Override
     protected void compare(Map<String, Object> row, List<Fact> facts) {
         Naive.compareTimed(row, facts);
+    }
+
+    /** Its copies, across domains and under the callee, have no hosts. */
+    private static void add(List<Fact> facts, Fact own, String callee) {
+        Map<String, String> key = new HashMap<>(own.key());
+        key.put("host", "(all)");
+        facts.add(own);
+        facts.add(new Fact(
+                own.domains().contains(callee) ? Set.of("") : Set.of("", callee),
+                key,
+                own.millis(),
+                own.tree(),
+                own.span()));
     }
 }

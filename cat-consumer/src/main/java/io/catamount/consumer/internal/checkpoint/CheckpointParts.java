@@ -61,7 +61,7 @@ final class CheckpointParts {
                         .build();
                 member.report().gaps().add(folded);
                 savedGaps.add(folded);
-                writer.add(change.under(ReportLimits.OVERFLOW));
+                writer.add(change.under(ReportLimits.OVERFLOW, change.host()));
             }
         }));
     }

@@ -16,8 +16,8 @@ public record CellChange<C>(
         return dimension < subject.size() ? subject.get(dimension) : host;
     }
 
-    public CellChange<C> under(String otherDomain) {
-        return new CellChange<>(otherDomain, host, subject, minuteMillis, cell, folded, false);
+    public CellChange<C> under(String otherDomain, String otherHost) {
+        return new CellChange<>(otherDomain, otherHost, subject, minuteMillis, cell, folded, false);
     }
 
     CellChange<C> with(C otherCell) {

@@ -96,12 +96,16 @@ public final class ChangeFiler<C extends Cell<C>> {
             action.accept(change);
         }
         if (shape.isAcrossDomains() && scope.takes(allOf(domain))) {
-            action.accept(change.under(allOf(domain)));
+            action.accept(copyOf(change, allOf(domain)));
         }
         for (String other : shape.otherDomains(change.subject())) {
             if (!other.equals(domain) && scope.takes(other) && !ReportQuery.isAll(other)) {
-                action.accept(change.under(other));
+                action.accept(copyOf(change, other));
             }
         }
+    }
+
+    private CellChange<C> copyOf(CellChange<C> change, String otherDomain) {
+        return change.under(otherDomain, shape.hasHostsInCopies() ? change.host() : ReportShape.ALL_HOSTS);
     }
 }

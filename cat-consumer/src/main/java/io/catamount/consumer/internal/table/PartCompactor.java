@@ -1,5 +1,7 @@
 package io.catamount.consumer.internal.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.store.Replacement;
 import io.catamount.consumer.store.ReportPart;
@@ -23,6 +25,10 @@ public final class PartCompactor<C extends Cell<C>> {
     /** A busy slice is merged every so many checkpoints: often enough for queries, and seldom rewritten. */
     private static final int MERGE_AT_PARTS = 8;
 
+    private static final int FEW_PARTS = 2;
+    /** At worst, for long names that compress well. */
+    private static final int HEAP_BYTES_PER_BYTE = 200;
+
     private static final int BATCH_SLICES = 500;
     private static final int BATCH_BYTES = 4 << 20;
 
@@ -36,6 +42,7 @@ public final class PartCompactor<C extends Cell<C>> {
     private final String staleCollection;
     private final List<Replacement> batch = new ArrayList<>();
     private long batchBytes;
+    private long untrimmedBytes;
 
     private record Day(long startMillis, String domain) {
         String key() {
@@ -78,18 +85,47 @@ public final class PartCompactor<C extends Cell<C>> {
             long settledMillis,
             BooleanSupplier stopping) {
         String name = view.key(report.analyzer, "", 0).view();
+        List<SliceKey> due = new ArrayList<>();
         unmerged.forEach((key, parts) -> {
-            boolean settled = key.startMillis() + key.resolution().millis() <= settledMillis;
+            boolean settled = hasEnded(key, settledMillis);
             if ((settled || parts >= MERGE_AT_PARTS)
                     && key.resolution() == view.resolution()
                     && key.view().equals(name)
                     && domains.test(key.domain())
-                    && !(settled && parts == 1 && damaged.contains(key))
-                    && !stopping.getAsBoolean()) {
-                merge(key, view, settled);
+                    && !(settled && parts == 1 && damaged.contains(key))) {
+                due.add(key);
             }
         });
+        if (view.resolution() == Resolution.MINUTE && !report.isNarrow()) {
+            due.removeAll(leaveAsTheyAre(due, unmerged));
+        }
+        for (SliceKey key : due) {
+            if (!stopping.getAsBoolean()) {
+                merge(key, view, hasEnded(key, settledMillis));
+            }
+        }
         flush();
+    }
+
+    private static boolean hasEnded(SliceKey key, long millis) {
+        return key.startMillis() + key.resolution().millis() <= millis;
+    }
+
+    /** Most minutes have one part, and a small one from the checkpoint at their start. Rewriting those would gain nothing. */
+    private Set<SliceKey> leaveAsTheyAre(List<SliceKey> minutes, Map<SliceKey, Integer> unmerged) {
+        Set<SliceKey> left = new HashSet<>();
+        List<Long> ids = new ArrayList<>();
+        for (SliceKey key : minutes) {
+            if (requireNonNull(unmerged.get(key)) <= FEW_PARTS) {
+                List<Long> all = new ArrayList<>();
+                store.index(key, key.startMillis() + 1, (start, id) -> all.add(id));
+                if (all.size() <= FEW_PARTS) {
+                    left.add(key);
+                    ids.addAll(all);
+                }
+            }
+        }
+        return ids.isEmpty() || store.markMerged(ids) ? left : Set.of();
     }
 
     private void merge(SliceKey key, StoredView view, boolean settled) {
@@ -160,6 +196,10 @@ public final class PartCompactor<C extends Cell<C>> {
         }
         ids.add(part.id());
         merged.absorb(slice);
-        CapTrimmer.trim(merged, view.dimensions(), report.limits);
+        untrimmedBytes += part.bytes().length;
+        if (untrimmedBytes * HEAP_BYTES_PER_BYTE > report.limits.sliceHeapBytes()) {
+            CapTrimmer.trim(merged, view.dimensions(), report.limits);
+            untrimmedBytes = 0;
+        }
     }
 }

@@ -45,6 +45,10 @@ public final class StoredReport<C extends Cell<C>> {
         narrow = value;
     }
 
+    boolean isNarrow() {
+        return narrow;
+    }
+
     StoredView hours() {
         return views.get(0);
     }

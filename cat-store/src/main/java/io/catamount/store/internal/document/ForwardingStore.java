@@ -91,6 +91,11 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
+    public boolean markMerged(List<Long> partIds) {
+        return store.markMerged(partIds);
+    }
+
+    @Override
     public void expire(Resolution resolution, long beforeMillis) {
         store.expire(resolution, beforeMillis);
     }

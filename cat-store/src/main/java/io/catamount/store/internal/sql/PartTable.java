@@ -85,13 +85,20 @@ record PartTable(SqlSession sql) {
 
     /** Returns how many of them there were. */
     int delete(List<Long> ids) throws SQLException {
-        int deleted = 0;
+        return updateAll("DELETE FROM cat_part", ids);
+    }
+
+    int markMerged(List<Long> ids) throws SQLException {
+        return updateAll("UPDATE cat_part SET merged = 1", ids);
+    }
+
+    private int updateAll(String statement, List<Long> ids) throws SQLException {
+        int changed = 0;
         for (int from = 0; from < ids.size(); from += DELETED_AT_ONCE) {
             List<Long> some = ids.subList(from, Math.min(ids.size(), from + DELETED_AT_ONCE));
-            deleted += sql.update(
-                    "DELETE FROM cat_part WHERE id IN (?" + ", ?".repeat(some.size() - 1) + ")", some.toArray());
+            changed += sql.update(statement + " WHERE id IN (?" + ", ?".repeat(some.size() - 1) + ")", some.toArray());
         }
-        return deleted;
+        return changed;
     }
 
     /** Returns how many it removed. */

@@ -119,6 +119,12 @@ public final class SqlStore implements PortableStore {
         }
     }
 
+    @Override
+    public boolean markMerged(List<Long> partIds) {
+        database.write(sql -> new PartTable(sql).markMerged(partIds));
+        return true;
+    }
+
     private boolean replaceTogether(List<Replacement> replacements) {
         List<Long> ids =
                 replacements.stream().flatMap(one -> one.partIds().stream()).toList();

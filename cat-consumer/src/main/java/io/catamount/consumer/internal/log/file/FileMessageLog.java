@@ -47,7 +47,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     /** It bounds the start after a crash to some seconds, however fast trees come. */
-    public static final long REPLAY_TREES = 700_000;
+    public static final long REPLAY_TREES = 1_000_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
     private static final long OFFSETS_PER_MILLI = 1_024;

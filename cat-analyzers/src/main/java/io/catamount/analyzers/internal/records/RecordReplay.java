@@ -1,0 +1,119 @@
+package io.catamount.analyzers.internal.records;
+
+import io.catamount.analyzers.internal.calls.SlowCallDetector;
+import io.catamount.analyzers.internal.cells.CallRecord;
+import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.records.CodeMap;
+import io.catamount.consumer.internal.records.Recorder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Counts one instance's records into the cells of some reports. It finds a kind's cells once for each minute. For one use. */
+final class RecordReplay implements RecordCodec.Visitor {
+    private static final long MINUTE_MILLIS = 60_000;
+
+    private final CallKind[] kinds;
+    private final String version;
+    private final List<? extends Recorder.Target<?>> targets;
+    private final @Nullable SlowCallDetector slow;
+    private final CodeMap places = new CodeMap();
+    private Group[] groups = new Group[64];
+    private int groupCount;
+    private long minuteMillis = Long.MIN_VALUE;
+    private long minuteCode;
+
+    /** One report's cell. */
+    private record Destination<C extends Cell<C>>(CallReport<C> report, C cell) {
+        void add(CallRecord record) {
+            report.add(cell, record);
+        }
+
+        void add(CallKind kind, TimedTotals totals) {
+            report.add(cell, kind, totals);
+        }
+    }
+
+    /** The records of one kind and minute. Only transactions that some report wants have totals. */
+    @SuppressWarnings("ArrayRecordComponent") // Groups are never compared.
+    private record Group(
+            CallKind kind,
+            Destination<?>[] destinations,
+            @Nullable TimedTotals totals,
+            @Nullable SlowCallDetector slow) {}
+
+    RecordReplay(CallKind[] kinds, String version, List<? extends Recorder.Target<?>> targets) {
+        this.kinds = kinds;
+        this.version = version;
+        this.targets = targets;
+        // The reports that count slow calls have the same thresholds.
+        slow = targets.stream()
+                .map(target -> reportOf(target).newSlowCallDetector())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static <C extends Cell<C>> CallReport<C> reportOf(Recorder.Target<C> target) {
+        return (CallReport<C>) target.definition();
+    }
+
+    @Override
+    public void visit(int kind, CallRecord record) {
+        if (record.millis < minuteMillis || record.millis >= minuteMillis + MINUTE_MILLIS) {
+            long minute = Math.floorDiv(record.millis, MINUTE_MILLIS);
+            minuteMillis = minute * MINUTE_MILLIS;
+            minuteCode = minute << Integer.SIZE;
+        }
+        int place = places.get(minuteCode | kind);
+        Group group = place != CodeMap.ABSENT ? groups[place] : newGroup(kind);
+        if (group.totals != null) {
+            group.totals.add(record, group.kind.role(), group.slow);
+        } else {
+            for (Destination<?> destination : group.destinations) {
+                destination.add(record);
+            }
+        }
+    }
+
+    private Group newGroup(int number) {
+        CallKind kind = kinds[number];
+        Destination<?>[] found = new Destination<?>[targets.size()];
+        int count = 0;
+        boolean judged = false;
+        for (Recorder.Target<?> target : targets) {
+            Destination<?> destination = destinationIn(target, kind);
+            if (destination != null) {
+                found[count++] = destination;
+                judged |= destination.report.thresholds() != null;
+            }
+        }
+        boolean timed = count > 0 && (kind.sort() == CallKind.Sort.TRANSACTION || kind.sort() == CallKind.Sort.JOINED);
+        if (groupCount == groups.length) {
+            groups = Arrays.copyOf(groups, 2 * groupCount);
+        }
+        places.add(minuteCode | number, groupCount);
+        groups[groupCount] =
+                new Group(kind, Arrays.copyOf(found, count), timed ? new TimedTotals() : null, judged ? slow : null);
+        return groups[groupCount++];
+    }
+
+    private <C extends Cell<C>> @Nullable Destination<C> destinationIn(Recorder.Target<C> target, CallKind kind) {
+        CallReport<C> report = reportOf(target);
+        List<String> subject = report.subjectOf(kind, version);
+        C cell = subject == null ? null : target.cell(minuteMillis, subject);
+        return cell == null ? null : new Destination<>(report, cell);
+    }
+
+    /** Call it after the last record. */
+    void finish() {
+        for (int place = 0; place < groupCount; place++) {
+            Group group = groups[place];
+            TimedTotals totals = group.totals;
+            for (int at = 0; totals != null && at < group.destinations.length; at++) {
+                group.destinations[at].add(group.kind, totals);
+            }
+        }
+    }
+}
