@@ -25,6 +25,8 @@ export const EVENTS: Record<AlertStory["events"][number]["kind"], Phrase> = {
   silenced: "Silenced",
   sent: "Sent",
   noReceiver: "Not sent: no matching route or sender",
+  explained: "Cause found",
+  joined: "Not sent: its cause was already notified",
 };
 
 export const DELIVERIES: Record<string, Phrase> = {
@@ -110,6 +112,7 @@ export const SOURCES: Record<Source, { label: Phrase; dimensions: string[]; meas
     dimensions: ["name", "tags", "host"],
     measures: ["sum", "count", "perSecond", "mean", "min", "max", "p50", "p90", "p95", "p99", "p99.9"],
   },
+  deploy: { label: "Bad deploys", dimensions: ["version"], measures: ["count"] },
   server: { label: "This server", dimensions: ["name"], measures: ["max", "mean", "min"] },
 };
 

@@ -31,7 +31,7 @@ export function isConflict(error: unknown): boolean {
 }
 
 /** The routes that answer for one environment even without a domain. */
-const BY_ENVIRONMENT = /^(reports\/.*|instances|slos)$/;
+const BY_ENVIRONMENT = /^(reports\/.*|instances|slos|diagnosis|deploys|traces|explore.*)$/;
 
 /** Relative, so that it holds under a proxy's sub-path. */
 export function apiUrl(path: string, params: Params = {}): string {
@@ -49,6 +49,30 @@ export function nameInPath(name: string): string {
 
 export function get<T>(path: string, params: Params = {}, signal?: AbortSignal): Promise<T> {
   return request(apiUrl(path, params), { signal });
+}
+
+/** For a route that sends events with the share that is done, and then one with the answer. */
+export async function getWithProgress<T>(
+  path: string,
+  params: Params,
+  signal: AbortSignal,
+  onProgress: (done: number) => void,
+): Promise<T> {
+  const response = await respond(apiUrl(path, params), { signal, headers: { Accept: "text/event-stream" } });
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+    const events = (text + chunk.value).split("\n\n");
+    text = events.pop() ?? "";
+    for (const event of events) {
+      const data: unknown = JSON.parse(event.slice(event.indexOf("data:") + "data:".length));
+      if (event.startsWith("event: answer")) {
+        return data as T;
+      }
+      onProgress(data as number);
+    }
+  }
+  throw new ApiError(t("The server cannot be reached."), 0);
 }
 
 export function send<T>(method: "POST" | "PUT" | "DELETE", url: string, body?: object): Promise<T> {
@@ -85,6 +109,11 @@ export async function startSession(answer: Session): Promise<void> {
 }
 
 async function request<T>(url: string, init: RequestInit): Promise<T> {
+  const response = await respond(url, init);
+  return (response.status === 204 ? undefined : await response.json()) as T;
+}
+
+async function respond(url: string, init: RequestInit): Promise<Response> {
   // Without a timeout, a hung server would leave stale numbers on screen.
   const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
   const response = await fetch(url, { ...init, signal: AbortSignal.any([timeout, init.signal ?? timeout]) }).catch(
@@ -96,7 +125,7 @@ async function request<T>(url: string, init: RequestInit): Promise<T> {
     },
   );
   if (response.ok) {
-    return (response.status === 204 ? undefined : await response.json()) as T;
+    return response;
   }
   // A 403 may mean that another tab has signed in anew, which changes the CSRF token.
   if ([401, 403].includes(response.status) && session.value?.user && !sessionEnded.value) {

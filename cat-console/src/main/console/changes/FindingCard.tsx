@@ -11,14 +11,11 @@ import { Badge, Clipped, shortened } from "../ui/Text";
 
 type Link = (page: string, params?: Params) => string;
 
-/**
- * The words come from the finding's fields rather than its summary, so that they are in the viewer's language.
- * With `linkedRange`, as on the overview, it also names the service, and its links use that range.
- */
-export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?: Params }) {
-  const { finding, linkedRange } = props;
+/** The words come from the finding's fields rather than its summary, so that they are in the viewer's language. */
+export function FindingCard(props: { of: Changes; finding: Finding }) {
+  const { finding } = props;
   const service = props.of.domain ?? "";
-  const link: Link = (page, params) => linkTo(page, { service, ...linkedRange, ...params });
+  const link: Link = (page, params) => linkTo(page, { service, ...params });
   const figure = finding.kind === "error" ? undefined : measureOf(finding);
   return (
     <div class="finding">
@@ -26,15 +23,7 @@ export function FindingCard(props: { of: Changes; finding: Finding; linkedRange?
         {headlineOf(finding)}
       </Badge>
       <div class="subject">
-        <div class="beside">
-          {linkedRange && (
-            <>
-              <Clipped text={service} href={link("transactions")} />
-              <Icon name="right" />
-            </>
-          )}
-          <Clipped text={subjectOf(finding)} href={reportLink(link, finding)} />
-        </div>
+        <Clipped text={subjectOf(finding)} href={reportLink(link, finding)} />
         <small>
           <span>
             {figure ?? t("{before} → {after} per minute", perMinute(finding, props.of))}
@@ -64,7 +53,7 @@ function focusOf({ kind, measure, worse, subject }: Finding): Focus {
   if (kind === "error") {
     return { type, name, fingerprint: fingerprint || "none" };
   }
-  const blamed = worse && kind !== "mix" && kind !== "callsPerRequest";
+  const blamed = worse && kind !== "callsPerRequest";
   return {
     ...(callee === undefined
       ? { role: "transaction", type, name, host }
@@ -98,9 +87,6 @@ function headlineOf({ kind, measure, worse, new: isNew }: Finding): string {
   if (kind === "error") {
     return t(worse ? (isNew ? "New exception" : "More exceptions") : "Fewer exceptions");
   }
-  if (kind === "mix") {
-    return t("Traffic mix changed");
-  }
   if (kind === "callsPerRequest") {
     return t(worse ? "Called more often" : "Called less often");
   }
@@ -112,7 +98,7 @@ function measureOf(finding: Finding): string {
     before: format(finding.before),
     after: format(finding.after),
   });
-  if (finding.kind === "mix" || finding.kind === "callsPerRequest") {
+  if (finding.kind === "callsPerRequest") {
     return t(
       "{before} → {after} calls per second",
       both((one) => formatOrDash(one.perSecond, formatNumber)),

@@ -70,12 +70,14 @@ export function RangeMenu({ range, onClose }: { range: Range; onClose(): void })
           <Icon name="search" />
           {t("Zoom in")}
         </a>
-        {param("service") && (
-          <a class="button primary" href={linkTo("changes", fixedTo(range))} onClick={onClose}>
-            <Icon name="changes" />
-            {t("What changed?")}
-          </a>
-        )}
+        <a
+          class="button primary"
+          href={linkTo(param("service") ? "changes" : "diagnosis", fixedTo(range))}
+          onClick={onClose}
+        >
+          <Icon name="changes" />
+          {t("What changed?")}
+        </a>
       </div>
     </div>
   );

@@ -4,10 +4,14 @@ import { formatOrDash } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
 import { language, theme } from "../state/preferences";
 import { MINUTE, type Range } from "../state/range";
+import { linkTo } from "../state/route";
 import { recordsBegin } from "../state/session";
 import { shortened } from "../ui/Text";
+import { nameOfDeploy, useDeployMarks } from "./deployMarks";
 import { type Line, PLOT_HEIGHT, plotOptions } from "./plot";
 import { RangeMenu, useBrush } from "./RangeMenu";
+
+const MAX_DEPLOYS_NAMED = 3;
 
 interface Props {
   title: string;
@@ -33,6 +37,9 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
   // and a last step that is short would be off the chart.
   const span = useRef<[number, number]>([0, 1]);
   span.current = [covered.from - stepMs / 2, Math.max(covered.to - stepMs / 2, (times.at(-1) ?? 0) + stepMs / 2)];
+  const deploys = useDeployMarks(!fixed).filter(({ time }) => time >= covered.from && time < covered.to);
+  const marks = useRef<number[]>([]);
+  marks.current = deploys.map(({ time }) => time - stepMs / 2);
   const recorded = (value: number | null, index: number) =>
     value === 0 && !fixed && endOf(index) <= recordsBegin.value ? null : value;
   const appearanceKey = JSON.stringify([
@@ -42,7 +49,7 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
     lines.map((line) => [line.colour, line.style]),
   ]);
   const data: uPlot.AlignedData = [times, ...lines.map((line) => line.values.map(recorded))];
-  const dataKey = JSON.stringify([covered, data]);
+  const dataKey = JSON.stringify([covered, data, marks.current]);
 
   useLayoutEffect(() => {
     const element = container.current;
@@ -50,7 +57,13 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
       return undefined;
     }
     const options = {
-      ...plotOptions(lines, formatAxis ?? format, () => span.current, setHovered),
+      ...plotOptions(
+        lines,
+        formatAxis ?? format,
+        () => span.current,
+        setHovered,
+        () => marks.current,
+      ),
       width: element.clientWidth,
     };
     const made = new uPlot(options, data, element);
@@ -85,6 +98,17 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
             {hovered !== undefined && line.style !== "band" && <b>{formatOrDash(line.values[hovered], format)}</b>}
           </li>
         ))}
+        {deploys
+          .slice(0, MAX_DEPLOYS_NAMED)
+          .reverse()
+          .map((deploy) => (
+            <li>
+              <i class="mark" />
+              <a href={linkTo("deploys")} title={formatTime(deploy.time, "minute")}>
+                {shortened(nameOfDeploy(deploy), 30)}
+              </a>
+            </li>
+          ))}
       </ul>
       {brush.range && <RangeMenu range={brush.range} onClose={brush.clear} />}
     </figure>

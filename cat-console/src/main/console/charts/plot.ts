@@ -23,6 +23,7 @@ export function plotOptions(
   formatAxis: (value: number) => string,
   timeSpan: () => [number, number],
   onHover: (index: number | undefined) => void,
+  marks: () => number[],
 ): uPlot.Options {
   const theme = getComputedStyle(document.body);
   const colour = (name: string) => theme.getPropertyValue(`--${name}`).trim();
@@ -55,8 +56,26 @@ export function plotOptions(
       },
     ],
     series: [{}, ...lines.map((line) => seriesFor(line, colour(line.colour)))],
-    hooks: { setCursor: [(plot) => onHover(plot.cursor.idx ?? undefined)] },
+    hooks: {
+      setCursor: [(plot) => onHover(plot.cursor.idx ?? undefined)],
+      draw: [(plot) => drawMarks(plot, marks(), colour("muted"))],
+    },
   };
+}
+
+function drawMarks(plot: uPlot, times: number[], colour: string): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = uPlot.pxRatio;
+  ctx.setLineDash([3 * uPlot.pxRatio, 3 * uPlot.pxRatio]);
+  ctx.beginPath();
+  for (const x of times.map((time) => plot.valToPos(time, "x", true))) {
+    ctx.moveTo(x, bbox.top);
+    ctx.lineTo(x, bbox.top + bbox.height);
+  }
+  ctx.stroke();
+  ctx.restore();
 }
 
 function timeLabels(_: uPlot, splits: number[], _axis: number, _space: number, apart: number): string[] {

@@ -49,6 +49,8 @@ export const CAVEATS: Record<string, Phrase> = {
   refused: "the server refused some message trees",
   clientDrops: "a client dropped some calls",
   estimated: "sampled calls were scaled up",
+  outOfTime: "the scan ran out of time",
+  parsedText: "some attributes were read out of free text",
   unlabelledPast: "some calls are from before the service named its environment or namespace",
   sampledSource: "a source sends only a sample",
   uncleanStop: "the server stopped uncleanly",

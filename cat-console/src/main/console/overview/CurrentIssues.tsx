@@ -2,8 +2,8 @@ import type { ComponentChildren } from "preact";
 import { EvaluationNotices } from "../alerting/AlertLists";
 import type { ActiveAlerts, Instances, State } from "../api/generated";
 import { type Load, useCurrent, useLoad } from "../api/useLoad";
-import { FindingCard } from "../changes/FindingCard";
-import { formatCount, formatNumber } from "../i18n/numbers";
+import { CauseCard } from "../diagnosis/CauseCard";
+import { formatCount } from "../i18n/numbers";
 import { t } from "../i18n/translate";
 import { tick } from "../state/clock";
 import { chosenEnvironment, linkHere, linkTo, param } from "../state/route";
@@ -38,6 +38,7 @@ export function CurrentIssues({ instances }: { instances: Load<Instances> }) {
     <Panel
       title={t("Right now")}
       about={t("The last {minutes} minutes, compared with the hour before.", { minutes: RECENT_MINUTES })}
+      actions={<a href={linkTo("diagnosis", RECENT)}>{t("All the evidence")}</a>}
     >
       <Loaded load={all} height={96}>
         {([found, state, reported, active]) => (
@@ -59,6 +60,7 @@ function IssueList({
   server: State;
   reported: Instances;
 }) {
+  const { diagnosis } = issues;
   const here = chosenEnvironment();
   const firing = active.alerts.filter(
     (alert) => alert.state === "firing" && (!here || !alert.domain || environmentOf(alert) === here),
@@ -73,7 +75,7 @@ function IssueList({
     serverProblems.map((problem) => (
       <IssueCard tone="bad" headline={t("This server")} subject={problem} link={linkTo("server")} />
     )),
-    issues.changed.map(({ changes, finding }) => <FindingCard of={changes} finding={finding} linkedRange={RECENT} />),
+    diagnosis.causes.map((cause) => <CauseCard cause={cause} linkedRange={RECENT} />),
     issues.unhealthy.map(({ row, health }) => {
       const service = serviceOf(row);
       const [id, focus] =
@@ -104,18 +106,6 @@ function IssueList({
         </IssueCard>
       );
     }),
-    issues.trafficDrops.map((row) => (
-      <IssueCard
-        tone={row.count === 0 ? "bad" : "warn"}
-        headline={t(row.count === 0 ? "No requests" : "Traffic dropped")}
-        subject={serviceOf(row)}
-        link={linkTo("transactions", { ...RECENT, range: "3h", service: serviceOf(row) })}
-        detail={t("{before} → {after} calls per second", {
-          before: formatNumber(row.earlier?.perSecond ?? 0),
-          after: formatNumber(row.perSecond),
-        })}
-      />
-    )),
     [...silent].map(([service, hosts]) => (
       <IssueCard
         tone="warn"
@@ -129,11 +119,12 @@ function IssueList({
   const showsAll = param("troubles") === "all";
   const listed = groups.flatMap((group) => (showsAll ? group : group.slice(0, MAX_LISTED)));
   const unlisted = groups.flat().length - listed.length;
-  const sure = issues.completeness.complete && reported.completeness.complete && issues.notExamined === 0;
+  const sure = issues.completeness.complete && reported.completeness.complete && diagnosis.completeness.complete;
   return (
     <>
       <Caveats of={issues.completeness.exact ? reported.completeness : issues.completeness} />
-      {issues.changed.length > 0 && <Caveats of={issues.earlierCompleteness} earlier />}
+      {issues.completeness.exact && !diagnosis.completeness.complete && <Caveats of={diagnosis.completeness} />}
+      {diagnosis.causes.length > 0 && <Caveats of={diagnosis.earlier.completeness} earlier />}
       {firing.length > 0 && (
         <Notice tone={firing[0]?.severity === "critical" ? "bad" : "warn"}>
           <a href={linkTo("alerts")}>{t("Alerts firing: {count}", { count: formatCount(firing.length) })}</a> ·{" "}
@@ -149,18 +140,12 @@ function IssueList({
           <li>{issue}</li>
         ))}
       </ol>
-      {listed.length + firing.length === 0 && <NoIssues requests={issues.requests} sure={sure} />}
-      {(unlisted > 0 || showsAll || issues.notExamined > 0) && (
+      {listed.length + firing.length === 0 && <NoIssues requests={diagnosis.requests} sure={sure} />}
+      {(unlisted > 0 || showsAll) && (
         <p class="panel-foot">
-          {(unlisted > 0 || showsAll) && (
-            <a href={linkHere({ troubles: showsAll ? undefined : "all" })}>
-              {showsAll ? t("Show fewer") : t("Show {count} more", { count: formatCount(unlisted) })}
-            </a>
-          )}{" "}
-          {issues.notExamined > 0 &&
-            t("More services that look worse but were not analyzed: {count}.", {
-              count: formatCount(issues.notExamined),
-            })}
+          <a href={linkHere({ troubles: showsAll ? undefined : "all" })}>
+            {showsAll ? t("Show fewer") : t("Show {count} more", { count: formatCount(unlisted) })}
+          </a>
         </p>
       )}
     </>

@@ -5,6 +5,9 @@ import { RuleEditor } from "../alerting/RuleEditor";
 import type { Answers } from "../api/generated";
 import { ChangesPage } from "../changes/ChangesPage";
 import { ConnectPage } from "../connect/ConnectPage";
+import { DeploysPage } from "../deploys/DeploysPage";
+import { DiagnosisPage } from "../diagnosis/DiagnosisPage";
+import { ExplorePage } from "../explore/ExplorePage";
 import { LimitsPage } from "../flowcontrol/LimitsPage";
 import { type Phrase, t } from "../i18n/translate";
 import { LivePage } from "../live/LivePage";
@@ -70,13 +73,16 @@ export function pagesWith(reports: Answers["reports"]["reports"][number][]): Pag
   });
   return [
     page("all", "", "Overview", "overview", OverviewPage),
+    page("all", "diagnosis", "Diagnosis", "diagnosis", DiagnosisPage),
     page("all", "alerts", "Alerts", "bell", AlertsPage),
+    page("all", "deploys", "Deploys", "deploys", DeploysPage),
+    page("all", "explore", "Explore", "search", ExplorePage),
     page("all", "map", "Service map", "map", ServiceMapPage),
     page("all", "storage", "Databases and caches", "storage", StoragePage),
     ofService("transactions", "Transactions", "transactions", TransactionsPage),
     ofService("changes", "What changed?", "changes", ChangesPage),
     ofService("problems", "Problems", "warning", ProblemsPage),
-    ofService("traces", "Traces", "traces", TraceSearchPage),
+    page("service", "traces", "Traces", "traces", TraceSearchPage),
     ofService("live", "Live", "live", LivePage),
     ofService("limits", "Limits", "limits", LimitsPage),
     ofService("events", "Events", "events", EventsPage),

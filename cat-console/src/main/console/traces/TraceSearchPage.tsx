@@ -1,6 +1,7 @@
 import type { SearchPage } from "../api/generated";
 import { get } from "../api/http";
 import { useLoad } from "../api/useLoad";
+import { chosenFilters, FilterBar, ServiceChoices, scannedService } from "../explore/filters";
 import { Field, Form, Select } from "../forms/Form";
 import { formatMs, formatOrDash } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
@@ -18,23 +19,33 @@ const CONDITIONS = ["type", "name", "host", "minMs", "failed", "text"];
 
 type Conditions = Record<string, string | undefined>;
 
-export function TraceSearchPage({ service }: { service: string }) {
+export function TraceSearchPage() {
+  const service = scannedService();
+  const filters = chosenFilters();
   const conditions = Object.fromEntries(CONDITIONS.map((name) => [name, param(name)]));
   const next = param("next");
   const asked = JSON.stringify(conditions);
   // The server ends "the last hour" at the minute under way. The console's own clock moves only with each refresh.
   const range = chosenPreset() ? { from: chosenRange().from } : chosenRange();
   // It does not refresh by itself: rows that moved while they were being read would lead to the wrong trace.
-  const load = useLoad<SearchPage>(JSON.stringify([service, asked, next, rangeKey()]), 0, (signal) =>
-    get("traces", { domain: service, ...conditions, ...(next ? { next } : range) }, signal),
+  const load = useLoad<SearchPage>(JSON.stringify([service, asked, filters, next, rangeKey()]), 0, (signal) =>
+    get("traces", { domain: service, ...conditions, ...filters, ...(next ? { next } : range) }, signal),
   );
   const search = async (field: (name: string) => string) => {
-    const link = linkTo("traces", Object.fromEntries(CONDITIONS.map((name) => [name, field(name) || undefined])));
+    const link = linkTo("traces", {
+      scope: param("scope"),
+      ...filters,
+      ...Object.fromEntries(CONDITIONS.map((name) => [name, field(name) || undefined])),
+    });
     return link === location.hash ? load.reload() : go(link);
   };
   return (
-    <Page title={t("Traces")} about={t("Type, name, duration and outcome must all match the same span, at any depth.")}>
-      <div class="panel padded">
+    <Page
+      title={t("Traces")}
+      about={t("Type, name, attributes, duration and outcome must all match the same span, at any depth.")}
+      actions={<ServiceChoices />}
+    >
+      <div class="panel padded explore-question">
         <Form key={asked} layout="inline" submit={t("Search")} onSubmit={search}>
           <Field label={t("Type")} name="type" placeholder="SQL" defaultValue={conditions.type} />
           <Field label={t("Name")} name="name" defaultValue={conditions.name} />
@@ -64,6 +75,7 @@ export function TraceSearchPage({ service }: { service: string }) {
             defaultValue={conditions.text}
           />
         </Form>
+        <FilterBar spans="all" />
       </div>
       <Panel
         title={t("Latest first")}
@@ -101,7 +113,7 @@ export function TraceSearchPage({ service }: { service: string }) {
                 <Table
                   label={t("Traces")}
                   rows={page.traces}
-                  columns={columnsFor(page.traces, (hit) => (page.byId ? {} : focusOf(hit, conditions)))}
+                  columns={columnsFor(page.traces, (hit) => (page.byId ? {} : focusOf(hit, conditions)), !service)}
                 />
               ) : (
                 <Empty title={t("No trace was found")}>
@@ -138,7 +150,7 @@ function focusOf(
   { type, name, text, failed, minMs }: Conditions,
 ): Focus {
   const tree = { domain, host, start };
-  if ([type, name, text].some((condition) => condition?.trim())) {
+  if ([type, name, text, ...Object.keys(chosenFilters())].some((condition) => condition?.trim())) {
     return { ...tree, spanNumber: match.span, type: match.type, name: match.name };
   }
   return { ...tree, blame: failed === "true" ? "failure" : minMs ? "time" : undefined };
@@ -147,6 +159,7 @@ function focusOf(
 function columnsFor(
   hits: SearchPage["traces"][number][],
   focus: (hit: SearchPage["traces"][number]) => Focus,
+  namesServices: boolean,
 ): Column<SearchPage["traces"][number]>[] {
   const longest = Math.max(...hits.map((hit) => hit.durationMs ?? 0)) || 1;
   return [
@@ -157,7 +170,10 @@ function columnsFor(
       value: (hit) => hit.name,
       cell: (hit) => (
         <div class="subject">
-          <Clipped text={`${hit.type} ${hit.name}`} href={traceLink(hit.id, focus(hit))} />
+          <Clipped
+            text={`${namesServices ? `${hit.domain} › ` : ""}${hit.type} ${hit.name}`}
+            href={traceLink(hit.id, focus(hit))}
+          />
           <time class="narrow-only">{formatTime(hit.start, "second")}</time>
           {hit.match.span > 0 && (
             <small>

@@ -1,4 +1,6 @@
 export const alerting = {
+  "Cause found": "已找到原因",
+  "Not sent: its cause was already notified": "未发送：其原因已通知过",
   "No known service fits this.": "没有已知的服务与此匹配。",
   "These patterns fit no row of the last 24 hours.": "最近 24 小时内没有任何一行与这些模式匹配。",
   "A new secret": "新的密钥",

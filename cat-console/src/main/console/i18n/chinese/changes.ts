@@ -21,7 +21,6 @@ export const changes = {
   "Related symptoms": "相关症状",
   "See what changed in {service}": "查看 {service} 的变化",
   "Too few requests to compare": "请求太少，无法对比",
-  "Traffic mix changed": "流量构成变化",
   "{before} → {after} of calls fail": "失败率 {before} → {after}",
   "{before} → {after} per call": "每次调用 {before} → {after}",
   "{before} → {after} per minute": "每分钟 {before} → {after}",

@@ -3,6 +3,9 @@ import { alerting } from "./alerting";
 import { changes } from "./changes";
 import { common } from "./common";
 import { connect } from "./connect";
+import { deploys } from "./deploys";
+import { diagnosis } from "./diagnosis";
+import { explore } from "./explore";
 import { flowcontrol } from "./flowcontrol";
 import { forms } from "./forms";
 import { live } from "./live";
@@ -21,6 +24,9 @@ export const chinese = {
   ...changes,
   ...common,
   ...connect,
+  ...deploys,
+  ...diagnosis,
+  ...explore,
   ...flowcontrol,
   ...forms,
   ...live,

@@ -3,7 +3,6 @@ export const overview = {
   "All clear: no problems in {count} requests.": "一切正常：{count} 个请求中未发现问题。",
   Failing: "大量失败",
   "Hosts not reporting": "主机失联",
-  "More services that look worse but were not analyzed: {count}.": "另有 {count} 个服务似有恶化，尚未分析。",
   "No data": "无数据",
   "No problems found": "未见问题",
   "No requests": "没有请求",
@@ -19,5 +18,4 @@ export const overview = {
   "Show {count} more": "再显示 {count} 项",
   "Some failures": "少量失败",
   "The last {minutes} minutes, compared with the hour before.": "最近 {minutes} 分钟，与此前一小时对比。",
-  "Traffic dropped": "流量骤降",
 };

@@ -38,8 +38,8 @@ export const traces = {
   "This trace has expired": "该链路已过期",
   Thread: "线程",
   "Try fewer filters, or a longer range.": "请减少条件，或选择更长的时段。",
-  "Type, name, duration and outcome must all match the same span, at any depth.":
-    "类型、名称、耗时和结果须由同一个 Span 满足，层级不限。",
+  "Type, name, attributes, duration and outcome must all match the same span, at any depth.":
+    "类型、名称、属性、耗时和结果须由同一个 Span 满足，层级不限。",
   "W3C trace id": "W3C 链路 ID",
   Waterfall: "瀑布图",
   "Where the time went": "时间花在哪里",

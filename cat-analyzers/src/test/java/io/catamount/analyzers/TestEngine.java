@@ -9,11 +9,23 @@ import io.catamount.analyzers.internal.business.MetricRows;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.caveats.Completeness;
+import io.catamount.analyzers.internal.changes.Changes;
+import io.catamount.analyzers.internal.changes.Explanation;
+import io.catamount.analyzers.internal.diagnosis.ComparedRanges;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.problem.ProblemHistory;
+import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.MemoryPlan;
+import io.catamount.common.message.ServiceKey;
+import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.engine.ReportEngine;
+import io.catamount.consumer.internal.engine.LocalEngine;
+import io.catamount.consumer.internal.scan.LocalScanner;
+import io.catamount.consumer.internal.scan.LogScanner;
+import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
@@ -37,6 +49,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** All the built-in analyzers on a {@link ReportEngine} and a real store, fed with CAT's frames, with a clock that the test owns. */
 public final class TestEngine implements AutoCloseable {
@@ -108,6 +122,26 @@ public final class TestEngine implements AutoCloseable {
         return new AnswerCaveats(engine.reports(), NONE, NONE);
     }
 
+    public LogScanner scanner() {
+        return scannerOf(engine, clock);
+    }
+
+    public ServiceReports serviceReports() {
+        return new ServiceReports(caveats(), "", clock);
+    }
+
+    /** Its samples are those of a server with this heap. */
+    public Diagnoser diagnoser(long heapBytes) {
+        return new Diagnoser(scanner(), serviceReports(), new MemoryPlan(heapBytes), clock);
+    }
+
+    public Explanation changes(String domain, long earlierFromMillis, long fromMillis, long toMillis) {
+        return new Changes(reports(), diagnoser(512 << 20))
+                .explain(
+                        ServiceKey.parse(domain),
+                        new ComparedRanges("", earlierFromMillis, fromMillis, fromMillis, toMillis));
+    }
+
     public Reports reports() {
         return caveats().reports();
     }
@@ -168,5 +202,19 @@ public final class TestEngine implements AutoCloseable {
         try (store) {
             engine.close();
         }
+    }
+
+    /** The library's engine has no scans of its own, so they are run over its log. */
+    private static LogScanner scannerOf(ReportEngine engine, Clock clock) {
+        LocalEngine local = (LocalEngine) ReflectionSupport.tryToReadFieldValue(
+                        ReflectionSupport.findFields(
+                                        ReportEngine.class,
+                                        field -> field.getType() == LocalEngine.class,
+                                        HierarchyTraversalMode.TOP_DOWN)
+                                .get(0),
+                        engine)
+                .toOptional()
+                .orElseThrow();
+        return new LocalScanner(local.traces().logs(), millis -> NameRules.DEFAULT, () -> true, 2, clock);
     }
 }

@@ -91,6 +91,7 @@ class ArchitectureTest {
                         "retention: RetentionPolicy RetentionWatermarks RetentionClock AcceptedTimes DiskSpace",
                         "disk: FullDiskRecovery PrivateFiles",
                         "records: BuiltInDefinition RecordedDefinition Recorder CodeMap",
+                        "scan: LogScanner ScanJob ScanBudget ScanResult BlockScan BlockReader SpanColumn FilterMatcher TextAttributes",
                         "task: PeriodicTasks")
                 .map(line -> line.split(": "))
                 .flatMap(line -> Stream.of(line[1].split(" ")).map(name -> IN_CONSUMER + line[0] + "." + name))
@@ -227,7 +228,7 @@ class ArchitectureTest {
 
     @Test
     void analyzersKnowNeitherTablesNorPeriodsNorTheLog() {
-        forbid(ANALYZERS, "io\\.catamount\\.consumer\\.internal\\.(table|log|period)\\.(?!BlockListener).*");
+        forbid(ANALYZERS, "io\\.catamount\\.consumer\\.internal\\.(table|log|period)\\.(?!BlockListener|TreeKeys).*");
     }
 
     @Test

@@ -114,6 +114,52 @@ class ClusterTest {
     }
 
     @Test
+    void eitherServerScansEveryPartitionAndKnowsWhatTheOtherWasTold() {
+        try (V1Client client = V1Client.registered(leader.port())) {
+            for (int i = 0; i < 2 * TestCluster.PARTITIONS; i++) {
+                boolean later = i >= TestCluster.PARTITIONS;
+                BlockBuilder builder = new BlockBuilder();
+                for (int tree = 0; tree < 60; tree++) {
+                    Span request = Span.builder(
+                                    SpanKind.TRANSACTION, "URL", "/pay", cluster.nowMillis - (later ? 0 : HOUR / 2))
+                            .attributes(Map.of("tenant.id", "t" + tree % 3))
+                            .status(later && tree % 3 == 0 ? "500" : "0")
+                            .build();
+                    builder.add(MessageTree.builder(new Origin("scanned", "", "10.0.0.1"), request)
+                            .id("scanned-" + i + "-" + tree)
+                            .build());
+                }
+                assertThat(client.send(builder.seal(9_000 + i, 1).bytes())).isEqualTo(V1Client.OK);
+            }
+        }
+        leader.api().awaitSettled(0);
+        leader.api().call("POST", "/api/v1/deploys", "{\"domain\":\"scanned\",\"description\":\"a flag\"}");
+
+        assertThat(cluster.servers).allSatisfy(server -> {
+            JsonNode explored = server.api().get("/api/v1/explore?domain=scanned&by=tenant.id");
+            assertThat(explored.path("rows").findValuesAsText("count"))
+                    .hasSize(3)
+                    .containsOnly(Integer.toString(40 * TestCluster.PARTITIONS));
+            assertThat(Api.reasons(explored)).isEmpty();
+            assertThat(server.api()
+                            .get("/api/v1/explore/attributes?domain=scanned")
+                            .findValuesAsText("key"))
+                    .contains("tenant.id");
+            assertThat(server.api()
+                            .get("/api/v1/diagnosis")
+                            .at("/causes/0/particulars/0/value")
+                            .asText())
+                    .isEqualTo("t0");
+            assertThat(server.api()
+                            .get("/api/v1/traces?where.tenant.id=t0&failed=true&limit=1000")
+                            .path("traces"))
+                    .hasSize(20 * TestCluster.PARTITIONS);
+            assertThat(server.api().get("/api/v1/deploys?domain=scanned").findValuesAsText("description"))
+                    .containsExactly("a flag");
+        });
+    }
+
+    @Test
     void noAnswerHasACallTwiceWhileServersCheckpoint() {
         AtomicLong sent = new AtomicLong();
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {

@@ -20,10 +20,13 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "catctl",
         description =
-                "Shows a Catamount server's reports, traces and alerts, applies its alert rules, resets lost passwords, and copies and checks what it has stored.",
+                "Shows a Catamount server's reports, traces, diagnoses and alerts, judges deploys, applies its alert rules, resets lost passwords, and copies and checks what it has stored.",
         subcommands = {
             ReportCommand.class,
+            DiagnoseCommand.class,
             ChangesCommand.class,
+            DeployCommand.class,
+            VerdictCommand.class,
             TraceCommand.class,
             TracesCommand.class,
             DomainsCommand.class,

@@ -53,7 +53,7 @@ final class ChangesCommand extends DomainCommand {
     }
 
     /** Rounding never makes a little into none, or most into all. */
-    private static String percent(double share) {
+    static String percent(double share) {
         return share > 0 && share < 0.01 ? "<1%" : share > 0.99 && share < 1 ? ">99%" : Math.round(100 * share) + "%";
     }
 }

@@ -1,13 +1,15 @@
 package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "traces", description = "Search a domain's traces; by default, those of the last hour.")
+@Command(name = "traces", description = "Search traces; by default, those of every service in the last hour.")
 final class TracesCommand extends DomainCommand {
     @Option(names = "--host", paramLabel = "HOST", description = "Only from this host.")
     @Nullable
@@ -35,6 +37,12 @@ final class TracesCommand extends DomainCommand {
     @Nullable
     String text;
 
+    @Option(
+            names = "--where",
+            paramLabel = "KEY=VALUE",
+            description = "That span has exactly this attribute. It can be repeated.")
+    Map<String, String> filters = new LinkedHashMap<>();
+
     @Option(names = "--limit", paramLabel = "N", description = "Traces on a page. Default: 50.")
     @Nullable
     String limit;
@@ -56,6 +64,7 @@ final class TracesCommand extends DomainCommand {
         add(query, "failed", failed ? "true" : null);
         add(query, "minMs", minMillis);
         add(query, "text", text);
+        filters.forEach((key, value) -> add(query, "where." + key, value));
         add(query, "limit", limit);
         add(query, "next", next);
         ApiClient.Answer answer = askingForDomain(api, () -> api.get("traces?" + query));

@@ -81,7 +81,7 @@ public final class Demo {
 
                   The demo is ready. Sign in at %s
 
-                  Checkouts began to fail about %d minutes ago: start at the worst service, and find the cause.
+                  Checkouts began to fail about %d minutes ago: the overview names that cause, a bad canary and a bad tenant.
                   Ctrl-C stops the demo.
 
                 """, server.signInLink().orElseThrow(), StockLockIncident.AGE_AT_ORIGIN.toMinutes());

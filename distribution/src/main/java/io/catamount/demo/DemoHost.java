@@ -8,6 +8,7 @@ import java.util.Map;
 /** One process of a service, with a client of its own. A real one would just call {@link Catamount#start}. */
 final class DemoHost {
     final String domain;
+    final String version;
     final String address;
     final SimulatedJvm jvm;
     final Catamount cat;
@@ -15,32 +16,42 @@ final class DemoHost {
     private Runnable heartbeat = () -> {};
 
     /** Its client has the simulation's time on the thread that creates it, and wall time on its own threads. */
-    DemoHost(Simulation simulation, CatamountBuilder settings, String domain, String name, String address) {
+    DemoHost(
+            Simulation simulation,
+            CatamountBuilder settings,
+            String domain,
+            String version,
+            String name,
+            String address) {
+        this.version = version;
         this.domain = domain;
         this.address = address;
         this.jvm = new SimulatedJvm(simulation);
         Thread simulator = Thread.currentThread();
-        this.cat = SimulatedProcess.start(settings.domain(domain).address(address), new SimulatedProcess() {
-            @Override
-            public String hostName() {
-                return name;
-            }
+        this.cat = SimulatedProcess.start(
+                settings.domain(domain).version(version).address(address), new SimulatedProcess() {
+                    @Override
+                    public String hostName() {
+                        return name;
+                    }
 
-            @Override
-            public long epochNanos() {
-                return Thread.currentThread().equals(simulator) ? simulation.epochNanos() : simulation.wallNanos();
-            }
+                    @Override
+                    public long epochNanos() {
+                        return Thread.currentThread().equals(simulator)
+                                ? simulation.epochNanos()
+                                : simulation.wallNanos();
+                    }
 
-            @Override
-            public Map<String, Map<String, Double>> readings() {
-                return jvm.read();
-            }
+                    @Override
+                    public Map<String, Map<String, Double>> readings() {
+                        return jvm.read();
+                    }
 
-            @Override
-            public void setHeartbeatTrigger(Runnable sendHeartbeat) {
-                heartbeat = sendHeartbeat;
-            }
-        });
+                    @Override
+                    public void setHeartbeatTrigger(Runnable sendHeartbeat) {
+                        heartbeat = sendHeartbeat;
+                    }
+                });
         cat.heartbeatGauge("requests.active", jvm::activeRequests);
     }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Every host of the shop. For the simulation's thread. */
 final class DemoHosts implements AutoCloseable {
@@ -32,6 +33,14 @@ final class DemoHosts implements AutoCloseable {
         return new DemoService(simulation, deployment.pods);
     }
 
+    /** A pod of the next version joins the others at this time. */
+    DemoService startWithCanary(String domain, int count, Duration sinceOrigin) {
+        Deployment deployment = new Deployment("production", domain, ++subnet, count, Duration.ZERO);
+        deployment.deploy();
+        simulation.after(sinceOrigin.minus(simulation.sinceOrigin()), () -> deployment.addPod(count + 1));
+        return new DemoService(simulation, deployment.pods);
+    }
+
     private final class Deployment {
         final List<DemoHost> pods = new ArrayList<>();
         private final String environment;
@@ -49,28 +58,30 @@ final class DemoHosts implements AutoCloseable {
             this.betweenDeploys = betweenDeploys;
         }
 
-        /** The addresses are only names in reports. Nothing connects to them. */
         void deploy() {
             pods.forEach(old -> old.cat.close());
             all.removeAll(pods);
             pods.clear();
-            for (int number = deploys * count + 1; pods.size() < count; number++) {
-                CatamountBuilder client = settings.get()
-                        .environment(environment)
-                        .namespace("shop")
-                        .version("1." + deploys + ".0");
-                pods.add(new DemoHost(
-                        simulation,
-                        client,
-                        domain,
-                        domain + "-" + number,
-                        "10.0." + network + "." + (10 + number % 240)));
-            }
-            all.addAll(pods);
+            IntStream.rangeClosed(1, count).forEach(place -> addPod(deploys * count + place));
             deploys++;
             if (!betweenDeploys.isZero()) {
                 simulation.after(betweenDeploys, this::deploy);
             }
+        }
+
+        /** The addresses are only names in reports. Nothing connects to them. */
+        void addPod(int number) {
+            String version = "1." + deploys + ".0";
+            CatamountBuilder client = settings.get().environment(environment).namespace("shop");
+            DemoHost pod = new DemoHost(
+                    simulation,
+                    client,
+                    domain,
+                    version,
+                    domain + "-" + number,
+                    "10.0." + network + "." + (10 + number % 240));
+            pods.add(pod);
+            all.add(pod);
         }
     }
 

@@ -84,7 +84,8 @@ final class Shop implements AutoCloseable {
         SimulatedDatabase warehouse = new SimulatedDatabase(simulation, "warehouse", "10.0.21.14");
 
         Inventory inventory = new Inventory(simulation, hosts.start("inventory", 3), warehouse);
-        Catalog catalog = new Catalog(simulation, hosts.start("catalog", 2), products, redis, inventory);
+        Catalog catalog = new Catalog(
+                simulation, hosts.startWithCanary("catalog", 2, Catalog.CANARY_FROM), products, redis, inventory);
         Cart cart = new Cart(simulation, hosts.start("production", "cart", 2, Duration.ofHours(7)), redis);
         Payment payment = new Payment(simulation, hosts.start("payment", 2), payments);
         OrderQueue queue = new OrderQueue(simulation, hosts.start("worker", 2), new OrderWorker(simulation, orders));

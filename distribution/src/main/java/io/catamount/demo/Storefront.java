@@ -1,12 +1,20 @@
 package io.catamount.demo;
 
 import io.catamount.client.Transaction;
+import java.time.Duration;
 import java.util.List;
 
 /** The pages that visitors ask for. */
 final class Storefront {
     private static final List<String> SEARCHES = List.of("tent", "rain jacket", "trail shoes", "head lamp", "stove");
     private static final List<String> DEVICES = List.of("phone", "phone", "phone", "desktop", "desktop", "tablet");
+
+    private static final List<String> TENANTS = List.of("acme", "acme-eu", "globex", "initech");
+
+    /** From then on, every search in this tenant's shop fails. */
+    private static final Duration BAD_TENANT_FROM = Duration.ofMinutes(-10);
+
+    private static final String BAD_TENANT = "globex";
 
     private final Simulation simulation;
     private final DemoService service;
@@ -41,9 +49,13 @@ final class Storefront {
 
     void search() {
         String words = simulation.anyOf(SEARCHES);
+        String tenant = simulation.anyOf(TENANTS);
         String page = brokenLink.happens() ? "undefined" : "1";
         service.accept("URL", "GET /search", (host, request) -> {
-            request.data("q", words).data("page", page);
+            request.data("q", words).data("page", page).attribute("tenant.id", tenant);
+            if (tenant.equals(BAD_TENANT) && simulation.sinceOrigin().compareTo(BAD_TENANT_FROM) >= 0) {
+                throw new IllegalStateException("the search index of " + tenant + " is missing");
+            }
             catalog.search(host, words, Integer.parseInt(page));
             render(host, "results", 12);
         });

@@ -68,6 +68,41 @@ class CatctlIT extends PackagedProduct {
     }
 
     @Test
+    void aPipelineAnnouncesAChangeAndGetsItsVerdictAsAnExitStatus() throws IOException {
+        ServerProcess server = launch();
+        Api api = new Api(
+                server.httpPort(), Files.readString(data.resolve("admin-token")).strip());
+        long change = now / 60_000 * 60_000 - 480_000;
+        List<Sender> senders = List.of(new Sender("good"), new Sender("bad"));
+        send(server, 2_400, i -> {
+            long millis = change + (i - 1_200) * 300L;
+            return senders.get(i % 2)
+                    .binary(transaction("URL", "/pay", millis, 25_000)
+                            .status(i % 4 == 1 && millis >= change ? "500" : "0"));
+        });
+        api.awaitSettled(2_400);
+        for (String domain : List.of("good", "bad")) {
+            api.call(
+                    "POST",
+                    "/api/v1/deploys",
+                    "{\"domain\":\"%s\",\"description\":\"a larger pool\",\"time\":%d}".formatted(domain, change));
+        }
+
+        assertThat(catctl(server, "verdict --domain good").status()).isZero();
+        assertThat(catctl(server, "verdict --domain bad")).satisfies(result -> {
+            assertThat(result.status()).isEqualTo(3);
+            assertThat(result.out())
+                    .startsWith("bad: The change to bad is worse than what ran before. URL /pay fails more");
+        });
+        assertThat(catctl(server, "deploy --domain good --version 2.0").out())
+                .isEqualTo("Announced a change to good.\n");
+        assertThat(catctl(server, "verdict --domain good --version 2.0").status())
+                .isEqualTo(4);
+        assertThat(catctl(server, "diagnose --from " + change).out())
+                .contains(" 1. bad: URL /pay in bad fails with 500");
+    }
+
+    @Test
     void theLoggedLinkCreatesAnAdministratorWhoseLostPasswordCatctlResets() throws Exception {
         ServerProcess server = launch();
         Matcher link =

@@ -47,10 +47,16 @@ class ClientDeliveryIT extends PackagedClient {
             Api api = server.api();
             awaitNewTrees(api);
             long duplicatesBefore = duplicates(api);
-            loseAnAcknowledgement();
-            proxy.cut();
-            Await.until(() -> duplicates(api) > duplicatesBefore);
+            // The reply that is lost may be to something other than a block.
+            for (int tries = 0; duplicates(api) == duplicatesBefore; tries++) {
+                assertThat(tries).isLessThan(20);
+                loseAnAcknowledgement();
+                proxy.cut();
+                awaitNewTrees(api);
+                awaitNewTrees(api);
+            }
         }
+
         long orders = shop.askNumber("stop-trading");
         deliver(shop, server.api());
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.BoundingBox;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The console in a real browser, over the demo's shop. It runs within {@link DemoIT}, as a demo is slow to start. */
@@ -90,6 +92,61 @@ abstract class ConsoleOverDemo {
         assertShowsTheIncidentsTrace(window);
     }
 
+    @ParameterizedTest
+    @CsvSource({"LIGHT,Version 1.1.0,of the bad requests", "DARK_IN_CHINESE,版本 1.1.0,在异常请求中"})
+    void theFirstScreenNamesTheBadCanaryAndTheBadTenant(Screen screen, String canary, String tenant) {
+        try (Window own = window.another(screen)) {
+            own.go("");
+
+            for (String words : List.of(canary, "tenant.id=globex")) {
+                PlaywrightAssertions.assertThat(own.page
+                                .locator(".findings > li")
+                                .getByText(words)
+                                .first())
+                        .isInViewport();
+            }
+            PlaywrightAssertions.assertThat(own.page
+                            .locator(".findings > li")
+                            .filter(new Locator.FilterOptions().setHasText("tenant.id=globex")))
+                    .containsText(tenant);
+        }
+    }
+
+    @Test
+    void theCanaryIsMarkedOnItsChartsAndJudgedWorse() {
+        window.go("transactions?service=catalog").link("Version 1.1.0").first().click();
+
+        PlaywrightAssertions.assertThat(
+                        window.page.locator(".findings > li").filter(new Locator.FilterOptions().setHasText("catalog")))
+                .containsText("Worse");
+    }
+
+    @Test
+    void exploringLeadsFromASlowRegionToItsAttributeAndFromAGroupToItsTraces() {
+        window.go("explore?service=catalog&range=15m");
+        BoundingBox map = window.page.locator(".heat-map svg").boundingBox();
+        window.page.mouse().move(map.x + 1, map.y + 1);
+        window.page.mouse().down();
+        window.page.mouse().move(map.x + map.width - 1, map.y + map.height / 4);
+        window.page.mouse().up();
+        window.assertShows("version = 1.1.0");
+        window.assertAccessible("explore-region");
+
+        window.go("explore?service=storefront&range=15m");
+        window.field("Attribute").fill("tenant.id");
+        PlaywrightAssertions.assertThat(window.page.locator("#attribute-values option"))
+                .hasCount(4);
+        window.field("Value").fill("acme");
+        window.button("Add filter").click();
+        window.field("Group by").fill("tenant.id");
+        window.button("Group").click();
+        PlaywrightAssertions.assertThat(window.page.locator("td[data-column='key.tenant.id']"))
+                .hasText(new String[] {"acme"});
+        window.page.locator("tbody a").click();
+        window.link("URL GET /search").first().click();
+        window.assertShows("acme");
+    }
+
     @Test
     void theWorstServiceLeadsThereInThree() {
         window.go("");
@@ -107,7 +164,7 @@ abstract class ConsoleOverDemo {
             List<String> pages = own.go("?service=checkout").page.locator(".sidebar li a").all().stream()
                     .map(link -> link.getAttribute("href").substring(2))
                     .toList();
-            assertThat(pages).hasSize(18);
+            assertThat(pages).hasSize(21);
             for (String page : pages) {
                 if (screen != Screen.LIGHT
                         && !PackagedProduct.LONG

@@ -161,6 +161,18 @@ class DemoIT {
     }
 
     @Test
+    void theDiagnosisNamesTheStatementTheTenantAndTheCanaryAndNothingElse() {
+        JsonNode causes = api.get("/api/v1/diagnosis?" + range(-15, 0)).path("causes");
+
+        assertThat(causes.valueStream()
+                        .map(cause -> cause.path("domain").asText() + " "
+                                + cause.at("/particulars/0/value").asText()))
+                .containsExactly(CAUSE_DOMAIN + " ", "storefront globex", "catalog 1.1.0");
+        assertThat(causes.at("/0/affected").findValuesAsText("service"))
+                .containsExactly("storefront", "checkout", CAUSE_DOMAIN);
+    }
+
+    @Test
     void ranksTheStatementFirstWithItsWholeTrace() {
         assertIsTheCause(api.get("/api/v1/changes?domain=" + CAUSE_DOMAIN));
     }

@@ -19,10 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -51,6 +53,7 @@ class SmallHeapIT extends PackagedProduct {
     }
 
     @Test
+    @Timeout(value = 20, unit = TimeUnit.MINUTES)
     void overloadIsPushedBackWhileHttpKeepsAnswering() throws IOException {
         long trees = LONG ? 10_000_000 : 150_000;
         ServerProcess server = startWithHeap("128m", "--checkpoint-interval", "2s");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels what tells it from the rule's other alerts in that domain, such as a host or an environment
  * @param endedMillis null while it fires
  * @param summary a sentence with the value and the threshold
- * @param findings the top findings of "what changed?", as sentences
+ * @param findings the likeliest causes, as sentences. They may come some minutes after it fired
  */
 public record Alert(
         String id,

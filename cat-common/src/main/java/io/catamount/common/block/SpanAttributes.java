@@ -17,7 +17,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The attributes and links of a finished block's spans. Counting reads neither, so they are decoded only when asked for. Immutable. */
-final class SpanAttributes {
+public final class SpanAttributes {
     private static final int[] NO_KEYS = {};
 
     private final String[] keys;
@@ -117,7 +117,43 @@ final class SpanAttributes {
         return Collections.unmodifiableMap(attributes);
     }
 
-    private String text(int key, int value) {
+    /** Keys are numbered below this, and each key's values below its {@link #valueCount}. */
+    public int keyCount() {
+        return keys.length;
+    }
+
+    public String key(int key) {
+        return keys[key];
+    }
+
+    public int valueCount(int key) {
+        return strings[key].length;
+    }
+
+    public int countOf(int span) {
+        return keySetOfSpan[span].length;
+    }
+
+    /** The place is below the span's {@link #countOf}. */
+    public int keyAt(int span, int place) {
+        return keySetOfSpan[span][place] >> AttributeType.BITS;
+    }
+
+    public int valueAt(int span, int place) {
+        return uses[firstUse[span] + place];
+    }
+
+    /** The number of the span's value for a key, or -1 if it has none. */
+    public int valueOf(int span, int key) {
+        for (int place = countOf(span) - 1; place >= 0; place--) {
+            if (keyAt(span, place) == key) {
+                return valueAt(span, place);
+            }
+        }
+        return -1;
+    }
+
+    public String text(int key, int value) {
         String known = strings[key][value];
         if (known == null) {
             known = values.get(key).get(value);

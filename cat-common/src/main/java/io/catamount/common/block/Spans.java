@@ -182,7 +182,8 @@ public final class Spans {
                 : attributes().linksOf(span);
     }
 
-    private SpanAttributes attributes() {
+    /** The attributes of all spans, by number, for a reader that goes through many. */
+    public SpanAttributes attributes() {
         SpanAttributes known = attributes;
         if (known == null) {
             int[] spanAt = new int[record.getSpanCount()];
@@ -202,6 +203,10 @@ public final class Spans {
     public String text(int span) {
         int start = cold[span * WORDS + DATA_START];
         return new String(data, start, cold[span * WORDS + DATA_END] - start, UTF_8);
+    }
+
+    public boolean hasText(int span) {
+        return cold[span * WORDS + DATA_END] > cold[span * WORDS + DATA_START];
     }
 
     public @Nullable SpanDetail detail(int span) {

@@ -62,9 +62,12 @@ public final class MemoryPlan {
         return Math.max(heap / 24, 12 * MB);
     }
 
-    /** Unsaved changes, with the parts that they will become. More bring a checkpoint forward. */
+    /**
+     * Unsaved changes, with the parts that they will become, and with those that are being saved. More bring a checkpoint forward. A
+     * small heap gives less, as a checkpoint and a merge need some tens of megabytes beside them in any heap.
+     */
     public long unsavedBytes() {
-        return heap / 3;
+        return Math.max(heap / 6, heap / 3 - 40 * MB);
     }
 
     /** The cells that a checkpoint gathers before it turns them into parts. */
@@ -80,6 +83,11 @@ public final class MemoryPlan {
     /** Sums of stored slices, kept for the next query. */
     public long reportCacheBytes() {
         return heap / 32;
+    }
+
+    /** The traces that a diagnosis takes from one of its two ranges. */
+    public long traceSampleBytes() {
+        return Math.min(heap / 32, 64 * MB);
     }
 
     public long liveViewBytes() {

@@ -33,7 +33,11 @@ public record Caveat(Reason reason, String message) {
         /** Sampled calls were scaled up by the probability that their source gave. */
         ESTIMATED("estimated", false),
         /** Some calls are from before the service named its environment or its namespace. */
-        UNLABELLED_PAST("unlabelledPast", false);
+        UNLABELLED_PAST("unlabelledPast", false),
+        /** A scan of the traces used up its time. */
+        OUT_OF_TIME("outOfTime", true),
+        /** Some attributes were read out of free text, in which a value may itself hold an ampersand. */
+        PARSED_TEXT("parsedText", false);
 
         private final String label;
         private final boolean callsMissing;

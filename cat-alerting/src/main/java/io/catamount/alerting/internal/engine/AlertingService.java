@@ -7,6 +7,7 @@ import io.catamount.alerting.internal.notification.AlertNotifier;
 import io.catamount.alerting.internal.notification.SilenceRepository;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.store.Store;
@@ -36,6 +37,7 @@ public final class AlertingService {
             Store store,
             SenderRegistry senders,
             ServiceReports reports,
+            Diagnoser diagnoser,
             Supplier<Map<String, Double>> serverFigures,
             String consoleUrl,
             long firstMillis,
@@ -47,7 +49,7 @@ public final class AlertingService {
         silences = new SilenceRepository(store, clock);
         archive = new IncidentArchive(store);
         notifier = new AlertNotifier(rules, silences, senders, clock);
-        AlertExplainer explainer = new AlertExplainer(reports, consoleUrl, clock);
+        AlertExplainer explainer = new AlertExplainer(reports, diagnoser, consoleUrl, clock);
         engine = new AlertEngine(
                 store,
                 new AlertEngine.Parts(reports, rules, silences, archive, notifier, explainer, serverFigures, clock),

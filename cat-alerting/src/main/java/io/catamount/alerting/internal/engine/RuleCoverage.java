@@ -28,7 +28,7 @@ public enum RuleCoverage {
         if (services.isEmpty()) {
             return NO_SERVICE;
         }
-        if (rule.filters().isEmpty() || rule.source() == RuleSource.EXCEPTION) {
+        if (rule.filters().isEmpty() || rule.source() == RuleSource.EXCEPTION || rule.source() == RuleSource.DEPLOY) {
             return UNKNOWN;
         }
         RowSelector selector = new RowSelector(rule);

@@ -109,6 +109,9 @@ public final class MetricSource {
         if (source == RuleSource.SERVER) {
             return server.read(selector, fromMinute, toMinute);
         }
+        if (source == RuleSource.DEPLOY) {
+            return new DeployMetricSource(reports).read(selector, ServiceKey.parse(domain), fromMinute, toMinute);
+        }
         Map<String, String> filters = new HashMap<>(source.fixedFilters);
         if (!shared || toMinute - fromMinute > MAX_SHARED_MINUTES) {
             filters.putAll(selector.exactFilters);
@@ -134,7 +137,7 @@ public final class MetricSource {
                 .minuteByMinute(new MinuteTable(minute, 1, 0));
         try {
             return Stream.of(RuleSource.values())
-                    .filter(source -> source != RuleSource.SERVER)
+                    .filter(source -> source != RuleSource.SERVER && source != RuleSource.DEPLOY)
                     .flatMap(source -> reports.query(source.report, query).caveats().stream())
                     .anyMatch(caveat ->
                             caveat.reason() == Caveat.Reason.LAGGING || caveat.reason() == Caveat.Reason.UNREACHABLE);

@@ -4,61 +4,64 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.alerting.internal.evaluation.RowSelector;
 import io.catamount.alerting.internal.rule.RuleSource;
-import io.catamount.analyzers.internal.changes.Changes;
-import io.catamount.analyzers.internal.changes.Finding;
+import io.catamount.analyzers.internal.deploys.RolloutFinder;
+import io.catamount.analyzers.internal.deploys.RolloutJudge;
+import io.catamount.analyzers.internal.diagnosis.Cause;
+import io.catamount.analyzers.internal.diagnosis.ComparedRanges;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
+import io.catamount.analyzers.internal.diagnosis.Evidence;
 import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.ReportQuery;
 import java.net.URLEncoder;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the likely causes of an alert with "what changed?", and links to its chart and a trace. For one thread. */
+/** Finds the likely causes of an alert in the diagnosis of its environment, and links to its chart and a trace. For one thread. */
 public final class AlertExplainer {
     private static final Logger LOG = LoggerFactory.getLogger(AlertExplainer.class);
     private static final long MINUTE = 60_000;
     private static final long HOUR = 60 * MINUTE;
     private static final int MAX_FINDINGS = 3;
-    private static final int MAX_HOPS = 4;
+
+    /** All the alerts of a minute share one diagnosis, of so many minutes up to it. */
+    private static final long WINDOW_MILLIS = 5 * MINUTE;
 
     /** When much fires at once, the notifications must not wait for all of it to be explained. */
     private static final long BUDGET_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final ServiceReports reports;
-    private final Changes changes;
+    private final Diagnoser diagnoser;
     private final String consoleUrl;
     private final Clock clock;
-    private final Map<Query, List<Finding>> answers = new HashMap<>();
+    private final Map<ComparedRanges, List<Cause>> answers = new HashMap<>();
     private long spentNanos;
     private @Nullable ServiceDirectory services;
 
-    /** The deepest cause comes first. */
+    /** {@code cause} is the id of the first finding's cause, if that is of the kind that the alert measures. */
     record Explanation(
             List<String> findings,
-            String chartUrl,
+            @Nullable String cause,
             @Nullable String traceUrl) {}
 
-    private record Query(String domain, long fromMillis, long toMillis) {}
-
     /** The console's URL ends in a slash. */
-    public AlertExplainer(ServiceReports reports, String consoleUrl, Clock clock) {
+    public AlertExplainer(ServiceReports reports, Diagnoser diagnoser, String consoleUrl, Clock clock) {
         this.reports = reports;
-        this.changes = new Changes(reports);
+        this.diagnoser = diagnoser;
         this.consoleUrl = consoleUrl;
         this.clock = clock;
     }
@@ -69,65 +72,91 @@ public final class AlertExplainer {
         spentNanos = 0;
     }
 
+    /** Of an alert that fired at one time, by the minutes up to another. It has no findings if the round has had its time. */
     Explanation explain(
             RuleSource source,
             String measure,
             String domain,
             Map<String, String> values,
-            long fromMillis,
+            long firedMillis,
             long toMillis,
             @Nullable String traceId) {
-        List<String> sentences = new ArrayList<>();
-        String trace = traceId;
-        Map<String, String> row =
-                source == RuleSource.TRANSACTION ? withMethodApart(values, domain, fromMillis, toMillis) : values;
-        Map<String, String> focus = TraceFocusParameters.ofRule(source, measure, domain, row);
-        Set<String> visited = new HashSet<>();
-        // A chain of callees that is begun is followed to its end, as its first hops alone would blame the wrong
-        // service.
-        boolean hasTime = spentNanos <= BUDGET_NANOS || answers.containsKey(new Query(domain, fromMillis, toMillis));
-        for (String next = source == RuleSource.SERVER || !hasTime ? null : domain;
-                next != null && visited.size() < MAX_HOPS && visited.add(next); ) {
-            String examined = next;
-            List<Finding> findings = findings(new Query(examined, fromMillis, toMillis));
-            List<Finding> causes = findings.stream()
-                    .filter(finding -> finding.worse() && finding.explainedBy() == null)
-                    .toList();
-            sentences.addAll(
-                    0,
-                    causes.stream()
-                            .limit(MAX_FINDINGS - 1)
-                            .map(cause -> ServiceKey.parse(examined).name() + ": " + cause.summary())
-                            .toList());
-            if (trace == null && !causes.isEmpty()) {
-                trace = causes.get(0).traceId();
-                focus = TraceFocusParameters.ofFinding(causes.get(0), examined);
-            }
-            next = causes.isEmpty() ? null : calleeBehind(findings, ServiceKey.parse(examined));
+        ServiceKey service = ServiceKey.parse(domain);
+        long fromMillis = firedMillis - WINDOW_MILLIS;
+        Predicate<Cause> fits =
+                cause -> cause.evidence().stream().anyMatch(one -> isMeasuredBy(source, measure, one.kind()));
+        List<Cause> causes = source == RuleSource.SERVER
+                ? List.of()
+                : causesIn(new ComparedRanges(
+                                service.environment(), fromMillis - HOUR, fromMillis, fromMillis, toMillis))
+                        .stream()
+                        .filter(cause -> cause.concerns(service))
+                        .sorted(Comparator.comparing(cause -> !fits.test(cause)))
+                        .toList();
+        Optional<Cause> first = causes.stream().findFirst();
+        Optional<Evidence> shown = first.map(cause -> cause.evidence().get(0))
+                .filter(evidence -> traceId == null && evidence.traceId() != null);
+        Map<String, String> focus = shown.map(TraceFocusParameters::ofEvidence)
+                .orElseGet(() -> TraceFocusParameters.ofRule(
+                        source, measure, domain, rowOf(source, domain, values, fromMillis, toMillis)));
+        String trace = shown.map(Evidence::traceId).orElse(traceId);
+        if (trace != null) {
+            focus.putAll(parametersOf(service));
+            focus.put("id", trace);
         }
+        return new Explanation(
+                Stream.concat(
+                                source == RuleSource.DEPLOY ? regressionsOf(service, values, toMillis) : Stream.empty(),
+                                causes.stream().map(cause -> cause.domain() + ": " + cause.summary()))
+                        .limit(MAX_FINDINGS)
+                        .toList(),
+                first.filter(fits).map(Cause::id).orElse(null),
+                trace == null ? null : link("trace", focus));
+    }
+
+    private static boolean isMeasuredBy(RuleSource source, String measure, Evidence.Kind kind) {
+        boolean isFailure = kind == Evidence.Kind.FAILURES || kind == Evidence.Kind.EXCEPTIONS;
+        return switch (source) {
+            case REQUESTS, TRANSACTION ->
+                measure.startsWith("failure")
+                        ? isFailure
+                        : measure.matches("count|perSecond")
+                                ? kind == Evidence.Kind.TRAFFIC_STOPPED
+                                : !measure.startsWith("blocked") && kind.isAboutTime();
+            case EXCEPTION -> isFailure;
+            case INSTANCE -> kind == Evidence.Kind.TRAFFIC_STOPPED;
+            case DEPLOY -> true;
+            case EVENT, HEARTBEAT, BUSINESS, SERVER -> false;
+        };
+    }
+
+    private Stream<String> regressionsOf(ServiceKey service, Map<String, String> values, long toMillis) {
+        return new RolloutFinder(reports)
+                .in(service, toMillis - RolloutJudge.JUDGED_MILLIS, toMillis).stream()
+                        .filter(rollout -> rollout.version().equals(values.getOrDefault("version", rollout.version())))
+                        .flatMap(rollout -> new RolloutJudge(reports).judge(rollout, toMillis).regressions().stream())
+                        .limit(MAX_FINDINGS - 1)
+                        .map(regression -> service.name() + ": " + regression.summary());
+    }
+
+    String chartUrl(RuleSource source, String domain, Map<String, String> values, long fromMillis, long toMillis) {
         Map<String, String> view = new LinkedHashMap<>();
         if (source != RuleSource.SERVER) {
             view.putAll(parametersOf(ServiceKey.parse(domain)));
             view.putAll(source.fixedFilters);
-            view.putAll(row);
+            view.putAll(rowOf(source, domain, values, fromMillis, toMillis));
         }
         view.put("from", Long.toString(fromMillis - HOUR));
         view.put("to", Long.toString(toMillis + HOUR / 2));
-        if (trace != null) {
-            focus.putAll(parametersOf(ServiceKey.parse(domain)));
-            focus.put("id", trace);
-        }
-        return new Explanation(
-                sentences.stream().limit(MAX_FINDINGS).toList(),
-                link(source.page, view),
-                trace == null ? null : link("trace", focus));
+        return link(source.page, view);
     }
 
     /** A rule on {@code POST /pay} is about the row {@code /pay}, unless the service has a transaction of that very name. */
-    private Map<String, String> withMethodApart(
-            Map<String, String> values, String domain, long fromMillis, long toMillis) {
+    private Map<String, String> rowOf(
+            RuleSource source, String domain, Map<String, String> values, long fromMillis, long toMillis) {
         String name = values.getOrDefault("name", "");
-        if (!RowSelector.beginsWithAMethod(name)
+        if (source != RuleSource.TRANSACTION
+                || !RowSelector.beginsWithAMethod(name)
                 || !reports.query("transaction", new ReportQuery(domain, fromMillis, toMillis, Map.of("name", name)))
                         .rows()
                         .isEmpty()) {
@@ -137,18 +166,6 @@ public final class AlertExplainer {
         apart.put("httpMethod", name.substring(0, name.indexOf(' ')));
         apart.put("name", name.substring(name.indexOf(' ') + 1));
         return apart;
-    }
-
-    /** The service to examine next: the callee, if the first cause is a call to another service or shows up as one. */
-    private @Nullable String calleeBehind(List<Finding> findings, ServiceKey caller) {
-        return Stream.concat(
-                        findings.stream().limit(1),
-                        findings.stream().filter(finding -> Objects.equals(finding.explainedBy(), 0)))
-                .filter(finding -> "service".equals(finding.subject().get("kind")))
-                .findFirst()
-                .map(finding -> finding.subject().get("callee"))
-                .map(callee -> services().peerIn(caller.environment(), callee).toString())
-                .orElse(null);
     }
 
     private ServiceDirectory services() {
@@ -168,27 +185,18 @@ public final class AlertExplainer {
         return parameters;
     }
 
-    private List<Finding> findings(Query query) {
-        List<Finding> known = answers.get(query);
-        if (known != null) {
-            return known;
+    private List<Cause> causesIn(ComparedRanges ranges) {
+        if (!answers.containsKey(ranges) && spentNanos <= BUDGET_NANOS) {
+            long start = clock.nanos();
+            answers.put(ranges, List.of());
+            try {
+                answers.put(ranges, diagnoser.diagnose(ranges).causes());
+            } catch (RuntimeException e) {
+                LOG.warn("An alert goes without its causes for now: {}", e.toString());
+            }
+            spentNanos += clock.nanos() - start;
         }
-        long start = clock.nanos();
-        List<Finding> findings = List.of();
-        try {
-            findings = changes.explain(
-                            query.domain(),
-                            query.fromMillis() - HOUR,
-                            query.fromMillis(),
-                            query.fromMillis(),
-                            query.toMillis())
-                    .findings();
-        } catch (RuntimeException e) {
-            LOG.warn("An alert goes without its causes: {}", e.toString());
-        }
-        spentNanos += clock.nanos() - start;
-        answers.put(query, findings);
-        return findings;
+        return answers.getOrDefault(ranges, List.of());
     }
 
     private String link(String page, Map<String, String> parameters) {

@@ -41,6 +41,14 @@ public final class AlertMessages {
     /** Such as "The failure rate of URL /pay is 12%; the threshold is at least 5% for 3 minutes." */
     public static String summary(RuleSource source, Map<String, String> values, ConditionResult result) {
         Condition test = result.test();
+        if (source == RuleSource.DEPLOY) {
+            String version =
+                    values.containsKey("version") ? "Version " + shortened(values.get("version")) : "A new version";
+            return version
+                    + (result.value() > 0
+                            ? " is worse than the one before it."
+                            : " is no longer judged worse than the one before it, or has been withdrawn.");
+        }
         String subject = source.dimensions.stream()
                 .filter(name -> values.containsKey(name) && !name.equals("host") && !name.equals("fingerprint"))
                 .map(name -> shortened(values.getOrDefault(name, "")))

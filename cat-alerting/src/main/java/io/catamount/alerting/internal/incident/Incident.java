@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubt why its latest minute could not be evaluated, or null
  * @param told by sender, the last notification about it
  * @param firedAs its rule's name when it fired, if the rule has been renamed since
+ * @param cause null unless the diagnosis has named one
  */
 public record Incident(
         Alert alert,
@@ -24,18 +25,28 @@ public record Incident(
         @Nullable String acknowledgedBy,
         Map<String, LastNotified> told,
         List<Event> events,
-        @Nullable String firedAs) {
+        @Nullable String firedAs,
+        @Nullable CauseLink cause) {
     private static final int MAX_EVENTS = 100;
 
     /** When a sender was last notified, and in which group. The alert's end is sent in that group too. */
     public record LastNotified(Severity severity, long millis, String group) {}
+
+    /**
+     * What the diagnosis blames.
+     *
+     * @param heldUntil by sender, how long the alert needs no notification, because that sender has heard of the cause
+     */
+    public record CauseLink(String id, Map<String, Long> heldUntil) {}
 
     /** One line of the history. For the kind {@code sent}, the text is the sender's name. */
     @Doc(name = "AlertEvent")
     public record Event(
             @Doc(Doc.TIME) long time,
 
-            @Doc(schema = "enum: [fired, escalated, resolved, lapsed, acknowledged, silenced, sent, noReceiver]")
+            @Doc(
+                    schema =
+                            "enum: [fired, escalated, resolved, lapsed, acknowledged, silenced, sent, noReceiver, explained, joined]")
             String kind,
 
             String text,
@@ -50,12 +61,23 @@ public record Incident(
     }
 
     public Incident with(Alert changed, @Nullable String why) {
-        return new Incident(changed, key, why, acknowledgedBy, told, events, firedAs);
+        return new Incident(changed, key, why, acknowledgedBy, told, events, firedAs, cause);
+    }
+
+    public Incident withCause(@Nullable CauseLink link) {
+        return new Incident(alert, key, doubt, acknowledgedBy, told, events, firedAs, link);
     }
 
     Incident renamed(String rule) {
         return new Incident(
-                alertOf(rule), key, doubt, acknowledgedBy, told, events, firedAs != null ? firedAs : alert.rule());
+                alertOf(rule),
+                key,
+                doubt,
+                acknowledgedBy,
+                told,
+                events,
+                firedAs != null ? firedAs : alert.rule(),
+                cause);
     }
 
     /** The alert under the name that it fired with, since a receiver such as Alertmanager would take a new name for a new alert. */
@@ -68,13 +90,13 @@ public record Incident(
     }
 
     public Incident acknowledged(@Nullable String by) {
-        return new Incident(alert, key, doubt, by, told, events, firedAs);
+        return new Incident(alert, key, doubt, by, told, events, firedAs, cause);
     }
 
     public Incident notified(String sender, LastNotified what) {
         Map<String, LastNotified> all = new TreeMap<>(told);
         all.put(sender, what);
-        return new Incident(alert, key, doubt, acknowledgedBy, all, events, firedAs);
+        return new Incident(alert, key, doubt, acknowledgedBy, all, events, firedAs, cause);
     }
 
     /** For a clock that has gone back, which would otherwise delay the repeats. */
@@ -82,7 +104,7 @@ public record Incident(
         Map<String, LastNotified> all = new TreeMap<>(told);
         all.replaceAll(
                 (sender, what) -> new LastNotified(what.severity(), Math.min(what.millis(), millis), what.group()));
-        return new Incident(alert, key, doubt, acknowledgedBy, all, events, firedAs);
+        return new Incident(alert, key, doubt, acknowledgedBy, all, events, firedAs, cause);
     }
 
     /** Beyond the limit, the oldest event after the firing is dropped. */
@@ -92,7 +114,7 @@ public record Incident(
         if (all.size() > MAX_EVENTS) {
             all.remove(1);
         }
-        return new Incident(alert, key, doubt, acknowledgedBy, told, all, firedAs);
+        return new Incident(alert, key, doubt, acknowledgedBy, told, all, firedAs, cause);
     }
 
     /** For an event that would otherwise be added every minute. */

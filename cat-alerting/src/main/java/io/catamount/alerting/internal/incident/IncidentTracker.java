@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class IncidentTracker {
     private static final long MINUTE = 60_000;
 
-    /** A long window's first minutes were healthy, and would hide what changed in its last. */
-    private static final int MAX_MINUTES_EXPLAINED = 10;
+    /** Of its window, an alert's chart is centred on so many. */
+    private static final int MAX_MINUTES_CHARTED = 10;
+
+    /** An alert without findings is explained anew for so long. */
+    private static final long EXPLAINED_WITHIN_MILLIS = 10 * MINUTE;
 
     private static final int MAX_VALUES_KEPT = 60;
 
@@ -73,6 +76,12 @@ public final class IncidentTracker {
         String summary = AlertMessages.summary(evaluator.rule.source(), values, result);
         Incident known = byId.get(id);
         Incident incident = known != null ? known : open(evaluator, id, transition, endMillis);
+        if (known == null
+                || (known.alert().findings().isEmpty()
+                        && result.outcome() == ConditionState.BREACH
+                        && endMillis - known.alert().firedMillis() <= EXPLAINED_WITHIN_MILLIS)) {
+            incident = explained(incident, evaluator, transition, endMillis);
+        }
         // A minute that cannot be evaluated keeps the last value that could.
         if (result.outcome() != ConditionState.UNKNOWN) {
             Alert measured = AlertBuilder.from(incident.alert())
@@ -121,15 +130,7 @@ public final class IncidentTracker {
         AlertState state = transition.state();
         Map<String, String> values = evaluator.selector.valuesUnder(state.key());
         long fromMillis =
-                endMillis - Math.min(transition.result().test().windowMinutes(), MAX_MINUTES_EXPLAINED) * MINUTE;
-        AlertExplainer.Explanation explanation = explainer.explain(
-                evaluator.rule.source(),
-                transition.result().test().measure(),
-                state.domain(),
-                values,
-                fromMillis,
-                endMillis,
-                transition.result().traceId());
+                endMillis - Math.min(transition.result().test().windowMinutes(), MAX_MINUTES_CHARTED) * MINUTE;
         Alert alert = new AlertBuilder(
                         id,
                         AlertServices.nameOf(state.domain()),
@@ -137,10 +138,35 @@ public final class IncidentTracker {
                         endMillis)
                 .rule(evaluator.rule.name())
                 .severity(state.severity())
-                .findings(explanation.findings())
-                .links(explanation.chartUrl(), explanation.traceUrl())
+                .links(explainer.chartUrl(evaluator.rule.source(), state.domain(), values, fromMillis, endMillis), null)
                 .build();
-        return new Incident(alert, state.key(), null, null, Map.of(), List.of(), null);
+        return new Incident(alert, state.key(), null, null, Map.of(), List.of(), null, null);
+    }
+
+    private Incident explained(Incident incident, RuleEvaluator evaluator, StateTransition transition, long endMillis) {
+        Alert alert = incident.alert();
+        AlertExplainer.Explanation explanation = explainer.explain(
+                evaluator.rule.source(),
+                transition.result().test().measure(),
+                transition.state().domain(),
+                evaluator.selector.valuesUnder(transition.state().key()),
+                alert.firedMillis(),
+                endMillis,
+                transition.result().traceId());
+        String cause = explanation.cause();
+        Incident changed = incident.with(
+                        AlertBuilder.from(alert)
+                                .findings(explanation.findings())
+                                .links(
+                                        alert.chartUrl(),
+                                        alert.traceUrl() != null ? alert.traceUrl() : explanation.traceUrl())
+                                .build(),
+                        incident.doubt())
+                .withCause(cause == null ? null : new Incident.CauseLink(cause, Map.of()));
+        return endMillis == alert.firedMillis() || explanation.findings().isEmpty()
+                ? changed
+                : changed.withEvent(Incident.Event.of(
+                        endMillis, "explained", explanation.findings().get(0)));
     }
 
     private static @Nullable Double finite(double value) {

@@ -1,8 +1,7 @@
 package io.catamount.alerting.internal.incident;
 
 import io.catamount.alerting.internal.rule.RuleSource;
-import io.catamount.analyzers.internal.changes.Finding;
-import io.catamount.analyzers.internal.changes.Measure;
+import io.catamount.analyzers.internal.diagnosis.Evidence;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,7 +19,7 @@ final class TraceFocusParameters {
             case TRANSACTION -> "transaction";
             case EVENT -> "event";
             case EXCEPTION -> "error";
-            case HEARTBEAT, INSTANCE, BUSINESS, SERVER -> "";
+            case HEARTBEAT, INSTANCE, BUSINESS, DEPLOY, SERVER -> "";
         };
         Map<String, String> focus = inDomain(domain, role.isEmpty() ? Map.of() : values);
         if (!role.isEmpty()) {
@@ -32,14 +31,14 @@ final class TraceFocusParameters {
         return focus;
     }
 
-    static Map<String, String> ofFinding(Finding finding, String domain) {
-        Map<String, String> focus = inDomain(domain, finding.subject());
-        String callee = finding.subject().get("callee");
+    static Map<String, String> ofEvidence(Evidence evidence) {
+        Map<String, String> focus = inDomain(evidence.key().toString(), evidence.subject());
+        String callee = evidence.subject().get("callee");
         if (callee != null) {
             focus.put("peer", callee);
         }
-        if (finding.kind() != Finding.Kind.ERROR) {
-            focus.put("blame", finding.measure() == Measure.LATENCY ? "time" : "failure");
+        if (evidence.kind().isAboutTime() || evidence.kind() == Evidence.Kind.FAILURES) {
+            focus.put("blame", evidence.kind().isAboutTime() ? "time" : "failure");
         }
         return focus;
     }

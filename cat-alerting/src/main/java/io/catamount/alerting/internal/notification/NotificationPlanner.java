@@ -12,9 +12,12 @@ import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, for one moment, which senders hear of which alerts, and in what groups. For one thread. */
@@ -22,12 +25,24 @@ final class NotificationPlanner {
     private static final int MAX_ALERTS_IN_A_NOTIFICATION = 100;
     private static final long MINUTE = 60_000;
 
+    /** Alerts that fire further apart than this are two incidents, even with one cause. */
+    private static final long SAME_INCIDENT_MILLIS = 15 * MINUTE;
+
+    /** Alerts with one cause recover a few minutes apart, and the last must not be notified as it is about to. */
+    private static final long HOLD_MILLIS = 5 * MINUTE;
+
     private final AlertDefinitions definitions;
     private final List<String> senders;
     private final List<Silence> silences;
     private final long clockMillis;
     private final long eventMillis;
     private final Map<Group, List<String>> groups = new LinkedHashMap<>();
+
+    /** By sender and cause, the group of the first alert with that cause. */
+    private final Map<List<String>, String> groupOfCause = new HashMap<>();
+
+    /** By cause, the alerts that fire and were notified before this moment. */
+    private final Map<String, List<Incident>> notified = new HashMap<>();
 
     private record Group(String sender, String key, Alert.Status status) {}
 
@@ -46,6 +61,14 @@ final class NotificationPlanner {
 
     /** Notes what it decides in the incidents, which are by id. */
     List<OutgoingNotification> plan(Map<String, Incident> incidents) {
+        for (Incident incident : incidents.values()) {
+            if (incident.cause() != null
+                    && incident.alert().status() == Alert.Status.FIRING
+                    && !incident.told().isEmpty()) {
+                notified.computeIfAbsent(incident.cause().id(), absent -> new ArrayList<>())
+                        .add(incident);
+            }
+        }
         incidents.replaceAll((id, incident) ->
                 incident.alert().status() == Alert.Status.FIRING ? routeFiring(incident) : routeEnd(incident));
         List<OutgoingNotification> planned = new ArrayList<>();
@@ -82,23 +105,57 @@ final class NotificationPlanner {
         for (AlertRoute route : definitions.routesOf(alert, senders)) {
             for (String sender : route.senders()) {
                 if (senders.contains(sender) && isDue(routed, routed.told().get(sender), route)) {
-                    String key = switch (route.grouping()) {
-                        case RULE ->
-                            ("rule " + alert.rule() + " "
-                                            + AlertServices.of(alert).environment())
-                                    .strip();
-                        case DOMAIN -> "domain " + AlertServices.of(alert);
-                        case ALL -> "all";
-                        case NONE -> alert.id();
-                    };
-                    add(sender, key, alert);
-                    routed = routed.notified(sender, new Incident.LastNotified(alert.severity(), eventMillis, key));
+                    routed = route.grouping() == AlertRoute.Grouping.NONE
+                            ? send(routed, sender, alert.id())
+                            : sendOrHold(routed, sender, keyOf(alert, route));
                 }
             }
         }
         return routed.told().isEmpty()
+                        && (routed.cause() == null || routed.cause().heldUntil().isEmpty())
                 ? routed.withEventOnce(Incident.Event.of(eventMillis, "noReceiver", ""))
                 : routed;
+    }
+
+    private static String keyOf(Alert alert, AlertRoute route) {
+        return switch (route.grouping()) {
+            case RULE -> ("rule " + alert.rule() + " " + AlertServices.of(alert).environment()).strip();
+            case DOMAIN -> "domain " + AlertServices.of(alert);
+            case ALL, NONE -> "all";
+        };
+    }
+
+    /** Alerts with one cause share a notification, and one that fires later adds none unless it is graver. */
+    private Incident sendOrHold(Incident incident, String sender, String key) {
+        Incident.CauseLink cause = incident.cause();
+        if (cause == null || incident.told().containsKey(sender)) {
+            return send(incident, sender, key);
+        }
+        Alert alert = incident.alert();
+        Optional<Incident> gravest = notified.getOrDefault(cause.id(), List.of()).stream()
+                .filter(other -> other.told().containsKey(sender)
+                        && Math.abs(alert.firedMillis() - other.alert().firedMillis()) <= SAME_INCIDENT_MILLIS)
+                .max(Comparator.comparing(other -> other.alert().severity()));
+        if (gravest.isPresent() && gravest.get().alert().severity().compareTo(alert.severity()) >= 0) {
+            Map<String, Long> held = new TreeMap<>(cause.heldUntil());
+            held.put(sender, eventMillis + HOLD_MILLIS);
+            Incident joined = cause.heldUntil().isEmpty()
+                    ? incident.withEvent(Incident.Event.of(
+                            eventMillis,
+                            "joined",
+                            AlertMessages.title(List.of(gravest.get().alert()))))
+                    : incident;
+            return joined.withCause(new Incident.CauseLink(cause.id(), held));
+        }
+        return gravest.isEmpty() && eventMillis < cause.heldUntil().getOrDefault(sender, 0L)
+                ? incident
+                : send(incident, sender, groupOfCause.computeIfAbsent(List.of(sender, cause.id()), first -> key));
+    }
+
+    private Incident send(Incident incident, String sender, String key) {
+        add(sender, key, incident.alert());
+        return incident.notified(
+                sender, new Incident.LastNotified(incident.alert().severity(), eventMillis, key));
     }
 
     private boolean isDue(Incident incident, Incident.@Nullable LastNotified told, AlertRoute route) {

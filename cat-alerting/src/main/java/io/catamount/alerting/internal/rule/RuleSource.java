@@ -19,6 +19,8 @@ public enum RuleSource {
     /** Counts heartbeats. */
     INSTANCE("heartbeat", Map.of("group", "(common)", "name", "heartbeats"), List.of("host"), "heartbeats"),
     BUSINESS("business", Map.of(), List.of("name", "tags", "host"), "business"),
+    /** Counts 1 in each minute in which a new version has calls and is judged bad. */
+    DEPLOY("transaction", Map.of(), List.of("version"), "deploys"),
     /** Catamount's own figures, read once a minute. */
     SERVER("", Map.of(), List.of("name"), "server");
 
@@ -73,6 +75,7 @@ public enum RuleSource {
                         "sum");
             case EVENT -> List.of("count", "perSecond", "failures", "failureRate");
             case EXCEPTION, INSTANCE -> List.of("count", "perSecond");
+            case DEPLOY -> List.of("count");
             case BUSINESS -> List.of("count", "perSecond", "mean", "min", "max", "sum");
             case HEARTBEAT, SERVER -> List.of("mean", "min", "max");
         };

@@ -16,12 +16,20 @@ import io.catamount.alerting.internal.sender.types.NamedSender;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.CaveatSource;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.analyzers.slow.SlowThresholds;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.MemoryPlan;
+import io.catamount.common.message.MessageTree;
 import io.catamount.common.schema.ClientDrop;
+import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.engine.ReportEngine;
+import io.catamount.consumer.internal.engine.LocalEngine;
+import io.catamount.consumer.internal.scan.LocalScanner;
+import io.catamount.consumer.internal.scan.LogScanner;
+import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.codec.MessageCodec;
@@ -47,6 +55,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Alerting over a real report engine. Minutes pass, and are evaluated, when the test says so. */
 final class AlertingFixture implements AutoCloseable {
@@ -109,6 +119,7 @@ final class AlertingFixture implements AutoCloseable {
                 store,
                 senders,
                 reports,
+                new Diagnoser(scannerOf(reportEngine, clock), reports, MemoryPlan.ofThisJvm(), clock),
                 () -> Map.of("diskFreeMb", 1_000.0),
                 "http://cat.example/",
                 clock.millis(),
@@ -158,6 +169,12 @@ final class AlertingFixture implements AutoCloseable {
         codec.decode(frame, Integer.BYTES + MessageCodec.MAGIC_BYTES, frame.length, clock.millis(), block.writer());
         block.writer().commit();
         if (block.isFull()) {
+            deliver();
+        }
+    }
+
+    void add(MessageTree tree) {
+        if (block.add(tree).isFull()) {
             deliver();
         }
     }
@@ -263,5 +280,19 @@ final class AlertingFixture implements AutoCloseable {
     public void close() throws IOException {
         service.senders.close();
         reportEngine.close();
+    }
+
+    /** The library's engine has no scans of its own, so they are run over its log. */
+    private static LogScanner scannerOf(ReportEngine engine, Clock clock) {
+        LocalEngine local = (LocalEngine) ReflectionSupport.tryToReadFieldValue(
+                        ReflectionSupport.findFields(
+                                        ReportEngine.class,
+                                        field -> field.getType() == LocalEngine.class,
+                                        HierarchyTraversalMode.TOP_DOWN)
+                                .get(0),
+                        engine)
+                .toOptional()
+                .orElseThrow();
+        return new LocalScanner(local.traces().logs(), millis -> NameRules.DEFAULT, () -> true, 2, clock);
     }
 }

@@ -1,12 +1,14 @@
 package io.catamount.analyzers.internal.caveats;
 
 import io.catamount.analyzers.internal.live.LiveAnswer;
+import io.catamount.consumer.internal.scan.ScanResult;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.TraceQuery;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -62,12 +64,35 @@ public final class AnswerCaveats {
 
     /** A search has the log's own caveats, and those of the reports that mean that trees never reached the log. */
     public Completeness ofTraceSearch(TraceQuery query, SearchPage page) {
-        ReportResult state =
-                reports.query("state", new ReportQuery(query.domain(), query.fromMillis(), query.toMillis(), Map.of()));
+        ReportResult state = reports.query(
+                ReportQuery.isAll(query.domain()) ? "top" : "state",
+                new ReportQuery(query.domain(), query.fromMillis(), query.toMillis(), Map.of()));
         return Completeness.of(Stream.concat(
                         page.caveats().stream(),
                         state.caveats().stream().filter(caveat -> NEVER_LOGGED.contains(caveat.reason())))
                 .toList());
+    }
+
+    /** A scan has its own caveats, its readers', and those of the reports that mean that trees never reached the log. */
+    public static Completeness ofScan(
+            List<Caveat> ofReports, ScanResult<?> scan, long fromMillis, List<Caveat> ofReaders) {
+        List<Caveat> caveats = new ArrayList<>(scan.caveats());
+        if (!scan.finished()) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.OUT_OF_TIME, "The scan ran out of time, and read only some of these traces."));
+        }
+        if (fromMillis < scan.expiredBeforeMillis()) {
+            caveats.add(new Caveat(
+                    Caveat.Reason.EXPIRED,
+                    "Traces are kept in full only from " + Instant.ofEpochMilli(scan.expiredBeforeMillis())
+                            + ". Earlier ones are left out."));
+        }
+        caveats.addAll(ofReaders);
+        ofReports.stream()
+                .filter(caveat ->
+                        NEVER_LOGGED.contains(caveat.reason()) || caveat.reason() == Caveat.Reason.SAMPLED_SOURCE)
+                .forEach(caveats::add);
+        return Completeness.of(caveats.stream().distinct().toList());
     }
 
     /** The caveats of the outages alone. */

@@ -1,20 +1,25 @@
 package io.catamount.analyzers.internal.changes;
 
+import io.catamount.analyzers.internal.caveats.AnswerCaveats;
+import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.analyzers.internal.diagnosis.ComparedRanges;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.problem.ProblemHistory;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Answers "what changed?" from a domain's reports. {@link RangeComparison} reads them, {@link CandidateChanges} keeps what differs by more
- * than chance and enough to matter, and {@link CauseAttribution} tells causes from their symptoms. Safe for any thread.
+ * Answers "what changed?" for one service, from the diagnosis of its environment. Traces go sooner than reports, and a client may
+ * send only totals. Then its reports are compared name by name, which cannot tell causes from symptoms. Safe for any thread.
  */
 public final class Changes {
     private static final int MAX_FINDINGS = 20;
@@ -22,69 +27,110 @@ public final class Changes {
     /** With fewer requests than this in either range, finding nothing means little. */
     private static final int ENOUGH_REQUESTS = 100;
 
-    private final Reports reports;
+    private static final int ENOUGH_TRACES = 30;
 
-    /** It needs the transaction report, and uses top, problem, dependency, cross and storage where they exist. */
-    public Changes(Reports reports) {
+    private final Reports reports;
+    private final Diagnoser diagnoser;
+
+    public Changes(Reports reports, Diagnoser diagnoser) {
         this.reports = reports;
+        this.diagnoser = diagnoser;
     }
 
-    /** Throws {@link BadQueryException} unless the earlier range has ended when the other starts. */
-    public Explanation explain(
-            String domain, long earlierFromMillis, long earlierToMillis, long fromMillis, long toMillis) {
-        ReportQuery askedBefore = new ReportQuery(domain, earlierFromMillis, earlierToMillis, Map.of());
-        ReportQuery askedAfter = askedBefore.over(fromMillis, toMillis);
-        if (askedBefore.toMillis() > askedAfter.fromMillis()) {
-            throw new BadQueryException("the earlier range must have ended when the other starts, but it ends at "
-                    + Instant.ofEpochMilli(askedBefore.toMillis()) + ", after "
-                    + Instant.ofEpochMilli(askedAfter.fromMillis()));
-        }
-        ReportQuery after = asKept(askedAfter);
-        ReportQuery before = endingBy(after.fromMillis(), asKept(askedBefore));
-        RangeComparison comparison = new RangeComparison(reports, before, after);
-        List<CandidateChange> candidates = new ArrayList<>();
-        for (Measure measure : Measure.values()) {
-            for (int sign : new int[] {1, -1}) {
-                candidates.addAll(new CauseAttribution(new CandidateChanges(comparison, measure, sign)).run());
-            }
-        }
-        List<CandidateChange> ranked = rank(candidates);
-        lookUpFirstSeen(ranked, after);
-        List<Finding> findings = findings(ranked);
-        RowPair requests = comparison.requests;
+    public Explanation explain(ServiceKey service, ComparedRanges asked) {
+        ReportQuery askedBefore =
+                new ReportQuery(service.toString(), asked.earlierFromMillis(), asked.earlierToMillis(), Map.of());
+        ReportQuery askedAfter = askedBefore.over(asked.fromMillis(), asked.toMillis());
+        ReportQuery later = asKept(askedAfter);
+        ReportQuery earlier = endingBy(later.fromMillis(), asKept(askedBefore));
+        RangeReader before = new RangeReader(reports, earlier);
+        RangeReader after = new RangeReader(reports, later);
+        RowSummary requestsBefore = requestsOf(before);
+        RowSummary requestsAfter = requestsOf(after);
+        long fewest = Math.min(requestsBefore.count, requestsAfter.count);
+
+        Diagnoser.TwoWays found = diagnoser.diagnoseBothWays(new ComparedRanges(
+                service.environment(), earlier.fromMillis(), earlier.toMillis(), later.fromMillis(), later.toMillis()));
+        FindingWriter writer = new FindingWriter(
+                service,
+                before,
+                after,
+                new ProblemHistory(
+                        reports,
+                        new ReportQuery(later.domain(), later.fromMillis(), later.toMillis(), Map.of("kind", "error"))
+                                .withRowsFor(List.of("type", "name", "fingerprint"))));
+        writer.addAll(found.diagnosis().causes(), true);
+        writer.addAll(found.improvements(), false);
+        boolean hasTraces =
+                found.requestsRead().getOrDefault(service.toString(), 0) >= Math.min(ENOUGH_TRACES, fewest / 2 + 1);
+        List<Finding> findings = (hasTraces ? writer.findings().stream() : fromReports(before, after))
+                .limit(MAX_FINDINGS)
+                .toList();
+
         Explanation.Verdict verdict = !findings.isEmpty()
                 ? Explanation.Verdict.CHANGED
-                : Math.min(requests.before().count, requests.after().count) < ENOUGH_REQUESTS
-                        ? Explanation.Verdict.TOO_LITTLE_DATA
-                        : Explanation.Verdict.UNCHANGED;
-        String summary = findings.isEmpty()
-                ? FindingMessages.ofNothing(verdict, requests)
-                : findings.get(0).summary();
+                : fewest < ENOUGH_REQUESTS ? Explanation.Verdict.TOO_LITTLE_DATA : Explanation.Verdict.UNCHANGED;
+        String summary = !findings.isEmpty()
+                ? findings.get(0).summary()
+                : String.format(
+                        Locale.ROOT,
+                        verdict == Explanation.Verdict.UNCHANGED
+                                ? "Nothing changed in latency or failures, over %,d requests against %,d earlier."
+                                : "There is too little data to tell: %,d requests against %,d earlier.",
+                        requestsAfter.count,
+                        requestsBefore.count);
         return new Explanation(
-                domain,
+                service.toString(),
                 verdict,
                 summary,
-                comparison.after.side(askedAfter, requests.after()),
-                comparison.before.side(askedBefore, requests.before()),
+                side(after, askedAfter, later, requestsAfter),
+                side(before, askedBefore, earlier, requestsBefore),
                 findings);
     }
 
-    /** An error that the earlier range lacks may still be an old one. */
-    private void lookUpFirstSeen(List<CandidateChange> candidates, ReportQuery after) {
-        List<CandidateChange> errors = candidates.stream()
-                .filter(candidate -> candidate.kind == Finding.Kind.ERROR && candidate.pair.before().count == 0)
-                .toList();
-        if (errors.isEmpty()) {
-            return;
-        }
-        ProblemHistory history = new ProblemHistory(
-                reports,
-                new ReportQuery(after.domain(), after.fromMillis(), after.toMillis(), Map.of("kind", "error"))
-                        .withRowsFor(List.of("type", "name", "fingerprint")));
-        for (CandidateChange error : errors) {
-            error.firstSeen =
-                    history.firstSeen(error.subject, error.pair.after().firstSeenMillis());
-        }
+    private static RowSummary requestsOf(RangeReader range) {
+        RowSummary transactions = range.total("transaction", Map.of());
+        RowSummary requests = range.total("top", Map.of());
+        return requests.count > 0 ? requests : transactions;
+    }
+
+    private static Stream<Finding> fromReports(RangeReader before, RangeReader after) {
+        return Stream.concat(
+                findingsOf(RowChange.between(before, after), true),
+                findingsOf(RowChange.between(after, before), false));
+    }
+
+    private static Stream<Finding> findingsOf(List<RowChange> changes, boolean worse) {
+        return changes.stream().map(change -> {
+            RowChange forwards =
+                    worse ? change : new RowChange(change.measure(), change.subject(), change.after(), change.before());
+            double greatest = changes.stream()
+                    .filter(other -> other.measure() == change.measure())
+                    .mapToDouble(RowChange::excess)
+                    .max()
+                    .orElseThrow();
+            Optional<RowChange> timed = Optional.of(forwards).filter(one -> one.measure() == Measure.LATENCY);
+            return new Finding(
+                    change.subject().containsKey("name") ? Finding.Kind.NAME : Finding.Kind.TYPE,
+                    change.measure(),
+                    worse,
+                    change.subject(),
+                    forwards.summary(),
+                    greatest == 0 ? 1 : Math.rint(1_000 * change.excess() / greatest) / 1_000,
+                    forwards.traceId(),
+                    null,
+                    forwards.before().figures(timed.map(RowChange::levelBefore)),
+                    forwards.after().figures(timed.map(RowChange::levelAfter)),
+                    null);
+        });
+    }
+
+    private static Explanation.Side side(RangeReader reader, ReportQuery asked, ReportQuery read, RowSummary requests) {
+        boolean moved = asked.fromMillis() != read.fromMillis() || asked.toMillis() != read.toMillis();
+        return new Explanation.Side(
+                new CoveredRange(
+                        read.fromMillis(), read.toMillis(), AnswerCaveats.ofComparedRange(reader.caveats(), moved)),
+                requests.figures(Optional.empty()));
     }
 
     /** The range that the reports can answer for: whole hours, where the minutes have expired. */
@@ -103,38 +149,5 @@ public final class Changes {
                     + ", whose minutes are no longer kept; compare whole hours");
         }
         return earlier.over(earlier.fromMillis(), millis);
-    }
-
-    /** Causes first, and among them what got worse; then the symptoms, in the order of their causes. */
-    private static List<CandidateChange> rank(List<CandidateChange> candidates) {
-        List<CandidateChange> causes = candidates.stream()
-                .filter(candidate -> candidate.cause == null)
-                .sorted(Comparator.comparing((CandidateChange cause) -> !cause.isWorse())
-                        .thenComparingDouble(cause -> -cause.impact)
-                        .thenComparingDouble(cause -> -cause.size()))
-                .limit(MAX_FINDINGS)
-                .toList();
-        Stream<CandidateChange> symptoms = causes.stream()
-                .flatMap(cause -> candidates.stream()
-                        .filter(candidate -> candidate.cause == cause)
-                        .sorted(Comparator.comparingDouble(symptom -> -symptom.size())));
-        return Stream.concat(causes.stream(), symptoms).limit(MAX_FINDINGS).toList();
-    }
-
-    private static List<Finding> findings(List<CandidateChange> ranked) {
-        return ranked.stream()
-                .map(candidate -> new Finding(
-                        candidate.kind,
-                        candidate.measure,
-                        candidate.isWorse(),
-                        candidate.subject,
-                        FindingMessages.of(candidate),
-                        Math.rint(candidate.share * 1_000) / 1_000,
-                        candidate.traceId(),
-                        candidate.cause == null ? null : ranked.indexOf(candidate.cause),
-                        candidate.figures(candidate.pair.before(), candidate.shift.before()),
-                        candidate.figures(candidate.pair.after(), candidate.shift.after()),
-                        candidate.firstSeen))
-                .toList();
     }
 }

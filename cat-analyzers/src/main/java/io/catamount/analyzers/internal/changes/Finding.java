@@ -43,8 +43,7 @@ public record Finding(
         DOWNSTREAM_HOST,
         /** A logged exception. */
         ERROR,
-        /** The names are as they were, but their shares of the traffic are not. */
-        MIX,
+
         /** A name is called more or less often for each request. */
         CALLS_PER_REQUEST
     }

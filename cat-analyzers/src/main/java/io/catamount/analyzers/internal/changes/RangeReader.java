@@ -1,21 +1,20 @@
 package io.catamount.analyzers.internal.changes;
 
-import io.catamount.analyzers.internal.caveats.AnswerCaveats;
-import io.catamount.analyzers.internal.caveats.CoveredRange;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one range of a domain's reports, and remembers their caveats. */
-final class RangeReader {
-    /** About 25 MB as a report's rows. A table with more is read without its distributions. */
+/** Reads one range of a domain's reports, and remembers their caveats. For one thread. */
+public final class RangeReader {
+    /** About 25 MB as a report's rows. Of a table with more, only the busiest rows are read. */
     private static final double MAX_BUCKETS = 300_000;
 
     private static final double BUCKETS_PER_DOUBLING = 64;
@@ -24,52 +23,56 @@ final class RangeReader {
     private final ReportQuery range;
     private final List<Caveat> caveats = new ArrayList<>();
 
-    RangeReader(Reports reports, ReportQuery range) {
+    /** The query's filters apply to the transaction report. */
+    public RangeReader(Reports reports, ReportQuery range) {
         this.reports = reports;
         this.range = range;
     }
 
-    /** The rows by their values of these dimensions, with distributions if they are wanted and fit. */
-    Map<List<String>, RowSummary> table(String report, Map<String, String> filters, List<String> by, boolean timed) {
-        Map<List<String>, RowSummary> table = new LinkedHashMap<>();
-        if (!reports.names().contains(report)) {
-            return table;
+    /** The transactions by their values of these dimensions, with distributions. */
+    Map<Map<String, String>, RowSummary> transactions(List<String> by) {
+        ReportQuery query = range.withRowsFor(by);
+        String last = by.get(by.size() - 1);
+        Set<String> busiest = new HashSet<>();
+        double buckets = 0;
+        for (Map<String, @Nullable Object> row :
+                reports.query("transaction", query).rows()) {
+            buckets += mostBuckets(row);
+            if (buckets <= MAX_BUCKETS) {
+                busiest.add(String.valueOf(row.get(last)));
+            }
         }
-        ReportQuery query =
-                new ReportQuery(range.domain(), range.fromMillis(), range.toMillis(), filters).withRowsFor(by);
+        return rows("transaction", (buckets <= MAX_BUCKETS ? query : query.where(last, busiest::contains)).inDetail());
+    }
+
+    /** The rows of a query, whatever its range, by their dimensions. */
+    public Map<Map<String, String>, RowSummary> rows(String report, ReportQuery query) {
         ReportResult result = reports.query(report, query);
-        if (timed
-                && result.rows().stream()
-                                .map(RangeReader::callersView)
-                                .mapToDouble(RangeReader::mostBuckets)
-                                .sum()
-                        <= MAX_BUCKETS) {
-            result = reports.query(report, query.inDetail());
-        }
         caveats.addAll(result.caveats());
+        Map<Map<String, String>, RowSummary> table = new LinkedHashMap<>();
         for (Map<String, @Nullable Object> row : result.rows()) {
             // What an overflow row holds is not the same from one range to the next.
             if (!row.containsKey("overflow")) {
-                table.put(
-                        by.stream()
-                                .map(dimension -> String.valueOf(row.get(dimension)))
-                                .toList(),
-                        new RowSummary(callersView(row)));
+                Map<String, String> key = new LinkedHashMap<>();
+                result.by().forEach(dimension -> key.put(dimension, String.valueOf(row.get(dimension))));
+                table.put(key, new RowSummary(row));
             }
         }
         return table;
     }
 
-    Explanation.Side side(ReportQuery asked, RowSummary requests) {
-        boolean moved = asked.fromMillis() != range.fromMillis() || asked.toMillis() != range.toMillis();
-        return new Explanation.Side(
-                new CoveredRange(range.fromMillis(), range.toMillis(), AnswerCaveats.ofComparedRange(caveats, moved)),
-                requests.figures(Optional.empty()));
+    RowSummary total(String report, Map<String, String> filters) {
+        ReportResult result = reports.query(
+                report,
+                new ReportQuery(range.domain(), range.fromMillis(), range.toMillis(), filters)
+                        .withRowsFor(reports.dimensions(report).subList(0, 1)));
+        caveats.addAll(result.caveats());
+        // The cross report has the figures of both ends.
+        return new RowSummary(result.total().get("client") instanceof Map<?, ?> client ? client : result.total());
     }
 
-    /** The cross report has the figures of both ends. */
-    private static Map<?, ?> callersView(Map<String, @Nullable Object> row) {
-        return row.get("client") instanceof Map<?, ?> client ? client : row;
+    public List<Caveat> caveats() {
+        return caveats;
     }
 
     private static double mostBuckets(Map<?, ?> row) {

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.changes;
 
+import io.catamount.analyzers.internal.statistics.DurationDistribution;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,14 +8,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a report, cut down to what a comparison needs. Durations are milliseconds. */
-final class RowSummary {
+public final class RowSummary {
     private static final List<String> FIELDS = List.of(
             "failures",
             "perSecond",
             "meanMs",
-            "stdDevMs",
             "p50Ms",
-            "p90Ms",
             "p95Ms",
             "p99Ms",
             "message",
@@ -26,8 +25,8 @@ final class RowSummary {
 
     static final RowSummary NONE = new RowSummary(Map.of("count", 0L));
 
-    final long count;
-    final long failures;
+    public final long count;
+    public final long failures;
 
     /** Null if the report gave none. */
     final @Nullable DurationDistribution durations;
@@ -39,12 +38,8 @@ final class RowSummary {
         count = row.get("count") instanceof Long calls ? calls : 0;
         failures = row.get("failures") instanceof Long failed ? Math.min(count, failed) : 0;
         durations = row.get("distribution") instanceof List<?> pairs && !pairs.isEmpty()
-                ? new DurationDistribution(pairs)
+                ? DurationDistribution.ofPairs(pairs)
                 : null;
-    }
-
-    double meanMs() {
-        return number("meanMs");
     }
 
     /** Of an error, within its range. */
@@ -52,35 +47,18 @@ final class RowSummary {
         return (long) number("firstSeen");
     }
 
-    double variance() {
-        return Math.pow(number("stdDevMs"), 2);
-    }
-
-    /** The 50th, 90th, 95th or 99th. */
-    double percentileMs(int percent) {
-        return number("p" + percent + "Ms");
-    }
-
-    /** The mean, but no more than it could be without the slowest hundredth of the calls. */
-    double steadyMeanMs() {
-        return Math.min(
-                meanMs(),
-                0.5 * percentileMs(50) + 0.4 * percentileMs(90) + 0.05 * (percentileMs(95) + percentileMs(99)));
-    }
-
     double failureRate() {
         return count == 0 ? 0 : (double) failures / (double) count;
     }
 
-    /** What one call costs. */
+    /** What one call costs: the capped mean, or the share that fails. */
     double level(Measure measure) {
         return measure == Measure.FAILURES
                 ? failureRate()
-                : durations == null ? steadyMeanMs() : durations.mean(durations.cap((double) count));
+                : durations == null ? number("meanMs") : durations.cappedMean();
     }
 
-    @Nullable
-    String traceId(String preferred) {
+    public @Nullable String traceId(String preferred) {
         return fields.get(preferred) instanceof String id ? id : (String) fields.get("recentTraceId");
     }
 

@@ -1,5 +1,5 @@
 /**
- * "What changed?": compares two ranges of a domain's reports and ranks the causes of a change in latency or failures.
- * It runs on the caller's thread, and uses {@code calls}, {@code cells}, {@code caveats} and {@code problem}.
+ * "What changed?": a diagnosis as one service sees it, and the comparison of report rows that stands in where there are no traces.
+ * It runs on the caller's thread, and uses {@code diagnosis}, {@code statistics}, {@code caveats} and {@code problem}.
  */
 package io.catamount.analyzers.internal.changes;

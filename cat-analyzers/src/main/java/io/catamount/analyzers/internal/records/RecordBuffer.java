@@ -19,6 +19,9 @@ final class RecordBuffer implements CallReader.Sink {
     private static final int MINUTE_PART_BYTES = 2_000;
     private static final int KIND_PART_BYTES = 80;
 
+    /** A histogram is in several views, and takes more as a cell than as bytes. */
+    private static final long AGGREGATE_PART_FACTOR = 4;
+
     private static final long MINUTE_MILLIS = 60_000;
     private static final int KIND_WORDS = 16;
 
@@ -88,6 +91,7 @@ final class RecordBuffer implements CallReader.Sink {
     public void transaction(int kind, CallRecord record) {
         note(kind, record);
         peerBits |= kinds.peerBit(kind);
+        settledBytes += record.aggregate == null ? 0 : AGGREGATE_PART_FACTOR * record.aggregate.getSerializedSize();
         codec.writeTransaction(kind, record, out);
     }
 

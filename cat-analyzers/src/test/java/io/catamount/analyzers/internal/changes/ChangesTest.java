@@ -16,6 +16,8 @@ import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
 import io.catamount.common.schema.SpanDetail;
+import io.catamount.testkit.Call;
+import io.catamount.testkit.Sender;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,8 +25,8 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,13 +42,13 @@ class ChangesTest {
     private static int domains;
     private static TestEngine engine;
 
-    @BeforeAll
-    static void start(@TempDir Path data) throws IOException {
+    @BeforeEach
+    void start(@TempDir Path data) throws IOException {
         engine = new TestEngine(data, NOW);
     }
 
-    @AfterAll
-    static void stop() throws IOException {
+    @AfterEach
+    void stop() throws IOException {
         engine.close();
     }
 
@@ -85,7 +87,6 @@ class ChangesTest {
                         "downstreamHost failures service callee0 10.1.0.1",
                         r -> r.thrownByCall = r.callee == 0 && r.calleeHost == 1 ? "Refused" : r.thrownByCall),
                 plant("type latency URL", r -> r.slowdownOfUrl = r.url == 20 ? 1 : 30),
-                plant("mix latency URL /page20", r -> r.url = r.chance(0.2) ? 20 : r.url),
                 plant("callsPerRequest latency SQL query0", r -> r.queries = r.query == 0 ? 20 : 1));
     }
 
@@ -142,7 +143,7 @@ class ChangesTest {
         assertThat(findings.subList(2, findings.size()))
                 .isNotEmpty()
                 .allMatch(symptom -> symptom.explainedBy() != null);
-        assertThat(answer.summary()).matches("SQL query0 is slower: [\\d.]+ ms a call, up from [\\d.]+ ms\\.");
+        assertThat(answer.summary()).matches("SQL query0 in shop\\d+ is slower: [\\d.]+ ms, up from [\\d.]+ ms\\.");
         assertThat(findings.get(0).after().calls().p50Ms())
                 .isGreaterThan(30 * findings.get(0).before().calls().p50Ms());
     }
@@ -172,10 +173,7 @@ class ChangesTest {
 
         assertThat(explain("shop").findings())
                 .extracting(finding -> title(finding) + " " + finding.explainedBy())
-                .containsExactlyInAnyOrder(
-                        "name latency JDBC query0 null",
-                        "downstream latency database orders 0",
-                        "name latency Job nightly 0");
+                .containsExactlyInAnyOrder("name latency JDBC query0 null", "name latency Job nightly 0");
     }
 
     @Test
@@ -184,7 +182,7 @@ class ChangesTest {
                 .findings()
                 .get(0);
 
-        assertThat(first.summary()).startsWith("Calls to the service callee0 are faster");
+        assertThat(first.summary()).startsWith("A call to the service callee0 is faster");
         assertThat(first.worse()).isFalse();
     }
 
@@ -195,6 +193,31 @@ class ChangesTest {
         assertThat(changes(1, 0, 500, request -> {}).verdict()).isEqualTo(Explanation.Verdict.TOO_LITTLE_DATA);
     }
 
+    @Test
+    void anotherMixOfRequestsIsNothingWorse() {
+        assertThat(changes(1, 4_000, 1_500, request -> request.url = request.chance(0.2) ? 20 : request.url)
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void withoutTracesTheReportsAreCompared() {
+        Sender client = new Sender("totals");
+        for (long millis : List.of(CHANGE - MINUTE, CHANGE)) {
+            String pay = millis < CHANGE ? "@500;0;5000;10,500;" : "@500;100;50000;100,500;";
+            engine.deliver(
+                    client,
+                    Call.transaction("System", "TransactionAggregator", millis, 0)
+                            .with(
+                                    Call.transaction("URL", "/pay", millis, 0).data(pay),
+                                    Call.transaction("URL", "/cart", millis, 0).data("@500;0;5000;10,500;")));
+        }
+
+        assertThat(explain("totals").findings())
+                .extracting(ChangesTest::title)
+                .containsExactly("name failures URL /pay", "name latency URL /pay");
+    }
+
     private static Explanation changes(long seed, int before, int after, Consumer<Request> plant) {
         String domain = "shop" + domains++;
         engine.deliver(new PlantedShop(domain, seed).frames(before, after, plant));
@@ -202,7 +225,7 @@ class ChangesTest {
     }
 
     private static Explanation explain(String domain) {
-        return new Changes(engine.reports()).explain(domain, CHANGE - HOUR, CHANGE, CHANGE, NOW + MINUTE);
+        return engine.changes(domain, CHANGE - HOUR, CHANGE, NOW + MINUTE);
     }
 
     private static String title(Finding finding) {

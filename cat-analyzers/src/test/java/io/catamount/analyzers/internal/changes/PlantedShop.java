@@ -69,17 +69,20 @@ final class PlantedShop {
         return frames;
     }
 
-    private Call play(Request request, long millis) {
+    private Call play(Request request, long startMillis) {
+        long cacheMicros = micros(300 * request.slowdownOfAll);
+        long millis = startMillis + cacheMicros / 1_000;
         List<Call> inService = new ArrayList<>();
         long serviceMicros = micros(400 * request.slowdownOfAll);
         for (int i = 0; i < request.queries; i++) {
             long micros =
                     micros((request.query == 29 ? 30_000 : 3_000) * request.slowdownOfAll * request.slowdownOfQuery);
+            long begun = millis + serviceMicros / 1_000;
             serviceMicros += micros;
             inService.add(throwing(
                     request.thrownByQuery,
                     millis,
-                    transaction("SQL", "query" + request.query, millis, micros)
+                    transaction("SQL", "query" + request.query, begun, micros)
                             .with(event(
                                     "SQL.Database",
                                     "jdbc:mysql://db" + request.database + "/shard" + request.database,
@@ -88,12 +91,11 @@ final class PlantedShop {
         Call service = transaction("Service", "service" + request.service, millis, serviceMicros)
                 .with(inService.toArray(Call[]::new))
                 .status(request.thrownByQuery.isEmpty() ? "0" : "ERROR");
-        long cacheMicros = micros(300 * request.slowdownOfAll);
         long callMicros = micros(8_000 * request.slowdownOfAll * request.slowdownOfCall);
         Call call = throwing(
                 request.thrownByCall,
                 millis,
-                transaction("Call", "method" + request.method, millis, callMicros)
+                transaction("Call", "method" + request.method, millis + serviceMicros / 1_000, callMicros)
                         .with(
                                 event("Call.app", "callee" + request.callee, millis),
                                 event(
@@ -102,8 +104,8 @@ final class PlantedShop {
                                         millis)));
         long ownMicros = micros((request.url == 20 ? 200_000 : 800) * request.slowdownOfAll * request.slowdownOfUrl);
         Call url = transaction(
-                        "URL", "/page" + request.url, millis, ownMicros + cacheMicros + serviceMicros + callMicros)
-                .with(transaction("Cache.redis", "session:get", millis, cacheMicros), service, call)
+                        "URL", "/page" + request.url, startMillis, ownMicros + cacheMicros + serviceMicros + callMicros)
+                .with(transaction("Cache.redis", "session:get", startMillis, cacheMicros), service, call)
                 .status((request.thrownByQuery + request.thrownByCall).isEmpty() ? "0" : "ERROR");
         return throwing(request.thrownByUrl, millis, url);
     }

@@ -7,7 +7,6 @@ import static io.catamount.testkit.Call.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.analyzers.TestEngine;
-import io.catamount.analyzers.internal.changes.Changes;
 import io.catamount.analyzers.internal.changes.Explanation;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -67,8 +66,7 @@ class ProblemHistoryTest {
     @Test
     void anExceptionIsNewOnlyIfNoKeptReportHasIt() {
         long from = MINUTE_START - 14 * MINUTE;
-        Explanation answer =
-                new Changes(engine.reports()).explain("history", from - HOUR, from, from, MINUTE_START + MINUTE);
+        Explanation answer = engine.changes("history", from - HOUR, from, MINUTE_START + MINUTE);
 
         assertThat(answer.findings()).hasSize(3).allSatisfy(finding -> {
             boolean fresh = finding.subject().get("name").equals("Fresh");

@@ -190,7 +190,7 @@ final class AnalyzerRunner {
             return !draining;
         }
         boolean overdue = group.isFull() || group.position().trees() - checkpointed.trees() >= log.longestReplayTrees();
-        if (overdue || checkpoints.isIdle()) {
+        if (overdue || group.isCrowded() || checkpoints.isIdle()) {
             if (!checkpoints.await()) {
                 return false;
             }

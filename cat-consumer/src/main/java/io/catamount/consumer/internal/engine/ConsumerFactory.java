@@ -70,7 +70,7 @@ public final class ConsumerFactory implements AutoCloseable {
 
     /** Answers for a whole cluster, from the store and the unsaved changes of the partitions' owners. */
     public ClusterReports newClusterReports(ClusterReports.Owners owners) {
-        ReportCache cache = new ReportCache(settings.memory().reportCacheBytes());
+        ReportCache cache = new ReportCache(settings.memory().reportCacheBytes(), clock);
         return new ClusterReports(
                 settings.analyzers().definitions(),
                 settings.analyzers()::isPlugin,
@@ -114,7 +114,7 @@ public final class ConsumerFactory implements AutoCloseable {
                 new DomainRegistry(settings.limits().domains(), store.domains(), clock.millis());
         private final DomainRegistry peers =
                 new DomainRegistry(settings.limits().domains(), Map.of(), clock.millis());
-        private final ReportCache cache = new ReportCache(settings.memory().reportCacheBytes());
+        private final ReportCache cache = new ReportCache(settings.memory().reportCacheBytes(), clock);
         private final Map<String, RunningReport<?>> running = new TreeMap<>();
         private @Nullable AnalyzerLeases firstLeases;
 

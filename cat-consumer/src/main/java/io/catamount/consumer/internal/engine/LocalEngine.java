@@ -10,7 +10,6 @@ import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.LogTraces;
-import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.store.Store;
 import java.io.Closeable;
 import java.io.IOException;
@@ -32,7 +31,7 @@ public final class LocalEngine implements AutoCloseable {
     private final Closeable onLogClosed;
     private final RealtimeConsumer consumer;
     private final RetentionEnforcer retention;
-    private final TraceSource traces;
+    private final LogTraces traces;
     private final PeriodicTasks tasks;
 
     /**
@@ -80,7 +79,7 @@ public final class LocalEngine implements AutoCloseable {
         return log;
     }
 
-    public TraceSource traces() {
+    public LogTraces traces() {
         return traces;
     }
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * <p>With a type or a name, the last two conditions are about that span. Without, some span has failed and the root
  * has taken so long.
  *
+ * @param domain a service's key. That of a whole environment asks for every block of the range
  * @param orFragments whether any block that has a {@link RequestFragments fragment} of the domain is wanted too
  */
 public record BlockQuery(

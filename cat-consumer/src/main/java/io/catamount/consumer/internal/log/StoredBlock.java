@@ -9,4 +9,9 @@ public interface StoredBlock {
 
     /** Throws if it is damaged. A thinned block keeps its offset, and its trees their order. */
     LogEntry read() throws IOException;
+
+    /** The same block, good after the visit and on any thread. Decompressing it is left to {@link #read}. */
+    default StoredBlock detached() throws IOException {
+        return this;
+    }
 }

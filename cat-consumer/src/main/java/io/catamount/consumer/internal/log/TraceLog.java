@@ -11,6 +11,11 @@ public interface TraceLog {
     /** Shows the visitor every block up to this offset that may hold a match. */
     void search(BlockQuery query, long lastOffset, BlockVisitor visitor) throws IOException;
 
+    /** The same as a search, but without what is kept of expired segments, which favours slow and failed trees. */
+    default void scan(BlockQuery query, BlockVisitor visitor) throws IOException {
+        search(query, Long.MAX_VALUE, visitor);
+    }
+
     /** Some trees received before this time are no longer stored. Empty while none has been removed. */
     OptionalLong expiredBeforeMillis();
 }

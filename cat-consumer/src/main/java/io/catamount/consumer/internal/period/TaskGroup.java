@@ -49,6 +49,10 @@ public final class TaskGroup {
     private long queuedTrees;
     private long queuedSpans;
     private long unsavedBytes;
+
+    /** Those of the generation that is being saved. */
+    private long savingBytes;
+
     private volatile Runnable onFull = () -> {};
     private volatile @Nullable Throwable failure;
 
@@ -105,6 +109,11 @@ public final class TaskGroup {
     /** Whether the changes since the last {@link #endGeneration} take more heap than the budget allows. */
     public synchronized boolean isFull() {
         return budget.needsCheckpoint(unsavedBytes);
+    }
+
+    /** Whether they leave no room beside the generation that is being saved, so that counting must wait for that. */
+    public synchronized boolean isCrowded() {
+        return savingBytes > 0 && savingBytes + unsavedBytes > budget.plan.unsavedBytes();
     }
 
     List<PeriodTask> newTasks(long ofGeneration) {
@@ -232,6 +241,7 @@ public final class TaskGroup {
         long number = generation++;
         synchronized (this) {
             budget.add(-unsavedBytes);
+            savingBytes = unsavedBytes;
             unsavedBytes = 0;
         }
         return new Generation(
@@ -248,6 +258,9 @@ public final class TaskGroup {
     /** Drops the tasks, whose changes are in the store. */
     public void saved(Generation saved) {
         periods.saved(this, saved.number);
+        synchronized (this) {
+            savingBytes = 0;
+        }
     }
 
     /** Where a report's changes within the scope go. */

@@ -49,6 +49,10 @@ public final class LogTraces implements TraceSource {
         return SearchOrder.merge(pages, query.limit());
     }
 
+    public List<TraceLog> logs() {
+        return logs;
+    }
+
     @Override
     public OptionalLong expiredBeforeMillis() {
         return logs.stream()

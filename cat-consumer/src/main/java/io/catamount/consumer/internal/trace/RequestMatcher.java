@@ -42,7 +42,7 @@ final class RequestMatcher implements BlockVisitor {
     private final TraceQuery query;
     private final LongFunction<NameRules> rules;
     private final TreeKeys keys;
-    private final Map<String, List<Candidate>> byTrace = new HashMap<>();
+    private final Map<List<String>, List<Candidate>> byTrace = new HashMap<>();
     private int trees;
     private long readBytes;
 
@@ -121,7 +121,8 @@ final class RequestMatcher implements BlockVisitor {
                 .mapToLong(span -> span == root ? ids.spanId() : spans.w3cId(span))
                 .filter(id -> id != 0)
                 .toArray();
-        byTrace.computeIfAbsent(hit.id(), id -> new ArrayList<>())
+        // A request is of one service, though a search may be of many.
+        byTrace.computeIfAbsent(List.of(hit.id(), hit.origin().domain()), id -> new ArrayList<>())
                 .add(new Candidate(
                         hit,
                         spanIds,

@@ -68,6 +68,7 @@ final class TraceSearch implements BlockVisitor {
         String name = query.name();
         boolean mayBeFolded = name != null
                 && (MARKS_OF_FOLDING.matcher(name).find() || ConnectionStrings.mayHaveLostSecrets(query.type(), name));
+        boolean knowsNoLabel = query.type() == null && (name == null || mayBeFolded);
         return new BlockQuery(
                 query.domain(),
                 query.fromMillis(),
@@ -76,7 +77,7 @@ final class TraceSearch implements BlockVisitor {
                 query.type(),
                 mayBeFolded ? null : name,
                 Boolean.TRUE.equals(query.failed()),
-                mayBeFolded && query.type() == null ? 0 : query.minMicros(),
+                knowsNoLabel && TreeMatcher.isAboutOneSpan(query) ? 0 : query.minMicros(),
                 TreeMatcher.spansTrees(query));
     }
 

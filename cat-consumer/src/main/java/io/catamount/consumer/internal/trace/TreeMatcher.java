@@ -8,10 +8,12 @@ import io.catamount.common.block.Trees;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.Origin;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.consumer.internal.log.RequestFragments;
 import io.catamount.consumer.internal.log.TreeKeys;
+import io.catamount.consumer.internal.scan.FilterMatcher;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.trace.SearchPage;
 import io.catamount.consumer.trace.SearchPosition;
@@ -39,6 +41,8 @@ final class TreeMatcher {
     private final Trees trees;
     private final Spans spans;
     private final Calls calls;
+    private final FilterMatcher filters;
+    private final ServiceKey service;
     private final byte[] originVerdicts;
     private final byte[] labelVerdicts;
 
@@ -50,6 +54,8 @@ final class TreeMatcher {
         spans = block.spans();
         calls = new Calls(block);
         this.block = block;
+        filters = new FilterMatcher(query.filters(), block, rules.labelsOf(block));
+        service = ServiceKey.parse(query.domain());
         attributeHoldsText =
                 query.text() == null ? span -> false : spans.anyAttribute((key, value) -> holdsText(key + "=" + value));
         originVerdicts = new byte[trees.originCount()];
@@ -63,7 +69,7 @@ final class TreeMatcher {
     }
 
     static boolean isAboutOneSpan(TraceQuery query) {
-        return query.type() != null || query.name() != null;
+        return query.type() != null || query.name() != null || !query.filters().isEmpty();
     }
 
     /** Whether the tree is a hit by itself, or is a fragment that may make its request one. {@link RequestMatcher} decides that. */
@@ -104,7 +110,7 @@ final class TreeMatcher {
     int soughtSpan(int tree) {
         calls.moveTo(tree);
         return isAboutOneSpan(query)
-                ? first(tree, this::spanMatches)
+                ? first(tree, span -> spanMatches(span) && filters.matches(tree, span))
                 : Boolean.TRUE.equals(query.failed()) ? first(tree, spans::failed) : NO_MATCH;
     }
 
@@ -159,7 +165,10 @@ final class TreeMatcher {
     private boolean originMatches(int number) {
         if (originVerdicts[number] == UNJUDGED) {
             Origin origin = trees.originByNumber(number);
-            originVerdicts[number] = is(query.domain(), origin.domain()) && is(query.host(), origin.host()) ? YES : NO;
+            boolean isWanted = service.isAll()
+                    ? ServiceKey.parse(origin.domain()).environment().equals(service.environment())
+                    : is(query.domain(), origin.domain());
+            originVerdicts[number] = isWanted && is(query.host(), origin.host()) ? YES : NO;
         }
         return originVerdicts[number] == YES;
     }

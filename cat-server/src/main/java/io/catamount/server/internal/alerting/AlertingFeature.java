@@ -4,6 +4,7 @@ import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.notification.StoreOutageAlert;
 import io.catamount.alerting.internal.sender.ConsoleUrl;
 import io.catamount.alerting.internal.sender.SenderRegistry;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
@@ -37,6 +38,7 @@ public final class AlertingFeature implements Api {
 
     private final Settings settings;
     private final ServiceReports reports;
+    private final Diagnoser diagnoser;
     private final RetentionWatermarks watermarks;
     private final LimitRepository limits;
     private final List<SenderType> pluginTypes;
@@ -48,6 +50,7 @@ public final class AlertingFeature implements Api {
     public AlertingFeature(
             Settings settings,
             ServiceReports reports,
+            Diagnoser diagnoser,
             RetentionWatermarks watermarks,
             LimitRepository limits,
             List<SenderType> pluginTypes,
@@ -56,6 +59,7 @@ public final class AlertingFeature implements Api {
             Clock clock) {
         this.settings = settings;
         this.reports = reports;
+        this.diagnoser = diagnoser;
         this.watermarks = watermarks;
         this.limits = limits;
         this.pluginTypes = pluginTypes;
@@ -91,7 +95,7 @@ public final class AlertingFeature implements Api {
         hook.addDisposable(senders::close, ShutdownOrder.THREADS);
         long firstMillis = clock.millis() - (demo ? DEMO_HISTORY.toMillis() : 0);
         AlertingService service = new AlertingService(
-                store, senders, reports, new ServerFigures(state, senders), consoleUrl, firstMillis, clock);
+                store, senders, reports, diagnoser, new ServerFigures(state, senders), consoleUrl, firstMillis, clock);
         DefinitionFileApplier files = new DefinitionFileApplier(store, service, limits);
         tasks.repeat("alerts", Duration.ofMillis(200), () -> {
             files.finish();

@@ -3,6 +3,7 @@ package io.catamount.server.internal.bootstrap;
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
@@ -44,6 +45,8 @@ interface Backend extends IngestFeature.Destination, OperationsFeature.StateSour
     Reports reports();
 
     TraceSource traces();
+
+    LogScanner scanner();
 
     LiveSource live();
 

@@ -14,6 +14,7 @@ import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.query.ClusterReports;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceSource;
@@ -29,6 +30,7 @@ import io.catamount.server.internal.cluster.ClusterLiveView;
 import io.catamount.server.internal.cluster.ClusterMembership;
 import io.catamount.server.internal.cluster.ClusterOtlp;
 import io.catamount.server.internal.cluster.ClusterOutages;
+import io.catamount.server.internal.cluster.ClusterScanner;
 import io.catamount.server.internal.cluster.ClusterStateCollector;
 import io.catamount.server.internal.cluster.ClusterTraces;
 import io.catamount.server.internal.cluster.GroupReader;
@@ -102,6 +104,7 @@ final class ClusterBackend implements Backend {
     private final UnsavedCountsCollector counts;
     private final ClusterReports reports;
     private final ClusterTraces traces;
+    private final ClusterScanner scanner;
     private final ClusterStateCollector stateCollector;
     private final ClusterClients clients;
     private final ClusterOtlp otlp;
@@ -181,6 +184,7 @@ final class ClusterBackend implements Backend {
         reports = consumers.newClusterReports(counts);
         hook.addDisposable(reports::close, ShutdownOrder.THREADS);
         traces = new ClusterTraces(peers, partitions, topic::partitions, core.runtimeSettings().names::at);
+        scanner = new ClusterScanner(peers, partitions, topic::partitions, logs -> core.scannerOf(logs, intake));
         stateCollector = new ClusterStateCollector(
                 peers,
                 partitions,
@@ -346,6 +350,11 @@ final class ClusterBackend implements Backend {
     @Override
     public TraceSource traces() {
         return traces;
+    }
+
+    @Override
+    public LogScanner scanner() {
+        return scanner;
     }
 
     @Override

@@ -4,8 +4,11 @@ import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.EngineSettings;
 import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.MessageConsumer;
+import io.catamount.consumer.internal.log.TraceLog;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionClock;
+import io.catamount.consumer.internal.scan.LocalScanner;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
@@ -20,6 +23,7 @@ import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.store.internal.PortableStore;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -42,6 +46,15 @@ record CoreServices(
     OutageHistory newOutages(Store documents) {
         return new OutageHistory(
                 documents, retentionClock.cutoffMillis(settings.retention().reports()));
+    }
+
+    LocalScanner scannerOf(Collection<? extends TraceLog> logs, MessageConsumer intake) {
+        return new LocalScanner(
+                logs,
+                runtimeSettings.names::at,
+                intake::hasRoom,
+                Runtime.getRuntime().availableProcessors(),
+                clock);
     }
 
     ServerState state(

@@ -8,6 +8,7 @@ import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
@@ -123,6 +124,11 @@ final class SingleBackend implements Backend {
     @Override
     public TraceSource traces() {
         return engine.traces();
+    }
+
+    @Override
+    public LogScanner scanner() {
+        return core.scannerOf(engine.traces().logs(), engine.consumer());
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.catamount.server.internal.bootstrap;
 import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
+import io.catamount.analyzers.internal.diagnosis.Diagnoser;
+import io.catamount.analyzers.internal.explore.Explorer;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.internal.MemoryPlan;
@@ -20,10 +22,12 @@ import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.server.internal.accounts.AccountsFeature;
 import io.catamount.server.internal.alerting.AlertingFeature;
 import io.catamount.server.internal.catreports.CatReportApi;
-import io.catamount.server.internal.changes.ChangesApi;
 import io.catamount.server.internal.cluster.PeerRoutes;
 import io.catamount.server.internal.console.ConsoleFiles;
 import io.catamount.server.internal.datadir.DataDirectory;
+import io.catamount.server.internal.deploys.DeployApi;
+import io.catamount.server.internal.diagnosis.DiagnosisApi;
+import io.catamount.server.internal.explore.ExploreApi;
 import io.catamount.server.internal.flowcontrol.FlowControlFeature;
 import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.ingest.IngestGuard;
@@ -208,6 +212,7 @@ public final class Wiring {
 
         AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
         ServiceReports reports = new ServiceReports(caveats, settings.get(Setting.DEFAULT_ENVIRONMENT), clock);
+        Diagnoser diagnoser = new Diagnoser(backend.scanner(), reports, memory, clock);
         FlowControlFeature flowControl = new FlowControlFeature(
                 backend.documents(),
                 rpc,
@@ -220,6 +225,7 @@ public final class Wiring {
         AlertingFeature alerting = new AlertingFeature(
                 settings,
                 reports,
+                diagnoser,
                 backend.watermarks(),
                 flowControl.limits,
                 core.plugins().senderTypes(),
@@ -239,7 +245,9 @@ public final class Wiring {
         List<Api> apis = new ArrayList<>(List.of(
                 new ReportApi(
                         reports, caveats, backend.watermarks(), core.plugins().jars(), clock),
-                new ChangesApi(reports, clock),
+                new DiagnosisApi(reports, diagnoser, clock),
+                new ExploreApi(new Explorer(backend.scanner(), reports, clock), reports, clock),
+                new DeployApi(backend.documents(), reports, clock),
                 new OpenApiRoute(version),
                 accounts,
                 new ConsoleFiles(),

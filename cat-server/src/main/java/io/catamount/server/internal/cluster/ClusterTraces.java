@@ -125,12 +125,16 @@ public final class ClusterTraces implements TraceSource {
 
     private Optional<String> lacking(List<Coverage> reaches) {
         reaches.forEach(reach -> expiredBeforeMillis.accumulateAndGet(reach.expiredBeforeMillis, Math::max));
-        int all = partitions.getAsInt();
-        long missing = all
-                - reaches.stream()
+        return lacking(
+                reaches.stream()
                         .flatMap(reach -> reach.partitions.stream())
                         .distinct()
-                        .count();
+                        .count(),
+                partitions.getAsInt());
+    }
+
+    static Optional<String> lacking(long covered, int all) {
+        long missing = all - covered;
         return missing <= 0
                 ? Optional.empty()
                 : Optional.of(

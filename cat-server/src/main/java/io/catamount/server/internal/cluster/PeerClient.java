@@ -170,7 +170,7 @@ public final class PeerClient {
                 .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private static byte[] encode(Object value) {
+    static byte[] encode(Object value) {
         try {
             return CBOR.writeValueAsBytes(value);
         } catch (IOException e) {
@@ -178,7 +178,7 @@ public final class PeerClient {
         }
     }
 
-    private static <T> T decode(byte[] bytes, Class<T> type) {
+    static <T> T decode(byte[] bytes, Class<T> type) {
         try {
             return CBOR.readValue(bytes, type);
         } catch (IOException e) {

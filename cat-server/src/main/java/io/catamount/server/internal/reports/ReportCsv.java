@@ -2,6 +2,7 @@ package io.catamount.server.internal.reports;
 
 import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.consumer.report.ReportResult;
+import io.catamount.server.internal.web.CsvTable;
 import io.catamount.server.internal.web.Response;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -52,10 +53,9 @@ final class ReportCsv {
             addPoints(Map.of(), report.current.series(), earlier == null ? List.of() : earlier.series());
         }
         csv.addColumns(line(Map.of(), null));
-        Response body = Response.of("text/csv; charset=utf-8; header=present", csv.toBytes());
+        Response body = csv.toResponse(request.analyzer());
         return response -> {
-            response.putHeader("Content-Disposition", "attachment; filename=\"" + request.analyzer() + ".csv\"")
-                    .putHeader(ROW_COUNT_HEADER, Integer.toString(report.rowCount))
+            response.putHeader(ROW_COUNT_HEADER, Integer.toString(report.rowCount))
                     .putHeader(Completeness.HEADER, completeness);
             if (earlierCompleteness != null) {
                 response.putHeader(EARLIER_COMPLETENESS_HEADER, earlierCompleteness);

@@ -35,7 +35,8 @@ final class SearchTermNormalizer {
                 typed.minMicros(),
                 typed.text(),
                 typed.limit(),
-                typed.after());
+                typed.after(),
+                typed.filters());
     }
 
     /** The exact spelling if the reports have it, and otherwise the busiest that is like it. */

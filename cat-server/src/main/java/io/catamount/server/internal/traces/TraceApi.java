@@ -80,7 +80,8 @@ public final class TraceApi implements Api {
     @Override
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/traces", Access.VIEWER, "searchTraces", "Searches for trees, by default in the last hour")
-                .params(QueryParameters.SERVICE)
+                .describe(QueryParameters.FILTERS + " They are about the same span as type and name.")
+                .params(QueryParameters.SERVICES)
                 .params(RequestedRange.PARAMS)
                 .params(TraceSearcher.PARAMS)
                 .returns("A page of hits.")

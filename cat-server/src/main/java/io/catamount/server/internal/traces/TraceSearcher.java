@@ -25,8 +25,6 @@ import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RequestedRange;
 import io.catamount.server.internal.web.openapi.Param;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -101,10 +99,13 @@ final class TraceSearcher {
 
     TraceSearchAnswer search(QueryParameters parameters) {
         Optional<PageToken> token = parameters.take(NEXT).map(PageToken::parse);
-        ServiceSelector wanted = parameters.takeService();
+        ServiceSelector wanted = parameters.takeServices();
         ServiceDirectory services = reports.services();
         ServiceScope scope = ServiceScope.of(services, wanted.name(), services.choose(wanted));
         TraceQuery typed = query(scope.reportDomain(), parameters, token);
+        if (wanted.name().isEmpty() && wanted.namespace().isPresent()) {
+            throw new ProblemException(400, "namespace narrows a domain, so give one.");
+        }
         try {
             Optional<SearchPage.Hit> pasted = token.isEmpty() ? findPastedId(typed) : Optional.empty();
             if (pasted.isPresent()) {
@@ -113,7 +114,7 @@ final class TraceSearcher {
             boolean respelled = token.filter(PageToken::respelled).isPresent();
             TraceQuery query = respelled ? new SearchTermNormalizer(reports, typed).corrected() : typed;
             SearchPage page = searchWithPast(services, query);
-            if (token.isEmpty() && page.hits().isEmpty()) {
+            if (token.isEmpty() && page.hits().isEmpty() && !scope.key().isAll()) {
                 query = new SearchTermNormalizer(reports, typed).corrected();
                 respelled = !query.equals(typed);
                 page = respelled ? searchWithPast(services, query) : page;
@@ -200,18 +201,15 @@ final class TraceSearcher {
                 parameters.take(TYPE).orElse(null),
                 parameters.take(NAME).orElse(null),
                 parameters.take(FAILED).map(TraceSearcher::failed).orElse(null),
-                parameters
-                        .take(MIN_MS)
-                        .map(String::strip)
-                        .map(TraceSearcher::micros)
-                        .orElse(0L),
+                parameters.takeMicros(MIN_MS).orElse(0L),
                 parameters
                         .take(TEXT)
                         .map(String::strip)
                         .filter(text -> !text.isEmpty())
                         .orElse(null),
                 parameters.takeCount(LIMIT.name()).orElse(DEFAULT_LIMIT),
-                next.map(PageToken::position).orElse(null));
+                next.map(PageToken::position).orElse(null),
+                parameters.takeFilters());
         parameters.refuseOthers();
         return query;
     }
@@ -222,16 +220,5 @@ final class TraceSearcher {
             case "false", "0" -> false;
             default -> throw new ProblemException(400, "failed must be true or false, not \"" + text + "\".");
         };
-    }
-
-    private static long micros(String millis) {
-        if (!millis.matches("\\d{1,12}(\\.\\d{1,20})?")) {
-            throw new ProblemException(
-                    400, "minMs must be a number of milliseconds, such as 500 or 0.5, not \"" + millis + "\".");
-        }
-        return new BigDecimal(millis)
-                .movePointRight(3)
-                .setScale(0, RoundingMode.CEILING)
-                .longValue();
     }
 }

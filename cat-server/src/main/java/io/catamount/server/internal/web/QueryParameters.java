@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.internal.services.ServiceSelector;
+import io.catamount.consumer.trace.AttributeFilter;
 import io.catamount.server.internal.web.openapi.Param;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A request's query string. Each parameter is taken once; the caller decides what the rest mean. */
 public final class QueryParameters {
@@ -31,7 +35,7 @@ public final class QueryParameters {
     public static final Param DOMAIN =
             Param.text("domain", "The application.").required().example("shop");
 
-    private static final Param ENVIRONMENT = Param.text(
+    public static final Param ENVIRONMENT = Param.text(
             "environment",
             "Its environment, or (none). An answer with figures is about one: by default the default one.");
     private static final Param NAMESPACE = Param.text("namespace", "Its namespace, or (none).");
@@ -45,6 +49,11 @@ public final class QueryParameters {
     public static final List<Param> SERVICES =
             List.of(Param.text("domain", "One application. By default all.").example("shop"), ENVIRONMENT, NAMESPACE);
 
+    /** What a route that calls {@link #takeFilters} says of them, as their names are the caller's own. */
+    public static final String FILTERS =
+            "where.KEY=VALUE takes only the spans whose value for any key is exactly that, and not.KEY=VALUE only the others."
+                    + " An empty value stands for none.";
+
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Set<String> known = new LinkedHashSet<>();
 
@@ -57,10 +66,10 @@ public final class QueryParameters {
             throw new ProblemException(400, "The query is not properly escaped: " + e.getMessage());
         }
         decoded.forEach((name, given) -> {
-            if (given.size() > 1) {
+            if (given.size() > 1 && !name.equals("by")) {
                 throw new ProblemException(400, "The parameter \"" + name + "\" is given " + given.size() + " times.");
             }
-            values.put(name, given.get(0));
+            values.put(name, String.join(",", given));
         });
     }
 
@@ -107,6 +116,30 @@ public final class QueryParameters {
     /** Items with commas between. */
     public List<String> takeList(String name) {
         return take(name).map(items -> List.of(items.split(" *, *", -1))).orElse(List.of());
+    }
+
+    /** Those of {@link #FILTERS}. */
+    public List<AttributeFilter> takeFilters() {
+        return Stream.of(false, true)
+                .flatMap(negated -> takeAll(negated ? "not." : "where.").entrySet().stream()
+                        .map(filter -> new AttributeFilter(filter.getKey(), filter.getValue(), negated)))
+                .toList();
+    }
+
+    /** Milliseconds, which may have a fraction, as microseconds. */
+    public Optional<Long> takeMicros(Param param) {
+        return take(param).map(String::strip).map(millis -> {
+            if (!millis.matches("\\d{1,12}(\\.\\d{1,20})?")) {
+                throw new ProblemException(
+                        400,
+                        param.name() + " must be a number of milliseconds, such as 500 or 0.5, not \"" + millis
+                                + "\".");
+            }
+            return new BigDecimal(millis)
+                    .movePointRight(3)
+                    .setScale(0, RoundingMode.CEILING)
+                    .longValue();
+        });
     }
 
     public String takeDomain() {

@@ -65,6 +65,15 @@ public record QueryRanges(Range current, @Nullable Range earlier, ZoneId zone) {
         return new QueryRanges(current, minutes("compareFrom", compareFrom.get(), "compareTo", compareTo.get()), zone);
     }
 
+    /** For a route that compares nothing. */
+    public static QueryRanges takeOne(QueryParameters parameters, Duration usualLength, long nowMillis) {
+        QueryRanges ranges = take(parameters, usualLength, nowMillis);
+        if (ranges.earlier != null) {
+            throw new ProblemException(400, "This route answers for one range, and compares it with none.");
+        }
+        return ranges;
+    }
+
     static Range holding(Step period, long millis) {
         return new Range(period.floor(millis), period.plus(millis, 1));
     }

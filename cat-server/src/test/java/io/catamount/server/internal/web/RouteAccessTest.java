@@ -44,6 +44,12 @@ class RouteAccessTest {
             viewer GET /api/v1/reports
             viewer GET /api/v1/reports/:name
             viewer GET /api/v1/changes
+            viewer GET /api/v1/diagnosis
+            viewer GET /api/v1/explore
+            viewer GET /api/v1/explore/attributes
+            viewer GET /api/v1/deploys
+            viewer GET /api/v1/deploys/verdict
+            editor POST /api/v1/deploys
             viewer GET /api/v1/instances
             viewer GET /api/v1/live
             viewer GET /api/v1/live/stream

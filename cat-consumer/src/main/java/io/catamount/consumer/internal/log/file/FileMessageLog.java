@@ -182,6 +182,11 @@ public final class FileMessageLog implements MessageLog, TraceLog, Closeable {
     }
 
     @Override
+    public void scan(BlockQuery query, BlockVisitor visitor) throws IOException {
+        new BlockFinder(segments, segments).search(query, Long.MAX_VALUE, visitor);
+    }
+
+    @Override
     public OptionalLong expiredBeforeMillis() {
         Segment oldest = segments.oldest();
         return oldest == null || oldest.treesBefore == 0 ? OptionalLong.empty() : OptionalLong.of(oldest.createdMillis);

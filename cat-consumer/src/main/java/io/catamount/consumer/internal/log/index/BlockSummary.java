@@ -2,6 +2,7 @@ package io.catamount.consumer.internal.log.index;
 
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.internal.log.BlockQuery;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +99,7 @@ public final class BlockSummary {
     /** One query, as the keys that a summary must have. */
     public static final class Filter {
         private final BlockQuery query;
+        private final boolean anyDomain;
         private final int domainHash;
         private final int level;
         private final long fragments;
@@ -107,6 +109,7 @@ public final class BlockSummary {
         public Filter(BlockQuery query) {
             this.query = query;
             long domain = Role.DOMAIN.hash(query.domain());
+            anyDomain = ServiceKey.parse(query.domain()).isAll();
             domainHash = shortHash(domain);
             fragments = key(domain, FRAGMENTS, false);
             level = level(query.minMicros());
@@ -136,6 +139,9 @@ public final class BlockSummary {
             ByteSource summary = new ByteSource(bytes, from, to);
             if (!hasDomainInRange(summary)) {
                 return false;
+            }
+            if (anyDomain) {
+                return true;
             }
             int factsStart = summary.skipSized();
             int factBytes = summary.position() - factsStart;
@@ -171,7 +177,7 @@ public final class BlockSummary {
         private boolean hasDomainInRange(ByteSource summary) {
             boolean found = false;
             for (long left = summary.readVarint(); left > 0; left--) {
-                boolean same = summary.readVarint() == domainHash;
+                boolean same = summary.readVarint() == domainHash || anyDomain;
                 long first = summary.readSigned() * MINUTE_MILLIS;
                 long end = first + (summary.readVarint() + 1) * MINUTE_MILLIS;
                 found |= same && first < query.toMillis() && end > query.fromMillis();

@@ -128,5 +128,17 @@ public final class BlockFinder {
         public LogEntry read() throws IOException {
             return reader.at(position).entry();
         }
+
+        @Override
+        public StoredBlock detached() throws IOException {
+            return new Detached(key(), reader.at(position));
+        }
+    }
+
+    private record Detached(Object key, LogRecord record) implements StoredBlock {
+        @Override
+        public LogEntry read() throws IOException {
+            return record.entry();
+        }
     }
 }

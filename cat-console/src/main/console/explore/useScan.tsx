@@ -1,0 +1,58 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { getWithProgress } from "../api/http";
+import { type Load, useLoad } from "../api/useLoad";
+import { t } from "../i18n/translate";
+import { chosenRange, rangeKey, zone } from "../state/range";
+import { type Params, queryString } from "../state/route";
+import { Empty, Loaded } from "../ui/Panel";
+
+/** Within the console's own patience. */
+const BUDGET_SECONDS = 20;
+
+interface Scan<T> extends Load<T> {
+  /** The share of the range that is done. */
+  progress: number;
+  cancelled: boolean;
+  setCancelled(cancelled: boolean): void;
+}
+
+/** Scans the time picker's range. A scan is costly, so it is repeated only when the viewer asks. */
+export function useScan<T>(path: string, params: Params | undefined): Scan<T> {
+  const key = params && path + queryString(params) + rangeKey();
+  const [cancelledKey, setCancelledKey] = useState<string>();
+  const [progress, setProgress] = useState(0);
+  const cancelled = key !== undefined && key === cancelledKey;
+  const load = useLoad(cancelled ? undefined : key, 0, (signal) => {
+    setProgress(0);
+    return getWithProgress<T>(
+      path,
+      { ...params, ...chosenRange(), zone, seconds: BUDGET_SECONDS },
+      signal,
+      setProgress,
+    );
+  });
+  return { ...load, progress, cancelled, setCancelled: (on) => setCancelledKey(on ? key : undefined) };
+}
+
+export function Scanned<T>({ scan, children }: { scan: Scan<T>; children(data: T): ComponentChildren }) {
+  if (scan.cancelled) {
+    return (
+      <Empty title={t("The scan was cancelled")}>
+        <button type="button" class="button" onClick={() => scan.setCancelled(false)}>
+          {t("Try again")}
+        </button>
+      </Empty>
+    );
+  }
+  return scan.data === undefined && !scan.error ? (
+    <div class="scanning" role="status" aria-busy="true">
+      <progress value={scan.progress} aria-label={t("Loading")} />
+      <button type="button" class="button" onClick={() => scan.setCancelled(true)}>
+        {t("Cancel")}
+      </button>
+    </div>
+  ) : (
+    <Loaded load={scan}>{children}</Loaded>
+  );
+}

@@ -1,0 +1,58 @@
+package io.catamount.consumer.internal.scan;
+
+import io.catamount.common.block.Block;
+import io.catamount.common.internal.KeyLength;
+import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.names.FoldedLabels;
+import io.catamount.consumer.trace.AttributeFilter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Holds the spans of one block against filters, all of which must match. Each value is judged once. For one thread. */
+public final class FilterMatcher {
+    private static final byte YES = 1;
+    private static final byte NO = 2;
+
+    private final List<AttributeFilter> filters;
+    private final SpanColumn[] columns;
+    private final byte[][] verdicts;
+
+    public FilterMatcher(List<AttributeFilter> filters, Block block, FoldedLabels labels) {
+        this.filters = filters;
+        columns = filters.stream()
+                .map(filter -> SpanColumn.of(filter.key(), block, labels))
+                .toArray(SpanColumn[]::new);
+        verdicts = new byte[columns.length][64];
+    }
+
+    public boolean matches(int tree, int span) {
+        for (int number = 0; number < columns.length; number++) {
+            int code = columns[number].codeOf(tree, span);
+            if (code >= verdicts[number].length) {
+                verdicts[number] = Arrays.copyOf(verdicts[number], 2 * code);
+            }
+            if (verdicts[number][code] == 0) {
+                AttributeFilter filter = filters.get(number);
+                verdicts[number][code] =
+                        isEqual(filter, columns[number].valueOf(tree, span, code)) != filter.negated() ? YES : NO;
+            }
+            if (verdicts[number][code] == NO) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Answers shorten a long value, and a filter may come with either form. */
+    private static boolean isEqual(AttributeFilter filter, String value) {
+        return filter.value().equals(value)
+                || filter.value().equals(KeyLength.shorten(value))
+                || (filter.key().equals(SpanColumn.DOMAIN)
+                        && ServiceKey.parse(value).isCalled(filter.value()));
+    }
+
+    public boolean hasParsedText() {
+        return Stream.of(columns).anyMatch(SpanColumn::hasParsedText);
+    }
+}
