@@ -5,6 +5,7 @@
 # "bench.sh queries" times reports, lookups and searches instead, in about five minutes.
 # "bench.sh console" times the console's largest pages in Chromium, in about two minutes.
 # "bench.sh alerts" times the evaluation of 10,000 rules, in about five minutes.
+# "bench.sh diagnosis" times a diagnosis of 200 services, and a scan of ten million spans, in about three minutes.
 # "bench.sh cluster" measures each role of a cluster, in about eight minutes. It needs ENGINES_BIN, as ./test.sh sets it.
 # "bench.sh otlp" measures OTLP beside Zipkin's server, in about ten minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
@@ -33,7 +34,7 @@ fi
 
 target=$root/distribution/target
 
-if [[ ${1:-} == console || ${1:-} == alerts || ${1:-} == cluster ]]; then
+if [[ ${1:-} == console || ${1:-} == alerts || ${1:-} == diagnosis || ${1:-} == cluster ]]; then
   benchmark=${1^}Benchmark
   export CHROMIUM=${CHROMIUM:-$(command -v chromium-headless-shell || command -v chromium)}
   rm -f "$target/$1-benchmark.txt"

@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Makes a load's trees into blocks, of the size and age that the client's have, and sends them over protocol V1. */
-final class V1Link implements Link {
+public final class V1Link implements Link {
     private static final int BLOCK_BYTES = 256 << 10;
     private static final long BLOCK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long BUSY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -44,7 +44,7 @@ final class V1Link implements Link {
     private long bytesInFlight;
     private long sealedNanos = System.nanoTime();
 
-    V1Link(int port) throws IOException {
+    public V1Link(int port) throws IOException {
         client.registerProcessor(
                 BodyTypes.SETTINGS, (peer, settings) -> CompletableFuture.completedFuture(new byte[0]), null);
         server = client.connect("127.0.0.1", port).join();
@@ -75,7 +75,7 @@ final class V1Link implements Link {
         }
     }
 
-    void add(MessageTree tree) {
+    public void add(MessageTree tree) {
         if (builder.add(tree).isFull() || builder.sizeBytes() >= BLOCK_BYTES) {
             seal();
         }

@@ -102,8 +102,7 @@ public final class Changes {
 
     private static Stream<Finding> findingsOf(List<RowChange> changes, boolean worse) {
         return changes.stream().map(change -> {
-            RowChange forwards =
-                    worse ? change : new RowChange(change.measure(), change.subject(), change.after(), change.before());
+            RowChange forwards = worse ? change : change.reversed();
             double greatest = changes.stream()
                     .filter(other -> other.measure() == change.measure())
                     .mapToDouble(RowChange::excess)

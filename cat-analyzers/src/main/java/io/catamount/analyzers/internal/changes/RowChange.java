@@ -31,6 +31,10 @@ public record RowChange(Measure measure, Map<String, String> subject, RowSummary
         return found;
     }
 
+    RowChange reversed() {
+        return new RowChange(measure, subject, /* before= */ after, /* after= */ before);
+    }
+
     private boolean includes(RowChange name) {
         return measure == name.measure && name.subject.entrySet().containsAll(subject.entrySet());
     }

@@ -71,8 +71,8 @@ final class ExplorationWriter {
         if (query.stepStarts().isEmpty() || total.count == 0) {
             return new long[0];
         }
-        double least = Math.floor(log2(total.minMicros));
-        double spread = log2(total.maxMicros + 1.0) - least;
+        double least = Math.floor(log2((double) total.minMicros));
+        double spread = log2((double) total.maxMicros + 1) - least;
         double width = FINEST_DOUBLINGS * Math.max(1, Math.ceil(spread / FINEST_DOUBLINGS / MAX_BUCKETS));
         return IntStream.rangeClosed(0, (int) (spread / width) + 1)
                 .mapToLong(bucket ->
