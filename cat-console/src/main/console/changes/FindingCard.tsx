@@ -87,6 +87,9 @@ function headlineOf({ kind, measure, worse, new: isNew }: Finding): string {
   if (kind === "error") {
     return t(worse ? (isNew ? "New exception" : "More exceptions") : "Fewer exceptions");
   }
+  if (kind === "traffic") {
+    return t("Traffic stopped");
+  }
   if (kind === "callsPerRequest") {
     return t(worse ? "Called more often" : "Called less often");
   }
@@ -98,7 +101,7 @@ function measureOf(finding: Finding): string {
     before: format(finding.before),
     after: format(finding.after),
   });
-  if (finding.kind === "callsPerRequest") {
+  if (finding.kind === "callsPerRequest" || finding.kind === "traffic") {
     return t(
       "{before} → {after} calls per second",
       both((one) => formatOrDash(one.perSecond, formatNumber)),
@@ -124,6 +127,8 @@ function subjectOf({ kind, subject }: Finding): string {
   switch (kind) {
     case "error":
       return name;
+    case "traffic":
+      return t("All requests");
     case "type":
       return t("All {type} calls", { type });
     case "host":

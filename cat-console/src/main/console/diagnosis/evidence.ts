@@ -40,7 +40,7 @@ export function figuresOf({ kind, before, after, subject }: Evidence): string {
     case "slower":
     case "slowerOnTheWay":
     case "queueWait":
-      return t("{before} → {after} per call", both(formatMs));
+      return t("{before} → {after} per call", both(formatMs)) + (subject.percentile ? ` (p${subject.percentile})` : "");
     case "failures":
       return `${t("{before} → {after} of calls fail", both(formatShare))} · ${shortened(subject.status ?? "", 80)}`;
     case "callsMultiplied":

@@ -101,6 +101,11 @@ class ReleasedDataTest {
                 server.deliver(
                         new Sender("shop"),
                         Call.transaction("URL", name, NOW, 1_000).with(Call.event("URL.Method", "PUT", NOW)));
+                // Until the new log has been read from, the restored position makes its first tree pass for counted.
+                Await.until(() -> server.hour("shop", TestServer.TEN, "type", "URL")
+                                .at("/total/count")
+                                .asLong()
+                        > old);
                 assertMethods(server, old);
                 server.restartAfter(Duration.ofHours(1));
                 Await.until(() -> store.unmerged("transaction").isEmpty());

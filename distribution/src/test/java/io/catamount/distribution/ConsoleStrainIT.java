@@ -232,7 +232,7 @@ class ConsoleStrainIT extends ConsoleProduct {
             window.go("?from=" + (now - 7_200_000) + "&to=" + (now - 3_600_000));
 
             PlaywrightAssertions.assertThat(window.page.locator(".finding"))
-                    .containsText(new String[] {"Slowalways-slow", "Traffic droppeddeserted"});
+                    .containsText(new String[] {"Traffic stoppeddeserted", "Slowalways-slow"});
             assertThat(window.text()).doesNotContain("All clear");
             assertThat(window.link("always-slow").getAttribute("href"))
                     .contains("range=15m")

@@ -39,8 +39,7 @@ final class DeployMetricSource {
                     && endMillis <= rollout.millis() + RolloutJudge.JUDGED_MILLIS) {
                 RolloutVerdict verdict = new RolloutJudge(reports).judge(rollout, endMillis);
                 // A version that was rolled back stays bad, but harms nobody.
-                if (verdict.verdict() == RolloutVerdict.Outcome.BAD
-                        && verdict.later().range().toMillis() == endMillis) {
+                if (verdict.verdict() == RolloutVerdict.Outcome.BAD && verdict.running()) {
                     RuleMeasurement bad = RuleMeasurement.of(Map.of("count", 1));
                     bad.recentTraceId = verdict.regressions().get(0).traceId();
                     samples.computeIfAbsent(key, absent -> new RuleMeasurement())

@@ -16,6 +16,7 @@ import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.report.ReportQuery;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -190,7 +191,11 @@ public final class AlertExplainer {
             long start = clock.nanos();
             answers.put(ranges, List.of());
             try {
-                answers.put(ranges, diagnoser.diagnose(ranges).causes());
+                answers.put(
+                        ranges,
+                        diagnoser
+                                .diagnose(ranges, Duration.ofNanos(BUDGET_NANOS))
+                                .causes());
             } catch (RuntimeException e) {
                 LOG.warn("An alert goes without its causes for now: {}", e.toString());
             }

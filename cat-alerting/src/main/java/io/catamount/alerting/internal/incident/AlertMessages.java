@@ -47,7 +47,7 @@ public final class AlertMessages {
             return version
                     + (result.value() > 0
                             ? " is worse than the one before it."
-                            : " is no longer judged worse than the one before it, or has been withdrawn.");
+                            : " has recovered, has been withdrawn, or is past the hour in which it is judged.");
         }
         String subject = source.dimensions.stream()
                 .filter(name -> values.containsKey(name) && !name.equals("host") && !name.equals("fingerprint"))

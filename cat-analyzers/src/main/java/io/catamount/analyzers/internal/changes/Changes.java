@@ -63,7 +63,11 @@ public final class Changes {
         writer.addAll(found.improvements(), false);
         boolean hasTraces =
                 found.requestsRead().getOrDefault(service.toString(), 0) >= Math.min(ENOUGH_TRACES, fewest / 2 + 1);
-        List<Finding> findings = (hasTraces ? writer.findings().stream() : fromReports(before, after))
+        List<Finding> findings = (hasTraces
+                        ? writer.findings().stream()
+                        : Stream.concat(
+                                writer.findings().stream().filter(one -> one.kind() == Finding.Kind.TRAFFIC),
+                                fromReports(before, after)))
                 .limit(MAX_FINDINGS)
                 .toList();
 

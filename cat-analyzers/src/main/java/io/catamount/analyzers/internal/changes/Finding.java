@@ -45,6 +45,8 @@ public record Finding(
         ERROR,
 
         /** A name is called more or less often for each request. */
-        CALLS_PER_REQUEST
+        CALLS_PER_REQUEST,
+        /** Its requests have stopped. */
+        TRAFFIC
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -49,25 +50,32 @@ final class FindingWriter {
             double share = whole == 0 ? 1 : cause.share() / whole;
             // Swapped, a call that has begun would pass for one that stopped.
             List<Evidence> evidence = cause.evidence().stream()
-                    .filter(one -> one.kind() != Evidence.Kind.TRAFFIC_STOPPED
-                            && (worse || !one.subject().containsKey("callName")))
+                    .filter(one -> worse || !one.subject().containsKey("callName"))
                     .toList();
             List<Evidence> own =
                     evidence.stream().filter(one -> one.key().equals(service)).toList();
-            // An exception that was never logged before says more than the name that it fails.
+            // An exception that was never logged before says more than that all of a service fails.
             Optional<Evidence> fresh = own.stream()
                     .filter(one -> one.kind() == Evidence.Kind.EXCEPTIONS
                             && one.before() == 0
                             && cause.particulars().isEmpty())
                     .findFirst();
-            ToDoubleFunction<Evidence> part =
-                    one -> share * one.share() / Math.max(one.share(), Math.max(0.001, cause.share()));
+            // Evidence of one call that is made in several places becomes one finding, with the share of them all.
+            ToDoubleFunction<Evidence> part = one -> share
+                    * Math.min(
+                            1,
+                            own.stream()
+                                            .filter(other -> other.equals(one) || isSameCall(other, one))
+                                            .mapToDouble(Evidence::share)
+                                            .sum()
+                                    / Math.max(0.001, cause.share()));
             own.stream()
-                    .filter(one -> !one.symptom())
+                    .filter(one -> !one.symptom() || one.kind() == Evidence.Kind.TRAFFIC_STOPPED)
                     .forEach(one -> add(ofOwn(
                             cause,
                             one.kind() == Evidence.Kind.FAILURES
                                             && !one.subject().containsKey("callee")
+                                            && !one.subject().containsKey("name")
                                     ? fresh.orElse(one)
                                     : one,
                             worse,
@@ -80,6 +88,13 @@ final class FindingWriter {
                     .filter(one -> one.symptom() && one.kind() == Evidence.Kind.EXCEPTIONS && causes.size() > first)
                     .forEach(one -> add(ofOwn(cause, one, worse, part.applyAsDouble(one), first)));
         }
+    }
+
+    private static boolean isSameCall(Evidence one, Evidence other) {
+        return one.subject().containsKey("callName")
+                && Stream.of("callType", "callName")
+                        .allMatch(key -> Objects.equals(
+                                one.subject().get(key), other.subject().get(key)));
     }
 
     private void add(Finding finding) {
@@ -144,7 +159,10 @@ final class FindingWriter {
         if (subject.isEmpty()) {
             subject.putAll(typeOfRequests);
         }
-        if (own.kind() == Evidence.Kind.EXCEPTIONS) {
+        if (own.kind() == Evidence.Kind.TRAFFIC_STOPPED) {
+            kind = Finding.Kind.TRAFFIC;
+            subject.clear();
+        } else if (own.kind() == Evidence.Kind.EXCEPTIONS) {
             kind = Finding.Kind.ERROR;
         } else if (own.subject().containsKey("callName")) {
             kind = Finding.Kind.CALLS_PER_REQUEST;
@@ -163,7 +181,10 @@ final class FindingWriter {
                 ? own.summary()
                 : own.equals(cause.evidence().get(0)) ? cause.summary() : own.summary();
         // Other kinds are of several names or of one host, and the reports have no self time of those.
-        boolean quoted = worse && own.kind() == Evidence.Kind.SLOWER && kind == Finding.Kind.NAME;
+        boolean quoted = worse
+                && own.kind() == Evidence.Kind.SLOWER
+                && kind == Finding.Kind.NAME
+                && !own.subject().containsKey("percentile");
         return finding(
                 kind,
                 measureOf(own),
@@ -226,6 +247,7 @@ final class FindingWriter {
                 filters.put("kind", "error");
                 yield range.total("problem", filters);
             }
+            case TRAFFIC -> range.total("top", Map.of());
             case DOWNSTREAM -> {
                 filters.put("caller", service.toString());
                 yield range.total("dependency", filters);

@@ -42,7 +42,15 @@ public final class RangeReader {
                 busiest.add(String.valueOf(row.get(last)));
             }
         }
-        return rows("transaction", (buckets <= MAX_BUCKETS ? query : query.where(last, busiest::contains)).inDetail());
+        Map<Map<String, String>, RowSummary> rows =
+                rows("transaction", (buckets <= MAX_BUCKETS ? query : query.where(last, busiest::contains)).inDetail());
+        // Reports take a 4xx for the caller's failure, but a name that turns its callers away is broken.
+        if (by.contains("name")) {
+            rows("transaction", query.where("httpStatus", status -> status.startsWith("4")))
+                    .forEach((key, refused) -> rows.computeIfPresent(
+                            key, (same, all) -> all.withFailures(refused.count - refused.failures)));
+        }
+        return rows;
     }
 
     /** The rows of a query, whatever its range, by their dimensions. */

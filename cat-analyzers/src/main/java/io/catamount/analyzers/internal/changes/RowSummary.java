@@ -34,12 +34,25 @@ public final class RowSummary {
     private final Map<String, @Nullable Object> fields = new HashMap<>();
 
     RowSummary(Map<?, ?> row) {
+        this(
+                row,
+                row.get("distribution") instanceof List<?> pairs && !pairs.isEmpty()
+                        ? DurationDistribution.ofPairs(pairs)
+                        : null);
+    }
+
+    private RowSummary(Map<?, ?> row, @Nullable DurationDistribution durations) {
+        this.durations = durations;
         FIELDS.stream().filter(row::containsKey).forEach(field -> fields.put(field, row.get(field)));
         count = row.get("count") instanceof Long calls ? calls : 0;
         failures = row.get("failures") instanceof Long failed ? Math.min(count, failed) : 0;
-        durations = row.get("distribution") instanceof List<?> pairs && !pairs.isEmpty()
-                ? DurationDistribution.ofPairs(pairs)
-                : null;
+    }
+
+    RowSummary withFailures(long more) {
+        Map<String, @Nullable Object> row = new HashMap<>(fields);
+        row.put("count", count);
+        row.put("failures", failures + more);
+        return new RowSummary(row, durations);
     }
 
     /** Of an error, within its range. */

@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.deploys;
 
+import io.catamount.common.internal.Probes;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the minutes in which a service's calls began to come from another version. Safe for any thread. */
@@ -31,6 +33,9 @@ public final class RolloutFinder {
 
     /** Versions whose trees came later than this go unnoticed. */
     private static final long LATE_MILLIS = 48 * HOUR;
+
+    /** A pod that answers only its probes has not served. One object, as answers are cached by it. */
+    static final Predicate<String> NO_PROBE = name -> !Probes.isName(name);
 
     private final Reports reports;
 
@@ -99,6 +104,7 @@ public final class RolloutFinder {
         ReportResult result = reports.query(
                 "transaction",
                 new ReportQuery(service.toString(), fromMillis, toMillis, Map.of())
+                        .where("name", NO_PROBE)
                         .withRowsFor(List.of("version"))
                         .withSeries(step, true));
         NavigableMap<Long, Map<String, Long>> steps = new TreeMap<>();

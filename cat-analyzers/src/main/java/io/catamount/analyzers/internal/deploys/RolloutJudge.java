@@ -44,6 +44,13 @@ public final class RolloutJudge {
     private static final long ENOUGH_MILLIS = 5 * MINUTE;
     private static final int ENOUGH_CALLS = 100;
 
+    /** Without the old version beside it, trouble that comes later than this more likely has another cause. */
+    private static final long ALONE_MILLIS = 10 * MINUTE;
+
+    /** A version that has had no calls for so long, and has no successor, has died or was withdrawn. */
+    private static final long SILENCE_MILLIS = 2 * MINUTE;
+
+    private static final int MAX_BASELINES = 3;
     private static final int MAX_REGRESSIONS = 10;
     private static final List<String> EXCEPTION = List.of("type", "name", "fingerprint");
 
@@ -53,18 +60,62 @@ public final class RolloutJudge {
         this.reports = reports;
     }
 
-    /** By the minutes before {@code asOfMillis}. */
+    /** By the minutes before {@code asOfMillis}. It is bad if it is worse than any version that ran before it and still does. */
     public RolloutVerdict judge(Rollout rollout, long asOfMillis) {
         long start = Resolution.MINUTE.ceil(rollout.millis());
         long limit = Math.max(start, Math.min(Resolution.MINUTE.floor(asOfMillis), start + JUDGED_MILLIS));
-        NavigableMap<Long, Map<String, Long>> minutes =
-                new RolloutFinder(reports).callsByVersion(rollout.service(), start, limit, Step.MINUTE);
-        long end = rollout.version().isEmpty()
-                ? limit
+        NavigableMap<Long, Map<String, Long>> all = new RolloutFinder(reports)
+                .callsByVersion(rollout.service(), start - RolloutFinder.ABSENCE_MILLIS, limit, Step.MINUTE);
+        NavigableMap<Long, Map<String, Long>> minutes = all.tailMap(start, true);
+        List<String> older = all.headMap(start, false).descendingMap().values().stream()
+                .flatMap(calls -> calls.entrySet().stream()
+                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                        .map(Map.Entry::getKey))
+                .distinct()
+                .filter(version -> !rollout.version().isEmpty() && !version.equals(rollout.version()))
+                .toList();
+        // An announcement may be of a rollback, or of the version that runs already.
+        String previous = !rollout.previousVersion().isEmpty()
+                ? rollout.previousVersion()
+                : older.isEmpty() ? rollout.version() : older.get(0);
+        List<RolloutVerdict> verdicts = Stream.concat(
+                        Stream.of(previous),
+                        older.stream().filter(version -> endOf(version, minutes).orElse(0L) >= limit - MINUTE))
+                .distinct()
+                .limit(MAX_BASELINES)
+                .map(version -> judge(
+                        new Rollout(rollout.service(), rollout.millis(), rollout.version(), version),
+                        start,
+                        limit,
+                        minutes,
+                        older))
+                .toList();
+        return verdicts.stream()
+                .filter(verdict -> verdict.verdict() == RolloutVerdict.Outcome.BAD)
+                .findFirst()
+                .orElse(verdicts.get(0));
+    }
+
+    private RolloutVerdict judge(
+            Rollout rollout,
+            long start,
+            long limit,
+            NavigableMap<Long, Map<String, Long>> minutes,
+            List<String> older) {
+        long lastCalls = rollout.version().isEmpty()
+                ? (minutes.isEmpty() ? start : minutes.lastKey() + MINUTE)
                 : endOf(rollout.version(), minutes).orElse(start);
+        boolean hasOwnPast = rollout.version().equals(rollout.previousVersion());
+        long endOfPrevious =
+                hasOwnPast ? start : endOf(rollout.previousVersion(), minutes).orElse(start);
+        boolean sideBySide = !hasOwnPast && lastCalls > start && endOfPrevious >= lastCalls - MINUTE;
+        long end = sideBySide ? lastCalls : Math.min(lastCalls, endOfPrevious + ALONE_MILLIS);
+        boolean running = lastCalls > start && lastCalls >= limit - SILENCE_MILLIS;
+        boolean succeeded = minutes.tailMap(lastCalls).values().stream()
+                .flatMap(calls -> calls.keySet().stream())
+                .anyMatch(version -> !older.contains(version));
         long from = Math.max(start, end - WINDOW_MILLIS);
-        long endOfPrevious = endOf(rollout.previousVersion(), minutes).orElse(start);
-        boolean sideBySide = !rollout.version().isEmpty() && end > start && endOfPrevious >= end - MINUTE;
+
         LongFunction<ReportQuery> later = since -> query(rollout, rollout.version(), since, end);
         LongFunction<ReportQuery> earlier = since -> sideBySide
                 ? query(rollout, rollout.previousVersion(), since, end)
@@ -91,7 +142,9 @@ public final class RolloutJudge {
                 .flatMap(found -> found)
                 .limit(MAX_REGRESSIONS)
                 .toList();
-        boolean enough = end - start >= ENOUGH_MILLIS && Math.min(before.calls(), after.calls()) >= ENOUGH_CALLS;
+        boolean enough = (running || succeeded)
+                && end - start >= ENOUGH_MILLIS
+                && Math.min(before.calls(), after.calls()) >= ENOUGH_CALLS;
         RolloutVerdict.Outcome outcome = !regressions.isEmpty()
                 ? RolloutVerdict.Outcome.BAD
                 : enough
@@ -100,7 +153,13 @@ public final class RolloutJudge {
                                 ? RolloutVerdict.Outcome.PENDING
                                 : RolloutVerdict.Outcome.TOO_LITTLE_DATA;
         return new RolloutVerdict(
-                outcome, summary(rollout, outcome, regressions, before, after), sideBySide, after, before, regressions);
+                outcome,
+                summary(rollout, outcome, regressions, before, after),
+                sideBySide,
+                lastCalls == limit && lastCalls > start,
+                after,
+                before,
+                regressions);
     }
 
     private static Optional<Long> endOf(String version, NavigableMap<Long, Map<String, Long>> minutes) {
@@ -112,10 +171,11 @@ public final class RolloutJudge {
 
     private static ReportQuery query(Rollout rollout, String version, long fromMillis, long toMillis) {
         return new ReportQuery(
-                rollout.service().toString(),
-                fromMillis,
-                toMillis,
-                rollout.version().isEmpty() ? Map.of() : Map.of("version", version));
+                        rollout.service().toString(),
+                        fromMillis,
+                        toMillis,
+                        rollout.version().isEmpty() ? Map.of() : Map.of("version", version))
+                .where("name", RolloutFinder.NO_PROBE);
     }
 
     private RolloutVerdict.Side side(String version, ReportQuery query) {
@@ -195,7 +255,7 @@ public final class RolloutJudge {
                         " is worse than " + against + ". " + regressions.get(0).summary();
                     case GOOD -> " is no worse than " + against + ", over " + calls;
                     case PENDING -> " cannot be judged yet, after " + calls;
-                    case TOO_LITTLE_DATA -> " had too few calls to be judged: " + calls;
+                    case TOO_LITTLE_DATA -> " had too few calls to be judged, or has stopped: " + calls;
                 };
     }
 }

@@ -16,6 +16,9 @@ public record RolloutVerdict(
         @Doc("Whether both ran in the same minutes. Otherwise the earlier one is taken from just before the change.")
         boolean sideBySide,
 
+        @Doc("Whether it had calls in the last minute that could be judged.")
+        boolean running,
+
         @JsonUnwrapped Side later,
         @JsonProperty("earlier") Side earlier,
         @Doc("Why it is bad.") List<Regression> regressions) {

@@ -7,6 +7,7 @@ import io.catamount.analyzers.internal.sample.SampleDictionary;
 import io.catamount.analyzers.internal.sample.SampledRequests;
 import io.catamount.analyzers.internal.sample.SpanOperation;
 import io.catamount.analyzers.internal.statistics.AttributeContrast;
+import io.catamount.analyzers.internal.statistics.Figures;
 import io.catamount.analyzers.internal.statistics.KeyValue;
 import io.catamount.common.message.ServiceKey;
 import java.util.Collections;
@@ -144,6 +145,9 @@ final class CauseWriter {
         } else if (peer != null) {
             subject.put("kind", peer.kind());
             subject.put("callee", peer.isService() ? nameOf.apply(ServiceKey.parse(peer.name())) : peer.name());
+        }
+        if (signal.tail > 0) {
+            subject.put("percentile", Figures.number(100 * signal.tail));
         }
         KeyValue process = signal.site.process();
         if (process != null) {

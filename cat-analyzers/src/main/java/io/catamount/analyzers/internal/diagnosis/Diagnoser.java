@@ -1,7 +1,6 @@
 package io.catamount.analyzers.internal.diagnosis;
 
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
-import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
 import io.catamount.analyzers.internal.sample.SampleDictionary;
 import io.catamount.analyzers.internal.sample.SampleQuery;
@@ -17,13 +16,16 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.scan.ScanBudget;
 import io.catamount.consumer.internal.scan.ScanResult;
+import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
+import io.catamount.consumer.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -51,6 +53,8 @@ public final class Diagnoser {
     /** With fewer requests than this in either range, finding nothing means little. */
     private static final int ENOUGH_REQUESTS = 100;
 
+    private static final int MUCH_FEWER = 4;
+
     private final LogScanner scanner;
     private final ServiceReports reports;
     private final long sampleBytes;
@@ -75,21 +79,38 @@ public final class Diagnoser {
     }
 
     public Diagnosis diagnose(ComparedRanges ranges) {
-        return run(ranges, false).diagnosis;
+        return diagnose(ranges, SCAN_TIME);
+    }
+
+    /** It reads each range for at most this long, and waits twice that for its turn. Then it throws a {@link StoreException}. */
+    public Diagnosis diagnose(ComparedRanges ranges, Duration scanTime) {
+        return run(ranges, scanTime, false).diagnosis;
     }
 
     public TwoWays diagnoseBothWays(ComparedRanges ranges) {
-        return run(ranges, true);
+        return run(ranges, SCAN_TIME, true);
     }
 
-    private TwoWays run(ComparedRanges ranges, boolean bothWays) {
-        turn.lock();
+    private void awaitTurn(Duration patience) {
+        try {
+            if (!turn.tryLock(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new StoreException("other diagnoses have taken " + patience.toSeconds() + " seconds", null);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreException("interrupted", e);
+        }
+    }
+
+    private TwoWays run(ComparedRanges ranges, Duration scanTime, boolean bothWays) {
+        awaitTurn(scanTime.multipliedBy(2));
         try {
             ServiceDirectory services = reports.services();
             String environment = ranges.environment();
             SampleDictionary dictionary = new SampleDictionary();
-            Sampled earlier = sample(environment, ranges.earlierFromMillis(), ranges.earlierToMillis(), dictionary);
-            Sampled later = sample(environment, ranges.fromMillis(), ranges.toMillis(), dictionary);
+            Sampled earlier =
+                    sample(environment, ranges.earlierFromMillis(), ranges.earlierToMillis(), dictionary, scanTime);
+            Sampled later = sample(environment, ranges.fromMillis(), ranges.toMillis(), dictionary, scanTime);
             SampleComparison comparison = new SampleComparison(
                     earlier.requests, later.requests, dictionary, call -> calleeOf(call, services, environment));
             Function<ServiceKey, String> nameOf = key -> services.nameIn(environment, key);
@@ -155,18 +176,45 @@ public final class Diagnoser {
                 causes);
     }
 
-    private Sampled sample(String environment, long fromMillis, long toMillis, SampleDictionary dictionary) {
+    private Sampled sample(
+            String environment, long fromMillis, long toMillis, SampleDictionary dictionary, Duration scanTime) {
         ReportResult counted = reports.query(
                 "top", new ReportQuery(ServiceKey.allOf(environment).toString(), fromMillis, toMillis, Map.of()));
         long requests = counted.total().get("count") instanceof Long count ? count : 0;
-        SampleQuery query = SampleQuery.of(environment, fromMillis, toMillis, requests, clock.millis(), sampleBytes);
-        ScanResult<TraceSample.Part> scanned = scanner.run(TraceSampler.JOB, query, ScanBudget.of(SCAN_TIME));
-        TraceSample sample = new TraceSample(dictionary, sampleBytes);
-        scanned.parts().forEach(sample::merge);
-        SampledRequests read = new SampledRequests(sample, (double) Math.max(1, query.coveredMillis()) / 1_000);
-        long entries = IntStream.range(0, read.size()).filter(read::isEntry).count();
-        Completeness completeness = AnswerCaveats.ofScan(counted.caveats(), scanned, fromMillis, List.of());
-        return new Sampled(
-                read, new Diagnosis.Side(new CoveredRange(fromMillis, toMillis, completeness), requests, entries));
+        for (long expected = requests; ; ) {
+            SampleQuery query =
+                    SampleQuery.of(environment, fromMillis, toMillis, expected, clock.millis(), sampleBytes);
+            ScanResult<TraceSample.Part> scanned = scanner.run(TraceSampler.JOB, query, ScanBudget.of(scanTime));
+            TraceSample sample = new TraceSample(dictionary, sampleBytes);
+            scanned.parts().forEach(sample::merge);
+            // Where sources sample, far fewer trees are stored than the reports count, and more of the range can be
+            // read.
+            double stored =
+                    sample.treesRead() * (double) (toMillis - fromMillis) / (double) Math.max(1, query.coveredMillis());
+            if (query.skipsTime()
+                    && scanned.finished()
+                    && expected == requests
+                    && stored < (double) requests / MUCH_FEWER) {
+                expected = (long) stored;
+                continue;
+            }
+            SampledRequests read = new SampledRequests(sample, (double) Math.max(1, query.coveredMillis()) / 1_000);
+            List<Caveat> skipped = query.skipsTime()
+                    ? List.of(new Caveat(
+                            Caveat.Reason.SAMPLED,
+                            "The range has too many traces to read, so they are taken from "
+                                    + query.windows().size() + " short windows of it."))
+                    : List.of();
+            CoveredRange range = new CoveredRange(
+                    fromMillis, toMillis, AnswerCaveats.ofScan(counted.caveats(), scanned, fromMillis, skipped));
+            return new Sampled(
+                    read,
+                    new Diagnosis.Side(
+                            range,
+                            requests,
+                            IntStream.range(0, read.size())
+                                    .filter(read::isEntry)
+                                    .count()));
+        }
     }
 }

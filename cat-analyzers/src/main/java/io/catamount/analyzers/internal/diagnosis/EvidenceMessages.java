@@ -28,7 +28,9 @@ final class EvidenceMessages {
                                 : subject.containsKey("version")
                                         ? "version " + part(subject, "version") + " of " + service
                                         : "the code of " + service;
-        String times = number(after) + " ms, up from " + number(before) + " ms";
+        String times =
+                number(after) + " ms" + (subject.containsKey("percentile") ? " at p" + part(subject, "percentile") : "")
+                        + ", up from " + number(before) + " ms";
         String shares =
                 percent(after) + " of requests, " + (after > before ? "up" : "down") + " from " + percent(before);
         String sentence = switch (kind) {

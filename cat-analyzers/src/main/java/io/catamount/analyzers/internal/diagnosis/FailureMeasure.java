@@ -5,6 +5,7 @@ import io.catamount.analyzers.internal.sample.SampledRequests;
 import io.catamount.analyzers.internal.statistics.TwoSampleStatistics;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +15,17 @@ final class FailureMeasure implements SiteSearch.SiteMeasure {
     /** A call that failed this often in health is expected to, and does not excuse its parent. */
     private static final double USUALLY = 0.3;
 
+    private static final Set<String> NO_SUCH_PAGE = Set.of("404", "405");
+
     private final SampleComparison comparison;
     private final BitSet usuallyFails = new BitSet();
+    private final BitSet hasSucceeded = new BitSet();
 
     FailureMeasure(SampleComparison comparison) {
         this.comparison = comparison;
         for (int operation = 0; operation < comparison.operations.size(); operation++) {
             int[] spans = comparison.operations.get(operation).earlier();
+            hasSucceeded.set(operation, IntStream.of(spans).anyMatch(span -> !comparison.earlier.failed(span)));
             usuallyFails.set(
                     operation,
                     IntStream.of(spans).filter(comparison.earlier::failed).count() > USUALLY * spans.length);
@@ -134,7 +139,11 @@ final class FailureMeasure implements SiteSearch.SiteMeasure {
     }
 
     private boolean begins(SampledRequests range, int span) {
-        if (!range.failed(span)) {
+        // A stranger who asks for a page that never was is no failure of the service.
+        if (!range.failed(span)
+                || (range.front(span) == span
+                        && NO_SUCH_PAGE.contains(range.status(span))
+                        && !hasSucceeded.get(range.operationNumber(span)))) {
             return false;
         }
         for (int child = span + 1; child < range.end(span); child = range.end(child)) {

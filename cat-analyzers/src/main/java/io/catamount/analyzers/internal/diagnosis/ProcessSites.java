@@ -29,13 +29,16 @@ final class ProcessSites {
 
     private static final double MOST = 0.55;
 
-    private ProcessSites() {}
+    private static final double EXCEPTIONAL = 2;
+
+    final Map<Site, SpanPair> sites = new LinkedHashMap<>();
+    private final Map<Site, int[]> earlier;
+    private final Map<Site, int[]> later;
 
     /** Only those with up to about half of their service's spans. Any other is no exception, and the service's own sites cover it. */
-    static Map<Site, SpanPair> of(SampleComparison comparison) {
-        Map<Site, int[]> earlier = spansByProcess(comparison, comparison.earlier);
-        Map<Site, int[]> later = spansByProcess(comparison, comparison.later);
-        Map<Site, SpanPair> sites = new LinkedHashMap<>();
+    ProcessSites(SampleComparison comparison) {
+        earlier = spansByProcess(comparison, comparison.earlier);
+        later = spansByProcess(comparison, comparison.later);
         later.forEach((site, spans) -> {
             Site service = Site.of(site.domain(), null);
             if (site.process() != null && spans.length <= MOST * requireNonNull(later.get(service)).length) {
@@ -50,7 +53,17 @@ final class ProcessSites {
                                 spans));
             }
         });
-        return sites;
+    }
+
+    /** Whether a process got much worse than the rest of its service did. */
+    boolean standsOut(Site site, SiteSearch.SiteMeasure measure) {
+        Site service = Site.of(site.domain(), null);
+        SpanPair own = requireNonNull(sites.get(site));
+        int[] others = IntStream.of(requireNonNull(later.get(service)))
+                .filter(span -> Arrays.binarySearch(own.later(), span) < 0)
+                .toArray();
+        return measure.rise(own)
+                > EXCEPTIONAL * measure.rise(new SpanPair(earlier.getOrDefault(service, own.earlier()), others));
     }
 
     /** With no process, all of a service's. */

@@ -26,6 +26,7 @@ final class SampleComparison {
     final List<SpanPair> operations;
 
     final Map<Site, SpanPair> sites = new LinkedHashMap<>();
+    final ProcessSites processes;
 
     /** For each service, its entry spans. */
     final Map<String, SpanPair> entries = new HashMap<>();
@@ -63,7 +64,8 @@ final class SampleComparison {
         sort(earlier, bySite, byService, builder -> builder.earlier);
         sort(later, bySite, byService, builder -> builder.later);
         bySite.forEach((site, spans) -> sites.put(site, spans.build()));
-        sites.putAll(ProcessSites.of(this));
+        processes = new ProcessSites(this);
+        sites.putAll(processes.sites);
         byService.forEach((domain, spans) -> entries.put(domain, spans.build()));
         needed = TwoSampleStatistics.needed((int) sites.values().stream()
                 .filter(spans -> spans.later().length >= TwoSampleStatistics.LEAST_HITS)

@@ -6,6 +6,9 @@ import io.catamount.analyzers.internal.sample.SampledRequests;
 import io.catamount.analyzers.internal.statistics.DurationDistribution;
 import io.catamount.analyzers.internal.statistics.TwoSampleStatistics;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,7 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
     /** Starts are known to the millisecond, so less than this is noise. */
     private static final double GRAIN_MILLIS = 1;
 
+    private static final double TELLING = 1.3;
     private static final int FEW_CALLS = 20;
     private static final double FAR_SLOWER = 10;
 
@@ -46,6 +50,7 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
 
     private final SampleComparison comparison;
     private final Harm harm;
+    private final BitSet warming;
     private final Map<String, DurationDistribution> waysFrom = new HashMap<>();
 
     /** By operation, the earlier range's median. Not a number unless both ranges have the operation. */
@@ -57,6 +62,7 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
     SelfTimeMeasure(SampleComparison comparison, Harm harm) {
         this.comparison = comparison;
         this.harm = harm;
+        warming = WarmUps.in(comparison.later, comparison.earlier);
         usualMillis = new double[comparison.operations.size()];
         typicalMillis = new double[usualMillis.length];
         for (int operation = 0; operation < usualMillis.length; operation++) {
@@ -78,6 +84,7 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
 
     private boolean isKnown(SampledRequests range, int span) {
         return range.selfMillis(span) >= 0
+                && !(warming.get(span) && range.equals(comparison.later))
                 && !(comparison.isTraced(range, span) && range.answer(span) == SampledRequests.NONE);
     }
 
@@ -113,6 +120,15 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
         boolean onTheWay = comparison.isTraced(comparison.later, bad[0]);
         boolean byCall = site.name() != null || site.peer() != null;
         ToDoubleFunction<Visit> shown = visit -> byCall ? visit.millisEach() : visit.millis;
+        DurationDistribution shownBefore = distribution(earlier, shown);
+        DurationDistribution shownAfter = distribution(later, shown);
+        // Where only a few calls are slow, the means would say that little has changed.
+        double tail = shownAfter.cappedMean() >= TELLING * shownBefore.cappedMean()
+                ? 0
+                : Collections.max(
+                        TwoSampleStatistics.TAILS,
+                        Comparator.comparingDouble(
+                                share -> shownAfter.quantile(share) / (shownBefore.quantile(share) + GRAIN_MILLIS)));
         Signal signal = new Signal(
                 site.isWait()
                         ? Evidence.Kind.QUEUE_WAIT
@@ -123,8 +139,9 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
                         * later.stream()
                                 .mapToDouble(visit -> comparison.later.rate(visit.worst))
                                 .sum(),
-                distribution(earlier, shown).cappedMean(),
-                distribution(later, shown).cappedMean());
+                tail == 0 ? shownBefore.cappedMean() : shownBefore.quantile(tail),
+                tail == 0 ? shownAfter.cappedMean() : shownAfter.quantile(tail));
+        signal.tail = tail;
         signal.bad = bad;
         signal.good = worstSpans(requireNonNull(bySlowness.get(false)));
         return signal;

@@ -19,6 +19,9 @@ final class Signal {
 
     final double after;
 
+    /** The quantile that those two are of, or zero for means. */
+    double tail;
+
     int[] bad = {};
     int[] good = {};
 

@@ -44,6 +44,7 @@ final class SiteSearch {
     SiteSearch(SampleComparison comparison, SiteMeasure test) {
         Queue<Candidate> candidates = new PriorityQueue<>(BEST_FIRST);
         comparison.sites.forEach((site, spans) -> Optional.ofNullable(test.test(site, spans))
+                .filter(signal -> site.process() == null || comparison.processes.standsOut(site, test))
                 .ifPresent(signal -> candidates.add(new Candidate(signal, spans))));
         BitSet takenEarlier = new BitSet();
         BitSet takenLater = new BitSet();

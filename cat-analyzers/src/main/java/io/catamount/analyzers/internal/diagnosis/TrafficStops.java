@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,9 +28,10 @@ import org.jspecify.annotations.Nullable;
 final class TrafficStops {
     private static final long MINUTE = 60_000;
 
-    /** The last minutes are held against the quietest as many of the earlier range, so that a job that pauses has not stopped. */
+    /** The last minutes are held against the quietest tenth of the earlier range, so that a job that pauses has not stopped. */
     private static final int MINUTES = 2;
 
+    private static final int MINUTES_OF_A_QUIET_SERVICE = 10;
     private static final double FALLEN = 0.2;
     private static final int LEAST_REQUESTS = 20;
     private static final int LEAST_IN_A_LULL = 5;
@@ -69,12 +71,22 @@ final class TrafficStops {
     /** Each is linked to what it follows from, among these signals and each other. */
     List<Signal> find(List<Signal> others, long nowMillis) {
         long end = Math.min(ranges.toMillis(), Resolution.MINUTE.floor(nowMillis - ARRIVAL_MILLIS));
-        long start = end - MINUTES * MINUTE;
+        Map<Site, Signal> stops = new LinkedHashMap<>();
+        IntStream.of(MINUTES, MINUTES_OF_A_QUIET_SERVICE)
+                .filter(minutes -> end - minutes * MINUTE >= ranges.fromMillis())
+                .forEach(minutes -> stopsIn(minutes, end).forEach(stop -> stops.putIfAbsent(stop.site, stop)));
+        List<Signal> all =
+                Stream.concat(others.stream(), stops.values().stream()).toList();
+        stops.values().forEach(stop -> stop.cause = causeOf(stop, all));
+        return List.copyOf(stops.values());
+    }
+
+    private List<Signal> stopsIn(int minutes, long endMillis) {
         String all = ServiceKey.allOf(ranges.environment()).toString();
         ReportQuery query = new ReportQuery(all, ranges.earlierFromMillis(), ranges.earlierToMillis(), Map.of())
                 .withRowsFor(List.of("domain"));
-        ReportResult last = start < ranges.fromMillis() ? null : reports.query("top", query.over(start, end));
-        if (last == null || last.caveats().stream().anyMatch(caveat -> DOUBTS.contains(caveat.reason()))) {
+        ReportResult last = reports.query("top", query.over(endMillis - minutes * MINUTE, endMillis));
+        if (last.caveats().stream().anyMatch(caveat -> DOUBTS.contains(caveat.reason()))) {
             return List.of();
         }
         Map<String, Double> lately = countsOf(last);
@@ -84,21 +96,22 @@ final class TrafficStops {
             ServiceKey service = services.peerIn(ranges.environment(), shown);
             double now = lately.getOrDefault(shown, 0.0);
             double before = count / seconds;
-            double after = now / (MINUTES * 60);
-            double quietest = after > FALLEN * before || before * MINUTES * 60 < LEAST_REQUESTS ? 0 : quietest(service);
-            if (quietest >= LEAST_IN_A_LULL && now <= FALLEN * quietest && !reports.isMoving(services, service, end)) {
+            double after = now / (minutes * 60);
+            double quietest =
+                    after > FALLEN * before || before * minutes * 60 < LEAST_REQUESTS ? 0 : quietest(service, minutes);
+            if (quietest >= LEAST_IN_A_LULL
+                    && now <= FALLEN * quietest
+                    && !reports.isMoving(services, service, endMillis)) {
                 double harm = callers.containsKey(service.toString()) ? Harm.HANDLED_FAILURE : HARM_AT_THE_FRONT;
                 stops.add(new Signal(
                         Evidence.Kind.TRAFFIC_STOPPED,
                         Site.of(service.toString(), null),
-                        (before - after) * MINUTES * 60,
+                        (before - after) * minutes * 60,
                         harm * (before - after),
                         before,
                         after));
             }
         });
-        stops.forEach(stop -> stop.cause =
-                causeOf(stop, Stream.concat(others.stream(), stops.stream()).toList()));
         return stops;
     }
 
@@ -112,7 +125,7 @@ final class TrafficStops {
         return row.get("count") instanceof Number count ? count.doubleValue() : 0;
     }
 
-    private double quietest(ServiceKey service) {
+    private double quietest(ServiceKey service, int length) {
         long from = Math.max(ranges.earlierFromMillis(), ranges.earlierToMillis() - Resolution.DAY.millis());
         ReportResult result = reports.query(
                 "top",
@@ -120,10 +133,18 @@ final class TrafficStops {
                         .withSeries(Step.MINUTE, false));
         double[] minutes =
                 result.series().stream().mapToDouble(TrafficStops::countOf).toArray();
-        return IntStream.rangeClosed(MINUTES, minutes.length)
-                .mapToDouble(end -> Arrays.stream(minutes, end - MINUTES, end).sum())
-                .min()
-                .orElse(0);
+        int[] active = IntStream.range(0, minutes.length)
+                .filter(minute -> minutes[minute] > 0)
+                .toArray();
+        // It may have begun in the range, or stopped in it. A job that ran for a short while has only ended.
+        if (active.length < Math.max(length, minutes.length / 3)) {
+            return 0;
+        }
+        double[] sums = IntStream.rangeClosed(active[0] + length, active[active.length - 1] + 1)
+                .mapToDouble(end -> Arrays.stream(minutes, end - length, end).sum())
+                .sorted()
+                .toArray();
+        return sums[sums.length / 10];
     }
 
     /** The nearest caller above it that has stopped calling, has stopped itself, or fails. */

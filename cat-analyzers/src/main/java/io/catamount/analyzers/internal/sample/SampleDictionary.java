@@ -15,10 +15,15 @@ public final class SampleDictionary {
     public static final String HOST = "host";
 
     private static final int MAX_OPERATIONS = 30_000;
-    private static final int MAX_ATTRIBUTES = 40_000;
+    private static final int MAX_KEYS = 300;
 
-    /** Keeps a key such as a request's id from filling the table. */
+    /** Keys share this evenly, so that those such as a request's id take no room from the others. */
+    private static final int SHARED_VALUES = 40_000;
+
     private static final int MAX_VALUES_OF_A_KEY = 5_000;
+
+    /** Those of processes are taken whatever their key, until the table has so many. */
+    private static final int MAX_ATTRIBUTES = 150_000;
 
     private static final int MAX_VALUE_CHARS = 120;
 
@@ -69,9 +74,18 @@ public final class SampleDictionary {
             return known;
         }
         boolean fits = attribute.value().length() <= MAX_VALUE_CHARS
-                && attributes.values.size() < MAX_ATTRIBUTES
-                && valuesByKey.merge(attribute.key(), 1, Integer::sum) <= MAX_VALUES_OF_A_KEY;
+                && (valuesByKey.size() < MAX_KEYS
+                        || valuesByKey.containsKey(attribute.key())
+                        || attribute.key().equals(STATUS))
+                && valuesByKey.merge(attribute.key(), 1, Integer::sum)
+                        <= Math.min(MAX_VALUES_OF_A_KEY, SHARED_VALUES / valuesByKey.size());
         return fits ? attributes.numberOf(attribute) : SampledTree.NONE;
+    }
+
+    int numberOfProcess(KeyValue attribute) {
+        return attribute.value().length() <= MAX_VALUE_CHARS && attributes.values.size() < MAX_ATTRIBUTES
+                ? attributes.numberOf(attribute)
+                : numberOf(attribute);
     }
 
     /** A failure is never lost for want of room. */

@@ -9,7 +9,9 @@ public record SampleQuery(String environment, List<Window> windows, long maxByte
     /** Reading so many requests takes about half a second of one core. */
     private static final double MAX_REQUESTS_READ = 200_000;
 
-    private static final int MAX_WINDOWS = 5;
+    /** One in each minute of the usual range, so that a short outage is not missed. */
+    private static final int MAX_WINDOWS = 15;
+
     private static final long MINUTE = 60_000;
 
     /** How long after a request began its later trees may begin. */
@@ -36,7 +38,7 @@ public record SampleQuery(String environment, List<Window> windows, long maxByte
                     environment, List.of(new Window(fromMillis, toMillis, MARGIN_MILLIS, false)), maxBytes);
         }
         long end = Math.max(fromMillis + SHORTEST_WINDOW_MILLIS, Math.min(toMillis, nowMillis - ARRIVAL_MILLIS));
-        long count = Math.max(1, Math.min(MAX_WINDOWS, (end - fromMillis) / MINUTE));
+        long count = Math.max(1, Math.min(MAX_WINDOWS, (Resolution.MINUTE.ceil(end) - fromMillis) / MINUTE));
         long length = Math.max(
                 SHORTEST_WINDOW_MILLIS,
                 (long) ((double) (end - fromMillis) * MAX_REQUESTS_READ / (double) requests) / count);
@@ -44,13 +46,20 @@ public record SampleQuery(String environment, List<Window> windows, long maxByte
         List<Window> windows = new ArrayList<>();
         for (long back = 0; back < count; back++) {
             // The log is read from the end of a minute backwards, so a window is cheapest there.
-            long to = back == 0 ? end : Resolution.MINUTE.ceil(end - (end - fromMillis) * back / count);
+            long to = back == 0
+                    ? end
+                    : Resolution.MINUTE.floor(
+                            Resolution.MINUTE.ceil(end) - (Resolution.MINUTE.ceil(end) - fromMillis) * back / count);
             to = back == 0 ? to : Math.min(to, windows.get(windows.size() - 1).fromMillis);
             if (to - margin > fromMillis) {
                 windows.add(new Window(Math.max(fromMillis, to - length), to - margin, margin, true));
             }
         }
         return new SampleQuery(environment, windows, maxBytes);
+    }
+
+    public boolean skipsTime() {
+        return windows.stream().anyMatch(Window::brief);
     }
 
     public long coveredMillis() {

@@ -162,6 +162,11 @@ public final class SampledRequests {
         return Math.scalb((double) trees[span].weight(), sample.levelOf(domain(span))) / seconds;
     }
 
+    /** When its tree began. */
+    public long startMillis(int span) {
+        return trees[span].startMillis();
+    }
+
     public String traceId(int span) {
         return trees[span].traceId();
     }

@@ -78,6 +78,13 @@ public final class TraceSample {
         return dictionary.sources().get(tree.source()).domain();
     }
 
+    /** About how many trees were read for it, before any was thinned out. */
+    public double treesRead() {
+        return trees.stream()
+                .mapToDouble(tree -> Math.scalb(1.0, levelOf(domainOf(tree))))
+                .sum();
+    }
+
     Part toPart() {
         return new Part(
                 dictionary.operations(),
@@ -94,6 +101,10 @@ public final class TraceSample {
         dropUnkept();
         int[] operations =
                 part.operations.stream().mapToInt(dictionary::numberOf).toArray();
+        part.sources.stream()
+                .flatMap(source -> source.attributes().stream())
+                .filter(old -> old != SampledTree.NONE)
+                .forEach(old -> dictionary.numberOfProcess(part.attributes.get(old)));
         int[] attributes = part.attributes.stream()
                 .mapToInt(one -> one.key().equals(SampleDictionary.STATUS)
                         ? dictionary.numberOfStatus(one.value())

@@ -230,7 +230,7 @@ final class TreeCopier {
             return dictionary.numberOf(new SampleDictionary.Source(
                     domainOf(tree),
                     resource.entrySet().stream()
-                            .map(one -> dictionary.numberOf(new KeyValue(one.getKey(), one.getValue())))
+                            .map(one -> dictionary.numberOfProcess(new KeyValue(one.getKey(), one.getValue())))
                             .toList()));
         });
     }

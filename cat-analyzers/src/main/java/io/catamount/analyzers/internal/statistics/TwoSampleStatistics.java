@@ -24,7 +24,7 @@ public final class TwoSampleStatistics {
     public static final int LEAST_HITS = 3;
 
     /** A rank test is nearly blind to a few calls that became very slow, so the tail is tested at these points too. */
-    private static final List<Double> TAILS = List.of(0.9, 0.99, 0.999);
+    public static final List<Double> TAILS = List.of(0.9, 0.99, 0.999);
 
     /** Failures are rare in any healthy service. An earlier sample without any counts as this many calls more, which lets a quiet one be judged. */
     private static final int ASSUMED_HEALTHY_CALLS = 30;

@@ -71,7 +71,7 @@ class ChangesTest {
                 plant(
                         "error failures Error NullPointerException",
                         r -> r.thrownByUrl = r.chance(0.05) ? "NullPointerException" : ""),
-                plant("error failures Error BadSql", r -> r.thrownByQuery = r.query == 2 ? "BadSql" : r.thrownByQuery),
+                plant("name failures SQL query2", r -> r.thrownByQuery = r.query == 2 ? "BadSql" : r.thrownByQuery),
                 plant(
                         "name failures SQL query2",
                         r -> r.thrownByQuery = r.query == 2 ? "SQLTimeoutException" : r.thrownByQuery),

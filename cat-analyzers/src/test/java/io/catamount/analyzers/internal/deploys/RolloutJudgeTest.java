@@ -13,6 +13,7 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.schema.SpanDetail;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -31,6 +32,8 @@ class RolloutJudgeTest {
 
     private final SplittableRandom random = new SplittableRandom(1);
     private TestEngine engine;
+    private String name = "/pay";
+    private int httpStatus = 200;
 
     @BeforeEach
     void start(@TempDir Path data) throws IOException {
@@ -109,6 +112,57 @@ class RolloutJudgeTest {
                 .startsWith("The change to shop is worse than what ran before. URL /pay fails more");
     }
 
+    @Test
+    void aCanaryThatTurnsEveryCallerAwayIsBad() {
+        run("1", 0, 10, 1, 0, "");
+        httpStatus = 401;
+        run("2", 0, 10, 1, 0, "");
+
+        assertThat(judgeAfter(10).summary()).contains("URL /pay fails more: 100% failing");
+    }
+
+    @Test
+    void aVersionThatDiedOrAnsweredOnlyProbesIsNotGood() {
+        run("1", 0, 20, 1, 0, "");
+        run("2", 0, 7, 1, 0, "");
+        name = "/healthz";
+        run("2", 7, 20, 1, 0, "");
+
+        assertThat(Stream.of(7, 20).map(minutes -> judgeAfter(minutes).verdict()))
+                .containsExactly(Outcome.GOOD, Outcome.PENDING);
+    }
+
+    @Test
+    void aHotfixThatIsAsSlowAsTheBadVersionIsHeldAgainstTheOneThatStillRuns() {
+        run("1", 0, 20, 1, 0, "");
+        run("2", 0, 10, 4, 0, "");
+        run("3", 10, 20, 4, 0, "");
+
+        assertThat(new RolloutJudge(engine.reports())
+                        .judge(new Rollout(SHOP, START + 10 * MINUTE, "3", "2"), START + 20 * MINUTE)
+                        .summary())
+                .startsWith("Version 3 of shop is worse than 1.");
+    }
+
+    @Test
+    void anAnnouncedRollbackIsHeldAgainstWhatItReplaces() {
+        run("2", 0, 10, 4, 0, "");
+        run("1", 10, 20, 1, 0, "");
+
+        assertThat(new RolloutJudge(engine.reports())
+                        .judge(new Rollout(SHOP, START + 10 * MINUTE, "1", ""), START + 20 * MINUTE)
+                        .summary())
+                .startsWith("Version 1 of shop is no worse than 2");
+    }
+
+    @Test
+    void troubleLongAfterAWholeRolloutIsNotHeldAgainstIt() {
+        run("2", 0, 12, 1, 0, "");
+        run("2", 12, 25, 5, 0, "");
+
+        assertThat(judgeAfter(25).verdict()).isEqualTo(Outcome.GOOD);
+    }
+
     private RolloutVerdict judgeAfter(int minutes) {
         return new RolloutJudge(engine.reports()).judge(new Rollout(SHOP, START, "2", "1"), START + minutes * MINUTE);
     }
@@ -117,7 +171,8 @@ class RolloutJudgeTest {
     private void run(String version, int fromMinute, int toMinute, double slowdown, double failing, String exception) {
         BlockBuilder block = new BlockBuilder();
         for (long millis = START + fromMinute * MINUTE; millis < START + toMinute * MINUTE; millis += 1_500) {
-            Span.Builder request = Span.builder(SpanKind.TRANSACTION, "URL", "/pay", millis)
+            Span.Builder request = Span.builder(SpanKind.TRANSACTION, "URL", name, millis)
+                    .detail(SpanDetail.newBuilder().setHttpStatus(httpStatus).build())
                     .durationMicros((long) (20_000 * slowdown * Math.exp(0.5 * random.nextGaussian())))
                     .status(random.nextDouble() < failing + 0.005 ? "500" : "0");
             if (!exception.isEmpty() && random.nextInt(10) == 0) {

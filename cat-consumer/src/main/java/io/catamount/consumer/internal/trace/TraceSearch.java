@@ -89,7 +89,9 @@ final class TraceSearch implements BlockVisitor {
         try {
             LogEntry entry = stored.read();
             bytesLeft -= entry.block().bytes().length + BLOCK_OVERHEAD_BYTES;
-            collect(entry);
+            if (entry.block().receivedTrees() > 0) {
+                collect(entry);
+            }
         } catch (UnreachableException e) {
             unreachable = new Caveat(Caveat.Reason.UNREACHABLE, String.valueOf(e.getMessage()));
         } catch (IOException | MalformedException e) {

@@ -42,6 +42,7 @@ final class TreeMatcher {
     private final Spans spans;
     private final Calls calls;
     private final FilterMatcher filters;
+    private final boolean asksForAbsence;
     private final ServiceKey service;
     private final byte[] originVerdicts;
     private final byte[] labelVerdicts;
@@ -55,6 +56,8 @@ final class TreeMatcher {
         calls = new Calls(block);
         this.block = block;
         filters = new FilterMatcher(query.filters(), block, rules.labelsOf(block));
+        asksForAbsence = query.filters().stream()
+                .anyMatch(filter -> filter.negated() != filter.value().isEmpty());
         service = ServiceKey.parse(query.domain());
         attributeHoldsText =
                 query.text() == null ? span -> false : spans.anyAttribute((key, value) -> holdsText(key + "=" + value));
@@ -110,8 +113,18 @@ final class TreeMatcher {
     int soughtSpan(int tree) {
         calls.moveTo(tree);
         return isAboutOneSpan(query)
-                ? first(tree, span -> spanMatches(span) && filters.matches(tree, span))
+                ? first(tree, span -> spanMatches(span) && isFilteredBy(tree, span) && filters.matches(tree, span))
                 : Boolean.TRUE.equals(query.failed()) ? first(tree, spans::failed) : NO_MATCH;
+    }
+
+    /** Nearly every tree has some span without a given value. So with no type or name, that is asked of the request itself. */
+    private boolean isFilteredBy(int tree, int span) {
+        if (query.type() != null || query.name() != null) {
+            return true;
+        }
+        return asksForAbsence
+                ? span == spans.root(tree) && !RequestFragments.isFragment(block, tree)
+                : spans.is(span, SpanKind.TRANSACTION);
     }
 
     int holderOfText(int tree) {

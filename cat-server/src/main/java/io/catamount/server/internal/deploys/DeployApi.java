@@ -41,6 +41,9 @@ public final class DeployApi implements Api {
     /** An announcement and its version's first calls are one deploy if they are this close. */
     private static final long SAME_MILLIS = Duration.ofHours(1).toMillis();
 
+    /** One that comes longer than this after them is of another try. */
+    private static final long LATE_MILLIS = Duration.ofMinutes(5).toMillis();
+
     /** So long after a minute, its trees have come. */
     private static final long ARRIVAL_MILLIS = 15_000;
 
@@ -142,7 +145,8 @@ public final class DeployApi implements Api {
                     List<Announcement> same = open.stream()
                             .filter(one -> one.domain().equals(rollout.service().toString())
                                     && one.version().equals(rollout.version())
-                                    && Math.abs(one.time() - rollout.millis()) <= SAME_MILLIS)
+                                    && one.time() >= rollout.millis() - SAME_MILLIS
+                                    && one.time() <= rollout.millis() + LATE_MILLIS)
                             .toList();
                     open.removeAll(same);
                     deploys.add(new Deploy(

@@ -60,7 +60,7 @@ public final class DiagnosisApi implements Api {
                 .params(QueryParameters.ENVIRONMENT)
                 .params(QueryRanges.PARAMS)
                 .returns("The verdict and its causes.")
-                .on(HandlerPool.SCANS)
+                .on(HandlerPool.DIAGNOSES)
                 .answer(DiagnosisAnswer.class, request -> diagnose(request.parameters()));
         routes.get(
                         "/api/v1/changes",
@@ -71,7 +71,7 @@ public final class DiagnosisApi implements Api {
                 .params(QueryParameters.SERVICE)
                 .params(QueryRanges.PARAMS)
                 .returns("The verdict and its findings.")
-                .on(HandlerPool.SCANS)
+                .on(HandlerPool.DIAGNOSES)
                 .answer(ChangesAnswer.class, request -> explain(request.parameters()));
     }
 

@@ -6,8 +6,10 @@ public enum HandlerPool {
     EVENT_LOOP("", 0, 0),
     /** The default for GET. Large answers are compressed. */
     QUERIES("queries", 3, 256),
-    /** For a question that reads the traces of a whole range, and takes seconds. */
+    /** For a question that reads the traces of a whole range, and may take minutes. */
     SCANS("scans", 3, 64),
+    /** Apart from the scans, so that none keeps the overview waiting. Diagnoses take turns anyway. */
+    DIAGNOSES("diagnoses", 1, 32),
     /** For the server's state, which must answer while every query thread is busy. */
     STATES("states", 2, 256),
     /** The default for changes. With one thread, each sees all of the one before, and password hashes take one core. */

@@ -73,7 +73,7 @@ class ExploreApiTest {
             by=domain&where.tenant.id=acme | a/shop 2, b/shop 1
             by=domain&by=zone&not.tenant.id=acme | stock z0 1, stock z1 1
             by=zone,type&domain=shop&namespace=a&spans=all | z0 SQL 1, z0 URL 1, z1 SQL 1, z1 URL 1
-            by=rows&spans=all&environment=staging | null 1, 5 1
+            by=rows&spans=all&environment=staging | 5 1, null 1
             by=name&minMs=2&maxMs=4 | /pay 2
             by=domain&namespace=b | b/shop 1
             """)
@@ -94,6 +94,7 @@ class ExploreApiTest {
         "where.tenant.id=acme,tree-0 tree-1 tree-2",
         "where.tenant.id=acme&where.zone=z1,tree-1",
         "where.domain=b/shop,tree-2",
+        "not.tenant.id=acme,tree-3 tree-4",
         "where.rows=3&type=SQL,tree-3",
         "where.tenant.id=acme&minMs=3&domain=shop&namespace=b,tree-2"
     })

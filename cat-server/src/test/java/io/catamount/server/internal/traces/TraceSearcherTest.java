@@ -176,7 +176,8 @@ class TraceSearcherTest {
     @ParameterizedTest
     @CsvSource({
         "domain=a&period=day&from=5, 'either period, or from and to'",
-        "type=URL, domain is required",
+        "namespace=a, narrows a domain",
+        "where.=a, needs a key",
         "domain=a&failed=perhaps, failed must be true or false",
         "domain=a&minMs=-1, minMs must be a number",
         "domain=a&limit=0, limit must be from 1 to 1000",

@@ -2,12 +2,15 @@ package io.catamount.consumer.internal.log.index;
 
 import io.catamount.common.block.Block;
 import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.message.Tags;
+import io.catamount.common.schema.Join;
 import io.catamount.consumer.internal.log.BlockQuery;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** An index in memory, to which one thread adds. Its arrays are only appended to, so readers scan them unlocked. */
 public final class OpenIndex implements SegmentIndex {
@@ -26,12 +29,23 @@ public final class OpenIndex implements SegmentIndex {
 
     public void add(Block block, long offset, int position) {
         if (block.receivedTrees() == 0) {
+            // Joins are no traces, but a diagnosis needs the waits in queues.
+            if (hasQueueWaits(block)) {
+                BlockSummarizer summary = new BlockSummarizer(block);
+                append(offset, position, summary.toBytes(), summary.firstMillis(), summary.lastMillis());
+            }
             return;
         }
         BlockIndex index = BlockIndex.of(block);
         append(KeyTable.IDS, index.idRows(), position);
         append(KeyTable.LINKS, index.linkRows(), position);
         append(offset, position, index.summary(), index.firstMillis(), index.lastMillis());
+    }
+
+    private static boolean hasQueueWaits(Block block) {
+        return block.join() == Join.JOIN_PEERS
+                && IntStream.range(0, block.spanCount())
+                        .anyMatch(span -> block.spans().label(span).type().equals(Tags.QUEUE_WAIT_TYPE));
     }
 
     /** What an unreadable record held is unknown, so every search that comes this way must meet it. */

@@ -58,6 +58,8 @@ class OpenApiTest {
 
     /** The parameters that are valid only beside others. */
     private static final Map<String, List<String>> COMPANIONS = Map.of(
+            "namespace",
+            List.of("domain"),
             "date",
             List.of("period"),
             "series",
@@ -197,6 +199,10 @@ class OpenApiTest {
             if (parameter.path("required").asBoolean()) {
                 needed.put(name, samples(parameter).get(0));
             }
+        }
+        // Without one, a service that was never deployed is a 404.
+        if (path.endsWith("/verdict")) {
+            needed.put("version", "2.0");
         }
         assertThat(ask(path, needed, TestServer.TOKEN)).isLessThan(400);
         for (Map.Entry<String, List<String>> parameter : values.entrySet()) {
