@@ -66,7 +66,7 @@ public final class SpanAttributes {
             firstUse[spanAt[place]] = used;
             for (int typedKey : keySet) {
                 int key = typedKey >> AttributeType.BITS;
-                int coded = columns[key].readBelow(strings[key].length + 1);
+                int coded = columns[key].readSmallBelow(strings[key].length + 1);
                 int value = coded == 0 ? nextNew[key] : coded - 1;
                 if (value >= strings[key].length) {
                     throw new MalformedException("an attribute's value is not in its dictionary");

@@ -209,6 +209,10 @@ public final class Spans {
         return cold[span * WORDS + DATA_END] > cold[span * WORDS + DATA_START];
     }
 
+    public boolean anyHasText() {
+        return data.length > 0;
+    }
+
     public @Nullable SpanDetail detail(int span) {
         return details.length == 0 ? null : details[span];
     }
@@ -240,7 +244,7 @@ public final class Spans {
     }
 
     /** Whether each span of the tree is simply one call, as in most. It spares every analyzer looking for itself. */
-    boolean isOrdinary(int tree) {
+    public boolean isOrdinary(int tree) {
         return (kinds[tree] & (MAY_HAVE_AGGREGATES | MAY_BE_CUT)) == 0;
     }
 
@@ -320,7 +324,7 @@ public final class Spans {
                 seen |= 1 << code;
                 hot[span * WORDS + PACKED] =
                         ((long) labelColumn.readSmallBelow(labelEntries.size()) << LABEL_SHIFT) | code;
-                time += depth == 0 ? 0 : timeSteps.readSigned();
+                time += depth == 0 ? 0 : timeSteps.readSmallSigned();
                 hot[span * WORDS] = time;
                 if (SpanKind.ofCode(code).canHaveChildren()) {
                     if (depth == open.length) {

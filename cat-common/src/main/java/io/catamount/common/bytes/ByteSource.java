@@ -105,6 +105,12 @@ public final class ByteSource {
         return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
+    /** The same, through {@link #readSmallVarint}. */
+    public long readSmallSigned() {
+        long zigzag = readSmallVarint();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
     /** A varint that must be at least 0 and below {@code bound}. */
     public int readBelow(int bound) {
         return below(readVarint(), bound);

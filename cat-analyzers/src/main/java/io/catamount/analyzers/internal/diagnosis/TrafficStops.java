@@ -33,7 +33,7 @@ final class TrafficStops {
 
     private static final int MINUTES_OF_A_QUIET_SERVICE = 10;
     private static final double FALLEN = 0.2;
-    private static final int LEAST_REQUESTS = 20;
+    private static final int LEAST_TRACES = 20;
     private static final int LEAST_IN_A_LULL = 5;
 
     /** So long after a minute, its trees have come. */
@@ -55,11 +55,23 @@ final class TrafficStops {
     private final ComparedRanges ranges;
     private final Map<String, String> callers = new HashMap<>();
 
+    /** The requests that one trace makes of a service come and go together, so they are one piece of evidence. */
+    private final Map<String, Double> requestsPerTrace;
+
     TrafficStops(ServiceReports reports, ServiceDirectory services, ComparedRanges ranges, SampledRequests earlier) {
         this.reports = reports;
         this.services = services;
         this.ranges = ranges;
         callers.putAll(earlier.producers());
+        requestsPerTrace = IntStream.range(0, earlier.size())
+                .filter(earlier::isEntry)
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        earlier::domain,
+                        Collectors.collectingAndThen(
+                                Collectors.mapping(earlier::front, Collectors.toList()),
+                                fronts -> (double) fronts.size()
+                                        / Set.copyOf(fronts).size())));
         for (int span = 0; span < earlier.size(); span++) {
             int parent = earlier.parent(span);
             if (parent != SampledRequests.NONE && !earlier.domain(parent).equals(earlier.domain(span))) {
@@ -97,8 +109,8 @@ final class TrafficStops {
             double now = lately.getOrDefault(shown, 0.0);
             double before = count / seconds;
             double after = now / (minutes * 60);
-            double quietest =
-                    after > FALLEN * before || before * minutes * 60 < LEAST_REQUESTS ? 0 : quietest(service, minutes);
+            double traces = before * minutes * 60 / requestsPerTrace.getOrDefault(service.toString(), 1.0);
+            double quietest = after > FALLEN * before || traces < LEAST_TRACES ? 0 : quietest(service, minutes);
             if (quietest >= LEAST_IN_A_LULL
                     && now <= FALLEN * quietest
                     && !reports.isMoving(services, service, endMillis)) {

@@ -85,7 +85,8 @@ abstract class SelectionReader implements BlockReader {
         int root = spans.root(tree);
         boolean isWrapper = spans.is(root, SpanKind.TRANSACTION)
                 && SpanRole.ofTransaction(spans.label(root).type()) == SpanRole.WRAPPER;
-        for (int span = isWrapper ? root + 1 : root, end = spans.endOfTree(tree); span < end; span++) {
+        int end = filters.mayMatch(tree, root) || !spans.isOrdinary(tree) ? spans.endOfTree(tree) : root;
+        for (int span = isWrapper ? root + 1 : root; span < end; span++) {
             if (!spans.is(span, SpanKind.TRANSACTION)
                     || (requests != null && (!CallTarget.isRequest(requests.target(span)) || requests.isProbe(span)))
                     || !calls.counts(span)) {

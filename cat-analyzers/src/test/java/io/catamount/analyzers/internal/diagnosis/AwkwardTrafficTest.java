@@ -88,6 +88,38 @@ class AwkwardTrafficTest {
     }
 
     @Test
+    void aLullIsNoStopWhereFewTracesMakeAllTheRequests() {
+        BlockBuilder block = new BlockBuilder();
+        for (long millis = CHANGE - HOUR; millis < CHANGE; millis += MINUTE) {
+            Span.Builder page =
+                    Span.builder(SpanKind.TRANSACTION, "URL", "/seats", millis).durationMicros(50_000);
+            for (int call = 0; call < 15; call++) {
+                String id = "seat-" + millis + "-" + call;
+                page.child(Span.builder(SpanKind.TRANSACTION, "Call", "seat", millis)
+                        .durationMicros(2_000)
+                        .child(Span.builder(SpanKind.EVENT, "RemoteCall", "", millis)
+                                .data(id)
+                                .build())
+                        .build());
+                block.add(MessageTree.builder(
+                                new Origin("seat", "pod", ""),
+                                Span.builder(SpanKind.TRANSACTION, "Service", "seat", millis)
+                                        .durationMicros(1_000)
+                                        .build())
+                        .id(id)
+                        .parentId("page-" + millis)
+                        .rootId("page-" + millis)
+                        .build());
+            }
+            engine.deliver(block.add(MessageTree.builder(new Origin("front", "pod", ""), page.build())
+                    .id("page-" + millis)
+                    .build()));
+        }
+
+        assertThat(summaries(request -> {})).isEmpty();
+    }
+
+    @Test
     void strangersWhoAskForPagesThatNeverWereAreNoCause() {
         assertThat(summaries(request -> {
                     if (request.minute >= 0 && random.nextInt(4) == 0) {

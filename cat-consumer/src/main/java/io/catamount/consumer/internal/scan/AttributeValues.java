@@ -64,6 +64,11 @@ final class AttributeValues extends SpanColumn {
     }
 
     @Override
+    public boolean isOfTrees() {
+        return keyNumber < 0 && !spans.anyHasText();
+    }
+
+    @Override
     public boolean hasParsedText() {
         return !parsed.isEmpty();
     }

@@ -26,22 +26,36 @@ public final class FilterMatcher {
         verdicts = new byte[columns.length][64];
     }
 
-    public boolean matches(int tree, int span) {
+    /** False if the tree's own values rule out all its spans, which a reader can then pass over. */
+    public boolean mayMatch(int tree, int root) {
         for (int number = 0; number < columns.length; number++) {
-            int code = columns[number].codeOf(tree, span);
-            if (code >= verdicts[number].length) {
-                verdicts[number] = Arrays.copyOf(verdicts[number], 2 * code);
-            }
-            if (verdicts[number][code] == 0) {
-                AttributeFilter filter = filters.get(number);
-                verdicts[number][code] =
-                        isEqual(filter, columns[number].valueOf(tree, span, code)) != filter.negated() ? YES : NO;
-            }
-            if (verdicts[number][code] == NO) {
+            if (columns[number].isOfTrees() && !matches(number, tree, root)) {
                 return false;
             }
         }
         return true;
+    }
+
+    public boolean matches(int tree, int span) {
+        for (int number = 0; number < columns.length; number++) {
+            if (!matches(number, tree, span)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean matches(int number, int tree, int span) {
+        int code = columns[number].codeOf(tree, span);
+        if (code >= verdicts[number].length) {
+            verdicts[number] = Arrays.copyOf(verdicts[number], 2 * code);
+        }
+        if (verdicts[number][code] == 0) {
+            AttributeFilter filter = filters.get(number);
+            verdicts[number][code] =
+                    isEqual(filter, columns[number].valueOf(tree, span, code)) != filter.negated() ? YES : NO;
+        }
+        return verdicts[number][code] == YES;
     }
 
     /** Answers shorten a long value, and a filter may come with either form. */

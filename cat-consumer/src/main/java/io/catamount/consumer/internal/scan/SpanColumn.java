@@ -27,6 +27,11 @@ public abstract class SpanColumn {
     /** Empty for a span that has none. The code must be the span's own. */
     public abstract String valueOf(int tree, int span, int code);
 
+    /** Whether all spans of a tree have one code. */
+    public boolean isOfTrees() {
+        return false;
+    }
+
     /** Whether any value has come out of free text. */
     public boolean hasParsedText() {
         return false;
