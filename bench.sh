@@ -9,6 +9,7 @@
 # "bench.sh cluster" measures each role of a cluster, in about eight minutes. It needs ENGINES_BIN, as ./test.sh sets it.
 # "bench.sh otlp" measures OTLP beside Zipkin's server, in about ten minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
+# "bench.sh profiles" measures a busy service with the stack sampler on and off, in about four minutes.
 # "bench.sh nodes" measures the statistic nodes beside Sentinel's, in about a minute.
 # "bench.sh limits" measures flow control beside Sentinel's, in about three minutes.
 # "bench.sh push" times how long a change of limits takes to reach clients, in under a minute.
@@ -18,6 +19,7 @@ java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
 case ${1:-} in
   client) main=ClientComparison ;;
+  profiles) main=ProfileComparison ;;
   nodes) main=NodeComparison ;;
   limits) main=GuardComparison ;;
   *) main= ;;

@@ -32,6 +32,7 @@
     <module>integrations</module>
     <module>examples/tree-size</module>
     <module>examples/spring-services</module>
+    <module>examples/spring-stack</module>
     <module>distribution</module>
   </modules>
 

@@ -68,7 +68,67 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- So that it is built before the tests, which run it in other JVMs. -->
+    <!-- So that they are built before the tarball, and before the tests that run them in other JVMs. -->
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-compat</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-dubbo</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-log4j2</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>cat-opentelemetry</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.catamount</groupId>
+      <artifactId>spring-stack</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.catamount</groupId>
       <artifactId>spring-services</artifactId>

@@ -29,6 +29,8 @@
     <module>cat-log4j2</module>
     <module>cat-compat</module>
 
+    <!-- Profiles beside OpenTelemetry's agent -->
+    <module>cat-opentelemetry</module>
   </modules>
 
   <dependencies>

@@ -56,6 +56,11 @@
       </dependency>
       <dependency>
         <groupId>io.catamount</groupId>
+        <artifactId>cat-opentelemetry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.catamount</groupId>
         <artifactId>cat-servlet</artifactId>
         <version>${project.version}</version>
       </dependency>

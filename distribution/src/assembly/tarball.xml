@@ -22,6 +22,69 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>../integrations/cat-compat/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-compat-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-dubbo/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-dubbo-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-jdbc/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-jdbc-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-log4j2/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-log4j2-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-logback/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-logback-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-mybatis/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-mybatis-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-opentelemetry/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-opentelemetry-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-servlet/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-servlet-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../integrations/cat-spring-boot-starter/target</directory>
+      <outputDirectory>integrations</outputDirectory>
+      <includes>
+        <include>cat-spring-boot-starter-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>src/main/conf</directory>
       <outputDirectory>conf</outputDirectory>
     </fileSet>

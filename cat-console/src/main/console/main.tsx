@@ -8,6 +8,7 @@ import "./styles/charts.css";
 import "./styles/content.css";
 import "./explore/explore.css";
 import "./map/map.css";
+import "./profiles/profiles.css";
 import "./traces/waterfall.css";
 import "./styles/forms.css";
 import { App } from "./shell/App";

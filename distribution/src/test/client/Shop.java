@@ -46,6 +46,11 @@ public final class Shop {
             case "order-across-virtual-threads":
                 orderAcrossVirtualThreads(count);
                 return orders;
+            case "order-slowly":
+                orderSlowly(count);
+                return orders;
+            case "import":
+                return importRows(count);
             case "measure":
                 for (int i = 1; i <= count; i++) {
                     cat.count("orders", 3, "tier", "gold", "region", "eu");
@@ -106,6 +111,33 @@ public final class Shop {
             request.get(1, TimeUnit.MINUTES);
         }
         threads.shutdown();
+    }
+
+    /** One slow request of so many quick calls. Returns its id. */
+    private String importRows(int rows) {
+        try (Transaction job = cat.entry("URL", "/import", name -> null)) {
+            dawdle(20);
+            for (int i = 0; i < rows; i++) {
+                insert();
+            }
+            return job.traceId();
+        }
+    }
+
+    /** On a virtual thread, where there are any. */
+    private void orderSlowly(int millis) throws Exception {
+        ExecutorService threads = System.getProperty("java.specification.version").equals("1.8")
+                ? Executors.newSingleThreadExecutor()
+                : (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        try (Transaction url = begin("/slow")) {
+            Runnable dawdle = () -> dawdle(millis);
+            threads.submit(cat.context().wrap(dawdle)).get();
+        }
+        threads.shutdown();
+    }
+
+    private static void dawdle(int millis) {
+        LockSupport.parkNanos(millis * 1_000_000L);
     }
 
     private Transaction begin(String name) {

@@ -74,6 +74,11 @@ export function AlertPage() {
                   <a class="button" href={fragmentOf(chartUrl)}>
                     {t("Open the chart")}
                   </a>
+                  {/#\/(transactions|deploys)\?/.test(chartUrl ?? "") && (
+                    <a class="button" href={fragmentOf(chartUrl).replace(/^#\/\w+/, "#/profiles")}>
+                      {t("Open the profile")}
+                    </a>
+                  )}
                   {traceUrl && (
                     <a class="button primary" href={fragmentOf(traceUrl)}>
                       {t("Open the trace")}

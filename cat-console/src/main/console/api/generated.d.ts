@@ -27,7 +27,7 @@ export type BusinessRowFigures = BusinessFigures & Marks & { trend?: { [key: str
 export type BusinessTotals = Covered & { total: BusinessFigures; series?: BusinessPoint[] };
 export type Calls = { count: number; failures: number; perSecond: number; recentTraceId: string | null; failedTraceId: string | null; estimated?: boolean };
 export type CatRouterAnswer = { kvs: { [key: string]: string } };
-export type Cause = { id: string; domain: string; service: string; summary: string; confidence: Confidence; share: number; particulars: Particular[]; evidence: Evidence[]; affected: AffectedService[]; badTraceId: string | null; goodTraceId: string | null };
+export type Cause = { id: string; domain: string; service: string; summary: string; confidence: Confidence; share: number; particulars: Particular[]; evidence: Evidence[]; affected: AffectedService[]; badTraceId: string | null; goodTraceId: string | null; method?: ProfileMethod };
 export type Changes = Scope & Explanation;
 export type ChangesVerdict = "changed" | "unchanged" | "tooLittleData";
 export type ClientConnection = { address: string; protocol: "V1" | "NT1" | "PT1" | "NM1" | null; domain: string | null; connected: number; lastHeard: number };
@@ -99,6 +99,8 @@ export type FiredAlert = { id: string; ended: number | null; summary: string; va
 export type FirstSeen = { new: boolean; firstSeen: number; maybeEarlier: boolean; historyFrom: number };
 export type FocusedSpan = { tree: number; span: number; matched: boolean };
 export type GaugeFigures = { last: number | null; min: number | null; max: number | null; mean: number | null; unreadable: number; recentTraceId: string | null };
+export type Hanging = Scope & { requests: HangingRequest[]; count: number };
+export type HangingRequest = { service: string; host: string; type: string; name: string; traceId: string; ageMs: number; state: ThreadState; lock?: string; owner?: string; frame: string; stack: string[] };
 export type HeartbeatFigures = GaugeFigures & { count: number; text: string | null; lastSeen: number | null };
 export type HeartbeatPoint = HeartbeatFigures & Marks & { time: number };
 export type HeartbeatReport = Scope & HeartbeatTotals & { earlier?: HeartbeatTotals; by: string[]; rowCount: number; rows: HeartbeatRow[] };
@@ -138,6 +140,7 @@ export type MatrixReport = Scope & MatrixTotals & { earlier?: MatrixTotals; by: 
 export type MatrixRow = MatrixRowFigures & { earlier?: MatrixRowFigures; type: string | null; name: string | null; host: string | null };
 export type MatrixRowFigures = MatrixFigures & Marks & { trend?: { [key: string]: unknown[] }; series?: MatrixPoint[] };
 export type MatrixTotals = Covered & { total: MatrixFigures; series?: MatrixPoint[] };
+export type MergedProfile = Covered & Profile & { meanMs: number | null };
 export type MissingTree = { id: string; role: MissingTreeRole; reason: TreeAbsence; tree: number; span: number };
 export type MissingTreeRole = "child" | "parent" | "root";
 export type NamePattern = { type: string; pattern: string };
@@ -163,6 +166,11 @@ export type ProblemReport = Scope & ProblemTotals & { earlier?: ProblemTotals; b
 export type ProblemRow = ProblemRowFigures & { earlier?: ProblemRowFigures; kind: string | null; type: string | null; name: string | null; fingerprint: string | null; host: string | null };
 export type ProblemRowFigures = ProblemFigures & Marks & { trend?: { [key: string]: unknown[] }; series?: ProblemPoint[] };
 export type ProblemTotals = Covered & { total: ProblemFigures; series?: ProblemPoint[] };
+export type Profile = { sampledMs: number; samples: number; methods: ProfileMethod[]; frames: ProfileFrame[]; stacks: ProfileStack[] };
+export type ProfileFrame = { name: string; framework: boolean };
+export type ProfileMethod = { name: string; ms: number; share: number; samples: number; line: number | null; state: ThreadState; lock?: string; owner?: string };
+export type ProfileStack = { frames: number[]; state: ThreadState; ms: number };
+export type Profiles = Scope & MergedProfile & { earlier?: MergedProfile };
 export type QueueWait = { count: number; meanMs: number; p50Ms: number; p95Ms: number; p99Ms: number; maxMs: number; estimated?: boolean };
 export type RankedCauses = DiagnosedRange & { verdict: DiagnosisVerdict; summary: string; earlier: DiagnosedRange; causes: Cause[] };
 export type Readiness = { status: "ready" };
@@ -208,7 +216,7 @@ export type Slo = { name: string; description?: string; domain: string; environm
 export type SloList = { slos: SloStatus[] };
 export type SloStatus = Scope & ErrorBudget & { slo: Slo; revision: string; completeness: Completeness };
 export type SlowCalls = { ms: { [key: string]: number }; domains: DomainSlowCalls[] };
-export type Span = { depth: number; kind: SpanKind; type: string; name: string; start: number; durationMs?: number; selfMs?: number; criticalMs?: number; blocked?: true; tags?: { [key: string]: string }; status: string; failed: boolean; data?: string; attributes?: { [key: string]: string | number | boolean }; text?: string; spanId?: string; links?: SpanLink[]; linkedFrom?: LinkingSpan[] };
+export type Span = { depth: number; kind: SpanKind; type: string; name: string; start: number; durationMs?: number; selfMs?: number; criticalMs?: number; sampledMs?: number; blocked?: true; tags?: { [key: string]: string }; status: string; failed: boolean; data?: string; attributes?: { [key: string]: string | number | boolean }; text?: string; spanId?: string; links?: SpanLink[]; linkedFrom?: LinkingSpan[] };
 export type SpanFigures = { count: number; failures: number; meanMs: number | null; p50Ms: number | null; p95Ms: number | null; p99Ms: number | null; maxMs: number | null };
 export type SpanKind = "transaction" | "event" | "metric" | "heartbeat" | "log" | "group";
 export type SpanLink = { traceId: string; spanId: string };
@@ -229,6 +237,7 @@ export type StoreState = { mode: "file" | "db" | "redis"; problem: string | null
 export type SurveyedAttributes = Covered & { inside: number; outside: number; keys: KeyUse[]; differences: Particular[] };
 export type TestMessage = { consoleUrl?: string };
 export type TestOutcome = { delivered: boolean; detail: string };
+export type ThreadState = "running" | "waiting" | "blocked";
 export type TimedCalls = Calls & Percentiles & DetailFigures & { blocked: number; sumMs: number; minMs: number | null; maxMs: number | null; meanMs: number | null; stdDevMs: number | null; p9999Ms: number | null; slowestTraceId: string | null; coarseCalls?: number; possibleRepeats?: number };
 export type Token = { id: string; name: string; role: Role; created: number; createdBy: string };
 export type TokenList = { tokens: Token[] };
@@ -294,6 +303,7 @@ export interface Answers {
   getNameRules: { value: NameRules; saved: boolean; revision: number };
   getSampling: { value: Sampling; saved: boolean; revision: number };
   getSlowCalls: { value: SlowCalls; saved: boolean; revision: number };
+  hanging: Hanging;
   health: Liveness;
   instances: Instances;
   intake: Intake;
@@ -305,6 +315,7 @@ export interface Answers {
   live: Live;
   liveTree: Live;
   openApi: { [key: string]: unknown };
+  profiles: Profiles;
   proposeLimit: LimitProposal;
   readiness: Readiness;
   reports: ReportList;
@@ -331,6 +342,7 @@ export interface Answers {
   testSender: TestOutcome;
   tokens: TokenList;
   trace: Trace;
+  traceProfile: Profile;
   users: UserList;
 }
 

@@ -31,7 +31,7 @@ export function isConflict(error: unknown): boolean {
 }
 
 /** The routes that answer for one environment even without a domain. */
-const BY_ENVIRONMENT = /^(reports\/.*|instances|slos|diagnosis|deploys|traces|explore.*)$/;
+const BY_ENVIRONMENT = /^(reports\/.*|instances|hanging|slos|diagnosis|deploys|traces|explore.*)$/;
 
 /** Relative, so that it holds under a proxy's sub-path. */
 export function apiUrl(path: string, params: Params = {}): string {

@@ -98,6 +98,9 @@ function DeployCard({ deploy }: { deploy: Deploy }) {
           {`: ${figuresOf(regression)} `}
           {regression.traceId && (
             <a href={linkTo("trace", { service, id: regression.traceId, domain: service })}>{t("Open the trace")}</a>
+          )}{" "}
+          {regression.kind === "latency" && (
+            <a href={linkTo("profiles", { ...around, ...regression.subject, version })}>{t("Open the profile")}</a>
           )}
         </p>
       ))}

@@ -1,6 +1,7 @@
 import type { Cause, Evidence } from "../api/generated";
 import { formatShare } from "../i18n/numbers";
 import { type Phrase, t } from "../i18n/translate";
+import { describeState, methodAndLine } from "../profiles/MethodTable";
 import { linkTo, type Params } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { Badge, Clipped, shortened } from "../ui/Text";
@@ -19,6 +20,12 @@ export function CauseCard({ cause, linkedRange }: { cause: Cause; linkedRange?: 
     return null;
   }
   const { service, badTraceId, goodTraceId } = cause;
+  const {
+    type,
+    name,
+    host,
+    version = cause.particulars.find(({ key }) => key === "service.version")?.value,
+  } = first.subject;
   const [headline, tone] = HEADLINES[first.kind];
   const reportLink = (evidence: Evidence) => {
     const [page, params] = reportOf(evidence);
@@ -57,6 +64,26 @@ export function CauseCard({ cause, linkedRange }: { cause: Cause; linkedRange?: 
           )}
         </div>
       </div>
+      {cause.method && (
+        <p class="follow">
+          {t("The added time is in")}{" "}
+          <a
+            href={linkTo("profiles", {
+              service,
+              ...linkedRange,
+              type,
+              name,
+              host,
+              version,
+              against: version ? undefined : "previous",
+            })}
+          >
+            <bdi>{shortened(methodAndLine(cause.method), 160)}</bdi>
+          </a>
+          {" · "}
+          {describeState(cause.method)}
+        </p>
+      )}
       {cause.particulars.map(({ key, value, share, otherShare }) => (
         <p class="follow">
           <a href={linkTo("explore", { service, ...linkedRange, by: key === "peerHost" ? undefined : key })}>

@@ -4,6 +4,7 @@ import { useCurrent } from "../api/useLoad";
 import { Sparkline } from "../charts/Sparkline";
 import { formatCount, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
+import { HangingPanel } from "../profiles/HangingPanel";
 import type { Report, Row } from "../reports/api";
 import { FigureValue } from "../reports/FigureValue";
 import { BLOCKED, COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } from "../reports/figures";
@@ -82,6 +83,7 @@ export function OverviewPage() {
   return (
     <Page title={t("Overview")}>
       <CurrentIssues instances={instances} />
+      <HangingPanel />
       {unlabelled > 0 && (chosenEnvironment() ?? NO_LABEL) !== NO_LABEL && (
         <Notice tone="warn">
           <a href={linkHere({ environment: NO_LABEL })}>

@@ -67,6 +67,10 @@ export function TransactionsPage({ service }: { service: string }) {
               <Icon name="traces" />
               {t("Search traces")}
             </a>
+            <a class="button" href={linkTo("profiles", { ...searchable(picked), version: picked.version })}>
+              <Icon name="flame" />
+              {t("Profiles")}
+            </a>
             {picked.name !== undefined && (
               <a class="button" href={linkTo("limits", { type: picked.type, name: picked.name })}>
                 <Icon name="limits" />

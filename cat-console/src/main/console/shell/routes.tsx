@@ -14,6 +14,7 @@ import { LivePage } from "../live/LivePage";
 import { ServiceMapPage } from "../map/ServiceMapPage";
 import { ServerPage } from "../operations/ServerPage";
 import { OverviewPage } from "../overview/OverviewPage";
+import { ProfilesPage } from "../profiles/ProfilesPage";
 import { BusinessPage } from "../reports/BusinessPage";
 import { CostPage } from "../reports/CostPage";
 import { CrossPage } from "../reports/CrossPage";
@@ -83,6 +84,7 @@ export function pagesWith(reports: Answers["reports"]["reports"][number][]): Pag
     ofService("changes", "What changed?", "changes", ChangesPage),
     ofService("problems", "Problems", "warning", ProblemsPage),
     page("service", "traces", "Traces", "traces", TraceSearchPage),
+    ofService("profiles", "Profiles", "flame", ProfilesPage),
     ofService("live", "Live", "live", LivePage),
     ofService("limits", "Limits", "limits", LimitsPage),
     ofService("events", "Events", "events", EventsPage),

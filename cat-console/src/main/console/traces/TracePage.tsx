@@ -6,6 +6,7 @@ import { Checkbox } from "../forms/Form";
 import { formatCount, formatMs } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
 import { t } from "../i18n/translate";
+import { SpanProfile } from "../profiles/SpanProfile";
 import { linkHere, linkTo, param, updateParams } from "../state/route";
 import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { Filter } from "../ui/Table";
@@ -125,6 +126,9 @@ function TraceView({ trace }: { trace: Trace }) {
         {selected && (
           <div class="stacks">
             <Stacks node={selected} />
+            {selected.span.sampledMs !== undefined && (
+              <SpanProfile key={selected.key} traceId={trace.id} spanKey={selected.key} />
+            )}
           </div>
         )}
       </div>

@@ -124,6 +124,11 @@ function SpanRow({ node, spanTree, selected, closed, onSelect, onToggle }: Props
             <Icon name="warning" />
           </span>
         )}
+        {span.sampledMs !== undefined && (
+          <span role="img" aria-label={t("Flame graph")}>
+            <Icon name="flame" />
+          </span>
+        )}
         {span.blocked && <Badge tone="warn">{t("Blocked")}</Badge>}
         {node.missing.length > 0 && <Badge tone="warn">{t("missing part")}</Badge>}
         <span class="clipped">

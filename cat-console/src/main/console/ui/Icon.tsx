@@ -2,6 +2,7 @@ const PATHS = {
   overview: "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z",
   diagnosis: "M5 12a7 7 0 1 0 14 0 7 7 0 0 0-14 0M12 2v5M12 17v5M2 12h5M17 12h5M12 12v.01",
   deploys: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
+  flame: "M3 4h18v4H3zM3 10h12v4H3zM17 10h4v4h-4zM3 16h7v4H3z",
   bell: "M4 17h16l-2-3v-4a6 6 0 0 0-12 0v4zM10 20.5h4",
   map: "M3 9.500h5v5H3zM16 3h5v5h-5zM16 16h5v5h-5zM8 12h4M16 5.500h-4v13h4",
   storage: "M4 6c0-4 16-4 16 0s-16 4-16 0v12c0 4 16 4 16 0V6M4 12c0 4 16 4 16 0",

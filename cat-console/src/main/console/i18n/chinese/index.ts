@@ -12,6 +12,7 @@ import { live } from "./live";
 import { map } from "./map";
 import { operations } from "./operations";
 import { overview } from "./overview";
+import { profiles } from "./profiles";
 import { reports } from "./reports";
 import { runtimesettings } from "./runtimesettings";
 import { serverMessages } from "./serverMessages";
@@ -33,6 +34,7 @@ export const chinese = {
   ...map,
   ...operations,
   ...overview,
+  ...profiles,
   ...reports,
   ...runtimesettings,
   ...serverMessages,

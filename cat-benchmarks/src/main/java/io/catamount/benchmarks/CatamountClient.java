@@ -8,8 +8,12 @@ import java.time.Duration;
 final class CatamountClient implements TracingClient {
     private final Catamount cat;
 
-    CatamountClient(int port) {
-        cat = Catamount.start("bench", CountingSink.HOST + ":" + port);
+    CatamountClient(int port, boolean profile) {
+        cat = Catamount.builder()
+                .domain("bench")
+                .servers(CountingSink.HOST + ":" + port)
+                .profile(profile)
+                .start();
     }
 
     @Override

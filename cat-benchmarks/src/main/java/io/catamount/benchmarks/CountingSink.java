@@ -69,7 +69,11 @@ final class CountingSink implements AutoCloseable {
     private final int nt1Port;
 
     CountingSink() throws IOException {
-        byte[] welcome = Welcome.newBuilder().setWindowBytes(2 << 20).build().toByteArray();
+        byte[] welcome = Welcome.newBuilder()
+                .setWindowBytes(2 << 20)
+                .setBlockVersion(2)
+                .build()
+                .toByteArray();
         remoting.registerProcessor(
                 BodyTypes.REGISTER, (peer, message) -> CompletableFuture.completedFuture(welcome), null);
         remoting.registerProcessor(
@@ -99,6 +103,10 @@ final class CountingSink implements AutoCloseable {
 
     static String url(int port, String path) {
         return "http://" + HOST + ":" + port + path;
+    }
+
+    String v1Address() {
+        return HOST + ":" + v1Port;
     }
 
     /** The options by which a measured JVM finds the sink. */

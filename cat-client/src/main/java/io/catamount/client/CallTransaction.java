@@ -5,6 +5,7 @@ import io.catamount.client.internal.safety.SafeText;
 import io.catamount.client.internal.trace.Call;
 import io.catamount.client.internal.trace.CallAdmission;
 import io.catamount.client.internal.trace.TracePart;
+import io.catamount.common.internal.Traceparent;
 import io.catamount.common.message.Span;
 import io.catamount.common.schema.LimitRule;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,16 @@ final class CallTransaction extends Call implements Transaction {
     @Override
     public Transaction attribute(@Nullable String key, @Nullable Object value) {
         setAttribute(key, value);
+        return this;
+    }
+
+    @Override
+    public Transaction link(@Nullable String traceparent) {
+        Traceparent target = Traceparent.parse(traceparent);
+        if (target != null) {
+            part.first.w3cIds(true);
+            addLink(target);
+        }
         return this;
     }
 

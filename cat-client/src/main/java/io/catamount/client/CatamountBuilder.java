@@ -76,6 +76,11 @@ public final class CatamountBuilder extends PackageAccess {
         return set("slow-millis", value);
     }
 
+    /** Whether the stacks of slow requests, and of a few others, are sampled. They are by default. */
+    public CatamountBuilder profile(boolean value) {
+        return set("profile", value);
+    }
+
     /** The most heap that waiting data may take. By default an eighth of the heap, and at most 64. */
     public CatamountBuilder memoryMb(int value) {
         return set("memory-mb", value);

@@ -50,6 +50,14 @@ public interface Transaction extends AutoCloseable {
         return data(key, value);
     }
 
+    /**
+     * Links it to the span that a {@code traceparent} header names, in another trace. A consumer of a batch calls it for each
+     * message. Null or a malformed value changes nothing.
+     */
+    default Transaction link(@Nullable String traceparent) {
+        return this;
+    }
+
     /** Marks it failed, and records the error with its causes. */
     Transaction fail(@Nullable Throwable error);
 

@@ -50,8 +50,11 @@ public final class LoopbackServer implements AutoCloseable {
                 (peer, message) -> {
                     registrations.add(Registration.parseFrom(message.body()));
                     peer.send(RpcMessage.of(BodyTypes.SETTINGS, settings.toByteArray()));
-                    return CompletableFuture.completedFuture(
-                            Welcome.newBuilder().setWindowBytes(2 << 20).build().toByteArray());
+                    return CompletableFuture.completedFuture(Welcome.newBuilder()
+                            .setWindowBytes(2 << 20)
+                            .setBlockVersion(2)
+                            .build()
+                            .toByteArray());
                 },
                 null);
         server.registerProcessor(

@@ -91,7 +91,7 @@ class ArchitectureTest {
                         "retention: RetentionPolicy RetentionWatermarks RetentionClock AcceptedTimes DiskSpace",
                         "disk: FullDiskRecovery PrivateFiles",
                         "records: BuiltInDefinition RecordedDefinition Recorder CodeMap",
-                        "scan: LogScanner ScanJob ScanBudget ScanResult BlockScan BlockReader SpanColumn FilterMatcher TextAttributes",
+                        "scan: LogScanner ScanJob ScanBudget ScanResult ScanTurns BlockScan BlockReader SpanColumn FilterMatcher TextAttributes",
                         "task: PeriodicTasks")
                 .map(line -> line.split(": "))
                 .flatMap(line -> Stream.of(line[1].split(" ")).map(name -> IN_CONSUMER + line[0] + "." + name))

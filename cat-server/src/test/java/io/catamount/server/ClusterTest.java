@@ -11,6 +11,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.internal.profile.SpanName;
+import io.catamount.common.internal.profile.StackProfile;
+import io.catamount.common.internal.profile.StackSample;
+import io.catamount.common.internal.profile.ThreadStack;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
@@ -129,6 +133,20 @@ class ClusterTest {
                             .id("scanned-" + i + "-" + tree)
                             .build());
                 }
+                SpanName pay = new SpanName("URL", "/pay");
+                StackSample sample = new StackSample(
+                        pay,
+                        pay,
+                        0,
+                        false,
+                        new ThreadStack(ThreadStack.State.RUNNING, List.of("Cart.price"), "", ""),
+                        1_000,
+                        1);
+                builder.add(MessageTree.builder(
+                                new Origin("scanned", "", "10.0.0.1"),
+                                new StackProfile(StackProfile.Kind.MERGED, 0, List.of(sample))
+                                        .toSpan(cluster.nowMillis - 1))
+                        .build());
                 assertThat(client.send(builder.seal(9_000 + i, 1).bytes())).isEqualTo(V1Client.OK);
             }
         }
@@ -141,6 +159,11 @@ class ClusterTest {
                     .hasSize(3)
                     .containsOnly(Integer.toString(40 * TestCluster.PARTITIONS));
             assertThat(Api.reasons(explored)).isEmpty();
+            assertThat(server.api()
+                            .get("/api/v1/profiles?domain=scanned")
+                            .at("/methods/0/ms")
+                            .asInt())
+                    .isEqualTo(2 * TestCluster.PARTITIONS);
             assertThat(server.api()
                             .get("/api/v1/explore/attributes?domain=scanned")
                             .findValuesAsText("key"))

@@ -64,8 +64,12 @@ final class Catalog {
 
     private void applyPromotions(DemoHost host) {
         if (host.version.equals(CANARY)) {
-            simulation.work(55);
+            compileEveryRule();
         }
+    }
+
+    private void compileEveryRule() {
+        simulation.work(55);
     }
 
     private boolean isCached(DemoHost host, int product) {

@@ -1,6 +1,7 @@
 package io.catamount.demo;
 
 import io.catamount.client.Transaction;
+import io.catamount.client.internal.bridge.SimulatedProcess;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,10 +64,13 @@ final class DemoService {
     }
 
     private boolean handle(DemoHost host, Transaction request, Handler handler) {
+        SimulatedProcess.reportSamples(host.cat);
         if (request.admit() != null) {
             return false;
         }
         long start = simulation.epochNanos();
+        DemoHost caller = simulation.running;
+        simulation.running = host;
         try {
             simulation.work(0.6);
             handler.handle(host, request);
@@ -77,6 +81,7 @@ final class DemoService {
             request.fail(e);
             return false;
         } finally {
+            simulation.running = caller;
             host.jvm.served(simulation.epochNanos() - start);
         }
     }

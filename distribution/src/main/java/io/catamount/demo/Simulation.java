@@ -8,6 +8,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shop's clock, task queue and random numbers. One thread runs each task from start to end, and work only moves the
@@ -21,6 +22,10 @@ final class Simulation {
     private record Task(long nanos, Runnable work) {}
 
     final Random random = new Random(SEED);
+
+    /** The host whose code is running. */
+    @Nullable
+    DemoHost running;
 
     private final Clock wall;
     private final Queue<Task> agenda = new PriorityQueue<>(Comparator.comparingLong(Task::nanos));
@@ -70,7 +75,11 @@ final class Simulation {
     }
 
     void spend(double millis) {
-        moveTo(nanos + (long) (millis * NANOS_PER_MILLI));
+        long spent = (long) (millis * NANOS_PER_MILLI);
+        if (running != null) {
+            running.sample(spent);
+        }
+        moveTo(nanos + spent);
     }
 
     double around(double median, double spread) {

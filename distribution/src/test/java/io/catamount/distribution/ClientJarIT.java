@@ -17,6 +17,7 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientJarIT extends PackagedClient {
     private static final String PASSWORD = "only-for-this-test";
@@ -81,6 +83,44 @@ class ClientJarIT extends PackagedClient {
         assertThat(api.trace(recentTraceId(api)).json().path("trees").findValuesAsText("name"))
                 .containsExactly("/virtual", "orders.insert");
         assertThat(shop.output()).doesNotContain("Exception", "Error", "reflective");
+    }
+
+    @ParameterizedTest(name = "Java {0}")
+    @ValueSource(ints = {8, 25})
+    void samplesTheThreadThatASlowRequestHandsItsWorkTo(int release) throws IOException {
+        Path java = javaHome(release);
+        ServerProcess server = start();
+        Application shop = startApplication(java, List.of(), server.port());
+        Supplier<List<String>> methods = () -> server.api()
+                .get("/api/v1/profiles?domain=shop&name=/slow")
+                .path("methods")
+                .findValuesAsText("name");
+
+        for (int left = 30; left > 0 && !methods.get().contains("Shop.dawdle"); left--) {
+            shop.ask("order-slowly 500");
+            shop.ask("flush");
+        }
+
+        assertThat(methods.get()).contains("Shop.dawdle", "Shop.orderSlowly");
+        assertThat(shop.output()).doesNotContain("Exception", "Error", "reflective");
+    }
+
+    @Test
+    void everyPartOfALongTraceOpensFromItsFirstThoughItIsNotSampled() throws IOException {
+        ServerProcess server = start();
+        Application shop =
+                startApplication(THIS_JAVA, List.of(), server.port(), "-Dcat.client-sample=0", "-Dcat.slow-millis=10");
+
+        String id = shop.ask("import 4500");
+        deliver(shop, server.api());
+
+        JsonNode trace = server.api().trace(id).json();
+        assertThat(trace.path("trees")
+                        .valueStream()
+                        .flatMap(tree -> tree.path("spans").findValuesAsText("name").stream()))
+                .filteredOn("orders.insert"::equals)
+                .hasSize(4_500);
+        assertThat(trace.path("missingCount").asInt()).isZero();
     }
 
     @Test

@@ -57,7 +57,7 @@ class ConsoleLimitsIT {
                         "-Dcat.servers=127.0.0.1:" + server.port(),
                         "-Dcat.limits-file=off",
                         "-cp",
-                        SpringService.classPath("starter"),
+                        SpringService.classPath("services", "starter"),
                         Path.of(System.getProperty("catamount.root"), "distribution/src/test/servlet/Pages.java")
                                 .toString(),
                         folder.toString()),

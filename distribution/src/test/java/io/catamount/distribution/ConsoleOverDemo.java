@@ -164,7 +164,7 @@ abstract class ConsoleOverDemo {
             List<String> pages = own.go("?service=checkout").page.locator(".sidebar li a").all().stream()
                     .map(link -> link.getAttribute("href").substring(2))
                     .toList();
-            assertThat(pages).hasSize(21);
+            assertThat(pages).hasSize(22);
             for (String page : pages) {
                 if (screen != Screen.LIGHT
                         && !PackagedProduct.LONG
@@ -216,15 +216,60 @@ abstract class ConsoleOverDemo {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"LIGHT,Alerts firing: 2,Open the profile", "DARK_IN_CHINESE,2 条告警触发中,查看剖析"})
+    void theCanarysAlertLeadsToTheGuiltyMethodInThreeClicks(Screen screen, String firing, String profile) {
+        awaitBothAlerts();
+        try (Window own = window.another(screen)) {
+            own.go("").link(firing).click();
+            own.link("Bad deploy").click();
+            own.assertShows("Catalog.compileEveryRule");
+            own.link(profile).click();
+
+            PlaywrightAssertions.assertThat(
+                            own.page.locator("td[data-column='method']").first())
+                    .containsText("Catalog.compileEveryRule");
+            PlaywrightAssertions.assertThat(
+                            own.page.locator(".flame-frames .grew").last())
+                    .containsText("compileEveryRule");
+            own.assertAccessible("profile-of-a-canary");
+            own.page.locator(".flame input[type=search]").fill("COMPILE");
+            PlaywrightAssertions.assertThat(
+                            own.page.locator(".flame-frames .found").first())
+                    .containsText("compileEveryRule");
+        }
+    }
+
     @Test
-    void anAlertLeadsToItsTraceAndItsRuleIsBackTestedAsItIsEdited() {
-        // While the rules catch up, the incident before this one fires too, and then ends.
+    void aSlowSpanHasItsFlameGraph() {
+        String id = demo.api()
+                .get("/api/v1/traces?domain=catalog&where.version=1.1.0&minMs=55&" + range())
+                .at("/traces/0/id")
+                .asText();
+        window.go("trace?id=" + id)
+                .page
+                .locator(".call")
+                .filter(new Locator.FilterOptions().setHasText("Servicecatalog."))
+                .first()
+                .click();
+
+        PlaywrightAssertions.assertThat(window.page.locator(".flame-frames")).containsText("compileEveryRule");
+        window.assertAccessible("profile-of-a-span");
+    }
+
+    /** While the rules catch up, the incident before this one fires too, and then ends. */
+    private static void awaitBothAlerts() {
         Await.until(
                 () -> demo.api().get("/api/v1/alerts"),
                 alerts -> alerts.path("judgedUntil").asLong() > System.currentTimeMillis() - 180_000
-                        && alerts.findValuesAsText("state").contains("firing"));
+                        && alerts.findValuesAsText("state").equals(List.of("firing", "firing")));
+    }
+
+    @Test
+    void anAlertLeadsToItsTraceAndItsRuleIsBackTestedAsItIsEdited() {
+        awaitBothAlerts();
         window.go("");
-        window.link("Alerts firing: 1").click();
+        window.link("Alerts firing: 2").click();
         window.link("Checkouts are failing").click();
         window.assertShows("Not sent: no matching route or sender");
         window.button("Acknowledge").click();

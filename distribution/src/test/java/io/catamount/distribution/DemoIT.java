@@ -231,7 +231,10 @@ class DemoIT {
                 .path("alerts");
         JsonNode ended = api.get("/api/v1/alert-history").path("alerts");
 
-        assertThat(firing.findValuesAsText("state")).containsExactly("firing");
+        assertThat(firing.valueStream()
+                        .map(alert -> alert.path("domain").asText() + " "
+                                + alert.path("state").asText()))
+                .containsExactly("storefront firing", "catalog firing");
         assertThat(ended.findValuesAsText("state")).containsExactly("resolved");
         assertThat(List.of(firing.get(0), ended.get(0))).allSatisfy(alert -> {
             assertThat(alert.path("findings").toString()).contains(CAUSE_STATEMENT);

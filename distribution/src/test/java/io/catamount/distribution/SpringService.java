@@ -2,6 +2,7 @@ package io.catamount.distribution;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import java.io.File;
 import java.io.IOException;
@@ -14,10 +15,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A service of {@code examples/spring-services}, in a JVM of its own on a free port. */
+/** A service of {@code examples/spring-services} or {@code spring-stack}, in a JVM of its own on a free port. */
 final class SpringService {
     private static final Path ROOT = Path.of(System.getProperty("catamount.root"));
-    private static final Path BUILT = ROOT.resolve("examples/spring-services/target");
+
     private static final Pattern LISTENING = Pattern.compile("Tomcat started on port (\\d+) ");
 
     /** How a service's calls get to the server. */
@@ -54,20 +55,23 @@ final class SpringService {
 
     private static List<String> arguments(String name, WayIn way, ServerProcess server, Path folder)
             throws IOException {
-        String main = "io.catamount.examples.services." + name;
+        String example = name.matches("Front|Back") ? "stack" : "services";
+        String main = "io.catamount.examples." + example + "." + name;
         String domain = name.toLowerCase(Locale.ROOT);
         return switch (way) {
-            case STARTER -> List.of("-Dcat.servers=127.0.0.1:" + server.port(), "-cp", classPath("starter"), main);
+            case STARTER ->
+                List.of("-Dcat.servers=127.0.0.1:" + server.port(), "-cp", classPath(example, "starter"), main);
             case AGENT ->
                 List.of(
                         // Verifying the classes that the agent loads and rewrites is a third of its start.
                         "-Xverify:none",
                         "-javaagent:" + System.getProperty("catamount.otelAgent"),
                         "-Dotel.service.name=" + domain,
+                        "-Dotel.bsp.schedule.delay=500",
                         "-Dotel.metric.export.interval=3000",
                         "-Dotel.exporter.otlp.endpoint=http://127.0.0.1:" + server.httpPort(),
                         "-cp",
-                        classPath("plain"),
+                        classPath(example, "plain"),
                         main);
             case BOOT ->
                 List.of(
@@ -80,13 +84,14 @@ final class SpringService {
                         "-Dmanagement.otlp.metrics.export.step=2s",
                         "-Dmanagement.metrics.distribution.percentiles-histogram.http.server.requests=true",
                         "-cp",
-                        classPath("boot"),
+                        classPath(example, "boot"),
                         main);
             case CAT_CLIENT ->
                 List.of(
                         "-DCAT_HOME=" + folder,
                         "-cp",
-                        classPath("plain") + File.pathSeparator + System.getProperty("catamount.catClientJars") + "/*",
+                        classPath(example, "plain") + File.pathSeparator + System.getProperty("catamount.catClientJars")
+                                + "/*",
                         ROOT.resolve("distribution/src/test/cat-client/OnCatClient.java")
                                 .toString(),
                         main,
@@ -96,10 +101,11 @@ final class SpringService {
         };
     }
 
-    static String classPath(String libraries) throws IOException {
-        return BUILT.resolve("classes")
+    static String classPath(String example, String libraries) throws IOException {
+        Path built = ROOT.resolve("examples/spring-" + example + "/target");
+        return built.resolve("classes")
                 + File.pathSeparator
-                + Files.readString(BUILT.resolve(libraries + ".classpath"));
+                + Files.readString(built.resolve(libraries + ".classpath"));
     }
 
     /** Waits until it listens. */
@@ -135,5 +141,10 @@ final class SpringService {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Returns the answer's status. */
+    int get(String path) {
+        return new Api(port(), "").call(path).status();
     }
 }

@@ -2,10 +2,12 @@ package io.catamount.common.block;
 
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.histogram.Histogram;
+import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.BlockRecord;
 import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.schema.SpanDetail;
+import java.util.stream.IntStream;
 
 /** Reads all of a block that came from outside, so that nothing in the log can later fail to be read. */
 final class BlockCheck {
@@ -27,6 +29,11 @@ final class BlockCheck {
         trees.check();
         spans.check();
         block.linkedSpans();
+        if (record.getSpanDetailsMap().values().stream().anyMatch(StackProfile::isIn)) {
+            IntStream.range(0, trees.count())
+                    .filter(spans::isProfile)
+                    .forEach(tree -> StackProfile.of(block.tree(tree).root()));
+        }
 
         require(record.getRefusalsCount() == 0, "only a server can refuse trees");
         require(record.getClientDropsCount() <= MAX_CLIENT_DROPS, "the block has too many notices of drops");

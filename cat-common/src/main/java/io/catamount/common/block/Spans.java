@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
@@ -207,6 +208,11 @@ public final class Spans {
 
     public boolean hasText(int span) {
         return cold[span * WORDS + DATA_END] > cold[span * WORDS + DATA_START];
+    }
+
+    /** Whether the tree holds stack samples, and no calls. */
+    public boolean isProfile(int tree) {
+        return StackProfile.isIn(detail(root(tree)));
     }
 
     public boolean anyHasText() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.catamount.client.Limit;
 import io.catamount.client.RecordedCall;
 import io.catamount.client.Recorder;
 import io.catamount.client.Transaction;
@@ -14,11 +15,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -70,6 +73,33 @@ class JdbcTest {
                         tuple("insert into orders values (?)", "shop", "rows=2"),
                         tuple("select id from orders where buyer = ?", "shop", ""),
                         tuple("call abs(?)", "shop", ""));
+    }
+
+    @Test
+    void aCommitIsRecordedOnlyIfItFails() throws SQLException {
+        JdbcDataSource plain = new JdbcDataSource();
+        plain.setURL("jdbc:h2:mem:lost");
+        Connection lost = CatJdbc.wrap(recorder.catamount(), plain).getConnection();
+        lost.setAutoCommit(false);
+        lost.commit();
+        lost.close();
+
+        assertThatThrownBy(lost::commit).isInstanceOf(SQLException.class);
+        assertThat(recorder.calls())
+                .filteredOn(RecordedCall::isTransaction)
+                .extracting(RecordedCall::name, RecordedCall::failed)
+                .containsExactly(tuple("COMMIT (failed)", true));
+    }
+
+    @Test
+    void aStatementObeysARuleThatNamesIt() throws SQLException {
+        recorder.catamount().limit(Limit.rate("none", 0).on("SQL", "drop table orders"));
+        try (Statement statement = connection.createStatement()) {
+            assertThatThrownBy(() -> statement.execute("drop table orders"))
+                    .isInstanceOf(SQLTransientException.class)
+                    .hasMessageContaining("none");
+            assertThat(statement.execute("select * from orders")).isTrue();
+        }
     }
 
     @Test

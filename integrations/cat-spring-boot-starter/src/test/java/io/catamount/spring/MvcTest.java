@@ -64,6 +64,25 @@ class MvcTest {
         assertThat(calls.get(3).database()).isEqualTo("shop");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"RestClient", "RestTemplate", "WebClient"})
+    void anOutgoingCallObeysARuleThatNamesIt(String client) throws Exception {
+        try {
+            shop.recorder.catamount().limit(Limit.rate("none", 0).on("Call", "/stock/{item}"));
+            List<RecordedCall> calls = shop.assertTrace(
+                    "/via/" + client,
+                    503,
+                    "URL /via/{client} !io.catamount.spring.CallRefusedException",
+                    "URL /via/{client} > RuntimeException io.catamount.spring.CallRefusedException",
+                    "URL /via/{client} > Call /stock/{item}",
+                    "URL /via/{client} > Call /stock/{item} > Limit.blocked none");
+
+            assertThat(calls).filteredOn(RecordedCall::blocked).hasSize(1);
+        } finally {
+            shop.recorder.catamount().limit();
+        }
+    }
+
     @Test
     void aRefusalFailsTheCallerButNotTheServer() throws Exception {
         shop.assertTrace(

@@ -127,7 +127,7 @@ class WebFluxTest {
                 200,
                 "URL /impatient",
                 "URL /impatient > Call /never/{word} !cancelled",
-                "URL /never/{word}");
+                "URL /never/{word} !cancelled");
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.catamount.analyzers.internal.diagnosis.Cause;
 import io.catamount.analyzers.internal.diagnosis.ComparedRanges;
 import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.diagnosis.Evidence;
+import io.catamount.analyzers.internal.profile.ProfileQuery;
 import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.ServiceKey;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class AlertExplainer {
     private static final long MINUTE = 60_000;
     private static final long HOUR = 60 * MINUTE;
     private static final int MAX_FINDINGS = 3;
+    private static final String OF_THE_TIME = "% of the sampled time is in ";
 
     /** All the alerts of a minute share one diagnosis, of so many minutes up to it. */
     private static final long WINDOW_MILLIS = 5 * MINUTE;
@@ -106,13 +109,41 @@ public final class AlertExplainer {
             focus.put("id", trace);
         }
         return new Explanation(
-                Stream.concat(
-                                source == RuleSource.DEPLOY ? regressionsOf(service, values, toMillis) : Stream.empty(),
-                                causes.stream().map(cause -> cause.domain() + ": " + cause.summary()))
+                Stream.of(
+                                source == RuleSource.DEPLOY
+                                        ? regressionsOf(service, values, toMillis)
+                                        : Stream.<String>empty(),
+                                causes.stream().map(cause -> cause.domain() + ": " + cause.summary()),
+                                causes.stream().noneMatch(fits)
+                                                && source != RuleSource.DEPLOY
+                                                && isMeasuredBy(source, measure, Evidence.Kind.SLOWER)
+                                        ? costliestMethod(
+                                                service,
+                                                rowOf(source, domain, values, fromMillis, toMillis),
+                                                fromMillis,
+                                                toMillis)
+                                        : Stream.<String>empty())
+                        .flatMap(sentences -> sentences)
                         .limit(MAX_FINDINGS)
                         .toList(),
                 first.filter(fits).map(Cause::id).orElse(null),
                 trace == null ? null : link("trace", focus));
+    }
+
+    /** Whether a finding only quotes a profile, so that a later diagnosis may still do better. */
+    static boolean namesNoCause(String finding) {
+        return finding.contains(OF_THE_TIME);
+    }
+
+    /** For what has always been slow, or has no past to compare with. */
+    private Stream<String> costliestMethod(
+            ServiceKey service, Map<String, String> row, long fromMillis, long toMillis) {
+        return withinBudget(() ->
+                        diagnoser.profiler().costliest(ProfileQuery.of(service, fromMillis, toMillis, row, false)))
+                .flatMap(method -> method)
+                .stream()
+                .map(method -> service.name() + ": " + Math.round(100 * method.share()) + OF_THE_TIME
+                        + method.describe() + ".");
     }
 
     private static boolean isMeasuredBy(RuleSource source, String measure, Evidence.Kind kind) {
@@ -187,21 +218,24 @@ public final class AlertExplainer {
     }
 
     private List<Cause> causesIn(ComparedRanges ranges) {
-        if (!answers.containsKey(ranges) && spentNanos <= BUDGET_NANOS) {
-            long start = clock.nanos();
-            answers.put(ranges, List.of());
-            try {
-                answers.put(
-                        ranges,
-                        diagnoser
+        return answers.computeIfAbsent(
+                ranges,
+                absent -> withinBudget(() -> diagnoser
                                 .diagnose(ranges, Duration.ofNanos(BUDGET_NANOS))
-                                .causes());
-            } catch (RuntimeException e) {
-                LOG.warn("An alert goes without its causes for now: {}", e.toString());
-            }
+                                .causes())
+                        .orElse(List.of()));
+    }
+
+    private <T> Optional<T> withinBudget(Supplier<T> question) {
+        long start = clock.nanos();
+        try {
+            return spentNanos <= BUDGET_NANOS ? Optional.of(question.get()) : Optional.empty();
+        } catch (RuntimeException e) {
+            LOG.warn("An alert goes without its causes for now: {}", e.toString());
+            return Optional.empty();
+        } finally {
             spentNanos += clock.nanos() - start;
         }
-        return answers.getOrDefault(ranges, List.of());
     }
 
     private String link(String page, Map<String, String> parameters) {

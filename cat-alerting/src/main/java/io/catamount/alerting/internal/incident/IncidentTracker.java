@@ -77,7 +77,7 @@ public final class IncidentTracker {
         Incident known = byId.get(id);
         Incident incident = known != null ? known : open(evaluator, id, transition, endMillis);
         if (known == null
-                || (known.alert().findings().isEmpty()
+                || (known.alert().findings().stream().allMatch(AlertExplainer::namesNoCause)
                         && result.outcome() == ConditionState.BREACH
                         && endMillis - known.alert().firedMillis() <= EXPLAINED_WITHIN_MILLIS)) {
             incident = explained(incident, evaluator, transition, endMillis);
@@ -156,14 +156,18 @@ public final class IncidentTracker {
         String cause = explanation.cause();
         Incident changed = incident.with(
                         AlertBuilder.from(alert)
-                                .findings(explanation.findings())
+                                .findings(explanation.findings().isEmpty() ? alert.findings() : explanation.findings())
                                 .links(
                                         alert.chartUrl(),
                                         alert.traceUrl() != null ? alert.traceUrl() : explanation.traceUrl())
                                 .build(),
                         incident.doubt())
                 .withCause(cause == null ? null : new Incident.CauseLink(cause, Map.of()));
-        return endMillis == alert.firedMillis() || explanation.findings().isEmpty()
+        return endMillis == alert.firedMillis()
+                        || explanation.findings().isEmpty()
+                        || (!alert.findings().isEmpty()
+                                && AlertExplainer.namesNoCause(
+                                        explanation.findings().get(0)))
                 ? changed
                 : changed.withEvent(Incident.Event.of(
                         endMillis, "explained", explanation.findings().get(0)));

@@ -65,7 +65,7 @@ final class FindingWriter {
                     * Math.min(
                             1,
                             own.stream()
-                                            .filter(other -> other.equals(one) || isSameCall(other, one))
+                                            .filter(other -> other.equals(one) || isSameCall(one, other))
                                             .mapToDouble(Evidence::share)
                                             .sum()
                                     / Math.max(0.001, cause.share()));

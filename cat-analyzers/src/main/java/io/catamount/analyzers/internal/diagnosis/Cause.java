@@ -1,10 +1,12 @@
 package io.catamount.analyzers.internal.diagnosis;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.catamount.analyzers.internal.profile.Profile;
 import io.catamount.analyzers.internal.statistics.AttributeContrast;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.ServiceKey;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A service, database, cache or queue that is to blame, with all the evidence against it. */
@@ -38,7 +40,10 @@ public record Cause(
         @Nullable String badTraceId,
 
         @Doc("A request of the same kind that did not suffer, from the earlier range if need be.") @Nullable
-        String goodTraceId) {
+        String goodTraceId,
+
+        @Doc("Where self time grew, by the service's stack samples. Its figures are of the later range.")
+        Optional<Profile.Method> method) {
     /** How far the evidence is beyond chance. A change in calls alone is at most medium, as it may be meant. */
     public enum Confidence {
         LOW,
@@ -59,6 +64,23 @@ public record Cause(
 
             @Doc("The service that it calls on the way to the cause.") @Nullable
             String through) {}
+
+    Cause with(Profile.Method guilty) {
+        return new Cause(
+                id,
+                key,
+                domain,
+                service,
+                summary + " The added time is in " + guilty.describe() + ".",
+                confidence,
+                share,
+                particulars,
+                evidence,
+                affected,
+                badTraceId,
+                goodTraceId,
+                Optional.of(guilty));
+    }
 
     /** Whether it is to blame for, or shows in, anything about this service. */
     public boolean concerns(ServiceKey other) {

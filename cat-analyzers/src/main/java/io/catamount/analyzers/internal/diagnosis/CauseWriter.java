@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -102,7 +103,8 @@ final class CauseWriter {
                 evidence,
                 affectedBy(group),
                 bad == NONE ? null : later.traceId(bad),
-                bad == NONE ? null : goodTraceId(first, bad));
+                bad == NONE ? null : goodTraceId(first, bad),
+                Optional.empty());
     }
 
     private double share(double harm) {

@@ -2,6 +2,7 @@ package io.catamount.analyzers.internal.diagnosis;
 
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.caveats.CoveredRange;
+import io.catamount.analyzers.internal.profile.Profiler;
 import io.catamount.analyzers.internal.sample.SampleDictionary;
 import io.catamount.analyzers.internal.sample.SampleQuery;
 import io.catamount.analyzers.internal.sample.SampledRequests;
@@ -16,6 +17,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.scan.ScanBudget;
 import io.catamount.consumer.internal.scan.ScanResult;
+import io.catamount.consumer.internal.scan.ScanTurns;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -25,9 +27,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -44,6 +43,7 @@ import java.util.stream.Stream;
  *   <li>{@link SymptomLinker} finds what follows from something else in the same requests, such as a timeout.
  *   <li>{@link AnswerBlame} suspects the service after whose answer its callers take another course.
  *   <li>{@link CauseWriter} ranks the culprits by the {@link Harm} to the requests at the front.
+ *   <li>{@link MethodBlame} finds the method in which self time grew.
  * </ol>
  */
 public final class Diagnoser {
@@ -57,9 +57,10 @@ public final class Diagnoser {
 
     private final LogScanner scanner;
     private final ServiceReports reports;
+    private final Profiler profiler;
     private final long sampleBytes;
     private final Clock clock;
-    private final Lock turn = new ReentrantLock(true);
+    private final ScanTurns turns = new ScanTurns();
 
     /**
      * A diagnosis, and what it would be with the ranges swapped.
@@ -75,7 +76,13 @@ public final class Diagnoser {
         this.reports = reports;
         this.sampleBytes = memory.traceSampleBytes();
         this.clock = clock;
+        this.profiler = new Profiler(scanner, reports);
         scanner.offer(TraceSampler.JOB);
+    }
+
+    /** The one that it asks for the methods behind a cause. */
+    public Profiler profiler() {
+        return profiler;
     }
 
     public Diagnosis diagnose(ComparedRanges ranges) {
@@ -91,41 +98,30 @@ public final class Diagnoser {
         return run(ranges, SCAN_TIME, true);
     }
 
-    private void awaitTurn(Duration patience) {
-        try {
-            if (!turn.tryLock(patience.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new StoreException("other diagnoses have taken " + patience.toSeconds() + " seconds", null);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StoreException("interrupted", e);
-        }
+    private TwoWays run(ComparedRanges ranges, Duration scanTime, boolean bothWays) {
+        return turns.run(scanTime.multipliedBy(2), () -> compare(ranges, scanTime, bothWays));
     }
 
-    private TwoWays run(ComparedRanges ranges, Duration scanTime, boolean bothWays) {
-        awaitTurn(scanTime.multipliedBy(2));
-        try {
-            ServiceDirectory services = reports.services();
-            String environment = ranges.environment();
-            SampleDictionary dictionary = new SampleDictionary();
-            Sampled earlier =
-                    sample(environment, ranges.earlierFromMillis(), ranges.earlierToMillis(), dictionary, scanTime);
-            Sampled later = sample(environment, ranges.fromMillis(), ranges.toMillis(), dictionary, scanTime);
-            SampleComparison comparison = new SampleComparison(
-                    earlier.requests, later.requests, dictionary, call -> calleeOf(call, services, environment));
-            Function<ServiceKey, String> nameOf = key -> services.nameIn(environment, key);
-            TrafficStops stops = new TrafficStops(reports, services, ranges, earlier.requests);
-            List<Cause> causes = causesIn(comparison, nameOf, signals -> stops.find(signals, clock.millis()));
-            Map<String, Integer> read = new HashMap<>();
-            comparison.entries.forEach(
-                    (domain, spans) -> read.put(domain, Math.min(spans.earlier().length, spans.later().length)));
-            return new TwoWays(
-                    answer(earlier.side, later.side, causes),
-                    bothWays ? causesIn(comparison.reversed(), nameOf, signals -> List.of()) : List.of(),
-                    read);
-        } finally {
-            turn.unlock();
-        }
+    private TwoWays compare(ComparedRanges ranges, Duration scanTime, boolean bothWays) {
+        ServiceDirectory services = reports.services();
+        String environment = ranges.environment();
+        SampleDictionary dictionary = new SampleDictionary();
+        Sampled earlier =
+                sample(environment, ranges.earlierFromMillis(), ranges.earlierToMillis(), dictionary, scanTime);
+        Sampled later = sample(environment, ranges.fromMillis(), ranges.toMillis(), dictionary, scanTime);
+        SampleComparison comparison = new SampleComparison(
+                earlier.requests, later.requests, dictionary, call -> calleeOf(call, services, environment));
+        Function<ServiceKey, String> nameOf = key -> services.nameIn(environment, key);
+        TrafficStops stops = new TrafficStops(reports, services, ranges, earlier.requests);
+        List<Cause> causes = new MethodBlame(profiler, ranges)
+                .assign(causesIn(comparison, nameOf, signals -> stops.find(signals, clock.millis())));
+        Map<String, Integer> read = new HashMap<>();
+        comparison.entries.forEach(
+                (domain, spans) -> read.put(domain, Math.min(spans.earlier().length, spans.later().length)));
+        return new TwoWays(
+                answer(earlier.side, later.side, causes),
+                bothWays ? causesIn(comparison.reversed(), nameOf, signals -> List.of()) : List.of(),
+                read);
     }
 
     /** On Kubernetes, an address is often the name of a service. */

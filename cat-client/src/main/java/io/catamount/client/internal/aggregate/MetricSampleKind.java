@@ -4,7 +4,7 @@ package io.catamount.client.internal.aggregate;
 public enum MetricSampleKind {
     COUNT,
     GAUGE,
-    /** Amounts, which only CAT's API records. */
+    /** Amounts, which only CAT's API and Micrometer record. */
     SUM,
     /** In milliseconds. */
     DURATION

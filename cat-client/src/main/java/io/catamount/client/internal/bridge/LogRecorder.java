@@ -29,7 +29,7 @@ public final class LogRecorder {
     public static @Nullable String traceId() {
         Catamount cat = CLIENT.installed();
         Call current = cat == null ? null : CLIENT.tracerOf(cat).threadContext().current();
-        return current == null ? null : current.part.rootId();
+        return current == null ? null : current.part.first.idInLogs();
     }
 
     /**

@@ -7,6 +7,7 @@ import io.catamount.client.internal.aggregate.MetricSampleKind;
 import io.catamount.client.internal.report.Reporter;
 import io.catamount.client.internal.safety.SafeText;
 import io.catamount.client.internal.trace.Call;
+import io.catamount.client.internal.trace.CallAdmission;
 import io.catamount.client.internal.trace.CallerContext;
 import io.catamount.client.internal.trace.ClientIdentity;
 import io.catamount.client.internal.trace.Propagation;
@@ -14,6 +15,7 @@ import io.catamount.client.internal.trace.TracePart;
 import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.Tags;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -109,6 +111,28 @@ public final class RawCalls {
         if (((Call) call).isOpen()) {
             ((Call) call).type = SafeText.name(type);
             call.name(name);
+        }
+    }
+
+    /** Marks a call that is named for a queue as sending to it, or as handling its messages. */
+    public static void queue(Transaction call, boolean sends) {
+        ((Call) call).extras().queue = sends ? Tags.SEND : Tags.RECEIVE;
+    }
+
+    /** Asks flow control without waiting. Returns the nanoseconds by which to delay the call, unless it was refused. */
+    public static long admit(Transaction call) {
+        return CallAdmission.admitAs((Call) call, ((Call) call).name);
+    }
+
+    /** Adds so many amounts to a metric, which together come to the sum. */
+    public static void amounts(Catamount cat, String name, long count, double sum, String[] tags) {
+        Tracer tracer = CLIENT.tracerOf(cat);
+        if (count > 0 && Double.isFinite(sum)) {
+            tracer.aggregator.addMetric(
+                    new MetricSample(MetricSampleKind.SUM, count, sum),
+                    SafeText.name(name),
+                    tags,
+                    tracer.clock.millis());
         }
     }
 

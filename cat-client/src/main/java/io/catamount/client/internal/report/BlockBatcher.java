@@ -7,6 +7,7 @@ import io.catamount.client.internal.trace.TracePart;
 import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
+import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.Tags;
@@ -25,6 +26,7 @@ public final class BlockBatcher implements CallCollector.Sink {
     /** How many failed or slow trees go whole each second, beyond the sample. */
     static final int NOTABLE_PER_SECOND = 100;
 
+    private static final double PROFILE_SHARE = 0.3;
     private static final double ORDINARY_SHARE = 0.6;
     private static final double NOTABLE_SHARE = 0.75;
     private static final int SPANS_PER_GROUP = 50;
@@ -61,7 +63,7 @@ public final class BlockBatcher implements CallCollector.Sink {
     public void accept(TracePart part, List<Call> closed) {
         int done = 0;
         try {
-            boolean whole = (part.sampled && queue.isBelow(ORDINARY_SHARE)) || takeAsNotable(closed);
+            boolean whole = (part.sampled && queue.isBelow(ORDINARY_SHARE)) || takeAsNotable(part, closed);
             while (done < closed.size()) {
                 if (whole) {
                     done = addTree(part, closed, done);
@@ -86,15 +88,22 @@ public final class BlockBatcher implements CallCollector.Sink {
             chars += call.type.length() + call.name.length() + call.status.length();
             chars += extras == null
                     ? 0
-                    : extras.data.length() + extras.attributeChars + extras.peer.length() + extras.database.length();
+                    : extras.data.length()
+                            + extras.attributeChars
+                            + 24L * extras.links.size()
+                            + extras.peer.length()
+                            + extras.database.length();
         }
         encoder.write(part, to - from == closed.size() ? closed : closed.subList(from, to), builder.writer());
         added(to - from, part.millisAt(closed.get(from).startNanos), part.millisAt(closed.get(to - 1).startNanos));
         return to;
     }
 
-    private boolean takeAsNotable(List<Call> closed) {
-        boolean notable = false;
+    private boolean takeAsNotable(TracePart part, List<Call> closed) {
+        // A part of a slow trace may hold only quick calls.
+        Call entry = closed.get(0).entryPoint();
+        boolean notable = part.first.notable
+                || (entry.isOpen() ? tracer.clock.nanos() - entry.startNanos : entry.durationNanos()) >= slowNanos;
         for (Call call : closed) {
             notable |= call.failed() || call.durationNanos() >= slowNanos;
         }
@@ -146,6 +155,14 @@ public final class BlockBatcher implements CallCollector.Sink {
                     .tree(heartbeat)
                     .id(tracer.identity.nextId(heartbeat.startMillis()))
                     .build());
+        }
+    }
+
+    /** Samples are the first to be left out as the queue fills. */
+    void addProfile(MessageTree profile) {
+        if (queue.isBelow(PROFILE_SHARE)) {
+            builder.add(profile);
+            sealIfFull();
         }
     }
 

@@ -1,7 +1,9 @@
 package io.catamount.client.internal.report;
 
 import io.catamount.client.internal.heartbeat.HeartbeatCollector;
+import io.catamount.client.internal.profile.StackSampler;
 import io.catamount.client.internal.settings.ClientOptions;
+import io.catamount.client.internal.trace.Call;
 import io.catamount.client.internal.trace.CallCollector;
 import io.catamount.client.internal.trace.Tracer;
 import io.catamount.common.internal.LogThrottle;
@@ -14,6 +16,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The thread that turns finished calls into blocks, and the client's flush and close. */
 public final class Reporter {
@@ -30,6 +33,9 @@ public final class Reporter {
     private static final Duration LONGEST_FLUSH = Duration.ofDays(365);
 
     public final HeartbeatCollector heartbeat;
+    /** Null if profiles are off. */
+    public final @Nullable StackSampler<Call> sampler;
+
     final Thread exitHook = new Thread(this::closeAtExit, "cat-client-exit");
 
     private final Tracer tracer;
@@ -38,6 +44,7 @@ public final class Reporter {
     private final Duration closeTimeout;
     private final BlockBatcher batcher;
     private final CallCollector collector;
+    private final CallProfiles profiles;
 
     /** Guards the collector and the batcher. Only a flush or a close contends for it, never a recording thread. */
     private final Lock lock = new ReentrantLock(true);
@@ -58,11 +65,18 @@ public final class Reporter {
         this.batcher = new BlockBatcher(tracer, queue, options.slowNanos);
         this.collector = new CallCollector(tracer, batcher);
         this.heartbeat = new HeartbeatCollector(tracer);
+        this.profiles = new CallProfiles(tracer);
+        this.sampler = options.profile
+                ? new StackSampler<>(tracer.sampledThreads, profiles, options.slowNanos, tracer.clock)
+                : null;
     }
 
     public void start() {
         startSending();
         heartbeat.start();
+        if (sampler != null) {
+            sampler.start();
+        }
         try {
             Runtime.getRuntime().addShutdownHook(exitHook);
         } catch (IllegalStateException exiting) {
@@ -70,7 +84,7 @@ public final class Reporter {
         }
     }
 
-    /** Starts without what ties it to this JVM: the heartbeats, and the close at exit. */
+    /** Starts without what ties it to this JVM: the heartbeats, the sampler, and the close at exit. */
     public void startSending() {
         tracer.budget.wakeWhenFilling(thread);
         thread.start();
@@ -118,6 +132,7 @@ public final class Reporter {
             sender.checkIoThread();
             sender.syncLimits();
             collector.collect(everything);
+            addProfiles(everything);
             logDrops();
             long now = System.nanoTime();
             boolean flowing = sender.isConnected() && queue.isBelow(0.5);
@@ -138,6 +153,14 @@ public final class Reporter {
             tracer.log.failed("making a block", e);
         }
         return false;
+    }
+
+    private void addProfiles(boolean everything) {
+        if (sampler != null && everything) {
+            sampler.collector.report(true);
+        }
+        // A server of 0.1.0 would show them as log lines.
+        profiles.drain(sender.isConnected() && !sender.takesResources() ? profile -> {} : batcher::addProfile);
     }
 
     private void logDrops() {
@@ -265,6 +288,9 @@ public final class Reporter {
         try {
             sender.stop(closedCleanly ? null : tracer.drops.take(tracer.identity.origin));
             heartbeat.join();
+            if (sampler != null) {
+                sampler.stop();
+            }
         } catch (InterruptedException e) {
             interrupted = true;
         }

@@ -160,6 +160,7 @@ final class TreeEncoder {
                         || extras.w3cSpanId != 0
                         || extras.http != 0
                         || extras.childrenApart
+                        || !extras.queue.isEmpty()
                         || !extras.peer.isEmpty()
                         || !extras.host.isEmpty()
                         || !extras.database.isEmpty())) {
@@ -174,6 +175,9 @@ final class TreeEncoder {
             if (!extras.peer.isEmpty()) {
                 detail.putTags(Tags.PEER, extras.peer);
             }
+            if (!extras.queue.isEmpty()) {
+                detail.putTags(Tags.QUEUE, extras.queue);
+            }
             if (!extras.host.isEmpty()) {
                 detail.putTags(Tags.HOST, extras.host);
             }
@@ -187,6 +191,7 @@ final class TreeEncoder {
                 if (extras.attributes != null) {
                     tree.attributes(extras.attributes);
                 }
+                tree.spanLinks(extras.links);
             }
         }
     }

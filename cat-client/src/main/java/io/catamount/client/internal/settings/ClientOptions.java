@@ -38,6 +38,7 @@ public final class ClientOptions {
     public final double sample;
 
     public final long slowNanos;
+    public final boolean profile;
     public final Duration closeTimeout;
     public final RemotingOptions remoting;
     public final Masker masker;
@@ -61,6 +62,7 @@ public final class ClientOptions {
         memoryBytes = (long) (number("memory-mb", (double) defaultBytes / (1 << 20), 1, 4_096) * (1 << 20));
         sample = number("client-sample", Double.NaN, 0, 1);
         slowNanos = (long) (number("slow-millis", 1_000, 1, 1e9) * 1e6);
+        profile = flag("profile", true);
         closeTimeout = Duration.ofMillis((long) number("close-millis", 3_000, 0, 1e9));
         remoting = RemotingOptions.DEFAULT.withTls(tls());
         masker = flag("mask", true)

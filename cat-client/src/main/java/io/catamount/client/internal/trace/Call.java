@@ -5,12 +5,18 @@ import io.catamount.client.internal.flow.FlowDecision;
 import io.catamount.client.internal.flow.GuardedCall;
 import io.catamount.client.internal.safety.SafeText;
 import io.catamount.common.block.AttributeType;
+import io.catamount.common.block.TreeWriter;
 import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.internal.QuotingDialect;
 import io.catamount.common.internal.SqlLiterals;
+import io.catamount.common.internal.Traceparent;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
+import io.catamount.common.message.W3cIds;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +32,7 @@ public abstract class Call implements GuardedCall {
     private static final long OPEN_TRACKED = -1;
     private static final long OPEN_UNTRACKED = -2;
     private static final long ATTRIBUTE_BYTES = 200;
+    private static final long LINK_BYTES = 64;
     private static final AtomicLongFieldUpdater<Call> DURATION =
             AtomicLongFieldUpdater.newUpdater(Call.class, "durationNanos");
 
@@ -66,7 +73,12 @@ public abstract class Call implements GuardedCall {
         public String peer = "";
         public String host = "";
         public String database = "";
-        public long w3cSpanId;
+
+        /** See {@link Tags#QUEUE}. */
+        public String queue = "";
+
+        public List<W3cIds> links = Collections.emptyList();
+        public volatile long w3cSpanId;
 
         /** See {@link HttpCodes#pack}. */
         public int http;
@@ -238,6 +250,19 @@ public abstract class Call implements GuardedCall {
         }
     }
 
+    /** Like data, a link is left out when there is no room. */
+    protected synchronized void addLink(Traceparent to) {
+        Extras more = extras();
+        if (more.chargedBytes >= 0
+                && more.links.size() < TreeWriter.MAX_LINKS
+                && durationNanos == OPEN_TRACKED
+                && part.tracer.budget.tryReserve(LINK_BYTES)) {
+            more.chargedBytes += LINK_BYTES;
+            more.links = more.links.isEmpty() ? new ArrayList<>() : more.links;
+            more.links.add(new W3cIds(to.traceIdHigh, to.traceIdLow, to.spanId, 0));
+        }
+    }
+
     /** In a column of attributes a statement lies apart from its span, which alone can tell its dialect. */
     private synchronized String withoutLiterals(String text) {
         Map<String, Object> known = extras().attributes;
@@ -271,6 +296,7 @@ public abstract class Call implements GuardedCall {
             long bytes = Math.max(0, more.chargedBytes);
             more.chargedBytes = -1;
             more.attributes = null;
+            more.links = Collections.emptyList();
             more.data.setLength(0);
             more.data.trimToSize();
             return bytes;

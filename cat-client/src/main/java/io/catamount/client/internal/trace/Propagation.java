@@ -45,6 +45,7 @@ public final class Propagation {
         Tracer tracer = first.tracer;
         String childId = toOwnHost ? tracer.identity.nextId(tracer.clock.millis()) : "";
         W3cIds trace = requireNonNull(first.w3cIds(true));
+        first.calledOut = true;
         long spanId = toOwnHost ? randomId() : ServiceNameProbe.probingSpanId(randomId());
 
         // The link from this side, in the form that CAT's clients give it.

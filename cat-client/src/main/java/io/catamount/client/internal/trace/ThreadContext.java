@@ -1,9 +1,10 @@
 package io.catamount.client.internal.trace;
 
+import io.catamount.client.internal.profile.SampledThread;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's current transaction. Only that thread uses it. */
-public final class ThreadContext {
+/** One thread's current transaction. Only that thread changes it. */
+public final class ThreadContext extends SampledThread<Call> {
     /** Entries that are never closed would otherwise each keep the one before. */
     private static final int MAX_SUSPENDED = 8;
 
@@ -39,6 +40,24 @@ public final class ThreadContext {
             current = call;
         }
         return call;
+    }
+
+    @Override
+    protected @Nullable Call span() {
+        Call call = current;
+        while (call != null && !call.isOpen()) {
+            call = call.parent;
+        }
+        return call;
+    }
+
+    @Override
+    protected Call requestOf(Call span) {
+        Call request = span;
+        for (Call above = span.parent; above != null; above = above.parent) {
+            request = above.isOpen() ? above : request;
+        }
+        return request;
     }
 
     /** Makes the root of a new trace current, whatever this thread is inside. */

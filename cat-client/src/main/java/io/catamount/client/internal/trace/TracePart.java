@@ -37,6 +37,12 @@ public final class TracePart {
     /** In the first part only. Threads that race may let a few more lines in. */
     public int logLines;
 
+    /** In the first part only: the trace has stack samples, so its parts go whole whatever the sample. */
+    public volatile boolean notable;
+
+    /** In the first part only: its ids have gone to another service. */
+    volatile boolean calledOut;
+
     /** The link in the reporter's inbox. */
     @Nullable
     TracePart nextInInbox;
@@ -45,6 +51,7 @@ public final class TracePart {
     private volatile @Nullable Object newest;
 
     private @Nullable String id;
+    private @Nullable String idInLogs;
     private @Nullable W3cIds w3cIds;
 
     TracePart(Tracer tracer, long startMillis, long startNanos, boolean sampled, @Nullable CallerContext caller) {
@@ -130,6 +137,26 @@ public final class TracePart {
     public String rootId() {
         CallerContext origin = first.caller;
         return origin == null || origin.rootId.isEmpty() ? first.id() : origin.rootId;
+    }
+
+    /**
+     * What log lines call the trace: its W3C id, which every service in it knows. A request that is served has one from its start,
+     * unless its caller knows only CAT's ids, and other work from its first call to another service.
+     */
+    public synchronized String idInLogs() {
+        if (idInLogs == null) {
+            CallerContext origin = caller;
+            boolean hasW3cId = origin == null
+                    ? calledOut
+                    : origin.traceparent != null || (origin.rootId + origin.childId).isEmpty();
+            W3cIds ids = hasW3cId ? w3cIds(true) : null;
+            if (ids == null) {
+                return rootId();
+            }
+            idInLogs = Traceparent.format(ids.traceIdHigh(), ids.traceIdLow(), 0, false)
+                    .substring(3, 35);
+        }
+        return idInLogs;
     }
 
     /** Null for a trace that has neither come from nor gone to another service, and so needs no W3C ids. */

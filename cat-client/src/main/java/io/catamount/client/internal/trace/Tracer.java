@@ -7,6 +7,7 @@ import io.catamount.client.internal.aggregate.MetricSampleKind;
 import io.catamount.client.internal.aggregate.MinuteAggregate;
 import io.catamount.client.internal.flow.FlowControl;
 import io.catamount.client.internal.peer.OwnHosts;
+import io.catamount.client.internal.profile.ThreadRegistry;
 import io.catamount.client.internal.safety.ClientLog;
 import io.catamount.client.internal.safety.SafeText;
 import io.catamount.common.mask.Masker;
@@ -39,13 +40,15 @@ public final class Tracer {
     public final FlowControl flow;
     public final Masker masker;
     public final OwnHosts ownHosts;
+    public final ThreadRegistry<Call> sampledThreads = new ThreadRegistry<>();
     private final CallFactory factory;
 
     /** Parks a call for the nanoseconds that flow control gave it. Tests replace it. */
     public LongConsumer pause = CallAdmission::park;
 
     @SuppressWarnings("ThreadLocalUsage") // Each instance has its own traces.
-    private final ThreadLocal<ThreadContext> threads = ThreadLocal.withInitial(ThreadContext::new);
+    private final ThreadLocal<ThreadContext> threads =
+            ThreadLocal.withInitial(() -> sampledThreads.add(new ThreadContext()));
 
     private final AtomicReference<@Nullable TracePart> inbox = new AtomicReference<>();
     private volatile double sample = 1;
@@ -257,7 +260,9 @@ public final class Tracer {
             Tags.HOST,
             extras == null ? "" : extras.host,
             Tags.DATABASE,
-            extras == null ? "" : extras.database
+            extras == null ? "" : extras.database,
+            Tags.QUEUE,
+            extras == null ? "" : extras.queue
         };
         MinuteAggregate.Key key = new MinuteAggregate.Key(
                 call.kind(),

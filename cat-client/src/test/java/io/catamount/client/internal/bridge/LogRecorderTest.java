@@ -108,13 +108,25 @@ class LogRecorderTest {
     }
 
     @Test
-    void theTraceIdIsThatOfTheFirstService() {
+    void theTraceIdIsTheSameInEveryServiceAndTheW3cOneWhereThereIsOne() {
         Map<String, String> headers = new HashMap<>();
-        try (Transaction call = rig.cat.transaction("Call", "pay")) {
-            call.context().inject(headers::put);
+        try (Transaction job = rig.cat.transaction("Job", "pay")) {
+            assertThat(LogRecorder.traceId()).isEqualTo(job.traceId());
+            job.context().inject(headers::put);
+            String w3c = headers.get("traceparent").substring(3, 35);
+            assertThat(LogRecorder.traceId()).isEqualTo(w3c);
             try (Transaction served = rig.cat.entry("Service", "pay", headers::get)) {
-                assertThat(LogRecorder.traceId()).isEqualTo(call.traceId()).isNotEqualTo(served.traceId());
+                assertThat(LogRecorder.traceId()).isEqualTo(w3c);
             }
+            headers.remove("traceparent");
+            try (Transaction ofCat = rig.cat.entry("Service", "pay", headers::get)) {
+                assertThat(LogRecorder.traceId()).isEqualTo(job.traceId());
+            }
+        }
+        try (Transaction front = rig.cat.entry("URL", "/pay", name -> null)) {
+            String first = LogRecorder.traceId();
+            front.context().inject(headers::put);
+            assertThat(headers.get("traceparent")).startsWith("00-" + first + "-");
         }
         assertThat(LogRecorder.traceId()).isNull();
     }

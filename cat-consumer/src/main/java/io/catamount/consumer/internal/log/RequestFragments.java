@@ -19,7 +19,7 @@ public final class RequestFragments {
             SpanDetail detail = spans.detail(root);
             return detail != null && detail.getInner();
         }
-        return block.trees().hasLinks() && isOfOtlp(block.trees(), tree);
+        return !spans.isProfile(tree) && block.trees().hasLinks() && isOfOtlp(block.trees(), tree);
     }
 
     /** Catamount's own client gives every tree of a trace a message id too. */

@@ -2,6 +2,7 @@ package io.catamount.consumer.internal.scan;
 
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.NamedThreads;
+import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.consumer.internal.log.BlockQuery;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.StoredBlock;
@@ -75,7 +76,37 @@ public final class BlockScan implements AutoCloseable {
             long toMillis,
             long oldestReceivedMillis,
             List<? extends BlockReader> readers) {
-        BlockQuery query = new BlockQuery(domain, fromMillis, toMillis, null, null, null, false, 0, true);
+        read(
+                new BlockQuery(domain, fromMillis, toMillis, null, null, null, false, 0, true),
+                oldestReceivedMillis,
+                readers);
+    }
+
+    /** The same for only the blocks that may have stack samples. A host or kind that is null stands for any. */
+    public void readProfiles(
+            String domain,
+            long fromMillis,
+            long toMillis,
+            @Nullable String host,
+            StackProfile.@Nullable Kind kind,
+            long oldestReceivedMillis,
+            List<? extends BlockReader> readers) {
+        read(
+                new BlockQuery(
+                        domain,
+                        fromMillis,
+                        toMillis,
+                        host,
+                        StackProfile.TYPE,
+                        kind == null ? null : kind.label(),
+                        false,
+                        0,
+                        false),
+                oldestReceivedMillis,
+                readers);
+    }
+
+    private void read(BlockQuery query, long oldestReceivedMillis, List<? extends BlockReader> readers) {
         for (TraceLog log : logs) {
             BlockingQueue<BlockReader> idle = new ArrayBlockingQueue<>(readers.size(), false, readers);
             passedOldest = false;

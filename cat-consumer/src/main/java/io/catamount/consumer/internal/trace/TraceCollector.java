@@ -1,8 +1,11 @@
 package io.catamount.consumer.internal.trace;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.common.block.Block;
 import io.catamount.common.block.TreeWriter;
 import io.catamount.common.bytes.MalformedException;
+import io.catamount.common.message.MessageTree;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.StoredBlock;
 import io.catamount.consumer.internal.log.TreeKeys;
@@ -44,6 +47,10 @@ final class TraceCollector implements AutoCloseable {
     private final TraceSource log;
     private final Semaphore largeLookups;
     private final List<TraceMember> members = new ArrayList<>();
+
+    /** The trees of stack samples, which are no members. */
+    final List<MessageTree> profiles = new ArrayList<>();
+
     private final Frontier ids = new Frontier();
     private final Frontier ancestorIds = new Frontier();
     private final Frontier w3cTraceIds = new Frontier();
@@ -185,7 +192,13 @@ final class TraceCollector implements AutoCloseable {
                 if (spans + SPANS_IN_A_TREE * members.size() > LARGE_SPANS || chars > LARGE_BYTES) {
                     becomeLarge();
                 }
-                add(new TraceMember(block, tree));
+                if (block.spans().isProfile(tree)) {
+                    MessageTree profile = block.tree(tree);
+                    chars += requireNonNull(profile.root().detail()).getSerializedSize();
+                    profiles.add(profile);
+                } else {
+                    add(new TraceMember(block, tree));
+                }
             }
         }
     }

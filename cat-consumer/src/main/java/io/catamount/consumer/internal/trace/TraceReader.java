@@ -1,6 +1,7 @@
 package io.catamount.consumer.internal.trace;
 
 import io.catamount.common.message.MessageId;
+import io.catamount.common.message.MessageTree;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 
@@ -42,13 +44,20 @@ public final class TraceReader {
      * @throws IOException if it may be stored, and cannot be read
      */
     public <T> Optional<T> read(String id, Function<Trace, T> reader) throws IOException {
+        return readWithProfiles(id, (trace, profiles) -> reader.apply(trace));
+    }
+
+    /** The reader also gets the trees of the trace's stack samples. */
+    public <T> Optional<T> readWithProfiles(String id, BiFunction<Trace, List<MessageTree>, T> reader)
+            throws IOException {
         try (TraceCollector collector = new TraceCollector(source, largeLookups)) {
             List<TraceMember> members = collector.gather(id);
             if (members.isEmpty()) {
                 return Optional.empty();
             }
             long expiredBefore = source.expiredBeforeMillis().orElse(Long.MIN_VALUE);
-            return Optional.of(reader.apply(new TraceStitcher(id, members).stitch(expiredBefore, collector.cut())));
+            return Optional.of(reader.apply(
+                    new TraceStitcher(id, members).stitch(expiredBefore, collector.cut()), collector.profiles));
         }
     }
 

@@ -87,11 +87,12 @@ final class TreeMatcher {
                         && (holderOfText(tree) != NO_MATCH || soughtSpan(tree) != NO_MATCH));
     }
 
-    /** A group with no id is a client's totals or its last word, and cannot be opened. */
+    /** A group with no id is a client's totals or its last word, and cannot be opened. Nor can a profile. */
     private boolean isNoTrace(int tree) {
-        return block.spans().is(block.spans().root(tree), SpanKind.GROUP)
-                && trees.w3cIds(tree) == null
-                && trees.id(tree).toString().isEmpty();
+        return spans.isProfile(tree)
+                || (spans.is(spans.root(tree), SpanKind.GROUP)
+                        && trees.w3cIds(tree) == null
+                        && trees.id(tree).toString().isEmpty());
     }
 
     boolean isOfTheSource(int tree) {
@@ -167,7 +168,7 @@ final class TreeMatcher {
     }
 
     private int first(int tree, IntPredicate condition) {
-        for (int span = spans.root(tree); span < spans.endOfTree(tree); span++) {
+        for (int span = spans.root(tree); span < spans.endOfTree(tree) && !spans.isProfile(tree); span++) {
             if (condition.test(span)) {
                 return span;
             }

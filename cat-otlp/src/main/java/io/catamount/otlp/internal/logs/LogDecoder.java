@@ -1,7 +1,9 @@
 package io.catamount.otlp.internal.logs;
 
 import io.catamount.common.block.AttributeType;
+import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.KeyLength;
+import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
@@ -14,13 +16,15 @@ import io.catamount.otlp.internal.decode.ProtobufReader;
 import io.catamount.otlp.internal.repeats.RecentExceptions;
 import io.catamount.otlp.internal.repeats.RecentKeys;
 import io.opentelemetry.proto.logs.v1.LogRecord;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** Turns log lines at error level into errors, and those of a trace into lines in it. Others are not kept. */
+/** Turns log lines at error level into errors, and those of a trace into lines in it. Others are not kept, but for the profiles of the agent's extension. */
 public final class LogDecoder {
     private static final List<String> LEVELS = List.of("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL");
     private static final int SEVERITIES_IN_A_LEVEL = 4;
@@ -92,7 +96,10 @@ public final class LogDecoder {
         long millis = nanos != 0
                 ? ExportRequest.millis(nanos)
                 : observedNanos != 0 ? ExportRequest.millis(observedNanos) : export.nowMillis;
-        if ((!error && ids == null) || !export.hasRoomFor(origin, Long.BYTES) || !export.admits(origin, millis, 1)) {
+        boolean isProfile = logger.equals(StackProfile.LOG_SCOPE) && !error;
+        if ((!error && ids == null && !isProfile)
+                || !export.hasRoomFor(origin, Long.BYTES)
+                || !export.admits(origin, millis, 1)) {
             return;
         }
         String message = attributes.textOf(line.find(LogRecord.BODY_FIELD_NUMBER));
@@ -106,6 +113,10 @@ public final class LogDecoder {
             return;
         }
         keys.add(key);
+        if (isProfile) {
+            addProfile(message, source, ids, millis);
+            return;
+        }
         Map<String, Object> own =
                 attributes.list.take(attributes.readAll(line, LogRecord.ATTRIBUTES_FIELD_NUMBER), AttributeType::parse);
         own.keySet().removeIf(name -> name.startsWith("exception."));
@@ -128,6 +139,16 @@ public final class LogDecoder {
                         .id(id)
                         .w3cIds(ids)
                         .build());
+    }
+
+    private void addProfile(String body, ExportRequest.Source source, @Nullable W3cIds request, long millis) {
+        try {
+            Span root = StackProfile.fromBytes(Base64.getDecoder().decode(body)).toSpan(millis);
+            export.sealIfFull();
+            export.block().add(source.tree(root).w3cIds(request).build());
+        } catch (MalformedException | IllegalArgumentException e) {
+            export.reject(source.origin(), new MalformedException("a profile cannot be read: " + e.getMessage()), 1);
+        }
     }
 
     private boolean counts(W3cIds trace, Origin origin, RecentExceptions.InLog line, boolean isOnItsSpan) {

@@ -38,6 +38,7 @@ import io.catamount.server.internal.live.LiveApi;
 import io.catamount.server.internal.operations.OperationsFeature;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.plugins.PluginLoader;
+import io.catamount.server.internal.profiles.ProfileApi;
 import io.catamount.server.internal.reports.ReportApi;
 import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.runtimesettings.SettingsApi;
@@ -247,6 +248,7 @@ public final class Wiring {
                         reports, caveats, backend.watermarks(), core.plugins().jars(), clock),
                 new DiagnosisApi(reports, diagnoser, clock),
                 new ExploreApi(new Explorer(backend.scanner(), reports, clock), reports, clock),
+                new ProfileApi(diagnoser.profiler(), reports, clock),
                 new DeployApi(backend.documents(), reports, clock),
                 new OpenApiRoute(version),
                 accounts,

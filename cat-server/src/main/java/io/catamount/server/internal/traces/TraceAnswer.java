@@ -80,6 +80,9 @@ record TraceAnswer(
 
             @Doc("Its share of the critical path.") Optional<Double> criticalMs,
 
+            @Doc("The time that the stack samples in and under it stand for.")
+            Optional<Double> sampledMs,
+
             @Doc("Flow control refused the call.") @JsonInclude(Include.NON_DEFAULT)
             boolean blocked,
 

@@ -4,8 +4,10 @@ import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.analyzers.internal.focus.FocusTarget;
 import io.catamount.analyzers.internal.focus.SpanFilter;
 import io.catamount.analyzers.internal.focus.TraceFocus;
+import io.catamount.analyzers.internal.profile.Profile;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.MessageId;
+import io.catamount.common.message.MessageTree;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.UnreachableException;
@@ -27,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
@@ -38,6 +41,14 @@ public final class TraceApi implements Api {
             .atLeast(0)
             .byDefault(0)
             .example(1);
+    private static final Param TREE = Param.integer("tree", "The tree's index in the trace.")
+            .atLeast(0)
+            .byDefault(0)
+            .example(0);
+    private static final Param SPAN = Param.integer("span", "The span's index in that tree.")
+            .atLeast(0)
+            .byDefault(0)
+            .example(0);
     private static final Param DOMAIN = Param.text("domain", "The focus is sought in trees of this domain.");
     private static final Param HOST = Param.text("host", "And of this host.");
     private static final Param START =
@@ -92,6 +103,14 @@ public final class TraceApi implements Api {
                 .params(TYPE, NAME, FINGERPRINT, PEER, ADDRESS, OPERATION, BLAME)
                 .returns("The tree that was asked for, and then the others from the top down.")
                 .answer(TraceAnswer.class, request -> trace(request.pathParam(ID.name()), request.parameters()));
+        routes.get(
+                        "/api/v1/traces/:id/profile",
+                        Access.VIEWER,
+                        "traceProfile",
+                        "The stack samples in and under one span of a trace")
+                .params(ID, TREE, SPAN)
+                .returns("It is empty for a span that has no sampledMs.")
+                .answer(Profile.class, request -> profile(request.pathParam(ID.name()), request.parameters()));
     }
 
     private TraceAnswer trace(String pasted, QueryParameters parameters) {
@@ -103,12 +122,24 @@ public final class TraceApi implements Api {
                 .map(word -> FocusTarget.valueOf(word.toUpperCase(Locale.ROOT)))
                 .orElse(null);
         parameters.refuseOthers();
+        return read(
+                id,
+                (trace, profiles) -> new TracePager(trace, linksTo(trace), new TraceSamples(trace, profiles), skip)
+                        .page(id, new TraceFocus(trace, id, rules).find(filter, blame)));
+    }
+
+    private Profile profile(String pasted, QueryParameters parameters) {
+        int tree = parameters.takeCount(TREE);
+        int span = parameters.takeCount(SPAN);
+        parameters.refuseOthers();
+        return read(
+                TraceIdParser.idIn(pasted).orElse(pasted),
+                (trace, profiles) -> new TraceSamples(trace, profiles).profileOf(tree, span));
+    }
+
+    private <T> T read(String id, BiFunction<Trace, List<MessageTree>, T> reader) {
         try {
-            return traces.read(
-                            id,
-                            trace -> new TracePager(trace, linksTo(trace), skip)
-                                    .page(id, new TraceFocus(trace, id, rules).find(filter, blame)))
-                    .orElseThrow(() -> notFound(id));
+            return traces.readWithProfiles(id, reader).orElseThrow(() -> notFound(id));
         } catch (UnreachableException e) {
             throw new ProblemException(
                     503,

@@ -37,6 +37,7 @@ final class TracePager {
     private static final int MAX_LISTED = 1_000;
 
     private final Trace trace;
+    private final TraceSamples samples;
     private final int skip;
     private final Map<TraceAnswer.SpanLink, List<IncomingLinks.Link>> linksByTarget;
     private final Map<Map<String, String>, Integer> resources = new LinkedHashMap<>();
@@ -47,7 +48,8 @@ final class TracePager {
     private int shown;
     private long chars;
 
-    TracePager(Trace trace, List<IncomingLinks.Link> links, int skip) {
+    TracePager(Trace trace, List<IncomingLinks.Link> links, TraceSamples samples, int skip) {
+        this.samples = samples;
         linksByTarget = links.stream().collect(Collectors.groupingBy(link -> linkTo(link.target())));
         this.trace = trace;
         this.skip = skip;
@@ -76,7 +78,7 @@ final class TracePager {
         int first = Math.min(tree.spanCount(), Math.max(0, skip - before));
         List<TraceAnswer.TraceSpan> spans = new ArrayList<>();
         for (int span = first; span < tree.spanCount() && shown < PAGE_SPANS && chars < PAGE_CHARS; span++) {
-            spans.add(span(tree, span, criticalMicros.get(key(number, span))));
+            spans.add(span(tree, span, criticalMicros.get(key(number, span)), samples.sampledMs(number, span)));
             shown++;
         }
         passed += tree.spanCount();
@@ -129,7 +131,8 @@ final class TracePager {
                 link.startMillis());
     }
 
-    private TraceAnswer.TraceSpan span(Trace.Tree tree, int number, @Nullable Long critical) {
+    private TraceAnswer.TraceSpan span(
+            Trace.Tree tree, int number, @Nullable Long critical, Optional<Double> sampledMs) {
         Span span = tree.span(number);
         String data = span.data();
         chars += (long) span.type().length()
@@ -151,6 +154,7 @@ final class TracePager {
                 timed ? Optional.of(millis(tree.durationMicros(number))) : Optional.empty(),
                 timed ? Optional.of(millis(tree.selfMicros(number))) : Optional.empty(),
                 Optional.ofNullable(critical).map(TracePager::millis),
+                sampledMs,
                 detail != null && detail.getBlocked(),
                 detail == null ? Map.of() : new TreeMap<>(detail.getTagsMap()),
                 cut(span.status()),

@@ -47,6 +47,9 @@ class RouteAccessTest {
             viewer GET /api/v1/diagnosis
             viewer GET /api/v1/explore
             viewer GET /api/v1/explore/attributes
+            viewer GET /api/v1/profiles
+            viewer GET /api/v1/hanging
+            viewer GET /api/v1/traces/:id/profile
             viewer GET /api/v1/deploys
             viewer GET /api/v1/deploys/verdict
             editor POST /api/v1/deploys

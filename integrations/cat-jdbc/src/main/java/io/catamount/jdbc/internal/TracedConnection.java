@@ -1,7 +1,10 @@
 package io.catamount.jdbc.internal;
 
+import io.catamount.client.internal.bridge.RawCalls;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,36 @@ final class TracedConnection extends ForwardingHandler {
             database = known;
         }
         return known;
+    }
+
+    /** A deferred constraint or a conflict loses a transaction whose every statement succeeded. Other commits are not recorded. */
+    @Override
+    @Nullable
+    Object call(Method method, Object[] arguments) throws Throwable {
+        if (!method.getName().equals("commit")) {
+            return super.call(method, arguments);
+        }
+        long startMillis = System.currentTimeMillis();
+        long startNanos = System.nanoTime();
+        try {
+            return super.call(method, arguments);
+        } catch (SQLException e) {
+            // Wrappers nest, and only the innermost records.
+            if (!Proxy.isProxyClass(target.getClass())
+                    || !(Proxy.getInvocationHandler(target) instanceof TracedConnection)) {
+                RawCalls.end(
+                        tracer.cat
+                                .transaction("SQL", "COMMIT (failed)")
+                                .database(database().name)
+                                .host(database().host)
+                                .fail(e),
+                        e.getClass().getName(),
+                        "",
+                        startMillis,
+                        System.nanoTime() - startNanos);
+            }
+            throw e;
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -96,6 +97,9 @@ final class TracedStatement extends ForwardingHandler {
         }
         EXECUTING.set(true);
         try (Transaction call = begin(sql)) {
+            if (call.admit() != null) {
+                throw new SQLTransientException(String.valueOf(call.refusal()));
+            }
             if (batch > 0) {
                 call.data("batch", batch);
             }

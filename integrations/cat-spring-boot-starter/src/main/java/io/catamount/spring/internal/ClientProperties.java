@@ -23,6 +23,10 @@ final class ClientProperties {
                         () -> new IllegalArgumentException(
                                 "Catamount needs the application's name: set spring.application.name or cat.domain, or else cat.enabled=false"));
         CatamountBuilder builder = Catamount.builder().domain(domain);
+        Deployment deployment = new Deployment(environment);
+        deployment.version().ifPresent(builder::version);
+        deployment.environment().ifPresent(builder::environment);
+        deployment.namespace().ifPresent(builder::namespace);
         binder.bind("cat.servers", Bindable.listOf(String.class))
                 .ifBound(servers -> builder.servers(String.join(",", servers)));
         binder.bind("cat.environment", String.class).ifBound(builder::environment);
@@ -34,6 +38,7 @@ final class ClientProperties {
         binder.bind("cat.tls-trust", String.class).ifBound(file -> builder.tlsTrust(Path.of(file)));
         binder.bind("cat.client-sample", Double.class).ifBound(builder::clientSample);
         binder.bind("cat.slow-millis", Long.class).ifBound(builder::slowMillis);
+        binder.bind("cat.profile", Boolean.class).ifBound(builder::profile);
         binder.bind("cat.memory-mb", Integer.class).ifBound(builder::memoryMb);
         binder.bind("cat.close-millis", Long.class).ifBound(builder::closeMillis);
         binder.bind("cat.mask", Boolean.class).ifBound(builder::mask);

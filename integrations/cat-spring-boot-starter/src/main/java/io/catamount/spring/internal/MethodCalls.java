@@ -1,6 +1,8 @@
 package io.catamount.spring.internal;
 
+import io.catamount.client.Refusal;
 import io.catamount.client.Transaction;
+import io.catamount.spring.CallRefusedException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.CompletionException;
@@ -42,6 +44,20 @@ final class MethodCalls {
             call.close();
         }
         return result;
+    }
+
+    /** Asks flow control, and waits for the call's turn. A refused call is closed. */
+    static void admit(Transaction call) {
+        call.admit();
+        throwIfRefused(call);
+    }
+
+    static void throwIfRefused(Transaction call) {
+        Refusal refusal = call.refusal();
+        if (refusal != null) {
+            call.close();
+            throw new CallRefusedException(refusal);
+        }
     }
 
     static void end(Transaction call, @Nullable Throwable error) {

@@ -12,10 +12,7 @@ import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.util.ClassUtils;
 
-/**
- * Registers the observers of scheduled tasks and blocking HTTP calls with the application's registries, and supplies a
- * registry where there is none. That registry is not a bean, as a bean would switch on every other observation too.
- */
+/** Registers the observers with the application's registries, and supplies a registry where there is none. */
 final class ObservationRegistrar implements BeanPostProcessor, SchedulingConfigurer {
     private static final boolean HAS_WEB = ClassUtils.isPresent(
             "org.springframework.web.client.RestClient", ObservationRegistrar.class.getClassLoader());
@@ -26,6 +23,7 @@ final class ObservationRegistrar implements BeanPostProcessor, SchedulingConfigu
 
     ObservationRegistrar(Supplier<Catamount> cat) {
         this.cat = cat;
+        own.observationConfig().observationPredicate((name, context) -> !ObservationRecorder.isLeftOut(name));
     }
 
     /** Returns the given registry with the observers added, or the fallback registry in place of a no-op one. */
@@ -33,6 +31,7 @@ final class ObservationRegistrar implements BeanPostProcessor, SchedulingConfigu
         ObservationRegistry registry = given == null || given.equals(ObservationRegistry.NOOP) ? own : given;
         if (joined.add(registry)) {
             registry.observationConfig().observationHandler(new ScheduledTaskObserver(cat));
+            registry.observationConfig().observationHandler(new ObservationRecorder(cat));
             if (HAS_WEB) {
                 registry.observationConfig().observationHandler(new RestCallObserver(cat));
             }
@@ -40,8 +39,9 @@ final class ObservationRegistrar implements BeanPostProcessor, SchedulingConfigu
         return registry;
     }
 
+    /** Before Spring Boot adds its own observers, so that none of them has started a call that ours then refuses. */
     @Override
-    public Object postProcessAfterInitialization(Object bean, String name) {
+    public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof ObservationRegistry registry) {
             join(registry);
         }

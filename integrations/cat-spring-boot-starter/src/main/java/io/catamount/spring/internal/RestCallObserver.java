@@ -27,14 +27,10 @@ final class RestCallObserver implements ObservationHandler<ClientRequestObservat
     public void onStart(ClientRequestObservationContext exchange) {
         ClientHttpRequest request = exchange.getCarrier();
         if (request != null) {
-            exchange.put(
-                    this,
-                    new OutgoingCall(
-                            cat.get(),
-                            request.getMethod(),
-                            request.getURI(),
-                            exchange.getUriTemplate(),
-                            request.getHeaders()));
+            OutgoingCall call = new OutgoingCall(
+                    cat.get(), request.getMethod(), request.getURI(), exchange.getUriTemplate(), request.getHeaders());
+            MethodCalls.admit(call.transaction);
+            exchange.put(this, call);
         }
     }
 

@@ -2,6 +2,8 @@ package io.catamount.spring.internal;
 
 import io.catamount.client.Catamount;
 import io.catamount.client.TraceContext;
+import io.catamount.client.internal.bridge.RawCalls;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -56,10 +58,13 @@ final class WebClientPostProcessor implements BeanPostProcessor, ExchangeFilterF
                             request.url(),
                             request.attributes().get(TEMPLATE),
                             added));
+            long waitNanos = RawCalls.admit(call.transaction);
+            MethodCalls.throwIfRefused(call.transaction);
             ClientRequest traced = ClientRequest.from(request)
                     .headers(headers -> added.forEach(headers::put))
                     .build();
-            return Mono.defer(() -> next.exchange(traced))
+            Mono<ClientResponse> exchange = Mono.defer(() -> next.exchange(traced));
+            return (waitNanos == 0 ? exchange : exchange.delaySubscription(Duration.ofNanos(waitNanos)))
                     .doOnNext(response -> call.answered(
                             response.statusCode().value(), response.headers().asHttpHeaders(), null))
                     .doOnError(call.transaction::fail)

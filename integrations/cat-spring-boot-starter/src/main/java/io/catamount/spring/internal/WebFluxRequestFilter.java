@@ -27,6 +27,9 @@ import reactor.core.publisher.SignalType;
 final class WebFluxRequestFilter implements HttpHandlerDecoratorFactory, WebFilter, Ordered {
     static final String REQUEST = IncomingRequest.class.getName();
 
+    /** As nginx and Envoy's users know it. */
+    private static final int CALLER_WENT_AWAY = 499;
+
     private final HttpServerHandler handler;
     private final String contextKey;
 
@@ -49,6 +52,11 @@ final class WebFluxRequestFilter implements HttpHandlerDecoratorFactory, WebFilt
                     .doFinally(signal -> {
                         HttpStatusCode status = response.getStatusCode();
                         boolean unanswered = signal == SignalType.ON_ERROR && !response.isCommitted();
+                        if (signal == SignalType.CANCEL && !response.isCommitted()) {
+                            incoming.transaction().status("cancelled");
+                            incoming.end(CALLER_WENT_AWAY);
+                            return;
+                        }
                         incoming.end(unanswered ? 500 : status == null ? 200 : status.value());
                     })
                     .contextWrite(context -> context.put(this, incoming)
@@ -89,6 +97,7 @@ final class WebFluxRequestFilter implements HttpHandlerDecoratorFactory, WebFilt
             // A preflight request has a route, but comes to no handler.
             return inTurn(incoming, waitNanos, exchange, () -> chain.filter(exchange))
                     .doOnError(incoming::handled)
+                    .doOnCancel(() -> WebFluxRouteAdapter.name(incoming, exchange))
                     .doOnTerminate(() -> WebFluxRouteAdapter.name(incoming, exchange));
         });
     }

@@ -14,6 +14,10 @@ import reactor.core.publisher.Mono;
 
 /** Names a request by its route and applies that route's rules. WebFlux has no interceptors, so this wraps the real adapters. */
 final class WebFluxRouteAdapter implements HandlerAdapter, Ordered {
+    private static final String OF_THE_GATEWAY = "org.springframework.cloud.gateway.support.ServerWebExchangeUtils.";
+    private static final String GATEWAY_ROUTE = OF_THE_GATEWAY + "gatewayRoute";
+    private static final String GATEWAY_PATTERN = OF_THE_GATEWAY + "gatewayPredicateMatchedPathAttr";
+
     private final Supplier<List<HandlerAdapter>> others;
 
     WebFluxRouteAdapter(ObjectProvider<HandlerAdapter> adapters) {
@@ -24,7 +28,12 @@ final class WebFluxRouteAdapter implements HandlerAdapter, Ordered {
 
     /** Without the context path, which a forwarded header can set to anything. */
     static void name(IncomingRequest incoming, ServerWebExchange exchange) {
-        incoming.route("", exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
+        incoming.route(
+                "",
+                exchange.getAttribute(
+                        exchange.getAttribute(GATEWAY_ROUTE) != null
+                                ? GATEWAY_PATTERN
+                                : HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
     }
 
     @Override

@@ -140,11 +140,13 @@ public final class BlockSummary {
             if (!hasDomainInRange(summary)) {
                 return false;
             }
-            if (anyDomain) {
-                return true;
-            }
             int factsStart = summary.skipSized();
             int factBytes = summary.position() - factsStart;
+            if (anyDomain) {
+                return query.orFragments()
+                        || query.failed()
+                        || facts.stream().skip(1).allMatch(key -> hasFact(bytes, factsStart, factBytes, key));
+            }
             if (query.orFragments() && hasFact(bytes, factsStart, factBytes, fragments)) {
                 return true;
             }
