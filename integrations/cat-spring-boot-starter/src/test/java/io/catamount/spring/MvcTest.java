@@ -84,6 +84,22 @@ class MvcTest {
     }
 
     @Test
+    void aRuleWithNoTypeIsNotSpentOnTheOutgoingCallOfTheSameName() throws Exception {
+        try {
+            shop.recorder.catamount().limit(Limit.concurrency("one", 1).on("", "/stock/{item}"));
+            shop.assertTrace(
+                    "/via/RestClient",
+                    200,
+                    "URL /via/{client}",
+                    "URL /via/{client} > Call /stock/{item}",
+                    "URL /stock/{item}",
+                    "URL /stock/{item} > SQL select ?");
+        } finally {
+            shop.recorder.catamount().limit();
+        }
+    }
+
+    @Test
     void aRefusalFailsTheCallerButNotTheServer() throws Exception {
         shop.assertTrace(
                 "/untemplated", 200, "URL /untemplated", "URL /untemplated > Call GET 127.0.0.1 !410", "URL /gone");

@@ -119,9 +119,16 @@ public final class RawCalls {
         ((Call) call).extras().queue = sends ? Tags.SEND : Tags.RECEIVE;
     }
 
-    /** Asks flow control without waiting. Returns the nanoseconds by which to delay the call, unless it was refused. */
+    /** Asks the rules that name an outgoing call's type. Returns the nanoseconds by which to delay the call, unless it was refused. */
     public static long admit(Transaction call) {
+        ((Call) call).onlyTypedRules = true;
         return CallAdmission.admitAs((Call) call, ((Call) call).name);
+    }
+
+    /** The same, and waits for the call's turn. */
+    public static void admitAndWait(Transaction call) {
+        ((Call) call).onlyTypedRules = true;
+        call.admit();
     }
 
     /** Adds so many amounts to a metric, which together come to the sum. */

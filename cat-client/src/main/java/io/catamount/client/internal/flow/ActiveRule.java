@@ -68,7 +68,7 @@ final class ActiveRule {
 
     /** Whether the call has the type, caller and parameter that the rule is about. */
     boolean appliesTo(GuardedCall call, @Nullable String value) {
-        return (type.isEmpty() || type.equals(call.type()))
+        return (type.isEmpty() ? call.takesUntypedRules() : type.equals(call.type()))
                 && (caller.isEmpty() || concerns(call.caller()))
                 && (parameter.isEmpty() || value != null);
     }

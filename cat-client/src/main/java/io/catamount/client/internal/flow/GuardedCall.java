@@ -9,6 +9,9 @@ public interface GuardedCall {
     /** Whether it is a request that this process serves, rather than a call inside one. */
     boolean isIncoming();
 
+    /** Whether a rule with no type applies. It was meant for a request, and an outgoing call that an integration guards may have that name too. */
+    boolean takesUntypedRules();
+
     /** The service on whose behalf it runs, or empty. */
     String caller();
 

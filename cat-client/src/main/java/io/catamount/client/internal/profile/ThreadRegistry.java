@@ -1,9 +1,7 @@
 package io.catamount.client.internal.profile;
 
 import java.util.Iterator;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** The live threads that have run a span, virtual ones included. Any thread may add itself, and one goes through them. */
@@ -11,16 +9,15 @@ public final class ThreadRegistry<S> {
     /** A thread that comes while there are so many is not sampled. */
     static final int MAX_THREADS = 20_000;
 
-    private final Queue<SampledThread<S>> threads = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger count = new AtomicInteger();
+    /** By thread, as the common pool clears its threads' locals, and each then comes again. */
+    private final ConcurrentHashMap<Thread, SampledThread<S>> threads = new ConcurrentHashMap<>();
 
     /** Until a sampler runs, nothing would forget the threads that end. */
     private volatile boolean open;
 
     public <T extends SampledThread<S>> T add(T thread) {
-        if (open && count.get() < MAX_THREADS) {
-            count.incrementAndGet();
-            threads.add(thread);
+        if (open && threads.size() < MAX_THREADS) {
+            threads.put(thread.thread, thread);
         }
         return thread;
     }
@@ -35,15 +32,14 @@ public final class ThreadRegistry<S> {
     }
 
     void forEachLive(Consumer<SampledThread<S>> action) {
-        Iterator<SampledThread<S>> all = threads.iterator();
+        Iterator<SampledThread<S>> all = threads.values().iterator();
         // Threads may come faster than they are gone through.
-        for (int left = count.get(); left > 0 && all.hasNext(); left--) {
+        for (int left = threads.size(); left > 0 && all.hasNext(); left--) {
             SampledThread<S> next = all.next();
             if (next.thread.isAlive()) {
                 action.accept(next);
             } else {
                 all.remove();
-                count.decrementAndGet();
             }
         }
     }

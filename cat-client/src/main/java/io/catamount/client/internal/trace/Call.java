@@ -42,6 +42,7 @@ public abstract class Call implements GuardedCall {
     final short labelChars;
 
     public final boolean timed;
+    public boolean onlyTypedRules;
     public final long startNanos;
 
     /** Null at the root of a trace. It may be in an earlier part. */
@@ -248,6 +249,11 @@ public abstract class Call implements GuardedCall {
                 more.attributes.put(name, kept);
             }
         }
+    }
+
+    @Override
+    public boolean takesUntypedRules() {
+        return !onlyTypedRules;
     }
 
     /** Like data, a link is left out when there is no room. */

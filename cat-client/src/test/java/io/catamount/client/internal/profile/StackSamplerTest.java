@@ -173,6 +173,18 @@ class StackSamplerTest implements SpanSource<StackSamplerTest.Request> {
     }
 
     @Test
+    void aThreadThatComesAgainIsWatchedOnce() {
+        Runner latest = Stream.generate(() -> registry.add(new Runner()))
+                .limit(30_000)
+                .reduce((one, next) -> next)
+                .orElseThrow();
+        List<SampledThread<Request>> watched = new ArrayList<>();
+        registry.forEachLive(watched::add);
+
+        assertThat(watched).containsExactly(latest);
+    }
+
+    @Test
     void aNameThatAlwaysTakesLongIsNoLongerSlowUntilTheThreshold() {
         UsualDurations usual = new UsualDurations(1_000_000_000);
         SpanName name = new SpanName("URL", "/export");

@@ -1,14 +1,20 @@
 package io.catamount.examples.stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.client.Catamount;
+import io.catamount.client.Limit;
 import io.catamount.client.RecordedCall;
 import io.catamount.client.Recorder;
 import io.catamount.client.Transaction;
+import io.catamount.spring.CallRefusedException;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.engines.Program;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.stub.ClientCalls;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -19,6 +25,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.qpid.server.SystemLauncher;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +44,9 @@ import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.grpc.client.GrpcChannelFactory;
+import org.springframework.kafka.core.RoutingKafkaTemplate;
+import org.springframework.kafka.mock.MockProducerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -61,6 +72,15 @@ class OtherLibrariesTest {
         @Bean
         static NettyReactiveWebServerFactory netty() {
             return new NettyReactiveWebServerFactory();
+        }
+
+        /** It has no brokers of its own, for an admin client to be made from. */
+        @Bean
+        static RoutingKafkaTemplate routing() {
+            return new RoutingKafkaTemplate(Map.of(
+                    Pattern.compile(".*"),
+                    new MockProducerFactory<>(
+                            () -> new MockProducer<>(true, null, (topic, key) -> null, (topic, value) -> null))));
         }
 
         @GetMapping("/stock/{item}")
@@ -158,6 +178,22 @@ class OtherLibrariesTest {
         assertTrace("sell", "Job sell", "Job sell > MQ.send sales", "Job sell > MQ.send audit");
         assertTrace(trace, "MQ sales", "MQ sales > Sold " + trace);
         assertTrace("[pen]", "MQ audit", "MQ audit > Audited [pen]");
+    }
+
+    @Test
+    void aKafkaSendNeedsNoAdminClient() {
+        shop.getBean(RoutingKafkaTemplate.class).send("routed", "pen").join();
+
+        assertTrace("routed", "MQ.send routed");
+    }
+
+    @Test
+    void aGrpcCallObeysTheRuleOnItsMethod() {
+        RECORDER.catamount().limit(Limit.rate("none", 0).on("Call", "shop.Prices/Quote"));
+        Channel prices = shop.getBean(GrpcChannelFactory.class).createChannel("127.0.0.1:" + PORT);
+
+        assertThatThrownBy(() -> ClientCalls.blockingUnaryCall(prices, Prices.QUOTE, CallOptions.DEFAULT, "pen"))
+                .isInstanceOf(CallRefusedException.class);
     }
 
     @Test

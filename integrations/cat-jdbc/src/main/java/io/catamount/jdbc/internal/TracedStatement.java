@@ -1,6 +1,7 @@
 package io.catamount.jdbc.internal;
 
 import io.catamount.client.Transaction;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.client.internal.bridge.SqlNames;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
@@ -97,7 +98,8 @@ final class TracedStatement extends ForwardingHandler {
         }
         EXECUTING.set(true);
         try (Transaction call = begin(sql)) {
-            if (call.admit() != null) {
+            RawCalls.admitAndWait(call);
+            if (call.refusal() != null) {
                 throw new SQLTransientException(String.valueOf(call.refusal()));
             }
             if (batch > 0) {

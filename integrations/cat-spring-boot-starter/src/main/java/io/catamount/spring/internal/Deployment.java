@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
 import org.springframework.util.StringUtils;
 
@@ -85,11 +86,20 @@ final class Deployment {
                 .findFirst();
     }
 
+    /** A library's jar may have such a file too, so it must lie in a folder or in the jar that was started. */
     private static Optional<String> built(String file, String key) {
         try {
-            return Optional.ofNullable(PropertiesLoaderUtils.loadProperties(new ClassPathResource(file))
-                            .getProperty(key))
-                    .filter(StringUtils::hasText);
+            Resource found = new ClassPathResource(file);
+            String url = found.getURL().toString();
+            String started = System.getProperty("sun.java.command", "").split(" ", 2)[0];
+            boolean isOwn = !url.startsWith("jar:")
+                    || url.contains("BOOT-INF/classes")
+                    || url.contains("/" + StringUtils.getFilename(StringUtils.cleanPath(started)) + "!/" + file);
+            return isOwn
+                    ? Optional.ofNullable(
+                                    PropertiesLoaderUtils.loadProperties(found).getProperty(key))
+                            .filter(StringUtils::hasText)
+                    : Optional.empty();
         } catch (IOException absent) {
             return Optional.empty();
         }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.catamount.client.Catamount;
 import io.catamount.client.Transaction;
 import io.catamount.client.internal.bridge.RawCalls;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -13,8 +14,12 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.env.Environment;
 import org.springframework.kafka.config.AbstractKafkaListenerContainerFactory;
+import org.springframework.kafka.config.ContainerCustomizer;
+import org.springframework.kafka.core.KafkaAdmin;
 import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.kafka.listener.BatchInterceptor;
 import org.springframework.kafka.listener.CompositeBatchInterceptor;
 
@@ -22,17 +27,41 @@ import org.springframework.kafka.listener.CompositeBatchInterceptor;
 final class KafkaMessages implements BeanPostProcessor {
     private final Batches batches;
 
-    KafkaMessages(Supplier<Catamount> cat) {
+    private final Environment settings;
+
+    /** An observation would ask an admin client for the cluster's id, on the caller's thread and for up to a minute. We need none. */
+    private static final class NoAdmin extends KafkaAdmin {
+        NoAdmin() {
+            super(Map.of());
+        }
+
+        @Override
+        public String clusterId() {
+            return "unknown";
+        }
+    }
+
+    KafkaMessages(Supplier<Catamount> cat, Environment settings) {
         batches = new Batches(cat);
+        this.settings = settings;
+    }
+
+    private boolean isWanted(String part) {
+        return settings.getProperty("spring.kafka." + part + ".observation-enabled", Boolean.class, true);
     }
 
     @Override
     @SuppressWarnings("unchecked") // The interceptor reads no key or value.
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof KafkaTemplate<?, ?> template) {
+        if (bean instanceof KafkaTemplate<?, ?> template
+                && isWanted("template")
+                && Boolean.FALSE.equals(new DirectFieldAccessor(template).getPropertyValue("observationEnabled"))) {
+            template.setKafkaAdmin(new NoAdmin());
             template.setObservationEnabled(true);
-        } else if (bean instanceof AbstractKafkaListenerContainerFactory<?, ?, ?> factory) {
-            factory.getContainerProperties().setObservationEnabled(true);
+        } else if (bean instanceof AbstractKafkaListenerContainerFactory<?, ?, ?> factory && isWanted("listener")) {
+            if (!factory.getContainerProperties().isObservationEnabled()) {
+                observe(factory);
+            }
             DirectFieldAccessor fields = new DirectFieldAccessor(factory);
             BatchInterceptor<Object, Object> own =
                     (BatchInterceptor<Object, Object>) fields.getPropertyValue("batchInterceptor");
@@ -41,6 +70,20 @@ final class KafkaMessages implements BeanPostProcessor {
                     "batchInterceptor", own == null ? batches : new CompositeBatchInterceptor<>(own, batches));
         }
         return bean;
+    }
+
+    @SuppressWarnings("unchecked") // The field has this type.
+    private static <C extends AbstractMessageListenerContainer<K, V>, K, V> void observe(
+            AbstractKafkaListenerContainerFactory<C, K, V> factory) {
+        ContainerCustomizer<K, V, C> own =
+                (ContainerCustomizer<K, V, C>) new DirectFieldAccessor(factory).getPropertyValue("containerCustomizer");
+        factory.getContainerProperties().setObservationEnabled(true);
+        factory.setContainerCustomizer(container -> {
+            container.setKafkaAdmin(new NoAdmin());
+            if (own != null) {
+                own.configure(container);
+            }
+        });
     }
 
     /** It is no bean, as Spring Boot would take it for the application's own interceptor. */

@@ -10,6 +10,7 @@ import io.lettuce.core.event.command.CommandSucceededEvent;
 import io.lettuce.core.protocol.CompleteableCommand;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.Lifecycle;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.ClassUtils;
 
@@ -30,9 +31,15 @@ final class LettuceCommands implements BeanPostProcessor {
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof AbstractRedisClient client) {
             client.addListener(new Listener(cat, ""));
-        } else if (HAS_SPRING_DATA && bean instanceof LettuceConnectionFactory factory && factory.isRunning()) {
+        } else if (HAS_SPRING_DATA
+                && bean instanceof LettuceConnectionFactory factory
+                && (!(bean instanceof Lifecycle lifecycle) || lifecycle.isRunning())) {
             boolean isOneServer = !factory.isClusterAware() && !factory.isRedisSentinelAware();
             factory.getRequiredNativeClient().addListener(new Listener(cat, isOneServer ? factory.getHostName() : ""));
+            // A connection that was opened eagerly has no listener.
+            if (factory.getEagerInitialization()) {
+                factory.initConnection();
+            }
         }
         return bean;
     }

@@ -9,6 +9,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Has the application's libraries make observations, and hooks into those whose observations fall short. */
@@ -31,8 +32,8 @@ public final class LibrariesAutoConfiguration {
     @ConditionalOnClass(name = "org.springframework.kafka.core.KafkaTemplate")
     static class Kafka {
         @Bean
-        static KafkaMessages catKafkaMessages(ObjectProvider<Catamount> cat) {
-            return new KafkaMessages(SingletonSupplier.of(cat::getObject));
+        static KafkaMessages catKafkaMessages(ObjectProvider<Catamount> cat, Environment settings) {
+            return new KafkaMessages(SingletonSupplier.of(cat::getObject), settings);
         }
     }
 
@@ -40,8 +41,8 @@ public final class LibrariesAutoConfiguration {
     @ConditionalOnClass(name = "org.springframework.amqp.rabbit.core.RabbitTemplate")
     static class Rabbit {
         @Bean
-        static RabbitMessages catRabbitMessages(ObjectProvider<Catamount> cat) {
-            return new RabbitMessages(SingletonSupplier.of(cat::getObject));
+        static RabbitMessages catRabbitMessages(ObjectProvider<Catamount> cat, Environment settings) {
+            return new RabbitMessages(SingletonSupplier.of(cat::getObject), settings);
         }
     }
 
@@ -58,8 +59,8 @@ public final class LibrariesAutoConfiguration {
     @ConditionalOnClass(name = "io.grpc.ServerInterceptor")
     static class Grpc {
         @Bean
-        static GrpcNames catGrpcNames(ObjectProvider<Catamount> cat) {
-            return new GrpcNames(SingletonSupplier.of(cat::getObject));
+        static GrpcCalls catGrpcCalls(ObjectProvider<Catamount> cat) {
+            return new GrpcCalls(SingletonSupplier.of(cat::getObject));
         }
     }
 

@@ -2,6 +2,7 @@ package io.catamount.spring.internal;
 
 import io.catamount.client.Refusal;
 import io.catamount.client.Transaction;
+import io.catamount.client.internal.bridge.RawCalls;
 import io.catamount.spring.CallRefusedException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -13,6 +14,13 @@ import org.springframework.util.ClassUtils;
 
 /** Names and times calls to the methods of beans. */
 final class MethodCalls {
+    private static final ClassValue<Boolean> IS_EVENT_LOOP = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> thread) {
+            return thread.getName().matches("(reactor|.*io\\.netty)\\..*");
+        }
+    };
+
     private MethodCalls() {}
 
     static String name(Class<?> type, Method method) {
@@ -46,10 +54,19 @@ final class MethodCalls {
         return result;
     }
 
-    /** Asks flow control, and waits for the call's turn. A refused call is closed. */
+    /** A refused call is closed. */
     static void admit(Transaction call) {
-        call.admit();
+        ask(call);
         throwIfRefused(call);
+    }
+
+    /** Asks flow control, and waits for the call's turn unless that would stop an event loop. */
+    static void ask(Transaction call) {
+        if (IS_EVENT_LOOP.get(Thread.currentThread().getClass())) {
+            RawCalls.admit(call);
+        } else {
+            RawCalls.admitAndWait(call);
+        }
     }
 
     static void throwIfRefused(Transaction call) {

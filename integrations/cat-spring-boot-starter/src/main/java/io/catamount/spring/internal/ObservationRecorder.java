@@ -4,6 +4,7 @@ import io.catamount.client.Catamount;
 import io.catamount.client.TraceContext;
 import io.catamount.client.Transaction;
 import io.catamount.client.internal.bridge.RawCalls;
+import io.catamount.spring.CallRefusedException;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationView;
@@ -15,6 +16,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a transaction of any observation, and carries the trace in whatever it sends or receives. */
@@ -42,11 +44,20 @@ final class ObservationRecorder implements ObservationHandler<Observation.Contex
         this.cat = cat;
     }
 
-    /** These only wrap the request that the starter's filter records. */
+    /** These only wrap the request that the starter's filter records. Security's would also make each denial an error, and quote the user. */
     static boolean isLeftOut(@Nullable String name) {
-        return "http.server.requests".equals(name)
-                || "spring.security.filterchains".equals(name)
-                || "spring.security.http.secured.requests".equals(name);
+        return name != null && (name.equals("http.server.requests") || name.startsWith("spring.security."));
+    }
+
+    /** A library of an unforeseen version must lose only its record. */
+    private static void safely(Runnable step) {
+        try {
+            step.run();
+        } catch (CallRefusedException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            LogFactory.getLog(ObservationRecorder.class).debug("An observation could not be recorded", e);
+        }
     }
 
     @Override
@@ -56,6 +67,10 @@ final class ObservationRecorder implements ObservationHandler<Observation.Contex
 
     @Override
     public void onStart(Observation.Context context) {
+        safely(() -> start(context));
+    }
+
+    private void start(Observation.Context context) {
         if (isLeftOut(context.getName()) || (context instanceof ReceiverContext && TAKES_BATCHES.get() != null)) {
             return;
         }
@@ -66,7 +81,9 @@ final class ObservationRecorder implements ObservationHandler<Observation.Contex
                 .detach();
         described.begin(call);
         if (context instanceof SenderContext<?> sender && described.isRemote()) {
-            if (described.isCall()) {
+            if (described.isGrpc()) {
+                MethodCalls.ask(call);
+            } else if (described.isCall()) {
                 MethodCalls.admit(call);
             }
             // A message may reach any number of consumers, so it names no child.
@@ -114,7 +131,8 @@ final class ObservationRecorder implements ObservationHandler<Observation.Contex
     public void onStop(Observation.Context context) {
         Transaction call = context.get(this);
         if (call != null) {
-            new ObservedCall(context).end(call);
+            safely(() -> new ObservedCall(context).end(call));
+            call.close();
         }
     }
 }

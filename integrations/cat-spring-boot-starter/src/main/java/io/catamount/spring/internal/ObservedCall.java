@@ -43,14 +43,16 @@ final class ObservedCall {
                     : value(given, "messaging.destination.name", "messaging.source.name");
         } else {
             type = kind == null ? "Internal" : kind == Kind.CLIENT ? "Call" : "Service";
-            name = isOf("io.micrometer.core.instrument.binder.grpc.")
-                    ? given
-                    : value(given, "spring.cloud.gateway.route.id");
+            name = isGrpc() ? GrpcCalls.methodOf(context) : value(given, "spring.cloud.gateway.route.id");
         }
     }
 
     private boolean isOf(String library) {
         return context.getClass().getName().startsWith(library);
+    }
+
+    boolean isGrpc() {
+        return isOf("io.micrometer.core.instrument.binder.grpc.");
     }
 
     boolean isCall() {
@@ -92,8 +94,8 @@ final class ObservedCall {
                 .forEach(pair -> call.attribute(pair.getKey(), pair.getValue()));
         String grpc = value("OK", "grpc.status_code");
         String http = value("", "http.status_code");
-        if (isCall() && isOf("io.micrometer.core.instrument.binder.grpc.")) {
-            call.peer(GrpcNames.calleeOf(context));
+        if (isCall() && isGrpc()) {
+            call.peer(GrpcCalls.calleeOf(context));
         }
         if (http.matches("\\d{3}")) {
             RawCalls.httpMethod(call, value("", "http.method"));
@@ -112,7 +114,6 @@ final class ObservedCall {
         } else if (http.matches(isCall() ? "[45]\\d\\d" : "5\\d\\d")) {
             call.status(http);
         }
-        call.close();
     }
 
     /** That of the first key that has one. */

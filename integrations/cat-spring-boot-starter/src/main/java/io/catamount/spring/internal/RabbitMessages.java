@@ -20,20 +20,26 @@ import org.springframework.amqp.rabbit.support.micrometer.RabbitMessageReceiverC
 import org.springframework.amqp.rabbit.support.micrometer.RabbitMessageSenderContext;
 import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /** Switches on the observations of Spring's RabbitMQ clients, and records batch listeners, which have none. */
 final class RabbitMessages implements BeanPostProcessor, MethodInterceptor {
     private final Supplier<Catamount> cat;
 
-    RabbitMessages(Supplier<Catamount> cat) {
+    private final Environment settings;
+
+    RabbitMessages(Supplier<Catamount> cat, Environment settings) {
+        this.settings = settings;
         this.cat = cat;
     }
 
     /** The exchange, or for the default one the queue. Both ends know it, so the map can join them. */
     static String destinationOf(Observation.Context context) {
         if (context instanceof RabbitMessageSenderContext send) {
-            return destinationOf(send.getExchange(), send.getRoutingKey());
+            // Older versions have no other getter for them.
+            String[] exchangeAndKey = send.getDestination().split("/", 2);
+            return destinationOf(exchangeAndKey[0], exchangeAndKey[exchangeAndKey.length - 1]);
         }
         return context instanceof RabbitMessageReceiverContext receipt
                 ? destinationOf(receipt.getCarrier().getMessageProperties())
@@ -53,7 +59,10 @@ final class RabbitMessages implements BeanPostProcessor, MethodInterceptor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof RabbitTemplate || bean instanceof AbstractRabbitListenerContainerFactory) {
+        if ((bean instanceof RabbitTemplate && isWanted("template"))
+                || (bean instanceof AbstractRabbitListenerContainerFactory
+                        && isWanted("listener.simple")
+                        && isWanted("listener.direct"))) {
             // The setter's type differs between versions.
             new BeanWrapperImpl(bean).setPropertyValue("observationEnabled", true);
         }
@@ -81,5 +90,9 @@ final class RabbitMessages implements BeanPostProcessor, MethodInterceptor {
         batch.forEach(message -> call.link(Objects.toString(
                 ((Message) message).getMessageProperties().getHeaders().get("traceparent"), null)));
         return MethodCalls.proceed(delivery, call);
+    }
+
+    private boolean isWanted(String part) {
+        return settings.getProperty("spring.rabbitmq." + part + ".observation-enabled", Boolean.class, true);
     }
 }
