@@ -68,6 +68,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <version>2.1.10</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It serves by Netty here. -->
+        <exclusion>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- So that they are built before the tarball, and before the tests that run them in other JVMs. -->
     <dependency>
       <groupId>io.catamount</groupId>

@@ -7,12 +7,15 @@ import { currentRoute, param, replace } from "../state/route";
 import { Brand, Preferences } from "../ui/Preferences";
 import { Notice } from "../ui/Text";
 import { NewPassword } from "./accountFields";
+import { ProviderLink } from "./ProviderLink";
 
 /** Signing in leaves the URL alone, so a link that somebody was sent still leads to its page. */
 export function LoginPage({ session }: { session: Session }) {
   const { page } = currentRoute.value;
   const code = param("code");
   const byLink = useAction();
+  const settingUp = session.needsSetup && page === "setup" && code !== "";
+  const hasNoWayIn = session.needsSetup && session.providers.length === 0;
   const signIn = async (route: string, body: SignIn | Setup) => {
     await startSession(await send("POST", route, body));
     if (page === "setup" || page === "enter") {
@@ -34,7 +37,7 @@ export function LoginPage({ session }: { session: Session }) {
     <main class="login">
       <div class="panel">
         <Brand />
-        {session.needsSetup && page === "setup" && code ? (
+        {settingUp ? (
           <>
             <h1>{t("Create the administrator")}</h1>
             <Form
@@ -46,7 +49,7 @@ export function LoginPage({ session }: { session: Session }) {
               <NewPassword label={t("Password")} />
             </Form>
           </>
-        ) : session.needsSetup || (session.demo && !byLink.busy) ? (
+        ) : hasNoWayIn || (session.demo && !byLink.busy) ? (
           <>
             <h1>{t(session.demo ? "This is the demo" : "Nobody has an account yet")}</h1>
             <Outcome of={byLink} />
@@ -55,8 +58,9 @@ export function LoginPage({ session }: { session: Session }) {
         ) : (
           <h1>{t("Sign in")}</h1>
         )}
-        {!session.needsSetup && !byLink.busy && (
+        {!settingUp && !hasNoWayIn && !byLink.busy && (
           <>
+            <ProviderLink session={session} />
             <Form
               layout="stacked"
               submit={t("Sign in")}

@@ -1,9 +1,11 @@
-import { send, startSession } from "../api/http";
+import { useEffect } from "preact/hooks";
+import { loadSession, send, startSession } from "../api/http";
 import { Field, Form } from "../forms/Form";
 import { t } from "../i18n/translate";
 import { refresh } from "../state/clock";
 import { session, sessionEnded } from "../state/session";
 import { Dialog } from "../ui/Dialog";
+import { ProviderLink } from "./ProviderLink";
 
 /** Covers a page whose session has ended, and leaves its draft in place. */
 export function SessionExpiredDialog() {
@@ -11,6 +13,12 @@ export function SessionExpiredDialog() {
     await startSession(await send("POST", "session", { name: field("name"), password: field("password") }));
     refresh();
   };
+  // Coming back from the provider's tab.
+  useEffect(() => {
+    const look = () => void loadSession().catch(() => {});
+    addEventListener("focus", look);
+    return () => removeEventListener("focus", look);
+  }, []);
   const giveUp = () => {
     session.set(sessionEnded.value);
     sessionEnded.set(undefined);
@@ -19,6 +27,7 @@ export function SessionExpiredDialog() {
     <Dialog kind="form-dialog opaque" label={t("Your session has ended")} onClose={() => {}}>
       <h2>{t("Your session has ended")}</h2>
       <p>{t("Sign in again to keep your unsaved changes.")}</p>
+      <ProviderLink session={sessionEnded.value} inNewTab />
       <Form
         layout="stacked"
         submit={t("Sign in")}

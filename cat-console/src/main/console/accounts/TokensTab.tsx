@@ -4,17 +4,25 @@ import { apiUrl, send } from "../api/http";
 import { useOnce } from "../api/useLoad";
 import { ActionDialog } from "../forms/ActionDialog";
 import { Field, Select } from "../forms/Form";
+import { formatTime } from "../i18n/times";
 import { t } from "../i18n/translate";
+import { tick } from "../state/clock";
 import { Empty, Loaded, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
-import { Code, Notice } from "../ui/Text";
+import { Ago, Badge, Code, Notice } from "../ui/Text";
 import { createdColumn, roleColumn, roleOptions } from "./accountFields";
+import { RestrictionFields, restrictionColumn, typedIn } from "./restriction";
+
+const DAY_MS = 86_400_000;
 
 export function TokensTab() {
   const load = useOnce<TokenList>("tokens");
   const [made, setMade] = useState<IssuedToken>();
   const make = async (field: (name: string) => string) => {
-    setMade(await send("POST", apiUrl("tokens"), { name: field("name"), role: field("role") }));
+    const expires = field("days") ? tick.value.now + Number(field("days")) * DAY_MS : undefined;
+    setMade(
+      await send("POST", apiUrl("tokens"), { name: field("name"), role: field("role"), ...typedIn(field), expires }),
+    );
     load.reload();
   };
   const revoke = async ({ id }: Token) => {
@@ -25,6 +33,29 @@ export function TokensTab() {
   const columns: Column<Token>[] = [
     textColumn("name", t("Name"), ({ name }) => name),
     roleColumn(),
+    { ...restrictionColumn<Token>(), minor: true },
+    {
+      id: "used",
+      label: t("Last used"),
+      kind: "fixed",
+      minor: true,
+      value: ({ lastUsed }) => lastUsed ?? 0,
+      cell: ({ lastUsed }) => (lastUsed ? <Ago time={lastUsed} /> : t("Never")),
+    },
+    {
+      id: "expires",
+      label: t("Expires"),
+      kind: "fixed",
+      value: ({ expires }) => expires ?? Number.MAX_SAFE_INTEGER,
+      cell: ({ expires }) =>
+        !expires ? (
+          t("Never")
+        ) : expires > tick.value.now ? (
+          formatTime(expires, "minute")
+        ) : (
+          <Badge tone="bad">{t("Expired")}</Badge>
+        ),
+    },
     { ...textColumn<Token>("by", t("Created by"), ({ createdBy }) => createdBy), minor: true },
     createdColumn(),
     {
@@ -48,7 +79,16 @@ export function TokensTab() {
       actions={
         <ActionDialog primary label={t("Create a token")} title={t("Create a token")} onSubmit={make}>
           <Field label={t("Purpose")} name="name" autocomplete="off" required />
-          <Select label={t("Role")} name="role" options={roleOptions()} />
+          <Select label={t("Role")} name="role" options={[...roleOptions(), ["ingest", t("Sends data")]]} />
+          <RestrictionFields />
+          <Field
+            label={t("Days until it expires")}
+            hint={t("Leave it empty for never.")}
+            name="days"
+            type="number"
+            min={1}
+            max={3650}
+          />
         </ActionDialog>
       }
     >

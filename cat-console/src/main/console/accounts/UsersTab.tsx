@@ -9,17 +9,21 @@ import { ROLE_NAMES } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
 import { Loaded, Panel } from "../ui/Panel";
 import { type Column, Table, textColumn } from "../ui/Table";
+import { Badge } from "../ui/Text";
 import { createdColumn, NewPassword, roleColumn, roleOptions } from "./accountFields";
+import { describeRestriction, RestrictionFields, restrictionColumn, typedIn, typedOf } from "./restriction";
 
 export function UsersTab() {
   const load = useOnce<UserList>("users");
   // It may have been the viewer's own account.
   const reload = () => loadSession().then(load.reload, load.reload);
-  const change = (method: "PUT" | "DELETE", { name, revision }: User, body?: UserEdit) =>
-    send(method, urlOf(name, revision), body).then(reload);
+  const change = ({ name, revision }: User, body: UserEdit) => send("PUT", urlOf(name, revision), body).then(reload);
+  const remove = ({ name, revision }: User, revokeTokens: string) =>
+    send("DELETE", urlOf(name, revision, revokeTokens || undefined)).then(reload);
   const columns: Column<User>[] = [
     textColumn("name", t("Name"), ({ name }) => name),
     roleColumn(),
+    { ...restrictionColumn<User>(), minor: true },
     createdColumn(),
     {
       id: "actions",
@@ -27,36 +31,59 @@ export function UsersTab() {
       kind: "fixed",
       cell: (user) => (
         <div key={user.name} class="actions">
-          <ChangeRole user={user} onClosed={reload} />
-          <ActionDialog
-            label={t("Set password")}
-            title={t("A new password for {name}", { name: user.name })}
-            onSubmit={(field) => change("PUT", user, { password: field("password") })}
-          >
-            <NewPassword label={t("New password")} />
-          </ActionDialog>
+          {user.local ? (
+            <>
+              <ChangeRole user={user} onClosed={reload} />
+              <ActionDialog
+                label={t("Set password")}
+                title={t("A new password for {name}", { name: user.name })}
+                onSubmit={(field) => change(user, { password: field("password") })}
+              >
+                <NewPassword label={t("New password")} />
+              </ActionDialog>
+            </>
+          ) : (
+            <Badge tone="plain">{t("From the provider")}</Badge>
+          )}
           <ActionDialog
             label={t("Remove")}
             title={t("Remove {name}?", { name: user.name })}
-            onSubmit={() => change("DELETE", user)}
-          />
+            onSubmit={(field) => remove(user, field("revokeTokens"))}
+          >
+            {user.tokens.length > 0 && (
+              <Select
+                label={t("Their tokens: {names}", { names: user.tokens.join(", ") })}
+                name="revokeTokens"
+                options={[
+                  ["true", t("Revoke them")],
+                  ["false", t("Keep them")],
+                ]}
+              />
+            )}
+          </ActionDialog>
         </div>
       ),
     },
   ];
   const add = async (field: (name: string) => string) => {
-    await send("POST", apiUrl("users"), { name: field("name"), role: field("role"), password: field("password") });
+    await send("POST", apiUrl("users"), {
+      name: field("name"),
+      role: field("role"),
+      password: field("password"),
+      ...typedIn(field),
+    });
     load.reload();
   };
   return (
     <Panel
       title={t("Users")}
-      about={t("Viewers read everything. Editors also change settings. Administrators also manage users and tokens.")}
+      about={t("Viewers read. Editors also change settings. Administrators also manage users and tokens.")}
       actions={
         <ActionDialog primary label={t("Add a user")} title={t("Add a user")} onSubmit={add}>
           <Field label={t("User name")} name="name" autocomplete="off" required />
           <Select label={t("Role")} name="role" options={roleOptions()} />
           <NewPassword label={t("Password")} />
+          <RestrictionFields />
         </ActionDialog>
       }
     >
@@ -65,12 +92,12 @@ export function UsersTab() {
   );
 }
 
-function urlOf(name: string, revision: string): string {
-  return apiUrl(`users/${encodeURIComponent(name)}`, { revision });
+function urlOf(name: string, revision: string, revokeTokens?: string): string {
+  return apiUrl(`users/${encodeURIComponent(name)}`, { revision, revokeTokens });
 }
 
 function ChangeRole({ user, onClosed }: { user: User; onClosed(): void }) {
-  const stored = ({ role, revision }: User) => ({ value: { role }, revision });
+  const stored = (one: User) => ({ value: { role: one.role, ...typedOf(one) }, revision: one.revision });
   const newest = async () => {
     const found = (await get<UserList>("users")).users.find(({ name }) => name === user.name);
     if (!found) {
@@ -87,17 +114,25 @@ function ChangeRole({ user, onClosed }: { user: User; onClosed(): void }) {
       onClosed={onClosed}
       stored={stored(user)}
       load={newest}
-      save={(value, { revision }) => send<User>("PUT", urlOf(user.name, revision), value).then(stored)}
-      describe={({ role }) => labelled([t("Role"), labelFor(ROLE_NAMES, role)])}
+      save={({ role, ...restriction }, { revision }) =>
+        send<User>("PUT", urlOf(user.name, revision), { role, restriction }).then(stored)
+      }
+      describe={({ role, ...held }) => [
+        ...labelled([t("Role"), labelFor(ROLE_NAMES, role)]),
+        ...describeRestriction(held),
+      ]}
     >
-      {({ role }, set) => (
-        <Select
-          label={t("Role")}
-          name="role"
-          value={role}
-          options={roleOptions()}
-          onChange={(picked) => set({ role: picked })}
-        />
+      {({ role, ...held }, set) => (
+        <>
+          <Select
+            label={t("Role")}
+            name="role"
+            value={role}
+            options={roleOptions()}
+            onChange={(picked) => set({ role: picked })}
+          />
+          <RestrictionFields value={held} onChange={set} />
+        </>
       )}
     </DocumentDialog>
   );

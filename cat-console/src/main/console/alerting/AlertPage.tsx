@@ -29,6 +29,14 @@ export function AlertPage() {
           <div class="beside">
             <StateBadge alert={alert} />
             <Clipped text={scopeOf(alert) || t("This server")} />
+            {alert.owner && (
+              <Badge tone="plain">{t("{label}: {value}", { label: t("Team"), value: alert.owner })}</Badge>
+            )}
+            {alert.runbookUrl && (
+              <a href={alert.runbookUrl} target="_blank" rel="noreferrer">
+                {t("Runbook")}
+              </a>
+            )}
           </div>
         )
       }

@@ -1,14 +1,18 @@
-import type { Answers, Sender, SenderType } from "../api/generated";
+import type { Answers, Sender, SenderType, TeamList } from "../api/generated";
 import { get, send } from "../api/http";
+import { useOnce } from "../api/useLoad";
 import { DocumentDialog } from "../forms/DocumentDialog";
 import { labelled } from "../forms/describe";
 import { Checkbox, Field, optionalText, requiredText, Select } from "../forms/Form";
 import { t } from "../i18n/translate";
+import { administersAll } from "../state/session";
 import { consoleBaseUrl, senderUrl } from "./api";
 
 interface SenderDraft {
   name: string;
   type: string;
+  /** Empty for a shared sender. */
+  team?: string;
   /** A stored secret is absent until it is typed anew, or is emptied in order to remove it. */
   settings: Record<string, string | undefined>;
   /** Stands for the stored secrets, so that somebody else's change of one shows as a conflict. */
@@ -51,6 +55,7 @@ export function SenderEditor({ sender, types, onClosed }: { sender?: Sender; typ
             options={[...new Set([...types.map(({ name }) => name), draft.type])].map((name) => [name, name])}
             onChange={(type) => change({ type, settings: type === base.value.type ? base.value.settings : {} })}
           />
+          <TeamField team={draft.team} onChange={(team) => change({ team })} />
           {settingsOf(draft.type).map((setting) => (
             <SettingField
               key={draft.type + setting.name}
@@ -64,6 +69,23 @@ export function SenderEditor({ sender, types, onClosed }: { sender?: Sender; typ
         </>
       )}
     </DocumentDialog>
+  );
+}
+
+function TeamField({ team, onChange }: { team: string | undefined; onChange(team: string): void }) {
+  const teams = useOnce<TeamList>("teams").data?.teams.map(({ name }) => name) ?? [];
+  // A member of one team has no choice, and the server knows it.
+  if (teams.length < (administersAll() ? 1 : 2)) {
+    return null;
+  }
+  return (
+    <Select
+      label={t("Team")}
+      name="team"
+      value={team ?? ""}
+      options={[["", t("Shared by all")], ...teams.map((name) => [name, name] as const)]}
+      onChange={onChange}
+    />
   );
 }
 
@@ -113,7 +135,7 @@ function describe(draft: SenderDraft, settings: SenderType["settings"][number][]
   const given = Object.entries(draft.settings).filter(([, value]) => value !== undefined);
   const isShown = (name: string) => settings.some((setting) => setting.name === name && !setting.secret);
   return [
-    ...labelled([t("Type"), draft.type]),
+    ...labelled([t("Type"), draft.type], [t("Team"), draft.team || undefined]),
     ...given.flatMap(([name, value]) =>
       labelled([name, isShown(name) ? value : t(value ? "A new secret" : "Will be removed")]),
     ),
@@ -121,8 +143,8 @@ function describe(draft: SenderDraft, settings: SenderType["settings"][number][]
   ];
 }
 
-function storedOf({ name, type, settings, secretsRevision, revision, secretsSet }: Sender): StoredSender {
-  return { value: { name, type, settings, secretsRevision }, revision, secretsSet };
+function storedOf({ name, type, team, settings, secretsRevision, revision, secretsSet }: Sender): StoredSender {
+  return { value: { name, type, team, settings, secretsRevision }, revision, secretsSet };
 }
 
 async function load(base: StoredSender): Promise<StoredSender | undefined> {
@@ -130,7 +152,7 @@ async function load(base: StoredSender): Promise<StoredSender | undefined> {
   return found && storedOf(found);
 }
 
-function save({ name, type, settings }: SenderDraft, { revision }: StoredSender): Promise<StoredSender> {
+function save({ name, type, team, settings }: SenderDraft, { revision }: StoredSender): Promise<StoredSender> {
   const url = senderUrl(name.trim(), revision === undefined ? { new: "true" } : { revision });
-  return send<Sender>("PUT", url, { type, settings, consoleUrl: consoleBaseUrl() }).then(storedOf);
+  return send<Sender>("PUT", url, { type, team, settings, consoleUrl: consoleBaseUrl() }).then(storedOf);
 }

@@ -32,12 +32,12 @@ export function SendersTab() {
       label: t("Name"),
       kind: "text",
       value: ({ name }) => name,
-      cell: ({ name, type, problem }) => (
+      cell: ({ name, type, team, problem }) => (
         <div class="subject">
           <Clipped text={name} />
           <small>
             {problem && <Badge tone="bad">{t("Failed")}</Badge>}
-            <Clipped text={[type, problem].filter(Boolean).join(" · ")} />
+            <Clipped text={[type, team, problem].filter(Boolean).join(" · ")} />
           </small>
         </div>
       ),

@@ -82,4 +82,9 @@ export const REFUSALS: Record<RefusalReason, Phrase> = {
   tooEarly: "Timestamp in the future",
 };
 
-export const ROLE_NAMES: Record<Role, Phrase> = { viewer: "Viewer", editor: "Editor", admin: "Administrator" };
+export const ROLE_NAMES: Record<Role, Phrase> = {
+  ingest: "Sends data",
+  viewer: "Viewer",
+  editor: "Editor",
+  admin: "Administrator",
+};

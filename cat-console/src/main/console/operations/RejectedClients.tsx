@@ -9,6 +9,7 @@ import { Ago } from "../ui/Text";
 const REASONS: Record<string, Phrase> = {
   noToken: "No ingest token",
   wrongToken: "Wrong ingest token",
+  wrongService: "Its token is for other services",
   needsTls: "Must use TLS",
   noTls: "Uses TLS, but the server does not",
   handshake: "Failed TLS handshake",

@@ -11,12 +11,14 @@ import { BLOCKED, COUNT, ERRORS, FAILED_SHARE, type Figure, minor, P99, RATE } f
 import { useTrends } from "../reports/trends";
 import { useReport } from "../reports/useReport";
 import { tick } from "../state/clock";
-import { chosenEnvironment, linkHere, linkTo, replace, servicesHere } from "../state/route";
+import { chosenEnvironment, linkHere, linkTo, param, replace, servicesHere } from "../state/route";
 import { NO_LABEL, nameOf } from "../state/services";
+import { session } from "../state/session";
 import { Caveats } from "../ui/Caveats";
 import { Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
 import { Badge, Notice, type Tone } from "../ui/Text";
+import { ViewSwitch } from "../ui/ViewSwitch";
 import { CurrentIssues } from "./CurrentIssues";
 import { type Health, hasStoppedReporting, healthOf } from "./health";
 import { serviceOf } from "./issues";
@@ -32,7 +34,11 @@ export function OverviewPage() {
   const instances = useCurrent<Instances>("instances");
   const top = useReport<TopFigures>("top", {});
   const trendOf = useTrends("top", {}, top.data, ["perSecond", "failures", "p99Ms"]);
-  const isNew = domains.data?.domains.length === 0;
+  const owners = new Map(servicesHere(domains.data?.domains ?? []).map((one) => [nameOf(one), one.owner ?? ""]));
+  const isMine = (name: string) => !!session.value?.user?.teams?.includes(owners.get(name) ?? "");
+  const hasOthers = [...owners.keys()].some(isMine) && ![...owners.keys()].every(isMine);
+  const onlyMine = hasOthers && param("show") !== "all";
+  const isNew = domains.data?.domains.length === 0 && !!session.value?.user?.allServices;
   const unlabelled = domains.data?.domains.filter((one) => !one.environment && !one.name.startsWith("(")).length ?? 0;
 
   useEffect(() => {
@@ -73,6 +79,9 @@ export function OverviewPage() {
       value: ({ health }) => health.rank,
       cell: ({ health }) => <Badge tone={health.tone}>{t(health.label)}</Badge>,
     },
+    ...([...owners.values()].some(Boolean)
+      ? [{ ...textColumn<Service>("team", t("Team"), ({ name }) => owners.get(name) ?? ""), minor: true }]
+      : []),
     column(minor({ ...COUNT, label: "Requests" })),
     column(minor(RATE), "perSecond"),
     column(FAILED_SHARE, "failures", "bad"),
@@ -82,6 +91,9 @@ export function OverviewPage() {
 
   return (
     <Page title={t("Overview")}>
+      {domains.data?.domains.length === 0 && !isNew && (
+        <Notice tone="warn">{t("None of your services has reported, or you are in no team.")}</Notice>
+      )}
       <CurrentIssues instances={instances} />
       <HangingPanel />
       {unlabelled > 0 && (chosenEnvironment() ?? NO_LABEL) !== NO_LABEL && (
@@ -94,9 +106,22 @@ export function OverviewPage() {
         </Notice>
       )}
       <Panel
-        title={t("Services")}
+        title={t(onlyMine || !session.value?.user?.allServices ? "My services" : "Services")}
         about={t("Requests in the selected range, worst service first.")}
-        actions={<Filter />}
+        actions={
+          <>
+            {hasOthers && (
+              <ViewSwitch
+                label={t("Services")}
+                choices={[
+                  { label: t("My services"), params: { show: undefined }, chosen: onlyMine },
+                  { label: t("All services"), params: { show: "all" }, chosen: !onlyMine },
+                ]}
+              />
+            )}
+            <Filter />
+          </>
+        }
       >
         <Loaded load={top} height={320}>
           {(report) => (
@@ -106,7 +131,7 @@ export function OverviewPage() {
                   <Caveats of={report.completeness} />
                   <Table
                     label={t("Services")}
-                    rows={worstFirst(report, domains.data, reported)}
+                    rows={worstFirst(report, domains.data, reported).filter(({ name }) => !onlyMine || isMine(name))}
                     columns={report.total.blocked > 0 ? [...columns, column(BLOCKED)] : columns}
                   />
                 </>

@@ -5,7 +5,7 @@ import { DocumentForm, type DocumentFormProps } from "../forms/DocumentForm";
 import { trimmed } from "../forms/pastedText";
 import { t } from "../i18n/translate";
 import { askBeforeRemoving } from "../state/drafts";
-import { hasRole } from "../state/session";
+import { hasRole, session } from "../state/session";
 import { Loaded, Panel } from "../ui/Panel";
 import { Notice } from "../ui/Text";
 
@@ -24,10 +24,8 @@ export function SettingsEditor<V extends object>(
       <Loaded load={load}>
         {(stored) => (
           <div class="padded editor">
-            {!hasRole("editor") && (
-              <Notice tone="plain">{t("Only editors and administrators can change this.")}</Notice>
-            )}
-            <fieldset disabled={!hasRole("editor")}>
+            {!mayEdit() && <Notice tone="plain">{t("Only editors and administrators can change this.")}</Notice>}
+            <fieldset disabled={!mayEdit()}>
               <DocumentForm<Group<V>>
                 stored={stored}
                 load={() => get(path)}
@@ -62,4 +60,9 @@ export function SettingsEditor<V extends object>(
       </Loaded>
     </Panel>
   );
+}
+
+/** These settings concern every service. */
+function mayEdit(): boolean {
+  return hasRole("editor") && !!session.value?.user?.allServices;
 }

@@ -15,5 +15,11 @@ export function hasRole(least: Role): boolean {
   return !!user && ROLES.indexOf(user.role) >= ROLES.indexOf(least);
 }
 
+/** An administrator who is held to some services manages only their teams' senders. */
+export function administersAll(): boolean {
+  const user = session.value?.user;
+  return hasRole("admin") && !user?.teams && !user?.domains && !user?.environments;
+}
+
 /** The time of the oldest report. Before it, a count of zero means no data, not no calls. */
 export const recordsBegin = new Signal(0);

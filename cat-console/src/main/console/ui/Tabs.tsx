@@ -1,19 +1,17 @@
 import type { JSX } from "preact";
-import type { Role } from "../api/generated";
 import { type Phrase, t } from "../i18n/translate";
 import { currentRoute, linkTo, param } from "../state/route";
-import { hasRole } from "../state/session";
 import { Page } from "./Panel";
 
 export interface Tab {
   id: string;
   label: Phrase;
-  least?: Role;
+  isShown?(): boolean;
   Content(): JSX.Element;
 }
 
 export function TabbedPage({ title, tabs }: { title: string; tabs: Tab[] }) {
-  const allowed = tabs.filter(({ least = "viewer" }) => hasRole(least));
+  const allowed = tabs.filter((tab) => tab.isShown?.() ?? true);
   const open = allowed.find(({ id }) => id === param("tab")) ?? allowed[0];
   return (
     <Page title={title}>

@@ -1,4 +1,44 @@
 export const accounts = {
+  "Sends data": "上报数据",
+  Teams: "团队",
+  Team: "团队",
+  "Its token is for other services": "其令牌属于其他服务",
+  "Leave all three empty for every service.": "三项都留空表示全部服务。",
+  "Names or patterns with commas between, such as shop, pay-* or payments/*.":
+    "名称或通配模式，以逗号分隔，例如 shop、pay-* 或 payments/*。",
+  Environments: "环境",
+  "By default all.": "默认为全部。",
+  "Held to": "范围",
+  "Members of these groups of the sign-in provider are in the team.": "身份提供方中这些用户组的成员属于该团队。",
+  Runbook: "处置手册",
+  "A link for its alerts. It may hold the word service in braces, for the service's name.":
+    "告警中附带的链接。其中用花括号括起的 service 会替换为服务名。",
+  "A team owns its services, with their rules and limits, and its senders get their alerts.":
+    "团队负责其服务及这些服务的规则和限流，其通知渠道会收到这些服务的告警。",
+  "No teams yet": "还没有团队",
+  "Add a team": "添加团队",
+  "Last used": "最近使用",
+  Never: "从不",
+  Expires: "过期时间",
+  Expired: "已过期",
+  "Days until it expires": "有效天数",
+  "Leave it empty for never.": "留空表示永不过期。",
+  "From the provider": "来自身份提供方",
+  "Their tokens: {names}": "该用户创建的令牌：{names}",
+  "Revoke them": "一并吊销",
+  "Keep them": "保留",
+  "That sign-in was begun too long ago, or in another browser. Try again.":
+    "此次登录发起已太久，或是在另一个浏览器中发起的。请重试。",
+  "The provider does not answer, or refuses this server. Local users can still sign in.":
+    "身份提供方无响应，或拒绝了本服务器。本地用户仍可登录。",
+  "The provider did not let you in.": "身份提供方未允许你登录。",
+  "The provider's answer could not be trusted. The audit log says why.": "身份提供方的应答不可信。原因见审计日志。",
+  "None of your groups has a role here.": "你所在的用户组在此均没有角色。",
+  "A local user has your name.": "已有同名的本地用户。",
+  "Use single sign-on": "使用单点登录",
+  "Shared by all": "所有团队共用",
+  "My services": "我的服务",
+  "None of your services has reported, or you are in no team.": "你的服务尚未上报数据，或你不属于任何团队。",
   "A new password for {name}": "为 {name} 设置新密码",
   Action: "操作",
   "Add a user": "添加用户",
@@ -35,7 +75,7 @@ export const accounts = {
   "The role of {name}": "{name} 的角色",
   "This is the demo": "这是演示环境",
   "User name": "用户名",
-  "Viewers read everything. Editors also change settings. Administrators also manage users and tokens.":
-    "查看者可查看全部数据；编辑者还可修改设置；管理员还可管理用户和令牌。",
+  "Viewers read. Editors also change settings. Administrators also manage users and tokens.":
+    "查看者可查看数据；编辑者还可修改设置；管理员还可管理用户和令牌。",
   "Your session has ended": "登录已失效",
 };

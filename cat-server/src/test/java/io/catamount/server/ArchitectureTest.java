@@ -92,6 +92,7 @@ class ArchitectureTest {
                         "disk: FullDiskRecovery PrivateFiles",
                         "records: BuiltInDefinition RecordedDefinition Recorder CodeMap",
                         "scan: LogScanner ScanJob ScanBudget ScanResult ScanTurns BlockScan BlockReader SpanColumn FilterMatcher TextAttributes",
+                        "access: Visibility ServiceSelection Restriction Team Teams ForbiddenException Glob GlobList",
                         "task: PeriodicTasks")
                 .map(line -> line.split(": "))
                 .flatMap(line -> Stream.of(line[1].split(" ")).map(name -> IN_CONSUMER + line[0] + "." + name))

@@ -303,6 +303,33 @@ class ClusterTest {
     }
 
     @Test
+    void aCallerIsHeldToItsServicesOnTheLeaderAndInEveryServersScan() {
+        spread("held-own", 9_500, 2);
+        spread("held-other", 9_600, 3);
+        leader.api().awaitSettled(0);
+        leader.api().call("PUT", "/api/v1/teams/own", "{\"name\": \"own\", \"domains\": [\"held-own\"]}");
+        Api own = new Api(
+                follower.httpPort(),
+                leader.api()
+                        .call(
+                                "POST",
+                                "/api/v1/tokens",
+                                "{\"name\": \"own\", \"role\": \"editor\", \"teams\": [\"own\"]}")
+                        .json()
+                        .path("secret")
+                        .asText());
+
+        assertThat(own.get("/api/v1/explore?by=domain").path("rows").findValuesAsText("domain"))
+                .containsExactly("held-own");
+        assertThat(own.call(
+                                "POST",
+                                "/api/v1/silences",
+                                "{\"domain\": \"held-other\", \"to\":" + (cluster.nowMillis + HOUR) + "}")
+                        .status())
+                .isEqualTo(403);
+    }
+
+    @Test
     void onlyAServerOfTheClusterCanVouchOrCall() {
         Visitor forger = new Visitor(leader)
                 .header("Catamount-Peer", "guess")

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.BugDetectors;
-import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.client.internal.bridge.SqlNames;
 import io.catamount.client.internal.trace.Propagation;
@@ -15,6 +14,7 @@ import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageId;
 import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.internal.access.Glob;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.LogPosition;

@@ -3,7 +3,7 @@ package io.catamount.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.catamount.alerting.internal.rule.Glob;
+import io.catamount.consumer.internal.access.Glob;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;

@@ -47,9 +47,11 @@ public final class ServerProcess implements AutoCloseable {
     /** Returns once the server listens, when it may still be recovering. */
     static ServerProcess launch(Installation installation, Path data, Map<String, String> variables, String... flags)
             throws IOException {
-        List<String> arguments =
-                new ArrayList<>(List.of("--data-dir", data.toString(), "--port", "0", "--http-port", "0"));
+        List<String> arguments = new ArrayList<>(List.of("--data-dir", data.toString(), "--port", "0"));
         arguments.addAll(List.of(flags));
+        if (arguments.stream().noneMatch(flag -> flag.startsWith("--http-port"))) {
+            arguments.add("--http-port=0");
+        }
         ServerProcess server = new ServerProcess(installation
                 .command("cat-server", variables, arguments)
                 .redirectErrorStream(true)

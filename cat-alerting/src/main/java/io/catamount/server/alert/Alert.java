@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param endedMillis null while it fires
  * @param summary a sentence with the value and the threshold
  * @param findings the likeliest causes, as sentences. They may come some minutes after it fired
+ * @param owner the team that had the service when it fired
  */
 public record Alert(
         String id,
@@ -33,7 +34,44 @@ public record Alert(
         @Nullable Double threshold,
         List<String> findings,
         String chartUrl,
-        @Nullable String traceUrl) {
+        @Nullable String traceUrl,
+        @Nullable String owner,
+        @Nullable String runbookUrl) {
+
+    /** One that no team owns. */
+    public Alert(
+            String id,
+            String rule,
+            String domain,
+            Map<String, String> labels,
+            Severity severity,
+            Status status,
+            long firedMillis,
+            @Nullable Long endedMillis,
+            String summary,
+            @Nullable Double value,
+            @Nullable Double threshold,
+            List<String> findings,
+            String chartUrl,
+            @Nullable String traceUrl) {
+        this(
+                id,
+                rule,
+                domain,
+                labels,
+                severity,
+                status,
+                firedMillis,
+                endedMillis,
+                summary,
+                value,
+                threshold,
+                findings,
+                chartUrl,
+                traceUrl,
+                null,
+                null);
+    }
 
     /** The lesser first. */
     public enum Severity {

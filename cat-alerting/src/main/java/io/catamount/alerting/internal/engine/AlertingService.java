@@ -10,6 +10,7 @@ import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.store.Store;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.io.IOException;
@@ -38,6 +39,7 @@ public final class AlertingService {
             SenderRegistry senders,
             ServiceReports reports,
             Diagnoser diagnoser,
+            Supplier<Teams> teams,
             Supplier<Map<String, Double>> serverFigures,
             String consoleUrl,
             long firstMillis,
@@ -48,8 +50,8 @@ public final class AlertingService {
         rules = new RuleRepository(store, RuleRepository.defaults());
         silences = new SilenceRepository(store, clock);
         archive = new IncidentArchive(store);
-        notifier = new AlertNotifier(rules, silences, senders, clock);
-        AlertExplainer explainer = new AlertExplainer(reports, diagnoser, consoleUrl, clock);
+        notifier = new AlertNotifier(rules, silences, senders, teams, clock);
+        AlertExplainer explainer = new AlertExplainer(reports, diagnoser, teams, consoleUrl, clock);
         engine = new AlertEngine(
                 store,
                 new AlertEngine.Parts(reports, rules, silences, archive, notifier, explainer, serverFigures, clock),

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.Condition;
-import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.alerting.internal.rule.RuleMeasurement;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.analyzers.internal.business.TagSets;
 import io.catamount.common.internal.HttpCodes;
+import io.catamount.consumer.internal.access.Glob;
 import io.catamount.consumer.report.ReportQuery;
 import java.util.ArrayList;
 import java.util.HashMap;

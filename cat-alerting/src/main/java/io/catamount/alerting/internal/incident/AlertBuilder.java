@@ -21,6 +21,8 @@ public final class AlertBuilder {
     private List<String> findings = List.of();
     private String chartUrl = "";
     private @Nullable String traceUrl;
+    private @Nullable String owner;
+    private @Nullable String runbookUrl;
 
     /** Takes what never changes in an alert's life. It begins as a firing warning. */
     public AlertBuilder(String id, String domain, Map<String, String> labels, long firedMillis) {
@@ -38,7 +40,8 @@ public final class AlertBuilder {
                 .summary(alert.summary())
                 .measured(alert.value(), alert.threshold())
                 .findings(alert.findings())
-                .links(alert.chartUrl(), alert.traceUrl());
+                .links(alert.chartUrl(), alert.traceUrl())
+                .owner(alert.owner(), alert.runbookUrl());
     }
 
     public AlertBuilder rule(String rule) {
@@ -79,6 +82,12 @@ public final class AlertBuilder {
         return this;
     }
 
+    AlertBuilder owner(@Nullable String team, @Nullable String runbook) {
+        owner = team;
+        runbookUrl = runbook;
+        return this;
+    }
+
     public Alert build() {
         return new Alert(
                 id,
@@ -94,6 +103,8 @@ public final class AlertBuilder {
                 threshold,
                 findings,
                 chartUrl,
-                traceUrl);
+                traceUrl,
+                owner,
+                runbookUrl);
     }
 }

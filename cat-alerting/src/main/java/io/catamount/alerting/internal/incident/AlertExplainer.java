@@ -15,6 +15,8 @@ import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Teams;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.report.ReportQuery;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -52,7 +55,8 @@ public final class AlertExplainer {
     private final Diagnoser diagnoser;
     private final String consoleUrl;
     private final Clock clock;
-    private final Map<ComparedRanges, List<Cause>> answers = new HashMap<>();
+    final Supplier<Teams> teams;
+    private final Map<List<Object>, List<Cause>> answers = new HashMap<>();
     private long spentNanos;
     private @Nullable ServiceDirectory services;
 
@@ -63,7 +67,9 @@ public final class AlertExplainer {
             @Nullable String traceUrl) {}
 
     /** The console's URL ends in a slash. */
-    public AlertExplainer(ServiceReports reports, Diagnoser diagnoser, String consoleUrl, Clock clock) {
+    public AlertExplainer(
+            ServiceReports reports, Diagnoser diagnoser, Supplier<Teams> teams, String consoleUrl, Clock clock) {
+        this.teams = teams;
         this.reports = reports;
         this.diagnoser = diagnoser;
         this.consoleUrl = consoleUrl;
@@ -89,14 +95,21 @@ public final class AlertExplainer {
         long fromMillis = firedMillis - WINDOW_MILLIS;
         Predicate<Cause> fits =
                 cause -> cause.evidence().stream().anyMatch(one -> isMeasuredBy(source, measure, one.kind()));
-        List<Cause> causes = source == RuleSource.SERVER
+        ComparedRanges ranges =
+                new ComparedRanges(service.environment(), fromMillis - HOUR, fromMillis, fromMillis, toMillis);
+        Visibility audience = teams.get().audienceOf(service);
+        Function<Visibility, List<Cause>> causesFor = visibility -> source == RuleSource.SERVER
                 ? List.of()
-                : causesIn(new ComparedRanges(
-                                service.environment(), fromMillis - HOUR, fromMillis, fromMillis, toMillis))
-                        .stream()
+                : causesIn(ranges, visibility).stream()
                         .filter(cause -> cause.concerns(service))
                         .sorted(Comparator.comparing(cause -> !fits.test(cause)))
                         .toList();
+        // A team's alert quotes only its own traces. The whole fleet's still tell which other service to call.
+        List<Cause> causes = causesFor.apply(audience);
+        Optional<Cause> elsewhere = causesFor.apply(Visibility.ALL).stream()
+                .limit(1)
+                .filter(cause -> !audience.allows(cause.key()))
+                .findFirst();
         Optional<Cause> first = causes.stream().findFirst();
         Optional<Evidence> shown = first.map(cause -> cause.evidence().get(0))
                 .filter(evidence -> traceId == null && evidence.traceId() != null);
@@ -113,6 +126,13 @@ public final class AlertExplainer {
                                 source == RuleSource.DEPLOY
                                         ? regressionsOf(service, values, toMillis)
                                         : Stream.<String>empty(),
+                                elsewhere.stream()
+                                        .map(cause -> cause.domain() + ": The cause lies in this service"
+                                                + teams.get()
+                                                        .ownerOf(cause.key())
+                                                        .map(team -> ", of the team " + team.name())
+                                                        .orElse("")
+                                                + "."),
                                 causes.stream().map(cause -> cause.domain() + ": " + cause.summary()),
                                 causes.stream().noneMatch(fits)
                                                 && source != RuleSource.DEPLOY
@@ -126,7 +146,7 @@ public final class AlertExplainer {
                         .flatMap(sentences -> sentences)
                         .limit(MAX_FINDINGS)
                         .toList(),
-                first.filter(fits).map(Cause::id).orElse(null),
+                elsewhere.or(() -> first).filter(fits).map(Cause::id).orElse(null),
                 trace == null ? null : link("trace", focus));
     }
 
@@ -217,11 +237,11 @@ public final class AlertExplainer {
         return parameters;
     }
 
-    private List<Cause> causesIn(ComparedRanges ranges) {
+    private List<Cause> causesIn(ComparedRanges ranges, Visibility visibility) {
         return answers.computeIfAbsent(
-                ranges,
-                absent -> withinBudget(() -> diagnoser
-                                .diagnose(ranges, Duration.ofNanos(BUDGET_NANOS))
+                List.of(ranges, visibility),
+                absent -> withinBudget(() -> visibility
+                                .call(() -> diagnoser.diagnose(ranges, Duration.ofNanos(BUDGET_NANOS)))
                                 .causes())
                         .orElse(List.of()));
     }

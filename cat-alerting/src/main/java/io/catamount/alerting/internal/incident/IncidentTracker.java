@@ -9,11 +9,14 @@ import io.catamount.alerting.internal.evaluation.ConditionState;
 import io.catamount.alerting.internal.evaluation.RuleEvaluator;
 import io.catamount.alerting.internal.evaluation.StateTransition;
 import io.catamount.alerting.internal.rule.AlertServices;
+import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.Team;
 import io.catamount.server.alert.Alert;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Opens, updates and ends incidents as their states change. For one thread. */
@@ -131,6 +134,8 @@ public final class IncidentTracker {
         Map<String, String> values = evaluator.selector.valuesUnder(state.key());
         long fromMillis =
                 endMillis - Math.min(transition.result().test().windowMinutes(), MAX_MINUTES_CHARTED) * MINUTE;
+        ServiceKey service = ServiceKey.parse(state.domain());
+        Optional<Team> owner = explainer.teams.get().ownerOf(service);
         Alert alert = new AlertBuilder(
                         id,
                         AlertServices.nameOf(state.domain()),
@@ -139,6 +144,9 @@ public final class IncidentTracker {
                 .rule(evaluator.rule.name())
                 .severity(state.severity())
                 .links(explainer.chartUrl(evaluator.rule.source(), state.domain(), values, fromMillis, endMillis), null)
+                .owner(
+                        owner.map(Team::name).orElse(null),
+                        owner.flatMap(team -> team.runbookOf(service)).orElse(null))
                 .build();
         return new Incident(alert, state.key(), null, null, Map.of(), List.of(), null, null);
     }

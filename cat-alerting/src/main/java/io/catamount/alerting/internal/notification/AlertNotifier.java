@@ -4,6 +4,7 @@ import io.catamount.alerting.internal.incident.Incident;
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.dispatch.DispatcherException;
@@ -12,15 +13,23 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Turns incidents into notifications, and hands those to the senders. It keeps no state, and is safe for any thread. */
 public final class AlertNotifier {
     private final RuleRepository rules;
     private final SilenceRepository silences;
     private final SenderRegistry senders;
+    private final Supplier<Teams> teams;
     private final Clock clock;
 
-    public AlertNotifier(RuleRepository rules, SilenceRepository silences, SenderRegistry senders, Clock clock) {
+    public AlertNotifier(
+            RuleRepository rules,
+            SilenceRepository silences,
+            SenderRegistry senders,
+            Supplier<Teams> teams,
+            Clock clock) {
+        this.teams = teams;
         this.rules = rules;
         this.silences = silences;
         this.senders = senders;
@@ -33,8 +42,7 @@ public final class AlertNotifier {
      * @param eventMillis goes into the ids, and so must be the same in a replay. Silences go by the clock instead
      */
     public List<OutgoingNotification> plan(Map<String, Incident> incidentsById, long eventMillis) {
-        return new NotificationPlanner(rules.current(), senders.names(), silences.all(), clock.millis(), eventMillis)
-                .plan(incidentsById);
+        return new NotificationPlanner(routing(), silences.all(), clock.millis(), eventMillis).plan(incidentsById);
     }
 
     /** Returns once the sender's backlog has it. Offering it again changes nothing. */
@@ -69,6 +77,10 @@ public final class AlertNotifier {
         }
         List<String> names = senders.names();
         return Collections.disjoint(incident.told().keySet(), names)
-                && rules.current().sendersOf(incident.alert(), names).isEmpty();
+                && routing().sendersOf(incident.alert()).isEmpty();
+    }
+
+    private Routing routing() {
+        return new Routing(rules.current().routes(), senders.configs(), teams.get());
     }
 }

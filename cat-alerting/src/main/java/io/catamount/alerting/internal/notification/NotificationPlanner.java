@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.alerting.internal.AlertIds;
 import io.catamount.alerting.internal.incident.AlertMessages;
 import io.catamount.alerting.internal.incident.Incident;
-import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.server.alert.Alert;
@@ -31,8 +30,7 @@ final class NotificationPlanner {
     /** Alerts with one cause recover a few minutes apart, and the last must not be notified as it is about to. */
     private static final long HOLD_MILLIS = 5 * MINUTE;
 
-    private final AlertDefinitions definitions;
-    private final List<String> senders;
+    private final Routing routing;
     private final List<Silence> silences;
     private final long clockMillis;
     private final long eventMillis;
@@ -46,15 +44,9 @@ final class NotificationPlanner {
 
     private record Group(String sender, String key, Alert.Status status) {}
 
-    NotificationPlanner(
-            AlertDefinitions definitions,
-            List<String> senders,
-            List<Silence> silences,
-            long clockMillis,
-            long eventMillis) {
+    NotificationPlanner(Routing routing, List<Silence> silences, long clockMillis, long eventMillis) {
         this.clockMillis = clockMillis;
-        this.definitions = definitions;
-        this.senders = senders;
+        this.routing = routing;
         this.silences = silences;
         this.eventMillis = eventMillis;
     }
@@ -102,9 +94,10 @@ final class NotificationPlanner {
             return incident.withEventOnce(Incident.Event.of(eventMillis, "silenced", ""));
         }
         Incident routed = incident;
-        for (AlertRoute route : definitions.routesOf(alert, senders)) {
+        for (AlertRoute route : routing.routesOf(alert)) {
             for (String sender : route.senders()) {
-                if (senders.contains(sender) && isDue(routed, routed.told().get(sender), route)) {
+                if (routing.mayHear(sender, alert)
+                        && isDue(routed, routed.told().get(sender), route)) {
                     routed = route.grouping() == AlertRoute.Grouping.NONE
                             ? send(routed, sender, alert.id())
                             : sendOrHold(routed, sender, keyOf(alert, route));
@@ -169,7 +162,7 @@ final class NotificationPlanner {
     /** Whoever heard that it fired hears that it ended, whatever has been silenced or rerouted since. */
     private Incident routeEnd(Incident incident) {
         incident.told().forEach((sender, told) -> {
-            if (senders.contains(sender)) {
+            if (routing.exists(sender)) {
                 add(sender, told.group(), incident.alert());
             }
         });

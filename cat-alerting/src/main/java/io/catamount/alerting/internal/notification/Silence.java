@@ -1,9 +1,9 @@
 package io.catamount.alerting.internal.notification;
 
-import io.catamount.alerting.internal.rule.Glob;
-import io.catamount.alerting.internal.rule.GlobList;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.consumer.internal.access.Glob;
+import io.catamount.consumer.internal.access.GlobList;
 import io.catamount.server.alert.Alert;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -7,6 +7,7 @@ import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.dispatch.Delivery;
@@ -111,7 +112,8 @@ public final class StoreOutageAlert {
                 new Notification(alert.id(), alert.firedMillis(), "Critical: " + alert.rule(), List.of(alert));
         told.forEach(sender -> senders.stillFiring(sender, List.of(alert)));
         if (!silences.isSilenced(alert)) {
-            for (String sender : rules.current().sendersOf(alert, senders.names())) {
+            for (String sender :
+                    new Routing(rules.current().routes(), senders.configs(), Teams.NONE).sendersOf(alert)) {
                 if (!told.contains(sender) && send(sender, notification)) {
                     told.add(sender);
                 }

@@ -1,6 +1,5 @@
 package io.catamount.alerting.internal.rule;
 
-import io.catamount.server.alert.Alert;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,27 +51,5 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
                 .filter(rule -> !names.contains(rule.name()))
                 .collect(Collectors.groupingBy(
                         rule -> List.of(rule.subject(), rule.name().startsWith(Slo.RULE_PREFIX))));
-    }
-
-    /**
-     * With no routes, every sender gets every alert. So it does an alert about the server itself that no route matches:
-     * routes by service leave those out, and they mean that other alerts may not come.
-     */
-    public List<AlertRoute> routesOf(Alert alert, List<String> senders) {
-        List<AlertRoute> matching = routes.stream()
-                .filter(route -> route.matches(alert.rule(), AlertServices.of(alert), alert.severity()))
-                .toList();
-        return matching.isEmpty() && (routes.isEmpty() || alert.domain().isEmpty())
-                ? List.of(AlertRoute.toAll(senders))
-                : matching;
-    }
-
-    /** The senders, among these, that the alert is routed to. */
-    public List<String> sendersOf(Alert alert, List<String> senders) {
-        return routesOf(alert, senders).stream()
-                .flatMap(route -> route.senders().stream())
-                .filter(senders::contains)
-                .distinct()
-                .toList();
     }
 }

@@ -4,6 +4,7 @@ import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.GlobList;
 import io.catamount.server.alert.Alert.Severity;
 import java.util.List;
 import java.util.Map;

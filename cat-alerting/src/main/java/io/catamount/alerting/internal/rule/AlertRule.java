@@ -3,6 +3,7 @@ package io.catamount.alerting.internal.rule;
 import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.consumer.internal.access.GlobList;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

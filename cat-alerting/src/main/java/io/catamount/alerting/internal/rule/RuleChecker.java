@@ -15,6 +15,8 @@ import io.catamount.analyzers.internal.business.TagSets;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.consumer.internal.access.Glob;
+import io.catamount.consumer.internal.access.GlobList;
 import java.time.DateTimeException;
 import java.util.HashSet;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.catamount.alerting.internal.rule;
 
 import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.GlobList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -3,6 +3,7 @@ package io.catamount.alerting.internal.rule;
 import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.consumer.internal.access.GlobList;
 import io.catamount.server.alert.Alert.Severity;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -34,11 +34,12 @@ public final class SenderRegistry implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SenderRegistry.class);
     private static final String COLLECTION = "senders";
     private static final String REVISIONS = "sender-revisions";
-    public static final int MAX_SENDERS = 50;
+    public static final int MAX_SENDERS = 200;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
 
     private record RunningSender(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender) {}
 
+    public final SecretKeys keys;
     private final Store store;
     private final ConsoleUrl consoleUrl;
     private final Clock clock;
@@ -55,13 +56,21 @@ public final class SenderRegistry implements AutoCloseable {
     private boolean closed;
 
     /** Starts delivering whatever an earlier run left. */
-    public SenderRegistry(Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Clock clock)
+    public SenderRegistry(
+            Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, SecretKeys keys, Clock clock)
             throws IOException {
-        this(store, pluginTypes, consoleUrl, Duration.ofSeconds(10), clock);
+        this(store, pluginTypes, consoleUrl, keys, Duration.ofSeconds(10), clock);
     }
 
-    SenderRegistry(Store store, List<SenderType> pluginTypes, ConsoleUrl consoleUrl, Duration httpTimeout, Clock clock)
+    SenderRegistry(
+            Store store,
+            List<SenderType> pluginTypes,
+            ConsoleUrl consoleUrl,
+            SecretKeys keys,
+            Duration httpTimeout,
+            Clock clock)
             throws IOException {
+        this.keys = keys;
         this.store = store;
         this.consoleUrl = consoleUrl;
         this.clock = clock;
@@ -71,20 +80,37 @@ public final class SenderRegistry implements AutoCloseable {
         for (Map.Entry<String, String> document : store.list(COLLECTION).entrySet()) {
             StoredSender stored = StoredSender.parse(document.getKey(), document.getValue());
             running.put(
-                    stored.name(),
-                    open(stored, SenderRevision.parse(revisions.getOrDefault(stored.name(), "")), restore(stored)));
+                    stored.name(), restore(stored, SenderRevision.parse(revisions.getOrDefault(stored.name(), ""))));
         }
         running.values().forEach(each -> each.sender().start());
     }
 
-    /** A sender whose plug-in is gone keeps its backlog, for when the plug-in is back. */
-    private Sender<Notification> restore(StoredSender stored) {
+    /** A sender whose plug-in or key is gone keeps its backlog and its stored secrets, for when that is back. */
+    private RunningSender restore(StoredSender sealed, SenderRevision revision) throws IOException {
+        StoredSender stored = sealed.withSecrets(Map.of());
         try {
-            return new RedactedSender(types.named(stored.type()), stored);
+            stored = sealed.withSecrets(keys.open(sealed.secrets(), sealed.name()));
+            if (!keys.areUnderTheFirstKey(sealed.secrets(), sealed.name())) {
+                reseal(stored);
+            }
+            return open(stored, revision, new RedactedSender(types.named(stored.type()), stored));
         } catch (IllegalArgumentException e) {
             String why = String.valueOf(e.getMessage());
-            LOG.error("The sender {} cannot be made: {}", stored.name(), why);
-            return NamedSender.failing(stored.name(), () -> SenderException.temporary(why));
+            LOG.error("The sender {} cannot be made: {}", sealed.name(), why);
+            return open(stored, revision, NamedSender.failing(sealed.name(), () -> SenderException.temporary(why)));
+        }
+    }
+
+    private void reseal(StoredSender stored) {
+        try {
+            store.put(COLLECTION, stored.name(), stored.toJson(keys));
+            LOG.info("The secrets of the sender {} are now encrypted under the first key", stored.name());
+        } catch (StoreException e) {
+            // A server must start on a full disk.
+            LOG.warn(
+                    "The secrets of the sender {} will be encrypted anew at the next start: {}",
+                    stored.name(),
+                    e.getMessage());
         }
     }
 
@@ -246,7 +272,7 @@ public final class SenderRegistry implements AutoCloseable {
                     : earlier.revision().next(!earlier.stored().secrets().equals(stored.secrets()));
             RunningSender replacement = open(stored, revision, receiver);
             store.put(REVISIONS, stored.name(), revision.toStored());
-            store.put(COLLECTION, stored.name(), stored.toJson());
+            store.put(COLLECTION, stored.name(), stored.toJson(keys));
             running.put(stored.name(), replacement);
             current = replacement;
         } catch (IOException e) {
@@ -310,5 +336,12 @@ public final class SenderRegistry implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         running.values().forEach(each -> each.sender().stop());
+    }
+
+    public List<String> sharedNames() {
+        return configs().stream()
+                .filter(one -> one.team().isEmpty())
+                .map(SenderConfig::name)
+                .toList();
     }
 }

@@ -8,12 +8,19 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A sender's settings, checked and complete. It is stored as JSON, and says itself which of them are secret. */
-record StoredSender(int format, String name, String type, Map<String, String> settings, Map<String, String> secrets) {
-    private static final int FORMAT = 1;
+/** A sender's settings, checked and complete. It is stored as JSON, with its secrets sealed. */
+record StoredSender(
+        int format,
+        String name,
+        String type,
+        Map<String, String> settings,
+        Map<String, String> secrets,
+        @Nullable String team) {
+    private static final int FORMAT = 2;
     private static final int MAX_VALUE_CHARACTERS = 4_096;
 
     /** A secret that is left out is taken from the earlier version. If it would then go to another address, it is asked for. */
@@ -53,7 +60,13 @@ record StoredSender(int format, String name, String type, Map<String, String> se
                 throw new BadSettingException(setting.name(), "The setting " + setting.name() + " is required.");
             }
         }
-        return new StoredSender(FORMAT, config.name(), config.type(), settings, secrets);
+        return new StoredSender(
+                FORMAT,
+                config.name(),
+                config.type(),
+                settings,
+                secrets,
+                config.team().orElse(null));
     }
 
     /** Whether the config leads to the same receiver. A secret address that it leaves out is unchanged. */
@@ -77,8 +90,12 @@ record StoredSender(int format, String name, String type, Map<String, String> se
         }
     }
 
-    String toJson() {
-        return VersionedJson.write(this);
+    String toJson(SecretKeys keys) {
+        return VersionedJson.write(withSecrets(keys.seal(secrets, name)));
+    }
+
+    StoredSender withSecrets(Map<String, String> others) {
+        return new StoredSender(FORMAT, name, type, settings, others, team);
     }
 
     Map<String, String> all() {
@@ -88,7 +105,7 @@ record StoredSender(int format, String name, String type, Map<String, String> se
     }
 
     SenderConfig withoutSecrets() {
-        return new SenderConfig(name, type, settings);
+        return new SenderConfig(name, type, settings, Optional.ofNullable(team));
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.alerting.internal.rule.Slo;
 import io.catamount.alerting.internal.sender.ConsoleUrl;
+import io.catamount.alerting.internal.sender.SecretKeys;
 import io.catamount.alerting.internal.sender.SenderConfig;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.alerting.internal.sender.types.NamedSender;
@@ -26,6 +27,7 @@ import io.catamount.common.schema.ClientDrop;
 import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.engine.ReportEngine;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.scan.LocalScanner;
 import io.catamount.consumer.internal.scan.LogScanner;
@@ -68,6 +70,7 @@ final class AlertingFixture implements AutoCloseable {
 
     final ManualClock clock = new ManualClock(NOW);
     final Sender shop = new Sender("shop");
+    Teams teams = Teams.NONE;
     AlertingService service;
     ServiceReports reports;
 
@@ -113,13 +116,14 @@ final class AlertingFixture implements AutoCloseable {
                 directory, 1L << 30, store, BuiltInAnalyzers.all(millis -> SlowThresholds.DEFAULT), clock);
         CaveatSource none = (analyzer, domain, from, to) -> List.of();
         reports = new ServiceReports(new AnswerCaveats(reportEngine.reports(), none, none), "", clock);
-        SenderRegistry senders =
-                new SenderRegistry(store, List.of(new Inbox()), new ConsoleUrl(store, "", true), clock);
+        SenderRegistry senders = new SenderRegistry(
+                store, List.of(new Inbox()), new ConsoleUrl(store, "", true), new SecretKeys(List.of("key")), clock);
         service = new AlertingService(
                 store,
                 senders,
                 reports,
                 new Diagnoser(scannerOf(reportEngine, clock), reports, MemoryPlan.ofThisJvm(), clock),
+                () -> teams,
                 () -> Map.of("diskFreeMb", 1_000.0),
                 "http://cat.example/",
                 clock.millis(),

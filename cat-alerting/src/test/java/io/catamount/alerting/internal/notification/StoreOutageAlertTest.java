@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catamount.alerting.internal.rule.RuleRepository;
 import io.catamount.alerting.internal.sender.ConsoleUrl;
+import io.catamount.alerting.internal.sender.SecretKeys;
 import io.catamount.alerting.internal.sender.SenderConfig;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.common.time.ManualClock;
@@ -23,7 +24,8 @@ class StoreOutageAlertTest {
     private final Store store = new MemoryStore();
     private final SilenceRepository silences = new SilenceRepository(store, clock);
     private final StandIn chat = new StandIn(Vendor.SLACK, clock::millis);
-    private final SenderRegistry senders = new SenderRegistry(store, List.of(), new ConsoleUrl(store, "", true), clock);
+    private final SenderRegistry senders = new SenderRegistry(
+            store, List.of(), new ConsoleUrl(store, "", true), new SecretKeys(List.of("key")), clock);
     private String problem;
     private final StoreOutageAlert alarm = new StoreOutageAlert(
             () -> problem,

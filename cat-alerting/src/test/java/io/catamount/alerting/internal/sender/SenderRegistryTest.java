@@ -120,7 +120,9 @@ class SenderRegistryTest extends SendersFixture {
     void aSenderWhosePlugInIsGoneKeepsItsSecretsAndItsBacklog() throws Exception {
         senders.close();
         store.put(
-                "senders", "pager", new StoredSender(1, "pager", "pager", Map.of(), Map.of("key", "hunter2")).toJson());
+                "senders",
+                "pager",
+                new StoredSender(1, "pager", "pager", Map.of(), Map.of("key", "hunter2"), null).toJson(senders.keys));
         open();
         assertThat(attempt("pager", firing("n1")).state()).isEqualTo(Delivery.State.WAITING);
         assertThat(senders.failing().get("pager")).contains("no type of sender");
@@ -129,7 +131,7 @@ class SenderRegistryTest extends SendersFixture {
 
     @Test
     void aNewerFormatIsRefused() {
-        store.put("senders", "next", "{\"format\":2}");
+        store.put("senders", "next", "{\"format\":3}");
         assertThatThrownBy(() -> open())
                 .isInstanceOf(NewerFormatException.class)
                 .hasMessageContaining("sender next");

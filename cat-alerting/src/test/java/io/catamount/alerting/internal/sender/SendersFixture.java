@@ -51,7 +51,8 @@ public abstract class SendersFixture {
 
     /** Opens the senders over the store as it is. Any earlier ones must have been closed. */
     protected void open(Duration httpTimeout) throws IOException {
-        senders = new SenderRegistry(store, List.of(), new ConsoleUrl(store, "", true), httpTimeout, clock);
+        senders = new SenderRegistry(
+                store, List.of(), new ConsoleUrl(store, "", true), new SecretKeys(List.of("key")), httpTimeout, clock);
     }
 
     @AfterEach

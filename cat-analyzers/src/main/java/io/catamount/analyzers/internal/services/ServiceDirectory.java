@@ -1,6 +1,8 @@
 package io.catamount.analyzers.internal.services;
 
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.report.ReportLimits;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,9 +58,13 @@ public final class ServiceDirectory {
         return defaults.stream().anyMatch(environment::equalsIgnoreCase);
     }
 
-    /** By name, and the preferred first. */
+    /** Those that the thread's {@link Visibility} allows: by name, and the preferred first. */
     public List<ServiceKey> all() {
-        return byName.values().stream().flatMap(List::stream).toList();
+        return everyService().filter(Visibility.current()::allows).toList();
+    }
+
+    private Stream<ServiceKey> everyService() {
+        return byName.values().stream().flatMap(List::stream);
     }
 
     /** The preferred first. */
@@ -81,8 +88,16 @@ public final class ServiceDirectory {
         return !key.name().equals(ReportLimits.UNKNOWN_DOMAIN) && !key.name().equals(ReportLimits.OVERFLOW);
     }
 
-    /** The service that is meant, which need not have reported. With no name, it is all of an environment. */
+    /** The service that is meant, which need not have reported. With no name, it is all of an environment. Throws a {@link ForbiddenException} for one that is not visible. */
     public ServiceKey choose(ServiceSelector wanted) {
+        ServiceKey chosen = choose(wanted, wanted::matches);
+        if (!chosen.isAll() && !Visibility.current().allows(chosen)) {
+            throw new ForbiddenException(chosen.describe() + " is not one of your services.");
+        }
+        return chosen;
+    }
+
+    private ServiceKey choose(ServiceSelector wanted, Predicate<ServiceKey> isCandidate) {
         String name = wanted.name();
         if (name.isEmpty()) {
             return ServiceKey.allOf(wanted.environment()
@@ -93,9 +108,9 @@ public final class ServiceDirectory {
             return ServiceKey.parse(name);
         }
         int slash = name.lastIndexOf('/');
-        Stream<ServiceKey> candidates = named(name).isEmpty() && slash > 0 ? all().stream() : named(name).stream();
+        Stream<ServiceKey> candidates = named(name).isEmpty() && slash > 0 ? everyService() : named(name).stream();
         return candidates
-                .filter(wanted::matches)
+                .filter(isCandidate)
                 .findFirst()
                 .orElseGet(() -> new ServiceKey(
                         name,
@@ -105,7 +120,8 @@ public final class ServiceDirectory {
 
     /** The service that a row of this environment names. If the environment has none of that name, it is one with no labels. */
     public ServiceKey peerIn(String environment, String shown) {
-        ServiceKey there = choose(new ServiceSelector(shown, Optional.of(environment), Optional.empty()));
+        ServiceSelector wanted = new ServiceSelector(shown, Optional.of(environment), Optional.empty());
+        ServiceKey there = choose(wanted, wanted::describes);
         return ServiceKey.isExact(shown) || named(there.name()).contains(there) ? there : ServiceKey.parse(shown);
     }
 

@@ -3,6 +3,7 @@ package io.catamount.analyzers.internal.services;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
@@ -166,7 +167,7 @@ public final class ServiceReports implements Reports {
 
     @Override
     public List<String> domains() {
-        return refresh().domains;
+        return refresh().domains.stream().filter(Visibility.current()::allows).toList();
     }
 
     @Override

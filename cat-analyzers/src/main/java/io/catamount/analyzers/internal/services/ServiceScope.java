@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.Visibility;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,7 +37,7 @@ public record ServiceScope(
     public static ServiceScope of(ServiceDirectory services, String asked, ServiceKey key) {
         Stream<ServiceKey> alike = key.isAll()
                 ? services.environmentsOf(services.all()).stream().map(ServiceKey::allOf)
-                : services.named(key.name()).stream();
+                : services.named(key.name()).stream().filter(Visibility.current()::allows);
         return new ServiceScope(
                 key,
                 asked,

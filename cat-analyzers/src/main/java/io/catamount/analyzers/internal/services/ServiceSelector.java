@@ -1,6 +1,7 @@
 package io.catamount.analyzers.internal.services;
 
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.Visibility;
 import java.util.Optional;
 
 /**
@@ -18,7 +19,12 @@ public record ServiceSelector(String name, Optional<String> environment, Optiona
         return typed.equals(ServiceKey.NONE) ? "" : new ServiceKey("", typed, "").environment();
     }
 
+    /** Never true of a service that the thread's {@link Visibility} does not allow. */
     public boolean matches(ServiceKey key) {
+        return describes(key) && Visibility.current().allows(key);
+    }
+
+    public boolean describes(ServiceKey key) {
         return (name.isEmpty() || key.isCalled(name))
                 && environment.map(key.environment()::equals).orElse(true)
                 && namespace.map(key.namespace()::equals).orElse(true);

@@ -1,8 +1,10 @@
 package io.catamount.consumer.internal.scan;
 
+import io.catamount.common.block.Block;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.NamedThreads;
 import io.catamount.common.internal.profile.StackProfile;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.log.BlockQuery;
 import io.catamount.consumer.internal.log.LogEntry;
 import io.catamount.consumer.internal.log.StoredBlock;
@@ -36,6 +38,7 @@ public final class BlockScan implements AutoCloseable {
     private final BooleanSupplier intakeHasRoom;
     private final BooleanSupplier isSpent;
     private final ExecutorService workers;
+    private final Visibility visibility = Visibility.current();
     private final AtomicInteger damagedBlocks = new AtomicInteger();
     private volatile @Nullable String unreachable;
     private volatile @Nullable Throwable failure;
@@ -153,7 +156,10 @@ public final class BlockScan implements AutoCloseable {
             if (entry.receivedMillis() < oldestReceivedMillis) {
                 passedOldest = true;
             } else if (entry.block().treeCount() > 0) {
-                reader.read(entry.block(), rules.apply(entry.receivedMillis()));
+                Block visible = visibility.partOf(entry.block());
+                if (visible != null) {
+                    reader.read(visible, rules.apply(entry.receivedMillis()));
+                }
             }
         } catch (IOException | MalformedException e) {
             note(e);

@@ -2,6 +2,7 @@ package io.catamount.consumer.internal.trace;
 
 import io.catamount.common.message.MessageId;
 import io.catamount.common.message.MessageTree;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.names.NameRules;
 import io.catamount.consumer.report.Caveat;
@@ -56,8 +57,14 @@ public final class TraceReader {
                 return Optional.empty();
             }
             long expiredBefore = source.expiredBeforeMillis().orElse(Long.MIN_VALUE);
-            return Optional.of(reader.apply(
-                    new TraceStitcher(id, members).stitch(expiredBefore, collector.cut()), collector.profiles));
+            Visibility visibility = Visibility.current();
+            return HiddenTree.hideIn(new TraceStitcher(id, members).stitch(expiredBefore, collector.cut()), visibility)
+                    .map(trace -> reader.apply(
+                            trace,
+                            collector.profiles.stream()
+                                    .filter(profile ->
+                                            visibility.allows(profile.origin().domain()))
+                                    .toList()));
         }
     }
 
@@ -74,7 +81,14 @@ public final class TraceReader {
         TraceQuery asked = query;
         for (int round = 1; ; round++) {
             SearchPage nominated = source.search(asked);
-            hits.addAll(RequestMatcher.match(nominated.hits(), query, source, rules));
+            hits.addAll(RequestMatcher.match(
+                    nominated.hits().stream()
+                            .filter(hit ->
+                                    Visibility.current().allows(hit.origin().domain()))
+                            .toList(),
+                    query,
+                    source,
+                    rules));
             caveats.addAll(nominated.caveats());
             boolean isShort = hits.size() < query.limit() && nominated.next() != null;
             // A source may also end a page for the size of its hits.
@@ -106,6 +120,8 @@ public final class TraceReader {
         if (!links.keys.linkedTraceIds().isEmpty()) {
             source.locate(links.keys, links);
         }
-        return links.found;
+        return links.found.stream()
+                .filter(link -> Visibility.current().allows(link.domain()))
+                .toList();
     }
 }

@@ -1,4 +1,4 @@
-package io.catamount.alerting.internal.rule;
+package io.catamount.consumer.internal.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -11,7 +11,6 @@ import io.catamount.common.internal.ResourceAttributes;
 import io.catamount.common.mask.Masker;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
-import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.Span;
 import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.opentelemetry.proto.common.v1.InstrumentationScope;
@@ -113,19 +112,19 @@ public final class ExportRequest {
         latestMillis = times.latestMillis(nowMillis);
     }
 
-    public Source sourceOf(ProtobufReader part) {
-        Map<String, String> resource = attributes.list.take(
+    static Map<String, String> resourceOf(ProtobufReader part, OtlpAttributes attributes) {
+        return attributes.list.take(
                 attributes.readAll(part.find(RESOURCE), RESOURCE_ATTRIBUTES), (type, value) -> value);
+    }
+
+    public Source sourceOf(ProtobufReader part) {
+        Map<String, String> resource = resourceOf(part, attributes);
         byte[] packed = ResourceAttributes.pack(resource);
-        String name = ResourceAttributes.first(resource, "service.name");
+
         String host =
                 ResourceAttributes.first(resource, ResourceAttributes.POD, "host.name", ResourceAttributes.INSTANCE_ID);
         List<String> place = List.of(
-                KeyLength.shorten(new ServiceKey(
-                                name.isEmpty() ? "unknown_service" : name,
-                                ResourceAttributes.environment(resource),
-                                ResourceAttributes.namespace(resource))
-                        .toString()),
+                KeyLength.shorten(RequestServices.of(resource).toString()),
                 host.isEmpty() ? peer : KeyLength.shorten(host));
         long identity = BytesHash.of(packed, packed.length) + place.hashCode();
         return sources.computeIfAbsent(identity, absent -> {

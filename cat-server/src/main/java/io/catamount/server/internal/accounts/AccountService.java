@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Store;
+import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.web.Role;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.Optional;
 
@@ -15,7 +18,12 @@ import java.util.Optional;
  * @param id identifies the store, and is not secret
  */
 public record AccountService(
-        String id, UserRepository users, TokenRepository tokens, AuditLog audit, LoginService login) {
+        String id,
+        UserRepository users,
+        TokenRepository tokens,
+        TeamRepository teams,
+        AuditLog audit,
+        LoginService login) {
     private static final int FORMAT = 1;
     private static final String COLLECTION = "accounts";
 
@@ -37,7 +45,25 @@ public record AccountService(
                 id,
                 users,
                 new TokenRepository(store, adminToken, clock),
+                new TeamRepository(store),
                 audit,
                 new LoginService(users, audit, demo, code, clock));
+    }
+
+    /** Call it every second, on one thread. */
+    public void saveWhatIsDue() {
+        try {
+            users.saveUnsaved();
+            tokens.saveUses();
+        } catch (StoreException e) {
+            // The state page tells of the store, and the next call tries again.
+        }
+    }
+
+    /** Empty unless it is a live token with the role ingest. It never blocks. */
+    public Optional<Visibility> servicesOfIngestToken(String secret) {
+        return tokens.withSecret(secret)
+                .filter(token -> token.role() == Role.INGEST)
+                .map(token -> token.restriction().among(teams.current()));
     }
 }

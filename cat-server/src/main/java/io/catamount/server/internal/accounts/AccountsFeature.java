@@ -12,6 +12,7 @@ import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.Principal;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.TrustedProxies;
 import io.netty.util.NetUtil;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
@@ -54,7 +55,7 @@ public final class AccountsFeature implements Api {
                 clock);
         // A demo's store is new at each start, and its cookies would pile up in the browser.
         String id = demo ? "demo-" + Integer.toHexString(directory.root().hashCode()) : accounts.id();
-        sessions = new SessionApi(accounts, "catamount-" + id, clock);
+        sessions = new SessionApi(accounts, Providers.of(settings, accounts, clock), "catamount-" + id, clock);
     }
 
     @Override
@@ -62,6 +63,7 @@ public final class AccountsFeature implements Api {
         sessions.mount(routes);
         new UserApi(accounts).mount(routes);
         new TokenApi(accounts.tokens()).mount(routes);
+        new TeamApi(accounts.teams()).mount(routes);
         new AuditApi(accounts.audit()).mount(routes);
         routes.mapException(AccountException.class, (refusal, request) -> problemOf(refusal));
     }
@@ -86,7 +88,9 @@ public final class AccountsFeature implements Api {
                 this::authenticate,
                 (actor, address, action, target, detail) ->
                         accounts.audit().record(AuditLog.Trail.CHANGES, actor, address, action, target, detail),
-                cluster);
+                cluster,
+                accounts.teams()::current,
+                new TrustedProxies(settings.get(Setting.TRUSTED_PROXIES)));
     }
 
     /** A proxy may add an Authorization header of its own, so one that is not ours does not hide the cookie. */

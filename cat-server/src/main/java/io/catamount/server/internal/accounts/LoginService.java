@@ -1,7 +1,9 @@
 package io.catamount.server.internal.accounts;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.server.internal.web.Role;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,7 +33,7 @@ final class LoginService {
     }
 
     boolean needsSetup() {
-        return !demo && users.isEmpty();
+        return !demo && users.hasNoLocalUser();
     }
 
     /** The URL fragment of the setup link or the demo link, if there is one. */
@@ -46,7 +48,7 @@ final class LoginService {
                     AccountException.Kind.CONFLICT, "This server has been set up already. Sign in instead.");
         }
         checkCode(givenCode);
-        User user = users.add(name, Role.ADMIN, password);
+        User user = users.add(name, Role.ADMIN, password, Restriction.NONE);
         audit.record(AuditLog.Trail.CHANGES, user.name(), address, "user.create", user.name(), "the first admin");
         return startSession(user, address);
     }
@@ -60,8 +62,8 @@ final class LoginService {
         checkCode(givenCode);
         return startSession(
                 users.find(DEMO_USER).isPresent()
-                        ? users.change(DEMO_USER, Role.ADMIN, null, null)
-                        : users.addHashed(DEMO_USER, Role.ADMIN, PasswordHasher.unmatchable()),
+                        ? users.change(DEMO_USER, Role.ADMIN, Restriction.NONE, null, null)
+                        : users.addHashed(DEMO_USER, Role.ADMIN, PasswordHasher.unmatchable(), Restriction.NONE),
                 address);
     }
 
@@ -91,6 +93,33 @@ final class LoginService {
             throw wrongLogin();
         }
         return startSession(user.orElseThrow(), address);
+    }
+
+    /** The same for a name that no local user has. The directory is guarded by the same throttle. */
+    ProviderIdentity ask(LdapDirectory directory, String name, String password, String address, List<String> marks) {
+        List<ProviderIdentity> found = new ArrayList<>();
+        boolean knownBrowser = browserMark(name)
+                .filter(mark -> marks.stream().anyMatch(given -> RandomSecrets.same(given, mark)))
+                .isPresent();
+        if (!throttle.attempt(
+                mark(name, decoyHash),
+                address,
+                knownBrowser,
+                () -> UserRepository.isName(name)
+                        && directory
+                                .authenticate(name.strip(), password)
+                                .map(found::add)
+                                .isPresent())) {
+            audit.record(
+                    AuditLog.Trail.FAILURES,
+                    users.find(name).map(User::name).orElse("unknown user"),
+                    address,
+                    "session.refused",
+                    "",
+                    "");
+            throw wrongLogin();
+        }
+        return found.get(0);
     }
 
     /** Throttled like signing in, so that a session left open cannot be used to guess its password. */

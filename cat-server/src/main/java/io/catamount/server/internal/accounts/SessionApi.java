@@ -2,8 +2,10 @@ package io.catamount.server.internal.accounts;
 
 import static io.catamount.server.internal.web.Access.OPEN;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.server.internal.web.AccessControl;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
@@ -14,6 +16,7 @@ import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,21 +38,32 @@ final class SessionApi implements Api {
     private record SessionAnswer(
             @Nullable SessionUser user,
             @Doc("For the header Catamount-CSRF.") @Nullable String csrfToken,
-            @Doc("Whether there is no user yet.") boolean needsSetup,
+            @Doc("Whether there is no local user yet.") boolean needsSetup,
+
+            @Doc("The ways to sign in beside local passwords: oidc, ldap or both.")
+            List<String> providers,
+
             boolean demo,
             @Doc(Doc.TIME) long now) {}
 
-    private record SessionUser(String name, Role role) {}
+    private record SessionUser(
+            String name,
+            Role role,
+            @JsonUnwrapped Restriction restriction,
+            @Doc("Whether they see every service.") boolean allServices,
+            boolean local) {}
 
     private final UserRepository users;
     private final LoginService login;
     private final AuditLog audit;
     private final SessionCookie sessionCookie;
     private final SessionCookie browserCookie;
+    private final Providers providers;
     private final Clock clock;
 
     /** Browsers share a host's cookies among its ports, so each server needs a name of its own for them. */
-    SessionApi(AccountService accounts, String cookieName, Clock clock) {
+    SessionApi(AccountService accounts, Providers providers, String cookieName, Clock clock) {
+        this.providers = providers;
         this.users = accounts.users();
         this.login = accounts.login();
         this.audit = accounts.audit();
@@ -60,6 +74,14 @@ final class SessionApi implements Api {
 
     @Override
     public void mount(RouteRegistry routes) {
+        providers
+                .oidc()
+                .ifPresent(provider -> new OidcApi(
+                                provider,
+                                providers.login(),
+                                sessionCookie,
+                                new SessionCookie(sessionCookie.name() + "-oidc"))
+                        .mount(routes));
         routes.get("/session", OPEN, "session", "Who the cookie belongs to, if anybody")
                 .on(HandlerPool.EVENT_LOOP)
                 .answer(SessionAnswer.class, request -> describe(request, signedIn(request.request())));
@@ -93,8 +115,18 @@ final class SessionApi implements Api {
             throw new ProblemException(
                     400, "Give both \"name\" and \"password\", or only the \"code\" of the demo's link.");
         }
-        return login.signIn(
-                body.name().get(), body.password().get(), request.address(), browserCookie.values(request.request()));
+        String name = body.name().get();
+        List<String> marks = browserCookie.values(request.request());
+        // A local user never depends on the directory.
+        return providers
+                .ldap()
+                .filter(directory -> users.find(name).filter(User::isLocal).isEmpty())
+                .map(directory -> providers
+                        .login()
+                        .signIn(
+                                login.ask(directory, name, body.password().get(), request.address(), marks),
+                                request.address()))
+                .orElseGet(() -> login.signIn(name, body.password().get(), request.address(), marks));
     }
 
     private SessionAnswer begin(ApiRequest request, String secret) {
@@ -116,9 +148,16 @@ final class SessionApi implements Api {
         caller.flatMap(user -> login.browserMark(user.name()))
                 .ifPresent(mark -> browserCookie.set(request.request(), mark, BROWSER_MARK_LIFE));
         return new SessionAnswer(
-                caller.map(user -> new SessionUser(user.name(), user.role())).orElse(null),
+                caller.map(user -> new SessionUser(
+                                user.name(),
+                                user.role(),
+                                user.restriction(),
+                                user.restriction().among(request.teams()).isAll(),
+                                users.find(user.name()).filter(User::isLocal).isPresent()))
+                        .orElse(null),
                 caller.map(Principal::session).map(Principal.Session::csrfToken).orElse(null),
                 login.needsSetup(),
+                providers.names(),
                 login.isDemo(),
                 clock.millis());
     }

@@ -3,17 +3,34 @@ package io.catamount.server.internal.accounts;
 import static io.catamount.server.internal.web.Access.ADMIN;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /api/v1/tokens}. */
 final class TokenApi implements Api {
     private record NewToken(
-            @Doc(schema = "minLength: 1, maxLength: 100") String name, Role role) {}
+            @Doc(schema = "minLength: 1, maxLength: 100") String name,
+            Role role,
+
+            @CommaSeparated @Doc("Holds it to these teams' services.")
+            Optional<List<String>> teams,
+
+            @CommaSeparated @Doc("And to those that match these patterns of names, or of namespace/name.")
+            Optional<List<String>> domains,
+
+            @CommaSeparated @Doc("Narrows domains, or else all services.")
+            Optional<List<String>> environments,
+
+            @Doc("By default never. " + Doc.TIME) Optional<Long> expires) {}
 
     @Doc(name = "Token")
     private record TokenAnswer(
@@ -21,9 +38,20 @@ final class TokenApi implements Api {
             String name,
             Role role,
             @Doc(Doc.TIME) long created,
-            String createdBy) {
-        static TokenAnswer of(TokenRepository.Token token) {
-            return new TokenAnswer(token.id(), token.name(), token.role(), token.createdMillis(), token.createdBy());
+            String createdBy,
+            @JsonUnwrapped Restriction restriction,
+            @Doc(Doc.TIME) Optional<Long> expires,
+            @Doc("To the minute. " + Doc.TIME) Optional<Long> lastUsed) {
+        static TokenAnswer of(TokenRepository.Token token, @Nullable Long lastUsed) {
+            return new TokenAnswer(
+                    token.id(),
+                    token.name(),
+                    token.role(),
+                    token.createdMillis(),
+                    token.createdBy(),
+                    token.heldTo(),
+                    token.expiresMillis(),
+                    Optional.ofNullable(lastUsed));
         }
     }
 
@@ -51,14 +79,23 @@ final class TokenApi implements Api {
     }
 
     private TokenList list() {
-        return new TokenList(tokens.all().stream().map(TokenAnswer::of).toList());
+        Map<String, Long> uses = tokens.lastUses();
+        return new TokenList(tokens.all().stream()
+                .map(token -> TokenAnswer.of(token, uses.get(token.id())))
+                .toList());
     }
 
     private IssuedToken issue(ApiRequest request, NewToken body) {
-        TokenRepository.Issued issued =
-                tokens.issue(body.name(), body.role(), request.caller().name());
-        request.audit("token.create", issued.token().name(), body.role().label());
-        return new IssuedToken(TokenAnswer.of(issued.token()), issued.secret());
+        Restriction restriction =
+                Restrictions.checked(body.teams(), body.domains(), body.environments(), request.teams());
+        TokenRepository.Issued issued = tokens.issue(
+                body.name(),
+                body.role(),
+                restriction,
+                body.expires(),
+                request.caller().name());
+        request.audit("token.create", issued.token().name(), Restrictions.describe(body.role(), restriction));
+        return new IssuedToken(TokenAnswer.of(issued.token(), null), issued.secret());
     }
 
     private void revoke(ApiRequest request) {

@@ -17,6 +17,9 @@ import io.catamount.common.internal.input.CommaSeparated;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.ServiceSelection;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiJson;
@@ -26,6 +29,7 @@ import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.Param;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,6 +78,11 @@ final class AlertApi implements Api {
             List<String> findings,
             String chartUrl,
             @Nullable String traceUrl,
+
+            @Doc("The team that had the service when it fired.")
+            Optional<String> owner,
+
+            Optional<String> runbookUrl,
 
             @Doc("Why its latest minute could not be evaluated.") @Nullable
             String doubt,
@@ -132,7 +141,7 @@ final class AlertApi implements Api {
                 .params(LIMIT)
                 .answer(AlertHistory.class, this::history);
         routes.get("/api/v1/alerts/:id", VIEWER, "alert", "One alert, with its history")
-                .answer(AlertStory.class, request -> story(request.pathParam("id")));
+                .answer(AlertStory.class, request -> story(request, request.pathParam("id")));
         routes.post("/api/v1/alerts/:id/acknowledgement", EDITOR, "acknowledgeAlert", "Stops an alert's repeats")
                 .answer(
                         Acknowledgement.class,
@@ -143,7 +152,11 @@ final class AlertApi implements Api {
         routes.get("/api/v1/silences", VIEWER, "silences", "The silences that have not ended")
                 .answer(
                         SilenceList.class,
-                        request -> new SilenceList(alerting.get().silences.all()));
+                        request -> new SilenceList(alerting.get().silences.all().stream()
+                                .filter(silence -> isOwn(silence)
+                                        || (silence.domain().equals("*")
+                                                && silence.labels().isEmpty()))
+                                .toList()));
         routes.post("/api/v1/silences", EDITOR, "silence", "Adds a silence, unless the caller has the same one already")
                 .returns(201, "The new silence, or the one that it repeats.")
                 .answer(NewSilence.class, SavedSilence.class, this::silence);
@@ -158,7 +171,7 @@ final class AlertApi implements Api {
         AlertEngine.Snapshot now = alerting.get().engine.snapshot();
         Stream<AlertAnswer> firing = now.firing().stream()
                 .filter(incident -> wanted.matches(AlertServices.of(incident.alert())))
-                .map(this::describe)
+                .map(incident -> describe(request, incident))
                 .sorted(Comparator.comparing(AlertAnswer::severity)
                         .thenComparingLong(AlertAnswer::since)
                         .reversed());
@@ -182,28 +195,51 @@ final class AlertApi implements Api {
         return new AlertHistory(alerting.get().archive.latestFirst().stream()
                 .filter(incident -> wanted.matches(AlertServices.of(incident.alert())))
                 .limit(limit)
-                .map(this::describe)
+                .map(incident -> describe(request, incident))
                 .toList());
     }
 
-    private AlertStory story(String id) {
-        Incident incident = alerting.get()
+    private Incident find(String id) {
+        return alerting.get()
                 .find(id)
+                .filter(found -> Visibility.current().allows(AlertServices.of(found.alert())))
                 .orElseThrow(() -> new ProblemException(404, "There is no such alert, or it is no longer kept."));
-        return new AlertStory(describe(incident), incident.events());
+    }
+
+    private AlertStory story(ApiRequest request, String id) {
+        Incident incident = find(id);
+        return new AlertStory(
+                describe(request, incident),
+                incident.events().stream()
+                        .map(event -> (event.kind().equals("joined")
+                                                && !Visibility.current().isAll())
+                                        || (event.kind().equals("explained")
+                                                && !seesFindings(request, incident.alert()))
+                                ? Incident.Event.of(event.time(), event.kind(), "")
+                                : event)
+                        .toList());
+    }
+
+    /** Findings are written for the owner, and may quote any of its services. With no owner they may quote any service at all. */
+    private static boolean seesFindings(ApiRequest request, Alert alert) {
+        return Visibility.current().isAll()
+                || (alert.owner() != null
+                        && request.caller().restriction().teamNames().contains(alert.owner()));
     }
 
     /** The change is given the alert's id and the caller's name. */
     private AlertStory update(
             ApiRequest request, String action, BiFunction<String, String, Optional<Incident>> change) {
-        Alert alert = change.apply(request.pathParam("id"), request.caller().name())
+        String id = find(request.pathParam("id")).alert().id();
+        Alert alert = Visibility.ALL
+                .call(() -> change.apply(id, request.caller().name()))
                 .orElseThrow(() -> new ProblemException(404, "No such alert is firing."))
                 .alert();
         request.audit(action, alert.rule(), alert.domain());
-        return story(alert.id());
+        return story(request, alert.id());
     }
 
-    private AlertAnswer describe(Incident incident) {
+    private AlertAnswer describe(ApiRequest request, Incident incident) {
         AlertingService service = alerting.get();
         Alert alert = incident.alert();
         FiredAlert fired = new FiredAlert(
@@ -212,9 +248,11 @@ final class AlertApi implements Api {
                 alert.summary(),
                 alert.value(),
                 alert.threshold(),
-                alert.findings(),
+                seesFindings(request, alert) ? alert.findings() : List.of(),
                 alert.chartUrl(),
-                alert.traceUrl(),
+                seesFindings(request, alert) ? alert.traceUrl() : null,
+                Optional.ofNullable(alert.owner()),
+                Optional.ofNullable(alert.runbookUrl()),
                 incident.doubt(),
                 service.notifier.isUnrouted(incident),
                 incident.acknowledgedBy(),
@@ -230,12 +268,32 @@ final class AlertApi implements Api {
                 fired);
     }
 
+    private static ServiceSelection selectionOf(String domain, Map<String, String> labels) {
+        return ServiceSelection.of(
+                Optional.of(domain),
+                Optional.ofNullable(labels.get("environment")),
+                Optional.ofNullable(labels.get("namespace")));
+    }
+
+    private static boolean isOwn(Silence silence) {
+        return Visibility.current().covers(selectionOf(silence.domain(), silence.labels()));
+    }
+
     private SavedSilence silence(ApiRequest request, NewSilence body) {
+        Map<String, String> labels = new LinkedHashMap<>(body.labels().orElse(Map.of()));
+        ServiceSelection wanted = selectionOf(body.domain().orElse("*"), labels);
+        ServiceSelection held = Visibility.current().narrow(wanted);
+        if (!held.environments().equals(wanted.environments())
+                && held.environments().contains(",")) {
+            throw new ForbiddenException("Give the label environment, as one of " + held.environments() + ".");
+        }
+        held.environment().ifPresent(environment -> labels.put("environment", environment));
+        held.namespace().ifPresent(namespace -> labels.put("namespace", namespace));
         Silence silence = new Silence(
                 UUID.randomUUID().toString(),
                 body.rule().orElse("*"),
-                body.domain().orElse("*"),
-                body.labels().orElse(Map.of()),
+                held.names(),
+                labels,
                 body.from().orElse(clock.millis()),
                 body.to(),
                 body.comment().orElse(""),
@@ -248,9 +306,13 @@ final class AlertApi implements Api {
     }
 
     private void unsilence(ApiRequest request) {
+        String id = request.pathParam("id");
+        if (alerting.get().silences.all().stream().anyMatch(one -> one.id().equals(id) && !isOwn(one))) {
+            throw new ForbiddenException("That silence goes beyond your services.");
+        }
         Silence silence = alerting.get()
                 .silences
-                .remove(request.pathParam("id"))
+                .remove(id)
                 .orElseThrow(() -> new ProblemException(404, "There is no such silence."));
         request.audit("silence.remove", silence.rule(), ApiJson.text(silence));
     }

@@ -3,10 +3,12 @@ package io.catamount.server.internal.alerting;
 import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.notification.StoreOutageAlert;
 import io.catamount.alerting.internal.sender.ConsoleUrl;
+import io.catamount.alerting.internal.sender.SecretKeys;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.store.Store;
@@ -43,6 +45,8 @@ public final class AlertingFeature implements Api {
     private final LimitRepository limits;
     private final List<SenderType> pluginTypes;
     private final Supplier<ServerState> state;
+    private final Supplier<Teams> teams;
+    private final SecretKeys keys;
     private final String consoleUrl;
     private final Clock clock;
     private volatile @Nullable Term term;
@@ -55,8 +59,12 @@ public final class AlertingFeature implements Api {
             LimitRepository limits,
             List<SenderType> pluginTypes,
             Supplier<ServerState> state,
+            Supplier<Teams> teams,
+            SecretKeys keys,
             String consoleUrl,
             Clock clock) {
+        this.teams = teams;
+        this.keys = keys;
         this.settings = settings;
         this.reports = reports;
         this.diagnoser = diagnoser;
@@ -91,11 +99,19 @@ public final class AlertingFeature implements Api {
         boolean demo = settings.get(Setting.DEMO);
         ConsoleUrl links = new ConsoleUrl(
                 store, consoleUrl, !settings.get(Setting.PUBLIC_URL).isEmpty());
-        SenderRegistry senders = new SenderRegistry(store, pluginTypes, links, clock);
+        SenderRegistry senders = new SenderRegistry(store, pluginTypes, links, keys, clock);
         hook.addDisposable(senders::close, ShutdownOrder.THREADS);
         long firstMillis = clock.millis() - (demo ? DEMO_HISTORY.toMillis() : 0);
         AlertingService service = new AlertingService(
-                store, senders, reports, diagnoser, new ServerFigures(state, senders), consoleUrl, firstMillis, clock);
+                store,
+                senders,
+                reports,
+                diagnoser,
+                teams,
+                new ServerFigures(state, senders),
+                consoleUrl,
+                firstMillis,
+                clock);
         DefinitionFileApplier files = new DefinitionFileApplier(store, service, limits);
         tasks.repeat("alerts", Duration.ofMillis(200), () -> {
             files.finish();

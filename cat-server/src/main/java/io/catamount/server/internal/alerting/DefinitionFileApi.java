@@ -21,14 +21,15 @@ import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.flowcontrol.LimitChanges;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
+import io.catamount.server.internal.flowcontrol.OwnLimits;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RevisionCheck;
-import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.StrictJson;
+import io.catamount.server.internal.web.openapi.Param;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,14 +45,17 @@ import java.util.stream.Stream;
 
 /** {@code /api/v1/alerting}: rules, SLOs, routes, senders and limits as one YAML file. */
 final class DefinitionFileApi implements Api {
+    private static final Param TEAM = Param.text("team", "Only that team's, in a file that says so.");
+
     private record NewDefinitionFile(String yaml, Optional<Boolean> dryRun) {}
 
     private record DefinitionFile(String yaml, String revision) {}
 
     private record Applied(@Doc("False for a dry run.") boolean applied, List<String> changes) {}
 
-    /** A section that is there replaces all of its kind. One that is not is left alone. */
+    /** A section that is there replaces its kind within the {@link FileScope}. One that is not is left alone. */
     private record Sections(
+            Optional<String> team,
             Optional<List<AlertRule>> rules,
             Optional<List<Slo>> slos,
             Optional<List<AlertRoute>> routes,
@@ -72,7 +77,11 @@ final class DefinitionFileApi implements Api {
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/alerting", Access.VIEWER, "exportAlerting", "Rules, SLOs, routes and limits as YAML")
                 .describe("An admin gets the senders too, without their secrets.")
-                .answer(DefinitionFile.class, request -> export(request.stillAdmitted(Access.ADMIN)));
+                .params(TEAM)
+                .answer(
+                        DefinitionFile.class,
+                        request -> export(
+                                FileScope.of(request, request.parameters().take(TEAM))));
         routes.post("/api/v1/alerting", Access.EDITOR, "applyAlerting", "Applies such a file")
                 .describe("A file with senders needs an admin.")
                 .params(RevisionCheck.REVISION)
@@ -80,19 +89,26 @@ final class DefinitionFileApi implements Api {
                 .answer(NewDefinitionFile.class, Applied.class, this::apply);
     }
 
-    private Sections current(boolean withSenders) {
-        AlertDefinitions all = alerting.get().rules.current();
+    private Sections current(FileScope scope) {
+        AlertDefinitions own = scope.own().in(alerting.get().rules.current());
+        Map<String, List<LimitDefinition>> ownLimits = new TreeMap<>(limits.all());
+        ownLimits.replaceAll((domain, rules) -> new OwnLimits(scope.visibility(), domain).among(rules));
+        ownLimits.values().removeIf(List::isEmpty);
         return new Sections(
-                Optional.of(all.rules()),
-                Optional.of(all.slos()),
-                Optional.of(all.routes()),
-                withSenders ? Optional.of(alerting.get().senders.configs()) : Optional.empty(),
-                Optional.of(limits.all()));
+                scope.team(),
+                Optional.of(own.rules()),
+                Optional.of(own.slos()),
+                Optional.of(own.routes()),
+                Optional.of(alerting.get().senders.configs().stream()
+                                .filter(scope::has)
+                                .toList())
+                        .filter(senders -> scope.withSenders()),
+                Optional.of(ownLimits));
     }
 
     /** The revision covers only what the caller can see and change, so a change of senders is no conflict for an editor. */
-    private DefinitionFile export(boolean withSenders) {
-        Sections sections = current(withSenders);
+    private DefinitionFile export(FileScope scope) {
+        Sections sections = current(scope);
         try {
             YAMLMapper yaml = YAMLMapper.builder()
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
@@ -110,38 +126,56 @@ final class DefinitionFileApi implements Api {
         if (earlier != null) {
             throw earlier;
         }
-        RevisionCheck.check(request, RuleApi.revisionOf(current(request.caller().role() == Role.ADMIN)));
         YamlWithLines file = new YamlWithLines(upload.yaml());
         file.refuseEmptyValuesUnder("limits");
         Sections sections = bind(file);
-        AlertDefinitions old = alerting.get().rules.current();
-        AlertDefinitions given = new AlertDefinitions(
-                sections.rules().orElse(old.rules()),
-                sections.slos().orElse(old.slos()),
-                sections.routes().orElse(old.routes()));
-        Map<String, String> renamed = old.renamedIn(given);
-        AlertDefinitions wanted = sections.routes().isPresent() ? given : given.withRenames(renamed);
-        List<SenderConfig> oldSenders = alerting.get().senders.configs();
-        List<SenderConfig> wantedSenders = sections.senders().orElse(oldSenders);
-        if (sections.senders().isPresent() && request.caller().role() != Role.ADMIN) {
-            throw new ProblemException(403, "role", "Only an administrator can apply a file that has senders.");
+        FileScope scope = FileScope.of(request, sections.team());
+        RevisionCheck.check(request, RuleApi.revisionOf(current(scope)));
+        if (sections.senders().isPresent() && !scope.withSenders()) {
+            throw new ProblemException(
+                    403,
+                    "role",
+                    "Only an administrator, of everything or of the file's team, can apply a file that has senders.");
         }
-        Map<String, List<LimitDefinition>> wantedLimits = new TreeMap<>();
-        sections.limits().ifPresent(byDomain -> {
-            limits.all().keySet().forEach(domain -> wantedLimits.put(domain, List.of()));
-            wantedLimits.putAll(byDomain);
-        });
         try {
-            RuleChecker.check(wanted, old);
-            RuleChecker.checkRenames(wanted.routes(), renamed);
-            wantedLimits.forEach((domain, rules) -> limits.check("limits." + domain, domain, rules));
-            sections.senders().ifPresent(this::checkSenders);
-            RuleChecker.checkSenders(
-                    wanted.routes(),
-                    wantedSenders.stream().map(SenderConfig::name).toList());
+            return apply(request, sections, scope, upload.dryRun().orElse(false));
         } catch (BadFieldException e) {
             throw file.blame(e.field(), String.valueOf(e.getMessage()));
         }
+    }
+
+    private Applied apply(ApiRequest request, Sections sections, FileScope scope, boolean dryRun) {
+        AlertDefinitions old = alerting.get().rules.current();
+        AlertDefinitions given = scope.merge(
+                old,
+                sections.rules(),
+                sections.slos(),
+                sections.routes(),
+                alerting.get().senders.sharedNames());
+        Map<String, String> renamed = old.renamedIn(given);
+        AlertDefinitions wanted =
+                sections.routes().isPresent() && scope.visibility().isAll() ? given : given.withRenames(renamed);
+        List<SenderConfig> oldSenders = alerting.get().senders.configs();
+        Optional<List<SenderConfig>> givenSenders = sections.senders().map(senders -> scope.claim(senders, oldSenders));
+        List<SenderConfig> wantedSenders =
+                givenSenders.map(senders -> scope.merge(oldSenders, senders)).orElse(oldSenders);
+        Map<String, List<LimitDefinition>> wantedLimits = sections.limits()
+                .map(byDomain -> scope.merge(limits.all(), byDomain))
+                .orElse(Map.of());
+
+        RuleChecker.check(wanted, old);
+        RuleChecker.checkRenames(wanted.routes(), renamed);
+        wantedLimits.forEach((domain, rules) -> limits.check("limits." + domain, domain, rules));
+        givenSenders.ifPresent(this::checkSenders);
+        sections.routes()
+                .ifPresent(routes -> RuleChecker.checkSenders(
+                        routes,
+                        wantedSenders.stream()
+                                .filter(scope::mayRouteTo)
+                                .map(SenderConfig::name)
+                                .toList()));
+        RuleChecker.checkSenders(
+                wanted.routes(), wantedSenders.stream().map(SenderConfig::name).toList());
 
         List<String> changes = new ArrayList<>();
         compare("rule", old.rules(), wanted.rules(), AlertRule::name, changes);
@@ -149,10 +183,10 @@ final class DefinitionFileApi implements Api {
         compare("sender", oldSenders, wantedSenders, SenderConfig::name, changes);
         wantedLimits.forEach((domain, rules) ->
                 compare("limit of " + domain, limits.of(domain).rules(), rules, LimitDefinition::name, changes));
-        if (!old.routes().equals(wanted.routes())) {
+        if (!Set.copyOf(old.routes()).equals(Set.copyOf(wanted.routes()))) {
             changes.add("change routes");
         }
-        boolean dryRun = upload.dryRun().orElse(false);
+
         if (!dryRun) {
             // First, so that a store that fails part-way leaves no change without a record.
             request.audit("alerting.apply", changes.size() + " changes", String.join(", ", changes));
@@ -163,6 +197,7 @@ final class DefinitionFileApi implements Api {
                             renamed,
                             wantedSenders.stream()
                                     .filter(sender -> !oldSenders.contains(sender))
+                                    .map(sender -> sender.sealed(alerting.get().senders.keys))
                                     .toList(),
                             oldSenders.stream()
                                     .map(SenderConfig::name)

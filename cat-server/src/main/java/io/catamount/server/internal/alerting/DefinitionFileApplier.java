@@ -3,6 +3,7 @@ package io.catamount.server.internal.alerting;
 import io.catamount.alerting.internal.engine.AlertingService;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.sender.SenderConfig;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
@@ -27,7 +28,7 @@ final class DefinitionFileApplier {
     private final LimitRepository limits;
     private boolean mayBeUnfinished = true;
 
-    /** Changes that have been checked. Making them a second time changes nothing more. */
+    /** Changes that have been checked, with the senders sealed. Making them a second time changes nothing more. */
     record Plan(
             AlertDefinitions definitions,
             Map<String, String> renamed,
@@ -54,7 +55,8 @@ final class DefinitionFileApplier {
     synchronized @Nullable StoreException finish() {
         try {
             if (mayBeUnfinished) {
-                stored.all().forEach(this::carryOut);
+                // The engine goes on to evaluate everybody's rules.
+                Visibility.ALL.run(() -> stored.all().forEach(this::carryOut));
                 mayBeUnfinished = false;
             }
             return null;
@@ -67,7 +69,7 @@ final class DefinitionFileApplier {
         // New senders come before the routes to them, and old ones go after, so that no alert finds none.
         for (SenderConfig sender : plan.savedSenders()) {
             try {
-                alerting.senders.save(sender);
+                alerting.senders.save(sender.opened(alerting.senders.keys));
             } catch (IllegalArgumentException e) {
                 // Its plug-in has gone in a restart since the check, and the rest must not wait for ever.
                 LOG.error("The sender {} of an applied file cannot be made: {}", sender.name(), e.getMessage());

@@ -14,10 +14,13 @@ import io.catamount.alerting.internal.engine.RuleCoverage;
 import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.alerting.internal.rule.AlertRoute;
 import io.catamount.alerting.internal.rule.AlertRule;
+import io.catamount.alerting.internal.rule.OwnDefinitions;
 import io.catamount.alerting.internal.rule.RuleChecker;
 import io.catamount.alerting.internal.rule.RuleSource;
 import io.catamount.alerting.internal.rule.ServicePattern;
 import io.catamount.alerting.internal.rule.Slo;
+import io.catamount.alerting.internal.sender.SenderConfig;
+import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.analyzers.internal.caveats.Completeness;
 import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
@@ -26,6 +29,8 @@ import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiJson;
@@ -44,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +106,7 @@ final class RuleApi implements Api {
         routes.get("/api/v1/rules", VIEWER, "rules", "The alert rules").answer(RuleList.class, request -> listRules());
         routes.put("/api/v1/rules/:name", EDITOR, "saveRule", "Adds, replaces or renames a rule")
                 .params(REVISION, NEW)
-                .run(AlertRule.class, this::editRules);
+                .run(AlertRule.class, (request, rule) -> editRules(request, own().claim(rule)));
         routes.delete("/api/v1/rules/:name", EDITOR, "removeRule", "Removes a rule")
                 .params(REVISION)
                 .run(request -> editRules(request, null));
@@ -110,7 +116,7 @@ final class RuleApi implements Api {
                 .answer(SloList.class, request -> listSlos(request.parameters().takeLabels("")));
         routes.put("/api/v1/slos/:name", EDITOR, "saveSlo", "Adds, replaces or renames an SLO")
                 .params(REVISION, NEW)
-                .run(Slo.class, this::editSlos);
+                .run(Slo.class, (request, slo) -> editSlos(request, own().claim(slo)));
         routes.delete("/api/v1/slos/:name", EDITOR, "removeSlo", "Removes an SLO")
                 .params(REVISION)
                 .run(request -> editSlos(request, null));
@@ -135,13 +141,20 @@ final class RuleApi implements Api {
         return alerting.get().rules.current();
     }
 
+    private static OwnDefinitions own() {
+        return new OwnDefinitions(Visibility.current());
+    }
+
     /** A hash of the stored form. */
     static String revisionOf(Object definition) {
         return RevisionCheck.of(DocumentCollection.JSON.valueToTree(definition));
     }
 
     private RuleList listRules() {
-        List<AlertRule> rules = current().rules();
+        ServiceDirectory services = reports.services();
+        List<AlertRule> rules = current().rules().stream()
+                .filter(rule -> own().sees(rule, services))
+                .toList();
         Map<String, String> revisions = new LinkedHashMap<>();
         rules.forEach(rule -> revisions.put(rule.name(), revisionOf(rule)));
         return new RuleList(rules, revisions);
@@ -150,6 +163,7 @@ final class RuleApi implements Api {
     private SloList listSlos(ServiceSelector wanted) {
         ServiceDirectory services = reports.services();
         return new SloList(current().slos().stream()
+                .filter(slo -> own().sees(slo.asRule(), services))
                 .map(slo -> describe(slo, services, wanted))
                 .toList());
     }
@@ -159,6 +173,9 @@ final class RuleApi implements Api {
         ServiceKey service = pattern.among(services)
                 .filter(wanted::matches)
                 .findFirst()
+                .or(() -> pattern.among(services)
+                        .filter(Visibility.current()::allows)
+                        .findFirst())
                 .orElseGet(() -> pattern.named(services).get(0));
         ErrorBudget budget = ErrorBudget.of(slo, service, reports, clock.millis());
         ServiceScope scope = new ServiceScope(
@@ -173,7 +190,7 @@ final class RuleApi implements Api {
     }
 
     private RouteList listRoutes() {
-        List<AlertRoute> routes = current().routes();
+        List<AlertRoute> routes = own().in(current()).routes();
         return new RouteList(routes, revisionOf(routes));
     }
 
@@ -184,7 +201,7 @@ final class RuleApi implements Api {
             RuleChecker.check("", rule);
             renamed = renaming(all.rules().stream(), request.pathParam("name"), rule);
         }
-        List<AlertRule> rules = edited(all.rules(), AlertRule::name, request, rule);
+        List<AlertRule> rules = edited(all.rules(), AlertRule::name, own()::owns, request, rule);
         save(request, "rule", rule, new AlertDefinitions(rules, all.slos(), all.routes()), renamed);
     }
 
@@ -196,7 +213,7 @@ final class RuleApi implements Api {
             renamed = renaming(
                     all.slos().stream().map(Slo::asRule), Slo.RULE_PREFIX + request.pathParam("name"), slo.asRule());
         }
-        List<Slo> slos = edited(all.slos(), Slo::name, request, slo);
+        List<Slo> slos = edited(all.slos(), Slo::name, one -> own().owns(one.asRule()), request, slo);
         save(request, "slo", slo, new AlertDefinitions(all.rules(), slos, all.routes()), renamed);
     }
 
@@ -207,7 +224,8 @@ final class RuleApi implements Api {
     }
 
     /** The item replaces the one that the path names, which renames it if its own name differs. Null removes it. */
-    private static <T> List<T> edited(List<T> items, Function<T, String> nameOf, ApiRequest request, @Nullable T item) {
+    private static <T> List<T> edited(
+            List<T> items, Function<T, String> nameOf, Predicate<T> isOwn, ApiRequest request, @Nullable T item) {
         String name = request.pathParam("name");
         QueryParameters parameters = request.parameters();
         boolean mustBeNew = parameters.takeChoice(NEW).isPresent();
@@ -216,6 +234,10 @@ final class RuleApi implements Api {
         List<T> changed = new ArrayList<>(items);
         List<String> names = items.stream().map(nameOf).toList();
         int index = names.indexOf(name);
+        if (index >= 0 && !mustBeNew && !isOwn.test(items.get(index))) {
+            throw new ForbiddenException(
+                    "\"" + name + "\" goes beyond your services. Make one of your own, under another name.");
+        }
         RevisionCheck.check(request, index < 0 ? null : revisionOf(items.get(index)));
         String wanted = item == null || (mustBeNew && index >= 0) ? name : nameOf.apply(item);
         if (names.contains(wanted) && (mustBeNew || !wanted.equals(name))) {
@@ -233,7 +255,7 @@ final class RuleApi implements Api {
 
     private void save(
             ApiRequest request, String kind, @Nullable Record item, AlertDefinitions all, Map<String, String> renamed) {
-        alerting.get().engine.redefine(all.withRenames(renamed), renamed);
+        redefine(all.withRenames(renamed), renamed);
         request.audit(
                 kind + (item == null ? ".remove" : ".save"),
                 request.pathParam("name"),
@@ -242,15 +264,31 @@ final class RuleApi implements Api {
 
     private void saveRoutes(ApiRequest request, NewRoutes body) {
         AlertDefinitions all = current();
-        RevisionCheck.check(request, revisionOf(all.routes()));
-        RuleChecker.checkSenders(body.routes(), alerting.get().senders.names());
-        alerting.get().engine.redefine(new AlertDefinitions(all.rules(), all.slos(), body.routes()), Map.of());
+        RevisionCheck.check(request, revisionOf(own().in(all).routes()));
+        SenderRegistry senders = alerting.get().senders;
+        RuleChecker.checkSenders(
+                body.routes(),
+                senders.configs().stream()
+                        .filter(sender -> SenderApi.isVisible(request, sender))
+                        .map(SenderConfig::name)
+                        .toList());
+        redefine(
+                new AlertDefinitions(
+                        all.rules(),
+                        all.slos(),
+                        own().replaceRoutes(all.routes(), body.routes(), senders.sharedNames())),
+                Map.of());
         request.audit("routes.save", "", ApiJson.text(body.routes()));
+    }
+
+    /** The engine goes on to evaluate everybody's rules. */
+    private void redefine(AlertDefinitions definitions, Map<String, String> renamed) {
+        Visibility.ALL.run(() -> alerting.get().engine.redefine(definitions, renamed));
     }
 
     private static AlertRule takeRule(QueryParameters parameters) {
         String json = parameters.take(RULE).orElseThrow(() -> new ProblemException(400, "Give the rule, as JSON."));
-        return StrictJson.read(json.getBytes(UTF_8), AlertRule.class);
+        return own().claim(StrictJson.read(json.getBytes(UTF_8), AlertRule.class));
     }
 
     private CoverageAnswer coverage(ApiRequest request) {

@@ -14,9 +14,13 @@ import io.catamount.alerting.internal.sender.SenderStatus;
 import io.catamount.alerting.internal.sender.types.BadSettingException;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.common.internal.input.FieldChecks;
+import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.server.alert.SenderType;
 import io.catamount.server.dispatch.BacklogState;
 import io.catamount.server.dispatch.Delivery;
+import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ApiRequest;
@@ -46,6 +50,10 @@ final class SenderApi implements Api {
                     "A secret that is left out keeps its value, and an empty one is removed. When the type or the address changes, none may be left out.")
             Map<String, String> settings,
 
+            @Doc(
+                    "With one, it hears only of that team's services. An empty one shares it. Left out, it stays, or is the caller's only team.")
+            Optional<String> team,
+
             @Doc(REACHED_URL) Optional<String> consoleUrl) {}
 
     @Doc(name = "Sender")
@@ -54,6 +62,7 @@ final class SenderApi implements Api {
             String revision,
             @Doc("It changes when a secret does.") String secretsRevision,
             String type,
+            Optional<String> team,
 
             @Doc("Without the secrets, and empty for anyone but an admin.")
             Map<String, String> settings,
@@ -68,6 +77,7 @@ final class SenderApi implements Api {
                     status.revision().whole(),
                     status.revision().ofSecrets(),
                     status.config().type(),
+                    status.config().team(),
                     withSettings ? status.config().settings() : Map.of(),
                     status.secretsSet(),
                     status.backlog());
@@ -125,12 +135,16 @@ final class SenderApi implements Api {
     @Override
     public void mount(RouteRegistry routes) {
         routes.get("/api/v1/senders", VIEWER, "listSenders", "The senders, and the types that there are")
-                .answer(SenderList.class, request -> list(request.stillAdmitted(ADMIN)));
-        routes.put("/api/v1/senders/:name", ADMIN, "saveSender", "Adds or replaces a sender")
+                .answer(SenderList.class, this::list);
+        routes.put("/api/v1/senders/:name", Access.TEAM_ADMIN, "saveSender", "Adds or replaces a sender")
                 .params(REVISION, RuleApi.NEW)
                 .returns("The sender as it is stored.")
                 .answer(NewSender.class, SenderAnswer.class, this::save);
-        routes.delete("/api/v1/senders/:name", ADMIN, "removeSender", "Removes a sender with its backlog and records")
+        routes.delete(
+                        "/api/v1/senders/:name",
+                        Access.TEAM_ADMIN,
+                        "removeSender",
+                        "Removes a sender with its backlog and records")
                 .params(REVISION)
                 .run(this::remove);
         routes.post(
@@ -144,18 +158,40 @@ final class SenderApi implements Api {
         routes.get("/api/v1/deliveries", VIEWER, "listDeliveries", "What became of a notification")
                 .params(NOTIFICATION)
                 .returns("One for each sender that has it on record.")
-                .answer(DeliveryList.class, request -> deliveries(request.parameters()));
+                .answer(DeliveryList.class, request -> deliveries(request));
     }
 
     private SenderRegistry senders() {
         return alerting.get().senders;
     }
 
-    private SenderList list(boolean withSettings) {
+    static boolean isVisible(ApiRequest request, SenderConfig sender) {
+        return sender.team().isEmpty()
+                || isOwn(request, sender.team())
+                || request.visibility().isAll();
+    }
+
+    private static boolean isOwn(ApiRequest request, Optional<String> team) {
+        Restriction held = request.caller().restriction();
+        return held.equals(Restriction.NONE)
+                || team.filter(held.teamNames()::contains).isPresent();
+    }
+
+    private static void requireOwn(ApiRequest request, Optional<String> team) {
+        if (!isOwn(request, team)) {
+            throw new ForbiddenException("You can manage only the senders of your own teams.");
+        }
+    }
+
+    private SenderList list(ApiRequest request) {
         SenderRegistry senders = senders();
         return new SenderList(
                 senders.statuses().stream()
-                        .map(status -> SenderAnswer.of(status, withSettings))
+                        .filter(status -> isVisible(request, status.config()))
+                        .map(status -> SenderAnswer.of(
+                                status,
+                                request.caller().role() == Role.ADMIN
+                                        && isOwn(request, status.config().team())))
                         .toList(),
                 senders.consoleUrl().current(),
                 senders.types().stream()
@@ -170,19 +206,27 @@ final class SenderApi implements Api {
             throw ProblemException.taken("There is already a sender \"" + name + "\".");
         }
         checkRevision(request, name);
+        List<String> own = request.caller().restriction().teamNames();
+        Optional<String> team = body.team()
+                .or(() -> find(name).flatMap(status -> status.config().team()))
+                .or(() -> own.stream().filter(only -> own.size() == 1).findFirst())
+                .filter(given -> !given.isEmpty());
+        requireOwn(request, team);
+        team.ifPresent(given -> FieldChecks.require(
+                request.teams().named(given).isPresent(), "team", "there is no team \"" + given + "\"."));
         try {
             SenderRegistry.checkName(name);
         } catch (IllegalArgumentException e) {
             throw refusal("name", e);
         }
         try {
-            senders().save(new SenderConfig(name, body.type(), body.settings()));
+            senders().save(new SenderConfig(name, body.type(), body.settings(), team));
         } catch (BadSettingException e) {
             throw refusal("settings." + e.setting(), e);
         } catch (IllegalArgumentException e) {
             throw new ProblemException(400, requireNonNull(e.getMessage()));
         }
-        body.consoleUrl().ifPresent(senders().consoleUrl()::reachedAt);
+        noteConsoleUrl(request, body.consoleUrl());
         SenderStatus saved = find(name).orElseThrow(() -> unknown(name));
         request.audit(
                 "sender.save",
@@ -202,7 +246,13 @@ final class SenderApi implements Api {
                 .findFirst();
     }
 
+    /** It goes into every team's links. */
+    private void noteConsoleUrl(ApiRequest request, Optional<String> url) {
+        url.filter(given -> request.stillAdmitted(ADMIN)).ifPresent(senders().consoleUrl()::reachedAt);
+    }
+
     private void checkRevision(ApiRequest request, String name) {
+        find(name).ifPresent(status -> requireOwn(request, status.config().team()));
         RevisionCheck.check(
                 request, find(name).map(status -> status.revision().whole()).orElse(null));
     }
@@ -222,9 +272,10 @@ final class SenderApi implements Api {
 
     private TestOutcome test(ApiRequest request, TestMessage body) {
         String name = request.pathParam("name");
-        if (request.caller().role() == Role.ADMIN) {
-            body.consoleUrl().ifPresent(senders().consoleUrl()::reachedAt);
-        }
+        find(name)
+                .filter(status -> !request.visibility().isAll())
+                .ifPresent(status -> requireOwn(request, status.config().team()));
+        noteConsoleUrl(request, body.consoleUrl());
         try {
             Delivery.Attempt attempt = senders().test(name).orElseThrow(() -> unknown(name));
             boolean delivered = attempt.outcome() == Delivery.Outcome.DELIVERED;
@@ -236,13 +287,18 @@ final class SenderApi implements Api {
         }
     }
 
-    private DeliveryList deliveries(QueryParameters parameters) {
+    private DeliveryList deliveries(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
         String id = parameters
                 .take(NOTIFICATION)
                 .orElseThrow(() -> new ProblemException(400, "The parameter notification is required."));
         parameters.refuseOthers();
-        return new DeliveryList(
-                senders().deliveries(id).stream().map(DeliveryAnswer::of).toList());
+        return new DeliveryList(senders().deliveries(id).stream()
+                .filter(delivery -> find(delivery.sender())
+                        .filter(status -> isVisible(request, status.config()))
+                        .isPresent())
+                .map(DeliveryAnswer::of)
+                .toList());
     }
 
     private static ProblemException unknown(String name) {

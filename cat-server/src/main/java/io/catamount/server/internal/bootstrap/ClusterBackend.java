@@ -22,6 +22,7 @@ import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.ConnectedClient;
+import io.catamount.server.internal.accounts.TeamRepository;
 import io.catamount.server.internal.accounts.TokenRepository;
 import io.catamount.server.internal.accounts.UserRepository;
 import io.catamount.server.internal.cluster.ClusterClients;
@@ -78,6 +79,7 @@ final class ClusterBackend implements Backend {
                     Stream.of(
                             UserRepository.COLLECTION,
                             TokenRepository.COLLECTION,
+                            TeamRepository.COLLECTION,
                             RuntimeSetting.COLLECTION,
                             LimitRepository.COLLECTION,
                             RetentionWatermarks.COLLECTION),
@@ -220,6 +222,11 @@ final class ClusterBackend implements Backend {
         registration.countOwnClientsWith(features.ingest().sessions::count);
         documents.onChange(UserRepository.COLLECTION, features.accounts().users()::reload);
         documents.onChange(TokenRepository.COLLECTION, features.accounts().tokens()::reload);
+        documents.onChange(TeamRepository.COLLECTION, features.accounts().teams()::reload);
+        features.accounts()
+                .users()
+                .shareUnsavedBy(
+                        link.broadcast("unsaved-session", features.accounts().users()::takeUnsaved));
         documents.onChange(LimitRepository.COLLECTION, features.limits()::reload);
         OutageHistory.COLLECTIONS.forEach(name -> documents.onChange(name, outages::reload));
         documents.onChange(RetentionWatermarks.COLLECTION, watermarks::reload);

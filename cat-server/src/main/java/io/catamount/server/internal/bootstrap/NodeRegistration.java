@@ -4,12 +4,12 @@ import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.server.internal.cluster.ClusterMember;
 import io.catamount.server.internal.cluster.KafkaIntake;
 import io.catamount.server.internal.cluster.NodeClaim;
-import io.catamount.server.internal.cluster.PublishedCertificates;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.operations.ServerState;
 import io.catamount.server.internal.settings.Setting;
 import io.catamount.server.internal.settings.Settings;
 import io.catamount.server.internal.web.HttpListener;
+import io.catamount.server.internal.web.ServerCertificate;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +17,7 @@ import java.net.UnknownHostException;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,12 +28,15 @@ final class NodeRegistration {
 
     final NodeClaim claim;
 
+    private final Supplier<String> fingerprints;
     private volatile IntSupplier ownClients = () -> 0;
     private volatile @Nullable KafkaIntake intake;
 
     NodeRegistration(CoreServices core, HttpListener http) throws IOException {
         Settings settings = core.settings();
         String host = ownHost(settings);
+        fingerprints =
+                () -> http.certificate().map(ServerCertificate::fingerprints).orElse("");
         List<String> advertised = settings.advertised(core.receiver().address().getPort());
         ClusterMember member = new ClusterMember(
                 settings.node(),
@@ -44,10 +48,7 @@ final class NodeRegistration {
                         : advertised,
                 (http.httpsPort().isPresent() ? "https://" : "http://")
                         + NetUtil.toSocketAddressString(host, http.httpsPort().orElse(http.port())),
-                http.httpsPort().isPresent()
-                        ? PublishedCertificates.fingerprintOf(
-                                settings.get(Setting.TLS_CERT).orElseThrow())
-                        : "",
+                fingerprints.get(),
                 "",
                 0,
                 0,
@@ -73,6 +74,7 @@ final class NodeRegistration {
 
     private void beat(int connections) {
         KafkaIntake sending = intake;
+        claim.present(fingerprints.get());
         claim.beat(
                 connections > ownClients.getAsInt()
                         || (sending != null && sending.onlyCopySinceMillis().isPresent()),

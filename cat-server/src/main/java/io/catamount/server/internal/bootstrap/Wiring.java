@@ -1,5 +1,6 @@
 package io.catamount.server.internal.bootstrap;
 
+import io.catamount.alerting.internal.sender.SecretKeys;
 import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.analyzers.BuiltInAnalyzers;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
@@ -7,6 +8,7 @@ import io.catamount.analyzers.internal.diagnosis.Diagnoser;
 import io.catamount.analyzers.internal.explore.Explorer;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.analyzers.internal.services.ServiceReports;
+import io.catamount.analyzers.internal.services.VisibleReports;
 import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.disk.DataCheck;
@@ -50,6 +52,7 @@ import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ClusterHooks;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.OpenApiRoute;
+import io.catamount.server.internal.web.ServerCertificate;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.backup.StaleStoreGuard;
 import io.catamount.store.internal.location.StoreLocation;
@@ -64,7 +67,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -91,7 +94,10 @@ public final class Wiring {
         this.hook = hook;
         IngestGuard guard =
                 new IngestGuard(settings.get(Setting.INGEST_TOKEN), settings.get(Setting.CAT_NETWORKS), clock);
-        rpc = new NettyRemotingServer(RemotingOptions.DEFAULT.withTls(tls()).withClock(clock));
+        Optional<ServerCertificate> certificate = certificate();
+        rpc = new NettyRemotingServer(RemotingOptions.DEFAULT
+                .withTls(certificate.map(Wiring::tlsOf).orElse(null))
+                .withClock(clock));
         receiver = listen(
                 Setting.PORT,
                 settings.get(Setting.PORT),
@@ -104,21 +110,14 @@ public final class Wiring {
         hook.addDisposable(http, ShutdownOrder.THREADS);
         OtlpPorts otlpPorts = new OtlpPorts(http, guard);
         listeners = new IngestFeature.Listeners(receiver, rpc, http, otlpPorts, guard);
-        settings.httpsPort().ifPresent(this::listenWithTls);
+        settings.httpsPort().ifPresent(port -> {
+            ServerCertificate presented =
+                    certificate.orElseThrow(() -> new SettingException("https-port needs tls-cert and tls-key"));
+            listen(Setting.HTTPS_PORT, port, address -> http.addTls(address, presented));
+        });
         for (int port : settings.get(Setting.OTLP_PORTS)) {
-            listen(
-                    Setting.OTLP_PORTS,
-                    port,
-                    address ->
-                            otlpPorts.addPort(address, settings.get(Setting.TLS_CERT), settings.get(Setting.TLS_KEY)));
+            listen(Setting.OTLP_PORTS, port, otlpPorts::addPort);
         }
-    }
-
-    private void listenWithTls(int port) {
-        Path chain = settings.get(Setting.TLS_CERT)
-                .orElseThrow(() -> new SettingException("https-port needs tls-cert and tls-key"));
-        Path key = settings.get(Setting.TLS_KEY).orElseThrow();
-        listen(Setting.HTTPS_PORT, port, address -> http.addTls(address, chain, key));
     }
 
     private interface Binder<T> {
@@ -161,6 +160,8 @@ public final class Wiring {
         runtimeSettings.restore(store);
         LiveView live = new LiveView(runtimeSettings.names::at, memory.liveViewBytes(), clock);
         RetentionClock retentionClock = new RetentionClock(store, settings.node(), clock);
+        http.certificate()
+                .ifPresent(certificate -> tasks.repeat("certificate", ServerCertificate.POLL, certificate::poll));
         tasks.repeat("uptime", Duration.ofSeconds(1), retentionClock::tick);
         tasks.repeat("data-directory", Duration.ofSeconds(10), directory::maintain);
         return new CoreServices(
@@ -199,6 +200,8 @@ public final class Wiring {
                 http,
                 clock);
 
+        core.tasks().repeat("accounts", Duration.ofSeconds(1), accounts.accounts::saveWhatIsDue);
+        listeners.guard().acceptAlso(accounts.accounts::servicesOfIngestToken);
         IngestFeature ingest = new IngestFeature(
                 settings,
                 listeners,
@@ -211,7 +214,8 @@ public final class Wiring {
                 memory,
                 clock);
 
-        AnswerCaveats caveats = new AnswerCaveats(backend.reports(), backend.outages(), backend.heldBack());
+        AnswerCaveats caveats =
+                new AnswerCaveats(new VisibleReports(backend.reports()), backend.outages(), backend.heldBack());
         ServiceReports reports = new ServiceReports(caveats, settings.get(Setting.DEFAULT_ENVIRONMENT), clock);
         Diagnoser diagnoser = new Diagnoser(backend.scanner(), reports, memory, clock);
         FlowControlFeature flowControl = new FlowControlFeature(
@@ -231,6 +235,8 @@ public final class Wiring {
                 flowControl.limits,
                 core.plugins().senderTypes(),
                 backend::wholeState,
+                accounts.accounts.teams()::current,
+                secretKeys(core.directory()),
                 accounts.consoleUrl(),
                 clock);
         OtlpSink otlp = backend.start(new Backend.Features(
@@ -283,7 +289,25 @@ public final class Wiring {
         return accounts;
     }
 
-    private @Nullable SslContext tls() {
+    /** A cluster with no key of its own goes by the admin token, which its servers share too. Whatever may have been the key still decrypts. */
+    private SecretKeys secretKeys(DataDirectory directory) throws IOException {
+        List<String> given = settings.get(Setting.SECRET_KEY);
+        Stream<String> kept = directory.secretKey(given.isEmpty() && !settings.isCluster()).stream();
+        Stream<String> token = Stream.of(settings.get(Setting.ADMIN_TOKEN)).filter(text -> !text.isEmpty());
+        return new SecretKeys(Stream.concat(
+                        given.stream(), settings.isCluster() ? Stream.concat(token, kept) : Stream.concat(kept, token))
+                .toList());
+    }
+
+    private static SslContext tlsOf(ServerCertificate certificate) {
+        try {
+            return SslContextBuilder.forServer(certificate).build();
+        } catch (IOException e) {
+            throw new SettingException("tls-cert or tls-key cannot be used: " + e.getMessage(), e);
+        }
+    }
+
+    private Optional<ServerCertificate> certificate() {
         Optional<Path> chain = settings.get(Setting.TLS_CERT);
         Optional<Path> key = settings.get(Setting.TLS_KEY);
         if (chain.isPresent() != key.isPresent()) {
@@ -291,11 +315,9 @@ public final class Wiring {
         }
         try {
             return chain.isEmpty()
-                    ? null
-                    : SslContextBuilder.forServer(
-                                    chain.get().toFile(), key.orElseThrow().toFile())
-                            .build();
-        } catch (IOException | IllegalArgumentException e) {
+                    ? Optional.empty()
+                    : Optional.of(new ServerCertificate(chain.get(), key.orElseThrow()));
+        } catch (IOException e) {
             throw new SettingException("tls-cert or tls-key cannot be used: " + e.getMessage(), e);
         }
     }

@@ -2,6 +2,7 @@ package io.catamount.server.internal.cluster;
 
 import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +26,21 @@ public final class ClusterLink {
 
     public PeerClient peers() {
         return peers;
+    }
+
+    /** Takes a text from another server. */
+    public interface Receiver {
+        void take(String text) throws IOException;
+    }
+
+    /** Returns what gives a text to the receivers of all other servers, without the store. */
+    public Consumer<String> broadcast(String name, Receiver receiver) {
+        PeerCall<String, Boolean> call = PeerCall.quick(name, String.class, Boolean.class);
+        peers.serve(call, text -> {
+            receiver.take(text);
+            return true;
+        });
+        return text -> peers.askOthers(call, text);
     }
 
     /** Loads what was changed through other servers. */

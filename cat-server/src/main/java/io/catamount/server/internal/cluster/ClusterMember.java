@@ -8,7 +8,7 @@ import java.util.List;
  * @param incarnation new at each start
  * @param directory the id of its data directory
  * @param clientAddresses each as {@code host:port}
- * @param certificate the SHA-256 of the one that its URL presents, or empty
+ * @param certificate the SHA-256 of the one that its URL presents and of any that it is about to, or empty
  * @param log what it counts from, in words; empty until it knows
  * @param beats rises every second while it runs
  * @param hasCatClients whether its death would lose trees that nobody sends again
@@ -30,6 +30,22 @@ public record ClusterMember(
     /** The server's client id in the consumer group. */
     public String clientId() {
         return "catamount-" + node + "-" + Long.toHexString(incarnation);
+    }
+
+    ClusterMember presenting(String certificates) {
+        return new ClusterMember(
+                node,
+                incarnation,
+                directory,
+                clientAddresses,
+                url,
+                certificates,
+                log,
+                beats,
+                beatMillis,
+                draining,
+                hasCatClients,
+                stalledSinceMillis);
     }
 
     ClusterMember countingFrom(String itsLog) {

@@ -1,5 +1,7 @@
 package io.catamount.server.internal.cluster;
 
+import io.catamount.consumer.internal.access.ServiceSelection;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.scan.LocalScanner;
 import io.catamount.consumer.internal.scan.LogScanner;
@@ -28,7 +30,7 @@ public final class ClusterScanner implements LogScanner {
     private static final long LONGEST_MILLIS = 20_000;
 
     @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes the bytes.
-    private record ScanRequest(String job, byte[] question, long budgetMillis) {}
+    private record ScanRequest(String job, byte[] question, long budgetMillis, List<ServiceSelection> visible) {}
 
     /** The partitions are those that the server has in full. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -71,7 +73,10 @@ public final class ClusterScanner implements LogScanner {
         List<ScanReply> replies = peers.askAll(
                         SCAN,
                         new ScanRequest(
-                                job.name(), PeerClient.encode(question), Math.min(budget.millis(), LONGEST_MILLIS)))
+                                job.name(),
+                                PeerClient.encode(question),
+                                Math.min(budget.millis(), LONGEST_MILLIS),
+                                Visibility.current().grants()))
                 .all();
         List<Caveat> caveats = new ArrayList<>();
         Set<Integer> covered = new HashSet<>();
@@ -97,12 +102,13 @@ public final class ClusterScanner implements LogScanner {
         List<PartitionLog> logs = owned.partitions().values().stream()
                 .filter(log -> !log.isBehind())
                 .toList();
-        ScanResult<A> result = scannerOf
-                .apply(logs)
-                .run(
-                        job,
-                        PeerClient.decode(request.question, job.question()),
-                        ScanBudget.of(Duration.ofMillis(request.budgetMillis)));
+        ScanResult<A> result = new Visibility(request.visible)
+                .call(() -> scannerOf
+                        .apply(logs)
+                        .run(
+                                job,
+                                PeerClient.decode(request.question, job.question()),
+                                ScanBudget.of(Duration.ofMillis(request.budgetMillis))));
         return new ScanReply(
                 logs.stream().map(PartitionLog::number).collect(Collectors.toSet()),
                 PeerClient.encode(result.parts().get(0)),

@@ -143,6 +143,11 @@ public final class NodeClaim {
         }
     }
 
+    /** The next beat publishes the fingerprints. */
+    public synchronized void present(String certificates) {
+        member = member.presenting(certificates);
+    }
+
     /** For a clean stop. */
     public synchronized void release() {
         released = true;

@@ -3,6 +3,7 @@ package io.catamount.server.internal.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.message.Origin;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
@@ -16,6 +17,8 @@ import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteBuilder;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.StrictJson;
+import io.catamount.store.internal.document.DocumentCollection;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -26,6 +29,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -85,16 +89,27 @@ public final class PeerRoutes implements Api, ClusterHooks {
     public Optional<Origin> forwardedFrom(HttpServerRequest request) {
         return Optional.ofNullable(request.getHeader(CALLER_HEADER))
                 .filter(header -> isPeer(request))
-                .map(header -> header.split(" ", 3))
+                .map(header -> header.split(" ", 4))
                 .map(words -> new Origin(
-                        new Principal(URLDecoder.decode(words[2], UTF_8), Role.valueOf(words[0]), null), words[1]));
+                        new Principal(
+                                URLDecoder.decode(words[2], UTF_8),
+                                Role.valueOf(words[0]),
+                                null,
+                                StrictJson.read(Base64.getDecoder().decode(words[3]), Restriction.class)),
+                        words[1]));
     }
 
     /** The header that {@link #forwardedFrom} reads on the leader. */
     private static Map<String, String> callerHeader(ApiRequest request) {
         Principal caller = request.caller();
         return Map.of(
-                CALLER_HEADER, caller.role() + " " + request.address() + " " + URLEncoder.encode(caller.name(), UTF_8));
+                CALLER_HEADER,
+                caller.role() + " " + request.address() + " " + URLEncoder.encode(caller.name(), UTF_8) + " "
+                        + Base64.getEncoder()
+                                .encodeToString(DocumentCollection.JSON
+                                        .valueToTree(caller.restriction())
+                                        .toString()
+                                        .getBytes(UTF_8)));
     }
 
     private void answerPeer(RoutingContext call) {

@@ -1,16 +1,12 @@
 package io.catamount.server.internal.cluster;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.HexFormat;
 import java.util.List;
@@ -41,15 +37,6 @@ public final class PublishedCertificates extends X509ExtendedTrustManager {
         }
     }
 
-    /** The fingerprint of the first certificate in a PEM file. */
-    public static String fingerprintOf(Path chain) throws IOException {
-        try (InputStream pem = Files.newInputStream(chain)) {
-            return fingerprintOf(CertificateFactory.getInstance("X.509").generateCertificate(pem));
-        } catch (CertificateException e) {
-            throw new IOException(chain + " holds no certificate", e);
-        }
-    }
-
     private static String fingerprintOf(Certificate certificate) throws CertificateException {
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded()));
@@ -61,7 +48,7 @@ public final class PublishedCertificates extends X509ExtendedTrustManager {
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
         String shown = fingerprintOf(chain[0]);
-        if (members.get().stream().noneMatch(member -> member.certificate().equals(shown))) {
+        if (members.get().stream().noneMatch(member -> member.certificate().contains(shown))) {
             throw new CertificateException("no server of the cluster has published this certificate");
         }
     }

@@ -14,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -183,17 +184,27 @@ public final class DataDirectory implements Closeable {
 
     /** The token kept here, which is made on the first call. */
     public String token() throws IOException {
-        if (!Files.exists(tokenFile())) {
+        return secretIn(tokenFile());
+    }
+
+    /** The key kept here. With {@code needed}, it is made if there is none. */
+    public Optional<String> secretKey(boolean needed) throws IOException {
+        Path file = root.resolve("secret-key");
+        return needed || Files.exists(file) ? Optional.of(secretIn(file)) : Optional.empty();
+    }
+
+    private static String secretIn(Path file) throws IOException {
+        if (!Files.exists(file)) {
             byte[] random = new byte[24];
             new SecureRandom().nextBytes(random);
-            writeDurably(tokenFile(), HexFormat.of().formatHex(random) + "\n");
+            writeDurably(file, HexFormat.of().formatHex(random) + "\n");
         }
-        String token = Files.readString(tokenFile()).strip();
-        if (!token.matches("[!-~]+")) {
-            throw new IOException(
-                    tokenFile() + " must hold one word of ASCII characters; delete it to have a new token made");
+        String secret = Files.readString(file).strip();
+        if (!secret.matches("[!-~]+")) {
+            throw new IOException(file + " must hold one word of ASCII characters; delete it to have a new "
+                    + (file.endsWith("secret-key") ? "key" : "token") + " made");
         }
-        return token;
+        return secret;
     }
 
     /** The file appears whole or not at all, and only its owner can read it. */

@@ -9,6 +9,7 @@ import io.catamount.analyzers.internal.services.ServiceScope;
 import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.ProblemException;
@@ -89,7 +90,7 @@ final class LimitApi implements Api {
                 .answer(
                         LimitVersions.class,
                         request -> new LimitVersions(
-                                repository.history(onlyService(request).key().name())));
+                                visibleHistory(onlyService(request).key().name())));
         routes.post(
                         "/api/v1/limits/rollback",
                         EDITOR,
@@ -114,6 +115,16 @@ final class LimitApi implements Api {
                 .answer(SentinelFile.class, SentinelImport.Result.class, (request, file) -> convert(file));
     }
 
+    private List<LimitRepository.Version> visibleHistory(String domain) {
+        return repository.history(domain).stream()
+                .map(version -> version.withRules(ownOf(domain).among(version.rules())))
+                .toList();
+    }
+
+    private static OwnLimits ownOf(String domain) {
+        return new OwnLimits(Visibility.current(), domain);
+    }
+
     private ServiceScope onlyService(ApiRequest request) {
         QueryParameters parameters = request.parameters();
         ServiceSelector wanted = parameters.takeService();
@@ -129,7 +140,11 @@ final class LimitApi implements Api {
     private Limits describe(ServiceScope scope) {
         LimitRepository.Version current = repository.of(scope.key().name());
         return new Limits(
-                scope, current.version(), current.version(), current.rules(), pusher.instances(scope.reportDomain()));
+                scope,
+                current.version(),
+                current.version(),
+                ownOf(scope.key().name()).among(current.rules()),
+                pusher.instances(scope.reportDomain()));
     }
 
     private Limits save(ApiRequest request, NewLimits edit) {
@@ -143,16 +158,17 @@ final class LimitApi implements Api {
             throw ProblemException.conflict(
                     "The limits have been changed meanwhile, and are now at version " + old.version() + ".");
         }
-        repository.check("rules", scope.key().name(), edit.rules);
-        repository.save(scope.key().name(), edit.rules, request.caller().name(), edit.note.orElse(""));
-        LimitChanges.audit(request, old, edit.rules);
+        List<LimitDefinition> rules = ownOf(scope.key().name()).replaceIn(old.rules(), edit.rules);
+        repository.check("rules", scope.key().name(), rules);
+        repository.save(scope.key().name(), rules, request.caller().name(), edit.note.orElse(""));
+        LimitChanges.audit(request, old, rules);
         return describe(scope);
     }
 
     private Limits rollBack(ApiRequest request, LimitRollback rollback) {
         List<LimitDefinition> rules = rollback.to == 0
                 ? List.of()
-                : repository.history(scopeOf(rollback.domain).key().name()).stream()
+                : visibleHistory(scopeOf(rollback.domain).key().name()).stream()
                         .filter(version -> version.version() == rollback.to)
                         .findFirst()
                         .orElseThrow(

@@ -61,7 +61,7 @@ public record LimitDefinition(
     }
 
     boolean appliesTo(ServiceKey service) {
-        return new ServiceSelector("", environment, namespace).matches(service);
+        return new ServiceSelector("", environment, namespace).describes(service);
     }
 
     /** What clients are sent, with the defaults filled in. */

@@ -38,7 +38,11 @@ public final class LimitRepository {
             @Doc(Doc.TIME) long time,
             String author,
             String note,
-            List<LimitDefinition> rules) {}
+            List<LimitDefinition> rules) {
+        Version withRules(List<LimitDefinition> others) {
+            return new Version(domain, version, time, author, note, others);
+        }
+    }
 
     LimitRepository(Store store, Clock clock) throws NewerFormatException {
         DocumentCollection.claimFormat(store, COLLECTION + "-format", FORMAT);

@@ -1,9 +1,11 @@
 package io.catamount.server.internal.ingest;
 
 import static io.catamount.server.internal.web.Access.VIEWER;
+import static java.util.Objects.requireNonNullElse;
 
 import io.catamount.common.internal.CidrRange;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;
@@ -53,7 +55,7 @@ record ClientApi(
             @Doc(schema = "enum: [V1, CAT, OTLP, HTTPS]") String protocol,
             @Doc("As a V1 client gave it.") @Nullable String domain,
 
-            @Doc(schema = "enum: [noToken, wrongToken, needsTls, noTls, handshake, network]")
+            @Doc(schema = "enum: [noToken, wrongToken, wrongService, needsTls, noTls, handshake, network]")
             String reason,
 
             long attempts,
@@ -80,6 +82,7 @@ record ClientApi(
     private ClientList listClients(ApiRequest request) {
         request.parameters().refuseOthers();
         return new ClientList(clients.get()
+                .filter(one -> isVisible(one.domain()))
                 .sorted(Comparator.comparingLong(ConnectedClient::connectedMillis)
                         .reversed())
                 .map(one -> new ClientConnection(
@@ -98,6 +101,7 @@ record ClientApi(
                         : networks.stream().map(CidrRange::toString).toList(),
                 http.port(),
                 rejected.get()
+                        .filter(one -> isVisible(one.domain()))
                         .sorted(Comparator.comparingLong(RejectedClient::lastMillis)
                                 .reversed())
                         .map(one -> new RejectedConnection(
@@ -108,5 +112,10 @@ record ClientApi(
                                 one.attempts(),
                                 one.lastMillis()))
                         .toList());
+    }
+
+    /** A connection gives only its service's name. */
+    private static boolean isVisible(@Nullable String name) {
+        return Visibility.current().coversName(requireNonNullElse(name, ""));
     }
 }

@@ -7,6 +7,8 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.rpc.BodyTypes;
@@ -139,12 +141,10 @@ public final class ClientSessions {
         Registration client = sent.toBuilder()
                 .setDomain(environments.domainOf(key, sent.getHost()))
                 .build();
-        if (!guard.admitsToken(client.getIngestToken(), peer.address(), "V1", sent.getDomain())) {
-            throw new RemotingException(
-                    RemotingException.Code.UNAUTHORIZED,
-                    client.getIngestToken().isEmpty()
-                            ? "the server needs an ingest token"
-                            : "the ingest token is wrong");
+        try {
+            guard.require(writableBy(peer, client), client.getDomain(), peer.address(), "V1");
+        } catch (ForbiddenException e) {
+            throw new RemotingException(RemotingException.Code.UNAUTHORIZED, String.valueOf(e.getMessage()));
         }
         if (sessions.putIfAbsent(peer, new Session(client, clock.millis())) == null) {
             peer.whenClosed().thenRun(() -> sessions.remove(peer));
@@ -159,6 +159,35 @@ public final class ClientSessions {
                 .toByteArray());
     }
 
+    /** Asked for each block, as a token may be revoked while its connection lasts. */
+    private Visibility writableBy(Peer peer, Registration client) {
+        return guard.admitToken(
+                        client.getIngestToken(),
+                        peer.address(),
+                        "V1",
+                        ServiceKey.parse(client.getDomain()).name())
+                .orElseThrow(() -> new RemotingException(
+                        RemotingException.Code.UNAUTHORIZED,
+                        client.getIngestToken().isEmpty()
+                                ? "the server needs an ingest token"
+                                : "the ingest token is wrong"));
+    }
+
+    /** A block may name other services than its connection did. It is then refused for good, like a malformed one. */
+    private Block checked(Block block, Peer peer, Registration client) {
+        Visibility writable = writableBy(peer, client);
+        try {
+            return writable.isAll()
+                    ? block
+                    : block.withDomains((domain, host) -> {
+                        guard.require(writable, environments.domainOf(domain, host), peer.address(), "V1");
+                        return domain;
+                    });
+        } catch (ForbiddenException e) {
+            throw new MalformedException(String.valueOf(e.getMessage()));
+        }
+    }
+
     private CompletionStage<byte[]> takeBlock(Peer peer, RpcMessage message) {
         Session session = sessions.get(peer);
         if (session == null) {
@@ -166,7 +195,8 @@ public final class ClientSessions {
         }
         session.lastBlockMillis = clock.millis();
         try {
-            return takeInOrder(session, Block.parse(message.body())).thenApply(durable -> new byte[0]);
+            return takeInOrder(session, checked(Block.parse(message.body()), peer, session.client))
+                    .thenApply(durable -> new byte[0]);
         } catch (MalformedException e) {
             refuse(peer, e);
             throw e;

@@ -3,13 +3,18 @@ package io.catamount.server.internal.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catamount.common.internal.CidrRange;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.remoting.receiver.CatConnectionFilter;
 import io.catamount.server.internal.ingest.RejectedClients.Reason;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.net.InetAddress;
 import java.security.MessageDigest;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may send, by any protocol, and records those who may not. Safe for any thread. */
@@ -22,6 +27,7 @@ public final class IngestGuard implements CatConnectionFilter {
     private final byte[] token;
     private final List<CidrRange> catNetworks;
     private final RejectedClients rejected;
+    private volatile Function<String, Optional<Visibility>> issuedTokens = given -> Optional.empty();
 
     /** An empty token lets everybody in. CAT's clients cannot send one, so with a token their networks must be named. */
     public IngestGuard(String token, List<CidrRange> catNetworks, Clock clock) {
@@ -44,13 +50,30 @@ public final class IngestGuard implements CatConnectionFilter {
         return rejected;
     }
 
-    /** An empty string means that the sender gave no token. */
-    boolean admitsToken(String given, String address, String protocol, @Nullable String domain) {
-        if (!needsToken() || MessageDigest.isEqual(given.getBytes(UTF_8), token)) {
-            return true;
+    /** The function gives the services that a token from the API may write. */
+    public void acceptAlso(Function<String, Optional<Visibility>> tokens) {
+        issuedTokens = tokens;
+    }
+
+    /** The services that the token may write, or empty if it is refused. An empty string means that the sender gave none. */
+    Optional<Visibility> admitToken(String given, String address, String protocol, @Nullable String domain) {
+        Optional<Visibility> writable = token.length > 0 && MessageDigest.isEqual(given.getBytes(UTF_8), token)
+                ? Optional.of(Visibility.ALL)
+                : (given.isEmpty() ? Optional.<Visibility>empty() : issuedTokens.apply(given))
+                        .or(() -> Optional.of(Visibility.ALL).filter(all -> !needsToken()));
+        if (writable.isEmpty()) {
+            rejected.add(address, protocol, domain, given.isEmpty() ? Reason.NO_TOKEN : Reason.WRONG_TOKEN);
         }
-        rejected.add(address, protocol, domain, given.isEmpty() ? Reason.NO_TOKEN : Reason.WRONG_TOKEN);
-        return false;
+        return writable;
+    }
+
+    /** Throws a {@link ForbiddenException} for a service that the sender may not write. */
+    void require(Visibility writable, String domain, String address, String protocol) {
+        if (!writable.allows(domain)) {
+            rejected.add(address, protocol, ServiceKey.parse(domain).name(), Reason.WRONG_SERVICE);
+            throw new ForbiddenException(
+                    "the ingest token may not write " + ServiceKey.parse(domain).describe());
+        }
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.otlp.internal.decode.OtlpEncoding;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.decode.PartialSuccess;
@@ -25,6 +26,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,8 +76,8 @@ final class OtlpEndpoint {
                 .findFirst();
     }
 
-    /** On the event loop. */
-    void handle(HttpServerRequest request, OtlpSignal signal, WorkerExecutor workers) {
+    /** On the event loop. The check throws a {@link ForbiddenException} for a request that its sender may not write. */
+    void handle(HttpServerRequest request, OtlpSignal signal, WorkerExecutor workers, UnaryOperator<byte[]> check) {
         OtlpCall call = new OtlpCall(request, signal);
         try {
             call.checkHeaders();
@@ -96,7 +98,7 @@ final class OtlpEndpoint {
                     }
                 })
                 .compose(body -> new HeldRequest(
-                                workers, () -> intake.export(signal, call.decode(body, maxBytes), peer))
+                                workers, () -> intake.export(signal, check.apply(call.decode(body, maxBytes)), peer))
                         .untilTaken())
                 .onComplete(done -> bytesInMemory.addAndGet(-held[0]))
                 .onSuccess(call::succeed)
@@ -137,9 +139,10 @@ final class OtlpEndpoint {
                                     : CompletableFuture.<PartialSuccess>failedFuture(busy()),
                             false)
                     .compose(durable -> Future.fromCompletionStage(durable, context))
-                    .recover(failure -> causeOf(failure) instanceof MalformedException
-                            ? Future.failedFuture(failure)
-                            : retry(failure, FAILURE_PAUSE_MILLIS));
+                    .recover(failure ->
+                            causeOf(failure) instanceof MalformedException || failure instanceof ForbiddenException
+                                    ? Future.failedFuture(failure)
+                                    : retry(failure, FAILURE_PAUSE_MILLIS));
         }
 
         private Future<PartialSuccess> retry(Throwable failure, long pauseMillis) {
@@ -179,6 +182,9 @@ final class OtlpEndpoint {
             intake.refuse(bad, peer);
             boolean oversized = RefusedException.reasonOf(bad) == RefusalReason.OVERSIZED;
             return new ProblemException(oversized ? 413 : 400, "Nothing was taken: " + bad.getMessage() + ".");
+        }
+        if (cause instanceof ForbiddenException) {
+            return new ProblemException(403, "services", "Nothing was taken: " + cause.getMessage() + ".");
         }
         if (cause instanceof ProblemException problem) {
             return problem;

@@ -1,6 +1,8 @@
 package io.catamount.server.internal.ingest;
 
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.otlp.internal.decode.OtlpSignal;
+import io.catamount.otlp.internal.decode.RequestServices;
 import io.catamount.server.internal.web.AccessControl;
 import io.catamount.server.internal.web.HttpListener;
 import io.catamount.server.internal.web.ProblemException;
@@ -8,7 +10,6 @@ import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,9 @@ public final class OtlpPorts {
     }
 
     /** Adds a port that takes OTLP and nothing else, with TLS if there is a certificate. */
-    public OtlpPorts addPort(InetSocketAddress address, Optional<Path> chain, Optional<Path> key) throws IOException {
+    public OtlpPorts addPort(InetSocketAddress address) throws IOException {
         http.addPort(
                 address,
-                chain,
-                key,
                 request -> OtlpEndpoint.signalOf(request)
                         .ifPresentOrElse(
                                 signal -> admit(request, signal),
@@ -69,15 +68,27 @@ public final class OtlpPorts {
     private void admit(HttpServerRequest request, OtlpSignal signal) {
         OtlpEndpoint started = endpoint;
         String token = AccessControl.bearerToken(request).orElse("");
-        if (!guard.admitsToken(token, request.remoteAddress().hostAddress(), "OTLP", null)) {
-            String why = token.isEmpty()
-                    ? "Send the header \"Authorization: Bearer <ingest token>\"."
-                    : "The ingest token is wrong.";
-            new OtlpCall(request, signal).fail(new ProblemException(401, why));
-        } else if (started == null) {
+        String address = request.remoteAddress().hostAddress();
+        // Tokens from the API are not known until the server has started, and exporters do not try again after a 401.
+        Optional<Visibility> writable =
+                started == null ? Optional.empty() : guard.admitToken(token, address, "OTLP", null);
+        if (started == null) {
             new OtlpCall(request, signal).fail(HttpListener.starting());
+        } else if (writable.isEmpty()) {
+            new OtlpCall(request, signal)
+                    .fail(new ProblemException(
+                            401,
+                            token.isEmpty()
+                                    ? "Send the header \"Authorization: Bearer <ingest token>\"."
+                                    : "The ingest token is wrong."));
         } else {
-            started.handle(request, signal, workers);
+            started.handle(request, signal, workers, protobuf -> {
+                if (!writable.get().isAll()) {
+                    RequestServices.in(protobuf)
+                            .forEach(service -> guard.require(writable.get(), service.toString(), address, "OTLP"));
+                }
+                return protobuf;
+            });
         }
     }
 }

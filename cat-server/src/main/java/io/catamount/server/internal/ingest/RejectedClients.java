@@ -24,6 +24,7 @@ final class RejectedClients {
         WRONG_TOKEN("wrongToken", "its ingest token is wrong"),
         NEEDS_TLS("needsTls", "it must use TLS"),
         NO_TLS("noTls", "it uses TLS, and the server has no tls-cert"),
+        WRONG_SERVICE("wrongService", "its ingest token is for other services"),
         HANDSHAKE("handshake", "the TLS handshake failed, as when it does not trust the certificate"),
         NETWORK("network", "it is not in cat-networks");
 

@@ -98,7 +98,10 @@ public final class LiveApi implements Api {
                 .on(HandlerPool.EVENT_LOOP)
                 .handle(request -> {
                     Supplier<LiveSeconds> answer = question(request.parameters(), view);
-                    streams.open(request.context(), () -> request.stillAdmitted(Access.VIEWER), answer);
+                    streams.open(
+                            request.context(),
+                            () -> request.stillAdmitted(Access.VIEWER),
+                            () -> request.asCaller(answer));
                 });
     }
 

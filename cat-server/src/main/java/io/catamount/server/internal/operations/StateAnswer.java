@@ -2,6 +2,7 @@ package io.catamount.server.internal.operations;
 
 import io.catamount.common.block.RefusalReason;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.plugins.PluginJar;
@@ -83,6 +84,7 @@ record StateAnswer(
                         .mapToLong(refused::get)
                         .sum(),
                 engine.recentRefusals().stream()
+                        .filter(one -> Visibility.current().allows(one.domain()))
                         .map(one -> new RecentRefusal(
                                 one.reason(), one.domain(), one.host(), one.count(), one.lastMillis(), one.example()))
                         .toList(),

@@ -12,6 +12,8 @@ import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Team;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.server.internal.plugins.PluginJar;
 import io.catamount.server.internal.web.Access;
@@ -56,7 +58,10 @@ public final class ReportApi implements Api {
 
             @Doc("What answers about its environment call it: namespace/name, where the name alone would not do.")
             @JsonInclude(JsonInclude.Include.NON_EMPTY)
-            String qualifiedName) {}
+            String qualifiedName,
+
+            @Doc("The team that looks after it.") Optional<String> owner,
+            Optional<String> runbookUrl) {}
 
     record ReportList(List<ReportInfo> reports) {}
 
@@ -85,7 +90,7 @@ public final class ReportApi implements Api {
         routes.get("/api/v1/domains", Access.VIEWER, "domains", "The applications that have reports")
                 .params(QueryParameters.LABELS)
                 .returns("Sorted by name, and of one name the preferred first.")
-                .answer(Domains.class, request -> domains(request.parameters()));
+                .answer(Domains.class, request -> domains(request.parameters(), request.teams()));
         routes.get(
                         "/api/v1/instances",
                         Access.VIEWER,
@@ -127,14 +132,14 @@ public final class ReportApi implements Api {
                 .respond(request -> report(report, request));
     }
 
-    private Domains domains(QueryParameters parameters) {
+    private Domains domains(QueryParameters parameters, Teams teams) {
         ServiceSelector wanted = parameters.takeLabels("");
         ServiceDirectory services = reports.services();
         List<ServiceKey> current = reports.current(services);
         return new Domains(
                 current.stream()
                         .filter(wanted::matches)
-                        .map(key -> describe(key, services.nameIn(key.environment(), key)))
+                        .map(key -> describe(key, services.nameIn(key.environment(), key), teams.ownerOf(key)))
                         .toList(),
                 services.environmentsOf(current).stream()
                         .map(name -> name.isEmpty() ? ServiceKey.NONE : name)
@@ -142,8 +147,13 @@ public final class ReportApi implements Api {
                 watermarks.recordsBegin(startedMillis));
     }
 
-    private static DomainName describe(ServiceKey key, String shown) {
-        return new DomainName(key.name(), ServiceScope.Labels.of(key), shown.equals(key.name()) ? "" : shown);
+    private static DomainName describe(ServiceKey key, String shown, Optional<Team> owner) {
+        return new DomainName(
+                key.name(),
+                ServiceScope.Labels.of(key),
+                shown.equals(key.name()) ? "" : shown,
+                owner.map(Team::name),
+                owner.flatMap(team -> team.runbookOf(key)));
     }
 
     private InstanceTracker.InstanceList instances(QueryParameters parameters) {

@@ -1,10 +1,11 @@
 package io.catamount.server.internal.runtimesettings;
 
-import static io.catamount.server.internal.web.Access.EDITOR;
 import static io.catamount.server.internal.web.Access.VIEWER;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.consumer.internal.access.Visibility;
+import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ApiRequest;
@@ -14,6 +15,7 @@ import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.JsonSchemas;
 import io.catamount.server.internal.web.openapi.Param;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +52,11 @@ public final class SettingsApi implements Api {
         routes.get(path, VIEWER, "get" + id, "Tells " + subject)
                 .produces(Response.JSON, revised)
                 .respond(request -> latest(group));
-        routes.put(path, EDITOR, "save" + id, "Sets " + subject)
+        routes.put(path, Access.EDITOR_OF_ALL, "save" + id, "Sets " + subject)
                 .params(REVISION)
                 .produces(Response.JSON, revised)
                 .respond(group.type(), (request, value) -> apply(request, group, value));
-        routes.delete(path, EDITOR, "reset" + id, "Goes back to the configured value")
+        routes.delete(path, Access.EDITOR_OF_ALL, "reset" + id, "Goes back to the configured value")
                 .params(REVISION)
                 .produces(Response.JSON, revised)
                 .respond(request -> apply(request, group, null));
@@ -76,6 +78,28 @@ public final class SettingsApi implements Api {
 
     private static Response latest(RuntimeSetting<?, ?> group) {
         RuntimeSetting.Version<?, ?> version = group.latest();
-        return Response.json(new Revised<>(version.value(), version.saved(), version.revision()));
+        return Response.json(new Revised<>(
+                visiblePartOf(version.value(), Visibility.current()), version.saved(), version.revision()));
+    }
+
+    /** Patterns of names belong to no one service, and quote the names of any. */
+    private static Object visiblePartOf(Object value, Visibility visibility) {
+        if (value instanceof SamplingSettings sampling) {
+            return new SamplingSettings(
+                    sampling.share(),
+                    sampling.domains().stream()
+                            .filter(one -> visibility.coversName(one.domain()))
+                            .toList());
+        }
+        if (value instanceof SlowCallSettings slow) {
+            return new SlowCallSettings(
+                    slow.ms(),
+                    slow.domains().stream()
+                            .filter(one -> visibility.coversName(one.domain()))
+                            .toList());
+        }
+        return value instanceof NameSettings names && !visibility.isAll()
+                ? new NameSettings(names.paths(), names.sql(), List.of())
+                : value;
     }
 }

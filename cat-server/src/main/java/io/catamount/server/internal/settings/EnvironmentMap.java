@@ -1,8 +1,8 @@
 package io.catamount.server.internal.settings;
 
-import io.catamount.alerting.internal.rule.Glob;
 import io.catamount.common.internal.CidrRange;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.access.Glob;
 import io.netty.util.NetUtil;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

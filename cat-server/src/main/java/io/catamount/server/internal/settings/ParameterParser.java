@@ -1,5 +1,8 @@
 package io.catamount.server.internal.settings;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,14 +74,34 @@ public final class ParameterParser {
     }
 
     private <T> T value(Setting<T> setting, Map<String, SettingValue> file, String fallback) {
-        SettingValue given = given(setting.flag(), setting.variable())
-                .orElse(file.getOrDefault(setting.name(), new SettingValue(fallback, setting.name())));
+        Optional<SettingValue> typed =
+                given(setting.flag(), setting.variable()).or(() -> Optional.ofNullable(file.get(setting.name())));
+        Setting<Optional<Path>> inAFile = Setting.SECRET_FILES.get(setting);
+        Optional<SettingValue> read =
+                inAFile == null ? Optional.empty() : value(inAFile, file, "").map(path -> secretIn(path, inAFile));
+        if (typed.isPresent() && read.isPresent()) {
+            throw new SettingException(typed.get().where() + " and " + setting.name() + "-file are both given");
+        }
         // A quote may be part of a secret or of an expression.
-        boolean verbatim = setting.name().matches(".*-(token|key|pattern)") && !setting.equals(Setting.TLS_KEY);
+        boolean verbatim =
+                setting.name().matches(".*-(token|key|pattern|secret|password)") && !setting.equals(Setting.TLS_KEY);
         return parse(
-                given,
-                !setting.name().matches(".*-(token|secret-key)|(store|s3)-url"),
+                typed.or(() -> read).orElse(new SettingValue(fallback, setting.name())),
+                inAFile == null && !setting.equals(Setting.S3_URL),
                 text -> setting.parser().apply(verbatim ? text : unquoted(text)));
+    }
+
+    /** An empty file is refused, as an empty ingest token would open the server. */
+    private static SettingValue secretIn(Path path, Setting<?> setting) {
+        try {
+            String text = Files.readString(path).replace("\uFEFF", "");
+            if (text.isBlank()) {
+                throw new SettingException(setting.name() + " names " + path + ", which is empty");
+            }
+            return new SettingValue(text, "the text of " + path);
+        } catch (IOException e) {
+            throw new SettingException(setting.name() + " cannot be read: " + e, e);
+        }
     }
 
     /** Docker's files of variables, unlike a shell, leave the quotes around a value. */

@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One setting: the flag {@code --name}, the YAML key {@code name} and the variable {@code CAT_NAME}.
@@ -96,6 +98,81 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             ValueParsers::optionalPath);
     public static final Setting<Optional<Path>> TLS_KEY =
             declare("tls-key", "", "FILE", "The certificate's private key, as PKCS#8 PEM.", ValueParsers::optionalPath);
+    public static final Setting<List<String>> SECRET_KEY = declare(
+            "secret-key",
+            "",
+            "KEY,...",
+            "Encrypts senders' secrets. Later keys only decrypt. By default one is kept in the data directory.",
+            ValueParsers::secretKeys);
+    public static final Setting<List<CidrRange>> TRUSTED_PROXIES = declare(
+            "trusted-proxies",
+            "",
+            "ADDRESS[/BITS],...",
+            "Whose X-Forwarded-For is believed.",
+            text -> ValueParsers.items(text).stream().map(ValueParsers::network).toList());
+    public static final Setting<String> OIDC_ISSUER = declare(
+            "oidc-issuer",
+            "",
+            "URL",
+            "Turns on sign-in through this OpenID Connect provider.",
+            ValueParsers.matching(
+                    "https://[^\\s?#]+|http://(localhost|127\\.0\\.0\\.1)(:\\d+)?(/[^\\s?#]*)?",
+                    "the issuer's URL, with https"));
+    public static final Setting<String> OIDC_CLIENT_ID =
+            declare("oidc-client-id", "", "ID", "What the provider calls this server.", String::strip);
+    public static final Setting<String> OIDC_CLIENT_SECRET =
+            declare("oidc-client-secret", "", "SECRET", "Its secret, unless it is a public client.", String::strip);
+    public static final Setting<String> OIDC_GROUPS_CLAIM = declare(
+            "oidc-groups-claim",
+            "groups",
+            "NAME",
+            "The claim with a user's groups. Dots lead into an object.",
+            String::strip);
+    public static final Setting<String> LDAP_URL = declare(
+            "ldap-url",
+            "",
+            "URL",
+            "Turns on sign-in through this directory. ldap:// uses StartTLS, except on loopback.",
+            ValueParsers.matching(
+                    "ldaps?://([A-Za-z0-9.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?/?",
+                    "a URL such as ldaps://ldap.example.com"));
+    public static final Setting<String> LDAP_BIND_DN =
+            declare("ldap-bind-dn", "", "DN", "Who searches the directory. By default nobody is named.", String::strip);
+    public static final Setting<String> LDAP_BIND_PASSWORD =
+            declare("ldap-bind-password", "", "SECRET", "Their password.", String::strip);
+    public static final Setting<String> LDAP_USER_BASE =
+            declare("ldap-user-base", "", "DN", "Under which the users are.", String::strip);
+    public static final Setting<String> LDAP_USER_FILTER = declare(
+            "ldap-user-filter",
+            "(|(uid={user})(sAMAccountName={user}))",
+            "FILTER",
+            "Finds the user who signs in.",
+            ValueParsers.matching("\\(.*\\{user}.*\\)", "a filter with {user} in it"));
+    public static final Setting<String> LDAP_GROUP_BASE = declare(
+            "ldap-group-base",
+            "",
+            "DN",
+            "Under which the groups are. By default they are read from a user's memberOf.",
+            String::strip);
+    public static final Setting<Optional<Path>> PROVIDER_CA = declare(
+            "provider-ca",
+            "",
+            "FILE",
+            "A PEM file of the only certificates to trust for either provider. By default the JVM's.",
+            ValueParsers::optionalPath);
+    public static final Setting<Map<String, String>> GROUP_ROLES = declare(
+            "group-roles",
+            "",
+            "GROUP=ROLE,...",
+            "A provider's groups, or * for anybody, each with viewer, editor, team-admin or admin.",
+            ValueParsers::rolesByGroup);
+    public static final Setting<Duration> PROVIDER_SESSION = declare(
+            "provider-session",
+            "8h",
+            "TIME",
+            "How long a sign-in through a provider lasts, and so the access of somebody whom it removes.",
+            ValueParsers.duration("1m", "30d"));
+
     public static final Setting<String> STORE_MODE = declare(
             "store-mode",
             "file",
@@ -284,12 +361,34 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "Where the jars of your own analyzers are. By default, plugins/ beside bin/.",
             ValueParsers::optionalPath);
 
+    /** Each setting that is never shown, and the one that names a file to read it from. */
+    static final Map<Setting<?>, Setting<Optional<Path>>> SECRET_FILES = Stream.<Setting<?>>of(
+                    ADMIN_TOKEN,
+                    INGEST_TOKEN,
+                    SECRET_KEY,
+                    OIDC_CLIENT_SECRET,
+                    LDAP_BIND_PASSWORD,
+                    STORE_URL,
+                    S3_ACCESS_KEY,
+                    S3_SECRET_KEY)
+            .collect(Collectors.toUnmodifiableMap(
+                    secret -> secret,
+                    secret -> declare(
+                            secret.name + "-file",
+                            "",
+                            "FILE",
+                            "Has " + secret.name + ".",
+                            ValueParsers::optionalPath)));
+
     public static final List<Setting<?>> ALL = List.copyOf(DECLARED);
 
     /** The settings that a file may give as a list or a map. */
     static final List<Setting<?>> PLURAL = List.of(
             ADVERTISE,
             CAT_NETWORKS,
+            TRUSTED_PROXIES,
+            GROUP_ROLES,
+            SECRET_KEY,
             KAFKA,
             DOMAIN_SAMPLE,
             ENVIRONMENT_MAP,

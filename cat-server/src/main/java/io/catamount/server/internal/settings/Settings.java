@@ -92,6 +92,26 @@ public final class Settings {
         require(
                 !isCluster() || get(Setting.SERVER_NODE).isPresent(),
                 "kafka needs server-node, a number that no other server of the cluster has");
+        require(
+                !isCluster()
+                        || !get(Setting.SECRET_KEY).isEmpty()
+                        || !get(Setting.ADMIN_TOKEN).isEmpty(),
+                "kafka needs a secret-key that all servers share, to encrypt senders' secrets");
+        boolean oidc = !get(Setting.OIDC_ISSUER).isEmpty();
+        boolean ldap = !get(Setting.LDAP_URL).isEmpty();
+        require(
+                !oidc
+                        || !(get(Setting.OIDC_CLIENT_ID).isEmpty()
+                                || get(Setting.PUBLIC_URL).isEmpty()),
+                "oidc-issuer needs oidc-client-id, and public-url for the way back");
+        require(!ldap || !get(Setting.LDAP_USER_BASE).isEmpty(), "ldap-url needs ldap-user-base");
+        require(
+                get(Setting.LDAP_BIND_DN).isEmpty()
+                        == get(Setting.LDAP_BIND_PASSWORD).isEmpty(),
+                "ldap-bind-dn and ldap-bind-password must be given together");
+        require(
+                !(oidc || ldap) || !get(Setting.GROUP_ROLES).isEmpty(),
+                "a provider needs group-roles, such as sre=admin,*=viewer, or nobody could sign in through it");
         boolean bucket = !get(Setting.S3_URL).isEmpty();
         require(
                 !bucket || isCluster(),

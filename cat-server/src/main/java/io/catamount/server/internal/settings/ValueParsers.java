@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the values of settings. A bad one throws {@link IllegalArgumentException} saying what was expected. */
 final class ValueParsers {
@@ -184,5 +185,29 @@ final class ValueParsers {
         if (!condition) {
             throw new IllegalArgumentException(expected);
         }
+    }
+
+    /** A later key may be short, as it may be an admin token that served as the key. */
+    static List<String> secretKeys(String text) {
+        List<String> keys = Stream.of(text.split("[,\\n]", -1))
+                .map(String::strip)
+                .filter(key -> !key.isEmpty())
+                .toList();
+        require(
+                keys.isEmpty() || keys.get(0).length() >= 32,
+                "32 characters or more, such as what \"openssl rand -hex 32\" prints");
+        return keys;
+    }
+
+    static Map<String, String> rolesByGroup(String text) {
+        Map<String, String> roles = new HashMap<>();
+        for (String item : items(text)) {
+            String[] pair = item.toLowerCase(Locale.ROOT).split("\\s*=\\s*", 2);
+            require(
+                    pair.length == 2 && pair[1].matches("viewer|editor|team-admin|admin"),
+                    "pairs such as sre=admin, with viewer, editor, team-admin or admin");
+            roles.put(pair[0], pair[1]);
+        }
+        return Map.copyOf(roles);
     }
 }

@@ -11,6 +11,7 @@ import io.catamount.common.internal.KeyLength;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.message.Span;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.internal.log.UnreachableException;
 import io.catamount.consumer.internal.trace.TraceIdParser;
 import io.catamount.consumer.internal.trace.TraceReader;
@@ -128,6 +129,14 @@ final class TraceSearcher {
     private SearchPage searchWithPast(ServiceDirectory services, TraceQuery query) throws IOException {
         ServiceKey key = ServiceKey.parse(query.domain());
         List<TraceQuery> queries = new ArrayList<>(List.of(query));
+        if (key.isAll() && !Visibility.current().isAll()) {
+            // A page of the whole fleet might have none of the caller's.
+            List<TraceQuery> own = services.all().stream()
+                    .filter(one -> one.environment().equals(key.environment()))
+                    .map(one -> query.in(one.toString(), query.toMillis()))
+                    .toList();
+            queries = own.isEmpty() ? queries : new ArrayList<>(own);
+        }
         for (ServiceKey earlier : services.predecessorsOf(key)) {
             long until = Math.min(query.toMillis(), reports.firstMillis(key));
             if (query.fromMillis() < until) {

@@ -7,6 +7,9 @@ public enum Access {
     OPEN(null, ""),
     VIEWER(Role.VIEWER, ""),
     EDITOR(Role.EDITOR, ". For an editor"),
+    EDITOR_OF_ALL(Role.EDITOR, ". For an editor of all services"),
+    /** Also an administrator who is held to some services. */
+    TEAM_ADMIN(Role.ADMIN, ". For an admin, or a team's"),
     ADMIN(Role.ADMIN, ". For an admin");
 
     final @Nullable Role leastRole;
@@ -15,5 +18,9 @@ public enum Access {
     Access(@Nullable Role leastRole, String summarySuffix) {
         this.leastRole = leastRole;
         this.summarySuffix = summarySuffix;
+    }
+
+    boolean needsAllServices() {
+        return this == EDITOR_OF_ALL || this == ADMIN;
     }
 }

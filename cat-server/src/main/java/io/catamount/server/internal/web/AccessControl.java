@@ -1,11 +1,19 @@
 package io.catamount.server.internal.web;
 
+import io.catamount.consumer.internal.access.Restriction;
+import io.catamount.consumer.internal.access.Teams;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Decides who is calling and whether they may. It caches nothing and never blocks. */
-public record AccessControl(Authenticator authenticator, AuditHook audit, ClusterHooks cluster) {
+public record AccessControl(
+        Authenticator authenticator,
+        AuditHook audit,
+        ClusterHooks cluster,
+        Supplier<Teams> teams,
+        TrustedProxies proxies) {
     private static final String BEARER = "Bearer ";
     private static final String CSRF_HEADER = "Catamount-CSRF";
 
@@ -15,11 +23,13 @@ public record AccessControl(Authenticator authenticator, AuditHook audit, Cluste
                 .or(() -> authenticator.authenticate(request));
     }
 
-    /** The socket's address, here or on the server that forwarded the request. Anybody can write X-Forwarded-For. */
+    /** As this server sees it, or the one that forwarded the request. */
     String address(HttpServerRequest request) {
         return cluster.forwardedFrom(request)
                 .map(ClusterHooks.Origin::address)
-                .orElseGet(() -> request.connection().remoteAddress().hostAddress());
+                .orElseGet(() -> proxies.callerOf(
+                        request.connection().remoteAddress().hostAddress(),
+                        request.headers().getAll("X-Forwarded-For")));
     }
 
     /** Throws a {@link ProblemException} for those who may not. An open route ignores credentials, and has no caller. */
@@ -35,6 +45,14 @@ public record AccessControl(Authenticator authenticator, AuditHook audit, Cluste
                     "role",
                     "This needs the role " + least.label() + ", and yours is "
                             + caller.role().label() + ".");
+        }
+        // A team's services can change, so a team that has them all does not make its members administrators of
+        // everything.
+        if (access.needsAllServices()
+                && !(access == Access.ADMIN
+                        ? caller.restriction().equals(Restriction.NONE)
+                        : caller.restriction().among(teams.get()).isAll())) {
+            throw new ProblemException(403, "services", "This concerns all services, and you are held to some.");
         }
         checkCsrf(request, caller);
         return Optional.of(caller);
@@ -63,7 +81,7 @@ public record AccessControl(Authenticator authenticator, AuditHook audit, Cluste
         return new ProblemException(
                 401,
                 bearerToken(request).isPresent()
-                        ? "The token is not this server's. It may have been revoked."
+                        ? "The token is not this server's. It may have been revoked, or have expired."
                         : "Sign in, or send the header \"Authorization: Bearer <token>\". The server's log says where"
                                 + " its token is.");
     }

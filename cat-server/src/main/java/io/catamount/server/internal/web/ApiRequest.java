@@ -2,8 +2,12 @@ package io.catamount.server.internal.web;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catamount.consumer.internal.access.Teams;
+import io.catamount.consumer.internal.access.Visibility;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has been admitted to its route. */
@@ -21,6 +25,24 @@ public final class ApiRequest {
 
     public Principal caller() {
         return requireNonNull(caller, "an open route has no caller");
+    }
+
+    public Teams teams() {
+        return accessControl.teams().get();
+    }
+
+    /** It is the thread's while the route's handler runs. An open route sees no service. */
+    public Visibility visibility() {
+        return caller == null ? new Visibility(List.of()) : caller.restriction().among(teams());
+    }
+
+    /** For work on another thread or at a later time, such as a stream's. It goes by the caller's rights as they are then. */
+    public <T> T asCaller(Supplier<T> work) {
+        return accessControl
+                .caller(request())
+                .map(now -> now.restriction().among(teams()))
+                .orElseGet(() -> new Visibility(List.of()))
+                .call(work);
     }
 
     public String pathParam(String name) {

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.web;
 
+import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.server.internal.web.RouteBuilder.RouteHandler;
 import io.catamount.server.internal.web.openapi.Operation;
 import io.vertx.core.Handler;
@@ -41,6 +42,9 @@ final class ApiRouter {
         for (int status : new int[] {400, 404, 405, 500}) {
             routes.errorHandler(status, call -> problems.explain(call, status).send(call.response()));
         }
+        problems.map(
+                ForbiddenException.class,
+                (refusal, request) -> new ProblemException(403, "services", String.valueOf(refusal.getMessage())));
         RouteRegistry registry = new RouteRegistry(this, false);
         apis.forEach(api -> api.mount(registry));
     }
@@ -74,7 +78,7 @@ final class ApiRouter {
                 return;
             }
             if (bulkhead == null) {
-                send(handler.handle(request, new byte[0]), route, call);
+                answer(route, handler, request, new byte[0]).run();
             } else if (route.operation.hasBody()) {
                 requireJsonIfOpen(route, call.request());
                 RequestBytes.read(call.request(), route.maxBodyBytes)
@@ -96,15 +100,23 @@ final class ApiRouter {
 
     /** Checks access again, as the caller may have been removed while the body came or the request waited. */
     private void work(RouteBuilder route, RouteHandler handler, RoutingContext call, byte[] body) {
-        ClusterHooks cluster = route.method.equals(HttpMethod.GET) ? ClusterHooks.NONE : accessControl.cluster();
+        ClusterHooks cluster = route.changes ? accessControl.cluster() : ClusterHooks.NONE;
         cluster.beforeChange();
-        Response response;
+        Runnable reply;
         try {
-            response = handler.handle(new ApiRequest(call, accessControl, route.access), body);
+            reply = answer(route, handler, new ApiRequest(call, accessControl, route.access), body);
         } finally {
             cluster.afterChange();
         }
-        send(response, route, call);
+        reply.run();
+    }
+
+    /** Runs the handler so that all it reads is held to the caller's services. Returns what sends its response. */
+    private static Runnable answer(RouteBuilder route, RouteHandler handler, ApiRequest request, byte[] body) {
+        return request.visibility().call(() -> {
+            Response response = handler.handle(request, body);
+            return () -> send(response, route, request.context());
+        });
     }
 
     private static void send(@Nullable Response response, RouteBuilder route, RoutingContext call) {

@@ -16,6 +16,8 @@ public enum HandlerPool {
     CHANGES("changes", 1, 32),
     /** The default for changes that are open to anyone, whose flood must not keep an administrator from acting. */
     SIGN_INS("sign-ins", 1, 64),
+    /** For sign-ins that wait for an OpenID provider, which must not hold up those of local users. */
+    PROVIDERS("providers", 4, 64),
     /** For a handler that waits for another server. */
     OUTWARD("outward-calls", 4, 8),
     /** For a long answer, which the handler writes itself. */

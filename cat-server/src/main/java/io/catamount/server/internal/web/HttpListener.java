@@ -7,16 +7,13 @@ import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +43,7 @@ public final class HttpListener implements Disposable {
     private final Set<Integer> ports = new HashSet<>();
     private volatile Predicate<HttpServerRequest> interceptor = request -> false;
     private volatile @Nullable HttpServer tlsServer;
+    private volatile @Nullable ServerCertificate certificate;
     private volatile @Nullable ApiRouter router;
 
     public HttpListener(InetSocketAddress address, Consumer<Throwable> onFailedHandshake) throws IOException {
@@ -66,16 +64,15 @@ public final class HttpListener implements Disposable {
     }
 
     /** Moves the routes to a port with TLS, but for those that are declared to stay. Call it once. */
-    public HttpListener addTls(InetSocketAddress address, Path chain, Path key) throws IOException {
-        tlsServer = listen(address, withTls(chain, key), this::route);
+    public HttpListener addTls(InetSocketAddress address, ServerCertificate presented) throws IOException {
+        certificate = presented;
+        tlsServer = listen(address, withTls(presented), this::route);
         return this;
     }
 
     /** Adds a port with a handler of its own, and with TLS if there is a certificate. */
-    public void addPort(
-            InetSocketAddress address, Optional<Path> chain, Optional<Path> key, Handler<HttpServerRequest> handler)
-            throws IOException {
-        listen(address, chain.isPresent() ? withTls(chain.get(), key.orElseThrow()) : new HttpServerOptions(), handler);
+    public void addPort(InetSocketAddress address, Handler<HttpServerRequest> handler) throws IOException {
+        listen(address, certificate().map(HttpListener::withTls).orElseGet(HttpServerOptions::new), handler);
     }
 
     /**
@@ -86,11 +83,15 @@ public final class HttpListener implements Disposable {
         interceptor = takes;
     }
 
-    private static HttpServerOptions withTls(Path chain, Path key) throws IOException {
-        PemKeyCertOptions pem = new PemKeyCertOptions()
-                .setCertValue(Buffer.buffer(Files.readAllBytes(chain)))
-                .setKeyValue(Buffer.buffer(Files.readAllBytes(key)));
-        return new HttpServerOptions().setSsl(true).setUseAlpn(true).setKeyCertOptions(pem);
+    public Optional<ServerCertificate> certificate() {
+        return Optional.ofNullable(certificate);
+    }
+
+    private static HttpServerOptions withTls(ServerCertificate certificate) {
+        return new HttpServerOptions()
+                .setSsl(true)
+                .setUseAlpn(true)
+                .setKeyCertOptions(KeyCertOptions.wrap(certificate));
     }
 
     private HttpServer listen(InetSocketAddress address, HttpServerOptions options, Handler<HttpServerRequest> handler)

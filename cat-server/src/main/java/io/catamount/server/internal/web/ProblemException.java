@@ -85,6 +85,11 @@ public final class ProblemException extends RuntimeException {
         return this;
     }
 
+    /** Empty if it has none. */
+    public String reason() {
+        return String.valueOf(members.getOrDefault("reason", ""));
+    }
+
     public int status() {
         return status;
     }

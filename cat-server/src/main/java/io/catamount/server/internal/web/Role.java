@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** What a user or token may do. Each role includes the ones before it. */
 public enum Role {
+    /** Only for a token, which may send data and read nothing. */
+    INGEST,
     VIEWER,
     EDITOR,
     ADMIN;

@@ -28,6 +28,7 @@ public final class RouteBuilder {
     final Operation operation;
     HandlerPool pool;
     int maxBodyBytes;
+    boolean changes;
     boolean documented = true;
     boolean needsTls = true;
 
@@ -45,6 +46,7 @@ public final class RouteBuilder {
         this.method = method;
         this.path = path;
         this.access = access;
+        changes = !method.equals(HttpMethod.GET);
         boolean open = access == Access.OPEN;
         pool = method.equals(HttpMethod.GET) ? HandlerPool.QUERIES : open ? HandlerPool.SIGN_INS : HandlerPool.CHANGES;
         maxBodyBytes = open ? 16 << 10 : 256 << 10;
@@ -117,6 +119,12 @@ public final class RouteBuilder {
 
     public RouteBuilder on(HandlerPool threads) {
         pool = threads;
+        return this;
+    }
+
+    /** For a GET that changes what a cluster's servers share. */
+    public RouteBuilder changing() {
+        changes = true;
         return this;
     }
 

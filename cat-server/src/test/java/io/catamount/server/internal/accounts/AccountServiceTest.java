@@ -12,6 +12,7 @@ import at.favre.lib.crypto.bcrypt.BCrypt;
 import at.favre.lib.crypto.bcrypt.BCryptParser;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.web.Principal;
@@ -19,6 +20,7 @@ import io.catamount.server.internal.web.Role;
 import io.catamount.store.internal.sql.SqlStore;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -78,7 +80,7 @@ class AccountServiceTest {
 
     @Test
     void aUserKeepsOnlyTheNewestSessions() throws IOException {
-        User ana = accounts.users().add("ana", Role.VIEWER, PASSWORD);
+        User ana = accounts.users().add("ana", Role.VIEWER, PASSWORD, Restriction.NONE);
         List<String> secrets = IntStream.rangeClosed(0, UserRepository.MAX_SESSIONS_EACH)
                 .mapToObj(i -> accounts.users().openSession(ana).orElseThrow())
                 .toList();
@@ -93,19 +95,20 @@ class AccountServiceTest {
     void usersAndTokensAreBounded() {
         String hash = PasswordHasher.unmatchable();
         IntStream.range(0, UserRepository.MAX_USERS)
-                .forEach(i -> accounts.users().addHashed("u" + i, Role.VIEWER, hash));
+                .forEach(i -> accounts.users().addHashed("u" + i, Role.VIEWER, hash, Restriction.NONE));
         IntStream.range(0, TokenRepository.MAX_TOKENS)
-                .forEach(i -> accounts.tokens().issue("t" + i, Role.VIEWER, "ana"));
-        assertThatThrownBy(() -> accounts.users().addHashed("more", Role.VIEWER, hash))
+                .forEach(i -> accounts.tokens().issue("t" + i, Role.VIEWER, Restriction.NONE, Optional.empty(), "ana"));
+        assertThatThrownBy(() -> accounts.users().addHashed("more", Role.VIEWER, hash, Restriction.NONE))
                 .hasMessageContaining("1000 users");
-        assertThatThrownBy(() -> accounts.tokens().issue("more", Role.VIEWER, "ana"))
+        assertThatThrownBy(
+                        () -> accounts.tokens().issue("more", Role.VIEWER, Restriction.NONE, Optional.empty(), "ana"))
                 .hasMessageContaining("1000 tokens");
     }
 
     @Test
     void aPasswordThatWasReplacedWhileItWasBeingCheckedOpensNoSession() {
-        User checked = accounts.users().add("ana", Role.VIEWER, PASSWORD);
-        accounts.users().change("ana", null, "another password", null);
+        User checked = accounts.users().add("ana", Role.VIEWER, PASSWORD, Restriction.NONE);
+        accounts.users().change("ana", null, null, "another password", null);
         assertThat(accounts.users().openSession(checked)).isEmpty();
     }
 
@@ -118,7 +121,7 @@ class AccountServiceTest {
 
     @Test
     void whileTheStoreFailsPeopleCanSignInAndNoChangeIsHalfMade() throws IOException {
-        accounts.users().add("ana", Role.VIEWER, PASSWORD);
+        accounts.users().add("ana", Role.VIEWER, PASSWORD, Restriction.NONE);
         Store failing = mock(Store.class, delegatesTo(store));
         doThrow(new StoreException("the disk is full", new IOException()))
                 .when(failing)
@@ -127,11 +130,40 @@ class AccountServiceTest {
 
         String secret = full.login().signIn("ana", PASSWORD, "127.0.0.1", List.of());
 
-        assertThatThrownBy(() -> full.users().change("ana", Role.ADMIN, null, null))
+        assertThatThrownBy(() -> full.users().change("ana", Role.ADMIN, null, null, null))
                 .isInstanceOf(StoreException.class);
-        assertThatThrownBy(() -> full.tokens().issue("new", Role.ADMIN, "ana")).isInstanceOf(StoreException.class);
+        assertThatThrownBy(() -> full.tokens().issue("new", Role.ADMIN, Restriction.NONE, Optional.empty(), "ana"))
+                .isInstanceOf(StoreException.class);
         assertThat(full.users().withSession(secret).map(Principal::role)).contains(Role.VIEWER);
         assertThat(full.tokens().all()).isEmpty();
+    }
+
+    @Test
+    void aSignInAndASignOutDuringAnOutageHoldOnEveryServerAndAreSavedAfterIt() throws IOException {
+        accounts.users().add("ana", Role.VIEWER, PASSWORD, Restriction.NONE);
+        String earlier = accounts.login().signIn("ana", PASSWORD, "127.0.0.1", List.of());
+        Store failing = mock(Store.class, delegatesTo(store));
+        AccountService one = open(failing);
+        AccountService other = open(store);
+        List<String> shared = new ArrayList<>();
+        one.users().shareUnsavedBy(shared::add);
+        doThrow(new StoreException("it is down", new IOException()))
+                .when(failing)
+                .put(any(), any(), any());
+
+        String later = one.login().signIn("ana", PASSWORD, "127.0.0.1", List.of());
+        one.users().endSession(one.users().withSession(earlier).orElseThrow().session());
+        one.saveWhatIsDue();
+        one.users().reload();
+        for (String change : shared) {
+            other.users().takeUnsaved(change);
+        }
+        other.saveWhatIsDue();
+
+        assertThat(List.of(one, other, open(store))).allSatisfy(server -> {
+            assertThat(server.users().withSession(later)).isPresent();
+            assertThat(server.users().withSession(earlier)).isEmpty();
+        });
     }
 
     @Test

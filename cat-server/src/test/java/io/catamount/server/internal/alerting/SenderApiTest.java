@@ -8,6 +8,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.alerting.internal.sender.ConsoleUrl;
+import io.catamount.alerting.internal.sender.SecretKeys;
 import io.catamount.alerting.internal.sender.SenderConfig;
 import io.catamount.alerting.internal.sender.SenderRegistry;
 import io.catamount.alerting.internal.sender.types.SenderTypes;
@@ -130,7 +131,12 @@ class SenderApiTest {
             standIn.answerErrors();
             try (Store store = SqlStore.inFile(data.resolve("reports.db"));
                     SenderRegistry senders = new SenderRegistry(
-                            store, List.of(), new ConsoleUrl(store, "", true), new ManualClock(NOW))) {
+                            store,
+                            List.of(),
+                            new ConsoleUrl(store, "", true),
+                            new SecretKeys(List.of(
+                                    Files.readString(data.resolve("secret-key")).strip())),
+                            new ManualClock(NOW))) {
                 senders.save(new SenderConfig("ops", "webhook", standIn.settings()));
                 senders.offer(new Notification("n1", NOW, "Down", List.of()), Set.of("ops"));
                 Await.until(() -> !senders.failing().isEmpty());

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -73,7 +74,8 @@ class OtlpEndpointTest {
         OtlpEndpoint endpoint = new OtlpEndpoint(intake, outages, 16 << 20, clock);
         WorkerExecutor workers = VERTX.createSharedWorkerExecutor("otlp");
         int port = VERTX.createHttpServer()
-                .requestHandler(request -> endpoint.handle(request, OtlpSignal.TRACES, workers))
+                .requestHandler(
+                        request -> endpoint.handle(request, OtlpSignal.TRACES, workers, UnaryOperator.identity()))
                 .listen(0, "127.0.0.1")
                 .await()
                 .actualPort();

@@ -203,6 +203,23 @@ class ParameterParserTest {
         assertThat(new ParameterParser(List.of(), Map.of()).information("1")).isEmpty();
     }
 
+    @Test
+    void aSecretCanComeFromAFileThatIsNotEmpty(@TempDir Path secrets) throws IOException {
+        Path token = Files.writeString(secrets.resolve("token"), "\uFEFFlet-me-in\r\n");
+        Map<String, String> variables = Map.of("CAT_INGEST_TOKEN_FILE", token.toString());
+
+        assertThat(new ParameterParser(List.of(), variables).settings().get(Setting.INGEST_TOKEN))
+                .isEqualTo("let-me-in");
+        assertThatThrownBy(() -> new ParameterParser(List.of("--ingest-token=x"), variables).settings())
+                .hasMessageContaining("both given");
+        assertThatThrownBy(() -> new ParameterParser(List.of("--secret-key-file=" + token), Map.of()).settings())
+                .hasMessageContaining("32 characters")
+                .hasMessageNotContaining("let-me-in");
+        Files.writeString(token, "\n");
+        assertThatThrownBy(() -> new ParameterParser(List.of(), variables).settings())
+                .hasMessageContaining("which is empty");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -110,6 +110,9 @@ class RouteAccessTest {
             admin GET /api/v1/tokens
             admin POST /api/v1/tokens
             admin DELETE /api/v1/tokens/:id
+            viewer GET /api/v1/teams
+            admin PUT /api/v1/teams/:name
+            admin DELETE /api/v1/teams/:name
             admin GET /api/v1/audit
             admin GET /api/v1/backup
             """.lines().map(line -> line.split(" ", 2)).collect(Collectors.toMap(row -> row[1], row -> row[0]));

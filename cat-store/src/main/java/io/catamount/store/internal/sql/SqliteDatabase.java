@@ -51,7 +51,8 @@ final class SqliteDatabase implements SqlDatabase {
             // Only before the first table can a file be told to give its free pages back.
             sql.script("PRAGMA auto_vacuum = INCREMENTAL");
         }
-        sql.script("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = " + JOURNAL_BYTES);
+        sql.script(
+                "PRAGMA secure_delete = FAST; PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = " + JOURNAL_BYTES);
         for (int step = format + 1; step <= SqlSchema.FORMAT; step++) {
             String script = String.join(";", SqlSchema.statements("sqlite", step)) + "; PRAGMA user_version = " + step;
             write(transaction -> transaction.script(script));

@@ -130,6 +130,7 @@ record AlertmanagerType(JsonHttpClient http, Clock clock) implements SenderType 
         ObjectNode labels = described.putObject("labels");
         new TreeMap<>(alert.labels()).forEach((name, value) -> putText(labels, labelName(name), value));
         putText(labels, "domain", alert.domain());
+        putText(labels, "team", alert.owner());
         labels.put("alertname", alert.rule()).put("severity", severity.label()).put(ID_LABEL, alert.id());
 
         ObjectNode annotations =
@@ -144,6 +145,7 @@ record AlertmanagerType(JsonHttpClient http, Clock clock) implements SenderType 
         putText(annotations, "alert_url", alert.alertUrl());
         putText(annotations, "chart_url", alert.chartUrl());
         putText(annotations, "trace_url", alert.traceUrl());
+        putText(annotations, "runbook_url", alert.runbookUrl());
         return described;
     }
 

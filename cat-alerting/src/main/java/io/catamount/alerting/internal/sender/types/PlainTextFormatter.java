@@ -104,7 +104,10 @@ final class PlainTextFormatter {
         StringBuilder facts = new StringBuilder(line(figures(alert), HEADING_BYTES));
         int room = maxBlockBytes - size.applyAsInt(heading + facts);
         for (String link : List.of(
-                link("Alert", alert.alertUrl()), link("Chart", alert.chartUrl()), link("Trace", alert.traceUrl()))) {
+                link("Alert", alert.alertUrl()),
+                link("Chart", alert.chartUrl()),
+                link("Trace", alert.traceUrl()),
+                link("Runbook", alert.runbookUrl()))) {
             if (size.applyAsInt(link) <= room) {
                 room -= size.applyAsInt(link);
                 facts.append(link);
@@ -137,6 +140,9 @@ final class PlainTextFormatter {
         }
         if (alert.threshold() != null) {
             figures.add("Threshold: " + number(alert.threshold()));
+        }
+        if (alert.owner() != null) {
+            figures.add("Owner: " + alert.owner());
         }
         return String.join(", ", figures);
     }

@@ -28,6 +28,7 @@ public final class SenderTypes {
         return List.of(
                 new WebhookType(http, clock),
                 new AlertmanagerType(http, clock),
+                new PagerDutyType(http),
                 new SlackType(http),
                 new DingTalkType(http, clock),
                 new WeComType(http),

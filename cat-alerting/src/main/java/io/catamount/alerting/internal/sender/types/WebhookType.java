@@ -76,6 +76,9 @@ record WebhookType(JsonHttpClient http, Clock clock) implements SenderType {
                     .put("alertUrl", alert.alertUrl())
                     .put("chartUrl", alert.chartUrl())
                     .put("traceUrl", alert.traceUrl());
+            if (alert.owner() != null) {
+                each.put("owner", alert.owner()).put("runbookUrl", alert.runbookUrl());
+            }
             new TreeMap<>(alert.labels()).forEach(each.putObject("labels")::put);
             alert.findings().forEach(each.putArray("findings")::add);
         }

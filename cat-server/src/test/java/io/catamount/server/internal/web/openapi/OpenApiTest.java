@@ -130,6 +130,8 @@ class OpenApiTest {
                 "(none)",
                 "id",
                 traceId,
+                "team",
+                "",
                 "next",
                 server.api().get("/api/v1/traces?domain=shop").path("next").asText());
         document = new OpenApiDocument(server.api().get("/api/v1/openapi.json"));

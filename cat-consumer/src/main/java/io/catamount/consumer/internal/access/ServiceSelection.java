@@ -1,0 +1,45 @@
+package io.catamount.consumer.internal.access;
+
+import io.catamount.common.message.ServiceKey;
+import java.util.Optional;
+
+/** The services that a grant or a definition is about, as three {@link GlobList}s. */
+public record ServiceSelection(String names, String environments, String namespaces) {
+    static final String ANY = "*";
+
+    public static ServiceSelection of(
+            Optional<String> names, Optional<String> environments, Optional<String> namespaces) {
+        return new ServiceSelection(names.orElse(ANY), environments.orElse(ANY), namespaces.orElse(ANY));
+    }
+
+    public static ServiceSelection of(ServiceKey service) {
+        return new ServiceSelection(
+                literal(service.name()), labelOf(service.environment()), labelOf(service.namespace()));
+    }
+
+    /** The pattern that only this text matches. */
+    public static String literal(String text) {
+        return text.replaceAll("[*,，、;；]", "\\\\$0");
+    }
+
+    private static String labelOf(String label) {
+        return label.isEmpty() ? ServiceKey.NONE : literal(label);
+    }
+
+    /** Empty for any. */
+    public Optional<String> environment() {
+        return Optional.of(environments).filter(given -> !given.equals(ANY));
+    }
+
+    public Optional<String> namespace() {
+        return Optional.of(namespaces).filter(given -> !given.equals(ANY));
+    }
+
+    /** What this leaves open is taken from the other. */
+    ServiceSelection filledFrom(ServiceSelection other) {
+        return new ServiceSelection(
+                names.equals(ANY) ? other.names : names,
+                environment().orElse(other.environments),
+                namespace().orElse(other.namespaces));
+    }
+}
