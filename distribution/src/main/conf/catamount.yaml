@@ -36,4 +36,5 @@
 
 ## Several servers as one: see docs/operate/cluster.md. Each needs a number of its own. E.g.:
 #kafka: [kafka-1:9092, kafka-2:9092]
+#secret-key: the same 32 or more random characters on every server
 #server-node: 1

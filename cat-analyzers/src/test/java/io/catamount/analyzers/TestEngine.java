@@ -2,6 +2,7 @@ package io.catamount.analyzers;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.catamount.consumer.internal.access.Teams;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -127,7 +128,7 @@ public final class TestEngine implements AutoCloseable {
     }
 
     public ServiceReports serviceReports() {
-        return new ServiceReports(caveats(), "", clock);
+        return new ServiceReports(caveats(), "", () -> Teams.NONE, clock);
     }
 
     /** Its samples are those of a server with this heap. */

@@ -1,5 +1,6 @@
 package io.catamount.client;
 
+import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.common.block.Block;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
@@ -28,7 +29,10 @@ public final class ReceivedBlocks {
         for (int i = 0; i < block.treeCount(); i++) {
             MessageTree tree = block.tree(i);
             trees.add(tree);
-            tree.walk((span, depth) -> spans.add(span));
+            // A profile names the calls that it is about, and those are no calls.
+            if (!tree.root().type().equals(StackProfile.TYPE)) {
+                tree.walk((span, depth) -> spans.add(span));
+            }
         }
     }
 

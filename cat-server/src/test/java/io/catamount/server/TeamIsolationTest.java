@@ -320,7 +320,7 @@ class TeamIsolationTest {
 
         assertThat(uris).as("how to call %s", path).isNotEmpty().noneMatch(uri -> uri.contains("{"));
         return uris.stream()
-                .flatMap(uri -> (operation.endsWith("Stream") ? List.of("seconds=60") : options)
+                .flatMap(uri -> (operation.endsWith("Stream") ? List.of("seconds=" + described.findParents("maximum").stream().mapToInt(schema -> schema.path("maximum").asInt()).min().orElseThrow()) : options)
                         .stream().map(option -> uri + option))
                 .toList();
     }

@@ -6,6 +6,8 @@ import static io.catamount.server.TwoTeams.tryToApply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.testkit.Await;
+import io.catamount.common.message.ServiceKey;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.message.MessageTree;
@@ -99,6 +101,71 @@ class TeamOwnershipTest {
                 .isEmpty();
         assertThat(apply(teams.server.api(), "rules: []")).containsExactly("remove rule fleet");
         assertThat(depotsFile()).isEqualTo(before);
+    }
+
+    @Test
+    void aFileLeavesWhatAMoreExactTeamOwns() {
+        teams.admin("PUT", "teams/cart", "{'name': 'cart', 'domains': ['shop-cart']}");
+        teams.admin("PUT", "teams/sre", "{'name': 'sre', 'domains': ['*']}");
+        Api admin = teams.server.api();
+        apply(admin, "{team: cart, rules: [{name: cart, " + BUSY + "}], limits: {shop-cart: [{name: cart, kind: rate, limit: 1, type: URL, resource: /}]}}");
+
+        assertThat(apply(admin, "{team: retail, rules: [], limits: {}}")).noneMatch(change -> change.contains("cart"));
+        assertThat(admin.get("/api/v1/alerting?team=retail").toString()).doesNotContain("cart");
+        assertThat(tryToApply(admin, "{team: sre, rules: []}").body()).contains("has every service");
+        assertThat(apply(admin, "{team: cart, rules: [], limits: {}}"))
+                .containsExactly("remove rule cart", "remove limit of shop-cart cart");
+    }
+
+    @Test
+    void thePlatformsRoutesAndLimitsForATeamsServiceLieBesideTheTeams() {
+        Api admin = teams.server.api();
+        String before = depotsFile();
+        String route = "routes: [{domain: stock, severity: %s, senders: [zebra]}]";
+
+        apply(admin, route.formatted("critical"));
+        apply(admin, route.formatted("warning"));
+        assertThat(apply(admin, before)).isEmpty();
+        assertThat(admin.get("/api/v1/routes").findValuesAsText("severity")).containsExactly("warning");
+        assertThat(apply(admin, "routes: []")).containsExactly("change routes");
+        assertThat(admin.get("/api/v1/alerting").toString()).doesNotContain(TwoTeams.MARK);
+        assertThat(apply(admin, "limits: {stock: [{name: all, kind: rate, limit: 1, type: URL, resource: /}]}"))
+                .containsExactly("add limit of stock all");
+        apply(admin, before);
+        assertThat(depotsFile()).isEqualTo(before);
+    }
+
+    @Test
+    void aRenameStaysOutOfAnotherTeamsRoutes() {
+        Api admin = teams.server.api();
+        teams.admin("PUT", "teams/mail", "{'name': 'mail', 'domains': ['mail']}");
+        apply(admin, "{team: mail, rules: [{name: High, " + BUSY + "}]}");
+        apply(admin, "{team: retail, routes: [{rule: 'H*', senders: [retail]}]}");
+
+        apply(admin, "{team: mail, rules: [{name: Outage, " + BUSY + "}]}");
+        assertThat(admin.get("/api/v1/routes").toString()).contains("H*").doesNotContain("Outage");
+        apply(admin, "{team: retail, routes: []}");
+    }
+
+    @Test
+    void aNamesakeInATeamsNamespaceIsItsOwnAndBringsNobodyElsesPast() throws IOException {
+        teams.admin("PUT", "teams/billing", "{'name': 'billing', 'domains': ['pay-*', 'billing/*']}");
+        Api billing = teams.as("'role': 'editor', 'teams': ['billing']");
+        Span span = Span.builder(SpanKind.TRANSACTION, "URL", "/own", teams.server.clock.millis()).build();
+        try (V1Client client = V1Client.registered(teams.server.port())) {
+            client.send(new BlockBuilder()
+                    .add(MessageTree.builder(new Origin(new ServiceKey("stock", "", "billing").toString(), "pod", ""), span).build())
+                    .seal(8, 1)
+                    .bytes());
+        }
+        String report = "/api/v1/reports/transaction?domain=stock&by=name";
+        Await.until(() -> billing.call(report).body().contains("/own"));
+
+        assertThat(billing.get(report).path("rows").findValuesAsText("name")).containsExactly("/own");
+        assertThat(teams.server.api().get(report + "&namespace=billing").toString()).doesNotContain("/zebra");
+        apply(billing, "rules: [{name: bills, " + BUSY + "}]");
+        assertThat(billing.get("/api/v1/rules").findValuesAsText("domain")).containsExactly("pay-*, billing/*");
+        assertThat(billing.get("/api/v1/rule-coverage").toString()).doesNotContain("noService");
     }
 
     @Test

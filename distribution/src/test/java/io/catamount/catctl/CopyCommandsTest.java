@@ -67,7 +67,7 @@ class CopyCommandsTest {
                                         "--public-url=http://monitor.example"),
                                 Stream.of(flags))
                         .toList(),
-                Map.of("CAT_ADMIN_TOKEN", TOKEN),
+                Map.of("CAT_ADMIN_TOKEN", TOKEN, "CAT_SECRET_KEY", "k".repeat(32)),
                 new ManualClock(NOW));
         server.start();
         api(server).awaitReady();

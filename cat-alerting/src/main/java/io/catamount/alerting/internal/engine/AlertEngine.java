@@ -195,7 +195,7 @@ public final class AlertEngine {
             }
             parts.rules().save(definitions);
             try {
-                parts.silences().applyRenames(renamed);
+                parts.silences().applyRenames(definitions, renamed);
             } finally {
                 adoptRules(renamed);
             }

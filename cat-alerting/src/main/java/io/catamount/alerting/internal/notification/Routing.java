@@ -15,7 +15,7 @@ record Routing(List<AlertRoute> routes, List<SenderConfig> senders, Teams teams)
     /**
      * With no routes, every shared sender gets every alert. So it does an alert about the server itself that no route matches: routes
      * by service leave those out, and they mean that other alerts may not come. Likewise the senders of an alert's owner get it while
-     * no route names any of them.
+     * no route for its service names any of them.
      */
     List<AlertRoute> routesOf(Alert alert) {
         List<AlertRoute> matching = new ArrayList<>(routes.stream()
@@ -27,7 +27,7 @@ record Routing(List<AlertRoute> routes, List<SenderConfig> senders, Teams teams)
         List<String> owners = teams.ownerOf(AlertServices.of(alert))
                 .map(team -> namesOf(Optional.of(team.name())))
                 .orElse(List.of());
-        if (routes.stream().allMatch(route -> Collections.disjoint(route.senders(), owners))) {
+        if (routes.stream().allMatch(route -> Collections.disjoint(route.senders(), owners) || !route.isAbout(AlertServices.of(alert)))) {
             matching.add(AlertRoute.toAll(owners));
         }
         return matching;

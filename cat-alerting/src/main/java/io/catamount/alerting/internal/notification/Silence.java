@@ -1,5 +1,8 @@
 package io.catamount.alerting.internal.notification;
 
+import io.catamount.alerting.internal.rule.AlertServices;
+import io.catamount.alerting.internal.rule.ServicePattern;
+import java.util.Optional;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.consumer.internal.access.Glob;
@@ -40,7 +43,7 @@ public record Silence(
         return from <= nowMillis
                 && nowMillis < to
                 && new GlobList(rule).matches(alert.rule())
-                && new GlobList(domain).matches(alert.domain())
+                && new ServicePattern(domain, Optional.empty(), Optional.empty()).matches(AlertServices.of(alert))
                 && labels.entrySet().stream()
                         .allMatch(label -> alert.labels().containsKey(label.getKey())
                                 && new Glob(label.getValue())

@@ -1,5 +1,6 @@
 package io.catamount.alerting.internal.notification;
 
+import io.catamount.alerting.internal.rule.AlertDefinitions;
 import io.catamount.common.internal.input.BadFieldException;
 import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.time.Clock;
@@ -78,9 +79,9 @@ public final class SilenceRepository {
     }
 
     /** Keeps renamed rules silenced. The map is from old names to new ones. */
-    public synchronized void applyRenames(Map<String, String> renamed) {
+    public synchronized void applyRenames(AlertDefinitions definitions, Map<String, String> renamed) {
         for (Silence old : List.copyOf(byId.values())) {
-            Silence silence = old.withRenames(renamed);
+            Silence silence = old.withRenames(definitions.renamesFor(old.domain(), old.rule(), renamed));
             if (!silence.equals(old)) {
                 stored.put(silence.id(), silence);
                 byId.put(silence.id(), silence);

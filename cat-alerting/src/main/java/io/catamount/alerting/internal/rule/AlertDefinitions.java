@@ -1,5 +1,7 @@
 package io.catamount.alerting.internal.rule;
 
+import io.catamount.consumer.internal.access.GlobList;
+import io.catamount.common.internal.input.PastedText;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,18 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
         return new AlertDefinitions(
                 rules,
                 slos,
-                routes.stream().map(route -> route.withRenames(renamed)).toList());
+                routes.stream().map(route -> route.withRenames(renamesFor(route.domain().orElse("*"), route.rule().orElse("*"), renamed))).toList());
+    }
+
+    /** The renames that a route or a silence follows: those of rules that it names, or that are about its services. */
+    public Map<String, String> renamesFor(String domains, String rulePatterns, Map<String, String> renamed) {
+        Map<String, String> followed = new TreeMap<>(renamed);
+        followed.entrySet()
+                .removeIf(rename -> !PastedText.items(rulePatterns).contains(rename.getKey())
+                        && allRules()
+                                .filter(rule -> rule.name().equals(rename.getValue()))
+                                .noneMatch(rule -> GlobList.overlap(domains, OwnDefinitions.selectionOf(rule).names())));
+        return followed;
     }
 
     /** The renames that lead to {@code next}, which a file cannot state: one rule goes, and one comes that watches the same. */

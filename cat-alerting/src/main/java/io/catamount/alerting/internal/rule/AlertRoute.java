@@ -25,7 +25,8 @@ public record AlertRoute(
         Optional<Severity> severity,
         @CommaSeparated List<String> senders,
         Optional<Grouping> groupBy,
-        @Doc(schema = "default: 240") Optional<Integer> repeatMinutes) {
+        @Doc(schema = "default: 240") Optional<Integer> repeatMinutes,
+        @Doc("It is no team's, even if it lies within a team's services.") Optional<Boolean> shared) {
 
     /** Which alerts of one minute share a notification. */
     @Doc(name = "RouteGrouping")
@@ -53,7 +54,11 @@ public record AlertRoute(
                 severity,
                 senders,
                 groupBy,
-                repeatMinutes);
+                repeatMinutes, shared);
+    }
+
+    public AlertRoute asShared() {
+        return new AlertRoute(domain, environment, namespace, rule, severity, senders, groupBy, repeatMinutes, Optional.of(true));
     }
 
     /** The route that applies while none is defined. */
@@ -66,13 +71,17 @@ public record AlertRoute(
                 Optional.empty(),
                 senders,
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(), Optional.empty());
     }
 
     public boolean matches(String ruleName, ServiceKey service, Severity level) {
         return level.compareTo(severity.orElse(Severity.WARNING)) >= 0
-                && new ServicePattern(domain.orElse("*"), environment, namespace).matches(service)
+                && isAbout(service)
                 && new GlobList(rule.orElse("*")).matches(ruleName);
+    }
+
+    public boolean isAbout(ServiceKey service) {
+        return new ServicePattern(domain.orElse("*"), environment, namespace).matches(service);
     }
 
     public Grouping grouping() {

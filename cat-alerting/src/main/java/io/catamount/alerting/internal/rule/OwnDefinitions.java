@@ -1,5 +1,7 @@
 package io.catamount.alerting.internal.rule;
 
+import io.catamount.consumer.internal.access.ForbiddenException;
+import java.util.function.Predicate;
 import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.consumer.internal.access.ServiceSelection;
@@ -21,7 +23,9 @@ public record OwnDefinitions(Visibility visibility) {
     }
 
     public static ServiceSelection selectionOf(AlertRoute route) {
-        return ServiceSelection.of(route.domain(), route.environment(), route.namespace());
+        return route.shared().orElse(false)
+                ? ServiceSelection.of(Optional.empty(), Optional.empty(), Optional.empty())
+                : ServiceSelection.of(route.domain(), route.environment(), route.namespace());
     }
 
     public boolean owns(AlertRule rule) {
@@ -40,10 +44,14 @@ public record OwnDefinitions(Visibility visibility) {
     }
 
     public AlertDefinitions in(AlertDefinitions all) {
+        return where(all, visibility::covers);
+    }
+
+    public static AlertDefinitions where(AlertDefinitions all, Predicate<ServiceSelection> isWanted) {
         return new AlertDefinitions(
-                all.rules().stream().filter(this::owns).toList(),
-                all.slos().stream().filter(slo -> owns(slo.asRule())).toList(),
-                all.routes().stream().filter(this::owns).toList());
+                all.rules().stream().filter(rule -> isWanted.test(selectionOf(rule))).toList(),
+                all.slos().stream().filter(slo -> isWanted.test(selectionOf(slo.asRule()))).toList(),
+                all.routes().stream().filter(route -> isWanted.test(selectionOf(route))).toList());
     }
 
     /** With what it leaves open held to the services. Throws a {@link ForbiddenException} if it names others. */
@@ -92,6 +100,9 @@ public record OwnDefinitions(Visibility visibility) {
         if (owns(route)) {
             return route;
         }
+        if (route.shared().orElse(false)) {
+            throw new ForbiddenException("A shared route takes an editor of all services.");
+        }
         ServiceSelection held = visibility.narrow(selectionOf(route));
         return new AlertRoute(
                 Optional.of(held.names()),
@@ -101,7 +112,7 @@ public record OwnDefinitions(Visibility visibility) {
                 route.severity(),
                 route.senders(),
                 route.groupBy(),
-                route.repeatMinutes());
+                route.repeatMinutes(), Optional.empty());
     }
 
     /**

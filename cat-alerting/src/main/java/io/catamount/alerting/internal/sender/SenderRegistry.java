@@ -1,5 +1,7 @@
 package io.catamount.alerting.internal.sender;
 
+import io.catamount.alerting.internal.sender.types.BadSettingException;
+import io.catamount.server.dispatch.BacklogState;
 import io.catamount.alerting.internal.AlertIds;
 import io.catamount.alerting.internal.incident.AlertBuilder;
 import io.catamount.alerting.internal.sender.types.NamedSender;
@@ -37,7 +39,13 @@ public final class SenderRegistry implements AutoCloseable {
     public static final int MAX_SENDERS = 200;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
 
-    private record RunningSender(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender) {}
+    /** @param missingKey if it is not null, the secrets are still sealed, and it says why */
+    private record RunningSender(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender, @Nullable String missingKey) {
+        BacklogState state() {
+            BacklogState state = sender.state();
+            return missingKey == null ? state : new BacklogState(state.waiting(), state.delivered(), state.failed(), state.dropped(), missingKey);
+        }
+    }
 
     public final SecretKeys keys;
     private final Store store;
@@ -87,7 +95,7 @@ public final class SenderRegistry implements AutoCloseable {
 
     /** A sender whose plug-in or key is gone keeps its backlog and its stored secrets, for when that is back. */
     private RunningSender restore(StoredSender sealed, SenderRevision revision) throws IOException {
-        StoredSender stored = sealed.withSecrets(Map.of());
+        StoredSender stored = null;
         try {
             stored = sealed.withSecrets(keys.open(sealed.secrets(), sealed.name()));
             if (!keys.areUnderTheFirstKey(sealed.secrets(), sealed.name())) {
@@ -97,7 +105,8 @@ public final class SenderRegistry implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             String why = String.valueOf(e.getMessage());
             LOG.error("The sender {} cannot be made: {}", sealed.name(), why);
-            return open(stored, revision, NamedSender.failing(sealed.name(), () -> SenderException.temporary(why)));
+            RunningSender failing = open(stored == null ? sealed : stored, revision, NamedSender.failing(sealed.name(), () -> SenderException.temporary(why)));
+            return stored == null ? new RunningSender(sealed, revision, failing.sender(), why) : failing;
         }
     }
 
@@ -118,7 +127,7 @@ public final class SenderRegistry implements AutoCloseable {
             throws IOException {
         DeliveryPolicy policy = types.policyOf(stored.type(), httpTimeout);
         return new RunningSender(
-                stored, revision, new DurableSender<>(receiver, new NotificationCodec(), policy, store, clock));
+                stored, revision, new DurableSender<>(receiver, new NotificationCodec(), policy, store, clock), null);
     }
 
     /**
@@ -207,7 +216,7 @@ public final class SenderRegistry implements AutoCloseable {
                         each.stored().withoutSecrets(),
                         each.revision(),
                         List.copyOf(each.stored().secrets().keySet()),
-                        each.sender().state()))
+                        each.state()))
                 .toList();
     }
 
@@ -222,7 +231,7 @@ public final class SenderRegistry implements AutoCloseable {
     public Map<String, String> failing() {
         Map<String, String> problems = new TreeMap<>();
         for (RunningSender each : all()) {
-            String problem = each.sender().state().problem();
+            String problem = each.state().problem();
             if (problem != null) {
                 problems.put(each.stored().name(), problem);
             }
@@ -232,8 +241,27 @@ public final class SenderRegistry implements AutoCloseable {
 
     /** Throws the IllegalArgumentException that {@link #save} would, and changes nothing. */
     public void check(SenderConfig config) {
-        StoredSender stored = complete(config);
-        new RedactedSender(types.named(stored.type()), stored);
+        if (!staysSealed(config)) {
+            StoredSender stored = complete(config);
+            new RedactedSender(types.named(stored.type()), stored);
+        }
+    }
+
+    /** Whether the config leaves a sender whose key is missing as it is. Any change must give all its secrets again. */
+    private boolean staysSealed(SenderConfig config) {
+        RunningSender earlier = find(config.name());
+        if (earlier == null || earlier.missingKey() == null) {
+            return false;
+        }
+        if (earlier.stored().withoutSecrets().equals(config)) {
+            return true;
+        }
+        for (String secret : earlier.stored().secrets().keySet()) {
+            if (earlier.stored().type().equals(config.type()) && !config.settings().containsKey(secret)) {
+                throw new BadSettingException(secret, "The setting " + secret + " must be given again, as the key that it is encrypted under is missing.");
+            }
+        }
+        return false;
     }
 
     /**
@@ -242,6 +270,9 @@ public final class SenderRegistry implements AutoCloseable {
      */
     public void save(SenderConfig config) {
         synchronized (changes) {
+            if (staysSealed(config)) {
+                return;
+            }
             StoredSender stored = complete(config);
             Sender<Notification> receiver = new RedactedSender(types.named(config.type()), stored);
             RunningSender earlier = find(config.name());

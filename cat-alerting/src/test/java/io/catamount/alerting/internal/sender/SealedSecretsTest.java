@@ -3,6 +3,7 @@ package io.catamount.alerting.internal.sender;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Optional;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
 import java.io.IOException;
@@ -33,6 +34,27 @@ class SealedSecretsTest extends SendersFixture {
             }
             assertThat(slack.accepted()).hasSize(3);
         }
+    }
+
+    @Test
+    void aMissingKeyShowsAtOnceAndNoSaveLosesWhatItSealed() throws IOException {
+        Map<String, String> settings = Map.of("url", "http://127.0.0.1:1/", "secret", "s");
+        reopen(List.of("key"));
+        senders.save(new SenderConfig("hook", "webhook", settings, Optional.empty()));
+        reopen(List.of("other"));
+
+        assertThat(senders.failing().get("hook")).contains("a key that this server lacks");
+        senders.check(senders.configs().get(0));
+        senders.save(senders.configs().get(0));
+        assertThatThrownBy(() -> senders.save(new SenderConfig("hook", "webhook", Map.of("url", "http://127.0.0.1:1/"), Optional.empty())))
+                .hasMessageContaining("secret must be given again");
+        reopen(List.of("key"));
+        assertThat(senders.failing()).isEmpty();
+        assertThat(senders.statuses().get(0).secretsSet()).containsExactlyInAnyOrder("secret", "url");
+
+        reopen(List.of("other"));
+        senders.save(new SenderConfig("hook", "webhook", settings, Optional.empty()));
+        assertThat(senders.failing()).isEmpty();
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.catamount.analyzers.internal.services;
 
+import java.util.function.Supplier;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.consumer.internal.access.Visibility;
@@ -28,12 +30,14 @@ public final class ServiceDirectory {
 
     private final List<String> defaults;
     private final ToLongFunction<ServiceKey> firstHeard;
+    private final Supplier<Teams> teams;
     private final Comparator<String> environmentOrder;
     private final Map<String, List<ServiceKey>> byName = new TreeMap<>();
 
     /** The default environment may be empty, for the usual ones. {@code firstHeard} is asked only where namespaces vie for a past. */
     public ServiceDirectory(
-            Collection<String> domains, String defaultEnvironment, ToLongFunction<ServiceKey> firstHeard) {
+            Collection<String> domains, String defaultEnvironment, ToLongFunction<ServiceKey> firstHeard, Supplier<Teams> teams) {
+        this.teams = teams;
         this.firstHeard = firstHeard;
         defaults = defaultEnvironment.isEmpty() ? USUAL_DEFAULTS : List.of(defaultEnvironment);
         environmentOrder = Comparator.comparingInt(this::rankOf).thenComparing(Comparator.naturalOrder());
@@ -111,7 +115,7 @@ public final class ServiceDirectory {
         Stream<ServiceKey> candidates = named(name).isEmpty() && slash > 0 ? everyService() : named(name).stream();
         return candidates
                 .filter(isCandidate)
-                .findFirst()
+                .min(Comparator.comparing(key -> !Visibility.current().allows(key)))
                 .orElseGet(() -> new ServiceKey(
                         name,
                         wanted.environment().orElse(""),
@@ -132,11 +136,12 @@ public final class ServiceDirectory {
 
     /**
      * A key with no environment is succeeded only in the default one, as production may stay unlabelled beside a labelled staging.
-     * Of several namespaces the first to report succeeds it, so that a newcomer takes no other team's history.
+     * Of several namespaces the first to report succeeds it, and only one with its owner, so that a newcomer takes no other team's history.
      */
     public Optional<ServiceKey> successorOf(ServiceKey key) {
         List<ServiceKey> candidates = refinementsOf(key).stream()
                 .filter(other -> other.environment().equals(key.environment()) || isDefault(other.environment()))
+                .filter(other -> teams.get().ownerOf(key).map(owner -> teams.get().ownerOf(other).equals(Optional.of(owner))).orElse(true))
                 .toList();
         return candidates.stream()
                 .filter(other -> other.environment().equals(candidates.get(0).environment())

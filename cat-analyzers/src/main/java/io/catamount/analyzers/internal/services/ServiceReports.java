@@ -1,5 +1,7 @@
 package io.catamount.analyzers.internal.services;
 
+import java.util.function.Supplier;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
@@ -32,6 +34,7 @@ public final class ServiceReports implements Reports {
     private final Reports reports;
     private final Reports engine;
     private final String defaultEnvironment;
+    private final Supplier<Teams> teams;
     private final Clock clock;
 
     /** Only of keys that have a predecessor, and only once they are known. */
@@ -53,12 +56,13 @@ public final class ServiceReports implements Reports {
     }
 
     /** The default environment may be empty, for the usual ones. */
-    public ServiceReports(AnswerCaveats caveats, String defaultEnvironment, Clock clock) {
+    public ServiceReports(AnswerCaveats caveats, String defaultEnvironment, Supplier<Teams> teams, Clock clock) {
+        this.teams = teams;
         this.reports = caveats.reports();
         this.engine = caveats.engineReports();
         this.defaultEnvironment = defaultEnvironment;
         this.clock = clock;
-        listing = new Listing(List.of(), new ServiceDirectory(List.of(), defaultEnvironment, this::firstMillis));
+        listing = new Listing(List.of(), new ServiceDirectory(List.of(), defaultEnvironment, this::firstMillis, teams));
     }
 
     /** Asks the store which services there are. Queries go by the latest answer, so call it once before a batch of them. */
@@ -70,7 +74,7 @@ public final class ServiceReports implements Reports {
         List<String> domains = reports.domains();
         Listing known = listing;
         if (!known.domains.equals(domains)) {
-            known = new Listing(domains, new ServiceDirectory(domains, defaultEnvironment, this::firstMillis));
+            known = new Listing(domains, new ServiceDirectory(domains, defaultEnvironment, this::firstMillis, teams));
             listing = known;
             beginnings.keySet().retainAll(new HashSet<>(known.directory.all()));
         }
@@ -161,7 +165,7 @@ public final class ServiceReports implements Reports {
             }
         }
         List<String> earlier =
-                services.predecessorsOf(key).stream().map(ServiceKey::toString).toList();
+                services.predecessorsOf(key).stream().filter(Visibility.current()::allows).map(ServiceKey::toString).toList();
         return reports.query(analyzer, earlier.isEmpty() ? whole : whole.withPast(earlier, firstMillis(key)));
     }
 

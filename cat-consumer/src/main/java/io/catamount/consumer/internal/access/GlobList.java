@@ -37,6 +37,16 @@ public final class GlobList {
         return String.join(", ", items);
     }
 
+    /** Whether a pattern of one list, less its namespace, matches one of the other's as text. */
+    public static boolean overlap(String one, String other) {
+        return matchesAnyOf(one, other) || matchesAnyOf(other, one);
+    }
+
+    private static boolean matchesAnyOf(String patterns, String texts) {
+        GlobList globs = new GlobList(patterns.replaceAll("[^,]*/", ""));
+        return globs.matches(texts) || PastedText.items(texts.replaceAll("[^,]*/", "")).stream().anyMatch(globs::matches);
+    }
+
     public boolean matches(String name) {
         String bare = PastedText.strip(name);
         return globs.stream().anyMatch(glob -> glob.matches(bare));

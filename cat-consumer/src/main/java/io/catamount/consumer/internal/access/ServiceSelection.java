@@ -1,5 +1,7 @@
 package io.catamount.consumer.internal.access;
 
+import io.catamount.common.internal.input.PastedText;
+import java.util.stream.Stream;
 import io.catamount.common.message.ServiceKey;
 import java.util.Optional;
 
@@ -33,6 +35,25 @@ public record ServiceSelection(String names, String environments, String namespa
 
     public Optional<String> namespace() {
         return Optional.of(namespaces).filter(given -> !given.equals(ANY));
+    }
+
+    Stream<ServiceSelection> byName() {
+        return PastedText.items(names).stream().map(name -> new ServiceSelection(name, environments, namespaces));
+    }
+
+    /** Each name as {@code namespace/name}, unless it has a namespace or may have any. */
+    Stream<String> qualifiedNames() {
+        return PastedText.items(names).stream()
+                .flatMap(name -> name.contains("/") || namespace().isEmpty()
+                        ? Stream.of(name)
+                        : PastedText.items(namespaces).stream().map(namespace -> namespace + "/" + name));
+    }
+
+    /** Longer patterns come first, then a name with no star, and then one that is held to environments. */
+    int exactness() {
+        return (namespace().map(given -> given + "/").orElse("") + names).replace(ANY, "").length() * 4
+                + (names.contains(ANY) ? 0 : 2)
+                + (environment().isPresent() ? 1 : 0);
     }
 
     /** What this leaves open is taken from the other. */

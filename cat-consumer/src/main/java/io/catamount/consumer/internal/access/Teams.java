@@ -66,8 +66,10 @@ public final class Teams {
                 : held.size() == 1 ? held.get(0) : new Visibility(List.of(ServiceSelection.of(service)));
     }
 
-    /** Whether it lies within some team's services. A team that has all services claims none. */
-    public boolean anyCovers(ServiceSelection selection) {
-        return visibilities.values().stream().anyMatch(one -> !one.isAll() && one.covers(selection));
+    /** Whether the selection lies within the scope, and within no team whose patterns say more of it. */
+    public boolean isLeftTo(Visibility scope, ServiceSelection selection) {
+        return scope.covers(selection)
+                && visibilities.values().stream()
+                        .noneMatch(one -> !one.equals(scope) && one.covers(selection) && one.exactnessFor(selection) > scope.exactnessFor(selection));
     }
 }

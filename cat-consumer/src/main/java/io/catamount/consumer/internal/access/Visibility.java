@@ -1,5 +1,6 @@
 package io.catamount.consumer.internal.access;
 
+import java.util.stream.Collectors;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.Trees;
@@ -114,7 +115,7 @@ public final class Visibility {
         return isAll
                 || (!names.isEmpty()
                         && names.stream().allMatch(name -> {
-                            int slash = name.contains(ServiceSelection.ANY) ? -1 : name.indexOf('/');
+                            int slash = name.indexOf('/');
                             List<String> namespaces = slash < 0
                                     ? PastedText.items(selection.namespaces())
                                     : List.of(name.substring(0, slash));
@@ -123,6 +124,19 @@ public final class Visibility {
                                             .allMatch(namespace ->
                                                     allows(name.substring(slash + 1), environment, namespace)));
                         }));
+    }
+
+    /** How much its patterns say of a selection that it covers: of each name the most that one does, and of those the least. */
+    int exactnessFor(ServiceSelection selection) {
+        return selection.byName()
+                .mapToInt(wanted -> grants.stream()
+                        .flatMap(ServiceSelection::byName)
+                        .filter(one -> new Visibility(List.of(one)).covers(wanted))
+                        .mapToInt(ServiceSelection::exactness)
+                        .max()
+                        .orElse(0))
+                .min()
+                .orElse(0);
     }
 
     /** Whether a service of this name is allowed wherever it is. */
@@ -139,11 +153,17 @@ public final class Visibility {
                         .filter(this::covers)
                         .distinct()
                         .toList();
+        if (ways.size() > 1 && ways.stream().map(ServiceSelection::environments).distinct().count() == 1) {
+            return new ServiceSelection(
+                    ways.stream().flatMap(ServiceSelection::qualifiedNames).collect(Collectors.joining(", ")),
+                    ways.get(0).environments(),
+                    ServiceSelection.ANY);
+        }
         if (ways.size() != 1) {
             throw new ForbiddenException(
                     ways.isEmpty()
                             ? "\"" + wanted.names() + "\" goes beyond your services."
-                            : "Your services lie in several namespaces or environments. Say which this is about.");
+                            : "Your services lie in several environments. Say which this is about.");
         }
         return ways.get(0);
     }

@@ -63,7 +63,7 @@ public final class AccountsFeature implements Api {
         sessions.mount(routes);
         new UserApi(accounts).mount(routes);
         new TokenApi(accounts.tokens()).mount(routes);
-        new TeamApi(accounts.teams()).mount(routes);
+        new TeamApi(accounts.teams(), accounts.users()).mount(routes);
         new AuditApi(accounts.audit()).mount(routes);
         routes.mapException(AccountException.class, (refusal, request) -> problemOf(refusal));
     }

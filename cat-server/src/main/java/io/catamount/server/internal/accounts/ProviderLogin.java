@@ -56,19 +56,18 @@ record ProviderLogin(AccountService accounts, Map<String, String> rolesByGroup, 
         return secret.get();
     }
 
-    /** Until some team names groups, people see all services, as local users do by default. */
+    /** Until there is a team, people see all services, as local users do by default. */
     private Restriction restrictionOf(String role, Set<String> groups) {
         List<Team> teams = accounts.teams().current().all();
         if (role.equals("admin")
-                || (!role.equals("team-admin")
-                        && teams.stream().allMatch(team -> team.groups().isEmpty()))) {
+                || (!role.equals("team-admin") && teams.isEmpty())) {
             return Restriction.NONE;
         }
         return new Restriction(
                 Optional.of(teams.stream()
                         .filter(team -> team.groups().orElse(List.of()).stream()
                                 .map(ProviderLogin::plain)
-                                .anyMatch(groups::contains))
+                                .anyMatch(group -> group.equals("*") || groups.contains(group)))
                         .map(Team::name)
                         .toList()),
                 Optional.empty(),

@@ -1,5 +1,7 @@
 package io.catamount.server.internal.accounts;
 
+import io.catamount.server.internal.web.Role;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.consumer.internal.access.Team;
@@ -18,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** {@code /api/v1/teams}. */
-record TeamApi(TeamRepository teams) implements Api {
+record TeamApi(TeamRepository teams, UserRepository users) implements Api {
     record TeamList(List<Team> teams, @Doc("By name.") Map<String, String> revisions) {}
 
     private static final Param NEW = Param.choice("new", "Refuses with 409 to replace one.", "true");
@@ -70,6 +72,10 @@ record TeamApi(TeamRepository teams) implements Api {
             throw ProblemException.taken("There is already a team \"" + team.name() + "\".");
         }
         teams.save(team);
+        // Those who came through a provider before the first team must sign in again, to be held to theirs.
+        users.all().stream()
+                .filter(user -> !user.isLocal() && user.role() != Role.ADMIN && user.heldTo().equals(Restriction.NONE))
+                .forEach(user -> users.remove(user.name()));
         request.audit("team.save", team.name(), ApiJson.text(team));
     }
 

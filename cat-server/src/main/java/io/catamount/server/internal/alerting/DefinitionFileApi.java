@@ -90,9 +90,9 @@ final class DefinitionFileApi implements Api {
     }
 
     private Sections current(FileScope scope) {
-        AlertDefinitions own = scope.own().in(alerting.get().rules.current());
+        AlertDefinitions own = scope.in(alerting.get().rules.current());
         Map<String, List<LimitDefinition>> ownLimits = new TreeMap<>(limits.all());
-        ownLimits.replaceAll((domain, rules) -> new OwnLimits(scope.visibility(), domain).among(rules));
+        ownLimits.replaceAll(scope::among);
         ownLimits.values().removeIf(List::isEmpty);
         return new Sections(
                 scope.team(),
@@ -100,7 +100,7 @@ final class DefinitionFileApi implements Api {
                 Optional.of(own.slos()),
                 Optional.of(own.routes()),
                 Optional.of(alerting.get().senders.configs().stream()
-                                .filter(scope::has)
+                                .filter(sender -> sender.team().equals(scope.team()))
                                 .toList())
                         .filter(senders -> scope.withSenders()),
                 Optional.of(ownLimits));

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 
 /**
  * What one file of definitions replaces. A team's file, or that of a caller who is held to services, replaces their own. Any other
- * replaces what is no team's, and of the teams' only what it names.
+ * replaces what is no team's. Of what a more exact team has, each replaces only what it names. An export has what it would replace.
  */
 record FileScope(Optional<String> team, Visibility visibility, boolean withSenders, Teams teams) {
     static FileScope of(ApiRequest request, Optional<String> named) {
@@ -52,6 +52,9 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
         if (team.isPresent() && request.teams().named(team.get()).isEmpty()) {
             throw new ProblemException(400, "There is no team \"" + team.get() + "\".");
         }
+        if (team.filter(name -> request.teams().visibilityOf(name).isAll()).isPresent()) {
+            throw new ProblemException(400, "The team \"" + team.get() + "\" has every service, so its file is that of no team. Leave team out.");
+        }
         return new FileScope(
                 team,
                 team.map(request.teams()::visibilityOf).orElse(request.visibility()),
@@ -59,12 +62,25 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
                 request.teams());
     }
 
-    OwnDefinitions own() {
+    private OwnDefinitions own() {
         return new OwnDefinitions(visibility);
     }
 
     private boolean replaces(ServiceSelection selection) {
-        return visibility.covers(selection) && !(visibility.isAll() && teams.anyCovers(selection));
+        return teams.isLeftTo(visibility, selection);
+    }
+
+    AlertDefinitions in(AlertDefinitions all) {
+        return OwnDefinitions.where(all, this::replaces);
+    }
+
+    List<LimitDefinition> among(String domain, List<LimitDefinition> limits) {
+        return limits.stream().filter(limit -> replaces(new OwnLimits(visibility, domain).selectionOf(limit))).toList();
+    }
+
+    /** A route has no name by which the next file could find it, so one of no team is marked where a team would own it. */
+    private AlertRoute marked(AlertRoute route) {
+        return visibility.isAll() && !replaces(OwnDefinitions.selectionOf(route)) ? route.asShared() : route;
     }
 
     /** The file's come first, so that an error has the place that it has in the file. */
@@ -88,7 +104,7 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
                                 Slo::asRule))
                         .orElse(old.slos()),
                 routes.map(given -> Stream.concat(
-                                        own().replaceRoutes(old.routes(), given, sharedSenders).stream(),
+                                        own().replaceRoutes(old.routes(), given.stream().map(this::marked).toList(), sharedSenders).stream(),
                                         old.routes().stream()
                                                 .filter(route -> own().owns(route)
                                                         && !replaces(OwnDefinitions.selectionOf(route))
@@ -114,7 +130,7 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
         return all;
     }
 
-    boolean has(SenderConfig sender) {
+    private boolean has(SenderConfig sender) {
         return team.isEmpty() || team.equals(sender.team());
     }
 
@@ -161,16 +177,19 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
     Map<String, List<LimitDefinition>> merge(
             Map<String, List<LimitDefinition>> old, Map<String, List<LimitDefinition>> given) {
         Map<String, List<LimitDefinition>> wanted = new TreeMap<>();
-        old.forEach((domain, rules) -> {
-            List<LimitDefinition> kept = rules.stream()
-                    .filter(rule -> !replaces(new OwnLimits(visibility, domain).selectionOf(rule)))
-                    .toList();
-            if (!kept.equals(rules)) {
-                wanted.put(domain, kept);
+        Stream.concat(old.keySet().stream(), given.keySet().stream()).distinct().forEach(domain -> {
+            OwnLimits own = new OwnLimits(visibility, domain);
+            List<LimitDefinition> before = old.getOrDefault(domain, List.of());
+            List<LimitDefinition> named = given.getOrDefault(domain, List.of());
+            List<LimitDefinition> kept = new ArrayList<>(before);
+            kept.removeAll(among(domain, before));
+            kept.removeAll(own.among(before).stream()
+                    .filter(limit -> named.stream().anyMatch(one -> one.name().equals(limit.name())))
+                    .toList());
+            if (given.containsKey(domain) || !kept.equals(before)) {
+                wanted.put(domain, Stream.concat(own.replaceIn(List.of(), named).stream(), kept.stream()).toList());
             }
         });
-        given.forEach((domain, rules) -> wanted.put(
-                domain, new OwnLimits(visibility, domain).replaceIn(old.getOrDefault(domain, List.of()), rules)));
         return wanted;
     }
 }

@@ -1,5 +1,6 @@
 package io.catamount.server.internal.flowcontrol;
 
+import io.catamount.consumer.internal.access.ForbiddenException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catamount.consumer.internal.access.ServiceSelection;
 import io.catamount.consumer.internal.access.Visibility;
@@ -34,6 +35,9 @@ public record OwnLimits(Visibility visibility, String domain) {
             return limit;
         }
         ServiceSelection held = visibility.narrow(selectionOf(limit));
+        if (!held.names().equals(selectionOf(limit).names())) {
+            throw new ForbiddenException("You have \"" + domain + "\" in several namespaces. Say which this is about.");
+        }
         ObjectNode fields = DocumentCollection.JSON.valueToTree(limit);
         held.environment().ifPresent(environment -> fields.put("environment", environment));
         held.namespace().ifPresent(namespace -> fields.put("namespace", namespace));

@@ -24,7 +24,7 @@ class SessionApiTest extends LoginFixture {
     void theLinkCreatesTheAdministratorOnce() {
         Visitor ana = new Visitor(server);
         assertThat(ana.get("/session").expect(200).body())
-                .isEqualTo("{\"user\":null,\"csrfToken\":null,\"needsSetup\":true,\"demo\":false,\"now\":" + NOW + "}");
+                .isEqualTo("{\"user\":null,\"csrfToken\":null,\"needsSetup\":true,\"providers\":[],\"demo\":false,\"now\":" + NOW + "}");
         assertThat(server.signInLink().orElseThrow())
                 .matches("http://127\\.0\\.0\\.1:" + server.httpPort() + "/#/setup\\?code=\\p{XDigit}{48}");
         String code = server.code();

@@ -31,7 +31,7 @@ class UserApiTest extends LoginFixture {
         assertThat(root.get(USERS).body()).isEqualTo(before);
         assertThat(before.replaceAll(",\"revision\":\"\\w{32}\"", ""))
                 .isEqualTo("{\"users\":[{\"name\":\"Ana+ops@example.test\",\"role\":\"admin\",\"created\":" + NOW
-                        + "},{\"name\":\"小明\",\"role\":\"editor\",\"created\":" + NOW + "}]}");
+                        + ",\"local\":true,\"tokens\":[]},{\"name\":\"小明\",\"role\":\"editor\",\"created\":" + NOW + ",\"local\":true,\"tokens\":[]}]}");
         root.put(USERS + "/ana+ops@example.test", "role", "admin").expect(200);
         root.delete(USERS + "/" + Api.escape("小明")).expect(204);
         root.delete(USERS + "/" + Api.escape("小明")).expect(404, "小明");
@@ -177,7 +177,7 @@ class UserApiTest extends LoginFixture {
         root.post(USERS, "name", "ana", "role", "viewer").expect(400, "\"password\" is missing");
         root.post(USERS, "name", "ana", "colour", "red")
                 .expect(400, "no field \"colour\". There are: name, role, password");
-        add("ana", "boss", PASSWORD).expect(400, "\"role\" must be one of viewer, editor, admin");
+        add("ana", "boss", PASSWORD).expect(400, "\"role\" must be one of ingest, viewer, editor, admin");
         root.put(USERS + "/ana").expect(400, "Give");
         new Visitor(server).post("/session", "name", "ana").expect(400, "Give both");
         add("ana", "viewer", "x".repeat(256 << 10)).expect(413, "256 KB");

@@ -57,7 +57,7 @@ class DemoModeTest {
 
     private static void assertEnters(Visitor visitor, String code) {
         assertThat(visitor.post("/session", "code", code).expect(200).json().path("user"))
-                .hasToString("{\"name\":\"demo\",\"role\":\"admin\"}");
+                .hasToString("{\"name\":\"demo\",\"role\":\"admin\",\"allServices\":true,\"local\":true}");
         visitor.get("/api/v1/users").expect(200);
     }
 
