@@ -27,6 +27,7 @@ import io.catamount.consumer.store.MemoryStore;
 import io.catamount.otlp.internal.decode.JsonToProtobuf;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.otlp.internal.intake.OtlpShard;
 import io.catamount.remoting.codec.MessageCodec;
 import io.catamount.remoting.codec.MetricBagCodec;
 import io.catamount.remoting.codec.NativeMessageCodec;
@@ -184,6 +185,7 @@ public enum FuzzTarget {
                 }));
         ManualClock clock = new ManualClock(TestServer.NOW);
         OtlpIntake intake = new OtlpIntake(
+                OtlpShard.alone(),
                 consumer,
                 standIn(
                         MessageLog.class,
@@ -191,7 +193,7 @@ public enum FuzzTarget {
                 new AcceptedTimes(
                         new RetentionClock(new MemoryStore(), 0, new ManualClock(TestServer.NOW)), Duration.ofDays(90)),
                 MASKER,
-                new StoredReplayPosition(new MemoryStore()),
+                new StoredReplayPosition(new MemoryStore(), 0),
                 4 << 20,
                 clock);
         OtlpSignal signal = OtlpSignal.values()[Math.floorMod(input[0], OtlpSignal.values().length)];

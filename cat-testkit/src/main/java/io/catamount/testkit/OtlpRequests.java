@@ -8,8 +8,10 @@ import io.opentelemetry.proto.metrics.v1.Histogram;
 import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
 import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.MetricsData;
+import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
 import io.opentelemetry.proto.metrics.v1.ScopeMetrics;
+import io.opentelemetry.proto.metrics.v1.Sum;
 import io.opentelemetry.proto.resource.v1.Resource;
 import io.opentelemetry.proto.trace.v1.ResourceSpans;
 import io.opentelemetry.proto.trace.v1.ScopeSpans;
@@ -67,6 +69,19 @@ public class OtlpRequests {
                                         .sum())
                                 .addAllExplicitBounds(bounds)
                                 .addAllBucketCounts(counts)));
+    }
+
+    /** One point of a counter that gives its running total. */
+    public static Metric.Builder cumulative(String name, long startNanos, long nanos, long total) {
+        return Metric.newBuilder()
+                .setName(name)
+                .setSum(Sum.newBuilder()
+                        .setIsMonotonic(true)
+                        .setAggregationTemporality(AggregationTemporality.AGGREGATION_TEMPORALITY_CUMULATIVE)
+                        .addDataPoints(NumberDataPoint.newBuilder()
+                                .setStartTimeUnixNano(startNanos)
+                                .setTimeUnixNano(nanos)
+                                .setAsInt(total)));
     }
 
     /** More attributes are keys and values in turn. */

@@ -14,17 +14,11 @@ import io.catamount.testkit.engines.Postgres;
 import io.catamount.testkit.engines.Program;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +26,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,12 +35,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Packaged servers on real Kafka, PostgreSQL and S3, under a known load, while they fail. The short run kills the
  * leader and stops the next one. The long run also pauses a server, and takes Kafka and the store away.
  */
-class ClusterIT extends PackagedProduct {
+class ClusterIT extends PackagedCluster {
     private static final int CLIENTS = 6;
     private static final String DOMAIN = "shop";
 
-    private final Map<Integer, ServerProcess> running = new TreeMap<>();
-    private final List<String> flags = new ArrayList<>();
     private final List<String> traceIds = new CopyOnWriteArrayList<>();
     private final AtomicLong calls = new AtomicLong();
     private volatile boolean loading = true;
@@ -68,15 +59,9 @@ class ClusterIT extends PackagedProduct {
                 StandIn webhook = new StandIn(Vendor.WEBHOOK)) {
             flags.addAll(database.newFlags());
             flags.addAll(bucket.flags("cat"));
-            Path kafkaConfig = Files.writeString(folder.resolve("kafka.properties"), "session.timeout.ms=6000\n");
+            useKafka(kafka, folder);
             // Small segments, so that many are archived.
-            flags.addAll(List.of(
-                    "--kafka=" + kafka.address(),
-                    "--kafka-partitions=6",
-                    "--kafka-config=" + kafkaConfig,
-                    "--checkpoint-interval=8s",
-                    "--disk-cap=16MB",
-                    "--drain-time=1s"));
+            flags.addAll(List.of("--kafka-partitions=6", "--checkpoint-interval=8s", "--disk-cap=16MB"));
             join(folder, LONG ? new int[] {1, 2, 3} : new int[] {1, 2});
             List<Catamount> clients = IntStream.range(0, CLIENTS)
                     .mapToObj(number -> Catamount.builder()
@@ -147,17 +132,6 @@ class ClusterIT extends PackagedProduct {
         }
     }
 
-    private void pauseAServer(Random random) throws Exception {
-        int pausedNode =
-                random.nextBoolean() ? leader() : List.copyOf(running.keySet()).get(random.nextInt(running.size()));
-        ServerProcess paused = running.remove(pausedNode);
-        Program.signal(paused.handle(), "STOP");
-        awaitBalance();
-        Program.signal(paused.handle(), "CONT");
-        running.put(pausedNode, paused);
-        awaitBalance();
-    }
-
     private void stopKafkaAndTheStore(Kafka kafka, Postgres database) throws Exception {
         kafka.stop();
         database.stop();
@@ -184,58 +158,6 @@ class ClusterIT extends PackagedProduct {
                 }
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(calls.get() < 12_000 ? 2 : 20));
-        }
-    }
-
-    private void join(Path folder, int... nodes) throws IOException {
-        Map<Integer, CompletableFuture<ServerProcess>> starting = new TreeMap<>();
-        for (int node : nodes) {
-            String[] own = Stream.concat(flags.stream(), Stream.of("--server-node=" + node))
-                    .toArray(String[]::new);
-            starting.put(
-                    node,
-                    CompletableFuture.supplyAsync(
-                            () -> {
-                                try {
-                                    return startIn(folder.resolve("server " + node), "256m", own);
-                                } catch (IOException e) {
-                                    throw new UncheckedIOException(e);
-                                }
-                            },
-                            task -> new Thread(task).start()));
-        }
-        starting.forEach((node, server) -> running.put(node, server.join()));
-        awaitBalance();
-    }
-
-    private Api anyApi() {
-        return running.values().iterator().next().api();
-    }
-
-    private int leader() {
-        return anyApi().state()
-                .at("/cluster/servers")
-                .valueStream()
-                .filter(server -> server.path("leader").asBoolean())
-                .findFirst()
-                .orElseThrow()
-                .path("node")
-                .asInt();
-    }
-
-    /** Until each of those that run sees all of them counting, and nothing wrong. */
-    private void awaitBalance() {
-        for (ServerProcess server : running.values()) {
-            Await.until(
-                    server.api()::state,
-                    state -> state.path("problems").isEmpty()
-                            && state.at("/cluster/servers")
-                                    .valueStream()
-                                    .filter(one -> !one.path("partitions").isEmpty())
-                                    .map(one -> one.path("node").asInt())
-                                    .toList()
-                                    .equals(List.copyOf(running.keySet())));
-            Await.until(() -> server.api().call("/api/v1/alerts"), reply -> reply.status() == 200);
         }
     }
 }

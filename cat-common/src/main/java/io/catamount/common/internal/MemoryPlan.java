@@ -27,6 +27,11 @@ public final class MemoryPlan {
         return (int) Math.min(heap / 32, 16 * MB);
     }
 
+    /** In a cluster, what the parts of one OTLP request repeat of its resources, scopes and linking spans. */
+    public long otlpRepeatedBytes() {
+        return 2L * otlpRequestBytes();
+    }
+
     /** OTLP spans that wait to be joined, the ids of recent spans, and the last values of cumulative series. */
     public long otlpStateBytes() {
         return heap / 7;

@@ -36,6 +36,7 @@ import io.catamount.consumer.trace.TraceQuery;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.decode.PartialSuccess;
 import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.otlp.internal.intake.OtlpShard;
 import io.catamount.otlp.internal.intake.ReplayPosition;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.OtlpRequests;
@@ -100,7 +101,7 @@ public final class OtlpRig implements AutoCloseable {
             }
         };
         AcceptedTimes times = new AcceptedTimes(new RetentionClock(store, 0, clock), Duration.ofDays(90));
-        intake = new OtlpIntake(engine, log, times, Masker.NONE, storage, 16 << 20, clock);
+        intake = new OtlpIntake(OtlpShard.alone(), engine, log, times, Masker.NONE, storage, 16 << 20, clock);
         Await.until(() -> {
             intake.tick();
             return intake.hasRoom();

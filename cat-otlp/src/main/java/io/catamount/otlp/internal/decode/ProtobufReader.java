@@ -33,7 +33,7 @@ public final class ProtobufReader {
 
     public int to;
 
-    ProtobufReader(byte[] bytes, int from, int to) {
+    public ProtobufReader(byte[] bytes, int from, int to) {
         this.bytes = bytes;
         this.start = from;
         this.at = from;
@@ -70,6 +70,11 @@ public final class ProtobufReader {
             }
         }
         return false;
+    }
+
+    /** Where the next field begins. */
+    public int position() {
+        return at;
     }
 
     public ProtobufReader message() {

@@ -1,7 +1,5 @@
 package io.catamount.otlp.internal.intake;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import io.catamount.common.block.Block;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.mask.Masker;
@@ -25,12 +23,10 @@ import io.catamount.otlp.internal.repeats.RecentKeys;
 import io.catamount.otlp.internal.spans.SpanBatch;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 import org.slf4j.Logger;
@@ -52,9 +48,6 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     /** Every block wakes every analyzer, so fewer joins than this wait for the next tick. */
     private static final int JOINS_IN_A_BLOCK = 4_000;
 
-    /** A larger request leaves no buffers behind, and is decoded alone, which bounds the heap however many cores there are. */
-    private static final int LARGE_REQUEST_BYTES = 2 << 20;
-
     /** A restart remembers the spans of at least this long before the stop, which an exporter may not know to be stored. */
     private static final long REPLAYED_MILLIS = 60_000;
 
@@ -66,12 +59,11 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     private final ReplayPosition replayPosition;
     private final SpanJoiner joiner;
     private final CumulativeSeries totals;
-    private final long startedMillis;
+
     private final RecentKeys seen;
-    private final RecentExceptions exceptions = new RecentExceptions();
+    private final RecentExceptions exceptions;
     private final long requestHeapBytes;
-    private final Object largeRequest = new Object();
-    private final Deque<ExportRequest.Buffers> spareBuffers = new ConcurrentLinkedDeque<>();
+    private final OtlpShard shard;
     private CompletableFuture<Void> lastLogged = CompletableFuture.completedFuture(null);
     private Settled settled = new Settled(Long.MIN_VALUE, lastLogged);
     private long lastRequestMillis;
@@ -85,6 +77,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     private record Settled(long beforeMillis, CompletableFuture<Void> durable) {}
 
     public OtlpIntake(
+            OtlpShard shard,
             MessageConsumer consumer,
             MessageLog log,
             AcceptedTimes times,
@@ -98,19 +91,21 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         this.masker = masker;
         this.clock = clock;
         replayPosition = new ReplayPosition(storage);
-        joiner = new SpanJoiner(heapBytes * 9 / 20);
-        totals = new CumulativeSeries(heapBytes / 4);
-        seen = new RecentKeys(heapBytes * 3 / 10, false);
+        this.shard = shard;
+        long stateBytes = heapBytes / shard.heapShares();
+        joiner = new SpanJoiner(stateBytes * 9 / 20, shard.ownsTrace());
+        totals = new CumulativeSeries(stateBytes / 4);
+        seen = new RecentKeys(stateBytes * 3 / 10, false);
+        exceptions = new RecentExceptions(shard.heapShares());
         requestHeapBytes = heapBytes;
-        startedMillis = clock.millis();
-        lastRequestMillis = startedMillis;
-        openedMillis = startedMillis;
+        openedMillis = clock.millis();
+        lastRequestMillis = openedMillis;
         recovered = replayPosition.get().isEmpty();
     }
 
     @Override
     public boolean hasRoom() {
-        return recovered && !stopping && consumer.hasRoom();
+        return isOpen() && consumer.hasRoom();
     }
 
     /** From now on exporters are told to try again. */
@@ -131,6 +126,11 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
         return recovered ? OptionalLong.of(stopping ? stoppedMillis : clock.millis()) : OptionalLong.empty();
     }
 
+    /** Whether it has replayed what it must, and has not been stopped. */
+    public boolean isOpen() {
+        return recovered && !stopping;
+    }
+
     public long openedMillis() {
         return openedMillis;
     }
@@ -142,16 +142,26 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
 
     @Override
     public CompletableFuture<PartialSuccess> export(OtlpSignal signal, byte[] protobuf, String peer) {
-        if (protobuf.length > LARGE_REQUEST_BYTES) {
-            synchronized (largeRequest) {
-                return export(signal, protobuf, peer, new ExportRequest.Buffers());
-            }
+        return shard.buffers().lend(protobuf.length, buffers -> export(signal, protobuf, peer, buffers));
+    }
+
+    /** Takes a request of other shards' spans that link to this shard's traces. Only their queue waits are logged. */
+    public void acceptLinkingSpans(byte[] protobuf, String peer) {
+        long nowMillis = clock.millis();
+        List<Block> blocks = shard.buffers().lend(protobuf.length, buffers -> {
+            ExportRequest export =
+                    new ExportRequest(protobuf, peer, buffers, requestHeapBytes, times, masker, nowMillis);
+            new SpanBatch(export).write();
+            return export.finish();
+        });
+        synchronized (this) {
+            blocks.forEach(block -> joiner.acceptLinkingSpans(block, nowMillis));
         }
-        ExportRequest.Buffers buffers = requireNonNullElseGet(spareBuffers.poll(), ExportRequest.Buffers::new);
-        CompletableFuture<PartialSuccess> durable = export(signal, protobuf, peer, buffers);
-        // Buffers that a failure left half written are not used again.
-        spareBuffers.push(buffers);
-        return durable;
+    }
+
+    /** Takes requests that Catamount's own clients have served, and that an OpenTelemetry caller may have caused. */
+    public synchronized void acceptCallees(Block block, long receivedMillis) {
+        joiner.acceptCallees(block, receivedMillis);
     }
 
     private CompletableFuture<PartialSuccess> export(
@@ -221,12 +231,14 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     }
 
     private void expire(long nowMillis) {
-        joiner.expire(nowMillis - startedMillis < GRACE_MILLIS ? 0 : nowMillis);
+        long flowingSinceMillis =
+                Math.max(openedMillis, shard.lastHeldBackMillis().getAsLong());
+        joiner.expire(nowMillis - flowingSinceMillis < GRACE_MILLIS ? 0 : nowMillis);
     }
 
     /** Call it a few times a second, on one thread. The first call replays the spans that the last run left waiting. */
     public void tick() {
-        if (!recovered && (log.isBehind() || !recover())) {
+        if (!recovered && (log.isBehind() || !shard.takeOver().getAsBoolean() || !recover())) {
             return;
         }
         synchronized (this) {
@@ -288,9 +300,7 @@ public final class OtlpIntake implements OtlpSink, BlockListener {
     @Override
     public void accept(Block block, long receivedMillis) {
         if (recovered && block.sequence() != 0 && block.trees().hasLinks()) {
-            synchronized (this) {
-                joiner.acceptCallees(block, receivedMillis);
-            }
+            acceptCallees(block, receivedMillis);
         }
     }
 

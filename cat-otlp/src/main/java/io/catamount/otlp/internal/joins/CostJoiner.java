@@ -30,7 +30,7 @@ final class CostJoiner {
     /** The keys of the orphans, by their parent's. */
     private final Map<Long, Set<Long>> children = new HashMap<>();
 
-    private final RecentRequests recent = new RecentRequests();
+    private final RecentRequests recent;
 
     /** A tree whose parent is in the same process. The keys are those of its spans, its root's first. */
     @SuppressWarnings("ArrayRecordComponent") // Orphans are never compared.
@@ -59,6 +59,7 @@ final class CostJoiner {
 
     CostJoiner(PendingJoins joins, long heapBytes) {
         this.joins = joins;
+        recent = new RecentRequests(heapBytes);
         this.orphans = new WaitingSpans<>(ORPHAN_TIMEOUT, heapBytes);
     }
 

@@ -10,6 +10,7 @@ import io.catamount.otlp.internal.repeats.RecentKeys;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Measures how long each message waited, from the end of its send to the start of its handling. A consumer names the send as
@@ -31,12 +32,19 @@ final class QueueJoiner {
     private final RecentKeys sampleOfSentMicros;
     private final Deque<Consumed> early = new ArrayDeque<>();
     private final long maxEarly;
+    private final Predicate<W3cIds> ownsTrace;
+
+    /** The waits that were measured from copies. A copy is not logged, so nothing else would know it when it is sent again. */
+    private final RecentKeys measured;
 
     /** One message, as its consumer has it. */
-    private record Consumed(Origin origin, JoinedCall span, String side, W3cIds send, long spanId, long sinceMillis) {}
+    private record Consumed(
+            Origin origin, JoinedCall span, String side, W3cIds send, long spanId, boolean copy, long sinceMillis) {}
 
-    QueueJoiner(PendingJoins joins, long heapBytes) {
+    QueueJoiner(PendingJoins joins, long heapBytes, Predicate<W3cIds> ownsTrace) {
         this.joins = joins;
+        this.ownsTrace = ownsTrace;
+        measured = new RecentKeys(heapBytes / 4, false);
         sentMicros = new RecentKeys(heapBytes / 2, true);
         sampleOfSentMicros = new RecentKeys(heapBytes / 4, true);
         maxEarly = heapBytes / 4 / CONSUMER_BYTES;
@@ -57,16 +65,42 @@ final class QueueJoiner {
                 if ((key >>> 1) % ONE_IN == 0) {
                     sampleOfSentMicros.put(key, endMicros);
                 }
-            } else if ((side.equals(Tags.RECEIVE) || side.equals(Tags.POLL)) && !replayed) {
-                for (W3cIds send : sendsOf(tree, span)) {
-                    Consumed message =
-                            new Consumed(tree.origin(), tree.joinedCall(span), side, send, tree.idOf(span), nowMillis);
-                    if (!join(message) && early.size() < maxEarly) {
-                        early.add(message);
-                    }
+            } else if (!replayed) {
+                acceptConsumer(tree, span, false, nowMillis);
+            }
+        }
+    }
+
+    /** Takes the consumers in a tree that another shard logs. A wait is measured by the shard that has the send. */
+    void acceptCopy(TraceFragment tree, long nowMillis) {
+        for (int span = tree.root(); span < tree.end(); span++) {
+            if (tree.spans().label(span).type().startsWith("MQ")) {
+                acceptConsumer(tree, span, true, nowMillis);
+            }
+        }
+    }
+
+    private void acceptConsumer(TraceFragment tree, int span, boolean copy, long nowMillis) {
+        String side = tree.detail(span).getTagsOrDefault(Tags.QUEUE, "");
+        if (!side.equals(Tags.RECEIVE) && !side.equals(Tags.POLL)) {
+            return;
+        }
+        for (W3cIds send : sendsOf(tree, span)) {
+            boolean sameTrace = send.traceIdLow() == tree.ids().traceIdLow()
+                    && send.traceIdHigh() == tree.ids().traceIdHigh();
+            if (sameTrace ? !copy : ownsTrace.test(send)) {
+                Consumed message = new Consumed(
+                        tree.origin(), tree.joinedCall(span), side, send, tree.idOf(span), copy, nowMillis);
+                if (!join(message) && early.size() < maxEarly) {
+                    early.add(message);
                 }
             }
         }
+    }
+
+    /** Notes a wait that an earlier run logged. */
+    void markLogged(W3cIds pair) {
+        measured.add(pair.spanId());
     }
 
     private static List<W3cIds> sendsOf(TraceFragment tree, int span) {
@@ -92,6 +126,13 @@ final class QueueJoiner {
         if (sent == 0) {
             return false;
         }
+        long pairId = BytesHash.mix(key, message.spanId);
+        if (message.copy) {
+            if (measured.contains(pairId)) {
+                return true;
+            }
+            measured.add(pairId);
+        }
         JoinedCall consumer = message.span;
         // A poll may begin before its messages exist, and has them when it ends.
         long takenMicros =
@@ -103,8 +144,7 @@ final class QueueJoiner {
                 false,
                 0,
                 Math.min(Integer.MAX_VALUE - 1, consumer.weight() * (recent != 0 ? 1 : ONE_IN)));
-        W3cIds pair = new W3cIds(
-                message.send.traceIdHigh(), message.send.traceIdLow(), BytesHash.mix(key, message.spanId), 0);
+        W3cIds pair = new W3cIds(message.send.traceIdHigh(), message.send.traceIdLow(), pairId, 0);
         joins.add(new PendingJoins.Joined(
                 message.origin, pair, SpanKind.TRANSACTION, wait, List.of(Tags.QUEUE, message.side), List.of()));
         return true;

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecentRequests {
     private static final int WAYS = 8;
-    private static final int SET_BITS = 15;
+    private static final int MOST_SET_BITS = 15;
+    private static final int SET_BYTES = WAYS * 12;
+
+    private final int setBits;
 
     /** Made when first needed, as most servers never get OTLP. */
     private long[] keys = new long[0];
@@ -17,11 +20,17 @@ final class RecentRequests {
     private @Nullable Label[] requests = new Label[0];
     private byte[] turns = new byte[0];
 
+    /** It remembers fewer spans if they would take more heap than this. */
+    RecentRequests(long heapBytes) {
+        setBits =
+                Math.min(MOST_SET_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(2, heapBytes / SET_BYTES)));
+    }
+
     void add(long key, Label request) {
         if (keys.length == 0) {
-            keys = new long[WAYS << SET_BITS];
+            keys = new long[WAYS << setBits];
             requests = new Label[keys.length];
-            turns = new byte[1 << SET_BITS];
+            turns = new byte[1 << setBits];
         }
         int set = setOf(key);
         int slot = set * WAYS + (turns[set]++ & (WAYS - 1));
@@ -39,7 +48,7 @@ final class RecentRequests {
         return null;
     }
 
-    private static int setOf(long key) {
-        return (int) (key >>> (Long.SIZE - SET_BITS));
+    private int setOf(long key) {
+        return (int) (key >>> (Long.SIZE - setBits));
     }
 }

@@ -3,10 +3,12 @@ package io.catamount.otlp.internal.joins;
 import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.block.Block;
+import io.catamount.common.message.Tags;
 import io.catamount.common.message.W3cIds;
 import io.catamount.common.schema.Join;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Joins OpenTelemetry spans that arrive apart: a request with the calls that were sent ahead of it, and a remote call with
@@ -24,10 +26,10 @@ public final class SpanJoiner {
     private final QueueJoiner queues;
 
     /** Past this much heap, the spans that have waited longest stop waiting. */
-    public SpanJoiner(long heapBytes) {
+    public SpanJoiner(long heapBytes, Predicate<W3cIds> ownsTrace) {
         costs = new CostJoiner(costJoins, heapBytes * 2 / 5);
         calls = new PeerJoiner(peerJoins, heapBytes * 2 / 5);
-        queues = new QueueJoiner(peerJoins, heapBytes / 5);
+        queues = new QueueJoiner(peerJoins, heapBytes / 5, ownsTrace);
     }
 
     /** A span that came before its parent. */
@@ -60,6 +62,16 @@ public final class SpanJoiner {
         }
     }
 
+    /** Takes spans that another shard logs, and that link to this shard's traces. */
+    public void acceptLinkingSpans(Block block, long receivedMillis) {
+        for (int tree = 0; tree < block.treeCount(); tree++) {
+            TraceFragment fragment = TraceFragment.of(block, tree);
+            if (fragment != null) {
+                queues.acceptCopy(fragment, receivedMillis);
+            }
+        }
+    }
+
     /** Takes a block of Catamount's own client, whose requests an OpenTelemetry caller may have caused. */
     public void acceptCallees(Block block, long receivedMillis) {
         for (int tree = 0; tree < block.treeCount(); tree++) {
@@ -80,6 +92,9 @@ public final class SpanJoiner {
                     costs.markLogged(block.trees().originByNumber(block.trees().originNumber(tree)), ids);
                 } else {
                     calls.markLogged(ids);
+                    if (block.spans().label(block.spans().root(tree)).type().equals(Tags.QUEUE_WAIT_TYPE)) {
+                        queues.markLogged(ids);
+                    }
                 }
             }
         } else if (block.sequence() == 0 && block.producer() != 0) {

@@ -16,7 +16,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /** Gathers what one export says about its process and host into a heartbeat, in the form that every client sends. */
-final class HeartbeatBuilder {
+public final class HeartbeatBuilder {
     private static final Pattern COVERED =
             Pattern.compile("(jvm|process|system|runtime|v8js|nodejs|go|dotnet|cpython)\\..*");
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x1F\\uFFFE\\uFFFF]");
@@ -29,7 +29,7 @@ final class HeartbeatBuilder {
 
     private record Reading(String metric, DataPoint point, double millisInUnit) {}
 
-    static boolean covers(String metric) {
+    public static boolean covers(String metric) {
         return COVERED.matcher(metric).matches();
     }
 

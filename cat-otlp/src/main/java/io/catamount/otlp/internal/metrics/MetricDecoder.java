@@ -31,7 +31,9 @@ public final class MetricDecoder {
     private static final int TEMPORALITY = 2;
     private static final int POINTS_IN_A_TREE = 200;
     private static final long MINUTE = 60_000;
-    private static final Set<Integer> KINDS = Set.of(
+
+    /** The fields of a metric that hold its points. */
+    public static final Set<Integer> KINDS = Set.of(
             Metric.GAUGE_FIELD_NUMBER,
             Metric.SUM_FIELD_NUMBER,
             Metric.HISTOGRAM_FIELD_NUMBER,

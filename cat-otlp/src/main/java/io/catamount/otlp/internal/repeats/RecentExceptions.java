@@ -22,7 +22,13 @@ public final class RecentExceptions {
     private static final int MAX_CARRIERS_OF_ONE = 256;
 
     private final Map<Long, Thrown> byKey = new LinkedHashMap<>();
+    private final int maxCarriers;
     private int carriers;
+
+    /** The limit on carriers is divided among so many of these. */
+    public RecentExceptions(int shares) {
+        maxCarriers = MAX_CARRIERS / shares;
+    }
 
     /** A span's event or a log line. Its id is the same when its request is sent again. */
     public sealed interface Carrier {
@@ -88,7 +94,7 @@ public final class RecentExceptions {
             thrown.countedIds.add(carrier.id());
         }
         carriers++;
-        for (Iterator<Thrown> oldest = byKey.values().iterator(); carriers > MAX_CARRIERS; oldest.remove()) {
+        for (Iterator<Thrown> oldest = byKey.values().iterator(); carriers > maxCarriers; oldest.remove()) {
             carriers -= oldest.next().carriers.size();
         }
     }

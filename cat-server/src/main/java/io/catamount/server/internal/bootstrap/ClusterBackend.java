@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.ConsumerFactory;
 import io.catamount.consumer.internal.engine.EngineState;
@@ -20,7 +21,11 @@ import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.otlp.internal.intake.OtlpShard;
 import io.catamount.otlp.internal.intake.OtlpSink;
+import io.catamount.otlp.internal.shards.CalleeBatches;
+import io.catamount.otlp.internal.shards.ShardMap;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.server.internal.accounts.TokenRepository;
 import io.catamount.server.internal.accounts.UserRepository;
@@ -37,9 +42,9 @@ import io.catamount.server.internal.cluster.GroupReader;
 import io.catamount.server.internal.cluster.KafkaIntake;
 import io.catamount.server.internal.cluster.KafkaSettings;
 import io.catamount.server.internal.cluster.KafkaTopic;
-import io.catamount.server.internal.cluster.Leadership;
 import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.OwnedPartitions;
+import io.catamount.server.internal.cluster.OwnedShards;
 import io.catamount.server.internal.cluster.PeerClient;
 import io.catamount.server.internal.cluster.SharedDocuments;
 import io.catamount.server.internal.cluster.TopicHistory;
@@ -137,7 +142,10 @@ final class ClusterBackend implements Backend {
         clusterOutages = new ClusterOutages(core.store(), outages, clock);
         TopicHistory history =
                 TopicHistory.enter(core.store(), topic, mayMove, clock.millis(), clusterOutages::leftTopic);
-        live = new ClusterLiveView(peers, core.live(), core.engine().memory().liveQueueBytes(), supervisor, clock);
+        ShardMap shardMap = history.otlpShards(core.store(), topic, clock.millis());
+        CalleeBatches callees = new CalleeBatches(shardMap);
+        live = new ClusterLiveView(
+                peers, core.live(), callees::add, core.engine().memory().liveQueueBytes(), supervisor, clock);
         hook.addDisposable(live, ShutdownOrder.THREADS);
         intake = new KafkaIntake(
                 topic,
@@ -150,7 +158,9 @@ final class ClusterBackend implements Backend {
         registration.reportBacklogOf(intake);
         hook.addDisposable(() -> clusterOutages.close(intake), ShutdownOrder.LOG);
         retention = new ClusterRetention(core, peers);
-        otlp = new ClusterOtlp(peers, intake);
+        OwnedShards shards = new OwnedShards(shardMap, intake, topic.id(), core.store(), this::startShard, supervisor);
+        otlp = new ClusterOtlp(
+                peers, intake, shards, callees, core.engine().memory().otlpRepeatedBytes(), clock);
 
         consumers = new ConsumerFactory(core.engine(), core.store(), watermarks, clock);
         hook.addDisposable(consumers::close, ShutdownOrder.THREADS);
@@ -170,6 +180,7 @@ final class ClusterBackend implements Backend {
                 retention::problem,
                 intake,
                 consumers::newConsumer,
+                shards,
                 this::lead));
         reader = new GroupReader(
                 topic,
@@ -257,6 +268,7 @@ final class ClusterBackend implements Backend {
         tasks.repeat("alive", ClusterOutages.HEARTBEAT, clusterOutages::stillRunning);
         tasks.repeat("cluster-state", Duration.ofSeconds(5), stateCollector::whole);
         retention.schedule(partitions, watermarks);
+        otlp.schedule(tasks);
         IntakeOutageDetector detector = new IntakeOutageDetector(outages, OutageHistory.Kind.KAFKA, core.clock());
         tasks.repeat(
                 "outages",
@@ -281,29 +293,25 @@ final class ClusterBackend implements Backend {
         }
     }
 
-    private Leadership lead(MessageLog firstPartition, MessageConsumer partitionIntake, Store fencedStore)
-            throws IOException {
-        LeaderServices leaderServices = new LeaderServices(
-                requireNonNull(features).leaderServices(), firstPartition, partitionIntake, fencedStore);
+    private Disposable lead(Store fencedStore) throws IOException {
+        LeaderServices leaderServices =
+                new LeaderServices(requireNonNull(features).leaderServices(), fencedStore);
         link.setLeader(true);
-        otlp.lead(leaderServices.otlp);
-        return new Leadership() {
-            @Override
-            public long firstNeededOffset() {
-                return leaderServices
-                        .otlp
-                        .firstNeeded()
-                        .map(place -> place.nextOffset(PARTITION))
-                        .orElse(Long.MAX_VALUE);
-            }
-
-            @Override
-            public void destroy() throws Exception {
-                link.setLeader(false);
-                otlp.lead(null);
-                leaderServices.destroy();
-            }
+        return () -> {
+            link.setLeader(false);
+            leaderServices.destroy();
         };
+    }
+
+    private OtlpIntake startShard(
+            OtlpShard shard,
+            MessageLog log,
+            MessageConsumer intoLog,
+            Store store,
+            PeriodicTasks tasks,
+            ShutdownHook hook)
+            throws IOException {
+        return requireNonNull(features).ingest().startOtlpIntake(shard, log, intoLog, store, tasks, hook);
     }
 
     /** Goes on serving for a while after it has stopped being handed out, so that nobody is sent to a closed port. */

@@ -12,6 +12,8 @@ import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.trace.TraceSource;
 import io.catamount.consumer.report.Reports;
 import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.otlp.internal.intake.OtlpShard;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.server.internal.cluster.ClusterLink;
 import io.catamount.server.internal.cluster.ClusterMember;
@@ -89,11 +91,16 @@ final class SingleBackend implements Backend {
 
     @Override
     public OtlpSink start(Features features) throws IOException {
-        LeaderServices leaderServices =
-                new LeaderServices(features.leaderServices(), engine.log(), engine.consumer(), core.store());
-        core.hook().addDisposable(leaderServices.otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-        core.hook().addDisposable(leaderServices, ShutdownOrder.PERIODIC_TASKS);
-        return leaderServices.otlp;
+        OtlpIntake otlp = features.ingest()
+                .startOtlpIntake(
+                        OtlpShard.alone(), engine.log(), engine.consumer(), core.store(), core.tasks(), core.hook());
+        core.hook()
+                .addDisposable(
+                        LogFollower.start("callees", engine.log(), otlp, core.clock()), ShutdownOrder.PERIODIC_TASKS);
+        core.hook()
+                .addDisposable(
+                        new LeaderServices(features.leaderServices(), core.store()), ShutdownOrder.PERIODIC_TASKS);
+        return otlp;
     }
 
     @Override

@@ -238,7 +238,7 @@ public final class Wiring {
                 flowControl.limits,
                 flowControl.pusher,
                 ingest,
-                new LeaderServices.Parts(ingest, alerting, core.tasks().supervisor())));
+                new LeaderServices.Parts(alerting, core.tasks().supervisor())));
         ClockJumpDetector clockJumps = new ClockJumpDetector(core.retentionClock(), backend.outages(), clock);
         core.tasks().repeat("clock", Duration.ofSeconds(1), clockJumps::tick);
         ingest.start(otlp);

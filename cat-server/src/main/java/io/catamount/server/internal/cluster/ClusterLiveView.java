@@ -16,6 +16,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -35,6 +36,7 @@ public final class ClusterLiveView implements LiveSource, Disposable {
 
     private final PeerClient peers;
     private final LiveView own;
+    private final Consumer<Block> alsoTo;
     private final Clock clock;
     private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
     private final AtomicLong waitingBytes = new AtomicLong();
@@ -45,10 +47,18 @@ public final class ClusterLiveView implements LiveSource, Disposable {
     private Set<Long> incarnations = Set.of();
     private volatile long lastDepartureMillis;
 
-    public ClusterLiveView(PeerClient peers, LiveView own, long maxBytes, TaskSupervisor supervisor, Clock clock) {
+    /** {@code alsoTo} is shown each block too, on the same thread. */
+    public ClusterLiveView(
+            PeerClient peers,
+            LiveView own,
+            Consumer<Block> alsoTo,
+            long maxBytes,
+            TaskSupervisor supervisor,
+            Clock clock) {
         this.maxBytes = maxBytes;
         this.peers = peers;
         this.own = own;
+        this.alsoTo = alsoTo;
         this.clock = clock;
         peers.serve(RESOURCES, own::resources);
         peers.serve(TREE, own::tree);
@@ -90,6 +100,7 @@ public final class ClusterLiveView implements LiveSource, Disposable {
         waitingBytes.addAndGet(-arrival.block.heapBytes());
         try {
             own.accept(arrival.block, arrival.receivedMillis);
+            alsoTo.accept(arrival.block);
         } catch (RuntimeException | Error e) {
             missedTrees.addAndGet(arrival.block.treeCount());
             throw e;

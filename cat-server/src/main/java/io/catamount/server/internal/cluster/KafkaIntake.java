@@ -8,6 +8,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.engine.RecentRefusals;
+import io.catamount.consumer.internal.log.LogIntake;
 import io.catamount.consumer.internal.log.PackedBlock;
 import io.catamount.consumer.internal.log.partition.KafkaEnvelope;
 import io.catamount.consumer.internal.task.TaskSupervisor;
@@ -39,7 +40,7 @@ import org.slf4j.LoggerFactory;
  * rests on their order. So at the first failure the Kafka client is closed, before a later record can pass the failed one, and
  * a new one sends again all that is not acknowledged. Its waits are for Kafka, so they use real time.
  */
-public final class KafkaIntake implements MessageConsumer, Closeable {
+public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaIntake.class);
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(3);
@@ -122,9 +123,15 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
                 block.producer() == 0 ? turn : Math.floorMod(Long.hashCode(block.producer()), producerPartitions));
     }
 
-    /** Sends to a fixed partition, for its owner to read back. */
-    public PartitionIntake into(int partition) {
-        return new PartitionIntake(this, partition);
+    @Override
+    public CompletableFuture<Void> append(Block block) {
+        return consume(block);
+    }
+
+    /** Only a {@link PartitionIntake} sends OTLP's requests. */
+    @Override
+    public boolean hasRequest(long fingerprint) {
+        return false;
     }
 
     synchronized CompletableFuture<Void> add(Block block, int partition) {
@@ -151,6 +158,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         announced += trees;
     }
 
+    @Override
     public synchronized Optional<String> problem() {
         if (unacknowledged.isEmpty()
                 || System.nanoTime() - unacknowledged.iterator().next().sinceNanos < PATIENCE_NANOS) {

@@ -31,8 +31,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The partitions that this server owns, the engine that counts them, and with the first of them the {@link Leadership}.
- * An engine has one set of partitions for life, so any change saves it and makes another. Only the {@link GroupReader}
+ * The partitions that this server owns, the engine that counts them, their shards of OTLP, and with the first of them the
+ * {@link Leadership}. An engine has one set of partitions for life, so any change saves it and makes another. Only the {@link GroupReader}
  * changes them; any thread may look.
  */
 public final class OwnedPartitions {
@@ -47,13 +47,14 @@ public final class OwnedPartitions {
             Supplier<Optional<String>> archiveProbe,
             KafkaIntake intake,
             Function<MessageLog, RealtimeConsumer> engines,
-            Leadership.Factory leaderships) {}
+            OwnedShards shards,
+            Leadership leadership) {}
 
     /** One consistent view. There is no engine while the partitions are changing. */
     record Snapshot(
             Map<Integer, PartitionLog> partitions, @Nullable RealtimeConsumer engine) {}
 
-    private record Term(Leadership leadership, LeaderStore store) {}
+    private record Term(Disposable services, FencedStore store) {}
 
     private final Parts parts;
     private final ArrivalSignal arrivals = new ArrivalSignal();
@@ -85,6 +86,7 @@ public final class OwnedPartitions {
     boolean isFenced() {
         Term leading = term;
         return fenced
+                || parts.shards.isFenced()
                 || engine().map(RealtimeConsumer::isFenced).orElse(false)
                 || (leading != null && leading.store.isLost());
     }
@@ -123,13 +125,10 @@ public final class OwnedPartitions {
             }
         }
         startEngine();
-        PartitionLog first = partitions().get(Leadership.PARTITION);
-        if (first != null && term == null) {
-            PartitionIntake intake = parts.intake.into(Leadership.PARTITION);
-            LeaderStore store = new LeaderStore(parts.around.store());
-            term = new Term(
-                    parts.leaderships.begin(new PartitionedLog(List.of(first), intake, arrivals), intake, store),
-                    store);
+        parts.shards.open(partitions().values(), arrivals);
+        if (partitions().containsKey(Leadership.PARTITION) && term == null) {
+            FencedStore store = new FencedStore(parts.around.store(), "leader");
+            term = new Term(parts.leadership.begin(store), store);
         }
         removeOthersFiles();
         LOG.info(
@@ -142,8 +141,7 @@ public final class OwnedPartitions {
     private void startEngine() {
         Map<Integer, PartitionLog> all = partitions();
         all.values().forEach(log -> log.resizeTailCache(parts.around.memory().tailCacheBytes() / all.size()));
-        RealtimeConsumer engine = parts.engines.apply(
-                new PartitionedLog(all.values(), parts.intake.into(Leadership.PARTITION), arrivals));
+        RealtimeConsumer engine = parts.engines.apply(new PartitionedLog(all.values(), parts.intake, arrivals));
         engine.compactOnly(domain -> all.containsKey(Math.floorMod(domain.hashCode(), parts.allPartitions.getAsInt())));
         engine.start();
         snapshot = new Snapshot(all, engine);
@@ -199,8 +197,9 @@ public final class OwnedPartitions {
         Term ending = term;
         if (ending != null && numbers.contains(Leadership.PARTITION)) {
             term = null;
-            tolerating("end its duties", ending.leadership);
+            tolerating("end its duties", ending.services);
         }
+        numbers.forEach(number -> tolerating("stop a shard of OTLP", () -> parts.shards.close(number)));
         Map<Integer, PartitionLog> before = partitions();
         Map<Integer, PartitionLog> rest = new TreeMap<>(before);
         rest.keySet().removeAll(numbers);
@@ -261,10 +260,8 @@ public final class OwnedPartitions {
     }
 
     private void archive(PartitionLog log, RealtimeConsumer engine) throws IOException {
-        Term leading = term;
-        long needed = log.number() != Leadership.PARTITION
-                ? Long.MAX_VALUE
-                : leading == null ? 0 : leading.leadership.firstNeededOffset();
+        // At the disk cap reading waits, and a shard that has yet to catch up would hold its segments for ever.
+        long needed = isFull() ? Long.MAX_VALUE : parts.shards.firstNeededOffset(log.number());
         log.archiveBefore(Math.min(needed, engine.firstUnsaved(log.number())));
     }
 }

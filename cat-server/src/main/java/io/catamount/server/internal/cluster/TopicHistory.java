@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.consumer.store.Document;
 import io.catamount.consumer.store.Store;
+import io.catamount.otlp.internal.shards.ShardMap;
+import io.catamount.server.internal.ingest.StoredReplayPosition;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.io.IOException;
 import java.util.List;
@@ -67,11 +69,25 @@ public record TopicHistory(String name, String id, long sinceMillis, List<Long> 
      * by the first server that asks, and partitions that are added later move no producer.
      */
     public int producerPartitions(Store store, KafkaTopic topic) {
-        String key = "producer-partitions " + id;
+        return (int) fix(store, "producer-partitions", topic.partitions());
+    }
+
+    /** How OTLP is divided, which the first server that asks fixes too. */
+    public ShardMap otlpShards(Store store, KafkaTopic topic, long nowMillis) throws IOException {
+        // A replay position from before this is fixed is that of a release without shards, or of another topic.
+        boolean tookOtlp =
+                new StoredReplayPosition(store, Leadership.PARTITION).load().isPresent();
+        return new ShardMap(
+                producerPartitions(store, topic), fix(store, "otlp-shards-since", tookOtlp ? nowMillis : 0));
+    }
+
+    /** The first number that any server has proposed under this name, for this topic. */
+    private long fix(Store store, String name, long proposed) {
+        String key = name + " " + id;
         store.writeIf(
                 new Document(ClusterMembership.CLUSTER, key, null),
-                new Document(ClusterMembership.CLUSTER, key, Integer.toString(topic.partitions())));
-        return Integer.parseInt(
+                new Document(ClusterMembership.CLUSTER, key, Long.toString(proposed)));
+        return Long.parseLong(
                 requireNonNull(store.list(ClusterMembership.CLUSTER).get(key)));
     }
 

@@ -3,13 +3,13 @@ package io.catamount.server.internal.ingest;
 import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.MessageConsumer;
-import io.catamount.consumer.internal.log.LogFollower;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.retention.AcceptedTimes;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.store.Store;
 import io.catamount.otlp.internal.intake.OtlpIntake;
+import io.catamount.otlp.internal.intake.OtlpShard;
 import io.catamount.otlp.internal.intake.OtlpSink;
 import io.catamount.remoting.receiver.ConnectedClient;
 import io.catamount.remoting.receiver.TcpSocketReceiver;
@@ -118,30 +118,36 @@ public final class IngestFeature implements Api {
     }
 
     /**
-     * Starts the part of OTLP that only a cluster's leader runs, as it joins spans in memory. Its blocks go through {@code
-     * intoLog} to {@code log}. The tasks and the hook are those of the leader's term.
+     * Starts one shard of OTLP, whose blocks go through {@code intoLog} to {@code log}. The tasks and the hook must end when this
+     * server gives the shard up.
      */
     public OtlpIntake startOtlpIntake(
-            MessageLog log, MessageConsumer intoLog, Store store, PeriodicTasks tasks, ShutdownHook hook)
+            OtlpShard shard,
+            MessageLog log,
+            MessageConsumer intoLog,
+            Store store,
+            PeriodicTasks tasks,
+            ShutdownHook hook)
             throws IOException {
         OtlpIntake otlp = new OtlpIntake(
+                shard,
                 intoLog,
                 log,
                 handler.times(),
                 settings.masker(),
-                new StoredReplayPosition(store),
+                new StoredReplayPosition(store, shard.partition()),
                 memory.otlpStateBytes(),
                 clock);
         hook.addDisposable(otlp::stop, ShutdownOrder.ACKNOWLEDGE);
-        OtlpOutageDetector outages = new OtlpOutageDetector(otlp, store, destination.outages());
+        OtlpOutageDetector outages = new OtlpOutageDetector(otlp, shard.partition(), store, destination.outages());
         tasks.repeat("otlp-outages", OTLP_TICK, outages::tick);
         hook.addDisposable(outages::close, ShutdownOrder.THREADS);
-        hook.addDisposable(LogFollower.start("callees", log, otlp, clock), ShutdownOrder.PERIODIC_TASKS);
+
         tasks.repeat("otlp-joins", OTLP_TICK, otlp::tick);
         return otlp;
     }
 
-    /** Begins to read from the ports. OTLP's requests go to the sink, which in a cluster passes them to the leader. */
+    /** Begins to read from the ports. OTLP's requests go to the sink, which in a cluster splits them among the shards. */
     public void start(OtlpSink otlp) {
         listeners.rpc.onFailedHandshake(
                 (peer, cause) -> listeners.guard.noteFailedHandshake(peer.address(), "V1", cause));

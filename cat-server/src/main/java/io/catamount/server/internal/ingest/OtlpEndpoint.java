@@ -7,6 +7,7 @@ import io.catamount.common.block.RefusedException;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.LogThrottle;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.log.UnreachableException;
 import io.catamount.otlp.internal.decode.OtlpEncoding;
 import io.catamount.otlp.internal.decode.OtlpSignal;
 import io.catamount.otlp.internal.decode.PartialSuccess;
@@ -183,7 +184,11 @@ final class OtlpEndpoint {
         if (cause instanceof ProblemException problem) {
             return problem;
         }
-        if (logThrottle.allows()) {
+        if (cause instanceof UnreachableException) {
+            if (logThrottle.allows()) {
+                LOG.warn("An OTLP exporter was told to send its request again, as {}", cause.getMessage());
+            }
+        } else if (logThrottle.allows()) {
             LOG.error("An OTLP request failed, and its exporter was told to send it again", cause);
         }
         return busy();

@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Records the outage between one {@link OtlpIntake} and the next: a restart, or a change of leader. The store holds
+ * Records the outage between one {@link OtlpIntake} and the next: a restart, or a move of its shard. The store holds
  * the last time at which one was open.
  */
 final class OtlpOutageDetector {
@@ -20,19 +20,21 @@ final class OtlpOutageDetector {
     private static final long HEARTBEAT_MILLIS = 2_000;
 
     private final OtlpIntake intake;
+    private final String key;
     private final Store store;
     private final OutageHistory outages;
     private @Nullable Long previousOpenMillis;
     private long savedMillis;
 
-    OtlpOutageDetector(OtlpIntake intake, Store store, OutageHistory outages) {
+    OtlpOutageDetector(OtlpIntake intake, int partition, Store store, OutageHistory outages) {
+        key = partition == 0 ? OPEN_AT : OPEN_AT + "-" + partition;
         this.intake = intake;
         this.store = store;
         this.outages = outages;
         intake.onDomain(outages::sendsOtlp);
         Map<String, String> lastRun = store.list(RestartOutageDetector.COLLECTION);
         // A server of 0.1.0 left only the time of its stop.
-        String open = lastRun.getOrDefault(OPEN_AT, lastRun.get(RestartOutageDetector.STOPPED_AT));
+        String open = lastRun.getOrDefault(key, partition == 0 ? lastRun.get(RestartOutageDetector.STOPPED_AT) : null);
         previousOpenMillis = open == null ? null : Long.valueOf(open);
     }
 
@@ -58,7 +60,7 @@ final class OtlpOutageDetector {
         previousOpenMillis = null;
         if (Math.abs(openMillis - savedMillis) >= spacingMillis) {
             outages.save();
-            store.put(RestartOutageDetector.COLLECTION, OPEN_AT, Long.toString(openMillis));
+            store.put(RestartOutageDetector.COLLECTION, key, Long.toString(openMillis));
             savedMillis = openMillis;
         }
     }

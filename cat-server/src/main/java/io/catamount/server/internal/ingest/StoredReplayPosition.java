@@ -16,9 +16,11 @@ public final class StoredReplayPosition implements ReplayPosition.Storage {
 
     private final DocumentCollection<LogPosition> documents;
 
-    public StoredReplayPosition(Store store) throws NewerFormatException {
+    /** Each shard of a cluster has its own. One server alone has partition 0. */
+    public StoredReplayPosition(Store store, int partition) throws NewerFormatException {
         DocumentCollection.claimFormat(store, COLLECTION + "-format", FORMAT);
-        documents = new DocumentCollection<>(store, COLLECTION, LogPosition.class);
+        documents = new DocumentCollection<>(
+                store, partition == 0 ? COLLECTION : COLLECTION + "-" + partition, LogPosition.class);
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.store.Store;
+import io.catamount.store.internal.document.StaleDocumentException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,6 +40,8 @@ public final class OutageHistory implements CaveatSource {
 
     /** Clients hold small messages for up to half a minute, so a lost tree can be dated before the outage. */
     public static final long MARGIN_MILLIS = 60_000;
+
+    private static final int SAVE_ATTEMPTS = 5;
 
     /** These also count what a domain's peers sent. */
     private static final Set<String> REPORTS_OF_PEERS = Set.of("cross", "dependency");
@@ -185,13 +188,29 @@ public final class OutageHistory implements CaveatSource {
     /** If it throws, as it may while the disk is full, the next call tries again. */
     public void save() {
         synchronized (saving) {
-            for (String key : List.copyOf(unsaved)) {
-                Outage outage = requireNonNull(outages.get(key));
-                store.put(outage.collection(), key, Long.toString(outage.toMillis));
-                markSaved(outage);
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    saveUnsaved();
+                    return;
+                } catch (StaleDocumentException e) {
+                    // Servers of a cluster often note the same domain or outage at the same moment. A reload merges the
+                    // two.
+                    if (attempt == SAVE_ATTEMPTS) {
+                        throw e;
+                    }
+                    reload();
+                }
             }
-            otlpDomains.save();
         }
+    }
+
+    private void saveUnsaved() {
+        for (String key : List.copyOf(unsaved)) {
+            Outage outage = requireNonNull(outages.get(key));
+            store.put(outage.collection(), key, Long.toString(outage.toMillis));
+            markSaved(outage);
+        }
+        otlpDomains.save();
     }
 
     private synchronized void markSaved(Outage outage) {

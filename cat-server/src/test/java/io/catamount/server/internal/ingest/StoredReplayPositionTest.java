@@ -15,13 +15,13 @@ class StoredReplayPositionTest {
         Store store = new MemoryStore();
         LogPosition position = new LogPosition(Map.of(0, new LogPosition.Mark(7, 40)));
 
-        new StoredReplayPosition(store).save(position);
+        new StoredReplayPosition(store, 0).save(position);
 
         assertThat(store.list("otlp"))
                 .isEqualTo(Map.of("bookmark", "{\"partitions\":{\"0\":{\"nextOffset\":7,\"trees\":40}}}"));
         assertThat(store.list("otlp-format")).isEqualTo(Map.of("format", "1"));
-        assertThat(new StoredReplayPosition(store).load()).contains(position);
-        new StoredReplayPosition(store).save(null);
-        assertThat(new StoredReplayPosition(store).load()).isEmpty();
+        assertThat(new StoredReplayPosition(store, 0).load()).contains(position);
+        new StoredReplayPosition(store, 0).save(null);
+        assertThat(new StoredReplayPosition(store, 0).load()).isEmpty();
     }
 }

@@ -8,6 +8,7 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.internal.MemoryPlan;
+import io.catamount.common.schema.Join;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.internal.log.BlockQuery;
@@ -91,6 +92,8 @@ public final class PartitionLog implements TraceLog, Closeable {
     private Lease lease;
     private @Nullable SegmentWriter active;
     private long activeSinceMillis;
+    private long joiningSender;
+    private boolean strayRequest;
     private volatile long lastOffset;
     private volatile long nextKafkaOffset;
     private volatile TreeTotals totals = TreeTotals.EMPTY;
@@ -161,6 +164,16 @@ public final class PartitionLog implements TraceLog, Closeable {
         }
     }
 
+    /** An empty block of joins is how a server takes the partition's OTLP over. */
+    private void watchOtlpSenders(long sender, Block block) {
+        if (block.join() != Join.JOIN_NONE && block.treeCount() == 0) {
+            joiningSender = sender;
+            strayRequest = false;
+        } else if (block.sequence() == 0 && block.producer() != 0 && sender != joiningSender) {
+            strayRequest = true;
+        }
+    }
+
     /** Adds the block to the totals, unless it was only the server that sent it again. False if it is any kind of repeat. */
     private boolean admit(KafkaEnvelope envelope, Block block) {
         synchronized (producers) {
@@ -174,6 +187,7 @@ public final class PartitionLog implements TraceLog, Closeable {
             }
             producers.note(block.producer(), block.sequence());
             totals = totals.plus(block);
+            watchOtlpSenders(envelope.sender(), block);
             return true;
         }
     }
@@ -296,6 +310,19 @@ public final class PartitionLog implements TraceLog, Closeable {
     public boolean hasRequest(long fingerprint) {
         synchronized (producers) {
             return producers.hasRequest(fingerprint);
+        }
+    }
+
+    public long highestSequence(long producer) {
+        synchronized (producers) {
+            return producers.highestOf(producer);
+        }
+    }
+
+    /** Whether another server has logged an OTLP request since the last one took the partition's OTLP over. */
+    public boolean hasStrayRequest() {
+        synchronized (producers) {
+            return strayRequest;
         }
     }
 

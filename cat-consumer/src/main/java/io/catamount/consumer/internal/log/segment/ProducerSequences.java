@@ -33,6 +33,11 @@ public final class ProducerSequences {
         return requests.contains(fingerprint);
     }
 
+    /** Zero for a producer that is not known. */
+    public long highestOf(long producer) {
+        return highest.getOrDefault(producer, 0L);
+    }
+
     public boolean has(Block block) {
         return has(block.producer(), block.sequence());
     }

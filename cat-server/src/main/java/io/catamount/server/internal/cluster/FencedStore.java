@@ -8,14 +8,14 @@ import io.catamount.consumer.store.Store;
 import io.catamount.store.internal.document.ForwardingStore;
 import java.util.UUID;
 
-/** The leader's fenced view of the store. Its writes fail once another server has become the leader. */
-final class LeaderStore extends ForwardingStore {
-    private final Document term =
-            new Document(ClusterMembership.CLUSTER, "leader", UUID.randomUUID().toString());
+/** The store as the holder of one role sees it: the leader, or a shard's owner. Its writes fail once another server has the role. */
+final class FencedStore extends ForwardingStore {
+    private final Document term;
     private volatile boolean lost;
 
-    LeaderStore(Store store) {
+    FencedStore(Store store, String role) {
         super(store);
+        term = new Document(ClusterMembership.CLUSTER, role, UUID.randomUUID().toString());
         store.put(term.collection(), term.key(), requireNonNull(term.value()));
     }
 
@@ -27,7 +27,7 @@ final class LeaderStore extends ForwardingStore {
     protected void write(Document document) {
         if (!store.writeIf(term, document)) {
             lost = true;
-            throw new FencedException("another server has taken over the alerts");
+            throw new FencedException("another server has taken over as " + term.key());
         }
     }
 }
