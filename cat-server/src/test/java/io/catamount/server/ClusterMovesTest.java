@@ -6,19 +6,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.common.time.ManualClock;
+import io.catamount.consumer.store.Store;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Certificates;
 import io.catamount.testkit.Sender;
 import io.catamount.testkit.Wire;
+import io.catamount.testkit.engines.Program;
 import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -62,6 +66,36 @@ class ClusterMovesTest {
                                     server.api().trace(shop.lastId()).status())
                             .isEqualTo(200));
             assertThat(Api.reasons(second.hour("shop", TEN))).isEmpty();
+        }
+    }
+
+    @Tag("long")
+    @Test
+    void aDeadServerIsRetiredOnRequestOrAfterAnHour() throws IOException {
+        try (TestCluster cluster = new TestCluster(folder, "redis");
+                Store store = cluster.openStore()) {
+            TestServer server = cluster.add(1);
+            String own = store.list("servers").get("1");
+            for (String node : List.of("2", "3")) {
+                store.put(
+                        "servers",
+                        node,
+                        own.replace("\"node\":1", "\"node\":" + node)
+                                .replace(":" + server.httpPort() + "\"", ":" + Program.freePort() + "\""));
+            }
+            Supplier<List<String>> states =
+                    () -> server.api().state().at("/cluster/servers").findValuesAsText("state");
+            Visitor.root(server).delete("/api/v1/servers/1").expect(409);
+            Visitor.root(server).delete("/api/v1/servers/4").expect(404);
+
+            Await.until(() -> server.api().call("DELETE", "/api/v1/servers/2", ""), reply -> reply.status() == 204);
+            assertThat(states.get()).containsExactly("up", "unreachable");
+            assertThat(server.api().get("/api/v1/audit").findValuesAsText("action"))
+                    .contains("server.retire");
+
+            cluster.advance(Duration.ofHours(1));
+            Await.until(states, List.of("up")::equals);
+            assertThat(store.list("servers")).containsOnlyKeys("1");
         }
     }
 

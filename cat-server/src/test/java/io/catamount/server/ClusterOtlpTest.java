@@ -3,13 +3,13 @@ package io.catamount.server;
 import static io.catamount.server.TestServer.TEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Origin;
 import io.catamount.common.message.SpanKind;
 import io.catamount.common.message.W3cIds;
 import io.catamount.consumer.store.Store;
-import io.catamount.store.internal.location.StoreLocation;
 import io.catamount.testkit.OtlpRequests;
 import io.opentelemetry.proto.metrics.v1.MetricsData;
 import io.opentelemetry.proto.trace.v1.Span;
@@ -17,8 +17,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +38,7 @@ class ClusterOtlpTest extends OtlpRequests {
     Path folder;
 
     @Test
-    void joinsTotalsAndRepeatsAreExactThroughEitherServerAndAfterShardsMove() throws IOException {
+    void joinsTotalsRepeatsAndMetricsAreExactThroughEitherServerAndAfterShardsMove() throws IOException {
         try (TestCluster cluster = new TestCluster(folder, "redis")) {
             TestServer one = cluster.add(1);
             TestServer other = cluster.add(2);
@@ -66,7 +69,19 @@ class ClusterOtlpTest extends OtlpRequests {
             exportTotals(one, 1, 10);
             exportTotals(other, 2, 15);
             Otlp.export(one, "early", each(trace -> call(trace + 400, 2, 1)));
+            List<Long> ofOne = counters(one);
+            List<Long> ofOther = counters(other);
+            JsonNode books = one.api().awaitSettled(0);
+            assertThat(ofOne.get(0) + ofOther.get(0))
+                    .isEqualTo(books.path("received").asLong());
+            assertThat(ofOne.get(2) + ofOther.get(2))
+                    .isEqualTo(books.path("duplicates").asLong())
+                    .isPositive();
             cluster.stop(one);
+            other.api().awaitSettled(books.path("received").asLong());
+            assertThat(counters(other))
+                    .as("although it has read the other's partitions again")
+                    .isEqualTo(ofOther);
 
             exportTotals(other, 2, 15);
             exportTotals(other, 3, 17);
@@ -82,11 +97,11 @@ class ClusterOtlpTest extends OtlpRequests {
         }
     }
 
+    @Tag("long")
     @Test
     void whatTheFirstPartitionTookBeforeThereWereShardsDoesNotCountAgain() throws IOException {
         try (TestCluster cluster = new TestCluster(folder, "redis");
-                Store store = StoreLocation.of(cluster.flags.get(1).substring("--store-url=".length()), folder)
-                        .open()) {
+                Store store = cluster.openStore()) {
             cluster.stop(cluster.add(1));
             String since = store.list("cluster").keySet().stream()
                     .filter(key -> key.startsWith("otlp-shards-since"))
@@ -161,5 +176,17 @@ class ClusterOtlpTest extends OtlpRequests {
                 .report("business", "till", TEN, TEN + TestServer.HOUR)
                 .at("/rows/0/sum")
                 .asInt();
+    }
+
+    private static List<Long> counters(TestServer server) {
+        String text = server.api().call("/metrics").body();
+        return Stream.of("received", "counted", "duplicate")
+                .map(name -> Pattern.compile("(?m)^catamount_trees_" + name + "_total (\\d+)")
+                        .matcher(text)
+                        .results()
+                        .findFirst()
+                        .orElseThrow())
+                .map(found -> Long.valueOf(found.group(1)))
+                .toList();
     }
 }

@@ -259,6 +259,32 @@ class ClusterTest {
     }
 
     @Test
+    void theLiveViewCountsAResentBlockOnceThroughEitherServer() {
+        try (V1Client one = V1Client.registered(leader.port());
+                V1Client other = V1Client.registered(follower.port())) {
+            List<V1Client> through = List.of(one, one, one, other, other, other, one, one, other);
+            long[] sequences = {1, 2, 2, 1, 2, 3, 3, 4, 5};
+            for (int block = 0; block < sequences.length; block++) {
+                assertThat(through.get(block).send(block("echo", 500, sequences[block], 1, cluster.nowMillis)))
+                        .isEqualTo(V1Client.OK);
+                // A server takes its blocks in order, so the one before has been dealt with once this shows.
+                through.get(block).send(block("echoed" + block, 600 + block, 1, 1, cluster.nowMillis));
+                String marker = "echoed" + block;
+                Await.until(() -> liveCount(marker), count -> count == 1);
+            }
+        }
+
+        assertThat(liveCount("echo")).isEqualTo(5);
+    }
+
+    private long liveCount(String domain) {
+        return follower.api()
+                .get("/api/v1/live?domain=" + domain)
+                .at("/rows/0/count")
+                .asLong();
+    }
+
+    @Test
     void theLiveViewAddsUpWhatBothReceive() {
         spread("lively", 400, 6);
         for (String view : List.of("live", "live/tree")) {

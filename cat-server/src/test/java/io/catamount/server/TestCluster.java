@@ -1,6 +1,8 @@
 package io.catamount.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.consumer.store.Store;
+import io.catamount.store.internal.location.StoreLocation;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
@@ -34,6 +36,12 @@ public final class TestCluster implements AutoCloseable {
 
     public String[] flagsOf(int node) {
         return Stream.concat(flags.stream(), Stream.of("--server-node=" + node)).toArray(String[]::new);
+    }
+
+    /** The store that the servers share. */
+    public Store openStore() throws IOException {
+        return StoreLocation.of(flags.get(1).substring("--store-url=".length()), folder)
+                .open();
     }
 
     public TestServer add(int node) {

@@ -31,6 +31,7 @@ import picocli.CommandLine.TypeConversionException;
             TracesCommand.class,
             DomainsCommand.class,
             StateCommand.class,
+            RetireCommand.class,
             AlertsCommand.class,
             ApplyCommand.class,
             ExportCommand.class,

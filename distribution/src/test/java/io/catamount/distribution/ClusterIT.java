@@ -129,6 +129,7 @@ class ClusterIT extends PackagedCluster {
                             .distinct())
                     .hasSize(1);
             assertThat(anyApi().get("/api/v1/alert-history").path("alerts")).isEmpty();
+            assertNoStackTraceWasLogged();
         }
     }
 

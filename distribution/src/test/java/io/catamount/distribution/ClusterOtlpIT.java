@@ -8,8 +8,10 @@ import io.catamount.testkit.Await;
 import io.catamount.testkit.engines.Kafka;
 import io.catamount.testkit.engines.Postgres;
 import io.catamount.testkit.engines.Program;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -45,8 +47,15 @@ class ClusterOtlpIT extends PackagedCluster {
                 int killed = leader();
                 running.get(killed).kill();
                 running.remove(killed);
+                for (String route : List.of(
+                        "alerts", "domains", "live?domain=front", "traces?domain=front", "explore?domain=front")) {
+                    assertThat(anyApi().call("/api/v1/" + route).status())
+                            .as(route)
+                            .isIn(200, 503);
+                }
                 awaitBalance();
                 awaitMoreTraces();
+                retire(killed);
                 if (LONG) {
                     join(folder, 4);
                     awaitMoreTraces();
@@ -62,9 +71,11 @@ class ClusterOtlpIT extends PackagedCluster {
             }
 
             long sent = traces.get();
+
             System.out.println(sent + " traces; the books are " + anyApi().awaitSettled(3 * sent));
             for (ServerProcess server : running.values()) {
                 Api api = server.api();
+
                 awaitRows(api, "transaction", "front", "type count", "Call " + sent, "SQL " + sent, "URL " + sent);
                 awaitRows(api, "transaction", "back", "type count", "URL " + sent);
                 awaitRows(
@@ -77,6 +88,7 @@ class ClusterOtlpIT extends PackagedCluster {
                 awaitRows(api, "dependency", "back", "kind caller count", "service front " + sent);
                 awaitRows(api, "matrix", "front", "name count sql/count", "/buy " + sent + " " + sent);
             }
+            assertNoStackTraceWasLogged();
         }
     }
 
@@ -90,5 +102,23 @@ class ClusterOtlpIT extends PackagedCluster {
     private void awaitMoreTraces() {
         long before = traces.get();
         Await.until(traces::get, now -> now >= before + 800);
+    }
+
+    private void retire(int node) throws IOException {
+        List<String> arguments = List.of(
+                "retire",
+                "--node=" + node,
+                "--url=http://127.0.0.1:" + httpPorts().get(0),
+                "--token=" + ServerProcess.TOKEN);
+        Await.until(() -> anyApi().state()
+                .at("/cluster/servers")
+                .findValuesAsText("state")
+                .contains("unreachable"));
+
+        Installation.Outcome outcome = Installation.run(installation.command("catctl", Map.of(), arguments));
+
+        assertThat(outcome.out()).as(outcome.err()).contains("Retired server " + node);
+        assertThat(anyApi().state().at("/cluster/servers").findValuesAsText("state"))
+                .containsExactly("up", "up");
     }
 }

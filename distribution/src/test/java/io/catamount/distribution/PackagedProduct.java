@@ -74,6 +74,11 @@ abstract class PackagedProduct {
         return servers.get(servers.size() - 1);
     }
 
+    /** Of every server of this test, whether or not it still runs. */
+    void assertNoStackTraceWasLogged() {
+        assertThat(servers).allSatisfy(server -> assertThat(server.output()).doesNotContain("\tat "));
+    }
+
     /** Sends frames as they are made, over one connection, and closes it. */
     static void send(ServerProcess server, int count, IntFunction<byte[]> frame) throws IOException {
         try (Wire wire = new Wire(server.port())) {

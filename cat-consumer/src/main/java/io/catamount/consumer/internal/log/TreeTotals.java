@@ -35,6 +35,13 @@ public record TreeTotals(long accepted, long duplicates, Map<RefusalReason, Long
         return new TreeTotals(accepted + other.accepted, duplicates + other.duplicates, refused);
     }
 
+    /** What has been added since these earlier totals. */
+    public TreeTotals minus(TreeTotals earlier) {
+        Map<RefusalReason, Long> refused = new HashMap<>(refusedByReason);
+        earlier.refusedByReason.forEach((reason, count) -> refused.merge(reason, -count, Long::sum));
+        return new TreeTotals(accepted - earlier.accepted, duplicates - earlier.duplicates, refused);
+    }
+
     public TreeTotals plusDuplicate(Block block) {
         return new TreeTotals(accepted, duplicates + block.treesAndRefusals(), refusedByReason);
     }

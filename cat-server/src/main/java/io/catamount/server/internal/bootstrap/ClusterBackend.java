@@ -46,6 +46,8 @@ import io.catamount.server.internal.cluster.NodeClaim;
 import io.catamount.server.internal.cluster.OwnedPartitions;
 import io.catamount.server.internal.cluster.OwnedShards;
 import io.catamount.server.internal.cluster.PeerClient;
+import io.catamount.server.internal.cluster.ServerCounters;
+import io.catamount.server.internal.cluster.ServerRetirement;
 import io.catamount.server.internal.cluster.SharedDocuments;
 import io.catamount.server.internal.cluster.TopicHistory;
 import io.catamount.server.internal.cluster.UnsavedCountsCollector;
@@ -105,6 +107,8 @@ final class ClusterBackend implements Backend {
     private final ClusterRetention retention;
     private final ConsumerFactory consumers;
     private final OwnedPartitions partitions;
+    private final ServerCounters counters;
+    private final ServerRetirement retirement;
     private final GroupReader reader;
     private final UnsavedCountsCollector counts;
     private final ClusterReports reports;
@@ -182,11 +186,14 @@ final class ClusterBackend implements Backend {
                 consumers::newConsumer,
                 shards,
                 this::lead));
+        counters = new ServerCounters(core.store(), topic.id());
+        retirement = new ServerRetirement(membership, clusterOutages, clock);
         reader = new GroupReader(
                 topic,
                 history,
                 membership.self().clientId(),
                 partitions,
+                counters,
                 (from, to) -> outages.add(OutageHistory.Kind.KAFKA_GAP, from, to),
                 supervisor,
                 clock);
@@ -200,11 +207,11 @@ final class ClusterBackend implements Backend {
                 peers,
                 partitions,
                 reader,
+                counters,
                 intake,
                 topic,
                 () -> localProblems(core),
-                core.receiver()::connections,
-                clock);
+                core.receiver()::connections);
         clients = new ClusterClients(peers);
     }
 
@@ -269,6 +276,7 @@ final class ClusterBackend implements Backend {
         tasks.repeat("cluster-state", Duration.ofSeconds(5), stateCollector::whole);
         retention.schedule(partitions, watermarks);
         otlp.schedule(tasks);
+        tasks.repeat("counters", ServerCounters.SAVE_INTERVAL, counters::save);
         IntakeOutageDetector detector = new IntakeOutageDetector(outages, OutageHistory.Kind.KAFKA, core.clock());
         tasks.repeat(
                 "outages",
@@ -284,7 +292,7 @@ final class ClusterBackend implements Backend {
         membership.pollStore();
         live.watchDepartures();
         if (partitions.isLeader()) {
-            membership.lost().forEach(clusterOutages::recordCrash);
+            retirement.watch();
         }
         List<String> addresses = membership.clientAddresses();
         if (!addresses.equals(lastAddresses)) {
@@ -398,6 +406,11 @@ final class ClusterBackend implements Backend {
     @Override
     public boolean checkpoint() {
         return counts.checkpoint();
+    }
+
+    @Override
+    public void retire(int node) {
+        retirement.retire(node);
     }
 
     @Override

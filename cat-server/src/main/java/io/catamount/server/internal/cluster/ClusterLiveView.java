@@ -11,6 +11,9 @@ import io.catamount.common.schema.Join;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.task.TaskSupervisor;
 import io.catamount.consumer.report.Caveat;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -27,15 +30,18 @@ public final class ClusterLiveView implements LiveSource, Disposable {
     /** A server is asked for more rows than are shown, as its busiest need not be the cluster's. */
     private static final int SPARE_ROWS = 3;
 
+    private static final int MAX_BATCH = 10_000;
+
     private static final PeerCall<LiveQuery, LiveAnswer> RESOURCES =
             PeerCall.quick("live", LiveQuery.class, LiveAnswer.class);
     private static final PeerCall<LiveQuery, LiveAnswer> TREE =
             PeerCall.quick("live-tree", LiveQuery.class, LiveAnswer.class);
 
-    private record Arrival(Block block, long receivedMillis) {}
+    private record Arrival(Block block, long receivedMillis, ResentBlockFilter.Sent sent, boolean askOthers) {}
 
     private final PeerClient peers;
     private final LiveView own;
+    private final ResentBlockFilter resent;
     private final Consumer<Block> alsoTo;
     private final Clock clock;
     private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
@@ -44,6 +50,8 @@ public final class ClusterLiveView implements LiveSource, Disposable {
     private final long maxBytes;
     private final TaskSupervisor.Task task;
     private final Thread thread;
+    private final Queue<Arrival> batch = new ArrayDeque<>();
+    private Map<ResentBlockFilter.Sent, Long> sequencesElsewhere = Map.of();
     private Set<Long> incarnations = Set.of();
     private volatile long lastDepartureMillis;
 
@@ -58,6 +66,7 @@ public final class ClusterLiveView implements LiveSource, Disposable {
         this.maxBytes = maxBytes;
         this.peers = peers;
         this.own = own;
+        resent = new ResentBlockFilter(peers);
         this.alsoTo = alsoTo;
         this.clock = clock;
         peers.serve(RESOURCES, own::resources);
@@ -68,12 +77,20 @@ public final class ClusterLiveView implements LiveSource, Disposable {
     }
 
     /** Never waits. A block that does not fit the queue is reported as a gap. */
-    public void accept(Block block, long receivedMillis) {
+    public void accept(Block block, long receivedMillis, long kafkaOffset) {
+        if (block.join() != Join.JOIN_NONE) {
+            return;
+        }
+        ResentBlockFilter.Sent sent = new ResentBlockFilter.Sent(block.producer(), block.sequence(), kafkaOffset);
+        ResentBlockFilter.Verdict verdict = resent.note(sent);
+        if (verdict == ResentBlockFilter.Verdict.REPEAT) {
+            return;
+        }
         if (waitingBytes.get() > maxBytes) {
             missedTrees.addAndGet(block.receivedTrees());
-        } else if (block.join() == Join.JOIN_NONE) {
+        } else {
             waitingBytes.addAndGet(block.heapBytes());
-            arrivals.add(new Arrival(block, receivedMillis));
+            arrivals.add(new Arrival(block, receivedMillis, sent, verdict == ResentBlockFilter.Verdict.ASK_OTHERS));
         }
     }
 
@@ -85,7 +102,10 @@ public final class ClusterLiveView implements LiveSource, Disposable {
     }
 
     private void step() throws InterruptedException {
-        Arrival next = arrivals.poll(1, TimeUnit.SECONDS);
+        if (batch.isEmpty()) {
+            takeBatch();
+        }
+        Arrival next = batch.poll();
         if (next == null) {
             own.idle();
         } else {
@@ -96,8 +116,22 @@ public final class ClusterLiveView implements LiveSource, Disposable {
         }
     }
 
+    /** When a server stops, thousands of its clients come at once, and one question covers them all. */
+    private void takeBatch() throws InterruptedException {
+        Arrival first = arrivals.poll(1, TimeUnit.SECONDS);
+        if (first != null) {
+            batch.add(first);
+            arrivals.drainTo(batch, MAX_BATCH);
+            sequencesElsewhere = resent.askOthers(
+                    batch.stream().filter(Arrival::askOthers).map(Arrival::sent).toList());
+        }
+    }
+
     private void count(Arrival arrival) {
         waitingBytes.addAndGet(-arrival.block.heapBytes());
+        if (!resent.isNew(arrival.sent, sequencesElsewhere.getOrDefault(arrival.sent, 0L))) {
+            return;
+        }
         try {
             own.accept(arrival.block, arrival.receivedMillis);
             alsoTo.accept(arrival.block);

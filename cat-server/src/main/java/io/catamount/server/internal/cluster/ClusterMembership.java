@@ -78,7 +78,7 @@ public final class ClusterMembership {
     }
 
     /** Call it every beat, on a thread of its own. */
-    public void pollStore() {
+    public synchronized void pollStore() {
         Map<Integer, Heard> now = new HashMap<>();
         store.list(StoreCopy.SERVERS).forEach((key, document) -> {
             ClusterMember member = NodeClaim.parse(document);
@@ -100,6 +100,28 @@ public final class ClusterMembership {
     /** The servers that have fallen silent without stopping cleanly. */
     public List<ClusterMember> lost() {
         return select(one -> one.pollsSince >= QUIET_POLLS);
+    }
+
+    /** Removes a lost server from the store. False if it has been heard since. Should it wake later, it registers again. */
+    synchronized boolean remove(ClusterMember lost) {
+        String key = Integer.toString(lost.node());
+        String stored = store.list(StoreCopy.SERVERS).get(key);
+        if (stored != null
+                && !(NodeClaim.parse(stored).equals(lost)
+                        && store.writeIf(
+                                new Document(StoreCopy.SERVERS, key, stored),
+                                new Document(StoreCopy.SERVERS, key, null)))) {
+            return false;
+        }
+        Map<Integer, Heard> rest = new HashMap<>(heard);
+        rest.remove(lost.node());
+        heard = rest;
+        return true;
+    }
+
+    /** Whether it is this server, or another that has not stopped cleanly. */
+    boolean knows(int node) {
+        return node == self().node() || heard.containsKey(node);
     }
 
     /** Where clients should send. */

@@ -63,6 +63,10 @@ public final class ClusterOutages {
         }
     }
 
+    void save() {
+        outages.save();
+    }
+
     /** Closes the intake, and records what that loses. */
     public void close(KafkaIntake intake) throws IOException {
         OptionalLong heldSince = intake.onlyCopySinceMillis();

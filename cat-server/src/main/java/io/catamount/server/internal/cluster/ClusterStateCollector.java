@@ -2,13 +2,11 @@ package io.catamount.server.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.engine.RecentRefusals;
 import io.catamount.consumer.internal.log.TreeTotals;
 import io.catamount.server.internal.operations.ClusterState;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,7 +34,6 @@ public final class ClusterStateCollector {
             int connections) {}
 
     private static final PeerCall<String, Status> STATUS = PeerCall.quick("status", String.class, Status.class);
-    private static final long LOST_SHOWN_MILLIS = Duration.ofDays(1).toMillis();
 
     /** The merged state of all servers. */
     public record ClusterWide(EngineState engine, ClusterState cluster, List<String> problems) {}
@@ -44,11 +41,11 @@ public final class ClusterStateCollector {
     private final PeerClient peers;
     private final OwnedPartitions ownedPartitions;
     private final GroupReader reader;
+    private final ServerCounters counters;
     private final KafkaIntake intake;
     private final KafkaTopic topic;
     private final Supplier<List<String>> localProblems;
     private final IntSupplier connections;
-    private final Clock clock;
 
     /** A partition's totals go back while a new owner reads it again, and are not heard at all while it has none. */
     private final Map<Integer, TreeTotals> fullest = new HashMap<>();
@@ -60,25 +57,34 @@ public final class ClusterStateCollector {
             PeerClient peers,
             OwnedPartitions ownedPartitions,
             GroupReader reader,
+            ServerCounters counters,
             KafkaIntake intake,
             KafkaTopic topic,
             Supplier<List<String>> localProblems,
-            IntSupplier connections,
-            Clock clock) {
+            IntSupplier connections) {
         this.peers = peers;
         this.ownedPartitions = ownedPartitions;
         this.reader = reader;
+        this.counters = counters;
         this.intake = intake;
         this.topic = topic;
         this.localProblems = localProblems;
         this.connections = connections;
-        this.clock = clock;
+
         peers.serve(STATUS, nothing -> status());
     }
 
-    /** This server alone. It does not wait. */
+    /** This server alone, with the trees that it has read since it started. It does not wait. */
     public EngineState own() {
-        return stateOf(ownedPartitions.snapshot());
+        EngineState engine = stateOf(ownedPartitions.snapshot());
+        return new EngineState(
+                counters.counts(engine.trees().pending()),
+                engine.recovered(),
+                engine.pushingBack(),
+                engine.logProblem(),
+                engine.openPeriods(),
+                engine.analyzers(),
+                engine.recentRefusals());
     }
 
     public List<String> ownProblems() {
@@ -227,12 +233,11 @@ public final class ClusterStateCollector {
 
     private ClusterState describe(PeerClient.Replies<Status> replies) {
         ClusterMembership membership = peers.membership();
-        Stream<ClusterMember> lost =
-                membership.lost().stream().filter(member -> clock.millis() - member.beatMillis() < LOST_SHOWN_MILLIS);
+
         return new ClusterState(
                 membership.self().node(),
                 topic.partitions(),
-                Stream.of(Stream.of(membership.self()), membership.others().stream(), lost)
+                Stream.of(Stream.of(membership.self()), membership.others().stream(), membership.lost().stream())
                         .flatMap(members -> members)
                         .sorted(Comparator.comparingInt(ClusterMember::node))
                         .map(member -> {

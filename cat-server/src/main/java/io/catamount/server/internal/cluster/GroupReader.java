@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.log.TreeTotals;
 import io.catamount.consumer.internal.log.partition.PartitionLog;
 import io.catamount.consumer.internal.task.TaskSupervisor;
+import io.catamount.consumer.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
@@ -63,6 +65,7 @@ public final class GroupReader implements Disposable {
     private final KafkaConsumer<byte[], byte[]> kafka;
     private final TopicHistory history;
     private final OwnedPartitions ownedPartitions;
+    private final ServerCounters counters;
     private final GapListener gaps;
     private final Clock clock;
     private final Thread thread;
@@ -78,12 +81,14 @@ public final class GroupReader implements Disposable {
             TopicHistory history,
             String clientId,
             OwnedPartitions ownedPartitions,
+            ServerCounters counters,
             GapListener gaps,
             TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
         this.history = history;
         this.ownedPartitions = ownedPartitions;
+        this.counters = counters;
         this.gaps = gaps;
         this.clock = clock;
         kafka = topic.settings().newConsumer(clientId);
@@ -136,9 +141,18 @@ public final class GroupReader implements Disposable {
             Thread.currentThread().interrupt();
         } finally {
             // Before it leaves the group, so that the next owners find all that it has counted.
-            ownedPartitions.handOver(ownedPartitions.partitions().keySet());
+            handOver(ownedPartitions.partitions().keySet());
             kafka.close(CloseOptions.timeout(LEAVE));
         }
+    }
+
+    private void handOver(Set<Integer> partitions) {
+        try {
+            counters.save();
+        } catch (StoreException e) {
+            LOG.debug("The next owners' metrics will count some trees again", e);
+        }
+        ownedPartitions.handOver(partitions);
     }
 
     private void step() throws IOException, InterruptedException {
@@ -153,6 +167,7 @@ public final class GroupReader implements Disposable {
                 .map(TopicPartition::partition)
                 .filter(number -> number < topic.partitions())
                 .collect(Collectors.toSet()))) {
+            counters.resume(opened.number());
             resume(opened);
             progress.put(opened.number(), new Progress());
         }
@@ -206,7 +221,9 @@ public final class GroupReader implements Disposable {
         }
         long expected = expectedOffset(log);
         long lastMillis = lastMillis(log);
+        TreeTotals before = log.totals();
         log.take(record.offset(), Objects.requireNonNullElse(record.value(), new byte[0]));
+        counters.add(record.partition(), record.offset(), before, log.totals());
         if (record.offset() != expected) {
             noteGap(
                     record.partition(),
@@ -246,8 +263,7 @@ public final class GroupReader implements Disposable {
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            ownedPartitions.handOver(
-                    partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
+            handOver(partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
         }
 
         @Override

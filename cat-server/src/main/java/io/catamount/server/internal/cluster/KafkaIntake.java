@@ -25,7 +25,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
@@ -55,8 +54,10 @@ public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable 
         final int partition;
         final long serial;
         final long receivedMillis;
+        final boolean repeat;
 
-        Waiting(Block block, int partition, long serial, long receivedMillis) {
+        Waiting(Block block, int partition, long serial, long receivedMillis, boolean repeat) {
+            this.repeat = repeat;
             this.block = block;
             this.partition = partition;
             this.serial = serial;
@@ -68,12 +69,17 @@ public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable 
         }
     }
 
+    /** Is given each block that Kafka has taken, unless it is known to be a repeat. It must not wait. */
+    public interface DurableListener {
+        void accept(Block block, long receivedMillis, long kafkaOffset);
+    }
+
     /** The trees that this server has taken, and that no partition's totals may have yet. */
     record Unread(long notInKafka, List<SentBlocks.Run> inKafka) {}
 
     private final KafkaTopic topic;
     private final long sender;
-    private final ObjLongConsumer<Block> onDurable;
+    private final DurableListener onDurable;
     private final Clock clock;
     private final long maxBytes;
     private final int producerPartitions;
@@ -91,13 +97,12 @@ public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable 
     private boolean broken;
     private boolean closed;
 
-    /** {@code onDurable} is given each block with its time of receipt, and must not wait. */
     public KafkaIntake(
             KafkaTopic topic,
             int producerPartitions,
             long incarnation,
             long maxBytes,
-            ObjLongConsumer<Block> onDurable,
+            DurableListener onDurable,
             TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
@@ -134,13 +139,18 @@ public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable 
         return false;
     }
 
-    synchronized CompletableFuture<Void> add(Block block, int partition) {
+    CompletableFuture<Void> add(Block block, int partition) {
+        return add(block, partition, false);
+    }
+
+    /** A block that is known to be a repeat is sent all the same, so that it is counted as a duplicate. */
+    synchronized CompletableFuture<Void> add(Block block, int partition, boolean repeat) {
         announced = Math.max(0, announced - block.treesAndRefusals());
         if (closed) {
             return CompletableFuture.failedFuture(new IOException("the log is closed"));
         }
         block.refusals().forEach(refusal -> recentRefusals.add(refusal, clock.millis()));
-        Waiting waiting = new Waiting(block, partition, ++serial, clock.millis());
+        Waiting waiting = new Waiting(block, partition, ++serial, clock.millis(), repeat);
         unacknowledged.add(waiting);
         unsent.add(waiting);
         bytes += waiting.weight();
@@ -285,7 +295,9 @@ public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable 
             failure = null;
             notifyAll();
         }
-        onDurable.accept(waiting.block, waiting.receivedMillis);
+        if (!waiting.repeat) {
+            onDurable.accept(waiting.block, waiting.receivedMillis, offset);
+        }
         waiting.durable.complete(null);
     }
 

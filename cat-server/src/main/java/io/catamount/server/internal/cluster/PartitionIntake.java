@@ -79,11 +79,12 @@ final class PartitionIntake implements MessageConsumer, LogIntake {
         if (block.join() != Join.JOIN_NONE) {
             return kafka.add(numbered(block), log.number());
         }
-        if (requests.add(block.producer()) && requests.size() > REQUESTS_KEPT) {
+        boolean repeat = !requests.add(block.producer()) || log.hasRequest(block.producer());
+        if (requests.size() > REQUESTS_KEPT) {
             requests.remove(requests.iterator().next());
         }
         kafka.announce((int) block.treesAndRefusals());
-        return kafka.add(block, log.number());
+        return kafka.add(block, log.number(), repeat);
     }
 
     /** In protobuf, a field that comes later replaces an earlier one. */

@@ -7,7 +7,9 @@ import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.outages.OutageHistory;
 import io.catamount.server.internal.plugins.PluginJar;
+import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RouteRegistry;
@@ -30,6 +32,11 @@ public final class OperationsFeature implements Api {
 
         /** Returns whether all that had been counted is now in the store. */
         boolean checkpoint();
+
+        /** Removes a dead server from a cluster's state. */
+        default void retire(int node) {
+            throw new ProblemException(404, "This server is in no cluster.");
+        }
     }
 
     private final StateSource source;
@@ -55,6 +62,11 @@ public final class OperationsFeature implements Api {
                 .returns("The state at this moment.")
                 .on(HandlerPool.STATES)
                 .answer(StateAnswer.class, request -> state.get());
+        routes.delete("/api/v1/servers/:node", Access.ADMIN, "retireServer", "Retires a dead server of a cluster")
+                .describe(
+                        "A server that has been silent for an hour is retired by itself. The answer is a 409 for one that is running.")
+                .returns("The state no longer shows it.")
+                .run(this::retire);
         new HealthApi(source::ownState).mount(routes);
         new BackupApi(store, source::checkpoint).mount(routes);
         routes.mapException(
@@ -64,5 +76,14 @@ public final class OperationsFeature implements Api {
                 StoreException.class,
                 (e, request) -> new ProblemException(
                         503, Caveat.Reason.STORE_DOWN.label(), request + " needs the store, and " + e.getMessage()));
+    }
+
+    private void retire(ApiRequest request) {
+        String node = request.context().pathParam("node");
+        if (!node.matches("\\d{1,4}")) {
+            throw new ProblemException(404, "A server is named by its server-node, a number.");
+        }
+        source.retire(Integer.parseInt(node));
+        request.audit("server.retire", node, "");
     }
 }

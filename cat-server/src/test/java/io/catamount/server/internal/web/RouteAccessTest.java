@@ -112,6 +112,7 @@ class RouteAccessTest {
             admin DELETE /api/v1/tokens/:id
             admin GET /api/v1/audit
             admin GET /api/v1/backup
+            admin DELETE /api/v1/servers/:node
             """.lines().map(line -> line.split(" ", 2)).collect(Collectors.toMap(row -> row[1], row -> row[0]));
 
     private static TestServer server;
