@@ -160,6 +160,7 @@ class ClusterMovesTest {
 --store-mode=redis --store-url=jdbc:mysql://db/cat | takes a store-url such as redis://
 --store-url=redis://:s3cret@r | give store-mode db or redis
 --s3-url=https://s3.example/traces | needs kafka
+            --s3-credentials=role --s3-secret-key=s3cret | takes no s3-access-key
 --s3-url=https://cat:s3cret@s3.example/traces | with the bucket in its path
 --demo --store-mode=redis --store-url=redis://r | takes no store-mode
 """)

@@ -90,6 +90,10 @@ class ClusterIT extends PackagedCluster {
                 assertThat(Api.reasons(meanwhile)).contains("unreachable");
                 awaitBalance();
 
+                // The new server names the same bucket in the other way, and takes over what the others have archived.
+                flags.removeAll(bucket.flags("cat"));
+                flags.addAll(bucket.virtualHostedFlags("cat"));
+                javaOptions = bucket.hostsOption();
                 join(folder, 4);
                 Await.until(() -> !webhook.accepted().isEmpty());
 

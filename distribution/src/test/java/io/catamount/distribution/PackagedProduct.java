@@ -31,6 +31,9 @@ abstract class PackagedProduct {
 
     Path data;
 
+    /** More options for the servers that are started from now on. */
+    String javaOptions = "";
+
     private final List<ServerProcess> servers = new CopyOnWriteArrayList<>();
 
     @BeforeAll
@@ -62,8 +65,8 @@ abstract class PackagedProduct {
 
     /** A server that lives for seconds would spend most of them in the optimising compiler. */
     ServerProcess startIn(Path directory, String heap, String... flags) throws IOException {
-        ServerProcess server =
-                ServerProcess.start(installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER), flags);
+        ServerProcess server = ServerProcess.start(
+                installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER) + " " + javaOptions, flags);
         servers.add(server);
         return server;
     }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 
 /** SeaweedFS as an S3-compatible server, with one bucket. */
 public final class ObjectStore extends Program {
+    private static final String DOMAIN = "s3.test";
     private static final String IDENTITIES = """
 {"identities": [
   {"name": "cat", "credentials": [{"accessKey": "cat", "secretKey": "s3cret"}], "actions": ["Admin", "Read", "List", "Write"]},
@@ -28,6 +29,7 @@ public final class ObjectStore extends Program {
             "-s3.config=identities.json",
             "-s3.port=" + port,
             "-s3.port.iceberg=0",
+            "-s3.domainName=" + DOMAIN,
             "-master.volumeSizeLimitMB=256",
             "-master.raftHashicorp",
             "-master.electionTimeout=1s",
@@ -67,6 +69,20 @@ public final class ObjectStore extends Program {
                 "--s3-url=http://127.0.0.1:" + port + "/traces/" + prefix,
                 "--s3-access-key=cat",
                 "--s3-secret-key=s3cret");
+    }
+
+    /** The same with the bucket in the host, which only a JVM with {@link #hostsOption} can find. */
+    public List<String> virtualHostedFlags(String prefix) {
+        return Stream.concat(
+                        flags(prefix).stream().map(flag -> flag.replace("127.0.0.1", DOMAIN)),
+                        Stream.of("--s3-addressing=virtual"))
+                .toList();
+    }
+
+    /** Has a JVM look names up in a file and nowhere else. The file lacks the endpoint's own name, so only virtual hosting works. */
+    public String hostsOption() throws IOException {
+        return "-Djdk.net.hosts.file="
+                + Files.writeString(folder.resolve("hosts"), "127.0.0.1 localhost traces." + DOMAIN + "\n");
     }
 
     public List<String> keys(String prefix) {

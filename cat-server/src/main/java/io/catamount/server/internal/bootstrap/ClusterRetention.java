@@ -4,6 +4,7 @@ import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.server.internal.cluster.BucketCredentials;
 import io.catamount.server.internal.cluster.BucketSegmentArchive;
 import io.catamount.server.internal.cluster.DiskSegmentArchive;
 import io.catamount.server.internal.cluster.OwnedPartitions;
@@ -47,12 +48,15 @@ final class ClusterRetention {
                     "Without --s3-url, sealed traces stay on the server that sealed them, and cannot be opened while it is down");
             return disk;
         }
+        String region = settings.get(Setting.S3_REGION);
+        BucketCredentials credentials = settings.get(Setting.S3_CREDENTIALS).equals("role")
+                ? BucketCredentials.ofRole(region)
+                : BucketCredentials.ofKeys(settings.get(Setting.S3_ACCESS_KEY), settings.get(Setting.S3_SECRET_KEY));
+        hook.addDisposable(credentials::close, ShutdownOrder.THREADS);
         BucketSegmentArchive bucket = new BucketSegmentArchive(
                 new BucketSegmentArchive.Address(
-                        URI.create(settings.get(Setting.S3_URL)),
-                        settings.get(Setting.S3_REGION),
-                        settings.get(Setting.S3_ACCESS_KEY),
-                        settings.get(Setting.S3_SECRET_KEY)),
+                        URI.create(settings.get(Setting.S3_URL)), region, settings.get(Setting.S3_ADDRESSING)),
+                credentials,
                 disk);
         hook.addDisposable(bucket::close, ShutdownOrder.THREADS);
         return bucket;

@@ -13,8 +13,6 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
@@ -35,8 +33,17 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
 
     private static final Pattern FILE = Pattern.compile("(\\d{13})-[0-9a-f-]{36}\\.(log|idx)");
 
-    /** The URL's path is the bucket, and then any prefix. */
-    public record Address(URI url, String region, String accessKey, String secretKey) {
+    /** Alibaba's OSS and Tencent's COS refuse a bucket in the path. Most servers that people run themselves know no other way. */
+    private static final Pattern VIRTUAL_ONLY = Pattern.compile("(?i).+\\.(aliyuncs\\.com|myqcloud\\.com)");
+
+    /** The URL's path is the bucket, and then any prefix, whatever the addressing: auto, path or virtual. */
+    public record Address(URI url, String region, String addressing) {
+        boolean isVirtualHosted() {
+            return addressing.equals("auto")
+                    ? VIRTUAL_ONLY.matcher(String.valueOf(url.getHost())).matches()
+                    : addressing.equals("virtual");
+        }
+
         @Override
         public String toString() {
             return url.toString();
@@ -52,7 +59,8 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     private volatile long restUntilNanos = System.nanoTime();
 
     /** What was put on the disk archive, before there was a bucket, is still read from there. */
-    public BucketSegmentArchive(Address address, SegmentArchive formerly) throws IOException {
+    public BucketSegmentArchive(Address address, BucketCredentials credentials, SegmentArchive formerly)
+            throws IOException {
         this.address = address;
         this.formerly = formerly;
         String[] path = (address.url.getPath().replaceAll("^/|/+$", "") + "/").split("/", 2);
@@ -61,10 +69,9 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
         // All is given, so that the SDK looks for no profile and calls no metadata service.
         s3 = S3Client.builder()
                 .endpointOverride(address.url.resolve("/"))
-                .forcePathStyle(true)
+                .forcePathStyle(!address.isVirtualHosted())
                 .region(Region.of(address.region))
-                .credentialsProvider(StaticCredentialsProvider.create(
-                        AwsBasicCredentials.create(address.accessKey, address.secretKey)))
+                .credentialsProvider(credentials.provider)
                 .defaultsMode(DefaultsMode.LEGACY)
                 .httpClientBuilder(UrlConnectionHttpClient.builder().socketTimeout(READ_PATIENCE))
                 .serviceConfiguration(options -> options.chunkedEncodingEnabled(false))

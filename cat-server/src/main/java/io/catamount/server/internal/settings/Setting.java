@@ -158,6 +158,18 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "NAME",
             "The bucket's region.",
             ValueParsers.matching("[\\w-]+", "a region such as eu-west-1"));
+    public static final Setting<String> S3_ADDRESSING = declare(
+            "s3-addressing",
+            "auto",
+            "auto|path|virtual",
+            "Whether requests name the bucket in their path or their host.",
+            ValueParsers.oneOf("auto", "path", "virtual"));
+    public static final Setting<String> S3_CREDENTIALS = declare(
+            "s3-credentials",
+            "keys",
+            "keys|role",
+            "Whether the bucket is opened with the two keys, or with the role of this pod or task.",
+            ValueParsers.oneOf("keys", "role"));
     public static final Setting<String> S3_ACCESS_KEY =
             declare("s3-access-key", "", "KEY", "Who this server is to the bucket.", ValueParsers::token);
     public static final Setting<String> S3_SECRET_KEY =

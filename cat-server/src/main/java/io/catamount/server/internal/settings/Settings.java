@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A checked value for every {@link Setting}. Immutable. */
 public final class Settings {
@@ -96,11 +97,12 @@ public final class Settings {
         require(
                 !bucket || isCluster(),
                 "s3-url is for a cluster, and needs kafka; one server keeps its traces in data-dir");
-        require(
-                !bucket
-                        || !(get(Setting.S3_ACCESS_KEY).isEmpty()
-                                || get(Setting.S3_SECRET_KEY).isEmpty()),
-                "s3-url needs s3-access-key and s3-secret-key");
+        boolean role = get(Setting.S3_CREDENTIALS).equals("role");
+        long keys = Stream.of(Setting.S3_ACCESS_KEY, Setting.S3_SECRET_KEY)
+                .filter(key -> !get(key).isEmpty())
+                .count();
+        require(!bucket || role || keys == 2, "s3-url needs s3-access-key and s3-secret-key, or s3-credentials role");
+        require(!role || keys == 0, "s3-credentials role takes no s3-access-key or s3-secret-key");
         return this;
     }
 
