@@ -41,7 +41,7 @@ class PartitionLogTest {
 
     private final SegmentArchive shelf = new SegmentArchive() {
         @Override
-        public String put(Path segment, Path index, long endMillis) throws IOException {
+        public String put(Path segment, Path index, long endMillis, boolean thinned) throws IOException {
             String key = "key" + files.size();
             files.put(key + ".log", Files.readAllBytes(segment));
             files.put(key + ".idx", Files.readAllBytes(index));
@@ -52,6 +52,11 @@ class PartitionLogTest {
         public byte[] read(String file, long position, int length) {
             return Arrays.copyOfRange(
                     files.get(file), (int) position, (int) Math.min(files.get(file).length, position + length));
+        }
+
+        @Override
+        public void delete(String key) {
+            throw new UnsupportedOperationException();
         }
 
         @Override

@@ -1,6 +1,9 @@
 package io.catamount.server.internal.bootstrap;
 
+import io.catamount.consumer.internal.engine.RealtimeConsumer;
+import io.catamount.consumer.internal.log.partition.ArchiveSurplus;
 import io.catamount.consumer.internal.log.partition.SegmentArchive;
+import io.catamount.consumer.internal.retention.ArchiveTrimmer;
 import io.catamount.consumer.internal.retention.DiskSpace;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
@@ -17,6 +20,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,12 +31,16 @@ final class ClusterRetention {
     /** Of the disk cap, for the segments that stay here when there is no bucket. */
     private static final double ARCHIVE_SHARE = 0.8;
 
+    /** Segments are thinned from this share on, which leaves their owners time before they must go whole. */
+    private static final double THINNING_SHARE = 0.65;
+
     final SegmentArchive archive;
 
     private final CoreServices core;
     private final DiskSegmentArchive disk;
     private volatile long diskBytes;
     private volatile long capBytes;
+    private volatile boolean stopping;
 
     ClusterRetention(CoreServices core, PeerClient peers) throws IOException {
         this.core = core;
@@ -65,16 +73,42 @@ final class ClusterRetention {
     void schedule(OwnedPartitions partitions, RetentionWatermarks watermarks) {
         if (archive instanceof BucketSegmentArchive bucket) {
             core.tasks().repeat("bucket-probe", Duration.ofSeconds(5), bucket::probe);
+            Optional<Long> cap = core.settings().get(Setting.S3_CAP);
+            if (cap.isPresent()) {
+                core.tasks()
+                        .repeat(
+                                "bucket-thinning",
+                                Duration.ofSeconds(10),
+                                () -> thin(partitions, bucket.surplusOver(cap.get())));
+            }
         }
+        core.hook().addDisposable(() -> stopping = true, ShutdownOrder.INTAKE);
+        core.tasks().repeat("disk-thinning", Duration.ofSeconds(2), () -> {
+            for (ArchiveSurplus surplus : disk.surpluses()) {
+                thin(partitions, surplus);
+            }
+        });
         core.tasks().repeat("archive", Duration.ofSeconds(1), partitions::archive);
         core.tasks().repeat("disk-cap", Duration.ofSeconds(5), () -> trim(partitions.diskBytes()));
         core.tasks().repeat("retention", Duration.ofSeconds(30), () -> expire(partitions, watermarks));
     }
 
     private void trim(long heldBytes) throws IOException {
-        long usedBytes = heldBytes + disk.trimTo(Long.MAX_VALUE);
+        long usedBytes = heldBytes + disk.bytes();
         capBytes = DiskSpace.of(core.directory().root()).cap(core.settings().get(Setting.DISK_CAP), usedBytes);
-        diskBytes = disk.trimTo((long) ((double) capBytes * ARCHIVE_SHARE) - heldBytes);
+        disk.setTargetBytes((long) ((double) capBytes * THINNING_SHARE) - heldBytes);
+        disk.trimTo((long) ((double) capBytes * ARCHIVE_SHARE) - heldBytes);
+        diskBytes = disk.bytes();
+    }
+
+    private void thin(OwnedPartitions partitions, ArchiveSurplus surplus) throws IOException {
+        RealtimeConsumer engine = partitions.engine().orElse(null);
+        if (engine != null) {
+            // A change of partitions makes a new engine.
+            BooleanSupplier ended = () -> stopping || !partitions.engine().equals(Optional.of(engine));
+            new ArchiveTrimmer(engine, core.settings().retention())
+                    .trim(partitions.partitions().values(), surplus, ended);
+        }
     }
 
     /** The cap in force: disk-cap, or the room on the disk if that is less. */

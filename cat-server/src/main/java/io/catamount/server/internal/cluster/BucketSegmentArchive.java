@@ -1,15 +1,17 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.partition.ArchiveSurplus;
 import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import io.catamount.store.internal.health.HealthProbe;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,7 +33,7 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     /** After a failure, reads fail at once for this long, or a lookup would wait for each segment in turn. */
     private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    private static final Pattern FILE = Pattern.compile("(\\d{13})-[0-9a-f-]{36}\\.(log|idx)");
+    private static final Pattern FILE = Pattern.compile("(\\d{13})" + SegmentKeys.AFTER_TIME);
 
     /** Alibaba's OSS and Tencent's COS refuse a bucket in the path. Most servers that people run themselves know no other way. */
     private static final Pattern VIRTUAL_ONLY = Pattern.compile("(?i).+\\.(aliyuncs\\.com|myqcloud\\.com)");
@@ -110,8 +112,8 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     }
 
     @Override
-    public String put(Path segment, Path index, long endMillis) throws IOException {
-        String key = String.format(Locale.ROOT, "%013d-%s", endMillis, UUID.randomUUID());
+    public String put(Path segment, Path index, long endMillis, boolean thinned) throws IOException {
+        String key = SegmentKeys.next(endMillis, thinned);
         try {
             s3.putObject(request -> request.bucket(bucket).key(prefix + key + ".log"), segment);
             s3.putObject(request -> request.bucket(bucket).key(prefix + key + ".idx"), index);
@@ -148,9 +150,7 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     @Override
     public void expireBefore(long millis) throws IOException {
         try {
-            for (S3Object object : s3.listObjectsV2Paginator(
-                            request -> request.bucket(bucket).prefix(prefix).delimiter("/"))
-                    .contents()) {
+            for (S3Object object : list()) {
                 Matcher name = FILE.matcher(object.key().substring(prefix.length()));
                 if (name.matches()) {
                     if (Long.parseLong(name.group(1)) >= millis) {
@@ -162,6 +162,44 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
         } catch (SdkException e) {
             throw failure(e);
         }
+    }
+
+    /** It asks for each page as it is needed, and may then throw {@link SdkException}. */
+    private Iterable<S3Object> list() {
+        return s3.listObjectsV2Paginator(
+                        request -> request.bucket(bucket).prefix(prefix).delimiter("/"))
+                .contents();
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        if (DiskSegmentArchive.holds(key + ".log")) {
+            formerly.delete(key);
+            return;
+        }
+        try {
+            for (String suffix : List.of(".log", ".idx")) {
+                s3.deleteObject(request -> request.bucket(bucket).key(prefix + key + suffix));
+            }
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+    }
+
+    /** It lists the whole prefix. */
+    public ArchiveSurplus surplusOver(long maxBytes) throws IOException {
+        Map<String, Long> files = new TreeMap<>();
+        try {
+            for (S3Object object : list()) {
+                String file = object.key().substring(prefix.length());
+                if (FILE.matcher(file).matches()) {
+                    files.put(file, object.size());
+                }
+            }
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+        return ArchiveSurplus.of(SegmentKeys.segmentsOf(files), maxBytes);
     }
 
     private IOException failure(SdkException cause) {

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.partition.ArchiveSurplus;
 import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,10 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.UUID;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The archive of a cluster with no bucket. A segment stays on the server that sealed it, which the others ask for it. */
 public final class DiskSegmentArchive implements SegmentArchive {
-    private static final Pattern FILE = Pattern.compile("node(\\d{1,4})-(\\d{13})-[0-9a-f-]{36}\\.(log|idx)");
+    private static final Pattern FILE = Pattern.compile("node(\\d{1,4})-(\\d{13})" + SegmentKeys.AFTER_TIME);
 
     private record Range(String file, long position, int length) {}
 
@@ -32,15 +34,23 @@ public final class DiskSegmentArchive implements SegmentArchive {
 
     private static final PeerCall<Range, Piece> READ = PeerCall.quick("segment", Range.class, Piece.class);
 
+    private static final PeerCall<String, Boolean> DELETE =
+            PeerCall.quick("delete-segment", String.class, Boolean.class);
+    private static final PeerCall<String, ArchiveSurplus> SURPLUS =
+            PeerCall.quick("surplus", String.class, ArchiveSurplus.class);
+
     private final Path directory;
     private final PeerClient peers;
     private final int node;
+    private volatile long targetBytes = Long.MAX_VALUE;
 
     public DiskSegmentArchive(Path directory, PeerClient peers) throws IOException {
         this.directory = Files.createDirectories(directory);
         this.peers = peers;
         node = peers.membership().self().node();
         peers.serve(READ, this::readHere);
+        peers.serve(DELETE, this::deleteHere);
+        peers.serve(SURPLUS, nothing -> ArchiveSurplus.of(list(), targetBytes));
     }
 
     static boolean holds(String file) {
@@ -48,8 +58,8 @@ public final class DiskSegmentArchive implements SegmentArchive {
     }
 
     @Override
-    public String put(Path segment, Path index, long endMillis) throws IOException {
-        String key = String.format(Locale.ROOT, "node%d-%013d-%s", node, endMillis, UUID.randomUUID());
+    public String put(Path segment, Path index, long endMillis, boolean thinned) throws IOException {
+        String key = "node" + node + "-" + SegmentKeys.next(endMillis, thinned);
         for (Path written : List.of(
                 Files.copy(segment, directory.resolve(key + ".log")),
                 Files.copy(index, directory.resolve(key + ".idx")),
@@ -108,20 +118,63 @@ public final class DiskSegmentArchive implements SegmentArchive {
     public void expireBefore(long millis) throws IOException {
         for (Path file : oldestFirst()) {
             if (endOf(file) < millis) {
-                Files.delete(file);
+                Files.deleteIfExists(file);
             }
         }
     }
 
-    /** Removes the oldest until the rest take no more than this, and returns what they take. */
-    public long trimTo(long maxBytes) throws IOException {
-        List<Path> files = oldestFirst();
-        long bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
-        for (int oldest = 0; oldest < files.size() && bytes > maxBytes; oldest++) {
-            bytes -= Files.size(files.get(oldest));
-            Files.delete(files.get(oldest));
+    /** A holder that does not answer keeps the files until they expire, or until it needs their room. */
+    @Override
+    public void delete(String key) throws IOException {
+        if (key.startsWith("node" + node + "-")) {
+            deleteHere(key);
+            return;
         }
-        return bytes;
+        for (ClusterMember holder : peers.membership().others()) {
+            if (key.startsWith("node" + holder.node() + "-")) {
+                peers.ask(holder, DELETE, key).exceptionally(failure -> false).join();
+            }
+        }
+    }
+
+    private boolean deleteHere(String key) throws IOException {
+        if (!holds(key + ".log")) {
+            throw new IOException("no segment is named so");
+        }
+        Files.deleteIfExists(directory.resolve(key + ".idx"));
+        return Files.deleteIfExists(directory.resolve(key + ".log"));
+    }
+
+    /** Past this size, the owners of this disk's oldest segments are asked to thin them. */
+    public void setTargetBytes(long bytes) {
+        targetBytes = bytes;
+    }
+
+    /** That of each server's disk. */
+    public List<ArchiveSurplus> surpluses() {
+        return peers.askAll(SURPLUS, "").all();
+    }
+
+    /** Removes segments outright until the rest take no more than this, for when their owners have not thinned them in time. */
+    public void trimTo(long maxBytes) throws IOException {
+        ArchiveSurplus surplus = ArchiveSurplus.of(list(), maxBytes);
+        for (Set<String> keys : List.of(surplus.toThin().keySet(), surplus.toDrop())) {
+            for (String key : keys) {
+                deleteHere(key);
+            }
+        }
+    }
+
+    public long bytes() throws IOException {
+        return list().stream().mapToLong(ArchiveSurplus.Listed::bytes).sum();
+    }
+
+    private List<ArchiveSurplus.Listed> list() throws IOException {
+        Map<String, Long> sizes = new LinkedHashMap<>();
+        oldestFirst()
+                .forEach(file ->
+                        sizes.put(file.getFileName().toString(), file.toFile().length()));
+        return SegmentKeys.segmentsOf(sizes);
     }
 
     private List<Path> oldestFirst() throws IOException {

@@ -174,6 +174,14 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             declare("s3-access-key", "", "KEY", "Who this server is to the bucket.", ValueParsers::token);
     public static final Setting<String> S3_SECRET_KEY =
             declare("s3-secret-key", "", "KEY", "That key's secret.", ValueParsers::token);
+    public static final Setting<Optional<Long>> S3_CAP = declare(
+            "s3-cap",
+            "",
+            "SIZE",
+            "The most that traces take in the bucket. Past it, ordinary ones go before failed and slow ones.",
+            text -> text.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(ValueParsers.size("1MB", "100000TB").apply(text)));
     public static final Setting<String> PEER_HOST = declare(
             "peer-host",
             "",

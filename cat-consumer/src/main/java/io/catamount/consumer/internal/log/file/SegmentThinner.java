@@ -13,7 +13,7 @@ import io.catamount.consumer.internal.log.segment.SegmentWriter;
 import java.io.IOException;
 
 /** Copies the trees worth keeping out of a segment that is about to go. */
-final class SegmentThinner {
+public final class SegmentThinner {
     /** The writer holds blocks until they are forced. */
     private static final long FORCE_HEAP_BYTES = 8 << 20;
 
@@ -21,10 +21,12 @@ final class SegmentThinner {
 
     /**
      * The copy is dated by the end of its source, which is what its age is judged by. What is kept of a block stays a
-     * block with the same offset, so that a search can go on from where it was.
+     * block with the same offset, so that a search can go on from where it was. False if the copy has no tree.
      */
-    static void copy(Segment source, long endMillis, TreeFilter filter, SegmentDirectory into) throws IOException {
+    public static boolean copy(Segment source, long endMillis, TreeFilter filter, SegmentDirectory into)
+            throws IOException {
         Segment target = new Segment(into.directory, source.firstOffset, endMillis, 0);
+        boolean anyKept = false;
         try (LogRecord.Encoder encoder = new LogRecord.Encoder();
                 SegmentReader reader = new SegmentReader(source.path);
                 SegmentWriter writer = SegmentWriter.create(
@@ -40,6 +42,7 @@ final class SegmentThinner {
                     Block thinned = builder.seal();
                     writer.write(record.offset, endMillis, TreeTotals.EMPTY, thinned);
                     unforcedBytes += thinned.heapBytes();
+                    anyKept = true;
                 }
                 if (unforcedBytes >= FORCE_HEAP_BYTES) {
                     writer.force();
@@ -53,5 +56,6 @@ final class SegmentThinner {
             throw new IOException(e.getMessage(), e);
         }
         into.add(target);
+        return anyKept;
     }
 }

@@ -1,8 +1,11 @@
 package io.catamount.consumer.internal.log.partition;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.consumer.internal.log.index.SavedIndex;
 import io.catamount.consumer.internal.log.segment.LogRecord;
 import io.catamount.consumer.internal.log.segment.Segment;
+import io.catamount.consumer.internal.log.segment.SegmentDirectory;
 import io.catamount.consumer.internal.log.segment.SegmentTier;
 import io.catamount.consumer.internal.schema.ArchivedRecord;
 import io.catamount.consumer.internal.schema.ResumePoint;
@@ -13,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentNavigableMap;
@@ -52,19 +56,77 @@ final class ArchivedSegments implements SegmentTier {
     }
 
     /** Uploads a segment, which is not among these until it is {@link #add}ed. */
-    ArchivedRecord upload(Segment segment, long endMillis) throws IOException {
-        String key = archive.put(segment.path, segment.indexPath, endMillis);
+    ArchivedRecord upload(Segment segment, long endMillis, boolean thinned) throws IOException {
+        String key = archive.put(segment.path, segment.indexPath, endMillis, thinned);
         Files.copy(segment.indexPath, indexFileOf(key));
         return ArchivedRecord.newBuilder()
                 .setKey(key)
                 .setFirstOffset(segment.firstOffset)
                 .setEndMillis(endMillis)
+                .setThinned(thinned)
                 .setIndexBytes(Files.size(segment.indexPath))
                 .build();
     }
 
     void add(ArchivedRecord record) {
         byOffset.put(record.getFirstOffset(), new ArchivedSegment(record));
+    }
+
+    /** Oldest first. */
+    List<ArchivedRecord> records() {
+        return byOffset.values().stream().map(segment -> segment.record).toList();
+    }
+
+    /** Copies a segment's log, of this size, into a directory that has no other. */
+    Segment download(ArchivedRecord record, long bytes, Path directory) throws IOException {
+        try (OutputStream copy = Files.newOutputStream(new Segment(directory, record.getFirstOffset(), 0, 0).path)) {
+            for (long at = 0; at < bytes; at += PIECE_BYTES) {
+                copy.write(archive.read(record.getKey() + ".log", at, PIECE_BYTES));
+            }
+        }
+        return requireNonNull(new SegmentDirectory(directory).oldest());
+    }
+
+    /** The point as it would be once {@link #replace} has been called with the same. */
+    ResumePoint.Builder describeReplaced(
+            ResumePoint.Builder point, ArchivedRecord old, @Nullable ArchivedRecord thinned) {
+        point.clearArchived();
+        for (ArchivedRecord record : records()) {
+            ArchivedRecord next = record.equals(old) ? thinned : record;
+            if (next != null) {
+                point.addArchived(next);
+            }
+        }
+        return point.setExpiredBeforeMillis(Math.max(expiredBeforeMillis.get(), old.getEndMillis() + 1));
+    }
+
+    /** Puts what is left of a segment in its place, if anything is, and removes it from the archive. */
+    void replace(ArchivedRecord old, @Nullable ArchivedRecord thinned) throws IOException {
+        ArchivedSegment leaving = byOffset.get(old.getFirstOffset());
+        expiredBeforeMillis.accumulateAndGet(old.getEndMillis() + 1, Math::max);
+        if (thinned != null) {
+            add(thinned);
+        }
+        if (leaving != null) {
+            leaving.forget();
+        }
+        archive.delete(old.getKey());
+    }
+
+    /** Those that have not been thinned. */
+    SegmentTier whole() {
+        return new SegmentTier() {
+            @Override
+            public Set<Long> firstOffsets() {
+                return byOffset.keySet();
+            }
+
+            @Override
+            public @Nullable Indexed startingAt(long firstOffset) {
+                ArchivedSegment segment = byOffset.get(firstOffset);
+                return segment == null || segment.record.getThinned() ? null : segment;
+            }
+        };
     }
 
     ResumePoint.Builder describeIn(ResumePoint.Builder point) {
@@ -200,7 +262,7 @@ final class ArchivedSegments implements SegmentTier {
 
         void forget() throws IOException {
             expiredBeforeMillis.accumulateAndGet(record.getEndMillis() + 1, Math::max);
-            byOffset.remove(record.getFirstOffset());
+            byOffset.remove(record.getFirstOffset(), this);
             Files.deleteIfExists(indexFile);
         }
 

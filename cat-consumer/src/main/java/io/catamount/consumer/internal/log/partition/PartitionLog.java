@@ -20,6 +20,8 @@ import io.catamount.consumer.internal.log.PackedBlock;
 import io.catamount.consumer.internal.log.TraceLog;
 import io.catamount.consumer.internal.log.TreeKeys;
 import io.catamount.consumer.internal.log.TreeTotals;
+import io.catamount.consumer.internal.log.file.SegmentThinner;
+import io.catamount.consumer.internal.log.file.TreeFilter;
 import io.catamount.consumer.internal.log.segment.AppendFile;
 import io.catamount.consumer.internal.log.segment.BlockFinder;
 import io.catamount.consumer.internal.log.segment.FileCursor;
@@ -36,6 +38,7 @@ import io.catamount.consumer.store.Lease;
 import io.catamount.consumer.store.Store;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +80,7 @@ public final class PartitionLog implements TraceLog, Closeable {
 
     private final Config config;
     private final SegmentDirectory local;
+    private final Path scratch;
     private final ArchivedSegments archived;
     private final TailCache tail;
     private final ReplayedBlocks replayed = new ReplayedBlocks();
@@ -115,6 +119,7 @@ public final class PartitionLog implements TraceLog, Closeable {
         archived = new ArchivedSegments(
                 config.archive, directory.resolve("indexes"), saved, config.memory.archivedRecordBytes());
         local = SegmentDirectory.emptied(directory.resolve("open"));
+        scratch = directory.resolve("thinning");
         lastOffset = saved.getLastOffset();
         if (lastOffset > 0) {
             totals = TreeTotals.readFrom(new ByteSource(saved.getTotals().toByteArray()));
@@ -257,7 +262,7 @@ public final class PartitionLog implements TraceLog, Closeable {
     public void archiveBefore(long offset) throws IOException {
         synchronized (archiveLock) {
             for (Sealed next; !closed && (next = sealed.peek()) != null && next.after.getLastOffset() < offset; ) {
-                ArchivedRecord record = archived.upload(next.segment, millisOf(next.after.getLastOffset()));
+                ArchivedRecord record = archived.upload(next.segment, millisOf(next.after.getLastOffset()), false);
                 Lease moved = lease.next(archived.describeIn(next.after.toBuilder())
                         .addArchived(record)
                         .build()
@@ -268,6 +273,56 @@ public final class PartitionLog implements TraceLog, Closeable {
                 sealed.remove();
                 local.delete(next.segment);
             }
+        }
+    }
+
+    /**
+     * Thins or drops the oldest of this partition's archived segments that is in the surplus. False if none is. For one thread at a
+     * time.
+     */
+    public boolean trimOldest(ArchiveSurplus surplus, TreeFilter notable) throws IOException {
+        for (ArchivedRecord record : closed ? List.<ArchivedRecord>of() : archived.records()) {
+            Long bytes = surplus.toThin().get(record.getKey());
+            if (bytes != null) {
+                thin(record, bytes, notable);
+                return true;
+            } else if (surplus.toDrop().contains(record.getKey())) {
+                replace(record, null);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void thin(ArchivedRecord record, long bytes, TreeFilter notable) throws IOException {
+        SegmentDirectory whole = SegmentDirectory.emptied(scratch.resolve("whole"));
+        SegmentDirectory kept = SegmentDirectory.emptied(scratch.resolve("kept"));
+        try {
+            Segment source = archived.download(record, bytes, whole.directory);
+            boolean anyKept = SegmentThinner.copy(source, record.getEndMillis(), notable, kept);
+            replace(record, anyKept ? kept.oldest() : null);
+        } catch (NoSuchFileException gone) {
+            replace(record, null);
+        } finally {
+            SegmentDirectory.emptied(whole.directory);
+            SegmentDirectory.emptied(kept.directory);
+        }
+    }
+
+    /** The store learns of it before the old files go, so that a crash leaves only files that expire by their time. */
+    private void replace(ArchivedRecord old, @Nullable Segment kept) throws IOException {
+        synchronized (archiveLock) {
+            if (closed) {
+                return;
+            }
+            ArchivedRecord thinned = kept == null ? null : archived.upload(kept, old.getEndMillis(), true);
+            Lease next =
+                    lease.next(archived.describeReplaced(ResumePoint.parseFrom(lease.state()).toBuilder(), old, thinned)
+                            .build()
+                            .toByteArray());
+            config.store.commit(List.of(next), List.of(), Map.of());
+            lease = next;
+            archived.replace(old, thinned);
         }
     }
 
@@ -351,6 +406,11 @@ public final class PartitionLog implements TraceLog, Closeable {
     @Override
     public void search(BlockQuery query, long last, BlockVisitor visitor) throws IOException {
         new BlockFinder(local, archived).search(query, last, visitor);
+    }
+
+    @Override
+    public void scan(BlockQuery query, BlockVisitor visitor) throws IOException {
+        new BlockFinder(local, archived.whole()).search(query, Long.MAX_VALUE, visitor);
     }
 
     @Override

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 /** Where a cluster keeps its sealed segments. A key names two files, which end in {@code .log} and {@code .idx}. */
 public interface SegmentArchive {
     /** Durably stores a segment whose last tree came at this time, and returns a key that was never used before. */
-    String put(Path segment, Path index, long endMillis) throws IOException;
+    String put(Path segment, Path index, long endMillis, boolean thinned) throws IOException;
+
+    /** Removes a segment, if it is there. */
+    void delete(String key) throws IOException;
 
     /**
      * As many of these bytes as the file has.
