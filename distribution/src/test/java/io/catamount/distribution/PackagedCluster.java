@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,6 +25,9 @@ abstract class PackagedCluster extends PackagedProduct {
 
     /** Those that all servers get. */
     final List<String> flags = new ArrayList<>();
+
+    /** For the servers that must come back where their clients expect them. */
+    final Map<Integer, Integer> clientPorts = new HashMap<>();
 
     /** With the shortest session that a broker allows, so that a dead server is soon replaced. */
     void useKafka(Kafka kafka, Path folder) throws IOException {
@@ -46,7 +50,9 @@ abstract class PackagedCluster extends PackagedProduct {
     void join(Path folder, int... nodes) throws IOException {
         Map<Integer, CompletableFuture<ServerProcess>> starting = new TreeMap<>();
         for (int node : nodes) {
-            String[] own = Stream.concat(flags.stream(), Stream.of("--server-node=" + node))
+            String[] own = Stream.concat(
+                            flags.stream(),
+                            Stream.of("--server-node=" + node, "--port=" + clientPorts.getOrDefault(node, 0)))
                     .toArray(String[]::new);
             starting.put(
                     node,

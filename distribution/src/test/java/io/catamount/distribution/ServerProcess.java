@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A running {@code bin/cat-server} on free ports. Its output comes through a pipe, which no limit on files affects. */
 public final class ServerProcess implements AutoCloseable {
@@ -47,8 +48,10 @@ public final class ServerProcess implements AutoCloseable {
     /** Returns once the server listens, when it may still be recovering. */
     static ServerProcess launch(Installation installation, Path data, Map<String, String> variables, String... flags)
             throws IOException {
-        List<String> arguments =
-                new ArrayList<>(List.of("--data-dir", data.toString(), "--port", "0", "--http-port", "0"));
+        List<String> arguments = new ArrayList<>(List.of("--data-dir", data.toString(), "--http-port", "0"));
+        if (Stream.of(flags).noneMatch(flag -> flag.startsWith("--port="))) {
+            arguments.add("--port=0");
+        }
         arguments.addAll(List.of(flags));
         ServerProcess server = new ServerProcess(installation
                 .command("cat-server", variables, arguments)

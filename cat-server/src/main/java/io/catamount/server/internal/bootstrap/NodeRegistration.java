@@ -53,7 +53,8 @@ final class NodeRegistration {
                 0,
                 false,
                 false,
-                0);
+                0,
+                ClusterMember.PROTOCOL);
         claim = new NodeClaim(
                 core.store(),
                 settings.isCluster() ? Integer.toString(settings.node()) : NodeClaim.ALONE,

@@ -13,6 +13,7 @@ import java.util.List;
  * @param beats rises every second while it runs
  * @param hasCatClients whether its death would lose trees that nobody sends again
  * @param stalledSinceMillis when the oldest block came that Kafka will not take from it, or 0
+ * @param protocol what the servers of one cluster must agree on; 0 for a server of 0.1.0
  */
 public record ClusterMember(
         int node,
@@ -26,7 +27,11 @@ public record ClusterMember(
         long beatMillis,
         boolean draining,
         boolean hasCatClients,
-        long stalledSinceMillis) {
+        long stalledSinceMillis,
+        int protocol) {
+    /** Raise it when a release cannot run beside the one before. */
+    public static final int PROTOCOL = 1;
+
     /** The server's client id in the consumer group. */
     public String clientId() {
         return "catamount-" + node + "-" + Long.toHexString(incarnation);
@@ -45,7 +50,8 @@ public record ClusterMember(
                 beatMillis,
                 draining,
                 hasCatClients,
-                stalledSinceMillis);
+                stalledSinceMillis,
+                protocol);
     }
 
     ClusterMember beaten(long nowMillis, boolean isDraining, boolean catClients, long stalledSince) {
@@ -61,6 +67,7 @@ public record ClusterMember(
                 nowMillis,
                 isDraining,
                 catClients,
-                stalledSince);
+                stalledSince,
+                protocol);
     }
 }

@@ -48,6 +48,7 @@ public final class NodeClaim {
         this.key = key;
         this.clock = clock;
         this.member = member.beaten(clock.millis(), false, false, 0);
+        requireSameProtocol(store);
         String before = store.list(StoreCopy.SERVERS).get(key);
         predecessor = Optional.ofNullable(before).map(NodeClaim::parse);
         // The directory's lock has already shown that its last server is gone.
@@ -57,6 +58,21 @@ public final class NodeClaim {
         if ((!sameDirectory && changesSoon(() -> store.list(StoreCopy.SERVERS).get(key)))
                 || !replace(before, this.member)) {
             throw new IOException(rival(predecessor.map(ClusterMember::url).orElse("another address")));
+        }
+    }
+
+    /** Servers of another protocol would divide OTLP differently, and could not read this one's blocks. */
+    private static void requireSameProtocol(Store store) throws IOException {
+        Supplier<List<ClusterMember>> others = () -> new TreeMap<>(store.list(StoreCopy.SERVERS))
+                .values().stream()
+                        .map(NodeClaim::parse)
+                        .filter(other -> other.protocol() != ClusterMember.PROTOCOL)
+                        .toList();
+        List<ClusterMember> found = others.get();
+        if (!found.isEmpty() && changesSoon(others::get)) {
+            throw new IOException(
+                    "the server at " + found.get(0).url()
+                            + " runs a release that cannot share a store with this one; stop all servers, and then start them upgraded");
         }
     }
 
