@@ -6,7 +6,7 @@
 # "bench.sh console" times the console's largest pages in Chromium, in about two minutes.
 # "bench.sh alerts" times the evaluation of 10,000 rules, in about five minutes.
 # "bench.sh diagnosis" times a diagnosis of 200 services, and a scan of ten million spans, in about three minutes.
-# "bench.sh cluster" measures each role of a cluster, in about eight minutes. It needs ENGINES_BIN, as ./test.sh sets it.
+# "bench.sh cluster" measures each part of a cluster, on 2,000 hosts, in about five minutes. It needs ENGINES_BIN, as ./test.sh sets it.
 # "bench.sh otlp" measures OTLP beside Zipkin's server, in about ten minutes.
 # "bench.sh client" measures the client beside its rivals instead, in under two minutes.
 # "bench.sh profiles" measures a busy service with the stack sampler on and off, in about four minutes.
@@ -40,7 +40,7 @@ if [[ ${1:-} == console || ${1:-} == alerts || ${1:-} == diagnosis || ${1:-} == 
   benchmark=${1^}Benchmark
   export CHROMIUM=${CHROMIUM:-$(command -v chromium-headless-shell || command -v chromium)}
   rm -f "$target/$1-benchmark.txt"
-  (cd "$root" && ./mvnw --quiet --batch-mode -Dtest=none -Dit.test=$benchmark verify) >&2
+  (cd "$root" && ./mvnw --quiet --batch-mode -Dtest=none -Dit.test=$benchmark "${@:2}" verify) >&2
   exec cat "$target/$1-benchmark.txt"
 fi
 
