@@ -31,6 +31,9 @@ abstract class PackagedProduct {
 
     Path data;
 
+    /** More options for the servers that are started from now on. */
+    String javaOptions = "";
+
     private final List<ServerProcess> servers = new CopyOnWriteArrayList<>();
 
     @BeforeAll
@@ -62,8 +65,8 @@ abstract class PackagedProduct {
 
     /** A server that lives for seconds would spend most of them in the optimising compiler. */
     ServerProcess startIn(Path directory, String heap, String... flags) throws IOException {
-        ServerProcess server =
-                ServerProcess.start(installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER), flags);
+        ServerProcess server = ServerProcess.start(
+                installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER) + " " + javaOptions, flags);
         servers.add(server);
         return server;
     }
@@ -72,6 +75,11 @@ abstract class PackagedProduct {
     ServerProcess launch(String... flags) throws IOException {
         servers.add(ServerProcess.launch(installation, data, Map.of("JAVA_OPTS", QUICK_COMPILER), flags));
         return servers.get(servers.size() - 1);
+    }
+
+    /** Of every server of this test, whether or not it still runs. */
+    void assertNoStackTraceWasLogged() {
+        assertThat(servers).allSatisfy(server -> assertThat(server.output()).doesNotContain("\tat "));
     }
 
     /** Sends frames as they are made, over one connection, and closes it. */

@@ -61,9 +61,9 @@ class VisibilityTest {
                 .isEqualTo(new ServiceSelection("shop, pay-*", "staging", "*"));
         assertThatThrownBy(() -> staging.narrow(new ServiceSelection("shop", "production", "*")))
                 .hasMessageContaining("goes beyond your services");
-        assertThatThrownBy(() ->
-                        Visibility.of(List.of("a/*", "b/*"), List.of()).narrow(new ServiceSelection("*", "*", "*")))
-                .hasMessageContaining("several namespaces");
+        assertThat(Visibility.of(List.of("a/*", "b/*"), List.of()).narrow(new ServiceSelection("*", "*", "*")))
+                .isEqualTo(new ServiceSelection("a/*, b/*", "*", "*"));
+        assertThat(staging.covers(new ServiceSelection("pay-x/*", "staging", "*"))).isFalse();
         assertThat(Visibility.of(List.of("*"), List.of("(none)")).allows("")).isFalse();
     }
 

@@ -1,20 +1,20 @@
 package io.catamount.server.internal.cluster;
 
 import io.catamount.consumer.internal.log.UnreachableException;
+import io.catamount.consumer.internal.log.partition.ArchiveSurplus;
 import io.catamount.consumer.internal.log.partition.SegmentArchive;
 import io.catamount.store.internal.health.HealthProbe;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
@@ -33,10 +33,19 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     /** After a failure, reads fail at once for this long, or a lookup would wait for each segment in turn. */
     private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    private static final Pattern FILE = Pattern.compile("(\\d{13})-[0-9a-f-]{36}\\.(log|idx)");
+    private static final Pattern FILE = Pattern.compile("(\\d{13})" + SegmentKeys.AFTER_TIME);
 
-    /** The URL's path is the bucket, and then any prefix. */
-    public record Address(URI url, String region, String accessKey, String secretKey) {
+    /** Alibaba's OSS and Tencent's COS refuse a bucket in the path. Most servers that people run themselves know no other way. */
+    private static final Pattern VIRTUAL_ONLY = Pattern.compile("(?i).+\\.(aliyuncs\\.com|myqcloud\\.com)");
+
+    /** The URL's path is the bucket, and then any prefix, whatever the addressing: auto, path or virtual. */
+    public record Address(URI url, String region, String addressing) {
+        boolean isVirtualHosted() {
+            return addressing.equals("auto")
+                    ? VIRTUAL_ONLY.matcher(String.valueOf(url.getHost())).matches()
+                    : addressing.equals("virtual");
+        }
+
         @Override
         public String toString() {
             return url.toString();
@@ -52,7 +61,8 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     private volatile long restUntilNanos = System.nanoTime();
 
     /** What was put on the disk archive, before there was a bucket, is still read from there. */
-    public BucketSegmentArchive(Address address, SegmentArchive formerly) throws IOException {
+    public BucketSegmentArchive(Address address, BucketCredentials credentials, SegmentArchive formerly)
+            throws IOException {
         this.address = address;
         this.formerly = formerly;
         String[] path = (address.url.getPath().replaceAll("^/|/+$", "") + "/").split("/", 2);
@@ -61,10 +71,9 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
         // All is given, so that the SDK looks for no profile and calls no metadata service.
         s3 = S3Client.builder()
                 .endpointOverride(address.url.resolve("/"))
-                .forcePathStyle(true)
+                .forcePathStyle(!address.isVirtualHosted())
                 .region(Region.of(address.region))
-                .credentialsProvider(StaticCredentialsProvider.create(
-                        AwsBasicCredentials.create(address.accessKey, address.secretKey)))
+                .credentialsProvider(credentials.provider)
                 .defaultsMode(DefaultsMode.LEGACY)
                 .httpClientBuilder(UrlConnectionHttpClient.builder().socketTimeout(READ_PATIENCE))
                 .serviceConfiguration(options -> options.chunkedEncodingEnabled(false))
@@ -103,8 +112,8 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     }
 
     @Override
-    public String put(Path segment, Path index, long endMillis) throws IOException {
-        String key = String.format(Locale.ROOT, "%013d-%s", endMillis, UUID.randomUUID());
+    public String put(Path segment, Path index, long endMillis, boolean thinned) throws IOException {
+        String key = SegmentKeys.next(endMillis, thinned);
         try {
             s3.putObject(request -> request.bucket(bucket).key(prefix + key + ".log"), segment);
             s3.putObject(request -> request.bucket(bucket).key(prefix + key + ".idx"), index);
@@ -141,9 +150,7 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
     @Override
     public void expireBefore(long millis) throws IOException {
         try {
-            for (S3Object object : s3.listObjectsV2Paginator(
-                            request -> request.bucket(bucket).prefix(prefix).delimiter("/"))
-                    .contents()) {
+            for (S3Object object : list()) {
                 Matcher name = FILE.matcher(object.key().substring(prefix.length()));
                 if (name.matches()) {
                     if (Long.parseLong(name.group(1)) >= millis) {
@@ -155,6 +162,44 @@ public final class BucketSegmentArchive implements SegmentArchive, AutoCloseable
         } catch (SdkException e) {
             throw failure(e);
         }
+    }
+
+    /** It asks for each page as it is needed, and may then throw {@link SdkException}. */
+    private Iterable<S3Object> list() {
+        return s3.listObjectsV2Paginator(
+                        request -> request.bucket(bucket).prefix(prefix).delimiter("/"))
+                .contents();
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        if (DiskSegmentArchive.holds(key + ".log")) {
+            formerly.delete(key);
+            return;
+        }
+        try {
+            for (String suffix : List.of(".log", ".idx")) {
+                s3.deleteObject(request -> request.bucket(bucket).key(prefix + key + suffix));
+            }
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+    }
+
+    /** It lists the whole prefix. */
+    public ArchiveSurplus surplusOver(long maxBytes) throws IOException {
+        Map<String, Long> files = new TreeMap<>();
+        try {
+            for (S3Object object : list()) {
+                String file = object.key().substring(prefix.length());
+                if (FILE.matcher(file).matches()) {
+                    files.put(file, object.size());
+                }
+            }
+        } catch (SdkException e) {
+            throw failure(e);
+        }
+        return ArchiveSurplus.of(SegmentKeys.segmentsOf(files), maxBytes);
     }
 
     private IOException failure(SdkException cause) {

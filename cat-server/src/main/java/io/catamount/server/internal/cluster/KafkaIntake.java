@@ -8,6 +8,7 @@ import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.EngineState;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.engine.RecentRefusals;
+import io.catamount.consumer.internal.log.LogIntake;
 import io.catamount.consumer.internal.log.PackedBlock;
 import io.catamount.consumer.internal.log.partition.KafkaEnvelope;
 import io.catamount.consumer.internal.task.TaskSupervisor;
@@ -24,7 +25,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
@@ -39,7 +39,7 @@ import org.slf4j.LoggerFactory;
  * rests on their order. So at the first failure the Kafka client is closed, before a later record can pass the failed one, and
  * a new one sends again all that is not acknowledged. Its waits are for Kafka, so they use real time.
  */
-public final class KafkaIntake implements MessageConsumer, Closeable {
+public final class KafkaIntake implements MessageConsumer, LogIntake, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaIntake.class);
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(3);
@@ -54,8 +54,10 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         final int partition;
         final long serial;
         final long receivedMillis;
+        final boolean repeat;
 
-        Waiting(Block block, int partition, long serial, long receivedMillis) {
+        Waiting(Block block, int partition, long serial, long receivedMillis, boolean repeat) {
+            this.repeat = repeat;
             this.block = block;
             this.partition = partition;
             this.serial = serial;
@@ -67,12 +69,17 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         }
     }
 
+    /** Is given each block that Kafka has taken, unless it is known to be a repeat. It must not wait. */
+    public interface DurableListener {
+        void accept(Block block, long receivedMillis, long kafkaOffset);
+    }
+
     /** The trees that this server has taken, and that no partition's totals may have yet. */
     record Unread(long notInKafka, List<SentBlocks.Run> inKafka) {}
 
     private final KafkaTopic topic;
     private final long sender;
-    private final ObjLongConsumer<Block> onDurable;
+    private final DurableListener onDurable;
     private final Clock clock;
     private final long maxBytes;
     private final int producerPartitions;
@@ -90,13 +97,12 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
     private boolean broken;
     private boolean closed;
 
-    /** {@code onDurable} is given each block with its time of receipt, and must not wait. */
     public KafkaIntake(
             KafkaTopic topic,
             int producerPartitions,
             long incarnation,
             long maxBytes,
-            ObjLongConsumer<Block> onDurable,
+            DurableListener onDurable,
             TaskSupervisor supervisor,
             Clock clock) {
         this.topic = topic;
@@ -122,18 +128,29 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
                 block.producer() == 0 ? turn : Math.floorMod(Long.hashCode(block.producer()), producerPartitions));
     }
 
-    /** Sends to a fixed partition, for its owner to read back. */
-    public PartitionIntake into(int partition) {
-        return new PartitionIntake(this, partition);
+    @Override
+    public CompletableFuture<Void> append(Block block) {
+        return consume(block);
     }
 
-    synchronized CompletableFuture<Void> add(Block block, int partition) {
+    /** Only a {@link PartitionIntake} sends OTLP's requests. */
+    @Override
+    public boolean hasRequest(long fingerprint) {
+        return false;
+    }
+
+    CompletableFuture<Void> add(Block block, int partition) {
+        return add(block, partition, false);
+    }
+
+    /** A block that is known to be a repeat is sent all the same, so that it is counted as a duplicate. */
+    synchronized CompletableFuture<Void> add(Block block, int partition, boolean repeat) {
         announced = Math.max(0, announced - block.treesAndRefusals());
         if (closed) {
             return CompletableFuture.failedFuture(new IOException("the log is closed"));
         }
         block.refusals().forEach(refusal -> recentRefusals.add(refusal, clock.millis()));
-        Waiting waiting = new Waiting(block, partition, ++serial, clock.millis());
+        Waiting waiting = new Waiting(block, partition, ++serial, clock.millis(), repeat);
         unacknowledged.add(waiting);
         unsent.add(waiting);
         bytes += waiting.weight();
@@ -151,6 +168,7 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
         announced += trees;
     }
 
+    @Override
     public synchronized Optional<String> problem() {
         if (unacknowledged.isEmpty()
                 || System.nanoTime() - unacknowledged.iterator().next().sinceNanos < PATIENCE_NANOS) {
@@ -277,7 +295,9 @@ public final class KafkaIntake implements MessageConsumer, Closeable {
             failure = null;
             notifyAll();
         }
-        onDurable.accept(waiting.block, waiting.receivedMillis);
+        if (!waiting.repeat) {
+            onDurable.accept(waiting.block, waiting.receivedMillis, offset);
+        }
         waiting.durable.complete(null);
     }
 
