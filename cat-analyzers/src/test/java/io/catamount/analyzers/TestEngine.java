@@ -2,7 +2,6 @@ package io.catamount.analyzers;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.catamount.consumer.internal.access.Teams;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,6 +22,7 @@ import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.common.time.ManualClock;
 import io.catamount.consumer.engine.ReportEngine;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.scan.LocalScanner;
 import io.catamount.consumer.internal.scan.LogScanner;

@@ -1,7 +1,7 @@
 package io.catamount.client;
 
-import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.common.block.Block;
+import io.catamount.common.internal.profile.StackProfile;
 import io.catamount.common.message.MessageTree;
 import io.catamount.common.message.Span;
 import java.util.ArrayList;

@@ -72,6 +72,7 @@ class TeamIsolationTest {
    changeOwnPassword - {'current':'x','password':'long enough password'}
    issueToken - {'name':'x','role':'admin'}
    revokeToken x
+   retireServer 2
    saveSampling - {'share':1,'domains':[]}
    resetSampling -
    saveSlowCalls - {'ms':{},'domains':[]}
@@ -95,6 +96,7 @@ class TeamIsolationTest {
             "removeUser",
             "issueToken",
             "revokeToken",
+            "retireServer",
             "saveSampling",
             "resetSampling",
             "saveSlowCalls",
@@ -320,7 +322,14 @@ class TeamIsolationTest {
 
         assertThat(uris).as("how to call %s", path).isNotEmpty().noneMatch(uri -> uri.contains("{"));
         return uris.stream()
-                .flatMap(uri -> (operation.endsWith("Stream") ? List.of("seconds=" + described.findParents("maximum").stream().mapToInt(schema -> schema.path("maximum").asInt()).min().orElseThrow()) : options)
+                .flatMap(uri -> (operation.endsWith("Stream")
+                                ? List.of("seconds="
+                                        + described.findParents("maximum").stream()
+                                                .mapToInt(schema ->
+                                                        schema.path("maximum").asInt())
+                                                .min()
+                                                .orElseThrow())
+                                : options)
                         .stream().map(option -> uri + option))
                 .toList();
     }

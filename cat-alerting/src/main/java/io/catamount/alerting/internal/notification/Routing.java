@@ -27,7 +27,9 @@ record Routing(List<AlertRoute> routes, List<SenderConfig> senders, Teams teams)
         List<String> owners = teams.ownerOf(AlertServices.of(alert))
                 .map(team -> namesOf(Optional.of(team.name())))
                 .orElse(List.of());
-        if (routes.stream().allMatch(route -> Collections.disjoint(route.senders(), owners) || !route.isAbout(AlertServices.of(alert)))) {
+        if (routes.stream()
+                .allMatch(route ->
+                        Collections.disjoint(route.senders(), owners) || !route.isAbout(AlertServices.of(alert)))) {
             matching.add(AlertRoute.toAll(owners));
         }
         return matching;

@@ -2,7 +2,6 @@ package io.catamount.alerting.internal.notification;
 
 import io.catamount.alerting.internal.rule.AlertServices;
 import io.catamount.alerting.internal.rule.ServicePattern;
-import java.util.Optional;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.PastedText;
 import io.catamount.consumer.internal.access.Glob;
@@ -10,6 +9,7 @@ import io.catamount.consumer.internal.access.GlobList;
 import io.catamount.server.alert.Alert;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Keeps the alerts that match all its patterns from being sent for a while. They are still evaluated and listed. */
 public record Silence(

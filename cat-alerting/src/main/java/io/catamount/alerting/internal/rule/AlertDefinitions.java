@@ -1,7 +1,7 @@
 package io.catamount.alerting.internal.rule;
 
-import io.catamount.consumer.internal.access.GlobList;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.consumer.internal.access.GlobList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,10 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
         return new AlertDefinitions(
                 rules,
                 slos,
-                routes.stream().map(route -> route.withRenames(renamesFor(route.domain().orElse("*"), route.rule().orElse("*"), renamed))).toList());
+                routes.stream()
+                        .map(route -> route.withRenames(renamesFor(
+                                route.domain().orElse("*"), route.rule().orElse("*"), renamed)))
+                        .toList());
     }
 
     /** The renames that a route or a silence follows: those of rules that it names, or that are about its services. */
@@ -41,7 +44,9 @@ public record AlertDefinitions(List<AlertRule> rules, List<Slo> slos, List<Alert
                 .removeIf(rename -> !PastedText.items(rulePatterns).contains(rename.getKey())
                         && allRules()
                                 .filter(rule -> rule.name().equals(rename.getValue()))
-                                .noneMatch(rule -> GlobList.overlap(domains, OwnDefinitions.selectionOf(rule).names())));
+                                .noneMatch(rule -> GlobList.overlap(
+                                        domains,
+                                        OwnDefinitions.selectionOf(rule).names())));
         return followed;
     }
 

@@ -26,7 +26,9 @@ public record AlertRoute(
         @CommaSeparated List<String> senders,
         Optional<Grouping> groupBy,
         @Doc(schema = "default: 240") Optional<Integer> repeatMinutes,
-        @Doc("It is no team's, even if it lies within a team's services.") Optional<Boolean> shared) {
+
+        @Doc("It is no team's, even if it lies within a team's services.")
+        Optional<Boolean> shared) {
 
     /** Which alerts of one minute share a notification. */
     @Doc(name = "RouteGrouping")
@@ -54,11 +56,13 @@ public record AlertRoute(
                 severity,
                 senders,
                 groupBy,
-                repeatMinutes, shared);
+                repeatMinutes,
+                shared);
     }
 
     public AlertRoute asShared() {
-        return new AlertRoute(domain, environment, namespace, rule, severity, senders, groupBy, repeatMinutes, Optional.of(true));
+        return new AlertRoute(
+                domain, environment, namespace, rule, severity, senders, groupBy, repeatMinutes, Optional.of(true));
     }
 
     /** The route that applies while none is defined. */
@@ -71,7 +75,8 @@ public record AlertRoute(
                 Optional.empty(),
                 senders,
                 Optional.empty(),
-                Optional.empty(), Optional.empty());
+                Optional.empty(),
+                Optional.empty());
     }
 
     public boolean matches(String ruleName, ServiceKey service, Severity level) {

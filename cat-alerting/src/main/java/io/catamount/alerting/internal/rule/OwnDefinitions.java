@@ -1,13 +1,13 @@
 package io.catamount.alerting.internal.rule;
 
-import io.catamount.consumer.internal.access.ForbiddenException;
-import java.util.function.Predicate;
 import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.common.internal.input.PastedText;
+import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.consumer.internal.access.ServiceSelection;
 import io.catamount.consumer.internal.access.Visibility;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -49,9 +49,15 @@ public record OwnDefinitions(Visibility visibility) {
 
     public static AlertDefinitions where(AlertDefinitions all, Predicate<ServiceSelection> isWanted) {
         return new AlertDefinitions(
-                all.rules().stream().filter(rule -> isWanted.test(selectionOf(rule))).toList(),
-                all.slos().stream().filter(slo -> isWanted.test(selectionOf(slo.asRule()))).toList(),
-                all.routes().stream().filter(route -> isWanted.test(selectionOf(route))).toList());
+                all.rules().stream()
+                        .filter(rule -> isWanted.test(selectionOf(rule)))
+                        .toList(),
+                all.slos().stream()
+                        .filter(slo -> isWanted.test(selectionOf(slo.asRule())))
+                        .toList(),
+                all.routes().stream()
+                        .filter(route -> isWanted.test(selectionOf(route)))
+                        .toList());
     }
 
     /** With what it leaves open held to the services. Throws a {@link ForbiddenException} if it names others. */
@@ -112,7 +118,8 @@ public record OwnDefinitions(Visibility visibility) {
                 route.severity(),
                 route.senders(),
                 route.groupBy(),
-                route.repeatMinutes(), Optional.empty());
+                route.repeatMinutes(),
+                Optional.empty());
     }
 
     /**

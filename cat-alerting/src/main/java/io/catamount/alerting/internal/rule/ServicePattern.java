@@ -1,12 +1,12 @@
 package io.catamount.alerting.internal.rule;
 
-import io.catamount.common.internal.input.PastedText;
-import java.util.stream.Collectors;
 import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.common.internal.input.PastedText;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.internal.access.GlobList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The services that a rule, an SLO or a route is about. A label that it leaves out may have any value. Immutable. */
@@ -18,13 +18,16 @@ public final class ServicePattern {
 
     public ServicePattern(String names, Optional<String> environments, Optional<String> namespaces) {
         this.names = new GlobList(names);
-        qualifiedNames = new GlobList(PastedText.items(names).stream().filter(name -> name.contains("/")).collect(Collectors.joining(", ")));
+        qualifiedNames = new GlobList(PastedText.items(names).stream()
+                .filter(name -> name.contains("/"))
+                .collect(Collectors.joining(", ")));
         this.environments = new GlobList(environments.orElse("*"));
         this.namespaces = new GlobList(namespaces.orElse("*"));
     }
 
     public boolean matches(ServiceKey service) {
-        return (names.matches(service.name()) || qualifiedNames.matches(orNone(service.namespace()) + "/" + service.name()))
+        return (names.matches(service.name())
+                        || qualifiedNames.matches(orNone(service.namespace()) + "/" + service.name()))
                 && environments.matches(orNone(service.environment()))
                 && namespaces.matches(orNone(service.namespace()));
     }

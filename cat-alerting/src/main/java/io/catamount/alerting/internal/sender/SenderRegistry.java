@@ -1,9 +1,8 @@
 package io.catamount.alerting.internal.sender;
 
-import io.catamount.alerting.internal.sender.types.BadSettingException;
-import io.catamount.server.dispatch.BacklogState;
 import io.catamount.alerting.internal.AlertIds;
 import io.catamount.alerting.internal.incident.AlertBuilder;
+import io.catamount.alerting.internal.sender.types.BadSettingException;
 import io.catamount.alerting.internal.sender.types.NamedSender;
 import io.catamount.alerting.internal.sender.types.SenderTypes;
 import io.catamount.common.time.Clock;
@@ -12,6 +11,7 @@ import io.catamount.consumer.store.StoreException;
 import io.catamount.server.alert.Alert;
 import io.catamount.server.alert.Notification;
 import io.catamount.server.alert.SenderType;
+import io.catamount.server.dispatch.BacklogState;
 import io.catamount.server.dispatch.Delivery;
 import io.catamount.server.dispatch.DeliveryPolicy;
 import io.catamount.server.dispatch.DispatcherException;
@@ -40,10 +40,16 @@ public final class SenderRegistry implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
 
     /** @param missingKey if it is not null, the secrets are still sealed, and it says why */
-    private record RunningSender(StoredSender stored, SenderRevision revision, DurableSender<Notification> sender, @Nullable String missingKey) {
+    private record RunningSender(
+            StoredSender stored,
+            SenderRevision revision,
+            DurableSender<Notification> sender,
+            @Nullable String missingKey) {
         BacklogState state() {
             BacklogState state = sender.state();
-            return missingKey == null ? state : new BacklogState(state.waiting(), state.delivered(), state.failed(), state.dropped(), missingKey);
+            return missingKey == null
+                    ? state
+                    : new BacklogState(state.waiting(), state.delivered(), state.failed(), state.dropped(), missingKey);
         }
     }
 
@@ -105,7 +111,10 @@ public final class SenderRegistry implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             String why = String.valueOf(e.getMessage());
             LOG.error("The sender {} cannot be made: {}", sealed.name(), why);
-            RunningSender failing = open(stored == null ? sealed : stored, revision, NamedSender.failing(sealed.name(), () -> SenderException.temporary(why)));
+            RunningSender failing = open(
+                    stored == null ? sealed : stored,
+                    revision,
+                    NamedSender.failing(sealed.name(), () -> SenderException.temporary(why)));
             return stored == null ? new RunningSender(sealed, revision, failing.sender(), why) : failing;
         }
     }
@@ -257,8 +266,12 @@ public final class SenderRegistry implements AutoCloseable {
             return true;
         }
         for (String secret : earlier.stored().secrets().keySet()) {
-            if (earlier.stored().type().equals(config.type()) && !config.settings().containsKey(secret)) {
-                throw new BadSettingException(secret, "The setting " + secret + " must be given again, as the key that it is encrypted under is missing.");
+            if (earlier.stored().type().equals(config.type())
+                    && !config.settings().containsKey(secret)) {
+                throw new BadSettingException(
+                        secret,
+                        "The setting " + secret
+                                + " must be given again, as the key that it is encrypted under is missing.");
             }
         }
         return false;

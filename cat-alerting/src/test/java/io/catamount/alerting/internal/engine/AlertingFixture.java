@@ -115,7 +115,8 @@ final class AlertingFixture implements AutoCloseable {
         reportEngine = new ReportEngine(
                 directory, 1L << 30, store, BuiltInAnalyzers.all(millis -> SlowThresholds.DEFAULT), clock);
         CaveatSource none = (analyzer, domain, from, to) -> List.of();
-        reports = new ServiceReports(new AnswerCaveats(reportEngine.reports(), none, none), "", () -> Teams.NONE, clock);
+        reports =
+                new ServiceReports(new AnswerCaveats(reportEngine.reports(), none, none), "", () -> Teams.NONE, clock);
         SenderRegistry senders = new SenderRegistry(
                 store, List.of(new Inbox()), new ConsoleUrl(store, "", true), new SecretKeys(List.of("key")), clock);
         service = new AlertingService(

@@ -3,13 +3,13 @@ package io.catamount.alerting.internal.sender;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.Optional;
 import io.catamount.testkit.receivers.StandIn;
 import io.catamount.testkit.receivers.Vendor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class SealedSecretsTest extends SendersFixture {
@@ -46,7 +46,8 @@ class SealedSecretsTest extends SendersFixture {
         assertThat(senders.failing().get("hook")).contains("a key that this server lacks");
         senders.check(senders.configs().get(0));
         senders.save(senders.configs().get(0));
-        assertThatThrownBy(() -> senders.save(new SenderConfig("hook", "webhook", Map.of("url", "http://127.0.0.1:1/"), Optional.empty())))
+        assertThatThrownBy(() -> senders.save(
+                        new SenderConfig("hook", "webhook", Map.of("url", "http://127.0.0.1:1/"), Optional.empty())))
                 .hasMessageContaining("secret must be given again");
         reopen(List.of("key"));
         assertThat(senders.failing()).isEmpty();

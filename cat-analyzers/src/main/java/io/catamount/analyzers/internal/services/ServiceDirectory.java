@@ -1,9 +1,8 @@
 package io.catamount.analyzers.internal.services;
 
-import java.util.function.Supplier;
-import io.catamount.consumer.internal.access.Teams;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.internal.access.ForbiddenException;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.report.ReportLimits;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,7 +36,10 @@ public final class ServiceDirectory {
 
     /** The default environment may be empty, for the usual ones. {@code firstHeard} is asked only where namespaces vie for a past. */
     public ServiceDirectory(
-            Collection<String> domains, String defaultEnvironment, ToLongFunction<ServiceKey> firstHeard, Supplier<Teams> teams) {
+            Collection<String> domains,
+            String defaultEnvironment,
+            ToLongFunction<ServiceKey> firstHeard,
+            Supplier<Teams> teams) {
         this.teams = teams;
         this.firstHeard = firstHeard;
         defaults = defaultEnvironment.isEmpty() ? USUAL_DEFAULTS : List.of(defaultEnvironment);
@@ -141,7 +144,10 @@ public final class ServiceDirectory {
     public Optional<ServiceKey> successorOf(ServiceKey key) {
         List<ServiceKey> candidates = refinementsOf(key).stream()
                 .filter(other -> other.environment().equals(key.environment()) || isDefault(other.environment()))
-                .filter(other -> teams.get().ownerOf(key).map(owner -> teams.get().ownerOf(other).equals(Optional.of(owner))).orElse(true))
+                .filter(other -> teams.get()
+                        .ownerOf(key)
+                        .map(owner -> teams.get().ownerOf(other).equals(Optional.of(owner)))
+                        .orElse(true))
                 .toList();
         return candidates.stream()
                 .filter(other -> other.environment().equals(candidates.get(0).environment())

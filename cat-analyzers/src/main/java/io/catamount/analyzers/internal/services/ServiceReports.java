@@ -1,10 +1,9 @@
 package io.catamount.analyzers.internal.services;
 
-import java.util.function.Supplier;
-import io.catamount.consumer.internal.access.Teams;
 import io.catamount.analyzers.internal.caveats.AnswerCaveats;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Reports as people read them. A query's domain is a {@link ServiceKey}. Its answer has the service's past under its earlier keys,
@@ -164,8 +164,10 @@ public final class ServiceReports implements Reports {
                 whole = whole.where(dimension, new AnyOf(domains));
             }
         }
-        List<String> earlier =
-                services.predecessorsOf(key).stream().filter(Visibility.current()::allows).map(ServiceKey::toString).toList();
+        List<String> earlier = services.predecessorsOf(key).stream()
+                .filter(Visibility.current()::allows)
+                .map(ServiceKey::toString)
+                .toList();
         return reports.query(analyzer, earlier.isEmpty() ? whole : whole.withPast(earlier, firstMillis(key)));
     }
 

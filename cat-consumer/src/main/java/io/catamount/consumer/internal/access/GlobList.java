@@ -44,7 +44,8 @@ public final class GlobList {
 
     private static boolean matchesAnyOf(String patterns, String texts) {
         GlobList globs = new GlobList(patterns.replaceAll("[^,]*/", ""));
-        return globs.matches(texts) || PastedText.items(texts.replaceAll("[^,]*/", "")).stream().anyMatch(globs::matches);
+        return globs.matches(texts)
+                || PastedText.items(texts.replaceAll("[^,]*/", "")).stream().anyMatch(globs::matches);
     }
 
     public boolean matches(String name) {

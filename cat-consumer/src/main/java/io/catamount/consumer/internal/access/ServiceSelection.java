@@ -1,9 +1,9 @@
 package io.catamount.consumer.internal.access;
 
 import io.catamount.common.internal.input.PastedText;
-import java.util.stream.Stream;
 import io.catamount.common.message.ServiceKey;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The services that a grant or a definition is about, as three {@link GlobList}s. */
 public record ServiceSelection(String names, String environments, String namespaces) {
@@ -51,7 +51,10 @@ public record ServiceSelection(String names, String environments, String namespa
 
     /** Longer patterns come first, then a name with no star, and then one that is held to environments. */
     int exactness() {
-        return (namespace().map(given -> given + "/").orElse("") + names).replace(ANY, "").length() * 4
+        return (namespace().map(given -> given + "/").orElse("") + names)
+                                .replace(ANY, "")
+                                .length()
+                        * 4
                 + (names.contains(ANY) ? 0 : 2)
                 + (environment().isPresent() ? 1 : 0);
     }

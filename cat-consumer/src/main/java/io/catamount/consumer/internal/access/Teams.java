@@ -70,6 +70,8 @@ public final class Teams {
     public boolean isLeftTo(Visibility scope, ServiceSelection selection) {
         return scope.covers(selection)
                 && visibilities.values().stream()
-                        .noneMatch(one -> !one.equals(scope) && one.covers(selection) && one.exactnessFor(selection) > scope.exactnessFor(selection));
+                        .noneMatch(one -> !one.equals(scope)
+                                && one.covers(selection)
+                                && one.exactnessFor(selection) > scope.exactnessFor(selection));
     }
 }

@@ -1,6 +1,5 @@
 package io.catamount.consumer.internal.access;
 
-import java.util.stream.Collectors;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.BlockBuilder;
 import io.catamount.common.block.Trees;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,7 +128,8 @@ public final class Visibility {
 
     /** How much its patterns say of a selection that it covers: of each name the most that one does, and of those the least. */
     int exactnessFor(ServiceSelection selection) {
-        return selection.byName()
+        return selection
+                .byName()
                 .mapToInt(wanted -> grants.stream()
                         .flatMap(ServiceSelection::byName)
                         .filter(one -> new Visibility(List.of(one)).covers(wanted))
@@ -153,7 +154,8 @@ public final class Visibility {
                         .filter(this::covers)
                         .distinct()
                         .toList();
-        if (ways.size() > 1 && ways.stream().map(ServiceSelection::environments).distinct().count() == 1) {
+        if (ways.size() > 1
+                && ways.stream().map(ServiceSelection::environments).distinct().count() == 1) {
             return new ServiceSelection(
                     ways.stream().flatMap(ServiceSelection::qualifiedNames).collect(Collectors.joining(", ")),
                     ways.get(0).environments(),

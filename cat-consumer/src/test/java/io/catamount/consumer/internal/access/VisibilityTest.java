@@ -63,7 +63,8 @@ class VisibilityTest {
                 .hasMessageContaining("goes beyond your services");
         assertThat(Visibility.of(List.of("a/*", "b/*"), List.of()).narrow(new ServiceSelection("*", "*", "*")))
                 .isEqualTo(new ServiceSelection("a/*, b/*", "*", "*"));
-        assertThat(staging.covers(new ServiceSelection("pay-x/*", "staging", "*"))).isFalse();
+        assertThat(staging.covers(new ServiceSelection("pay-x/*", "staging", "*")))
+                .isFalse();
         assertThat(Visibility.of(List.of("*"), List.of("(none)")).allows("")).isFalse();
     }
 

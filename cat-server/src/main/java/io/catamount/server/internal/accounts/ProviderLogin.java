@@ -59,8 +59,7 @@ record ProviderLogin(AccountService accounts, Map<String, String> rolesByGroup, 
     /** Until there is a team, people see all services, as local users do by default. */
     private Restriction restrictionOf(String role, Set<String> groups) {
         List<Team> teams = accounts.teams().current().all();
-        if (role.equals("admin")
-                || (!role.equals("team-admin") && teams.isEmpty())) {
+        if (role.equals("admin") || (!role.equals("team-admin") && teams.isEmpty())) {
             return Restriction.NONE;
         }
         return new Restriction(

@@ -1,9 +1,8 @@
 package io.catamount.server.internal.accounts;
 
-import io.catamount.server.internal.web.Role;
-import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.FieldChecks;
+import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.consumer.internal.access.Team;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
@@ -11,6 +10,7 @@ import io.catamount.server.internal.web.ApiJson;
 import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.RevisionCheck;
+import io.catamount.server.internal.web.Role;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.Param;
 import io.catamount.store.internal.document.DocumentCollection;
@@ -74,7 +74,9 @@ record TeamApi(TeamRepository teams, UserRepository users) implements Api {
         teams.save(team);
         // Those who came through a provider before the first team must sign in again, to be held to theirs.
         users.all().stream()
-                .filter(user -> !user.isLocal() && user.role() != Role.ADMIN && user.heldTo().equals(Restriction.NONE))
+                .filter(user -> !user.isLocal()
+                        && user.role() != Role.ADMIN
+                        && user.heldTo().equals(Restriction.NONE))
                 .forEach(user -> users.remove(user.name()));
         request.audit("team.save", team.name(), ApiJson.text(team));
     }

@@ -21,7 +21,6 @@ import io.catamount.consumer.store.StoreException;
 import io.catamount.server.internal.flowcontrol.LimitChanges;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
-import io.catamount.server.internal.flowcontrol.OwnLimits;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
 import io.catamount.server.internal.web.ApiRequest;

@@ -53,7 +53,10 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
             throw new ProblemException(400, "There is no team \"" + team.get() + "\".");
         }
         if (team.filter(name -> request.teams().visibilityOf(name).isAll()).isPresent()) {
-            throw new ProblemException(400, "The team \"" + team.get() + "\" has every service, so its file is that of no team. Leave team out.");
+            throw new ProblemException(
+                    400,
+                    "The team \"" + team.get()
+                            + "\" has every service, so its file is that of no team. Leave team out.");
         }
         return new FileScope(
                 team,
@@ -75,7 +78,9 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
     }
 
     List<LimitDefinition> among(String domain, List<LimitDefinition> limits) {
-        return limits.stream().filter(limit -> replaces(new OwnLimits(visibility, domain).selectionOf(limit))).toList();
+        return limits.stream()
+                .filter(limit -> replaces(new OwnLimits(visibility, domain).selectionOf(limit)))
+                .toList();
     }
 
     /** A route has no name by which the next file could find it, so one of no team is marked where a team would own it. */
@@ -104,7 +109,14 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
                                 Slo::asRule))
                         .orElse(old.slos()),
                 routes.map(given -> Stream.concat(
-                                        own().replaceRoutes(old.routes(), given.stream().map(this::marked).toList(), sharedSenders).stream(),
+                                        own()
+                                                .replaceRoutes(
+                                                        old.routes(),
+                                                        given.stream()
+                                                                .map(this::marked)
+                                                                .toList(),
+                                                        sharedSenders)
+                                                .stream(),
                                         old.routes().stream()
                                                 .filter(route -> own().owns(route)
                                                         && !replaces(OwnDefinitions.selectionOf(route))
@@ -187,7 +199,10 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
                     .filter(limit -> named.stream().anyMatch(one -> one.name().equals(limit.name())))
                     .toList());
             if (given.containsKey(domain) || !kept.equals(before)) {
-                wanted.put(domain, Stream.concat(own.replaceIn(List.of(), named).stream(), kept.stream()).toList());
+                wanted.put(
+                        domain,
+                        Stream.concat(own.replaceIn(List.of(), named).stream(), kept.stream())
+                                .toList());
             }
         });
         return wanted;

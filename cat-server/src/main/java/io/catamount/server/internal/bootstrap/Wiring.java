@@ -216,7 +216,8 @@ public final class Wiring {
 
         AnswerCaveats caveats =
                 new AnswerCaveats(new VisibleReports(backend.reports()), backend.outages(), backend.heldBack());
-        ServiceReports reports = new ServiceReports(caveats, settings.get(Setting.DEFAULT_ENVIRONMENT), accounts.accounts.teams()::current, clock);
+        ServiceReports reports = new ServiceReports(
+                caveats, settings.get(Setting.DEFAULT_ENVIRONMENT), accounts.accounts.teams()::current, clock);
         Diagnoser diagnoser = new Diagnoser(backend.scanner(), reports, memory, clock);
         FlowControlFeature flowControl = new FlowControlFeature(
                 backend.documents(),

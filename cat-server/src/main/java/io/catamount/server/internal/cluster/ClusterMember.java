@@ -50,7 +50,8 @@ public record ClusterMember(
                 beatMillis,
                 draining,
                 hasCatClients,
-                stalledSinceMillis);
+                stalledSinceMillis,
+                protocol);
     }
 
     ClusterMember countingFrom(String itsLog) {

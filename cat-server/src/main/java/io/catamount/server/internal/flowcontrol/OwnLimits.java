@@ -1,7 +1,7 @@
 package io.catamount.server.internal.flowcontrol;
 
-import io.catamount.consumer.internal.access.ForbiddenException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.consumer.internal.access.ServiceSelection;
 import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.store.internal.document.DocumentCollection;

@@ -113,14 +113,17 @@ class LdapDirectoryTest {
     void theFirstTeamEndsEverybodysAccessToAllServices() throws Exception {
         start("ldap", true);
         Visitor ann = new Visitor(server);
-        assertThat(ann.signIn("ann", "s3cret").json().at("/user/allServices").asBoolean()).isTrue();
+        assertThat(ann.signIn("ann", "s3cret").json().at("/user/allServices").asBoolean())
+                .isTrue();
 
         server.api().call("PUT", "/api/v1/teams/pay", "{\"name\": \"pay\", \"domains\": \"pay-*\"}");
         assertThat(ann.readStatus()).isEqualTo(401);
-        assertThat(new Visitor(server).signIn("ann", "s3cret").json().at("/user/allServices")).hasToString("false");
+        assertThat(new Visitor(server).signIn("ann", "s3cret").json().at("/user/allServices"))
+                .hasToString("false");
 
         server.api().call("PUT", "/api/v1/teams/all", "{\"name\": \"all\", \"domains\": \"*\", \"groups\": \"*\"}");
-        assertThat(new Visitor(server).signIn("ann", "s3cret").json().at("/user/allServices")).hasToString("true");
+        assertThat(new Visitor(server).signIn("ann", "s3cret").json().at("/user/allServices"))
+                .hasToString("true");
     }
 
     @Test

@@ -24,7 +24,9 @@ class SessionApiTest extends LoginFixture {
     void theLinkCreatesTheAdministratorOnce() {
         Visitor ana = new Visitor(server);
         assertThat(ana.get("/session").expect(200).body())
-                .isEqualTo("{\"user\":null,\"csrfToken\":null,\"needsSetup\":true,\"providers\":[],\"demo\":false,\"now\":" + NOW + "}");
+                .isEqualTo(
+                        "{\"user\":null,\"csrfToken\":null,\"needsSetup\":true,\"providers\":[],\"demo\":false,\"now\":"
+                                + NOW + "}");
         assertThat(server.signInLink().orElseThrow())
                 .matches("http://127\\.0\\.0\\.1:" + server.httpPort() + "/#/setup\\?code=\\p{XDigit}{48}");
         String code = server.code();
@@ -36,7 +38,8 @@ class SessionApiTest extends LoginFixture {
                 .expect(200)
                 .json();
 
-        assertThat(session.path("user")).hasToString("{\"name\":\"ana\",\"role\":\"admin\"}");
+        assertThat(session.path("user"))
+                .hasToString("{\"name\":\"ana\",\"role\":\"admin\",\"allServices\":true,\"local\":true}");
         assertThat(session.path("needsSetup").asBoolean()).isFalse();
         assertThat(ana.get("/session").json()).isEqualTo(session);
         assertThat(server.signInLink()).isEmpty();

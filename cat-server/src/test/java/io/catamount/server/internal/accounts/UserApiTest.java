@@ -31,7 +31,8 @@ class UserApiTest extends LoginFixture {
         assertThat(root.get(USERS).body()).isEqualTo(before);
         assertThat(before.replaceAll(",\"revision\":\"\\w{32}\"", ""))
                 .isEqualTo("{\"users\":[{\"name\":\"Ana+ops@example.test\",\"role\":\"admin\",\"created\":" + NOW
-                        + ",\"local\":true,\"tokens\":[]},{\"name\":\"小明\",\"role\":\"editor\",\"created\":" + NOW + ",\"local\":true,\"tokens\":[]}]}");
+                        + ",\"local\":true,\"tokens\":[]},{\"name\":\"小明\",\"role\":\"editor\",\"created\":" + NOW
+                        + ",\"local\":true,\"tokens\":[]}]}");
         root.put(USERS + "/ana+ops@example.test", "role", "admin").expect(200);
         root.delete(USERS + "/" + Api.escape("小明")).expect(204);
         root.delete(USERS + "/" + Api.escape("小明")).expect(404, "小明");
