@@ -143,6 +143,24 @@ find_engines() {
 }
 find_engines
 
+# The Helm chart is installed on a real API server. This sets KUBERNETES_BIN, unless it is set already.
+find_kubernetes() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/kubernetes
+  [[ -z ${KUBERNETES_BIN:-} ]] || return 0
+  if [[ ! -x $home/bin/kube-apiserver ]] && command -v micromamba >/dev/null; then
+    echo "Installing Helm, kube-apiserver and etcd in $home..." >&2
+    micromamba create --quiet --yes --prefix "$home" --override-channels --channel conda-forge \
+      kubernetes-helm=4 kubernetes-server=1.34 etcd >&2 || rm -rf "$home"
+  fi
+  if [[ -x $home/bin/kube-apiserver ]]; then
+    export KUBERNETES_BIN=$home/bin
+  else
+    echo "The tests of the Helm chart will be skipped. To run them, install micromamba, or set KUBERNETES_BIN to a folder" \
+      "that has helm, kube-apiserver and etcd." >&2
+  fi
+}
+find_kubernetes
+
 # Biome is the console's formatter and linter.
 lint_console() {
   local version=2.4.10

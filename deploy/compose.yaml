@@ -1,5 +1,5 @@
 # A cluster of three on one machine, for trying out. In the unpacked tarball:
-#   export PASSWORD=$(openssl rand -hex 16)
+#   export PASSWORD=$(openssl rand -hex 16)    # 32 characters or more; keep it for the next start
 #   docker compose --file deploy/compose.yaml up
 # The consoles are at 127.0.0.1:8081 to 8083, and clients send to 127.0.0.1:2281 to 2283.
 name: catamount
@@ -12,6 +12,7 @@ x-settings: &settings
   CAT_S3_ACCESS_KEY: catamount
   CAT_S3_SECRET_KEY: ${PASSWORD}
   CAT_ADMIN_TOKEN: ${PASSWORD}
+  CAT_SECRET_KEY: ${PASSWORD}
   CAT_PUBLIC_URL: http://127.0.0.1:8081
 
 x-server: &server

@@ -16,12 +16,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The files for installing cannot be run here, but the server must accept every setting that they give it. */
+/** The files for installing cannot be run here, but the server must accept every setting that they give it. See also {@link HelmIT}. */
 class DeploymentFilesTest {
     private static final Path ROOT = Path.of(System.getProperty("catamount.root"));
+    private static final Path CHART = ROOT.resolve("deploy/helm/catamount");
 
     private static Settings parse(Map<String, String> variables, String... arguments) {
         assertThat(variables.keySet())
@@ -39,7 +43,7 @@ class DeploymentFilesTest {
         // Unlike Jackson, this reader follows anchors and merges.
         Object compose = new org.yaml.snakeyaml.Yaml()
                 .load(Files.readString(ROOT.resolve("deploy/compose.yaml"))
-                        .replaceAll("\\$\\{PASSWORD[^}]*}", "secret"));
+                        .replaceAll("\\$\\{PASSWORD[^}]*}", "0123456789abcdef".repeat(2)));
         Set<Integer> nodes = new HashSet<>();
         for (JsonNode service : new ObjectMapper().valueToTree(compose).path("services")) {
             if (service.has("build")) {
@@ -53,22 +57,39 @@ class DeploymentFilesTest {
     }
 
     @Test
-    void kubernetesGivesAWholeSetAndWaitsLongerThanTheDrain() throws IOException {
-        List<JsonNode> documents = new YAMLMapper()
-                .readerFor(JsonNode.class)
-                .<JsonNode>readValues(ROOT.resolve("deploy/kubernetes.yaml").toFile())
-                .readAll();
-        Map<String, String> variables = new HashMap<>(Map.of(
-                "CAT_STORE_URL", "jdbc:postgresql://db/cat", "CAT_S3_ACCESS_KEY", "a", "CAT_S3_SECRET_KEY", "b"));
-        addAll(documents.get(0).path("data"), variables);
-        JsonNode pod = documents.get(documents.size() - 1).at("/spec/template/spec");
-        pod.at("/containers/0/env")
-                .forEach(variable -> variables.put(variable.path("name").asText(), "2"));
+    void theChartTakesEverySettingAndCanMountEverySecretOne() throws IOException {
+        JsonNode schema =
+                new ObjectMapper().readTree(CHART.resolve("values.schema.json").toFile());
+        List<String> names = Setting.ALL.stream().map(Setting::name).toList();
+        List<String> secret =
+                names.stream().filter(name -> names.contains(name + "-file")).toList();
 
-        Settings settings = parse(variables);
-        assertThat(settings.node()).isEqualTo(2);
-        assertThat(pod.path("terminationGracePeriodSeconds").asLong())
-                .isGreaterThan(settings.get(Setting.DRAIN_TIME).toSeconds() + 90);
+        assertThat(schema.at("/properties/settings/properties").fieldNames())
+                .toIterable()
+                .as("the settings in values.schema.json")
+                .containsExactlyInAnyOrderElementsOf(names);
+        assertThat(schema.at("/properties/secrets/properties").fieldNames())
+                .toIterable()
+                .as("the secrets in values.schema.json")
+                .containsAll(secret);
+        // Any other would be written to the ConfigMap.
+        assertThat(Files.readAllLines(CHART.resolve("templates/_settings.tpl")))
+                .contains(secret.stream().sorted().collect(Collectors.joining(" ")));
+    }
+
+    @Test
+    void theImageIsWhatTheChartExpects() throws IOException {
+        JsonNode values = new YAMLMapper().readTree(CHART.resolve("values.yaml").toFile());
+        String dockerfile = Files.readString(ROOT.resolve("deploy/Dockerfile"));
+
+        assertThat(dockerfile.lines())
+                .contains("USER " + values.at("/podSecurityContext/runAsUser"), "COPY bin " + LocalPod.HOME + "/bin");
+        // The image's variables win over the chart's file, so they must say the same.
+        assertThat(Pattern.compile("\\bCAT_\\w+=\\S+")
+                        .matcher(dockerfile.replaceAll("(?m)^#.*", ""))
+                        .results()
+                        .map(MatchResult::group))
+                .containsExactlyInAnyOrder("CAT_HOST=0.0.0.0", "CAT_DATA_DIR=/var/lib/catamount");
     }
 
     @Test
@@ -77,7 +98,7 @@ class DeploymentFilesTest {
         assertThat(parse(Map.of(), "--config", file.toString()).isCluster()).isFalse();
 
         Settings all = parse(
-                Map.of(),
+                Map.of("CAT_SECRET_KEY", "k".repeat(32)),
                 "--config",
                 Files.writeString(
                                 folder.resolve("all.yaml"),

@@ -82,6 +82,13 @@ abstract class PackagedProduct {
         assertThat(servers).allSatisfy(server -> assertThat(server.output()).doesNotContain("\tat "));
     }
 
+    /** Runs a command that was made elsewhere, and does not wait for the server's recovery. */
+    ServerProcess launch(ProcessBuilder command) throws IOException {
+        ServerProcess server = ServerProcess.launch(command);
+        servers.add(server);
+        return server;
+    }
+
     /** Sends frames as they are made, over one connection, and closes it. */
     static void send(ServerProcess server, int count, IntFunction<byte[]> frame) throws IOException {
         try (Wire wire = new Wire(server.port())) {

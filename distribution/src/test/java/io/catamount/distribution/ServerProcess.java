@@ -56,10 +56,12 @@ public final class ServerProcess implements AutoCloseable {
         if (arguments.stream().noneMatch(flag -> flag.startsWith("--http-port"))) {
             arguments.add("--http-port=0");
         }
-        ServerProcess server = new ServerProcess(installation
-                .command("cat-server", variables, arguments)
-                .redirectErrorStream(true)
-                .start());
+        return launch(installation.command("cat-server", variables, arguments));
+    }
+
+    static ServerProcess launch(ProcessBuilder command) throws IOException {
+        ServerProcess server =
+                new ServerProcess(command.redirectErrorStream(true).start());
         server.reader.start();
         try {
             server.awaitPorts();
