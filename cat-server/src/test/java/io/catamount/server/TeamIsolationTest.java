@@ -159,14 +159,17 @@ class TeamIsolationTest {
 
     @Test
     void theSameWalkFindsItForSomebodyWhoIsHeldToNothing() {
-        Set<String> found = calls().stream()
-                .filter(call -> call.method.equals("GET")
-                        && send(call, TestServer.TOKEN)
-                                .text
-                                .toLowerCase(Locale.ROOT)
-                                .contains(MARK))
-                .map(Call::operation)
-                .collect(Collectors.toSet());
+        Set<String> found = new TreeSet<>();
+        for (Call call : calls()) {
+            if (call.method.equals("GET")
+                    && !found.contains(call.operation)
+                    && send(call, TestServer.TOKEN)
+                            .text
+                            .toLowerCase(Locale.ROOT)
+                            .contains(MARK)) {
+                found.add(call.operation);
+            }
+        }
 
         assertThat(found)
                 .contains(

@@ -172,7 +172,13 @@ class TeamOwnershipTest {
                 .doesNotContain("/zebra");
         apply(billing, "rules: [{name: bills, " + BUSY + "}]");
         assertThat(billing.get("/api/v1/rules").findValuesAsText("domain")).contains("pay-*, billing/*");
-        assertThat(billing.get("/api/v1/rule-coverage").toString()).doesNotContain("noService");
+        assertThat(billing.get(
+                                "/api/v1/rule-coverage?rule="
+                                        + Api.escape(
+                                                "{\"name\": \"x\", \"source\": \"requests\", \"domain\": \"billing/*\", \"conditions\": []}"))
+                        .path("coverage")
+                        .asText())
+                .isEqualTo("unknown");
     }
 
     @Test
