@@ -36,5 +36,5 @@
 
 ## Several servers as one: see docs/operate/cluster.md. Each needs a number of its own. E.g.:
 #kafka: [kafka-1:9092, kafka-2:9092]
-#secret-key: the same 32 or more random characters on every server
+# Give every server the same secret-key, of 32 or more random characters, as CAT_SECRET_KEY or by secret-key-file.
 #server-node: 1
