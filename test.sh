@@ -194,7 +194,8 @@ build "$libraries" --also-make
 library_tests=$!
 
 build "!.,!cat-testkit,!${libraries//,/,!}"
-"${maven[@]}" --projects "$packaged" --fail-at-end surefire:test failsafe:integration-test failsafe:verify >"$logs/packaged" 2>&1 &
+"${maven[@]}" --projects "$packaged" --fail-at-end '-Dfailsafe.excludes=**/ProfilesIT.java' \
+  surefire:test failsafe:integration-test failsafe:verify >"$logs/packaged" 2>&1 &
 packaged_tests=$!
 
 # Each library once more, as another project gets it from the local repository.
@@ -205,5 +206,8 @@ status=0
 wait "$library_tests" || status=$?
 wait "$packaged_tests" || status=$?
 cat "$logs/libraries" "$logs/packaged"
+
+# Alone, since on a busy machine the stack sampler backs off to too few samples for its shares to be checked.
+"${maven[@]}" --projects distribution -Dit.test=ProfilesIT failsafe:integration-test failsafe:verify || status=$?
 ((status == 0)) || echo "Some tests failed. Search the output above for BUILD FAILURE." >&2
 exit "$status"

@@ -17,18 +17,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each run has a fleet of its own. {@code -Dseeds=20} makes twenty times as many, as the long run does. */
 @Tag("slow")
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
 class DiagnoserTest {
     private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("catamount.long") ? 20 : 1);
     private static final long CHANGE = NOW - 16 * MINUTE;
