@@ -26,7 +26,7 @@ public final class Histogram {
     private static final long MAX_COUNT = (1L << COUNT_BITS) - 1;
     private static final int MAX_RECENT = 512;
     private static final int MAX_MERGED = 16;
-    private static final int FEW = 24;
+    private static final int FEW = 40;
 
     private static final long[] NO_ENTRIES = {};
     private static final short[] NO_RECENT = {};
@@ -56,8 +56,14 @@ public final class Histogram {
             for (int i = 0, count = other.recentCount; i < count; i++) {
                 append(other.recent[i]);
             }
+        } else if (other.settled().length <= FEW && other.count() <= FEW) {
+            for (long entry : other.entries) {
+                for (long times = countOf(entry); times > 0; times--) {
+                    append(bucketIn(entry));
+                }
+            }
         } else {
-            addEntries(other.settled());
+            addEntries(other.entries);
         }
     }
 
@@ -112,12 +118,33 @@ public final class Histogram {
 
     /** The number of buckets, then for each the step from the previous bucket and the count. */
     public void writeTo(ByteSink sink) {
+        if (entries.length == 0 && recentCount <= FEW) {
+            writeFew(sink);
+            return;
+        }
         sink.writeVarint(settled().length);
         int previous = 0;
         for (long entry : entries) {
             sink.writeVarint(bucketIn(entry) - previous);
             sink.writeVarint(countOf(entry));
             previous = bucketIn(entry);
+        }
+    }
+
+    /** The same with no tally, which would allocate. */
+    private void writeFew(ByteSink sink) {
+        Arrays.sort(recent, 0, recentCount);
+        int distinct = 0;
+        for (int i = 0; i < recentCount; i++) {
+            distinct += i == 0 || recent[i] != recent[i - 1] ? 1 : 0;
+        }
+        sink.writeVarint(distinct);
+        for (int from = 0, to = 0; from < recentCount; from = to) {
+            while (to < recentCount && recent[to] == recent[from]) {
+                to++;
+            }
+            sink.writeVarint(recent[from] - (from == 0 ? 0 : recent[from - 1]));
+            sink.writeVarint(to - from);
         }
     }
 

@@ -77,7 +77,7 @@ public final class MemoryPlan {
 
     /** The cells that a checkpoint gathers before it turns them into parts. */
     public long checkpointCells() {
-        return heap / 20_000;
+        return heap / 7_000;
     }
 
     /** One minute or hour of one domain's report. */

@@ -25,6 +25,8 @@ public final class TimedCalls implements Cell<TimedCalls> {
             Map.entry("p999Ms", 999_000),
             Map.entry("p9999Ms", 999_900));
 
+    private static final int FAILURE_BITS = 2;
+
     private final Histogram histogram = new Histogram();
     private final TraceLink recent = new TraceLink();
     private final TraceLink slowest = new TraceLink();
@@ -40,6 +42,8 @@ public final class TimedCalls implements Cell<TimedCalls> {
     private long coarseCalls;
     private long possibleRepeats;
     private boolean estimated;
+    /** Whether some durations are known only as totals, so that the least and the most do not tell those of a pair of calls. */
+    private boolean summed;
 
     /** Adds the calls that a transaction stands for. */
     public void record(CallRecord call) {
@@ -52,12 +56,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
             return;
         }
         long micros = call.micros;
-        count++;
-        sum = ReportMath.add(sum, micros);
-        sumOfSquares += (double) micros * (double) micros;
-        min = Math.min(min, micros);
-        max = Math.max(max, micros);
-        histogram.record(micros);
+        add(micros);
         recent.offer(call.millis, call);
         slowest.offer(micros, call);
         if (call.failed) {
@@ -72,6 +71,15 @@ public final class TimedCalls implements Cell<TimedCalls> {
         }
     }
 
+    private void add(long micros) {
+        count++;
+        sum = ReportMath.add(sum, micros);
+        sumOfSquares += (double) micros * (double) micros;
+        min = Math.min(min, micros);
+        max = Math.max(max, micros);
+        histogram.record(micros);
+    }
+
     private void addLeftOut(long calls, long micros, boolean failing) {
         estimated = true;
         count = ReportMath.add(count, calls);
@@ -82,6 +90,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
     }
 
     private void record(Aggregate calls) {
+        summed = true;
         histogram.merge(ReportMath.durationsOf(calls));
         count = ReportMath.add(count, calls.getCount());
         failures = ReportMath.add(failures, calls.getFailures());
@@ -105,6 +114,7 @@ public final class TimedCalls implements Cell<TimedCalls> {
         coarseCalls = ReportMath.add(coarseCalls, other.coarseCalls);
         possibleRepeats += other.possibleRepeats;
         estimated |= other.estimated;
+        summed |= other.summed;
         histogram.merge(other.histogram);
         recent.merge(other.recent);
         slowest.merge(other.slowest);
@@ -113,6 +123,27 @@ public final class TimedCalls implements Cell<TimedCalls> {
 
     @Override
     public void writeTo(ByteSink sink) {
+        if (count > 0 && count <= 2 && !summed && !estimated && blocked == 0 && possibleRepeats == 0) {
+            writeDurations(sink);
+        } else {
+            writeTotals(sink);
+        }
+        recent.writeTo(sink);
+        slowest.writeAfter(recent, sink);
+        failed.writeAfter(recent, sink);
+    }
+
+    /** Most cells of a wide fleet have a call or two. This form begins as no totals can: with failures, but no count. */
+    private void writeDurations(ByteSink sink) {
+        sink.writeVarint(0);
+        sink.writeVarint(count << FAILURE_BITS | failures);
+        sink.writeDuration(min);
+        if (count == 2) {
+            sink.writeDuration(max);
+        }
+    }
+
+    private void writeTotals(ByteSink sink) {
         sink.writeVarint(count);
         sink.writeVarint(failures);
         sink.writeVarint(blocked);
@@ -124,29 +155,40 @@ public final class TimedCalls implements Cell<TimedCalls> {
         sink.writeVarint(coarseCalls);
         sink.writeVarint(possibleRepeats);
         histogram.writeTo(sink);
-        recent.writeTo(sink);
-        slowest.writeAfter(recent, sink);
-        failed.writeAfter(recent, sink);
     }
 
     public static TimedCalls readFrom(ByteSource source) {
         TimedCalls cell = new TimedCalls();
-        cell.count = source.readVarint();
-        cell.failures = source.readVarint();
-        cell.blocked = source.readVarint();
-        cell.sum = source.readVarint();
-        double signed = source.readDouble();
-        cell.sumOfSquares = Math.abs(signed);
-        cell.estimated = Math.copySign(1, signed) < 0;
-        cell.min = source.readVarint();
-        cell.max = source.readVarint();
-        cell.coarseCalls = source.readVarint();
-        cell.possibleRepeats = source.readVarint();
-        cell.histogram.merge(Histogram.readFrom(source));
+        long count = source.readVarint();
+        long failures = source.readVarint();
+        if (count == 0 && failures != 0) {
+            cell.failures = failures & ((1 << FAILURE_BITS) - 1);
+            for (long calls = failures >>> FAILURE_BITS; calls > 0; calls--) {
+                cell.add(source.readDuration());
+            }
+        } else {
+            cell.count = count;
+            cell.failures = failures;
+            cell.readTotals(source);
+        }
         cell.recent.readFrom(source);
         cell.slowest.readAfter(cell.recent, source);
         cell.failed.readAfter(cell.recent, source);
         return cell;
+    }
+
+    private void readTotals(ByteSource source) {
+        summed = true;
+        blocked = source.readVarint();
+        sum = source.readVarint();
+        double signed = source.readDouble();
+        sumOfSquares = Math.abs(signed);
+        estimated = Math.copySign(1, signed) < 0;
+        min = source.readVarint();
+        max = source.readVarint();
+        coarseCalls = source.readVarint();
+        possibleRepeats = source.readVarint();
+        histogram.merge(Histogram.readFrom(source));
     }
 
     @Override

@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.analyzers.TestEngine;
+import io.catamount.common.bytes.ByteSink;
+import io.catamount.common.bytes.ByteSource;
+import io.catamount.common.schema.Aggregate;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -17,8 +20,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,6 +131,46 @@ class TimedCallsTest {
                 engine.report("transaction", "rare", TEN - 60 * DAY, TEN + HOUR).path("total");
 
         assertThat(total.path("perSecond").asDouble()).isEqualTo(1.93e-7);
+    }
+
+    @Test
+    void aCellOfAFewCallsReadsBackTheSameAndMergesOn() {
+        Random random = new Random(1);
+        for (int run = 0; run < 2_000; run++) {
+            TimedCalls whole = new TimedCalls();
+            TimedCalls stored = new TimedCalls();
+            for (int calls = random.nextInt(5); calls > 0; calls--) {
+                CallRecord call = new CallRecord();
+                call.idPrefix = "shop-" + random.nextInt(2) + "-";
+                call.idNumber = calls;
+                call.micros = random.nextLong(1L << random.nextInt(40));
+                call.failed = random.nextBoolean();
+                call.mayBeRepeated = random.nextInt(9) == 0;
+                call.weight = random.nextInt(9) == 0 ? 2 : 1;
+                call.aggregate = random.nextInt(9) > 0
+                        ? null
+                        : Aggregate.newBuilder()
+                                .setCount(2)
+                                .setSumMicros(900)
+                                .setMinMicros(100)
+                                .setMaxMicros(800)
+                                .build();
+                whole.record(call);
+                stored.record(call);
+                ByteSink bytes = new ByteSink();
+                stored.writeTo(bytes);
+                stored = TimedCalls.readFrom(new ByteSource(bytes.toByteArray()));
+            }
+
+            assertThat(fieldsOf(stored)).isEqualTo(fieldsOf(whole));
+        }
+    }
+
+    private static Map<String, Object> fieldsOf(TimedCalls cell) {
+        Map<String, Object> fields = new HashMap<>(Map.of("caveats", cell.caveats()));
+        cell.describe(fields, 60);
+        cell.describeInDetail(fields);
+        return fields;
     }
 
     private static Call[] calls(int count, Function<Integer, Call> make) {

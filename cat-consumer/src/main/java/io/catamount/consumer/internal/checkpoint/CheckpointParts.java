@@ -22,8 +22,6 @@ import java.util.function.Predicate;
 
 /** Makes one checkpoint's parts, domain by domain, so that it holds few cells at a time. For one use. */
 final class CheckpointParts {
-    /** One domain may exceed the usual number of cells so many times, as its slices are best written whole. */
-    private static final int WIDE_DOMAIN_FACTOR = 3;
 
     final List<ReportPart> parts = new ArrayList<>();
 
@@ -74,13 +72,13 @@ final class CheckpointParts {
         for (Map.Entry<String, List<PeriodTask>> domain : byDomain.entrySet()) {
             lastMinuteMillis = Long.MIN_VALUE;
             for (PeriodTask task : domain.getValue()) {
-                task.readAll(domain.getKey(), sinks, () -> flushDownTo(WIDE_DOMAIN_FACTOR * maxCells));
-                flushDownTo(WIDE_DOMAIN_FACTOR * maxCells);
+                task.readAll(domain.getKey(), sinks, () -> flushDownTo(maxCells));
+                flushDownTo(maxCells);
             }
             if (lastMinuteMillis != Long.MIN_VALUE) {
                 lastHours.put(domain.getKey(), Resolution.HOUR.floor(lastMinuteMillis));
             }
-            flushDownTo(maxCells);
+            writers.forEach(PartWriter::endDomain);
         }
         flushDownTo(0);
     }

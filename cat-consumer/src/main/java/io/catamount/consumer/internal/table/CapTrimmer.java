@@ -27,9 +27,41 @@ final class CapTrimmer {
 
     private CapTrimmer() {}
 
+    /** Tells, from a slice's nodes as they are written, that there is surely nothing to trim. */
+    static final class Check {
+        private final int[] caps;
+        private long heapBytesLeft;
+        private boolean tooWide;
+
+        Check(List<Dimension> dimensions, ReportLimits limits) {
+            caps = capsOf(dimensions, limits);
+            heapBytesLeft = limits.sliceHeapBytes();
+        }
+
+        void node(int level, int children) {
+            heapBytesLeft -= heapBytesOf(children);
+            tooWide |= children > 0 && children > caps[level];
+        }
+
+        void key(int length) {
+            heapBytesLeft -= 2L * length;
+        }
+
+        boolean holds() {
+            return !tooWide && heapBytesLeft >= 0;
+        }
+    }
+
+    private static int[] capsOf(List<Dimension> dimensions, ReportLimits limits) {
+        return dimensions.stream().mapToInt(level -> level.cap().of(limits)).toArray();
+    }
+
+    private static int heapBytesOf(int children) {
+        return children == 1 ? ONE_CHILD_HEAP_BYTES : NODE_HEAP_BYTES;
+    }
+
     static <C extends Cell<C>> void trim(ReportNode<C> root, List<Dimension> dimensions, ReportLimits limits) {
-        int[] caps =
-                dimensions.stream().mapToInt(level -> level.cap().of(limits)).toArray();
+        int[] caps = capsOf(dimensions, limits);
         while (caps.length > 0) {
             int[] widths = new int[caps.length];
             long heapBytes = trim(root, 0, caps, widths);
@@ -46,7 +78,7 @@ final class CapTrimmer {
 
     /** Returns the heap that the trimmed node takes, and notes the most children that any node of each level has. */
     private static <C extends Cell<C>> long trim(ReportNode<C> node, int level, int[] caps, int[] widths) {
-        long heapBytes = node.children().size() == 1 ? ONE_CHILD_HEAP_BYTES : NODE_HEAP_BYTES;
+        long heapBytes = heapBytesOf(node.children().size());
         if (level == caps.length) {
             return heapBytes;
         }

@@ -5,6 +5,9 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
@@ -24,10 +27,12 @@ import org.jspecify.annotations.Nullable;
  * A cell in a node that has children is their subtotal, so that a query by type need not read every name and host.
  */
 final class NodeCodec<C extends Cell<C>> {
-    private static final int HAS_CELL = 1;
-    private static final int CAPPED = 2;
+    static final int HAS_CELL = 1;
+    static final int CAPPED = 2;
     private static final int LOWER_BOUND = 4;
     private static final int LENGTH_BYTES = 4;
+    private static final byte[] NO_LENGTH = new byte[LENGTH_BYTES];
+    private static final VarHandle LENGTH = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
     private final ReportShape<C> shape;
 
@@ -67,30 +72,31 @@ final class NodeCodec<C extends Cell<C>> {
         sink.writeByte(
                 (cell != null ? HAS_CELL : 0) | (node.capped ? CAPPED : 0) | (node.lowerBound ? LOWER_BOUND : 0));
         if (cell != null) {
-            int start = leaveRoomForLength(sink);
+            int start = beginField(sink);
             cell.writeTo(sink);
-            fillInLength(sink, start);
+            endField(sink, start);
         }
         sink.writeVarint(node.children().size());
         node.children().forEach((key, child) -> {
             sink.writeString(key);
-            int start = leaveRoomForLength(sink);
+            int start = beginField(sink);
             write(child, subtotals, sink);
-            fillInLength(sink, start);
+            endField(sink, start);
         });
     }
 
-    private static int leaveRoomForLength(ByteSink sink) {
-        for (int i = 0; i < LENGTH_BYTES; i++) {
-            sink.writeByte(0);
-        }
+    /** Leaves room for a length, and returns where the field's own bytes start. */
+    static int beginField(ByteSink sink) {
+        sink.write(NO_LENGTH, 0, LENGTH_BYTES);
         return sink.size();
     }
 
-    private static void fillInLength(ByteSink sink, int start) {
-        for (int i = 0; i < LENGTH_BYTES; i++) {
-            sink.array()[start - 1 - i] = (byte) ((sink.size() - start) >>> (8 * i));
-        }
+    static void endField(ByteSink sink, int start) {
+        LENGTH.set(sink.array(), start - LENGTH_BYTES, sink.size() - start);
+    }
+
+    static int lengthOfField(byte[] bytes, int start) {
+        return (int) LENGTH.get(bytes, start - LENGTH_BYTES);
     }
 
     ReportNode<C> decode(byte[] bytes) {
@@ -164,10 +170,7 @@ final class NodeCodec<C extends Cell<C>> {
         }
 
         private ByteSource nextField(ByteSource source) {
-            int length = 0;
-            for (int i = 0; i < LENGTH_BYTES; i++) {
-                length = (length << 8) | source.readByte();
-            }
+            int length = lengthOfField(bytes, source.skip(LENGTH_BYTES) + LENGTH_BYTES);
             return new ByteSource(bytes, source.skip(length), source.position());
         }
     }

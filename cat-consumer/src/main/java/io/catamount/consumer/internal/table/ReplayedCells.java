@@ -14,10 +14,8 @@ public final class ReplayedCells<C extends Cell<C>> implements Recorder.Target<C
     private final RecordedDefinition<C> definition;
     private final ChangeFiler<C> filer;
     private final Recorder.Run run;
-    private final Map<Key, C> cells = new HashMap<>();
+    private final Map<Long, Map<List<String>, C>> byMinute = new HashMap<>();
     private final List<CellChange<C>> changes = new ArrayList<>();
-
-    private record Key(long minuteMillis, List<String> subject) {}
 
     public ReplayedCells(RecordedDefinition<C> definition, ChangeFiler<C> filer, Recorder.Run run) {
         this.definition = definition;
@@ -32,18 +30,20 @@ public final class ReplayedCells<C extends Cell<C>> implements Recorder.Target<C
 
     @Override
     public @Nullable C cell(long minuteMillis, List<String> subject) {
-        return filer.scope.covers(minuteMillis)
-                ? cells.computeIfAbsent(new Key(minuteMillis, subject), this::newCell)
-                : null;
-    }
-
-    private @Nullable C newCell(Key key) {
-        CellChange<C> change =
-                filer.changeOf(run.domain(), run.host(), key.subject, key.minuteMillis, filer.shape.newCell());
+        if (!filer.scope.covers(minuteMillis)) {
+            return null;
+        }
+        Map<List<String>, C> cells = byMinute.computeIfAbsent(minuteMillis, added -> new HashMap<>());
+        C known = cells.get(subject);
+        if (known != null) {
+            return known;
+        }
+        CellChange<C> change = filer.changeOf(run.domain(), run.host(), subject, minuteMillis, filer.shape.newCell());
         if (!filer.wants(change)) {
             return null;
         }
         changes.add(change);
+        cells.put(subject, change.cell());
         return change.cell();
     }
 

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Lays changes out as the slices of one view of one domain. It copies the cells. For one thread. */
+/** Lays unsaved changes out for a query, as the slices of one view of one domain. It copies the cells. For one thread. */
 final class SliceBuilder<C extends Cell<C>> {
     private final ReportShape<C> shape;
-    final StoredView view;
+    private final StoredView view;
     private final int[] places;
     private final NavigableMap<Long, ReportNode<C>> byStart = new TreeMap<>();
 
@@ -21,8 +21,7 @@ final class SliceBuilder<C extends Cell<C>> {
     SliceBuilder(ReportShape<C> shape, StoredView view) {
         this.shape = shape;
         this.view = view;
-        this.places =
-                view.dimensions().stream().mapToInt(shape.dimensions()::indexOf).toArray();
+        this.places = view.placesIn(shape);
     }
 
     void add(CellChange<C> change) {

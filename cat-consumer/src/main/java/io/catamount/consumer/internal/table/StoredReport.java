@@ -53,17 +53,21 @@ public final class StoredReport<C extends Cell<C>> {
         return views.get(0);
     }
 
+    ReportLimits limitsNow() {
+        return narrow
+                ? new ReportLimits(limits.domains(), limits.types(), limits.names(), limits.hosts(), NARROW_SLICE_BYTES)
+                : limits;
+    }
+
     ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice, boolean withSubtotals, long sources) {
-        CapTrimmer.trim(
-                slice,
-                view.dimensions(),
-                narrow
-                        ? new ReportLimits(
-                                limits.domains(), limits.types(), limits.names(), limits.hosts(), NARROW_SLICE_BYTES)
-                        : limits);
-        byte[] bytes = PartCodec.encode(
-                new PartCodec.Content(sources, view.optionalNames(), codec.encode(slice, withSubtotals)));
-        return new ReportPart(partIds.getAsLong(), key, bytes);
+        CapTrimmer.trim(slice, view.dimensions(), limitsNow());
+        return toPart(key, view, codec.encode(slice, withSubtotals), sources);
+    }
+
+    /** The encoded slice must be within the caps. */
+    ReportPart toPart(SliceKey key, StoredView view, byte[] node, long sources) {
+        return new ReportPart(
+                partIds.getAsLong(), key, PartCodec.encode(new PartCodec.Content(sources, view.optionalNames(), node)));
     }
 
     /** The whole of a part; null if it is damaged. */

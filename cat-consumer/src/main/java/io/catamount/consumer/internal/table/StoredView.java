@@ -34,6 +34,11 @@ record StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimens
                 resolution, dimensions.stream().filter(projection::needs).toList(), optional);
     }
 
+    /** Where each of its dimensions is among the report's. */
+    int[] placesIn(ReportShape<?> shape) {
+        return dimensions.stream().mapToInt(shape.dimensions()::indexOf).toArray();
+    }
+
     List<String> names() {
         return dimensions.stream().map(Dimension::name).toList();
     }

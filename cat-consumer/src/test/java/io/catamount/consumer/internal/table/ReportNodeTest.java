@@ -7,6 +7,7 @@ import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.report.ReportLimits;
+import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import java.util.ArrayList;
@@ -25,8 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReportNodeTest {
     private static final List<Dimension> DIMENSIONS = List.of(Dimension.TYPE, Dimension.NAME, Dimension.HOST);
     private static final StoredView VIEW = new StoredView(Resolution.HOUR, DIMENSIONS, List.of());
-    private static final NodeCodec<Count> CODEC =
-            new NodeCodec<>(ReportShape.byTypeAndName(() -> new Count(0), source -> new Count(source.readVarint())));
+    private static final ReportShape<Count> SHAPE =
+            ReportShape.byTypeAndName(() -> new Count(0), source -> new Count(source.readVarint()));
+    private static final NodeCodec<Count> CODEC = new NodeCodec<>(SHAPE);
     private static final ReportLimits TIGHT = new ReportLimits(10, 2, 4, 2, Long.MAX_VALUE);
 
     static LongStream seeds() {
@@ -104,6 +106,42 @@ class ReportNodeTest {
         assertThat(rows(projection.apply(VIEW, read), true))
                 .isEqualTo(counts(matching.map(call ->
                         by.stream().map(DIMENSIONS::indexOf).map(call::get).toList())));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aCheckpointStoresEachViewAsQueriesLayItOut(long seed) {
+        Random random = new Random(seed);
+        StoredReport<Count> report = new StoredReport<>(
+                "test", SHAPE, seed % 2 == 0 ? TIGHT : ReportLimits.defaults(), new MemoryStore(), random::nextLong);
+        List<CellChange<Count>> changes = calls(random).stream()
+                .map(call -> new CellChange<>(
+                        "shop",
+                        call.get(2),
+                        call.subList(0, 2),
+                        random.nextInt(2) * 60_000L,
+                        new Count(random.nextInt(1, 9)),
+                        false,
+                        true))
+                .toList();
+        List<ReportPart> parts = new ArrayList<>();
+        PartWriter<Count> writer = new PartWriter<>(report, parts);
+        changes.forEach(writer::add);
+        writer.flush();
+
+        assertThat(parts).hasSize(1 + 2 * 2);
+        for (StoredView view : report.views) {
+            SliceBuilder<Count> expected = new SliceBuilder<>(SHAPE, view);
+            changes.forEach(expected::add);
+            expected.byStart().forEach((start, slice) -> {
+                CapTrimmer.trim(slice, view.dimensions(), report.limits);
+                assertThat(parts)
+                        .filteredOn(ReportPart::key, view.key("test", "shop", start))
+                        .singleElement()
+                        .satisfies(part -> assertThat(rows(report.decode(part, view), true))
+                                .isEqualTo(rows(slice, true)));
+            });
+        }
     }
 
     @ParameterizedTest
