@@ -5,6 +5,7 @@ import io.catamount.consumer.internal.log.file.FileMessageLog;
 import io.catamount.distribution.Installation;
 import io.catamount.distribution.ServerProcess;
 import io.catamount.testkit.load.Load;
+import io.catamount.testkit.load.ShopTraffic.Shape;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,7 +67,8 @@ public final class Benchmark implements Callable<Integer> {
             names = "--generator",
             paramLabel = "FILE.java",
             description = {
-                "Send load with this single-file program. It takes port= rate= secs= count= conns=, and prints a line of JSON"
+                "Send load with this single-file program. It takes port= rate= secs= count= conns= domains= hosts= prefix=,"
+                        + " and prints a line of JSON"
                         + " with sent, and under first a domain with its URL calls' p50, p95, p99, p999 and p9999."
             })
     Path generatorSource;
@@ -98,7 +100,7 @@ public final class Benchmark implements Callable<Integer> {
         if (generatorSource == null) {
             protocols.forEach(protocol -> generators.put(protocol, new BuiltInGenerator(protocol)));
         } else {
-            generators.put(Protocol.NT1, new ExternalGenerator(generatorSource));
+            generators.put(Protocol.NT1, new ExternalGenerator(generatorSource, Shape.STANDARD));
         }
         Yardstick yardstick = new Yardstick(generators.getOrDefault(Protocol.NT1, new BuiltInGenerator(Protocol.NT1)));
         print(

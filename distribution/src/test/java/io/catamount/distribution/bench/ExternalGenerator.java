@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.catamount.testkit.load.Load;
+import io.catamount.testkit.load.ShopTraffic.Shape;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * Runs a single-file Java program with the arguments {@code port= rate= secs= count= conns=}. Its last line must be
+ * Runs a single-file Java program with the arguments {@code port= rate= secs= count= conns= domains= hosts= prefix=}. Its last line must be
  * like {@code {"sent":9,"first":{"domain":"a","p50":1.5,"p95":2,"p99":2,"p999":2,"p9999":2}}}.
  */
-record ExternalGenerator(Path source) implements Generator {
+record ExternalGenerator(Path source, Shape shape) implements Generator {
     @Override
     public Sent send(int port, long treesPerSecond, int seconds, long maxTrees) throws IOException {
         Process process = new ProcessBuilder(
@@ -23,7 +23,10 @@ record ExternalGenerator(Path source) implements Generator {
                         "rate=" + treesPerSecond,
                         "secs=" + seconds,
                         "count=" + maxTrees,
-                        "conns=" + Load.CONNECTIONS)
+                        "conns=" + shape.connections(),
+                        "domains=" + shape.domains(),
+                        "hosts=" + shape.hostsEach(),
+                        "prefix=shop-")
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();

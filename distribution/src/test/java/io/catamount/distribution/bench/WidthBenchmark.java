@@ -4,6 +4,7 @@ import static io.catamount.distribution.bench.Benchmark.print;
 
 import io.catamount.distribution.Installation;
 import io.catamount.distribution.ServerProcess;
+import io.catamount.testkit.load.Load;
 import io.catamount.testkit.load.ShopTraffic;
 import io.catamount.testkit.load.ShopTraffic.Shape;
 import java.io.IOException;
@@ -48,6 +49,12 @@ final class WidthBenchmark implements Callable<Integer> {
             names = "--now",
             description = "Begin at once. Otherwise it waits, so that the run includes the end of an hour.")
     boolean now;
+
+    @Option(
+            names = "--generator",
+            paramLabel = "FILE.java",
+            description = "Send the first two fleets' load with this program; see bench.sh --help.")
+    Path generatorSource;
 
     @Option(names = "--java-opts", description = "The servers' JAVA_OPTS.")
     String javaOptions = "-Xmx512m";
@@ -110,7 +117,9 @@ final class WidthBenchmark implements Callable<Integer> {
 
     private Result measure(Fleet fleet) throws IOException {
         Path data = scratch.resolve("fleet" + FLEETS.indexOf(fleet));
-        Generator generator = new BuiltInGenerator(Protocol.NT1, fleet.shape);
+        Generator generator = generatorSource == null || fleet.shape.connections() > Load.CONNECTIONS
+                ? new BuiltInGenerator(Protocol.NT1, fleet.shape)
+                : new ExternalGenerator(generatorSource, fleet.shape);
         long began = System.currentTimeMillis();
         try (ServerProcess server = ServerProcess.start(installation, data, javaOptions)) {
             long sent = generator
