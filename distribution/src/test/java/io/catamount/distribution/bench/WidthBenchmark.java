@@ -123,12 +123,12 @@ final class WidthBenchmark implements Callable<Integer> {
         long began = System.currentTimeMillis();
         try (ServerProcess server = ServerProcess.start(installation, data, javaOptions)) {
             long sent = generator
-                    .send(server.port(), fleet.rate, warmUpSeconds, Long.MAX_VALUE)
+                    .send(server.port(), fleet.rate, warmUpSeconds, Benchmark.MAX_TREES)
                     .trees();
             server.api().awaitSettled(sent);
             Usage before = Usage.of(server, data);
             long trees = generator
-                    .send(server.port(), fleet.rate, seconds, Long.MAX_VALUE)
+                    .send(server.port(), fleet.rate, seconds, Benchmark.MAX_TREES)
                     .trees();
             server.api().awaitSettled(sent + trees);
             Usage used = Usage.of(server, data).since(before);
