@@ -21,6 +21,8 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private final long openedNanos;
     private long lastReadNanos;
     private boolean sniffed;
+    /** Whether it has been closed, or has gone to the V1 server. */
+    boolean hasLeft;
 
     CatConnection(ConnectionGroup intake, Channel channel, FrameSplitter splitter, long nowNanos) {
         this.intake = intake;

@@ -71,8 +71,8 @@ final class ConnectionGroup {
         CatConnection connection = new CatConnection(this, channel, splitter, clock.nanos());
         connections.add(connection);
         channel.config()
-                .setRecvByteBufAllocator(new BackpressureReadSize(
-                        READ_BYTES, () -> !connections.contains(connection) || mayRead(connection)));
+                .setRecvByteBufAllocator(
+                        new BackpressureReadSize(READ_BYTES, () -> connection.hasLeft || mayRead(connection)));
         channel.pipeline().addLast(connection);
     }
 
@@ -82,6 +82,7 @@ final class ConnectionGroup {
         int firstByte = first.getUnsignedByte(first.readerIndex());
         if (rpc != null && rpc.recognizes(firstByte)) {
             connections.remove(connection);
+            connection.hasLeft = true;
             channel.pipeline().remove(connection);
             rpc.adopt(channel);
             channel.pipeline().fireChannelRead(first.retain());
@@ -121,7 +122,7 @@ final class ConnectionGroup {
 
     /** Call when the connection has nothing more to give for now. */
     void drained(CatConnection connection) {
-        if (connection.pace().shouldRest() && connections.contains(connection)) {
+        if (connection.pace().shouldRest() && !connection.hasLeft) {
             pause(connection);
         }
     }
@@ -136,6 +137,7 @@ final class ConnectionGroup {
         if (!connections.remove(connection)) {
             return;
         }
+        connection.hasLeft = true;
         paused.remove(connection);
         if (connection == finishing) {
             finishing = null;

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -46,7 +47,9 @@ public final class TaskGroup {
     private LogPosition position;
     private long generation = 1;
     private int queuedBatches;
-    private long queuedTrees;
+    /** The receiver asks for it at every read, so it is kept ready. */
+    private final AtomicLong analyzedTrees = new AtomicLong();
+
     private long queuedSpans;
     private long unsavedBytes;
 
@@ -84,6 +87,7 @@ public final class TaskGroup {
                 .map(report -> report.position)
                 .reduce(LogPosition::earliest)
                 .orElseThrow();
+        analyzedTrees.set(position.trees());
         distributor = new BlockDistributor(
                 size,
                 reports.stream().flatMap(report -> Stream.of(report.kinds)).collect(Collectors.toSet()),
@@ -162,6 +166,7 @@ public final class TaskGroup {
 
     /** Moves the position past the entry, and counts its batches as queued. */
     private synchronized void admit(LogEntry entry, List<TaskBatch> batches) {
+        long before = position.trees();
         position = position.after(entry);
         queuedBatches += batches.size();
         if (batches.isEmpty()) {
@@ -170,7 +175,9 @@ public final class TaskGroup {
             queuedSpans += entry.block().spanCount();
             batchesLeft.put(entry, batches.size());
         }
-        queuedTrees += batches.stream().mapToInt(TaskBatch::size).sum();
+        analyzedTrees.addAndGet(position.trees()
+                - before
+                - batches.stream().mapToInt(TaskBatch::size).sum());
     }
 
     void finished(TaskBatch batch, long heapGrowth) {
@@ -182,7 +189,7 @@ public final class TaskGroup {
                 budget.blocks.release(batch.entry.block());
                 queuedSpans -= batch.entry.block().spanCount();
             }
-            queuedTrees -= batch.size();
+            analyzedTrees.addAndGet(batch.size());
             unsavedBytes += heapGrowth;
             budget.add(heapGrowth);
             full = budget.needsCheckpoint(unsavedBytes);
@@ -292,7 +299,7 @@ public final class TaskGroup {
     }
 
     /** How many of the log's trees a query can see. */
-    public synchronized long analyzedTrees() {
-        return position.trees() - queuedTrees;
+    public long analyzedTrees() {
+        return analyzedTrees.get();
     }
 }

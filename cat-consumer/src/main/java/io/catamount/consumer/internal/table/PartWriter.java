@@ -6,10 +6,12 @@ import io.catamount.consumer.internal.table.FlatSlices.Root;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.SliceKey;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one checkpoint's changes to one report into parts, a few domains at a time. For one thread. */
 public final class PartWriter<C extends Cell<C>> {
@@ -17,6 +19,9 @@ public final class PartWriter<C extends Cell<C>> {
     private final List<ReportPart> parts;
     /** For each view, where its dimensions are among the report's. */
     private final int[][] places;
+
+    /** The last change's values, and their numbers. The next mostly has the same host, version and so on. */
+    private final @Nullable String[] values;
 
     private final int[] key;
     private final Map<Minute, Root[]> rootsOfViews = new HashMap<>();
@@ -36,14 +41,13 @@ public final class PartWriter<C extends Cell<C>> {
         this.parts = parts;
         places = report.views.stream().map(view -> view.placesIn(report.shape)).toArray(int[][]::new);
         key = new int[report.shape.dimensions().size()];
+        values = new String[key.length];
         slices = new FlatSlices<>(report.shape);
     }
 
     /** The change is left as it is. */
     public void add(CellChange<C> change) {
-        for (int place = 0; place < key.length; place++) {
-            key[place] = slices.numberOf(change.value(place));
-        }
+        numberKey(change);
         Minute minute = new Minute(change.domain(), change.minuteMillis(), change.folded());
         Root[] known = rootsOfViews.get(minute);
         Root[] rootOfView = known != null ? known : newRoots(minute);
@@ -59,6 +63,17 @@ public final class PartWriter<C extends Cell<C>> {
             slices.add(node, change.cell());
         }
         heldChanges++;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An equal string is only looked up again.
+    private void numberKey(CellChange<C> change) {
+        for (int place = 0; place < key.length; place++) {
+            String value = change.value(place);
+            if (value != values[place]) {
+                values[place] = value;
+                key[place] = slices.numberOf(value);
+            }
+        }
     }
 
     private Root[] newRoots(Minute minute) {
@@ -107,6 +122,7 @@ public final class PartWriter<C extends Cell<C>> {
         });
         roots.clear();
         rootsOfViews.clear();
+        Arrays.fill(values, null);
         slices = new FlatSlices<>(report.shape);
         heldChanges = 0;
     }
