@@ -59,12 +59,15 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
     /** The median of both ranges together, which favours neither in a test. */
     private final double[] typicalMillis;
 
+    private final double drift;
+
     SelfTimeMeasure(SampleComparison comparison, Harm harm) {
         this.comparison = comparison;
         this.harm = harm;
         warming = WarmUps.in(comparison.later, comparison.earlier);
         usualMillis = new double[comparison.operations.size()];
         typicalMillis = new double[usualMillis.length];
+        FleetDrift fleet = new FleetDrift();
         for (int operation = 0; operation < usualMillis.length; operation++) {
             double[] earlier = selfTimes(
                     comparison.earlier, comparison.operations.get(operation).earlier());
@@ -72,7 +75,14 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
                     comparison.later, comparison.operations.get(operation).later());
             usualMillis[operation] = later.length == 0 ? Double.NaN : median(DoubleStream.of(earlier));
             typicalMillis[operation] = median(DoubleStream.concat(DoubleStream.of(earlier), DoubleStream.of(later)));
+            if (Math.min(earlier.length, later.length) >= FEW_CALLS && usualMillis[operation] > GRAIN_MILLIS) {
+                fleet.add(
+                        comparison.dictionary.operations().get(operation).domain(),
+                        usualMillis[operation],
+                        median(DoubleStream.of(later)));
+            }
         }
+        drift = fleet.factor();
     }
 
     private double[] selfTimes(SampledRequests range, int[] spans) {
@@ -102,7 +112,7 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
         }
         double scale = median(earlier.stream().mapToDouble(visit -> visit.typicalMillis));
         DurationDistribution before = distribution(earlier, visit -> visit.ratio() * scale);
-        DurationDistribution after = distribution(later, visit -> visit.ratio() * scale);
+        DurationDistribution after = distribution(later, visit -> visit.ratio() * scale / drift);
         double strength =
                 Math.max(TwoSampleStatistics.ofSlowdown(before, after), againstOtherCalls(site, earlier, later));
         if (strength < comparison.needed()) {
@@ -111,7 +121,7 @@ final class SelfTimeMeasure implements SiteSearch.SiteMeasure {
         double slowFrom =
                 before.total() < FEW_CALLS ? before.quantile(0.5) : TwoSampleStatistics.slowFrom(before, after);
         Map<Boolean, List<Visit>> bySlowness =
-                later.stream().collect(Collectors.partitioningBy(visit -> visit.ratio() * scale > slowFrom));
+                later.stream().collect(Collectors.partitioningBy(visit -> visit.ratio() * scale / drift > slowFrom));
         int[] bad = worstSpans(requireNonNull(bySlowness.get(true)));
         double added = meanHarm(comparison.later, later) - meanHarm(comparison.earlier, earlier);
         if (bad.length == 0 || added * later.size() < Harm.LEAST * bad.length) {

@@ -1,0 +1,35 @@
+package io.catamount.analyzers.internal.diagnosis;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The factor by which most services have slowed, as they do with the day's load. It is no one service's doing, and chance adds
+ * to it, so a slowdown is tested without it. For one thread.
+ */
+final class FleetDrift {
+    /** Fewer could all be faulty, or follow from one that is. */
+    private static final int LEAST_SERVICES = 5;
+    /** Beyond this, something is wrong with the whole fleet. */
+    private static final double MOST = 1.2;
+
+    private final Map<String, List<Double>> factorsByService = new HashMap<>();
+
+    /** Takes the medians of one operation. */
+    void add(String service, double earlierMillis, double laterMillis) {
+        factorsByService.computeIfAbsent(service, added -> new ArrayList<>()).add(laterMillis / earlierMillis);
+    }
+
+    double factor() {
+        List<Double> ofServices =
+                factorsByService.values().stream().map(FleetDrift::median).toList();
+        return ofServices.size() < LEAST_SERVICES ? 1 : Math.max(1, Math.min(MOST, median(ofServices)));
+    }
+
+    private static double median(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+}
