@@ -27,6 +27,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.net.http.HttpResponse;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Base64;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /** Serves the calls between servers, and forwards leader-only routes to the leader. */
@@ -151,11 +153,7 @@ public final class PeerRoutes implements Api, ClusterHooks {
         }
         RoutingContext call = admitted.context();
         HttpServerRequest request = call.request();
-        ClusterMember leader = cluster.peers()
-                .membership()
-                .otherLeader()
-                .filter(other -> !isPeer(request))
-                .orElseThrow(PeerRoutes::noLeader);
+        ClusterMember leader = leaderFor(request);
         String uri = NOT_IN_A_URI
                 .matcher(request.uri())
                 .replaceAll(found ->
@@ -180,6 +178,32 @@ public final class PeerRoutes implements Api, ClusterHooks {
                             call.response().setStatusCode(answer.statusCode()).end(Buffer.buffer(answer.body()));
                         }));
         return true;
+    }
+
+    @Override
+    public Optional<CompletableFuture<HttpResponse<byte[]>>> askLeader(ApiRequest request, String uri) {
+        return cluster.isLeader()
+                ? Optional.empty()
+                : Optional.of(cluster.peers()
+                        .send(
+                                leaderFor(request.request()),
+                                "GET",
+                                uri,
+                                callerHeader(request),
+                                new byte[0],
+                                LEADER_PATIENCE)
+                        .exceptionally(cause -> {
+                            throw noLeader();
+                        }));
+    }
+
+    /** A request that another server has forwarded goes no further. */
+    private ClusterMember leaderFor(HttpServerRequest request) {
+        return cluster.peers()
+                .membership()
+                .otherLeader()
+                .filter(other -> !isPeer(request))
+                .orElseThrow(PeerRoutes::noLeader);
     }
 
     private static ProblemException noLeader() {

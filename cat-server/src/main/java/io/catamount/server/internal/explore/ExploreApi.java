@@ -91,7 +91,7 @@ public final class ExploreApi implements Api {
                 .produces(Response.JSON, ExploreAnswer.class)
                 .produces("text/csv")
                 .on(HandlerPool.SCANS)
-                .handle(this::explore);
+                .respond(this::explore);
         routes.get(
                         "/api/v1/explore/attributes",
                         Access.VIEWER,
@@ -103,10 +103,10 @@ public final class ExploreApi implements Api {
                 .returns("The keys, and the differences.")
                 .produces(Response.JSON, SurveyAnswer.class)
                 .on(HandlerPool.SCANS)
-                .handle(this::survey);
+                .respond(this::survey);
     }
 
-    private void explore(ApiRequest request) {
+    private Response explore(ApiRequest request) {
         QueryParameters parameters = request.parameters();
         SelectionRequest asked = SelectionRequest.take(parameters, reports, clock.millis());
         List<String> by = parameters.takeList(BY.name()).stream()
@@ -134,11 +134,9 @@ public final class ExploreApi implements Api {
                 new GroupQuery(asked.selection(), by, steps, seriesInRows),
                 seriesInRows ? Math.min(limit, MAX_POINTS / steps.size()) : limit,
                 response.run(asked.budget()));
-        if (csv) {
-            response.end(new ExploreCsv(answer, asked).response(seriesInRows));
-        } else {
-            response.end(new ExploreAnswer(asked.scope(), answer));
-        }
+        return csv
+                ? new ExploreCsv(answer, asked).response(seriesInRows)
+                : response.endWith(new ExploreAnswer(asked.scope(), answer));
     }
 
     private static List<Long> stepsOf(Step step, SpanSelection selection) {
@@ -155,7 +153,7 @@ public final class ExploreApi implements Api {
         return starts;
     }
 
-    private void survey(ApiRequest request) {
+    private Response survey(ApiRequest request) {
         QueryParameters parameters = request.parameters();
         SelectionRequest asked = SelectionRequest.take(parameters, reports, clock.millis());
         Optional<Long> from = parameters.takeTime(REGION_FROM.name());
@@ -168,7 +166,7 @@ public final class ExploreApi implements Api {
                 : new SpanRegion(
                         from.orElse(0L), to.orElse(Long.MAX_VALUE), min.orElse(0L), max.orElse(Long.MAX_VALUE));
         ScanResponse response = new ScanResponse(request, true);
-        response.end(new SurveyAnswer(
+        return response.endWith(new SurveyAnswer(
                 asked.scope(), explorer.survey(asked.selection(), region, response.run(asked.budget()))));
     }
 

@@ -22,9 +22,7 @@ final class ScanResponse {
 
     ScanResponse(ApiRequest request, boolean mayStream) {
         response = request.context().response();
-        streams = mayStream
-                && request.context().parsedHeaders().accept().stream()
-                        .anyMatch(type -> type.value().equals(EVENTS));
+        streams = mayStream && request.accepts(EVENTS);
     }
 
     Explorer.Run run(Duration budget) {
@@ -35,19 +33,13 @@ final class ScanResponse {
         });
     }
 
-    void end(Record answer) {
-        if (streams) {
-            write("answer", ApiJson.text(answer));
-            end(last -> new byte[0]);
-        } else {
-            end(Response.json(answer));
+    /** What is left to send. */
+    Response endWith(Record answer) {
+        if (!streams) {
+            return Response.json(answer);
         }
-    }
-
-    void end(Response last) {
-        if (!response.closed()) {
-            last.send(response);
-        }
+        write("answer", ApiJson.text(answer));
+        return last -> new byte[0];
     }
 
     private void write(String event, String data) {

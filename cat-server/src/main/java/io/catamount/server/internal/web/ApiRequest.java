@@ -15,9 +15,16 @@ public final class ApiRequest {
     private final RoutingContext context;
     private final AccessControl accessControl;
     private final @Nullable Principal caller;
+    private final InnerCalls.@Nullable Target inner;
 
     /** Throws a {@link ProblemException} if the caller lacks this access. */
     ApiRequest(RoutingContext context, AccessControl accessControl, Access access) {
+        this(context, accessControl, access, null);
+    }
+
+    /** With a target, it is an inner call, which has only its caller from the request on the wire. */
+    ApiRequest(RoutingContext context, AccessControl accessControl, Access access, InnerCalls.@Nullable Target inner) {
+        this.inner = inner;
         this.context = context;
         this.accessControl = accessControl;
         this.caller = accessControl.admit(context.request(), access).orElse(null);
@@ -46,12 +53,21 @@ public final class ApiRequest {
     }
 
     public String pathParam(String name) {
-        return context.pathParam(name);
+        return inner == null
+                ? context.pathParam(name)
+                : requireNonNull(inner.segments().get(name));
     }
 
     /** Parses the query anew at each call. */
     public QueryParameters parameters() {
-        return new QueryParameters(request().uri());
+        return new QueryParameters(inner == null ? request().uri() : inner.uri());
+    }
+
+    /** Whether its Accept header names this very type. An inner call's names none. */
+    public boolean accepts(String mediaType) {
+        return inner == null
+                && context.parsedHeaders().accept().stream()
+                        .anyMatch(type -> type.value().equals(mediaType));
     }
 
     public HttpServerRequest request() {

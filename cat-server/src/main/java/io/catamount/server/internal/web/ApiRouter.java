@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ final class ApiRouter {
     final Vertx vertx;
     final Router routes;
     final ProblemMapper problems;
+    final InnerCalls innerCalls;
     final List<Operation> operations = new ArrayList<>();
     final Map<String, Handler<HttpServerRequest>> rawHandlers = new HashMap<>();
     final Set<String> pathsWithoutTls = new HashSet<>();
@@ -38,6 +40,7 @@ final class ApiRouter {
         this.vertx = vertx;
         this.accessControl = accessControl;
         problems = new ProblemMapper(accessControl);
+        innerCalls = new InnerCalls(accessControl, problems);
         routes = Router.router(vertx);
         for (int status : new int[] {400, 404, 405, 500}) {
             routes.errorHandler(status, call -> problems.explain(call, status).send(call.response()));
@@ -71,6 +74,16 @@ final class ApiRouter {
         Route mounted = routes.route(route.method, route.path);
         if (route.method.equals(HttpMethod.GET)) {
             mounted.method(HttpMethod.HEAD);
+            if (bulkhead != null && !route.changes) {
+                innerCalls.offer(route, handler, bulkhead);
+            }
+        }
+        Function<ProblemException, ? extends Record> errorBody = route.errorBody;
+        if (errorBody != null) {
+            mounted.failureHandler(call -> {
+                ProblemException problem = problems.explain(call, 500);
+                problem.sendAs(errorBody.apply(problem), call.response());
+            });
         }
         mounted.handler(call -> {
             ApiRequest request = new ApiRequest(call, accessControl, route.access);

@@ -1,8 +1,10 @@
 package io.catamount.server.internal.web;
 
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
 import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -21,21 +23,22 @@ public final class Bulkhead {
         this.permits = new Semaphore(capacity);
     }
 
+    /** Work whose caller has gone by its turn is left undone. */
     public void run(RoutingContext call, Runnable work) {
-        if (!permits.tryAcquire()) {
-            call.fail(new ProblemException(
-                    503, "busy", "Over " + capacity + " " + kind + " are waiting. Try again shortly."));
-            return;
-        }
-        threads.executeBlocking(
-                        () -> {
-                            if (!call.response().closed()) {
-                                work.run();
-                            }
-                            return true;
-                        },
-                        false)
-                .onComplete(done -> permits.release())
+        submit(() -> {
+                    if (!call.response().closed()) {
+                        work.run();
+                    }
+                    return true;
+                })
                 .onFailure(call::fail);
+    }
+
+    <T> Future<T> submit(Callable<T> work) {
+        if (!permits.tryAcquire()) {
+            return Future.failedFuture(new ProblemException(
+                    503, "busy", "Over " + capacity + " " + kind + " are waiting. Try again shortly."));
+        }
+        return threads.executeBlocking(work, false).onComplete(done -> permits.release());
     }
 }

@@ -1,7 +1,9 @@
 package io.catamount.server.internal.web;
 
 import io.vertx.core.http.HttpServerRequest;
+import java.net.http.HttpResponse;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** What a cluster adds to the handling of requests. The defaults are right for a single server. */
 public interface ClusterHooks {
@@ -18,6 +20,11 @@ public interface ClusterHooks {
     /** Has the leader answer, or returns false if this server is the leader. It must not block. */
     default boolean forwardToLeader(ApiRequest request) {
         return false;
+    }
+
+    /** Sends a GET to the leader as the request's caller. Empty if this server is the leader. It must not block. */
+    default Optional<CompletableFuture<HttpResponse<byte[]>>> askLeader(ApiRequest request, String uri) {
+        return Optional.empty();
     }
 
     /** Loads what was changed through other servers. */

@@ -10,6 +10,8 @@ public enum HandlerPool {
     SCANS("scans", 3, 64),
     /** Apart from the scans, so that none keeps the overview waiting. Diagnoses take turns anyway. */
     DIAGNOSES("diagnoses", 1, 32),
+    /** For a handler that makes {@link InnerCalls inner calls}, and so only waits for the other pools. */
+    TOOL_CALLS("tool-calls", 8, 64),
     /** For the server's state, which must answer while every query thread is busy. */
     STATES("states", 2, 256),
     /** The default for changes. With one thread, each sees all of the one before, and password hashes take one core. */

@@ -94,6 +94,12 @@ public final class ProblemException extends RuntimeException {
         return status;
     }
 
+    /** Sends its status and headers with another body. */
+    void sendAs(Record body, HttpServerResponse response) {
+        headers.forEach(response::putHeader);
+        Response.json(body).withStatus(status).send(response);
+    }
+
     public void send(HttpServerResponse response) {
         members.put("title", response.setStatusCode(status).getStatusMessage());
         headers.forEach(response::putHeader);

@@ -32,7 +32,10 @@ final class ProblemMapper {
 
     /** The status is the router's: 500 for any exception. */
     ProblemException explain(RoutingContext call, int status) {
-        Throwable failure = call.failure();
+        return explain(call, call.failure(), status);
+    }
+
+    ProblemException explain(RoutingContext call, @Nullable Throwable failure, int status) {
         if (failure instanceof ProblemException problem) {
             return problem;
         }

@@ -7,6 +7,20 @@ import io.vertx.core.http.HttpServerResponse;
 public interface Response {
     String JSON = "application/json";
 
+    /** JSON with no other status or header, which an {@link InnerCalls inner call} can read. */
+    final class Json implements Response {
+        final byte[] body;
+
+        private Json(byte[] body) {
+            this.body = body;
+        }
+
+        @Override
+        public byte[] prepare(HttpServerResponse response) {
+            return of(JSON, body).prepare(response);
+        }
+    }
+
     /** Sets the status and the headers, and returns the body. */
     byte[] prepare(HttpServerResponse response);
 
@@ -30,7 +44,7 @@ public interface Response {
     }
 
     static Response json(Object answer) {
-        return of(JSON, ApiJson.bytes(answer));
+        return new Json(ApiJson.bytes(answer));
     }
 
     static Response noContent() {

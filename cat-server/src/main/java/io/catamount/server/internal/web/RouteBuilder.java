@@ -32,6 +32,9 @@ public final class RouteBuilder {
     boolean documented = true;
     boolean needsTls = true;
 
+    @Nullable
+    Function<ProblemException, ? extends Record> errorBody;
+
     private final ApiRouter router;
 
     /** Returns null if it writes the response itself. The body is empty unless the route has one. */
@@ -128,6 +131,19 @@ public final class RouteBuilder {
         return this;
     }
 
+    /** For a POST that changes nothing. */
+    public RouteBuilder reading() {
+        changes = false;
+        return this;
+    }
+
+    /** For another program's protocol, whose errors are this record and no problem documents. */
+    public <E extends Record> RouteBuilder failsAs(Class<E> body, Function<ProblemException, E> describe) {
+        operation.failsAs(body);
+        errorBody = describe;
+        return this;
+    }
+
     /** For a body that may be a whole file. */
     public RouteBuilder largeBody() {
         maxBodyBytes = MAX_LARGE_BODY_BYTES;
@@ -152,7 +168,8 @@ public final class RouteBuilder {
     }
 
     private Response json(Record answer) {
-        return Response.json(answer).withStatus(operation.status());
+        Response json = Response.json(answer);
+        return operation.status() == 200 ? json : json.withStatus(operation.status());
     }
 
     /** Mounts a route that answers 204. */
@@ -182,6 +199,12 @@ public final class RouteBuilder {
     public <B extends Record> void respond(Class<B> body, BiFunction<ApiRequest, B, Response> handler) {
         operation.takes(body);
         router.add(this, (request, bytes) -> handler.apply(request, StrictJson.read(bytes, body)));
+    }
+
+    /** The same, for JSON that the handler parses itself. */
+    public void respondToJson(BiFunction<ApiRequest, byte[], Response> handler) {
+        operation.takes(Object.class);
+        router.add(this, handler::apply);
     }
 
     /** Mounts a route whose handler writes and ends the response itself, perhaps later. */

@@ -49,6 +49,11 @@ public final class RouteRegistry {
         router.problems.map(type, mapper);
     }
 
+    /** For a feature that answers from other features' routes. They may be mounted later. */
+    public InnerCalls innerCalls() {
+        return router.innerCalls;
+    }
+
     /** For a feature that needs threads of its own. */
     public Vertx vertx() {
         return router.vertx;

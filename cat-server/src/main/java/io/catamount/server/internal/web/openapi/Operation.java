@@ -21,6 +21,7 @@ public final class Operation {
     private final Map<String, Function<JsonSchemas, JsonNode>> contents = new LinkedHashMap<>();
     private final List<String> extensions = new ArrayList<>();
     private @Nullable Class<?> body;
+    private @Nullable Class<?> error;
     private int status = 200;
     private String outcome = "OK.";
 
@@ -41,6 +42,10 @@ public final class Operation {
 
     public void takes(Class<?> record) {
         body = record;
+    }
+
+    public void failsAs(Class<?> record) {
+        error = record;
     }
 
     public boolean hasBody() {
@@ -95,7 +100,14 @@ public final class Operation {
                 .set(
                         "schema",
                         type.equals("text/event-stream") ? events(schema.apply(schemas)) : schema.apply(schemas)));
-        responses.putObject("default").put("$ref", "#/components/responses/Problem");
+        ObjectNode failure = responses.putObject("default");
+        if (error == null) {
+            failure.put("$ref", "#/components/responses/Problem");
+        } else {
+            failure.put("description", "An error.")
+                    .withObject("/content/application~1json")
+                    .set("schema", schemas.of(error));
+        }
         extensions.forEach(members -> JsonSchemas.merge(operation, JsonSchemas.parse(members)));
     }
 
