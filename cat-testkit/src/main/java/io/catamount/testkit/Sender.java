@@ -18,6 +18,7 @@ public final class Sender {
     private final String address;
     private long nextIndex;
     private String lastId = "";
+    private String parentId = "";
 
     public Sender(String domain) {
         this(domain, "10.0.0.1");
@@ -31,6 +32,17 @@ public final class Sender {
     /** The id of the tree written last. */
     public String lastId() {
         return lastId;
+    }
+
+    /** The id that the next tree will have, if it starts then. */
+    public String nextId(long startMillis) {
+        return "%s-%08x-%d-%d".formatted(domain, address.hashCode(), startMillis / 3_600_000, nextIndex);
+    }
+
+    /** Its later trees name this one as their parent and their root. */
+    public Sender calledBy(String id) {
+        parentId = id;
+        return this;
     }
 
     /** A whole NT1 frame. */
@@ -58,8 +70,9 @@ public final class Sender {
     }
 
     private String[] header(Call root) {
-        lastId = "%s-%08x-%d-%d".formatted(domain, address.hashCode(), root.startMillis / 3_600_000, nextIndex++);
-        return new String[] {domain, "host-" + address, address, "main", "1", "worker", lastId, "", "", ""};
+        lastId = nextId(root.startMillis);
+        nextIndex++;
+        return new String[] {domain, "host-" + address, address, "main", "1", "worker", lastId, parentId, parentId, ""};
     }
 
     private static void writeBinary(ByteArrayOutputStream out, Call call) {
