@@ -20,6 +20,7 @@ import io.catamount.common.message.Origin;
 import io.catamount.common.message.Span;
 import io.catamount.common.message.SpanKind;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Assistant;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.engines.SharedEngines;
 import java.io.IOException;
@@ -334,19 +335,22 @@ class ClusterTest {
         spread("held-other", 9_600, 3);
         leader.api().awaitSettled(0);
         leader.api().call("PUT", "/api/v1/teams/own", "{\"name\": \"own\", \"domains\": [\"held-own\"]}");
-        Api own = new Api(
-                follower.httpPort(),
-                leader.api()
-                        .call(
-                                "POST",
-                                "/api/v1/tokens",
-                                "{\"name\": \"own\", \"role\": \"editor\", \"teams\": [\"own\"]}")
-                        .json()
-                        .path("secret")
-                        .asText());
+        String token = leader.api()
+                .call("POST", "/api/v1/tokens", "{\"name\": \"own\", \"role\": \"editor\", \"teams\": [\"own\"]}")
+                .json()
+                .path("secret")
+                .asText();
+        Api own = new Api(follower.httpPort(), token);
 
         assertThat(own.get("/api/v1/explore?by=domain").path("rows").findValuesAsText("domain"))
                 .containsExactly("held-own");
+        try (Assistant assistant = new Assistant(follower.httpPort(), token)) {
+            assertThat(assistant.ask("explore", "by", "domain").at("/data/rows").findValuesAsText("domain"))
+                    .containsExactly("held-own");
+            assertThat(assistant.ask("alerts").at("/data/judgedUntil").isTextual())
+                    .isTrue();
+        }
+        assertThat(own.get("/jaeger/api/traces?service=held-own").path("data")).isNotEmpty();
         assertThat(own.call(
                                 "POST",
                                 "/api/v1/silences",

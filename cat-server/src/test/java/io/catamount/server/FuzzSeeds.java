@@ -111,6 +111,20 @@ rules:
 - {name: a, domain: 's*', source: transaction, where: {type: URL}, except: {name: [b]}, per: [name], conditions: [{measure: p99, risePercent: 5, against: yesterday, minutes: 3, hours: 09:00-17:00}]}
 limits: {shop: [{name: a, kind: rate, limit: 1, shared: true}]}
 """);
+            case JAEGER_QUERY ->
+                oneForEachRoute(
+                        "service=shop&operation=GET /order/{num}&tags={\"error\":\"true\"}&tag=cat.type:URL&minDuration=1m0.5s&maxDuration=1h&start=1&end=99999999999999999&lookback=2d&limit=5",
+                        "endTs=1773140000000&lookback=99999999999999999&service=shop");
+            case MCP ->
+                Stream.of(
+                                "'initialize','params':{'protocolVersion':'2025-06-18','capabilities':{},'clientInfo':{'name':'a','version':'1'}}",
+                                "'tools/list','params':{'cursor':'a'}",
+                                "'tools/call','params':{'name':'report','arguments':{'report':'cross','domain':'shop','where':{'caller':'shop'},'by':['method'],'sort':'client.p99Ms','minutes':5,'step':'minute','limit':2.0}}",
+                                "'tools/call','params':{'name':'explore','arguments':{'not':{'a':null},'minMs':0.5,'from':'2026-03-10T10:00Z'}}",
+                                "'tools/call','params':{'name':'deploys','arguments':{'to':'2026-03-10T11:00Z'}}",
+                                "'tools/call','params':{'name':'trace','arguments':{'id':'shop-0a000001-1-2'}}")
+                        .map(rest -> json("{'jsonrpc':'2.0','id':1,'method':" + rest + "}"))
+                        .toList();
             case QUERY ->
                 oneForEachRoute(
                         "domain=shop&from=2026-03-10T10:00Z&to=1773140000000&by=name,host&step=minute&series=rows&compare=day&zone=Asia/Shanghai&limit=5&format=csv",

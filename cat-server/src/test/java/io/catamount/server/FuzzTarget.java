@@ -80,7 +80,9 @@ public enum FuzzTarget {
     SETTINGS(FuzzTarget::settings),
     SENTINEL(FuzzTarget::sentinel),
     RULES(FuzzTarget::rules),
-    QUERY(FuzzTarget::query);
+    QUERY(FuzzTarget::query),
+    JAEGER_QUERY(input -> query(List.of("/jaeger/api/traces", "/jaeger/api/dependencies"), input)),
+    MCP(FuzzTarget::mcp);
 
     private static final Masker MASKER = Masker.standard(List.of(), List.of());
     private static final List<String> QUERIED = List.of(
@@ -260,13 +262,25 @@ public enum FuzzTarget {
         assertThat(reply.status()).as(reply.body()).isLessThan(500);
     }
 
-    /** The first byte picks the route. */
+    /** A tool's error quotes the exception behind a 500. */
+    private static void mcp(byte[] input) {
+        Api.Reply reply = Served.EDITOR.call("POST", "/mcp", new String(input, UTF_8));
+        assertThat(reply.status()).as(reply.body()).isLessThan(500);
+        assertThat(reply.json().at("/error/code").asInt()).as(reply.body()).isNotEqualTo(-32603);
+        assertThat(reply.json().at("/result/content/0/text").asText()).doesNotStartWith("POST /mcp failed");
+    }
+
     private static void query(byte[] input) {
+        query(QUERIED, input);
+    }
+
+    /** The first byte picks the route. */
+    private static void query(List<String> routes, byte[] input) {
         if (input.length > 0) {
             String query = Api.escape(new String(input, 1, input.length - 1, UTF_8))
                     .replace("%3D", "=")
                     .replace("%26", "&");
-            Api.Reply reply = Served.EDITOR.call(QUERIED.get(Math.floorMod(input[0], QUERIED.size())) + "?" + query);
+            Api.Reply reply = Served.EDITOR.call(routes.get(Math.floorMod(input[0], routes.size())) + "?" + query);
             assertThat(reply.status()).as(reply.body()).isLessThan(500);
         }
     }

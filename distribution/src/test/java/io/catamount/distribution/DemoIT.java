@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Assistant;
 import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -170,6 +172,37 @@ class DemoIT {
                 .containsExactly(CAUSE_DOMAIN + " ", "storefront globex", "catalog 1.1.0");
         assertThat(causes.at("/0/affected").findValuesAsText("service"))
                 .containsExactly("storefront", "checkout", CAUSE_DOMAIN);
+    }
+
+    @Test
+    void anAssistantGoesFromWhatIsWrongToTheCauseAndItsTrace() {
+        try (Assistant assistant = new Assistant(demo.httpPort(), ServerProcess.TOKEN)) {
+            JsonNode diagnosis = assistant.ask("diagnose");
+            JsonNode cause = diagnosis.at("/data/causes/0");
+            assertThat(cause.path("domain").asText()).as("%s", diagnosis).isEqualTo(CAUSE_DOMAIN);
+            assertThat(cause.at("/evidence/0/subject/name").asText()).isEqualTo(CAUSE_STATEMENT);
+            assertThat(diagnosis.path("link").asText()).contains("/#/diagnosis?environment=production&from=");
+
+            // The callers of a live request may still be on their way.
+            JsonNode trace = Await.until(
+                    () -> assistant.ask("trace", "id", cause.path("badTraceId").asText()),
+                    answer -> answer.at("/completeness/complete").asBoolean());
+            JsonNode spans = trace.at("/data/spans");
+            assertThat(spans.at("/0/service").asText()).isEqualTo("storefront");
+            assertThat(spans.valueStream()
+                            .max(Comparator.comparingDouble(
+                                    span -> span.path("criticalMs").asDouble())))
+                    .hasValueSatisfying(span -> assertThat(span.path("service").asText() + " "
+                                    + span.path("name").asText())
+                            .isEqualTo(CAUSE_DOMAIN + " " + CAUSE_STATEMENT));
+
+            JsonNode deploys = assistant.ask("deploys", "domain", "catalog");
+            assertThat(deploys.at("/data/deploys/0/version").asText() + " "
+                            + deploys.at("/data/deploys/0/verdict").asText())
+                    .isEqualTo("1.1.0 bad");
+            assertThat(List.of(diagnosis, trace, deploys))
+                    .allSatisfy(answer -> assertThat(answer.toString()).hasSizeLessThan(12_000));
+        }
     }
 
     @Test
