@@ -325,6 +325,18 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <!-- It brings mcp-core. No tool has a schema that the SDK would validate. -->
+      <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-json-jackson2</artifactId>
+        <version>2.2.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.networknt</groupId>
+            <artifactId>json-schema-validator</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
       <dependency>
         <groupId>com.networknt</groupId>
         <artifactId>json-schema-validator</artifactId>

@@ -161,6 +161,23 @@ find_kubernetes() {
 }
 find_kubernetes
 
+# Jaeger's routes are compared with a real Jaeger's. This sets JAEGER, unless it is set already.
+find_jaeger() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/jaeger
+  [[ -z ${JAEGER:-} ]] || return 0
+  if [[ ! -x $home/bin/jaeger-all-in-one ]] && command -v micromamba >/dev/null; then
+    echo "Installing Jaeger in $home..." >&2
+    micromamba create --quiet --yes --prefix "$home" --override-channels --channel conda-forge jaeger-all-in-one=1.31 >&2 ||
+      rm -rf "$home"
+  fi
+  if [[ -x $home/bin/jaeger-all-in-one ]]; then
+    export JAEGER=$home/bin/jaeger-all-in-one
+  else
+    echo "The comparison with Jaeger will be skipped. To run it, install micromamba, or set JAEGER to jaeger-all-in-one 1.31." >&2
+  fi
+}
+find_jaeger
+
 # Biome is the console's formatter and linter.
 lint_console() {
   local version=2.4.10

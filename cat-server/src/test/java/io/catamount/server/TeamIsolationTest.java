@@ -81,6 +81,7 @@ class TeamIsolationTest {
    resetNameRules -
    signIn - {'name':'x','password':'x'}
    signOut -
+   mcp - {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'explore','arguments':{'domain':'%s','by':'name'}}}
    setUp - {'code':'x','name':'x','password':'long enough password'}
    """.lines().map(line -> line.split(" ", 2)).collect(Collectors.toMap(words -> words[0], words -> words[1]));
 
@@ -188,6 +189,9 @@ class TeamIsolationTest {
                         "hanging",
                         "trace",
                         "traceProfile",
+                        "jaegerSearch",
+                        "jaegerTrace",
+                        "jaegerOperations",
                         "searchTraces",
                         "live",
                         "liveStream",
@@ -349,6 +353,8 @@ class TeamIsolationTest {
                                 "stock-" + (NOW - MINUTE),
                                 "shop-" + (NOW - MINUTE + 1),
                                 "%016x%016x".formatted(1, NOW - MINUTE));
+            case "service" -> List.of("shop", "stock");
+            case "namespace" -> operation.startsWith("jaeger") ? List.of("(none)") : List.of();
             case "tree" -> List.of("1");
             case "team" -> List.of("depot", "retail");
             case "text" -> List.of("ebra", "stock-" + (NOW - MINUTE));

@@ -34,9 +34,11 @@ import io.catamount.server.internal.flowcontrol.FlowControlFeature;
 import io.catamount.server.internal.ingest.IngestFeature;
 import io.catamount.server.internal.ingest.IngestGuard;
 import io.catamount.server.internal.ingest.OtlpPorts;
+import io.catamount.server.internal.jaeger.JaegerApi;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.live.LiveApi;
+import io.catamount.server.internal.mcp.McpApi;
 import io.catamount.server.internal.operations.OperationsFeature;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.plugins.PluginLoader;
@@ -250,6 +252,7 @@ public final class Wiring {
         core.tasks().repeat("clock", Duration.ofSeconds(1), clockJumps::tick);
         ingest.start(otlp);
 
+        TraceReader traces = new TraceReader(backend.traces(), runtimeSettings.names::at);
         List<Api> apis = new ArrayList<>(List.of(
                 new ReportApi(
                         reports, caveats, backend.watermarks(), core.plugins().jars(), clock),
@@ -267,12 +270,9 @@ public final class Wiring {
                 flowControl,
                 alerting,
                 new LiveApi(backend.live(), core.live(), reports, hook),
-                new TraceApi(
-                        new TraceReader(backend.traces(), runtimeSettings.names::at),
-                        runtimeSettings.names::at,
-                        reports,
-                        caveats,
-                        clock)));
+                new TraceApi(traces, runtimeSettings.names::at, reports, caveats, clock),
+                new JaegerApi(traces, runtimeSettings.names::at, reports, caveats, clock),
+                new McpApi(reports, accounts.consoleUrl(), version, clock)));
         Optional<PeerRoutes> peers =
                 backend.link().map(link -> new PeerRoutes(http.vertx(), link, memory.peerCallBytes()));
         peers.ifPresent(apis::add);

@@ -60,6 +60,14 @@ class RouteAccessTest {
             viewer GET /api/v1/live/tree/stream
             viewer GET /api/v1/traces
             viewer GET /api/v1/traces/:id
+            viewer GET /jaeger/api/services
+            viewer GET /jaeger/api/services/:service/operations
+            viewer GET /jaeger/api/services/:namespace/:service/operations
+            viewer GET /jaeger/api/operations
+            viewer GET /jaeger/api/traces
+            viewer GET /jaeger/api/traces/:id
+            viewer GET /jaeger/api/dependencies
+            viewer POST /mcp
             viewer GET /api/v1/clients
             viewer GET /api/v1/intake
             viewer GET /api/v1/settings/sampling
