@@ -42,6 +42,11 @@ final class BlockCounter {
     private final FoldedLabels labels;
     private final NodeKeys keys;
     private final long[] labelKeys;
+
+    // By label, for resources that have no buffer: the counters last found, and the domain that they are of.
+    private final @Nullable CallCounters[] labelCounters;
+    private final @Nullable LiveDomain[] labelDomains;
+
     private final long now;
     private final long received;
     private final long ahead;
@@ -66,6 +71,8 @@ final class BlockCounter {
         calls = new Calls(block);
         labels = rules.labelsOf(block);
         labelKeys = new long[spans.labelCount()];
+        labelCounters = new CallCounters[labelKeys.length];
+        labelDomains = new LiveDomain[labelKeys.length];
         now = times.nowMillis;
         received = times.receivedMillis;
         ahead = times.aheadMillis;
@@ -129,7 +136,9 @@ final class BlockCounter {
             return own;
         }
         int path = own == NONE && parent != NONE ? domain.tree.overflowUnder(parent) : own;
-        CallCounters counters = resource.counters != null ? resource.counters : domain.countersOf(labels.of(span), now);
+        CallCounters counters = resource != domain.otherResources
+                ? domain.countersOf(resource, now)
+                : countersWithoutBuffer(domain, span);
         boolean blocked = detail != null && detail.getBlocked();
         Aggregate aggregate = detail == null || !blocked
                 ? calls.aggregate(span)
@@ -145,6 +154,17 @@ final class BlockCounter {
             withoutResource = ReportMath.add(withoutResource, resource == domain.otherResources ? shown : 0);
         }
         return own;
+    }
+
+    private CallCounters countersWithoutBuffer(LiveDomain domain, int span) {
+        int number = spans.labelNumber(span);
+        CallCounters counters = labelCounters[number];
+        if (counters == null || labelDomains[number] != domain || counters.state == CallCounters.State.RETIRED) {
+            counters = domain.countersOf(labels.of(span), now);
+            labelCounters[number] = counters;
+            labelDomains[number] = domain;
+        }
+        return counters;
     }
 
     private Aggregate withThoseLeftOut(int span) {

@@ -24,6 +24,20 @@ final class CallCounters {
                     .count())
             .toArray();
 
+    /** What {@link CounterRegistry} has made of them. */
+    enum State {
+        NAMED,
+        /** They are shared by the resources that have no room. */
+        FOLDED,
+        /** They must count no more. */
+        RETIRED
+    }
+
+    State state = State.NAMED;
+    boolean scraped;
+    boolean hidden;
+
+    /** For retired ones, when they were retired. */
     long usedMillis;
 
     private long failures;
@@ -52,6 +66,13 @@ final class CallCounters {
         } else {
             Histogram.readFrom(new ByteSource(histogram.toByteArray())).forEachBucket(this::addToBucket);
         }
+    }
+
+    void add(CallCounters other) {
+        blocked = ReportMath.add(blocked, other.blocked);
+        failures = ReportMath.add(failures, other.failures);
+        sumMicros = ReportMath.add(sumMicros, other.sumMicros);
+        Arrays.setAll(buckets, bucket -> ReportMath.add(buckets[bucket], other.buckets[bucket]));
     }
 
     private void addToBucket(long micros, long calls) {

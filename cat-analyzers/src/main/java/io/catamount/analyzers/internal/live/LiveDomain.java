@@ -1,7 +1,5 @@
 package io.catamount.analyzers.internal.live;
 
-import static java.util.Objects.requireNonNull;
-
 import io.catamount.analyzers.internal.live.NodeBudget.Priority;
 import io.catamount.analyzers.node.ClusterNode;
 import io.catamount.analyzers.node.Resource;
@@ -44,18 +42,18 @@ final class LiveDomain {
         this.budget = budget;
         this.registry = registry;
         windows = new Windows(clock, 1, LiveView.RESOURCE_SECONDS);
-        otherResources = new SecondBuffer(0, new ClusterNode(OVERFLOW, windows), null);
+        otherResources = new SecondBuffer(0, new ClusterNode(OVERFLOW, windows));
         charge(OWN_BYTES);
     }
 
     /** A new buffer for the resource, or {@link #otherResources} if there is no room for it. */
     SecondBuffer newResource(long labelKey, Label label, long nowMillis) {
-        Resource id = resourceOf(label);
-        if (!tryCharge(NodeBudget.bytesOf(id), Priority.RESOURCE)) {
+        String type = KeyLength.shorten(label.type());
+        String shortName = KeyLength.shorten(label.name());
+        if (!tryCharge(NodeBudget.bytesOf(type, shortName), Priority.RESOURCE)) {
             return otherResources;
         }
-        SecondBuffer buffer =
-                new SecondBuffer(labelKey, new ClusterNode(id, windows), registry.of(name, id, nowMillis));
+        SecondBuffer buffer = new SecondBuffer(labelKey, new ClusterNode(new Resource(type, shortName), windows));
         buffer.usedMillis = nowMillis;
         resources.add(buffer);
         return buffer;
@@ -78,6 +76,16 @@ final class LiveDomain {
         return !tree.isFull();
     }
 
+    /** For a call that has a buffer of its own. */
+    CallCounters countersOf(SecondBuffer resource, long nowMillis) {
+        CallCounters counters = resource.counters;
+        if (counters == null || counters.state == CallCounters.State.RETIRED) {
+            counters = registry.of(name, resource.node.getId(), nowMillis);
+            resource.counters = counters;
+        }
+        return counters;
+    }
+
     /** For a call that is in {@link #otherResources}, as counters have caps of their own. */
     CallCounters countersOf(Label label, long nowMillis) {
         return registry.of(name, resourceOf(label), nowMillis);
@@ -87,9 +95,11 @@ final class LiveDomain {
     void evictIdle(long nowMillis) {
         long before = bytes;
         resources.removeIf(resource -> {
-            requireNonNull(resource.counters).usedMillis = nowMillis;
+            // Its next call asks the registry again, which keeps its counters from going idle and may find it room.
+            resource.counters = null;
             boolean idle = nowMillis - resource.usedMillis > IDLE_MILLIS;
-            charge(idle ? -NodeBudget.bytesOf(resource.node.getId()) : 0);
+            Resource id = resource.node.getId();
+            charge(idle ? -NodeBudget.bytesOf(id.type(), id.name()) : 0);
             return idle;
         });
         // A path holds its resource's text, whose bytes were just released, so idle paths must go too.

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The domains that have sent something in the last minute, and how they share the heap. One thread at a time. */
 final class LiveDomains {
-    private static final int MAX_DOMAINS = 1_000;
+    static final int MAX_DOMAINS = 1_000;
     private static final int MIN_DOMAIN_BYTES = 64_000;
     private static final long SWEEP_MILLIS = 10_000;
 

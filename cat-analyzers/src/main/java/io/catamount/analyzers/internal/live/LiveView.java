@@ -36,8 +36,11 @@ public final class LiveView implements BlockListener, LiveSource {
 
     static final int MAX_DEPTH = 16;
 
-    private static final int MAX_COUNTERS = 5_000;
-    private static final int BYTES_PER_COUNTER = 8_000;
+    private static final int MAX_COUNTERS = 200_000;
+
+    /** Counters are beside the nodes, and with their copies in a scrape take about half of this. */
+    private static final int BYTES_PER_COUNTER = 2_000;
+
     private static final long LAG_MILLIS = 2_000;
 
     private final LongFunction<NameRules> rules;

@@ -1,7 +1,5 @@
 package io.catamount.analyzers.internal.live;
 
-import io.catamount.analyzers.node.Resource;
-
 /**
  * The heap that nodes may take, charged as if each had a call in every second. Three quarters go to whoever asks first.
  * The rest is for domains that have less than an equal share.
@@ -33,10 +31,8 @@ final class NodeBudget {
         this.maxBytes = maxBytes;
     }
 
-    static int bytesOf(Resource resource) {
-        return NODE_BYTES
-                + BUCKET_BYTES * LiveView.RESOURCE_SECONDS
-                + 2 * (resource.type().length() + resource.name().length());
+    static int bytesOf(String type, String name) {
+        return NODE_BYTES + BUCKET_BYTES * LiveView.RESOURCE_SECONDS + 2 * (type.length() + name.length());
     }
 
     boolean allows(long domainBytes, int bytes, Priority priority) {

@@ -14,8 +14,9 @@ final class SecondBuffer {
     final long key;
     final ClusterNode node;
 
-    /** Null for the overflow node, whose calls have many names. */
-    final @Nullable CallCounters counters;
+    /** Null until a call needs them, and always for the overflow node, whose calls have many names. */
+    @Nullable
+    CallCounters counters;
 
     long usedMillis;
     long aggregatedMillis;
@@ -27,10 +28,9 @@ final class SecondBuffer {
     private long minRtMicros = Long.MAX_VALUE;
     private long busyMicros;
 
-    SecondBuffer(long key, ClusterNode node, @Nullable CallCounters counters) {
+    SecondBuffer(long key, ClusterNode node) {
         this.key = key;
         this.node = node;
-        this.counters = counters;
     }
 
     /** Counts a call in the second in which it ended, and its running time in each second that it ran. */

@@ -387,8 +387,8 @@ class LiveViewTest {
     @Test
     void totalsOutliveTheNodesAreCappedAndRecoverFromAFlood() {
         send("quiet", distinct("n", 1));
-        send("shop", distinct("junk", 2_000));
-        assertThat(view.totals("shop")).hasSize(501);
+        send("shop", distinct("junk", 3_500));
+        assertThat(view.totals("shop")).hasSize(2_001);
         assertThat(view.totals("shop"))
                 .filteredOn(totals -> totals.resource().name().equals("(other)"))
                 .extracting(CallTotals::calls)
@@ -402,6 +402,22 @@ class LiveViewTest {
                 .extracting(totals -> totals.resource().name())
                 .containsExactly("real0");
         assertThat(view.totals("quiet")).extracting(CallTotals::calls).containsExactly(2L);
+    }
+
+    @Test
+    void aRouteThatComesAfterAFloodOfStatementsIsCountedByNameAndNoCallIsLost() {
+        Span[] statements = IntStream.range(0, 2_100)
+                .mapToObj(i -> call("SQL", "q" + i, NOW, 10).build())
+                .toArray(Span[]::new);
+        send("shop", statements);
+        send("shop", distinct("/route", 1_500));
+        send("shop", statements);
+
+        List<CallTotals> totals = view.totals("shop");
+        assertThat(totals)
+                .filteredOn(calls -> calls.resource().type().equals("URL"))
+                .hasSize(1_500);
+        assertThat(totals.stream().mapToLong(CallTotals::calls).sum()).isEqualTo(5_700);
     }
 
     private Span[] distinct(String prefix, int count) {

@@ -4,6 +4,7 @@ import io.catamount.analyzers.internal.live.CallTotals;
 import io.catamount.analyzers.internal.live.LiveView;
 import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.server.internal.web.GzipEncoder;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
@@ -11,17 +12,22 @@ import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSna
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 
 /** The applications' calls, for Prometheus. Safe for any thread. */
 final class ApplicationMetrics {
     private static final String PREFIX = "catamount_application_";
+    private static final int BATCH = 250;
     private static final List<Double> BOUNDS_SECONDS = Stream.concat(
                     CallTotals.BOUNDS_MICROS.stream().map(micros -> micros / 1e6), Stream.of(Double.POSITIVE_INFINITY))
             .toList();
@@ -32,25 +38,55 @@ final class ApplicationMetrics {
         this.view = view;
     }
 
-    /** The Prometheus text for the services that match, each under its own labels. One at a time, as it can run to megabytes. */
+    /**
+     * The Prometheus text for the services that match, each under its own labels. A fleet's runs to a hundred megabytes, so it is
+     * made in batches, held only in gzip, and made for one caller at a time.
+     */
     synchronized byte[] scrape(ServiceSelector wanted) {
         List<CallTotals> totals = view.totals(null).stream()
                 .filter(calls -> wanted.matches(ServiceKey.parse(calls.domain())))
                 .toList();
         List<CallTotals> blocked =
                 totals.stream().filter(calls -> calls.blocked() > 0).toList();
-        MetricSnapshots metrics = MetricSnapshots.of(
-                counter("calls", "Transactions that ran.", totals, CallTotals::calls),
-                counter("failures", "Transactions that ran and failed.", totals, CallTotals::failures),
-                counter("blocked_calls", "Transactions that flow control refused.", blocked, CallTotals::blocked),
-                durations(totals));
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try {
-            PrometheusTextFormatWriter.create().write(text, metrics);
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = GzipEncoder.compressing(packed, Deflater.BEST_SPEED)) {
+            write(
+                    out,
+                    blocked,
+                    batch -> counter(
+                            "blocked_calls", "Transactions that flow control refused.", batch, CallTotals::blocked));
+            write(out, totals, ApplicationMetrics::durations);
+            write(out, totals, batch -> counter("calls", "Transactions that ran.", batch, CallTotals::calls));
+            write(
+                    out,
+                    totals,
+                    batch -> counter("failures", "Transactions that ran and failed.", batch, CallTotals::failures));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toByteArray();
+        return packed.toByteArray();
+    }
+
+    private static void write(
+            OutputStream out, List<CallTotals> totals, Function<List<CallTotals>, MetricSnapshot> metric)
+            throws IOException {
+        for (int from = 0; from < totals.size(); from += BATCH) {
+            ByteArrayOutputStream batch = new ByteArrayOutputStream();
+            PrometheusTextFormatWriter.create()
+                    .write(
+                            batch,
+                            MetricSnapshots.of(
+                                    metric.apply(totals.subList(from, Math.min(totals.size(), from + BATCH)))));
+            byte[] text = batch.toByteArray();
+            // A metric has its HELP and TYPE lines once.
+            int start = 0;
+            while (from > 0 && text[start] == '#') {
+                do {
+                    start++;
+                } while (text[start - 1] != '\n');
+            }
+            out.write(text, start, text.length - start);
+        }
     }
 
     private static CounterSnapshot counter(

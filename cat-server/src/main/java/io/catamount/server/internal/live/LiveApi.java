@@ -11,9 +11,10 @@ import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
+import io.catamount.server.internal.web.ApiRequest;
+import io.catamount.server.internal.web.GzipEncoder;
 import io.catamount.server.internal.web.HandlerPool;
 import io.catamount.server.internal.web.QueryParameters;
-import io.catamount.server.internal.web.Response;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.Param;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -71,7 +72,7 @@ public final class LiveApi implements Api {
                 .params(QueryParameters.SERVICES)
                 .returns("Prometheus's text format.")
                 .produces("text/plain")
-                .respond(request -> scrape(request.parameters()));
+                .handle(this::scrape);
     }
 
     /** Mounts a view and its stream. */
@@ -105,10 +106,11 @@ public final class LiveApi implements Api {
                 });
     }
 
-    private Response scrape(QueryParameters parameters) {
+    private void scrape(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
         ServiceSelector wanted = parameters.takeServices();
         parameters.refuseOthers();
-        return Response.of(PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(wanted));
+        GzipEncoder.sendCompressed(PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(wanted), request.context());
     }
 
     /** The service is chosen anew for each answer, as a stream may be opened before it first reports. */

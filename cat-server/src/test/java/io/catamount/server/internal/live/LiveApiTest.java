@@ -8,11 +8,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.server.TestServer;
+import io.catamount.server.Visitor;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -24,6 +26,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -135,6 +138,30 @@ class LiveApiTest {
                             "catamount_application_call_duration_seconds_sum{domain=\"shop\",name=\"debit\",type=\"SQL\"} 0.0045");
             assertThat(text).doesNotContain("bank");
             assertThat(own.api().call("/metrics/applications").body()).contains("domain=\"bank\"", "domain=\"shop\"");
+        }
+    }
+
+    @Test
+    void aLargeScrapeIsTheSameWithAndWithoutGzip(@TempDir Path data) throws Exception {
+        try (TestServer own = runningForAMinute(data)) {
+            own.deliver(
+                    shop,
+                    IntStream.range(0, 600)
+                            .mapToObj(i -> transaction("URL", "/page" + i, NOW, 10))
+                            .toArray(Call[]::new));
+
+            String plain = Await.until(
+                    () -> own.api().call("/metrics/applications").body(), text -> text.contains("/page599"));
+            HttpResponse<InputStream> packed =
+                    Visitor.root(own).header("Accept-Encoding", "gzip").open("GET", "/metrics/applications", "");
+
+            assertThat(plain.lines()).hasSize(600 * 18 + 3 * 2).doesNotHaveDuplicates();
+            assertThat(packed.headers().firstValue("Content-Encoding")).hasValue("gzip");
+            assertThat(new GZIPInputStream(packed.body())).hasBinaryContent(plain.getBytes(UTF_8));
+            assertThat(own.api().call("HEAD", "/metrics/applications", "").status())
+                    .isEqualTo(200);
+            assertThat(own.api().call("/metrics/applications?domain=none").body())
+                    .isEmpty();
         }
     }
 
