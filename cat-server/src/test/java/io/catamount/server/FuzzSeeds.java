@@ -11,6 +11,7 @@ import io.catamount.remoting.rpc.BodyTypes;
 import io.catamount.remoting.rpc.Compressor;
 import io.catamount.remoting.rpc.ProtocolV1Encoder;
 import io.catamount.remoting.rpc.RpcMessage;
+import io.catamount.server.internal.prometheus.RemoteReads;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
@@ -125,6 +126,16 @@ limits: {shop: [{name: a, kind: rate, limit: 1, shared: true}]}
                                 "'tools/call','params':{'name':'trace','arguments':{'id':'shop-0a000001-1-2'}}")
                         .map(rest -> json("{'jsonrpc':'2.0','id':1,'method':" + rest + "}"))
                         .toList();
+            case REMOTE_READ -> {
+                byte[] request = RemoteReads.request(RemoteReads.query(
+                        AT - TestServer.HOUR,
+                        AT,
+                        "__name__=~catamount_.*",
+                        "domain=shop",
+                        "name!~(a|b){2}[c-e]+",
+                        "le!=1.0"));
+                yield List.of(request, RemoteReads.compress(request));
+            }
             case QUERY ->
                 oneForEachRoute(
                         "domain=shop&from=2026-03-10T10:00Z&to=1773140000000&by=name,host&step=minute&series=rows&compare=day&zone=Asia/Shanghai&limit=5&format=csv",

@@ -35,10 +35,12 @@ import io.catamount.remoting.codec.PlainTextMessageCodec;
 import io.catamount.remoting.rpc.ProtocolV1Decoder;
 import io.catamount.server.internal.flowcontrol.SentinelImport;
 import io.catamount.server.internal.ingest.StoredReplayPosition;
+import io.catamount.server.internal.prometheus.RemoteReads;
 import io.catamount.server.internal.settings.ParameterParser;
 import io.catamount.server.internal.settings.SettingException;
 import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.testkit.Api;
+import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -82,7 +84,8 @@ public enum FuzzTarget {
     RULES(FuzzTarget::rules),
     QUERY(FuzzTarget::query),
     JAEGER_QUERY(input -> query(List.of("/jaeger/api/traces", "/jaeger/api/dependencies"), input)),
-    MCP(FuzzTarget::mcp);
+    MCP(FuzzTarget::mcp),
+    REMOTE_READ(FuzzTarget::remoteRead);
 
     private static final Masker MASKER = Masker.standard(List.of(), List.of());
     private static final List<String> QUERIED = List.of(
@@ -285,22 +288,35 @@ public enum FuzzTarget {
         }
     }
 
+    /** The input is sent as it is, for the decompressor, and then compressed, for what follows that. */
+    private static void remoteRead(byte[] input) {
+        for (byte[] body : List.of(input, RemoteReads.compress(input))) {
+            assertThat(RemoteReads.post(Served.SERVER, TestServer.TOKEN, body).statusCode())
+                    .isLessThan(500);
+        }
+    }
+
     /** Started when it is first needed. */
     private static final class Served {
-        static final Api EDITOR = start();
+        static final TestServer SERVER = start();
+        static final Api EDITOR = new Api(
+                SERVER.httpPort(),
+                Visitor.root(SERVER)
+                        .post("/api/v1/tokens", "name", "fuzz", "role", "editor")
+                        .json()
+                        .path("secret")
+                        .asText());
 
-        private static Api start() {
+        private static TestServer start() {
             try {
                 TestServer server =
                         new TestServer(Files.createTempDirectory(Path.of("target"), "fuzz"), TestServer.NOW);
                 server.deliver(new Sender("shop"), FuzzSeeds.request());
-                return new Api(
-                        server.httpPort(),
-                        Visitor.root(server)
-                                .post("/api/v1/tokens", "name", "fuzz", "role", "editor")
-                                .json()
-                                .path("secret")
-                                .asText());
+                // Remote read shows only minutes that are over.
+                server.deliver(
+                        new Sender("shop"),
+                        Call.transaction("URL", "/pay", TestServer.NOW - 3 * TestServer.MINUTE, 900));
+                return server;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

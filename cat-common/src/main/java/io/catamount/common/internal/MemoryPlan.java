@@ -95,6 +95,11 @@ public final class MemoryPlan {
         return Math.min(heap / 32, 64 * MB);
     }
 
+    /** The answer to one remote read of Prometheus. */
+    public long remoteReadBytes() {
+        return heap / 8;
+    }
+
     public long liveViewBytes() {
         return heap / 10;
     }

@@ -53,8 +53,7 @@ public final class McpApi implements Api {
                 .describe("It takes one JSON-RPC message, and keeps no session. A notification gets a 202.")
                 .returns("The JSON-RPC response.")
                 .produces(Response.JSON, schemas -> schemas.of(Object.class))
-                .reading()
-                .on(HandlerPool.TOOL_CALLS)
+                .readOnly(HandlerPool.TOOL_CALLS)
                 .respondToJson((request, body) -> transport(api).answer(request, body));
     }
 

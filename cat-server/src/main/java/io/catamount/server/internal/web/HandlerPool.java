@@ -12,6 +12,8 @@ public enum HandlerPool {
     DIAGNOSES("diagnoses", 1, 32),
     /** For a handler that makes {@link InnerCalls inner calls}, and so only waits for the other pools. */
     TOOL_CALLS("tool-calls", 8, 64),
+    /** For Prometheus's remote reads, of which one dashboard sends dozens at once, and each may hold much heap. */
+    REMOTE_READS("remote-reads", 2, 256),
     /** For the server's state, which must answer while every query thread is busy. */
     STATES("states", 2, 256),
     /** The default for changes. With one thread, each sees all of the one before, and password hashes take one core. */

@@ -131,17 +131,19 @@ public final class RouteBuilder {
         return this;
     }
 
-    /** For a POST that changes nothing. */
-    public RouteBuilder reading() {
-        changes = false;
-        return this;
-    }
+    
 
     /** For another program's protocol, whose errors are this record and no problem documents. */
     public <E extends Record> RouteBuilder failsAs(Class<E> body, Function<ProblemException, E> describe) {
         operation.failsAs(body);
         errorBody = describe;
         return this;
+    }
+
+    /** For a POST that changes nothing, and so need not wait for the changes or for a cluster's other servers. */
+    public RouteBuilder readOnly(HandlerPool threads) {
+        changes = false;
+        return on(threads);
     }
 
     /** For a body that may be a whole file. */
@@ -204,6 +206,12 @@ public final class RouteBuilder {
     /** The same, for JSON that the handler parses itself. */
     public void respondToJson(BiFunction<ApiRequest, byte[], Response> handler) {
         operation.takes(Object.class);
+        router.add(this, handler::apply);
+    }
+
+    /** The same, for one that reads a body of this media type itself. */
+    public void respondToBytes(String mediaType, BiFunction<ApiRequest, byte[], Response> handler) {
+        operation.takesBytes(mediaType);
         router.add(this, handler::apply);
     }
 

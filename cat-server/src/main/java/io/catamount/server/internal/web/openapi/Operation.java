@@ -22,6 +22,7 @@ public final class Operation {
     private final List<String> extensions = new ArrayList<>();
     private @Nullable Class<?> body;
     private @Nullable Class<?> error;
+    private String bodyType = "application/json";
     private int status = 200;
     private String outcome = "OK.";
 
@@ -46,6 +47,11 @@ public final class Operation {
 
     public void failsAs(Class<?> record) {
         error = record;
+    }
+
+    public void takesBytes(String mediaType) {
+        body = String.class;
+        bodyType = mediaType;
     }
 
     public boolean hasBody() {
@@ -86,7 +92,8 @@ public final class Operation {
             operation
                     .putObject("requestBody")
                     .put("required", true)
-                    .withObject("/content/application~1json")
+                    .putObject("content")
+                    .putObject(bodyType)
                     .set("schema", schemas.of(body));
         }
         ObjectNode responses = operation.putObject("responses");

@@ -35,7 +35,7 @@ final class TypeScriptWriter {
                     .map(response -> resolve(operation.at(response)).at(JSON))
                     .filter(JsonNode::isObject)
                     .forEach(schema -> answers.put(id, type(schema)));
-            if (operation.has("requestBody")) {
+            if (operation.at("/requestBody" + JSON).isObject()) {
                 bodies.put(id, type(operation.at("/requestBody" + JSON)));
             }
         }
