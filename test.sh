@@ -36,30 +36,31 @@ find_java() {
 find_java 8
 find_java 25
 
-# Prometheus's own checker reads what the server exports. conda-forge's prometheus lacks it, so it comes out of Debian's
-# package, which is only unpacked. This sets PROMTOOL, unless it is set already.
-find_promtool() {
-  local home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/promtool
-  PROMTOOL=${PROMTOOL:-$(command -v promtool || echo "$home/usr/bin/promtool")}
-  if [[ $PROMTOOL == "$home"/* && ! -x $PROMTOOL ]] && command -v apt-get >/dev/null; then
-    echo "Unpacking promtool in $home..." >&2
+# A real Prometheus reads from the server, and its checker reads what the server exports. conda-forge's prometheus lacks the
+# checker, so both come out of Debian's packages, which are only unpacked. This sets PROMETHEUS or PROMTOOL, unless it is set.
+find_prometheus() {
+  local program=$1 variable=$2 home=${XDG_CACHE_HOME:-$HOME/.cache}/catamount/$1
+  local path=${!variable:-$(command -v "$program" || echo "$home/usr/bin/$program")}
+  if [[ $path == "$home"/* && ! -x $path ]] && command -v apt-get >/dev/null; then
+    echo "Unpacking $program in $home..." >&2
     mkdir -p "$home"
-    unpack_promtool "$home" || { apt-get -qq update >&2 && unpack_promtool "$home"; } || rm -rf "$home"
+    unpack_prometheus "$home" "$program" || { apt-get -qq update >&2 && unpack_prometheus "$home" "$program"; } || rm -rf "$home"
   fi
-  if [[ -x $PROMTOOL ]]; then
-    export PROMTOOL
+  if [[ -x $path ]]; then
+    export "$variable=$path"
   else
-    unset PROMTOOL
-    echo "The check by promtool will be skipped. To run it, put Prometheus's promtool on the PATH." >&2
+    unset "$variable"
+    echo "The tests with $program will be skipped. To run them, put Prometheus's $program on the PATH." >&2
   fi
 }
 
-# Newer releases give it a package of its own.
-unpack_promtool() (
-  cd "$1" && { apt-get -qq download promtool 2>/dev/null || apt-get -qq download prometheus; } >&2 &&
-    dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/promtool && rm ./*.deb
+# Newer releases give promtool a package of its own.
+unpack_prometheus() (
+  cd "$1" && { apt-get -qq download "$2" 2>/dev/null || apt-get -qq download prometheus; } >&2 &&
+    dpkg-deb --fsys-tarfile ./*.deb | tar -x "./usr/bin/$2" && rm ./*.deb
 )
-find_promtool
+find_prometheus prometheus PROMETHEUS
+find_prometheus promtool PROMTOOL
 
 # The real Alertmanager takes alerts in the tests. Debian's package is only unpacked, as installing it starts a service.
 # That build reads its templates from a fixed place, which takes root to link. This sets ALERTMANAGER, unless it is set.

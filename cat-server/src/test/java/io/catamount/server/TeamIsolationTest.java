@@ -48,6 +48,7 @@ class TeamIsolationTest {
     private static final Map<String, String> CHANGES =
             """
    announceDeploy - {'domain':'%s','description':'x'}
+   prometheusRead - {}
    applyAlerting - {'yaml':'rules: [{name: x, source: requests, domain: %s, conditions: [{measure: count, atLeast: 1}]}]','dryRun':true}
    saveLimits - {'domain':'%s','rules':[]}
    rollBackLimits - {'domain':'%s','to':1}

@@ -43,6 +43,7 @@ import io.catamount.server.internal.operations.OperationsFeature;
 import io.catamount.server.internal.outages.ClockJumpDetector;
 import io.catamount.server.internal.plugins.PluginLoader;
 import io.catamount.server.internal.profiles.ProfileApi;
+import io.catamount.server.internal.prometheus.RemoteReadApi;
 import io.catamount.server.internal.reports.ReportApi;
 import io.catamount.server.internal.runtimesettings.RuntimeSettings;
 import io.catamount.server.internal.runtimesettings.SettingsApi;
@@ -269,6 +270,7 @@ public final class Wiring {
                 new SettingsApi(runtimeSettings, ingest.sessions::resendSettings),
                 flowControl,
                 alerting,
+                new RemoteReadApi(reports, backend.watermarks(), memory, clock),
                 new LiveApi(backend.live(), core.live(), reports, hook),
                 new TraceApi(traces, runtimeSettings.names::at, reports, caveats, clock),
                 new JaegerApi(traces, runtimeSettings.names::at, reports, caveats, clock),

@@ -54,6 +54,7 @@ class RouteAccessTest {
             viewer GET /api/v1/deploys/verdict
             editor POST /api/v1/deploys
             viewer GET /api/v1/instances
+            viewer POST /api/v1/prometheus/read
             viewer GET /api/v1/live
             viewer GET /api/v1/live/stream
             viewer GET /api/v1/live/tree
