@@ -6,6 +6,7 @@ import "./styles/shell.css";
 import "./styles/panels.css";
 import "./styles/charts.css";
 import "./styles/content.css";
+import "./dashboards/dashboards.css";
 import "./explore/explore.css";
 import "./map/map.css";
 import "./profiles/profiles.css";

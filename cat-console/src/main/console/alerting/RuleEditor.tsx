@@ -14,7 +14,6 @@ import type { Stored } from "../forms/useDraft";
 import { DIMENSIONS } from "../i18n/labels";
 import { keysOf, labelFor, t } from "../i18n/translate";
 import { askBeforeRemoving, hasDraft } from "../state/drafts";
-import { zone } from "../state/range";
 import { currentRoute, goWithoutAsking, linkTo, param } from "../state/route";
 import { hasRole } from "../state/session";
 import { Empty, Loaded, Page } from "../ui/Panel";
@@ -24,18 +23,12 @@ import { blankTest, ConditionFields } from "./ConditionFields";
 import { CoverageNotice } from "./CoverageNotice";
 import { describeRule } from "./describeRule";
 import { SOURCES, type Source } from "./labels";
+import { newRule } from "./newRule";
 import { comparisonOf } from "./thresholds";
 
 export function RuleEditor() {
   const load = useOnce<Answers["rules"]>("rules");
   const name = param("name");
-  const blank: Rule = {
-    name: "",
-    source: "requests",
-    domain: param("service"),
-    zone,
-    conditions: [blankTest("requests")],
-  };
   return (
     <Page
       title={name ?? t("Add a rule")}
@@ -45,7 +38,10 @@ export function RuleEditor() {
     >
       <Loaded load={load} height={420}>
         {(list) => (
-          <RuleForm key={name} found={name === undefined ? { value: blank, revision: undefined } : find(list, name)} />
+          <RuleForm
+            key={name}
+            found={name === undefined ? { value: newRule(), revision: undefined } : find(list, name)}
+          />
         )}
       </Loaded>
     </Page>

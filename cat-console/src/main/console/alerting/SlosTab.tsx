@@ -1,10 +1,11 @@
 import type { Answers, Slo, SloStatus } from "../api/generated";
 import { apiUrl, send } from "../api/http";
 import { useCurrent } from "../api/useLoad";
+import { PinButton } from "../dashboards/PinButton";
 import { ActionDialog } from "../forms/ActionDialog";
 import { formatMs, formatNumber, formatOrDash, formatShare, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
-import { linkTo } from "../state/route";
+import { linkTo, param } from "../state/route";
 import { serviceParams } from "../state/services";
 import { hasRole } from "../state/session";
 import { IncompleteMark } from "../ui/Caveats";
@@ -16,7 +17,70 @@ import { SloEditor } from "./SloEditor";
 
 export function SlosTab() {
   const load = useCurrent<Answers["slos"]>("slos");
-  const columns: Column<SloStatus>[] = [
+  const remove = ({ slo, revision }: SloStatus) =>
+    send("DELETE", apiUrl(`slos/${encodeURIComponent(slo.name)}`, { revision })).then(load.reload);
+  const actions: Column<SloStatus> = {
+    id: "actions",
+    label: t("Actions"),
+    kind: "fixed",
+    cell: (status) => (
+      <div key={status.slo.name} class="actions">
+        <SloEditor status={status} onClosed={load.reload} />
+        <ActionDialog
+          label={t("Remove")}
+          title={t("Remove {name}?", { name: status.slo.name })}
+          onSubmit={() => remove(status)}
+        />
+      </div>
+    ),
+  };
+  return (
+    <Panel
+      title={t("SLOs")}
+      about={t(
+        "An SLO fires as critical when 2% of its error budget burns in an hour, and as a warning when 5% burns in six hours.",
+      )}
+      actions={
+        hasRole("editor") && (
+          <>
+            <SloEditor onClosed={load.reload} />
+            <PinButton page="slos" panel="table" service={undefined} params={{ sort: param("sort") }} />
+          </>
+        )
+      }
+    >
+      <EvaluationStatus />
+      <Loaded load={load}>
+        {({ slos }) =>
+          slos.length > 0 ? (
+            <Table label={t("SLOs")} rows={slos} columns={hasRole("editor") ? [...columns(), actions] : columns()} />
+          ) : (
+            <Empty icon="bell" title={t("None")} />
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+/** The table by itself, for a dashboard. Without a service, it has all SLOs. */
+export function SloPanel({ service }: { service: string | undefined }) {
+  return (
+    <Loaded load={useCurrent<Answers["slos"]>("slos")}>
+      {({ slos }) => {
+        const rows = slos.filter(({ slo, domain }) => !service || service === slo.domain || service === domain);
+        return rows.length > 0 ? (
+          <Table label={t("SLOs")} rows={rows} columns={columns()} />
+        ) : (
+          <Empty icon="bell" title={t("None")} />
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function columns(): Column<SloStatus>[] {
+  return [
     {
       id: "name",
       label: t("Name"),
@@ -67,43 +131,6 @@ export function SlosTab() {
       cell: ({ burnRate }) => formatOrDash(burnRate, (rate) => `×${formatNumber(rate)}`),
     },
   ];
-  const remove = ({ slo, revision }: SloStatus) =>
-    send("DELETE", apiUrl(`slos/${encodeURIComponent(slo.name)}`, { revision })).then(load.reload);
-  const actions: Column<SloStatus> = {
-    id: "actions",
-    label: t("Actions"),
-    kind: "fixed",
-    cell: (status) => (
-      <div key={status.slo.name} class="actions">
-        <SloEditor status={status} onClosed={load.reload} />
-        <ActionDialog
-          label={t("Remove")}
-          title={t("Remove {name}?", { name: status.slo.name })}
-          onSubmit={() => remove(status)}
-        />
-      </div>
-    ),
-  };
-  return (
-    <Panel
-      title={t("SLOs")}
-      about={t(
-        "An SLO fires as critical when 2% of its error budget burns in an hour, and as a warning when 5% burns in six hours.",
-      )}
-      actions={hasRole("editor") && <SloEditor onClosed={load.reload} />}
-    >
-      <EvaluationStatus />
-      <Loaded load={load}>
-        {({ slos }) =>
-          slos.length > 0 ? (
-            <Table label={t("SLOs")} rows={slos} columns={hasRole("editor") ? [...columns, actions] : columns} />
-          ) : (
-            <Empty icon="bell" title={t("None")} />
-          )
-        }
-      </Loaded>
-    </Panel>
-  );
 }
 
 /** `POST /pay` is the row `/pay` with that method. */

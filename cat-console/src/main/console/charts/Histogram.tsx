@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { DetailFigures } from "../api/generated";
 import { formatCount, formatMs } from "../i18n/numbers";
 import { t } from "../i18n/translate";
@@ -16,7 +17,12 @@ interface Bar {
 }
 
 /** Each bar leads to the traces that took at least so long. */
-export function Histogram({ distribution, link }: { distribution: Distribution; link(minMs: number): string }) {
+export function Histogram(props: {
+  distribution: Distribution;
+  link(minMs: number): string;
+  actions?: ComponentChildren;
+}) {
+  const { distribution, link } = props;
   const bars = barsOf(distribution, BOUNDS_IN_A_DECADE);
   const shown = bars.length > MAX_BARS ? barsOf(distribution, [1, 3]) : bars;
   const most = Math.max(...shown.map((bar) => bar.count));
@@ -25,6 +31,7 @@ export function Histogram({ distribution, link }: { distribution: Distribution; 
     <figure class="chart">
       <figcaption>
         <h2>{t("Latency distribution")}</h2>
+        {props.actions}
       </figcaption>
       <ol class="histogram">
         {shown.map((bar, index) => {

@@ -2,8 +2,9 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 import { formatRange } from "../i18n/times";
 import { t } from "../i18n/translate";
+import { usePageView } from "../state/pageView";
 import { fixedTo, type Range } from "../state/range";
-import { linkHere, linkTo, param } from "../state/route";
+import { linkHere } from "../state/route";
 import { Icon, IconButton } from "../ui/Icon";
 
 const MIN_DRAG_PX = 6;
@@ -59,6 +60,7 @@ export function useBrush(
 }
 
 export function RangeMenu({ range, onClose }: { range: Range; onClose(): void }) {
+  const page = usePageView();
   const first = useRef<HTMLAnchorElement>(null);
   useEffect(() => first.current?.focus({ preventScroll: true }), []);
   return (
@@ -72,7 +74,7 @@ export function RangeMenu({ range, onClose }: { range: Range; onClose(): void })
         </a>
         <a
           class="button primary"
-          href={linkTo(param("service") ? "changes" : "diagnosis", fixedTo(range))}
+          href={page.linkTo(page.param("service") ? "changes" : "diagnosis", fixedTo(range))}
           onClick={onClose}
         >
           <Icon name="changes" />

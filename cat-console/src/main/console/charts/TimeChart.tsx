@@ -1,10 +1,11 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { formatOrDash } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
+import { usePageView } from "../state/pageView";
 import { language, theme } from "../state/preferences";
 import { MINUTE, type Range } from "../state/range";
-import { linkTo } from "../state/route";
 import { recordsBegin } from "../state/session";
 import { shortened } from "../ui/Text";
 import { nameOfDeploy, useDeployMarks } from "./deployMarks";
@@ -23,9 +24,11 @@ interface Props {
   formatAxis?: ((value: number) => string) | undefined;
   /** For a chart that does not follow the time picker. */
   fixed?: boolean;
+  actions?: ComponentChildren;
 }
 
-export function TimeChart({ title, times, covered, lines, format, formatAxis, fixed }: Props) {
+export function TimeChart({ title, times, covered, lines, format, formatAxis, fixed, actions }: Props) {
+  const page = usePageView();
   const container = useRef<HTMLDivElement>(null);
   const [plot, setPlot] = useState<uPlot>();
   const [hovered, setHovered] = useState<number>();
@@ -88,6 +91,7 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
       <figcaption>
         <h2>{shortened(title)}</h2>
         {time !== undefined && <time>{formatTime(time, stepMs < MINUTE ? "seconds" : "minute")}</time>}
+        {actions}
       </figcaption>
       <div ref={container} class={fixed ? "plot" : "plot brushable"} role="img" aria-label={shortened(title)} />
       <ul class="legend">
@@ -104,7 +108,7 @@ export function TimeChart({ title, times, covered, lines, format, formatAxis, fi
           .map((deploy) => (
             <li>
               <i class="mark" />
-              <a href={linkTo("deploys")} title={formatTime(deploy.time, "minute")}>
+              <a href={page.linkTo("deploys")} title={formatTime(deploy.time, "minute")}>
                 {shortened(nameOfDeploy(deploy), 30)}
               </a>
             </li>

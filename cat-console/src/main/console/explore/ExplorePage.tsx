@@ -1,33 +1,54 @@
 import type { Exploration, ExploredRow } from "../api/generated";
 import { apiUrl } from "../api/http";
 import { Sparkline } from "../charts/Sparkline";
+import { PinButton } from "../dashboards/PinButton";
 import { Field, Form } from "../forms/Form";
 import { formatCount, formatMs, formatOrDash, formatShare, shareOf } from "../i18n/numbers";
 import { formatRange } from "../i18n/times";
 import { t } from "../i18n/translate";
+import { usePageView } from "../state/pageView";
 import { chosenRange, stepFor, zone } from "../state/range";
-import { go, linkHere, linkTo, type Params, param } from "../state/route";
+import { go, linkHere, type Params, param } from "../state/route";
 import { Caveats } from "../ui/Caveats";
 import { Icon } from "../ui/Icon";
 import { Empty, Page, Panel } from "../ui/Panel";
 import { type Column, countColumn, Table, textColumn } from "../ui/Table";
 import { ViewSwitch } from "../ui/ViewSwitch";
 import { chosenFilters, FilterBar, ServiceChoices, scannedService } from "./filters";
-import { HeatMap } from "./HeatMap";
+import { HeatMap, type Region } from "./HeatMap";
 import { chosenRegion, RegionPanel, regionParams } from "./RegionPanel";
-import { Scanned, useScan } from "./useScan";
+import { type Scan, Scanned, useScan } from "./useScan";
 
 const MAX_COLUMNS = 180;
 const MAX_ROWS = 100;
 
-export function ExplorePage() {
-  const spans = param("spans") === "all" ? "all" : undefined;
-  const by = param("by") || (scannedService() ? "name" : "domain");
-  const selection = { domain: scannedService(), spans, ...chosenFilters() };
+interface Exploring {
+  spans: "all" | undefined;
+  by: string;
+  /** For the API. */
+  selection: Params;
+  scan: Scan<Exploration>;
+  tracesLink(more: Params): string;
+}
+
+function useExploration(): Exploring {
+  const page = usePageView();
+  const [domain, filters] = [scannedService(page), chosenFilters(page)];
+  const spans = page.param("spans") === "all" ? "all" : undefined;
+  const by = page.param("by") || (domain ? "name" : "domain");
+  const selection = { domain, spans, ...filters };
   const step = stepFor(chosenRange(), MAX_COLUMNS);
   const scan = useScan<Exploration>("explore", { ...selection, by, step, series: "rows", limit: MAX_ROWS });
+  const tracesLink = (more: Params) => page.linkTo("traces", { scope: page.param("scope"), ...filters, ...more });
+  return { spans, by, selection, scan, tracesLink };
+}
+
+export function ExplorePage() {
+  const { spans, by, selection, scan, tracesLink } = useExploration();
   const region = chosenRegion();
-  const tracesLink = (more: Params) => linkTo("traces", { scope: param("scope"), ...chosenFilters(), ...more });
+  const pin = (panel: string, params: Params) => (
+    <PinButton panel={panel} service={scannedService()} params={{ spans, ...chosenFilters(), ...params }} />
+  );
   const slowest = scan.data?.total.p95Ms;
   return (
     <Page
@@ -67,33 +88,31 @@ export function ExplorePage() {
           })
         }
         actions={
-          scan.data &&
-          typeof slowest === "number" && (
-            <a
-              class="button"
-              href={linkHere(
-                regionParams({
-                  from: scan.data.from,
-                  to: scan.data.to,
-                  minMs: slowest,
-                  maxMs: scan.data.bucketBoundsMs.at(-1) ?? 0,
-                }),
-              )}
-            >
-              {t("The slowest 5%")}
-            </a>
-          )
+          <>
+            {scan.data && typeof slowest === "number" && (
+              <a
+                class="button"
+                href={linkHere(
+                  regionParams({
+                    from: scan.data.from,
+                    to: scan.data.to,
+                    minMs: slowest,
+                    maxMs: scan.data.bucketBoundsMs.at(-1) ?? 0,
+                  }),
+                )}
+              >
+                {t("The slowest 5%")}
+              </a>
+            )}
+            {pin("heat-map", {})}
+          </>
         }
       >
         <Scanned scan={scan}>
           {(answer) => (
             <>
               <Caveats of={answer.completeness} />
-              {answer.total.count === 0 ? (
-                <Empty title={t("No span matches")}>{t("Try fewer filters, or a longer range.")}</Empty>
-              ) : (
-                <HeatMap of={answer} region={region} onPick={(picked) => go(linkHere(regionParams(picked)))} />
-              )}
+              <SpanHeatMap of={answer} region={region} />
             </>
           )}
         </Scanned>
@@ -107,20 +126,60 @@ export function ExplorePage() {
             all: formatCount(scan.data.rowCount),
           })}
           actions={
-            <a
-              class="button"
-              download
-              href={apiUrl("explore", { ...selection, by, ...chosenRange(), zone, limit: 5000, format: "csv" })}
-            >
-              <Icon name="download" />
-              CSV
-            </a>
+            <>
+              <a
+                class="button"
+                download
+                href={apiUrl("explore", { ...selection, by, ...chosenRange(), zone, limit: 5000, format: "csv" })}
+              >
+                <Icon name="download" />
+                CSV
+              </a>
+              {pin("table", { by, sort: param("sort") })}
+            </>
           }
         >
           <Table label={t("Groups")} rows={scan.data.rows} columns={columnsOf(scan.data, tracesLink)} />
         </Panel>
       )}
     </Page>
+  );
+}
+
+/** The heat map or the table by itself, for a dashboard. It says which range it has, as a scan is seldom repeated. */
+export function ExplorePanel({ panel }: { panel: string }) {
+  const { scan, tracesLink } = useExploration();
+  return (
+    <Scanned scan={scan}>
+      {(answer) => (
+        <>
+          {panel === "table" && answer.rows.length > 0 ? (
+            <Table label={t("Groups")} rows={answer.rows} columns={columnsOf(answer, tracesLink)} />
+          ) : (
+            <SpanHeatMap of={answer} region={undefined} />
+          )}
+          <p class="panel-foot">
+            {t("{count} spans in {range}.", { count: formatCount(answer.total.count), range: formatRange(answer) })}{" "}
+            {panel === "table" &&
+              answer.rowCount > answer.rows.length &&
+              t("The busiest {shown} of {all}. Each leads to its traces.", {
+                shown: formatCount(answer.rows.length),
+                all: formatCount(answer.rowCount),
+              })}
+          </p>
+          <Caveats of={answer.completeness} />
+        </>
+      )}
+    </Scanned>
+  );
+}
+
+function SpanHeatMap({ of, region }: { of: Exploration; region: Region | undefined }) {
+  const page = usePageView();
+  return of.total.count === 0 ? (
+    <Empty title={t("No span matches")}>{t("Try fewer filters, or a longer range.")}</Empty>
+  ) : (
+    <HeatMap of={of} region={region} onPick={(picked) => go(page.linkHere(regionParams(picked)))} />
   );
 }
 

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Exploration } from "../api/generated";
+import { nameOfDeploy, useDeployMarks } from "../charts/deployMarks";
 import { formatCount, formatMs } from "../i18n/numbers";
 import { formatTime } from "../i18n/times";
 import { t } from "../i18n/translate";
@@ -23,6 +24,8 @@ export function HeatMap(props: { of: Exploration; region: Region | undefined; on
   const [drag, setDrag] = useState<[Cell, Cell]>();
   const times = [...series.map(({ time }) => time), to];
   const [columns, rows] = [series.length, bounds.length - 1];
+  const start = times[0] ?? to;
+  const deploys = useDeployMarks(true).filter(({ time }) => time >= start && time < to);
   const most = Math.max(1, ...series.map(({ buckets = [] }) => Math.max(...buckets)));
 
   const cellAt = (event: PointerEvent): Cell => {
@@ -91,6 +94,14 @@ export function HeatMap(props: { of: Exploration; region: Region | undefined; on
               ),
           ),
         )}
+        {deploys.map((deploy) => {
+          const x = times.findLastIndex((time) => time <= deploy.time);
+          return (
+            <line class="heat-mark" x1={x} x2={x} y1={0} y2={rows}>
+              <title>{nameOfDeploy(deploy)}</title>
+            </line>
+          );
+        })}
         {shown && (
           <rect
             class="heat-region"

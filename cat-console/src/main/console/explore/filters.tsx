@@ -15,13 +15,13 @@ const SUGGESTED_FROM_MS = 15 * MINUTE;
 const SUGGESTION_SECONDS = 2;
 
 /** The URL has them under the API's names: `where.KEY` and `not.KEY`. */
-export function chosenFilters(): Record<string, string> {
-  return Object.fromEntries([...currentRoute.value.params].filter(([name]) => /^(where|not)\./.test(name)));
+export function chosenFilters({ params }: { params: URLSearchParams } = currentRoute.value): Record<string, string> {
+  return Object.fromEntries([...params].filter(([name]) => /^(where|not)\./.test(name)));
 }
 
 /** Undefined for all services. */
-export function scannedService(): string | undefined {
-  return param("scope") === "all" ? undefined : param("service") || undefined;
+export function scannedService({ params }: { params: URLSearchParams } = currentRoute.value): string | undefined {
+  return params.get("scope") === "all" ? undefined : params.get("service") || undefined;
 }
 
 export function ServiceChoices() {

@@ -3,27 +3,34 @@ import { useState } from "preact/hooks";
 import { getWithProgress } from "../api/http";
 import { type Load, useLoad } from "../api/useLoad";
 import { t } from "../i18n/translate";
-import { chosenRange, rangeKey, zone } from "../state/range";
+import { tick } from "../state/clock";
+import { usePageView } from "../state/pageView";
+import { chosenRange, MINUTE, rangeKey, stillGrows, zone } from "../state/range";
 import { type Params, queryString } from "../state/route";
 import { Empty, Loaded } from "../ui/Panel";
 
 /** Within the console's own patience. */
 const BUDGET_SECONDS = 20;
 
-interface Scan<T> extends Load<T> {
+/** Nobody may be there to ask a dashboard for a refresh. */
+const DASHBOARD_REFRESH_MS = 5 * MINUTE;
+
+export interface Scan<T> extends Load<T> {
   /** The share of the range that is done. */
   progress: number;
   cancelled: boolean;
   setCancelled(cancelled: boolean): void;
 }
 
-/** Scans the time picker's range. A scan is costly, so it is repeated only when the viewer asks. */
+/** Scans the time picker's range. A scan is costly, so it is repeated only when the viewer asks, and now and then on a dashboard. */
 export function useScan<T>(path: string, params: Params | undefined): Scan<T> {
   const key = params && path + queryString(params) + rangeKey();
   const [cancelledKey, setCancelledKey] = useState<string>();
   const [progress, setProgress] = useState(0);
   const cancelled = key !== undefined && key === cancelledKey;
-  const load = useLoad(cancelled ? undefined : key, 0, (signal) => {
+  const repeats = usePageView().onDashboard && stillGrows(chosenRange());
+  const version = repeats ? Math.floor(tick.value.now / DASHBOARD_REFRESH_MS) : 0;
+  const load = useLoad(cancelled ? undefined : key, version, (signal) => {
     setProgress(0);
     return getWithProgress<T>(
       path,

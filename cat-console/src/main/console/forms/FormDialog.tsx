@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../i18n/translate";
 import { editingInDialog } from "../state/drafts";
 import { Dialog } from "../ui/Dialog";
+import { IconButton, type IconName } from "../ui/Icon";
 import { ignoreRepeats } from "./repeatedClicks";
 
 /** A button that opens a form in a dialog. */
@@ -10,6 +11,8 @@ export function FormDialog(props: {
   label: string;
   title: string;
   primary?: boolean | undefined;
+  /** Shown in place of the label. */
+  icon?: IconName;
   onClosed?: (() => void) | undefined;
   children(close: () => void, cancelButton: ComponentChildren): ComponentChildren;
 }) {
@@ -32,9 +35,13 @@ export function FormDialog(props: {
   };
   return (
     <>
-      <button type="button" class={props.primary ? "button primary" : "button"} onClick={show}>
-        {props.label}
-      </button>
+      {props.icon ? (
+        <IconButton icon={props.icon} label={props.label} onClick={show} />
+      ) : (
+        <button type="button" class={props.primary ? "button primary" : "button"} onClick={show}>
+          {props.label}
+        </button>
+      )}
       {open && (
         <Dialog kind="form-dialog" label={props.title} onClose={close}>
           <h2>{props.title}</h2>

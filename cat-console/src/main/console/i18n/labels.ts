@@ -1,4 +1,5 @@
 import type { RefusalReason, Role } from "../api/generated";
+import type { Preset } from "../state/range";
 import type { Phrase } from "./translate";
 
 export const DIMENSIONS: Record<string, Phrase> = {
@@ -87,4 +88,14 @@ export const ROLE_NAMES: Record<Role, Phrase> = {
   viewer: "Viewer",
   editor: "Editor",
   admin: "Administrator",
+};
+
+export const PRESET_NAMES: Record<Preset, Phrase> = {
+  "15m": "Last 15 minutes",
+  "1h": "Last hour",
+  "3h": "Last 3 hours",
+  "6h": "Last 6 hours",
+  "24h": "Last 24 hours",
+  "7d": "Last 7 days",
+  "30d": "Last 30 days",
 };

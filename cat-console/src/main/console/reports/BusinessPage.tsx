@@ -7,6 +7,7 @@ import { dimensionOf, type Row } from "./api";
 import { Drilldown } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { type ChartOf, counted, type Figure, minor, plain, reading, timed } from "./figures";
+import type { ReportView } from "./ReportView";
 
 /** A counter's value is its sum. Its count is that value again, or the number of calls, as its client has it. */
 const RECORDS = counted<BusinessFigures>("count", "Count", (metric) =>
@@ -25,15 +26,22 @@ const P50 = timed<BusinessFigures>("p50Ms", "p50", (metric) => metric.p50Ms);
 const P99 = timed<BusinessFigures>("p99Ms", "p99", (metric) => metric.p99Ms);
 
 const SUM_CHART: ChartOf<BusinessFigures> = {
+  id: "sum",
   title: "Sum",
   lines: [{ figure: SUM, colour: "series-1", style: "bars" }],
 };
 const COUNT_CHART: ChartOf<BusinessFigures> = {
+  id: "count",
   title: "Count",
   lines: [{ figure: RECORDS, colour: "series-1", style: "bars" }],
 };
-const MEAN_CHART: ChartOf<BusinessFigures> = { title: "Mean", lines: [{ figure: MEAN, colour: "series-2" }] };
+const MEAN_CHART: ChartOf<BusinessFigures> = {
+  id: "mean",
+  title: "Mean",
+  lines: [{ figure: MEAN, colour: "series-2" }],
+};
 const TIMER_CHART: ChartOf<BusinessFigures> = {
+  id: "values",
   title: "Latency",
   lines: [
     { figure: timed("mean", "Mean", (metric) => metric.mean), colour: "series-2" },
@@ -71,6 +79,7 @@ function shownFor({ kind, percentiles }: BusinessFigures): {
       charts: [
         COUNT_CHART,
         {
+          id: "values",
           title: kind === "timer" ? "Latency" : "Values",
           lines: [
             { figure: mean, colour: "series-2" },
@@ -97,33 +106,40 @@ function shownFor({ kind, percentiles }: BusinessFigures): {
 }
 
 export function BusinessPage({ service }: { service: string }) {
+  return <Drilldown view={businessView(service)} />;
+}
+
+export function businessView(service: string): ReportView<BusinessFigures> {
   const kind: Column<Row<BusinessFigures>> = {
     id: "kind",
     label: t("Kind"),
     kind: "fixed",
     value: (row) => (row.kind ? labelFor(KINDS, row.kind) : NO_VALUE),
   };
-  return (
-    <Drilldown<BusinessFigures>
-      view={{
-        report: "business",
-        title: t("Business metrics"),
-        about: t("The application's own counters, gauges and timers. Timers are in milliseconds."),
-        service,
-        levels: [["name"], ["name", "tags"], ["name", "host"]],
-        summaryFrom: ({ name }) => (name === undefined ? undefined : "business"),
-        tiles: (total) => shownFor(total).tiles,
-        charts: (total) => shownFor(total).charts,
-        columns: () => [kind, ...[minor(RECORDS), SUM, MEAN, minor(MIN), minor(MAX), minor(LAST)].map(figureColumn)],
-        topRowCharts: (rows) =>
-          rows.map((row) => {
-            const figure = mainFigureOf(row);
-            return { title: dimensionOf(row, "name"), figure, lines: [{ label: t(figure.label), row }] };
-          }),
-        examples: () => [],
-        trend: (metric) => mainFigureOf(metric).id,
-        whenEmpty: t("The service sent no such metrics. Try a longer range."),
-      }}
-    />
-  );
+  return {
+    report: "business",
+    title: t("Business metrics"),
+    about: t("The application's own counters, gauges and timers. Timers are in milliseconds."),
+    service,
+    levels: [["name"], ["name", "tags"], ["name", "host"]],
+    summaryFrom: ({ name }) => (name === undefined ? undefined : "business"),
+    tiles: (total) => shownFor(total).tiles,
+    charts: (total) => shownFor(total).charts,
+    otherCharts: [SUM_CHART, COUNT_CHART, MEAN_CHART],
+    columns: () => [kind, ...[minor(RECORDS), SUM, MEAN, minor(MIN), minor(MAX), minor(LAST)].map(figureColumn)],
+    topRowCharts: (rows) =>
+      rows.map((row) => {
+        const figure = mainFigureOf(row);
+        const name = dimensionOf(row, "name");
+        return {
+          title: name,
+          figure,
+          lines: [{ label: t(figure.label), row }],
+          pin: { panel: figure.id, picked: { name } },
+        };
+      }),
+    examples: () => [],
+    trend: (metric) => mainFigureOf(metric).id,
+    whenEmpty: t("The service sent no such metrics. Try a longer range."),
+  };
 }

@@ -2,8 +2,8 @@ import { t } from "../i18n/translate";
 import { param } from "../state/route";
 import { ViewSwitch } from "../ui/ViewSwitch";
 
-export function chosenComparison(): string | undefined {
-  return ["day", "week"].find((one) => one === param("compare"));
+export function chosenComparison(given = param("compare")): string | undefined {
+  return ["day", "week"].find((one) => one === given);
 }
 
 export function ComparisonChoices({ otherwise }: { otherwise: string }) {

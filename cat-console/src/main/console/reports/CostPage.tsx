@@ -8,6 +8,7 @@ import { dimensionOf, type Row } from "./api";
 import { Drilldown } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { COUNT, type Figure, MEAN, minor, plain, timed } from "./figures";
+import type { ReportView } from "./ReportView";
 
 /** From so many runs in one request, a statement is marked as an N+1 query. */
 const MANY_REPEATS = 5;
@@ -25,6 +26,10 @@ const CACHE_TIME = timed<MatrixFigures>("cacheMs", "Cache time", (cost) => cost.
 const REMOTE_TIME = timed<MatrixFigures>("callMs", "Remote call time", (cost) => cost.call.msPerRequest);
 
 export function CostPage({ service }: { service: string }) {
+  return <Drilldown view={costView(service)} />;
+}
+
+export function costView(service: string): ReportView<MatrixFigures> {
   const repeated: Column<Row<MatrixFigures>> = {
     id: "repeated",
     label: t("Most repeated statement"),
@@ -50,38 +55,35 @@ export function CostPage({ service }: { service: string }) {
     REMOTE,
     minor(REMOTE_TIME),
   ];
-  return (
-    <Drilldown<MatrixFigures>
-      view={{
-        report: "matrix",
-        title: t("Request cost"),
-        about: t("The average cost of one request. A statement repeated many times in a request is an N+1 query."),
-        service,
-        levels: [["type", "name"], ["host"]],
-        summaryFrom: ({ name }) => (name === undefined ? undefined : "matrix"),
-        tiles: () => [REQUESTS, MEAN, SQL, CACHE, REMOTE],
-        charts: () =>
-          (
-            [
-              ["Calls per request", [CACHE, REMOTE, SQL]],
-              ["Time per request", [CACHE_TIME, REMOTE_TIME, SQL_TIME]],
-            ] as const
-          ).map(([title, lines]) => ({
-            title,
-            lines: lines.map((figure, index) => ({ figure, colour: `series-${index + 1}` })),
-          })),
-        columns: () => [...figures.map(figureColumn), repeated],
-        topRowCharts: (rows) => {
-          const lines = rows.map((row) => ({ label: dimensionOf(row, "name"), row }));
-          return [SQL, CACHE, REMOTE]
-            .filter((figure) => rows.some((row) => figure.of(row)))
-            .map((figure) => ({ title: t(figure.label), figure, lines }));
-        },
-        examples: (cost, { type, name, host }) => [
-          ["Most expensive", cost.costliestTraceId, { domain: service, host, type, name, role: "request" }],
-        ],
-        whenEmpty: t("The service handled no such requests. Try a longer range."),
-      }}
-    />
-  );
+  return {
+    report: "matrix",
+    title: t("Request cost"),
+    about: t("The average cost of one request. A statement repeated many times in a request is an N+1 query."),
+    service,
+    levels: [["type", "name"], ["host"]],
+    summaryFrom: ({ name }) => (name === undefined ? undefined : "matrix"),
+    tiles: () => [REQUESTS, MEAN, SQL, CACHE, REMOTE],
+    charts: () =>
+      (
+        [
+          ["calls", "Calls per request", [CACHE, REMOTE, SQL]],
+          ["time", "Time per request", [CACHE_TIME, REMOTE_TIME, SQL_TIME]],
+        ] as const
+      ).map(([id, title, lines]) => ({
+        id,
+        title,
+        lines: lines.map((figure, index) => ({ figure, colour: `series-${index + 1}` })),
+      })),
+    columns: () => [...figures.map(figureColumn), repeated],
+    topRowCharts: (rows) => {
+      const lines = rows.map((row) => ({ label: dimensionOf(row, "name"), row }));
+      return [SQL, CACHE, REMOTE]
+        .filter((figure) => rows.some((row) => figure.of(row)))
+        .map((figure) => ({ title: t(figure.label), figure, lines, pin: { panel: `top-${figure.id}` } }));
+    },
+    examples: (cost, { type, name, host }) => [
+      ["Most expensive", cost.costliestTraceId, { domain: service, host, type, name, role: "request" }],
+    ],
+    whenEmpty: t("The service handled no such requests. Try a longer range."),
+  };
 }

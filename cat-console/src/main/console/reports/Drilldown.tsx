@@ -1,24 +1,27 @@
+import type { Load } from "../api/useLoad";
+import { PinButton } from "../dashboards/PinButton";
 import { KINDS } from "../i18n/labels";
 import { labelFor, t } from "../i18n/translate";
+import { usePageView } from "../state/pageView";
 import { chosenRange, stepFor } from "../state/range";
-import { linkHere, type Params } from "../state/route";
+import { linkHere } from "../state/route";
 import { Caveats } from "../ui/Caveats";
 import { Icon } from "../ui/Icon";
 import { Loaded, Page } from "../ui/Panel";
 import { Clipped } from "../ui/Text";
-import { ComparisonChoices, chosenComparison } from "./Comparison";
+import type { Report } from "./api";
+import { ComparisonChoices } from "./Comparison";
 import { Examples } from "./Examples";
 import { RESET_TABLE, ReportTable } from "./ReportTable";
-import { asFilters, type Picked, paramFor, pickedAmong, type ReportView } from "./ReportView";
+import { asPageParams, type Picked, paramFor, type Question, questionOf, type ReportView } from "./ReportView";
 import { ReportChart, Tiles } from "./Summary";
 import { useReport } from "./useReport";
 
 export const MAX_CHART_POINTS = 1440;
 
 export function Drilldown<F>({ view }: { view: ReportView<F> }) {
-  const picked = pickedAmong(view.levels);
-  const compare = chosenComparison();
-  const params: Params = { domain: view.service, compare, ...asFilters(picked) };
+  const question = questionOf(view, usePageView());
+  const { picked } = question;
   const summaryFrom = view.summaryFrom(picked);
   return (
     <Page
@@ -31,37 +34,55 @@ export function Drilldown<F>({ view }: { view: ReportView<F> }) {
         </>
       }
     >
-      {summaryFrom && <Summary view={view} report={summaryFrom} params={params} picked={picked} />}
-      <ReportTable view={view} params={params} picked={picked} />
+      {summaryFrom && <Summary view={view} report={summaryFrom} question={question} />}
+      <ReportTable view={view} question={question} />
     </Page>
   );
 }
 
-function Summary<F>(props: { view: ReportView<F>; report: string; params: Params; picked: Picked }) {
-  const { view, picked } = props;
-  const load = useReport<F>(props.report, {
-    ...props.params,
+export function useSummary<F>(report: string, { picked, params }: Question): Load<Report<F>> {
+  return useReport<F>(report, {
+    ...params,
     // Only the total is shown, so the server is asked for as few rows as there can be.
     by: Object.keys(picked)[0],
     limit: 0,
     step: stepFor(chosenRange(), MAX_CHART_POINTS),
     detail: "true",
   });
+}
+
+function Summary<F>(props: { view: ReportView<F>; report: string; question: Question }) {
+  const { view, question } = props;
+  const { picked } = question;
+  const load = useSummary<F>(props.report, question);
+  const pin = (panel: string) => (
+    <PinButton
+      panel={panel}
+      service={view.service}
+      params={{ ...asPageParams(picked), compare: question.params.compare }}
+    />
+  );
   return (
     <Loaded load={load} height={360}>
       {(report) => {
+        const tiles = view.tiles(report.total);
         const examples = view.examples(report.total, picked);
         return (
           report.rowCount > 0 && (
             <>
               <Caveats of={report.completeness} />
               <Caveats of={report.earlier?.completeness} earlier />
-              <Tiles report={report} figures={view.tiles(report.total)} />
+              {tiles.length > 0 && (
+                <div class="with-pin">
+                  <Tiles report={report} figures={tiles} />
+                  {pin("totals")}
+                </div>
+              )}
               <div class="charts">
                 {view.charts(report.total).map((chart) => (
-                  <ReportChart key={chart.title} report={report} chart={chart} />
+                  <ReportChart key={chart.title} report={report} chart={chart} actions={pin(chart.id)} />
                 ))}
-                {view.besideCharts?.(report, picked)}
+                {view.distribution?.(report, picked, pin("distribution"))}
               </div>
               <div class="under-charts">
                 {examples.some(([, id]) => id) && (

@@ -1,22 +1,28 @@
+import type { ComponentChildren } from "preact";
 import type { HeartbeatFigures } from "../api/generated";
+import type { Load } from "../api/useLoad";
 import type { Line } from "../charts/plot";
 import { TimeChart } from "../charts/TimeChart";
+import { PinButton } from "../dashboards/PinButton";
 import { formatBriefly, formatBytes, formatMs, formatNumber, formatReading, formatShare } from "../i18n/numbers";
 import { type Phrase, t } from "../i18n/translate";
+import { type PageView, usePageView } from "../state/pageView";
 import { chosenRange, HOUR, stepFor } from "../state/range";
-import { linkHere, param } from "../state/route";
+import { linkHere, type Params, param } from "../state/route";
 import { Caveats } from "../ui/Caveats";
 import { Empty, Loaded, Page, Panel } from "../ui/Panel";
 import { type Column, Filter, Table, textColumn } from "../ui/Table";
 import { Clipped } from "../ui/Text";
-import { dimensionOf, type Row } from "./api";
+import { dimensionOf, type Report, type Row } from "./api";
 import { MAX_CHART_POINTS } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { minor, reading } from "./figures";
-import { InstanceList } from "./InstanceList";
+import { InstanceList, InstancePanel } from "./InstanceList";
 import { useReport } from "./useReport";
 
 interface Gauge {
+  /** What a dashboard knows it by. */
+  panel: string;
   group: string;
   name: string;
   title: string;
@@ -30,18 +36,31 @@ const COMMON = "(common)";
 /** With more hosts, a chart shows their least, mean and greatest instead. */
 const MAX_LINES = 8;
 
-const CHARTED: [name: string, title: Phrase, format: (value: number) => string, grows?: true][] = [
-  ["heapUsedBytes", "Heap used", formatBytes],
-  ["processCpuShare", "Process CPU", formatShare],
-  ["gcTotalMillis", "GC time", formatMs, true],
-  ["gcRecentMillis", "GC time", formatMs],
-  ["threads", "Threads", formatNumber],
-  ["loadAverage", "Load average", formatNumber],
-  ["freeMemoryBytes", "Free host memory", formatBytes],
+/** Clients report one of the two of `gc`. */
+const CHARTED: [panel: string, name: string, title: Phrase, format: (value: number) => string, grows?: true][] = [
+  ["heap", "heapUsedBytes", "Heap used", formatBytes],
+  ["cpu", "processCpuShare", "Process CPU", formatShare],
+  ["gc", "gcTotalMillis", "GC time", formatMs, true],
+  ["gc", "gcRecentMillis", "GC time", formatMs],
+  ["threads", "threads", "Threads", formatNumber],
+  ["load", "loadAverage", "Load average", formatNumber],
+  ["memory", "freeMemoryBytes", "Free host memory", formatBytes],
 ];
 
-export function HeartbeatsPage({ service }: { service: string }) {
-  const [host, group, name] = [param("host"), param("group"), param("name")];
+/** Undefined for a panel that is not the chart of a common figure. */
+export function commonGaugeName(panel: string): { group: string; name: string } | undefined {
+  const name = CHARTED.find(([one]) => one === panel)?.[1];
+  return name ? { group: COMMON, name } : undefined;
+}
+
+/** The figures, and the gauges to chart: the one that the page names, then the common ones that were reported. */
+function useHeartbeats(service: string): {
+  figures: Load<Report<HeartbeatFigures>>;
+  byHost: boolean;
+  gauges?: Gauge[];
+} {
+  const page = usePageView();
+  const [host, group, name] = [page.param("host"), page.param("group"), page.param("name")];
   const figures = useReport<HeartbeatFigures>("heartbeat", { domain: service, host });
   const hosts = useReport<HeartbeatFigures>("heartbeat", {
     domain: service,
@@ -50,13 +69,29 @@ export function HeartbeatsPage({ service }: { service: string }) {
     by: "host",
     limit: 0,
   });
-  const fewHosts = (hosts.data?.rowCount ?? 0) <= MAX_LINES;
-  const gauges = (rows: Row<HeartbeatFigures>[]): Gauge[] => [
-    ...(group && name ? [{ group, name, title: `${group} · ${name}`, format: formatReading }] : []),
-    ...CHARTED.filter(([one, , , grows]) => (fewHosts || !grows) && rows.some((row) => isCommon(row, one))).map(
-      ([one, title, format, grows]) => ({ group: COMMON, name: one, title: t(title), format, grows }),
-    ),
+  const byHost = (hosts.data?.rowCount ?? 0) <= MAX_LINES;
+  const gauges: Gauge[] = [
+    ...(group && name ? [{ panel: "chart", group, name, title: `${group} · ${name}`, format: formatReading }] : []),
+    ...CHARTED.filter(
+      ([, one, , , grows]) => (byHost || !grows) && figures.data?.rows.some((row) => isCommon(row, one)),
+    ).map(([panel, one, title, format, grows]) => ({
+      panel,
+      group: COMMON,
+      name: one,
+      title: t(title),
+      format,
+      grows,
+    })),
   ];
+  return { figures, byHost, gauges: (hosts.data ?? hosts.error) && gauges };
+}
+
+export function HeartbeatsPage({ service }: { service: string }) {
+  const host = param("host");
+  const { figures, byHost, gauges } = useHeartbeats(service);
+  const pin = (panel: string, params: Params) => (
+    <PinButton panel={panel} service={service} params={{ host, ...params }} />
+  );
   return (
     <Page
       title={t("Heartbeats")}
@@ -75,17 +110,26 @@ export function HeartbeatsPage({ service }: { service: string }) {
           <>
             <Caveats of={report.completeness} />
             <div class="charts">
-              {(hosts.data ?? hosts.error) &&
-                gauges(report.rows).map((gauge) => (
-                  <GaugeChart key={gauge.group + gauge.name} service={service} gauge={gauge} byHost={fewHosts} />
-                ))}
+              {gauges?.map((gauge) => (
+                <GaugeChart
+                  key={gauge.panel + gauge.group + gauge.name}
+                  service={service}
+                  gauge={gauge}
+                  byHost={byHost}
+                  actions={pin(gauge.panel, gauge.panel === "chart" ? { group: gauge.group, name: gauge.name } : {})}
+                />
+              ))}
             </div>
-            <Panel title={t("All metrics")} actions={<Filter />}>
-              {report.rows.length === 0 ? (
-                <Empty icon="heart" title={t("No heartbeats in this range")} />
-              ) : (
-                <Table label={t("All metrics")} rows={report.rows} columns={figureColumns()} />
-              )}
+            <Panel
+              title={t("All metrics")}
+              actions={
+                <>
+                  <Filter />
+                  {pin("table", { sort: param("sort"), filter: param("filter") })}
+                </>
+              }
+            >
+              <FigureTable rows={report.rows} />
             </Panel>
           </>
         )}
@@ -94,13 +138,49 @@ export function HeartbeatsPage({ service }: { service: string }) {
   );
 }
 
+/** One part of the page by itself, for a dashboard. */
+export function HeartbeatPanel({ service, panel }: { service: string; panel: string }) {
+  return panel === "instances" ? <InstancePanel service={service} /> : <FigurePanel service={service} panel={panel} />;
+}
+
+function FigurePanel({ service, panel }: { service: string; panel: string }) {
+  const { figures, byHost, gauges } = useHeartbeats(service);
+  const gauge = gauges?.find((one) => one.panel === panel);
+  const lacking = t(panel === "gc" && !byHost ? "There are too many hosts to chart" : "No data in this range");
+  return (
+    <Loaded load={gauges ? figures : { ...figures, data: undefined }} height={196}>
+      {(report) => (
+        <>
+          {panel === "table" ? (
+            <FigureTable rows={report.rows} />
+          ) : gauge ? (
+            <GaugeChart service={service} gauge={gauge} byHost={byHost} />
+          ) : (
+            <Empty icon="heart" title={lacking} />
+          )}
+          <Caveats of={report.completeness} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function FigureTable({ rows }: { rows: Row<HeartbeatFigures>[] }) {
+  const page = usePageView();
+  return rows.length === 0 ? (
+    <Empty icon="heart" title={t("No heartbeats in this range")} />
+  ) : (
+    <Table label={t("All metrics")} rows={rows} columns={figureColumns(page)} />
+  );
+}
+
 function isCommon(row: Row<HeartbeatFigures>, name: string): boolean {
   return dimensionOf(row, "group") === COMMON && dimensionOf(row, "name") === name;
 }
 
-function figureColumns(): Column<Row<HeartbeatFigures>>[] {
+function figureColumns(page: PageView): Column<Row<HeartbeatFigures>>[] {
   const chartLink = (row: Row<HeartbeatFigures>) =>
-    linkHere({ group: dimensionOf(row, "group"), name: dimensionOf(row, "name") });
+    page.linkHere({ group: dimensionOf(row, "group"), name: dimensionOf(row, "name") });
   const last = figureColumn(reading<HeartbeatFigures>("last", "Last", (readings) => readings.last));
   return [
     textColumn("group", t("Group"), (row) => dimensionOf(row, "group")),
@@ -112,17 +192,19 @@ function figureColumns(): Column<Row<HeartbeatFigures>>[] {
   ];
 }
 
-function GaugeChart({ service, gauge, byHost }: { service: string; gauge: Gauge; byHost: boolean }) {
+function GaugeChart(props: { service: string; gauge: Gauge; byHost: boolean; actions?: ComponentChildren }) {
+  const { service, gauge, byHost } = props;
+  const page = usePageView();
   const load = useReport<HeartbeatFigures>("heartbeat", {
     domain: service,
-    host: param("host"),
+    host: page.param("host"),
     group: gauge.group,
     name: gauge.name,
     step: stepFor(chosenRange(), MAX_CHART_POINTS),
     ...(byHost ? { by: "host", trend: "mean,last" } : { limit: 0 }),
   });
   return (
-    <Loaded load={load} height={262}>
+    <Loaded load={load} height={page.onDashboard ? 196 : 262}>
       {({ from, to, rows, series = [] }) => {
         const ofHosts = rows
           .toSorted((a, b) => dimensionOf(a, "host").localeCompare(dimensionOf(b, "host")))
@@ -147,6 +229,7 @@ function GaugeChart({ service, gauge, byHost }: { service: string; gauge: Gauge;
             covered={{ from, to }}
             format={gauge.format}
             formatAxis={gauge.format === formatReading ? formatBriefly : undefined}
+            actions={props.actions}
           />
         );
       }}

@@ -15,70 +15,70 @@ import { Drilldown } from "./Drilldown";
 import { figureColumn } from "./FigureValue";
 import { COUNT, type Figure, MAX, minor } from "./figures";
 import { RESET_TABLE, RowMarks } from "./ReportTable";
-import type { Picked } from "./ReportView";
+import type { Picked, ReportView } from "./ReportView";
 
 const PROBLEM_KINDS = ["error", "failure", "long-url", "long-sql", "long-call", "long-service", "long-cache"];
 const TIMES: Figure<ProblemFigures> = { ...COUNT, label: "Count", riseIsBad: true };
 
 export function ProblemsPage({ service }: { service: string }) {
-  return (
-    <Drilldown<ProblemFigures>
-      view={{
-        report: "problem",
-        title: t("Problems"),
-        about: t("Exceptions grouped by stack trace, failed calls and slow calls."),
-        service,
-        levels: [["kind", "type", "name", "fingerprint"], ["host"]],
-        unnamed: ["type", "fingerprint"],
-        summaryFrom: () => "problem",
-        rank: (row) => Math.min(2, PROBLEM_KINDS.indexOf(dimensionOf(row, "kind"))),
-        tiles: () => [],
-        charts: () => [{ title: "Problems", lines: [{ figure: TIMES, colour: "series-bad", style: "bars" }] }],
-        belowCharts: ({ total }, key) =>
-          key.kind === "error" &&
-          key.name !== undefined &&
-          total.recentTraceId && <Stack id={total.recentTraceId} focus={focusOf(service, key)} />,
-        footnote: ({ historyFrom }) =>
-          historyFrom
-            ? t("“First seen” looks back to {time}, when this service's data begins.", {
-                time: formatTime(historyFrom, "withYear"),
-              })
-            : undefined,
-        subject: (by, link) => (by.includes("name") ? subjectColumn(link) : undefined),
-        columns: () => [
-          figureColumn(TIMES),
-          figureColumn<ProblemFigures>(minor(MAX)),
-          seenColumn("firstSeen", t("First seen")),
-          seenColumn("lastSeen", t("Last seen")),
-        ],
-        examples: (problem, key) => [
-          ["Latest", problem.recentTraceId, focusOf(service, key)],
-          ["Slowest", problem.slowestTraceId, { blame: "time", ...focusOf(service, key) }],
-        ],
-        trend: () => "count",
-        actions: ({ kind }) => (
-          <Select
-            bare
-            label={t("Kind")}
-            value={kind ?? ""}
-            options={[["", t("All kinds")], ...PROBLEM_KINDS.map((one) => [one, labelFor(KINDS, one)] as const)]}
-            onChange={(one) =>
-              go(
-                linkHere({
-                  ...RESET_TABLE,
-                  kind: one || undefined,
-                  type: undefined,
-                  name: undefined,
-                  fingerprint: undefined,
-                }),
-              )
-            }
-          />
-        ),
-        whenEmpty: t("No exception, failure or slow call of this kind was counted."),
-      }}
-    />
-  );
+  return <Drilldown view={problemsView(service)} />;
+}
+
+export function problemsView(service: string): ReportView<ProblemFigures> {
+  return {
+    report: "problem",
+    title: t("Problems"),
+    about: t("Exceptions grouped by stack trace, failed calls and slow calls."),
+    service,
+    levels: [["kind", "type", "name", "fingerprint"], ["host"]],
+    unnamed: ["type", "fingerprint"],
+    summaryFrom: () => "problem",
+    rank: (row) => Math.min(2, PROBLEM_KINDS.indexOf(dimensionOf(row, "kind"))),
+    tiles: () => [],
+    charts: () => [{ id: "count", title: "Problems", lines: [{ figure: TIMES, colour: "series-bad", style: "bars" }] }],
+    belowCharts: ({ total }, key) =>
+      key.kind === "error" &&
+      key.name !== undefined &&
+      total.recentTraceId && <Stack id={total.recentTraceId} focus={focusOf(service, key)} />,
+    footnote: ({ historyFrom }) =>
+      historyFrom
+        ? t("“First seen” looks back to {time}, when this service's data begins.", {
+            time: formatTime(historyFrom, "withYear"),
+          })
+        : undefined,
+    subject: (by, link) => (by.includes("name") ? subjectColumn(link) : undefined),
+    columns: () => [
+      figureColumn(TIMES),
+      figureColumn<ProblemFigures>(minor(MAX)),
+      seenColumn("firstSeen", t("First seen")),
+      seenColumn("lastSeen", t("Last seen")),
+    ],
+    examples: (problem, key) => [
+      ["Latest", problem.recentTraceId, focusOf(service, key)],
+      ["Slowest", problem.slowestTraceId, { blame: "time", ...focusOf(service, key) }],
+    ],
+    trend: () => "count",
+    actions: ({ kind }) => (
+      <Select
+        bare
+        label={t("Kind")}
+        value={kind ?? ""}
+        options={[["", t("All kinds")], ...PROBLEM_KINDS.map((one) => [one, labelFor(KINDS, one)] as const)]}
+        onChange={(one) =>
+          go(
+            linkHere({
+              ...RESET_TABLE,
+              kind: one || undefined,
+              type: undefined,
+              name: undefined,
+              fingerprint: undefined,
+            }),
+          )
+        }
+      />
+    ),
+    whenEmpty: t("No exception, failure or slow call of this kind was counted."),
+  };
 }
 
 function focusOf(domain: string, { kind, type, name, fingerprint, host }: Picked): Focus {

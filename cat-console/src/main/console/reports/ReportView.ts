@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { type Params, param } from "../state/route";
+import type { PageView } from "../state/pageView";
+import type { Params } from "../state/route";
 import type { Column } from "../ui/Table";
 import type { Report, Row } from "./api";
+import { chosenComparison } from "./Comparison";
 import type { Example } from "./Examples";
 import type { ChartOf, Figure } from "./figures";
 
@@ -22,23 +24,40 @@ export interface ReportView<F> {
   rank?(row: Row<F>): number;
   tiles(total: F): Figure<F>[];
   charts(total: F): ChartOf<F>[];
+  /** Those that a dashboard can have, whatever the total is. */
+  otherCharts?: ChartOf<F>[];
   columns(by: string[], total: F): Column<Row<F>>[];
   /** Links to example traces. `key` holds the dimension values of the row. */
   examples(figures: F, key: Picked): Example[];
   /** The field that each row's sparkline shows. */
   trend?(row: F): string;
   /** The charts of the busiest rows, for as long as there is no summary. */
-  topRowCharts?(rows: Row<F>[]): { title: string; figure: Figure<F>; lines: { label: string; row: Row<F> }[] }[];
+  topRowCharts?(rows: Row<F>[]): ChartOfRows<F>[];
   /** Dimensions that tell rows apart, but that headings leave out. */
   unnamed?: string[];
   /** In place of a column for each dimension. */
   subject?(by: string[], link: (row: Row<F>) => string | undefined): Column<Row<F>> | undefined;
-  besideCharts?(summary: Report<F>, picked: Picked): ComponentChildren;
+  distribution?(summary: Report<F>, picked: Picked, actions?: ComponentChildren): ComponentChildren;
   belowCharts?(summary: Report<F>, picked: Picked): ComponentChildren;
   /** Goes under the table. */
   footnote?(total: F): string | undefined;
   actions?(picked: Picked): ComponentChildren;
   whenEmpty: string;
+}
+
+export interface ChartOfRows<F> {
+  title: string;
+  figure: Figure<F>;
+  lines: { label: string; row: Row<F> }[];
+  /** What a dashboard knows it by: a panel whose name begins with `top-`, or else a chart of the summary of one row. */
+  pin: { panel: string; picked?: Picked };
+}
+
+/** What a page's parameters ask of its report. */
+export interface Question {
+  picked: Picked;
+  /** For the API. */
+  params: Params;
 }
 
 /** The value of each dimension that is fixed. */
@@ -51,22 +70,33 @@ export function paramFor(dimension: string): string {
   return RESERVED_PARAMS.includes(dimension) ? `where.${dimension}` : dimension;
 }
 
-export function pickedAmong(levels: string[][]): Picked {
-  return Object.fromEntries(
-    levels.flat().flatMap((dimension) => {
-      const value = param(paramFor(dimension));
+export function questionOf<F>(view: ReportView<F>, page: PageView): Question {
+  const picked: Picked = Object.fromEntries(
+    view.levels.flat().flatMap((dimension) => {
+      const value = page.param(paramFor(dimension));
       return value === undefined ? [] : [[dimension, value]];
     }),
   );
+  const compare = chosenComparison(page.param("compare") ?? "");
+  return { picked, params: { domain: view.service, compare, ...asFilters(picked) } };
 }
 
-export function asFilters(picked: Picked): Params {
+export function asPageParams(picked: Picked): Params {
+  return Object.fromEntries(Object.entries(picked).map(([dimension, value]) => [paramFor(dimension), value]));
+}
+
+function asFilters(picked: Picked): Params {
   return Object.fromEntries(Object.entries(picked).map(([dimension, value]) => [`where.${dimension}`, value]));
 }
 
-/** The levels that can still tell rows apart, each without the dimensions that are fixed. */
-export function levelsLeft(levels: string[][], picked: Picked): string[][] {
-  return levels
+/** The levels that can still tell rows apart, each without the dimensions that are fixed, and the one to group by. */
+export function groupingOf<F>(
+  view: ReportView<F>,
+  picked: Picked,
+  wanted: string | undefined,
+): { levels: string[][]; by: string[] } {
+  const levels = view.levels
     .map((level) => level.filter((dimension) => !Object.hasOwn(picked, dimension)))
     .filter((level) => level.length > 0);
+  return { levels, by: levels.find((level) => level.join() === wanted) ?? levels[0] ?? view.levels.at(-1) ?? [] };
 }

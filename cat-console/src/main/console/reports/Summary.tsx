@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { Line } from "../charts/plot";
 import { TimeChart } from "../charts/TimeChart";
 import { formatBriefly, formatCount } from "../i18n/numbers";
@@ -23,7 +24,8 @@ export function Tiles<F>({ report, figures }: { report: Report<F>; figures: Figu
 }
 
 /** In a comparison, the last line is drawn again as it was earlier. */
-export function ReportChart<F>({ report, chart }: { report: Report<F>; chart: ChartOf<F> }) {
+export function ReportChart<F>(props: { report: Report<F>; chart: ChartOf<F>; actions?: ComponentChildren }) {
+  const { report, chart } = props;
   const points = report.series ?? [];
   const last = chart.lines.at(-1)?.figure;
   if (!last) {
@@ -52,6 +54,7 @@ export function ReportChart<F>({ report, chart }: { report: Report<F>; chart: Ch
       lines={lines}
       format={last.format}
       formatAxis={last.format === formatCount ? wholeBriefly : undefined}
+      actions={props.actions}
     />
   );
 }

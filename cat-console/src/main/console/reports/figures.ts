@@ -18,6 +18,8 @@ export interface Figure<F> {
 }
 
 export interface ChartOf<F> {
+  /** What a dashboard knows it by. */
+  id: string;
   title: Phrase;
   lines: { figure: Figure<F>; colour: string; style?: Line["style"] }[];
 }
@@ -96,16 +98,19 @@ export const ERRORS: Figure<TopFigures> = {
 };
 
 export const RATE_CHART: ChartOf<Calls> = {
+  id: "rate",
   title: "Calls per second",
   lines: [{ figure: RATE, colour: "series-1", style: "area" }],
 };
 
 export const FAILURE_CHART: ChartOf<Calls> = {
+  id: "failures",
   title: "Failures",
   lines: [{ figure: FAILURES, colour: "series-bad", style: "bars" }],
 };
 
 export const LATENCY_CHART: ChartOf<TimedCalls> = {
+  id: "latency",
   title: "Latency",
   lines: [
     { figure: P50, colour: "series-2" },

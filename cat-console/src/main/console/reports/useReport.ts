@@ -1,15 +1,11 @@
 import type { Covered } from "../api/generated";
-import { get } from "../api/http";
+import { sharedGet } from "../api/sharedGet";
 import { type Load, useLoad } from "../api/useLoad";
 import { tick } from "../state/clock";
-import { chosenRange, HOUR, type Range, rangeKey, zone } from "../state/range";
+import { chosenRange, rangeKey, stillGrows, zone } from "../state/range";
 import { type Params, queryString } from "../state/route";
 import type { Report } from "./api";
 import { withCoverage } from "./coverage";
-
-function stillGrows(range: Range): boolean {
-  return range.to > tick.value.now - HOUR;
-}
 
 /** Asks over the time picker's range, unless there are no parameters yet. */
 export function useOverRange<T extends Covered>(path: string, params: Params | undefined): Load<T> {
@@ -17,7 +13,7 @@ export function useOverRange<T extends Covered>(path: string, params: Params | u
   return useLoad(
     params && path + queryString(params) + rangeKey(),
     stillGrows(range) ? tick.value.now : 0,
-    async (signal) => withCoverage(await get<T>(path, { ...params, ...range, zone }, signal)),
+    async (signal) => withCoverage(await sharedGet<T>(path, { ...params, ...range, zone }, signal)),
   );
 }
 

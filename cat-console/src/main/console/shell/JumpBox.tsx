@@ -4,7 +4,7 @@ import { useOnce } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { dimensionOf } from "../reports/api";
 import { useReport } from "../reports/useReport";
-import { currentRoute, go, linkTo, param, servicesHere } from "../state/route";
+import { currentRoute, go, linkHere, linkTo, param, servicesHere } from "../state/route";
 import { nameOf } from "../state/services";
 import { traceLink } from "../traces/links";
 import { Dialog } from "../ui/Dialog";
@@ -52,7 +52,10 @@ export function JumpBox({
         icon: "server",
         label: name,
         kind: t("Service"),
-        link: linkTo(here?.path ?? "transactions", { service: name }),
+        link:
+          currentRoute.value.page === "dashboard"
+            ? linkHere({ service: name })
+            : linkTo(here?.path ?? "transactions", { service: name }),
       }),
     );
   const others = (): Target[] => [

@@ -12,6 +12,7 @@ import type { PageEntry, Section } from "./routes";
 
 const LISTED_UNDER = new Map([
   ["trace", "traces"],
+  ["dashboard", "dashboards"],
   ["alert", "alerts"],
   ["rule", "alerts"],
 ]);

@@ -1,6 +1,7 @@
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { Answers, SessionUser } from "../api/generated";
 import { useOnce } from "../api/useLoad";
+import { isWallScreen } from "../dashboards/WallScreen";
 import { t } from "../i18n/translate";
 import { refresh } from "../state/clock";
 import { chosenEnvironment, currentRoute, linkTo } from "../state/route";
@@ -45,7 +46,7 @@ export function Shell({ user, demo }: { user: SessionUser; demo: boolean }) {
 
   const navigation = <Navigation pages={pages} user={user} onPickService={() => setOpen("services")} />;
   return (
-    <div class="shell">
+    <div class={isWallScreen() ? "shell wall" : "shell"}>
       <button type="button" class="button skip" onClick={() => main.current?.focus()}>
         {t("Skip to the content")}
       </button>

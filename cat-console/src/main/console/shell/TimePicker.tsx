@@ -1,21 +1,12 @@
 import { useState } from "preact/hooks";
 import { Field, Form } from "../forms/Form";
+import { PRESET_NAMES } from "../i18n/labels";
 import { formatRange, toLocalInput } from "../i18n/times";
-import { type Phrase, t } from "../i18n/translate";
+import { t } from "../i18n/translate";
 import { chosenPreset, chosenRange, fixedTo, PRESETS, type Preset, zone } from "../state/range";
 import { go, linkHere, type Params } from "../state/route";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-
-const NAMES: Record<Preset, Phrase> = {
-  "15m": "Last 15 minutes",
-  "1h": "Last hour",
-  "3h": "Last 3 hours",
-  "6h": "Last 6 hours",
-  "24h": "Last 24 hours",
-  "7d": "Last 7 days",
-  "30d": "Last 30 days",
-};
 
 export function TimePicker() {
   const [open, setOpen] = useState(false);
@@ -35,7 +26,7 @@ export function TimePicker() {
     <>
       <button type="button" class="button time-button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
         <Icon name="clock" />
-        <span class="clipped">{preset ? t(NAMES[preset]) : formatRange(range)}</span>
+        <span class="clipped">{preset ? t(PRESET_NAMES[preset]) : formatRange(range)}</span>
         <Icon name="down" />
       </button>
       {open && (
@@ -48,7 +39,7 @@ export function TimePicker() {
                   aria-current={one === preset}
                   onClick={close}
                 >
-                  {t(NAMES[one])}
+                  {t(PRESET_NAMES[one])}
                 </a>
               </li>
             ))}

@@ -5,6 +5,8 @@ import { RuleEditor } from "../alerting/RuleEditor";
 import type { Answers } from "../api/generated";
 import { ChangesPage } from "../changes/ChangesPage";
 import { ConnectPage } from "../connect/ConnectPage";
+import { DashboardPage } from "../dashboards/DashboardPage";
+import { DashboardsPage } from "../dashboards/DashboardsPage";
 import { DeploysPage } from "../deploys/DeploysPage";
 import { DiagnosisPage } from "../diagnosis/DiagnosisPage";
 import { ExplorePage } from "../explore/ExplorePage";
@@ -42,7 +44,7 @@ export interface PageEntry {
 }
 
 /** The pages that have no use for the time picker. */
-export const PAGES_WITHOUT_RANGE = ["live", "trace", "connect", "settings", "alerts", "alert", "rule"];
+export const PAGES_WITHOUT_RANGE = ["dashboards", "live", "trace", "connect", "settings", "alerts", "alert", "rule"];
 
 export const PAGES_OF_ALL_ENVIRONMENTS = ["trace", "connect", "settings", "alert", "rule"];
 
@@ -74,6 +76,7 @@ export function pagesWith(reports: Answers["reports"]["reports"][number][]): Pag
   });
   return [
     page("all", "", "Overview", "overview", OverviewPage),
+    page("all", "dashboards", "Dashboards", "dashboard", DashboardsPage),
     page("all", "diagnosis", "Diagnosis", "diagnosis", DiagnosisPage),
     page("all", "alerts", "Alerts", "bell", AlertsPage),
     page("all", "deploys", "Deploys", "deploys", DeploysPage),
@@ -104,6 +107,7 @@ export function pagesWith(reports: Answers["reports"]["reports"][number][]): Pag
     page("server", "server", "Server state", "server", ServerPage),
     page("server", "connect", "Connect an application", "plus", ConnectPage),
     page("server", "settings", "Settings", "settings", SettingsPage),
+    page(undefined, "dashboard", "Dashboard", "dashboard", DashboardPage),
     page(undefined, "alert", "Alerts", "bell", AlertPage),
     page(undefined, "rule", "Rule", "bell", RuleEditor),
     page(undefined, "trace", "Trace", "traces", TracePage),

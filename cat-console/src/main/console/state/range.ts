@@ -49,6 +49,11 @@ export function lastMinutes(count: number): Range {
   return { from: to - count * MINUTE, to };
 }
 
+/** Whether late data may still change its numbers. */
+export function stillGrows(range: Range): boolean {
+  return range.to > tick.value.now - HOUR;
+}
+
 export function fixedTo(range: Range): Params {
   return { range: undefined, from: range.from, to: range.to };
 }

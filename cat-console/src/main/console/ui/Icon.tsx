@@ -36,6 +36,10 @@ const PATHS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   moon: "M20 14.500A8.500 8.500 0 1 1 9.500 4 7 7 0 0 0 20 14.500",
   sun: "M8 12a4 4 0 1 0 8 0 4 4 0 0 0-8 0M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.500 1.500M17.500 17.500L19 19M5 19l1.500-1.500M17.500 6.500L19 5",
+  dashboard: "M4 4h7v9H4zM14 4h6v5h-6zM14 12h6v8h-6zM4 16h7v4H4z",
+  pin: "M8 3h8M9.500 3v6L6 14h12l-3.500-5V3M12 14v7",
+  open: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
+  screen: "M3 4h18v12H3zM12 16v4M8 20h8",
   leave: "M10 4H5v16h5M10 12h11M17 8l4 4-4 4",
 };
 
@@ -55,5 +59,13 @@ export function IconButton(props: { icon: IconName; label: string; onClick(): vo
     <button type="button" class="button quiet square" aria-label={label} title={label} {...button}>
       <Icon name={icon} />
     </button>
+  );
+}
+
+export function IconLink({ icon, label, href }: { icon: IconName; label: string; href: string }) {
+  return (
+    <a class="button quiet square" aria-label={label} title={label} href={href}>
+      <Icon name={icon} />
+    </a>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { formatCount } from "../i18n/numbers";
 import { t } from "../i18n/translate";
+import { usePageView } from "../state/pageView";
 import { param, updateParams } from "../state/route";
 import { Icon, IconButton } from "./Icon";
 import { Empty } from "./Panel";
@@ -46,21 +47,22 @@ export function Table<R>(props: {
   columns: Column<R>[];
 }) {
   const { columns, scope = "" } = props;
-  const pageSize = props.short ? ROWS_ON_A_SHORT_PAGE : ROWS_ON_A_PAGE;
-  const order = param(`${scope}sort`) ?? "";
+  const view = usePageView();
+  const pageSize = props.short || view.onDashboard ? ROWS_ON_A_SHORT_PAGE : ROWS_ON_A_PAGE;
+  const order = view.param(`${scope}sort`) ?? "";
   const descending = order.startsWith("-");
   const sortedBy = columns.find((column) => column.id === order.replace(/^-/, ""));
-  const rows = sorted(filtered(props.rows, columns, param(`${scope}filter`) ?? ""), sortedBy, descending);
+  const rows = sorted(filtered(props.rows, columns, view.param(`${scope}filter`) ?? ""), sortedBy, descending);
   const lastPage = Math.max(1, Math.ceil(rows.length / pageSize));
-  const page = Math.min(lastPage, Math.max(1, Math.floor(Number(param(`${scope}page`))) || 1));
+  const page = Math.min(lastPage, Math.max(1, Math.floor(Number(view.param(`${scope}page`))) || 1));
   const first = (page - 1) * pageSize;
   const shown = rows.slice(first, first + pageSize);
 
   const sortBy = (column: Column<R>) => {
     const down = column === sortedBy ? !descending : column.kind === "number";
-    updateParams({ [`${scope}sort`]: (down ? "-" : "") + column.id, [`${scope}page`]: undefined });
+    view.updateParams({ [`${scope}sort`]: (down ? "-" : "") + column.id, [`${scope}page`]: undefined });
   };
-  const turnTo = (to: number) => updateParams({ [`${scope}page`]: to === 1 ? undefined : to });
+  const turnTo = (to: number) => view.updateParams({ [`${scope}page`]: to === 1 ? undefined : to });
 
   return (
     <>

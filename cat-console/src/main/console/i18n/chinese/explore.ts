@@ -21,6 +21,7 @@ export const explore = {
   "The slowest 5%": "最慢的 5%",
   Value: "值",
   "What sets this region apart": "该区域有何不同",
+  "{count} spans in {range}.": "{range} 共 {count} 个 Span。",
   "{count} spans in {range}. Drag over a region to see what sets it apart.":
     "{range} 共 {count} 个 Span。拖选一个区域，即可查看其与众不同的属性。",
   "{inside} spans, against {outside} outside": "区域内 {inside} 个，区域外 {outside} 个",

@@ -3,6 +3,7 @@ import { alerting } from "./alerting";
 import { changes } from "./changes";
 import { common } from "./common";
 import { connect } from "./connect";
+import { dashboards } from "./dashboards";
 import { deploys } from "./deploys";
 import { diagnosis } from "./diagnosis";
 import { explore } from "./explore";
@@ -25,6 +26,7 @@ export const chinese = {
   ...changes,
   ...common,
   ...connect,
+  ...dashboards,
   ...deploys,
   ...diagnosis,
   ...explore,

@@ -111,6 +111,7 @@ public final class FuzzSeeds {
 rules:
 - {name: a, domain: 's*', source: transaction, where: {type: URL}, except: {name: [b]}, per: [name], conditions: [{measure: p99, risePercent: 5, against: yesterday, minutes: 3, hours: 09:00-17:00}]}
 limits: {shop: [{name: a, kind: rate, limit: 1, shared: true}]}
+                dashboards: [{name: a, title: b, service: shop, range: 3h, panels: [{page: transactions, panel: table, width: half, params: {type: URL, by: name}}, {page: explore, panel: heat-map, service: '*', params: {where.a: b}}]}]
 """);
             case JAEGER_QUERY ->
                 oneForEachRoute(

@@ -75,6 +75,7 @@ final class TwoTeams implements AutoCloseable {
                 "POST",
                 "silences",
                 "{'domain': 'stock', 'rule': 'zebra2', 'comment': 'zebra', 'to': " + (NOW + HOUR) + "}");
+        admin("PUT", "dashboards/zebra", "{'name': 'zebra', 'title': 'zebra', 'team': 'depot', 'panels': []}");
         admin("POST", "deploys", "{'domain': 'stock', 'description': 'zebra'}");
         admin("POST", "deploys", "{'domain': 'shop', 'version': '2'}");
         admin(

@@ -13,6 +13,7 @@ import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.task.PeriodicTasks;
 import io.catamount.consumer.store.Store;
 import io.catamount.server.alert.SenderType;
+import io.catamount.server.internal.dashboards.DashboardApi;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.lifecycle.ShutdownOrder;
@@ -43,6 +44,7 @@ public final class AlertingFeature implements Api {
     private final Diagnoser diagnoser;
     private final RetentionWatermarks watermarks;
     private final LimitRepository limits;
+    private final DashboardApi dashboards;
     private final List<SenderType> pluginTypes;
     private final Supplier<ServerState> state;
     private final Supplier<Teams> teams;
@@ -57,6 +59,7 @@ public final class AlertingFeature implements Api {
             Diagnoser diagnoser,
             RetentionWatermarks watermarks,
             LimitRepository limits,
+            DashboardApi dashboards,
             List<SenderType> pluginTypes,
             Supplier<ServerState> state,
             Supplier<Teams> teams,
@@ -70,6 +73,7 @@ public final class AlertingFeature implements Api {
         this.diagnoser = diagnoser;
         this.watermarks = watermarks;
         this.limits = limits;
+        this.dashboards = dashboards;
         this.pluginTypes = pluginTypes;
         this.state = state;
         this.consoleUrl = consoleUrl;
@@ -83,7 +87,7 @@ public final class AlertingFeature implements Api {
                         new AlertApi(service, clock),
                         new RuleApi(service, reports, watermarks, clock),
                         new SenderApi(service),
-                        new DefinitionFileApi(service, () -> currentTerm().files, limits))
+                        new DefinitionFileApi(service, () -> currentTerm().files, limits, dashboards))
                 .forEach(api -> api.mount(routes.leaderOnly()));
     }
 
@@ -112,7 +116,7 @@ public final class AlertingFeature implements Api {
                 consoleUrl,
                 firstMillis,
                 clock);
-        DefinitionFileApplier files = new DefinitionFileApplier(store, service, limits);
+        DefinitionFileApplier files = new DefinitionFileApplier(store, service, limits, dashboards.repository);
         tasks.repeat("alerts", Duration.ofMillis(200), () -> {
             files.finish();
             // The demo saves its rules once its history is in.

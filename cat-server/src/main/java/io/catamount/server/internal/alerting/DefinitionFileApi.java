@@ -18,6 +18,9 @@ import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.dashboards.Dashboard;
+import io.catamount.server.internal.dashboards.DashboardApi;
+import io.catamount.server.internal.dashboards.DashboardRepository;
 import io.catamount.server.internal.flowcontrol.LimitChanges;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
@@ -42,7 +45,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** {@code /api/v1/alerting}: rules, SLOs, routes, senders and limits as one YAML file. */
+/** {@code /api/v1/alerting}: rules, SLOs, routes, senders, limits and dashboards as one YAML file. */
 final class DefinitionFileApi implements Api {
     private static final Param TEAM = Param.text("team", "Only that team's, in a file that says so.");
 
@@ -59,22 +62,32 @@ final class DefinitionFileApi implements Api {
             Optional<List<Slo>> slos,
             Optional<List<AlertRoute>> routes,
             Optional<List<SenderConfig>> senders,
-            Optional<Map<String, List<LimitDefinition>>> limits) {}
+            Optional<Map<String, List<LimitDefinition>>> limits,
+            Optional<List<Dashboard>> dashboards) {}
 
     private final Supplier<AlertingService> alerting;
     private final Supplier<DefinitionFileApplier> applier;
     private final LimitRepository limits;
+    private final DashboardApi dashboards;
 
     DefinitionFileApi(
-            Supplier<AlertingService> alerting, Supplier<DefinitionFileApplier> applier, LimitRepository limits) {
+            Supplier<AlertingService> alerting,
+            Supplier<DefinitionFileApplier> applier,
+            LimitRepository limits,
+            DashboardApi dashboards) {
         this.alerting = alerting;
         this.applier = applier;
         this.limits = limits;
+        this.dashboards = dashboards;
     }
 
     @Override
     public void mount(RouteRegistry routes) {
-        routes.get("/api/v1/alerting", Access.VIEWER, "exportAlerting", "Rules, SLOs, routes and limits as YAML")
+        routes.get(
+                        "/api/v1/alerting",
+                        Access.VIEWER,
+                        "exportAlerting",
+                        "Rules, SLOs, routes, limits and dashboards as YAML")
                 .describe("An admin gets the senders too, without their secrets.")
                 .params(TEAM)
                 .answer(
@@ -102,7 +115,9 @@ final class DefinitionFileApi implements Api {
                                 .filter(sender -> sender.team().equals(scope.team()))
                                 .toList())
                         .filter(senders -> scope.withSenders()),
-                Optional.of(ownLimits));
+                Optional.of(ownLimits),
+                Optional.of(
+                        dashboards.repository.all().stream().filter(scope::has).toList()));
     }
 
     /** The revision covers only what the caller can see and change, so a change of senders is no conflict for an editor. */
@@ -162,7 +177,12 @@ final class DefinitionFileApi implements Api {
                 .map(byDomain -> scope.merge(limits.all(), byDomain))
                 .orElse(Map.of());
 
+        List<Dashboard> oldDashboards = dashboards.repository.all();
+        List<Dashboard> wantedDashboards = sections.dashboards()
+                .map(named -> scope.mergeDashboards(oldDashboards, named))
+                .orElse(oldDashboards);
         RuleChecker.check(wanted, old);
+        dashboards.checker.check(wantedDashboards, oldDashboards, request.teams());
         RuleChecker.checkRenames(wanted.routes(), renamed);
         wantedLimits.forEach((domain, rules) -> limits.check("limits." + domain, domain, rules));
         givenSenders.ifPresent(this::checkSenders);
@@ -182,6 +202,7 @@ final class DefinitionFileApi implements Api {
         compare("sender", oldSenders, wantedSenders, SenderConfig::name, changes);
         wantedLimits.forEach((domain, rules) ->
                 compare("limit of " + domain, limits.of(domain).rules(), rules, LimitDefinition::name, changes));
+        compare("dashboard", oldDashboards, wantedDashboards, Dashboard::name, changes);
         if (!Set.copyOf(old.routes()).equals(Set.copyOf(wanted.routes()))) {
             changes.add("change routes");
         }
@@ -204,6 +225,8 @@ final class DefinitionFileApi implements Api {
                                             .noneMatch(kept -> kept.name().equals(name)))
                                     .toList(),
                             wantedLimits,
+                            Optional.of(DashboardRepository.Changes.between(oldDashboards, wantedDashboards))
+                                    .filter(some -> !some.isEmpty()),
                             request.caller().name()));
             if (failure != null) {
                 throw new ProblemException(

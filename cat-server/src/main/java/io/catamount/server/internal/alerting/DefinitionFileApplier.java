@@ -6,11 +6,13 @@ import io.catamount.alerting.internal.sender.SenderConfig;
 import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
+import io.catamount.server.internal.dashboards.DashboardRepository;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,21 +28,29 @@ final class DefinitionFileApplier {
     private final DocumentCollection<Plan> stored;
     private final AlertingService alerting;
     private final LimitRepository limits;
+    private final DashboardRepository dashboards;
     private boolean mayBeUnfinished = true;
 
-    /** Changes that have been checked, with the senders sealed. Making them a second time changes nothing more. */
+    /**
+     * Changes that have been checked, with the senders sealed. Making them a second time changes nothing more.
+     *
+     * @param dashboards absent if none changes, so that a server of release 0.1 can finish the plan
+     */
     record Plan(
             AlertDefinitions definitions,
             Map<String, String> renamed,
             List<SenderConfig> savedSenders,
             List<String> removedSenders,
             Map<String, List<LimitDefinition>> limits,
+            Optional<DashboardRepository.Changes> dashboards,
             String author) {}
 
-    DefinitionFileApplier(Store store, AlertingService alerting, LimitRepository limits) {
+    DefinitionFileApplier(
+            Store store, AlertingService alerting, LimitRepository limits, DashboardRepository dashboards) {
         this.stored = new DocumentCollection<>(store, "alert-file", Plan.class);
         this.alerting = alerting;
         this.limits = limits;
+        this.dashboards = dashboards;
     }
 
     /** Returns null, or what keeps the stored plan from being finished for now. Throws if it cannot be stored. */
@@ -77,6 +87,7 @@ final class DefinitionFileApplier {
         }
         alerting.engine.redefine(plan.definitions(), plan.renamed());
         plan.limits().forEach((domain, rules) -> limits.save(domain, rules, plan.author(), "Applied from a file"));
+        plan.dashboards().ifPresent(dashboards::apply);
         plan.removedSenders().forEach(alerting.senders::remove);
         stored.delete(KEY);
     }

@@ -12,6 +12,7 @@ import io.catamount.consumer.internal.access.Restriction;
 import io.catamount.consumer.internal.access.ServiceSelection;
 import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.access.Visibility;
+import io.catamount.server.internal.dashboards.Dashboard;
 import io.catamount.server.internal.flowcontrol.LimitDefinition;
 import io.catamount.server.internal.flowcontrol.OwnLimits;
 import io.catamount.server.internal.web.ApiRequest;
@@ -183,6 +184,46 @@ record FileScope(Optional<String> team, Visibility visibility, boolean withSende
                                         && claimed.stream()
                                                 .noneMatch(one -> one.name().equals(sender.name()))))
                 .toList();
+    }
+
+    /** The file of no team also has those of a team that has no file: one that is gone, or has every service. */
+    boolean has(Dashboard dashboard) {
+        return team.isPresent()
+                ? team.equals(dashboard.team())
+                : visibility.isAll() && teamWithAFile(dashboard).isEmpty();
+    }
+
+    private Optional<String> teamWithAFile(Dashboard dashboard) {
+        return dashboard
+                .team()
+                .filter(name -> teams.named(name).isPresent()
+                        && !teams.visibilityOf(name).isAll());
+    }
+
+    /** All dashboards as they will be. The file's come first, so that an error has the place that it has in the file. */
+    List<Dashboard> mergeDashboards(List<Dashboard> old, List<Dashboard> given) {
+        Map<String, Dashboard> others = new TreeMap<>();
+        old.forEach(dashboard -> others.put(dashboard.name(), dashboard));
+        List<Dashboard> all = new ArrayList<>();
+        for (Dashboard dashboard : given) {
+            String path = "dashboards[" + all.size() + "]";
+            Optional<Dashboard> earlier = Optional.ofNullable(others.remove(dashboard.name()));
+            Dashboard own =
+                    dashboard.withTeam(dashboard.team().or(() -> team).or(() -> earlier.flatMap(this::teamWithAFile)));
+            FieldChecks.require(
+                    visibility.isAll() || earlier.map(this::has).orElse(true),
+                    path + ".name",
+                    "somebody else has one of that name.");
+            FieldChecks.require(
+                    visibility.isAll() || has(own),
+                    path + ".team",
+                    team.isPresent()
+                            ? "it must be the file's own."
+                            : "only a team's file, or that of an editor of all services, has dashboards.");
+            all.add(own);
+        }
+        others.values().stream().filter(dashboard -> !has(dashboard)).forEach(all::add);
+        return all;
     }
 
     /** By domain, all its limits as they will be. */
