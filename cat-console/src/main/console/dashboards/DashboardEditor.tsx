@@ -28,7 +28,7 @@ export function DashboardEditor(props: {
         stored={props.stored}
         load={({ value }) => loadDashboard(value.name)}
         save={async (value, { revision }) => {
-          const saved = await saveDashboard(value, revision);
+          const saved = await saveDashboard({ ...value, service: value.service?.trim() || undefined }, revision);
           props.onSaved(saved);
           return saved;
         }}
@@ -72,7 +72,7 @@ function DashboardFields({ dashboard, set }: { dashboard: Dashboard; set(fields:
       <Field
         label={t("Default service")}
         name="service"
-        {...optionalText(dashboard.service, (service) => set({ service: service?.trim() || undefined }))}
+        {...optionalText(dashboard.service, (service) => set({ service }))}
       />
       <Field
         label={t("Default environment")}
@@ -107,6 +107,7 @@ function PanelControls(props: {
   const fixed = new Set([panel.service, param("service"), takesAll ? ALL_SERVICES : undefined]);
   return (
     <div class="pinned-controls" role="group" aria-label={shortened(titleOf(panel), 80)}>
+      <small class="clipped">{shortened(subjectOf(panel, undefined))}</small>
       <Field
         label={t("Panel title")}
         name="title"

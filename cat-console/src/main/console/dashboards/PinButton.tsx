@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Answers, Dashboard, DashboardPanel } from "../api/generated";
 import { useOnce } from "../api/useLoad";
 import { Field, Form, Select } from "../forms/Form";
@@ -44,11 +44,13 @@ export function PinButton(props: {
 function PinSteps(props: { panel: DashboardPanel; close(): void; cancelButton: ComponentChildren }) {
   const load = useOnce<Answers["dashboards"]>("dashboards");
   const [pinnedTo, setPinnedTo] = useState<Dashboard>();
+  const closeButton = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => closeButton.current?.focus(), [pinnedTo]);
   return pinnedTo ? (
     <>
       <Notice tone="good">{t("Pinned to {title}.", { title: shortened(pinnedTo.title, 80) })}</Notice>
       <div class="actions">
-        <button type="button" class="button primary" ref={(button) => button?.focus()} onClick={props.close}>
+        <button type="button" class="button primary" ref={closeButton} onClick={props.close}>
           {t("Close")}
         </button>
         <a class="button" href={dashboardLink(pinnedTo)}>

@@ -14,9 +14,9 @@ export function defaultDashboard(service: string): Dashboard {
       { page: "heartbeats", panel: "heap" },
       { page: "heartbeats", panel: "cpu" },
       { page: "transactions", panel: "table", params: { by: "type,name" } },
-      { page: "problems", panel: "table", width: "half" },
+      { page: "problems", panel: "table" },
       { page: "cross", panel: "table", width: "half" },
-      { page: "slos", panel: "table" },
+      { page: "slos", panel: "table", width: "half" },
     ],
   };
 }

@@ -13,7 +13,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
-        description = "Make the server's alert rules, SLOs, routes, senders, limits and dashboards those of a YAML file.")
+        description =
+                "Make the server's alert rules, SLOs, routes, senders, limits and dashboards those of a YAML file.")
 final class ApplyCommand extends ServerCommand {
     private static final long MAX_BYTES = 4 << 20;
 

@@ -6,7 +6,9 @@ import java.net.URLEncoder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "export", description = "Print the alert rules, SLOs, routes, senders, limits and dashboards as YAML, without secrets.")
+@Command(
+        name = "export",
+        description = "Print the alert rules, SLOs, routes, senders, limits and dashboards as YAML, without secrets.")
 final class ExportCommand extends ServerCommand {
     @Option(
             names = "--team",

@@ -148,6 +148,35 @@ abstract class ConsoleOverDemo {
     }
 
     @Test
+    void aDashboardAndTheRuleFromItsPanelFollowItsEnvironment() {
+        String service = demo.api()
+                .get("/api/v1/domains?environment=staging")
+                .at("/domains/0/name")
+                .asText();
+        String dashboard = """
+                {"name": "staged", "title": "Staged", "service": "%s", "environment": "staging",
+                 "panels": [{"page": "transactions", "panel": "totals"}]}""".formatted(service);
+        assertThat(demo.api()
+                        .call("PUT", "/api/v1/dashboards/staged", dashboard)
+                        .status())
+                .isEqualTo(200);
+
+        window.go("dashboard?name=staged&" + range());
+        for (String environment : List.of("staging", "production")) {
+            long count = demo.api()
+                    .report("top", service, from, to, "environment", environment)
+                    .at("/total/count")
+                    .asLong();
+            PlaywrightAssertions.assertThat(window.page.locator("[data-figure=count] dd"))
+                    .hasText(String.format(Locale.ROOT, "%,d", count));
+            window.field("Environment").selectOption("production");
+        }
+        window.settle().link("Make an alert rule").click();
+        PlaywrightAssertions.assertThat(window.page.locator("main [name=environment]"))
+                .hasValue("production");
+    }
+
+    @Test
     void theWorstServiceLeadsThereInThree() {
         window.go("");
         window.page.locator("tbody a").first().click();
@@ -164,7 +193,7 @@ abstract class ConsoleOverDemo {
             List<String> pages = own.go("?service=checkout").page.locator(".sidebar li a").all().stream()
                     .map(link -> link.getAttribute("href").substring(2))
                     .toList();
-            assertThat(pages).hasSize(22);
+            assertThat(pages).hasSize(23);
             for (String page : pages) {
                 if (screen != Screen.LIGHT
                         && !PackagedProduct.LONG

@@ -255,6 +255,12 @@ class ConsoleStrainIT extends ConsoleProduct {
         PlaywrightAssertions.assertThat(desktop.page.locator("td[data-column=maxSpans]"))
                 .hasText("3");
         desktop.assertAccessible("plug-in");
+
+        desktop.button("Pin maxSpans").click();
+        desktop.field("Title").fill("Trees");
+        desktop.button("Pin").click();
+        desktop.link("Open the dashboard").click();
+        PlaywrightAssertions.assertThat(desktop.page.locator(".pinned .legend")).hasText("maxSpans");
     }
 
     @Test
