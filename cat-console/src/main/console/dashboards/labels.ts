@@ -57,6 +57,9 @@ const PANELS: Record<string, Phrase> = {
 /** They do not narrow what is counted, or mean nothing to a reader. */
 const UNSAID = /^(by|sort|retired|fingerprint|compare)$/;
 
+/** The server sorts parameters by name. A reader expects these first, from the last of them back. */
+const LEADING = ["name", "group", "type", "resource", "kind", "callee", "caller"];
+
 function pageTitleOf(page: string): string {
   return labelFor(PAGES, page).replace(PLUGIN_PAGE, "");
 }
@@ -76,7 +79,7 @@ export function titleOf({ title, page, panel, params = {} }: DashboardPanel): st
 export function subjectOf(panel: DashboardPanel, service: string | undefined): string {
   const filters = Object.entries(panel.params ?? {})
     .filter(([name]) => !UNSAID.test(name))
-    .sort(([one], [other]) => Number(one === "name") - Number(other === "name"))
+    .sort(([one], [other]) => LEADING.indexOf(other) - LEADING.indexOf(one))
     .map(([name, value]) => filterText(name, value || NO_LABEL));
   const page = pageTitleOf(panel.page);
   return [service, page !== titleOf(panel) && page, ...filters].filter(Boolean).join(" · ");

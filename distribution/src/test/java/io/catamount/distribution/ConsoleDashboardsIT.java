@@ -264,7 +264,8 @@ class ConsoleDashboardsIT {
         window.assertAccessible("dashboard-of-a-service");
         assertThat(window.page.locator("[data-figure=count] dd")).hasText("200");
         assertThat(window.page.locator(".pinned .empty")).hasCount(0);
-        try (Window chinese = window.another(Screen.DARK_IN_CHINESE); Window phone = window.another(Screen.PHONE)) {
+        try (Window chinese = window.another(Screen.DARK_IN_CHINESE);
+                Window phone = window.another(Screen.PHONE)) {
             chinese.go("dashboard?service=shop&" + RANGE).assertAccessible("dashboard-of-a-service");
             phone.go("dashboard?service=shop&" + RANGE).assertFits("dashboard-of-a-service");
         }

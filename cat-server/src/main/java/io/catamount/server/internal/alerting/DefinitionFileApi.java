@@ -117,7 +117,10 @@ final class DefinitionFileApi implements Api {
                         .filter(senders -> scope.withSenders()),
                 Optional.of(ownLimits),
                 // Left out while there are none, so that such a file also suits a server of release 0.1.
-                Optional.of(dashboards.repository.all().stream().filter(scope::has).toList()).filter(some -> !some.isEmpty()));
+                Optional.of(dashboards.repository.all().stream()
+                                .filter(scope::has)
+                                .toList())
+                        .filter(some -> !some.isEmpty()));
     }
 
     /** The revision covers only what the caller can see and change, so a change of senders is no conflict for an editor. */
