@@ -56,6 +56,9 @@ export type CrossReport = Scope & CrossTotals & { earlier?: CrossTotals; by: str
 export type CrossRow = CrossRowFigures & { earlier?: CrossRowFigures; caller: string | null; callee: string | null; method: string | null; callerHost: string | null; calleeHost: string | null; host: string | null };
 export type CrossRowFigures = CrossFigures & Marks & { trend?: { [key: string]: unknown[] }; series?: CrossPoint[] };
 export type CrossTotals = Covered & { total: CrossFigures; series?: CrossPoint[] };
+export type Dashboard = { name: string; title: string; team?: string; service?: string; environment?: string; range?: string; panels: DashboardPanel[] };
+export type DashboardList = { dashboards: Dashboard[]; revisions: { [key: string]: string } };
+export type DashboardPanel = { title?: string; page: string; panel: string; service?: string; params?: { [key: string]: string }; width?: PanelWidth };
 export type DefinitionFile = { yaml: string; revision: string };
 export type Delivery = { sender: string; state: DeliveryState; reason: string; attempts: DeliveryAttempt[] };
 export type DeliveryAttempt = { time: number; outcome: AttemptOutcome; answer: string };
@@ -166,6 +169,7 @@ export type NewUser = { name: string; role: Role; password: string; teams?: stri
 export type Outage = { kind: OutageKind; from: number; to: number };
 export type OutageKind = "uncleanStop" | "stopped" | "disk" | "clock" | "kafka" | "kafkaGap" | "lostLog" | "connectionLimit" | "otlp" | "clientGone";
 export type OwnPassword = { current: string; password: string };
+export type PanelWidth = "third" | "half" | "full";
 export type Particular = { key: string; value: string; share: number; otherShare: number };
 export type Percentiles = { p50Ms: number | null; p90Ms: number | null; p95Ms: number | null; p99Ms: number | null; p999Ms: number | null };
 export type PluginJar = { jar: string; analyzers: string[]; senders: string[]; problem: string | null };
@@ -206,6 +210,7 @@ export type RuleFailure = { rule: string; domain: string; since: number; why: st
 export type RuleList = { rules: Rule[]; revisions: { [key: string]: string } };
 export type RuleSource = "requests" | "transaction" | "event" | "exception" | "heartbeat" | "instance" | "business" | "deploy" | "server";
 export type Sampling = { share: number; domains: DomainSampling[] };
+export type SavedDashboard = { dashboard: Dashboard; revision: string };
 export type SavedSilence = { silence: Silence };
 export type Scope = ServiceLabels & { domain?: string; others?: ServiceLabels[] };
 export type SearchHit = ServiceLabels & { id: string; domain: string; host: string; start: number; type: string; name: string; durationMs: number; status: string; failed: boolean; anyFailed: boolean; match: MatchedSpan };
@@ -306,6 +311,7 @@ export interface Answers {
   clients: ClientList;
   closeAlert: AlertStory;
   convertSentinelRules: ConvertedLimits;
+  dashboards: DashboardList;
   deployVerdict: DeployVerdict;
   deploys: Deploys;
   diagnosis: Diagnosis;
@@ -347,6 +353,7 @@ export interface Answers {
   routes: RouteList;
   ruleCoverage: CoverageAnswer;
   rules: RuleList;
+  saveDashboard: SavedDashboard;
   saveLimits: Limits;
   saveNameRules: { value: NameRules; saved: boolean; revision: number };
   saveSampling: { value: Sampling; saved: boolean; revision: number };
@@ -380,6 +387,7 @@ export interface Bodies {
   issueToken: NewToken;
   mcp: unknown;
   rollBackLimits: LimitRollback;
+  saveDashboard: Dashboard;
   saveLimits: NewLimits;
   saveNameRules: NameRules;
   saveRoutes: NewRoutes;

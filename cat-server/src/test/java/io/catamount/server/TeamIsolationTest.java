@@ -61,6 +61,8 @@ class TeamIsolationTest {
    removeRule mine
    saveSlo mine {'name':'mine','domain':'%s','percent':99}
    removeSlo mine
+   saveDashboard mine {'name':'mine','title':'x','service':'%s','panels':[]}
+   removeDashboard mine
    saveRoutes - {'routes':[{'domain':'%s','senders':['nobody']}]}
    saveSender mine {'type':'slack','settings':{'url':'http://127.0.0.1:1/'}}
    removeSender mine
@@ -211,6 +213,7 @@ class TeamIsolationTest {
                         "exportAlerting",
                         "limits",
                         "deploys",
+                        "dashboards",
                         "instances",
                         "teams",
                         "getNameRules");

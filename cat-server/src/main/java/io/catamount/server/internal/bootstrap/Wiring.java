@@ -26,6 +26,7 @@ import io.catamount.server.internal.alerting.AlertingFeature;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.cluster.PeerRoutes;
 import io.catamount.server.internal.console.ConsoleFiles;
+import io.catamount.server.internal.dashboards.DashboardApi;
 import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.server.internal.deploys.DeployApi;
 import io.catamount.server.internal.diagnosis.DiagnosisApi;
@@ -231,12 +232,15 @@ public final class Wiring {
                 core.tasks(),
                 clock);
         ingest.sessions.onRegistered(flowControl.pusher::welcome);
+        DashboardApi dashboards =
+                new DashboardApi(backend.documents(), reports, core.plugins().jars());
         AlertingFeature alerting = new AlertingFeature(
                 settings,
                 reports,
                 diagnoser,
                 backend.watermarks(),
                 flowControl.limits,
+                dashboards,
                 core.plugins().senderTypes(),
                 backend::wholeState,
                 accounts.accounts.teams()::current,
@@ -261,6 +265,7 @@ public final class Wiring {
                 new ExploreApi(new Explorer(backend.scanner(), reports, clock), reports, clock),
                 new ProfileApi(diagnoser.profiler(), reports, clock),
                 new DeployApi(backend.documents(), reports, clock),
+                dashboards,
                 new OpenApiRoute(version),
                 accounts,
                 new ConsoleFiles(),

@@ -53,6 +53,9 @@ class RouteAccessTest {
             viewer GET /api/v1/deploys
             viewer GET /api/v1/deploys/verdict
             editor POST /api/v1/deploys
+            viewer GET /api/v1/dashboards
+            editor PUT /api/v1/dashboards/:name
+            editor DELETE /api/v1/dashboards/:name
             viewer GET /api/v1/instances
             viewer POST /api/v1/prometheus/read
             viewer GET /api/v1/live
