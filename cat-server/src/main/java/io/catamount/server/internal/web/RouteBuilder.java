@@ -131,8 +131,6 @@ public final class RouteBuilder {
         return this;
     }
 
-    
-
     /** For another program's protocol, whose errors are this record and no problem documents. */
     public <E extends Record> RouteBuilder failsAs(Class<E> body, Function<ProblemException, E> describe) {
         operation.failsAs(body);
