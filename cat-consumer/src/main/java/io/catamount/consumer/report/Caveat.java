@@ -37,7 +37,11 @@ public record Caveat(Reason reason, String message) {
         /** A scan of the traces used up its time. */
         OUT_OF_TIME("outOfTime", true),
         /** Some attributes were read out of free text, in which a value may itself hold an ampersand. */
-        PARSED_TEXT("parsedText", false);
+        PARSED_TEXT("parsedText", false),
+        /** Some hours were imported from CAT, and their percentiles are CAT's. */
+        IMPORTED("imported", false),
+        /** Some hours were imported from CAT without this report, or without a dimension that the query filters on. */
+        NOT_IMPORTED("notImported", true);
 
         private final String label;
         private final boolean callsMissing;

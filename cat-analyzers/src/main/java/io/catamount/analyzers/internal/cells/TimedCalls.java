@@ -5,6 +5,7 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.histogram.Histogram;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.history.ImportedCalls;
 import io.catamount.consumer.report.Caveat;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,19 @@ public final class TimedCalls implements Cell<TimedCalls> {
         if (call.weight != 1) {
             addLeftOut(call.weight - 1, micros, call.failed);
         }
+    }
+
+    public static TimedCalls of(ImportedCalls calls) {
+        TimedCalls cell = new TimedCalls();
+        cell.summed = true;
+        cell.count = calls.count();
+        cell.failures = calls.failures();
+        cell.sum = calls.sumMicros();
+        cell.sumOfSquares = calls.squaredMicros();
+        cell.min = calls.minMicros();
+        cell.max = calls.maxMicros();
+        cell.histogram.merge(PercentileCurve.histogramOf(calls));
+        return cell;
     }
 
     private void add(long micros) {

@@ -4,14 +4,21 @@ import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.analyzers.internal.records.CallKind;
 import io.catamount.analyzers.internal.records.CallReport;
 import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.internal.history.ImportableDefinition;
+import io.catamount.consumer.internal.history.ImportedCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts every event by type and name. */
-public final class EventAnalyzer extends CallReport<EventCell> {
+public final class EventAnalyzer extends CallReport<EventCell> implements ImportableDefinition<EventCell> {
     @Override
     public String name() {
         return "event";
+    }
+
+    @Override
+    public EventCell cellOf(ImportedCalls calls) {
+        return EventCell.of(calls);
     }
 
     @Override

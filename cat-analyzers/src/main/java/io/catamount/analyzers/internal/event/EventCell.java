@@ -8,6 +8,7 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.history.ImportedCalls;
 import io.catamount.consumer.report.Caveat;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,13 @@ final class EventCell implements Cell<EventCell> {
     private long count;
     private boolean estimated;
     private long failures;
+
+    static EventCell of(ImportedCalls events) {
+        EventCell cell = new EventCell();
+        cell.count = events.count();
+        cell.failures = events.failures();
+        return cell;
+    }
 
     void record(CallRecord event) {
         Aggregate events = event.aggregate;

@@ -16,12 +16,14 @@ import io.catamount.consumer.analyzer.MessageAnalyzer;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.analyzer.ReportWriter;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.history.ImportableDefinition;
+import io.catamount.consumer.internal.history.ImportedCalls;
 import io.catamount.consumer.internal.records.BuiltInDefinition;
 import java.util.List;
 import java.util.function.LongFunction;
 
 /** Logged exceptions by class and stack, and the transactions that failed or were slow. */
-public final class ProblemAnalyzer implements BuiltInDefinition<ProblemCell> {
+public final class ProblemAnalyzer implements BuiltInDefinition<ProblemCell>, ImportableDefinition<ProblemCell> {
     private static final List<Dimension> SUBJECT = List.of(
             new Dimension("kind", Dimension.Cap.TYPES),
             Dimension.TYPE,
@@ -37,6 +39,11 @@ public final class ProblemAnalyzer implements BuiltInDefinition<ProblemCell> {
     @Override
     public String name() {
         return "problem";
+    }
+
+    @Override
+    public ProblemCell cellOf(ImportedCalls calls) {
+        return ProblemCell.of(calls);
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.catamount.common.histogram.Histogram;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.TreeView;
+import io.catamount.consumer.internal.history.ImportedCalls;
 import io.catamount.consumer.report.Caveat;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,18 @@ final class ProblemCell implements Cell<ProblemCell> {
     private long maxMicros = -1;
 
     private long coarseCalls;
+
+    static ProblemCell of(ImportedCalls problems) {
+        ProblemCell cell = new ProblemCell();
+        cell.count = problems.count();
+        cell.firstMillis = problems.firstMillis();
+        cell.lastMillis = problems.lastMillis();
+        problems.steps().forEach((micros, calls) -> {
+            cell.durations.record(micros, calls);
+            cell.maxMicros = Math.max(cell.maxMicros, micros);
+        });
+        return cell;
+    }
 
     void record(TreeView tree, int span, String text, String firstFrame) {
         long time = tree.timeOf(span);

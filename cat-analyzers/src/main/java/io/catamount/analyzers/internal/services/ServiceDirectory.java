@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 public final class ServiceDirectory {
     private static final List<String> USUAL_DEFAULTS = List.of("production", "prod");
 
+    private final String defaultEnvironment;
     private final List<String> defaults;
     private final ToLongFunction<ServiceKey> firstHeard;
     private final Supplier<Teams> teams;
@@ -41,6 +42,7 @@ public final class ServiceDirectory {
             ToLongFunction<ServiceKey> firstHeard,
             Supplier<Teams> teams) {
         this.teams = teams;
+        this.defaultEnvironment = defaultEnvironment;
         this.firstHeard = firstHeard;
         defaults = defaultEnvironment.isEmpty() ? USUAL_DEFAULTS : List.of(defaultEnvironment);
         environmentOrder = Comparator.comparingInt(this::rankOf).thenComparing(Comparator.naturalOrder());
@@ -52,6 +54,14 @@ public final class ServiceDirectory {
                         .thenComparing(ServiceKey::namespace))
                 .forEach(key -> byName.computeIfAbsent(key.name(), name -> new ArrayList<>(1))
                         .add(key));
+    }
+
+    /** The directory as it will be once this key has reports. */
+    public ServiceDirectory with(ServiceKey key) {
+        List<String> domains = Stream.concat(everyService(), Stream.of(key))
+                .map(ServiceKey::toString)
+                .toList();
+        return new ServiceDirectory(domains, defaultEnvironment, firstHeard, teams);
     }
 
     /** A default in other letter case comes after those that are spelled right, so that one stray service cannot displace them. */

@@ -6,12 +6,15 @@ import io.catamount.analyzers.internal.records.TimedTotals;
 import io.catamount.common.internal.HttpCodes;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
+import io.catamount.consumer.internal.history.ImportableDefinition;
+import io.catamount.consumer.internal.history.ImportedCalls;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and times every transaction, at any depth, by type and name. */
-public final class TransactionAnalyzer extends CallReport<TransactionCell> {
+public final class TransactionAnalyzer extends CallReport<TransactionCell>
+        implements ImportableDefinition<TransactionCell> {
     private static final List<Dimension> OPTIONAL = Stream.of("httpMethod", "httpStatus", "version")
             .map(name -> new Dimension(name, Dimension.Cap.TYPES))
             .toList();
@@ -19,6 +22,11 @@ public final class TransactionAnalyzer extends CallReport<TransactionCell> {
     @Override
     public String name() {
         return "transaction";
+    }
+
+    @Override
+    public TransactionCell cellOf(ImportedCalls calls) {
+        return TransactionCell.of(calls);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.catamount.consumer.internal.checkpoint.AnalyzerLeases;
 import io.catamount.consumer.internal.checkpoint.Checkpoint;
 import io.catamount.consumer.internal.checkpoint.Checkpointer;
 import io.catamount.consumer.internal.checkpoint.PartIds;
+import io.catamount.consumer.internal.history.ImportableDefinition;
 import io.catamount.consumer.internal.log.MessageLog;
 import io.catamount.consumer.internal.period.AnalysisPool;
 import io.catamount.consumer.internal.period.AnalyzerGaps;
@@ -78,6 +79,21 @@ public final class ConsumerFactory implements AutoCloseable {
                 owners,
                 store,
                 clock);
+    }
+
+    /** Writes to the store alone, so it serves whichever consumer is current. */
+    public HistoryImporter newHistoryImporter() {
+        Map<String, HistoryImporter.Target<?>> targets = new TreeMap<>();
+        for (AnalyzerDefinition<?> definition : settings.analyzers().definitions()) {
+            if (definition instanceof ImportableDefinition<?> importable) {
+                targets.put(definition.name(), importTarget(importable));
+            }
+        }
+        return new HistoryImporter(targets, store);
+    }
+
+    private <C extends Cell<C>> HistoryImporter.Target<C> importTarget(ImportableDefinition<C> definition) {
+        return new HistoryImporter.Target<>(storedReport(definition.name(), definition.shape()), definition);
     }
 
     /** Ticks and compacts whichever consumer is current, and reports its stopped threads to the tasks' supervisor. */

@@ -75,6 +75,10 @@ public final class LocalEngine implements AutoCloseable {
         return consumer;
     }
 
+    public HistoryImporter newHistoryImporter() {
+        return factory.newHistoryImporter();
+    }
+
     public MessageLog log() {
         return log;
     }

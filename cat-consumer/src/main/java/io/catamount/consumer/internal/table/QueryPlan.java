@@ -9,6 +9,7 @@ import io.catamount.consumer.store.Resolution;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +19,20 @@ final class QueryPlan {
     private final @Nullable StoredView minutes;
     private final long oldestMinute;
     private final String whyHours;
+    private final LongPredicate lacksMinutes;
+    private boolean metImportedHour;
 
     /** A range of one view, within one UTC day. */
     record Read(StoredView view, long fromMillis, long toMillis) {}
 
-    /** The hour view comes first. */
-    QueryPlan(List<StoredView> views, Projection projection, RetentionWatermarks watermarks, long fromMillis) {
+    /** The hour view comes first. {@code lacksMinutes} picks the hours that were imported without theirs. */
+    QueryPlan(
+            List<StoredView> views,
+            Projection projection,
+            RetentionWatermarks watermarks,
+            long fromMillis,
+            LongPredicate lacksMinutes) {
+        this.lacksMinutes = lacksMinutes;
         hours = views.get(0);
         List<Dimension> needed =
                 hours.dimensions().stream().filter(projection::needs).toList();
@@ -43,15 +52,26 @@ final class QueryPlan {
 
     /** The nearest time at or before this one at which a range can start. */
     long floor(long millis) {
-        return millis < oldestMinute ? Resolution.HOUR.floor(millis) : millis;
+        return isByTheHour(millis) ? Resolution.HOUR.floor(millis) : millis;
     }
 
     long ceil(long millis) {
-        return millis < oldestMinute ? Resolution.HOUR.ceil(millis) : millis;
+        return isByTheHour(millis) ? Resolution.HOUR.ceil(millis) : millis;
+    }
+
+    private boolean isByTheHour(long millis) {
+        if (millis < oldestMinute) {
+            return true;
+        }
+        long hour = Resolution.HOUR.floor(millis);
+        boolean imported = hour != millis && lacksMinutes.test(hour);
+        metImportedHour |= imported;
+        return imported;
     }
 
     Caveat widened(String what) {
-        return new Caveat(Caveat.Reason.WIDENED, what + ", as " + whyHours + ".");
+        String why = metImportedHour ? "some calls were imported without their minutes" : whyHours;
+        return new Caveat(Caveat.Reason.WIDENED, what + ", as " + why + ".");
     }
 
     /** Both ends must have been through {@link #floor} or {@link #ceil}. */

@@ -45,6 +45,7 @@ public final class ReportReader<C extends Cell<C>> {
     private final RetentionWatermarks watermarks;
     private final long nowMillis;
     private boolean withoutStore;
+    private ImportedRange<C> imported;
 
     public ReportReader(
             StoredReport<C> report,
@@ -59,16 +60,22 @@ public final class ReportReader<C extends Cell<C>> {
         this.nowMillis = nowMillis;
         this.cache = cache;
         this.unsaved = unsaved;
+        imported = new ImportedRange<>(report, Map.of());
     }
 
     private void openDomains(Projection projection, long fromMillis, long toMillis) {
         for (String domain : domainsOf(query)) {
-            ChangeScope scope = new ChangeScope(domain, fromMillis, toMillis);
-            domains.add(new DomainData<>(
-                    new StoredRanges<>(report, cache, scope, withoutStore),
-                    new UnsavedSnapshot<>(unsaved, scope, report.shape, projection),
-                    domains.isEmpty() ? Long.MAX_VALUE : query.formerUntilMillis()));
+            long untilMillis = domains.isEmpty() ? Long.MAX_VALUE : query.formerUntilMillis();
+            domains.add(open(domain, projection, fromMillis, toMillis, untilMillis));
         }
+    }
+
+    private DomainData<C> open(String domain, Projection projection, long fromMillis, long toMillis, long untilMillis) {
+        ChangeScope scope = new ChangeScope(domain, fromMillis, toMillis);
+        return new DomainData<>(
+                new StoredRanges<>(report, cache, scope, withoutStore),
+                new UnsavedSnapshot<>(unsaved, scope, report.shape, projection),
+                untilMillis);
     }
 
     /** The domains that the query reads, as they are filed. Its own comes first. */
@@ -90,6 +97,7 @@ public final class ReportReader<C extends Cell<C>> {
                         filters.put(dimension(name).name(), new Projection.Is(KeyLength.shorten(value))));
         query.conditions()
                 .forEach((name, condition) -> filters.put(dimension(name).name(), condition));
+        findImportedHours(filters);
         Projection projection = new Projection(filters, grouping(query.by(), query.filters()));
 
         RangeSums<C> sums = sums(projection);
@@ -153,6 +161,24 @@ public final class ReportReader<C extends Cell<C>> {
         return new ReportResult(from, to, by, rows, totalRow, series, List.copyOf(caveats));
     }
 
+    private void findImportedHours(Map<String, Predicate<String>> filters) {
+        imported = new ImportedRange<>(report, filters);
+        long from = Resolution.HOUR.floor(query.fromMillis());
+        // Only hours that are over are imported, which spares the questions about this one a read of the store.
+        long to = Math.min(Resolution.HOUR.ceil(query.toMillis()), Resolution.HOUR.floor(nowMillis));
+        if (!withoutStore && from < to && query.fromMillis() < query.toMillis()) {
+            domainsOf(query).forEach(domain -> imported.include(domain, from, to));
+        }
+    }
+
+    private boolean hasCalls(Projection filtered, long fromMillis, long toMillis) {
+        List<DomainData<C>> whole = domainsOf(query).stream()
+                .map(domain -> open(domain, filtered, fromMillis, toMillis, toMillis))
+                .toList();
+        QueryPlan plan = new QueryPlan(report.views, filtered, watermarks, fromMillis, hour -> false);
+        return new RangeSums<>(report, whole, filtered, query::nameOf, plan).sum(fromMillis, toMillis).cell != null;
+    }
+
     private void visitMinutes(RangeSums<C> sums, long from, long to, MinuteVisitor visitor) {
         long minute = Resolution.MINUTE.millis();
         for (long at = from; at < to; at += minute) {
@@ -194,7 +220,7 @@ public final class ReportReader<C extends Cell<C>> {
                 domains,
                 projection,
                 query::nameOf,
-                new QueryPlan(report.views, projection, watermarks, query.fromMillis()));
+                new QueryPlan(report.views, projection, watermarks, query.fromMillis(), imported::lacksMinutes));
     }
 
     private ReportNode<C> sumWhereStored(RangeSums<C> sums, long from, long to) {
@@ -241,7 +267,7 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     private List<Caveat> gaps(ReportNode<C> table, long fromMillis) {
-        List<Caveat> caveats = new ArrayList<>();
+        List<Caveat> caveats = new ArrayList<>(imported.caveats(this::hasCalls));
         if (table.isMarked()) {
             caveats.add(new Caveat(
                     Caveat.Reason.CAPPED,

@@ -1,0 +1,4 @@
+/**
+ * Hours of reports that CAT counted, on their way into the store. It starts no thread, and uses only {@code analyzer}.
+ */
+package io.catamount.consumer.internal.history;
