@@ -107,6 +107,10 @@ public final class FuzzSeeds {
                 List.of(
                         json(
                                 "[{'resource':'a','count':5,'grade':1,'controlBehavior':3,'limitApp':'b'},{'resource':'b','grade':0,'count':9,'timeWindow':1,'slowRatioThreshold':0.5},{'qps':1},{'resource':'c','paramIdx':0,'count':1,'paramFlowItemList':[{'object':'x','count':2}]}]"));
+            case IMPORTED_HOUR -> List.of(json("""
+                        'report':'transaction','rows':[{'type':'SQL','name':'select 1','host':'h','count':2,'failures':1,'durationsMs':[3,1,2,5],'percentilesMs':[1,2,2,2,2,2]}],
+                        'subtotals':[{'type':'SQL','host':'h','count':2,'durationsMs':[3,1,2,5],'minutes':[[1,2,1,3,1,2]]}]}"""), json("""
+                        'report':'problem','rows':[{'kind':'long-sql','type':'SQL','name':'a','host':'h','count':2,'steps':[[100,2]],'minutes':[[1,2,0]]}]}"""));
             case RULES -> texts("""
 rules:
 - {name: a, domain: 's*', source: transaction, where: {type: URL}, except: {name: [b]}, per: [name], conditions: [{measure: p99, risePercent: 5, against: yesterday, minutes: 3, hours: 09:00-17:00}]}

@@ -81,6 +81,7 @@ public enum FuzzTarget {
     NAMES(FuzzTarget::names),
     SETTINGS(FuzzTarget::settings),
     SENTINEL(FuzzTarget::sentinel),
+    IMPORTED_HOUR(FuzzTarget::importedHour),
     RULES(FuzzTarget::rules),
     QUERY(FuzzTarget::query),
     JAEGER_QUERY(input -> query(List.of("/jaeger/api/traces", "/jaeger/api/dependencies"), input)),
@@ -273,6 +274,21 @@ public enum FuzzTarget {
         assertThat(reply.json().at("/result/content/0/text").asText()).doesNotStartWith("POST /mcp failed");
     }
 
+    /** The text of an hour's rows. Each input is a new domain's, as an hour is stored only once. */
+    private static void importedHour(byte[] input) {
+        String domain = Integer.toString(Arrays.hashCode(input));
+        long hour = TestServer.TEN - TestServer.HOUR;
+        Api.Reply reply = Importing.ADMIN.call(
+                "POST",
+                "/api/v1/imports",
+                "{\"domain\":\"" + domain + "\",\"hour\":" + hour + "," + new String(input, UTF_8));
+        assertThat(reply.status()).as(reply.body()).isLessThan(500);
+        if (reply.status() == 200) {
+            Stream.of("transaction", "event", "problem")
+                    .forEach(report -> Importing.ADMIN.report(report, domain, hour, TestServer.TEN, "step", "minute"));
+        }
+    }
+
     private static void query(byte[] input) {
         query(QUERIED, input);
     }
@@ -293,6 +309,19 @@ public enum FuzzTarget {
         for (byte[] body : List.of(input, RemoteReads.compress(input))) {
             assertThat(RemoteReads.post(Served.SERVER, TestServer.TOKEN, body).statusCode())
                     .isLessThan(500);
+        }
+    }
+
+    /** Apart from {@link Served}, whose answers must not grow with what is imported. */
+    private static final class Importing {
+        static final Api ADMIN = start();
+
+        private static Api start() {
+            try {
+                return new TestServer(Files.createTempDirectory(Path.of("target"), "fuzz"), TestServer.NOW).api();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 

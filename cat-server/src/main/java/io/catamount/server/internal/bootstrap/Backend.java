@@ -2,6 +2,7 @@ package io.catamount.server.internal.bootstrap;
 
 import io.catamount.analyzers.internal.caveats.CaveatSource;
 import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.consumer.internal.engine.HistoryImporter;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.internal.trace.TraceSource;
@@ -43,6 +44,8 @@ interface Backend extends IngestFeature.Destination, OperationsFeature.StateSour
     }
 
     Reports reports();
+
+    HistoryImporter newHistoryImporter();
 
     TraceSource traces();
 

@@ -8,6 +8,7 @@ import io.catamount.common.lifecycle.Disposable;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.engine.ConsumerFactory;
 import io.catamount.consumer.internal.engine.EngineState;
+import io.catamount.consumer.internal.engine.HistoryImporter;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.engine.RealtimeConsumer;
 import io.catamount.consumer.internal.log.MessageLog;
@@ -368,6 +369,11 @@ final class ClusterBackend implements Backend {
     @Override
     public Reports reports() {
         return reports;
+    }
+
+    @Override
+    public HistoryImporter newHistoryImporter() {
+        return consumers.newHistoryImporter();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.bootstrap;
 
 import io.catamount.analyzers.internal.live.LiveSource;
+import io.catamount.consumer.internal.engine.HistoryImporter;
 import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.engine.MessageConsumer;
 import io.catamount.consumer.internal.log.LogFollower;
@@ -126,6 +127,11 @@ final class SingleBackend implements Backend {
     @Override
     public Reports reports() {
         return engine.consumer().reports();
+    }
+
+    @Override
+    public HistoryImporter newHistoryImporter() {
+        return engine.newHistoryImporter();
     }
 
     @Override
