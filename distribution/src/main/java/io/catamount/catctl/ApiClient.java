@@ -90,7 +90,7 @@ final class ApiClient {
         HttpResponse<String> response = send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
         JsonNode json = parse(response.body());
         boolean csv = response.headers().firstValue("Content-Type").orElse("").startsWith("text/csv");
-        if (response.statusCode() == 200 && (csv || json.isObject())) {
+        if (response.statusCode() == 204 || (response.statusCode() == 200 && (csv || json.isObject()))) {
             return new Answer(response.body(), json);
         }
         throw refusal(response, json);

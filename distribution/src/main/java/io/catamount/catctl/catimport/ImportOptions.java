@@ -1,0 +1,35 @@
+package io.catamount.catctl.catimport;
+
+import io.catamount.consumer.store.Resolution;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What to import, and how.
+ *
+ * @param domains the only ones whose history is wanted, unless there are none
+ * @param givenZone CAT's time zone, which its reports and rules do not state
+ */
+public record ImportOptions(
+        List<Path> paths,
+        Optional<String> catUrl,
+        List<String> domains,
+        Optional<Long> fromMillis,
+        Optional<Long> toMillis,
+        Optional<ZoneId> givenZone,
+        Map<String, String> labels,
+        boolean dryRun) {
+    ZoneId zone() {
+        return givenZone.orElse(ZoneOffset.UTC);
+    }
+
+    boolean wants(String domain, long hourMillis) {
+        return (domains.isEmpty() || domains.contains(domain))
+                && hourMillis + Resolution.HOUR.millis() > fromMillis.orElse(Long.MIN_VALUE)
+                && hourMillis < toMillis.orElse(Long.MAX_VALUE);
+    }
+}
