@@ -7,25 +7,31 @@ java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 seconds=${1:-60}
 shift || true
 
-./mvnw --quiet --batch-mode -DskipTests --projects cat-server --also-make package \
+./mvnw --quiet --batch-mode -DskipTests --projects distribution --also-make package \
   dependency:build-classpath -Dmdep.outputFile=target/class-path >&2
 ./mvnw --quiet --batch-mode --non-recursive dependency:copy -Dmdep.stripVersion \
   -Dartifact=com.code-intelligence:jazzer:0.30.0 -DoutputDirectory=cat-server/target >&2
 cd cat-server
 classes=target/jazzer.jar:target/test-classes:target/classes:$(<target/class-path)
 "$java" -cp "$classes" io.catamount.server.FuzzSeeds target/corpus
+# catctl's parser of CAT's XML is in the module above the server.
+catctl=$PWD/../distribution/target
+catctl=$catctl/test-classes:$catctl/classes
+(cd ../distribution && "$java" -cp "$catctl:$(<target/class-path)" io.catamount.catctl.catimport.CatXmlFuzzTarget ../cat-server/target/corpus/CAT_XML)
 [[ $# -gt 0 ]] || set -- $(ls target/corpus)
 
 status=0
 for target; do
-  mkdir -p "src/test/fuzz/$target"
-  "$java" -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dtarget="$target" -cp "$classes" com.code_intelligence.jazzer.Jazzer \
-    --target_class=io.catamount.server.FuzzTarget --instrumentation_includes='io.catamount.**' \
+  class=io.catamount.server.FuzzTarget findings=src/test/fuzz/$target
+  [[ $target != CAT_XML ]] || class=io.catamount.catctl.catimport.CatXmlFuzzTarget findings=../distribution/$findings
+  mkdir -p "$findings"
+  "$java" -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dtarget="$target" -cp "$classes:$catctl" com.code_intelligence.jazzer.Jazzer \
+    --target_class="$class" --instrumentation_includes='io.catamount.**' \
     --instrumentation_excludes='io.catamount.client.internal.shaded.**' --custom_hook_includes='io.catamount.**' \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection --keep_going=10 --reproducer_path=target \
-    -artifact_prefix="src/test/fuzz/$target/" -max_total_time="$seconds" -timeout=20 -report_slow_units=20 -rss_limit_mb=0 \
+    -artifact_prefix="$findings/" -max_total_time="$seconds" -timeout=20 -report_slow_units=20 -rss_limit_mb=0 \
     "target/corpus/$target" >"target/fuzz-$target.log" 2>&1 || status=1
-  rmdir --ignore-fail-on-non-empty "src/test/fuzz/$target"
+  rmdir --ignore-fail-on-non-empty "$findings"
   faults=$(grep -c '^== Java Exception' "target/fuzz-$target.log" || true)
   [[ $faults == 0 ]] || status=1
   echo "$target: $(grep -o '^Done [0-9]* runs' "target/fuzz-$target.log" || echo stopped), $faults faults; see cat-server/target/fuzz-$target.log"

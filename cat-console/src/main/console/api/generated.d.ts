@@ -110,6 +110,12 @@ export type HeartbeatReport = Scope & HeartbeatTotals & { earlier?: HeartbeatTot
 export type HeartbeatRow = HeartbeatRowFigures & { earlier?: HeartbeatRowFigures; group: string | null; name: string | null; host: string | null };
 export type HeartbeatRowFigures = HeartbeatFigures & Marks & { trend?: { [key: string]: unknown[] }; series?: HeartbeatPoint[] };
 export type HeartbeatTotals = Covered & { total: HeartbeatFigures; series?: HeartbeatPoint[] };
+export type ImportOutcome = "imported" | "present" | "counted";
+export type ImportResult = { outcome: ImportOutcome };
+export type ImportState = { from: number; minutesFrom: number; to: number; imported: { [key: string]: number[][] }; counted: number[] };
+export type ImportedHour = { domain: string; environment?: string; namespace?: string; report: ImportedReport; hour: number; rows: ImportedRow[]; subtotals?: ImportedRow[] };
+export type ImportedReport = "transaction" | "event" | "problem";
+export type ImportedRow = { kind?: string; type: string; name?: string; host?: string; count: number; failures?: number; durationsMs?: number[]; percentilesMs?: number[]; steps?: number[][]; minutes?: number[][] };
 export type Instance = ServiceLabels & { domain: string; host: string; hostName: string | null; id?: string; version?: string; lastTree: number; lastHeartbeat: number | null; silent: boolean | null; retired?: Retirement; resource?: { [key: string]: string } };
 export type InstanceFigures = { trees: number; firstSeen: number | null; lastSeen: number | null; lastHeartbeat: number | null; stopped: boolean; resource?: { [key: string]: string } };
 export type InstancePoint = InstanceFigures & Marks & { time: number };
@@ -324,6 +330,8 @@ export interface Answers {
   getSlowCalls: { value: SlowCalls; saved: boolean; revision: number };
   hanging: Hanging;
   health: Liveness;
+  importHour: ImportResult;
+  imports: ImportState;
   instances: Instances;
   intake: Intake;
   issueToken: IssuedToken;
@@ -384,6 +392,7 @@ export interface Bodies {
   changeOwnPassword: OwnPassword;
   changeUser: UserEdit;
   convertSentinelRules: SentinelFile;
+  importHour: ImportedHour;
   issueToken: NewToken;
   mcp: unknown;
   rollBackLimits: LimitRollback;

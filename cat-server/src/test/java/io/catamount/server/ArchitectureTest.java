@@ -84,7 +84,8 @@ class ArchitectureTest {
     @Test
     void featuresUseTheConsumerThroughItsInterface() {
         Set<String> allowed = Stream.of(
-                        "engine: MessageConsumer MessageAnalyzerManager EngineState",
+                        "engine: MessageConsumer MessageAnalyzerManager EngineState HistoryImporter",
+                        "history: ImportableDefinition ImportedHour ImportedCalls GivenPercentiles",
                         "log: MessageLog LogCursor LogEntry LogPosition LogFollower BlockListener",
                         "log: TreeKeys UnreachableException",
                         "trace: TraceReader TraceIdParser IncomingLinks",

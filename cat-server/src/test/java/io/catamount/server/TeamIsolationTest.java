@@ -76,6 +76,7 @@ class TeamIsolationTest {
    issueToken - {'name':'x','role':'admin'}
    revokeToken x
    retireServer 2
+   importHour - {'domain':'%s','report':'event','hour':0,'rows':[]}
    saveSampling - {'share':1,'domains':[]}
    resetSampling -
    saveSlowCalls - {'ms':{},'domains':[]}
@@ -93,6 +94,8 @@ class TeamIsolationTest {
             "tokens",
             "audit",
             "backup",
+            "imports",
+            "importHour",
             "saveTeam",
             "removeTeam",
             "addUser",

@@ -20,7 +20,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "catctl",
         description =
-                "Shows a Catamount server's reports, traces, diagnoses and alerts, judges deploys, applies its alert rules, resets lost passwords, and copies and checks what it has stored.",
+                "Shows a Catamount server's reports, traces, diagnoses and alerts, judges deploys, applies its alert rules, imports from CAT, resets lost passwords, and copies and checks what it has stored.",
         subcommands = {
             ReportCommand.class,
             DiagnoseCommand.class,
@@ -35,6 +35,7 @@ import picocli.CommandLine.TypeConversionException;
             AlertsCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
+            ImportCatCommand.class,
             ResetPasswordCommand.class,
             BackupCommand.class,
             RestoreCommand.class,

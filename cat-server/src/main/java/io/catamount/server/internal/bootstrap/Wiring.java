@@ -23,6 +23,8 @@ import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.server.internal.accounts.AccountsFeature;
 import io.catamount.server.internal.alerting.AlertingFeature;
+import io.catamount.server.internal.catimport.ImportApi;
+import io.catamount.server.internal.catimport.ImportWindow;
 import io.catamount.server.internal.catreports.CatReportApi;
 import io.catamount.server.internal.cluster.PeerRoutes;
 import io.catamount.server.internal.console.ConsoleFiles;
@@ -266,6 +268,13 @@ public final class Wiring {
                 new ProfileApi(diagnoser.profiler(), reports, clock),
                 new DeployApi(backend.documents(), reports, clock),
                 dashboards,
+                new ImportApi(
+                        backend.newHistoryImporter(),
+                        reports,
+                        new ImportWindow(settings.retention(), core.retentionClock(), backend.watermarks(), clock),
+                        settings.masker(),
+                        runtimeSettings.names::at,
+                        settings.reportLimits().domains()),
                 new OpenApiRoute(version),
                 accounts,
                 new ConsoleFiles(),
