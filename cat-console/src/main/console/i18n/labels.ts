@@ -53,6 +53,8 @@ export const CAVEATS: Record<string, Phrase> = {
   outOfTime: "the scan ran out of time",
   parsedText: "some attributes were read out of free text",
   unlabelledPast: "some calls are from before the service named its environment or namespace",
+  imported: "some hours were imported from CAT, and their percentiles are CAT's",
+  notImported: "hours imported from CAT lack some of this",
   sampledSource: "a source sends only a sample",
   uncleanStop: "the server stopped uncleanly",
   notReceiving: "the server was not receiving data",
