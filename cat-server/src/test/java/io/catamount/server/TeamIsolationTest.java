@@ -30,11 +30,10 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Walks every route of the OpenAPI document as one team, and looks for the text that the other has planted. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -136,9 +135,18 @@ class TeamIsolationTest {
         teams.close();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"'teams': ['retail']", "'domains': ['shop*']"})
-    void noRouteShowsWhatTheOtherTeamPlanted(String heldTo) {
+    @Test
+    void noRouteShowsWhatTheOtherTeamPlanted() {
+        assertNoLeakTo("'teams': ['retail']");
+    }
+
+    @Tag("long")
+    @Test
+    void norDoesAnyToATokenThatIsHeldToPatterns() {
+        assertNoLeakTo("'domains': ['shop*']");
+    }
+
+    private void assertNoLeakTo(String heldTo) {
         String token = teams.token("'role': 'admin', " + heldTo);
         Map<String, Integer> bestStatus = new TreeMap<>();
         Set<String> leaks = new TreeSet<>();

@@ -67,6 +67,8 @@ class SpringServicesIT extends PackagedProduct {
         assertHeartbeatsAndErrors();
     }
 
+    /** {@link SpringStackIT} has the agent in every run. */
+    @Tag("long")
     @Test
     void withOnlyOpenTelemetrysAgent() throws IOException {
         startServices(WayIn.AGENT, WayIn.AGENT);

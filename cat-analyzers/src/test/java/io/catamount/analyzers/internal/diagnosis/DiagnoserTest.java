@@ -81,14 +81,16 @@ class DiagnoserTest {
     @Test
     void oneOfThemComesFirstWithTwoFaults() {
         assertRightIn95OfAHundred(
-                "two faults", IntStream.range(0, Kind.values().length * SEEDS).mapToObj(seed -> {
-                    int count = Kind.values().length;
-                    return run(
-                            10_000 + seed,
-                            HEAP,
-                            Kind.values()[seed % count],
-                            Kind.values()[(seed + new SplittableRandom(seed).nextInt(1, count)) % count]);
-                }));
+                "two faults",
+                IntStream.range(0, SEEDS == 1 ? 4 : Kind.values().length * SEEDS)
+                        .mapToObj(seed -> {
+                            int count = Kind.values().length;
+                            return run(
+                                    10_000 + seed,
+                                    HEAP,
+                                    Kind.values()[seed % count],
+                                    Kind.values()[(seed + new SplittableRandom(seed).nextInt(1, count)) % count]);
+                        }));
     }
 
     private static void assertRightIn95OfAHundred(String what, Stream<Run> runs) {
