@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.diagnosis;
 
+import io.catamount.analyzers.internal.statistics.TwoSampleStatistics;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Map;
 final class FleetDrift {
     /** Fewer could all be faulty, or follow from one that is. */
     private static final int LEAST_SERVICES = 5;
-    /** Beyond this, something is wrong with the whole fleet. */
+    /** Load is taken to explain no more than this. */
     private static final double MOST = 1.2;
 
     private final Map<String, List<Double>> factorsByService = new HashMap<>();
@@ -25,7 +26,9 @@ final class FleetDrift {
     double factor() {
         List<Double> ofServices =
                 factorsByService.values().stream().map(FleetDrift::median).toList();
-        return ofServices.size() < LEAST_SERVICES ? 1 : Math.max(1, Math.min(MOST, median(ofServices)));
+        double shared = ofServices.size() < LEAST_SERVICES ? 1 : median(ofServices);
+        // A fleet that has slowed by as much as makes a cause has a fault, which an allowance for load would hide.
+        return shared >= TwoSampleStatistics.LEAST_SLOWDOWN ? 1 : Math.max(1, Math.min(MOST, shared));
     }
 
     private static double median(List<Double> values) {

@@ -14,7 +14,7 @@ public final class TwoSampleStatistics {
     private static final double FALSE_ALARMS = 0.01;
 
     /** Load alone moves durations by less than this in an hour. */
-    private static final double LEAST_SLOWDOWN = 1.3;
+    public static final double LEAST_SLOWDOWN = 1.3;
 
     private static final double LEAST_ADDED_MILLIS = 1;
     private static final double LEAST_ODDS_RATIO = 2;
