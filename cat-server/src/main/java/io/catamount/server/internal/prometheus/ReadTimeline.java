@@ -8,6 +8,7 @@ import io.catamount.server.internal.prometheus.schema.Query;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
 /**
@@ -30,19 +31,31 @@ final class ReadTimeline {
     /** Of a counter that never falls, these use only the first and the last sample in their window. */
     private static final Set<String> END_TO_END_FUNCTIONS = Set.of("rate", "increase");
 
-    /** From when reports are kept by the hour and by the minute, and the present. */
-    record Kept(long hoursFromMillis, long minutesFromMillis, long nowMillis) {
+    /** From when reports are kept by the hour and by the minute, the present, and the later hours that have no minutes. */
+    record Kept(long hoursFromMillis, long minutesFromMillis, long nowMillis, LongPredicate lacksMinutes) {
+        Kept(long hoursFromMillis, long minutesFromMillis, long nowMillis) {
+            this(hoursFromMillis, minutesFromMillis, nowMillis, hour -> false);
+        }
+
         Kept {
             hoursFromMillis = HOUR.ceil(Math.max(hoursFromMillis, Math.max(0, nowMillis - LONGEST_MILLIS)));
             minutesFromMillis = HOUR.ceil(Math.max(minutesFromMillis, 0));
         }
 
+        Kept withoutMinutesIn(LongPredicate hours) {
+            return new Kept(hoursFromMillis, minutesFromMillis, nowMillis, hours);
+        }
+
         long floor(long millis) {
-            return (millis < minutesFromMillis ? HOUR : MINUTE).floor(millis);
+            return (isByTheHour(millis) ? HOUR : MINUTE).floor(millis);
         }
 
         long ceil(long millis) {
-            return (millis < minutesFromMillis ? HOUR : MINUTE).ceil(millis);
+            return (isByTheHour(millis) ? HOUR : MINUTE).ceil(millis);
+        }
+
+        private boolean isByTheHour(long millis) {
+            return millis < minutesFromMillis || lacksMinutes.test(HOUR.floor(millis));
         }
     }
 

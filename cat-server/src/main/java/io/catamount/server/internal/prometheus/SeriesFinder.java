@@ -11,6 +11,7 @@ import io.catamount.consumer.store.Resolution;
 import io.catamount.server.internal.prometheus.ReportMetrics.Metric;
 import io.catamount.server.internal.prometheus.schema.Query;
 import io.catamount.server.internal.prometheus.schema.TimeSeries;
+import io.catamount.server.internal.web.ProblemException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,13 +57,9 @@ final class SeriesFinder {
                     .filter(metric -> selector.accepts(metric.labels()))
                     .toList();
             if (!wanted.isEmpty() && needsOnly(grouping::hasLabel)) {
-                // The engine's reports leave a service's past under its earlier labels, where it is summed once.
                 ReportMetrics narrowed = new ReportMetrics(grouping.report(), grouping.dimensions(), wanted);
                 forEachService(
-                        narrowed.isOnlyRising(),
-                        (service, timeline) -> new SeriesReader(reports.engine(), narrowed, selector, timeline, budget)
-                                .read(service, labelsOf(service)),
-                        found);
+                        narrowed.isOnlyRising(), (service, timeline) -> rows(narrowed, service, timeline), found);
             }
         }
         if (selector.accepts(Map.of(NAME_LABEL, INFO, BOUND_LABEL, "")) && needsOnly(label -> false)) {
@@ -100,6 +98,37 @@ final class SeriesFinder {
                     .filter(series -> series.getSamplesCount() > 0)
                     .forEach(found);
         }
+    }
+
+    /** An hour that was imported without its minutes is one step. Few services have one, so they are sought only once one is met. */
+    private Collection<SeriesSamples> rows(ReportMetrics grouping, ServiceKey service, ReadTimeline timeline) {
+        Runnable giveBack = budget.mark();
+        try {
+            return read(grouping, service, timeline);
+        } catch (ProblemException e) {
+            if (!e.reason().equals(Caveat.Reason.WIDENED.label())) {
+                throw e;
+            }
+        }
+        giveBack.run();
+        ReadTimeline coarser = ReadTimeline.of(
+                query, kept.withoutMinutesIn(hoursWithoutMinutes(grouping, service)), grouping.isOnlyRising());
+        return coarser.size() < 2 ? List.of() : read(grouping, service, coarser);
+    }
+
+    /** The engine's reports leave a service's past under its earlier labels, where it is summed once. */
+    private Collection<SeriesSamples> read(ReportMetrics grouping, ServiceKey service, ReadTimeline timeline) {
+        return new SeriesReader(reports.engine(), grouping, selector, timeline, budget)
+                .read(service, labelsOf(service));
+    }
+
+    private LongPredicate hoursWithoutMinutes(ReportMetrics grouping, ServiceKey service) {
+        Map<Long, Boolean> known = new HashMap<>();
+        return hourMillis -> known.computeIfAbsent(hourMillis, hour -> {
+            budget.checkTime();
+            ReportQuery firstMinute = new ReportQuery(service.toString(), hour, hour + 1, Map.of());
+            return reports.engine().query(grouping.report(), firstMinute).toMillis() > firstMinute.toMillis();
+        });
     }
 
     private Collection<SeriesSamples> info(ServiceKey service, ReadTimeline timeline) {

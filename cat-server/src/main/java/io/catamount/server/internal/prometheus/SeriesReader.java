@@ -28,7 +28,7 @@ final class SeriesReader implements MinuteVisitor {
     private static final int FIRST_MINUTES = 15;
     private static final int MAX_MINUTES = 60;
 
-    /** These pass, and until then any part of the calls may be missing. Widening means that minutes expired during the read. */
+    /** With these, any part of the calls may be missing. Widening means that the timeline has minutes which the report lacks. */
     private static final Set<Caveat.Reason> FAILURES =
             Set.of(Caveat.Reason.STORE_DOWN, Caveat.Reason.UNREACHABLE, Caveat.Reason.WIDENED);
 
@@ -158,7 +158,8 @@ final class SeriesReader implements MinuteVisitor {
 
     @Override
     public void unavailable(long minuteMillis) {
-        throw new ProblemException(503, "expired", "Some minutes expired while they were read. Try again.");
+        throw new ProblemException(
+                503, Caveat.Reason.WIDENED.label(), "Some minutes expired while they were read. Try again.");
     }
 
     private void put(int index, List<String> key, Supplier<RowFigures> described) {

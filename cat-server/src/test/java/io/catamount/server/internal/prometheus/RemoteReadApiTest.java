@@ -283,6 +283,38 @@ class RemoteReadApiTest {
     }
 
     @Test
+    void anHourThatWasImportedWithoutItsMinutesIsOneStep(@TempDir Path data) throws IOException {
+        try (TestServer own = new TestServer(data, NOW)) {
+            own.deliver(
+                    new Sender("shop"),
+                    transaction("URL", "/pay", at(-122), 1_000),
+                    transaction("URL", "/pay", at(-59), 1_000));
+            own.deliver(new Sender("bank"), transaction("URL", "/pay", at(-90), 1_000));
+            String hour = """
+                    {"domain":"shop","report":"transaction","hour":%d,
+                    "rows":[{"type":"URL","name":"/pay","host":"a","count":100,"durationsMs":[100,1,1,100]}]}""".formatted(at(-120));
+            assertThat(own.api().call("POST", "/api/v1/imports", hour).body()).contains("imported");
+            Query oneRate = query(at(-90), at(-57), CALLS, "domain=shop").toBuilder()
+                    .setHints(Hints.newBuilder().setFunction("increase").setWindowMillis(33 * MINUTE))
+                    .build();
+
+            assertThat(RemoteReads.read(
+                            own,
+                            TOKEN,
+                            query(at(-122), at(-57), CALLS, "domain=shop", "name=~/p.*"),
+                            query(at(-90), at(-88), CALLS),
+                            oneRate))
+                    .extracting(result -> result.getSeriesList().stream()
+                            .map(found -> labels(found, "domain") + " " + samples(found))
+                            .toList())
+                    .containsExactly(
+                            List.of("shop -122=0.0 -121=1.0 -120=1.0 -60=101.0 -59=101.0 -58=102.0 -57=102.0"),
+                            List.of("bank -90=0.0 -89=1.0 -88=1.0"),
+                            List.of("shop -60=100.0 -57=101.0"));
+        }
+    }
+
+    @Test
     void aBadRequestIsToldWhatIsWrong() {
         Query sound = query(at(0), at(30), CALLS);
         assertRefused(request(sound), 400, "Snappy");
