@@ -28,10 +28,9 @@ public record Dashboard(
         return new Dashboard(name, title, owner, service, environment, range, panels);
     }
 
-    /** The default service, and those that panels are fixed to. */
+    /** The default service, and those that its panels name. */
     Stream<String> namedServices() {
-        return Stream.concat(service.stream(), panels.stream().flatMap(panel -> panel.service().stream()))
-                .filter(one -> !one.equals(DashboardPanel.ALL_SERVICES))
+        return Stream.concat(service.stream(), panels.stream().flatMap(DashboardPanel::namedServices))
                 .distinct();
     }
 }

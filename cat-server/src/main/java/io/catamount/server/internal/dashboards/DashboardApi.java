@@ -1,9 +1,9 @@
 package io.catamount.server.internal.dashboards;
 
-import io.catamount.analyzers.internal.services.ServiceDirectory;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.FieldChecks;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.consumer.store.Store;
@@ -70,9 +70,9 @@ public final class DashboardApi implements Api {
         Optional<String> name = parameters.take(NAME);
         parameters.refuseOthers();
         DashboardRights rights = DashboardRights.of(request);
-        ServiceDirectory services = reports.services();
+        List<ServiceKey> own = reports.services().all();
         List<Dashboard> shown = repository.all().stream()
-                .filter(one -> name.map(one.name()::equals).orElse(true) && rights.sees(one, services))
+                .filter(one -> name.map(one.name()::equals).orElse(true) && rights.sees(one, own))
                 .toList();
         return new DashboardList(
                 shown, shown.stream().collect(Collectors.toMap(Dashboard::name, DashboardApi::revisionOf)));

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.dashboards;
 
-import io.catamount.analyzers.internal.services.ServiceDirectory;
+import io.catamount.analyzers.internal.services.ServiceSelector;
+import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.internal.access.ForbiddenException;
 import io.catamount.consumer.internal.access.Visibility;
 import io.catamount.server.internal.web.ApiRequest;
@@ -25,15 +26,25 @@ record DashboardRights(Visibility visibility, List<String> teams) {
         return visibility.isAll() || dashboard.team().filter(teams::contains).isPresent();
     }
 
-    /** One's own, and those of no team that name only services that one has, in any environment. */
-    boolean sees(Dashboard dashboard, ServiceDirectory services) {
-        return owns(dashboard)
-                || (dashboard.team().isEmpty() && dashboard.namedServices().allMatch(name -> has(name, services)));
-    }
-
-    private boolean has(String name, ServiceDirectory services) {
-        return visibility.coversName(name)
-                || services.all().stream().anyMatch(key -> key.isCalled(name) && visibility.allows(key));
+    /**
+     * One's own, and those of no team that name only what one has: their environment, and their services in it.
+     *
+     * @param own the caller's services that have reported
+     */
+    boolean sees(Dashboard dashboard, List<ServiceKey> own) {
+        if (owns(dashboard) || dashboard.team().isPresent()) {
+            return owns(dashboard);
+        }
+        Optional<String> environment = dashboard.environment();
+        List<ServiceKey> there = own.stream()
+                .filter(new ServiceSelector("", environment, Optional.empty())::describes)
+                .toList();
+        List<String> names = dashboard.namedServices().toList();
+        return names.isEmpty()
+                ? environment.isEmpty() || !there.isEmpty()
+                : names.stream()
+                        .allMatch(name ->
+                                visibility.coversName(name) || there.stream().anyMatch(key -> key.isCalled(name)));
     }
 
     /** With the caller's only team, if it needs one. Throws a {@link ForbiddenException} if it would not be the caller's own. */

@@ -206,6 +206,29 @@ class DashboardApiTest {
     }
 
     @Test
+    void aSharedOneIsHiddenFromThoseWhoLackItsEnvironmentOrAServiceInItsFilters() {
+        apply(server.api(), """
+                dashboards:
+                  - {name: live, title: A, environment: production, panels: [{page: slos, panel: table, service: '*'}]}
+                  - {name: live-shop, title: A, service: shop, environment: production, panels: []}
+                  - {name: plain-shop, title: A, service: shop, environment: (none), panels: []}
+                  - name: shops-sql
+                    title: A
+                    panels: [{page: storage, panel: table, service: '*', params: {caller: shop}}]
+                  - name: stocks-spans
+                    title: A
+                    panels: [{page: explore, panel: table, service: '*', params: {where.domain: stock}}]
+                  - name: stocks-sql
+                    title: A
+                    panels: [{page: storage, panel: table, service: '*', params: {caller: stock}}]
+                """);
+
+        assertThat(names(as("'domains': ['shop'], 'environments': ['(none)']")))
+                .containsExactly("plain-shop", "shops-sql");
+        assertThat(names(as("'teams': ['retail']"))).containsExactly("live-shop", "plain-shop", "shops-sql");
+    }
+
+    @Test
     void aMemberChangesOnlyTheirTeams() {
         Api retail = as("'teams': ['retail']");
         save(server.api(), "shared", "'title': 'A'");
