@@ -51,7 +51,7 @@ class OtherToolsIsolationTest {
             strings = {
                 "diagnose minutes 4",
                 "diagnose domain stock minutes 4",
-                "services",
+                "services containing s",
                 "report report storage",
                 "report domain stock by name",
                 "explore",

@@ -107,7 +107,14 @@ final class FigureTools {
                         inLink.put("scope", "service");
                     }
                     String page = PAGES.getOrDefault(name, "report/" + URLEncoder.encode(name, StandardCharsets.UTF_8));
-                    return rows(call, "/api/v1/reports/" + name, data -> call.link(page, data, inLink));
+                    ToolAnswer answer = rows(call, "/api/v1/reports/" + name, data -> call.link(page, data, inLink));
+                    if (name.equals("transaction") && !call.arguments.containsKey("where.type")) {
+                        answer.data.put(
+                                "aboutTotal",
+                                "The total and the series add up all types, so a request counts again for each call"
+                                        + " inside it. For the requests alone, take the report top with this domain.");
+                    }
+                    return answer;
                 });
     }
 
@@ -163,20 +170,9 @@ final class FigureTools {
         if (sort.isPresent() && rowCount > MAX_SORTED) {
             answer.noteCut("sort", "Only the busiest " + MAX_SORTED + " rows were sorted.");
         }
-        answer.keep("rows", limit, rowCount);
+        answer.keep("rows", limit, rowCount).keepLastPoints(MAX_POINTS);
         for (JsonNode range : List.of(data, data.path("earlier"))) {
-            if (range.path("series") instanceof ArrayNode points) {
-                if (points.size() > MAX_POINTS) {
-                    answer.noteCut(
-                            "series",
-                            "The last " + MAX_POINTS + " of " + points.size()
-                                    + " points. Take a longer step for the others.");
-                }
-                while (points.size() > MAX_POINTS) {
-                    points.remove(0);
-                }
-                points.forEach(point -> ((ObjectNode) point).remove(NOT_IN_A_POINT));
-            }
+            range.path("series").forEach(point -> ((ObjectNode) point).remove(NOT_IN_A_POINT));
         }
         data.findParents("p9999Ms").forEach(figures -> ((ObjectNode) figures).remove(MINOR_FIELDS));
         return answer;

@@ -9,6 +9,7 @@ import io.catamount.common.message.ServiceKey;
 import io.catamount.server.internal.web.openapi.Param;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -64,20 +65,31 @@ final class FleetTools {
                 "services",
                 "List the services",
                 "Lists the services that you may see, with their environments and owning teams, and gives the server's time. Use it to"
-                        + " learn the exact name that other tools take as domain: the qualifiedName if there is one, or else the name."
+                        + " learn the exact name that other tools take as domain. With containing, it gives their runbooks too."
                         + " For their health, use diagnose, or report with the report top.",
                 List.of(CONTAINING, Param.text("environment", "Only those of this one. By default of all.")),
-                call -> {
-                    String piece = call.takeText(CONTAINING).orElse("").toLowerCase(Locale.ROOT);
-                    ObjectNode data = call.get("/api/v1/domains").put("now", call.nowMillis);
-                    data.withArrayProperty("domains")
-                            .removeIf(one -> !one.path("name")
-                                    .asText()
-                                    .toLowerCase(Locale.ROOT)
-                                    .contains(piece));
-                    return new ToolAnswer(data, call.link("", data, call.argumentsLike("environment")))
-                            .keep("domains", 200);
-                });
+                FleetTools::services);
+    }
+
+    /** One entry for all of a service's environments, so that a fleet's names fit into one answer. */
+    private static ToolAnswer services(ToolCall call) {
+        String piece = call.takeText(CONTAINING).orElse("").toLowerCase(Locale.ROOT);
+        ObjectNode data = call.get("/api/v1/domains").put("now", call.nowMillis);
+        Map<JsonNode, ObjectNode> merged = new LinkedHashMap<>();
+        for (JsonNode service : data.path("domains")) {
+            String name =
+                    service.path("qualifiedName").asText(service.path("name").asText());
+            if (name.toLowerCase(Locale.ROOT).contains(piece)) {
+                ObjectNode entry = ((ObjectNode) service.deepCopy())
+                        .put("name", name)
+                        .retain(piece.isEmpty() ? List.of("name", "owner") : List.of("name", "owner", "runbookUrl"));
+                merged.computeIfAbsent(entry, absent -> entry.deepCopy())
+                        .withArrayProperty("environments")
+                        .add(service.path("environment").asText(ServiceKey.NONE));
+            }
+        }
+        data.putArray("domains").addAll(merged.values());
+        return new ToolAnswer(data, call.link("", data, call.argumentsLike("environment"))).keep("domains", 500);
     }
 
     static McpTool alerts() {
@@ -91,13 +103,14 @@ final class FleetTools {
                 call -> {
                     int limit = call.takeCount(ALERTS);
                     boolean ended = call.takeChoice(STATE).orElse("").equals("ended");
+                    Map<String, String> inLink = call.argumentsLike("environment");
                     if (ended) {
+                        inLink.put("tab", "history");
                         call.arguments.put("limit", Integer.toString(limit + 1));
                     }
                     ObjectNode data = call.get(ended ? "/api/v1/alert-history" : "/api/v1/alerts");
                     data.remove("judgingMs");
-                    ToolAnswer answer =
-                            new ToolAnswer(data, call.link("alerts", data, call.argumentsLike("environment")));
+                    ToolAnswer answer = new ToolAnswer(data, call.link("alerts", data, inLink));
                     if (!data.path("unjudged").isEmpty()) {
                         answer.lacks(
                                 "unjudged",

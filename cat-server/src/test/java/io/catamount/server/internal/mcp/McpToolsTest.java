@@ -7,11 +7,14 @@ import static io.catamount.testkit.Call.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.server.Otlp;
 import io.catamount.server.TestServer;
 import io.catamount.testkit.Assistant;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
+import io.opentelemetry.proto.resource.v1.Resource;
+import io.opentelemetry.proto.trace.v1.TracesData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -100,6 +103,49 @@ class McpToolsTest {
         JsonNode series = assistant.ask("report", "domain", "shop", "step", "minute");
         assertThat(series.at("/cut/series").asText()).startsWith("The last 30 of 60");
         assertThat(series.at("/data/series/29/time").asText()).isEqualTo("2026-03-10T10:30:00Z");
+    }
+
+    @Test
+    void aTotalOverAllTypesSaysThatItIsNotOfRequests() {
+        assertThat(assistant
+                        .ask("report", "domain", "shop")
+                        .at("/data/aboutTotal")
+                        .asText())
+                .contains("counts again", "top");
+        assertThat(assistant
+                        .ask("report", "domain", "shop", "where", Map.of("type", "URL"))
+                        .findValues("aboutTotal"))
+                .isEmpty();
+    }
+
+    @Test
+    void endedAlertsLinkToTheirHistory() {
+        assertThat(assistant.ask("alerts", "state", "ended").path("link").asText())
+                .endsWith("/#/alerts?tab=history");
+    }
+
+    @Test
+    void theServicesOfAFleetInTwoEnvironmentsFitIntoOneAnswer(@TempDir Path data) {
+        TracesData.Builder all = TracesData.newBuilder();
+        for (int i = 0; i < 300; i++) {
+            Resource service = Otlp.resource(
+                    "checkout-worker-" + (100 + i / 2),
+                    "deployment.environment.name",
+                    i % 2 == 0 ? "production" : "staging");
+            all.addAllResourceSpans(
+                    Otlp.traces(service, Otlp.url(i + 1, 1, 0, "/")).getResourceSpansList());
+        }
+        try (TestServer fleet = new TestServer(data, NOW);
+                Assistant its = new Assistant(fleet.httpPort(), TestServer.TOKEN)) {
+            Otlp.export(fleet, "traces", all.build());
+
+            JsonNode answer = its.ask("services");
+
+            assertThat(answer.has("cut")).isFalse();
+            assertThat(answer.at("/data/domains")).hasSize(150);
+            assertThat(its.ask("services", "containing", "R-249").at("/data/domains"))
+                    .hasToString("[{\"name\":\"checkout-worker-249\",\"environments\":[\"production\",\"staging\"]}]");
+        }
     }
 
     @Test
