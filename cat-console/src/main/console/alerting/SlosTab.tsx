@@ -5,8 +5,8 @@ import { PinButton } from "../dashboards/PinButton";
 import { ActionDialog } from "../forms/ActionDialog";
 import { formatMs, formatNumber, formatOrDash, formatShare, NO_VALUE } from "../i18n/numbers";
 import { t } from "../i18n/translate";
-import { linkTo, param } from "../state/route";
-import { serviceParams } from "../state/services";
+import { chosenEnvironment, linkTo, param } from "../state/route";
+import { environmentOf, serviceParams } from "../state/services";
 import { hasRole } from "../state/session";
 import { IncompleteMark } from "../ui/Caveats";
 import { Empty, Loaded, Panel } from "../ui/Panel";
@@ -65,10 +65,14 @@ export function SlosTab() {
 
 /** The table by itself, for a dashboard. Without a service, it has all SLOs. */
 export function SloPanel({ service }: { service: string | undefined }) {
+  const chosen = chosenEnvironment();
+  // An SLO that does not apply in the chosen environment comes with the figures of another.
+  const isOfTheService = (status: SloStatus) =>
+    [status.slo.domain, status.domain].includes(service) && (!chosen || environmentOf(status) === chosen);
   return (
     <Loaded load={useCurrent<Answers["slos"]>("slos")}>
       {({ slos }) => {
-        const rows = slos.filter(({ slo, domain }) => !service || service === slo.domain || service === domain);
+        const rows = service ? slos.filter(isOfTheService) : slos;
         return rows.length > 0 ? (
           <Table label={t("SLOs")} rows={rows} columns={columns()} />
         ) : (

@@ -1,4 +1,4 @@
-import type { Rule } from "../api/generated";
+import type { Condition, Rule } from "../api/generated";
 import { keysOf } from "../i18n/translate";
 import { zone } from "../state/range";
 import { linkTo, param } from "../state/route";
@@ -6,6 +6,12 @@ import { blankTest } from "./ConditionFields";
 import { SOURCES, type Source } from "./labels";
 
 const MAX_NAME_CHARS = 100;
+
+/** By heartbeat. A chart has the CPU in percent, and a rule from 0 to 1. Free memory is bad when it is low. */
+const HEARTBEAT_THRESHOLDS = new Map<string | undefined, Partial<Condition>>([
+  ["processCpuShare", { atLeast: 0.9 }],
+  ["freeMemoryBytes", { atLeast: undefined, atMost: Number.NaN }],
+]);
 
 /** Opens the editor on a new rule. The service and the values of `where` are exact, and no patterns. */
 export function newRuleLink(rule: {
@@ -45,7 +51,14 @@ export function newRule(): Rule {
     where: where.length > 0 ? Object.fromEntries(where) : undefined,
     per: per.length > 0 ? per : undefined,
     zone,
-    // Only a failure rate has a threshold that suits any service. NaN leaves the field empty.
-    conditions: [{ ...test, measure, atLeast: measure === "failureRate" ? blankTest("requests").atLeast : Number.NaN }],
+    conditions: [
+      {
+        ...test,
+        measure,
+        // Few thresholds suit any service. NaN leaves the field empty.
+        atLeast: measure === "failureRate" ? blankTest("requests").atLeast : Number.NaN,
+        ...(source === "heartbeat" && HEARTBEAT_THRESHOLDS.get(param("where.name"))),
+      },
+    ],
   };
 }

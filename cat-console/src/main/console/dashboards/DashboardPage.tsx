@@ -11,11 +11,12 @@ import { go, goWithoutAsking, linkHere, linkTo, param, servicesHere, updateParam
 import { fleet, nameOf } from "../state/services";
 import { Icon } from "../ui/Icon";
 import { Empty, Failed, Loading, Page } from "../ui/Panel";
-import { RequireService } from "../ui/RequireService";
+import { AbsentService, RequireService } from "../ui/RequireService";
 import { shortened } from "../ui/Text";
 import { createDashboard, dashboardLink, defaultsOf, mayChange, mayCreate, storedIn } from "./api";
 import { DashboardEditor } from "./DashboardEditor";
 import { defaultDashboard } from "./defaultDashboard";
+import { ALL_SERVICES } from "./labels";
 import { NewDashboardFields, newDashboard } from "./NewDashboardFields";
 import { PanelGrid } from "./PanelGrid";
 import { isWallScreen, WallScreen } from "./WallScreen";
@@ -91,12 +92,20 @@ function SavedDashboard({ name }: { name: string }) {
       </Page>
     );
   }
+  const services = new Set(dashboard.panels.map((panel) => panel.service ?? param("service")));
   return (
-    <DashboardView
-      dashboard={dashboard}
-      about={dashboard.team && t("{label}: {value}", { label: t("Team"), value: dashboard.team })}
-      onEdit={mayChange(dashboard) ? () => setEditing(true) : undefined}
-    />
+    <>
+      {[...services].map(
+        (service) =>
+          service &&
+          service !== ALL_SERVICES && <AbsentService key={service} service={service} domains={fleet.value.domains} />,
+      )}
+      <DashboardView
+        dashboard={dashboard}
+        about={dashboard.team && t("{label}: {value}", { label: t("Team"), value: dashboard.team })}
+        onEdit={mayChange(dashboard) ? () => setEditing(true) : undefined}
+      />
+    </>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Answers } from "../api/generated";
+import type { Answers, DomainName } from "../api/generated";
 import { type Load, useCurrent } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { linkHere, linkTo, param, servicesHere } from "../state/route";
@@ -17,21 +17,23 @@ export function RequireService({ children }: { children(service: string): Compon
   }
   return (
     <>
-      {load.data &&
-        !service.endsWith("}") &&
-        !servicesHere(load.data.domains).some((one) => isCalled(one, service)) && (
-          <Notice tone="warn">
-            {" "}
-            {t(
-              load.data.domains.some((one) => isCalled(one, service))
-                ? "{service} reports only in other environments."
-                : "No service named {service} has reported.",
-              { service: shortened(service, 80) },
-            )}
-          </Notice>
-        )}
+      {load.data && <AbsentService service={service} domains={load.data.domains} />}
       {children(service)}
     </>
+  );
+}
+
+/** Warns of a service that the chosen environment lacks, whose empty charts would look like a quiet one's. */
+export function AbsentService({ service, domains }: { service: string; domains: DomainName[] }) {
+  return service.endsWith("}") || servicesHere(domains).some((one) => isCalled(one, service)) ? null : (
+    <Notice tone="warn">
+      {t(
+        domains.some((one) => isCalled(one, service))
+          ? "{service} reports only in other environments."
+          : "No service named {service} has reported.",
+        { service: shortened(service, 80) },
+      )}
+    </Notice>
   );
 }
 

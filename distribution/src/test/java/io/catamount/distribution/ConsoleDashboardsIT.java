@@ -259,6 +259,32 @@ class ConsoleDashboardsIT {
     }
 
     @Test
+    void aRuleOnAHeartbeatStartsInItsUnitAndItsDirection() {
+        save("hosts", """
+                'title': 'Hosts', 'service': 'shop', 'panels': [
+                  {'page': 'heartbeats', 'panel': 'cpu'}, {'page': 'heartbeats', 'panel': 'memory'}]""");
+
+        window.go("dashboard?name=hosts");
+        control("heartbeats.cpu", "Make an alert rule").click();
+        assertThat(window.field("Threshold")).hasValue("0.9");
+        window.go("dashboard?name=hosts");
+        control("heartbeats.memory", "Make an alert rule").click();
+        assertThat(window.field("Comparison")).hasValue("atMost");
+    }
+
+    @Test
+    void inAnEnvironmentThatLacksItsServiceADashboardSaysSoAndShowsNoOthersSlo() {
+        save("absent", """
+                'title': 'Absent', 'service': 'shop', 'panels': [
+                  {'page': 'slos', 'panel': 'table'}, {'page': 'events', 'panel': 'rate', 'service': 'shpo'}]""");
+
+        window.go("dashboard?name=absent").assertShows("No service named shpo has reported.");
+        assertThat(panel("slos.table")).containsText("Paying");
+        window.go("dashboard?name=absent&environment=staging").assertShows("shop reports only in other environments.");
+        assertThat(panel("slos.table")).containsText("None");
+    }
+
+    @Test
     void everyServiceHasOneThatCanBeCopied() {
         window.go("dashboards?" + RANGE).link("shop").click();
         window.assertAccessible("dashboard-of-a-service");
