@@ -75,6 +75,10 @@ class DiagnosisBenchmark extends PackagedProduct {
                     scan + "request.id",
                     answer -> assertThat(answer.at("/total/count").asLong()).isEqualTo(spansOfZone));
 
+            // The steps above can take minutes, and a gap that long would rightly be diagnosed as stopped traffic.
+            for (long millis = end; millis < System.currentTimeMillis(); millis += 75 * MINUTE / TRACES) {
+                send(live, millis);
+            }
             AtomicBoolean going = new AtomicBoolean(true);
             long history = counted(api);
             CompletableFuture<Void> load = CompletableFuture.runAsync(() -> sendLive(live, going));
