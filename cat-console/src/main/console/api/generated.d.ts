@@ -110,9 +110,9 @@ export type HeartbeatReport = Scope & HeartbeatTotals & { earlier?: HeartbeatTot
 export type HeartbeatRow = HeartbeatRowFigures & { earlier?: HeartbeatRowFigures; group: string | null; name: string | null; host: string | null };
 export type HeartbeatRowFigures = HeartbeatFigures & Marks & { trend?: { [key: string]: unknown[] }; series?: HeartbeatPoint[] };
 export type HeartbeatTotals = Covered & { total: HeartbeatFigures; series?: HeartbeatPoint[] };
-export type ImportOutcome = "imported" | "present" | "counted";
+export type ImportOutcome = "imported" | "present" | "counted" | "removed";
 export type ImportResult = { outcome: ImportOutcome };
-export type ImportState = { from: number; minutesFrom: number; to: number; imported: { [key: string]: number[][] }; counted: number[] };
+export type ImportState = { from: number; minutesFrom: number; to: number; imported: { [key: string]: number[][] }; counted: number[]; removable: number[] };
 export type ImportedHour = { domain: string; environment?: string; namespace?: string; report: ImportedReport; hour: number; rows: ImportedRow[]; subtotals?: ImportedRow[] };
 export type ImportedReport = "transaction" | "event" | "problem";
 export type ImportedRow = { kind?: string; type: string; name?: string; host?: string; count: number; failures?: number; durationsMs?: number[]; percentilesMs?: number[]; steps?: number[][]; minutes?: number[][] };
@@ -353,6 +353,7 @@ export interface Answers {
   profiles: Profiles;
   proposeLimit: LimitProposal;
   readiness: Readiness;
+  removeImportedHour: ImportResult;
   reports: ReportList;
   resetNameRules: { value: NameRules; saved: boolean; revision: number };
   resetSampling: { value: Sampling; saved: boolean; revision: number };

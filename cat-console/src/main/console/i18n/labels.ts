@@ -55,6 +55,7 @@ export const CAVEATS: Record<string, Phrase> = {
   unlabelledPast: "some calls are from before the service named its environment or namespace",
   imported: "some hours were imported from CAT, and their percentiles are CAT's",
   notImported: "hours imported from CAT lack some of this",
+  noRecords: "some of this time has no records",
   sampledSource: "a source sends only a sample",
   uncleanStop: "the server stopped uncleanly",
   notReceiving: "the server was not receiving data",

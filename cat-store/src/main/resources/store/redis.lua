@@ -165,24 +165,31 @@ function operations.leases()
   end
 end
 
-function operations.commit()
-  local items = takeItems()
+-- False, having said why, unless each lease among the items is the next of its name.
+local function leasesAreDue(items)
   for place, item in ipairs(items) do
     if item.kind == 'lease' then
       local fence = tonumber(call('HGET', 'fences', item[1]) or 0) - tonumber(item[2])
       local step = tonumber(item[3]) - tonumber(call('HGET', 'commits', item[1]) or 0)
-      if fence > 0 then
-        return say('takenOver', place - 1)
-      elseif fence < 0 or step > 1 then
-        return say('wentBack', place - 1)
+      if fence ~= 0 or step > 1 then
+        say(fence > 0 and 'takenOver' or 'wentBack', place - 1)
+        return false
       elseif step < 1 then
-        return say('repeated')
+        say('repeated')
+        return false
       end
     end
   end
-  requireNewParts(items)
-  addAll(items)
-  say('done')
+  return true
+end
+
+function operations.commit()
+  local items = takeItems()
+  if leasesAreDue(items) then
+    requireNewParts(items)
+    addAll(items)
+    say('done')
+  end
 end
 
 function operations.read()
@@ -199,14 +206,23 @@ function operations.hash()
   eachPair(call('HGETALL', take()), say)
 end
 
-function operations.replace()
-  requireNoHold()
+-- Nil if any of the parts is gone.
+local function takePartIds()
   local ids = {}
   for i = 1, tonumber(take()) do
     ids[i] = take()
     if call('EXISTS', 'part:' .. ids[i]) == 0 then
-      return say(0)
+      return nil
     end
+  end
+  return ids
+end
+
+function operations.replace()
+  requireNoHold()
+  local ids = takePartIds()
+  if not ids then
+    return say(0)
   end
   local items = takeItems()
   requireNewParts(items)
@@ -215,6 +231,29 @@ function operations.replace()
     removePart(id)
   end
   say(1)
+end
+
+function operations.remove()
+  requireNoHold()
+  local ids = takePartIds()
+  if not ids then
+    return say('gone')
+  end
+  local items = takeItems()
+  if not leasesAreDue(items) then
+    return
+  end
+  for _, id in ipairs(ids) do
+    removePart(id)
+  end
+  for _, item in ipairs(items) do
+    if item.kind == 'lease' then
+      add.lease(unpack(item))
+    elseif call('HGET', 'domains', item[1]) == item[2] then
+      call('HDEL', 'domains', item[1])
+    end
+  end
+  say('done')
 end
 
 function operations.expire()

@@ -221,6 +221,7 @@ export const common = {
   "No environment": "未标注环境",
   "{service} reports only in other environments.": "{service} 只在其他环境中上报。",
   "Up-down counter": "可增减计数器",
+  "some of this time has no records": "部分时段没有记录",
   "hours imported from CAT lack some of this": "从 CAT 导入的小时缺少部分此类数据",
   "some hours were imported from CAT, and their percentiles are CAT's": "部分小时的数据从 CAT 导入，百分位数来自 CAT",
   "sampled calls were scaled up": "采样的调用已按比例放大",

@@ -76,6 +76,7 @@ class TeamIsolationTest {
    revokeToken x
    retireServer 2
    importHour - {'domain':'%s','report':'event','hour':0,'rows':[]}
+   removeImportedHour -
    saveSampling - {'share':1,'domains':[]}
    resetSampling -
    saveSlowCalls - {'ms':{},'domains':[]}
@@ -95,6 +96,7 @@ class TeamIsolationTest {
             "backup",
             "imports",
             "importHour",
+            "removeImportedHour",
             "saveTeam",
             "removeTeam",
             "addUser",

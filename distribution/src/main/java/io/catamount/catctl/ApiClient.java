@@ -70,11 +70,8 @@ final class ApiClient {
         return change("POST", path, fields);
     }
 
-    void delete(String path) {
-        HttpResponse<String> response = send(request(path).DELETE().build(), HttpResponse.BodyHandlers.ofString(UTF_8));
-        if (response.statusCode() != 204) {
-            throw refusal(response, parse(response.body()));
-        }
+    Answer delete(String path) {
+        return answer(request(path).DELETE());
     }
 
     private Answer change(String method, String path, Map<String, ?> fields) {

@@ -2,6 +2,7 @@ package io.catamount.catctl;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.catctl.catimport.CatImport;
+import io.catamount.catctl.catimport.HistoryRemoval;
 import io.catamount.catctl.catimport.ImportException;
 import io.catamount.catctl.catimport.ImportOptions;
 import io.catamount.catctl.catimport.ImportOutput;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -74,6 +76,9 @@ final class ImportCatCommand extends ServerCommand {
     @Option(names = "--dry-run", description = "List what would be imported and what cannot be, but change nothing.")
     boolean dryRun;
 
+    @Option(names = "--undo", description = "Remove the hours that were imported for these domains, times and labels.")
+    boolean undo;
+
     @Override
     public void run() {
         ImportOptions options = options();
@@ -91,14 +96,25 @@ final class ImportCatCommand extends ServerCommand {
             }
         };
         try {
-            new CatImport(new Target(connect()), options, output).run();
+            Target server = new Target(connect());
+            if (undo) {
+                new HistoryRemoval(server, options, output).run();
+            } else {
+                new CatImport(server, options, output).run();
+            }
         } catch (ImportException e) {
             throw new CommandException(String.valueOf(e.getMessage()), e);
         }
     }
 
     private ImportOptions options() {
-        if (cat == null && paths.isEmpty()) {
+        boolean hasSource = cat != null || !paths.isEmpty();
+        if (undo && hasSource) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--undo takes neither --cat nor files; narrow it with --domain, --from and --to");
+        }
+        if (!undo && !hasSource) {
             throw new ParameterException(spec.commandLine(), "give --cat, or files or folders");
         }
         Optional<ZoneId> catZone = Optional.ofNullable(zone).map(text -> parse("--zone", text, ZoneId::of));
@@ -137,8 +153,24 @@ final class ImportCatCommand extends ServerCommand {
 
     private record Target(ApiClient client) implements ImportTarget {
         @Override
-        public JsonNode get(String path) {
-            return call(() -> client.get(path));
+        public JsonNode get(String path, Map<String, String> parameters) {
+            return call(() -> client.get(withQuery(path, parameters)));
+        }
+
+        @Override
+        public void create(String collection, String name, Map<String, ?> fields) {
+            put(collection + "/" + ApiClient.escape(name) + "?new=true", fields);
+        }
+
+        @Override
+        public JsonNode delete(String path, Map<String, String> parameters) {
+            return call(() -> client.delete(withQuery(path, parameters)));
+        }
+
+        private static String withQuery(String path, Map<String, String> parameters) {
+            StringJoiner query = new StringJoiner("&", path + "?", "").setEmptyValue(path);
+            parameters.forEach((name, value) -> DomainCommand.add(query, name, value));
+            return query.toString();
         }
 
         @Override

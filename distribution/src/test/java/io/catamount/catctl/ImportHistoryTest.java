@@ -252,6 +252,34 @@ class ImportHistoryTest {
     }
 
     @Test
+    void aReportThatCameEmptyIsAskedForAgainAndAnImportCanBeUndone() throws IOException {
+        AtomicBoolean restarting = new AtomicBoolean(true);
+        try (ImportRig rig = new ImportRig(folder, NOW);
+                MockCat cat = new MockCat(request -> restarting.get() && "t".equals(request.get("page"))
+                        ? page("t", "shop", LocalDateTime.of(2026, 1, 1, 0, 0), "")
+                        : shanghaiPage(request))) {
+            Object[] wrong = {"--cat", cat.url(), "--zone=Asia/Shanghai", "--from=" + HOUR, "--environment=st age"};
+            assertThat(rig.succeed(wrong)).contains("CAT gave no transactions, and the next run asks again");
+            restarting.set(false);
+            assertThat(rig.succeed(wrong)).contains("shop: that is 60 transactions");
+            assertThat(rig.hour("transaction", "shop", HOUR).at("/total/count").asLong())
+                    .isEqualTo(30);
+
+            assertThat(rig.run("--undo", "--cat", cat.url()).err()).contains("--undo takes neither");
+            assertThat(rig.succeed("--undo")).contains("No imported history was found");
+            assertThat(rig.succeed("--undo", "--environment=st age", "--dry-run"))
+                    .contains("shop: 2 hours between " + HOUR, "would be removed");
+            assertThat(rig.succeed("--undo", "--environment=st age", "--to=" + HOUR.plusSeconds(3_600)))
+                    .contains("shop: the hour from " + HOUR + ": removed");
+            assertThat(rig.hour("problem", "shop", HOUR).path("rows")).isEmpty();
+            assertThat(rig.hour("problem", "shop", HOUR.plusSeconds(3_600)).path("rows"))
+                    .hasSize(1);
+            rig.succeed("--undo", "--environment=st age");
+            assertThat(rig.api.get("/api/v1/domains").path("domains")).isEmpty();
+        }
+    }
+
+    @Test
     void filesAreReadAsTheyWereSavedAndWhatCannotBeIsNamed() throws IOException {
         Path files = Files.createDirectories(folder.resolve("exports/deep"));
         LocalDateTime start = LocalDateTime.of(2026, 12, 25, 19, 0);

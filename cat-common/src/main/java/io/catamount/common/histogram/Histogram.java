@@ -91,9 +91,7 @@ public final class Histogram {
 
     /** Nearest rank: the least value that {@code perMillion} in a million do not exceed. 0 when empty. */
     public long percentile(int perMillion) {
-        long count = count();
-        // In two parts, so that a huge count cannot overflow.
-        long rank = count / 1_000_000 * perMillion + (count % 1_000_000 * perMillion + 999_999) / 1_000_000;
+        long rank = rankOf(perMillion, count());
         for (long entry : entries) {
             rank -= countOf(entry);
             if (rank <= 0) {
@@ -101,6 +99,12 @@ public final class Histogram {
             }
         }
         return 0;
+    }
+
+    /** The place of a percentile among so many values in order, counted from 1. */
+    public static long rankOf(int perMillion, long count) {
+        // In two parts, so that a huge count cannot overflow.
+        return count / 1_000_000 * perMillion + (count % 1_000_000 * perMillion + 999_999) / 1_000_000;
     }
 
     /** Visits the buckets that hold something, the lowest first. */

@@ -40,8 +40,10 @@ public record Caveat(Reason reason, String message) {
         PARSED_TEXT("parsedText", false),
         /** Some hours were imported from CAT, and their percentiles are CAT's. */
         IMPORTED("imported", false),
-        /** Some hours were imported from CAT without this report, or without a dimension that the query filters on. */
-        NOT_IMPORTED("notImported", true);
+        /** Some hours were imported from CAT without this report, or without the minutes or a dimension that the query needs. */
+        NOT_IMPORTED("notImported", true),
+        /** Some of the time around imported hours was neither imported nor counted. */
+        NO_RECORDS("noRecords", true);
 
         private final String label;
         private final boolean callsMissing;

@@ -24,4 +24,7 @@ public interface MinuteVisitor {
 
     /** The dimensions that were asked for are not kept, or no longer kept, for this minute. */
     void unavailable(long minuteMillis);
+
+    /** This minute was neither imported nor counted. Such minutes are shown after all the others. */
+    default void unrecorded(long minuteMillis) {}
 }

@@ -84,7 +84,8 @@ public final class ReportQuery {
 
     /**
      * Has each minute's rows shown to the visitor, and leaves only the caveats in the result. It suits a reader that goes
-     * through many minutes and wants few of their rows described.
+     * through many minutes and wants few of their rows described. The range is never widened: a minute that is not kept is shown
+     * as unavailable.
      */
     public ReportQuery minuteByMinute(MinuteVisitor reader) {
         ReportQuery changed = over(fromMillis, toMillis);

@@ -97,6 +97,17 @@ public final class MemoryStore implements Store {
     }
 
     @Override
+    public synchronized boolean remove(Lease next, List<Long> partIds, Map<String, Long> newestHours) {
+        if (!next.follows(leases.get(next.name())) || !parts.keySet().containsAll(partIds)) {
+            return false;
+        }
+        partIds.forEach(this::remove);
+        leases.put(next.name(), next);
+        newestHours.forEach(domains::remove);
+        return true;
+    }
+
+    @Override
     public synchronized void expire(Resolution resolution, long beforeMillis) {
         parts.values().stream()
                 .filter(part ->

@@ -54,6 +54,17 @@ public interface Store extends AutoCloseable {
         return false;
     }
 
+    /**
+     * Durably removes parts of any slices and moves the lease on, all or nothing. False, with nothing changed, if any part is
+     * gone. Only the undoing of an import needs it.
+     *
+     * @param domains each is forgotten, if its newest hour is still this one
+     * @throws FencedException as {@link #commit} does
+     */
+    default boolean remove(Lease next, List<Long> partIds, Map<String, Long> domains) {
+        throw new UnsupportedOperationException(getClass().getName() + " cannot remove parts");
+    }
+
     /** Removes the slices that start before this time, and the domains that are left with no hour. */
     void expire(Resolution resolution, long beforeMillis);
 

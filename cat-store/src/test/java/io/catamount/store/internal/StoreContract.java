@@ -132,6 +132,28 @@ public abstract class StoreContract<S extends Store> {
     }
 
     @Test
+    void removesPartsOnlyIfAllAreThereAndTheLeaseHolds() {
+        SliceKey other = new SliceKey("event", "bank", HOUR, "type", 0);
+        Map<String, Long> domains = Map.of("shop", H, "bank", 0L);
+        commit(new byte[0], domains, part(1, hour(0)), part(2, hour(1)), part(3, other));
+        Lease fenced = store.claim("undo").next(new byte[] {1});
+        Lease next = store.claim("undo").next(new byte[] {2});
+
+        assertThatThrownBy(() -> store.remove(fenced, List.of(1L), domains)).isInstanceOf(FencedException.class);
+        assertThat(store.remove(next, List.of(1L, 9L), domains)).isFalse();
+        assertThat(ids(hour(0), 2 * H)).containsExactly(1L, 2L);
+        assertThat(store.domains()).isEqualTo(domains);
+
+        assertThat(store.remove(next, List.of(1L, 3L), Map.of("shop", 0L, "bank", 0L)))
+                .isTrue();
+        assertThat(ids(hour(0), 2 * H)).containsExactly(2L);
+        assertThat(store.oldest(HOUR)).hasValue(H);
+        assertThat(store.unmerged("event")).isEmpty();
+        assertThat(store.domains()).isEqualTo(Map.of("shop", H));
+        assertThat(store.leases("undo").get(0).sequence()).isOne();
+    }
+
+    @Test
     void partsThatAreMarkedAsMergedStayAsTheyAre() {
         commit(part(1, hour(0)), part(2, hour(0)), part(3, hour(1)));
 

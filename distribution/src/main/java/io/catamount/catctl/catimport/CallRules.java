@@ -2,6 +2,7 @@ package io.catamount.catctl.catimport;
 
 import io.catamount.alerting.internal.rule.AlertRule;
 import io.catamount.consumer.names.NameRules;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,18 +25,18 @@ final class CallRules {
     }
 
     /** The two kinds have one schema, so only the name of their file, or a measure of durations, tells them apart. */
-    static Optional<CatReportKind> kindOf(String fileName, Collection<ConfigElement> rules) {
-        List<CatReportKind> named = Stream.of(CatReportKind.TRANSACTION, CatReportKind.EVENT)
+    static Optional<ImportedReport> kindOf(String fileName, Collection<ConfigElement> rules) {
+        List<ImportedReport> named = Stream.of(ImportedReport.TRANSACTION, ImportedReport.EVENT)
                 .filter(kind -> fileName.toLowerCase(Locale.ROOT).contains(kind.label()))
                 .toList();
         return named.size() == 1
                 ? Optional.of(named.get(0))
-                : Optional.of(CatReportKind.TRANSACTION)
+                : Optional.of(ImportedReport.TRANSACTION)
                         .filter(kind ->
                                 rules.stream().anyMatch(rule -> rule.text("id").matches("(?is).*;(avg|max)")));
     }
 
-    List<AlertRule> rulesOf(CatReportKind kind, ConfigElement rule, ConfigNotes.Item item) {
+    List<AlertRule> rulesOf(ImportedReport kind, ConfigElement rule, ConfigNotes.Item item) {
         String[] id = rule.text("id").split(";", -1);
         String measure = id.length == 4 ? MEASURES.get(id[3].toLowerCase(Locale.ROOT)) : null;
         if (measure == null) {
@@ -48,7 +49,7 @@ final class CallRules {
             if (!folded.equals(id[2])) {
                 item.changed("its name is reported as " + folded + " here, so it watches all the names that are");
             }
-        } else if (kind == CatReportKind.TRANSACTION && id[1].equals("URL")) {
+        } else if (kind == ImportedReport.TRANSACTION && id[1].equals("URL")) {
             item.changed("health checks and scrapes, such as /healthz, are left out of all URLs here");
         }
         if (measure.equals("mean") || measure.equals("max")) {

@@ -90,7 +90,9 @@ final class CatClient {
 
     /** The parameters are names and values in turn. */
     CatDocument report(CatHour hour, String... parameters) {
-        StringBuilder page = new StringBuilder(hour.kind.page + "?domain=" + URLEncoder.encode(hour.domain, UTF_8));
+        // CAT names each of these pages by its report's initial.
+        StringBuilder page =
+                new StringBuilder(hour.kind.label().charAt(0) + "?domain=" + URLEncoder.encode(hour.domain, UTF_8));
         for (int i = 0; i < parameters.length; i += 2) {
             page.append('&').append(parameters[i]).append('=').append(URLEncoder.encode(parameters[i + 1], UTF_8));
         }

@@ -1,11 +1,9 @@
 package io.catamount.catctl.catimport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.alerting.internal.rule.AlertRule;
+import io.catamount.server.internal.catimport.ImportedReport;
 import io.catamount.store.internal.document.DocumentCollection;
-import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -87,7 +85,7 @@ final class CatConfiguration {
 
     private void readRules(String file, String fileName, ConfigElement root) {
         Collection<ConfigElement> all = notes.lastOfEach(file, root.children("rule"), "id");
-        Optional<CatReportKind> kind = CallRules.kindOf(fileName, all);
+        Optional<ImportedReport> kind = CallRules.kindOf(fileName, all);
         CallRules calls = new CallRules(options, settings.nameRules());
         for (ConfigElement rule : all) {
             notes.carry(file + ", the rule " + rule.text("id"), rule, item -> {
@@ -120,8 +118,9 @@ final class CatConfiguration {
             JsonNode earlier = present.putIfAbsent(rule.name(), json);
             if (earlier == null) {
                 if (!options.dryRun()) {
-                    server.put(
-                            "rules/" + URLEncoder.encode(rule.name(), UTF_8).replace("+", "%20") + "?new=true",
+                    server.create(
+                            "rules",
+                            rule.name(),
                             json.properties().stream()
                                     .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
                 }

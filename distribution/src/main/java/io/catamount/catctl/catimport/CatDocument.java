@@ -1,6 +1,7 @@
 package io.catamount.catctl.catimport;
 
 import io.catamount.consumer.store.Resolution;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -16,6 +17,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One answer or export of CAT's transaction, event or problem report. Its header is read at once, and its figures on demand. */
@@ -32,7 +34,7 @@ final class CatDocument {
             List.of("line50Value", "line90Value", "line95Value", "line99Value", "line999Value", "line9999Value");
     private static final Pattern MESSAGE_ID = Pattern.compile("-(\\d{6})-\\d+$");
 
-    final CatReportKind kind;
+    final ImportedReport kind;
     final String domain;
 
     /** On CAT's clock. A report that has nothing may lack both. */
@@ -50,7 +52,7 @@ final class CatDocument {
     private int figuresRead;
 
     /** The cursor stands at the root. */
-    CatDocument(CatReportKind kind, XmlCursor xml) {
+    CatDocument(ImportedReport kind, XmlCursor xml) {
         this.kind = kind;
         this.xml = xml;
         if (xml.name().equals(kind.label())) {
@@ -59,6 +61,13 @@ final class CatDocument {
         domain = xml.required("domain");
         start = xml.attribute("startTime").map(text -> timeOf(text, xml));
         end = xml.attribute("endTime").map(text -> timeOf(text, xml));
+    }
+
+    /** By the root of a page's XML, or of a report alone. */
+    static Optional<ImportedReport> kindOf(String root) {
+        return Stream.of(ImportedReport.values())
+                .filter(kind -> root.equals(kind.label()) || root.equals(kind.label() + "-report"))
+                .findFirst();
     }
 
     /** A page has its report among other things. */
@@ -111,9 +120,9 @@ final class CatDocument {
         String host = ip.equalsIgnoreCase(ALL) ? null : ip;
         int before = figures.size();
         while (xml.nextChild()) {
-            if (kind == CatReportKind.PROBLEM && xml.name().equals("entity")) {
+            if (kind == ImportedReport.PROBLEM && xml.name().equals("entity")) {
                 readProblem(host);
-            } else if (kind != CatReportKind.PROBLEM && xml.name().equals("type")) {
+            } else if (kind != ImportedReport.PROBLEM && xml.name().equals("type")) {
                 readType(new CatKey(xml.required("id"), null, host));
             } else {
                 xml.skip();

@@ -1,5 +1,6 @@
 package io.catamount.catctl.catimport;
 
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -8,13 +9,13 @@ import java.util.TreeSet;
 
 /** All that some documents say of one hour of one domain's report. They may overlap, and each may give only some of it. */
 final class CatHour {
-    final CatReportKind kind;
+    final ImportedReport kind;
     final String domain;
     final long hourMillis;
     final Set<String> hosts = new TreeSet<>();
     private final Map<CatKey, CatFigures> given = new LinkedHashMap<>();
 
-    CatHour(CatReportKind kind, String domain, long hourMillis) {
+    CatHour(ImportedReport kind, String domain, long hourMillis) {
         this.kind = kind;
         this.domain = domain;
         this.hourMillis = hourMillis;
@@ -24,7 +25,7 @@ final class CatHour {
         hosts.addAll(document.hosts);
         document.figures.forEach((key, calls) -> {
             // CAT lists every heartbeat among its problems.
-            if (kind != CatReportKind.PROBLEM || !key.type().equals("heartbeat")) {
+            if (kind != ImportedReport.PROBLEM || !key.type().equals("heartbeat")) {
                 given.merge(key, calls, CatFigures::orBetter);
             }
         });

@@ -1,5 +1,6 @@
 package io.catamount.catctl.catimport;
 
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -83,7 +84,7 @@ public final class CatImport {
         try (InputStream bytes = Files.newInputStream(file)) {
             XmlCursor xml = new XmlCursor(bytes);
             isXml = true;
-            Optional<CatReportKind> kind = CatReportKind.ofRoot(xml.name());
+            Optional<ImportedReport> kind = CatDocument.kindOf(xml.name());
             if (kind.isPresent()) {
                 addReport(file, new CatDocument(kind.get(), xml));
             } else if (CatConfiguration.ROOTS.contains(xml.name())) {

@@ -1,10 +1,8 @@
 package io.catamount.catctl.catimport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catamount.consumer.store.Resolution;
-import java.net.URLEncoder;
+import io.catamount.consumer.internal.history.ImportedHour;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -37,7 +34,7 @@ final class HistoryUpload {
     private static final class DomainHistory {
         final Map<List<Object>, Long> stored = new HashMap<>();
         final Set<Long> counted = new HashSet<>();
-        final Map<CatReportKind, Long> calls = new TreeMap<>();
+        final Map<ImportedReport, Long> calls = new TreeMap<>();
 
         /** By the words that the summary has for them. */
         final Map<String, NavigableSet<Long>> hours = new LinkedHashMap<>();
@@ -63,12 +60,9 @@ final class HistoryUpload {
 
     private DomainHistory historyOf(String domain) {
         return domains.computeIfAbsent(domain, absent -> {
-            StringJoiner query =
-                    new StringJoiner("&", "imports?", "").add("domain=" + URLEncoder.encode(domain, UTF_8));
-            options.labels().forEach((name, value) -> query.add(name + "=" + URLEncoder.encode(value, UTF_8)));
-            JsonNode state = server.get(query.toString().replace("+", "%20"));
+            JsonNode state = server.get("imports", options.serviceOf(domain));
             DomainHistory history = new DomainHistory();
-            for (CatReportKind kind : CatReportKind.values()) {
+            for (ImportedReport kind : ImportedReport.values()) {
                 state.path("imported")
                         .path(kind.label())
                         .forEach(pair -> history.stored.put(
@@ -80,16 +74,21 @@ final class HistoryUpload {
         });
     }
 
-    /** Whether the server has numbers for that hour already, which is then noted. */
-    boolean passesOver(CatReportKind kind, String domain, long hourMillis) {
+    /** Whether the server has numbers for that hour already, which is then noted. A report that came empty is not enough. */
+    boolean passesOver(ImportedReport kind, String domain, long hourMillis) {
         DomainHistory history = historyOf(domain);
-        String outcome = history.stored.containsKey(List.of(kind, hourMillis))
+        String outcome = history.stored.getOrDefault(List.of(kind, hourMillis), 0L) > 0
                 ? "present"
                 : history.counted.contains(hourMillis) ? "counted" : "";
         if (!outcome.isEmpty()) {
             history.note(wordsFor(outcome), hourMillis);
         }
         return !outcome.isEmpty();
+    }
+
+    /** Notes that a running CAT gave nothing for these reports of an hour. */
+    void noteEmpty(String reports, String domain, long hourMillis) {
+        historyOf(domain).note("CAT gave no " + reports + ", and the next run asks again", hourMillis);
     }
 
     private String wordsFor(String outcome) {
@@ -115,8 +114,11 @@ final class HistoryUpload {
         }
         HourBody body = new HourBody(hour, options.labels(), keepsMinutes(start));
         Long earlier = history.stored.get(List.of(hour.kind, start));
-        boolean fillsEmptyHour = earlier != null && earlier == 0 && body.count() > 0;
-        if (!fillsEmptyHour && passesOver(hour.kind, hour.domain, start)) {
+        if (earlier != null && earlier == 0 && body.count() == 0) {
+            history.note(wordsFor("present"), start);
+            return;
+        }
+        if (passesOver(hour.kind, hour.domain, start)) {
             if (earlier != null && earlier != body.count()) {
                 output.line(describe(hour.kind, hour.domain, start) + ": the " + earlier
                         + " calls that were imported before are kept, and not these " + body.count());
@@ -138,7 +140,7 @@ final class HistoryUpload {
         }
     }
 
-    static String describe(CatReportKind kind, String domain, long hourMillis) {
+    static String describe(ImportedReport kind, String domain, long hourMillis) {
         return "the " + kind.label() + " report of " + domain + " from " + Instant.ofEpochMilli(hourMillis);
     }
 
@@ -167,7 +169,8 @@ final class HistoryUpload {
 
     void summarize() {
         domains.forEach((domain, history) -> {
-            history.hours.forEach((outcome, hours) -> output.line(domain + ": " + describe(hours) + ": " + outcome));
+            history.hours.forEach(
+                    (outcome, hours) -> output.line(domain + ": " + ImportedHour.describe(hours) + ": " + outcome));
             if (!history.calls.isEmpty()) {
                 output.line(history.calls.entrySet().stream()
                         .map(calls -> calls.getValue() + " " + calls.getKey().label() + "s")
@@ -177,12 +180,5 @@ final class HistoryUpload {
         if (domains.values().stream().allMatch(history -> history.hours.isEmpty())) {
             output.line("No history was found.");
         }
-    }
-
-    private static String describe(NavigableSet<Long> hours) {
-        return hours.size() == 1
-                ? "the hour from " + Instant.ofEpochMilli(hours.first())
-                : hours.size() + " hours between " + Instant.ofEpochMilli(hours.first()) + " and "
-                        + Instant.ofEpochMilli(hours.last() + Resolution.HOUR.millis());
     }
 }

@@ -2,6 +2,7 @@ package io.catamount.catctl.catimport;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catamount.consumer.internal.history.ImportedHour;
+import io.catamount.server.internal.catimport.ImportedReport;
 import io.catamount.server.internal.web.RouteBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,7 +33,7 @@ final class HourBody {
     /** What some calls lack: names, hosts or minutes. */
     final Set<String> lacking = new TreeSet<>();
 
-    private final CatReportKind kind;
+    private final ImportedReport kind;
     private final List<TypeBreakdown> types = new ArrayList<>();
     private boolean withMinutes;
     private boolean shortened;
@@ -73,7 +74,7 @@ final class HourBody {
     private int fill() {
         List<Map<String, Object>> rows = new ArrayList<>();
         List<Map<String, Object>> subtotals = new ArrayList<>();
-        boolean problems = kind == CatReportKind.PROBLEM;
+        boolean problems = kind == ImportedReport.PROBLEM;
         lacking.clear();
         for (TypeBreakdown type : types) {
             type.sumsBy(key -> key).forEach((key, calls) -> rows.add(row(key, calls, problems)));
@@ -100,9 +101,9 @@ final class HourBody {
         if (calls.failures() > 0) {
             row.put("failures", calls.failures());
         }
-        if (kind == CatReportKind.PROBLEM) {
+        if (kind == ImportedReport.PROBLEM) {
             describeProblem(row, key.type(), calls);
-        } else if (kind == CatReportKind.TRANSACTION) {
+        } else if (kind == ImportedReport.TRANSACTION) {
             row.put("durationsMs", brief(Stream.of(calls.sum(), calls.min(), calls.max(), calls.squares())));
             if (!calls.percentiles().isEmpty()) {
                 row.put("percentilesMs", brief(calls.percentiles().stream()));
@@ -144,7 +145,7 @@ final class HourBody {
     private List<Number> minute(Map.Entry<Integer, CatFigures> minute) {
         CatFigures calls = minute.getValue();
         List<Number> figures = new ArrayList<>(List.of(minute.getKey(), calls.count(), calls.failures()));
-        if (kind == CatReportKind.TRANSACTION) {
+        if (kind == ImportedReport.TRANSACTION) {
             figures.addAll(brief(
                     Stream.concat(Stream.of(calls.sum(), calls.min(), calls.max()), calls.percentiles().stream())));
         }

@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * What to import, and how.
@@ -25,6 +26,13 @@ public record ImportOptions(
         boolean dryRun) {
     ZoneId zone() {
         return givenZone.orElse(ZoneOffset.UTC);
+    }
+
+    /** The parameters that name a domain's service to the server. */
+    Map<String, String> serviceOf(String domain) {
+        Map<String, String> parameters = new TreeMap<>(labels);
+        parameters.put("domain", domain);
+        return parameters;
     }
 
     boolean wants(String domain, long hourMillis) {

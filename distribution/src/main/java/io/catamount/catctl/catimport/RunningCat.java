@@ -1,6 +1,7 @@
 package io.catamount.catctl.catimport;
 
 import io.catamount.consumer.store.Resolution;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,11 +62,14 @@ final class RunningCat {
         }
     }
 
-    /** An empty report is stored only beside one that has calls, so that a domain that CAT lacks is not made up. */
+    /**
+     * An empty report is stored only beside one that has calls, so that a domain that CAT lacks is not made up. Each run asks
+     * for it again, as CAT also answers so while it restarts, and until it has stored the hour.
+     */
     private void importDomain(String domain, long hourMillis) {
         List<CatHour> fetched = new ArrayList<>();
         boolean hasCalls = false;
-        for (CatReportKind kind : CatReportKind.values()) {
+        for (ImportedReport kind : ImportedReport.values()) {
             if (upload.passesOver(kind, domain, hourMillis)) {
                 hasCalls = true;
             } else {
@@ -74,9 +78,14 @@ final class RunningCat {
                         () -> fetched.add(fetch(new CatHour(kind, domain, hourMillis))));
             }
         }
-        if (hasCalls || fetched.stream().anyMatch(hour -> !hour.byType().isEmpty())) {
+        List<CatHour> empty =
+                fetched.stream().filter(hour -> hour.byType().isEmpty()).toList();
+        if (hasCalls || empty.size() < fetched.size()) {
             fetched.forEach(hour ->
                     upload.attempt(HistoryUpload.describe(hour.kind, domain, hourMillis), () -> upload.send(hour)));
+            empty.forEach(hour -> upload.noteEmpty(hour.kind.label() + "s", domain, hourMillis));
+        } else if (!empty.isEmpty()) {
+            upload.noteEmpty("calls", domain, hourMillis);
         }
     }
 
@@ -94,7 +103,7 @@ final class RunningCat {
 
     /** True if an answer had more than was asked for, and so all that there is. */
     private boolean fetchType(CatHour hour, String type, Map<CatKey, CatFigures> given) {
-        if (hour.kind == CatReportKind.PROBLEM) {
+        if (hour.kind == ImportedReport.PROBLEM) {
             CatDocument graph = cat.report(hour, "op", "hourlyGraph", "ip", CatDocument.ALL, "type", type);
             hour.add(graph);
             return graph.figures.keySet().stream().anyMatch(key -> !key.type().equals(type));

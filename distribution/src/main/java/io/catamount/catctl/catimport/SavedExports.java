@@ -1,6 +1,7 @@
 package io.catamount.catctl.catimport;
 
 import io.catamount.consumer.store.Resolution;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ final class SavedExports {
     private final ImportOptions options;
     private final Map<Header, List<Path>> files = new LinkedHashMap<>();
 
-    private record Header(CatReportKind kind, String domain, LocalDateTime start) {}
+    private record Header(ImportedReport kind, String domain, LocalDateTime start) {}
 
     SavedExports(ImportOptions options) {
         this.options = options;

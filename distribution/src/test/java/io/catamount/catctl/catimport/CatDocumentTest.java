@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catamount.consumer.internal.history.ImportedHour;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -33,7 +34,7 @@ class CatDocumentTest {
 
     private static CatDocument read(byte[] bytes) {
         try {
-            return new CatDocument(CatReportKind.EVENT, new XmlCursor(new ByteArrayInputStream(bytes))).readFigures();
+            return new CatDocument(ImportedReport.EVENT, new XmlCursor(new ByteArrayInputStream(bytes))).readFigures();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -95,7 +96,7 @@ class CatDocumentTest {
                             Stream.of(counts).mapToLong(host -> host[name]).sum())
                     .toArray();
             boolean allNames = random.nextBoolean();
-            CatHour hour = new CatHour(CatReportKind.EVENT, "a", 0);
+            CatHour hour = new CatHour(ImportedReport.EVENT, "a", 0);
             hour.add(document("All", ofAll, allNames));
             for (int more = random.nextInt(5); more > 0; more--) {
                 int host = random.nextInt(3);
@@ -129,7 +130,7 @@ class CatDocumentTest {
 
     @Test
     void anHourThatIsTooLargeLosesItsHostsAndKeepsItsTotals() {
-        CatHour hour = new CatHour(CatReportKind.EVENT, "a", 0);
+        CatHour hour = new CatHour(ImportedReport.EVENT, "a", 0);
         IntStream.range(0, 50).forEach(host -> hour.add(document("h" + host, new long[] {1, 2}, true)));
         HourBody body = new HourBody(hour, Map.of(), false, 1_000);
         assertThat(body.count()).isEqualTo(150);

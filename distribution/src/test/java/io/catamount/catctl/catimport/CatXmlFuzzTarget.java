@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catamount.server.internal.catimport.ImportedReport;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +64,7 @@ public final class CatXmlFuzzTarget {
     public static void fuzzerTestOneInput(byte[] input) {
         try {
             XmlCursor xml = new XmlCursor(new ByteArrayInputStream(input));
-            Optional<CatReportKind> kind = CatReportKind.ofRoot(xml.name());
+            Optional<ImportedReport> kind = CatDocument.kindOf(xml.name());
             if (kind.isPresent()) {
                 CatHour hour = new CatHour(kind.get(), "a", 0);
                 hour.add(new CatDocument(kind.get(), xml).readFigures());
@@ -81,7 +82,7 @@ public final class CatXmlFuzzTarget {
     /** A real server would allow some twenty inputs a second. */
     private static final class EmptyServer implements ImportTarget, ImportOutput {
         @Override
-        public JsonNode get(String path) {
+        public JsonNode get(String path, Map<String, String> parameters) {
             ObjectNode answer = JsonNodeFactory.instance.objectNode();
             answer.putObject("value").put("paths", true).put("sql", true);
             return answer;
@@ -89,6 +90,16 @@ public final class CatXmlFuzzTarget {
 
         @Override
         public void put(String path, Map<String, ?> fields) {
+            throw new AssertionError("a dry run changes nothing");
+        }
+
+        @Override
+        public void create(String collection, String name, Map<String, ?> fields) {
+            throw new AssertionError("a dry run changes nothing");
+        }
+
+        @Override
+        public JsonNode delete(String path, Map<String, String> parameters) {
             throw new AssertionError("a dry run changes nothing");
         }
 

@@ -14,6 +14,7 @@ import io.catamount.alerting.internal.rule.Condition;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.report.Caveat;
 import io.catamount.server.alert.Alert;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -166,6 +167,7 @@ public final class BackTest {
         double value = result.value();
         if (result.test().measure().equals(first.measure())
                 && Double.isFinite(value)
+                && !Caveat.Reason.NO_RECORDS.label().equals(result.doubt())
                 && (worst == null || (first.alertsOnHigh() ? value > worst : value < worst))) {
             values[point] = value;
             thresholds[point] = Double.isFinite(result.threshold()) ? result.threshold() : null;

@@ -164,15 +164,16 @@ public final class MetricSource {
                 until - until % (HOUR_MINUTES * MINUTE) - Duration.ofDays(days).toMillis();
         Map<String, String> filters = new HashMap<>(selector.source.fixedFilters);
         filters.putAll(selector.valuesUnder(key));
-        return countOf(selector.source.report, new ReportQuery(domain, since, until, filters)) == 0
-                && countOf(
-                                RuleSource.TRANSACTION.report,
-                                new ReportQuery(domain, since, until - HOUR_MINUTES * MINUTE, Map.of()))
-                        > 0;
+        ReportResult seen = reports.query(selector.source.report, new ReportQuery(domain, since, until, filters));
+        // Where imported calls cannot be told by this key, only the server's own time counts as reporting.
+        boolean hidden = seen.caveats().stream().anyMatch(caveat -> caveat.reason() == Caveat.Reason.NOT_IMPORTED);
+        ReportQuery earlier = new ReportQuery(domain, since, until - HOUR_MINUTES * MINUTE, Map.of());
+        return countOf(seen) == 0
+                && countOf(reports.query(hidden ? "top" : RuleSource.TRANSACTION.report, earlier)) > 0;
     }
 
-    private double countOf(String report, ReportQuery query) {
-        return RuleMeasurement.of(reports.query(report, query).total()).count();
+    private static double countOf(ReportResult result) {
+        return RuleMeasurement.of(result.total()).count();
     }
 
     private MinuteTable table(TableKey query) {
@@ -201,14 +202,13 @@ public final class MetricSource {
                 reports.query(query.report(), query.withoutProbes() ? minutes.where("name", new NoProbe()) : minutes);
         Optional<Caveat.Reason> doubt = result.caveats().stream()
                 .map(Caveat::reason)
-                .filter(reason ->
-                        reason == Caveat.Reason.WIDENED || (reason.callsMissing() && !HARMLESS.contains(reason)))
+                .filter(reason -> reason.callsMissing() && !HARMLESS.contains(reason))
                 .findFirst();
         if (doubt.isEmpty()) {
             return;
         }
-        if (toMinute - fromMinute == 1) {
-            table.doubt(fromMinute, doubt.get().label());
+        if (toMinute - fromMinute == 1 || table.isAllInDoubt(fromMinute, toMinute)) {
+            table.doubt(fromMinute, toMinute, doubt.get().label());
             return;
         }
         long middle = (fromMinute + toMinute) / 2;

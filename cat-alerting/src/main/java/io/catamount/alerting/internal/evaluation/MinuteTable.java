@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,11 +84,21 @@ final class MinuteTable implements MinuteVisitor {
         doubts[indexOf(minuteMillis)] = Caveat.Reason.EXPIRED.label();
     }
 
-    void doubt(long minute, String reason) {
-        doubts[(int) (minute - firstMinute)] = reason;
+    @Override
+    public void unrecorded(long minuteMillis) {
+        doubts[indexOf(minuteMillis)] = Caveat.Reason.NO_RECORDS.label();
+    }
+
+    void doubt(long fromMinute, long toMinute, String reason) {
+        Arrays.fill(doubts, (int) (fromMinute - firstMinute), (int) (toMinute - firstMinute), reason);
+    }
+
+    boolean isAllInDoubt(long fromMinute, long toMinute) {
+        return LongStream.range(fromMinute, toMinute).allMatch(minute -> doubts[(int) (minute - firstMinute)] != null);
     }
 
     void clear(long fromMinute, long toMinute) {
+        Arrays.fill(doubts, (int) (fromMinute - firstMinute), (int) (toMinute - firstMinute), null);
         rows.values()
                 .forEach(minutes ->
                         Arrays.fill(minutes, (int) (fromMinute - firstMinute), (int) (toMinute - firstMinute), null));

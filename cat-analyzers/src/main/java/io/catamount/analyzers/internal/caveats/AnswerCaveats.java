@@ -27,7 +27,12 @@ import java.util.stream.Stream;
 public final class AnswerCaveats {
     /** What keeps a tree from reaching the log, which the log itself cannot know. */
     private static final Set<Caveat.Reason> NEVER_LOGGED = Set.of(
-            Caveat.Reason.REFUSED, Caveat.Reason.CLIENT_DROPS, Caveat.Reason.UNCLEAN_STOP, Caveat.Reason.NOT_RECEIVING);
+            Caveat.Reason.REFUSED,
+            Caveat.Reason.CLIENT_DROPS,
+            Caveat.Reason.UNCLEAN_STOP,
+            Caveat.Reason.NOT_RECEIVING,
+            Caveat.Reason.NOT_IMPORTED,
+            Caveat.Reason.NO_RECORDS);
 
     private final Reports engine;
     private final CaveatSource outages;

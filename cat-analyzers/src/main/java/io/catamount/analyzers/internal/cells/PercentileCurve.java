@@ -22,7 +22,8 @@ final class PercentileCurve {
         long fromRank = 0;
         long fromMicros = calls.minMicros();
         for (int point = 0; point < curve.size(); point++) {
-            long toRank = rankOf(TimedCalls.PERCENTILES_PER_MILLION.get(point).getValue(), calls.count());
+            long toRank = Histogram.rankOf(
+                    TimedCalls.PERCENTILES_PER_MILLION.get(point).getValue(), calls.count());
             long toMicros = Math.max(fromMicros, Math.min(calls.maxMicros(), curve.get(point)));
             spread(histogram, toRank - fromRank, fromMicros, toMicros);
             fromRank = toRank;
@@ -30,10 +31,6 @@ final class PercentileCurve {
         }
         spread(histogram, calls.count() - fromRank, fromMicros, calls.maxMicros());
         return histogram;
-    }
-
-    private static long rankOf(int perMillion, long count) {
-        return count / 1_000_000 * perMillion + (count % 1_000_000 * perMillion + 999_999) / 1_000_000;
     }
 
     private static void spread(Histogram histogram, long calls, long fromMicros, long toMicros) {

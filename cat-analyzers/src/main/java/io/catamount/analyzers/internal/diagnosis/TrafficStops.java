@@ -48,6 +48,8 @@ final class TrafficStops {
             Caveat.Reason.UNCLEAN_STOP,
             Caveat.Reason.STORE_DOWN,
             Caveat.Reason.UNREACHABLE,
+            Caveat.Reason.NOT_IMPORTED,
+            Caveat.Reason.NO_RECORDS,
             Caveat.Reason.WIDENED);
 
     private final ServiceReports reports;

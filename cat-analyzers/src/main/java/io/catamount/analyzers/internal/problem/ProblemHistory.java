@@ -3,6 +3,7 @@ package io.catamount.analyzers.internal.problem;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.catamount.analyzers.internal.services.FirstRecord;
 import io.catamount.common.internal.input.Doc;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.report.ReportQuery;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Looks up, in all the kept reports, when the problems of a range first occurred. For one thread. */
 public final class ProblemHistory {
     private static final String REPORT = "problem";
-    private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
 
     /** A problem that was there this soon after the records began was probably there before. */
     private static final long EDGE_MILLIS = Duration.ofMinutes(10).toMillis();
@@ -54,7 +54,7 @@ public final class ProblemHistory {
 
     /** The query is that of the range, and says what its rows are by. */
     public ProblemHistory(Reports reports, ReportQuery query) {
-        long earliest = Step.HOUR.floor(Math.max(0, query.fromMillis() - LONGEST_MILLIS));
+        long earliest = Step.HOUR.floor(Math.max(0, query.fromMillis() - RetentionPolicy.LONGEST_MILLIS));
         past = reports.query(
                 REPORT,
                 new ReportQuery(
@@ -73,7 +73,7 @@ public final class ProblemHistory {
                 "count",
                 query.domain(),
                 earliest,
-                Math.min(query.toMillis(), query.fromMillis() + 10 * LONGEST_MILLIS));
+                Math.min(query.toMillis(), query.fromMillis() + 10 * RetentionPolicy.LONGEST_MILLIS));
     }
 
     /** The problem report, with the {@code firstSeen} of its rows and total taken from all that is kept. */

@@ -5,6 +5,7 @@ import io.catamount.common.message.ServiceKey;
 import io.catamount.common.time.Clock;
 import io.catamount.consumer.internal.access.Teams;
 import io.catamount.consumer.internal.access.Visibility;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Reports;
@@ -24,8 +25,6 @@ import java.util.function.Supplier;
  * and its rows call other services as {@link ServiceDirectory#nameIn} does. Safe for any thread.
  */
 public final class ServiceReports implements Reports {
-    private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
-
     /** A key that still reports this long after another began has not become that one. */
     private static final long ROLLOUT_MILLIS = Duration.ofMinutes(30).toMillis();
 
@@ -134,7 +133,7 @@ public final class ServiceReports implements Reports {
             return known;
         }
         long now = clock.millis();
-        long from = Math.max(0, now - LONGEST_MILLIS);
+        long from = Math.max(0, now - RetentionPolicy.LONGEST_MILLIS);
         long minute = FirstRecord.of(engine, "state", "trees", key.toString(), from, now + 1);
         if (minute > now) {
             return new Beginning(now, now);

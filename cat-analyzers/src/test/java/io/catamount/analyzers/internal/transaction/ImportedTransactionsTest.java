@@ -12,6 +12,7 @@ import io.catamount.consumer.internal.history.GivenPercentiles;
 import io.catamount.consumer.internal.history.ImportedCalls;
 import io.catamount.consumer.internal.history.ImportedHour;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
+import io.catamount.consumer.internal.table.ImportMarks;
 import io.catamount.consumer.internal.table.ImportWriter;
 import io.catamount.consumer.internal.table.PartCompactor;
 import io.catamount.consumer.internal.table.ReportCache;
@@ -85,6 +86,27 @@ class ImportedTransactionsTest {
 
         add(DAY + HOUR_MILLIS, List.of());
         assertThat(totalOfTheDay()).containsEntry("count", 60L).doesNotContainEntry("p9999Ms", 6.5);
+    }
+
+    @Test
+    void anHoursPartsAreFoundAfterCompactionUnlessOtherCallsWereMergedIn() {
+        for (long hour : List.of(DAY, DAY + HOUR_MILLIS)) {
+            add(hour, List.of(OF_TYPE));
+            store.commit(
+                    List.of(store.claim("test").next(new byte[0])),
+                    ImportMarks.partsOf(report, "shop", hour, 30),
+                    Map.of());
+        }
+        add(DAY + HOUR_MILLIS, List.of());
+        new PartCompactor<>(report).run(domain -> true, clock.millis(), () -> false);
+        assertThat(totalOfTheDay()).containsEntry("count", 90L);
+
+        assertThat(ImportMarks.idsOf(report, "shop", DAY + HOUR_MILLIS)).isEmpty();
+        List<Long> ids = ImportMarks.idsOf(report, "shop", DAY).orElseThrow();
+        assertThat(store.remove(store.claim("test").next(new byte[0]), ids, Map.of()))
+                .isTrue();
+        assertThat(totalOfTheDay()).containsEntry("count", 60L);
+        assertThat(store.oldest(Resolution.DAY)).isEmpty();
     }
 
     @Test

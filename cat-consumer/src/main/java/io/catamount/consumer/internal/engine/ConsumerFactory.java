@@ -20,6 +20,7 @@ import io.catamount.consumer.internal.period.PeriodManager;
 import io.catamount.consumer.internal.period.PluginThreads;
 import io.catamount.consumer.internal.period.TaskGroup;
 import io.catamount.consumer.internal.query.ClusterReports;
+import io.catamount.consumer.internal.query.ImportGaps;
 import io.catamount.consumer.internal.query.LocalReport;
 import io.catamount.consumer.internal.query.ReportAnswerer;
 import io.catamount.consumer.internal.records.BuiltInDefinition;
@@ -48,12 +49,18 @@ public final class ConsumerFactory implements AutoCloseable {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration COMPACTION = Duration.ofSeconds(5);
 
+    /** The report that has every tree that a service sent. */
+    private static final String RECEIPTS = "state";
+
     private final EngineSettings settings;
     private final Store store;
     private final RetentionWatermarks watermarks;
     private final Clock clock;
     private final IdGenerator partIds;
     private final AnalysisPool pool;
+    private final List<StoredReport<?>> witnesses = new ArrayList<>();
+    private final ImportGaps importGaps;
+    private final long startedMillis;
 
     public ConsumerFactory(EngineSettings settings, Store store, RetentionWatermarks watermarks, Clock clock) {
         this.settings = settings;
@@ -61,6 +68,14 @@ public final class ConsumerFactory implements AutoCloseable {
         this.watermarks = watermarks;
         this.clock = clock;
         partIds = PartIds.of(settings.node(), store, clock);
+        for (AnalyzerDefinition<?> definition : settings.analyzers().definitions()) {
+            if (definition instanceof ImportableDefinition<?>
+                    || definition.name().equals(RECEIPTS)) {
+                witnesses.add(storedReport(definition.name(), definition.shape()));
+            }
+        }
+        importGaps = new ImportGaps(store, witnesses, clock);
+        startedMillis = clock.millis();
         pool = new AnalysisPool(settings.threads(), clock);
     }
 
@@ -89,7 +104,7 @@ public final class ConsumerFactory implements AutoCloseable {
                 targets.put(definition.name(), importTarget(importable));
             }
         }
-        return new HistoryImporter(targets, store);
+        return new HistoryImporter(targets, witnesses, store, () -> watermarks.recordsBegin(startedMillis));
     }
 
     private <C extends Cell<C>> HistoryImporter.Target<C> importTarget(ImportableDefinition<C> definition) {
@@ -118,7 +133,7 @@ public final class ConsumerFactory implements AutoCloseable {
     }
 
     private <C extends Cell<C>> ReportAnswerer<C> answererOf(StoredReport<C> stored, ReportCache cache) {
-        return new ReportAnswerer<>(stored, cache, watermarks, clock);
+        return new ReportAnswerer<>(stored, cache, watermarks, importGaps, clock);
     }
 
     /** The making of one consumer. Its fields are what that consumer's analyzers share. */

@@ -32,12 +32,19 @@ public final class ReportAnswerer<C extends Cell<C>> {
     private final StoredReport<C> stored;
     private final ReportCache cache;
     private final RetentionWatermarks watermarks;
+    private final ImportGaps importGaps;
     private final Clock clock;
 
-    public ReportAnswerer(StoredReport<C> stored, ReportCache cache, RetentionWatermarks watermarks, Clock clock) {
+    public ReportAnswerer(
+            StoredReport<C> stored,
+            ReportCache cache,
+            RetentionWatermarks watermarks,
+            ImportGaps importGaps,
+            Clock clock) {
         this.stored = stored;
         this.cache = cache;
         this.watermarks = watermarks;
+        this.importGaps = importGaps;
         this.clock = clock;
     }
 
@@ -57,7 +64,7 @@ public final class ReportAnswerer<C extends Cell<C>> {
         return reader(query, unsaved).leavingOutTheStore().answer().withCaveats(List.of(STORE_DOWN));
     }
 
-    /** Adds caveats for the gaps and the lag that the counting servers report. */
+    /** Adds caveats for the gaps and the lag that the counting servers report, and for the gaps that imports have left. */
     ReportResult withCaveats(ReportQuery query, ReportResult result, List<UnsavedAnswer> counters) {
         AnalyzerGaps incidents = new AnalyzerGaps(counters.stream()
                 .flatMap(counter -> counter.getIncidentsList().stream())
@@ -81,7 +88,21 @@ public final class ReportAnswerer<C extends Cell<C>> {
                     Caveat.Reason.LAGGING,
                     overdue + " trees, of any domain, have waited over five seconds and are not counted yet."));
         }
+        caveats.addAll(importGapsIn(query, result));
         return result.withCaveats(caveats);
+    }
+
+    private List<Caveat> importGapsIn(ReportQuery query, ReportResult result) {
+        try {
+            return result.caveats().contains(STORE_DOWN)
+                    ? List.of()
+                    : importGaps.caveats(query, result.fromMillis(), result.toMillis());
+        } catch (StoreException e) {
+            if (query.visitor() != null) {
+                throw e;
+            }
+            return List.of(STORE_DOWN);
+        }
     }
 
     /** The domains whose trees are counted in the result. */

@@ -14,6 +14,9 @@ public record RetentionPolicy(
         Duration traces, Duration minutes, Duration reports, long diskCapBytes, Duration slowTrace) {
     public static final long LEAST_DISK_CAP_BYTES = 16 << 20;
 
+    /** Longer than reports can be kept, and so as far as a query for all time has to go. */
+    public static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
+
     public static RetentionPolicy standard(long diskCapBytes) {
         return new RetentionPolicy(
                 Duration.ofDays(7), Duration.ofDays(14), Duration.ofDays(90), diskCapBytes, Duration.ofSeconds(1));

@@ -4,6 +4,7 @@ import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
@@ -12,8 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts that say which hours were imported. They are committed with the hour's counts and expire with them, so a mark
@@ -59,15 +63,56 @@ public final class ImportMarks {
                 report.hours(),
                 number.toByteArray(),
                 PartsFingerprint.OF_NOTHING));
-        String environment =
-                ServiceKey.allOf(ServiceKey.parse(domain).environment()).toString();
-        for (String marked : List.of(domain, environment)) {
+        for (String marked : List.of(domain, environmentOf(domain))) {
             SliceKey key = ofAnyReport(marked, hourMillis);
             if (hours(report.store, key, hourMillis + 1).isEmpty()) {
                 parts.add(report.toPart(key, report.hours(), new byte[1], PartsFingerprint.OF_NOTHING));
             }
         }
         return parts;
+    }
+
+    public static String environmentOf(String domain) {
+        return ServiceKey.allOf(ServiceKey.parse(domain).environment()).toString();
+    }
+
+    /** The hours of a domain, or of an environment, of which some report was imported. */
+    public static NavigableSet<Long> importedHours(Store store, String domain, long fromMillis, long toMillis) {
+        return hours(store, ofAnyReport(domain, fromMillis), toMillis);
+    }
+
+    public static List<Long> idsOfAnyReport(Store store, String domain, long hourMillis) {
+        return idsIn(store, ofAnyReport(domain, hourMillis));
+    }
+
+    /** The parts that importing this report's hour has left. Empty unless they are known to hold no other calls. */
+    public static <C extends Cell<C>> Optional<List<Long>> idsOf(
+            StoredReport<C> report, String domain, long hourMillis) {
+        List<Long> ids = idsIn(report.store, ofReport(report.analyzer, domain, hourMillis));
+        long imported = counts(report, domain, hourMillis, hourMillis + 1).getOrDefault(hourMillis, 0L);
+        if (imported == 0) {
+            return Optional.of(ids);
+        }
+        for (StoredView view : report.views) {
+            ids.addAll(idsIn(report.store, ofMissingMinutes(report.analyzer, view, domain, hourMillis)));
+            ids.addAll(idsIn(report.store, view.key(report.analyzer, domain, hourMillis)));
+        }
+        long day = Resolution.DAY.floor(hourMillis);
+        ids.addAll(idsIn(report.store, report.hours().rolledUp().key(report.analyzer, domain, day)));
+        // Last, as a checkpoint commits an hour with its minutes: a late call in any of those parts is in this total.
+        List<@Nullable ReportNode<C>> slices = new ArrayList<>();
+        SliceKey hour = report.hours().key(report.analyzer, domain, hourMillis);
+        report.store.read(hour, hourMillis + 1, part -> slices.add(report.decode(part, report.hours())));
+        C total = report.shape.newCell();
+        slices.stream().filter(Objects::nonNull).forEach(slice -> slice.forEachCell(total::merge));
+        boolean unmixed = !slices.contains(null) && total.calls() == imported;
+        return unmixed ? Optional.of(ids.stream().distinct().toList()) : Optional.empty();
+    }
+
+    private static List<Long> idsIn(Store store, SliceKey first) {
+        List<Long> ids = new ArrayList<>();
+        store.index(first, first.startMillis() + Resolution.HOUR.millis(), (start, id) -> ids.add(id));
+        return ids;
     }
 
     /** The calls of each imported hour. */
@@ -94,5 +139,10 @@ public final class ImportMarks {
     public static NavigableSet<Long> storedHours(
             StoredReport<?> report, String domain, long fromMillis, long toMillis) {
         return hours(report.store, report.hours().key(report.analyzer, domain, fromMillis), toMillis);
+    }
+
+    public static NavigableSet<Long> storedMinutes(StoredReport<?> report, String domain, long hourMillis) {
+        SliceKey first = report.views.get(1).key(report.analyzer, domain, hourMillis);
+        return hours(report.store, first, hourMillis + Resolution.HOUR.millis());
     }
 }

@@ -7,7 +7,6 @@ import io.catamount.consumer.internal.history.ImportedHour;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +16,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** The imported hours that one query touches, and what they cannot answer. For one thread. */
-final class ImportedRange<C extends Cell<C>> {
+public final class ImportedRange<C extends Cell<C>> {
     private static final long HOUR_MILLIS = Resolution.HOUR.millis();
 
     private final StoredReport<C> report;
@@ -42,14 +41,14 @@ final class ImportedRange<C extends Cell<C>> {
         }
     }
 
-    ImportedRange(StoredReport<C> report, Map<String, Predicate<String>> filters) {
+    public ImportedRange(StoredReport<C> report, Map<String, Predicate<String>> filters) {
         this.report = report;
         this.filters = filters;
     }
 
     /** The range is of whole hours. */
-    void include(String domain, long fromMillis, long toMillis) {
-        NavigableSet<Long> any = ImportMarks.hours(report.store, ImportMarks.ofAnyReport(domain, fromMillis), toMillis);
+    public void include(String domain, long fromMillis, long toMillis) {
+        NavigableSet<Long> any = ImportMarks.importedHours(report.store, domain, fromMillis, toMillis);
         if (!any.isEmpty()) {
             NavigableSet<Long> own = ImportMarks.hours(
                     report.store, ImportMarks.ofReport(report.analyzer, domain, fromMillis), toMillis);
@@ -61,7 +60,7 @@ final class ImportedRange<C extends Cell<C>> {
     }
 
     /** Whether the hour has imported calls that pass the filters, and whose minutes are not known. */
-    boolean lacksMinutes(long hourMillis) {
+    public boolean lacksMinutes(long hourMillis) {
         return imported.contains(hourMillis) && withoutMinutes.computeIfAbsent(hourMillis, this::readLacksMinutes);
     }
 
@@ -97,7 +96,8 @@ final class ImportedRange<C extends Cell<C>> {
         if (!imported.isEmpty()) {
             caveats.add(new Caveat(
                     Caveat.Reason.IMPORTED,
-                    "Calls of " + describe(imported) + " were imported from CAT. Counts are exact, durations are whole"
+                    "Calls of " + ImportedHour.describe(imported)
+                            + " were imported from CAT. Counts are exact, durations are whole"
                             + " milliseconds, and percentiles are CAT's own, or estimated from those where rows or"
                             + " hours are added up."));
             for (Dimension dimension : report.shape.dimensions()) {
@@ -112,8 +112,8 @@ final class ImportedRange<C extends Cell<C>> {
         if (!lacking.isEmpty()) {
             caveats.add(new Caveat(
                     Caveat.Reason.NOT_IMPORTED,
-                    "Calls of " + describe(lacking) + " were imported from CAT without the " + report.analyzer
-                            + " report."));
+                    "Calls of " + ImportedHour.describe(lacking)
+                            + " were imported from CAT without their traces or the " + report.analyzer + " report."));
         }
         return caveats;
     }
@@ -131,12 +131,5 @@ final class ImportedRange<C extends Cell<C>> {
         unknown.put(dimension.name(), new Projection.Is(ImportedHour.UNKNOWN));
         return !filter.test(ImportedHour.UNKNOWN)
                 && finder.hasCalls(new Projection(unknown, List.of()), imported.first(), imported.last() + HOUR_MILLIS);
-    }
-
-    private static String describe(NavigableSet<Long> hours) {
-        return hours.size() == 1
-                ? "the hour from " + Instant.ofEpochMilli(hours.first())
-                : hours.size() + " hours between " + Instant.ofEpochMilli(hours.first()) + " and "
-                        + Instant.ofEpochMilli(hours.last() + HOUR_MILLIS);
     }
 }

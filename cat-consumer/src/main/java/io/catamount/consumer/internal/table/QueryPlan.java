@@ -69,6 +69,17 @@ final class QueryPlan {
         return imported;
     }
 
+    /** Why this minute cannot be read by itself, or null if it can. */
+    @Nullable
+    Caveat whyUnavailable(long minuteMillis) {
+        if (minuteMillis < oldestMinute) {
+            return new Caveat(Caveat.Reason.EXPIRED, "Some minutes are left out, as " + whyHours + ".");
+        }
+        return lacksMinutes.test(Resolution.HOUR.floor(minuteMillis))
+                ? new Caveat(Caveat.Reason.NOT_IMPORTED, "Hours that were imported without minutes are left out.")
+                : null;
+    }
+
     Caveat widened(String what) {
         String why = metImportedHour ? "some calls were imported without their minutes" : whyHours;
         return new Caveat(Caveat.Reason.WIDENED, what + ", as " + why + ".");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.internal.KeyLength;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.Dimension;
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.report.Caveat;
@@ -14,7 +15,6 @@ import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.report.ReportResult;
 import io.catamount.consumer.report.Step;
 import io.catamount.consumer.store.Resolution;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers one query about one domain, from what is stored and what is unsaved.  The caller checks that no checkpoint came between. */
 public final class ReportReader<C extends Cell<C>> {
-    /** Longer than reports can be kept, so that a query for all time does not go through it day by day. */
-    private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
-
     private final StoredReport<C> report;
     private final ReportQuery query;
 
@@ -44,8 +41,9 @@ public final class ReportReader<C extends Cell<C>> {
 
     private final RetentionWatermarks watermarks;
     private final long nowMillis;
+    private final Map<String, Predicate<String>> filters = new HashMap<>();
+    private final ImportedRange<C> imported;
     private boolean withoutStore;
-    private ImportedRange<C> imported;
 
     public ReportReader(
             StoredReport<C> report,
@@ -60,7 +58,12 @@ public final class ReportReader<C extends Cell<C>> {
         this.nowMillis = nowMillis;
         this.cache = cache;
         this.unsaved = unsaved;
-        imported = new ImportedRange<>(report, Map.of());
+        query.filters()
+                .forEach((name, value) ->
+                        filters.put(dimension(name).name(), new Projection.Is(KeyLength.shorten(value))));
+        query.conditions()
+                .forEach((name, condition) -> filters.put(dimension(name).name(), condition));
+        imported = new ImportedRange<>(report, filters);
     }
 
     private void openDomains(Projection projection, long fromMillis, long toMillis) {
@@ -91,19 +94,14 @@ public final class ReportReader<C extends Cell<C>> {
     }
 
     public ReportResult answer() {
-        Map<String, Predicate<String>> filters = new HashMap<>();
-        query.filters()
-                .forEach((name, value) ->
-                        filters.put(dimension(name).name(), new Projection.Is(KeyLength.shorten(value))));
-        query.conditions()
-                .forEach((name, condition) -> filters.put(dimension(name).name(), condition));
-        findImportedHours(filters);
-        Projection projection = new Projection(filters, grouping(query.by(), query.filters()));
+        findImportedHours();
+        Projection projection = new Projection(filters, grouping(query.by()));
 
         RangeSums<C> sums = sums(projection);
-        boolean empty = query.fromMillis() == query.toMillis();
-        long from = empty ? query.fromMillis() : sums.plan.floor(query.fromMillis());
-        long to = empty ? from : sums.plan.ceil(query.toMillis());
+        MinuteVisitor visitor = query.visitor();
+        boolean asAsked = visitor != null || query.fromMillis() == query.toMillis();
+        long from = asAsked ? query.fromMillis() : sums.plan.floor(query.fromMillis());
+        long to = asAsked ? query.toMillis() : sums.plan.ceil(query.toMillis());
         openDomains(projection, from, to);
         List<String> by = projection.by().stream().map(Dimension::name).toList();
         Set<Caveat> caveats = new LinkedHashSet<>();
@@ -112,11 +110,8 @@ public final class ReportReader<C extends Cell<C>> {
             caveats.add(sums.plan.widened("Widened to whole hours"));
         }
 
-        MinuteVisitor visitor = query.visitor();
         if (visitor != null) {
-            if (!widened) {
-                visitMinutes(sums, from, to, visitor);
-            }
+            visitMinutes(sums, from, to, visitor, caveats);
             caveats.addAll(gaps(new ReportNode<>(), from));
             return new ReportResult(from, to, by, List.of(), Map.of(), List.of(), List.copyOf(caveats));
         }
@@ -161,8 +156,7 @@ public final class ReportReader<C extends Cell<C>> {
         return new ReportResult(from, to, by, rows, totalRow, series, List.copyOf(caveats));
     }
 
-    private void findImportedHours(Map<String, Predicate<String>> filters) {
-        imported = new ImportedRange<>(report, filters);
+    private void findImportedHours() {
         long from = Resolution.HOUR.floor(query.fromMillis());
         // Only hours that are over are imported, which spares the questions about this one a read of the store.
         long to = Math.min(Resolution.HOUR.ceil(query.toMillis()), Resolution.HOUR.floor(nowMillis));
@@ -179,10 +173,12 @@ public final class ReportReader<C extends Cell<C>> {
         return new RangeSums<>(report, whole, filtered, query::nameOf, plan).sum(fromMillis, toMillis).cell != null;
     }
 
-    private void visitMinutes(RangeSums<C> sums, long from, long to, MinuteVisitor visitor) {
+    private void visitMinutes(RangeSums<C> sums, long from, long to, MinuteVisitor visitor, Set<Caveat> caveats) {
         long minute = Resolution.MINUTE.millis();
         for (long at = from; at < to; at += minute) {
-            if (sums.plan.floor(at) != at || sums.plan.ceil(at + minute) != at + minute) {
+            Caveat unavailable = sums.plan.whyUnavailable(at);
+            if (unavailable != null) {
+                caveats.add(unavailable);
                 visitor.unavailable(at);
                 continue;
             }
@@ -225,7 +221,9 @@ public final class ReportReader<C extends Cell<C>> {
 
     private ReportNode<C> sumWhereStored(RangeSums<C> sums, long from, long to) {
         long today = Resolution.DAY.floor(nowMillis);
-        return sums.sum(Math.max(from, today - LONGEST_MILLIS), Math.min(to, today + LONGEST_MILLIS));
+        return sums.sum(
+                Math.max(from, today - RetentionPolicy.LONGEST_MILLIS),
+                Math.min(to, today + RetentionPolicy.LONGEST_MILLIS));
     }
 
     private Map<List<String>, List<Map<String, @Nullable Object>>> series(
@@ -294,7 +292,7 @@ public final class ReportReader<C extends Cell<C>> {
         return Math.max(1, (double) (end - fromMillis) / 1_000);
     }
 
-    private List<Dimension> grouping(List<String> asked, Map<String, String> filters) {
+    private List<Dimension> grouping(List<String> asked) {
         List<Dimension> all = report.shape.dimensions();
         if (!asked.isEmpty()) {
             return all.stream()
@@ -306,7 +304,7 @@ public final class ReportReader<C extends Cell<C>> {
         }
         int level = 0;
         while (level < all.size() - report.shape.optionalDimensions().size() - 2
-                && filters.containsKey(all.get(level).name())) {
+                && query.filters().containsKey(all.get(level).name())) {
             level++;
         }
         return List.of(all.get(level));

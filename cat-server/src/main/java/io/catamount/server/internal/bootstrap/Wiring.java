@@ -284,7 +284,7 @@ public final class Wiring {
                 new SettingsApi(runtimeSettings, ingest.sessions::resendSettings),
                 flowControl,
                 alerting,
-                new RemoteReadApi(reports, backend.watermarks(), memory, clock),
+                new RemoteReadApi(reports, backend.newHistoryImporter(), backend.watermarks(), memory, clock),
                 new LiveApi(backend.live(), core.live(), reports, hook),
                 new TraceApi(traces, runtimeSettings.names::at, reports, caveats, clock),
                 new JaegerApi(traces, runtimeSettings.names::at, reports, caveats, clock),

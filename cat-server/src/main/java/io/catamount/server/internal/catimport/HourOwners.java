@@ -31,6 +31,9 @@ final class HourOwners {
     /** The key that an import is stored under. */
     final ServiceKey key;
 
+    /** The keys that an import with these labels may have been stored under. Those of other labels are not removed. */
+    private final List<String> importedUnder;
+
     private final List<String> domains;
     private final HistoryImporter importer;
     private final Reports engine;
@@ -46,14 +49,32 @@ final class HourOwners {
         ServiceDirectory services = reports.services().with(given);
         ServiceKey latest = services.successorOf(given).orElse(given);
         key = wanted.environment().isEmpty() && wanted.namespace().isEmpty() ? latest : given;
-        domains = Stream.concat(Stream.of(given, latest), services.predecessorsOf(latest).stream())
-                .map(one -> KeyLength.shorten(one.toString()))
-                .distinct()
-                .toList();
+        importedUnder = domainsOf(Stream.of(given, key));
+        domains = domainsOf(Stream.concat(Stream.of(given, latest), services.predecessorsOf(latest).stream()));
+    }
+
+    private static List<String> domainsOf(Stream<ServiceKey> keys) {
+        return keys.map(one -> KeyLength.shorten(one.toString())).distinct().toList();
+    }
+
+    /** The hours that were imported with these labels. */
+    Set<Long> removable(long fromMillis, long toMillis) {
+        Set<Long> hours = new TreeSet<>();
+        for (ImportedReport report : ImportedReport.values()) {
+            importedUnder.forEach(
+                    domain -> hours.addAll(importer.importedHours(report.label(), domain, fromMillis, toMillis)
+                            .keySet()));
+        }
+        return hours;
+    }
+
+    /** False if the hour stays, as the server's own calls are among the imported ones. */
+    boolean remove(long hourMillis) {
+        return importedUnder.stream().allMatch(domain -> importer.remove(domain, hourMillis));
     }
 
     /** The calls of each hour of the report that was imported. */
-    Map<Long, Long> imported(ImportBody.Report report, long fromMillis, long toMillis) {
+    Map<Long, Long> imported(ImportedReport report, long fromMillis, long toMillis) {
         Map<Long, Long> counts = new TreeMap<>();
         domains.forEach(domain -> importer.importedHours(report.label(), domain, fromMillis, toMillis)
                 .forEach((hour, count) -> counts.merge(hour, count, Long::sum)));
@@ -63,7 +84,7 @@ final class HourOwners {
     /** The hours in which this server counted the service, as far as that is saved. */
     Set<Long> counted(long fromMillis, long toMillis) {
         Set<Long> counted = new TreeSet<>();
-        for (ImportBody.Report report : ImportBody.Report.values()) {
+        for (ImportedReport report : ImportedReport.values()) {
             for (String domain : domains) {
                 // In this order, so that an import in between is not taken for counting.
                 Set<Long> stored = new HashSet<>(importer.storedHours(report.label(), domain, fromMillis, toMillis));
@@ -77,7 +98,7 @@ final class HourOwners {
 
     /** The same for one hour, saved or not. Trees of a recent hour may still wait to be counted, and it then throws. */
     boolean hasCounted(long hourMillis, boolean recent) {
-        for (ImportBody.Report report : ImportBody.Report.values()) {
+        for (ImportedReport report : ImportedReport.values()) {
             for (String domain : domains) {
                 ReportResult result = engine.query(
                         report.label(), new ReportQuery(domain, hourMillis, hourMillis + HOUR_MILLIS, Map.of()));

@@ -6,7 +6,6 @@ import io.catamount.common.internal.KeyLength;
 import io.catamount.common.internal.input.Doc;
 import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.mask.Masker;
-import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.internal.engine.HistoryImporter;
 import io.catamount.consumer.internal.history.ImportedHour;
 import io.catamount.consumer.names.NameRules;
@@ -17,6 +16,7 @@ import io.catamount.server.internal.web.ApiRequest;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RouteRegistry;
+import io.catamount.server.internal.web.openapi.Param;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,8 +37,8 @@ public final class ImportApi implements Api {
     private final LongFunction<NameRules> names;
     private final int maxDomains;
 
-    /** The hour in which each service's import was last audited. An entry for each hour imported would flood the log. */
-    private final Map<ServiceKey, Long> auditedHours = new ConcurrentHashMap<>();
+    /** The hour in which each action on a service was last audited. An entry for each hour imported would flood the log. */
+    private final Map<List<String>, Long> auditedHours = new ConcurrentHashMap<>();
 
     private record ImportState(
             @Doc("The oldest hour that is kept. " + Doc.TIME)
@@ -54,7 +54,10 @@ public final class ImportApi implements Api {
             Map<String, List<List<Long>>> imported,
 
             @Doc("The hours in which this server counted the service.")
-            List<Long> counted) {}
+            List<Long> counted,
+
+            @Doc("The hours that were imported with these labels.")
+            List<Long> removable) {}
 
     @Doc(name = "ImportOutcome")
     private enum Outcome {
@@ -62,7 +65,8 @@ public final class ImportApi implements Api {
         /** An earlier import stays. */
         PRESENT,
         /** This server's own numbers stay. */
-        COUNTED
+        COUNTED,
+        REMOVED
     }
 
     private record ImportResult(Outcome outcome) {}
@@ -91,6 +95,12 @@ public final class ImportApi implements Api {
                 .describe("An hour that was imported before, or that this server counted itself, stays as it is.")
                 .largeBody()
                 .answer(ImportBody.class, ImportResult.class, this::add);
+        routes.delete(PATH, Access.ADMIN, "removeImportedHour", "Removes what was imported of one hour of a service")
+                .describe("An hour to which this server has added late calls stays as it is.")
+                .params(QueryParameters.SERVICE)
+                .params(Param.text("hour", "Its start, as epoch milliseconds or ISO-8601.")
+                        .required())
+                .answer(ImportResult.class, this::remove);
     }
 
     private ImportState state(QueryParameters parameters) {
@@ -100,9 +110,10 @@ public final class ImportApi implements Api {
         long to = window.toMillis();
         Map<String, List<List<Long>>> imported = new LinkedHashMap<>();
         List<Long> counted = new ArrayList<>();
+        List<Long> removable = new ArrayList<>();
         if (!wanted.name().isEmpty()) {
             HourOwners owners = new HourOwners(wanted, reports, importer);
-            for (ImportBody.Report report : ImportBody.Report.values()) {
+            for (ImportedReport report : ImportedReport.values()) {
                 imported.put(
                         report.label(),
                         owners.imported(report, from, to).entrySet().stream()
@@ -110,8 +121,9 @@ public final class ImportApi implements Api {
                                 .toList());
             }
             counted.addAll(owners.counted(from, to));
+            removable.addAll(owners.removable(0, to));
         }
-        return new ImportState(from, window.minutesFromMillis(), to, imported, counted);
+        return new ImportState(from, window.minutesFromMillis(), to, imported, counted, removable);
     }
 
     private ImportResult add(ApiRequest request, ImportBody body) {
@@ -131,12 +143,39 @@ public final class ImportApi implements Api {
                 .or(() -> owners.hasCounted(body.hour(), recent) ? Optional.of(Outcome.COUNTED) : Optional.empty())
                 .or(() -> importer.add(convert(body, domain), () -> earlierImport(owners, body)))
                 .orElse(Outcome.IMPORTED);
-        Long thisHour = Resolution.HOUR.floor(now);
-        if (outcome == Outcome.IMPORTED && !thisHour.equals(auditedHours.put(owners.key, thisHour))) {
-            request.audit(
-                    "history.import", domain, "beginning with the hour from " + Instant.ofEpochMilli(body.hour()));
+        if (outcome == Outcome.IMPORTED) {
+            audit(request, "history.import", domain, body.hour());
         }
         return new ImportResult(outcome);
+    }
+
+    private ImportResult remove(ApiRequest request) {
+        QueryParameters parameters = request.parameters();
+        ServiceSelector wanted = parameters.takeService();
+        long hour = parameters
+                .takeTime("hour")
+                .filter(millis -> millis == Resolution.HOUR.floor(millis))
+                .orElseThrow(() -> new ProblemException(400, "The parameter hour must be the start of an hour."));
+        parameters.refuseOthers();
+        HourOwners owners = new HourOwners(wanted, reports, importer);
+        if (owners.removable(hour, hour + 1).isEmpty()) {
+            throw new ProblemException(
+                    404,
+                    "The hour from " + Instant.ofEpochMilli(hour) + " was not imported for " + owners.key.describe()
+                            + ".");
+        }
+        if (!owners.remove(hour)) {
+            return new ImportResult(Outcome.COUNTED);
+        }
+        audit(request, "history.remove", KeyLength.shorten(owners.key.toString()), hour);
+        return new ImportResult(Outcome.REMOVED);
+    }
+
+    private void audit(ApiRequest request, String action, String domain, long hourMillis) {
+        Long thisHour = Resolution.HOUR.floor(window.clock().millis());
+        if (!thisHour.equals(auditedHours.put(List.of(action, domain), thisHour))) {
+            request.audit(action, domain, "beginning with the hour from " + Instant.ofEpochMilli(hourMillis));
+        }
     }
 
     private void requireInWindow(long hourMillis) {

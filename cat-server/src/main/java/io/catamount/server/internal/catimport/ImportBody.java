@@ -2,7 +2,6 @@ package io.catamount.server.internal.catimport;
 
 import io.catamount.common.internal.input.Doc;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -16,21 +15,10 @@ record ImportBody(
         String domain,
         Optional<String> environment,
         Optional<String> namespace,
-        Report report,
+        ImportedReport report,
         @Doc("Its start. " + Doc.TIME) long hour,
         List<Row> rows,
         Optional<List<Row>> subtotals) {
-    @Doc(name = "ImportedReport")
-    enum Report {
-        TRANSACTION,
-        EVENT,
-        PROBLEM;
-
-        String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     @Doc(name = "ImportedRow", value = "A subtotal has no name, no host, or neither.")
     record Row(
             @Doc("Only of a problem.") Optional<String> kind,

@@ -35,10 +35,10 @@ final class ImportChecker {
         });
     }
 
-    private static void check(String path, ImportBody.Row row, ImportBody.Report report) {
-        boolean timed = report == ImportBody.Report.TRANSACTION;
+    private static void check(String path, ImportBody.Row row, ImportedReport report) {
+        boolean timed = report == ImportedReport.TRANSACTION;
         FieldChecks.require(
-                report == ImportBody.Report.PROBLEM
+                report == ImportedReport.PROBLEM
                         ? row.kind().filter(KIND.asMatchPredicate()).isPresent()
                         : row.kind().isEmpty(),
                 path + ".kind",

@@ -79,7 +79,10 @@ final class ImportConverter {
         key.put("type", names.typeOf(row.type()));
         row.name().ifPresent(name -> key.put("name", names.nameOf(row.type(), name)));
         row.host().ifPresent(host -> key.put("host", KeyLength.shorten(host)));
-        row.kind().ifPresent(kind -> key.putAll(Map.of("kind", kind, "fingerprint", "")));
+        // An empty fingerprint would say that the error had no stack.
+        row.kind()
+                .ifPresent(kind -> key.putAll(
+                        Map.of("kind", kind, "fingerprint", kind.equals("error") ? ImportedHour.UNKNOWN : "")));
         return key;
     }
 

@@ -1,6 +1,7 @@
 package io.catamount.server.internal.catimport;
 
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.history.ImportedHour;
 import io.catamount.consumer.internal.retention.RetentionClock;
 import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
@@ -9,9 +10,6 @@ import java.time.Duration;
 
 /** The hours that can be imported now. Safe for any thread. */
 public record ImportWindow(RetentionPolicy policy, RetentionClock time, RetentionWatermarks watermarks, Clock clock) {
-    /** CAT and this server both count an hour's trees for three minutes after it. */
-    private static final Duration SETTLING = Duration.ofMinutes(5);
-
     long fromMillis() {
         return oldestHour(Resolution.HOUR, policy.reports());
     }
@@ -22,7 +20,7 @@ public record ImportWindow(RetentionPolicy policy, RetentionClock time, Retentio
     }
 
     long toMillis() {
-        return Resolution.HOUR.floor(clock.millis() - SETTLING.toMillis());
+        return ImportedHour.firstUnfinished(clock.millis());
     }
 
     private long oldestHour(Resolution resolution, Duration retention) {

@@ -49,16 +49,6 @@ final class ReadBudget {
         }
     }
 
-    /** Returns what gives back the series and samples that are taken from now on. */
-    Runnable mark() {
-        int seriesThen = series;
-        long samplesThen = samples;
-        return () -> {
-            series = seriesThen;
-            samples = samplesThen;
-        };
-    }
-
     void checkTime() {
         if (clock.nanos() - startNanos > MAX_TIME.toNanos()) {
             throw exceeded("takes over " + MAX_TIME.toSeconds() + " s to read");

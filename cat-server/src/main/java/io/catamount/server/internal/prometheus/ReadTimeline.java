@@ -3,9 +3,9 @@ package io.catamount.server.internal.prometheus;
 import static io.catamount.consumer.store.Resolution.HOUR;
 import static io.catamount.consumer.store.Resolution.MINUTE;
 
+import io.catamount.consumer.internal.retention.RetentionPolicy;
 import io.catamount.server.internal.prometheus.schema.Hints;
 import io.catamount.server.internal.prometheus.schema.Query;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.LongPredicate;
@@ -25,7 +25,6 @@ final class ReadTimeline {
     /** The wait for a minute's last calls. Prometheus extends a rate in full over a gap of up to 66 s, so it cannot be longer. */
     private static final long SETTLE_MILLIS = 5_000;
 
-    private static final long LONGEST_MILLIS = Duration.ofDays(3_660).toMillis();
     private static final int MAX_TIMES = 150_000;
 
     /** Of a counter that never falls, these use only the first and the last sample in their window. */
@@ -38,7 +37,8 @@ final class ReadTimeline {
         }
 
         Kept {
-            hoursFromMillis = HOUR.ceil(Math.max(hoursFromMillis, Math.max(0, nowMillis - LONGEST_MILLIS)));
+            hoursFromMillis =
+                    HOUR.ceil(Math.max(hoursFromMillis, Math.max(0, nowMillis - RetentionPolicy.LONGEST_MILLIS)));
             minutesFromMillis = HOUR.ceil(Math.max(minutesFromMillis, 0));
         }
 
@@ -83,7 +83,7 @@ final class ReadTimeline {
         long first = kept.ceil(from);
         long last = kept.floor(to);
         long lead = Math.max(kept.hoursFromMillis, kept.floor(first - LEAD_MILLIS));
-        long window = Math.max(LEAD_MILLIS, Math.min(hints.getWindowMillis(), LONGEST_MILLIS));
+        long window = Math.max(LEAD_MILLIS, Math.min(hints.getWindowMillis(), RetentionPolicy.LONGEST_MILLIS));
         boolean oneRate = onlyRising
                 && END_TO_END_FUNCTIONS.contains(hints.getFunction())
                 // Between two far samples, Prometheus would extend the rate over any time that has none.

@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.internal.MemoryPlan;
 import io.catamount.common.time.Clock;
+import io.catamount.consumer.internal.engine.HistoryImporter;
 import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.report.BadQueryException;
 import io.catamount.consumer.store.Resolution;
@@ -22,12 +23,19 @@ public final class RemoteReadApi implements Api {
     private static final int MAX_QUERIES = 100;
 
     private final ServiceReports reports;
+    private final HistoryImporter importer;
     private final RetentionWatermarks watermarks;
     private final MemoryPlan memory;
     private final Clock clock;
 
-    public RemoteReadApi(ServiceReports reports, RetentionWatermarks watermarks, MemoryPlan memory, Clock clock) {
+    public RemoteReadApi(
+            ServiceReports reports,
+            HistoryImporter importer,
+            RetentionWatermarks watermarks,
+            MemoryPlan memory,
+            Clock clock) {
         this.reports = reports;
+        this.importer = importer;
         this.watermarks = watermarks;
         this.memory = memory;
         this.clock = clock;
@@ -70,7 +78,7 @@ public final class RemoteReadApi implements Api {
         ReadTimeline.Kept kept =
                 new ReadTimeline.Kept(watermarks.of(Resolution.HOUR), watermarks.of(Resolution.MINUTE), clock.millis());
         for (Query query : request.getQueriesList()) {
-            new SeriesFinder(reports, query, kept, budget).find(response::add);
+            new SeriesFinder(reports, importer, query, kept, budget).find(response::add);
             response.endResult();
         }
         return response.finish();

@@ -5,14 +5,15 @@ import static io.catamount.server.internal.prometheus.ReportMetrics.NAME_LABEL;
 
 import io.catamount.analyzers.internal.services.ServiceReports;
 import io.catamount.common.message.ServiceKey;
+import io.catamount.consumer.internal.engine.HistoryImporter;
 import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.report.ReportQuery;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.server.internal.prometheus.ReportMetrics.Metric;
 import io.catamount.server.internal.prometheus.schema.Query;
 import io.catamount.server.internal.prometheus.schema.TimeSeries;
-import io.catamount.server.internal.web.ProblemException;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,14 +37,17 @@ final class SeriesFinder {
             Set.of(NAME_LABEL, BOUND_LABEL, "domain", "environment", "namespace");
 
     private final ServiceReports reports;
+    private final HistoryImporter importer;
     private final Query query;
     private final ReadTimeline.Kept kept;
     private final ReadBudget budget;
     private final LabelSelector selector;
     private @Nullable List<ServiceKey> services;
 
-    SeriesFinder(ServiceReports reports, Query query, ReadTimeline.Kept kept, ReadBudget budget) {
+    SeriesFinder(
+            ServiceReports reports, HistoryImporter importer, Query query, ReadTimeline.Kept kept, ReadBudget budget) {
         this.reports = reports;
+        this.importer = importer;
         this.query = query;
         this.kept = kept;
         this.budget = budget;
@@ -100,35 +104,28 @@ final class SeriesFinder {
         }
     }
 
-    /** An hour that was imported without its minutes is one step. Few services have one, so they are sought only once one is met. */
-    private Collection<SeriesSamples> rows(ReportMetrics grouping, ServiceKey service, ReadTimeline timeline) {
-        Runnable giveBack = budget.mark();
-        try {
-            return read(grouping, service, timeline);
-        } catch (ProblemException e) {
-            if (!e.reason().equals(Caveat.Reason.WIDENED.label())) {
-                throw e;
-            }
-        }
-        giveBack.run();
-        ReadTimeline coarser = ReadTimeline.of(
-                query, kept.withoutMinutesIn(hoursWithoutMinutes(grouping, service)), grouping.isOnlyRising());
-        return coarser.size() < 2 ? List.of() : read(grouping, service, coarser);
-    }
-
     /** The engine's reports leave a service's past under its earlier labels, where it is summed once. */
-    private Collection<SeriesSamples> read(ReportMetrics grouping, ServiceKey service, ReadTimeline timeline) {
-        return new SeriesReader(reports.engine(), grouping, selector, timeline, budget)
-                .read(service, labelsOf(service));
+    private Collection<SeriesSamples> rows(ReportMetrics grouping, ServiceKey service, ReadTimeline byTheMinute) {
+        ReadTimeline timeline = ReadTimeline.of(
+                query,
+                kept.withoutMinutesIn(hoursWithoutMinutes(grouping, service, byTheMinute)),
+                grouping.isOnlyRising());
+        return timeline.size() < 2
+                ? List.of()
+                : new SeriesReader(reports.engine(), grouping, selector, timeline, budget)
+                        .read(service, labelsOf(service));
     }
 
-    private LongPredicate hoursWithoutMinutes(ReportMetrics grouping, ServiceKey service) {
-        Map<Long, Boolean> known = new HashMap<>();
-        return hourMillis -> known.computeIfAbsent(hourMillis, hour -> {
-            budget.checkTime();
-            ReportQuery firstMinute = new ReportQuery(service.toString(), hour, hour + 1, Map.of());
-            return reports.engine().query(grouping.report(), firstMinute).toMillis() > firstMinute.toMillis();
-        });
+    /** An hour that was imported without its minutes is one step. */
+    private LongPredicate hoursWithoutMinutes(ReportMetrics grouping, ServiceKey service, ReadTimeline timeline) {
+        budget.checkTime();
+        Map<String, String> filters = new HashMap<>();
+        grouping.dimensions()
+                .forEach(dimension -> selector.required(dimension).ifPresent(value -> filters.put(dimension, value)));
+        return importer.hoursWithoutMinutes(
+                grouping.report(),
+                new ReportQuery(
+                        service.toString(), timeline.millis(0), timeline.millis(timeline.size() - 1) + 1, filters));
     }
 
     private Collection<SeriesSamples> info(ServiceKey service, ReadTimeline timeline) {
@@ -148,9 +145,8 @@ final class SeriesFinder {
             done = Math.min(timeline.size() - 1, timeline.indexOf(Resolution.HOUR.ceil(timeline.millis(first))));
             ReportQuery hour =
                     new ReportQuery(service.toString(), timeline.millis(first - 1), timeline.millis(done), Map.of());
-            for (Caveat caveat : reports.query("transaction", hour).caveats()) {
-                String reason = caveat.reason().label();
-                if (caveat.reason() != Caveat.Reason.UNLABELLED_PAST && selector.accepts(REASON_LABEL, reason)) {
+            for (String reason : reasonsOf(hour)) {
+                if (selector.accepts(REASON_LABEL, reason)) {
                     SeriesSamples series = byReason.computeIfAbsent(
                             reason,
                             absent ->
@@ -162,6 +158,17 @@ final class SeriesFinder {
             }
         }
         return byReason.values();
+    }
+
+    private List<String> reasonsOf(ReportQuery hour) {
+        Set<Caveat.Reason> reasons = EnumSet.noneOf(Caveat.Reason.class);
+        reports.query("transaction", hour).caveats().forEach(caveat -> reasons.add(caveat.reason()));
+        reasons.remove(Caveat.Reason.UNLABELLED_PAST);
+        // CAT does not tell which transactions were requests, so an imported hour lacks those metrics among others.
+        if (reasons.contains(Caveat.Reason.IMPORTED)) {
+            reasons.add(Caveat.Reason.NOT_IMPORTED);
+        }
+        return reasons.stream().map(Caveat.Reason::label).toList();
     }
 
     private SeriesSamples gauge(ServiceKey service, Map<String, String> own, int index, ReadTimeline timeline) {

@@ -2,6 +2,7 @@ package io.catamount.server.internal.prometheus;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.consumer.report.BadQueryException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -97,10 +98,8 @@ final class SnappyBlock {
     }
 
     private static byte[] varint(int value) {
-        byte[] bytes = new byte[CodedOutputStream.computeUInt32SizeNoTag(value)];
-        for (int i = 0; i < bytes.length; i++) {
-            bytes[i] = (byte) (((value >>> (7 * i)) & 0x7F) | (i < bytes.length - 1 ? 0x80 : 0));
-        }
-        return bytes;
+        ByteSink sink = new ByteSink();
+        sink.writeVarint(value);
+        return sink.toByteArray();
     }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class ClusterImportTest {
     @Test
-    void twoServersThatImportAnHourAtOnceStoreItOnce(@TempDir Path folder) throws IOException {
+    void twoServersThatImportAnHourAtOnceStoreItOnceAndEitherCanRemoveIt(@TempDir Path folder) throws IOException {
         try (TestCluster cluster = new TestCluster(folder, "redis")) {
             cluster.add(1);
             cluster.add(2);
@@ -32,6 +32,17 @@ class ClusterImportTest {
                     assertThat(server.count("shop", hour)).isEqualTo(407);
                     assertThat(Api.reasons(server.hour("shop", hour))).contains("imported");
                 }
+            }
+
+            long hour = TestServer.TEN - 48 * TestServer.HOUR;
+            assertThat(ImportApiTest.remove(cluster.servers.get(0), "shop", hour)
+                            .body())
+                    .contains("removed");
+            for (TestServer server : cluster.servers) {
+                assertThat(server.count("shop", hour)).isZero();
+                assertThat(Api.reasons(server.hour("shop", hour)))
+                        .contains("noRecords")
+                        .doesNotContain("imported");
             }
         }
     }

@@ -53,6 +53,14 @@ class ImportApiTest {
         return reply.json().path("outcome").asText();
     }
 
+    static Api.Reply remove(TestServer server, String service, long hour) {
+        return server.api().call("DELETE", "/api/v1/imports?domain=" + service + "&hour=" + hour, "");
+    }
+
+    private static String removal(TestServer server, String service, long hour) {
+        return remove(server, service, hour).json().path("outcome").asText();
+    }
+
     private static List<Double> percentiles(JsonNode row) {
         return Stream.of("p50Ms", "p90Ms", "p95Ms", "p99Ms", "p999Ms", "p9999Ms")
                 .map(field -> row.path(field).asDouble())
@@ -78,8 +86,11 @@ class ImportApiTest {
                                 .map(field -> url.path(field).asLong()))
                         .containsExactly(400L, 3L, 4200L, 0L, 400L);
                 assertThat(percentiles(url)).containsExactly(5.5, 18.0, 26.0, 66.0, 124.0, 125.0);
-                assertThat(Api.reasons(types)).containsExactly("imported");
-                assertThat(types.at("/completeness/complete").asBoolean()).isTrue();
+                assertThat(Api.reasons(types)).containsExactly("imported", "noRecords");
+                assertThat(server.hour("shop", hour)
+                                .at("/completeness/complete")
+                                .asBoolean())
+                        .isTrue();
                 assertThat(percentiles(server.hour("shop", hour, "type", "URL", "name", "/pay")
                                 .path("total")))
                         .containsExactly(16.5, 35.0, 50.0, 130.0, 245.0, 245.0);
@@ -143,7 +154,9 @@ class ImportApiTest {
                 assertThat(Api.reasons(server.api().report("top", domain, EIGHT, EIGHT + HOUR)))
                         .containsExactly("notImported");
             }
-            assertThat(Api.reasons(server.hour("shop", EIGHT + HOUR))).isEmpty();
+            assertThat(Api.reasons(
+                            server.api().get("/api/v1/traces?domain=shop&from=" + EIGHT + "&to=" + (EIGHT + HOUR))))
+                    .contains("notImported");
         }
     }
 
@@ -172,6 +185,72 @@ class ImportApiTest {
             JsonNode state = server.api().get("/api/v1/imports?domain=shop");
             assertThat(state.at("/imported/transaction")).hasToString("[[" + seven + ",407]]");
             assertThat(state.path("counted")).hasToString("[" + EIGHT + "]");
+        }
+    }
+
+    @Test
+    void aRemovedHourLeavesNothingAndCanBeImportedAgain() {
+        try (TestServer server = new TestServer(data, TestServer.NOW)) {
+            String staging = "'environment':'staging',";
+            String shop = "shop&environment=staging";
+            long seven = EIGHT - HOUR;
+            outcome(server, "shop", seven, staging + TRANSACTIONS);
+            outcome(server, "shop", EIGHT, staging + TRANSACTIONS);
+            outcome(server, "shop", EIGHT, staging + "'report':'event','rows':[]");
+            outcome(server, "bank", EIGHT, staging + TRANSACTIONS);
+            assertThat(server.count("shop", EIGHT)).isEqualTo(407);
+            assertThat(remove(server, "shop", EIGHT).status()).isEqualTo(404);
+            assertThat(remove(server, shop, EIGHT + 1).status()).isEqualTo(400);
+
+            assertThat(removal(server, shop, EIGHT)).isEqualTo("removed");
+            JsonNode minutes = transactions(server, EIGHT, EIGHT + 2 * MINUTE);
+            assertThat(minutes.path("rows")).isEmpty();
+            assertThat(Api.reasons(minutes)).containsExactly("noRecords");
+            assertThat(server.count("shop", EIGHT)).isZero();
+            assertThat(server.count("shop", seven)).isEqualTo(407);
+            assertThat(server.count("bank", EIGHT)).isEqualTo(407);
+            assertThat(Api.reasons(server.api().report("top", "", EIGHT, EIGHT + HOUR)))
+                    .containsExactly("notImported");
+
+            assertThat(outcome(server, "shop", EIGHT, staging + TRANSACTIONS)).isEqualTo("imported");
+            assertThat(server.count("shop", EIGHT)).isEqualTo(407);
+            removal(server, shop, EIGHT);
+            removal(server, shop, seven);
+            removal(server, "bank&environment=staging", EIGHT);
+            JsonNode domains = server.api().get("/api/v1/domains");
+            assertThat(domains.path("domains")).isEmpty();
+            assertThat(domains.path("recordsBegin").asLong()).isEqualTo(TestServer.NOW);
+            assertThat(server.api().call("/api/v1/audit").body()).contains("history.remove");
+        }
+    }
+
+    @Test
+    void aRemovalNeverTakesTheServersOwnCalls() throws IOException {
+        try (TestServer server = new TestServer(data, TestServer.NOW)) {
+            long seven = EIGHT - HOUR;
+            outcome(server, "shop", seven, TRANSACTIONS);
+            outcome(server, "shop", EIGHT, TRANSACTIONS);
+            outcome(server, "bank", EIGHT, TRANSACTIONS);
+            server.deliver(new Sender("shop"), Call.transaction("URL", "/pay", EIGHT + MINUTE, 1_000));
+            server.deliver(new Sender("bank"), Call.event("Sale", "made", EIGHT + MINUTE));
+            server.restartAfter(Duration.ZERO);
+            server.deliver(new Sender("shop"), Call.transaction("URL", "/pay", seven + MINUTE, 1_000));
+
+            assertThat(removal(server, "shop", EIGHT)).isEqualTo("counted");
+            assertThat(server.count("shop", EIGHT)).isEqualTo(408);
+            // This late call is not stored yet, and so still apart.
+            assertThat(removal(server, "shop", seven)).isEqualTo("removed");
+            assertThat(removal(server, "bank", EIGHT)).isEqualTo("removed");
+            server.restartAfter(Duration.ZERO);
+            assertThat(server.count("shop", seven)).isOne();
+            assertThat(server.count("bank", EIGHT)).isZero();
+            assertThat(server.api()
+                            .report("event", "bank", EIGHT, EIGHT + HOUR)
+                            .at("/total/count")
+                            .asLong())
+                    .isOne();
+            assertThat(server.api().get("/api/v1/domains").findValuesAsText("name"))
+                    .containsExactly("bank", "shop");
         }
     }
 

@@ -311,6 +311,14 @@ class RemoteReadApiTest {
                             List.of("shop -122=0.0 -121=1.0 -120=1.0 -60=101.0 -59=101.0 -58=102.0 -57=102.0"),
                             List.of("bank -90=0.0 -89=1.0 -88=1.0"),
                             List.of("shop -60=100.0 -57=101.0"));
+            assertThat(RemoteReads.read(
+                                    own,
+                                    TOKEN,
+                                    query(at(-90), at(-88), "__name__=catamount_report_caveat", "domain=shop"))
+                            .get(0)
+                            .getSeriesList())
+                    .extracting(found -> labels(found, "reason"))
+                    .contains("imported", "notImported");
         }
     }
 

@@ -129,6 +129,7 @@ class RouteAccessTest {
             admin GET /api/v1/backup
             admin GET /api/v1/imports
             admin POST /api/v1/imports
+            admin DELETE /api/v1/imports
             admin DELETE /api/v1/servers/:node
             """.lines().map(line -> line.split(" ", 2)).collect(Collectors.toMap(row -> row[1], row -> row[0]));
 

@@ -96,6 +96,11 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
+    public boolean remove(Lease next, List<Long> partIds, Map<String, Long> domains) {
+        return store.remove(next, partIds, domains);
+    }
+
+    @Override
     public void expire(Resolution resolution, long beforeMillis) {
         store.expire(resolution, beforeMillis);
     }

@@ -82,12 +82,17 @@ public final class RedisStore implements PortableStore {
         next.forEach(lease -> items.add(new StoreItem.OfLease(lease)));
         parts.forEach(part -> items.add(new StoreItem.OfPart(part, false)));
         domains.forEach((name, hour) -> items.add(new StoreItem.OfDomain(name, hour)));
-        Reply outcome = write("commit", encode(items));
-        switch (outcome.text()) {
+        isDone(write("commit", encode(items)), next);
+    }
+
+    /** Throws if one of the leases was refused. */
+    private static boolean isDone(Reply outcome, List<Lease> next) {
+        return switch (outcome.text()) {
             case "takenOver" -> throw FencedException.takenOver(next.get((int) outcome.number()));
             case "wentBack" -> throw FencedException.wentBack(next.get((int) outcome.number()));
-            default -> {}
-        }
+            case "done" -> true;
+            default -> false;
+        };
     }
 
     @Override
@@ -117,10 +122,23 @@ public final class RedisStore implements PortableStore {
 
     @Override
     public boolean replace(List<Long> partIds, ReportPart merged) {
+        return write("replace", encode(partIds, List.of(new StoreItem.OfPart(merged, true))))
+                        .number()
+                == 1;
+    }
+
+    @Override
+    public boolean remove(Lease next, List<Long> partIds, Map<String, Long> domains) {
+        List<StoreItem> items = new ArrayList<>(List.of(new StoreItem.OfLease(next)));
+        domains.forEach((name, hour) -> items.add(new StoreItem.OfDomain(name, hour)));
+        return isDone(write("remove", encode(partIds, items)), List.of(next));
+    }
+
+    private static Object[] encode(List<Long> partIds, List<StoreItem> items) {
         List<Object> values = new ArrayList<>(List.of(partIds.size()));
         values.addAll(partIds);
-        Collections.addAll(values, encode(List.of(new StoreItem.OfPart(merged, true))));
-        return write("replace", values.toArray()).number() == 1;
+        Collections.addAll(values, encode(items));
+        return values.toArray();
     }
 
     @Override

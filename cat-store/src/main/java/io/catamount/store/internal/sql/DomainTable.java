@@ -24,6 +24,10 @@ record DomainTable(SqlSession sql) {
         sql.update("INSERT INTO cat_domain VALUES (?, ?, ?)", id, bytes(name), Math.max(last, hourMillis));
     }
 
+    void delete(String name, long lastHourMillis) throws SQLException {
+        sql.update("DELETE FROM cat_domain WHERE id = ? AND last_hour = ?", hash(name), lastHourMillis);
+    }
+
     int expire(long beforeMillis) throws SQLException {
         return sql.update("DELETE FROM cat_domain WHERE last_hour < ?", beforeMillis);
     }

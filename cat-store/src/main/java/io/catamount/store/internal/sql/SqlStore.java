@@ -146,6 +146,25 @@ public final class SqlStore implements PortableStore {
     }
 
     @Override
+    public boolean remove(Lease next, List<Long> partIds, Map<String, Long> domains) {
+        try {
+            return database.write(sql -> {
+                if (new PartTable(sql).delete(partIds) < partIds.size()) {
+                    throw new Rollback();
+                }
+                requireDue(locked(sql), next);
+                new LeaseTable(sql).advance(next);
+                for (Map.Entry<String, Long> domain : domains.entrySet()) {
+                    new DomainTable(sql).delete(domain.getKey(), domain.getValue());
+                }
+                return true;
+            });
+        } catch (Rollback someWereGone) {
+            return false;
+        }
+    }
+
+    @Override
     public void expire(Resolution resolution, long beforeMillis) {
         // In small transactions, so that checkpoints get their turn and the journal stays short.
         int removed;
