@@ -206,6 +206,14 @@ function operations.hash()
   eachPair(call('HGETALL', take()), say)
 end
 
+function operations.field()
+  local hash = take()
+  local value = call('HGET', hash, take())
+  if value then
+    say(value)
+  end
+end
+
 -- Nil if any of the parts is gone.
 local function takePartIds()
   local ids = {}

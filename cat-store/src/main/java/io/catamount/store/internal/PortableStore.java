@@ -10,6 +10,9 @@ import java.util.function.Consumer;
 public interface PortableStore extends Store {
     Duration PROBE_INTERVAL = Duration.ofSeconds(1);
 
+    /** One document, without reading the rest of its collection. */
+    Optional<String> get(String collection, String key);
+
     /** Visits all that the store held at one moment, while others go on writing. */
     void export(Consumer<StoreItem> visitor);
 

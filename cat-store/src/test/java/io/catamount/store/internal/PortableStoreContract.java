@@ -41,6 +41,17 @@ public abstract class PortableStoreContract extends StoreContract<PortableStore>
     }
 
     @Test
+    void aDocumentIsReadByItsKey() {
+        store.put("users", "李", "a");
+        store.put("users", "empty", "");
+        store.put("teams", "ann", "b");
+
+        assertThat(store.get("users", "李")).contains("a");
+        assertThat(store.get("users", "empty")).contains("");
+        assertThat(store.get("users", "ann")).isEmpty();
+    }
+
+    @Test
     void aClosedStoreFailsWithItsOwnException() {
         store.close();
         assertThatThrownBy(store::domains).isInstanceOf(StoreException.class);

@@ -11,7 +11,6 @@ import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.Store;
 import io.catamount.consumer.store.StoreException;
 import java.util.List;
-import java.util.Map;
 
 /** One of the store's collections, holding records as JSON. The names of their components are part of the format. */
 public final class DocumentCollection<T extends Record> {
@@ -47,14 +46,16 @@ public final class DocumentCollection<T extends Record> {
     }
 
     public List<T> all() {
-        return store.list(collection).entrySet().stream().map(this::parse).toList();
+        return store.list(collection).entrySet().stream()
+                .map(document -> parse(document.getKey(), document.getValue()))
+                .toList();
     }
 
-    private T parse(Map.Entry<String, String> document) {
+    public T parse(String key, String json) {
         try {
-            return JSON.readValue(document.getValue(), type);
+            return JSON.readValue(json, type);
         } catch (JsonProcessingException e) {
-            throw new StoreException("the store's document " + collection + "/" + document.getKey() + " is damaged", e);
+            throw new StoreException("the store's document " + collection + "/" + key + " is damaged", e);
         }
     }
 

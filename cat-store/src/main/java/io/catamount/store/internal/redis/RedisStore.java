@@ -191,6 +191,13 @@ public final class RedisStore implements PortableStore {
     }
 
     @Override
+    public Optional<String> get(String collection, String key) {
+        List<String> found = new ArrayList<>();
+        redis.run("field", "documents:" + collection, key).forEachRecord(reply -> found.add(reply.text()));
+        return found.stream().findFirst();
+    }
+
+    @Override
     public Map<String, String> list(String collection) {
         Map<String, String> documents = new TreeMap<>();
         redis.run("hash", "documents:" + collection).forEachRecord(reply -> documents.put(reply.text(), reply.text()));

@@ -7,22 +7,27 @@ import static io.catamount.store.internal.sql.TextColumns.text;
 import io.catamount.consumer.store.Document;
 import io.catamount.store.internal.StoreItem;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The statements on {@code cat_document}. */
 record DocumentTable(SqlSession sql) {
     boolean holds(Document expected) throws SQLException {
-        @Nullable String[] found = {null};
+        return get(expected.collection(), expected.key()).equals(Optional.ofNullable(expected.value()));
+    }
+
+    Optional<String> get(String collection, String key) throws SQLException {
+        List<String> found = new ArrayList<>();
         sql.query(
-                row -> found[0] = text(row, 1),
+                row -> found.add(text(row, 1)),
                 "SELECT content FROM cat_document WHERE collection_id = ? AND name_id = ?",
-                hash(expected.collection()),
-                hash(expected.key()));
-        return Objects.equals(found[0], expected.value());
+                hash(collection),
+                hash(key));
+        return found.stream().findFirst();
     }
 
     void write(Document document) throws SQLException {

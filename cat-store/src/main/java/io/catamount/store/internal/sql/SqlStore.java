@@ -214,6 +214,11 @@ public final class SqlStore implements PortableStore {
     }
 
     @Override
+    public Optional<String> get(String collection, String key) {
+        return database.read(sql -> new DocumentTable(sql).get(collection, key));
+    }
+
+    @Override
     public Map<String, String> list(String collection) {
         return database.read(sql -> new DocumentTable(sql).list(collection));
     }
