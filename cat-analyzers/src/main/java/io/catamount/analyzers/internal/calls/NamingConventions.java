@@ -12,12 +12,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads CAT's naming conventions: what a label says about its own span, or an event's about its parent. For one thread. */
-final class NamingConventions {
-    private static final String METHOD_EVENT = "URL.Method";
+public final class NamingConventions {
+    public static final String METHOD_EVENT = "URL.Method";
+    public static final Set<String> ERROR_TYPES = Set.of("Error", "RuntimeException", "Exception");
+
     private static final Pattern VERB = Pattern.compile(
             "(?:[\\s(]++|/\\*.*?\\*/|--\\s[^\\n]*+)*+((?i:select|insert|update|delete|replace|merge|call))\\s",
             Pattern.DOTALL);
@@ -45,9 +48,11 @@ final class NamingConventions {
 
     /** An event's value is its name. The role in the result is that of the parent which it describes, or {@link SpanRole#ERROR}. */
     long ofEvent(Label label) {
+        if (ERROR_TYPES.contains(label.type())) {
+            return CallTarget.of(SpanRole.ERROR);
+        }
         String value = label.name();
         return switch (label.type()) {
-            case "Error", "RuntimeException", "Exception" -> CallTarget.of(SpanRole.ERROR);
             case "Call.app", "PigeonCall.app" -> CallTarget.of(SpanRole.CALL) | field(Field.PEER, value);
             case "Call.server", "PigeonCall.server" -> CallTarget.of(SpanRole.CALL) | host(value);
             case "Service.app", "PigeonService.app" -> CallTarget.of(SpanRole.SERVICE) | field(Field.PEER, value);

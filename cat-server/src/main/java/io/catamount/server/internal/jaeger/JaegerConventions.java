@@ -1,5 +1,8 @@
 package io.catamount.server.internal.jaeger;
 
+import static io.catamount.analyzers.internal.calls.NamingConventions.ERROR_TYPES;
+import static io.catamount.analyzers.internal.calls.NamingConventions.METHOD_EVENT;
+
 import io.catamount.analyzers.internal.calls.SpanRole;
 import io.catamount.common.internal.HttpCodes;
 import io.catamount.common.message.MessageTree;
@@ -10,7 +13,6 @@ import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.internal.scan.TextAttributes;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Turns a span's type, name, status and data into an operation, tags and the fields of a log, under OpenTelemetry's keys. */
@@ -21,8 +23,6 @@ final class JaegerConventions {
     static final String KIND = "span.kind";
     static final String ERROR = "error";
     static final String STATUS_CODE = "otel.status_code";
-    private static final String METHOD_EVENT = "URL.Method";
-    private static final Set<String> ERROR_TYPES = Set.of("Error", "RuntimeException", "Exception");
 
     private JaegerConventions() {}
 
