@@ -45,6 +45,7 @@ public final class AlertingFeature implements Api {
     private final RetentionWatermarks watermarks;
     private final LimitRepository limits;
     private final DashboardApi dashboards;
+    private final PendingFileGuard pendingFile;
     private final List<SenderType> pluginTypes;
     private final Supplier<ServerState> state;
     private final Supplier<Teams> teams;
@@ -60,6 +61,7 @@ public final class AlertingFeature implements Api {
             RetentionWatermarks watermarks,
             LimitRepository limits,
             DashboardApi dashboards,
+            PendingFileGuard pendingFile,
             List<SenderType> pluginTypes,
             Supplier<ServerState> state,
             Supplier<Teams> teams,
@@ -74,6 +76,7 @@ public final class AlertingFeature implements Api {
         this.watermarks = watermarks;
         this.limits = limits;
         this.dashboards = dashboards;
+        this.pendingFile = pendingFile;
         this.pluginTypes = pluginTypes;
         this.state = state;
         this.consoleUrl = consoleUrl;
@@ -85,8 +88,8 @@ public final class AlertingFeature implements Api {
         Supplier<AlertingService> service = () -> currentTerm().service;
         Stream.of(
                         new AlertApi(service, clock),
-                        new RuleApi(service, reports, watermarks, clock),
-                        new SenderApi(service),
+                        pendingFile.around(new RuleApi(service, reports, watermarks, clock)),
+                        pendingFile.around(new SenderApi(service)),
                         new DefinitionFileApi(service, () -> currentTerm().files, limits, dashboards))
                 .forEach(api -> api.mount(routes.leaderOnly()));
     }

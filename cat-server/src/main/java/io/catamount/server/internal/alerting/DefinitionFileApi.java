@@ -228,8 +228,7 @@ final class DefinitionFileApi implements Api {
                                             .noneMatch(kept -> kept.name().equals(name)))
                                     .toList(),
                             wantedLimits,
-                            Optional.of(DashboardRepository.Changes.between(oldDashboards, wantedDashboards))
-                                    .filter(some -> !some.isEmpty()),
+                            DashboardRepository.Changes.between(oldDashboards, wantedDashboards),
                             request.caller().name()));
             if (failure != null) {
                 throw new ProblemException(

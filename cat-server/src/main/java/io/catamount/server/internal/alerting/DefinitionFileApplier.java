@@ -12,16 +12,18 @@ import io.catamount.server.internal.flowcontrol.LimitRepository;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Applies a file of definitions whole or not at all. Its changes span several documents, and a store writes one at a
- * time. So they are first stored as one plan, which is carried out again until it has been finished. Safe for any thread.
+ * time. So they are first stored as one plan, which is carried out again until it has been finished. Until then a
+ * {@link PendingFileGuard} refuses other edits. Safe for any thread.
  */
 final class DefinitionFileApplier {
+    static final String COLLECTION = "alert-file";
+
     private static final Logger LOG = LoggerFactory.getLogger(DefinitionFileApplier.class);
     private static final String KEY = "all";
 
@@ -31,23 +33,19 @@ final class DefinitionFileApplier {
     private final DashboardRepository dashboards;
     private boolean mayBeUnfinished = true;
 
-    /**
-     * Changes that have been checked, with the senders sealed. Making them a second time changes nothing more.
-     *
-     * @param dashboards absent if none changes, so that a server of release 0.1 can finish the plan
-     */
+    /** Changes that have been checked, with the senders sealed. Making them a second time changes nothing more. */
     record Plan(
             AlertDefinitions definitions,
             Map<String, String> renamed,
             List<SenderConfig> savedSenders,
             List<String> removedSenders,
             Map<String, List<LimitDefinition>> limits,
-            Optional<DashboardRepository.Changes> dashboards,
+            DashboardRepository.Changes dashboards,
             String author) {}
 
     DefinitionFileApplier(
             Store store, AlertingService alerting, LimitRepository limits, DashboardRepository dashboards) {
-        this.stored = new DocumentCollection<>(store, "alert-file", Plan.class);
+        this.stored = new DocumentCollection<>(store, COLLECTION, Plan.class);
         this.alerting = alerting;
         this.limits = limits;
         this.dashboards = dashboards;
@@ -87,7 +85,7 @@ final class DefinitionFileApplier {
         }
         alerting.engine.redefine(plan.definitions(), plan.renamed());
         plan.limits().forEach((domain, rules) -> limits.save(domain, rules, plan.author(), "Applied from a file"));
-        plan.dashboards().ifPresent(dashboards::apply);
+        dashboards.apply(plan.dashboards());
         plan.removedSenders().forEach(alerting.senders::remove);
         stored.delete(KEY);
     }

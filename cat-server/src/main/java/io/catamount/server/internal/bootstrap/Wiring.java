@@ -23,6 +23,7 @@ import io.catamount.remoting.rpc.NettyRemotingServer;
 import io.catamount.remoting.rpc.RemotingOptions;
 import io.catamount.server.internal.accounts.AccountsFeature;
 import io.catamount.server.internal.alerting.AlertingFeature;
+import io.catamount.server.internal.alerting.PendingFileGuard;
 import io.catamount.server.internal.catimport.ImportApi;
 import io.catamount.server.internal.catimport.ImportWindow;
 import io.catamount.server.internal.catreports.CatReportApi;
@@ -235,7 +236,8 @@ public final class Wiring {
                 clock);
         ingest.sessions.onRegistered(flowControl.pusher::welcome);
         DashboardApi dashboards =
-                new DashboardApi(backend.documents(), reports, core.plugins().jars());
+                new DashboardApi(core.store(), reports, core.plugins().jars());
+        PendingFileGuard pendingFile = new PendingFileGuard(backend.documents());
         AlertingFeature alerting = new AlertingFeature(
                 settings,
                 reports,
@@ -243,6 +245,7 @@ public final class Wiring {
                 backend.watermarks(),
                 flowControl.limits,
                 dashboards,
+                pendingFile,
                 core.plugins().senderTypes(),
                 backend::wholeState,
                 accounts.accounts.teams()::current,
@@ -267,7 +270,7 @@ public final class Wiring {
                 new ExploreApi(new Explorer(backend.scanner(), reports, clock), reports, clock),
                 new ProfileApi(diagnoser.profiler(), reports, clock),
                 new DeployApi(backend.documents(), reports, clock),
-                dashboards,
+                pendingFile.around(dashboards),
                 new ImportApi(
                         backend.newHistoryImporter(),
                         reports,
@@ -282,7 +285,7 @@ public final class Wiring {
                 ingest,
                 new CatReportApi(reports, clock, ZoneId.systemDefault()),
                 new SettingsApi(runtimeSettings, ingest.sessions::resendSettings),
-                flowControl,
+                pendingFile.around(flowControl),
                 alerting,
                 new RemoteReadApi(reports, backend.newHistoryImporter(), backend.watermarks(), memory, clock),
                 new LiveApi(backend.live(), core.live(), reports, hook),

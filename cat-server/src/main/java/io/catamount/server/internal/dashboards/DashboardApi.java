@@ -6,7 +6,6 @@ import io.catamount.common.internal.input.FieldChecks;
 import io.catamount.common.message.ServiceKey;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.internal.access.ForbiddenException;
-import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.plugins.PluginJar;
 import io.catamount.server.internal.web.Access;
 import io.catamount.server.internal.web.Api;
@@ -17,6 +16,7 @@ import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.RevisionCheck;
 import io.catamount.server.internal.web.RouteRegistry;
 import io.catamount.server.internal.web.openapi.Param;
+import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,11 @@ public final class DashboardApi implements Api {
     private static final Param NEW = Param.choice("new", "Refuses with 409 to replace one.", "true");
 
     private record DashboardList(
-            List<Dashboard> dashboards, @Doc("By name.") Map<String, String> revisions) {}
+            List<Dashboard> dashboards,
+            @Doc("By name.") Map<String, String> revisions,
+
+            @Doc("The pages whose panels can have the service *.")
+            List<String> pagesAcrossServices) {}
 
     private record SavedDashboard(Dashboard dashboard, String revision) {}
 
@@ -38,7 +42,8 @@ public final class DashboardApi implements Api {
     public final DashboardChecker checker;
     private final ServiceReports reports;
 
-    public DashboardApi(Store documents, ServiceReports reports, List<PluginJar> jars) throws NewerFormatException {
+    public DashboardApi(PortableStore documents, ServiceReports reports, List<PluginJar> jars)
+            throws NewerFormatException {
         this.reports = reports;
         repository = new DashboardRepository(documents);
         checker = new DashboardChecker(Stream.concat(
@@ -71,11 +76,13 @@ public final class DashboardApi implements Api {
         parameters.refuseOthers();
         DashboardRights rights = DashboardRights.of(request);
         List<ServiceKey> own = reports.services().all();
-        List<Dashboard> shown = repository.all().stream()
-                .filter(one -> name.map(one.name()::equals).orElse(true) && rights.sees(one, own))
+        List<Dashboard> shown = (name.isPresent() ? repository.named(name.get()).stream() : repository.all().stream())
+                .filter(one -> rights.sees(one, own))
                 .toList();
         return new DashboardList(
-                shown, shown.stream().collect(Collectors.toMap(Dashboard::name, DashboardApi::revisionOf)));
+                shown,
+                shown.stream().collect(Collectors.toMap(Dashboard::name, DashboardApi::revisionOf)),
+                checker.pagesAcrossServices());
     }
 
     private static String revisionOf(Dashboard dashboard) {
@@ -93,12 +100,11 @@ public final class DashboardApi implements Api {
                 "the one in the path. Links have it, so it cannot change.");
         Dashboard dashboard = DashboardRights.of(request).claim(given);
         checker.check("", dashboard, request.teams());
-        List<Dashboard> all = repository.all();
-        if (mustBeNew && all.stream().anyMatch(one -> one.name().equals(dashboard.name()))) {
+        if (mustBeNew && repository.named(dashboard.name()).isPresent()) {
             throw ProblemException.taken("There is a dashboard named \"" + dashboard.name() + "\" already.");
         }
         FieldChecks.require(
-                toChange(request, all).isPresent() || all.size() < DashboardChecker.MAX_DASHBOARDS,
+                toChange(request).isPresent() || repository.all().size() < DashboardChecker.MAX_DASHBOARDS,
                 "name",
                 "there are " + DashboardChecker.MAX_DASHBOARDS + " dashboards already.");
         repository.save(dashboard);
@@ -110,17 +116,16 @@ public final class DashboardApi implements Api {
         QueryParameters parameters = request.parameters();
         parameters.take(RevisionCheck.REVISION);
         parameters.refuseOthers();
-        Dashboard dashboard = toChange(request, repository.all())
-                .orElseThrow(() -> new ProblemException(404, "There is no such dashboard."));
+        Dashboard dashboard =
+                toChange(request).orElseThrow(() -> new ProblemException(404, "There is no such dashboard."));
         repository.remove(dashboard.name());
         request.audit("dashboard.remove", dashboard.name(), "");
     }
 
     /** The one that the path names. Throws if it is somebody else's, or has changed since the caller saw it. */
-    private static Optional<Dashboard> toChange(ApiRequest request, List<Dashboard> all) {
+    private Optional<Dashboard> toChange(ApiRequest request) {
         String name = request.pathParam("name");
-        Optional<Dashboard> known =
-                all.stream().filter(one -> one.name().equals(name)).findFirst();
+        Optional<Dashboard> known = repository.named(name);
         if (!known.map(DashboardRights.of(request)::owns).orElse(true)) {
             throw new ForbiddenException("The dashboard \"" + name + "\" is not your team's. Save a copy of it.");
         }

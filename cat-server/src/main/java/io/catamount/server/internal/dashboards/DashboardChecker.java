@@ -31,6 +31,13 @@ public final class DashboardChecker {
         this.pages = pages;
     }
 
+    List<String> pagesAcrossServices() {
+        return pages.stream()
+                .filter(PinnablePage::acrossServices)
+                .map(PinnablePage::path)
+                .toList();
+    }
+
     /** Skips those that are in {@code current}, so that one whose plug-in or team has gone does not block the others. */
     public void check(List<Dashboard> all, List<Dashboard> current, Teams teams) {
         Set<Dashboard> passed = new HashSet<>(current);

@@ -1,15 +1,18 @@
 package io.catamount.server.internal.dashboards;
 
 import io.catamount.consumer.NewerFormatException;
-import io.catamount.consumer.store.Store;
+import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.document.DocumentCollection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** The dashboards, a document each. Each server of a cluster reads them from the store. Safe for any thread. */
 public final class DashboardRepository {
     private static final int FORMAT = 1;
+    private static final String COLLECTION = "dashboards";
 
+    private final PortableStore store;
     private final DocumentCollection<Dashboard> stored;
 
     /** Dashboards that have been checked, and the names of those that go. Making them a second time changes nothing more. */
@@ -23,15 +26,12 @@ public final class DashboardRepository {
                             .filter(name -> !kept.contains(name))
                             .toList());
         }
-
-        public boolean isEmpty() {
-            return saved.isEmpty() && removed.isEmpty();
-        }
     }
 
-    DashboardRepository(Store store) throws NewerFormatException {
+    DashboardRepository(PortableStore store) throws NewerFormatException {
         DocumentCollection.claimFormat(store, "dashboards-format", FORMAT);
-        stored = new DocumentCollection<>(store, "dashboards", Dashboard.class);
+        this.store = store;
+        stored = new DocumentCollection<>(store, COLLECTION, Dashboard.class);
     }
 
     /** By name. */
@@ -39,6 +39,10 @@ public final class DashboardRepository {
         return stored.all().stream()
                 .sorted(Comparator.comparing(Dashboard::name))
                 .toList();
+    }
+
+    Optional<Dashboard> named(String name) {
+        return store.get(COLLECTION, name).map(json -> stored.parse(name, json));
     }
 
     public void apply(Changes changes) {

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param levels the ways to group the page's table, as the console's {@code ReportView} has them
  * @param options its parameters besides those dimensions.
  */
-record PinnablePage(
+public record PinnablePage(
         String path,
         boolean acrossServices,
         Map<String, List<String>> panels,
@@ -35,8 +35,15 @@ record PinnablePage(
     private static final Set<String> CONSOLE_PARAMS =
             Set.of("service", "range", "from", "to", "compare", "by", "sort", "filter", "page", "scope");
 
-    private static final Map<String, List<String>> CHOICES =
-            Map.of("compare", List.of("day", "week"), "spans", List.of("all"), "retired", List.of("true"));
+    private static final Map<String, List<String>> CHOICES = Map.of(
+            "compare",
+            List.of("day", "week"),
+            "spans",
+            List.of("all"),
+            "retired",
+            List.of("true"),
+            "show",
+            List.of("all"));
 
     /** In these rows, {@code panel:a,b} needs the parameters a and b. */
     static final List<PinnablePage> BUILT_IN = List.of(
@@ -72,8 +79,9 @@ record PinnablePage(
                     false,
                     "heap cpu gc threads load memory chart:group,name table instances",
                     "host group name retired sort filter"),
+            other("overview", true, "table", "show sort filter"),
             other("slos", true, "table", "sort"),
-            other("explore", true, "heat-map table", "spans by sort where. not."));
+            other("explore", true, "heat-map table", "spans minMs by sort where. not."));
 
     static PinnablePage ofPlugin(String report, Reports reports) {
         return new PinnablePage(
@@ -165,7 +173,8 @@ record PinnablePage(
                 .toList();
     }
 
-    private static String paramFor(String dimension) {
+    /** What a report's page calls a dimension in its URL. */
+    public static String paramFor(String dimension) {
         return CONSOLE_PARAMS.contains(dimension) ? "where." + dimension : dimension;
     }
 

@@ -54,7 +54,7 @@ public final class McpApi implements Api {
                 .returns("The JSON-RPC response.")
                 .produces(Response.JSON, schemas -> schemas.of(Object.class))
                 .readOnly(HandlerPool.TOOL_CALLS)
-                .respondToJson((request, body) -> transport(api).answer(request, body));
+                .respondToBytes(Response.JSON, (request, body) -> transport(api).answer(request, body));
     }
 
     /** The SDK is loaded at the first request, so that a server which no assistant calls does not pay for it. */

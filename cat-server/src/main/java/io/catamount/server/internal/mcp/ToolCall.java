@@ -1,7 +1,5 @@
 package io.catamount.server.internal.mcp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catamount.common.message.ServiceKey;
@@ -11,7 +9,6 @@ import io.catamount.server.internal.web.InnerCalls;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.QueryParameters;
 import io.catamount.server.internal.web.openapi.Param;
-import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +47,7 @@ final class ToolCall {
     /** Removes an argument that is the tool's own, and returns a query of only that. */
     private QueryParameters take(String name) {
         String value = arguments.remove(name);
-        return new QueryParameters(value == null ? "" : queryOf(Map.of(name, value)));
+        return new QueryParameters(value == null ? "" : QueryParameters.uriOf("", Map.of(name, value)));
     }
 
     int takeCount(Param param) {
@@ -139,12 +136,6 @@ final class ToolCall {
     }
 
     String link(String page, Map<String, String> parameters) {
-        return consoleUrl + "#/" + page + (parameters.isEmpty() ? "" : queryOf(parameters));
-    }
-
-    private static String queryOf(Map<String, String> parameters) {
-        return parameters.entrySet().stream()
-                .map(one -> URLEncoder.encode(one.getKey(), UTF_8) + "=" + URLEncoder.encode(one.getValue(), UTF_8))
-                .collect(Collectors.joining("&", "?", ""));
+        return QueryParameters.uriOf(consoleUrl + "#/" + page, parameters);
     }
 }

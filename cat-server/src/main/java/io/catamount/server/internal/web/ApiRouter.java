@@ -48,7 +48,7 @@ final class ApiRouter {
         problems.map(
                 ForbiddenException.class,
                 (refusal, request) -> new ProblemException(403, "services", String.valueOf(refusal.getMessage())));
-        RouteRegistry registry = new RouteRegistry(this, false);
+        RouteRegistry registry = new RouteRegistry(this, false, () -> {});
         apis.forEach(api -> api.mount(registry));
     }
 
@@ -127,6 +127,9 @@ final class ApiRouter {
     /** Runs the handler so that all it reads is held to the caller's services. Returns what sends its response. */
     private static Runnable answer(RouteBuilder route, RouteHandler handler, ApiRequest request, byte[] body) {
         return request.visibility().call(() -> {
+            if (route.pool == HandlerPool.CHANGES) {
+                route.beforeChange.run();
+            }
             Response response = handler.handle(request, body);
             return () -> send(response, route, request.context());
         });

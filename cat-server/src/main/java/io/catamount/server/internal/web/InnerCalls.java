@@ -12,10 +12,9 @@ import java.net.http.HttpResponse;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Lets one route's handler ask another route, as the same caller and without a connection. The other route checks access, reads
@@ -102,23 +101,16 @@ public final class InnerCalls {
     private static Target targetOf(String path, Map<String, String> parameters) {
         Map<String, String> query = new HashMap<>(parameters);
         Map<String, String> segments = new HashMap<>();
-        Stream.of(path.split("/"))
-                .filter(segment -> segment.startsWith(":"))
-                .forEach(segment ->
-                        segments.put(segment.substring(1), requireNonNull(query.remove(segment.substring(1)))));
-        return new Target(
-                Stream.of(path.split("/"))
-                                .map(segment -> segment.startsWith(":")
-                                        ? escape(requireNonNull(segments.get(segment.substring(1))))
-                                        : segment)
-                                .collect(Collectors.joining("/"))
-                        + query.entrySet().stream()
-                                .map(one -> escape(one.getKey()) + "=" + escape(one.getValue()))
-                                .collect(Collectors.joining("&", "?", "")),
-                segments);
-    }
-
-    private static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+        StringJoiner filled = new StringJoiner("/");
+        for (String segment : path.split("/", -1)) {
+            if (segment.startsWith(":")) {
+                String value = requireNonNull(query.remove(segment.substring(1)));
+                segments.put(segment.substring(1), value);
+                filled.add(URLEncoder.encode(value, UTF_8).replace("+", "%20"));
+            } else {
+                filled.add(segment);
+            }
+        }
+        return new Target(QueryParameters.uriOf(filled.toString(), query), segments);
     }
 }

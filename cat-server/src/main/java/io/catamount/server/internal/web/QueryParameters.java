@@ -7,6 +7,7 @@ import io.catamount.analyzers.internal.services.ServiceSelector;
 import io.catamount.consumer.trace.AttributeFilter;
 import io.catamount.server.internal.web.openapi.Param;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.QueryStringEncoder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -71,6 +72,13 @@ public final class QueryParameters {
             }
             values.put(name, String.join(",", given));
         });
+    }
+
+    /** The path, which must be escaped already, and then the parameters as its query. */
+    public static String uriOf(String path, Map<String, String> parameters) {
+        QueryStringEncoder uri = new QueryStringEncoder(path);
+        parameters.forEach(uri::addParam);
+        return uri.toString();
     }
 
     /** An empty value counts as none, as a form sends it. */

@@ -25,6 +25,7 @@ public final class RouteBuilder {
     final String path;
     final Access access;
     final boolean leaderOnly;
+    final Runnable beforeChange;
     final Operation operation;
     HandlerPool pool;
     int maxBodyBytes;
@@ -46,6 +47,7 @@ public final class RouteBuilder {
     RouteBuilder(RouteRegistry routes, HttpMethod method, String path, Access access, String id, String summary) {
         this.router = routes.router;
         this.leaderOnly = routes.leaderOnly;
+        this.beforeChange = routes.beforeChange;
         this.method = method;
         this.path = path;
         this.access = access;
@@ -199,12 +201,6 @@ public final class RouteBuilder {
     public <B extends Record> void respond(Class<B> body, BiFunction<ApiRequest, B, Response> handler) {
         operation.takes(body);
         router.add(this, (request, bytes) -> handler.apply(request, StrictJson.read(bytes, body)));
-    }
-
-    /** The same, for JSON that the handler parses itself. */
-    public void respondToJson(BiFunction<ApiRequest, byte[], Response> handler) {
-        operation.takes(Object.class);
-        router.add(this, handler::apply);
     }
 
     /** The same, for one that reads a body of this media type itself. */

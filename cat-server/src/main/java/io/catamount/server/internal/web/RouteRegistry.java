@@ -13,10 +13,12 @@ import java.util.function.BiFunction;
 public final class RouteRegistry {
     final ApiRouter router;
     final boolean leaderOnly;
+    final Runnable beforeChange;
 
-    RouteRegistry(ApiRouter router, boolean leaderOnly) {
+    RouteRegistry(ApiRouter router, boolean leaderOnly, Runnable beforeChange) {
         this.router = router;
         this.leaderOnly = leaderOnly;
+        this.beforeChange = beforeChange;
     }
 
     /** It answers HEAD too. */
@@ -38,7 +40,15 @@ public final class RouteRegistry {
 
     /** A registry for routes whose handlers run only on a cluster's leader. The other servers forward them. */
     public RouteRegistry leaderOnly() {
-        return new RouteRegistry(router, true);
+        return new RouteRegistry(router, true, beforeChange);
+    }
+
+    /** A registry whose routes on {@link HandlerPool#CHANGES} first run a check, which throws to refuse the change. */
+    public RouteRegistry checkingChanges(Runnable check) {
+        return new RouteRegistry(router, leaderOnly, () -> {
+            beforeChange.run();
+            check.run();
+        });
     }
 
     /**

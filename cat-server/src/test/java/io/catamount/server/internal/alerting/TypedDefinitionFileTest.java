@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -160,6 +161,37 @@ class TypedDefinitionFileTest {
                 .contains("1600");
         assertThat(rig.server.api().get("/api/v1/audit").toString()).contains("limits.save", "0.6");
         rig.apply(CLEAN);
+    }
+
+    @Test
+    void anEditThatAnUnfinishedFileWouldOverwriteIsRefusedUntilItIsFinished() throws SQLException {
+        Api api = rig.server.api();
+        String edit = "{\"name\": \"board\", \"title\": \"Edited\", \"panels\": []}";
+        sql("create trigger refuse before insert on cat_document when cast(new.name as text) = 'stuck'"
+                + " begin select raise(abort, 'refused'); end");
+
+        Api.Reply applied =
+                rig.tryApply("dashboards: [{name: board, title: A, panels: []}, {name: stuck, title: B, panels: []}]");
+        List<Api.Reply> edits = List.of(
+                api.call("PUT", "/api/v1/dashboards/board", edit),
+                api.call("DELETE", "/api/v1/dashboards/board", ""),
+                rig.call("PUT", "slos/New", Map.of("name", "New", "domain", "shop", "percent", 99)),
+                rig.call("PUT", "routes", Map.of("routes", List.of())),
+                rig.call("PUT", "limits", Map.of("domain", "shop", "rules", List.of())),
+                api.call("DELETE", "/api/v1/rules/any", ""),
+                api.call("DELETE", "/api/v1/senders/ops", ""));
+        Api.Reply read = api.call("/api/v1/dashboards?name=board");
+        sql("drop trigger refuse");
+
+        assertThat(applied.body()).contains("will be applied whole");
+        assertThat(read.status()).isEqualTo(200);
+        assertThat(edits).allSatisfy(reply -> {
+            assertThat(reply.status()).isEqualTo(503);
+            assertThat(reply.body()).contains("still being applied");
+        });
+        Await.until(() -> api.call("PUT", "/api/v1/dashboards/board", edit), reply -> reply.status() == 200);
+        assertThat(api.get("/api/v1/dashboards").findValuesAsText("title")).containsExactly("Edited", "B");
+        rig.apply("dashboards: []");
     }
 
     private static void sql(String command) throws SQLException {

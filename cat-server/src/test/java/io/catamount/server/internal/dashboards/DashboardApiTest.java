@@ -11,6 +11,10 @@ import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -47,10 +51,13 @@ class DashboardApiTest {
                   - {page: explore, panel: heat-map, service: '*', params: {where.tenant.id: acme}}
             """;
 
+    @TempDir
+    static Path data;
+
     private static TestServer server;
 
     @BeforeAll
-    static void start(@TempDir Path data) throws IOException {
+    static void start() throws IOException {
         server = new TestServer(data, NOW);
         server.deliver(new Sender("shop"), Call.transaction("URL", "/pay", NOW, 1));
         addTeam("retail", "shop");
@@ -182,6 +189,41 @@ class DashboardApiTest {
                 .isEqualTo(409);
         assertThat(admin.get("/api/v1/audit").findValuesAsText("action"))
                 .startsWith("dashboard.remove", "dashboard.save", "dashboard.save");
+    }
+
+    @Test
+    void oneIsReadAndSavedWithoutReadingTheOthers() throws SQLException {
+        save(server.api(), "mine", "'title': 'A'");
+        save(server.api(), "damaged", "'title': 'B'");
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:sqlite:" + data.resolve("reports.db").toUri());
+                Statement sql = connection.createStatement()) {
+            sql.execute("update cat_document set content = cast('{' as blob) where cast(name as text) = 'damaged'");
+            Api.Reply all = server.api().call("/api/v1/dashboards");
+            Api.Reply saved = save(server.api(), "mine", "'title': 'Read alone'");
+            Api.Reply one = server.api().call("/api/v1/dashboards?name=mine");
+            sql.execute("delete from cat_document where cast(name as text) = 'damaged'");
+
+            assertThat(all.status()).isEqualTo(503);
+            assertThat(saved.status()).isEqualTo(200);
+            assertThat(one.body()).contains("Read alone");
+        }
+    }
+
+    @Test
+    void thePagesThatAreListedAsAcrossServicesTakeAPanelOfAll() {
+        List<String> pages = server.api()
+                .get("/api/v1/dashboards")
+                .path("pagesAcrossServices")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+
+        assertThat(pages).containsExactly("storage", "overview", "slos", "explore");
+        assertThat(pages)
+                .allSatisfy(page -> assertThat(changes(post(
+                                server.api(), withPanels(1, "{page: " + page + ", panel: table, service: '*'}"), true)))
+                        .hasSize(1));
     }
 
     @Test

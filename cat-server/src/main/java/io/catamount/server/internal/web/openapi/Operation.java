@@ -50,7 +50,7 @@ public final class Operation {
     }
 
     public void takesBytes(String mediaType) {
-        body = String.class;
+        body = mediaType.equals("application/json") ? Object.class : String.class;
         bodyType = mediaType;
     }
 
