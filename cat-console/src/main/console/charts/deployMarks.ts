@@ -1,14 +1,11 @@
 import type { Deploy, Deploys } from "../api/generated";
-import { get } from "../api/http";
+import { sharedGet } from "../api/sharedGet";
 import { useLoad } from "../api/useLoad";
 import { t } from "../i18n/translate";
 import { tick } from "../state/clock";
 import { usePageView } from "../state/pageView";
 import { chosenRange, rangeKey } from "../state/range";
 import { chosenEnvironment } from "../state/route";
-
-/** All the charts of a service share one request, until the clock ticks. */
-let latest = { now: 0, answers: new Map<string, Promise<Deploys>>() };
 
 export function nameOfDeploy({ version, description }: Deploy): string {
   return version ? t("Version {version}", { version }) : description;
@@ -19,13 +16,8 @@ export function useDeployMarks(wanted: boolean): Deploy[] {
   const page = usePageView();
   const domain = wanted ? page.param("service") : undefined;
   const key = JSON.stringify([domain, chosenEnvironment(), rangeKey()]);
-  const load = useLoad(domain && key, tick.value.now, () => {
-    if (latest.now !== tick.value.now) {
-      latest = { now: tick.value.now, answers: new Map() };
-    }
-    const answer = latest.answers.get(key) ?? get<Deploys>("deploys", { domain, ...chosenRange() });
-    latest.answers.set(key, answer);
-    return answer;
-  });
+  const load = useLoad(domain && key, tick.value.now, (signal) =>
+    sharedGet<Deploys>("deploys", { domain, ...chosenRange() }, signal),
+  );
   return load.data?.deploys ?? [];
 }

@@ -19,6 +19,7 @@ import { PanelGrid } from "./PanelGrid";
 /** Edits a dashboard in place, with its panels showing. */
 export function DashboardEditor(props: {
   stored: Stored<Dashboard>;
+  pagesAcrossServices: string[];
   onSaved(stored: Stored<Dashboard>): void;
   onDone(): void;
 }) {
@@ -51,6 +52,7 @@ export function DashboardEditor(props: {
                   <PanelControls
                     panel={panel}
                     index={index}
+                    takesAll={props.pagesAcrossServices.includes(panel.page)}
                     panels={dashboard.panels}
                     set={(panels) => set({ panels })}
                   />
@@ -93,17 +95,17 @@ function DashboardFields({ dashboard, set }: { dashboard: Dashboard; set(fields:
 function PanelControls(props: {
   panel: DashboardPanel;
   index: number;
+  takesAll: boolean;
   panels: DashboardPanel[];
   set(panels: DashboardPanel[]): void;
 }) {
-  const { panel, index, panels, set } = props;
+  const { panel, index, takesAll, panels, set } = props;
   const change = (fields: Partial<DashboardPanel>) => set(panels.with(index, { ...panel, ...fields }));
   const others = panels.toSpliced(index, 1);
   const rearrange = (arranged: DashboardPanel[]) => {
     ignoreRepeats();
     set(arranged);
   };
-  const takesAll = ["storage", "slos", "explore"].includes(panel.page);
   const fixed = new Set([panel.service, param("service"), takesAll ? ALL_SERVICES : undefined]);
   return (
     <div class="pinned-controls" role="group" aria-label={shortened(titleOf(panel), 80)}>

@@ -83,6 +83,7 @@ function SavedDashboard({ name }: { name: string }) {
       >
         <DashboardEditor
           stored={stored}
+          pagesAcrossServices={load.data?.pagesAcrossServices ?? []}
           onSaved={(saved) => setKnown({ stored: saved })}
           onDone={() => {
             setEditing(false);

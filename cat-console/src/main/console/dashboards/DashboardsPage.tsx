@@ -32,7 +32,7 @@ export function DashboardsPage() {
               <Table label={t("Saved dashboards")} rows={dashboards} columns={columns} />
             ) : (
               <Empty icon="pin" title={t("None")}>
-                {t("Pin a chart or a table from a report, the heartbeats, the SLOs or Explore.")}
+                {t("Pin a chart or a table from the overview, a report, the heartbeats, the SLOs or Explore.")}
               </Empty>
             )
           }

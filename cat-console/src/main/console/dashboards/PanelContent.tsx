@@ -4,6 +4,7 @@ import type { Answers, DashboardPanel } from "../api/generated";
 import { useOnce } from "../api/useLoad";
 import { ExplorePanel } from "../explore/ExplorePage";
 import { t } from "../i18n/translate";
+import { ServicePanel } from "../overview/ServiceTable";
 import { businessView } from "../reports/BusinessPage";
 import { costView } from "../reports/CostPage";
 import { crossView } from "../reports/CrossPage";
@@ -28,6 +29,7 @@ export function PanelContent({ of: { page, panel }, service }: { of: DashboardPa
   }
   const one = service ?? "";
   const pages: Record<string, () => JSX.Element> = {
+    overview: () => <ServicePanel service={service} />,
     transactions: () => <ReportPanel view={transactionsView(one)} panel={panel} />,
     events: () => <ReportPanel view={eventsView(one)} panel={panel} />,
     problems: () => <ReportPanel view={problemsView(one)} panel={panel} />,

@@ -21,7 +21,7 @@ export function PanelGrid(props: {
     return (
       <div class="panel">
         <Empty icon="pin" title={t("This dashboard has no panels")}>
-          {t("Pin a chart or a table from a report, the heartbeats, the SLOs or Explore.")}
+          {t("Pin a chart or a table from the overview, a report, the heartbeats, the SLOs or Explore.")}
         </Empty>
       </div>
     );

@@ -5,7 +5,8 @@ import { useOnce } from "../api/useLoad";
 import { Field, Form, Select } from "../forms/Form";
 import { FormDialog } from "../forms/FormDialog";
 import { t } from "../i18n/translate";
-import { currentRoute, type Params, queryString } from "../state/route";
+import { chosenEnvironment, currentRoute, type Params, queryString } from "../state/route";
+import { fleet } from "../state/services";
 import { Loaded } from "../ui/Panel";
 import { Notice, shortened } from "../ui/Text";
 import { createDashboard, dashboardLink, loadDashboard, mayChange, mayCreate, saveDashboard } from "./api";
@@ -92,7 +93,7 @@ function PinForm(props: {
         options={[["", t("New dashboard")], ...dashboards.map((one) => [one.name, shortened(one.title, 80)] as const)]}
         onChange={setName}
       />
-      {!chosen && <NewDashboardFields />}
+      {chosen ? <EnvironmentNotice there={chosen.environment} /> : <NewDashboardFields />}
       <Field label={t("Panel title")} name="panelTitle" autocomplete="off" placeholder={titleOf(panel)} />
       {panel.service !== ALL_SERVICES && (
         <Select
@@ -109,6 +110,19 @@ function PinForm(props: {
       )}
     </Form>
   );
+}
+
+/** A panel has no environment of its own. A dashboard without a default stays in the viewer's. */
+function EnvironmentNotice({ there }: { there: string | undefined }) {
+  const here = chosenEnvironment() ?? fleet.value.environments[0];
+  return here && there && here !== there ? (
+    <Notice tone="warn">
+      {t("This dashboard opens in {there}, so the panel will show that environment and not {here}.", {
+        there: shortened(there, 40),
+        here: shortened(here, 40),
+      })}
+    </Notice>
+  ) : null;
 }
 
 /** The service becomes the default of a dashboard that has none. */

@@ -11,6 +11,7 @@ export const PLUGIN_PAGE = "report/";
 export const WIDTHS: Record<PanelWidth, Phrase> = { third: "A third", half: "Half", full: "Full width" };
 
 const PAGES: Record<string, Phrase> = {
+  overview: "Overview",
   transactions: "Transactions",
   events: "Events",
   problems: "Problems",
@@ -55,7 +56,7 @@ const PANELS: Record<string, Phrase> = {
 };
 
 /** They do not narrow what is counted, or mean nothing to a reader. */
-const UNSAID = /^(by|sort|retired|fingerprint|compare)$/;
+const UNSAID = /^(by|sort|retired|fingerprint|compare|show)$/;
 
 /** The server sorts parameters by name. A reader expects these first, from the last of them back. */
 const LEADING = ["name", "group", "type", "resource", "kind", "callee", "caller"];
@@ -90,8 +91,8 @@ function filterText(name: string, value: string): string {
   if (test) {
     return `${key} ${test === "not" ? "≠" : "="} ${value}`;
   }
-  if (name === "filter") {
-    return t("{label}: {value}", { label: t("Filter"), value });
+  if (name === "filter" || name === "minMs") {
+    return t("{label}: {value}", { label: t(name === "filter" ? "Filter" : "At least (ms)"), value });
   }
   return name === "spans" ? t("All spans") : name === "kind" ? labelFor(KINDS, value) : value;
 }

@@ -2,6 +2,12 @@ import type { DashboardPanel } from "../api/generated";
 import type { PageView } from "../state/pageView";
 import { currentRoute, linkTo, type Params, queryString, updateParams } from "../state/route";
 
+/** Of the pages that a panel knows by another name. */
+const PATHS = new Map([
+  ["overview", ""],
+  ["slos", "alerts"],
+]);
+
 /**
  * The page that a panel was pinned from, as its components see it. The time range and the environment are the dashboard's.
  * So are a table's order and page, which its URL has under names that start with the panel's number.
@@ -20,7 +26,7 @@ export function pinnedPage(panel: DashboardPanel, service: string | undefined, i
     ...(panel.page === "slos" && { tab: "slos" }),
   };
   const params = new URLSearchParams(queryString(own));
-  const path = panel.page === "slos" ? "alerts" : panel.page.split("/").map(encodeURIComponent).join("/");
+  const path = PATHS.get(panel.page) ?? panel.page.split("/").map(encodeURIComponent).join("/");
   return {
     params,
     param: (name) => params.get(name) ?? undefined,

@@ -26,7 +26,10 @@ const VERDICTS: Record<DeployVerdict["verdict"], [Phrase, Tone]> = {
 };
 
 export function DeploysPage() {
-  const load = useLoad<Deploys>(rangeKey(), tick.value.now, (signal) => get("deploys", { ...chosenRange() }, signal));
+  const domain = param("scope") === "service" ? param("service") : undefined;
+  const load = useLoad<Deploys>(JSON.stringify([domain, rangeKey()]), tick.value.now, (signal) =>
+    get("deploys", { domain, ...chosenRange() }, signal),
+  );
   const skipped = Number(param("skip")) || 0;
   return (
     <Page
@@ -34,7 +37,17 @@ export function DeploysPage() {
       about={t("New versions are noticed by themselves. Each is judged against the one before it, for an hour.")}
       actions={hasRole("editor") && <AnnounceDialog />}
     >
-      <Panel title={t("Latest first")}>
+      <Panel
+        title={t("Latest first")}
+        about={domain && shortened(domain, 80)}
+        actions={
+          domain && (
+            <a class="button" href={linkHere({ scope: undefined, skip: undefined })}>
+              {t("All services")}
+            </a>
+          )
+        }
+      >
         <Loaded load={load}>
           {({ deploys }) => (
             <>

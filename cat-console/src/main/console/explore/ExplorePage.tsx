@@ -33,7 +33,8 @@ interface Exploring {
 
 function useExploration(): Exploring {
   const page = usePageView();
-  const [domain, filters] = [scannedService(page), chosenFilters(page)];
+  const domain = scannedService(page);
+  const filters = { ...chosenFilters(page), minMs: page.param("minMs") || undefined };
   const spans = page.param("spans") === "all" ? "all" : undefined;
   const by = page.param("by") || (domain ? "name" : "domain");
   const selection = { domain, spans, ...filters };
@@ -46,8 +47,9 @@ function useExploration(): Exploring {
 export function ExplorePage() {
   const { spans, by, selection, scan, tracesLink } = useExploration();
   const region = chosenRegion();
+  const minMs = param("minMs") || undefined;
   const pin = (panel: string, params: Params) => (
-    <PinButton panel={panel} service={scannedService()} params={{ spans, ...chosenFilters(), ...params }} />
+    <PinButton panel={panel} service={scannedService()} params={{ spans, minMs, ...chosenFilters(), ...params }} />
   );
   const slowest = scan.data?.total.p95Ms;
   return (
@@ -68,7 +70,7 @@ export function ExplorePage() {
       }
     >
       <div class="panel padded explore-question">
-        <FilterBar spans={spans} />
+        <FilterBar spans={spans} minMs={minMs} />
         <Form
           key={by}
           layout="inline"

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { AttributeSurvey, Exploration } from "../api/generated";
 import { get } from "../api/http";
@@ -46,7 +47,7 @@ function useSuggestions<T>(path: string, params: Params | undefined): T | undefi
 }
 
 /** The filters in force, and a form for one more. It also has the list `attribute-keys`, for other fields to offer. */
-export function FilterBar({ spans }: { spans: string | undefined }) {
+export function FilterBar({ spans, minMs }: { spans: string | undefined; minMs?: string | undefined }) {
   const [focused, setFocused] = useState(false);
   const [key, setKey] = useState("");
   const scope = { domain: scannedService(), spans };
@@ -91,17 +92,28 @@ export function FilterBar({ spans }: { spans: string | undefined }) {
       </datalist>
       <ul class="filter-chips">
         {Object.entries(chosenFilters()).map(([name, value]) => (
-          <li>
-            <a class="button" title={t("Remove")} href={linkHere({ [name]: undefined, next: undefined })}>
-              <bdi>
-                {shortened(name.slice(name.indexOf(".") + 1), 60)} {name.startsWith("not") ? "≠" : "="}{" "}
-                {value ? shortened(value, 60) : t("(none)")}
-              </bdi>
-              <Icon name="close" />
-            </a>
-          </li>
+          <FilterChip name={name}>
+            {shortened(name.slice(name.indexOf(".") + 1), 60)} {name.startsWith("not") ? "≠" : "="}{" "}
+            {value ? shortened(value, 60) : t("(none)")}
+          </FilterChip>
         ))}
+        {minMs && (
+          <FilterChip name="minMs">
+            {t("{label}: {value}", { label: t("At least (ms)"), value: shortened(minMs, 60) })}
+          </FilterChip>
+        )}
       </ul>
     </>
+  );
+}
+
+function FilterChip({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <li>
+      <a class="button" title={t("Remove")} href={linkHere({ [name]: undefined, next: undefined })}>
+        <bdi>{children}</bdi>
+        <Icon name="close" />
+      </a>
+    </li>
   );
 }

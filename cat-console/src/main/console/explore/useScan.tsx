@@ -15,6 +15,18 @@ const BUDGET_SECONDS = 20;
 /** Nobody may be there to ask a dashboard for a refresh. */
 const DASHBOARD_REFRESH_MS = 5 * MINUTE;
 
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/**
+ * The server has few threads for everybody's scans, and the wait for one counts against a request's timeout. So a dashboard's
+ * panels wait here. One that has left by its turn sends nothing, as its signal is aborted.
+ */
+function inTurn<T>(scan: () => Promise<T>): Promise<T> {
+  const answer = lastTurn.then(scan);
+  lastTurn = answer.catch(() => undefined);
+  return answer;
+}
+
 export interface Scan<T> extends Load<T> {
   /** The share of the range that is done. */
   progress: number;
@@ -28,16 +40,14 @@ export function useScan<T>(path: string, params: Params | undefined): Scan<T> {
   const [cancelledKey, setCancelledKey] = useState<string>();
   const [progress, setProgress] = useState(0);
   const cancelled = key !== undefined && key === cancelledKey;
-  const repeats = usePageView().onDashboard && stillGrows(chosenRange());
+  const { onDashboard } = usePageView();
+  const repeats = onDashboard && stillGrows(chosenRange());
   const version = repeats ? Math.floor(tick.value.now / DASHBOARD_REFRESH_MS) : 0;
   const load = useLoad(cancelled ? undefined : key, version, (signal) => {
     setProgress(0);
-    return getWithProgress<T>(
-      path,
-      { ...params, ...chosenRange(), zone, seconds: BUDGET_SECONDS },
-      signal,
-      setProgress,
-    );
+    const query = { ...params, ...chosenRange(), zone, seconds: BUDGET_SECONDS };
+    const scan = () => getWithProgress<T>(path, query, signal, setProgress);
+    return onDashboard ? inTurn(scan) : scan();
   });
   return { ...load, progress, cancelled, setCancelled: (on) => setCancelledKey(on ? key : undefined) };
 }

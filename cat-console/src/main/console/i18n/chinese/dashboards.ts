@@ -22,8 +22,8 @@ export const dashboards = {
   "Panel title": "面板标题",
   Panels: "面板数",
   Pin: "添加",
-  "Pin a chart or a table from a report, the heartbeats, the SLOs or Explore.":
-    "在报表、心跳、SLO 或探索页面点击图钉，即可添加图表或表格。",
+  "Pin a chart or a table from the overview, a report, the heartbeats, the SLOs or Explore.":
+    "在总览、报表、心跳、SLO 或探索页面点击图钉，即可添加图表或表格。",
   "Pin to a dashboard": "添加到仪表盘",
   "Pin {title}": "将“{title}”添加到仪表盘",
   "Pinned to {title}.": "已添加到“{title}”。",
@@ -37,6 +37,8 @@ export const dashboards = {
   "There are too many rows to chart": "行数太多，无法绘图",
   "There is no such dashboard": "仪表盘不存在",
   "This dashboard has no panels": "此仪表盘还没有面板",
+  "This dashboard opens in {there}, so the panel will show that environment and not {here}.":
+    "此仪表盘默认打开 {there} 环境，面板将显示该环境的数据，而不是 {here} 的。",
   "This server lacks the plug-in": "本服务器未安装该插件",
   Title: "标题",
   Totals: "汇总",

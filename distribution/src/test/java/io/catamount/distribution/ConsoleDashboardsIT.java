@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -178,6 +179,7 @@ class ConsoleDashboardsIT {
         save("all", "'title': 'All', 'service': 'shop', 'panels': []");
         int pinned = 0;
         for (String page : List.of(
+                "?sort=-count&filter=sho",
                 "transactions?type=URL&by=host&compare=day",
                 "events?filter=sql&sort=-count",
                 "problems?kind=error",
@@ -190,7 +192,7 @@ class ConsoleDashboardsIT {
                 "business?name=orders",
                 "heartbeats?group=(common)&name=heapUsedBytes",
                 "alerts?tab=slos",
-                "explore?spans=all&where.type=SQL")) {
+                "explore?spans=all&where.type=SQL&minMs=1")) {
             // A click from within the page takes a tenth of the time of a real one.
             pinned += (int) window.go(page + "&service=shop&" + RANGE).page.evaluate("""
                     async () => {
@@ -220,9 +222,78 @@ class ConsoleDashboardsIT {
                 .hasCount(pinned);
         assertThat(window.page.locator(".pinned .empty")).hasCount(0);
         assertThat(panel("events.table").locator("tbody tr")).hasCount(1);
+        assertThat(panel("overview.table").locator("tbody tr")).hasCount(1);
+        assertThat(control("overview.table", "Open its page"))
+                .hasAttribute("href", Pattern.compile("^#/\\?.*filter=sho"));
+        assertThat(panel("explore.table")).containsText("At least (ms): 1");
         panel("storage.totals").getByLabel("Open its page").click();
         assertThat(window.page.locator(".breadcrumbs")).containsText("orders");
         Assertions.assertThat(window.page.url()).contains("scope=service", RANGE);
+    }
+
+    @Test
+    void theOverviewsTableCanBeOfOneServiceOrOfAll() {
+        save("health", "'title': 'Health', 'service': 'stock', 'panels': [{'page': 'overview', 'panel': 'table'}]");
+
+        window.go("dashboard?name=health&" + RANGE);
+        assertThat(panel("overview.table").locator("tbody tr")).hasCount(1);
+        assertThat(window.row("stock")).containsText("120");
+        window.button("Edit").click();
+        control("overview.table", "Service").selectOption("*");
+        assertThat(window.row("shop")).containsText("200");
+    }
+
+    @Test
+    void pinningToADashboardOfAnotherEnvironmentSaysThatThePanelWillShowThatOne() {
+        save("live", "'title': 'Live', 'environment': 'production', 'panels': []");
+        save("staged", "'title': 'Staged', 'environment': 'staging', 'panels': []");
+        window.go("?environment=staging").button("Pin Overview").click();
+        Locator notice = window.page.locator("dialog .notice");
+
+        window.field("Dashboard").selectOption("live");
+        assertThat(notice).containsText("opens in production, so the panel will show that environment and not staging");
+        window.field("Dashboard").selectOption("staged");
+        assertThat(notice).hasCount(0);
+    }
+
+    @Test
+    void explorePanelsScanOneAtATimeEvenPastOneThatFails() {
+        save("scans", """
+                'title': 'Scans', 'service': 'shop', 'panels': [
+                  {'page': 'explore', 'panel': 'table'}, {'page': 'explore', 'panel': 'heat-map'},
+                  {'page': 'explore', 'panel': 'table', 'service': 'stock', 'params': {'by': 'host'}},
+                  {'page': 'transactions', 'panel': 'totals'}]""");
+        List<Route> asked = new ArrayList<>();
+        window.page.route(Pattern.compile("/api/v1/explore\\?"), asked::add);
+        try {
+            window.page.evaluate("place => location.hash = place", "#/dashboard?name=scans&" + RANGE);
+            assertThat(window.page.locator("[data-figure=count] dd")).hasText("200");
+            for (int turn = 1; turn <= 3; turn++) {
+                int due = turn;
+                window.page.waitForCondition(() -> asked.size() >= due);
+                Assertions.assertThat(asked).hasSize(turn);
+                if (turn == 1) {
+                    asked.get(0).abort();
+                } else {
+                    asked.get(turn - 1).resume();
+                }
+            }
+            assertThat(window.row("10.0.0.2")).containsText("120");
+            window.excuse("ERR_FAILED");
+        } finally {
+            window.page.unrouteAll();
+        }
+    }
+
+    @Test
+    void exploreAndDeploysTakeWhatAnAssistantsLinkNarrowsThemTo() {
+        window.go("explore?service=shop&minMs=50&" + RANGE).assertShows("24 spans");
+        window.link("At least (ms): 50").click();
+        window.assertShows("200 spans");
+
+        window.go("deploys?service=stock&scope=service&" + RANGE).assertShows("No deploy in this range");
+        window.link("All services").click();
+        window.assertShows("2.0");
     }
 
     @Test
