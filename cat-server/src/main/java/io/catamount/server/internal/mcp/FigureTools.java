@@ -9,14 +9,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catamount.consumer.report.Reports;
 import io.catamount.server.internal.web.ProblemException;
 import io.catamount.server.internal.web.openapi.Param;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The tools that answer with rows of figures. */
@@ -39,19 +36,6 @@ final class FigureTools {
     private static final List<String> MINOR_FIELDS = List.of("p90Ms", "p999Ms", "p9999Ms", "stdDevMs", "selfCount");
     private static final List<String> NOT_IN_A_POINT =
             List.of("buckets", "recentTraceId", "slowestTraceId", "failedTraceId", "errorTraceId");
-    private static final Map<String, String> PAGES = Map.ofEntries(
-            Map.entry("transaction", "transactions"),
-            Map.entry("event", "events"),
-            Map.entry("problem", "problems"),
-            Map.entry("cross", "cross"),
-            Map.entry("dependency", "map"),
-            Map.entry("matrix", "cost"),
-            Map.entry("storage", "storage"),
-            Map.entry("top", ""),
-            Map.entry("state", "server"),
-            Map.entry("instance", "heartbeats"),
-            Map.entry("heartbeat", "heartbeats"),
-            Map.entry("business", "business"));
 
     private FigureTools() {}
 
@@ -99,15 +83,11 @@ final class FigureTools {
                 call -> {
                     String name = call.takeChoice(report).orElse("transaction");
                     call.arguments.put("format", "json");
-                    Map<String, String> inLink = call.argumentsLike("by|compare");
-                    // A page has a dimension under its own name.
-                    call.argumentsLike("where\\.(?!(service|range|from|to|by|environment)$).+")
-                            .forEach((key, value) -> inLink.put(key.substring("where.".length()), value));
-                    if (name.equals("storage") && call.arguments.containsKey(DOMAIN.name())) {
-                        inLink.put("scope", "service");
-                    }
-                    String page = PAGES.getOrDefault(name, "report/" + URLEncoder.encode(name, StandardCharsets.UTF_8));
-                    ToolAnswer answer = rows(call, "/api/v1/reports/" + name, data -> call.link(page, data, inLink));
+                    ToolAnswer answer = rows(
+                            call,
+                            "/api/v1/reports/" + name,
+                            ConsolePages.ofReport(name),
+                            ConsolePages.parametersOfReport(name, call.arguments));
                     if (name.equals("transaction") && !call.arguments.containsKey("where.type")) {
                         answer.data.put(
                                 "aboutTotal",
@@ -147,8 +127,8 @@ final class FigureTools {
                         STEP,
                         ROWS),
                 call -> {
-                    Map<String, String> inLink = call.argumentsLike("by|spans|(where|not)\\..*");
-                    ToolAnswer answer = rows(call, "/api/v1/explore", data -> call.link("explore", data, inLink));
+                    Map<String, String> inLink = call.argumentsLike("by|spans|minMs|(where|not)\\..*");
+                    ToolAnswer answer = rows(call, "/api/v1/explore", "explore", inLink);
                     answer.data.remove("bucketBoundsMs");
                     if (!call.arguments.containsKey("by")) {
                         call.arguments.keySet().removeAll(Set.of("limit", "step"));
@@ -159,12 +139,13 @@ final class FigureTools {
                 });
     }
 
-    private static ToolAnswer rows(ToolCall call, String path, Function<JsonNode, String> link) {
+    private static ToolAnswer rows(ToolCall call, String path, String page, Map<String, String> inLink) {
         int limit = call.takeCount(ROWS);
         Optional<String> sort = call.takeText(SORT);
         call.arguments.put("limit", Integer.toString(sort.isPresent() ? MAX_SORTED : limit));
         ObjectNode data = call.get(path);
-        ToolAnswer answer = new ToolAnswer(data, link.apply(data));
+        sort.ifPresent(field -> inLink.put("sort", "-" + field));
+        ToolAnswer answer = new ToolAnswer(data, call.link(page, data, inLink));
         int rowCount = data.path("rowCount").asInt();
         sort.ifPresent(field -> sortRows(data, field));
         if (sort.isPresent() && rowCount > MAX_SORTED) {
@@ -225,8 +206,11 @@ final class FigureTools {
     private static ToolAnswer profile(ToolCall call) {
         int limit = call.takeCount(METHODS);
         ObjectNode data = call.get("/api/v1/profiles");
-        ToolAnswer answer = new ToolAnswer(
-                        data, call.link("profiles", data, call.argumentsLike("type|name|host|version")))
+        Map<String, String> inLink = call.argumentsLike("type|name|host|version");
+        // Left to itself, the page compares a version with the busiest other one.
+        String other = call.arguments.get("compareVersion");
+        inLink.put("against", other == null ? "none" : "version:" + other);
+        ToolAnswer answer = new ToolAnswer(data, call.link("profiles", data, inLink))
                 .keep("methods", limit)
                 .keep("stacks", STACKS);
         JsonNode names = data.path("frames");

@@ -89,7 +89,12 @@ final class FleetTools {
             }
         }
         data.putArray("domains").addAll(merged.values());
-        return new ToolAnswer(data, call.link("", data, call.argumentsLike("environment"))).keep("domains", 500);
+        Map<String, String> inLink = call.argumentsLike("environment");
+        inLink.put("show", "all");
+        if (!piece.isEmpty()) {
+            inLink.put("filter", piece);
+        }
+        return new ToolAnswer(data, call.link("", data, inLink)).keep("domains", 500);
     }
 
     static McpTool alerts() {
@@ -104,6 +109,10 @@ final class FleetTools {
                     int limit = call.takeCount(ALERTS);
                     boolean ended = call.takeChoice(STATE).orElse("").equals("ended");
                     Map<String, String> inLink = call.argumentsLike("environment");
+                    String domain = call.arguments.get(DOMAIN.name());
+                    if (domain != null) {
+                        inLink.put("filter", ConsolePages.filterFor(domain));
+                    }
                     if (ended) {
                         inLink.put("tab", "history");
                         call.arguments.put("limit", Integer.toString(limit + 1));
@@ -151,7 +160,8 @@ final class FleetTools {
                     "from", Long.toString(Math.max(0, end - Duration.ofDays(1).toMillis())));
         }
         data.setAll(call.get("/api/v1/reports/top", sameRange).retain("from", "to", "completeness"));
-        ToolAnswer answer = new ToolAnswer(data, call.link("deploys", data, Map.of())).keep("deploys", limit);
+        Map<String, String> inLink = call.arguments.containsKey(DOMAIN.name()) ? Map.of("scope", "service") : Map.of();
+        ToolAnswer answer = new ToolAnswer(data, call.link("deploys", data, inLink)).keep("deploys", limit);
         for (int i = 0; i < data.path("deploys").size(); i++) {
             if (i == JUDGED_DEPLOYS) {
                 answer.noteCut(

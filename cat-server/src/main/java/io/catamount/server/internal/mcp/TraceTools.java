@@ -41,7 +41,9 @@ final class TraceTools {
                     ToolAnswer answer = new ToolAnswer(
                             data,
                             call.link(
-                                    "traces", data, call.argumentsLike("type|name|host|minMs|failed|text|where\\..*")));
+                                    "traces",
+                                    data,
+                                    call.argumentsLike("type|name|host|minMs|failed|text|next|where\\..*")));
                     if (data.path("stoppedEarly").asBoolean()) {
                         answer.lacks("stoppedEarly", "The search read all that one call may. Call again with next.");
                     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catamount.server.Otlp;
 import io.catamount.server.TestServer;
+import io.catamount.testkit.Api;
 import io.catamount.testkit.Assistant;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -25,6 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class McpToolsTest {
     private static final long AT = NOW - 5 * MINUTE;
@@ -116,6 +119,50 @@ class McpToolsTest {
                         .ask("report", "domain", "shop", "where", Map.of("type", "URL"))
                         .findValues("aboutTotal"))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            diagnose    | compare day                             | diagnosis?RANGE&compare=day
+            diagnose    | domain shop                             | changes?service=shop&RANGE
+            services    | containing Sho                          | ?show=all&filter=sho
+            report      | domain shop by host sort p99Ms          | transactions?service=shop&RANGE&by=host&sort=-p99Ms
+            report      | domain shop report storage              | storage?service=shop&RANGE&scope=service
+            report      | domain shop report top                  | ?service=shop&RANGE&filter=shop&show=all
+            report      | domain shop report dependency           | map?service=shop&RANGE&focus=service%3Ashop
+            explore     | minMs 0.5 sort p99Ms                    | explore?RANGE&minMs=0.5&sort=-p99Ms
+            find_traces | domain shop text a&b+c                  | traces?service=shop&RANGE&text=a%26b%2Bc
+            profile     | domain shop version 2                   | profiles?service=shop&RANGE&version=2&against=none
+            profile     | domain shop version 2 compareVersion 1  | profiles?service=shop&RANGE&version=2&against=version%3A1
+            alerts      | domain shop                             | alerts?service=shop&filter=shop
+            deploys     | domain shop                             | deploys?service=shop&RANGE&scope=service
+            """)
+    void aLinkAsksItsPageWhatTheToolWasAsked(String tool, String arguments, String place) {
+        String link = assistant
+                .ask(tool, (Object[]) arguments.split(" "))
+                .path("link")
+                .asText();
+
+        assertThat(link.replaceFirst("from=\\d+&to=\\d+", "RANGE")).endsWith("/#/" + place);
+    }
+
+    @Test
+    void aLaterPageOfTracesLinksToThatPage() {
+        String next =
+                assistant.ask("find_traces", "domain", "shop").at("/data/next").asText();
+
+        assertThat(assistant
+                        .ask("find_traces", "domain", "shop", "next", next)
+                        .path("link")
+                        .asText())
+                .endsWith("&next=" + Api.escape(next));
+    }
+
+    @Test
+    void aDimensionThatIsNamedLikeAParameterOfTheConsoleKeepsItsPrefix() {
+        assertThat(ConsolePages.parametersOfReport(
+                        "plugged", Map.of("where.service", "a", "where.page", "b", "where.zone", "c")))
+                .isEqualTo(Map.of("where.service", "a", "where.page", "b", "zone", "c"));
     }
 
     @Test
