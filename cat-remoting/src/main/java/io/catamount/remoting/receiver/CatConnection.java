@@ -17,7 +17,7 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     private final ConnectionGroup intake;
     private final Channel channel;
     private final FrameSplitter splitter;
-    private final ReadThrottle pace = new ReadThrottle();
+
     private final long openedNanos;
     private long lastReadNanos;
     private boolean sniffed;
@@ -46,11 +46,6 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        intake.drained(this);
-    }
-
-    @Override
     public void channelInactive(ChannelHandlerContext context) {
         intake.close(this, "the connection closed");
     }
@@ -66,10 +61,6 @@ final class CatConnection extends ChannelInboundHandlerAdapter {
 
     Channel channel() {
         return channel;
-    }
-
-    ReadThrottle pace() {
-        return pace;
     }
 
     FrameSplitter splitter() {

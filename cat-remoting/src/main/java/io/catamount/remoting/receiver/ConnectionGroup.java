@@ -35,6 +35,7 @@ final class ConnectionGroup {
     private final @Nullable NettyRemotingServer rpc;
     private final CatConnectionFilter filter;
     private final ReceiverLimits limits;
+    private final ReadThrottle throttle;
     private final Clock clock;
     private final long maxHeldBytes;
     private final BlockAssembler assembler;
@@ -53,6 +54,7 @@ final class ConnectionGroup {
             @Nullable NettyRemotingServer rpc,
             CatConnectionFilter filter,
             ReceiverLimits limits,
+            ReadThrottle throttle,
             Clock clock,
             long maxHeldBytes) {
         this.loop = loop;
@@ -60,6 +62,7 @@ final class ConnectionGroup {
         this.rpc = rpc;
         this.filter = filter;
         this.limits = limits;
+        this.throttle = throttle;
         this.clock = clock;
         this.maxHeldBytes = maxHeldBytes;
         this.assembler = new BlockAssembler(handler, maxHeldBytes, clock);
@@ -99,7 +102,7 @@ final class ConnectionGroup {
     void read(CatConnection connection, ByteBuf bytes) {
         FrameSplitter splitter = connection.splitter();
         reads++;
-        connection.pace().add(bytes.readableBytes());
+        throttle.noteRead(bytes.readableBytes());
         connection.heardAt(clock.nanos());
         assembler.readClock();
         heldBytes -= splitter.heldBytes();
@@ -118,13 +121,6 @@ final class ConnectionGroup {
             pause(connection);
         }
         scheduleSeal();
-    }
-
-    /** Call when the connection has nothing more to give for now. */
-    void drained(CatConnection connection) {
-        if (connection.pace().shouldRest() && !connection.hasLeft) {
-            pause(connection);
-        }
     }
 
     private void pause(CatConnection connection) {

@@ -1,32 +1,73 @@
 package io.catamount.remoting.receiver;
 
+import io.catamount.common.time.Clock;
+import io.netty.channel.SelectStrategy;
+import io.netty.util.IntSupplier;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /**
- * Tells when a connection is being read in needlessly small bites.
+ * Makes an I/O thread rest when it keeps being woken for a few of CAT's frames. Safe for any thread.
  *
- * <p>Nobody waits for CAT's bytes, and a thread that wakes for every few frames spends as much on its cold caches as on
- * parsing. So such a connection rests a moment, and the kernel gathers its bytes. A quiet one would gain nothing, and a
- * very busy one would fill the kernel's buffer, so neither rests. This is about the processor, so it uses real time.
+ * <p>Nobody waits for those bytes, and a thread that wakes for every few frames spends more on its cold caches than on parsing.
+ * While it rests, the kernel gathers the bytes of all its connections. It never rests with work at hand, nor after a large read,
+ * whose sender may be waiting for room. This is about the processor, so it uses real time.
  */
-final class ReadThrottle {
+final class ReadThrottle implements SelectStrategy {
     private static final long SOON_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-    private static final long MAX_BYTES_PER_SECOND = 32 << 20;
+    private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(75);
 
-    private long lastTurnNanos = System.nanoTime() - SOON_NANOS;
-    private long bytes;
+    /** Below the smallest usual receive window. */
+    private static final int LARGE_READ_BYTES = 40 << 10;
 
-    void add(int count) {
-        bytes += count;
+    @SuppressWarnings("ThreadLocalUsage") // Netty asks for a strategy before there is a thread to tie it to.
+    private final ThreadLocal<Round> rounds = ThreadLocal.withInitial(Round::new);
+
+    private final Clock clock;
+    private final LongConsumer rest;
+
+    ReadThrottle() {
+        this(Clock.SYSTEM, LockSupport::parkNanos);
     }
 
-    /** Call at the end of each turn of reads. */
-    boolean shouldRest() {
-        long now = System.nanoTime();
-        long gap = now - lastTurnNanos;
-        boolean rest = gap < SOON_NANOS && bytes < MAX_BYTES_PER_SECOND * gap / TimeUnit.SECONDS.toNanos(1);
-        lastTurnNanos = now;
-        bytes = 0;
-        return rest;
+    ReadThrottle(Clock clock, LongConsumer rest) {
+        this.clock = clock;
+        this.rest = rest;
+    }
+
+    /** What one thread has read since it last had nothing to do. */
+    private final class Round {
+        long idleSinceNanos = clock.nanos() - SOON_NANOS;
+        boolean begun;
+        boolean callsForRest;
+    }
+
+    /** Call on the I/O thread, for each read of CAT's bytes. */
+    void noteRead(int bytes) {
+        Round round = rounds.get();
+        if (!round.begun) {
+            round.begun = true;
+            round.callsForRest = clock.nanos() - round.idleSinceNanos < SOON_NANOS;
+        }
+        round.callsForRest &= bytes < LARGE_READ_BYTES;
+    }
+
+    @Override
+    public int calculateStrategy(IntSupplier selectNow, boolean hasTasks) throws Exception {
+        Round round = rounds.get();
+        if (hasTasks || !round.begun) {
+            return hasTasks ? selectNow.get() : SELECT;
+        }
+        if (round.callsForRest) {
+            int ready = selectNow.get();
+            if (ready > 0) {
+                return ready;
+            }
+            rest.accept(REST_NANOS);
+        }
+        round.begun = false;
+        round.idleSinceNanos = clock.nanos();
+        return SELECT;
     }
 }

@@ -22,6 +22,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ public final class TcpSocketReceiver implements AutoCloseable {
     private final ReceiverLimits limits;
     private final Clock clock;
     private final LogThrottle logThrottle;
+    private final ReadThrottle throttle = new ReadThrottle();
     private final EventLoopGroup loops;
     private final Channel listener;
     private final InetSocketAddress address;
@@ -62,7 +64,10 @@ public final class TcpSocketReceiver implements AutoCloseable {
         this.logThrottle = new LogThrottle(clock);
         // Parsing is a third of the work; the other cores compress and count.
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-        loops = new MultiThreadIoEventLoopGroup(threads, new NamedThreads("receiver"), NioIoHandler.newFactory());
+        loops = new MultiThreadIoEventLoopGroup(
+                threads,
+                new NamedThreads("receiver"),
+                NioIoHandler.newFactory(SelectorProvider.provider(), () -> throttle));
         ChannelFuture bound = new ServerBootstrap()
                 .group(loops)
                 .channel(NioServerSocketChannel.class)
@@ -106,7 +111,9 @@ public final class TcpSocketReceiver implements AutoCloseable {
         loops.forEach(executors::add);
         long maxHeldBytes = MemoryPlan.ofThisJvm().receiverBytes() / executors.size();
         for (EventExecutor loop : executors) {
-            intakes.put(loop, new ConnectionGroup((EventLoop) loop, handler, rpc, filter, limits, clock, maxHeldBytes));
+            intakes.put(
+                    loop,
+                    new ConnectionGroup((EventLoop) loop, handler, rpc, filter, limits, throttle, clock, maxHeldBytes));
         }
         listener.config().setAutoRead(true);
     }
