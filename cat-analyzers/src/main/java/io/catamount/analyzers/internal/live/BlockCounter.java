@@ -1,10 +1,6 @@
 package io.catamount.analyzers.internal.live;
 
-import static io.catamount.analyzers.internal.live.CallTree.NONE;
-import static io.catamount.analyzers.internal.live.CallTree.ROOT;
-
 import io.catamount.analyzers.internal.cells.ReportMath;
-import io.catamount.analyzers.internal.live.LiveGaps.Kind;
 import io.catamount.analyzers.node.PastCalls;
 import io.catamount.common.block.Block;
 import io.catamount.common.block.Calls;
@@ -17,11 +13,11 @@ import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.names.FoldedLabels;
 import io.catamount.consumer.names.NameRules;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the transactions of one block, in the order that they lie. */
+/** Hands the transactions of one block to their domains, in the order that they lie. */
 final class BlockCounter {
-    private static final long MINUTE = 60_000;
     private static final Aggregate ONE_CALL = Aggregate.newBuilder().setCount(1).build();
 
     // A client's absurd figures are cut to these, so that sums do not wrap.
@@ -38,48 +34,33 @@ final class BlockCounter {
     private final Trees trees;
     private final Spans spans;
     private final Calls calls;
-    private final NameRules rules;
     private final FoldedLabels labels;
-    private final NodeKeys keys;
-    private final long[] labelKeys;
-
-    // By label, for resources that have no buffer: the counters last found, and the domain that they are of.
-    private final @Nullable CallCounters[] labelCounters;
-    private final @Nullable LiveDomain[] labelDomains;
-
+    private final LiveDomains domains;
     private final long now;
     private final long received;
     private final long ahead;
-    private final long oldest;
 
-    /** The open calls: where each ends, and its path, which is none from where the tree has no room. */
-    private final int[] ends = new int[LiveView.MAX_DEPTH + 2];
+    /** By the block's number for a label, that in the {@link LabelTable} plus one. */
+    private final int[] labelNumbers;
 
-    private final int[] paths = new int[LiveView.MAX_DEPTH + 2];
+    /** The open calls: where each ends, and the level of its children. */
+    private final int[] ends = new int[DomainCounter.LAST_LEVEL + 1];
 
-    private int root;
+    private final int[] levels = new int[ends.length];
 
-    // The gaps of the tree in hand, which reach its domain in one step.
-    private long withoutPath;
-    private long withoutResource;
-
-    BlockCounter(Block block, NameRules rules, NodeKeys keys, Times times) {
-        this.rules = rules;
-        this.keys = keys;
+    BlockCounter(Block block, NameRules rules, LiveDomains domains, Times times) {
+        this.domains = domains;
         trees = block.trees();
         spans = block.spans();
         calls = new Calls(block);
         labels = rules.labelsOf(block);
-        labelKeys = new long[spans.labelCount()];
-        labelCounters = new CallCounters[labelKeys.length];
-        labelDomains = new LiveDomain[labelKeys.length];
+        labelNumbers = new int[spans.labelCount()];
         now = times.nowMillis;
         received = times.receivedMillis;
         ahead = times.aheadMillis;
-        oldest = (now / 1_000 + 1 - LiveView.RESOURCE_SECONDS) * 1_000;
     }
 
-    void countInto(LiveDomains domains) {
+    void count() {
         @Nullable LiveDomain[] byOrigin = new LiveDomain[trees.originCount()];
         for (int place = 0; place < trees.count(); place++) {
             int tree = spans.treeAt(place);
@@ -89,23 +70,17 @@ final class BlockCounter {
                 domain = domains.admit(trees.originByNumber(origin).domain(), now);
                 byOrigin[origin] = domain;
             }
-            withoutPath = 0;
-            withoutResource = 0;
             walk(domain, tree);
-            if (withoutPath > 0) {
-                domain.gaps.add(Kind.NO_PATH, withoutPath, now);
-                domain.gaps.add(Kind.NO_RESOURCE, withoutResource, now);
-            }
         }
     }
 
     private void walk(LiveDomain domain, int tree) {
         calls.moveTo(tree);
-        root = spans.root(tree);
+        int root = spans.root(tree);
         int end = spans.endOfTree(tree);
         int depth = 0;
         ends[0] = end;
-        paths[0] = underEntry(domain, ROOT, spans.detail(root));
+        levels[0] = levelUnderEntry(domain, root);
         for (int span = root; span < end; span++) {
             if (!spans.is(span, SpanKind.TRANSACTION)) {
                 continue;
@@ -113,58 +88,43 @@ final class BlockCounter {
             while (span >= ends[depth]) {
                 depth--;
             }
-            int path = visit(domain, paths[depth], span);
-            if (paths[depth] != NONE) {
+            int level = levels[depth] > 0 ? levels[depth] : levelUnderEntry(domain, span);
+            visit(domain, level, span, span == root);
+            if (level < DomainCounter.LAST_LEVEL) {
                 ends[++depth] = spans.end(span);
-                paths[depth] = path;
+                levels[depth] = level + 1;
             }
         }
     }
 
-    /** Counts the transaction, and returns its own path if it has one. */
-    private int visit(LiveDomain domain, int above, int span) {
+    /** An aggregate, or a later part of a trace, names the entry point that its calls ran under. */
+    private int levelUnderEntry(LiveDomain domain, int span) {
         SpanDetail detail = spans.detail(span);
-        int parent = underEntry(domain, above, detail);
-        long key = keyOf(span);
-        SecondBuffer resource = domain.resources.get(key);
-        if (resource == null) {
-            resource = domain.newResource(key, labels.of(span), now);
+        if (detail == null || !(detail.containsTags(Tags.ENTRY_TYPE) || detail.containsTags(Tags.ENTRY_NAME))) {
+            return 0;
         }
-        resource.usedMillis = now;
-        int own = parent == NONE ? NONE : pathOf(domain, parent, key, resource);
-        if (calls.isProvisional(span)) {
-            return own;
-        }
-        int path = own == NONE && parent != NONE ? domain.tree.overflowUnder(parent) : own;
-        CallCounters counters = resource != domain.otherResources
-                ? domain.countersOf(resource, now)
-                : countersWithoutBuffer(domain, span);
-        boolean blocked = detail != null && detail.getBlocked();
-        Aggregate aggregate = detail == null || !blocked
-                ? calls.aggregate(span)
-                : detail.hasAggregate() ? detail.getAggregate() : null;
-        if (calls.weight() != 1 && aggregate == null) {
-            aggregate = withThoseLeftOut(span);
-        }
-        long shown = aggregate == null && !blocked
-                ? countCall(domain, resource, path, counters, span)
-                : countOther(domain, resource, path, counters, span, aggregate, blocked);
-        if (own == NONE) {
-            withoutPath = ReportMath.add(withoutPath, shown);
-            withoutResource = ReportMath.add(withoutResource, resource == domain.otherResources ? shown : 0);
-        }
-        return own;
+        int entry = newNumber(labels.fold(
+                detail.getTagsOrDefault(Tags.ENTRY_TYPE, ""), detail.getTagsOrDefault(Tags.ENTRY_NAME, "")));
+        domain.counterAt(now).openEntry(entry);
+        return 1;
     }
 
-    private CallCounters countersWithoutBuffer(LiveDomain domain, int span) {
-        int number = spans.labelNumber(span);
-        CallCounters counters = labelCounters[number];
-        if (counters == null || labelDomains[number] != domain || counters.state == CallCounters.State.RETIRED) {
-            counters = domain.countersOf(labels.of(span), now);
-            labelCounters[number] = counters;
-            labelDomains[number] = domain;
+    private void visit(LiveDomain domain, int level, int span, boolean root) {
+        int label = numberOf(span);
+        SpanDetail detail = spans.detail(span);
+        if (calls.isProvisional(span)) {
+            domain.counterAt(now).open(level, label);
+        } else if (detail != null && detail.getBlocked()) {
+            countMany(domain, level, span, detail.hasAggregate() ? detail.getAggregate() : null, true);
+        } else if (calls.aggregate(span) != null) {
+            countMany(domain, level, span, calls.aggregate(span), false);
+        } else if (calls.weight() != 1) {
+            countMany(domain, level, span, withThoseLeftOut(span), false);
+        } else {
+            long micros = Math.min(calls.durationMicros(span), MAX_MICROS);
+            long endMicros = Math.min(startOf(span) * 1_000 + micros, received * 1_000);
+            domain.enqueue(level, label, endMicros, micros, spans.failed(span), root, now);
         }
-        return counters;
     }
 
     private Aggregate withThoseLeftOut(int span) {
@@ -177,97 +137,44 @@ final class BlockCounter {
                 .build();
     }
 
-    private static int pathOf(LiveDomain domain, int parent, long key, SecondBuffer resource) {
-        int known = domain.tree.find(parent, key);
-        return known != NONE ? known : domain.newPath(parent, resource);
-    }
-
-    /** An aggregate, or a later part of a trace, names the entry point that its calls ran under. */
-    private int underEntry(LiveDomain domain, int parent, @Nullable SpanDetail detail) {
-        if (detail == null
-                || parent != ROOT
-                || !(detail.containsTags(Tags.ENTRY_TYPE) || detail.containsTags(Tags.ENTRY_NAME))) {
-            return parent;
-        }
-        String type = detail.getTagsOrDefault(Tags.ENTRY_TYPE, "");
-        Label label = new Label(type, rules.fold(type, detail.getTagsOrDefault(Tags.ENTRY_NAME, "")));
-        long key = keys.of(label);
-        SecondBuffer known = domain.resources.get(key);
-        SecondBuffer resource = known != null ? known : domain.newResource(key, label, now);
-        resource.usedMillis = now;
-        int entry = pathOf(domain, ROOT, key, resource);
-        return entry != NONE ? entry : domain.tree.overflowUnder(ROOT);
-    }
-
-    /** Returns how many calls the live view will show: none if it is late. */
-    private long countCall(LiveDomain domain, SecondBuffer resource, int path, CallCounters counters, int span) {
-        long micros = Math.min(calls.durationMicros(span), MAX_MICROS);
-        boolean failed = spans.failed(span);
-        counters.add(micros, failed);
-        long endMicros = Math.min(startOf(span) * 1_000 + micros, received * 1_000);
-        if (endMicros < oldest * 1_000) {
-            domain.gaps.add(Kind.LATE, 1, now);
-            return 0;
-        }
-        if (span == root) {
-            domain.delays.add(now - endMicros / 1_000, now);
-        }
-        resource.add(endMicros, micros, failed, now);
-        if (path != NONE) {
-            domain.tree.counts.add(path, endMicros, micros, failed);
-        }
-        return 1;
-    }
-
-    /** The same for an aggregate, a blocked call, or an aggregate of blocked calls. */
-    private long countOther(
-            LiveDomain domain,
-            SecondBuffer resource,
-            int path,
-            CallCounters counters,
-            int span,
-            @Nullable Aggregate aggregate,
-            boolean blocked) {
+    /** Counts an aggregate, a blocked call, or an aggregate of blocked calls. */
+    private void countMany(LiveDomain domain, int level, int span, @Nullable Aggregate aggregate, boolean blocked) {
         Aggregate sent = aggregate != null ? aggregate : ONE_CALL;
         long count = clamp(sent.getCount(), MAX_CALLS);
-        if (count == 0) {
-            return 0;
-        }
         long micros = clamp(sent.getSumMicros(), 64 * MAX_MICROS);
+        int label = numberOf(span);
+        DomainCounter counter = domain.counterAt(now);
+        if (count == 0) {
+            counter.open(level, label);
+            return;
+        }
         PastCalls past = blocked
                 ? new PastCalls(0, 0, count, 0, 0, 0)
                 : new PastCalls(count, clamp(sent.getFailures(), count), 0, micros, sent.getMinMicros(), micros);
-        counters.add(past, sent.getHistogram());
         long time = aggregate == null ? startOf(span) : received;
-        // An aggregate is dated only to the minute, and may have calls up to the end of that.
-        if (Math.min(time, startOf(span) + MINUTE) < oldest) {
-            domain.gaps.add(Kind.LATE, count, now);
-            return 0;
-        }
-        resource.node.addPast(time, now, past);
-        if (path != NONE) {
-            domain.tree.counts.add(path, time, past);
-        }
-        if (aggregate != null) {
-            domain.gaps.add(Kind.AGGREGATED, count, now);
-            resource.aggregatedMillis = time;
-            if (path != NONE) {
-                domain.tree.markAggregated(path, time);
-            }
-        }
-        return count;
+        counter.count(level, label, past, sent.getHistogram(), startOf(span), time, aggregate != null);
     }
 
     private long startOf(int span) {
         return Math.max(0, Math.min(spans.startMillis(span), received - ahead)) + ahead;
     }
 
-    private long keyOf(int span) {
-        int number = spans.labelNumber(span);
-        if (labelKeys[number] == 0) {
-            labelKeys[number] = keys.of(labels.of(span));
+    private int numberOf(int span) {
+        int inBlock = spans.labelNumber(span);
+        if (labelNumbers[inBlock] == 0) {
+            int number = newNumber(labels.of(span));
+            labelNumbers[inBlock] = number + 1;
         }
-        return labelKeys[number];
+        return labelNumbers[inBlock] - 1;
+    }
+
+    private int newNumber(Label label) {
+        if (domains.labels.isFull()) {
+            domains.countQueued();
+            domains.labels.clear();
+            Arrays.fill(labelNumbers, 0);
+        }
+        return domains.labels.numberOf(label);
     }
 
     private static long clamp(long unsigned, long max) {

@@ -115,10 +115,10 @@ final class CallTree {
 
     /** A copy whose paths have the same numbers. */
     CallTree copy(int capacity) {
-        return renumbered(IntStream.range(0, size).toArray(), capacity);
+        return renumbered(IntStream.range(0, size).toArray(), counts.copy(capacity), capacity);
     }
 
-    /** A copy without the paths that have been idle since this time, or this if they are too few to be worth it. */
+    /** The tree to go on with: one without the paths idle since this time, or this if they are too few to be worth it. */
     CallTree withoutIdle(long sinceMillis, boolean always) {
         boolean[] kept = new boolean[size];
         kept[TOP_OVERFLOW] = true;
@@ -132,11 +132,20 @@ final class CallTree {
             numbers[path] = kept[path] ? left++ : NONE;
         }
         boolean worthIt = left < size && (always || isFull() || left < size / 2);
-        return worthIt ? renumbered(numbers, Math.max(MIN_CAPACITY, Math.min(capacity(), left + left / 2))) : this;
+        if (!worthIt) {
+            return this;
+        }
+        // The counts are most of the heap, and a busy tree is pruned at every sweep, so they are copied only to free
+        // much.
+        counts.renumber(numbers, left);
+        int enough = Math.max(MIN_CAPACITY, left + left / 2);
+        return enough > capacity() * 3 / 4
+                ? renumbered(numbers, counts, capacity())
+                : renumbered(numbers, counts.copy(enough), enough);
     }
 
-    private CallTree renumbered(int[] numbers, int capacity) {
-        CallTree copy = new CallTree(counts.renumbered(numbers, capacity), capacity);
+    private CallTree renumbered(int[] numbers, PathCounts newCounts, int capacity) {
+        CallTree copy = new CallTree(newCounts, capacity);
         for (int path = 0; path < size; path++) {
             if (numbers[path] != NONE) {
                 copy.put(keys[path], numbers[parents[path]], ids[path]);

@@ -239,7 +239,10 @@ final class CounterRegistry {
 
     private static boolean isRoute(Resource resource) {
         SpanRole role = SpanRole.ofTransaction(resource.type());
-        return role == SpanRole.URL || role == SpanRole.SERVICE || role == SpanRole.RECEIVE;
+        return role == SpanRole.URL
+                || role == SpanRole.SERVICE
+                || role == SpanRole.RECEIVE
+                || resource.type().equals("MQ");
     }
 
     private static int weightOf(Domain domain, Resource resource) {

@@ -4,8 +4,6 @@ import io.catamount.analyzers.internal.live.NodeBudget.Priority;
 import io.catamount.analyzers.node.ClusterNode;
 import io.catamount.analyzers.node.Resource;
 import io.catamount.analyzers.node.Windows;
-import io.catamount.common.block.Label;
-import io.catamount.common.internal.KeyLength;
 import io.catamount.common.window.WindowClock;
 import io.catamount.consumer.report.ReportLimits;
 
@@ -30,13 +28,22 @@ final class LiveDomain {
     CallTree tree = new CallTree();
     long usedMillis;
 
+    private final CallQueue queue = new CallQueue();
+    private final DomainCounter counter;
     private final Windows windows;
     private final NodeBudget budget;
     private final CounterRegistry registry;
     private long bytes;
     private long refusals;
 
-    LiveDomain(String name, long sinceMillis, WindowClock clock, NodeBudget budget, CounterRegistry registry) {
+    LiveDomain(
+            String name,
+            long sinceMillis,
+            WindowClock clock,
+            NodeBudget budget,
+            CounterRegistry registry,
+            LabelTable labels) {
+        counter = new DomainCounter(this, labels);
         this.name = name;
         this.sinceMillis = sinceMillis;
         this.budget = budget;
@@ -46,14 +53,32 @@ final class LiveDomain {
         charge(OWN_BYTES);
     }
 
+    /** Takes a single call, to be counted before anything of the domain is read. See {@link DomainCounter#count}. */
+    void enqueue(int level, int label, long endMicros, long micros, boolean failed, boolean root, long nowMillis) {
+        queue.add(level, label, endMicros, micros, failed, root, nowMillis);
+        if (queue.size() >= budget.queuedCalls()) {
+            countQueued();
+        }
+    }
+
+    void countQueued() {
+        queue.drainTo(counter);
+        queue.shrinkTo(budget.queuedCalls());
+    }
+
+    /** For calls that cannot wait in the queue. They come after those that do. */
+    DomainCounter counterAt(long nowMillis) {
+        countQueued();
+        counter.moveTo(nowMillis);
+        return counter;
+    }
+
     /** A new buffer for the resource, or {@link #otherResources} if there is no room for it. */
-    SecondBuffer newResource(long labelKey, Label label, long nowMillis) {
-        String type = KeyLength.shorten(label.type());
-        String shortName = KeyLength.shorten(label.name());
-        if (!tryCharge(NodeBudget.bytesOf(type, shortName), Priority.RESOURCE)) {
+    SecondBuffer newResource(long labelKey, Resource id, long nowMillis) {
+        if (!tryCharge(NodeBudget.bytesOf(id.type(), id.name()), Priority.RESOURCE)) {
             return otherResources;
         }
-        SecondBuffer buffer = new SecondBuffer(labelKey, new ClusterNode(new Resource(type, shortName), windows));
+        SecondBuffer buffer = new SecondBuffer(labelKey, new ClusterNode(id, windows));
         buffer.usedMillis = nowMillis;
         resources.add(buffer);
         return buffer;
@@ -87,16 +112,15 @@ final class LiveDomain {
     }
 
     /** For a call that is in {@link #otherResources}, as counters have caps of their own. */
-    CallCounters countersOf(Label label, long nowMillis) {
-        return registry.of(name, resourceOf(label), nowMillis);
+    CallCounters countersOf(Resource id, long nowMillis) {
+        return registry.of(name, id, nowMillis);
     }
 
     /** Removes the resources and paths that have had no call for as long as they keep. */
     void evictIdle(long nowMillis) {
         long before = bytes;
         resources.removeIf(resource -> {
-            // Its next call asks the registry again, which keeps its counters from going idle and may find it room.
-            resource.counters = null;
+            resource.renewCounters();
             boolean idle = nowMillis - resource.usedMillis > IDLE_MILLIS;
             Resource id = resource.node.getId();
             charge(idle ? -NodeBudget.bytesOf(id.type(), id.name()) : 0);
@@ -126,6 +150,7 @@ final class LiveDomain {
     }
 
     void discard() {
+        countQueued();
         charge(-bytes);
     }
 
@@ -141,9 +166,5 @@ final class LiveDomain {
     private void charge(long cost) {
         bytes += cost;
         budget.charge(cost);
-    }
-
-    private static Resource resourceOf(Label label) {
-        return new Resource(KeyLength.shorten(label.type()), KeyLength.shorten(label.name()));
     }
 }

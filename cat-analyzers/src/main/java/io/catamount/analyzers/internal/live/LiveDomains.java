@@ -17,6 +17,8 @@ final class LiveDomains {
     /** A domain must be denied room this often before another is reset for it. A junk domain with few calls never is. */
     private static final int STARVED_REFUSALS = 100;
 
+    final LabelTable labels;
+
     private final Map<String, LiveDomain> domains = new HashMap<>();
     private final WindowClock clock;
     private final NodeBudget budget;
@@ -30,6 +32,7 @@ final class LiveDomains {
         this.clock = clock;
         this.registry = registry;
         budget = new NodeBudget(maxBytes);
+        labels = new LabelTable(maxBytes / 8);
         maxDomains = Math.min(MAX_DOMAINS, maxBytes / MIN_DOMAIN_BYTES);
     }
 
@@ -58,9 +61,14 @@ final class LiveDomains {
         return foldedMillis;
     }
 
+    void countQueued() {
+        domains.values().forEach(LiveDomain::countQueued);
+    }
+
     void maintain(long nowMillis) {
         if (nowMillis - sweptMillis >= SWEEP_MILLIS) {
             sweptMillis = nowMillis;
+            countQueued();
             domains.values().stream()
                     .filter(domain -> domain.isIdle(nowMillis))
                     .toList()
@@ -92,7 +100,7 @@ final class LiveDomains {
     }
 
     private LiveDomain open(String name, long sinceMillis) {
-        LiveDomain domain = new LiveDomain(name, sinceMillis, clock, budget, registry);
+        LiveDomain domain = new LiveDomain(name, sinceMillis, clock, budget, registry, labels);
         domains.put(name, domain);
         budget.divideAmong(domains.size());
         return domain;

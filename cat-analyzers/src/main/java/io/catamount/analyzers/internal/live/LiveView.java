@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * What each domain is doing right now, second by second, and each resource's totals since the start. It is all in
  * memory. Safe for any thread.
  *
- * <p>A call is added to its resource's {@link SecondBuffer} and to the {@link CallTree}. A query takes the lock only to flush
- * one domain's buffers or copy its tree, and reads nodes while counting goes on. So nothing runs on a timer, and an answer
- * has all that has been accepted.
+ * <p>A call waits in its domain's {@link CallQueue}, and is then added to its resource's {@link SecondBuffer} and to the
+ * {@link CallTree}. A query takes the lock only to empty one domain's queue and buffers or copy its tree, and reads nodes while
+ * counting goes on. So nothing runs on a timer, and an answer has all that has been accepted.
  */
 public final class LiveView implements BlockListener, LiveSource {
     public static final int RESOURCE_SECONDS = 60;
@@ -45,7 +45,7 @@ public final class LiveView implements BlockListener, LiveSource {
 
     private final LongFunction<NameRules> rules;
     private final WindowClock clock;
-    private final NodeKeys keys = new NodeKeys();
+
     private final LiveGaps gaps = new LiveGaps();
     private final CounterRegistry counters;
     private final LiveDomains domains;
@@ -71,8 +71,8 @@ public final class LiveView implements BlockListener, LiveSource {
             long received = Math.min(now, receivedMillis + ahead);
             behindMillis = now - received;
             domains.maintain(now);
-            new BlockCounter(block, rules.apply(receivedMillis), keys, new BlockCounter.Times(now, received, ahead))
-                    .countInto(domains);
+            new BlockCounter(block, rules.apply(receivedMillis), domains, new BlockCounter.Times(now, received, ahead))
+                    .count();
             block.refusals().forEach(refusal -> addGap(refusal.domain(), Kind.REFUSED, refusal.count(), now));
             block.clientDrops().forEach(drop -> addGap(drop.getDomain(), Kind.DROPPED, drop.getCalls(), now));
         }
@@ -108,6 +108,7 @@ public final class LiveView implements BlockListener, LiveSource {
 
     /** The totals of one domain's resources, or with null of all. */
     public synchronized List<CallTotals> totals(@Nullable String domain) {
+        domains.countQueued();
         return counters.totals(domain);
     }
 
@@ -165,6 +166,7 @@ public final class LiveView implements BlockListener, LiveSource {
         if (domain == null) {
             return snapshot;
         }
+        domain.countQueued();
         snapshot.reasons.addAll(domain.gaps.reasons(otherView, snapshot.from, snapshot.to));
         snapshot.lateCalls = domain.gaps.sum(Kind.LATE, snapshot.from, snapshot.to);
         snapshot.unsettledSeconds = domain.delays.unsettledSeconds();

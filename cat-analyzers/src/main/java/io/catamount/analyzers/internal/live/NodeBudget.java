@@ -5,6 +5,7 @@ package io.catamount.analyzers.internal.live;
  * The rest is for domains that have less than an equal share.
  */
 final class NodeBudget {
+    private static final int MAX_QUEUED_CALLS = 16_000;
     private static final int NODE_BYTES = 600;
     private static final int BUCKET_BYTES = 84;
 
@@ -26,6 +27,7 @@ final class NodeBudget {
     private final long maxBytes;
     private long usedBytes;
     private int domains;
+    private int queuedCalls;
 
     NodeBudget(long maxBytes) {
         this.maxBytes = maxBytes;
@@ -46,6 +48,12 @@ final class NodeBudget {
 
     void divideAmong(int count) {
         domains = count;
+        queuedCalls = (int) Math.min(MAX_QUEUED_CALLS, share() / 16 / CallQueue.BYTES_PER_CALL);
+    }
+
+    /** How many calls each domain may queue. The queues are beside the nodes, and take up to an eighth as much. */
+    int queuedCalls() {
+        return queuedCalls;
     }
 
     long share() {

@@ -100,16 +100,23 @@ final class PathCounts {
         return (words[at + COMPLETED] | words[at + BUSY] | words[at + BLOCKED]) != 0;
     }
 
-    /** A copy in which each path has the number that is given for it, or is left out if that is negative. */
-    PathCounts renumbered(int[] numbers, int capacity) {
+    /** Gives each path the number that is given for it, or drops it if that is negative. So many are left, in their old order. */
+    void renumber(int[] numbers, int left) {
+        for (long[] words : counts) {
+            for (int path = 0; path < numbers.length; path++) {
+                if (numbers[path] >= 0) {
+                    System.arraycopy(words, path * WORDS, words, numbers[path] * WORDS, WORDS);
+                }
+            }
+            Arrays.fill(words, left * WORDS, words.length, 0);
+        }
+    }
+
+    PathCounts copy(int capacity) {
         PathCounts copy = new PathCounts(capacity);
         for (int slot = 0; slot < seconds.length; slot++) {
             copy.seconds[slot] = seconds[slot];
-            for (int path = 0; path < numbers.length; path++) {
-                if (numbers[path] >= 0) {
-                    System.arraycopy(counts[slot], path * WORDS, copy.counts[slot], numbers[path] * WORDS, WORDS);
-                }
-            }
+            System.arraycopy(counts[slot], 0, copy.counts[slot], 0, Math.min(counts[slot].length, capacity * WORDS));
         }
         return copy;
     }

@@ -5,7 +5,7 @@ import io.catamount.analyzers.node.PastCalls;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Buffers a resource's newest second in plain fields, so that its node is written about once a second and not once a call.
+ * Buffers a resource's two newest seconds in plain fields, so that its node is written about once a second and not once a call.
  * One thread at a time.
  */
 final class SecondBuffer {
@@ -21,12 +21,18 @@ final class SecondBuffer {
     long usedMillis;
     long aggregatedMillis;
 
-    private long secondMicros;
-    private long completed;
-    private long failed;
-    private long rtMicros;
-    private long minRtMicros = Long.MAX_VALUE;
-    private long busyMicros;
+    // Two, as the hosts in a block that spans the turn of a second each begin before it.
+    private final Second even = new Second();
+    private final Second odd = new Second();
+
+    private static final class Second {
+        long number;
+        long completed;
+        long failed;
+        long rtMicros;
+        long minRtMicros = Long.MAX_VALUE;
+        long busyMicros;
+    }
 
     SecondBuffer(long key, ClusterNode node) {
         this.key = key;
@@ -35,45 +41,66 @@ final class SecondBuffer {
 
     /** Counts a call in the second in which it ended, and its running time in each second that it ran. */
     void add(long endMicros, long micros, boolean hasFailed, long nowMillis) {
-        long second = endMicros - endMicros % SECOND_MICROS;
-        long within = Math.min(micros, endMicros - second);
-        if (second > secondMicros) {
-            flush(nowMillis);
-            secondMicros = second;
-        }
-        if (second == secondMicros) {
-            completed++;
-            failed += hasFailed ? 1 : 0;
-            rtMicros += micros;
-            minRtMicros = Math.min(minRtMicros, micros);
-            busyMicros += within;
+        long number = endMicros / SECOND_MICROS;
+        long within = Math.min(micros, endMicros - number * SECOND_MICROS);
+        Second second = open(number, nowMillis);
+        if (second != null) {
+            second.completed++;
+            second.failed += hasFailed ? 1 : 0;
+            second.rtMicros += micros;
+            second.minRtMicros = Math.min(second.minRtMicros, micros);
+            second.busyMicros += within;
         } else {
-            node.addPast(second / 1_000, nowMillis, new PastCalls(1, hasFailed ? 1 : 0, 0, micros, micros, within));
+            node.addPast(number * 1_000, nowMillis, new PastCalls(1, hasFailed ? 1 : 0, 0, micros, micros, within));
         }
-        if (within < micros) {
-            addBusyBefore(second, micros - within, nowMillis);
+        long before = Math.min(micros - within, LiveView.RESOURCE_SECONDS * SECOND_MICROS);
+        for (; before > 0; before -= SECOND_MICROS) {
+            PastCalls running = new PastCalls(0, 0, 0, 0, 0, Math.min(SECOND_MICROS, before));
+            node.addPast(--number * 1_000, nowMillis, running);
         }
     }
 
-    private void addBusyBefore(long second, long micros, long nowMillis) {
-        long kept = Math.min(micros, LiveView.RESOURCE_SECONDS * SECOND_MICROS);
-        for (long done = 0; done < kept; done += SECOND_MICROS) {
-            PastCalls running = new PastCalls(0, 0, 0, 0, 0, Math.min(SECOND_MICROS, kept - done));
-            node.addPast((second - done - SECOND_MICROS) / 1_000, nowMillis, running);
+    /** Null if a later second has taken its place. */
+    private @Nullable Second open(long number, long nowMillis) {
+        Second second = (number & 1) == 0 ? even : odd;
+        if (second.number < number) {
+            flush(second, nowMillis);
+            second.number = number;
+        }
+        return second.number == number ? second : null;
+    }
+
+    /** Keeps named counters from going idle. For others the next call asks the registry again, which may find it room. */
+    void renewCounters() {
+        if (counters != null && counters.state == CallCounters.State.NAMED) {
+            counters.usedMillis = Math.max(counters.usedMillis, usedMillis);
+        } else {
+            counters = null;
         }
     }
 
     void flush(long nowMillis) {
-        if (completed > 0) {
+        flush(even, nowMillis);
+        flush(odd, nowMillis);
+    }
+
+    private void flush(Second second, long nowMillis) {
+        if (second.completed > 0) {
             node.addPast(
-                    secondMicros / 1_000,
+                    second.number * 1_000,
                     nowMillis,
-                    new PastCalls(completed, failed, 0, rtMicros, minRtMicros, busyMicros));
-            completed = 0;
-            failed = 0;
-            rtMicros = 0;
-            minRtMicros = Long.MAX_VALUE;
-            busyMicros = 0;
+                    new PastCalls(
+                            second.completed,
+                            second.failed,
+                            0,
+                            second.rtMicros,
+                            second.minRtMicros,
+                            second.busyMicros));
+            second.completed = 0;
+            second.failed = 0;
+            second.rtMicros = 0;
+            second.minRtMicros = Long.MAX_VALUE;
+            second.busyMicros = 0;
         }
     }
 }

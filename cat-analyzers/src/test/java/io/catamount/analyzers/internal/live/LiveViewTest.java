@@ -270,6 +270,37 @@ class LiveViewTest {
     }
 
     @Test
+    void queuedCallsKeepTheirNamesAndParentsThroughAFloodOfNamesWithinOneTree() {
+        send(
+                "shop",
+                call("URL", "/pay", NOW - 1, 1)
+                        .child(call("SQL", "q", NOW - 1, 1).build())
+                        .build());
+        Span.Builder wide = call("URL", "/export", NOW - 1, 1);
+        Stream.of(distinct("junk", 9_000)).forEach(wide::child);
+        send("flood", wide.build());
+
+        assertThat(outline(tree("shop"))).containsExactly("/pay=1", " q=1");
+        assertThat(tree("flood").rows())
+                .extracting(row -> row.resource().name())
+                .containsExactly("/export");
+        assertThat(view.totals("flood").stream().mapToLong(CallTotals::calls).sum())
+                .isEqualTo(9_001);
+    }
+
+    @Test
+    void aGapIsDatedWhenItsCallCameHoweverLongThatWasQueued() {
+        send("shop", call("URL", "old", NOW - 90_000, 1).build());
+        pass(4_000);
+        send("shop", call("URL", "new", clock.millis() - 1, 1).build());
+
+        assertThat(view.resources(new LiveQuery("shop", null, null, 4, 10)).lateCalls())
+                .isZero();
+        assertThat(view.resources(new LiveQuery("shop", null, null, 5, 10)).lateCalls())
+                .isOne();
+    }
+
+    @Test
     void aDomainWithFarMoreThanItsShareGivesWayToOnesThatFindNoRoom() {
         send("flood", distinct("junk", 5_000));
         for (int second = 0; second < 3; second++) {
@@ -404,18 +435,23 @@ class LiveViewTest {
         assertThat(view.totals("quiet")).extracting(CallTotals::calls).containsExactly(2L);
     }
 
-    @Test
-    void aRouteThatComesAfterAFloodOfStatementsIsCountedByNameAndNoCallIsLost() {
+    @ParameterizedTest
+    @ValueSource(strings = {"URL", "MQ"})
+    void aRouteThatComesAfterAFloodOfStatementsIsCountedByNameAndNoCallIsLost(String type) {
         Span[] statements = IntStream.range(0, 2_100)
                 .mapToObj(i -> call("SQL", "q" + i, NOW, 10).build())
                 .toArray(Span[]::new);
         send("shop", statements);
-        send("shop", distinct("/route", 1_500));
+        send(
+                "shop",
+                IntStream.range(0, 1_500)
+                        .mapToObj(i -> call(type, "route" + i, NOW, 10).build())
+                        .toArray(Span[]::new));
         send("shop", statements);
 
         List<CallTotals> totals = view.totals("shop");
         assertThat(totals)
-                .filteredOn(calls -> calls.resource().type().equals("URL"))
+                .filteredOn(calls -> calls.resource().type().equals(type))
                 .hasSize(1_500);
         assertThat(totals.stream().mapToLong(CallTotals::calls).sum()).isEqualTo(5_700);
     }
