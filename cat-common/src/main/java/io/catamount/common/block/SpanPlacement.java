@@ -4,10 +4,13 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.common.message.SpanKind;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /**
- * Where each tree's spans go in {@link Spans}: one origin's trees side by side. That is the order in which they are
- * counted, so each of a dozen analyzers reads memory straight through.
+ * Where each tree's spans go in {@link Spans}: one origin's trees side by side, and one domain's origins. They are
+ * counted in that order, so readers go straight through memory, and a domain's state stays in the cache.
  */
 final class SpanPlacement {
     final int[] treesInOrder;
@@ -31,16 +34,32 @@ final class SpanPlacement {
     }
 
     private static int[] byOrigin(Trees trees) {
-        int[] next = new int[trees.originCount() + 1];
-        for (int tree = 0; tree < trees.count(); tree++) {
-            next[trees.originNumber(tree) + 1]++;
+        Map<String, Integer> domains = new HashMap<>();
+        int[] origins = sorted(
+                trees.originCount(),
+                trees.originCount(),
+                origin -> domains.computeIfAbsent(trees.originByNumber(origin).domain(), added -> domains.size()));
+        int[] ranks = new int[origins.length];
+        for (int rank = 0; rank < origins.length; rank++) {
+            ranks[origins[rank]] = rank;
         }
-        for (int origin = 1; origin < next.length; origin++) {
-            next[origin] += next[origin - 1];
+        return sorted(trees.count(), ranks.length, tree -> ranks[trees.originNumber(tree)]);
+    }
+
+    /** The numbers below the count, by a stable counting sort on keys below the bound. */
+    private static int[] sorted(int count, int bound, IntUnaryOperator keyOf) {
+        int[] keys = new int[count];
+        int[] next = new int[bound + 1];
+        for (int number = 0; number < count; number++) {
+            keys[number] = keyOf.applyAsInt(number);
+            next[keys[number] + 1]++;
         }
-        int[] ordered = new int[trees.count()];
-        for (int tree = 0; tree < ordered.length; tree++) {
-            ordered[next[trees.originNumber(tree)]++] = tree;
+        for (int key = 1; key < next.length; key++) {
+            next[key] += next[key - 1];
+        }
+        int[] ordered = new int[count];
+        for (int number = 0; number < count; number++) {
+            ordered[next[keys[number]]++] = number;
         }
         return ordered;
     }

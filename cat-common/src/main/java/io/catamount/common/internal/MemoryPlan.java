@@ -49,7 +49,7 @@ public final class MemoryPlan {
 
     /** The log's newest blocks, decoded, over all of the server's partitions. */
     public long tailCacheBytes() {
-        return Math.min(heap / 12, 128 * MB);
+        return Math.min(heap / 32, 128 * MB);
     }
 
     /** Blocks that the analyzers have been handed and have not finished. */

@@ -35,7 +35,7 @@ final class CallKinds {
 
     void beginBlock(int labels) {
         int bits = Math.min(MAX_CACHE_BITS, 4 + Integer.SIZE - Integer.numberOfLeadingZeros(labels));
-        cache = new long[SLOT << bits];
+        cache = new long[(SLOT << bits) + SLOT];
         shift = Long.SIZE - bits;
         bytesBeforeBlock = heapBytes;
         beginDomain();
@@ -53,6 +53,7 @@ final class CallKinds {
     /** Negative unless it was lately {@link #newInBlock} with these codes. */
     int find(long target, long code) {
         int at = slotOf(target, code);
+        at += cache[at] == target && cache[at + 1] == code ? 0 : SLOT;
         return cache[at] == target && cache[at + 1] == code ? (int) cache[at + 2] - 1 : -1;
     }
 
@@ -60,6 +61,10 @@ final class CallKinds {
         Integer known = numbers.get(kind);
         int number = known != null ? known : numbers.computeIfAbsent(withinAllowance(kind), this::add);
         int at = slotOf(target, code);
+        // The kind that had the slot moves to the next, so that two which collide do not keep pushing each other out.
+        if (cache[at + 2] != 0) {
+            System.arraycopy(cache, at, cache, at + SLOT, SLOT);
+        }
         cache[at] = target;
         cache[at + 1] = code;
         cache[at + 2] = number + 1L;

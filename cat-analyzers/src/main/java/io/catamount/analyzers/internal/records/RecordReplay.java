@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** Counts one instance's records into the cells of some reports. It finds a kind's cells once for each minute. For one use. */
 final class RecordReplay implements RecordCodec.Visitor {
     private static final long MINUTE_MILLIS = 60_000;
+    private static final int RECENT_GROUPS = 1_024;
 
     private final CallKind[] kinds;
     private final String version;
     private final List<? extends Recorder.Target<?>> targets;
     private final @Nullable SlowCallDetector slow;
     private final CodeMap places = new CodeMap();
+
+    /** By the low bits of a kind's number, its last group. Most records need no other lookup. */
+    private final @Nullable Group[] recent = new Group[RECENT_GROUPS];
+
     private Group[] groups = new Group[64];
     private int groupCount;
     private long minuteMillis = Long.MIN_VALUE;
@@ -38,6 +43,7 @@ final class RecordReplay implements RecordCodec.Visitor {
     /** The records of one kind and minute. Only transactions that some report wants have totals. */
     @SuppressWarnings("ArrayRecordComponent") // Groups are never compared.
     private record Group(
+            long code,
             CallKind kind,
             Destination<?>[] destinations,
             @Nullable TimedTotals totals,
@@ -66,8 +72,12 @@ final class RecordReplay implements RecordCodec.Visitor {
             minuteMillis = minute * MINUTE_MILLIS;
             minuteCode = minute << Integer.SIZE;
         }
-        int place = places.get(minuteCode | kind);
-        Group group = place != CodeMap.ABSENT ? groups[place] : newGroup(kind);
+        Group group = recent[kind & (RECENT_GROUPS - 1)];
+        if (group == null || group.code != (minuteCode | kind)) {
+            int place = places.get(minuteCode | kind);
+            group = place != CodeMap.ABSENT ? groups[place] : newGroup(kind);
+            recent[kind & (RECENT_GROUPS - 1)] = group;
+        }
         if (group.totals != null) {
             group.totals.add(record, group.kind.role(), group.slow);
         } else {
@@ -94,8 +104,12 @@ final class RecordReplay implements RecordCodec.Visitor {
             groups = Arrays.copyOf(groups, 2 * groupCount);
         }
         places.add(minuteCode | number, groupCount);
-        groups[groupCount] =
-                new Group(kind, Arrays.copyOf(found, count), timed ? new TimedTotals() : null, judged ? slow : null);
+        groups[groupCount] = new Group(
+                minuteCode | number,
+                kind,
+                Arrays.copyOf(found, count),
+                timed ? new TimedTotals() : null,
+                judged ? slow : null);
         return groups[groupCount++];
     }
 
