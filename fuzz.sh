@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes the parsers with Jazzer: ./fuzz.sh [SECONDS [TARGET...]]. By default each of FuzzTarget's runs for a minute.
+# One runs on each core, or as many at a time as JOBS says.
 # An input that breaks one is saved in cat-server/src/test/fuzz, from where the tests replay it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
@@ -20,9 +21,8 @@ catctl=$catctl/test-classes:$catctl/classes
 (cd ../distribution && "$java" -cp "$catctl:$(<target/class-path)" io.catamount.catctl.catimport.CatXmlFuzzTarget ../cat-server/target/corpus/CAT_XML)
 [[ $# -gt 0 ]] || set -- $(ls target/corpus)
 
-status=0
-for target; do
-  class=io.catamount.server.FuzzTarget findings=src/test/fuzz/$target
+fuzz() {
+  local target=$1 status=0 class=io.catamount.server.FuzzTarget findings=src/test/fuzz/$1
   [[ $target != CAT_XML ]] || class=io.catamount.catctl.catimport.CatXmlFuzzTarget findings=../distribution/$findings
   mkdir -p "$findings"
   "$java" -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dtarget="$target" -cp "$classes:$catctl" com.code_intelligence.jazzer.Jazzer \
@@ -35,5 +35,8 @@ for target; do
   faults=$(grep -c '^== Java Exception' "target/fuzz-$target.log" || true)
   [[ $faults == 0 ]] || status=1
   echo "$target: $(grep -o '^Done [0-9]* runs' "target/fuzz-$target.log" || echo stopped), $faults faults; see cat-server/target/fuzz-$target.log"
-done
-exit $status
+  return $status
+}
+export -f fuzz
+export java classes catctl seconds
+printf '%s\n' "$@" | xargs -P "${JOBS:-$(nproc)}" -I TARGET bash -c 'fuzz TARGET'
