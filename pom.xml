@@ -5,7 +5,7 @@
 
   <groupId>io.catamount</groupId>
   <artifactId>catamount-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Catamount</name>

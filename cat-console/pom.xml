@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.catamount</groupId>
     <artifactId>catamount-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>cat-console</artifactId>

@@ -31,7 +31,7 @@
       <dependency>
         <groupId>io.catamount</groupId>
         <artifactId>cat-bom</artifactId>
-        <version>0.1.0</version>
+        <version>0.2.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of Netty, Jackson and the rest would be forced on whoever imports it. -->
   <groupId>io.catamount</groupId>
   <artifactId>cat-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>One version for all of Catamount's modules.</description>
