@@ -49,8 +49,8 @@ public final class ConsumerFactory implements AutoCloseable {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration COMPACTION = Duration.ofSeconds(5);
 
-    /** The report that has every tree that a service sent. */
-    private static final String RECEIPTS = "state";
+    /** The reports that show that a service, or an environment, was counted: by when trees came, and by when calls began. */
+    private static final List<String> COUNTED = List.of("state", "top");
 
     private final EngineSettings settings;
     private final Store store;
@@ -69,8 +69,7 @@ public final class ConsumerFactory implements AutoCloseable {
         this.clock = clock;
         partIds = PartIds.of(settings.node(), store, clock);
         for (AnalyzerDefinition<?> definition : settings.analyzers().definitions()) {
-            if (definition instanceof ImportableDefinition<?>
-                    || definition.name().equals(RECEIPTS)) {
+            if (definition instanceof ImportableDefinition<?> || COUNTED.contains(definition.name())) {
                 witnesses.add(storedReport(definition.name(), definition.shape()));
             }
         }

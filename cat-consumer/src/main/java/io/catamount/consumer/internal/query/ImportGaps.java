@@ -115,6 +115,10 @@ public final class ImportGaps {
             until = Math.max(
                     until, moved == null ? ImportedHour.firstUnfinished(clock.millis()) : firstMinute(domains, moved));
         }
+        if (recorded.contains(HOUR.floor(until))) {
+            // Late calls may have been stored from before the server's records began.
+            until = Math.min(until, firstMinute(domains, HOUR.floor(until)));
+        }
         List<Gap> gaps = new ArrayList<>();
         for (long hour : recorded.headSet(HOUR.floor(until))) {
             gaps.add(new Gap(from, hour));

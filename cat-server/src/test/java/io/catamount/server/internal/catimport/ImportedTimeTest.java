@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -78,6 +79,24 @@ class ImportedTimeTest {
         assertThat(reasons("shop", at(12, 9), at(12, 10))).contains("noRecords");
         assertThat(reasons("shop", at(12, 10), at(14, 0))).doesNotContain("noRecords");
         assertThat(reasons("bank", NOW, at(14, 0))).doesNotContain("noRecords");
+    }
+
+    @Test
+    void lateCallsFromBeforeTheServersStartAreRecordsOfTheirServiceAndItsEnvironment() throws IOException {
+        outcome(server, "shop", at(6, 0), TRANSACTIONS);
+        server.deliver(
+                new Sender("bank"),
+                Call.transaction("URL", "/pay", at(9, 10), 1_000),
+                Call.transaction("URL", "/pay", at(10, 5), 1_000));
+        server.restartAfter(Duration.ZERO);
+
+        for (String domain : List.of("bank", "")) {
+            BiFunction<Long, Long, List<String>> reasons =
+                    (from, to) -> Api.reasons(server.api().report("top", domain, from, to));
+            assertThat(reasons.apply(at(9, 0), at(10, 0))).doesNotContain("noRecords");
+            assertThat(reasons.apply(at(10, 4), at(10, 5))).contains("noRecords");
+            assertThat(reasons.apply(at(10, 5), NOW)).doesNotContain("noRecords");
+        }
     }
 
     @Test
