@@ -65,7 +65,7 @@ ingress:
   tls: true
   tlsSecretName: ""
 
-# TLS in the server itself, from a kubernetes.io/tls Secret whose key is PKCS#8.
+# TLS in the server itself, from a kubernetes.io/tls Secret whose key is RSA or EC.
 tls:
   secretName: ""
 

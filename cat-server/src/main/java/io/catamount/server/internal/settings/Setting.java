@@ -96,8 +96,12 @@ public record Setting<T>(String name, String fallback, String placeholder, Strin
             "FILE",
             "A PEM certificate chain. With it, all but CAT's clients and the health checks must use TLS.",
             ValueParsers::optionalPath);
-    public static final Setting<Optional<Path>> TLS_KEY =
-            declare("tls-key", "", "FILE", "The certificate's private key, as PKCS#8 PEM.", ValueParsers::optionalPath);
+    public static final Setting<Optional<Path>> TLS_KEY = declare(
+            "tls-key",
+            "",
+            "FILE",
+            "The certificate's private key, RSA or EC, as unencrypted PEM.",
+            ValueParsers::optionalPath);
     public static final Setting<List<String>> SECRET_KEY = declare(
             "secret-key",
             "",
