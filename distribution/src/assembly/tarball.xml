@@ -101,6 +101,18 @@
     <file>
       <source>src/main/THIRD-PARTY.md</source>
     </file>
+    <file>
+      <source>../cat-remoting/src/main/protobuf/catamount/rpc.proto</source>
+      <outputDirectory>proto</outputDirectory>
+    </file>
+    <file>
+      <source>../cat-common/src/main/protobuf/catamount/block.proto</source>
+      <outputDirectory>proto</outputDirectory>
+    </file>
+    <file>
+      <source>../cat-common/src/main/protobuf/catamount/limits.proto</source>
+      <outputDirectory>proto</outputDirectory>
+    </file>
     <!-- For applications and the demo. The plain server must not have it on its class path. -->
     <file>
       <source>../cat-client/target/cat-client-${project.version}.jar</source>

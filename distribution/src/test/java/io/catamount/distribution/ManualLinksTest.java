@@ -40,6 +40,20 @@ class ManualLinksTest {
     }
 
     @Test
+    void theManualLinksOnlyToWhatTheTarballHas() throws IOException {
+        for (Path page : pages()) {
+            // That page is read in a checkout.
+            if (!page.endsWith("development.md")) {
+                assertThat(linksOf(page))
+                        .allMatch(link -> ROOT.relativize(link.target())
+                                .getName(0)
+                                .toString()
+                                .matches("docs|deploy|README.md|CHANGELOG.md|LICENSE"));
+            }
+        }
+    }
+
+    @Test
     void everyPageThatTheCodeNamesExists() throws IOException {
         List<Link> links = new ArrayList<>();
         for (Path file : filesUnder(ROOT)) {
