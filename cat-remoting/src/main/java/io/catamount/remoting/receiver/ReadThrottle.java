@@ -12,7 +12,7 @@ import java.util.function.LongConsumer;
  *
  * <p>Nobody waits for those bytes, and a thread that wakes for every few frames spends more on its cold caches than on parsing.
  * While it rests, the kernel gathers the bytes of all its connections. It never rests with work at hand, nor after a large read,
- * whose sender may be waiting for room. This is about the processor, so it uses real time.
+ * whose sender may be waiting for room. V1's connections on the same thread wait too, so a rest is short beside their blocks' age.
  */
 final class ReadThrottle implements SelectStrategy {
     private static final long SOON_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
@@ -26,6 +26,7 @@ final class ReadThrottle implements SelectStrategy {
 
     private final Clock clock;
     private final LongConsumer rest;
+    private volatile boolean stopped;
 
     ReadThrottle() {
         this(Clock.SYSTEM, LockSupport::parkNanos);
@@ -41,6 +42,11 @@ final class ReadThrottle implements SelectStrategy {
         long idleSinceNanos = clock.nanos() - SOON_NANOS;
         boolean begun;
         boolean callsForRest;
+    }
+
+    /** No thread begins another rest. */
+    void stop() {
+        stopped = true;
     }
 
     /** Call on the I/O thread, for each read of CAT's bytes. */
@@ -59,7 +65,7 @@ final class ReadThrottle implements SelectStrategy {
         if (hasTasks || !round.begun) {
             return hasTasks ? selectNow.get() : SELECT;
         }
-        if (round.callsForRest) {
+        if (round.callsForRest && !stopped) {
             int ready = selectNow.get();
             if (ready > 0) {
                 return ready;

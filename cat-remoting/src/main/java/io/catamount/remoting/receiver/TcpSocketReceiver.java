@@ -172,6 +172,9 @@ public final class TcpSocketReceiver implements AutoCloseable {
         }
         closed = true;
         try {
+            // The drain takes a thread that does nothing for a moment to have nothing to read, so none may be resting.
+            throttle.stop();
+            loops.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
             closeListener();
             awaitQuiet();
             intakes.forEach((loop, intake) -> loop.submit(intake::closeAll).syncUninterruptibly());

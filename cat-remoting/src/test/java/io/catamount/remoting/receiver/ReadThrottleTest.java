@@ -47,6 +47,15 @@ class ReadThrottleTest {
         assertThat(rests).isOne();
     }
 
+    @Test
+    void itDoesNotRestOnceTheReceiverIsClosing() throws Exception {
+        readAfter(0, 700);
+        throttle.stop();
+        readAfter(1, 700);
+
+        assertThat(rests).isZero();
+    }
+
     private void readAfter(long millis, int bytes) throws Exception {
         clock.advance(Duration.ofMillis(millis));
         throttle.noteRead(bytes);
