@@ -18,14 +18,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * A program written against a release must keep working, so no line of {@code public-api.txt} may go. Nothing is added by accident
- * either: to publish more, copy the file from {@code target}.
+ * A program written against a release must keep working, so no released line of {@code public-api.txt} may go. Nothing is added by
+ * accident either: to publish more, copy the file from {@code target}, and check that its diff only adds lines.
  */
 class PublicApiTest {
     private static final Path RELEASED = Path.of("src/test/releases/public-api.txt");
-
-    /** What the next release adds. */
-    private static final Path ADDED = Path.of("src/test/releases/public-api-added.txt");
 
     private static final List<String> API = new ClassFileImporter()
                     .withImportOption(location -> !location.contains("/internal/")
@@ -45,10 +42,7 @@ class PublicApiTest {
     @Test
     void isAsReleased() throws IOException {
         Files.write(Path.of("target", "public-api.txt"), API);
-        assertThat(API)
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(Files.readAllLines(RELEASED).stream(), Files.readAllLines(ADDED).stream())
-                                .toList());
+        assertThat(API).containsExactlyInAnyOrderElementsOf(Files.readAllLines(RELEASED));
     }
 
     @Test
