@@ -9,9 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.testkit.Await;
-import io.catamount.testkit.Call;
-import io.catamount.testkit.LoneRecords;
-import io.catamount.testkit.Sender;
+import io.catamount.testkit.receivers.StandIn;
+import io.catamount.testkit.receivers.Vendor;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -32,30 +31,40 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleaseFixture {
     static final Path RELEASES = Path.of("src/test/releases");
     static final long ENDS = NOW + 5 * MINUTE;
+    static final Map<String, String> SECRETS = Map.of("url", "https://hooks.invalid/cat", "secret", "s3cret");
 
     private static final String DEFINITIONS = """
         rules:
           - {name: 失败, source: requests, domain: shop, conditions: [{measure: failureRate, atLeast: 0.02}]}
+          - {name: Bad deploy, source: deploy, per: [version], conditions: [{measure: count, atLeast: 1, minutes: 2}]}
         slos:
           - {name: Shop works, domain: shop, percent: 99.9}
-        senders:
-          - {name: hook, type: webhook, settings: {url: 'https://hooks.invalid/cat', secret: s3cret}}
         routes:
-          - {domain: nobody, senders: [hook]}
+          - {domain: shop, senders: [hook]}
+          - {domain: nobody, environment: staging, groupBy: none, senders: [hook]}
         limits:
           shop: [{name: all, kind: rate, limit: 100, shared: true}]
+        dashboards:
+          - name: checkout
+            title: 结算
+            service: shop
+            range: 3h
+            panels: [{page: transactions, panel: latency, width: half, params: {type: URL}}]
         """;
 
-    private final Sender shop = new Sender("shop");
-    private final List<String> questions = new ArrayList<>(List.of(
+    private static final List<String> DOCUMENT_QUESTIONS = List.of(
             "domains",
             "alerting",
+            "rules",
             "users",
+            "teams",
+            "tokens",
+            "senders",
             "silences",
             "alerts",
-            "audit",
+            "dashboards",
             "settings/sampling",
-            "limits/versions?domain=shop"));
+            "limits/versions?domain=shop");
 
     @Test
     void write(@TempDir Path data) throws IOException {
@@ -63,41 +72,54 @@ class ReleaseFixture {
                 .resolve(requireNonNull(System.getProperty("release"), "-Drelease") + ".zip");
         assertThat(archive).as("what a release wrote never changes").doesNotExist();
         try (TestServer server = new TestServer(data, NOW - 48 * HOUR);
+                StandIn hook = new StandIn(Vendor.WEBHOOK, server.clock::millis);
                 FileSystem zip = FileSystems.newFileSystem(archive, Map.of("create", "true"))) {
-            sendTraffic(server);
+            ReleaseTraffic traffic = new ReleaseTraffic(server);
+            traffic.send("1.0");
             server.restartAfter(Duration.ofDays(2));
+            saveSender(server, hook.settings());
             ObjectNode notes = DocumentCollection.JSON.createObjectNode().put("token", configure(server));
-            sendTraffic(server);
-            try (V1Client client = V1Client.registered(server.port())) {
-                assertThat(client.send(V1Client.block(1))).isEqualTo(V1Client.OK);
-            }
-            Otlp.export(server, "shop", Otlp.url(1, 1, 0, "/otlp"), Otlp.sql(1, 2, 1));
-            questions.addAll(List.of("traces/v1-1", "traces/" + Otlp.hex(1)));
+            traffic.send("2.0");
+            traffic.sendOnce();
             server.clock.advance(Duration.ofMillis(ENDS - NOW));
             Await.until(
                     () -> server.api().get("/api/v1/alerts").path("judgedUntil").asLong() >= ENDS - MINUTE);
+            Await.until(
+                    () -> server.api().get("/api/v1/senders").at("/senders/0"),
+                    sender -> sender.path("delivered").asInt() > 0
+                            && sender.path("waiting").asInt() == 0);
+            // The sender keeps its backlog, and must not keep a port that will be another program's.
+            saveSender(server, SECRETS);
             server.restartAfter(Duration.ZERO);
             Files.copy(Visitor.root(server).open("GET", "/api/v1/backup", "").body(), zip.getPath("backup"));
             notes.put("treesInBackup", treesOfShop(server));
+            List<String> questions = new ArrayList<>(DOCUMENT_QUESTIONS);
+            questions.addAll(traffic.reportQuestions);
+            notes.set("answersInBackup", answers(server, questions));
 
             // These are in the log alone.
-            sendTraffic(server);
-            server.api()
-                    .get("/api/v1/reports")
-                    .path("reports")
-                    .findValuesAsText("name")
-                    .forEach(report -> questions.add(
-                            "reports/" + report + "?domain=shop&from=" + (NOW - 96 * HOUR) + "&to=" + (NOW + HOUR)));
-            questions.add(
-                    "reports/transaction?domain=shop&by=type,name&step=minute&from=" + NOW + "&to=" + (NOW + HOUR));
-            questions.add("traces?domain=shop&failed=true&from=" + (NOW - 96 * HOUR) + "&to=" + (NOW + HOUR));
-            ObjectNode answers = notes.putObject("answers");
-            for (String question : questions) {
-                answers.set(question, ((ObjectNode) server.api().get("/api/v1/" + question)).without("completeness"));
-            }
+            traffic.send("2.0");
+            questions.add("audit");
+            questions.addAll(traffic.traceQuestions);
+            notes.set("answers", answers(server, questions));
             Files.writeString(zip.getPath("notes.json"), notes.toPrettyString());
             copy(data, zip.getPath("data"));
+            // Megabytes of filler, which a start makes again.
+            Files.delete(zip.getPath("data/RESERVE"));
         }
+    }
+
+    /** Leaves out what depends on the port, the manner of the last stop, or a release's wording. */
+    private static ObjectNode answers(TestServer server, List<String> questions) {
+        ObjectNode answers = DocumentCollection.JSON.createObjectNode();
+        for (String question : questions) {
+            ObjectNode answer = (ObjectNode) server.api().get("/api/v1/" + question);
+            answer.findParents("chartUrl")
+                    .forEach(alert -> ((ObjectNode) alert).remove(List.of("chartUrl", "traceUrl")));
+            answers.set(
+                    question, question.equals("senders") ? answer.retain("senders") : answer.without("completeness"));
+        }
+        return answers;
     }
 
     static long treesOfShop(TestServer server) {
@@ -124,6 +146,12 @@ class ReleaseFixture {
                 .expect(201);
         root.send("PUT", "/api/v1/settings/sampling", "{\"share\":0.5,\"domains\":[]}")
                 .expect(200);
+        TwoTeams.admin(
+                server,
+                "POST",
+                "deploys",
+                "{'domain': 'pay', 'environment': 'staging', 'namespace': 'retail', 'description': '池'}");
+        addTeam(server);
         return root.post("/api/v1/tokens", "name", "script", "role", "viewer")
                 .expect(201)
                 .json()
@@ -131,28 +159,32 @@ class ReleaseFixture {
                 .asText();
     }
 
-    private void sendTraffic(TestServer server) throws IOException {
-        long now = server.clock.millis();
-        List<byte[]> frames = new ArrayList<>(List.of(
-                LoneRecords.metric("shop", now, "orders", "S,C", "1,2.5"),
-                LoneRecords.heartbeat(
-                        "shop", "web-1", now, "<status><memory max='9' heapUsage='5'/><thread count='7'/></status>")));
-        for (int tree = 1; tree <= 30; tree++) {
-            Call request = Call.transaction("URL", "/订单/" + tree, now, tree * 50_000L)
-                    .with(
-                            Call.transaction("SQL", "orders.find", now, tree * 5_000L)
-                                    .with(Call.event("SQL.Database", "jdbc:mysql://db/shop", now)),
-                            Call.transaction("Call", "stock.reserve", now, 900)
-                                    .with(Call.event("Call.app", "stock", now)));
-            if (tree % 10 == 0) {
-                request.status("500")
-                        .with(Call.event("Error", "Timeout", now)
-                                .status("ERROR")
-                                .data("Timeout: late\n\tat a.B.c(B.java:1)"));
-            }
-            frames.add(shop.binary(request));
-        }
-        server.deliver(frames);
-        questions.add("traces/" + shop.lastId());
+    /** The team has a rule, a member, and a token that expires and has been used. */
+    private static void addTeam(TestServer server) {
+        Visitor root = Visitor.root(server);
+        TwoTeams.admin(server, "PUT", "teams/retail", """
+            {'name': 'retail', 'domains': ['retail/*'], 'environments': ['staging'], 'groups': ['tills'],
+             'runbook': 'https://wiki.invalid/{service}'}""");
+        root.post(
+                        "/api/v1/alerting",
+                        "yaml",
+                        "{team: retail, rules: [{name: busy, source: requests, conditions: [{measure: count, atLeast: 900}]}]}")
+                .expect(200);
+        root.post("/api/v1/users", "name", "ada", "role", "editor", "password", Visitor.PASSWORD, "teams", "retail")
+                .expect(201);
+        String token = TwoTeams.admin(server, "POST", "tokens", """
+            {'name': 'canary', 'role': 'viewer', 'teams': ['retail'], 'domains': ['mail*'], 'environments': ['staging'],
+             'expires': %d}""".formatted(NOW + HOUR))
+                .path("secret")
+                .asText();
+        assertThat(Visitor.withToken(server, token).readStatus()).isEqualTo(200);
+    }
+
+    private static void saveSender(TestServer server, Map<String, String> settings) {
+        TwoTeams.admin(
+                server,
+                "PUT",
+                "senders/hook",
+                "{'type': 'webhook', 'settings': " + DocumentCollection.JSON.valueToTree(settings) + "}");
     }
 }

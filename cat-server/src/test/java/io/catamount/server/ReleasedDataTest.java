@@ -2,14 +2,20 @@ package io.catamount.server;
 
 import static io.catamount.server.TestServer.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catamount.alerting.internal.sender.SecretKeys;
+import io.catamount.alerting.internal.sender.SenderConfig;
+import io.catamount.consumer.store.Store;
 import io.catamount.server.internal.datadir.DataDirectory;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.backup.BackupStream;
 import io.catamount.store.internal.backup.StoreCopy;
 import io.catamount.store.internal.document.DocumentCollection;
 import io.catamount.store.internal.location.StoreLocation;
+import io.catamount.store.internal.sql.SqlStore;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.Sender;
@@ -46,9 +52,7 @@ class ReleasedDataTest {
         JsonNode notes = unpack(archive);
         try (TestServer server = new TestServer(folder.resolve("release/data"), ReleaseFixture.ENDS)) {
             assertThat(notes.path("answers")).hasSizeGreaterThan(20);
-            notes.path("answers")
-                    .forEachEntry((question, then) ->
-                            assertStillHolds(then, server.api().get("/api/v1/" + question), question));
+            assertAnswers(server, notes.path("answers"));
             assertAccountsWork(server, notes);
             try (V1Client client = V1Client.registered(server.port())) {
                 assertThat(client.send(V1Client.block(1))).isEqualTo(V1Client.OK);
@@ -57,6 +61,7 @@ class ReleasedDataTest {
                     .as("a block that was sent before")
                     .isOne();
         }
+        assertSecretsDecrypt(folder.resolve("release/data"));
     }
 
     @ParameterizedTest
@@ -68,12 +73,18 @@ class ReleasedDataTest {
                 PortableStore store = new StoreLocation("file", "", directory.store()).open()) {
             StoreCopy.copy(BackupStream.in(folder.resolve("release/backup")), store, copied -> {}, verified -> {});
         }
+        // 0.1.0 had no key.
+        if (Files.exists(folder.resolve("release/data/secret-key"))) {
+            Files.copy(folder.resolve("release/data/secret-key"), data.resolve("secret-key"));
+        }
         try (TestServer server = new TestServer(data, ReleaseFixture.ENDS)) {
             assertThat(ReleaseFixture.treesOfShop(server))
                     .isPositive()
                     .isEqualTo(notes.path("treesInBackup").asLong());
+            assertAnswers(server, notes.path("answersInBackup"));
             assertAccountsWork(server, notes);
         }
+        assertSecretsDecrypt(data);
     }
 
     @Tag("slow")
@@ -144,6 +155,28 @@ class ReleasedDataTest {
         assertThat(Visitor.signedIn(server, "李").readStatus()).isEqualTo(200);
         assertThat(Visitor.withToken(server, notes.path("token").asText()).readStatus())
                 .isEqualTo(200);
+    }
+
+    /** No route gives a secret out, so this reads the store that the server has left. */
+    private static void assertSecretsDecrypt(Path data) throws IOException {
+        try (Store store = SqlStore.inFile(data.resolve("reports.db"))) {
+            JsonNode sealed = DocumentCollection.JSON
+                    .readTree(store.list("senders").get("hook"))
+                    .path("secrets");
+            assertThat(sealed).allMatch(secret -> secret.asText().startsWith("sealed:"));
+            SenderConfig hook = new SenderConfig(
+                    "hook",
+                    "webhook",
+                    DocumentCollection.JSON.convertValue(sealed, new TypeReference<Map<String, String>>() {}));
+            String key = Files.readString(data.resolve("secret-key")).strip();
+            assertThat(hook.opened(new SecretKeys(List.of(key))).settings()).isEqualTo(ReleaseFixture.SECRETS);
+        }
+    }
+
+    private static void assertAnswers(TestServer server, JsonNode answers) {
+        assertAll(answers.propertyStream()
+                .map(then -> () -> assertStillHolds(
+                        then.getValue(), server.api().get("/api/v1/" + then.getKey()), then.getKey())));
     }
 
     /** A later release may add fields. */

@@ -185,8 +185,12 @@ final class TwoTeams implements AutoCloseable {
                 .build();
     }
 
-    /** The JSON has single quotes. */
     JsonNode admin(String method, String path, String json) {
+        return admin(server, method, path, json);
+    }
+
+    /** The JSON has single quotes. */
+    static JsonNode admin(TestServer server, String method, String path, String json) {
         Api.Reply reply = server.api().call(method, "/api/v1/" + path, json.replace('\'', '"'));
         assertThat(reply.status()).as(reply.body()).isLessThan(300);
         return reply.body().isEmpty() ? null : reply.json();
