@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class BlockMasking {
     private static final List<String> ADDRESS_TAGS = Arrays.asList(Tags.HOST, Tags.DATABASE, Tags.PEER);
 
+    /** A group, an id and a name. Nothing reads what an entry has after those. */
+    private static final int THREAD_FIELDS = 3;
+
     private final Masker masker;
     private final BlockRecord record;
     private final BlockRecord.Builder masked;
@@ -65,7 +68,7 @@ final class BlockMasking {
         boolean found = false;
         for (ByteSource entries = new ByteSource(text); entries.remaining() > 0; ) {
             ByteSource thread = new ByteSource(text, entries.skipSized(), entries.position());
-            while (thread.remaining() > 0) {
+            for (int field = 0; field < THREAD_FIELDS; field++) {
                 found |= masker.maskName(text, thread.skipSized(), thread.position());
             }
         }
