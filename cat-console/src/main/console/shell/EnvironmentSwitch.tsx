@@ -5,11 +5,15 @@ import { Select } from "../forms/Form";
 import { t } from "../i18n/translate";
 import { chosenEnvironment, go, linkHere } from "../state/route";
 import { fleet, NO_LABEL } from "../state/services";
+import { recordsBegin } from "../state/session";
 
 /** It also keeps the list of services current, and so is mounted even where it shows nothing. */
 export function EnvironmentSwitch({ hidden }: { hidden: boolean }) {
   const { data } = useCurrent<Answers["domains"]>("domains");
   useEffect(() => {
+    if (data && data.recordsBegin !== recordsBegin.value) {
+      recordsBegin.set(data.recordsBegin);
+    }
     if (
       data &&
       JSON.stringify([data.domains, data.environments]) !==

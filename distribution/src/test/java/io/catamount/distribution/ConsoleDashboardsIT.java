@@ -11,7 +11,6 @@ import io.catamount.distribution.browser.Chromium;
 import io.catamount.distribution.browser.Chromium.Screen;
 import io.catamount.distribution.browser.Window;
 import io.catamount.testkit.Api;
-import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
@@ -97,8 +96,6 @@ class ConsoleDashboardsIT {
         ConsoleProduct.deliver(to, frames);
         change(to, "POST", "deploys", "{'domain': 'shop', 'version': '2.0', 'time': '" + (FROM + 12 * MINUTE) + "'}");
         change(to, "PUT", "slos/Paying", "{'name': 'Paying', 'domain': 'shop', 'percent': 90}");
-        // Until the first checkpoint, every chart would warn that the range begins before the records.
-        Await.until(() -> to.api().get("/api/v1/domains").path("recordsBegin").asLong() <= FROM);
     }
 
     @Test

@@ -172,6 +172,7 @@ public final class ConsumerFactory implements AutoCloseable {
                     reports,
                     intake,
                     periods,
+                    watermarks,
                     List.of(domains, peers),
                     pool,
                     settings.checkpointInterval(),

@@ -11,6 +11,7 @@ import io.catamount.consumer.internal.period.DomainRegistry;
 import io.catamount.consumer.internal.period.PeriodManager;
 import io.catamount.consumer.internal.period.PeriodStrategy;
 import io.catamount.consumer.internal.retention.RetentionEnforcer;
+import io.catamount.consumer.internal.retention.RetentionWatermarks;
 import io.catamount.consumer.internal.schema.UnsavedQuestion;
 import io.catamount.consumer.report.Reports;
 import java.io.IOException;
@@ -41,6 +42,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     private final BacklogLimit backlog;
     private final List<AnalyzerRunner> builtIn;
     private final PeriodManager periods;
+    private final RetentionWatermarks watermarks;
     private final List<DomainRegistry> registries;
     private final AnalysisPool pool;
     private final Clock clock;
@@ -65,6 +67,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
             EngineReports reports,
             IntakeHistory intake,
             PeriodManager periods,
+            RetentionWatermarks watermarks,
             List<DomainRegistry> registries,
             AnalysisPool pool,
             Duration checkpointInterval,
@@ -73,6 +76,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
         this.runners = runners;
         this.reports = reports;
         this.periods = periods;
+        this.watermarks = watermarks;
         this.registries = registries;
         this.pool = pool;
         this.clock = clock;
@@ -98,7 +102,7 @@ public final class RealtimeConsumer implements MessageConsumer, RetentionEnforce
     @Override
     public void prepare(Block block) {
         if (block.receivedTrees() > 0) {
-            BlockIndex unused = BlockIndex.of(block);
+            watermarks.noteReceived(BlockIndex.of(block).firstMillis());
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAccumulator;
 
 /** How far back reports still reach, once something has been removed. Safe for any thread. */
 public final class RetentionWatermarks {
@@ -24,6 +25,7 @@ public final class RetentionWatermarks {
     private final Map<Resolution, Long> resumedMillis = new ConcurrentHashMap<>();
 
     private volatile OptionalLong lastKnownOldest = OptionalLong.empty();
+    private final LongAccumulator oldestReceivedMillis = new LongAccumulator(Math::min, Long.MAX_VALUE);
 
     public RetentionWatermarks(Store store, Clock clock) {
         this.store = store;
@@ -67,14 +69,20 @@ public final class RetentionWatermarks {
         millis.put(resolution, watermarkMillis);
     }
 
-    /** When the oldest report begins, or else the minute in which the server started, as the newest are not stored yet. */
+    /** Late trees are in reports before a checkpoint stores them. */
+    public void noteReceived(long treeMillis) {
+        oldestReceivedMillis.accumulate(treeMillis);
+    }
+
+    /** When the oldest report begins, stored or not, or else the minute in which the server started. */
     public long recordsBegin(long startedMillis) {
         try {
             lastKnownOldest = oldestMillis();
         } catch (StoreException e) {
             // Reports say that the store is down, and this must not keep anybody from seeing that.
         }
-        return Math.min(Resolution.MINUTE.floor(startedMillis), lastKnownOldest.orElse(Long.MAX_VALUE));
+        long unsaved = Math.min(startedMillis, oldestReceivedMillis.get());
+        return Math.min(Resolution.MINUTE.floor(unsaved), lastKnownOldest.orElse(Long.MAX_VALUE));
     }
 
     /** When the oldest stored report begins: to the minute while its minutes are kept, and otherwise to the hour. */
