@@ -64,6 +64,7 @@
           <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
           <argLine>${test.jvm.options}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <catamount.catClientJars>${catamount.catClientJars}</catamount.catClientJars>
           </systemPropertyVariables>
