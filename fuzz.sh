@@ -21,6 +21,7 @@ catctl=$catctl/test-classes:$catctl/classes
 (cd ../distribution && "$java" -cp "$catctl:$(<target/class-path)" io.catamount.catctl.catimport.CatXmlFuzzTarget ../cat-server/target/corpus/CAT_XML)
 [[ $# -gt 0 ]] || set -- $(ls target/corpus)
 
+# An input hangs if it takes well over the 30 s that the server gives its longest reads.
 fuzz() {
   local target=$1 status=0 class=io.catamount.server.FuzzTarget findings=src/test/fuzz/$1
   [[ $target != CAT_XML ]] || class=io.catamount.catctl.catimport.CatXmlFuzzTarget findings=../distribution/$findings
@@ -29,7 +30,7 @@ fuzz() {
     --target_class="$class" --instrumentation_includes='io.catamount.**' \
     --instrumentation_excludes='io.catamount.client.internal.shaded.**' --custom_hook_includes='io.catamount.**' \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection --keep_going=10 --reproducer_path=target \
-    -artifact_prefix="$findings/" -max_total_time="$seconds" -timeout=20 -report_slow_units=20 -rss_limit_mb=0 \
+    -artifact_prefix="$findings/" -max_total_time="$seconds" -timeout=45 -report_slow_units=45 -rss_limit_mb=0 \
     "target/corpus/$target" >"target/fuzz-$target.log" 2>&1 || status=1
   rmdir --ignore-fail-on-non-empty "$findings"
   faults=$(grep -c '^== Java Exception' "target/fuzz-$target.log" || true)
