@@ -28,6 +28,9 @@ final class SeriesReader implements MinuteVisitor {
     private static final int FIRST_MINUTES = 15;
     private static final int MAX_MINUTES = 60;
 
+    /** A stretch without calls is passed over with one query, rather than minute by minute. */
+    private static final int STEPS_PER_STRETCH = 24 * 60;
+
     /** With these, any part of the calls may be missing. Widening means that the timeline has minutes which the report lacks. */
     private static final Set<Caveat.Reason> FAILURES =
             Set.of(Caveat.Reason.STORE_DOWN, Caveat.Reason.UNREACHABLE, Caveat.Reason.WIDENED);
@@ -58,11 +61,28 @@ final class SeriesReader implements MinuteVisitor {
     List<SeriesSamples> read(ServiceKey service, Map<String, String> labels) {
         serviceLabels.putAll(labels);
         narrowed(service).ifPresent(query -> {
-            for (int done = 0; done < timeline.size() - 1; ) {
-                done = timeline.endsAMinute(done + 1) ? readMinutes(query, done) : readStep(query, done);
+            for (int from = 0; from < timeline.size() - 1; from += STEPS_PER_STRETCH) {
+                read(query, from, Math.min(timeline.size() - 1, from + STEPS_PER_STRETCH));
             }
         });
         return found;
+    }
+
+    private void read(ReportQuery query, int from, int to) {
+        if (to - from > MAX_MINUTES) {
+            ReportResult whole = ask(query.over(timeline.millis(from), timeline.millis(to)));
+            if (whole.rows().isEmpty() && !isCapped(whole)) {
+                return;
+            }
+        }
+        for (int done = from; done < to; ) {
+            done = timeline.endsAMinute(done + 1) ? readMinutes(query, done, to) : readStep(query, done);
+        }
+    }
+
+    /** A single minute may then have keys that the whole range has folded. */
+    private static boolean isCapped(ReportResult whole) {
+        return whole.caveats().stream().anyMatch(caveat -> caveat.reason() == Caveat.Reason.CAPPED);
     }
 
     /**
@@ -85,8 +105,7 @@ final class SeriesReader implements MinuteVisitor {
             return Optional.of(query);
         }
         ReportResult whole = ask(query.withRowsFor(open));
-        if (whole.caveats().stream().anyMatch(caveat -> caveat.reason() == Caveat.Reason.CAPPED)) {
-            // A single minute may have keys that the whole range has folded.
+        if (isCapped(whole)) {
             return Optional.of(query);
         }
         for (String dimension : open) {
@@ -110,10 +129,10 @@ final class SeriesReader implements MinuteVisitor {
     }
 
     /** Returns the index of the timeline up to which it has read. */
-    private int readMinutes(ReportQuery query, int from) {
+    private int readMinutes(ReportQuery query, int from, int limit) {
         int minutes = rows.isEmpty() ? FIRST_MINUTES : Math.min(MAX_MINUTES, ROWS_PER_QUERY / rows.size());
         int to = from + 1;
-        while (to - from < minutes && to + 1 < timeline.size() && timeline.endsAMinute(to + 1)) {
+        while (to - from < minutes && to < limit && timeline.endsAMinute(to + 1)) {
             to++;
         }
         ask(query.over(timeline.millis(from), timeline.millis(to)).minuteByMinute(this));

@@ -100,6 +100,15 @@ class RemoteReadApiTest {
     }
 
     @Test
+    void daysWithoutCallsChangeNoSampleWhereverTheyEnd() throws IOException {
+        String expected = samples(one(query(at(0), at(40), CALLS, "name=/pay")));
+        for (int minute = 24; minute <= 36; minute++) {
+            assertThat(samples(one(query(at(minute) - 72 * HOUR, at(40), CALLS, "name=/pay"))))
+                    .isEqualTo(expected);
+        }
+    }
+
+    @Test
     void oneRateOverALongWindowNeedsOnlyItsEnds() throws IOException {
         Hints.Builder hints = Hints.newBuilder()
                 .setFunction("increase")
