@@ -14,6 +14,9 @@ import io.catamount.testkit.Api;
 import io.catamount.testkit.Call;
 import io.catamount.testkit.LoneRecords;
 import io.catamount.testkit.Sender;
+import java.awt.Point;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +24,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -147,7 +152,7 @@ class ConsoleDashboardsIT {
             sendTraffic(empty);
             Picture applied = asAViewer(empty, link.replace(":" + server.httpPort(), ":" + empty.httpPort()));
             Assertions.assertThat(applied.text).isEqualTo(shared.text);
-            Assertions.assertThat(applied.png).as("the pixels").isEqualTo(shared.png);
+            Assertions.assertThat(applied.pixelsUnlike(shared)).isEmpty();
         }
 
         window.field("Service").selectOption("stock");
@@ -155,11 +160,27 @@ class ConsoleDashboardsIT {
         assertThat(panel("explore.table")).containsText("120 spans");
     }
 
-    @SuppressWarnings("ArrayRecordComponent") // Records are not compared.
-    private record Picture(String text, byte[] png) {}
+    private record Picture(String text, BufferedImage image) {
+        /** Less than this, of 255, is the smoothing of an edge. */
+        private static final int VISIBLE = 16;
+
+        List<Point> pixelsUnlike(Picture other) {
+            Assertions.assertThat(image.getRaster().getBounds())
+                    .isEqualTo(other.image.getRaster().getBounds());
+            return IntStream.range(0, image.getWidth() * image.getHeight())
+                    .mapToObj(pixel -> new Point(pixel % image.getWidth(), pixel / image.getWidth()))
+                    .filter(at -> differ(image.getRGB(at.x, at.y), other.image.getRGB(at.x, at.y)))
+                    .toList();
+        }
+
+        private static boolean differ(int rgb, int otherRgb) {
+            return IntStream.of(0, 8, 16)
+                    .anyMatch(shift -> Math.abs((rgb >> shift & 0xFF) - (otherRgb >> shift & 0xFF)) >= VISIBLE);
+        }
+    }
 
     /** Somebody else follows the link, and signs in. */
-    private static Picture asAViewer(ServerProcess on, String link) {
+    private static Picture asAViewer(ServerProcess on, String link) throws IOException {
         change(on, "POST", "users", "{'name': 'bo', 'role': 'viewer', 'password': '" + ConsoleProduct.PASSWORD + "'}");
         try (Window viewer = Chromium.open(Screen.LIGHT).visit(link)) {
             ConsoleProduct.enter(viewer, "bo", ConsoleProduct.PASSWORD);
@@ -167,7 +188,7 @@ class ConsoleDashboardsIT {
             assertThat(viewer.page.locator(".dashboard .chart .mark")).hasCount(2);
             assertThat(viewer.settle().button("Edit")).hasCount(0);
             Locator panels = viewer.page.locator(".dashboard");
-            return new Picture(panels.innerText(), panels.screenshot());
+            return new Picture(panels.innerText(), ImageIO.read(new ByteArrayInputStream(panels.screenshot())));
         }
     }
 

@@ -61,7 +61,9 @@ public final class Chromium {
                     .chromium()
                     .launch(new BrowserType.LaunchOptions()
                             .setExecutablePath(Path.of(executable))
-                            .setArgs(List.of("--disable-gpu")));
+                            // Repainting part of a tile smooths edges differently, so pictures would depend on the
+                            // order of loading.
+                            .setArgs(List.of("--disable-gpu", "--disable-partial-raster")));
         }
         return browser;
     }
