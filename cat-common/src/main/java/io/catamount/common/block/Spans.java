@@ -54,6 +54,7 @@ public final class Spans {
     /** Empty if no span has one apart from its detail. */
     private final long[] w3cIds;
 
+    private final boolean shapeGoesOn;
     private final int[] treesInOrder;
     private final int[] roots;
     private final int[] ends;
@@ -81,7 +82,9 @@ public final class Spans {
                         ? 0
                         : count];
         w3cIds = new long[record.getSpanW3CIds().isEmpty() ? 0 : count];
-        SpanPlacement placement = new SpanPlacement(trees, Trees.source(record.getShape()), count);
+        ByteSource shape = Trees.source(record.getShape());
+        SpanPlacement placement = new SpanPlacement(trees, shape, count);
+        shapeGoesOn = shape.remaining() > 0;
         treesInOrder = placement.treesInOrder;
         roots = placement.roots;
         ends = placement.ends;
@@ -240,6 +243,9 @@ public final class Spans {
     }
 
     void check() {
+        if (shapeGoesOn) {
+            throw new MalformedException("the shape goes on after the last tree");
+        }
         labelEntries.check();
         if (record.getAttributesCount() > 0 || !record.getSpanLinks().isEmpty()) {
             new SpanAttributes(record, new int[record.getSpanCount()]);
