@@ -84,7 +84,11 @@ public final class CallMap {
 
     /** The request that an aggregate, or a part of a long tree, says that its calls belong to. */
     public @Nullable Label taggedRequest(int span) {
-        SpanDetail detail = spans.detail(span);
+        return taggedRequest(spans.detail(span), labels);
+    }
+
+    /** The same, for a reader that needs no map of the block. */
+    public static @Nullable Label taggedRequest(@Nullable SpanDetail detail, FoldedLabels labels) {
         if (detail == null || !(detail.containsTags(Tags.ENTRY_TYPE) || detail.containsTags(Tags.ENTRY_NAME))) {
             return null;
         }

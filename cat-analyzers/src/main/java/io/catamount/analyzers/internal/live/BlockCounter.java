@@ -1,5 +1,6 @@
 package io.catamount.analyzers.internal.live;
 
+import io.catamount.analyzers.internal.calls.CallMap;
 import io.catamount.analyzers.internal.cells.ReportMath;
 import io.catamount.analyzers.node.PastCalls;
 import io.catamount.common.block.Block;
@@ -8,7 +9,6 @@ import io.catamount.common.block.Label;
 import io.catamount.common.block.Spans;
 import io.catamount.common.block.Trees;
 import io.catamount.common.message.SpanKind;
-import io.catamount.common.message.Tags;
 import io.catamount.common.schema.Aggregate;
 import io.catamount.common.schema.SpanDetail;
 import io.catamount.consumer.names.FoldedLabels;
@@ -99,31 +99,31 @@ final class BlockCounter {
 
     /** An aggregate, or a later part of a trace, names the entry point that its calls ran under. */
     private int levelUnderEntry(LiveDomain domain, int span) {
-        SpanDetail detail = spans.detail(span);
-        if (detail == null || !(detail.containsTags(Tags.ENTRY_TYPE) || detail.containsTags(Tags.ENTRY_NAME))) {
+        Label entry = CallMap.taggedRequest(spans.detail(span), labels);
+        if (entry == null) {
             return 0;
         }
-        int entry = newNumber(labels.fold(
-                detail.getTagsOrDefault(Tags.ENTRY_TYPE, ""), detail.getTagsOrDefault(Tags.ENTRY_NAME, "")));
-        domain.counterAt(now).openEntry(entry);
+        int label = newNumber(entry);
+        domain.counterAt(now).openEntry(label);
         return 1;
     }
 
     private void visit(LiveDomain domain, int level, int span, boolean root) {
-        int label = numberOf(span);
         SpanDetail detail = spans.detail(span);
+        Aggregate aggregate = calls.aggregate(span);
         if (calls.isProvisional(span)) {
+            int label = numberOf(span);
             domain.counterAt(now).open(level, label);
         } else if (detail != null && detail.getBlocked()) {
             countMany(domain, level, span, detail.hasAggregate() ? detail.getAggregate() : null, true);
-        } else if (calls.aggregate(span) != null) {
-            countMany(domain, level, span, calls.aggregate(span), false);
+        } else if (aggregate != null) {
+            countMany(domain, level, span, aggregate, false);
         } else if (calls.weight() != 1) {
             countMany(domain, level, span, withThoseLeftOut(span), false);
         } else {
             long micros = Math.min(calls.durationMicros(span), MAX_MICROS);
             long endMicros = Math.min(startOf(span) * 1_000 + micros, received * 1_000);
-            domain.enqueue(level, label, endMicros, micros, spans.failed(span), root, now);
+            domain.enqueue(level, numberOf(span), endMicros, micros, spans.failed(span), root, now);
         }
     }
 

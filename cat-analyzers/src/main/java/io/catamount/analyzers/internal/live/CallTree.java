@@ -135,8 +135,7 @@ final class CallTree {
         if (!worthIt) {
             return this;
         }
-        // The counts are most of the heap, and a busy tree is pruned at every sweep, so they are copied only to free
-        // much.
+        // A busy tree is pruned at every sweep, so its large counts are copied only when that frees much.
         counts.renumber(numbers, left);
         int enough = Math.max(MIN_CAPACITY, left + left / 2);
         return enough > capacity() * 3 / 4
