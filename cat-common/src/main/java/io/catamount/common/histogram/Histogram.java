@@ -5,6 +5,7 @@ import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,7 @@ public final class Histogram {
     private static final int COUNT_BITS = 51;
     private static final long MAX_COUNT = (1L << COUNT_BITS) - 1;
     private static final int MAX_RECENT = 512;
-    private static final int MAX_MERGED = 16;
-    private static final int FEW = 40;
+    private static final int MAX_MERGED = 24;
 
     private static final long[] NO_ENTRIES = {};
     private static final short[] NO_RECENT = {};
@@ -51,20 +51,17 @@ public final class Histogram {
     }
 
     public void merge(Histogram other) {
-        if (other.entries.length == 0 && other.recentCount <= FEW) {
-            // Most cells of a wide fleet have a call or two.
-            for (int i = 0, count = other.recentCount; i < count; i++) {
-                append(other.recent[i]);
-            }
-        } else if (other.settled().length <= FEW && other.count() <= FEW) {
-            for (long entry : other.entries) {
-                for (long times = countOf(entry); times > 0; times--) {
-                    append(bucketIn(entry));
-                }
-            }
-        } else {
-            addEntries(other.entries);
+        if (other.entries.length > 0 || other == this) {
+            addEntries(other.settled());
+            return;
         }
+        // Most cells of a wide fleet have only a few calls, which are not worth a tally.
+        int more = other.recentCount;
+        if (recentCount + more > recent.length) {
+            makeRoomFor(more);
+        }
+        System.arraycopy(other.recent, 0, recent, recentCount, more);
+        recentCount += more;
     }
 
     private void addEntries(long[] more) {
@@ -122,33 +119,13 @@ public final class Histogram {
 
     /** The number of buckets, then for each the step from the previous bucket and the count. */
     public void writeTo(ByteSink sink) {
-        if (entries.length == 0 && recentCount <= FEW) {
-            writeFew(sink);
-            return;
-        }
+
         sink.writeVarint(settled().length);
         int previous = 0;
         for (long entry : entries) {
             sink.writeVarint(bucketIn(entry) - previous);
             sink.writeVarint(countOf(entry));
             previous = bucketIn(entry);
-        }
-    }
-
-    /** The same with no tally, which would allocate. */
-    private void writeFew(ByteSink sink) {
-        Arrays.sort(recent, 0, recentCount);
-        int distinct = 0;
-        for (int i = 0; i < recentCount; i++) {
-            distinct += i == 0 || recent[i] != recent[i - 1] ? 1 : 0;
-        }
-        sink.writeVarint(distinct);
-        for (int from = 0, to = 0; from < recentCount; from = to) {
-            while (to < recentCount && recent[to] == recent[from]) {
-                to++;
-            }
-            sink.writeVarint(recent[from] - (from == 0 ? 0 : recent[from - 1]));
-            sink.writeVarint(to - from);
         }
     }
 
@@ -170,13 +147,18 @@ public final class Histogram {
 
     private void append(int bucket) {
         if (recentCount == recent.length) {
-            if (recentCount == MAX_RECENT) {
-                tally();
-            } else {
-                recent = Arrays.copyOf(recent, Math.min(MAX_RECENT, Math.max(4, recentCount * 4)));
-            }
+            makeRoomFor(1);
         }
         recent[recentCount++] = (short) bucket;
+    }
+
+    private void makeRoomFor(int more) {
+        if (recentCount + more > MAX_RECENT) {
+            tally();
+        }
+        if (recentCount + more > recent.length) {
+            recent = Arrays.copyOf(recent, Math.min(MAX_RECENT, Math.max(4, recentCount * 4 + more)));
+        }
     }
 
     private long[] settled() {
@@ -187,39 +169,11 @@ public final class Histogram {
     }
 
     private void tally() {
-        List<long[]> lists = merged == null ? new ArrayList<>(1) : merged;
-        lists.add(entries);
+        List<long[]> lists = merged == null ? Collections.singletonList(entries) : merged;
+        if (merged != null) {
+            merged.add(entries);
+        }
         int size = recentCount;
-        for (long[] list : lists) {
-            size += list.length;
-        }
-        entries = size <= FEW ? sortFew(lists, size) : sortByCounting(lists);
-        merged = null;
-        recentCount = 0;
-    }
-
-    /** A few values far apart are not worth a counter for every bucket between them. */
-    private long[] sortFew(List<long[]> lists, int size) {
-        long[] all = new long[size];
-        int filled = 0;
-        for (; filled < recentCount; filled++) {
-            all[filled] = entry(recent[filled], 1);
-        }
-        for (long[] list : lists) {
-            System.arraycopy(list, 0, all, filled, list.length);
-            filled += list.length;
-        }
-        Arrays.sort(all);
-        int distinct = 0;
-        for (long entry : all) {
-            boolean same = distinct > 0 && bucketIn(all[distinct - 1]) == bucketIn(entry);
-            long earlier = same ? countOf(all[--distinct]) : 0;
-            all[distinct++] = entry(bucketIn(entry), earlier + countOf(entry));
-        }
-        return Arrays.copyOf(all, distinct);
-    }
-
-    private long[] sortByCounting(List<long[]> lists) {
         int lowest = BUCKETS;
         int highest = 0;
         for (int i = 0; i < recentCount; i++) {
@@ -228,10 +182,59 @@ public final class Histogram {
         }
         for (long[] list : lists) {
             if (list.length > 0) {
+                size += list.length;
                 lowest = Math.min(lowest, bucketIn(list[0]));
                 highest = Math.max(highest, bucketIn(list[list.length - 1]));
             }
         }
+        entries = size == 0
+                ? NO_ENTRIES
+                : size > highest - lowest ? sortByCounting(lists, lowest, highest) : sortByRank(lists, lowest, highest);
+        merged = null;
+        recentCount = 0;
+    }
+
+    /** A few values far apart are not worth a counter for every bucket between them. A bit marks each, and its rank is its place. */
+    private long[] sortByRank(List<long[]> lists, int lowest, int highest) {
+        // For each 64 buckets, a word of marks and the number of marks before it.
+        long[] marks = new long[2 * ((highest - lowest) / Long.SIZE + 1)];
+        for (int i = 0; i < recentCount; i++) {
+            mark(marks, recent[i] - lowest);
+        }
+        for (long[] list : lists) {
+            for (long entry : list) {
+                mark(marks, bucketIn(entry) - lowest);
+            }
+        }
+        int distinct = 0;
+        for (int word = 0; word < marks.length; word += 2) {
+            marks[word + 1] = distinct;
+            distinct += Long.bitCount(marks[word]);
+        }
+        long[] sorted = new long[distinct];
+        for (int i = 0; i < recentCount; i++) {
+            int rank = marksBefore(marks, recent[i] - lowest);
+            sorted[rank] = entry(recent[i], countOf(sorted[rank]) + 1);
+        }
+        for (long[] list : lists) {
+            for (long entry : list) {
+                int rank = marksBefore(marks, bucketIn(entry) - lowest);
+                sorted[rank] = entry(bucketIn(entry), countOf(sorted[rank]) + countOf(entry));
+            }
+        }
+        return sorted;
+    }
+
+    private static void mark(long[] marks, int bit) {
+        marks[2 * (bit >>> 6)] |= 1L << bit;
+    }
+
+    private static int marksBefore(long[] marks, int bit) {
+        int word = 2 * (bit >>> 6);
+        return (int) marks[word + 1] + Long.bitCount(marks[word] & ((1L << bit) - 1));
+    }
+
+    private long[] sortByCounting(List<long[]> lists, int lowest, int highest) {
         long[] counts = new long[highest - lowest + 1];
         for (int i = 0; i < recentCount; i++) {
             counts[recent[i] - lowest]++;

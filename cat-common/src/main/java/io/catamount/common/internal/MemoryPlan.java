@@ -76,8 +76,8 @@ public final class MemoryPlan {
     }
 
     /** The cells that a checkpoint gathers before it turns them into parts. */
-    public long checkpointCells() {
-        return heap / 7_000;
+    public long checkpointBytes() {
+        return heap / 14;
     }
 
     /** One minute or hour of one domain's report. */

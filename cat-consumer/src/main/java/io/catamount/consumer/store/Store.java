@@ -38,7 +38,10 @@ public interface Store extends AutoCloseable {
     /** The same as {@link #read}, but it gives only each part's start and id, and is cheap. */
     void index(SliceKey first, long toMillis, BiConsumer<Long, Long> visitor);
 
-    /** The slices that have committed parts which {@link #replace} has not yet merged, and how many each has. */
+    /**
+     * The slices that have committed parts which {@link #replace} has not yet merged, and how many each has. A store may count a minute's
+     * first few parts as merged: most minutes get no more, and rewriting those would gain nothing.
+     */
     Map<SliceKey, Integer> unmerged(String analyzer);
 
     /** Swaps parts of one slice, or none, for another, all or nothing. False, with nothing changed, if any is gone. */
@@ -47,11 +50,6 @@ public interface Store extends AutoCloseable {
     /** The same as {@link #replace} for each. A store may make them durable together, which costs far less. */
     default void replaceAll(List<Replacement> replacements) {
         replacements.forEach(one -> replace(one.partIds(), one.merged()));
-    }
-
-    /** Counts these parts as merged, and leaves them as they are. False if the store cannot, and they must be replaced. */
-    default boolean markMerged(List<Long> partIds) {
-        return false;
     }
 
     /**

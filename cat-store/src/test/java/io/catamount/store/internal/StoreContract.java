@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -154,13 +155,16 @@ public abstract class StoreContract<S extends Store> {
     }
 
     @Test
-    void partsThatAreMarkedAsMergedStayAsTheyAre() {
-        commit(part(1, hour(0)), part(2, hour(0)), part(3, hour(1)));
+    void aMinuteWithManyPartsIsUnmergedHoweverTheyCame() {
+        SliceKey minute = new SliceKey("transaction", "shop", MINUTE, "type", 0);
+        SliceKey next = minute.at(60_000);
+        for (long id = 1; id <= 5; id++) {
+            commit(part(id, minute));
+        }
+        commit(LongStream.rangeClosed(11, 15).mapToObj(id -> part(id, next)).toArray(ReportPart[]::new));
 
-        boolean marked = store.markMerged(List.of(1L, 2L));
-
-        assertThat(ids(hour(0), H)).containsExactly(1L, 2L);
-        assertThat(store.unmerged("transaction").containsKey(hour(0))).isNotEqualTo(marked);
+        assertThat(store.unmerged("transaction")).containsOnlyKeys(minute, next);
+        assertThat(ids(minute, H)).hasSize(10);
     }
 
     @Test

@@ -5,7 +5,6 @@ import io.catamount.common.internal.ResourceAttributes;
 import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.internal.records.Recorder;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,7 @@ final class CallRecorder implements Recorder {
     }
 
     private RecordBuffer newBuffer(String domain, Instance instance) {
-        RecordBuffer buffer = new RecordBuffer(domain, instance.host, instance.version, reader.kinds);
+        RecordBuffer buffer = new RecordBuffer(reader.kinds);
         byDomain.computeIfAbsent(domain, added -> new HashMap<>()).put(instance, buffer);
         bufferBytes += buffer.heapBytes() + 2L * (instance.host.length() + instance.version.length());
         return buffer;
@@ -88,13 +87,19 @@ final class CallRecorder implements Recorder {
     @Override
     public List<Run> runsOf(String domain, @Nullable String peer, long fromMillis, long toMillis) {
         long peerBit = peer == null ? 0 : CallKinds.bitOf(peer);
-        List<Run> runs = new ArrayList<>();
-        for (RecordBuffer buffer : byDomain.getOrDefault(domain, Map.of()).values()) {
-            Run run = peer == null || buffer.mayName(peerBit) ? buffer.runOf(fromMillis, toMillis) : null;
-            if (run != null) {
-                runs.add(run);
+        Map<String, RecordRun> byVersion = new HashMap<>();
+        byDomain.getOrDefault(domain, Map.of()).forEach((instance, buffer) -> {
+            List<RecordRun.Chunk> chunks =
+                    peer == null || buffer.mayName(peerBit) ? buffer.chunksIn(fromMillis, toMillis) : List.of();
+            if (!chunks.isEmpty()) {
+                byVersion
+                        .computeIfAbsent(
+                                instance.version,
+                                version -> new RecordRun(domain, version, reader.kinds.all(), new HashMap<>()))
+                        .chunksByHost()
+                        .put(instance.host, chunks);
             }
-        }
-        return runs;
+        });
+        return List.copyOf(byVersion.values());
     }
 }

@@ -4,9 +4,8 @@ import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.common.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** One instance's records, in chunks that are only appended to. For one thread, but what {@link #runOf} returns is for any. */
+/** One instance's records, in chunks that are only appended to. For one thread, but what {@link #chunksIn} returns is for any. */
 final class RecordBuffer implements CallReader.Sink {
     private static final int CHUNK_BYTES = 4_096;
 
@@ -16,8 +15,8 @@ final class RecordBuffer implements CallReader.Sink {
     private static final int OWN_HEAP_BYTES = 600;
 
     // What a checkpoint's parts take for each minute of an instance, and for each of its kinds.
-    private static final int MINUTE_PART_BYTES = 2_000;
-    private static final int KIND_PART_BYTES = 80;
+    private static final int MINUTE_PART_BYTES = 1_000;
+    private static final int KIND_PART_BYTES = 50;
 
     /** A histogram is in several views, and takes more as a cell than as bytes. */
     private static final long AGGREGATE_PART_FACTOR = 4;
@@ -25,9 +24,6 @@ final class RecordBuffer implements CallReader.Sink {
     private static final long MINUTE_MILLIS = 60_000;
     private static final int KIND_WORDS = 16;
 
-    private final String domain;
-    private final String host;
-    private final String version;
     private final CallKinds kinds;
     private final List<RecordRun.Chunk> full = new ArrayList<>(0);
 
@@ -46,10 +42,7 @@ final class RecordBuffer implements CallReader.Sink {
     /** All but the open chunk. */
     private long settledBytes = OWN_HEAP_BYTES;
 
-    RecordBuffer(String domain, String host, String version, CallKinds kinds) {
-        this.domain = domain;
-        this.host = host;
-        this.version = version;
+    RecordBuffer(CallKinds kinds) {
         this.kinds = kinds;
     }
 
@@ -123,12 +116,11 @@ final class RecordBuffer implements CallReader.Sink {
         return (peerBits & peerBit) != 0;
     }
 
-    /** Null if it has nothing in the range. */
-    @Nullable
-    RecordRun runOf(long fromMillis, long toMillis) {
+    /** Those with anything in the range. */
+    List<RecordRun.Chunk> chunksIn(long fromMillis, long toMillis) {
         List<RecordRun.Chunk> chunks = new ArrayList<>(full);
         chunks.add(openChunk());
         chunks.removeIf(chunk -> chunk.firstMillis() >= toMillis || chunk.lastMillis() < fromMillis);
-        return chunks.isEmpty() ? null : new RecordRun(domain, host, version, kinds.all(), chunks);
+        return chunks;
     }
 }

@@ -5,25 +5,30 @@ import io.catamount.analyzers.internal.cells.CallRecord;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.internal.records.CodeMap;
 import io.catamount.consumer.internal.records.Recorder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Counts one instance's records into the cells of some reports. It finds a kind's cells once for each minute. For one use. */
+/** Counts records into the cells of some reports, one instance at a time. It finds a kind's cells once for each minute. For one run. */
 final class RecordReplay implements RecordCodec.Visitor {
     private static final long MINUTE_MILLIS = 60_000;
     private static final int RECENT_GROUPS = 1_024;
 
     private final CallKind[] kinds;
-    private final String version;
-    private final List<? extends Recorder.Target<?>> targets;
+    private final KindSubjects subjects;
     private final @Nullable SlowCallDetector slow;
     private final CodeMap places = new CodeMap();
 
     /** By the low bits of a kind's number, its last group. Most records need no other lookup. */
     private final @Nullable Group[] recent = new Group[RECENT_GROUPS];
 
+    /** The instance's cells so far, by minute and subject. Those that are not wanted are null. */
+    private final List<@Nullable Destination<?>> cells = new ArrayList<>();
+
+    private final CodeMap cellPlaces = new CodeMap();
+    private String host = "";
     private Group[] groups = new Group[64];
     private int groupCount;
     private long minuteMillis = Long.MIN_VALUE;
@@ -51,18 +56,22 @@ final class RecordReplay implements RecordCodec.Visitor {
 
     RecordReplay(CallKind[] kinds, String version, List<? extends Recorder.Target<?>> targets) {
         this.kinds = kinds;
-        this.version = version;
-        this.targets = targets;
+        subjects = new KindSubjects(kinds, version, targets);
         // The reports that count slow calls have the same thresholds.
         slow = targets.stream()
-                .map(target -> reportOf(target).newSlowCallDetector())
+                .map(target -> KindSubjects.reportOf(target).newSlowCallDetector())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
     }
 
-    private static <C extends Cell<C>> CallReport<C> reportOf(Recorder.Target<C> target) {
-        return (CallReport<C>) target.definition();
+    void beginInstance(String nextHost) {
+        host = nextHost;
+        places.clear();
+        cellPlaces.clear();
+        cells.clear();
+        Arrays.fill(recent, null);
+        groupCount = 0;
     }
 
     @Override
@@ -89,11 +98,12 @@ final class RecordReplay implements RecordCodec.Visitor {
 
     private Group newGroup(int number) {
         CallKind kind = kinds[number];
-        Destination<?>[] found = new Destination<?>[targets.size()];
+        KindSubjects.Subject<?>[] counting = subjects.of(number);
+        Destination<?>[] found = new Destination<?>[counting.length];
         int count = 0;
         boolean judged = false;
-        for (Recorder.Target<?> target : targets) {
-            Destination<?> destination = destinationIn(target, kind);
+        for (KindSubjects.Subject<?> subject : counting) {
+            Destination<?> destination = destinationOf(subject);
             if (destination != null) {
                 found[count++] = destination;
                 judged |= destination.report.thresholds() != null;
@@ -107,21 +117,25 @@ final class RecordReplay implements RecordCodec.Visitor {
         groups[groupCount] = new Group(
                 minuteCode | number,
                 kind,
-                Arrays.copyOf(found, count),
+                count == found.length ? found : Arrays.copyOf(found, count),
                 timed ? new TimedTotals() : null,
                 judged ? slow : null);
         return groups[groupCount++];
     }
 
-    private <C extends Cell<C>> @Nullable Destination<C> destinationIn(Recorder.Target<C> target, CallKind kind) {
-        CallReport<C> report = reportOf(target);
-        List<String> subject = report.subjectOf(kind, version);
-        C cell = subject == null ? null : target.cell(minuteMillis, subject);
-        return cell == null ? null : new Destination<>(report, cell);
+    private <C extends Cell<C>> @Nullable Destination<?> destinationOf(KindSubjects.Subject<C> subject) {
+        int place = cellPlaces.get(minuteCode | subject.number());
+        if (place != CodeMap.ABSENT) {
+            return cells.get(place);
+        }
+        C cell = subject.target().newCell(host, minuteMillis, subject.values());
+        Destination<C> added = cell == null ? null : new Destination<>(subject.report(), cell);
+        cellPlaces.add(minuteCode | subject.number(), cells.size());
+        cells.add(added);
+        return added;
     }
 
-    /** Call it after the last record. */
-    void finish() {
+    void endInstance() {
         for (int place = 0; place < groupCount; place++) {
             Group group = groups[place];
             TimedTotals totals = group.totals;

@@ -32,13 +32,13 @@ final class CheckpointParts {
     private final List<PartWriter<?>> writers = new ArrayList<>();
     private final Map<String, Boolean> withinCap = new HashMap<>();
     private final Predicate<String> admits;
-    private final long maxCells;
+    private final long maxHeldBytes;
     private long lastMinuteMillis;
 
     /** {@code admits} caps the names that changes are filed under besides their own, such as callees, which need not send anything. */
-    CheckpointParts(Predicate<String> admits, long maxCells) {
+    CheckpointParts(Predicate<String> admits, long maxHeldBytes) {
         this.admits = admits;
-        this.maxCells = maxCells;
+        this.maxHeldBytes = maxHeldBytes;
     }
 
     /** What the cap folds is noted among the report's gaps, and among those that are saved with these parts. */
@@ -72,21 +72,21 @@ final class CheckpointParts {
         for (Map.Entry<String, List<PeriodTask>> domain : byDomain.entrySet()) {
             lastMinuteMillis = Long.MIN_VALUE;
             for (PeriodTask task : domain.getValue()) {
-                task.readAll(domain.getKey(), sinks, () -> flushDownTo(maxCells));
-                flushDownTo(maxCells);
+                task.readAll(domain.getKey(), sinks, () -> flushDownTo(maxHeldBytes));
+                flushDownTo(maxHeldBytes);
             }
             if (lastMinuteMillis != Long.MIN_VALUE) {
                 lastHours.put(domain.getKey(), Resolution.HOUR.floor(lastMinuteMillis));
             }
             writers.forEach(PartWriter::endDomain);
         }
-        flushDownTo(0);
+        writers.forEach(PartWriter::flush);
     }
 
     /** The largest reports go first, so that the slices across domains of the small ones stay in one part. */
-    private void flushDownTo(long cells) {
-        while (writers.stream().mapToLong(PartWriter::heldChanges).sum() > cells) {
-            Collections.max(writers, Comparator.comparingInt(PartWriter::heldChanges))
+    private void flushDownTo(long bytes) {
+        while (writers.stream().mapToLong(PartWriter::heldBytes).sum() > bytes) {
+            Collections.max(writers, Comparator.comparingLong(PartWriter::heldBytes))
                     .flush();
         }
     }

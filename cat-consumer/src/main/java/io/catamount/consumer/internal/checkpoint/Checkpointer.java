@@ -33,7 +33,7 @@ public final class Checkpointer {
     private final List<Member<?>> members;
     private final Store store;
     private final Predicate<String> admitsPeer;
-    private final long maxCells;
+    private final long maxHeldBytes;
     private final Clock clock;
     private final ReadWriteLock commits = new ReentrantReadWriteLock();
     private volatile Confirmed confirmed;
@@ -57,7 +57,7 @@ public final class Checkpointer {
         this.members = members;
         this.store = store;
         this.admitsPeer = admitsPeer;
-        this.maxCells = memory.checkpointCells();
+        this.maxHeldBytes = memory.checkpointBytes();
         this.clock = clock;
         confirmed = new Confirmed(0, members.stream().map(Member::leases).toList(), false);
     }
@@ -67,7 +67,7 @@ public final class Checkpointer {
      * same generation until it succeeds, and the store applies it at most once.
      */
     public void save(TaskGroup.Generation generation) throws InterruptedException {
-        CheckpointParts made = new CheckpointParts(admitsPeer, maxCells);
+        CheckpointParts made = new CheckpointParts(admitsPeer, maxHeldBytes);
         for (int place = 0; place < members.size(); place++) {
             made.include(group, members.get(place), generation.gaps().get(place));
         }

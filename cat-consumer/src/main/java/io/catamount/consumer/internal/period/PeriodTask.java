@@ -11,6 +11,7 @@ import io.catamount.consumer.internal.table.ReplayedCells;
 import io.catamount.consumer.internal.table.ReportChanges;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -150,20 +151,22 @@ public final class PeriodTask {
         if (!lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
             return false;
         }
-        List<Recorder.Run> runs = new ArrayList<>();
+        Map<String, List<Recorder.Run>> runs = new HashMap<>();
         try {
             ReportChanges<C> changes = changesOf(sink);
             sink.filer().sourcesAmong(changes.domains()).forEach(domain -> changes.file(domain, sink.filer()));
             if (recorder != null && sink.report().isRecorded()) {
                 for (String domain : sink.filer().sourcesAmong(recorder.domains())) {
-                    runs.addAll(recorder.runsOf(
-                            domain, sink.filer().requiredPeerOf(domain), scope.fromMillis(), scope.toMillis()));
+                    runs.put(
+                            domain,
+                            recorder.runsOf(
+                                    domain, sink.filer().requiredPeerOf(domain), scope.fromMillis(), scope.toMillis()));
                 }
             }
         } finally {
             lock.unlock();
         }
-        runs.forEach(run -> replay(run, List.of(sink)));
+        runs.forEach((domain, own) -> replay(domain, own, List.of(sink), () -> {}));
         return true;
     }
 
@@ -187,25 +190,25 @@ public final class PeriodTask {
         } finally {
             lock.unlock();
         }
-        for (Recorder.Run run : runs) {
-            replay(run, sinks);
-            afterInstance.run();
-        }
+        replay(domain, runs, sinks, afterInstance);
     }
 
     private <C extends Cell<C>> void file(String domain, ReportSink<C> sink) {
         changesOf(sink).file(domain, sink.filer());
     }
 
-    private static void replay(Recorder.Run run, List<ReportSink<?>> sinks) {
+    private static void replay(
+            String domain, List<Recorder.Run> runs, List<ReportSink<?>> sinks, Runnable afterInstance) {
         List<ReplayedCells<?>> cells = new ArrayList<>();
         for (ReportSink<?> sink : sinks) {
             if (sink.report().isRecorded()) {
-                cells.add(sink.cellsOf(run));
+                cells.add(sink.cellsOf(domain));
             }
         }
-        run.replay(cells);
-        cells.forEach(ReplayedCells::file);
+        runs.forEach(run -> run.replay(cells, () -> {
+            cells.forEach(ReplayedCells::file);
+            afterInstance.run();
+        }));
     }
 
     @SuppressWarnings("unchecked") // A report is mapped only to an analyzer of its own.

@@ -19,11 +19,15 @@ public final class CodeMap {
         return numbers[slotOf(code)] - 1;
     }
 
+    /** It keeps its arrays unless they were mostly empty, so that clearing costs no more than filling did. */
     public void clear() {
-        if (size > 0) {
+        if (codes.length > 1_024 + 64L * size) {
+            codes = new long[8];
+            numbers = new int[8];
+        } else if (size > 0) {
             Arrays.fill(numbers, 0);
-            size = 0;
         }
+        size = 0;
     }
 
     public void add(long code, int number) {

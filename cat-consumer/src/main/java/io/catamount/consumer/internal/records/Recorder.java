@@ -29,21 +29,21 @@ public interface Recorder {
      */
     List<Run> runsOf(String domain, @Nullable String peer, long fromMillis, long toMillis);
 
-    /** One instance's records as they were at one moment. Recording may go on while any thread reads it. */
+    /** The records of some of a domain's instances, as they were at one moment. Recording may go on while any thread reads it. */
     interface Run {
-        String domain();
-
-        String host();
-
-        void replay(List<? extends Target<?>> targets);
+        /** The cells of an instance are finished when the action runs. */
+        void replay(List<? extends Target<?>> targets, Runnable afterInstance);
     }
 
-    /** One report's cells for one run. */
+    /** Makes one report's cells for one run. */
     interface Target<C extends Cell<C>> {
         RecordedDefinition<C> definition();
 
-        /** Null if that cell is not wanted. The subject may have {@link ReportWriter}'s placeholders. */
+        /**
+         * A new cell, or null if it is not wanted. It is asked once for each instance, minute and subject. The subject may have {@link
+         * ReportWriter}'s placeholders.
+         */
         @Nullable
-        C cell(long minuteMillis, List<String> subject);
+        C newCell(String host, long minuteMillis, List<String> subject);
     }
 }

@@ -55,21 +55,26 @@ public final class ImportMarks {
 
     /** The report's mark, and those of its domain and its environment unless the store has them. */
     public static List<ReportPart> partsOf(StoredReport<?> report, String domain, long hourMillis, long count) {
-        ByteSink number = new ByteSink();
-        number.writeVarint(count);
+
         List<ReportPart> parts = new ArrayList<>();
         parts.add(report.toPart(
                 ofReport(report.analyzer, domain, hourMillis),
                 report.hours(),
-                number.toByteArray(),
+                bytesOf(count),
                 PartsFingerprint.OF_NOTHING));
         for (String marked : List.of(domain, environmentOf(domain))) {
             SliceKey key = ofAnyReport(marked, hourMillis);
             if (hours(report.store, key, hourMillis + 1).isEmpty()) {
-                parts.add(report.toPart(key, report.hours(), new byte[1], PartsFingerprint.OF_NOTHING));
+                parts.add(report.toPart(key, report.hours(), bytesOf(0), PartsFingerprint.OF_NOTHING));
             }
         }
         return parts;
+    }
+
+    private static ByteSink bytesOf(long count) {
+        ByteSink number = new ByteSink();
+        number.writeVarint(count);
+        return number;
     }
 
     public static String environmentOf(String domain) {

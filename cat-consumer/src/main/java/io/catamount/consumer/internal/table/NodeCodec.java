@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeCodec<C extends Cell<C>> {
     static final int HAS_CELL = 1;
-    static final int CAPPED = 2;
+    private static final int CAPPED = 2;
     private static final int LOWER_BOUND = 4;
     private static final int LENGTH_BYTES = 4;
     private static final byte[] NO_LENGTH = new byte[LENGTH_BYTES];
@@ -40,14 +40,14 @@ final class NodeCodec<C extends Cell<C>> {
         this.shape = shape;
     }
 
-    byte[] encode(ReportNode<C> root, boolean withSubtotals) {
+    ByteSink encode(ReportNode<C> root, boolean withSubtotals) {
         IdentityHashMap<ReportNode<C>, C> subtotals = new IdentityHashMap<>();
         if (withSubtotals) {
             addUp(root, subtotals);
         }
         ByteSink sink = new ByteSink();
         write(root, subtotals, sink);
-        return sink.toByteArray();
+        return sink;
     }
 
     private @Nullable C addUp(ReportNode<C> node, Map<ReportNode<C>, C> subtotals) {
@@ -116,6 +116,45 @@ final class NodeCodec<C extends Cell<C>> {
         return new Reader(part.node(), wanted, absent, projection.depthIn(view)).read(new ByteSource(part.node()), 0);
     }
 
+    /** Adds a row for each leaf, with its keys at these places. False, with none added, if a cap has marked any node. */
+    static boolean readRows(byte[] node, int[] places, CellRows<?> rows) {
+        int before = rows.size();
+        boolean unmarked = readRows(
+                node,
+                new ByteSource(node),
+                places,
+                0,
+                new int[rows.shape.dimensions().size()],
+                rows);
+        if (!unmarked) {
+            rows.truncate(before);
+        }
+        return unmarked;
+    }
+
+    private static boolean readRows(
+            byte[] bytes, ByteSource source, int[] places, int level, int[] key, CellRows<?> rows) {
+        int flags = source.readByte();
+        int cell = (flags & HAS_CELL) == 0 ? 0 : skipField(bytes, source);
+        if (level == places.length && flags == HAS_CELL) {
+            rows.add(key, 0, bytes, cell, source.position());
+            return source.readVarint() == 0;
+        }
+        long children = source.readVarint();
+        boolean plain = flags <= HAS_CELL && level < places.length && children > 0;
+        for (; plain && children > 0; children--) {
+            key[places[level]] = rows.keys.numberOf(source.readString());
+            source.skip(LENGTH_BYTES);
+            plain = readRows(bytes, source, places, level + 1, key, rows);
+        }
+        return plain;
+    }
+
+    /** Returns where the field's own bytes start. */
+    private static int skipField(byte[] bytes, ByteSource source) {
+        return source.skip(lengthOfField(bytes, source.skip(LENGTH_BYTES) + LENGTH_BYTES));
+    }
+
     private final class Reader {
         private final byte[] bytes;
         private final List<@Nullable Predicate<String>> wantedKeys;
@@ -170,8 +209,7 @@ final class NodeCodec<C extends Cell<C>> {
         }
 
         private ByteSource nextField(ByteSource source) {
-            int length = lengthOfField(bytes, source.skip(LENGTH_BYTES) + LENGTH_BYTES);
-            return new ByteSource(bytes, source.skip(length), source.position());
+            return new ByteSource(bytes, skipField(bytes, source), source.position());
         }
     }
 }

@@ -1,13 +1,14 @@
 package io.catamount.consumer.internal.table;
 
-import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.ByteSource;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.NewerFormatException;
+import io.catamount.consumer.internal.zstd.PooledZstd;
 import io.catamount.consumer.store.ReportPart;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32C;
 
@@ -32,18 +33,19 @@ public final class PartCodec {
 
     private PartCodec() {}
 
-    static byte[] encode(Content content) {
-        byte[] compressed = Zstd.compress(content.node, 1);
-        ByteSink body = new ByteSink();
-        body.writeLong(content.sources);
-        body.writeString(String.join(",", content.optional));
-        body.writeVarint(content.node.length);
-        body.write(compressed, 0, compressed.length);
-        ByteSink part = new ByteSink();
-        part.writeVarint(VERSION);
-        part.writeLong(checksum(body.toByteArray(), 0));
-        part.write(body.array(), 0, body.size());
-        return part.toByteArray();
+    /** The node is the first {@code length} bytes of the content's. */
+    static byte[] encode(Content content, int length) {
+        ByteSink header = new ByteSink();
+        header.writeVarint(VERSION);
+        int checksumAt = header.size();
+        header.writeLong(0);
+        header.writeLong(content.sources);
+        header.writeString(String.join(",", content.optional));
+        header.writeVarint(length);
+        byte[] part = PooledZstd.compress(content.node, length, header.size());
+        System.arraycopy(header.array(), 0, part, 0, header.size());
+        ByteBuffer.wrap(part).putLong(checksumAt, checksum(part, checksumAt + Long.BYTES));
+        return part;
     }
 
     public static boolean isSound(ReportPart part) {
@@ -70,7 +72,7 @@ public final class PartCodec {
         String optional = version == 1 ? "" : header.readString();
         byte[] plain = new byte[header.readBelow(Integer.MAX_VALUE)];
         try {
-            Zstd.decompressByteArray(plain, 0, plain.length, part.bytes(), header.position(), header.remaining());
+            PooledZstd.decompress(part.bytes(), header.position(), header.remaining(), plain);
         } catch (ZstdException e) {
             throw new MalformedException(e.toString());
         }

@@ -1,7 +1,5 @@
 package io.catamount.consumer.internal.table;
 
-import static java.util.Objects.requireNonNull;
-
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.store.Replacement;
 import io.catamount.consumer.store.ReportPart;
@@ -23,11 +21,7 @@ import java.util.function.Predicate;
  */
 public final class PartCompactor<C extends Cell<C>> {
     /** A busy slice is merged every so many checkpoints: often enough for queries, and seldom rewritten. */
-    private static final int MERGE_AT_PARTS = 8;
-
-    private static final int FEW_PARTS = 2;
-    /** At worst, for long names that compress well. */
-    private static final int HEAP_BYTES_PER_BYTE = 200;
+    private static final int MERGE_AT_PARTS = 12;
 
     private static final int BATCH_SLICES = 500;
     private static final int BATCH_BYTES = 4 << 20;
@@ -42,7 +36,6 @@ public final class PartCompactor<C extends Cell<C>> {
     private final String staleCollection;
     private final List<Replacement> batch = new ArrayList<>();
     private long batchBytes;
-    private long untrimmedBytes;
 
     private record Day(long startMillis, String domain) {
         String key() {
@@ -96,9 +89,7 @@ public final class PartCompactor<C extends Cell<C>> {
                 due.add(key);
             }
         });
-        if (view.resolution() == Resolution.MINUTE && !report.isNarrow()) {
-            due.removeAll(leaveAsTheyAre(due, unmerged));
-        }
+
         for (SliceKey key : due) {
             if (!stopping.getAsBoolean()) {
                 merge(key, view, hasEnded(key, settledMillis));
@@ -111,38 +102,20 @@ public final class PartCompactor<C extends Cell<C>> {
         return key.startMillis() + key.resolution().millis() <= millis;
     }
 
-    /** Most minutes have one part, and a small one from the checkpoint at their start. Rewriting those would gain nothing. */
-    private Set<SliceKey> leaveAsTheyAre(List<SliceKey> minutes, Map<SliceKey, Integer> unmerged) {
-        Set<SliceKey> left = new HashSet<>();
-        List<Long> ids = new ArrayList<>();
-        for (SliceKey key : minutes) {
-            if (requireNonNull(unmerged.get(key)) <= FEW_PARTS) {
-                List<Long> all = new ArrayList<>();
-                store.index(key, key.startMillis() + 1, (start, id) -> all.add(id));
-                if (all.size() <= FEW_PARTS) {
-                    left.add(key);
-                    ids.addAll(all);
-                }
-            }
-        }
-        return ids.isEmpty() || store.markMerged(ids) ? left : Set.of();
-    }
-
     private void merge(SliceKey key, StoredView view, boolean settled) {
-        boolean hour = key.resolution() == Resolution.HOUR;
+
         Day day = new Day(Resolution.DAY.floor(key.startMillis()), key.domain());
-        if (hour && !staleDays.contains(day)) {
+        if (key.resolution() == Resolution.HOUR && !staleDays.contains(day)) {
             store.put(staleCollection, day.key(), "");
             staleDays.add(day);
         }
         List<ReportPart> parts = new ArrayList<>();
         store.read(key, key.startMillis() + 1, parts::add);
-        List<Long> ids = new ArrayList<>();
-        ReportNode<C> merged = new ReportNode<>();
-        (settled ? parts : smallestTier(parts)).forEach(part -> absorb(part, view, merged, ids));
-        if (!ids.isEmpty()) {
-            ReportPart part = report.toPart(key, view, merged, hour, PartsFingerprint.OF_NOTHING);
-            batch.add(new Replacement(ids, part));
+        SliceMerger<C> merger = new SliceMerger<>(report, view);
+        ReportPart part = merger.merge(key, (settled ? parts : smallestTier(parts))::forEach);
+        damaged.addAll(merger.damaged);
+        if (part != null) {
+            batch.add(new Replacement(merger.ids, part));
             batchBytes += part.bytes().length;
         }
         if (batch.size() >= BATCH_SLICES || batchBytes >= BATCH_BYTES) {
@@ -172,34 +145,16 @@ public final class PartCompactor<C extends Cell<C>> {
 
     private void rollUp(Day day) {
         StoredView hours = report.hours();
-        List<Long> sources = new ArrayList<>();
-        ReportNode<C> merged = new ReportNode<>();
-        store.read(
-                hours.key(report.analyzer, day.domain, day.startMillis),
-                day.startMillis + Resolution.DAY.millis(),
-                part -> absorb(part, hours, merged, sources));
+        SliceKey first = hours.key(report.analyzer, day.domain, day.startMillis);
         SliceKey key = hours.rolledUp().key(report.analyzer, day.domain, day.startMillis);
-        List<Long> outdated = new ArrayList<>();
-        store.index(key, day.startMillis + 1, (start, id) -> outdated.add(id));
-        if (!sources.isEmpty()) {
-            long fingerprint = sources.stream().mapToLong(PartsFingerprint::of).sum();
-            store.replace(outdated, report.toPart(key, hours, merged, true, fingerprint));
-        }
-    }
-
-    /** Notes the part's id, unless it is damaged. It then stays where it is, so that queries go on reporting it. */
-    private void absorb(ReportPart part, StoredView view, ReportNode<C> merged, List<Long> ids) {
-        ReportNode<C> slice = report.decode(part, view);
-        if (slice == null) {
-            damaged.add(part.key());
-            return;
-        }
-        ids.add(part.id());
-        merged.absorb(slice);
-        untrimmedBytes += part.bytes().length;
-        if (untrimmedBytes * HEAP_BYTES_PER_BYTE > report.limits.sliceHeapBytes()) {
-            CapTrimmer.trim(merged, view.dimensions(), report.limits);
-            untrimmedBytes = 0;
+        SliceMerger<C> merger = new SliceMerger<>(report, hours);
+        ReportPart part =
+                merger.merge(key, parts -> store.read(first, day.startMillis + Resolution.DAY.millis(), parts));
+        damaged.addAll(merger.damaged);
+        if (part != null) {
+            List<Long> outdated = new ArrayList<>();
+            store.index(key, day.startMillis + 1, (start, id) -> outdated.add(id));
+            store.replace(outdated, part);
         }
     }
 }

@@ -2,128 +2,155 @@ package io.catamount.consumer.internal.table;
 
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.internal.table.FlatSlices.Root;
-import io.catamount.consumer.report.ReportLimits;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.SliceKey;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one checkpoint's changes to one report into parts, a few domains at a time. For one thread. */
+/**
+ * Turns one checkpoint's changes to one report into parts. It is given them domain by domain. What a domain's own trees counted is
+ * written at its end, while those cells are still in the processor's cache. Copies for other domains wait for a flush. For one thread.
+ */
 public final class PartWriter<C extends Cell<C>> {
+    private static final int CHANGE_HEAP_BYTES = 1_000;
+
     private final StoredReport<C> report;
     private final List<ReportPart> parts;
-    /** For each view, where its dimensions are among the report's. */
-    private final int[][] places;
+    private final KeyNumbers keys = new KeyNumbers();
+    private final ByteSink plain = new ByteSink();
 
     /** The last change's values, and their numbers. The next mostly has the same host, version and so on. */
     private final @Nullable String[] values;
 
     private final int[] key;
-    private final Map<Minute, Root[]> rootsOfViews = new HashMap<>();
-    private final Map<Slice, Root> roots = new LinkedHashMap<>();
-    private final ByteSink plain = new ByteSink();
-    private FlatSlices<C> slices;
-    private int heldChanges;
+    private final CellRows<C> ownRows;
+    private String ownDomain = "";
 
-    private record Minute(String domain, long millis, boolean folded) {}
+    /** The current domain's copies that have no host, summed over its hosts. */
+    private final Map<List<Object>, CellChange<C>> hostlessCopies = new HashMap<>();
+
+    private final Map<String, CellRows<C>> copiedRows = new HashMap<>();
+    private long copiedBytes;
+    private final ByteSink cellBytes = new ByteSink();
+    private @Nullable C lastCell;
 
     /** Folded changes make a part of their own. Merging that marks the rows that may have lost calls to it. */
-    private record Slice(SliceKey key, StoredView view, boolean folded) {}
+    private final List<CellChange<C>> folded = new ArrayList<>();
 
     /** It adds to this list. */
     public PartWriter(StoredReport<C> report, List<ReportPart> parts) {
         this.report = report;
         this.parts = parts;
-        places = report.views.stream().map(view -> view.placesIn(report.shape)).toArray(int[][]::new);
         key = new int[report.shape.dimensions().size()];
         values = new String[key.length];
-        slices = new FlatSlices<>(report.shape);
+        ownRows = new CellRows<>(report.shape, keys);
     }
 
     /** The change is left as it is. */
     public void add(CellChange<C> change) {
-        numberKey(change);
-        Minute minute = new Minute(change.domain(), change.minuteMillis(), change.folded());
-        Root[] known = rootsOfViews.get(minute);
-        Root[] rootOfView = known != null ? known : newRoots(minute);
-        for (int view = 0; view < places.length; view++) {
-            Root root = rootOfView[view];
-            int node = root.node();
-            for (int place : places[view]) {
-                if (change.folded() && change.value(place).equals(ReportLimits.OVERFLOW)) {
-                    slices.markCapped(node);
-                }
-                node = slices.child(root, node, key[place]);
-            }
-            slices.add(node, change.cell());
+        if (change.folded()) {
+            folded.add(change);
+        } else if (change.own()) {
+            addOwn(change);
+        } else if (report.shape.hasHostsInCopies()) {
+            addCopy(change);
+        } else {
+            hostlessCopies
+                    .computeIfAbsent(
+                            List.of(change.domain(), change.minuteMillis(), change.subject()),
+                            absent -> change.with(report.shape.newCell()))
+                    .cell()
+                    .merge(change.cell());
         }
-        heldChanges++;
+    }
+
+    private void addOwn(CellChange<C> change) {
+        if (!change.domain().equals(ownDomain)) {
+            endDomain();
+            ownDomain = change.domain();
+        }
+        ownRows.add(keyOf(change), change.minuteMillis(), change.cell());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // One cell is filed under several domains in a row.
+    private void addCopy(CellChange<C> change) {
+        if (change.cell() != lastCell) {
+            lastCell = change.cell();
+            cellBytes.truncate(0);
+            change.cell().writeTo(cellBytes);
+        }
+        CellRows<C> rows = copiedRows.computeIfAbsent(change.domain(), absent -> new CellRows<>(report.shape, keys));
+        copiedBytes -= rows.heapBytes();
+        rows.add(keyOf(change), change.minuteMillis(), cellBytes.array(), 0, cellBytes.size());
+        copiedBytes += rows.heapBytes();
     }
 
     @SuppressWarnings("ReferenceEquality") // An equal string is only looked up again.
-    private void numberKey(CellChange<C> change) {
+    private int[] keyOf(CellChange<C> change) {
         for (int place = 0; place < key.length; place++) {
             String value = change.value(place);
             if (value != values[place]) {
                 values[place] = value;
-                key[place] = slices.numberOf(value);
+                key[place] = keys.numberOf(value);
             }
         }
+        return key;
     }
 
-    private Root[] newRoots(Minute minute) {
-        Root[] added = report.views.stream()
-                .map(view -> new Slice(
-                        view.key(
-                                report.analyzer,
-                                minute.domain,
-                                view.resolution().floor(minute.millis)),
-                        view,
-                        minute.folded))
-                .map(slice -> roots.computeIfAbsent(slice, absent -> slices.addRoot()))
-                .toArray(Root[]::new);
-        rootsOfViews.put(minute, added);
-        return added;
+    /** An estimate of what a {@link #flush} would free. */
+    public long heldBytes() {
+        return ownRows.heapBytes() + copiedBytes + (long) CHANGE_HEAP_BYTES * (hostlessCopies.size() + folded.size());
     }
 
-    /** Since the last {@link #flush}. */
-    public int heldChanges() {
-        return heldChanges;
-    }
-
-    /** Flushes, unless the trees of other domains can add to the slices that it holds. */
+    /** Writes what the current domain's own trees counted. */
     public void endDomain() {
-        if (heldChanges > 0 && !report.shape.isAcrossDomains() && !report.shape.isShared()) {
-            flush();
-        }
+        write(ownDomain, ownRows);
+        ownRows.clear();
+        hostlessCopies.values().forEach(this::addCopy);
+        hostlessCopies.clear();
     }
 
     /** Further changes to the same slices will be further parts. */
     public void flush() {
-        roots.forEach((slice, root) -> {
-            CapTrimmer.Check check = new CapTrimmer.Check(slice.view.dimensions(), report.limitsNow());
-            plain.truncate(0);
-            slices.write(root, plain, check);
-            byte[] node = plain.toByteArray();
-            parts.add(
-                    check.holds()
-                            ? report.toPart(slice.key, slice.view, node, PartsFingerprint.OF_NOTHING)
-                            : report.toPart(
-                                    slice.key,
-                                    slice.view,
-                                    report.codec.decode(node),
-                                    false,
-                                    PartsFingerprint.OF_NOTHING));
+        endDomain();
+        copiedRows.entrySet().removeIf(rows -> {
+            write(rows.getKey(), rows.getValue());
+            return true;
         });
-        roots.clear();
-        rootsOfViews.clear();
-        Arrays.fill(values, null);
-        slices = new FlatSlices<>(report.shape);
-        heldChanges = 0;
+        copiedBytes = 0;
+        for (StoredView view : report.views) {
+            Map<String, SliceBuilder<C>> byDomain = new HashMap<>();
+            folded.forEach(change -> byDomain.computeIfAbsent(
+                            change.domain(), absent -> new SliceBuilder<>(report.shape, view))
+                    .add(change));
+            byDomain.forEach((domain, slices) -> slices.byStart()
+                    .forEach((start, slice) -> parts.add(report.toPart(
+                            view.key(report.analyzer, domain, start),
+                            view,
+                            slice,
+                            false,
+                            PartsFingerprint.OF_NOTHING))));
+        }
+        folded.clear();
+    }
+
+    private void write(String domain, CellRows<C> rows) {
+        for (StoredView view : report.views) {
+            rows.linkBy(view.resolution()).forEach((start, firstRow) -> {
+                SliceKey slice = view.key(report.analyzer, domain, start);
+                parts.add(
+                        report.encode(rows, firstRow, view, SliceEncoder.Cells.COPIED, plain)
+                                ? report.toPart(slice, view, plain, PartsFingerprint.OF_NOTHING)
+                                : report.toPart(
+                                        slice,
+                                        view,
+                                        report.codec.decode(plain.toByteArray()),
+                                        false,
+                                        PartsFingerprint.OF_NOTHING));
+            });
+        }
     }
 }

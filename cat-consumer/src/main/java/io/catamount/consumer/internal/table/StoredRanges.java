@@ -67,7 +67,7 @@ final class StoredRanges<C extends Cell<C>> {
         }
         // They differ if a part is damaged, or if some were merged since the index was read.
         if (sum.fingerprint == fingerprint) {
-            cache.put(key, report.codec.encode(sum.node, false));
+            cache.put(key, report.codec.encode(sum.node, false).toByteArray());
         }
         return sum.node;
     }

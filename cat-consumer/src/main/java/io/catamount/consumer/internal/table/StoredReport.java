@@ -1,5 +1,6 @@
 package io.catamount.consumer.internal.table;
 
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.analyzer.ReportShape;
@@ -45,10 +46,6 @@ public final class StoredReport<C extends Cell<C>> {
         narrow = value;
     }
 
-    boolean isNarrow() {
-        return narrow;
-    }
-
     StoredView hours() {
         return views.get(0);
     }
@@ -64,10 +61,18 @@ public final class StoredReport<C extends Cell<C>> {
         return toPart(key, view, codec.encode(slice, withSubtotals), sources);
     }
 
+    /** Writes a list of rows over what the sink holds. False if the slice may be beyond the caps. */
+    boolean encode(CellRows<C> rows, int firstRow, StoredView view, SliceEncoder.Cells cells, ByteSink out) {
+        CapTrimmer.Check check = new CapTrimmer.Check(view.dimensions(), limitsNow());
+        out.truncate(0);
+        new SliceEncoder<>(rows, view.placesIn(shape), cells, check, out).write(firstRow, 0);
+        return check.holds();
+    }
+
     /** The encoded slice must be within the caps. */
-    ReportPart toPart(SliceKey key, StoredView view, byte[] node, long sources) {
-        return new ReportPart(
-                partIds.getAsLong(), key, PartCodec.encode(new PartCodec.Content(sources, view.optionalNames(), node)));
+    ReportPart toPart(SliceKey key, StoredView view, ByteSink node, long sources) {
+        PartCodec.Content content = new PartCodec.Content(sources, view.optionalNames(), node.array());
+        return new ReportPart(partIds.getAsLong(), key, PartCodec.encode(content, node.size()));
     }
 
     /** The whole of a part; null if it is damaged. */

@@ -56,9 +56,8 @@ public final class DirectAnalysis {
         changes.domains().forEach(domain -> changes.file(domain, filer));
         for (String domain : recorder == null ? Set.<String>of() : recorder.domains()) {
             for (Recorder.Run run : recorder.runsOf(domain, null, Long.MIN_VALUE, Long.MAX_VALUE)) {
-                ReplayedCells<C> cells = new ReplayedCells<>((RecordedDefinition<C>) definition, filer, run);
-                run.replay(List.of(cells));
-                cells.file();
+                ReplayedCells<C> cells = new ReplayedCells<>((RecordedDefinition<C>) definition, filer, domain);
+                run.replay(List.of(cells), cells::file);
             }
         }
     }

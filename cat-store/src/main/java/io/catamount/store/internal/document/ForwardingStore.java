@@ -91,11 +91,6 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
-    public boolean markMerged(List<Long> partIds) {
-        return store.markMerged(partIds);
-    }
-
-    @Override
     public boolean remove(Lease next, List<Long> partIds, Map<String, Long> domains) {
         return store.remove(next, partIds, domains);
     }

@@ -8,6 +8,7 @@ import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.store.internal.StoreItem;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,12 +18,53 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The statements on {@code cat_part}. */
 record PartTable(SqlSession sql) {
-    private static final int DELETED_AT_ONCE = 500;
+    private static final int NAMED_AT_ONCE = 500;
     private static final int EXPORTED_AT_ONCE = 100;
+
+    /** Most minutes are in two checkpoints, which each add a part of the domain's own, and perhaps one of copies from others. */
+    private static final int FEW_PARTS = 4;
+
     private static final String SLICE_COLUMNS = "analyzer, domain_name, resolution, view_name, start_millis";
+
+    /** Inserts a commit's parts. Those of a minute that still has only a few count as merged. */
+    void add(List<ReportPart> parts) throws SQLException {
+        Map<Long, Map<ByteBuffer, Integer>> counts = new HashMap<>();
+        for (ReportPart part : parts) {
+            if (part.key().resolution() == Resolution.MINUTE) {
+                counts.computeIfAbsent(part.key().startMillis(), minute -> new HashMap<>())
+                        .merge(seriesOf(part), 1, Integer::sum);
+            }
+        }
+        for (Map.Entry<Long, Map<ByteBuffer, Integer>> minute : counts.entrySet()) {
+            addStored(minute.getKey(), minute.getValue());
+        }
+        insert(parts.stream()
+                .map(part -> new StoreItem.OfPart(
+                        part,
+                        counts.getOrDefault(part.key().startMillis(), Map.of())
+                                        .getOrDefault(seriesOf(part), Integer.MAX_VALUE)
+                                <= FEW_PARTS))
+                .toList());
+    }
+
+    private static ByteBuffer seriesOf(ReportPart part) {
+        return ByteBuffer.wrap(hash(part.key().series()));
+    }
+
+    private void addStored(long startMillis, Map<ByteBuffer, Integer> partsBySeries) throws SQLException {
+        for (List<ByteBuffer> some : inBatches(List.copyOf(partsBySeries.keySet()))) {
+            sql.query(
+                    row -> partsBySeries.merge(ByteBuffer.wrap(row.getBytes(1)), 1, Integer::sum),
+                    "SELECT series FROM cat_part WHERE start_millis = ? AND series IN " + placesFor(some),
+                    Stream.concat(Stream.of(startMillis), some.stream().map(ByteBuffer::array))
+                            .toArray());
+        }
+    }
 
     void insert(List<StoreItem.OfPart> parts) throws SQLException {
         sql.updateEach(
@@ -85,20 +127,21 @@ record PartTable(SqlSession sql) {
 
     /** Returns how many of them there were. */
     int delete(List<Long> ids) throws SQLException {
-        return updateAll("DELETE FROM cat_part", ids);
-    }
-
-    int markMerged(List<Long> ids) throws SQLException {
-        return updateAll("UPDATE cat_part SET merged = 1", ids);
-    }
-
-    private int updateAll(String statement, List<Long> ids) throws SQLException {
-        int changed = 0;
-        for (int from = 0; from < ids.size(); from += DELETED_AT_ONCE) {
-            List<Long> some = ids.subList(from, Math.min(ids.size(), from + DELETED_AT_ONCE));
-            changed += sql.update(statement + " WHERE id IN (?" + ", ?".repeat(some.size() - 1) + ")", some.toArray());
+        int deleted = 0;
+        for (List<Long> some : inBatches(ids)) {
+            deleted += sql.update("DELETE FROM cat_part WHERE id IN " + placesFor(some), some.toArray());
         }
-        return changed;
+        return deleted;
+    }
+
+    private static <T> List<List<T>> inBatches(List<T> values) {
+        return IntStream.iterate(0, from -> from < values.size(), from -> from + NAMED_AT_ONCE)
+                .mapToObj(from -> values.subList(from, Math.min(values.size(), from + NAMED_AT_ONCE)))
+                .toList();
+    }
+
+    private static String placesFor(List<?> values) {
+        return "(?" + ", ?".repeat(values.size() - 1) + ")";
     }
 
     /** Returns how many it removed. */
@@ -109,7 +152,7 @@ record PartTable(SqlSession sql) {
                 "SELECT id FROM cat_part WHERE resolution = ? AND start_millis < ? LIMIT ?",
                 resolution.name(),
                 beforeMillis,
-                DELETED_AT_ONCE);
+                NAMED_AT_ONCE);
         return delete(ids);
     }
 

@@ -69,13 +69,13 @@ final class PooledDatabase implements SqlDatabase {
         sql.query(row -> {}, dialect.lockSchema);
         sql.script("CREATE TABLE IF NOT EXISTS cat_format (version INTEGER PRIMARY KEY)");
         int format = (int) sql.number("SELECT max(version) FROM cat_format").orElse(0);
-        sql.connection().setAutoCommit(false);
+        sql.connection.setAutoCommit(false);
         for (int step = format + 1; step <= SqlSchema.FORMAT; step++) {
             for (String statement : SqlSchema.statements(dialect.name().toLowerCase(Locale.ROOT), step)) {
                 sql.script(statement);
             }
             sql.update("INSERT INTO cat_format VALUES (?)", step);
-            sql.connection().commit();
+            sql.connection.commit();
         }
         return format;
     }
@@ -89,9 +89,9 @@ final class PooledDatabase implements SqlDatabase {
     @Override
     public <T> T write(Work<T> work) {
         return read(sql -> {
-            sql.connection().setAutoCommit(false);
+            sql.connection.setAutoCommit(false);
             T result = work.run(sql);
-            sql.connection().commit();
+            sql.connection.commit();
             return result;
         });
     }
@@ -139,8 +139,8 @@ final class PooledDatabase implements SqlDatabase {
     public <T> T snapshot(Work<T> work) {
         return withSessionReset(sql -> {
             sql.script(dialect.longIdleTimeout);
-            sql.connection().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            sql.connection().setAutoCommit(false);
+            sql.connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            sql.connection.setAutoCommit(false);
             return work.run(sql);
         });
     }
@@ -160,9 +160,9 @@ final class PooledDatabase implements SqlDatabase {
     }
 
     private void resetSession(SqlSession sql) throws SQLException {
-        if (!sql.connection().getAutoCommit()) {
-            sql.connection().rollback();
-            sql.connection().setAutoCommit(true);
+        if (!sql.connection.getAutoCommit()) {
+            sql.connection.rollback();
+            sql.connection.setAutoCommit(true);
         }
         sql.script(dialect.shortIdleTimeout);
         sql.query(row -> {}, dialect.unlockSchema);

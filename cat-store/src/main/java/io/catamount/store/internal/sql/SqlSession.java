@@ -7,12 +7,34 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs statements on one connection. Values are always bound, never spliced into the text. */
-record SqlSession(Connection connection) {
+final class SqlSession {
+    final Connection connection;
+
+    /** Null where the driver keeps statements itself. */
+    private final @Nullable Map<String, PreparedStatement> idleQueries;
+
+    SqlSession(Connection connection) {
+        this(connection, null);
+    }
+
+    private SqlSession(Connection connection, @Nullable Map<String, PreparedStatement> idleQueries) {
+        this.connection = connection;
+        this.idleQueries = idleQueries;
+    }
+
+    /** SQLite takes longer to prepare a query than to run it. They end with the connection. */
+    static SqlSession keepingQueries(Connection connection) {
+        return new SqlSession(connection, new HashMap<>());
+    }
+
     /** Takes the current row of a result. */
     interface RowVisitor {
         void visit(ResultSet row) throws SQLException;
@@ -43,14 +65,23 @@ record SqlSession(Connection connection) {
 
     /** Returns the number of rows visited. */
     int query(RowVisitor visitor, String statement, Object... values) throws SQLException {
-        int count = 0;
-        try (PreparedStatement prepared = connection.prepareStatement(statement);
-                ResultSet rows = bind(prepared, values).executeQuery()) {
-            for (; rows.next(); count++) {
-                visitor.visit(rows);
+        PreparedStatement idle = idleQueries == null ? null : idleQueries.remove(statement);
+        PreparedStatement prepared = idle != null ? idle : connection.prepareStatement(statement);
+        boolean kept = false;
+        try {
+            int count = 0;
+            try (ResultSet rows = bind(prepared, values).executeQuery()) {
+                for (; rows.next(); count++) {
+                    visitor.visit(rows);
+                }
+            }
+            kept = idleQueries != null && idleQueries.putIfAbsent(statement, prepared) == null;
+            return count;
+        } finally {
+            if (!kept) {
+                prepared.close();
             }
         }
-        return count;
     }
 
     /** The first column of the first row. */

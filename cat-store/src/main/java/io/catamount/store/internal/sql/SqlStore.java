@@ -64,10 +64,7 @@ public final class SqlStore implements PortableStore {
         try {
             database.write(sql -> {
                 requireDue(sql, next.get(0));
-                new PartTable(sql)
-                        .insert(parts.stream()
-                                .map(part -> new StoreItem.OfPart(part, false))
-                                .toList());
+                new PartTable(sql).add(parts);
                 Map<String, Long> known = domains.isEmpty() ? Map.of() : new DomainTable(sql).all();
                 LeaseTable leases = new LeaseTable(locked(sql));
                 for (Lease lease : next) {
@@ -117,12 +114,6 @@ public final class SqlStore implements PortableStore {
         if (!replaceTogether(replacements)) {
             PortableStore.super.replaceAll(replacements);
         }
-    }
-
-    @Override
-    public boolean markMerged(List<Long> partIds) {
-        database.write(sql -> new PartTable(sql).markMerged(partIds));
-        return true;
     }
 
     private boolean replaceTogether(List<Replacement> replacements) {

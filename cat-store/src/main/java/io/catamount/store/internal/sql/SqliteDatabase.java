@@ -18,7 +18,7 @@ final class SqliteDatabase implements SqlDatabase {
 
     private final Path file;
     private final Connection writer;
-    private final Deque<Connection> idleReaders = new ArrayDeque<>();
+    private final Deque<SqlSession> idleReaders = new ArrayDeque<>();
     private boolean closed;
 
     /** Opens the file, and applies the schema migrations that it lacks. */
@@ -115,30 +115,30 @@ final class SqliteDatabase implements SqlDatabase {
     @Override
     public <T> T read(Work<T> work) {
         try {
-            Connection connection = borrowReader();
+            SqlSession reader = borrowReader();
             try {
-                return work.run(new SqlSession(connection));
+                return work.run(reader);
             } finally {
-                giveBack(connection);
+                giveBack(reader);
             }
         } catch (SQLException e) {
             throw failure(e);
         }
     }
 
-    private synchronized Connection borrowReader() throws SQLException {
+    private synchronized SqlSession borrowReader() throws SQLException {
         if (closed) {
             throw new SQLException("it is closed");
         }
-        Connection idle = idleReaders.poll();
-        return idle != null ? idle : connect();
+        SqlSession idle = idleReaders.poll();
+        return idle != null ? idle : SqlSession.keepingQueries(connect());
     }
 
-    private synchronized void giveBack(Connection connection) throws SQLException {
+    private synchronized void giveBack(SqlSession reader) throws SQLException {
         if (closed) {
-            connection.close();
+            reader.connection.close();
         } else {
-            idleReaders.push(connection);
+            idleReaders.push(reader);
         }
     }
 
@@ -183,7 +183,7 @@ final class SqliteDatabase implements SqlDatabase {
         synchronized (writer) {
             try (writer) {
                 while (!idleReaders.isEmpty()) {
-                    idleReaders.pop().close();
+                    idleReaders.pop().connection.close();
                 }
             } catch (SQLException e) {
                 throw failure(e);

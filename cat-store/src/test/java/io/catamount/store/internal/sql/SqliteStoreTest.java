@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.catamount.consumer.NewerFormatException;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
+import io.catamount.consumer.store.SliceKey;
 import io.catamount.store.internal.PortableStore;
 import io.catamount.store.internal.PortableStoreContract;
 import java.io.IOException;
@@ -15,6 +16,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +33,17 @@ class SqliteStoreTest extends PortableStoreContract {
 
     private Path file() {
         return folder.resolve("my reports?#%.db");
+    }
+
+    @Test
+    void aMinuteOfFewPartsNeedsNoMerge() {
+        SliceKey minute = new SliceKey("transaction", "shop", Resolution.MINUTE, "type", 0);
+        store.commit(
+                List.of(store.claim("test").next(new byte[0])),
+                List.of(part(1, minute), part(2, minute), part(3, hour(0))),
+                Map.of());
+
+        assertThat(store.unmerged("transaction")).containsOnlyKeys(hour(0));
     }
 
     @Test
