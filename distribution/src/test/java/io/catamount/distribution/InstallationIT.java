@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.catamount.consumer.internal.access.Glob;
+import io.catamount.distribution.Installation.Outcome;
 import io.catamount.testkit.Api;
 import io.catamount.testkit.Await;
 import io.catamount.testkit.Call;
@@ -19,6 +20,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InstallationIT extends PackagedProduct {
     @Test
@@ -35,6 +38,29 @@ class InstallationIT extends PackagedProduct {
                     .isNotEmpty()
                     .allMatch(library -> named.stream().anyMatch(glob -> glob.matches(library)));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "JAVA_OPTS, '', Serial, 1024, 768",
+        "JAVA_OPTS, -Xmx1g -Xmx512M, Serial, 512, 384",
+        "JAVA_TOOL_OPTIONS, -Xmx256m, Serial, 256, 192",
+        "JAVA_OPTS, -Xmx512m -Xmx1643m, Parallel, 1643,",
+        "JAVA_OPTS, -Xms64m -Xmx512m, Parallel, 512, 64",
+        "JDK_JAVA_OPTIONS, -XX:+UseG1GC -Xmx512m, G1, 512,"
+    })
+    void theHeapPicksTheCollectorUnlessTheUserDoes(
+            String variable, String options, String collector, long heapMegabytes, Long firstMegabytes)
+            throws IOException {
+        Outcome help = Installation.run(installation.command(
+                "cat-server", Map.of(variable, options + " -XX:+PrintCommandLineFlags"), List.of("--help")));
+
+        assertThat(help.status()).as("%s", help).isZero();
+        assertThat(help.out())
+                .contains(
+                        "-XX:+Use" + collector + "GC",
+                        "-XX:MaxHeapSize=" + (heapMegabytes << 20),
+                        "-XX:InitialHeapSize=" + (firstMegabytes == null ? "" : firstMegabytes << 20));
     }
 
     @Test

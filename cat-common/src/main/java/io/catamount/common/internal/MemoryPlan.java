@@ -39,7 +39,7 @@ public final class MemoryPlan {
 
     /** Blocks that wait to be written to the local log. */
     public long appendQueueBytes() {
-        return Math.min(heap / 32, 32 * MB);
+        return Math.min(heap / 48, 32 * MB);
     }
 
     /** Blocks that wait for Kafka's acknowledgement. */
@@ -49,7 +49,7 @@ public final class MemoryPlan {
 
     /** The log's newest blocks, decoded, over all of the server's partitions. */
     public long tailCacheBytes() {
-        return Math.min(heap / 32, 128 * MB);
+        return Math.min(heap / 64, 128 * MB);
     }
 
     /** Blocks that the analyzers have been handed and have not finished. */

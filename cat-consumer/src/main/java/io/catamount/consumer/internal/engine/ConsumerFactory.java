@@ -197,13 +197,7 @@ public final class ConsumerFactory implements AutoCloseable {
             PluginThreads plugin =
                     analyzers.isPlugin(first.name()) ? new PluginThreads(first.name(), first.tasks(), clock) : null;
             TaskGroup group = new TaskGroup(
-                    reports,
-                    periods,
-                    domains,
-                    plugin == null ? pool : plugin.tasks,
-                    settings.names(),
-                    plugin == null ? budget : budget.forPlugin(),
-                    clock);
+                    reports, periods, domains, plugin == null ? pool : plugin.tasks, settings.names(), budget, clock);
             Checkpointer checkpointer =
                     new Checkpointer(group, members, store, this::admitsPeer, settings.memory(), clock);
             AnalyzerRunner runner = new AnalyzerRunner(plugin, log, group, checkpointer);

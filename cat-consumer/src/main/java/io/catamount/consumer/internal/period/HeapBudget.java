@@ -6,24 +6,17 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The heap that the analyzers' blocks and unsaved changes may take together. Safe for any thread. */
 public final class HeapBudget {
     final MemoryPlan plan;
-    final InFlightBlocks blocks;
-    private final AtomicLong unsavedBytes;
+    private final AtomicLong unsavedBytes = new AtomicLong();
     private final int groups;
 
     public HeapBudget(MemoryPlan plan, int groups) {
-        this(plan, Math.max(1, groups), new AtomicLong(), plan.inFlightBlockBytes());
-    }
-
-    private HeapBudget(MemoryPlan plan, int groups, AtomicLong unsavedBytes, long blockBytes) {
         this.plan = plan;
-        this.groups = groups;
-        this.unsavedBytes = unsavedBytes;
-        this.blocks = new InFlightBlocks(blockBytes);
+        this.groups = Math.max(1, groups);
     }
 
-    /** A plug-in may hang with its blocks, so those take no room from the other analyzers. Its changes do count. */
-    public HeapBudget forPlugin() {
-        return new HeapBudget(plan, groups, unsavedBytes, Long.MAX_VALUE);
+    /** Each group has its own share, as a plug-in may hang with its blocks. */
+    long blockBytes() {
+        return plan.inFlightBlockBytes() / groups;
     }
 
     void add(long bytes) {

@@ -51,6 +51,7 @@ public final class TaskGroup {
     private final AtomicLong analyzedTrees = new AtomicLong();
 
     private long queuedSpans;
+    private long queuedBytes;
     private long unsavedBytes;
 
     /** Those of the generation that is being saved. */
@@ -128,7 +129,7 @@ public final class TaskGroup {
 
     /** Queues the entry's trees with the tasks of their periods, waiting for room. Only the cursor's thread may call it. */
     public void dispatch(LogEntry entry) throws InterruptedException {
-        awaitRoomFor(entry);
+        awaitRoomFor(entry.block().heapBytes());
         LogPosition before = position();
         List<CountedReport<?>> due = reports.stream()
                 .filter(report -> !report.hasCounted(entry, before))
@@ -154,14 +155,13 @@ public final class TaskGroup {
         }
     }
 
-    /** It comes before the block's spans are decoded, which is what takes the heap. */
-    private void awaitRoomFor(LogEntry entry) throws InterruptedException {
-        synchronized (this) {
-            while (queuedBatches >= MAX_QUEUED_BATCHES || queuedSpans > budget.plan.queuedSpans()) {
-                wait();
-            }
+    /** It comes before the block's spans are decoded, which is what takes the heap. Any one block fits. */
+    private synchronized void awaitRoomFor(long bytes) throws InterruptedException {
+        while (queuedBatches >= MAX_QUEUED_BATCHES
+                || queuedSpans > budget.plan.queuedSpans()
+                || (queuedBytes > 0 && queuedBytes + bytes > budget.blockBytes())) {
+            wait();
         }
-        budget.blocks.take(entry.block());
     }
 
     /** Moves the position past the entry, and counts its batches as queued. */
@@ -169,9 +169,8 @@ public final class TaskGroup {
         long before = position.trees();
         position = position.after(entry);
         queuedBatches += batches.size();
-        if (batches.isEmpty()) {
-            budget.blocks.release(entry.block());
-        } else {
+        if (!batches.isEmpty()) {
+            queuedBytes += entry.block().heapBytes();
             queuedSpans += entry.block().spanCount();
             batchesLeft.put(entry, batches.size());
         }
@@ -186,7 +185,7 @@ public final class TaskGroup {
             queuedBatches--;
             if (batchesLeft.merge(batch.entry, -1, Integer::sum) == 0) {
                 batchesLeft.remove(batch.entry);
-                budget.blocks.release(batch.entry.block());
+                queuedBytes -= batch.entry.block().heapBytes();
                 queuedSpans -= batch.entry.block().spanCount();
             }
             analyzedTrees.addAndGet(batch.size());

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Cells of one domain's report with their keys and minutes, in the order in which they came. A key may come many times. For one thread.
@@ -32,7 +33,7 @@ final class CellRows<C extends Cell<C>> {
 
     private static final int KEY = 3;
 
-    final ReportShape<C> shape;
+    private final ReportShape<C> shape;
     final KeyNumbers keys;
     private final int rowLength;
     private final List<C> cells = new ArrayList<>();
@@ -52,10 +53,9 @@ final class CellRows<C extends Cell<C>> {
         cells.add(cell);
     }
 
-    /** Copies what a cell wrote. */
-    void add(int[] key, long minuteMillis, byte[] cell, int from, int to) {
+    void addAsBytes(int[] key, long minuteMillis, Consumer<ByteSink> cell) {
         int start = NodeCodec.beginField(cellBytes);
-        cellBytes.write(cell, from, to);
+        cell.accept(cellBytes);
         NodeCodec.endField(cellBytes, start);
         addRow(key, minuteMillis, start);
     }

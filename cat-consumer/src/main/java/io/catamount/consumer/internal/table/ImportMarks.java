@@ -57,24 +57,20 @@ public final class ImportMarks {
     public static List<ReportPart> partsOf(StoredReport<?> report, String domain, long hourMillis, long count) {
 
         List<ReportPart> parts = new ArrayList<>();
-        parts.add(report.toPart(
-                ofReport(report.analyzer, domain, hourMillis),
-                report.hours(),
-                bytesOf(count),
-                PartsFingerprint.OF_NOTHING));
+        parts.add(markOf(report, ofReport(report.analyzer, domain, hourMillis), count));
         for (String marked : List.of(domain, environmentOf(domain))) {
             SliceKey key = ofAnyReport(marked, hourMillis);
             if (hours(report.store, key, hourMillis + 1).isEmpty()) {
-                parts.add(report.toPart(key, report.hours(), bytesOf(0), PartsFingerprint.OF_NOTHING));
+                parts.add(markOf(report, key, 0));
             }
         }
         return parts;
     }
 
-    private static ByteSink bytesOf(long count) {
+    private static ReportPart markOf(StoredReport<?> report, SliceKey key, long count) {
         ByteSink number = new ByteSink();
         number.writeVarint(count);
-        return number;
+        return report.toPart(key, report.hours(), number, PartsFingerprint.OF_NOTHING);
     }
 
     public static String environmentOf(String domain) {

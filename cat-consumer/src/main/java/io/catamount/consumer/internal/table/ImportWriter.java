@@ -61,7 +61,7 @@ public final class ImportWriter<C extends Cell<C>> {
 
     private void add(SliceKey key, StoredView view, ReportNode<C> slice) {
         if (!slice.isBlank()) {
-            parts.add(report.toPart(key, view, slice, false, PartsFingerprint.OF_NOTHING));
+            parts.add(report.toPart(key, view, slice));
         }
     }
 

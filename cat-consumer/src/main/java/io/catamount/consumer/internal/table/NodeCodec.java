@@ -9,8 +9,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -41,48 +41,43 @@ final class NodeCodec<C extends Cell<C>> {
     }
 
     ByteSink encode(ReportNode<C> root, boolean withSubtotals) {
-        IdentityHashMap<ReportNode<C>, C> subtotals = new IdentityHashMap<>();
-        if (withSubtotals) {
-            addUp(root, subtotals);
-        }
         ByteSink sink = new ByteSink();
-        write(root, subtotals, sink);
+        write(root, withSubtotals, sink);
         return sink;
     }
 
-    private @Nullable C addUp(ReportNode<C> node, Map<ReportNode<C>, C> subtotals) {
-        if (node.children().size() < 2) {
-            return node.children().isEmpty()
-                    ? node.cell
-                    : addUp(node.children().values().iterator().next(), subtotals);
-        }
-        C sum = shape.newCell();
-        for (ReportNode<C> child : node.children().values()) {
-            C part = addUp(child, subtotals);
-            if (part != null) {
-                sum.merge(part);
+    /** Returns the sum of the node's cells, if there are subtotals. */
+    private @Nullable C write(ReportNode<C> node, boolean withSubtotals, ByteSink sink) {
+        int start = sink.size();
+        sink.writeByte((node.capped ? CAPPED : 0) | (node.lowerBound ? LOWER_BOUND : 0));
+        sink.writeVarint(node.children().size());
+        C sum = withSubtotals && node.children().size() > 1 ? shape.newCell() : null;
+        C last = null;
+        for (Map.Entry<String, ReportNode<C>> child : node.children().entrySet()) {
+            sink.writeString(child.getKey());
+            int field = beginField(sink);
+            last = write(child.getValue(), withSubtotals, sink);
+            endField(sink, field);
+            if (sum != null && last != null) {
+                sum.merge(last);
             }
         }
-        subtotals.put(node, sum);
-        return sum;
+        C cell = node.children().isEmpty() ? node.cell : sum;
+        return cell == null ? last : insertCell(sink, start, cell);
     }
 
-    private void write(ReportNode<C> node, Map<ReportNode<C>, C> subtotals, ByteSink sink) {
-        C cell = node.children().isEmpty() ? node.cell : subtotals.get(node);
-        sink.writeByte(
-                (cell != null ? HAS_CELL : 0) | (node.capped ? CAPPED : 0) | (node.lowerBound ? LOWER_BOUND : 0));
-        if (cell != null) {
-            int start = beginField(sink);
-            cell.writeTo(sink);
-            endField(sink, start);
-        }
-        sink.writeVarint(node.children().size());
-        node.children().forEach((key, child) -> {
-            sink.writeString(key);
-            int start = beginField(sink);
-            write(child, subtotals, sink);
-            endField(sink, start);
-        });
+    /** Gives a cell to the node that starts there and ends the sink. A subtotal comes before the children, but is known only after them. */
+    static <C extends Cell<C>> C insertCell(ByteSink sink, int node, C cell) {
+        int end = sink.size();
+        int field = beginField(sink);
+        cell.writeTo(sink);
+        endField(sink, field);
+        byte[] bytes = sink.array();
+        byte[] inserted = Arrays.copyOfRange(bytes, end, sink.size());
+        System.arraycopy(bytes, node + 1, bytes, node + 1 + inserted.length, end - node - 1);
+        System.arraycopy(inserted, 0, bytes, node + 1, inserted.length);
+        bytes[node] |= HAS_CELL;
+        return cell;
     }
 
     /** Leaves room for a length, and returns where the field's own bytes start. */
@@ -117,14 +112,14 @@ final class NodeCodec<C extends Cell<C>> {
     }
 
     /** Adds a row for each leaf, with its keys at these places. False, with none added, if a cap has marked any node. */
-    static boolean readRows(byte[] node, int[] places, CellRows<?> rows) {
+    boolean readRows(byte[] node, StoredView view, CellRows<C> rows) {
         int before = rows.size();
         boolean unmarked = readRows(
                 node,
                 new ByteSource(node),
-                places,
+                view.placesIn(shape),
                 0,
-                new int[rows.shape.dimensions().size()],
+                new int[shape.dimensions().size()],
                 rows);
         if (!unmarked) {
             rows.truncate(before);
@@ -137,7 +132,7 @@ final class NodeCodec<C extends Cell<C>> {
         int flags = source.readByte();
         int cell = (flags & HAS_CELL) == 0 ? 0 : skipField(bytes, source);
         if (level == places.length && flags == HAS_CELL) {
-            rows.add(key, 0, bytes, cell, source.position());
+            rows.addAsBytes(key, 0, out -> out.write(bytes, cell, source.position()));
             return source.readVarint() == 0;
         }
         long children = source.readVarint();

@@ -89,7 +89,6 @@ public final class PartCompactor<C extends Cell<C>> {
                 due.add(key);
             }
         });
-
         for (SliceKey key : due) {
             if (!stopping.getAsBoolean()) {
                 merge(key, view, hasEnded(key, settledMillis));
@@ -103,7 +102,6 @@ public final class PartCompactor<C extends Cell<C>> {
     }
 
     private void merge(SliceKey key, StoredView view, boolean settled) {
-
         Day day = new Day(Resolution.DAY.floor(key.startMillis()), key.domain());
         if (key.resolution() == Resolution.HOUR && !staleDays.contains(day)) {
             store.put(staleCollection, day.key(), "");
@@ -111,9 +109,9 @@ public final class PartCompactor<C extends Cell<C>> {
         }
         List<ReportPart> parts = new ArrayList<>();
         store.read(key, key.startMillis() + 1, parts::add);
-        SliceMerger<C> merger = new SliceMerger<>(report, view);
+        SliceMerger<C> merger = new SliceMerger<>(report, view, damaged::add);
         ReportPart part = merger.merge(key, (settled ? parts : smallestTier(parts))::forEach);
-        damaged.addAll(merger.damaged);
+
         if (part != null) {
             batch.add(new Replacement(merger.ids, part));
             batchBytes += part.bytes().length;
@@ -147,10 +145,10 @@ public final class PartCompactor<C extends Cell<C>> {
         StoredView hours = report.hours();
         SliceKey first = hours.key(report.analyzer, day.domain, day.startMillis);
         SliceKey key = hours.rolledUp().key(report.analyzer, day.domain, day.startMillis);
-        SliceMerger<C> merger = new SliceMerger<>(report, hours);
+        SliceMerger<C> merger = new SliceMerger<>(report, hours, damaged::add);
         ReportPart part =
                 merger.merge(key, parts -> store.read(first, day.startMillis + Resolution.DAY.millis(), parts));
-        damaged.addAll(merger.damaged);
+
         if (part != null) {
             List<Long> outdated = new ArrayList<>();
             store.index(key, day.startMillis + 1, (start, id) -> outdated.add(id));

@@ -1,13 +1,15 @@
 package io.catamount.consumer.internal.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.store.ReportPart;
-import io.catamount.consumer.store.SliceKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +36,6 @@ public final class PartWriter<C extends Cell<C>> {
 
     private final Map<String, CellRows<C>> copiedRows = new HashMap<>();
     private long copiedBytes;
-    private final ByteSink cellBytes = new ByteSink();
-    private @Nullable C lastCell;
 
     /** Folded changes make a part of their own. Merging that marks the rows that may have lost calls to it. */
     private final List<CellChange<C>> folded = new ArrayList<>();
@@ -75,16 +75,10 @@ public final class PartWriter<C extends Cell<C>> {
         ownRows.add(keyOf(change), change.minuteMillis(), change.cell());
     }
 
-    @SuppressWarnings("ReferenceEquality") // One cell is filed under several domains in a row.
     private void addCopy(CellChange<C> change) {
-        if (change.cell() != lastCell) {
-            lastCell = change.cell();
-            cellBytes.truncate(0);
-            change.cell().writeTo(cellBytes);
-        }
         CellRows<C> rows = copiedRows.computeIfAbsent(change.domain(), absent -> new CellRows<>(report.shape, keys));
         copiedBytes -= rows.heapBytes();
-        rows.add(keyOf(change), change.minuteMillis(), cellBytes.array(), 0, cellBytes.size());
+        rows.addAsBytes(keyOf(change), change.minuteMillis(), change.cell()::writeTo);
         copiedBytes += rows.heapBytes();
     }
 
@@ -116,10 +110,7 @@ public final class PartWriter<C extends Cell<C>> {
     /** Further changes to the same slices will be further parts. */
     public void flush() {
         endDomain();
-        copiedRows.entrySet().removeIf(rows -> {
-            write(rows.getKey(), rows.getValue());
-            return true;
-        });
+        Set.copyOf(copiedRows.keySet()).forEach(domain -> write(domain, requireNonNull(copiedRows.remove(domain))));
         copiedBytes = 0;
         for (StoredView view : report.views) {
             Map<String, SliceBuilder<C>> byDomain = new HashMap<>();
@@ -127,30 +118,18 @@ public final class PartWriter<C extends Cell<C>> {
                             change.domain(), absent -> new SliceBuilder<>(report.shape, view))
                     .add(change));
             byDomain.forEach((domain, slices) -> slices.byStart()
-                    .forEach((start, slice) -> parts.add(report.toPart(
-                            view.key(report.analyzer, domain, start),
-                            view,
-                            slice,
-                            false,
-                            PartsFingerprint.OF_NOTHING))));
+                    .forEach((start, slice) ->
+                            parts.add(report.toPart(view.key(report.analyzer, domain, start), view, slice))));
         }
         folded.clear();
     }
 
     private void write(String domain, CellRows<C> rows) {
         for (StoredView view : report.views) {
-            rows.linkBy(view.resolution()).forEach((start, firstRow) -> {
-                SliceKey slice = view.key(report.analyzer, domain, start);
-                parts.add(
-                        report.encode(rows, firstRow, view, SliceEncoder.Cells.COPIED, plain)
-                                ? report.toPart(slice, view, plain, PartsFingerprint.OF_NOTHING)
-                                : report.toPart(
-                                        slice,
-                                        view,
-                                        report.codec.decode(plain.toByteArray()),
-                                        false,
-                                        PartsFingerprint.OF_NOTHING));
-            });
+            rows.linkBy(view.resolution())
+                    .forEach((start, firstRow) -> parts.add(new SliceEncoder<>(
+                                    report, view, rows, SliceEncoder.Cells.COPIED, plain)
+                            .toPart(view.key(report.analyzer, domain, start), firstRow, PartsFingerprint.OF_NOTHING)));
         }
     }
 }

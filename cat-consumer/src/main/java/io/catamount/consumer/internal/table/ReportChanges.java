@@ -67,10 +67,20 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         final CodeMap places = new CodeMap();
         final List<Entry<C>> entries = new ArrayList<>(2);
 
+        /** A report with a cell for each host mostly wants the same again, and the map would cost it five cache misses. */
+        private @Nullable C last;
+
+        private long lastCode;
+
         @Nullable
         C get(int subject, long millis) {
-            int place = places.get(codeOf(subject, millis));
-            return place == CodeMap.ABSENT ? null : entries.get(place).cell;
+            long code = codeOf(subject, millis);
+            if (last == null || code != lastCode) {
+                int place = places.get(code);
+                last = place == CodeMap.ABSENT ? null : entries.get(place).cell;
+                lastCode = code;
+            }
+            return last;
         }
 
         void add(int subject, long millis, C cell) {

@@ -4,6 +4,8 @@ import static io.catamount.consumer.internal.table.CellRows.NONE;
 
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.store.ReportPart;
+import io.catamount.consumer.store.SliceKey;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,30 +23,46 @@ final class SliceEncoder<C extends Cell<C>> {
         SUBTOTALLED
     }
 
+    private final StoredReport<C> report;
+    private final StoredView view;
     private final CellRows<C> rows;
-    private final int[] places;
     private final Cells cells;
-    private final CapTrimmer.Check check;
     private final ByteSink out;
-    private final ByteSink subtotal = new ByteSink();
+    private final int[] places;
+    private final CapTrimmer.Check check;
 
     /** The first rows of the children that are still to be written, at all levels. */
     private int[] children = new int[64];
 
     private int childrenEnd;
 
-    /** {@code places} says which of a row's keys each level takes. The check is shown each node. */
-    SliceEncoder(CellRows<C> rows, int[] places, Cells cells, CapTrimmer.Check check, ByteSink out) {
+    /** It writes over what the sink holds. */
+    SliceEncoder(StoredReport<C> report, StoredView view, CellRows<C> rows, Cells cells, ByteSink out) {
+        this.report = report;
+        this.view = view;
         this.rows = rows;
-        this.places = places;
         this.cells = cells;
-        this.check = check;
         this.out = out;
+        places = view.placesIn(report.shape);
+        check = new CapTrimmer.Check(view.dimensions(), report.limitsNow());
+        out.truncate(0);
+    }
+
+    /** Only a slice that may be beyond the caps becomes a tree, to be trimmed. */
+    ReportPart toPart(SliceKey key, int firstRow, long sources) {
+        write(firstRow, 0);
+        return check.holds()
+                ? report.toPart(key, view, out, sources)
+                : report.toPart(key, view, report.codec.decode(out.toByteArray()), cells == Cells.SUBTOTALLED, sources);
+    }
+
+    ReportNode<C> toTree(int firstRow) {
+        write(firstRow, 0);
+        return report.codec.decode(out.toByteArray());
     }
 
     /** It takes the list apart. Returns the sum of its cells, if there are subtotals. */
-    @Nullable
-    C write(int firstRow, int level) {
+    private @Nullable C write(int firstRow, int level) {
         if (level == places.length) {
             return writeLeaf(firstRow);
         }
@@ -54,7 +72,7 @@ final class SliceEncoder<C extends Cell<C>> {
         out.writeByte(0);
         out.writeVarint(to - from);
         check.node(level, to - from);
-        C sum = cells == Cells.SUBTOTALLED && to - from > 1 ? rows.shape.newCell() : null;
+        C sum = cells == Cells.SUBTOTALLED && to - from > 1 ? report.shape.newCell() : null;
         C last = null;
         for (int child = from; child < to; child++) {
             byte[] key = rows.keys.textOf(rows.key(children[child], places[level]));
@@ -68,7 +86,7 @@ final class SliceEncoder<C extends Cell<C>> {
             }
         }
         childrenEnd = from;
-        return sum == null ? last : insertSubtotal(start, sum);
+        return sum == null ? last : NodeCodec.insertCell(out, start, sum);
     }
 
     /** Adds a child for each key that the rows have at this place, and returns where those end. */
@@ -101,7 +119,7 @@ final class SliceEncoder<C extends Cell<C>> {
         if (cells == Cells.COPIED && rows.next(firstRow) == NONE) {
             rows.writeCell(firstRow, out);
         } else {
-            cell = rows.shape.newCell();
+            cell = report.shape.newCell();
             for (int row = firstRow; row != NONE; row = rows.next(row)) {
                 cell.merge(rows.cell(row));
             }
@@ -110,20 +128,5 @@ final class SliceEncoder<C extends Cell<C>> {
         NodeCodec.endField(out, field);
         out.writeByte(0);
         return cell;
-    }
-
-    /** A subtotal comes before the children, but is known only after them. */
-    private C insertSubtotal(int node, C sum) {
-        subtotal.truncate(0);
-        int field = NodeCodec.beginField(subtotal);
-        sum.writeTo(subtotal);
-        NodeCodec.endField(subtotal, field);
-        int end = out.size();
-        out.write(subtotal.array(), 0, subtotal.size());
-        byte[] bytes = out.array();
-        System.arraycopy(bytes, node + 1, bytes, node + 1 + subtotal.size(), end - node - 1);
-        System.arraycopy(subtotal.array(), 0, bytes, node + 1, subtotal.size());
-        bytes[node] = NodeCodec.HAS_CELL;
-        return sum;
     }
 }

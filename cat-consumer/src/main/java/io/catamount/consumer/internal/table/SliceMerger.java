@@ -3,12 +3,12 @@ package io.catamount.consumer.internal.table;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.analyzer.Cell;
+import io.catamount.consumer.internal.table.SliceEncoder.Cells;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,22 +23,23 @@ final class SliceMerger<C extends Cell<C>> {
     /** At worst, for long names that compress well. */
     private static final int HEAP_BYTES_PER_BYTE = 200;
 
-    /** The parts that went into it, and those that could not. They stay where they are, so that queries go on reporting them. */
+    /** The parts that went into it. */
     final List<Long> ids = new ArrayList<>();
-
-    final List<SliceKey> damaged = new ArrayList<>();
 
     private final StoredReport<C> report;
     private final StoredView view;
+    private final Consumer<SliceKey> onDamage;
     private final ByteSink plain = new ByteSink();
     private CellRows<C> rows;
     private ReportNode<C> tree = new ReportNode<>();
     private long rowBytes;
     private long untrimmedBytes;
 
-    SliceMerger(StoredReport<C> report, StoredView view) {
+    /** A damaged part is left out. It stays where it is, so that queries go on reporting it. */
+    SliceMerger(StoredReport<C> report, StoredView view, Consumer<SliceKey> onDamage) {
         this.report = report;
         this.view = view;
+        this.onDamage = onDamage;
         rows = new CellRows<>(report.shape, new KeyNumbers());
     }
 
@@ -46,7 +47,7 @@ final class SliceMerger<C extends Cell<C>> {
     @Nullable
     ReportPart merge(SliceKey key, Consumer<Consumer<ReportPart>> source) {
         try {
-            source.accept(this::addRows);
+            source.accept(this::addToRows);
             return toPart(key);
         } catch (MalformedException e) {
             // Only a tree can tell which part is damaged before it takes any of it.
@@ -58,67 +59,56 @@ final class SliceMerger<C extends Cell<C>> {
         }
     }
 
-    private void addRows(ReportPart part) {
+    private void addToRows(ReportPart part) {
         PartCodec.Content content = PartCodec.decode(part);
-        if (content.optional().equals(view.optionalNames())
-                && NodeCodec.readRows(content.node(), view.placesIn(report.shape), rows)) {
-            rowBytes += content.node().length;
-        } else {
-            absorb(
-                    report.codec.decode(content, view, new Projection(Map.of(), view.dimensions())),
-                    part.bytes().length);
+        if (!content.optional().equals(view.optionalNames()) || !report.codec.readRows(content.node(), view, rows)) {
+            addToTree(part);
+            return;
         }
         ids.add(part.id());
+        rowBytes += content.node().length;
         if (Math.max((long) ROW_HEAP_BYTES * rows.size(), 3 * rowBytes) > report.limits.sliceHeapBytes()) {
-            encodeRows(SliceEncoder.Cells.COPIED);
-            absorbEncoded();
+            moveRowsToTree();
         }
     }
 
     private void addToTree(ReportPart part) {
         ReportNode<C> slice = report.decode(part, view);
         if (slice == null) {
-            damaged.add(part.key());
-        } else {
-            absorb(slice, part.bytes().length);
-            ids.add(part.id());
+            onDamage.accept(part.key());
+            return;
         }
-    }
-
-    private void absorb(ReportNode<C> slice, long bytes) {
+        ids.add(part.id());
         tree.absorb(slice);
-        untrimmedBytes += bytes;
+        untrimmedBytes += part.bytes().length;
         if (untrimmedBytes * HEAP_BYTES_PER_BYTE > report.limits.sliceHeapBytes()) {
             CapTrimmer.trim(tree, view.dimensions(), report.limits);
             untrimmedBytes = 0;
         }
     }
 
-    private boolean encodeRows(SliceEncoder.Cells cells) {
-        int firstRow = rows.linkBy(Resolution.DAY).values().iterator().next();
-        return report.encode(rows, firstRow, view, cells, plain);
+    /** The rows have no minutes, so they make one list. */
+    private int firstRow() {
+        return rows.linkBy(Resolution.DAY).values().iterator().next();
     }
 
-    private void absorbEncoded() {
+    private void moveRowsToTree() {
+        tree.absorb(new SliceEncoder<>(report, view, rows, Cells.COPIED, plain).toTree(firstRow()));
+        CapTrimmer.trim(tree, view.dimensions(), report.limits);
         rows = new CellRows<>(report.shape, new KeyNumbers());
         rowBytes = 0;
-        absorb(report.codec.decode(plain.toByteArray()), plain.size());
     }
 
     private @Nullable ReportPart toPart(SliceKey key) {
-        boolean subtotals = key.resolution() != Resolution.MINUTE;
+        Cells cells = key.resolution() == Resolution.MINUTE ? Cells.CHECKED : Cells.SUBTOTALLED;
         long sources = key.resolution() == Resolution.DAY
                 ? ids.stream().mapToLong(PartsFingerprint::of).sum()
                 : PartsFingerprint.OF_NOTHING;
-        if (rows.size() > 0 && !tree.isBlank()) {
-            encodeRows(SliceEncoder.Cells.COPIED);
-            absorbEncoded();
+        if (rows.size() > 0 && tree.isBlank()) {
+            return new SliceEncoder<>(report, view, rows, cells, plain).toPart(key, firstRow(), sources);
         } else if (rows.size() > 0) {
-            if (encodeRows(subtotals ? SliceEncoder.Cells.SUBTOTALLED : SliceEncoder.Cells.CHECKED)) {
-                return report.toPart(key, view, plain, sources);
-            }
-            absorbEncoded();
+            moveRowsToTree();
         }
-        return ids.isEmpty() ? null : report.toPart(key, view, tree, subtotals, sources);
+        return ids.isEmpty() ? null : report.toPart(key, view, tree, cells == Cells.SUBTOTALLED, sources);
     }
 }

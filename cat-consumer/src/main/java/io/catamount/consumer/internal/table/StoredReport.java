@@ -56,17 +56,13 @@ public final class StoredReport<C extends Cell<C>> {
                 : limits;
     }
 
+    ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice) {
+        return toPart(key, view, slice, false, PartsFingerprint.OF_NOTHING);
+    }
+
     ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice, boolean withSubtotals, long sources) {
         CapTrimmer.trim(slice, view.dimensions(), limitsNow());
         return toPart(key, view, codec.encode(slice, withSubtotals), sources);
-    }
-
-    /** Writes a list of rows over what the sink holds. False if the slice may be beyond the caps. */
-    boolean encode(CellRows<C> rows, int firstRow, StoredView view, SliceEncoder.Cells cells, ByteSink out) {
-        CapTrimmer.Check check = new CapTrimmer.Check(view.dimensions(), limitsNow());
-        out.truncate(0);
-        new SliceEncoder<>(rows, view.placesIn(shape), cells, check, out).write(firstRow, 0);
-        return check.holds();
     }
 
     /** The encoded slice must be within the caps. */

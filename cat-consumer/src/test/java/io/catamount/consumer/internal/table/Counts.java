@@ -15,10 +15,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A report of plain counts, and random calls for it. */
-final class Counts {
+public final class Counts {
     static final List<Dimension> DIMENSIONS = List.of(Dimension.TYPE, Dimension.NAME, Dimension.HOST);
     static final StoredView VIEW = new StoredView(Resolution.HOUR, DIMENSIONS, List.of());
-    static final ReportShape<Count> SHAPE =
+    public static final ReportShape<Count> SHAPE =
             ReportShape.byTypeAndName(() -> new Count(0), source -> new Count(source.readVarint()));
     static final NodeCodec<Count> CODEC = new NodeCodec<>(SHAPE);
     static final ReportLimits TIGHT = new ReportLimits(10, 2, 4, 2, Long.MAX_VALUE);
@@ -65,7 +65,7 @@ final class Counts {
         return rows;
     }
 
-    static final class Count implements Cell<Count> {
+    public static final class Count implements Cell<Count> {
         long calls;
 
         Count(long calls) {

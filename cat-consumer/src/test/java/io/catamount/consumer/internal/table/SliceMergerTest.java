@@ -19,6 +19,7 @@ import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -33,6 +34,7 @@ class SliceMergerTest {
     private static final ReportLimits ROOMY = ReportLimits.defaults();
 
     private final AtomicLong ids = new AtomicLong();
+    private final List<SliceKey> damaged = new ArrayList<>();
 
     static LongStream seeds() {
         return LongStream.range(0, 20);
@@ -48,7 +50,7 @@ class SliceMergerTest {
         List<ReportPart> parts = slices(calls, random).stream()
                 .map(slice -> report.toPart(HOUR, VIEW, slice, random.nextBoolean(), 0))
                 .toList();
-        SliceMerger<Count> merger = new SliceMerger<>(report, VIEW);
+        SliceMerger<Count> merger = new SliceMerger<>(report, VIEW, damaged::add);
 
         ReportPart merged = merger.merge(HOUR, parts::forEach);
 
@@ -75,8 +77,8 @@ class SliceMergerTest {
                 .toList();
         ReportLimits limits = seed % 2 == 0 ? TIGHT : ROOMY;
 
-        ReportNode<Count> merged =
-                report(limits).decode(new SliceMerger<>(report(limits), VIEW).merge(HOUR, parts::forEach), VIEW);
+        ReportNode<Count> merged = report(limits)
+                .decode(new SliceMerger<>(report(limits), VIEW, damaged::add).merge(HOUR, parts::forEach), VIEW);
 
         Map<List<String>, Long> truth = counts(calls.stream());
         assertThat(merged.children()).hasSizeLessThanOrEqualTo(limits.types() + 1);
@@ -99,12 +101,12 @@ class SliceMergerTest {
         // The cell's one byte comes before the leaf's count of children. With this bit it runs on past its end.
         node.array()[node.size() - 2] |= (byte) 0x80;
         ReportPart sound = report.toPart(key, VIEW, slice(List.of(List.of("URL", "/a", "h"))), false, 0);
-        SliceMerger<Count> merger = new SliceMerger<>(report, VIEW);
+        SliceMerger<Count> merger = new SliceMerger<>(report, VIEW, damaged::add);
 
         ReportPart merged = merger.merge(key, List.of(sound, report.toPart(key, VIEW, node, 0))::forEach);
 
         assertThat(merger.ids).containsExactly(sound.id());
-        assertThat(merger.damaged).containsExactly(key);
+        assertThat(damaged).containsExactly(key);
         assertThat(rows(report.decode(merged, VIEW), false)).isEqualTo(Map.of(List.of("URL", "/a", "h"), 1L));
         assertThat(PartCodec.decode(merged).sources())
                 .isEqualTo(resolution == Resolution.DAY ? PartsFingerprint.of(sound.id()) : 0);

@@ -32,6 +32,10 @@ final class LogWriter implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(FileMessageLog.class);
     private static final long FORCE_SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long FORCE_BYTES = 4 << 20;
+
+    /** So much is worth a force of its own. Waiting for more would only leave the collector decoded blocks to copy. */
+    private static final long ENOUGH_BYTES = 1 << 20;
+
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long CAP_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -141,7 +145,9 @@ final class LogWriter implements Runnable {
             queue.pause(RETRY_NANOS / 5);
             return true;
         }
-        long wait = unforced.isEmpty() ? IDLE_NANOS : nextForceNanos - System.nanoTime();
+        long wait = unforced.isEmpty()
+                ? IDLE_NANOS
+                : unforcedBytes >= ENOUGH_BYTES ? 0 : nextForceNanos - System.nanoTime();
         AppendQueue.Pending next = mustRewind ? null : queue.poll(wait);
         boolean drained = closing && next == null && !mustRewind;
         if (next != null) {
