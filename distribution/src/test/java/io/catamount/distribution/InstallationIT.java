@@ -43,9 +43,12 @@ class InstallationIT extends PackagedProduct {
     @ParameterizedTest
     @CsvSource({
         "JAVA_OPTS, '', Serial, 1024, 768",
-        "JAVA_OPTS, -Xmx1g -Xmx512M, Serial, 512, 384",
+        "JAVA_OPTS, -Xmx2g -Xmx1000M, Serial, 1000, 750",
+        "_JAVA_OPTIONS, -Xmx512m, Serial, 512, 384",
+        "JAVA_OPTS, -XX:MinHeapFreeRatio=30, Parallel, 1024,",
+        "JDK_JAVA_OPTIONS, \"-Xmx2g\", Parallel, 2048,",
         "JAVA_TOOL_OPTIONS, -Xmx256m, Serial, 256, 192",
-        "JAVA_OPTS, -Xmx512m -Xmx1643m, Parallel, 1643,",
+        "JAVA_OPTS, -Xmx512m -Xmx1600m, Parallel, 1600,",
         "JAVA_OPTS, -Xms64m -Xmx512m, Parallel, 512, 64",
         "JDK_JAVA_OPTIONS, -XX:+UseG1GC -Xmx512m, G1, 512,"
     })

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -50,6 +51,30 @@ class SmallHeapIT extends PackagedProduct {
         assertOnlyTheNoisyDomainIsCapped(server.api(), analyzer, names);
         server.terminate();
         assertOnlyTheNoisyDomainIsCapped(startWithHeap("256m").api(), analyzer, names);
+    }
+
+    @Test
+    void lateTreesThatAreEachInAMinuteOfTheirOwnAreSavedBeforeTheirPartsFillTheHeap() throws IOException {
+        int trees = LONG ? 40_000 : 12_000;
+        long hour = Duration.ofHours(1).toMillis();
+        Random random = new Random(1);
+        ServerProcess server = startWithHeap("128m");
+
+        send(server, trees, tree -> {
+            long millis = now - random.nextLong(6 * hour);
+            return senders.computeIfAbsent("d" + tree % 100, Sender::new)
+                    .binary(transaction("URL", "/", millis, 9_000)
+                            .with(transaction("SQL", "find", millis, 1_000))
+                            .with(transaction("Call", "pay", millis, 1_000)
+                                    .with(event("Call.app", "peer" + random.nextInt(50), millis))));
+        });
+
+        server.api().awaitSettled(trees);
+        server.terminate();
+        assertThat(total(startWithHeap("128m")
+                        .api()
+                        .report("transaction", "d0", now - 7 * hour, now + hour, "type", "URL")))
+                .isEqualTo(trees / 100);
     }
 
     @Test

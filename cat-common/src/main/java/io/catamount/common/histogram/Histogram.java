@@ -119,7 +119,6 @@ public final class Histogram {
 
     /** The number of buckets, then for each the step from the previous bucket and the count. */
     public void writeTo(ByteSink sink) {
-
         sink.writeVarint(settled().length);
         int previous = 0;
         for (long entry : entries) {

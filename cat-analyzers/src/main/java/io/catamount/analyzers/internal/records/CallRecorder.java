@@ -6,6 +6,7 @@ import io.catamount.common.message.Origin;
 import io.catamount.consumer.analyzer.TreeView;
 import io.catamount.consumer.internal.records.Recorder;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CallRecorder implements Recorder {
     private final CallReader reader;
     private final Map<String, Map<Instance, RecordBuffer>> byDomain = new HashMap<>();
+    private final Map<String, Set<Long>> minutesByDomain = new HashMap<>();
     private long bufferBytes;
 
     // Trees come grouped by origin, so remembering one is enough.
@@ -62,7 +64,8 @@ final class CallRecorder implements Recorder {
     }
 
     private RecordBuffer newBuffer(String domain, Instance instance) {
-        RecordBuffer buffer = new RecordBuffer(reader.kinds);
+        RecordBuffer buffer = new RecordBuffer(
+                reader.kinds, new PartEstimate(minutesByDomain.computeIfAbsent(domain, added -> new HashSet<>())));
         byDomain.computeIfAbsent(domain, added -> new HashMap<>()).put(instance, buffer);
         bufferBytes += buffer.heapBytes() + 2L * (instance.host.length() + instance.version.length());
         return buffer;

@@ -10,6 +10,8 @@ import java.util.Map;
 
 /** The subjects that each kind of call has in some reports. They are worked out once for all instances of a version. For one thread. */
 final class KindSubjects {
+    private static final int MAX_KEPT_KINDS = 4_096;
+
     private final CallKind[] kinds;
     private final String version;
     private final List<? extends Recorder.Target<?>> targets;
@@ -29,6 +31,15 @@ final class KindSubjects {
 
     static <C extends Cell<C>> CallReport<C> reportOf(Recorder.Target<C> target) {
         return (CallReport<C>) target.definition();
+    }
+
+    /** Call it between instances. In a flood of names they share few kinds, which are then not worth their heap. */
+    void forgetIfMany() {
+        if (ofKinds.size() > MAX_KEPT_KINDS) {
+            places.clear();
+            ofKinds.clear();
+            distinct.clear();
+        }
     }
 
     /** One for each report that counts the kind. */

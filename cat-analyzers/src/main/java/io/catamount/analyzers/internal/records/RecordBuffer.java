@@ -14,23 +14,12 @@ final class RecordBuffer implements CallReader.Sink {
 
     private static final int OWN_HEAP_BYTES = 600;
 
-    // What a checkpoint's parts take for each minute of an instance, and for each of its kinds.
-    private static final int MINUTE_PART_BYTES = 1_000;
-    private static final int KIND_PART_BYTES = 50;
-
-    /** A histogram is in several views, and takes more as a cell than as bytes. */
-    private static final long AGGREGATE_PART_FACTOR = 4;
-
-    private static final long MINUTE_MILLIS = 60_000;
-    private static final int KIND_WORDS = 16;
-
     private final CallKinds kinds;
     private final List<RecordRun.Chunk> full = new ArrayList<>(0);
 
-    /** A bit for each kind and each minute that it has, and for each peer. Several may share one. */
-    private final long[] kindBits = new long[KIND_WORDS];
+    private final PartEstimate parts;
 
-    private long minuteBits;
+    /** A bit for each peer. Several may share one. */
     private long peerBits;
 
     private ByteSink out = new ByteSink();
@@ -42,7 +31,8 @@ final class RecordBuffer implements CallReader.Sink {
     /** All but the open chunk. */
     private long settledBytes = OWN_HEAP_BYTES;
 
-    RecordBuffer(CallKinds kinds) {
+    RecordBuffer(CallKinds kinds, PartEstimate parts) {
+        this.parts = parts;
         this.kinds = kinds;
     }
 
@@ -50,9 +40,6 @@ final class RecordBuffer implements CallReader.Sink {
         if (out.size() > CHUNK_BYTES - TREE_BYTES) {
             newChunk();
         }
-        long minuteBit = 1L << (millis / MINUTE_MILLIS);
-        settledBytes += (minuteBits & minuteBit) == 0 ? MINUTE_PART_BYTES : 0;
-        minuteBits |= minuteBit;
         treeStart = out.size();
         codec.beginTree(millis, record, out);
     }
@@ -84,7 +71,6 @@ final class RecordBuffer implements CallReader.Sink {
     public void transaction(int kind, CallRecord record) {
         note(kind, record);
         peerBits |= kinds.peerBit(kind);
-        settledBytes += record.aggregate == null ? 0 : AGGREGATE_PART_FACTOR * record.aggregate.getSerializedSize();
         codec.writeTransaction(kind, record, out);
     }
 
@@ -103,13 +89,11 @@ final class RecordBuffer implements CallReader.Sink {
     private void note(int kind, CallRecord record) {
         firstMillis = Math.min(firstMillis, record.millis);
         lastMillis = Math.max(lastMillis, record.millis);
-        int word = (kind >>> 6) & (KIND_WORDS - 1);
-        settledBytes += (~kindBits[word] >>> kind & 1) * KIND_PART_BYTES;
-        kindBits[word] |= 1L << kind;
+        parts.add(kind, record);
     }
 
     long heapBytes() {
-        return settledBytes + out.array().length;
+        return settledBytes + out.array().length + parts.bytes();
     }
 
     boolean mayName(long peerBit) {

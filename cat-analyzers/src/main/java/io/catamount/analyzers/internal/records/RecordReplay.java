@@ -67,6 +67,7 @@ final class RecordReplay implements RecordCodec.Visitor {
 
     void beginInstance(String nextHost) {
         host = nextHost;
+        subjects.forgetIfMany();
         places.clear();
         cellPlaces.clear();
         cells.clear();

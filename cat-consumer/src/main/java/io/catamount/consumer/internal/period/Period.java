@@ -10,16 +10,8 @@ final class Period {
     /** For each group, the tasks that are counting, and before them any that a checkpoint is saving. */
     private final Map<TaskGroup, List<PeriodTask>> tasks = new HashMap<>();
 
-    private boolean scheduled;
-
     /** Whether the clock keeps it open. Otherwise it has ended, or was reopened for late or early trees. */
-    boolean isScheduled() {
-        return scheduled;
-    }
-
-    void setScheduled(boolean value) {
-        scheduled = value;
-    }
+    boolean scheduled;
 
     List<PeriodTask> startTasks(TaskGroup group, long generation) {
         List<PeriodTask> all = tasks.computeIfAbsent(group, absent -> new ArrayList<>());

@@ -23,8 +23,8 @@ public final class PeriodManager {
         boolean ended = false;
         for (Map.Entry<Long, Period> entry : periods.entrySet()) {
             boolean isDue = due.contains(entry.getKey());
-            ended |= entry.getValue().isScheduled() && !isDue;
-            entry.getValue().setScheduled(isDue);
+            ended |= entry.getValue().scheduled && !isDue;
+            entry.getValue().scheduled = isDue;
         }
         periods.values().removeIf(Period::isFinished);
         return ended;

@@ -199,12 +199,10 @@ public final class PeriodTask {
 
     private static void replay(
             String domain, List<Recorder.Run> runs, List<ReportSink<?>> sinks, Runnable afterInstance) {
-        List<ReplayedCells<?>> cells = new ArrayList<>();
-        for (ReportSink<?> sink : sinks) {
-            if (sink.report().isRecorded()) {
-                cells.add(sink.cellsOf(domain));
-            }
-        }
+        List<? extends ReplayedCells<?>> cells = sinks.stream()
+                .filter(sink -> sink.report().isRecorded())
+                .<ReplayedCells<?>>map(sink -> sink.cellsOf(domain))
+                .toList();
         runs.forEach(run -> run.replay(cells, () -> {
             cells.forEach(ReplayedCells::file);
             afterInstance.run();

@@ -110,7 +110,8 @@ final class ClusterReport<C extends Cell<C>> {
                         change.getMinuteMillis(),
                         answers.shape().readCell(new ByteSource(change.getCell().toByteArray())),
                         change.getFolded(),
-                        false))));
+                        false,
+                        true))));
     }
 
     /** A later commit does no harm where there were no changes to count twice. */

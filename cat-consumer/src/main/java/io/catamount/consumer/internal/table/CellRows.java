@@ -26,12 +26,13 @@ final class CellRows<C extends Cell<C>> {
 
     // A row's fields. A row is known by where they begin.
     private static final int NEXT = 0;
-    private static final int MINUTE = 1;
+    private static final int MINUTE_HIGH = 1;
+    private static final int MINUTE_LOW = 2;
 
     /** Where its cell's bytes are, or the complement of its place in {@link #cells}. */
-    private static final int CELL = 2;
+    private static final int CELL = 3;
 
-    private static final int KEY = 3;
+    private static final int KEY = 4;
 
     private final ReportShape<C> shape;
     final KeyNumbers keys;
@@ -64,7 +65,8 @@ final class CellRows<C extends Cell<C>> {
         if (end + rowLength > fields.length) {
             fields = Arrays.copyOf(fields, 2 * (end + rowLength));
         }
-        fields[end + MINUTE] = Math.toIntExact(minuteMillis / 60_000);
+        fields[end + MINUTE_HIGH] = (int) (minuteMillis >> Integer.SIZE);
+        fields[end + MINUTE_LOW] = (int) minuteMillis;
         fields[end + CELL] = cell;
         System.arraycopy(key, 0, fields, end + KEY, key.length);
         end += rowLength;
@@ -83,9 +85,8 @@ final class CellRows<C extends Cell<C>> {
         end = 1 + size * rowLength;
     }
 
-    /** It keeps its arrays for the next rows. */
     void clear() {
-        truncate(0);
+        end = 1;
         cells.clear();
         cellBytes.truncate(0);
     }
@@ -94,16 +95,25 @@ final class CellRows<C extends Cell<C>> {
     Map<Long, Integer> linkBy(Resolution resolution) {
         Map<Long, Integer> firstRows = new HashMap<>();
         for (int row = 1; row < end; ) {
-            int minute = fields[row + MINUTE];
-            long start = resolution.floor(minute * 60_000L);
+            long minute = minuteOf(row);
+            long start = resolution.floor(minute);
             int first = firstRows.getOrDefault(start, NONE);
-            for (; row < end && fields[row + MINUTE] == minute; row += rowLength) {
+            for (; row < end && minuteOf(row) == minute; row += rowLength) {
                 link(row, first);
                 first = row;
             }
             firstRows.put(start, first);
         }
         return firstRows;
+    }
+
+    /** The same for rows that are all of one day. */
+    int linkAll() {
+        return linkBy(Resolution.DAY).values().iterator().next();
+    }
+
+    private long minuteOf(int row) {
+        return (long) fields[row + MINUTE_HIGH] << Integer.SIZE | Integer.toUnsignedLong(fields[row + MINUTE_LOW]);
     }
 
     int next(int row) {

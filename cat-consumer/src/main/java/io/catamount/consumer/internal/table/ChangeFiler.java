@@ -62,7 +62,8 @@ public final class ChangeFiler<C extends Cell<C>> {
         return environmentDomain;
     }
 
-    CellChange<C> changeOf(String domain, String host, List<String> subject, long minuteMillis, C cell) {
+    CellChange<C> changeOf(
+            String domain, String host, List<String> subject, long minuteMillis, C cell, boolean replayed) {
         String[] filled = null;
         boolean folded = false;
         for (int place = 0; place < subject.size(); place++) {
@@ -81,8 +82,8 @@ public final class ChangeFiler<C extends Cell<C>> {
                 };
             }
         }
-        return new CellChange<>(
-                domain, host, filled == null ? subject : Arrays.asList(filled), minuteMillis, cell, folded, true);
+        List<String> values = filled == null ? subject : Arrays.asList(filled);
+        return new CellChange<>(domain, host, values, minuteMillis, cell, folded, true, replayed);
     }
 
     boolean wants(CellChange<C> change) {

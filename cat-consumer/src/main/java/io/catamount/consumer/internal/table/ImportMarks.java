@@ -44,7 +44,7 @@ public final class ImportMarks {
     }
 
     static SliceKey ofMissingMinutes(String report, StoredView view, String domain, long hourMillis) {
-        return ofReport(report + " " + view.key(report, domain, 0).view(), domain, hourMillis);
+        return ofReport(report + " " + view.name(), domain, hourMillis);
     }
 
     static NavigableSet<Long> hours(Store store, SliceKey first, long toMillis) {
@@ -55,7 +55,6 @@ public final class ImportMarks {
 
     /** The report's mark, and those of its domain and its environment unless the store has them. */
     public static List<ReportPart> partsOf(StoredReport<?> report, String domain, long hourMillis, long count) {
-
         List<ReportPart> parts = new ArrayList<>();
         parts.add(markOf(report, ofReport(report.analyzer, domain, hourMillis), count));
         for (String marked : List.of(domain, environmentOf(domain))) {

@@ -10,11 +10,21 @@ import java.util.Map;
 
 /** Numbers the keys of some {@link CellRows}. For one thread. */
 final class KeyNumbers {
+    private static final int KEY_HEAP_BYTES = 100;
+
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<byte[]> texts = new ArrayList<>();
 
     /** By key, the first row that has it, while one node's rows are being grouped. Otherwise all zero. */
     int[] firstRows = new int[64];
+
+    long heapBytes;
+
+    void clear() {
+        numbers.clear();
+        texts.clear();
+        heapBytes = 0;
+    }
 
     int numberOf(String key) {
         Integer known = numbers.get(key);
@@ -25,6 +35,7 @@ final class KeyNumbers {
         if (texts.size() == firstRows.length) {
             firstRows = Arrays.copyOf(firstRows, 2 * texts.size());
         }
+        heapBytes += KEY_HEAP_BYTES + 2L * key.length();
         numbers.put(key, texts.size());
         texts.add(key.getBytes(UTF_8));
         return texts.size() - 1;

@@ -111,16 +111,11 @@ final class NodeCodec<C extends Cell<C>> {
         return new Reader(part.node(), wanted, absent, projection.depthIn(view)).read(new ByteSource(part.node()), 0);
     }
 
-    /** Adds a row for each leaf, with its keys at these places. False, with none added, if a cap has marked any node. */
+    /** Adds a row for each leaf. False, with none added, if a cap has marked any node. */
     boolean readRows(byte[] node, StoredView view, CellRows<C> rows) {
         int before = rows.size();
-        boolean unmarked = readRows(
-                node,
-                new ByteSource(node),
-                view.placesIn(shape),
-                0,
-                new int[shape.dimensions().size()],
-                rows);
+        int[] key = new int[shape.dimensions().size()];
+        boolean unmarked = readRows(node, new ByteSource(node), view.placesIn(shape), 0, key, rows);
         if (!unmarked) {
             rows.truncate(before);
         }

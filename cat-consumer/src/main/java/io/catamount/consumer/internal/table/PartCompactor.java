@@ -77,13 +77,12 @@ public final class PartCompactor<C extends Cell<C>> {
             Predicate<String> domains,
             long settledMillis,
             BooleanSupplier stopping) {
-        String name = view.key(report.analyzer, "", 0).view();
         List<SliceKey> due = new ArrayList<>();
         unmerged.forEach((key, parts) -> {
             boolean settled = hasEnded(key, settledMillis);
             if ((settled || parts >= MERGE_AT_PARTS)
                     && key.resolution() == view.resolution()
-                    && key.view().equals(name)
+                    && key.view().equals(view.name())
                     && domains.test(key.domain())
                     && !(settled && parts == 1 && damaged.contains(key))) {
                 due.add(key);

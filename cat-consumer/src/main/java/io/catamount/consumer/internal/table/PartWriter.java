@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.consumer.analyzer.Cell;
 import io.catamount.consumer.store.ReportPart;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one checkpoint's changes to one report into parts. It is given them domain by domain. What a domain's own trees counted is
@@ -22,12 +20,8 @@ public final class PartWriter<C extends Cell<C>> {
     private final StoredReport<C> report;
     private final List<ReportPart> parts;
     private final KeyNumbers keys = new KeyNumbers();
-    private final ByteSink plain = new ByteSink();
-
-    /** The last change's values, and their numbers. The next mostly has the same host, version and so on. */
-    private final @Nullable String[] values;
-
     private final int[] key;
+    private final ByteSink plain = new ByteSink();
     private final CellRows<C> ownRows;
     private String ownDomain = "";
 
@@ -35,24 +29,24 @@ public final class PartWriter<C extends Cell<C>> {
     private final Map<List<Object>, CellChange<C>> hostlessCopies = new HashMap<>();
 
     private final Map<String, CellRows<C>> copiedRows = new HashMap<>();
-    private long copiedBytes;
+    private long waitingBytes;
 
     /** Folded changes make a part of their own. Merging that marks the rows that may have lost calls to it. */
-    private final List<CellChange<C>> folded = new ArrayList<>();
+    private final Map<Map.Entry<String, StoredView>, SliceBuilder<C>> folded = new HashMap<>();
 
     /** It adds to this list. */
     public PartWriter(StoredReport<C> report, List<ReportPart> parts) {
         this.report = report;
         this.parts = parts;
         key = new int[report.shape.dimensions().size()];
-        values = new String[key.length];
+
         ownRows = new CellRows<>(report.shape, keys);
     }
 
     /** The change is left as it is. */
     public void add(CellChange<C> change) {
         if (change.folded()) {
-            folded.add(change);
+            addFolded(change);
         } else if (change.own()) {
             addOwn(change);
         } else if (report.shape.hasHostsInCopies()) {
@@ -67,36 +61,43 @@ public final class PartWriter<C extends Cell<C>> {
         }
     }
 
+    private void addFolded(CellChange<C> change) {
+        for (StoredView view : report.views) {
+            folded.computeIfAbsent(Map.entry(change.domain(), view), absent -> new SliceBuilder<>(report.shape, view))
+                    .add(change);
+            waitingBytes += CHANGE_HEAP_BYTES;
+        }
+    }
+
     private void addOwn(CellChange<C> change) {
         if (!change.domain().equals(ownDomain)) {
             endDomain();
             ownDomain = change.domain();
         }
-        ownRows.add(keyOf(change), change.minuteMillis(), change.cell());
+        if (change.replayed()) {
+            ownRows.add(keyOf(change), change.minuteMillis(), change.cell());
+        } else {
+            ownRows.addAsBytes(keyOf(change), change.minuteMillis(), change.cell()::writeTo);
+        }
     }
 
     private void addCopy(CellChange<C> change) {
         CellRows<C> rows = copiedRows.computeIfAbsent(change.domain(), absent -> new CellRows<>(report.shape, keys));
-        copiedBytes -= rows.heapBytes();
+        waitingBytes -= rows.heapBytes();
         rows.addAsBytes(keyOf(change), change.minuteMillis(), change.cell()::writeTo);
-        copiedBytes += rows.heapBytes();
+        waitingBytes += rows.heapBytes();
     }
 
-    @SuppressWarnings("ReferenceEquality") // An equal string is only looked up again.
     private int[] keyOf(CellChange<C> change) {
         for (int place = 0; place < key.length; place++) {
-            String value = change.value(place);
-            if (value != values[place]) {
-                values[place] = value;
-                key[place] = keys.numberOf(value);
-            }
+            key[place] = keys.numberOf(change.value(place));
         }
         return key;
     }
 
     /** An estimate of what a {@link #flush} would free. */
     public long heldBytes() {
-        return ownRows.heapBytes() + copiedBytes + (long) CHANGE_HEAP_BYTES * (hostlessCopies.size() + folded.size());
+        return keys.heapBytes + ownRows.heapBytes() + waitingBytes + (long) CHANGE_HEAP_BYTES * hostlessCopies.size();
     }
 
     /** Writes what the current domain's own trees counted. */
@@ -111,24 +112,18 @@ public final class PartWriter<C extends Cell<C>> {
     public void flush() {
         endDomain();
         Set.copyOf(copiedRows.keySet()).forEach(domain -> write(domain, requireNonNull(copiedRows.remove(domain))));
-        copiedBytes = 0;
-        for (StoredView view : report.views) {
-            Map<String, SliceBuilder<C>> byDomain = new HashMap<>();
-            folded.forEach(change -> byDomain.computeIfAbsent(
-                            change.domain(), absent -> new SliceBuilder<>(report.shape, view))
-                    .add(change));
-            byDomain.forEach((domain, slices) -> slices.byStart()
-                    .forEach((start, slice) ->
-                            parts.add(report.toPart(view.key(report.analyzer, domain, start), view, slice))));
-        }
+        waitingBytes = 0;
+        keys.clear();
+        folded.forEach((of, slices) -> slices.byStart()
+                .forEach((start, slice) -> parts.add(
+                        report.toPart(of.getValue().key(report.analyzer, of.getKey(), start), of.getValue(), slice))));
         folded.clear();
     }
 
     private void write(String domain, CellRows<C> rows) {
         for (StoredView view : report.views) {
             rows.linkBy(view.resolution())
-                    .forEach((start, firstRow) -> parts.add(new SliceEncoder<>(
-                                    report, view, rows, SliceEncoder.Cells.COPIED, plain)
+                    .forEach((start, firstRow) -> parts.add(new SliceEncoder<>(report, view, rows, false, plain)
                             .toPart(view.key(report.analyzer, domain, start), firstRow, PartsFingerprint.OF_NOTHING)));
         }
     }

@@ -30,8 +30,7 @@ public final class ReplayedCells<C extends Cell<C>> implements Recorder.Target<C
         if (!filer.scope.covers(minuteMillis)) {
             return null;
         }
-
-        CellChange<C> change = filer.changeOf(domain, host, subject, minuteMillis, filer.shape.newCell());
+        CellChange<C> change = filer.changeOf(domain, host, subject, minuteMillis, filer.shape.newCell(), true);
         if (!filer.wants(change)) {
             return null;
         }

@@ -161,8 +161,8 @@ public final class ReportChanges<C extends Cell<C>> implements ReportWriter<C> {
         byDomainAndHost.getOrDefault(domain, Map.of()).forEach((host, cells) -> {
             for (Entry<C> entry : cells.entries) {
                 if (filer.scope.covers(entry.minuteMillis)) {
-                    filer.file(
-                            filer.changeOf(domain, host, subjects.get(entry.subject), entry.minuteMillis, entry.cell));
+                    filer.file(filer.changeOf(
+                            domain, host, subjects.get(entry.subject), entry.minuteMillis, entry.cell, false));
                 }
             }
         });

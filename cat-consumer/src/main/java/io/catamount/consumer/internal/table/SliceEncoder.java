@@ -14,19 +14,11 @@ import org.jspecify.annotations.Nullable;
  * into a list for each key, and a leaf merges those that reach it. For one slice.
  */
 final class SliceEncoder<C extends Cell<C>> {
-    /** What becomes of the cells. */
-    enum Cells {
-        /** One that is alone in its leaf is copied unread. */
-        COPIED,
-        /** Each is read, so that one which cannot be spoils no part with others in it. */
-        CHECKED,
-        SUBTOTALLED
-    }
 
     private final StoredReport<C> report;
     private final StoredView view;
     private final CellRows<C> rows;
-    private final Cells cells;
+    private final boolean merging;
     private final ByteSink out;
     private final int[] places;
     private final CapTrimmer.Check check;
@@ -36,12 +28,12 @@ final class SliceEncoder<C extends Cell<C>> {
 
     private int childrenEnd;
 
-    /** It writes over what the sink holds. */
-    SliceEncoder(StoredReport<C> report, StoredView view, CellRows<C> rows, Cells cells, ByteSink out) {
+    /** A merge reads even a cell that is alone in its leaf, so that a bad one spoils no others, and gives hours subtotals. */
+    SliceEncoder(StoredReport<C> report, StoredView view, CellRows<C> rows, boolean merging, ByteSink out) {
         this.report = report;
         this.view = view;
         this.rows = rows;
-        this.cells = cells;
+        this.merging = merging;
         this.out = out;
         places = view.placesIn(report.shape);
         check = new CapTrimmer.Check(view.dimensions(), report.limitsNow());
@@ -53,7 +45,7 @@ final class SliceEncoder<C extends Cell<C>> {
         write(firstRow, 0);
         return check.holds()
                 ? report.toPart(key, view, out, sources)
-                : report.toPart(key, view, report.codec.decode(out.toByteArray()), cells == Cells.SUBTOTALLED, sources);
+                : report.toPart(key, view, report.codec.decode(out.toByteArray()), merging, sources);
     }
 
     ReportNode<C> toTree(int firstRow) {
@@ -72,7 +64,7 @@ final class SliceEncoder<C extends Cell<C>> {
         out.writeByte(0);
         out.writeVarint(to - from);
         check.node(level, to - from);
-        C sum = cells == Cells.SUBTOTALLED && to - from > 1 ? report.shape.newCell() : null;
+        C sum = merging && view.hasSubtotals() && to - from > 1 ? report.shape.newCell() : null;
         C last = null;
         for (int child = from; child < to; child++) {
             byte[] key = rows.keys.textOf(rows.key(children[child], places[level]));
@@ -116,7 +108,7 @@ final class SliceEncoder<C extends Cell<C>> {
         out.writeByte(NodeCodec.HAS_CELL);
         int field = NodeCodec.beginField(out);
         C cell = null;
-        if (cells == Cells.COPIED && rows.next(firstRow) == NONE) {
+        if (!merging && rows.next(firstRow) == NONE) {
             rows.writeCell(firstRow, out);
         } else {
             cell = report.shape.newCell();

@@ -3,7 +3,6 @@ package io.catamount.consumer.internal.table;
 import io.catamount.common.bytes.ByteSink;
 import io.catamount.common.bytes.MalformedException;
 import io.catamount.consumer.analyzer.Cell;
-import io.catamount.consumer.internal.table.SliceEncoder.Cells;
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
@@ -30,7 +29,7 @@ final class SliceMerger<C extends Cell<C>> {
     private final StoredView view;
     private final Consumer<SliceKey> onDamage;
     private final ByteSink plain = new ByteSink();
-    private CellRows<C> rows;
+    private final CellRows<C> rows;
     private ReportNode<C> tree = new ReportNode<>();
     private long rowBytes;
     private long untrimmedBytes;
@@ -61,13 +60,15 @@ final class SliceMerger<C extends Cell<C>> {
 
     private void addToRows(ReportPart part) {
         PartCodec.Content content = PartCodec.decode(part);
-        if (!content.optional().equals(view.optionalNames()) || !report.codec.readRows(content.node(), view, rows)) {
+        if (content.optional().equals(view.optionalNames()) && report.codec.readRows(content.node(), view, rows)) {
+            ids.add(part.id());
+        } else {
             addToTree(part);
-            return;
         }
-        ids.add(part.id());
         rowBytes += content.node().length;
-        if (Math.max((long) ROW_HEAP_BYTES * rows.size(), 3 * rowBytes) > report.limits.sliceHeapBytes()) {
+        // In a flood of names, few rows share a key, and each takes several nodes.
+        if (Math.max((long) ROW_HEAP_BYTES * rows.size() + 4 * rows.keys.heapBytes, 3 * rowBytes)
+                > report.limits.sliceHeapBytes()) {
             moveRowsToTree();
         }
     }
@@ -87,28 +88,24 @@ final class SliceMerger<C extends Cell<C>> {
         }
     }
 
-    /** The rows have no minutes, so they make one list. */
-    private int firstRow() {
-        return rows.linkBy(Resolution.DAY).values().iterator().next();
-    }
-
     private void moveRowsToTree() {
-        tree.absorb(new SliceEncoder<>(report, view, rows, Cells.COPIED, plain).toTree(firstRow()));
-        CapTrimmer.trim(tree, view.dimensions(), report.limits);
-        rows = new CellRows<>(report.shape, new KeyNumbers());
+        if (rows.size() > 0) {
+            tree.absorb(new SliceEncoder<>(report, view, rows, false, plain).toTree(rows.linkAll()));
+            CapTrimmer.trim(tree, view.dimensions(), report.limits);
+        }
+        rows.clear();
+        rows.keys.clear();
         rowBytes = 0;
     }
 
     private @Nullable ReportPart toPart(SliceKey key) {
-        Cells cells = key.resolution() == Resolution.MINUTE ? Cells.CHECKED : Cells.SUBTOTALLED;
         long sources = key.resolution() == Resolution.DAY
                 ? ids.stream().mapToLong(PartsFingerprint::of).sum()
                 : PartsFingerprint.OF_NOTHING;
         if (rows.size() > 0 && tree.isBlank()) {
-            return new SliceEncoder<>(report, view, rows, cells, plain).toPart(key, firstRow(), sources);
-        } else if (rows.size() > 0) {
-            moveRowsToTree();
+            return new SliceEncoder<>(report, view, rows, true, plain).toPart(key, rows.linkAll(), sources);
         }
-        return ids.isEmpty() ? null : report.toPart(key, view, tree, cells == Cells.SUBTOTALLED, sources);
+        moveRowsToTree();
+        return ids.isEmpty() ? null : report.toPart(key, view, tree, true, sources);
     }
 }

@@ -60,9 +60,9 @@ public final class StoredReport<C extends Cell<C>> {
         return toPart(key, view, slice, false, PartsFingerprint.OF_NOTHING);
     }
 
-    ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice, boolean withSubtotals, long sources) {
+    ReportPart toPart(SliceKey key, StoredView view, ReportNode<C> slice, boolean merged, long sources) {
         CapTrimmer.trim(slice, view.dimensions(), limitsNow());
-        return toPart(key, view, codec.encode(slice, withSubtotals), sources);
+        return toPart(key, view, codec.encode(slice, merged && view.hasSubtotals()), sources);
     }
 
     /** The encoded slice must be within the caps. */

@@ -1,19 +1,31 @@
 package io.catamount.consumer.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.analyzer.ReportShape;
 import io.catamount.consumer.store.Resolution;
 import io.catamount.consumer.store.SliceKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /**
  * One of the forms in which a report is stored: some of its dimensions, by the minute, the hour or the day.
  *
  * @param optional those of the report's dimensions that the view's name leaves out, so that parts from before they were added still belong to it
  */
-record StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimension> optional) {
+record StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimension> optional, String name) {
+    StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimension> optional) {
+        this(
+                resolution,
+                dimensions,
+                optional,
+                dimensions.stream()
+                        .filter(one -> !optional.contains(one))
+                        .map(Dimension::name)
+                        .collect(joining(",")));
+    }
+
     /** The hour view, then the minute views. */
     static List<StoredView> of(ReportShape<?> shape) {
         List<StoredView> views = new ArrayList<>();
@@ -22,6 +34,11 @@ record StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimens
                 .forEach(dimensions ->
                         views.add(new StoredView(Resolution.MINUTE, dimensions, shape.optionalDimensions())));
         return views;
+    }
+
+    /** Once its parts are merged. */
+    boolean hasSubtotals() {
+        return resolution != Resolution.MINUTE;
     }
 
     StoredView rolledUp() {
@@ -44,19 +61,13 @@ record StoredView(Resolution resolution, List<Dimension> dimensions, List<Dimens
     }
 
     List<String> optionalNames() {
-        return dimensions.stream()
-                .filter(optional::contains)
+        return optional.stream()
+                .filter(dimensions::contains)
                 .map(Dimension::name)
                 .toList();
     }
 
     SliceKey key(String analyzer, String domain, long startMillis) {
-        StringJoiner name = new StringJoiner(",");
-        for (Dimension dimension : dimensions) {
-            if (!optional.contains(dimension)) {
-                name.add(dimension.name());
-            }
-        }
-        return new SliceKey(analyzer, domain, resolution, name.toString(), startMillis);
+        return new SliceKey(analyzer, domain, resolution, name, startMillis);
     }
 }

@@ -41,6 +41,7 @@ class PartWriterTest {
                         random.nextInt(2) * 60_000L,
                         new Count(random.nextInt(1, 9)),
                         false,
+                        true,
                         true))
                 .toList();
         List<ReportPart> parts = new ArrayList<>();
@@ -79,10 +80,11 @@ class PartWriterTest {
                     "shop" + random.nextInt(2),
                     call.get(2),
                     List.of(call.get(0), folded ? ReportLimits.OVERFLOW : call.get(1)),
-                    random.nextInt(58, 62) * 60_000L,
+                    (seed << 32) * 3_600_000 + random.nextInt(58, 62) * 60_000L,
                     new Count(random.nextInt(1, 9)),
                     folded,
-                    true);
+                    true,
+                    random.nextBoolean());
             for (CellChange<Count> change : List.of(
                     own,
                     own.under(
@@ -103,6 +105,8 @@ class PartWriterTest {
                             Long::sum);
                 }
             }
+            // The task goes on to use a cell of its own, as for a query.
+            own.cell().calls += own.replayed() ? 0 : 1_000;
             if (random.nextInt(200) == 0) {
                 writer.flush();
             }
@@ -112,8 +116,7 @@ class PartWriterTest {
         Map<List<Object>, Long> stored = new HashMap<>();
         for (ReportPart part : parts) {
             StoredView view = report.views.stream()
-                    .filter(one ->
-                            one.key("test", "", 0).view().equals(part.key().view()))
+                    .filter(one -> one.name().equals(part.key().view()))
                     .findFirst()
                     .orElseThrow();
             ReportNode<Count> slice = report.decode(part, view);

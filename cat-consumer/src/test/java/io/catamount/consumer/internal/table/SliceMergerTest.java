@@ -96,12 +96,13 @@ class SliceMergerTest {
     @EnumSource(Resolution.class)
     void aPartWithAnUnreadableCellIsLeftOutAndSpoilsNoOther(Resolution resolution) {
         StoredReport<Count> report = report(ROOMY);
-        SliceKey key = new StoredView(resolution, DIMENSIONS, List.of()).key("test", "shop", 0);
+        StoredView view = new StoredView(resolution, DIMENSIONS, List.of());
+        SliceKey key = view.key("test", "shop", 0);
         ByteSink node = CODEC.encode(slice(List.of(List.of("SQL", "x", "h"))), false);
         // The cell's one byte comes before the leaf's count of children. With this bit it runs on past its end.
         node.array()[node.size() - 2] |= (byte) 0x80;
         ReportPart sound = report.toPart(key, VIEW, slice(List.of(List.of("URL", "/a", "h"))), false, 0);
-        SliceMerger<Count> merger = new SliceMerger<>(report, VIEW, damaged::add);
+        SliceMerger<Count> merger = new SliceMerger<>(report, view, damaged::add);
 
         ReportPart merged = merger.merge(key, List.of(sound, report.toPart(key, VIEW, node, 0))::forEach);
 

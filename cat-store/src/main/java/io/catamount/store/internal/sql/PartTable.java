@@ -3,6 +3,9 @@ package io.catamount.store.internal.sql;
 import static io.catamount.store.internal.sql.TextColumns.bytes;
 import static io.catamount.store.internal.sql.TextColumns.hash;
 import static io.catamount.store.internal.sql.TextColumns.text;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.Resolution;
@@ -12,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,37 +37,34 @@ record PartTable(SqlSession sql) {
 
     /** Inserts a commit's parts. Those of a minute that still has only a few count as merged. */
     void add(List<ReportPart> parts) throws SQLException {
-        Map<Long, Map<ByteBuffer, Integer>> counts = new HashMap<>();
-        for (ReportPart part : parts) {
-            if (part.key().resolution() == Resolution.MINUTE) {
-                counts.computeIfAbsent(part.key().startMillis(), minute -> new HashMap<>())
-                        .merge(seriesOf(part), 1, Integer::sum);
+        for (List<ReportPart> some : inBatches(parts)) {
+            Map<SliceKey, Integer> counts = new HashMap<>();
+            some.stream()
+                    .map(ReportPart::key)
+                    .filter(key -> key.resolution() == Resolution.MINUTE)
+                    .forEach(key -> counts.merge(key, 1, Integer::sum));
+            for (List<SliceKey> ofMinute : counts.keySet().stream()
+                    .collect(groupingBy(SliceKey::startMillis))
+                    .values()) {
+                addStoredParts(ofMinute, counts);
             }
+            insert(some.stream()
+                    .map(part ->
+                            new StoreItem.OfPart(part, counts.getOrDefault(part.key(), Integer.MAX_VALUE) <= FEW_PARTS))
+                    .toList());
         }
-        for (Map.Entry<Long, Map<ByteBuffer, Integer>> minute : counts.entrySet()) {
-            addStored(minute.getKey(), minute.getValue());
-        }
-        insert(parts.stream()
-                .map(part -> new StoreItem.OfPart(
-                        part,
-                        counts.getOrDefault(part.key().startMillis(), Map.of())
-                                        .getOrDefault(seriesOf(part), Integer.MAX_VALUE)
-                                <= FEW_PARTS))
-                .toList());
     }
 
-    private static ByteBuffer seriesOf(ReportPart part) {
-        return ByteBuffer.wrap(hash(part.key().series()));
-    }
-
-    private void addStored(long startMillis, Map<ByteBuffer, Integer> partsBySeries) throws SQLException {
-        for (List<ByteBuffer> some : inBatches(List.copyOf(partsBySeries.keySet()))) {
-            sql.query(
-                    row -> partsBySeries.merge(ByteBuffer.wrap(row.getBytes(1)), 1, Integer::sum),
-                    "SELECT series FROM cat_part WHERE start_millis = ? AND series IN " + placesFor(some),
-                    Stream.concat(Stream.of(startMillis), some.stream().map(ByteBuffer::array))
-                            .toArray());
-        }
+    private void addStoredParts(List<SliceKey> ofOneMinute, Map<SliceKey, Integer> counts) throws SQLException {
+        Map<ByteBuffer, SliceKey> bySeries = ofOneMinute.stream()
+                .collect(toMap(key -> ByteBuffer.wrap(hash(key.series())), key -> key, (same, other) -> same));
+        sql.query(
+                row -> counts.merge(requireNonNull(bySeries.get(ByteBuffer.wrap(row.getBytes(1)))), 1, Integer::sum),
+                "SELECT series FROM cat_part WHERE start_millis = ? AND series IN " + placesFor(bySeries.keySet()),
+                Stream.concat(
+                                Stream.of(ofOneMinute.get(0).startMillis()),
+                                bySeries.keySet().stream().map(ByteBuffer::array))
+                        .toArray());
     }
 
     void insert(List<StoreItem.OfPart> parts) throws SQLException {
@@ -140,7 +141,7 @@ record PartTable(SqlSession sql) {
                 .toList();
     }
 
-    private static String placesFor(List<?> values) {
+    private static String placesFor(Collection<?> values) {
         return "(?" + ", ?".repeat(values.size() - 1) + ")";
     }
 
