@@ -196,23 +196,28 @@ class ConsoleDashboardsIT {
     void whateverAPageOffersToPinIsAcceptedAndDrawn() {
         save("all", "'title': 'All', 'service': 'shop', 'panels': []");
         int pinned = 0;
-        for (String page : List.of(
-                "?sort=-count&filter=sho",
-                "transactions?type=URL&by=host&compare=day",
-                "events?filter=sql&sort=-count",
-                "problems?kind=error",
-                "cross?",
-                "cross?caller=shop&callee=stock",
-                "cost?",
-                "cost?type=URL&name=/cart",
-                "storage?",
-                "storage?scope=service&kind=database&resource=orders",
-                "business?name=orders",
-                "heartbeats?group=(common)&name=heapUsedBytes",
-                "alerts?tab=slos",
-                "explore?spans=all&where.type=SQL&minMs=1")) {
+        for (Map.Entry<String, Integer> pins : List.of(
+                Map.entry("?sort=-count&filter=sho", 1),
+                Map.entry("transactions?type=URL&by=host&compare=day", 6),
+                Map.entry("events?filter=sql&sort=-count", 4),
+                Map.entry("problems?kind=error", 2),
+                Map.entry("cross?", 3),
+                Map.entry("cross?caller=shop&callee=stock", 4),
+                Map.entry("cost?", 4),
+                Map.entry("cost?type=URL&name=/cart", 4),
+                Map.entry("storage?", 3),
+                Map.entry("storage?scope=service&kind=database&resource=orders", 5),
+                Map.entry("business?name=orders", 3),
+                Map.entry("heartbeats?group=(common)&name=heapUsedBytes", 5),
+                Map.entry("alerts?tab=slos", 1),
+                Map.entry("explore?spans=all&where.type=SQL&minMs=1", 2))) {
+            // A page may ask for its charts only after it has drawn what came first.
+            assertThat(window.go(pins.getKey() + "&service=shop&" + RANGE)
+                            .page
+                            .locator("main button[aria-label^='Pin ']"))
+                    .hasCount(pins.getValue());
             // A click from within the page takes a tenth of the time of a real one.
-            pinned += (int) window.go(page + "&service=shop&" + RANGE).page.evaluate("""
+            pinned += (int) window.page.evaluate("""
                     async () => {
                       const shown = async (selector) => {
                         while (!document.querySelector(selector)) await new Promise((next) => setTimeout(next));
@@ -235,7 +240,6 @@ class ConsoleDashboardsIT {
         }
 
         window.go("dashboard?name=all&" + RANGE).assertFits("dashboard-of-all");
-        Assertions.assertThat(pinned).isGreaterThan(45);
         assertThat(window.page.locator(".pinned:has(canvas, tbody tr, .tile, .histogram, .heat-map)"))
                 .hasCount(pinned);
         assertThat(window.page.locator(".pinned .empty")).hasCount(0);

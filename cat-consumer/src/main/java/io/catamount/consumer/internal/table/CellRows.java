@@ -107,11 +107,6 @@ final class CellRows<C extends Cell<C>> {
         return firstRows;
     }
 
-    /** The same for rows that are all of one day. */
-    int linkAll() {
-        return linkBy(Resolution.DAY).values().iterator().next();
-    }
-
     private long minuteOf(int row) {
         return (long) fields[row + MINUTE_HIGH] << Integer.SIZE | Integer.toUnsignedLong(fields[row + MINUTE_LOW]);
     }

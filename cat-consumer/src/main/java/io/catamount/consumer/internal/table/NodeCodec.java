@@ -111,7 +111,7 @@ final class NodeCodec<C extends Cell<C>> {
         return new Reader(part.node(), wanted, absent, projection.depthIn(view)).read(new ByteSource(part.node()), 0);
     }
 
-    /** Adds a row for each leaf. False, with none added, if a cap has marked any node. */
+    /** Adds a row for each leaf, all of one minute. False, with none added, if a cap has marked any node. */
     boolean readRows(byte[] node, StoredView view, CellRows<C> rows) {
         int before = rows.size();
         int[] key = new int[shape.dimensions().size()];

@@ -89,8 +89,8 @@ final class SliceMerger<C extends Cell<C>> {
     }
 
     private void moveRowsToTree() {
-        if (rows.size() > 0) {
-            tree.absorb(new SliceEncoder<>(report, view, rows, false, plain).toTree(rows.linkAll()));
+        for (int firstRow : rows.linkBy(Resolution.DAY).values()) {
+            tree.absorb(new SliceEncoder<>(report, view, rows, false, plain).toTree(firstRow));
             CapTrimmer.trim(tree, view.dimensions(), report.limits);
         }
         rows.clear();
@@ -103,7 +103,8 @@ final class SliceMerger<C extends Cell<C>> {
                 ? ids.stream().mapToLong(PartsFingerprint::of).sum()
                 : PartsFingerprint.OF_NOTHING;
         if (rows.size() > 0 && tree.isBlank()) {
-            return new SliceEncoder<>(report, view, rows, true, plain).toPart(key, rows.linkAll(), sources);
+            int firstRow = rows.linkBy(Resolution.DAY).values().iterator().next();
+            return new SliceEncoder<>(report, view, rows, true, plain).toPart(key, firstRow, sources);
         }
         moveRowsToTree();
         return ids.isEmpty() ? null : report.toPart(key, view, tree, true, sources);
