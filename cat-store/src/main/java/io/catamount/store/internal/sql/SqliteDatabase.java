@@ -162,7 +162,7 @@ final class SqliteDatabase implements SqlDatabase {
     public void shrinkIfSparse() {
         if (read(sql -> {
             long free = sql.number("PRAGMA freelist_count").orElse(0);
-            return free > VACUUM_PAGES && free > sql.number("PRAGMA page_count").orElse(0) / 8;
+            return free > VACUUM_PAGES && free > sql.number("PRAGMA page_count").orElse(0) / 32;
         })) {
             shrink();
         }
