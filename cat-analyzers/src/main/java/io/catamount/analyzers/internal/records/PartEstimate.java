@@ -26,6 +26,7 @@ final class PartEstimate {
 
     private long minuteBits;
     private long newestMillis = Long.MIN_VALUE;
+    private long currentMillis = Long.MIN_VALUE;
     private long bytes;
 
     /** The domain's instances share the set. */
@@ -34,9 +35,11 @@ final class PartEstimate {
     }
 
     void add(int kind, CallRecord record) {
-        if (record.millis < newestMillis || record.millis >= newestMillis + MINUTE_MILLIS) {
-            newMinute(Math.floorDiv(record.millis, MINUTE_MILLIS));
+        if (record.millis < currentMillis || record.millis >= currentMillis + MINUTE_MILLIS) {
+            moveTo(Math.floorDiv(record.millis, MINUTE_MILLIS));
         }
+        // Late calls come in any order, so each may be a row of its own.
+        bytes += currentMillis + MINUTE_MILLIS < newestMillis ? ROW_BYTES : 0;
         int word = (kind >>> 6) & (KIND_WORDS - 1);
         bytes += (~kindBits[word] >>> kind & 1) * ROW_BYTES;
         kindBits[word] |= 1L << kind;
@@ -45,16 +48,14 @@ final class PartEstimate {
         }
     }
 
-    private void newMinute(long minute) {
+    private void moveTo(long minute) {
+        currentMillis = minute * MINUTE_MILLIS;
         bytes += (domainMinutes.add(minute) ? DOMAIN_MINUTE_BYTES : 0)
                 + (~minuteBits >>> minute & 1) * INSTANCE_MINUTE_BYTES;
         minuteBits |= 1L << minute;
-        if (minute * MINUTE_MILLIS > newestMillis) {
-            newestMillis = minute * MINUTE_MILLIS;
+        if (currentMillis > newestMillis) {
+            newestMillis = currentMillis;
             Arrays.fill(kindBits, 0);
-        } else if ((minute + 1) * MINUTE_MILLIS < newestMillis) {
-            // Late calls come in any order, so each may be a row of its own.
-            bytes += ROW_BYTES;
         }
     }
 

@@ -98,6 +98,10 @@ final class NodeCodec<C extends Cell<C>> {
         return new Reader(bytes, List.of(), new BitSet(), Integer.MAX_VALUE).read(new ByteSource(bytes), 0);
     }
 
+    ReportNode<C> decode(PartCodec.Content part, StoredView view) {
+        return decode(part, view, new Projection(Map.of(), view.dimensions()));
+    }
+
     /** Only as much of a view's slice as the projection needs. */
     ReportNode<C> decode(PartCodec.Content part, StoredView view, Projection projection) {
         List<@Nullable Predicate<String>> wanted = new ArrayList<>();

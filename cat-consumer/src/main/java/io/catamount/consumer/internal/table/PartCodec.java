@@ -33,16 +33,16 @@ public final class PartCodec {
 
     private PartCodec() {}
 
-    /** The node is the first {@code length} bytes of the content's. */
-    static byte[] encode(Content content, int length) {
+    /** The arguments are those of a {@link Content}. */
+    static byte[] encode(long sources, List<String> optional, ByteSink node) {
         ByteSink header = new ByteSink();
         header.writeVarint(VERSION);
         int checksumAt = header.size();
         header.writeLong(0);
-        header.writeLong(content.sources);
-        header.writeString(String.join(",", content.optional));
-        header.writeVarint(length);
-        byte[] part = PooledZstd.compress(content.node, length, header.size());
+        header.writeLong(sources);
+        header.writeString(String.join(",", optional));
+        header.writeVarint(node.size());
+        byte[] part = PooledZstd.compress(node.array(), node.size(), header.size());
         System.arraycopy(header.array(), 0, part, 0, header.size());
         ByteBuffer.wrap(part).putLong(checksumAt, checksum(part, checksumAt + Long.BYTES));
         return part;

@@ -110,7 +110,6 @@ public final class PartCompactor<C extends Cell<C>> {
         store.read(key, key.startMillis() + 1, parts::add);
         SliceMerger<C> merger = new SliceMerger<>(report, view, damaged::add);
         ReportPart part = merger.merge(key, (settled ? parts : smallestTier(parts))::forEach);
-
         if (part != null) {
             batch.add(new Replacement(merger.ids, part));
             batchBytes += part.bytes().length;
@@ -147,7 +146,6 @@ public final class PartCompactor<C extends Cell<C>> {
         SliceMerger<C> merger = new SliceMerger<>(report, hours, damaged::add);
         ReportPart part =
                 merger.merge(key, parts -> store.read(first, day.startMillis + Resolution.DAY.millis(), parts));
-
         if (part != null) {
             List<Long> outdated = new ArrayList<>();
             store.index(key, day.startMillis + 1, (start, id) -> outdated.add(id));

@@ -39,7 +39,6 @@ public final class PartWriter<C extends Cell<C>> {
         this.report = report;
         this.parts = parts;
         key = new int[report.shape.dimensions().size()];
-
         ownRows = new CellRows<>(report.shape, keys);
     }
 

@@ -35,7 +35,6 @@ public final class ReplayedCells<C extends Cell<C>> implements Recorder.Target<C
             return null;
         }
         changes.add(change);
-
         return change.cell();
     }
 

@@ -53,7 +53,7 @@ final class SliceMerger<C extends Cell<C>> {
             ids.clear();
             rows.clear();
             tree = new ReportNode<>();
-            source.accept(this::addToTree);
+            source.accept(part -> addToTree(part, report.decode(part, view)));
             return toPart(key);
         }
     }
@@ -63,7 +63,7 @@ final class SliceMerger<C extends Cell<C>> {
         if (content.optional().equals(view.optionalNames()) && report.codec.readRows(content.node(), view, rows)) {
             ids.add(part.id());
         } else {
-            addToTree(part);
+            addToTree(part, report.codec.decode(content, view));
         }
         rowBytes += content.node().length;
         // In a flood of names, few rows share a key, and each takes several nodes.
@@ -73,8 +73,7 @@ final class SliceMerger<C extends Cell<C>> {
         }
     }
 
-    private void addToTree(ReportPart part) {
-        ReportNode<C> slice = report.decode(part, view);
+    private void addToTree(ReportPart part, @Nullable ReportNode<C> slice) {
         if (slice == null) {
             onDamage.accept(part.key());
             return;

@@ -9,7 +9,6 @@ import io.catamount.consumer.store.ReportPart;
 import io.catamount.consumer.store.SliceKey;
 import io.catamount.consumer.store.Store;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,15 +66,14 @@ public final class StoredReport<C extends Cell<C>> {
 
     /** The encoded slice must be within the caps. */
     ReportPart toPart(SliceKey key, StoredView view, ByteSink node, long sources) {
-        PartCodec.Content content = new PartCodec.Content(sources, view.optionalNames(), node.array());
-        return new ReportPart(partIds.getAsLong(), key, PartCodec.encode(content, node.size()));
+        return new ReportPart(partIds.getAsLong(), key, PartCodec.encode(sources, view.optionalNames(), node));
     }
 
     /** The whole of a part; null if it is damaged. */
     @Nullable
     ReportNode<C> decode(ReportPart part, StoredView view) {
         try {
-            return codec.decode(PartCodec.decode(part), view, new Projection(Map.of(), view.dimensions()));
+            return codec.decode(PartCodec.decode(part), view);
         } catch (MalformedException e) {
             return null;
         }

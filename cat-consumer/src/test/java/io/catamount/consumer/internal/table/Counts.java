@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A report of plain counts, and random calls for it. */
@@ -23,7 +24,13 @@ public final class Counts {
     static final NodeCodec<Count> CODEC = new NodeCodec<>(SHAPE);
     static final ReportLimits TIGHT = new ReportLimits(10, 2, 4, 2, Long.MAX_VALUE);
 
+    static final String SEEDS = "io.catamount.consumer.internal.table.Counts#seeds";
+
     private Counts() {}
+
+    static LongStream seeds() {
+        return LongStream.range(0, 20);
+    }
 
     /** Each call is its type, name and host. Low numbers are the busiest, as in real traffic. */
     static List<List<String>> calls(Random random) {

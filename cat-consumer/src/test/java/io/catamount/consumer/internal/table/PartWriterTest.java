@@ -18,17 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class PartWriterTest {
-    static LongStream seeds() {
-        return LongStream.range(0, 20);
-    }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void aCheckpointStoresEachViewAsQueriesLayItOut(long seed) {
         Random random = new Random(seed);
         StoredReport<Count> report = new StoredReport<>(
@@ -65,7 +61,7 @@ class PartWriterTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void eachDomainGetsItsOwnChangesItsCopiesAndItsFoldedOnesWheneverItIsFlushed(long seed) {
         Random random = new Random(seed);
         ReportShape<Count> shape = seed % 2 == 0 ? SHAPE : SHAPE.withoutHostsInCopies();

@@ -11,6 +11,7 @@ import static io.catamount.consumer.internal.table.Counts.slice;
 import static io.catamount.consumer.internal.table.Counts.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catamount.common.bytes.ByteSink;
 import io.catamount.consumer.analyzer.Dimension;
 import io.catamount.consumer.internal.table.Counts.Count;
 import io.catamount.consumer.report.ReportLimits;
@@ -22,19 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Slices of random calls, merged, capped, stored and projected, beside sums over the plain list of those calls. */
 class ReportNodeTest {
-    static LongStream seeds() {
-        return LongStream.range(0, 20);
-    }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void slicesMergeToTheSameRowsInAnyOrder(long seed) {
         Random random = new Random(seed);
         List<List<String>> calls = calls(random);
@@ -48,7 +45,7 @@ class ReportNodeTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void capsKeepTheTotalAndMarkEveryRowThatLostCalls(long seed) {
         Random random = new Random(seed);
         List<List<String>> calls = calls(random);
@@ -73,7 +70,7 @@ class ReportNodeTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void aProjectionOfStoredBytesSumsTheMatchingCalls(long seed) {
         Random random = new Random(seed);
         List<List<String>> calls = calls(random);
@@ -110,15 +107,15 @@ class ReportNodeTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void aPartReadsBackUnlessAnyBitAfterItsVersionIsFlipped(long seed) {
         Random random = new Random(seed);
-        byte[] node = CODEC.encode(slice(calls(random)), true).toByteArray();
-        byte[] stored = PartCodec.encode(new PartCodec.Content(seed, List.of("a", "b"), node), node.length);
+        ByteSink node = CODEC.encode(slice(calls(random)), true);
+        byte[] stored = PartCodec.encode(seed, List.of("a", "b"), node);
 
         PartCodec.Content read = PartCodec.decode(part(stored));
         assertThat(read.sources()).isEqualTo(seed);
-        assertThat(read.node()).isEqualTo(node);
+        assertThat(read.node()).isEqualTo(node.toByteArray());
 
         stored[1 + random.nextInt(stored.length - 1)] ^= (byte) (1 << random.nextInt(8));
         assertThat(PartCodec.isSound(part(stored))).isFalse();

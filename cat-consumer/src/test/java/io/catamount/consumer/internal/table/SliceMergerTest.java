@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,12 +35,8 @@ class SliceMergerTest {
     private final AtomicLong ids = new AtomicLong();
     private final List<SliceKey> damaged = new ArrayList<>();
 
-    static LongStream seeds() {
-        return LongStream.range(0, 20);
-    }
-
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void partsMergeToTheRowsAndSubtotalsOfTheirCalls(long seed) {
         Random random = new Random(seed);
         List<List<String>> calls = calls(random);
@@ -68,7 +63,7 @@ class SliceMergerTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(Counts.SEEDS)
     void marksSurviveAndCapsHold(long seed) {
         Random random = new Random(seed);
         List<List<String>> calls = calls(random);
