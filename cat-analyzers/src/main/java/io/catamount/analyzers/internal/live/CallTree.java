@@ -2,7 +2,6 @@ package io.catamount.analyzers.internal.live;
 
 import io.catamount.analyzers.node.DefaultNode;
 import io.catamount.analyzers.node.EntranceNode;
-import io.catamount.analyzers.node.PastCalls;
 import io.catamount.analyzers.node.Resource;
 import io.catamount.analyzers.node.StatisticNode;
 import io.catamount.analyzers.node.Windows;
@@ -14,21 +13,20 @@ import org.jspecify.annotations.Nullable;
  * One domain's call tree, as numbered <i>paths</i> in arrays of a fixed capacity. A parent's number is below its
  * children's. One thread at a time.
  *
- * <p>It becomes {@link DefaultNode}s only for a reader. There are a dozen paths to a resource, and a bucket a second for
- * each, watched or not, would cost the collector more than all the counting.
+ * <p>It becomes {@link DefaultNode}s only for a reader.
  */
 final class CallTree {
     static final int NONE = -1;
     static final int ROOT = 0;
     static final int MIN_CAPACITY = 16;
     static final int MAX_CAPACITY = 8_192;
-    static final int BYTES_PER_PATH = PathCounts.BYTES_PER_PATH + 60;
+    static final int BYTES_PER_PATH = SecondCounts.bytesPerPlace(LiveView.TREE_SECONDS) + 60;
 
     private static final int TOP_OVERFLOW = 1;
     private static final long OVERFLOW_KEY = 0;
     private static final long NUMBER_MASK = MAX_CAPACITY - 1;
 
-    final PathCounts counts;
+    final SecondCounts counts;
 
     /** A hash table. Each slot is a path's key with its number in place of the lowest bits, which chose the slot. */
     private final long[] slots;
@@ -41,12 +39,12 @@ final class CallTree {
     private int size;
 
     CallTree() {
-        this(new PathCounts(MIN_CAPACITY), MIN_CAPACITY);
+        this(new SecondCounts(LiveView.TREE_SECONDS, MIN_CAPACITY), MIN_CAPACITY);
         put(1, ROOT, LiveDomain.OVERFLOW);
         add(ROOT, OVERFLOW_KEY, LiveDomain.OVERFLOW);
     }
 
-    private CallTree(PathCounts counts, int capacity) {
+    private CallTree(SecondCounts counts, int capacity) {
         this.counts = counts;
         slots = new long[4 * Integer.highestOneBit(capacity - 1)];
         keys = new long[capacity];
@@ -143,7 +141,7 @@ final class CallTree {
                 : renumbered(numbers, counts.copy(enough), enough);
     }
 
-    private CallTree renumbered(int[] numbers, PathCounts newCounts, int capacity) {
+    private CallTree renumbered(int[] numbers, SecondCounts newCounts, int capacity) {
         CallTree copy = new CallTree(newCounts, capacity);
         for (int path = 0; path < size; path++) {
             if (numbers[path] != NONE) {
@@ -168,12 +166,7 @@ final class CallTree {
             DefaultNode node = new DefaultNode(ids[path], null, windows);
             nodes[path] = node;
             parent.addChild(node);
-            for (long second = fromMillis; second < toMillis; second += 1_000) {
-                PastCalls calls = counts.get(path, second);
-                if (calls != null) {
-                    node.addPast(second, toMillis - 1, calls);
-                }
-            }
+            counts.addTo(node, path, fromMillis, toMillis);
             if (aggregatedMillis[path] >= fromMillis) {
                 aggregated.add(node);
             }

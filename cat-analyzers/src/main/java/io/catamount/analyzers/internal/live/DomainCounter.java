@@ -64,8 +64,8 @@ final class DomainCounter {
         parents[1] = parents[1] != NONE ? parents[1] : domain.tree.overflowUnder(ROOT);
     }
 
-    private SecondBuffer open(int level, LabelTable.Entry label) {
-        SecondBuffer resource = domain.resources.get(label.key);
+    private LiveResource open(int level, LabelTable.Entry label) {
+        LiveResource resource = domain.resources.get(label.key);
         if (resource == null) {
             resource = domain.newResource(label.key, label.resource, now);
         }
@@ -79,7 +79,7 @@ final class DomainCounter {
     /** Counts a single call. The root of a tree also tells how late the domain's trees come. */
     void count(int level, int label, long endMicros, long micros, boolean failed, boolean root) {
         LabelTable.Entry entry = labels.get(label);
-        SecondBuffer resource = open(level, entry);
+        LiveResource resource = open(level, entry);
         countersOf(resource, entry).add(micros, failed);
         if (endMicros < oldest * 1_000) {
             domain.gaps.add(Kind.LATE, 1, now);
@@ -88,7 +88,7 @@ final class DomainCounter {
         if (root) {
             domain.delays.add(now - endMicros / 1_000, now);
         }
-        resource.add(endMicros, micros, failed, now);
+        resource.add(endMicros, micros, failed);
         int path = pathOf(level, resource, 1);
         if (path != NONE) {
             domain.tree.counts.add(path, endMicros, micros, failed);
@@ -98,7 +98,7 @@ final class DomainCounter {
     /** Counts a blocked call at its start, or an aggregate at its receipt. */
     void count(int level, int label, PastCalls calls, ByteString histogram, long start, long time, boolean aggregate) {
         LabelTable.Entry entry = labels.get(label);
-        SecondBuffer resource = open(level, entry);
+        LiveResource resource = open(level, entry);
         long count = calls.completed() + calls.blocked();
         countersOf(resource, entry).add(calls, histogram);
         // An aggregate is dated only to the minute, and may have calls up to the end of that.
@@ -106,7 +106,7 @@ final class DomainCounter {
             domain.gaps.add(Kind.LATE, count, now);
             return;
         }
-        resource.node.addPast(time, now, calls);
+        resource.add(time, calls);
         int path = pathOf(level, resource, count);
         if (path != NONE) {
             domain.tree.counts.add(path, time, calls);
@@ -121,7 +121,7 @@ final class DomainCounter {
     }
 
     /** Where the calls just opened are counted. Those with no path of their own are noted as a gap. */
-    private int pathOf(int level, SecondBuffer resource, long calls) {
+    private int pathOf(int level, LiveResource resource, long calls) {
         if (parents[level + 1] != NONE) {
             return parents[level + 1];
         }
@@ -131,7 +131,7 @@ final class DomainCounter {
     }
 
     @SuppressWarnings("ReferenceEquality") // A domain has one name, and an equal one is only looked up again.
-    private CallCounters countersOf(SecondBuffer resource, LabelTable.Entry label) {
+    private CallCounters countersOf(LiveResource resource, LabelTable.Entry label) {
         if (resource != domain.otherResources) {
             return domain.countersOf(resource, now);
         }

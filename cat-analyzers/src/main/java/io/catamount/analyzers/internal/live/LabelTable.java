@@ -24,7 +24,7 @@ final class LabelTable {
         final long key;
         final Resource resource;
 
-        // For a resource that has no buffer: the counters last found, and for which domain and when.
+        // For a resource that has no room: the counters last found, and for which domain and when.
         @Nullable
         CallCounters counters;
 

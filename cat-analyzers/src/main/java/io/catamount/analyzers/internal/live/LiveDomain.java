@@ -1,26 +1,23 @@
 package io.catamount.analyzers.internal.live;
 
 import io.catamount.analyzers.internal.live.NodeBudget.Priority;
-import io.catamount.analyzers.node.ClusterNode;
 import io.catamount.analyzers.node.Resource;
-import io.catamount.analyzers.node.Windows;
-import io.catamount.common.window.WindowClock;
 import io.catamount.consumer.report.ReportLimits;
 
-/** One domain's {@link ClusterNode} for each resource, and its call tree. One thread at a time. */
+/** One domain's resources, and its call tree. One thread at a time. */
 final class LiveDomain {
     static final Resource OVERFLOW = new Resource(ReportLimits.OVERFLOW, ReportLimits.OVERFLOW);
 
-    /** Its gaps and delays, its overflow node and the smallest tree. */
-    private static final int OWN_BYTES = 23_000;
+    /** Its gaps and delays, its overflow resource and the smallest tree. */
+    private static final int OWN_BYTES = 20_000;
 
     private static final long IDLE_MILLIS = (LiveView.RESOURCE_SECONDS + 1) * 1_000L;
 
     final String name;
     final LiveGaps gaps = new LiveGaps();
     final RecentDelays delays = new RecentDelays();
-    final SecondBuffer otherResources;
-    final SecondBufferTable resources = new SecondBufferTable();
+    final LiveResource otherResources = new LiveResource(0, OVERFLOW);
+    final ResourceTable resources = new ResourceTable();
 
     /** Its nodes know nothing from before this. */
     final long sinceMillis;
@@ -30,26 +27,20 @@ final class LiveDomain {
 
     private final CallQueue queue = new CallQueue();
     private final DomainCounter counter;
-    private final Windows windows;
+
     private final NodeBudget budget;
     private final CounterRegistry registry;
     private long bytes;
     private long refusals;
 
-    LiveDomain(
-            String name,
-            long sinceMillis,
-            WindowClock clock,
-            NodeBudget budget,
-            CounterRegistry registry,
-            LabelTable labels) {
+    LiveDomain(String name, long sinceMillis, NodeBudget budget, CounterRegistry registry, LabelTable labels) {
+
         counter = new DomainCounter(this, labels);
         this.name = name;
         this.sinceMillis = sinceMillis;
         this.budget = budget;
         this.registry = registry;
-        windows = new Windows(clock, 1, LiveView.RESOURCE_SECONDS);
-        otherResources = new SecondBuffer(0, new ClusterNode(OVERFLOW, windows));
+
         charge(OWN_BYTES);
     }
 
@@ -73,23 +64,23 @@ final class LiveDomain {
         return counter;
     }
 
-    /** A new buffer for the resource, or {@link #otherResources} if there is no room for it. */
-    SecondBuffer newResource(long labelKey, Resource id, long nowMillis) {
-        if (!tryCharge(NodeBudget.bytesOf(id.type(), id.name()), Priority.RESOURCE)) {
+    /** The new resource, or {@link #otherResources} if there is no room for it. */
+    LiveResource newResource(long labelKey, Resource id, long nowMillis) {
+        if (!tryCharge(NodeBudget.bytesOf(id), Priority.RESOURCE)) {
             return otherResources;
         }
-        SecondBuffer buffer = new SecondBuffer(labelKey, new ClusterNode(id, windows));
-        buffer.usedMillis = nowMillis;
-        resources.add(buffer);
-        return buffer;
+        LiveResource resource = new LiveResource(labelKey, id);
+        resource.usedMillis = nowMillis;
+        resources.add(resource);
+        return resource;
     }
 
     /** A new place for the resource in the call tree, or {@link CallTree#NONE} if there is no room. */
-    int newPath(int parent, SecondBuffer resource) {
+    int newPath(int parent, LiveResource resource) {
         if (resource == otherResources || !tree.mayHaveChildren(parent) || (tree.isFull() && !growTree())) {
             return CallTree.NONE;
         }
-        return tree.add(parent, resource.key, resource.node.getId());
+        return tree.add(parent, resource.key, resource.id);
     }
 
     private boolean growTree() {
@@ -101,11 +92,11 @@ final class LiveDomain {
         return !tree.isFull();
     }
 
-    /** For a call that has a buffer of its own. */
-    CallCounters countersOf(SecondBuffer resource, long nowMillis) {
+    /** For a call that has a resource of its own. */
+    CallCounters countersOf(LiveResource resource, long nowMillis) {
         CallCounters counters = resource.counters;
         if (counters == null || counters.state == CallCounters.State.RETIRED) {
-            counters = registry.of(name, resource.node.getId(), nowMillis);
+            counters = registry.of(name, resource.id, nowMillis);
             resource.counters = counters;
         }
         return counters;
@@ -122,8 +113,7 @@ final class LiveDomain {
         resources.removeIf(resource -> {
             resource.renewCounters();
             boolean idle = nowMillis - resource.usedMillis > IDLE_MILLIS;
-            Resource id = resource.node.getId();
-            charge(idle ? -NodeBudget.bytesOf(id.type(), id.name()) : 0);
+            charge(idle ? -NodeBudget.bytesOf(resource.id) : 0);
             return idle;
         });
         // A path holds its resource's text, whose bytes were just released, so idle paths must go too.

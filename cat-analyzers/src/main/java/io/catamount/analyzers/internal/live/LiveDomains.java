@@ -1,7 +1,6 @@
 package io.catamount.analyzers.internal.live;
 
 import io.catamount.common.internal.KeyLength;
-import io.catamount.common.window.WindowClock;
 import io.catamount.consumer.report.ReportLimits;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +19,7 @@ final class LiveDomains {
     final LabelTable labels;
 
     private final Map<String, LiveDomain> domains = new HashMap<>();
-    private final WindowClock clock;
+
     private final NodeBudget budget;
     private final CounterRegistry registry;
     private final long maxDomains;
@@ -28,8 +27,8 @@ final class LiveDomains {
     private long sweptMillis;
     private long sharedMillis;
 
-    LiveDomains(long maxBytes, WindowClock clock, CounterRegistry registry) {
-        this.clock = clock;
+    LiveDomains(long maxBytes, CounterRegistry registry) {
+
         this.registry = registry;
         budget = new NodeBudget(maxBytes);
         labels = new LabelTable(maxBytes / 8);
@@ -100,7 +99,7 @@ final class LiveDomains {
     }
 
     private LiveDomain open(String name, long sinceMillis) {
-        LiveDomain domain = new LiveDomain(name, sinceMillis, clock, budget, registry, labels);
+        LiveDomain domain = new LiveDomain(name, sinceMillis, budget, registry, labels);
         domains.put(name, domain);
         budget.divideAmong(domains.size());
         return domain;

@@ -86,7 +86,7 @@ public final class LiveSum {
     }
 
     private static Comparator<LiveSum> busiestFirst() {
-        return RowPicker.busiestFirst(LiveSum::total, sum -> sum.resource);
+        return RowPicker.busiestFirst(sum -> RowPicker.callsOf(sum.total()), sum -> sum.resource);
     }
 
     private List<LiveAnswer.Row> rows() {

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * What each domain is doing right now, second by second, and each resource's totals since the start. It is all in
  * memory. Safe for any thread.
  *
- * <p>A call waits in its domain's {@link CallQueue}, and is then added to its resource's {@link SecondBuffer} and to the
- * {@link CallTree}. A query takes the lock only to empty one domain's queue and buffers or copy its tree, and reads nodes while
- * counting goes on. So nothing runs on a timer, and an answer has all that has been accepted.
+ * <p>A call waits in its domain's {@link CallQueue}, and is then added to its {@link LiveResource} and to the
+ * {@link CallTree}. A query takes the lock only to empty one domain's queue and copy its busiest resources or its tree. So nothing
+ * runs on a timer, and an answer has all that has been accepted.
  */
 public final class LiveView implements BlockListener, LiveSource {
     public static final int RESOURCE_SECONDS = 60;
@@ -57,7 +57,7 @@ public final class LiveView implements BlockListener, LiveSource {
         this.rules = rules;
         this.clock = WindowClock.of(clock);
         counters = new CounterRegistry((int) Math.min(MAX_COUNTERS, maxBytes / BYTES_PER_COUNTER));
-        domains = new LiveDomains(maxBytes, this.clock, counters);
+        domains = new LiveDomains(maxBytes, counters);
         startedMillis = this.clock.millis();
     }
 
@@ -118,20 +118,22 @@ public final class LiveView implements BlockListener, LiveSource {
             throw new BadQueryException("seconds must be from 1 to " + kept + ", not " + query.seconds());
         }
         Snapshot snapshot = read(query, tree);
-        Collection<? extends StatisticNode> nodes = snapshot.resources;
-        if (snapshot.tree != null) {
-            Windows windows = new Windows(clock, 1, TREE_SECONDS);
-            nodes = snapshot.tree
-                    .toNodes(query, snapshot.from, snapshot.to, windows, snapshot.aggregated)
-                    .getChildList();
-        }
-        RowPicker picker = new RowPicker(snapshot.from, snapshot.to, snapshot.aggregated);
+        Windows windows = new Windows(clock, 1, kept);
+        Set<StatisticNode> aggregated = new HashSet<>();
+        Collection<? extends StatisticNode> nodes = snapshot.tree != null
+                ? snapshot.tree
+                        .toNodes(query, snapshot.from, snapshot.to, windows, aggregated)
+                        .getChildList()
+                : snapshot.resources.stream()
+                        .map(resource -> resource.toNode(snapshot.from, snapshot.to, windows, aggregated))
+                        .toList();
+        RowPicker picker = new RowPicker(snapshot.from, snapshot.to, aggregated);
         List<LiveAnswer.Row> rows = picker.pick(nodes, query.limit());
         return new LiveAnswer(
                 snapshot.from - snapshot.ahead,
                 snapshot.to - snapshot.ahead,
                 rows,
-                picker.omitted(),
+                picker.omitted() + snapshot.omitted,
                 snapshot.lateCalls,
                 snapshot.unsettledSeconds,
                 snapshot.reasons);
@@ -139,8 +141,7 @@ public final class LiveView implements BlockListener, LiveSource {
 
     /** What a query takes under the lock. */
     private static final class Snapshot {
-        final List<StatisticNode> resources = new ArrayList<>();
-        final Set<StatisticNode> aggregated = new HashSet<>();
+        final List<LiveResource> resources = new ArrayList<>();
         final List<Reason> reasons = new ArrayList<>();
 
         @Nullable
@@ -151,6 +152,7 @@ public final class LiveView implements BlockListener, LiveSource {
         long ahead;
         long lateCalls;
         int unsettledSeconds;
+        int omitted;
     }
 
     private synchronized Snapshot read(LiveQuery query, boolean tree) {
@@ -174,18 +176,24 @@ public final class LiveView implements BlockListener, LiveSource {
             snapshot.tree = domain.tree.copy(domain.tree.capacity());
             return snapshot;
         }
-        Consumer<SecondBuffer> take = resource -> {
-            if (query.matches(resource.node.getId())) {
-                resource.flush(now);
-                snapshot.resources.add(resource.node);
-                if (resource.aggregatedMillis >= snapshot.from) {
-                    snapshot.aggregated.add(resource.node);
-                }
+        readBusiest(domain, query, snapshot);
+        return snapshot;
+    }
+
+    /** Only those within the limit are copied, as a flooded domain has thousands more. */
+    private static void readBusiest(LiveDomain domain, LiveQuery query, Snapshot snapshot) {
+        record Ranked(LiveResource resource, long calls) {}
+        List<Ranked> active = new ArrayList<>();
+        Consumer<LiveResource> rank = resource -> {
+            if (query.matches(resource.id) && resource.hasAnySince(snapshot.from)) {
+                active.add(new Ranked(resource, resource.callsSince(snapshot.from)));
             }
         };
-        domain.resources.forEach(take);
-        take.accept(domain.otherResources);
-        return snapshot;
+        domain.resources.forEach(rank);
+        rank.accept(domain.otherResources);
+        active.sort(RowPicker.busiestFirst(Ranked::calls, ranked -> ranked.resource.id));
+        snapshot.omitted = Math.max(0, active.size() - query.limit());
+        active.stream().limit(query.limit()).forEach(ranked -> snapshot.resources.add(ranked.resource.copy()));
     }
 
     private List<Reason> reasonsOfView(@Nullable LiveDomain domain, long from) {

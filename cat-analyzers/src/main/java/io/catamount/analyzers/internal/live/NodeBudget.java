@@ -1,13 +1,14 @@
 package io.catamount.analyzers.internal.live;
 
+import io.catamount.analyzers.node.Resource;
+
 /**
- * The heap that nodes may take, charged as if each had a call in every second. Three quarters go to whoever asks first.
+ * The heap that resources and call trees may take. Three quarters go to whoever asks first.
  * The rest is for domains that have less than an equal share.
  */
 final class NodeBudget {
     private static final int MAX_QUEUED_CALLS = 16_000;
-    private static final int NODE_BYTES = 600;
-    private static final int BUCKET_BYTES = 84;
+    private static final int RESOURCE_BYTES = 800 + SecondCounts.bytesPerPlace(LiveView.RESOURCE_SECONDS);
 
     /** So that the first domains leave room for those that have yet to come. */
     private static final int MIN_SHARES = 8;
@@ -33,8 +34,8 @@ final class NodeBudget {
         this.maxBytes = maxBytes;
     }
 
-    static int bytesOf(String type, String name) {
-        return NODE_BYTES + BUCKET_BYTES * LiveView.RESOURCE_SECONDS + 2 * (type.length() + name.length());
+    static int bytesOf(Resource id) {
+        return RESOURCE_BYTES + 2 * (id.type().length() + id.name().length());
     }
 
     boolean allows(long domainBytes, int bytes, Priority priority) {

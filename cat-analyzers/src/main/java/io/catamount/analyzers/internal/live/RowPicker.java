@@ -12,12 +12,13 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /** Reads the busiest nodes into the rows of one answer. */
 final class RowPicker {
     private static final Comparator<Candidate> BUSIEST_FIRST =
-            busiestFirst(candidate -> candidate.total, candidate -> candidate.resource);
+            busiestFirst(candidate -> callsOf(candidate.total), candidate -> candidate.resource);
 
     private final long fromMillis;
     private final long toMillis;
@@ -45,9 +46,14 @@ final class RowPicker {
         this.aggregated = aggregated;
     }
 
-    static <T> Comparator<T> busiestFirst(Function<T, MetricNode> total, Function<T, Resource> resource) {
-        return Comparator.comparing(total, Comparator.comparingLong(calls -> -calls.success() - calls.block()))
+    static <T> Comparator<T> busiestFirst(ToLongFunction<T> calls, Function<T, Resource> resource) {
+        return Comparator.comparingLong(calls)
+                .reversed()
                 .thenComparing(resource, Comparator.comparing(Resource::type).thenComparing(Resource::name));
+    }
+
+    static long callsOf(MetricNode total) {
+        return total.success() + total.block();
     }
 
     /** The busiest nodes of a forest that fit, each with all that are above it. */
@@ -105,8 +111,7 @@ final class RowPicker {
                 candidate.resource,
                 candidate.resource.equals(LiveDomain.OVERFLOW),
                 aggregated.contains(candidate.node),
-                // Not the total that ranked it, as the node may have been written since.
-                seconds.stream().reduce(MetricNode::plus).orElseThrow(),
+                candidate.total,
                 seconds,
                 rows(candidate.children));
     }

@@ -6,45 +6,45 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** An open-addressing table of {@link SecondBuffer}s by their key, which is already a hash. One thread at a time. */
-final class SecondBufferTable {
+/** An open-addressing table of {@link LiveResource}s by their key, which is already a hash. One thread at a time. */
+final class ResourceTable {
     private static final int MIN_SLOTS = 16;
 
-    private @Nullable SecondBuffer[] slots = new SecondBuffer[MIN_SLOTS];
+    private @Nullable LiveResource[] slots = new LiveResource[MIN_SLOTS];
     private int size;
 
     @Nullable
-    SecondBuffer get(long key) {
+    LiveResource get(long key) {
         int mask = slots.length - 1;
         for (int slot = (int) key & mask; ; slot = (slot + 1) & mask) {
-            SecondBuffer found = slots[slot];
+            LiveResource found = slots[slot];
             if (found == null || found.key == key) {
                 return found;
             }
         }
     }
 
-    void add(SecondBuffer buffer) {
+    void add(LiveResource resource) {
         // Kept sparse, as each collision is one more object to fetch from memory.
         if (4 * ++size > slots.length) {
             rebuild();
         }
-        place(buffer);
+        place(resource);
     }
 
-    void forEach(Consumer<SecondBuffer> action) {
-        for (SecondBuffer buffer : slots) {
-            if (buffer != null) {
-                action.accept(buffer);
+    void forEach(Consumer<LiveResource> action) {
+        for (LiveResource resource : slots) {
+            if (resource != null) {
+                action.accept(resource);
             }
         }
     }
 
-    void removeIf(Predicate<SecondBuffer> unwanted) {
+    void removeIf(Predicate<LiveResource> unwanted) {
         int before = size;
         for (int slot = 0; slot < slots.length; slot++) {
-            SecondBuffer buffer = slots[slot];
-            if (buffer != null && unwanted.test(buffer)) {
+            LiveResource resource = slots[slot];
+            if (resource != null && unwanted.test(resource)) {
                 slots[slot] = null;
                 size--;
             }
@@ -55,17 +55,17 @@ final class SecondBufferTable {
     }
 
     private void rebuild() {
-        @Nullable SecondBuffer[] old = slots;
-        slots = new SecondBuffer[Math.max(MIN_SLOTS, 8 * Integer.highestOneBit(size))];
+        @Nullable LiveResource[] old = slots;
+        slots = new LiveResource[Math.max(MIN_SLOTS, 8 * Integer.highestOneBit(size))];
         Arrays.stream(old).filter(Objects::nonNull).forEach(this::place);
     }
 
-    private void place(SecondBuffer buffer) {
+    private void place(LiveResource resource) {
         int mask = slots.length - 1;
-        int slot = (int) buffer.key & mask;
+        int slot = (int) resource.key & mask;
         while (slots[slot] != null) {
             slot = (slot + 1) & mask;
         }
-        slots[slot] = buffer;
+        slots[slot] = resource;
     }
 }
