@@ -2,6 +2,7 @@ package io.catamount.server;
 
 import io.catamount.common.time.Clock;
 import io.catamount.server.internal.accounts.AccountsFeature;
+import io.catamount.server.internal.bootstrap.GcOverheadLimit;
 import io.catamount.server.internal.bootstrap.Wiring;
 import io.catamount.server.internal.lifecycle.ShutdownHook;
 import io.catamount.server.internal.settings.ParameterParser;
@@ -33,6 +34,9 @@ public final class Server implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
     private static final int EXIT_BAD_SETTING = 2;
     private static final int EXIT_FAILED = 1;
+
+    /** The JVM's own, when it runs out of memory. */
+    private static final int EXIT_HEAP_FULL = 3;
 
     private final Settings settings;
     private final Clock clock;
@@ -78,12 +82,21 @@ public final class Server implements AutoCloseable {
             status = EXIT_FAILED;
             Runtime.getRuntime().addShutdownHook(new Thread(server::close, "cat-shutdown"));
             server.start();
-            // Only a signal ends the process from here.
-            Thread.currentThread().join();
+            haltWhenHeapIsFull();
         } catch (SettingException | StartupException e) {
             System.err.println("cat-server: " + String.valueOf(e.getMessage()).replaceAll("\\s*\\R\\s*", " "));
             System.exit(status);
         }
+    }
+
+    /** Otherwise only a signal ends the process. There is no heap for a shutdown, and the next start replays the log. */
+    private static void haltWhenHeapIsFull() throws InterruptedException {
+        GcOverheadLimit limit = GcOverheadLimit.ofSerialCollector(Clock.SYSTEM);
+        do {
+            Thread.sleep(GcOverheadLimit.INTERVAL.toMillis());
+        } while (!limit.isExceeded());
+        System.err.println("cat-server: the heap is full, and collecting it has taken most of a minute. Raise -Xmx.");
+        Runtime.getRuntime().halt(EXIT_HEAP_FULL);
     }
 
     /**

@@ -49,7 +49,9 @@ class InstallationIT extends PackagedProduct {
         "JDK_JAVA_OPTIONS, \"-Xmx2g\", Parallel, 2048,",
         "JAVA_TOOL_OPTIONS, -Xmx256m, Serial, 256, 192",
         "JAVA_OPTS, -Xmx512m -Xmx1600m, Parallel, 1600,",
+        "JAVA_OPTS, -XX:+UseContainerSupport -XX:ParallelGCThreads=2, Serial, 1024, 768",
         "JAVA_OPTS, -Xms64m -Xmx512m, Parallel, 512, 64",
+        "JDK_JAVA_OPTIONS, \"-XX:+UseG1GC\", G1, 1024,",
         "JDK_JAVA_OPTIONS, -XX:+UseG1GC -Xmx512m, G1, 512,"
     })
     void theHeapPicksTheCollectorUnlessTheUserDoes(
