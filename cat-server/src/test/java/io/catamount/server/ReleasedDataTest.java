@@ -91,7 +91,7 @@ class ReleasedDataTest {
     @ParameterizedTest
     @ValueSource(strings = {"file", "postgresql", "mysql", "redis"})
     void itsReportsMergeWithNewOnesWithinAnHourInEveryStore(String kind) throws IOException {
-        unpack(ReleaseFixture.RELEASES.resolve("0.1.0.zip"));
+        JsonNode notes = unpack(ReleaseFixture.RELEASES.resolve("0.1.0.zip"));
         Path data = folder.resolve("restored");
         List<String> flags =
                 kind.equals("file") ? List.of() : SharedEngines.store(kind).newFlags();
@@ -103,6 +103,7 @@ class ReleasedDataTest {
         try (PortableStore store = location.open()) {
             StoreCopy.copy(BackupStream.in(folder.resolve("release/backup")), store, copied -> {}, verified -> {});
             try (TestServer server = new TestServer(data, ReleaseFixture.ENDS, flags.toArray(String[]::new))) {
+                assertAnswers(server, notes.path("answersInBackup"));
                 long old = server.hour("shop", TestServer.TEN, "type", "URL")
                         .at("/total/count")
                         .asLong();

@@ -39,7 +39,7 @@ class RestartIT extends PackagedProduct {
             // The count moves only when the log is forced; the sender's progress gives moments in between.
             long sendToReach = load.sent() + random.nextInt(8_000);
             Await.until(() -> load.sent() >= sendToReach);
-            if (LONG && round % 10 == 2) {
+            if (round % 10 == 1) {
                 pause(server, before);
             }
             long countedBefore = counted(before);

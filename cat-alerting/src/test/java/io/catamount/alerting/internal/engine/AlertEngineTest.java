@@ -10,14 +10,18 @@ import io.catamount.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What survives a restart, and a clock that was wrong. */
+/** When minutes are evaluated: through a restart, a lag, and a clock that was wrong. */
 class AlertEngineTest {
     private static final String FAILING = "{measure: failureRate, atLeast: 0.1, minutes: 3}";
     private static final String RULE =
@@ -53,8 +57,42 @@ class AlertEngineTest {
     }
 
     @Test
-    void anAlertThatASlowClockLetLapseIsSentAgainOnceTheClockIsRight() throws IOException {
+    void underASteadyLagEachMinuteIsJudgedOnceItIsCounted() throws IOException {
+        rig.requestRule(FAILING);
+        rig.times(4, one -> one.requests(10, 10)).deliver();
+        rig.countedUntilMillis = NOW + 3 * MINUTE;
+        rig.clock.advance(Duration.ofMillis(4 * MINUTE + AlertEngine.DELAY_MILLIS));
 
+        rig.service.engine.tick();
+
+        assertThat(rig.service.engine.snapshot().evaluatedUntilMillis()).isEqualTo(NOW + 3 * MINUTE);
+        assertThat(rig.service.engine.snapshot().firing()).hasSize(1);
+    }
+
+    @Test
+    void theAlertsCanBeReadWhileAMinuteIsJudged() throws IOException {
+        rig.requestRule(FAILING);
+        rig.times(3, one -> one.requests(10, 5)).evaluate();
+        List<AlertEngine.Snapshot> read = new ArrayList<>();
+        // So long a lag is not waited for, so every query is one of an evaluation.
+        rig.requests(10, 5).skip(5).deliver();
+        rig.duringQuery = () -> {
+            rig.duringQuery = () -> {};
+            read.add(CompletableFuture.supplyAsync(rig.service.engine::snapshot)
+                    .orTimeout(30, TimeUnit.SECONDS)
+                    .join());
+        };
+
+        rig.evaluate();
+
+        assertThat(read).singleElement().satisfies(snapshot -> {
+            assertThat(snapshot.evaluatedUntilMillis()).isEqualTo(NOW + 3 * MINUTE);
+            assertThat(snapshot.firing()).hasSize(1);
+        });
+    }
+
+    @Test
+    void anAlertThatASlowClockLetLapseIsSentAgainOnceTheClockIsRight() throws IOException {
         rig.addSender("ops");
         rig.define(
                 "rules: [{name: Calls, source: requests, domain: shop, conditions: [{measure: count, atLeast: 1}]}]");

@@ -32,6 +32,7 @@ import io.catamount.consumer.internal.engine.LocalEngine;
 import io.catamount.consumer.internal.scan.LocalScanner;
 import io.catamount.consumer.internal.scan.LogScanner;
 import io.catamount.consumer.names.NameRules;
+import io.catamount.consumer.report.Caveat;
 import io.catamount.consumer.store.MemoryStore;
 import io.catamount.consumer.store.Store;
 import io.catamount.remoting.codec.MessageCodec;
@@ -77,6 +78,11 @@ final class AlertingFixture implements AutoCloseable {
     /** The start of the minute that is being filled. */
     long minute = NOW;
 
+    /** Ranges that reach past this are not counted yet. */
+    long countedUntilMillis = Long.MAX_VALUE;
+
+    volatile Runnable duringQuery = () -> {};
+
     private final Path directory;
     private final Store store = new MemoryStore();
     private final Map<String, List<Notification>> received = new ConcurrentHashMap<>();
@@ -115,8 +121,11 @@ final class AlertingFixture implements AutoCloseable {
         reportEngine = new ReportEngine(
                 directory, 1L << 30, store, BuiltInAnalyzers.all(millis -> SlowThresholds.DEFAULT), clock);
         CaveatSource none = (analyzer, domain, from, to) -> List.of();
-        reports =
-                new ServiceReports(new AnswerCaveats(reportEngine.reports(), none, none), "", () -> Teams.NONE, clock);
+        CaveatSource lag = (analyzer, domain, from, to) -> {
+            duringQuery.run();
+            return to > countedUntilMillis ? List.of(new Caveat(Caveat.Reason.LAGGING, "Counting lags.")) : List.of();
+        };
+        reports = new ServiceReports(new AnswerCaveats(reportEngine.reports(), lag, none), "", () -> Teams.NONE, clock);
         SenderRegistry senders = new SenderRegistry(
                 store, List.of(new Inbox()), new ConsoleUrl(store, "", true), new SecretKeys(List.of("key")), clock);
         service = new AlertingService(
