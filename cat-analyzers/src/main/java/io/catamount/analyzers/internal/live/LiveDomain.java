@@ -27,20 +27,17 @@ final class LiveDomain {
 
     private final CallQueue queue = new CallQueue();
     private final DomainCounter counter;
-
     private final NodeBudget budget;
     private final CounterRegistry registry;
     private long bytes;
     private long refusals;
 
     LiveDomain(String name, long sinceMillis, NodeBudget budget, CounterRegistry registry, LabelTable labels) {
-
         counter = new DomainCounter(this, labels);
         this.name = name;
         this.sinceMillis = sinceMillis;
         this.budget = budget;
         this.registry = registry;
-
         charge(OWN_BYTES);
     }
 

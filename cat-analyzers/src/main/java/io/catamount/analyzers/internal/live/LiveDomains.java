@@ -19,7 +19,6 @@ final class LiveDomains {
     final LabelTable labels;
 
     private final Map<String, LiveDomain> domains = new HashMap<>();
-
     private final NodeBudget budget;
     private final CounterRegistry registry;
     private final long maxDomains;
@@ -28,7 +27,6 @@ final class LiveDomains {
     private long sharedMillis;
 
     LiveDomains(long maxBytes, CounterRegistry registry) {
-
         this.registry = registry;
         budget = new NodeBudget(maxBytes);
         labels = new LabelTable(maxBytes / 8);
