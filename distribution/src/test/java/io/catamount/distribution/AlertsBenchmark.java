@@ -32,7 +32,7 @@ class AlertsBenchmark extends PackagedProduct {
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void measure() throws IOException {
-        ServerProcess server = startWithHeap("512m");
+        ServerProcess server = startForBenchmark();
         Api api = server.api();
         Load load = Load.start(server.port(), new ShopTraffic(1), TREES_A_SECOND, Long.MAX_VALUE);
         Await.until(() -> counted(api) > 10 * TREES_A_SECOND);

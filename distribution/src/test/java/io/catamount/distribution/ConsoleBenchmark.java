@@ -20,7 +20,7 @@ class ConsoleBenchmark extends ConsoleProduct {
     @Test
     void measure() throws IOException {
         AwkwardTraffic traffic = new AwkwardTraffic(now - 20_000);
-        ServerProcess server = startWithHeap("512m");
+        ServerProcess server = startForBenchmark();
         deliver(server, traffic.frames);
         try (Window window = asFirstAdministrator(server, Screen.LIGHT)) {
             timeLoads(window, "A table of 5,000 names", "transactions?service=wide&type=URL", "tbody tr");

@@ -65,8 +65,16 @@ abstract class PackagedProduct {
 
     /** A server that lives for seconds would spend most of them in the optimising compiler. */
     ServerProcess startIn(Path directory, String heap, String... flags) throws IOException {
-        ServerProcess server = ServerProcess.start(
-                installation, directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER) + " " + javaOptions, flags);
+        return startWithOptions(directory, "-Xmx" + heap + (LONG ? "" : QUICK_COMPILER), flags);
+    }
+
+    /** With the optimising compiler, as users run it. */
+    ServerProcess startForBenchmark() throws IOException {
+        return startWithOptions(data, "-Xmx512m");
+    }
+
+    private ServerProcess startWithOptions(Path directory, String options, String... flags) throws IOException {
+        ServerProcess server = ServerProcess.start(installation, directory, options + " " + javaOptions, flags);
         servers.add(server);
         return server;
     }
