@@ -48,7 +48,7 @@ class DiagnosisBenchmark extends PackagedProduct {
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void measure() throws IOException {
-        ServerProcess server = ServerProcess.start(installation, data, "-Xmx512m");
+        ServerProcess server = startForBenchmark();
         try (server;
                 V1Link live = new V1Link(server.port())) {
             Api api = server.api();
